@@ -1,0 +1,80 @@
+//! A message and its fourteen properties.
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Name, Table, Value};
+
+/// The number that the lab shows on a message and all its copies. It is not on the wire.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct MessageId(pub u64);
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Message {
+    #[serde(skip)]
+    pub id: MessageId,
+    pub exchange: Name,
+    pub routing_key: Name,
+    pub properties: Properties,
+    pub body: Rc<str>,
+}
+
+macro_rules! properties {
+    ($($field:ident $(as $wire:literal)?: $kind:ty => $value:expr,)*) => {
+        /// The properties of the `basic` class, in the order of the specification.
+        #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+        #[serde(default, deny_unknown_fields)]
+        pub struct Properties {
+            $(
+                #[serde(skip_serializing_if = "Option::is_none" $(, rename = $wire)?)]
+                pub $field: Option<$kind>,
+            )*
+        }
+
+        impl Properties {
+            /// Those that are set, by their AMQP names.
+            pub fn listed(&self) -> Vec<(&'static str, Value)> {
+                [$(([$($wire,)? stringify!($field)][0], self.$field.clone().map($value)),)*]
+                    .into_iter()
+                    .filter_map(|(name, value)| Some((name, value?)))
+                    .collect()
+            }
+        }
+    };
+}
+
+properties! {
+    content_type: Name => text,
+    content_encoding: Name => text,
+    headers: Table => Value::Table,
+    delivery_mode: u8 => octet,
+    priority: u8 => octet,
+    correlation_id: Name => text,
+    reply_to: Name => text,
+    expiration: Name => text,
+    message_id: Name => text,
+    timestamp: u64 => Value::Timestamp,
+    kind as "type": Name => text,
+    user_id: Name => text,
+    app_id: Name => text,
+    cluster_id: Name => text,
+}
+
+fn text(name: Name) -> Value {
+    Value::Text(name.into())
+}
+
+fn octet(number: u8) -> Value {
+    Value::Int(number.into())
+}
+
+impl Properties {
+    pub fn header(&self, name: &str) -> Option<&Value> {
+        self.headers.as_ref()?.get(name)
+    }
+
+    pub fn is_persistent(&self) -> bool {
+        self.delivery_mode == Some(2)
+    }
+}

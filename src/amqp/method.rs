@@ -1,0 +1,229 @@
+//! The methods that clients send ([`Request`]) and those that the broker sends ([`Reply`]).
+//!
+//! Fields carry the specification's names. Left out of a script, a field is zero, false or empty.
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Message, MessageId, Name, Properties, Table};
+
+/// One TCP connection. Whoever opens it picks a number that is never used again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ConnectionId(pub u32);
+
+/// A channel of a connection. Number 0 stands for the connection itself, as on the wire.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ChannelId {
+    pub connection: ConnectionId,
+    pub number: u16,
+}
+
+impl ConnectionId {
+    pub fn channel(self, number: u16) -> ChannelId {
+        ChannelId { connection: self, number }
+    }
+}
+
+macro_rules! fields {
+    ($($(#[$about:meta])* $name:ident { $($(#[$note:meta])* $field:ident: $kind:ty),* $(,)? })*) => {$(
+        $(#[$about])*
+        #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+        #[serde(default, deny_unknown_fields)]
+        pub struct $name { $($(#[$note])* pub $field: $kind),* }
+    )*};
+}
+
+fields! {
+    /// The whole handshake, from `connection.start` to `connection.open`.
+    Login { virtual_host: Name, user: Name, password: Name }
+    NoFields {}
+    Close { reply_code: u16, reply_text: Name, class_id: u16, method_id: u16 }
+    Flow { active: bool }
+    ExchangeDeclare {
+        exchange: Name,
+        #[serde(rename = "type")] kind: Name,
+        passive: bool, durable: bool, auto_delete: bool, internal: bool, nowait: bool, arguments: Table,
+    }
+    ExchangeDelete { exchange: Name, if_unused: bool, nowait: bool }
+    ExchangeBind { destination: Name, source: Name, routing_key: Name, nowait: bool, arguments: Table }
+    QueueDeclare {
+        queue: Name,
+        passive: bool, durable: bool, exclusive: bool, auto_delete: bool, nowait: bool, arguments: Table,
+    }
+    QueueBind { queue: Name, exchange: Name, routing_key: Name, nowait: bool, arguments: Table }
+    QueuePurge { queue: Name, nowait: bool }
+    QueueDelete { queue: Name, if_unused: bool, if_empty: bool, nowait: bool }
+    Qos { prefetch_size: u32, prefetch_count: u16, global_qos: bool }
+    Consume {
+        queue: Name, consumer_tag: Name,
+        no_local: bool, no_ack: bool, exclusive: bool, nowait: bool, arguments: Table,
+    }
+    Cancel { consumer_tag: Name, nowait: bool }
+    Publish {
+        #[serde(skip)] id: MessageId,
+        exchange: Name, routing_key: Name, mandatory: bool, immediate: bool,
+        properties: Properties, body: Rc<str>,
+    }
+    Get { queue: Name, no_ack: bool }
+    Ack { delivery_tag: u64, multiple: bool }
+    Nack { delivery_tag: u64, multiple: bool, requeue: bool }
+    Reject { delivery_tag: u64, requeue: bool }
+    Recover { requeue: bool }
+    ConfirmSelect { nowait: bool }
+}
+
+impl Login {
+    /// The account that every new broker has, on the default virtual host.
+    pub fn guest() -> Self {
+        Self { virtual_host: "/".into(), user: "guest".into(), password: "guest".into() }
+    }
+}
+
+impl Publish {
+    pub fn into_message(self) -> Message {
+        let Self { id, exchange, routing_key, properties, body, .. } = self;
+        Message { id, exchange, routing_key, properties, body }
+    }
+}
+
+macro_rules! requests {
+    ($($variant:ident($fields:ty) = $name:literal $class:literal $method:literal,)*) => {
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        pub enum Request {
+            $(#[serde(rename = $name)] $variant($fields),)*
+        }
+
+        impl Request {
+            pub const NAMES: &[&str] = &[$($name),*];
+
+            pub fn name(&self) -> &'static str {
+                match self { $(Self::$variant(_) => $name,)* }
+            }
+
+            /// The class and method numbers, which an error quotes.
+            pub fn ids(&self) -> (u16, u16) {
+                match self { $(Self::$variant(_) => ($class, $method),)* }
+            }
+        }
+    };
+}
+
+requests! {
+    ConnectionOpen(Login) = "connection.open" 10 40,
+    ConnectionClose(Close) = "connection.close" 10 50,
+    ChannelOpen(NoFields) = "channel.open" 20 10,
+    ChannelFlow(Flow) = "channel.flow" 20 20,
+    ChannelClose(Close) = "channel.close" 20 40,
+    ExchangeDeclare(ExchangeDeclare) = "exchange.declare" 40 10,
+    ExchangeDelete(ExchangeDelete) = "exchange.delete" 40 20,
+    ExchangeBind(ExchangeBind) = "exchange.bind" 40 30,
+    ExchangeUnbind(ExchangeBind) = "exchange.unbind" 40 40,
+    QueueDeclare(QueueDeclare) = "queue.declare" 50 10,
+    QueueBind(QueueBind) = "queue.bind" 50 20,
+    QueuePurge(QueuePurge) = "queue.purge" 50 30,
+    QueueDelete(QueueDelete) = "queue.delete" 50 40,
+    QueueUnbind(QueueBind) = "queue.unbind" 50 50,
+    Qos(Qos) = "basic.qos" 60 10,
+    Consume(Consume) = "basic.consume" 60 20,
+    Cancel(Cancel) = "basic.cancel" 60 30,
+    Publish(Box<Publish>) = "basic.publish" 60 40,
+    Get(Get) = "basic.get" 60 70,
+    Ack(Ack) = "basic.ack" 60 80,
+    Reject(Reject) = "basic.reject" 60 90,
+    RecoverAsync(Recover) = "basic.recover-async" 60 100,
+    Recover(Recover) = "basic.recover" 60 110,
+    Nack(Nack) = "basic.nack" 60 120,
+    ConfirmSelect(ConfirmSelect) = "confirm.select" 85 10,
+    TxSelect(NoFields) = "tx.select" 90 10,
+    TxCommit(NoFields) = "tx.commit" 90 20,
+    TxRollback(NoFields) = "tx.rollback" 90 30,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "method")]
+pub enum Reply {
+    #[serde(rename = "connection.open-ok")]
+    ConnectionOpenOk,
+    #[serde(rename = "connection.close")]
+    ConnectionClose(Close),
+    #[serde(rename = "connection.close-ok")]
+    ConnectionCloseOk,
+    #[serde(rename = "channel.open-ok")]
+    ChannelOpenOk,
+    #[serde(rename = "channel.flow-ok")]
+    ChannelFlowOk(Flow),
+    #[serde(rename = "channel.close")]
+    ChannelClose(Close),
+    #[serde(rename = "channel.close-ok")]
+    ChannelCloseOk,
+    #[serde(rename = "exchange.declare-ok")]
+    ExchangeDeclareOk,
+    #[serde(rename = "exchange.delete-ok")]
+    ExchangeDeleteOk,
+    #[serde(rename = "exchange.bind-ok")]
+    ExchangeBindOk,
+    #[serde(rename = "exchange.unbind-ok")]
+    ExchangeUnbindOk,
+    #[serde(rename = "queue.declare-ok")]
+    QueueDeclareOk { queue: Name, message_count: usize, consumer_count: usize },
+    #[serde(rename = "queue.bind-ok")]
+    QueueBindOk,
+    #[serde(rename = "queue.purge-ok")]
+    QueuePurgeOk { message_count: usize },
+    #[serde(rename = "queue.delete-ok")]
+    QueueDeleteOk { message_count: usize },
+    #[serde(rename = "queue.unbind-ok")]
+    QueueUnbindOk,
+    #[serde(rename = "basic.qos-ok")]
+    QosOk,
+    #[serde(rename = "basic.consume-ok")]
+    ConsumeOk { consumer_tag: Name },
+    #[serde(rename = "basic.cancel")]
+    Cancel(Cancel),
+    #[serde(rename = "basic.cancel-ok")]
+    CancelOk { consumer_tag: Name },
+    #[serde(rename = "basic.return")]
+    Return {
+        reply_code: u16,
+        reply_text: Name,
+        #[serde(flatten)]
+        message: Rc<Message>,
+    },
+    #[serde(rename = "basic.deliver")]
+    Deliver {
+        consumer_tag: Name,
+        #[serde(flatten)]
+        delivery: Delivery,
+    },
+    #[serde(rename = "basic.get-ok")]
+    GetOk {
+        message_count: usize,
+        #[serde(flatten)]
+        delivery: Delivery,
+    },
+    #[serde(rename = "basic.get-empty")]
+    GetEmpty,
+    #[serde(rename = "basic.ack")]
+    Ack(Ack),
+    #[serde(rename = "basic.nack")]
+    Nack(Nack),
+    #[serde(rename = "basic.recover-ok")]
+    RecoverOk,
+    #[serde(rename = "confirm.select-ok")]
+    ConfirmSelectOk,
+    #[serde(rename = "tx.select-ok")]
+    TxSelectOk,
+    #[serde(rename = "tx.commit-ok")]
+    TxCommitOk,
+    #[serde(rename = "tx.rollback-ok")]
+    TxRollbackOk,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Delivery {
+    pub delivery_tag: u64,
+    pub redelivered: bool,
+    #[serde(flatten)]
+    pub message: Rc<Message>,
+}

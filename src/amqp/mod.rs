@@ -1,0 +1,16 @@
+//! The vocabulary of AMQP 0-9-1: names, field tables, messages, methods and errors.
+
+mod fault;
+mod message;
+mod method;
+mod name;
+mod table;
+
+pub use fault::{ArgumentFault, Fault, Resource, Setting};
+pub use message::{Message, MessageId, Properties};
+pub use method::*;
+pub use name::{Address, Name, TooLong};
+pub use table::{Table, Value};
+
+/// Virtual time, or a span of it, in milliseconds.
+pub type Millis = u64;

@@ -1,0 +1,113 @@
+//! Short strings, which AMQP uses for every name and key.
+
+use std::{borrow::Borrow, fmt, ops::Deref, rc::Rc};
+
+use serde::{Deserialize, Deserializer, Serialize, de};
+
+/// A string of at most 255 bytes that is cheap to clone.
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+pub struct Name(Rc<str>);
+
+/// The text does not fit in a short string.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TooLong {
+    pub bytes: usize,
+}
+
+impl Name {
+    pub const MAX_BYTES: usize = 255;
+
+    pub fn new(text: &str) -> Result<Self, TooLong> {
+        if text.len() > Self::MAX_BYTES { Err(TooLong { bytes: text.len() }) } else { Ok(Self(text.into())) }
+    }
+
+    /// For text that the program makes up. Text from users goes through [`Name::new`].
+    pub fn clipped(text: &str) -> Self {
+        Self(text[..text.floor_char_boundary(Self::MAX_BYTES)].into())
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl From<&'static str> for Name {
+    fn from(literal: &'static str) -> Self {
+        Self::clipped(literal)
+    }
+}
+
+impl From<Name> for Rc<str> {
+    fn from(name: Name) -> Self {
+        name.0
+    }
+}
+
+impl Deref for Name {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl Borrow<str> for Name {
+    fn borrow(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl fmt::Debug for Name {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Debug::fmt(&self.0, f)
+    }
+}
+
+impl<'de> Deserialize<'de> for Name {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::new(&String::deserialize(deserializer)?)
+            .map_err(|TooLong { bytes }| de::Error::invalid_length(bytes, &"at most 255 bytes"))
+    }
+}
+
+/// Where a queue or an exchange lives.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Address {
+    pub vhost: Name,
+    pub name: Name,
+}
+
+impl Address {
+    pub const DEFAULT_VHOST: &str = "/";
+
+    pub fn new(vhost: &Name, name: &Name) -> Self {
+        Self { vhost: vhost.clone(), name: name.clone() }
+    }
+
+    /// Another name in the same virtual host.
+    pub fn sibling(&self, name: &Name) -> Self {
+        Self::new(&self.vhost, name)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_limit_counts_bytes_not_characters() {
+        assert!(Name::new(&"键".repeat(85)).is_ok());
+        assert_eq!(Name::new(&"键".repeat(86)), Err(TooLong { bytes: 258 }));
+    }
+
+    #[test]
+    fn clipping_keeps_whole_characters() {
+        assert_eq!(Name::clipped(&format!("a{}", "键".repeat(85))).len(), 253);
+    }
+}

@@ -1,0 +1,75 @@
+//! Reading the user's files and writing results.
+
+use std::{
+    fmt::Display,
+    fs::File,
+    io::{self, BufWriter, Read, StdoutLock, Write},
+    path::Path,
+    process::ExitCode,
+};
+
+use amqp_lab::text::{Arg, Language, Phrase, cli};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+const MAX_MEGABYTES: u64 = 20;
+
+pub type Outcome = Result<ExitCode, Failure>;
+
+pub enum Failure {
+    Problem(Phrase),
+    /// Whoever read the output, such as `head`, has seen enough.
+    ReaderLeft,
+}
+
+impl Failure {
+    pub fn in_file(path: &Path, problem: Phrase) -> Self {
+        Self::Problem(cli::in_file(Arg::plain(&path.display().to_string()), problem))
+    }
+
+    fn writing(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Self::ReaderLeft,
+            _ => Self::Problem(cli::cannot_write(Arg::plain(&error.to_string()))),
+        }
+    }
+}
+
+/// The text of a file, or of standard input for `-`: UTF-8, or UTF-16 with a byte-order mark.
+pub fn read(path: &Path) -> Result<String, Failure> {
+    let unreadable =
+        |error: io::Error| Failure::in_file(path, cli::unreadable(Arg::plain(&error.to_string())));
+    let source: Box<dyn Read> = if path == Path::new("-") {
+        Box::new(io::stdin())
+    } else {
+        Box::new(File::open(path).map_err(unreadable)?)
+    };
+    let mut source = source.take(MAX_MEGABYTES * 1_000_000 + 1);
+    let text = io::read_to_string(
+        DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(&mut source),
+    );
+    if source.limit() == 0 {
+        return Err(Failure::in_file(path, cli::too_large(MAX_MEGABYTES)));
+    }
+    text.map_err(unreadable)
+}
+
+pub struct Console {
+    pub language: Language,
+    output: BufWriter<StdoutLock<'static>>,
+}
+
+impl Console {
+    pub fn new(language: Language) -> Self {
+        Self { language, output: BufWriter::new(io::stdout().lock()) }
+    }
+
+    pub fn print(&mut self, line: impl Display) -> Result<(), Failure> {
+        writeln!(self.output, "{line}").map_err(Failure::writing)
+    }
+
+    /// Writes out the results so far, so that they come before any problem.
+    pub fn finish(mut self, outcome: Outcome) -> Outcome {
+        let flushed = self.output.flush().map_err(Failure::writing);
+        outcome.and_then(|status| flushed.map(|()| status))
+    }
+}

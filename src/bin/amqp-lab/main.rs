@@ -1,0 +1,54 @@
+//! The command line.
+
+mod io;
+mod script;
+
+use std::{path::PathBuf, process::ExitCode};
+
+use amqp_lab::text::Language;
+use clap::{Parser, Subcommand};
+
+use io::{Console, Failure};
+
+/// Simulates RabbitMQ 4.2, and says why each message goes where it does.
+#[derive(Parser)]
+#[command(version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// The language of narration and problems: en or zh
+    #[arg(long, global = true, default_value = "en", value_parser = language)]
+    lang: Language,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Plays a script of AMQP methods, and prints the broker's answers to each line
+    Script {
+        /// A file of JSON Lines, or - for standard input
+        file: PathBuf,
+        /// Print what the broker did and why, in place of its answers
+        #[arg(long)]
+        explain: bool,
+    },
+}
+
+fn language(tag: &str) -> Result<Language, &'static str> {
+    Language::from_tag(tag).ok_or("use en or zh")
+}
+
+fn main() -> ExitCode {
+    let Arguments { command, lang } = Arguments::parse();
+    let mut console = Console::new(lang);
+    let outcome = match command {
+        Command::Script { file, explain } => script::play(&file, explain, &mut console),
+    };
+    match console.finish(outcome) {
+        Ok(status) => status,
+        Err(Failure::ReaderLeft) => ExitCode::SUCCESS,
+        Err(Failure::Problem(problem)) => {
+            eprintln!("amqp-lab: {}", problem.plain(lang));
+            ExitCode::from(2)
+        }
+    }
+}

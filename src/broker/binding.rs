@@ -1,0 +1,129 @@
+//! Binding and unbinding, and the auto-delete exchanges that go with their last binding.
+
+use std::rc::Rc;
+
+use super::{
+    Broker, Fact,
+    vhost::{refuse_default_exchange, tidy_address},
+};
+use crate::amqp::{Address, ChannelId, ExchangeBind, Fault, Name, QueueBind, Resource, Table};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Binding {
+    pub source: Address,
+    pub destination: Destination,
+    pub key: Name,
+    pub arguments: Table,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Destination {
+    Queue(Name),
+    Exchange(Name),
+}
+
+impl Destination {
+    pub fn name(&self) -> &Name {
+        let (Self::Queue(name) | Self::Exchange(name)) = self;
+        name
+    }
+}
+
+impl Broker {
+    pub(super) fn queue_binding(&self, channel: ChannelId, method: QueueBind) -> Result<Binding, Fault> {
+        let queue = self.named_queue(channel, &method.queue)?;
+        let both_left_out = method.queue.is_empty() && method.routing_key.is_empty();
+        Ok(Binding {
+            source: tidy_address(&queue.vhost, &method.exchange),
+            destination: Destination::Queue(tidy_address(&queue.vhost, &queue.name).name),
+            key: if both_left_out { queue.name } else { method.routing_key },
+            arguments: method.arguments,
+        })
+    }
+
+    pub(super) fn exchange_binding(
+        &self,
+        channel: ChannelId,
+        method: ExchangeBind,
+    ) -> Result<Binding, Fault> {
+        let vhost = self.vhost_of(channel);
+        let destination = tidy_address(vhost, &method.destination);
+        refuse_default_exchange(&destination)?;
+        Ok(Binding {
+            source: tidy_address(vhost, &method.source),
+            destination: Destination::Exchange(destination.name),
+            key: method.routing_key,
+            arguments: method.arguments,
+        })
+    }
+
+    pub(super) fn bind(&mut self, channel: ChannelId, binding: Binding) -> Result<(), Fault> {
+        refuse_default_exchange(&binding.source)?;
+        let source = self.existing_exchange(&binding.source)?;
+        let destination = binding.source.sibling(binding.destination.name());
+        match binding.destination {
+            Destination::Queue(_) => self.existing_queue(&destination).map(drop)?,
+            Destination::Exchange(_) => self.existing_exchange(&destination).map(drop)?,
+        }
+        source.check_binding(&binding)?;
+        self.check_destination_access(channel, &binding)?;
+
+        let binding = Rc::new(binding);
+        let vhost = self.vhost_mut(&binding.source.vhost);
+        let created = vhost.incoming.entry(binding.destination.clone()).or_default().insert(binding.clone());
+        if created && let Some(source) = vhost.exchanges.get_mut(&binding.source.name) {
+            Rc::make_mut(source).add_binding(binding.clone());
+        }
+        self.tell(Fact::Bound { binding, created });
+        Ok(())
+    }
+
+    pub(super) fn unbind(&mut self, channel: ChannelId, binding: Binding) -> Result<(), Fault> {
+        refuse_default_exchange(&binding.source)?;
+        let binding = Rc::new(binding);
+        let existed = self.exchange(&binding.source).is_some_and(|source| source.has_binding(&binding));
+        if existed {
+            self.check_destination_access(channel, &binding)?;
+        }
+        self.tell(Fact::Unbound { binding: binding.clone(), existed });
+        if existed {
+            self.remove_bindings(vec![binding]);
+        }
+        Ok(())
+    }
+
+    fn check_destination_access(&self, channel: ChannelId, binding: &Binding) -> Result<(), Fault> {
+        match &binding.destination {
+            Destination::Queue(name) => self.usable_queue(channel, &binding.source.sibling(name)).map(drop),
+            Destination::Exchange(_) => Ok(()),
+        }
+    }
+
+    pub(super) fn existing_exchange(&self, address: &Address) -> Result<&Rc<super::Exchange>, Fault> {
+        self.exchange(address).ok_or_else(|| Fault::NotFound(Resource::Exchange(address.clone())))
+    }
+
+    pub(super) fn bindings_into(&self, vhost: &Name, destination: &Destination) -> Vec<Rc<Binding>> {
+        self.vhosts[vhost].incoming.get(destination).into_iter().flatten().cloned().collect()
+    }
+
+    /// An auto-delete exchange that loses its last binding goes too, and so do the bindings into it.
+    pub(super) fn remove_bindings(&mut self, mut doomed: Vec<Rc<Binding>>) {
+        while let Some(binding) = doomed.pop() {
+            let vhost = self.vhost_mut(&binding.source.vhost);
+            if let Some(incoming) = vhost.incoming.get_mut(&binding.destination) {
+                incoming.remove(&binding);
+                if incoming.is_empty() {
+                    vhost.incoming.remove(&binding.destination);
+                }
+            }
+            let Some(source) = vhost.exchanges.get_mut(&binding.source.name).map(Rc::make_mut) else {
+                continue;
+            };
+            source.remove_binding(&binding);
+            if source.auto_delete && source.binding_count() == 0 {
+                doomed.extend(self.remove_exchange(&binding.source, true));
+            }
+        }
+    }
+}

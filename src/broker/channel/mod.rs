@@ -1,0 +1,188 @@
+//! Channels: their state, and which rule each method goes to.
+
+mod consume;
+mod direct_reply;
+mod publish;
+mod settle;
+mod transaction;
+
+use std::collections::BTreeMap;
+
+use super::{Broker, Ending, Fact, QueueId, RequeueCause, queue::ConsumerId};
+use crate::amqp::{Address, ChannelId, Fault, Flow, Name, Reply, Request};
+use consume::SharedLimit;
+pub(super) use direct_reply::PSEUDO_QUEUE;
+use direct_reply::ReplyConsumer;
+use publish::Landing;
+use settle::Answer;
+pub(super) use settle::Unacked;
+use transaction::Transaction;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Channel {
+    /// What an empty queue name stands for.
+    pub last_declared_queue: Option<Name>,
+    /// The limit that consumers started from now on get. 0 is no limit.
+    prefetch: u16,
+    shared_limit: Option<SharedLimit>,
+    consumers: BTreeMap<Name, (QueueId, ConsumerId)>,
+    reply_consumer: Option<ReplyConsumer>,
+    last_delivery_tag: u64,
+    unacked: BTreeMap<u64, Unacked>,
+    mode: Mode,
+    /// Publishes with copies on their way, by serial number.
+    landing: BTreeMap<u64, Landing>,
+}
+
+#[derive(Clone, Debug, Default)]
+enum Mode {
+    #[default]
+    Plain,
+    Confirming {
+        published: u64,
+    },
+    Transacting(Transaction),
+}
+
+impl Channel {
+    pub fn is_landing(&self) -> bool {
+        !self.landing.is_empty()
+    }
+
+    pub fn is_committing(&self) -> bool {
+        self.is_landing() && matches!(self.mode, Mode::Transacting(_))
+    }
+}
+
+impl Broker {
+    pub(super) fn perform(&mut self, channel: ChannelId, request: Request) {
+        let (method, ids) = (request.name(), request.ids());
+        match self.dispatch(channel, request) {
+            Ok(Some(reply)) => self.send(channel, reply),
+            Ok(None) => {}
+            Err(fault) => self.fail(channel, method, ids, fault),
+        }
+    }
+
+    fn fail(&mut self, channel: ChannelId, method: &'static str, ids: (u16, u16), fault: Fault) {
+        if fault.closes_connection() {
+            return self.fail_connection(channel.connection, method, ids, fault);
+        }
+        self.send(channel, Reply::ChannelClose(fault.close(ids)));
+        self.connection_mut(channel.connection).closing.insert(channel.number);
+        self.close_channel(channel, Ending::Failed { method, fault: Box::new(fault) });
+    }
+
+    fn dispatch(&mut self, channel: ChannelId, request: Request) -> Result<Option<Reply>, Fault> {
+        let unless = |nowait: bool, reply| (!nowait).then_some(reply);
+        Ok(match request {
+            Request::ConnectionClose(_) => {
+                self.close_connection(channel.connection, Ending::Asked);
+                Some(Reply::ConnectionCloseOk)
+            }
+            Request::ConnectionOpen(_) => None,
+            Request::ChannelOpen(_) => Some(self.open_channel(channel)?),
+            // The client sent it before it learnt of the error that closed the channel.
+            _ if self.connections[&channel.connection].closing.contains(&channel.number) => None,
+            _ if !self.is_open(channel) => return Err(Fault::ChannelNotOpen),
+            Request::ChannelClose(_) => {
+                self.close_channel(channel, Ending::Asked);
+                Some(Reply::ChannelCloseOk)
+            }
+            Request::ChannelFlow(Flow { active: true }) => Some(Reply::ChannelFlowOk(Flow { active: true })),
+            Request::ChannelFlow(_) => return Err(Fault::NotImplemented("active=false".into())),
+
+            Request::ExchangeDeclare(method) => unless(
+                method.nowait,
+                self.declare_exchange(channel, method).map(|()| Reply::ExchangeDeclareOk)?,
+            ),
+            Request::ExchangeDelete(method) => unless(
+                method.nowait,
+                self.delete_exchange(channel, &method).map(|()| Reply::ExchangeDeleteOk)?,
+            ),
+            Request::ExchangeBind(method) => {
+                let nowait = method.nowait;
+                self.bind(channel, self.exchange_binding(channel, method)?)?;
+                unless(nowait, Reply::ExchangeBindOk)
+            }
+            Request::ExchangeUnbind(method) => {
+                let nowait = method.nowait;
+                self.unbind(channel, self.exchange_binding(channel, method)?)?;
+                unless(nowait, Reply::ExchangeUnbindOk)
+            }
+            Request::QueueDeclare(method) => unless(method.nowait, self.declare_queue(channel, method)?),
+            Request::QueuePurge(method) => unless(method.nowait, self.purge_queue(channel, &method)?),
+            Request::QueueDelete(method) => unless(method.nowait, self.delete_queue(channel, &method)?),
+            Request::QueueBind(method) => {
+                let nowait = method.nowait;
+                self.bind(channel, self.queue_binding(channel, method)?)?;
+                unless(nowait, Reply::QueueBindOk)
+            }
+            Request::QueueUnbind(method) => {
+                self.unbind(channel, self.queue_binding(channel, method)?)?;
+                Some(Reply::QueueUnbindOk)
+            }
+
+            Request::Qos(method) => Some(self.set_prefetch(channel, &method)?),
+            Request::Consume(method) => unless(method.nowait, self.consume(channel, method)?),
+            Request::Cancel(method) => unless(method.nowait, self.cancel(channel, method.consumer_tag)),
+            Request::Get(method) => Some(self.get(channel, &method)?),
+            Request::Publish(method) => self.publish(channel, *method).map(|()| None)?,
+            Request::Ack(ack) => {
+                self.answer(channel, ack.delivery_tag, ack.multiple, Answer::Ack).map(|()| None)?
+            }
+            Request::Nack(nack) => {
+                self.answer(channel, nack.delivery_tag, nack.multiple, Answer::refusal(nack.requeue))?;
+                None
+            }
+            Request::Reject(reject) => {
+                self.answer(channel, reject.delivery_tag, false, Answer::refusal(reject.requeue))?;
+                None
+            }
+            Request::Recover(method) => self.recover(channel, &method).map(|()| Some(Reply::RecoverOk))?,
+            Request::RecoverAsync(method) => self.recover(channel, &method).map(|()| None)?,
+            Request::ConfirmSelect(method) => unless(method.nowait, self.select_confirms(channel)?),
+            Request::TxSelect(_) => Some(self.select_transactions(channel)?),
+            Request::TxCommit(_) => self.commit(channel)?,
+            Request::TxRollback(_) => Some(self.roll_back(channel)?),
+        })
+    }
+
+    fn open_channel(&mut self, channel: ChannelId) -> Result<Reply, Fault> {
+        if self.is_open(channel) {
+            return Err(Fault::ChannelAlreadyOpen);
+        }
+        self.connection_mut(channel.connection).closing.remove(&channel.number);
+        self.channels.insert(channel, Channel::default());
+        self.tell(Fact::ChannelOpened { channel });
+        Ok(Reply::ChannelOpenOk)
+    }
+
+    fn close_channel(&mut self, id: ChannelId, ending: Ending) {
+        if let Some(channel) = self.channels.remove(&id) {
+            self.tell(Fact::ChannelClosed { channel: id, ending });
+            self.release_channel(id, channel);
+            self.resume_later(id.connection);
+        }
+    }
+
+    /// Ends the consumers of a closed channel, and requeues what it had not acknowledged.
+    pub(super) fn release_channel(&mut self, id: ChannelId, mut channel: Channel) {
+        channel.undo_transaction();
+        for (queue, consumer) in channel.consumers.into_values() {
+            self.remove_consumer(queue, consumer);
+        }
+        self.requeue(id, channel.unacked.into_values().collect(), RequeueCause::ChannelGone);
+    }
+
+    pub(super) fn channel_mut(&mut self, id: ChannelId) -> &mut Channel {
+        self.channels.get_mut(&id).expect("methods are performed only on open channels")
+    }
+
+    /// The queue that a method means. The empty name is the one that the channel declared last.
+    pub(super) fn named_queue(&self, channel: ChannelId, name: &Name) -> Result<Address, Fault> {
+        let name =
+            if name.is_empty() { self.channels[&channel].last_declared_queue.as_ref() } else { Some(name) };
+        Ok(Address::new(self.vhost_of(channel), name.ok_or(Fault::NoPreviousQueue)?))
+    }
+}

@@ -1,0 +1,125 @@
+//! What becomes of a message that a queue gives up.
+
+use std::rc::Rc;
+
+use super::{Broker, DiscardCause, Fact, Fate, Output, QueueId, Transit, envelope::Envelope};
+use crate::amqp::{Message, Millis, Name, Table, Value};
+
+/// One entry of the `x-death` header.
+#[derive(Clone, Debug)]
+pub(super) struct Death {
+    queue: Name,
+    reason: &'static str,
+    count: i64,
+    exchange: Name,
+    keys: Vec<Name>,
+    ttl: Option<Millis>,
+    time: Millis,
+}
+
+const REJECTED: &str = "rejected";
+
+impl DiscardCause {
+    /// RabbitMQ's word for it in `x-death`.
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::Rejected(_) => REJECTED,
+            Self::Expired => "expired",
+            Self::PushedOut | Self::TurnedAway => "maxlen",
+        }
+    }
+}
+
+impl Broker {
+    /// Dead-letters the message if the queue says so. The copies go on the agenda, like any others.
+    pub(super) fn discard(&mut self, id: QueueId, envelope: Envelope, why: DiscardCause) {
+        let queue = &self.queues[&id];
+        let (address, message) = (queue.address.clone(), envelope.message.id);
+        let fate = match queue.settings.dead_letter_exchange_for(why) {
+            None => Fate::Dropped,
+            Some(name) => match self.exchange(&address.sibling(name)) {
+                None => Fate::ExchangeMissing(name.clone()),
+                Some(exchange) => {
+                    let key = queue.settings.dead_letter_key.as_ref();
+                    let letter =
+                        envelope.after_death(&address.name, why.reason(), self.now).readdressed(name, key);
+                    let mut routing = self.route(exchange, &letter);
+                    let circling =
+                        routing.reached.extract_if(.., |reach| letter.would_circle(&reach.queue.name));
+                    let cycles = circling.map(|reach| reach.queue.name).collect();
+                    for reach in routing.reached.iter().cloned() {
+                        self.outputs.push_back(Output::Copy(Transit {
+                            reach,
+                            envelope: letter.clone(),
+                            publish: None,
+                        }));
+                    }
+                    Fate::DeadLettered { routing: Rc::new(routing), cycles }
+                }
+            },
+        };
+        self.tell(Fact::Discarded { queue: address, message, why, fate });
+    }
+}
+
+impl Envelope {
+    fn after_death(mut self, queue: &Name, reason: &'static str, time: Millis) -> Self {
+        let exchange = self.message.exchange.clone();
+        let first = self.deaths.is_empty();
+        let earlier = self.deaths.iter().position(|death| death.queue == *queue && death.reason == reason);
+        let mut death = earlier.map(|index| self.deaths.remove(index)).unwrap_or_else(|| Death {
+            queue: queue.clone(),
+            reason,
+            count: 0,
+            exchange: exchange.clone(),
+            keys: self.keys[..self.keys.len() - self.blind_keys].to_vec(),
+            ttl: self.ttl,
+            time,
+        });
+        death.count += 1;
+        self.deaths.insert(0, death);
+
+        // It would only expire again in the next queue.
+        self.ttl = None;
+        let properties = &mut Rc::make_mut(&mut self.message).properties;
+        properties.expiration = None;
+        let headers = properties.headers.get_or_insert_default();
+        headers.insert("x-death".into(), Value::Array(self.deaths.iter().map(Death::entry).collect()));
+        for which in ["last"].into_iter().chain(first.then_some("first")) {
+            for (field, value) in [("queue", queue.as_str()), ("reason", reason), ("exchange", &exchange)] {
+                headers.insert(Name::clipped(&format!("x-{which}-death-{field}")), Value::text(value));
+            }
+        }
+        self
+    }
+
+    fn readdressed(mut self, exchange: &Name, key: Option<&Name>) -> Self {
+        let message: &mut Message = Rc::make_mut(&mut self.message);
+        message.exchange = exchange.clone();
+        if let Some(key) = key {
+            message.routing_key = key.clone();
+            (self.keys, self.blind_keys) = (Rc::new([key.clone()]), 0);
+        }
+        self
+    }
+
+    /// Whether it has died in this queue before, and no consumer has rejected it since.
+    fn would_circle(&self, queue: &Name) -> bool {
+        self.deaths.iter().take_while(|death| death.reason != REJECTED).any(|death| death.queue == *queue)
+    }
+}
+
+impl Death {
+    fn entry(&self) -> Value {
+        let mut entry = Table::from([
+            ("count".into(), Value::Int(self.count)),
+            ("reason".into(), Value::text(self.reason)),
+            ("queue".into(), Value::text(&self.queue)),
+            ("time".into(), Value::Timestamp(self.time / 1000)),
+            ("exchange".into(), Value::text(&self.exchange)),
+            ("routing-keys".into(), Value::Array(self.keys.iter().map(|key| Value::text(key)).collect())),
+        ]);
+        entry.extend(self.ttl.map(|ttl| ("original-expiration".into(), Value::text(&ttl.to_string()))));
+        Value::Table(entry)
+    }
+}

@@ -1,0 +1,72 @@
+//! A message together with what the broker knows about it.
+
+use std::rc::Rc;
+
+use super::{Reach, dead_letter::Death, queue::check_ttl};
+use crate::amqp::{ArgumentFault, ChannelId, Fault, Message, Millis, Name, Value};
+
+#[derive(Clone, Debug)]
+pub(super) struct Envelope {
+    pub message: Rc<Message>,
+    /// The routing key, then those of the `CC` and `BCC` headers.
+    pub keys: Rc<[Name]>,
+    /// How many of the last keys are blind copies, which `x-death` must not give away.
+    pub blind_keys: usize,
+    pub ttl: Option<Millis>,
+    /// The latest comes first.
+    pub deaths: Vec<Death>,
+}
+
+/// A copy on its way from an exchange to a queue.
+#[derive(Clone, Debug)]
+pub struct Transit {
+    pub reach: Reach,
+    pub(super) envelope: Envelope,
+    /// The channel and the serial number of the publish. A dead letter has none.
+    pub(super) publish: Option<(ChannelId, u64)>,
+}
+
+impl Transit {
+    pub fn message(&self) -> &Rc<Message> {
+        &self.envelope.message
+    }
+
+    pub fn publisher(&self) -> Option<ChannelId> {
+        self.publish.map(|(channel, _)| channel)
+    }
+}
+
+impl Envelope {
+    /// Reads the properties that steer a message, and refuses those that make no sense.
+    pub fn seal(mut message: Message) -> Result<Self, Fault> {
+        let ttl = message.properties.expiration.as_ref().map(parse_expiration).transpose()?;
+        let (copies, blind) = (header_keys(&message, "CC")?, header_keys(&message, "BCC")?);
+        let blind_keys = blind.len();
+        let keys = [message.routing_key.clone()].into_iter().chain(copies).chain(blind).collect();
+        if let Some(headers) = &mut message.properties.headers {
+            headers.remove("BCC");
+        }
+        message.properties.expiration = ttl.map(|ttl| Name::clipped(&ttl.to_string()));
+        Ok(Self { message: Rc::new(message), keys, blind_keys, ttl, deaths: Vec::new() })
+    }
+
+    /// What counts towards `x-max-length-bytes`.
+    pub fn bytes(&self) -> u64 {
+        self.message.body.len() as u64
+    }
+}
+
+fn parse_expiration(text: &Name) -> Result<Millis, Fault> {
+    let number = text.parse().map_err(|_| ArgumentFault::UnknownWord("no_integer"));
+    number.and_then(check_ttl).map_err(|why| Fault::InvalidExpiration { text: text.clone(), why })
+}
+
+fn header_keys(message: &Message, header: &'static str) -> Result<Vec<Name>, Fault> {
+    match message.properties.header(header) {
+        None => Ok(Vec::new()),
+        Some(Value::Array(keys)) => {
+            Ok(keys.iter().filter_map(|key| Name::new(key.as_text()?).ok()).collect())
+        }
+        Some(other) => Err(Fault::InvalidRoutingHeader { header, found: other.type_name() }),
+    }
+}

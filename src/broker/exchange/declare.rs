@@ -1,0 +1,89 @@
+//! Declaring and deleting exchanges.
+
+use std::rc::Rc;
+
+use super::{ALTERNATE_EXCHANGE, Exchange, ExchangeKind};
+use crate::{
+    amqp::{Address, ChannelId, ExchangeDeclare, ExchangeDelete, Fault, Resource, Value},
+    broker::{
+        Binding, Broker, Destination, Fact,
+        equivalence::{Equivalence, check_exchange_argument},
+        vhost::{is_reserved, refuse_default_exchange, refuse_reserved, tidy_address},
+    },
+};
+
+impl Broker {
+    pub(in crate::broker) fn declare_exchange(
+        &mut self,
+        channel: ChannelId,
+        method: ExchangeDeclare,
+    ) -> Result<(), Fault> {
+        let address = tidy_address(self.vhost_of(channel), &method.exchange);
+        if method.passive {
+            refuse_default_exchange(&address)?;
+            self.existing_exchange(&address)?;
+            self.tell(Fact::ExchangeDeclared { exchange: address, created: false });
+            return Ok(());
+        }
+        let kind = ExchangeKind::ALL.into_iter().find(|kind| kind.name() == method.kind.as_str());
+        let kind = kind.ok_or(Fault::UnknownExchangeType(method.kind))?;
+        refuse_default_exchange(&address)?;
+
+        let ExchangeDeclare { durable, auto_delete, internal, arguments, .. } = method;
+        let declared =
+            Exchange { durable, auto_delete, internal, arguments, ..Exchange::new(address.clone(), kind) };
+        let resource = Resource::Exchange(address.clone());
+        let created = if let Some(current) = self.exchange(&address) {
+            check_equivalent(&Equivalence(resource), &declared, current)?;
+            false
+        } else {
+            refuse_reserved(resource.clone())?;
+            check_exchange_argument(resource, &declared.arguments, ALTERNATE_EXCHANGE)?;
+            self.vhost_mut(&address.vhost).exchanges.insert(address.name.clone(), Rc::new(declared));
+            true
+        };
+        self.tell(Fact::ExchangeDeclared { exchange: address, created });
+        Ok(())
+    }
+
+    pub(in crate::broker) fn delete_exchange(
+        &mut self,
+        channel: ChannelId,
+        method: &ExchangeDelete,
+    ) -> Result<(), Fault> {
+        let address = tidy_address(self.vhost_of(channel), &method.exchange);
+        refuse_default_exchange(&address)?;
+        if is_reserved(&address.name) {
+            return Err(Fault::SystemExchange(address));
+        }
+        if method.if_unused && self.exchange(&address).is_some_and(|exchange| exchange.binding_count() > 0) {
+            return Err(Fault::InUse(Resource::Exchange(address)));
+        }
+        let orphans = self.remove_exchange(&address, false);
+        self.remove_bindings(orphans);
+        Ok(())
+    }
+
+    /// Returns the bindings from and to it, for the caller to remove.
+    pub(in crate::broker) fn remove_exchange(
+        &mut self,
+        address: &Address,
+        auto_delete: bool,
+    ) -> Vec<Rc<Binding>> {
+        let Some(exchange) = self.vhost_mut(&address.vhost).exchanges.remove(&address.name) else {
+            return Vec::new();
+        };
+        self.tell(Fact::ExchangeDeleted { exchange: address.clone(), auto_delete });
+        let mut orphans = self.bindings_into(&address.vhost, &Destination::Exchange(address.name.clone()));
+        orphans.extend(exchange.bindings().cloned());
+        orphans
+    }
+}
+
+fn check_equivalent(same: &Equivalence, received: &Exchange, current: &Exchange) -> Result<(), Fault> {
+    same.value("type", Some(&Value::text(received.kind.name())), Some(&Value::text(current.kind.name())))?;
+    same.flag("durable", received.durable, current.durable)?;
+    same.flag("auto_delete", received.auto_delete, current.auto_delete)?;
+    same.flag("internal", received.internal, current.internal)?;
+    same.argument(ALTERNATE_EXCHANGE, &received.arguments, &current.arguments)
+}

@@ -1,0 +1,30 @@
+//! The index of a direct exchange: binding keys are compared whole, byte for byte.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    rc::Rc,
+};
+
+use crate::{amqp::Name, broker::Binding};
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct KeyIndex(BTreeMap<Name, BTreeSet<Rc<Binding>>>);
+
+impl KeyIndex {
+    pub fn insert(&mut self, binding: Rc<Binding>) {
+        self.0.entry(binding.key.clone()).or_default().insert(binding);
+    }
+
+    pub fn remove(&mut self, binding: &Binding) {
+        if let Some(same_key) = self.0.get_mut(&binding.key) {
+            same_key.remove(binding);
+            if same_key.is_empty() {
+                self.0.remove(&binding.key);
+            }
+        }
+    }
+
+    pub fn find(&self, key: &Name) -> impl Iterator<Item = &Rc<Binding>> {
+        self.0.get(key).into_iter().flatten()
+    }
+}

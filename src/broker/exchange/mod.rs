@@ -1,0 +1,192 @@
+//! Exchanges. Each type keeps its bindings in the index that suits it.
+
+mod declare;
+mod direct;
+mod headers;
+
+use std::{collections::BTreeSet, rc::Rc};
+
+use serde::{Deserialize, Serialize};
+
+use super::Binding;
+use crate::{
+    amqp::{Address, Fault, Name, Table},
+    topic::{self, Alignment, Trie},
+};
+use direct::KeyIndex;
+
+const ALTERNATE_EXCHANGE: &str = "alternate-exchange";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ExchangeKind {
+    Direct,
+    Fanout,
+    Topic,
+    Headers,
+}
+
+impl ExchangeKind {
+    pub const ALL: [Self; 4] = [Self::Direct, Self::Fanout, Self::Topic, Self::Headers];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Direct => "direct",
+            Self::Fanout => "fanout",
+            Self::Topic => "topic",
+            Self::Headers => "headers",
+        }
+    }
+
+    pub fn reads_routing_key(self) -> bool {
+        matches!(self, Self::Direct | Self::Topic)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Exchange {
+    pub address: Address,
+    pub kind: ExchangeKind,
+    pub durable: bool,
+    pub auto_delete: bool,
+    pub internal: bool,
+    pub arguments: Table,
+    bindings: BTreeSet<Rc<Binding>>,
+    index: Index,
+}
+
+#[derive(Clone, Debug)]
+enum Index {
+    Direct(KeyIndex),
+    Topic(Trie<Rc<Binding>>),
+    /// A fanout takes every binding, and a headers exchange has to try each.
+    Scan,
+}
+
+/// How one binding compares with a message.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Verdict<'a> {
+    /// A fanout looks at nothing.
+    Always,
+    Key {
+        equal: bool,
+    },
+    Topic(Alignment<'a>),
+    Headers {
+        matched: bool,
+    },
+}
+
+impl Verdict<'_> {
+    pub fn matches(&self) -> bool {
+        match self {
+            Self::Always => true,
+            Self::Key { equal: matched } | Self::Headers { matched } => *matched,
+            Self::Topic(alignment) => alignment.matches(),
+        }
+    }
+}
+
+impl Exchange {
+    pub(super) fn new(address: Address, kind: ExchangeKind) -> Self {
+        let index = match kind {
+            ExchangeKind::Direct => Index::Direct(KeyIndex::default()),
+            ExchangeKind::Topic => Index::Topic(Trie::default()),
+            ExchangeKind::Fanout | ExchangeKind::Headers => Index::Scan,
+        };
+        Self {
+            address,
+            kind,
+            durable: false,
+            auto_delete: false,
+            internal: false,
+            arguments: Table::new(),
+            bindings: BTreeSet::new(),
+            index,
+        }
+    }
+
+    /// The nameless exchange, to which every queue is bound by its own name.
+    pub fn is_default(&self) -> bool {
+        self.address.name.is_empty()
+    }
+
+    pub fn bindings(&self) -> impl Iterator<Item = &Rc<Binding>> {
+        self.bindings.iter()
+    }
+
+    pub fn binding_count(&self) -> usize {
+        self.bindings.len()
+    }
+
+    pub fn has_binding(&self, binding: &Binding) -> bool {
+        self.bindings.contains(binding)
+    }
+
+    pub fn alternate(&self) -> Option<Name> {
+        Name::new(self.arguments.get(ALTERNATE_EXCHANGE)?.as_text()?).ok()
+    }
+
+    pub(super) fn check_binding(&self, binding: &Binding) -> Result<(), Fault> {
+        if self.kind == ExchangeKind::Headers { headers::check(&binding.arguments) } else { Ok(()) }
+    }
+
+    pub(super) fn add_binding(&mut self, binding: Rc<Binding>) {
+        match &mut self.index {
+            Index::Direct(keys) => keys.insert(binding.clone()),
+            Index::Topic(trie) => trie.insert(&binding.key, binding.clone()),
+            Index::Scan => {}
+        }
+        self.bindings.insert(binding);
+    }
+
+    pub(super) fn remove_binding(&mut self, binding: &Rc<Binding>) {
+        match &mut self.index {
+            Index::Direct(keys) => keys.remove(binding),
+            Index::Topic(trie) => trie.remove(&binding.key, binding),
+            Index::Scan => {}
+        }
+        self.bindings.remove(binding);
+    }
+
+    /// The bindings that match one of the keys, or the headers, each once.
+    pub(super) fn matching(&self, keys: &[Name], headers: Option<&Table>) -> Vec<Rc<Binding>> {
+        let mut found = Vec::new();
+        match &self.index {
+            Index::Direct(index) => found.extend(keys.iter().flat_map(|key| index.find(key)).cloned()),
+            Index::Topic(trie) => {
+                keys.iter().for_each(|key| trie.find(key, |binding| found.push(binding.clone())));
+            }
+            Index::Scan => {
+                let matches = |binding: &&Rc<Binding>| self.verdict(binding, keys, headers).matches();
+                found.extend(self.bindings.iter().filter(matches).cloned());
+            }
+        }
+        if keys.len() > 1 {
+            found.sort();
+            found.dedup();
+        }
+        found
+    }
+
+    /// Of several keys, the verdict is about the first that matches, or else the first.
+    pub(super) fn verdict<'a>(
+        &self,
+        binding: &'a Binding,
+        keys: &'a [Name],
+        headers: Option<&Table>,
+    ) -> Verdict<'a> {
+        match self.kind {
+            ExchangeKind::Fanout => Verdict::Always,
+            ExchangeKind::Direct => Verdict::Key { equal: keys.contains(&binding.key) },
+            ExchangeKind::Headers => {
+                Verdict::Headers { matched: headers::matches(&binding.arguments, headers) }
+            }
+            ExchangeKind::Topic => {
+                let alignments = keys.iter().map(|key| topic::align(&binding.key, key));
+                let best = alignments.min_by_key(|alignment| !alignment.matches());
+                Verdict::Topic(best.expect("a message has a routing key"))
+            }
+        }
+    }
+}

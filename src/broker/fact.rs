@@ -1,0 +1,270 @@
+//! What the broker did and why. Everything outside the broker learns AMQP's rules from these.
+
+use std::rc::Rc;
+
+use super::{Binding, Routing};
+use crate::amqp::{Address, ChannelId, ConnectionId, Fault, MessageId, Name};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Fact {
+    ConnectionOpened {
+        connection: ConnectionId,
+        user: Name,
+        vhost: Name,
+    },
+    ConnectionClosed {
+        connection: ConnectionId,
+        ending: Ending,
+    },
+    ChannelOpened {
+        channel: ChannelId,
+    },
+    ChannelClosed {
+        channel: ChannelId,
+        ending: Ending,
+    },
+
+    ExchangeDeclared {
+        exchange: Address,
+        created: bool,
+    },
+    ExchangeDeleted {
+        exchange: Address,
+        auto_delete: bool,
+    },
+    QueueDeclared {
+        queue: Address,
+        created: bool,
+    },
+    QueueDeleted {
+        queue: Address,
+        why: QueueEnd,
+        lost: Vec<MessageId>,
+    },
+    Purged {
+        queue: Address,
+        lost: Vec<MessageId>,
+    },
+    Bound {
+        binding: Rc<Binding>,
+        created: bool,
+    },
+    Unbound {
+        binding: Rc<Binding>,
+        existed: bool,
+    },
+
+    PrefetchSet {
+        channel: ChannelId,
+        count: u16,
+        shared: bool,
+    },
+    ConsumerStarted {
+        channel: ChannelId,
+        queue: Address,
+    },
+    ConsumerCancelled {
+        channel: ChannelId,
+        queue: Address,
+        by_broker: bool,
+    },
+    ConfirmsOn {
+        channel: ChannelId,
+    },
+    Transaction {
+        channel: ChannelId,
+        step: TransactionStep,
+    },
+
+    /// A publish reaches at least one queue.
+    Routed {
+        routing: Rc<Routing>,
+    },
+    Unroutable {
+        channel: ChannelId,
+        routing: Rc<Routing>,
+        returned: bool,
+    },
+    /// Every copy has landed. `accepted` is false if a queue refused its copy.
+    Confirmed {
+        channel: ChannelId,
+        message: MessageId,
+        accepted: bool,
+    },
+    Enqueued {
+        queue: Address,
+        message: MessageId,
+        ahead: usize,
+        outlook: Outlook,
+    },
+    /// A copy found that its queue, or the client behind a direct reply address, had gone.
+    Stranded {
+        queue: Address,
+        message: MessageId,
+    },
+    Delivered(Handover),
+    NothingToGet {
+        channel: ChannelId,
+        queue: Address,
+    },
+    Acked {
+        channel: ChannelId,
+        queue: Address,
+        message: MessageId,
+    },
+    Requeued {
+        channel: ChannelId,
+        queue: Address,
+        messages: Vec<MessageId>,
+        why: RequeueCause,
+    },
+    /// A queue gives up a message, or turns one away.
+    Discarded {
+        queue: Address,
+        message: MessageId,
+        why: DiscardCause,
+        fate: Fate,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Ending {
+    Asked,
+    Dropped,
+    /// `method` is the name of the method that the broker refused.
+    Failed {
+        method: &'static str,
+        fault: Box<Fault>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum QueueEnd {
+    Asked,
+    /// It was exclusive to a connection that has closed.
+    OwnerGone(ConnectionId),
+    /// It was auto-delete.
+    LastConsumerGone,
+    /// Its `x-expires` ran out.
+    Unused,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TransactionStep {
+    Begun,
+    PublishHeld(MessageId),
+    AnswerHeld(MessageId),
+    Committed,
+    RolledBack,
+}
+
+/// What a message that has just been enqueued is waiting for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outlook {
+    ConsumerReady,
+    NoConsumer,
+    ConsumersFull,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Handover {
+    pub queue: Address,
+    pub message: MessageId,
+    pub channel: ChannelId,
+    pub why: Choice,
+    pub redelivered: bool,
+    /// The queue has already forgotten the message.
+    pub auto_ack: bool,
+}
+
+/// Why this client gets the message.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Choice {
+    OnlyConsumer,
+    Turn,
+    /// `full` and `more` further consumers are at their prefetch limit.
+    OthersFull {
+        full: ChannelId,
+        more: usize,
+    },
+    HighestPriority,
+    SingleActive,
+    Get,
+    DirectReply,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RequeueCause {
+    Rejected,
+    Recovered,
+    ChannelGone,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DiscardCause {
+    Rejected(ChannelId),
+    Expired,
+    /// It was the oldest in a queue that is over its limit.
+    PushedOut,
+    /// It arrived at a full queue that rejects publishes.
+    TurnedAway,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Fate {
+    /// The queue does not dead-letter it.
+    Dropped,
+    ExchangeMissing(Name),
+    /// `cycles` are queues that it does not go to, as it would be circling without a rejection.
+    DeadLettered {
+        routing: Rc<Routing>,
+        cycles: Vec<Name>,
+    },
+}
+
+impl Fact {
+    /// Whether a client just got what it asked for, with no consequence for any message.
+    pub fn is_routine(&self) -> bool {
+        match self {
+            Self::ConnectionClosed { ending, .. } | Self::ChannelClosed { ending, .. } => {
+                !matches!(ending, Ending::Failed { .. })
+            }
+            Self::ExchangeDeleted { auto_delete, .. } => !auto_delete,
+            Self::QueueDeleted { why, lost, .. } => *why == QueueEnd::Asked && lost.is_empty(),
+            Self::ConsumerCancelled { by_broker, .. } => !by_broker,
+            Self::ConnectionOpened { .. }
+            | Self::ChannelOpened { .. }
+            | Self::ExchangeDeclared { .. }
+            | Self::QueueDeclared { .. }
+            | Self::Bound { .. }
+            | Self::Unbound { .. }
+            | Self::PrefetchSet { .. }
+            | Self::ConsumerStarted { .. }
+            | Self::ConfirmsOn { .. } => true,
+            _ => false,
+        }
+    }
+
+    /// The messages that the fact is about.
+    pub fn messages(&self) -> &[MessageId] {
+        match self {
+            Self::Routed { routing } | Self::Unroutable { routing, .. } => {
+                std::slice::from_ref(&routing.message.id)
+            }
+            Self::QueueDeleted { lost: messages, .. }
+            | Self::Purged { lost: messages, .. }
+            | Self::Requeued { messages, .. } => messages,
+            Self::Confirmed { message, .. }
+            | Self::Enqueued { message, .. }
+            | Self::Stranded { message, .. }
+            | Self::Delivered(Handover { message, .. })
+            | Self::Acked { message, .. }
+            | Self::Discarded { message, .. }
+            | Self::Transaction {
+                step: TransactionStep::PublishHeld(message) | TransactionStep::AnswerHeld(message),
+                ..
+            } => std::slice::from_ref(message),
+            _ => &[],
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! Which queues a message reaches, through however many exchanges.
+
+use std::{collections::BTreeSet, rc::Rc};
+
+use super::{Binding, Broker, Destination, Exchange, QueueId, Verdict, envelope::Envelope};
+use crate::amqp::{Address, ChannelId, Message, Name};
+
+/// One routing decision. It holds the exchanges as they were, so it can be explained at any later time.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Routing {
+    pub message: Rc<Message>,
+    /// The routing key, then those of the `CC` and `BCC` headers.
+    pub keys: Rc<[Name]>,
+    /// The exchanges that looked at the message, beginning with the one that it was sent to.
+    pub hops: Vec<Hop>,
+    /// One for each queue, however many bindings lead there.
+    pub reached: Vec<Reach>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Hop {
+    pub exchange: Rc<Exchange>,
+    pub matched: Vec<Rc<Binding>>,
+    /// The alternate exchange that was tried because nothing matched.
+    pub fallback: Option<Name>,
+}
+
+impl PartialEq for Hop {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.exchange.address, &self.matched, &self.fallback)
+            == (&other.exchange.address, &other.matched, &other.fallback)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reach {
+    pub queue: Address,
+    /// The first binding that led here. The default exchange has none to show.
+    pub binding: Option<Rc<Binding>>,
+    pub(super) target: Target,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Target {
+    Queue(QueueId),
+    /// The channel behind a direct reply-to address.
+    Reply(ChannelId),
+}
+
+impl Routing {
+    pub fn entry(&self) -> &Hop {
+        &self.hops[0]
+    }
+
+    /// Whether several matching bindings lead to one queue.
+    pub fn has_overlap(&self) -> bool {
+        let matched = self.hops.iter().flat_map(|hop| &hop.matched);
+        matched.filter(|binding| matches!(binding.destination, Destination::Queue(_))).count()
+            > self.reached.len()
+    }
+
+    /// How a binding fared. `None` if the message never came to it, or it did not exist yet.
+    pub fn verdict<'a>(&'a self, binding: &'a Binding) -> Option<Verdict<'a>> {
+        let hop = self.hops.iter().find(|hop| hop.exchange.has_binding(binding))?;
+        Some(hop.exchange.verdict(binding, &self.keys, self.message.properties.headers.as_ref()))
+    }
+}
+
+impl Broker {
+    /// Where the message would go if it were published now. `None` if the broker would refuse it.
+    pub fn preview(&self, vhost: &Name, message: Message) -> Option<Routing> {
+        let exchange =
+            self.exchange(&Address::new(vhost, &message.exchange)).filter(|found| !found.internal)?;
+        Some(self.route(exchange, &Envelope::seal(message).ok()?))
+    }
+
+    pub(super) fn route(&self, entry: &Rc<Exchange>, envelope: &Envelope) -> Routing {
+        let (message, keys) = (envelope.message.clone(), envelope.keys.clone());
+        let mut routing = Routing { message, keys, hops: Vec::new(), reached: Vec::new() };
+        let mut seen = BTreeSet::new();
+        self.visit(entry, &mut routing);
+
+        let mut done = 0;
+        while let Some(hop) = routing.hops.get(done) {
+            let onward = hop.matched.iter().filter_map(|binding| match &binding.destination {
+                Destination::Exchange(name) => Some(name),
+                Destination::Queue(_) => None,
+            });
+            let fresh: Vec<_> = onward
+                .chain(&hop.fallback)
+                .filter(|name| **name != entry.address.name && seen.insert((*name).clone()))
+                .filter_map(|name| self.exchange(&entry.address.sibling(name)))
+                .collect();
+            fresh.into_iter().for_each(|exchange| self.visit(exchange, &mut routing));
+            done += 1;
+        }
+        routing.reached.sort_by_key(|reach| reach.target);
+        routing.reached.dedup_by_key(|reach| reach.target);
+        routing
+    }
+
+    fn visit(&self, exchange: &Rc<Exchange>, routing: &mut Routing) {
+        let reach = |name: &Name, binding: Option<&Rc<Binding>>| {
+            let queue = exchange.address.sibling(name);
+            let target = self.queue_id(&queue).map(Target::Queue).or_else(|| self.reply_target(&queue))?;
+            Some(Reach { queue, binding: binding.cloned(), target })
+        };
+        // The default exchange goes by name only when a message is sent straight to it.
+        if exchange.is_default() && routing.hops.is_empty() {
+            routing.reached.extend(routing.keys.iter().filter_map(|key| reach(key, None)));
+        }
+        let matched = exchange.matching(&routing.keys, routing.message.properties.headers.as_ref());
+        routing.reached.extend(matched.iter().filter_map(|binding| match &binding.destination {
+            Destination::Queue(name) => reach(name, Some(binding)),
+            Destination::Exchange(_) => None,
+        }));
+        let fallback = if matched.is_empty() { exchange.alternate() } else { None };
+        routing.hops.push(Hop { exchange: exchange.clone(), matched, fallback });
+    }
+}

@@ -1,0 +1,3 @@
+//! What the lab reads and writes.
+
+pub mod script;

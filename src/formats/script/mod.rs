@@ -1,0 +1,102 @@
+//! Scripts: JSON Lines of AMQP methods, and the broker's answers to each. See `docs/scripts.md`.
+
+mod player;
+
+pub use player::{Answer, MAX_HAPPENINGS, Player, Restless};
+use serde::{Deserialize, de::DeserializeOwned};
+use serde_json::{Map, Value, json};
+
+use crate::amqp::{Millis, Name, Request};
+
+/// A hundred years, which is far beyond the longest TTL and far below an overflow of the clock.
+pub const LONGEST_WAIT: Millis = 100 * 365 * 24 * 60 * 60 * 1000;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Step {
+    /// Channel 0 is the connection itself.
+    Method {
+        connection: Name,
+        channel: u16,
+        request: Request,
+    },
+    Drop {
+        connection: Name,
+    },
+    Wait {
+        ms: Millis,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Malformed {
+    NotJson { column: usize, detail: String },
+    NotAnObject,
+    NoVerb,
+    UnknownVerb(String),
+    Field { path: String, detail: String },
+    NeedsConnection,
+    NeedsChannel,
+    WaitTooLong,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Wait {
+    ms: Millis,
+}
+
+impl Step {
+    pub fn parse(line: &str) -> Result<Self, Malformed> {
+        let json = serde_json::from_str(line).map_err(|error: serde_json::Error| {
+            let detail = error.to_string().split(" at line ").next().unwrap_or_default().to_owned();
+            Malformed::NotJson { column: error.column(), detail }
+        })?;
+        let Value::Object(mut fields) = json else { return Err(Malformed::NotAnObject) };
+        fields.retain(|name, _| name != "expect" && name != "about");
+        let Some(Value::String(verb)) = fields.remove("do") else { return Err(Malformed::NoVerb) };
+        let place = fields.remove("on");
+        let place = place.as_ref().and_then(Value::as_str).unwrap_or_default();
+
+        match verb.as_str() {
+            "wait" => match read(fields.into())? {
+                Wait { ms: ms @ ..=LONGEST_WAIT } => Ok(Self::Wait { ms }),
+                _ => Err(Malformed::WaitTooLong),
+            },
+            "drop" => Ok(Self::Drop { connection: connection_of(place)? }),
+            _ => {
+                let request = request(&verb, fields)?;
+                let channel = if verb.starts_with("connection.") { 0 } else { channel_of(place)? };
+                Ok(Self::Method { connection: connection_of(place)?, channel, request })
+            }
+        }
+    }
+}
+
+fn request(verb: &str, mut fields: Map<String, Value>) -> Result<Request, Malformed> {
+    if !Request::NAMES.contains(&verb) {
+        return Err(Malformed::UnknownVerb(verb.into()));
+    }
+    if verb == "connection.open" {
+        for (field, usual) in [("virtual_host", "/"), ("user", "guest"), ("password", "guest")] {
+            fields.entry(field).or_insert(usual.into());
+        }
+    }
+    read(json!({ verb: fields }))
+}
+
+fn read<T: DeserializeOwned>(json: Value) -> Result<T, Malformed> {
+    serde_path_to_error::deserialize(json).map_err(|error| Malformed::Field {
+        path: error.path().to_string(),
+        detail: error.into_inner().to_string(),
+    })
+}
+
+fn connection_of(place: &str) -> Result<Name, Malformed> {
+    let name = place.split_once('/').map_or(place, |(name, _)| name);
+    Name::new(name).ok().filter(|name| !name.is_empty()).ok_or(Malformed::NeedsConnection)
+}
+
+fn channel_of(place: &str) -> Result<u16, Malformed> {
+    let number = place.split_once('/').and_then(|(_, number)| number.parse().ok());
+    number.filter(|number| *number > 0).ok_or(Malformed::NeedsChannel)
+}

@@ -1,0 +1,152 @@
+//! Plays a script's steps against the engine.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use super::Step;
+use crate::{
+    amqp::{ChannelId, ConnectionId, Login, Millis, Name, NoFields, Reply, Request},
+    broker::{Broker, Fact, Input},
+    sim::{Cast, Happening, Network},
+};
+
+/// How much one step may set off before it counts as never coming to rest.
+pub const MAX_HAPPENINGS: usize = 1_000_000;
+
+/// The step set off more than [`MAX_HAPPENINGS`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Restless;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Answer {
+    /// The methods that arrived at each place, in order.
+    pub replies: BTreeMap<String, Vec<Reply>>,
+    pub facts: Vec<Fact>,
+}
+
+impl Answer {
+    /// The replies, without the fields that are zero, false or empty.
+    pub fn to_json(&self) -> Value {
+        let mut json = serde_json::json!(self.replies);
+        let places = json.as_object_mut().into_iter().flat_map(|places| places.values_mut());
+        for method in places.filter_map(Value::as_array_mut).flatten().filter_map(Value::as_object_mut) {
+            method.retain(|_, field| !is_blank(field));
+        }
+        json
+    }
+}
+
+fn is_blank(field: &Value) -> bool {
+    match field {
+        Value::Null => true,
+        Value::Bool(flag) => !flag,
+        Value::Number(number) => number.as_u64() == Some(0),
+        Value::String(text) => text.is_empty(),
+        Value::Array(items) => items.is_empty(),
+        Value::Object(fields) => fields.is_empty(),
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Player {
+    network: Network,
+    cast: Cast,
+    connections: BTreeMap<Name, ConnectionId>,
+    answer: Answer,
+}
+
+impl Player {
+    /// `delay` is the time that each leg takes. The recordings hold for any, except where they wait.
+    pub fn new(delay: Millis) -> Self {
+        Self {
+            network: Network::new(delay),
+            cast: Cast::default(),
+            connections: BTreeMap::new(),
+            answer: Answer::default(),
+        }
+    }
+
+    pub fn cast(&self) -> &Cast {
+        &self.cast
+    }
+
+    pub fn broker(&self) -> &Broker {
+        self.network.broker()
+    }
+
+    /// Carries out a step, and runs until only timers are pending.
+    pub fn play(&mut self, step: Step) -> Result<Answer, Restless> {
+        let mut until = self.network.now();
+        match step {
+            Step::Wait { ms } => until = until.saturating_add(ms),
+            Step::Drop { connection } => {
+                let connection = self.connect(&connection);
+                self.network.call(connection, Input::Dropped(connection));
+            }
+            Step::Method { connection, request: login @ Request::ConnectionOpen(_), .. } => {
+                let id = self.live(&connection).unwrap_or_else(|| self.enrol(&connection));
+                self.network.send(id.channel(0), login);
+            }
+            Step::Method { connection, channel, request } => {
+                let channel = self.connect(&connection).channel(channel);
+                if channel.number > 0 && !self.broker().is_open(channel) {
+                    self.quietly(channel, Request::ChannelOpen(NoFields {}));
+                }
+                self.network.send(channel, request);
+            }
+        }
+        self.run(until)?;
+        Ok(std::mem::take(&mut self.answer))
+    }
+
+    fn live(&self, name: &Name) -> Option<ConnectionId> {
+        self.connections.get(name).copied().filter(|id| self.broker().is_connected(*id))
+    }
+
+    fn enrol(&mut self, name: &Name) -> ConnectionId {
+        let id = self.cast.enrol(name);
+        self.connections.insert(name.clone(), id);
+        id
+    }
+
+    fn connect(&mut self, name: &Name) -> ConnectionId {
+        self.live(name).unwrap_or_else(|| {
+            let id = self.enrol(name);
+            self.quietly(id.channel(0), Request::ConnectionOpen(Login::guest()));
+            id
+        })
+    }
+
+    /// Opens something that the script takes for granted. Only a refusal shows in the answer.
+    fn quietly(&mut self, channel: ChannelId, request: Request) {
+        for reply in self.network.call(channel.connection, Input::Method(channel, request)) {
+            if matches!(reply, Reply::ConnectionClose(_)) {
+                self.note(channel.connection.channel(0), reply);
+            }
+        }
+    }
+
+    fn run(&mut self, until: Millis) -> Result<(), Restless> {
+        for _ in 0..MAX_HAPPENINGS {
+            let limit = self.network.busy_until().unwrap_or(0).max(until);
+            match self.network.next(limit) {
+                Some(Happening::Fact(fact)) => self.answer.facts.push(fact),
+                Some(Happening::Reply(channel, reply)) => self.note(channel, reply),
+                Some(Happening::Alarm(_)) => {}
+                None if self.network.busy_until().is_some() => {}
+                None => {
+                    self.network.idle_until(until);
+                    return Ok(());
+                }
+            }
+        }
+        Err(Restless)
+    }
+
+    fn note(&mut self, ChannelId { connection, number }: ChannelId, reply: Reply) {
+        let name = self.cast.name(connection);
+        let place = if number == 0 { name.to_string() } else { format!("{name}/{number}") };
+        self.answer.replies.entry(place).or_default().push(reply);
+    }
+}

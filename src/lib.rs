@@ -1,0 +1,23 @@
+//! AMQP Lab simulates RabbitMQ 4.2 one step at a time, and says why each step happens.
+//!
+//! The products are the web page and the `amqp-lab` command. This library serves those two and
+//! their tests, and promises no Rust API. `docs/architecture.md` is its map: each module below uses
+//! only those listed before it.
+
+#[doc(hidden)]
+pub mod amqp;
+
+#[doc(hidden)]
+pub mod topic;
+
+#[doc(hidden)]
+pub mod broker;
+
+#[doc(hidden)]
+pub mod sim;
+
+#[doc(hidden)]
+pub mod formats;
+
+#[doc(hidden)]
+pub mod text;

@@ -1,0 +1,191 @@
+//! The broker, the clock, and the three legs that take time.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use super::agenda::{Agenda, Alarm, Flight, Pending, Ticket};
+use crate::{
+    amqp::{ChannelId, ConnectionId, Millis, Reply, Request},
+    broker::{Broker, Fact, Input, Output, Timer},
+};
+
+#[derive(Clone, Debug)]
+pub enum Happening {
+    Fact(Fact),
+    /// A method reaches a client.
+    Reply(ChannelId, Reply),
+    Alarm(Alarm),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Clock {
+    Timer(Timer),
+    Alarm(Alarm),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Network {
+    broker: Broker,
+    agenda: Agenda,
+    now: Millis,
+    delay: Millis,
+    /// When the last thing to set out arrives. After the delay is cut, nothing may pass it.
+    last_arrival: Millis,
+    travelling: usize,
+    clocks: BTreeMap<Clock, Ticket>,
+    happened: VecDeque<Happening>,
+}
+
+impl Network {
+    pub fn new(delay: Millis) -> Self {
+        Self { delay, ..Self::default() }
+    }
+
+    pub fn broker(&self) -> &Broker {
+        &self.broker
+    }
+
+    pub fn now(&self) -> Millis {
+        self.now
+    }
+
+    pub fn set_delay(&mut self, delay: Millis) {
+        self.delay = delay;
+    }
+
+    pub fn flights(&self) -> impl Iterator<Item = Flight<'_>> {
+        self.agenda.iter().map(|(_, flight)| flight)
+    }
+
+    pub fn pending_count(&self) -> usize {
+        self.agenda.len()
+    }
+
+    /// When the last thing that is on its way arrives.
+    pub fn busy_until(&self) -> Option<Millis> {
+        (self.travelling > 0).then_some(self.last_arrival)
+    }
+
+    pub fn is_at_rest(&self) -> bool {
+        self.agenda.len() == 0 && self.happened.is_empty() && !self.broker.has_work()
+    }
+
+    /// Puts a client's method on its way to the broker.
+    pub fn send(&mut self, channel: ChannelId, request: Request) {
+        self.set_out(Pending::ToBroker(channel, request));
+    }
+
+    pub fn set_alarm(&mut self, alarm: Alarm, after: Option<Millis>) {
+        self.set_clock(Clock::Alarm(alarm), after.map(|span| self.now + span));
+    }
+
+    /// The next thing to happen no later than `until`. If there is none, the clock stays where it is.
+    pub fn next(&mut self, until: Millis) -> Option<Happening> {
+        loop {
+            if let Some(happening) = self.happened.pop_front() {
+                return Some(happening);
+            }
+            if self.broker.work() {
+                self.collect(None);
+                continue;
+            }
+            let ticket = self.agenda.first().filter(|ticket| ticket.due <= until)?;
+            self.now = ticket.due;
+            self.bring_about(ticket);
+        }
+    }
+
+    /// Lets time pass in which nothing is due.
+    pub fn idle_until(&mut self, time: Millis) {
+        debug_assert!(self.agenda.first().is_none_or(|ticket| ticket.due >= time));
+        self.now = self.now.max(time);
+    }
+
+    /// Gives the broker an input with legs of zero, and returns its answers on that connection.
+    ///
+    /// What the connection has already sent gets there first, so that nothing is overtaken.
+    pub fn call(&mut self, connection: ConnectionId, input: Input) -> Vec<Reply> {
+        let from_here = |what: &Pending| match what {
+            Pending::ToBroker(channel, _) => channel.connection == connection,
+            Pending::ToQueue(transit) => transit.publisher().is_some_and(|it| it.connection == connection),
+            _ => false,
+        };
+        loop {
+            while self.broker.work() {
+                self.collect(None);
+            }
+            let earlier = self.agenda.iter().find(|(_, flight)| from_here(flight.what));
+            let Some((ticket, _)) = earlier else { break };
+            self.bring_about(ticket);
+        }
+        self.broker.handle(self.now, input);
+        self.collect(Some(connection))
+    }
+
+    /// Takes back what is on its way to a client that is no longer there to read it.
+    pub fn recall(&mut self, connection: ConnectionId) -> Vec<Reply> {
+        let to_here =
+            |what: &Pending| matches!(what, Pending::ToClient(to, _) if to.connection == connection);
+        let tickets: Vec<_> =
+            self.agenda.iter().filter(|(_, flight)| to_here(flight.what)).map(|it| it.0).collect();
+        self.travelling -= tickets.len();
+        let unread = tickets.into_iter().filter_map(|ticket| match self.agenda.remove(ticket)? {
+            Pending::ToClient(_, reply) => Some(reply),
+            _ => None,
+        });
+        unread.collect()
+    }
+
+    fn bring_about(&mut self, ticket: Ticket) {
+        let Some(what) = self.agenda.remove(ticket) else { return };
+        match &what {
+            Pending::Timer(timer) => self.set_clock(Clock::Timer(*timer), None),
+            Pending::Alarm(alarm) => self.set_clock(Clock::Alarm(*alarm), None),
+            _ => self.travelling -= 1,
+        }
+        let input = match what {
+            Pending::ToClient(channel, reply) => {
+                return self.happened.push_back(Happening::Reply(channel, reply));
+            }
+            Pending::Alarm(alarm) => return self.happened.push_back(Happening::Alarm(alarm)),
+            Pending::ToBroker(channel, request) => Input::Method(channel, request),
+            Pending::ToQueue(transit) => Input::Landed(transit),
+            Pending::Timer(timer) => Input::Timer(timer),
+        };
+        self.broker.handle(self.now, input);
+        self.collect(None);
+    }
+
+    /// Passes on the broker's outputs, except its methods for `caller`, which it returns.
+    fn collect(&mut self, caller: Option<ConnectionId>) -> Vec<Reply> {
+        let mut replies = Vec::new();
+        while let Some(output) = self.broker.next_output() {
+            match output {
+                Output::Send(channel, reply) if Some(channel.connection) == caller => replies.push(reply),
+                Output::Send(channel, reply) => self.set_out(Pending::ToClient(channel, reply)),
+                Output::Copy(transit) => self.set_out(Pending::ToQueue(transit)),
+                Output::Timer(timer, at) => self.set_clock(Clock::Timer(timer), at),
+                Output::Fact(fact) => self.happened.push_back(Happening::Fact(fact)),
+            }
+        }
+        replies
+    }
+
+    fn set_out(&mut self, what: Pending) {
+        self.last_arrival = self.busy_until().unwrap_or(0).max(self.now + self.delay);
+        self.travelling += 1;
+        self.agenda.add(self.now, self.last_arrival, what);
+    }
+
+    fn set_clock(&mut self, clock: Clock, at: Option<Millis>) {
+        if let Some(ticket) = self.clocks.remove(&clock) {
+            self.agenda.remove(ticket);
+        }
+        if let Some(at) = at {
+            let what = match clock {
+                Clock::Timer(timer) => Pending::Timer(timer),
+                Clock::Alarm(alarm) => Pending::Alarm(alarm),
+            };
+            self.clocks.insert(clock, self.agenda.add(self.now, at.max(self.now), what));
+        }
+    }
+}

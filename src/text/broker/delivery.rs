@@ -1,0 +1,152 @@
+//! Sentences about a message's time in a queue, and how it leaves.
+
+use super::{client, routing};
+use crate::{
+    amqp::{MessageId, Name},
+    broker::{Choice, DiscardCause, Fate, Handover, Outlook, RequeueCause},
+    sim::Cast,
+    text::{
+        Arg, Phrase,
+        common::{exchange, messages},
+    },
+};
+
+catalogue! {
+    arrives(message, queue) {
+        "Message {message} arrives in {queue}, where a consumer has room for it.",
+        "消息{message}进入{queue}，正好有消费者可以接收。"
+    }
+    waits(message, queue, reason) { "Message {message} waits in {queue}: {reason}.", "消息{message}在{queue}中等待：{reason}。" }
+    waits_behind(message, queue, ahead, reason) {
+        "Message {message} waits in {queue} behind {ahead} {ahead|other|others}: {reason}.",
+        "消息{message}在{queue}中等待，前面还有{ahead}条：{reason}。"
+    }
+    no_consumer() { "the queue has no consumer", "这个队列没有消费者" }
+    consumers_full() { "no consumer has room under its prefetch limit", "消费者都已达到预取上限" }
+    pub stranded(message, queue) {
+        "Message {message} is dropped: {queue} went away while the message was on its way there.",
+        "消息{message}被丢弃：它还在路上时，{queue}就已不存在了。"
+    }
+
+    hands(queue, message, client, reason) { "{queue} hands message {message} to {client}{reason}.", "{queue}把消息{message}交给{client}{reason}。" }
+    redelivers(queue, message, client, reason) {
+        "{queue} redelivers message {message} to {client}{reason}.",
+        "{queue}把消息{message}重新投递给{client}{reason}。"
+    }
+    only_consumer() { ", its only consumer", "，即它唯一的消费者" }
+    turn() { ", whose turn it is", "，因为轮到它了" }
+    one_full(other) { ", because {other} is at its prefetch limit", "，因为{other}已达到预取上限" }
+    several_full(other, more) {
+        ", because {other} and {more} more are at their prefetch limit",
+        "，因为{other}和另外{more}个消费者已达到预取上限"
+    }
+    highest_priority() { ", the consumer with the highest priority", "，因为它的消费者优先级最高" }
+    single_active() { ", its single active consumer", "，即它的单一活动消费者" }
+    asked() { ", who asked with `basic.get`", "，因为它用`basic.get`来取" }
+    direct_reply() { " at once: a direct reply is never queued", "：直接回复不经过队列" }
+    forgets_it() { "Under auto-ack the queue keeps no copy.", "自动确认模式下，队列不再保留这条消息。" }
+    pub nothing_to_get(client, queue) { "{client} gets nothing: {queue} has no ready message.", "{queue}没有就绪的消息，{client}什么也没取到。" }
+
+    pub acked(client, message, queue) {
+        "The ack from {client} arrives, so {queue} forgets message {message}.",
+        "{client}的确认（ack）到达，{queue}于是删除消息{message}。"
+    }
+    put_back(client, messages, queue) {
+        "{queue} takes back {messages}, which {client} refused with `requeue`.",
+        "{client}拒绝了{messages}并要求`requeue`，{queue}把它收回。"
+    }
+    recovered(client, messages, queue) {
+        "{queue} takes back {messages}, because {client} asked for `basic.recover`.",
+        "{client}调用了`basic.recover`，{queue}收回{messages}。"
+    }
+    abandoned(client, messages, queue) {
+        "{queue} takes back {messages}, because {client} went away without acknowledging.",
+        "{client}没有确认就离开了，{queue}收回{messages}。"
+    }
+
+    rejected(client, message, queue) {
+        "{client} rejects message {message} without `requeue`, so {queue} gives it up.",
+        "{client}拒绝了消息{message}且不要求`requeue`，{queue}因此放弃它。"
+    }
+    expired(message, queue) {
+        "Message {message} expires: it is at the head of {queue}, and its TTL is over.",
+        "消息{message}过期：它位于{queue}的队首，且 TTL 已到。"
+    }
+    pushed_out(message, queue) {
+        "{queue} is over its limit, so it pushes out message {message} at its head.",
+        "{queue}超出了上限，队首的消息{message}被挤出。"
+    }
+    turned_away(message, queue) {
+        "{queue} is full, and its `x-overflow` turns away message {message}.",
+        "{queue}已满，按`x-overflow`的设置拒收消息{message}。"
+    }
+    not_dead_lettered() { "It is dropped, not dead-lettered.", "它被直接丢弃，没有转为死信。" }
+    exchange_missing(exchange) {
+        "It is dropped, because the dead-letter exchange {exchange} does not exist.",
+        "死信交换机{exchange}不存在，它被丢弃。"
+    }
+    dead_lettered(exchange, queues) { "It is dead-lettered through {exchange} to {queues}.", "它作为死信经{exchange}送往{queues}。" }
+    dead_end(exchange, reason) { "It is dead-lettered to {exchange}, which drops it: {reason}.", "它作为死信送往{exchange}后被丢弃：{reason}。" }
+    circling(queues) {
+        "It does not return to {queues}: a dead-letter cycle with no rejection in it is cut.",
+        "它不会回到{queues}：没有经过拒绝的死信循环会被切断。"
+    }
+}
+
+pub fn enqueued(queue: &Name, message: MessageId, ahead: usize, outlook: Outlook) -> Phrase {
+    let reason = match outlook {
+        Outlook::ConsumerReady => return arrives(message, queue),
+        Outlook::NoConsumer => no_consumer(),
+        Outlook::ConsumersFull => consumers_full(),
+    };
+    if ahead == 0 { waits(message, queue, reason) } else { waits_behind(message, queue, ahead, reason) }
+}
+
+pub fn delivered(handover: &Handover, cast: &Cast) -> Phrase {
+    let reason = match handover.why {
+        Choice::OnlyConsumer => only_consumer(),
+        Choice::Turn => turn(),
+        Choice::OthersFull { full, more: 0 } => one_full(client(cast, full)),
+        Choice::OthersFull { full, more } => several_full(client(cast, full), more),
+        Choice::HighestPriority => highest_priority(),
+        Choice::SingleActive => single_active(),
+        Choice::Get => asked(),
+        Choice::DirectReply => direct_reply(),
+    };
+    let say = if handover.redelivered { redelivers } else { hands };
+    say(&handover.queue.name, handover.message, client(cast, handover.channel), reason)
+        .then((handover.auto_ack && handover.why != Choice::DirectReply).then(forgets_it))
+}
+
+pub fn requeued(client: Arg, queue: &Name, ids: &[MessageId], why: RequeueCause) -> Phrase {
+    let say = match why {
+        RequeueCause::Rejected => put_back,
+        RequeueCause::Recovered => recovered,
+        RequeueCause::ChannelGone => abandoned,
+    };
+    say(client, messages(ids), queue)
+}
+
+pub fn discarded(queue: &Name, message: MessageId, why: DiscardCause, fate: &Fate, cast: &Cast) -> Phrase {
+    let cause = match why {
+        DiscardCause::Rejected(channel) => rejected(client(cast, channel), message, queue),
+        DiscardCause::Expired => expired(message, queue),
+        DiscardCause::PushedOut => pushed_out(message, queue),
+        DiscardCause::TurnedAway => turned_away(message, queue),
+    };
+    match fate {
+        Fate::Dropped => cause.then(not_dead_lettered()),
+        Fate::ExchangeMissing(name) => cause.then(exchange_missing(name)),
+        Fate::DeadLettered { routing, cycles } => {
+            let exchange = exchange(&routing.message.exchange);
+            let onward = match (routing.reached.as_slice(), cycles.as_slice()) {
+                ([], []) => Some(dead_end(exchange, routing::reason(routing))),
+                ([], _) => None,
+                (reached, _) => {
+                    Some(dead_lettered(exchange, Arg::list(reached.iter().map(|it| &it.queue.name))))
+                }
+            };
+            cause.then(onward).then((!cycles.is_empty()).then(|| circling(Arg::list(cycles))))
+        }
+    }
+}

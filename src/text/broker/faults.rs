@@ -1,0 +1,85 @@
+//! What each of RabbitMQ's errors means, and how to fix it.
+
+use crate::{
+    amqp::Fault,
+    text::{Arg, Phrase},
+};
+
+catalogue! {
+    login() { "The user name or the password is wrong.", "用户名或密码不对。" }
+    no_vhost() { "Create the virtual host first, or check its spelling.", "请先创建这个虚拟主机，或检查拼写。" }
+    channel_state() { "Open a channel once, before its first use.", "信道须在使用前打开，且只能打开一次。" }
+    not_found() { "Declare it first, in the same virtual host, or check its spelling.", "请先在同一个虚拟主机里声明它，或检查拼写。" }
+    no_previous_queue() {
+        "An empty name means the queue that this channel declared last. Name the queue.",
+        "空名字指这个信道最近声明的队列。请写出队列名。"
+    }
+    locked() {
+        "An exclusive queue belongs to one connection, and stays exclusive. Use it from there, or pick another name.",
+        "独占队列只属于一个连接，且独占属性不能改变。请从那个连接使用它，或换一个名字。"
+    }
+    reserved() { "Names that begin with `amq.` belong to the broker. Pick another.", "以`amq.`开头的名字归 Broker 所有，请换一个。" }
+    default_exchange() {
+        "The default exchange can only be published to. Declare an exchange of your own.",
+        "默认交换机只能用来发布消息。请声明自己的交换机。"
+    }
+    internal() { "Only other exchanges may send to an internal one. Publish to one of those.", "内部交换机只接收其他交换机转来的消息，请发布到那些交换机。" }
+    exchange_type() { "The built-in types are `direct`, `fanout`, `topic` and `headers`.", "内置的类型只有`direct`、`fanout`、`topic`和`headers`。" }
+    inequivalent(field) {
+        "Declaring again never changes anything. Use the same {field}, or delete it and declare it anew.",
+        "再次声明不会修改任何设置。请使用相同的{field}，或先删除再重新声明。"
+    }
+    bad_argument(argument) { "Check the type and the range of {argument}.", "请检查{argument}的类型和取值范围。" }
+    in_use() { "`if_unused` protects what still has consumers or bindings. Remove those, or leave the flag out.", "`if_unused`会保护仍有消费者或绑定的对象。请先移除它们，或去掉这个标志。" }
+    not_empty() { "`if_empty` protects a queue that holds messages. Drain it, or leave the flag out.", "`if_empty`会保护仍有消息的队列。请先清空它，或去掉这个标志。" }
+    exclusive_use() { "An exclusive consumer must be the queue's only one. Wait for the other to leave.", "独占消费者必须是队列唯一的消费者，请等另一个离开。" }
+    tag_in_use() { "Each consumer on a channel needs its own tag. Leave it empty to get one.", "同一信道上每个消费者的标签必须不同。留空即可由 Broker 生成。" }
+    unknown_tag() {
+        "Answer each delivery once, on the channel that it came by, and never under auto-ack.",
+        "每次投递只能答复一次，必须在收到它的信道上答复，自动确认模式下则不能答复。"
+    }
+    user_id() { "`user_id` must be the user who logged in. Correct it, or leave it out.", "`user_id`必须是登录的用户。请改正，或不设置。" }
+    expiration() { "`expiration` is a whole number of milliseconds, written as text.", "`expiration`是写成字符串的整数毫秒数。" }
+    routing_header(header) { "{header} must be an array of routing keys.", "{header}必须是路由键的数组。" }
+    direct_reply() {
+        "Consume `amq.rabbitmq.reply-to` once, with auto-ack, on the channel that publishes, before it does.",
+        "请在发布请求之前，在同一信道上以自动确认模式消费一次`amq.rabbitmq.reply-to`。"
+    }
+    not_transactional() { "Send `tx.select` first.", "请先发送`tx.select`。" }
+    one_mode() { "A channel has confirms or transactions, never both. Open another channel.", "一个信道只能使用发布确认或事务中的一种，请另开一个信道。" }
+    partial_commit() { "A full queue refused part of the commit. The rest has taken effect.", "有队列已满，拒收了事务中的一部分消息，其余部分已经生效。" }
+    not_implemented() { "AMQP has this option, but RabbitMQ does not. Leave it out.", "AMQP 规范里有这个选项，但 RabbitMQ 不支持，请不要使用。" }
+}
+
+pub fn advice(fault: &Fault) -> Phrase {
+    match fault {
+        Fault::LoginRefused => login(),
+        Fault::NoVhost(_) => no_vhost(),
+        Fault::ChannelNotOpen | Fault::ChannelAlreadyOpen => channel_state(),
+        Fault::NotFound(_) => not_found(),
+        Fault::NoPreviousQueue => no_previous_queue(),
+        Fault::Locked(_) => locked(),
+        Fault::ReservedName(_) | Fault::SystemExchange(_) => reserved(),
+        Fault::DefaultExchange => default_exchange(),
+        Fault::InternalExchange(_) => internal(),
+        Fault::UnknownExchangeType(_) => exchange_type(),
+        Fault::Inequivalent { field, .. } => inequivalent(Arg::code(field)),
+        Fault::InvalidArgument { argument, .. } | Fault::ExchangeArgumentType { argument, .. } => {
+            bad_argument(Arg::code(argument))
+        }
+        Fault::InvalidMatchMode(_) => bad_argument(Arg::code("x-match")),
+        Fault::InUse(_) => in_use(),
+        Fault::NotEmpty(_) => not_empty(),
+        Fault::ExclusiveUse(_) => exclusive_use(),
+        Fault::ConsumerTagInUse(_) => tag_in_use(),
+        Fault::UnknownDeliveryTag(_) => unknown_tag(),
+        Fault::WrongUserId { .. } => user_id(),
+        Fault::InvalidExpiration { .. } => expiration(),
+        Fault::InvalidRoutingHeader { header, .. } => routing_header(Arg::code(header)),
+        Fault::NoReplyConsumer | Fault::ReplyConsumerAcks | Fault::ReplyConsumerExists => direct_reply(),
+        Fault::NotTransactional => not_transactional(),
+        Fault::ConfirmToTx | Fault::TxToConfirm => one_mode(),
+        Fault::PartialCommit => partial_commit(),
+        Fault::NotImplemented(_) => not_implemented(),
+    }
+}

@@ -1,0 +1,80 @@
+//! The broker's facts as sentences.
+
+mod delivery;
+mod faults;
+mod routing;
+mod session;
+mod topology;
+
+pub use faults::advice;
+pub use routing::verdict;
+
+use super::{Arg, Phrase};
+use crate::{amqp::ChannelId, broker::Fact, sim::Cast};
+
+/// What happened, and why.
+pub fn narrate(fact: &Fact, cast: &Cast) -> Phrase {
+    let client = |channel: &ChannelId| client(cast, *channel);
+    match fact {
+        Fact::ConnectionOpened { connection, user, vhost } => {
+            session::connected(cast.name(*connection), Arg::code(user), Arg::code(vhost))
+        }
+        Fact::ConnectionClosed { connection, ending } => {
+            session::connection_closed(cast.name(*connection), ending)
+        }
+        Fact::ChannelOpened { channel } => session::channel_opened(client(channel), channel.number),
+        Fact::ChannelClosed { channel, ending } => {
+            session::channel_closed(client(channel), channel.number, ending)
+        }
+        Fact::PrefetchSet { channel, count, shared } => {
+            session::prefetch_set(client(channel), *count, *shared)
+        }
+        Fact::ConsumerStarted { channel, queue } => session::consuming(client(channel), &queue.name),
+        Fact::ConsumerCancelled { channel, queue, by_broker: false } => {
+            session::cancelled(client(channel), &queue.name)
+        }
+        Fact::ConsumerCancelled { channel, queue, by_broker: true } => {
+            session::cancelled_by_broker(client(channel), &queue.name)
+        }
+        Fact::ConfirmsOn { channel } => session::confirms_on(client(channel)),
+        Fact::Transaction { channel, step } => session::transaction(client(channel), *step),
+        Fact::Confirmed { channel, message, accepted } => {
+            session::confirm(client(channel), *message, *accepted)
+        }
+
+        Fact::ExchangeDeclared { exchange, created: true } => topology::exchange_created(&exchange.name),
+        Fact::QueueDeclared { queue, created: true } => topology::queue_created(&queue.name),
+        Fact::ExchangeDeclared { exchange: it, created: false }
+        | Fact::QueueDeclared { queue: it, created: false } => topology::already_there(&it.name),
+        Fact::ExchangeDeleted { exchange, auto_delete: false } => topology::exchange_deleted(&exchange.name),
+        Fact::ExchangeDeleted { exchange, auto_delete: true } => {
+            topology::exchange_auto_deleted(&exchange.name)
+        }
+        Fact::QueueDeleted { queue, why, lost } => topology::queue_deleted(&queue.name, *why, lost, cast),
+        Fact::Purged { queue, lost } => topology::purged(&queue.name, lost.len()),
+        Fact::Bound { binding, created } => topology::bound(binding, *created),
+        Fact::Unbound { binding, existed } => topology::unbound(binding, *existed),
+
+        Fact::Routed { routing } => routing::routed(routing),
+        Fact::Unroutable { channel, routing, returned } => {
+            routing::unroutable(routing, returned.then(|| client(channel)))
+        }
+        Fact::Stranded { queue, message } => delivery::stranded(*message, &queue.name),
+        Fact::Enqueued { queue, message, ahead, outlook } => {
+            delivery::enqueued(&queue.name, *message, *ahead, *outlook)
+        }
+        Fact::Delivered(handover) => delivery::delivered(handover, cast),
+        Fact::NothingToGet { channel, queue } => delivery::nothing_to_get(client(channel), &queue.name),
+        Fact::Acked { channel, queue, message } => delivery::acked(client(channel), *message, &queue.name),
+        Fact::Requeued { channel, queue, messages, why } => {
+            delivery::requeued(client(channel), &queue.name, messages, *why)
+        }
+        Fact::Discarded { queue, message, why, fate } => {
+            delivery::discarded(&queue.name, *message, *why, fate, cast)
+        }
+    }
+}
+
+fn client(cast: &Cast, channel: ChannelId) -> Arg {
+    cast.name(channel.connection).into()
+}

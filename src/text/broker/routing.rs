@@ -1,0 +1,113 @@
+//! Sentences about where an exchange sent a message, and why.
+
+use crate::{
+    broker::{ExchangeKind, Hop, Routing, Verdict},
+    text::{
+        Arg, Phrase,
+        common::{exchange, key},
+    },
+    topic::Miss,
+};
+
+catalogue! {
+    to_one(exchange, message, queue, reason) {
+        "{^exchange} routes message {message} to {queue}: {reason}.",
+        "{exchange}把消息{message}路由到{queue}：{reason}。"
+    }
+    to_several(exchange, message, queues, reason) {
+        "{^exchange} copies message {message} to {queues}: {reason}.",
+        "{exchange}把消息{message}复制到{queues}：{reason}。"
+    }
+    one_copy_each() { "A queue gets one copy, however many bindings match.", "无论匹配几个绑定，每个队列只得到一份。" }
+    dropped(exchange, message, reason) {
+        "{^exchange} drops message {message}: {reason}.",
+        "{exchange}丢弃了消息{message}：{reason}。"
+    }
+    returned(exchange, message, client, reason) {
+        "{^exchange} returns message {message} to {client}, since it is `mandatory`: {reason}.",
+        "消息{message}设置了`mandatory`，{exchange}把它退回给{client}：{reason}。"
+    }
+
+    by_queue_name() { "every queue is bound to it by its own name", "每个队列都以自己的名字绑定在它上面" }
+    no_such_queue(key) { "no queue has {key} for a name", "没有哪个队列的名字是{key}" }
+    no_bindings() { "nothing is bound to it, and an exchange stores nothing", "它没有任何绑定，而交换机不存储消息" }
+    fanout() { "a fanout exchange ignores the key and copies to everything bound to it", "fanout 交换机不看路由键，发给所有绑定的对象" }
+    only_binding(subject) { "its only binding matches {subject}", "它唯一的绑定与{subject}匹配" }
+    some_bindings(matched, total, subject) {
+        "{matched} of its {total} bindings {matched|matches|match} {subject}",
+        "它的{total}个绑定中有{matched}个与{subject}匹配"
+    }
+    no_match(subject) { "no binding matches {subject}", "没有绑定与{subject}匹配" }
+    the_headers() { "the headers", "消息头" }
+    with_fallback(reason, alternate) { "{reason}, so it tries its alternate exchange {alternate}", "{reason}，于是改用备用交换机{alternate}" }
+    and_onward(reason, exchange, next) { "{reason}; at {exchange}, {next}", "{reason}；在{exchange}，{next}" }
+
+    is_a_match() { "match", "匹配" }
+    key_differs() { "another key", "键不同" }
+    headers_differ() { "other headers", "消息头不符" }
+    word_differs(number) { "word {number}", "第{number}个词" }
+    key_too_short() { "too few words", "词太少" }
+    key_too_long() { "too many words", "词太多" }
+}
+
+/// Hops beyond these are left out of a sentence.
+const HOPS_TOLD: usize = 3;
+
+pub fn routed(routing: &Routing) -> Phrase {
+    let queues = Arg::list(routing.reached.iter().map(|reach| &reach.queue.name));
+    let say = if routing.reached.len() == 1 { to_one } else { to_several };
+    say(exchange(&routing.message.exchange), routing.message.id, queues, reason(routing))
+        .then(routing.has_overlap().then(one_copy_each))
+}
+
+pub fn unroutable(routing: &Routing, returned_to: Option<Arg>) -> Phrase {
+    let (exchange, message) = (exchange(&routing.message.exchange), routing.message.id);
+    match returned_to {
+        Some(client) => returned(exchange, message, client, reason(routing)),
+        None => dropped(exchange, message, reason(routing)),
+    }
+}
+
+pub fn reason(routing: &Routing) -> Phrase {
+    routing.hops.iter().take(HOPS_TOLD).skip(1).fold(at_hop(routing, routing.entry()), |so_far, hop| {
+        and_onward(so_far, exchange(&hop.exchange.address.name), at_hop(routing, hop))
+    })
+}
+
+fn at_hop(routing: &Routing, hop: &Hop) -> Phrase {
+    let keys = || Arg::list(routing.keys.iter().map(|it| key(it)));
+    let subject = if hop.exchange.kind == ExchangeKind::Headers { the_headers().into() } else { keys() };
+    let reason = match (hop.matched.len(), hop.exchange.binding_count()) {
+        _ if hop.exchange.is_default() && routing.hops.len() == 1 => {
+            if routing.reached.is_empty() {
+                no_such_queue(keys())
+            } else {
+                by_queue_name()
+            }
+        }
+        (_, 0) => no_bindings(),
+        _ if hop.exchange.kind == ExchangeKind::Fanout => fanout(),
+        (0, _) => no_match(subject),
+        (_, 1) => only_binding(subject),
+        (matched, total) => some_bindings(matched, total, subject),
+    };
+    match &hop.fallback {
+        Some(alternate) => with_fallback(reason, exchange(alternate)),
+        None => reason,
+    }
+}
+
+/// A word or two on how a binding fared.
+pub fn verdict(verdict: &Verdict) -> Phrase {
+    match verdict {
+        Verdict::Key { equal: false } => key_differs(),
+        Verdict::Headers { matched: false } => headers_differ(),
+        Verdict::Topic(alignment) => match alignment.miss {
+            Some(Miss::Differs { word, .. }) => word_differs(word + 1),
+            Some(Miss::KeyEnds { .. }) => key_too_short(),
+            Some(Miss::PatternEnds { .. }) => key_too_long(),
+            None => is_a_match(),
+        },
+        _ => is_a_match(),
+    }
+}

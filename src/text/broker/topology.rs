@@ -1,0 +1,82 @@
+//! Sentences about exchanges, queues and bindings coming and going.
+
+use crate::{
+    amqp::{MessageId, Name},
+    broker::{Binding, QueueEnd},
+    sim::Cast,
+    text::{
+        Phrase,
+        common::{key, messages},
+    },
+};
+
+catalogue! {
+    pub exchange_created(exchange) { "Exchange {exchange} is created.", "交换机{exchange}已创建。" }
+    pub queue_created(queue) { "Queue {queue} is created.", "队列{queue}已创建。" }
+    pub already_there(name) {
+        "{name} exists already, so declaring it changes nothing.",
+        "{name}已经存在，再次声明不会改变它。"
+    }
+    pub exchange_deleted(exchange) {
+        "Exchange {exchange} is deleted with its bindings. Queues and their messages stay.",
+        "交换机{exchange}及其绑定已删除，队列和其中的消息不受影响。"
+    }
+    pub exchange_auto_deleted(exchange) {
+        "Exchange {exchange} is deleted, because it is auto-delete and its last binding has gone.",
+        "交换机{exchange}是自动删除的，最后一个绑定消失后它也被删除。"
+    }
+    deleted_on_request(queue) { "Queue {queue} is deleted.", "队列{queue}已删除。" }
+    deleted_with_owner(queue, client) {
+        "Queue {queue} is deleted, because it was exclusive to the connection of {client}.",
+        "队列{queue}是{client}的连接独占的，随连接一起被删除。"
+    }
+    deleted_with_consumer(queue) {
+        "Queue {queue} is deleted, because it is auto-delete and its last consumer has gone.",
+        "队列{queue}是自动删除的，最后一个消费者离开后它也被删除。"
+    }
+    deleted_unused(queue) {
+        "Queue {queue} is deleted, because nobody used it for as long as its `x-expires`.",
+        "队列{queue}在`x-expires`时间内无人使用，因此被删除。"
+    }
+    lost_with_it(messages) { "It takes {messages} with it.", "其中的{messages}随之丢失。" }
+    pub purged(queue, count) {
+        "{queue} is purged of {count} ready {count|message|messages}. Unacknowledged ones stay.",
+        "{queue}被清空，丢弃了{count}条就绪消息，未确认的消息保留。"
+    }
+    newly_bound(destination, source, key) {
+        "{destination} is bound to {source} with {key}.",
+        "{destination}以{key}绑定到{source}。"
+    }
+    bound_again(destination, source, key) {
+        "{destination} is already bound to {source} with {key}, so nothing changes.",
+        "{destination}已经以{key}绑定到{source}，没有任何变化。"
+    }
+    now_unbound(destination, source, key) {
+        "{destination} is no longer bound to {source} with {key}.",
+        "{destination}与{source}之间以{key}建立的绑定已解除。"
+    }
+    never_bound(destination, source, key) {
+        "{destination} is not bound to {source} with {key}, so unbinding changes nothing.",
+        "{destination}并没有以{key}绑定到{source}，解绑没有任何效果。"
+    }
+}
+
+pub fn queue_deleted(queue: &Name, why: QueueEnd, lost: &[MessageId], cast: &Cast) -> Phrase {
+    let deleted = match why {
+        QueueEnd::Asked => deleted_on_request(queue),
+        QueueEnd::OwnerGone(owner) => deleted_with_owner(queue, cast.name(owner)),
+        QueueEnd::LastConsumerGone => deleted_with_consumer(queue),
+        QueueEnd::Unused => deleted_unused(queue),
+    };
+    deleted.then((!lost.is_empty()).then(|| lost_with_it(messages(lost))))
+}
+
+pub fn bound(binding: &Binding, created: bool) -> Phrase {
+    let say = if created { newly_bound } else { bound_again };
+    say(binding.destination.name(), &binding.source.name, key(&binding.key))
+}
+
+pub fn unbound(binding: &Binding, existed: bool) -> Phrase {
+    let say = if existed { now_unbound } else { never_bound };
+    say(binding.destination.name(), &binding.source.name, key(&binding.key))
+}

@@ -1,0 +1,8 @@
+//! What the command line says about files.
+
+catalogue! {
+    pub in_file(file, problem) { "{file}: {problem}", "{file}：{problem}" }
+    pub unreadable(cause) { "cannot be read: {cause}", "无法读取：{cause}" }
+    pub too_large(megabytes) { "is larger than the limit of {megabytes} MB", "超过了{megabytes} MB 的上限" }
+    pub cannot_write(cause) { "cannot write the output: {cause}", "无法写出结果：{cause}" }
+}

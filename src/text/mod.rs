@@ -1,0 +1,14 @@
+//! Facts and problems as sentences, in English and Simplified Chinese.
+//!
+//! Each subject has a catalogue (see [`phrase`]) with both languages side by side, and functions that
+//! choose the entry for a fact.
+
+#[macro_use]
+mod phrase;
+
+pub mod broker;
+pub mod cli;
+pub mod common;
+pub mod script;
+
+pub use phrase::{Arg, Language, Phrase, Span, Style};

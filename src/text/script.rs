@@ -1,0 +1,40 @@
+//! What can be wrong with a script.
+
+use super::{Arg, Phrase};
+use crate::formats::script::{MAX_HAPPENINGS, Malformed};
+
+catalogue! {
+    pub on_line(line, problem) { "line {line}: {problem}", "第{line}行：{problem}" }
+    not_json(column, detail) { "not JSON at column {column}: {detail}", "第{column}列不是合法的 JSON：{detail}" }
+    not_an_object() { "a step is a JSON object on one line", "每一步都应是写在一行里的 JSON 对象" }
+    no_verb() { "\"do\" must name what the step does", "\"do\" 必须写明这一步做什么" }
+    unknown_verb(verb) { "\"{verb}\" is not a method or a step that a script can do", "脚本不能执行 \"{verb}\"：没有这个方法或步骤" }
+    bad_field(path, detail) { "{path}: {detail}", "{path}：{detail}" }
+    needs_connection() { "\"on\" must name a connection, such as \"p\"", "\"on\" 必须指明连接，例如 \"p\"" }
+    needs_channel() {
+        "\"on\" must name a connection and a channel from 1 to 65535, such as \"p/1\"",
+        "\"on\" 必须指明连接和 1 到 65535 之间的信道，例如 \"p/1\""
+    }
+    wait_too_long() { "a wait may last at most 100 years", "等待时间最长为 100 年" }
+    never_rests(limit) {
+        "the broker does not come to rest: this step has set off {limit} events",
+        "Broker 停不下来：这一步已经引发了{limit}个事件"
+    }
+}
+
+pub fn malformed(problem: &Malformed) -> Phrase {
+    match problem {
+        Malformed::NotJson { column, detail } => not_json(*column, Arg::plain(detail)),
+        Malformed::NotAnObject => not_an_object(),
+        Malformed::NoVerb => no_verb(),
+        Malformed::UnknownVerb(verb) => unknown_verb(Arg::plain(verb)),
+        Malformed::Field { path, detail } => bad_field(Arg::code(path), Arg::plain(detail)),
+        Malformed::NeedsConnection => needs_connection(),
+        Malformed::NeedsChannel => needs_channel(),
+        Malformed::WaitTooLong => wait_too_long(),
+    }
+}
+
+pub fn restless() -> Phrase {
+    never_rests(MAX_HAPPENINGS)
+}
