@@ -1,0 +1,63 @@
+# Finds or installs the tools that ./dev needs. What is on PATH is used if it is enough.
+# shellcheck shell=bash
+
+cache=${AMQP_LAB_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/amqp-lab}
+export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$cache/target}
+mkdir -p "$cache"
+
+say() { printf '\033[1m==> %s\033[0m\n' "$*" >&2; }
+die() { say "$@" && exit 1; }
+have() { command -v "$1" >/dev/null; }
+
+# conda_install NAME PACKAGE...: one conda-forge environment in the cache, put first on PATH.
+conda_install() {
+  local home=$cache/$1
+  shift
+  if [[ ! -f $home/.complete ]]; then
+    say "Installing $* from conda-forge"
+    rm -rf "$home"
+    micromamba create --yes --quiet --prefix "$home" --override-channels --channel conda-forge "$@"
+    touch "$home/.complete"
+  fi
+  PATH=$home/bin:$PATH
+}
+
+# cargo_install NAME ARGUMENT...: one crate's programs in the cache, put first on PATH.
+cargo_install() {
+  local home=$cache/$1
+  shift
+  if [[ ! -d $home/bin ]]; then
+    say "Building $* (a few minutes, once)"
+    env -u CARGO_TARGET_DIR cargo install --root "$home" "$@"
+  fi
+  PATH=$home/bin:$PATH
+}
+
+# apt_install PACKAGE...: for what belongs to the system, such as a browser.
+apt_install() {
+  have apt-get || die "Please install these, then try again: $*"
+  local as_root=()
+  [[ $EUID == 0 ]] || as_root=(sudo)
+  say "Installing $* with apt"
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "$@" >/dev/null
+}
+
+rust_is_enough() {
+  have cargo && have rustc && cargo clippy --version &>/dev/null && cargo fmt --version &>/dev/null &&
+    [[ -d $(rustc --print target-libdir --target wasm32-unknown-unknown) ]]
+}
+
+need_rust() {
+  if rust_is_enough; then
+    return
+  elif have micromamba; then
+    conda_install toolchain rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0 trunk binaryen
+  elif have rustup; then
+    say "Installing the wasm target, clippy and rustfmt with rustup"
+    rustup target add wasm32-unknown-unknown
+    rustup component add clippy rustfmt
+  else
+    die "Please install Rust from https://rustup.rs, then try again"
+  fi
+}
