@@ -17,6 +17,9 @@ pub mod broker;
 pub mod sim;
 
 #[doc(hidden)]
+pub mod analysis;
+
+#[doc(hidden)]
 pub mod formats;
 
 #[doc(hidden)]

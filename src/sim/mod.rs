@@ -1,9 +1,21 @@
 //! Time, and the clients that use the broker in it.
 
+mod action;
 mod agenda;
 mod cast;
+mod clients;
+mod event;
 mod network;
+mod scenario;
+mod simulation;
+mod timeline;
 
+pub use action::Action;
 pub use agenda::{Alarm, Flight, Pending};
 pub use cast::Cast;
+pub use clients::{Call, CallState, Client, Job, Presence};
+pub use event::{Event, Step};
 pub use network::{Happening, Network};
+pub use scenario::*;
+pub use simulation::Simulation;
+pub use timeline::Timeline;

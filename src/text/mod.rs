@@ -9,6 +9,8 @@ mod phrase;
 pub mod broker;
 pub mod cli;
 pub mod common;
+pub mod run;
+pub mod scenario;
 pub mod script;
 
 pub use phrase::{Arg, Language, Phrase, Span, Style};

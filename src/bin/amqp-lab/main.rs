@@ -1,6 +1,7 @@
 //! The command line.
 
 mod io;
+mod run;
 mod script;
 
 use std::{path::PathBuf, process::ExitCode};
@@ -23,6 +24,12 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Plays a scenario, and prints what happens and why
+    Run {
+        /// A scenario file, - for standard input, or simple, work, pubsub, routing, topic or rpc
+        #[arg(value_name = "FILE|PATTERN")]
+        source: PathBuf,
+    },
     /// Plays a script of AMQP methods, and prints the broker's answers to each line
     Script {
         /// A file of JSON Lines, or - for standard input
@@ -41,6 +48,7 @@ fn main() -> ExitCode {
     let Arguments { command, lang } = Arguments::parse();
     let mut console = Console::new(lang);
     let outcome = match command {
+        Command::Run { source } => run::play(&source, &mut console),
         Command::Script { file, explain } => script::play(&file, explain, &mut console),
     };
     match console.finish(outcome) {

@@ -1,0 +1,64 @@
+//! Plain round-robin against prefetch 1, on the same workers and the same batch.
+
+use std::rc::Rc;
+
+use super::demonstrate;
+use crate::{
+    amqp::{Millis, Name},
+    sim::{Edit, Event, Scenario},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dispatch {
+    RoundRobin,
+    PrefetchOne,
+}
+
+/// How a batch went.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Trial {
+    /// How many jobs each consumer finished, in the scenario's order.
+    pub finished: Vec<(Name, u64)>,
+    /// From sending the batch to the end of its last job. `None` if no job was done.
+    pub took: Option<Millis>,
+}
+
+impl Dispatch {
+    pub const BOTH: [Self; 2] = [Self::RoundRobin, Self::PrefetchOne];
+
+    fn prefetch(self) -> u16 {
+        u16::from(self == Self::PrefetchOne)
+    }
+
+    /// The one that all of the scenario's consumers are set to, if they agree.
+    pub fn of(scenario: &Scenario) -> Option<Self> {
+        let all_have =
+            |dispatch: &Self| scenario.consumers.iter().all(|it| it.prefetch == dispatch.prefetch());
+        Self::BOTH.into_iter().find(all_have)
+    }
+
+    pub fn edit(self, scenario: &Scenario) -> Edit {
+        let to_change = scenario.consumers.iter().filter(|consumer| consumer.prefetch != self.prefetch());
+        Edit::SetPrefetch { consumers: to_change.map(|it| it.name.clone()).collect(), count: self.prefetch() }
+    }
+
+    pub fn trial(self, scenario: &Scenario) -> Trial {
+        let mut scenario = scenario.clone();
+        scenario.consumers.iter_mut().for_each(|consumer| consumer.prefetch = self.prefetch());
+        let mut trial = Trial {
+            finished: scenario.consumers.iter().map(|it| (it.name.clone(), 0)).collect(),
+            took: None,
+        };
+        for step in demonstrate(Rc::new(scenario)) {
+            if let Event::Finished { client, .. } = &step.event {
+                trial
+                    .finished
+                    .iter_mut()
+                    .filter(|(name, _)| name == client)
+                    .for_each(|(_, count)| *count += 1);
+                trial.took = Some(step.time);
+            }
+        }
+        trial
+    }
+}

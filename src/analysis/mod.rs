@@ -1,0 +1,7 @@
+//! Questions about a scenario that the engine answers by running it.
+
+mod demonstration;
+mod dispatch;
+
+pub use demonstration::demonstrate;
+pub use dispatch::{Dispatch, Trial};

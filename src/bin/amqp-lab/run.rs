@@ -1,0 +1,38 @@
+//! `amqp-lab run`.
+
+use std::{path::Path, process::ExitCode, rc::Rc};
+
+use amqp_lab::{
+    analysis::demonstrate,
+    formats::{Pattern, scenario},
+    sim::Scenario,
+    text::{self, Arg},
+};
+
+use crate::io::{self, Console, Failure, Outcome};
+
+/// A run that is still going after this many steps is taken to be endless.
+const MAX_STEPS: u64 = 1_000_000;
+
+pub fn play(source: &Path, console: &mut Console) -> Outcome {
+    for step in demonstrate(Rc::new(load(source)?)) {
+        if step.number > MAX_STEPS {
+            return Err(Failure::in_file(source, text::cli::endless(MAX_STEPS)));
+        }
+        let time = text::common::seconds(step.time).plain(console.language);
+        console.print(format_args!("{time:>7}  {}", text::run::narrate(&step).plain(console.language)))?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn load(source: &Path) -> Result<Scenario, Failure> {
+    if let Some(pattern) = source.to_str().and_then(Pattern::named) {
+        return Ok(pattern.scenario());
+    }
+    if source != Path::new("-") && !source.exists() {
+        let patterns = Pattern::ALL.map(Pattern::name).join(", ");
+        return Err(Failure::in_file(source, text::cli::neither_file_nor_pattern(Arg::plain(&patterns))));
+    }
+    scenario::parse(&io::read(source)?)
+        .map_err(|why| Failure::in_file(source, text::scenario::unreadable(&why)))
+}

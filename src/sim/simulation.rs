@@ -1,0 +1,145 @@
+//! A scenario as it runs.
+
+use std::{
+    collections::{BTreeMap, VecDeque},
+    rc::Rc,
+};
+
+use super::{
+    BindingSpec, Cast, Client, DestinationType, Draft, Event, Flight, Happening, Network, Scenario, Step,
+};
+use crate::{
+    amqp::{ConnectionId, MessageId, Millis, Name},
+    broker::{Binding, Broker, Destination, Queue, Routing},
+};
+
+/// Everything about a run at one moment. Cloning it is a checkpoint.
+#[derive(Clone, Debug)]
+pub struct Simulation {
+    pub(super) scenario: Rc<Scenario>,
+    pub(super) network: Network,
+    pub(super) cast: Cast,
+    pub(super) clients: BTreeMap<Name, Client>,
+    /// The connection that declares what no client owns.
+    pub(super) operator: Option<ConnectionId>,
+    /// What the broker called each server-named queue when it was last declared.
+    pub(super) given_names: BTreeMap<Name, Name>,
+    pub(super) last_message: MessageId,
+    /// Events of this instant that have not been stepped through.
+    pub(super) untold: VecDeque<Event>,
+    steps: u64,
+}
+
+impl Simulation {
+    /// Declares the topology and connects the clients, all at time 0. Only a refusal makes a step.
+    pub fn new(scenario: Rc<Scenario>) -> Self {
+        let mut simulation = Self {
+            network: Network::new(scenario.network_delay_ms),
+            scenario,
+            cast: Cast::default(),
+            clients: BTreeMap::new(),
+            operator: None,
+            given_names: BTreeMap::new(),
+            last_message: MessageId(0),
+            untold: VecDeque::new(),
+            steps: 0,
+        };
+        simulation.set_up();
+        while let Some(happening) = simulation.network.next(0) {
+            simulation.react(happening);
+        }
+        simulation
+    }
+
+    /// Runs to the next narrated event, if there is one no later than `until`.
+    pub fn step(&mut self, until: Millis) -> Option<Step> {
+        loop {
+            if let Some(event) = self.untold.pop_front() {
+                self.steps += 1;
+                return Some(Step { number: self.steps, time: self.now(), event, cast: self.cast.clone() });
+            }
+            let happening = self.network.next(until)?;
+            self.react(happening);
+        }
+    }
+
+    fn react(&mut self, happening: Happening) {
+        match happening {
+            Happening::Fact(fact) if fact.is_routine() => {}
+            Happening::Fact(fact) => self.untold.push_back(Event::Broker(fact)),
+            Happening::Reply(channel, reply) => self.hear(channel.connection, reply),
+            Happening::Alarm(alarm) => self.wake(alarm),
+        }
+    }
+
+    pub(super) fn new_message_id(&mut self) -> MessageId {
+        self.last_message.0 += 1;
+        self.last_message
+    }
+
+    pub fn scenario(&self) -> &Rc<Scenario> {
+        &self.scenario
+    }
+
+    pub fn broker(&self) -> &Broker {
+        self.network.broker()
+    }
+
+    pub fn now(&self) -> Millis {
+        self.network.now()
+    }
+
+    /// How many steps have been taken.
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    pub fn is_at_rest(&self) -> bool {
+        self.untold.is_empty() && self.network.is_at_rest()
+    }
+
+    pub fn flights(&self) -> impl Iterator<Item = Flight<'_>> {
+        self.network.flights()
+    }
+
+    pub fn client(&self, name: &Name) -> Option<&Client> {
+        self.clients.get(name)
+    }
+
+    pub fn client_on(&self, connection: ConnectionId) -> &Name {
+        self.cast.name(connection)
+    }
+
+    /// What the broker calls the queue that the scenario calls `queue`.
+    pub fn queue_name<'a>(&'a self, queue: &'a Name) -> &'a Name {
+        self.given_names.get(queue).unwrap_or(queue)
+    }
+
+    pub fn queue(&self, queue: &Name) -> Option<&Queue> {
+        self.broker().queue(&self.scenario.address(self.queue_name(queue)))
+    }
+
+    /// The binding as the broker would hold it.
+    pub fn binding(&self, spec: &BindingSpec) -> Binding {
+        let destination = match spec.destination_type {
+            DestinationType::Queue => Destination::Queue(self.queue_name(&spec.destination).clone()),
+            DestinationType::Exchange => Destination::Exchange(spec.destination.clone()),
+        };
+        let source = self.scenario.address(&spec.source);
+        Binding { source, destination, key: spec.routing_key.clone(), arguments: spec.arguments.clone() }
+    }
+
+    /// Where the draft would go if it reached the producer's exchange now.
+    pub fn preview(&self, producer: &Name, draft: Draft) -> Option<Routing> {
+        let exchange = self.scenario.address(&self.scenario.producer(producer)?.exchange);
+        self.broker().preview(&exchange.vhost, draft.into_message(MessageId(0), &exchange.name))
+    }
+
+    /// Roughly how many items a checkpoint has to copy.
+    pub(super) fn weight(&self) -> usize {
+        let queued = self.broker().queues().map(|queue| 1 + queue.ready_count() + 2 * queue.unacked_count());
+        self.network.pending_count()
+            + queued.sum::<usize>()
+            + self.clients.values().map(Client::weight).sum::<usize>()
+    }
+}
