@@ -1,10 +1,23 @@
 //! Topic patterns: `*` stands for exactly one word, `#` for zero or more.
 
 mod align;
+mod hazard;
+mod nearest;
+mod relation;
+mod sample;
+mod search;
 mod trie;
+mod walk;
 
 pub use align::{Alignment, Miss, Piece, align};
-pub use trie::Trie;
+pub use hazard::{Hazard, Warning, check_key, check_pattern, is_blank, respell};
+pub use nearest::nearest;
+pub use relation::{Need, Relation, needs, relate};
+pub use sample::{near_misses, samples};
+pub use trie::{Branch, Reach, Trie};
+pub use walk::{Frame, Move, Walk};
+
+use crate::amqp::Name;
 
 /// One word of a pattern. A wildcard is a whole word; inside a word it is a plain character.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,4 +48,25 @@ pub fn tokens(pattern: &str) -> impl Iterator<Item = Token<'_>> {
         "#" => Token::Hash,
         _ => Token::Word(word),
     })
+}
+
+/// Whether AMQP can carry this key or pattern at all.
+pub fn fits(text: &str) -> bool {
+    text.len() <= Name::MAX_BYTES
+}
+
+pub fn matches(pattern: &str, key: &str) -> bool {
+    align(pattern, key).matches()
+}
+
+/// The first few distinct candidates that fit and pass the test.
+fn shortlist(candidates: Vec<String>, passes: &dyn Fn(&str) -> bool) -> Vec<String> {
+    const LONGEST: usize = 4;
+    let mut list = Vec::new();
+    for candidate in candidates {
+        if list.len() < LONGEST && fits(&candidate) && !list.contains(&candidate) && passes(&candidate) {
+            list.push(candidate);
+        }
+    }
+    list
 }

@@ -20,6 +20,26 @@ struct Node<T> {
     values: Vec<T>,
 }
 
+/// A node of the trie, for drawing.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Branch<'a, T> {
+    /// The index of the parent in the outline, and the token that leads here. The root has neither.
+    pub from: Option<(usize, Token<'a>)>,
+    /// Of the patterns that end here.
+    pub values: &'a [T],
+    pub reach: Reach,
+}
+
+/// How far a key's lookup got with a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    Unvisited,
+    DeadEnd,
+    /// On the way to a match.
+    Passed,
+    Matched,
+}
+
 impl<T> Default for Trie<T> {
     fn default() -> Self {
         Self { nodes: vec![Node::new()], unused: Vec::new() }
@@ -88,15 +108,53 @@ impl<T: PartialEq> Trie<T> {
     }
 
     /// Calls `found` once for the value of each pattern that matches the key.
+    pub fn find<'a>(&'a self, key: &str, found: impl FnMut(&'a T)) {
+        self.follow(key, |_| ()).into_iter().flat_map(|at| &self.nodes[at].values).for_each(found);
+    }
+
+    /// Every node, depth first, and what the lookup of a key did there.
+    pub fn outline(&self, key: Option<&str>) -> Vec<Branch<'_, T>> {
+        let mut reach = vec![Reach::Unvisited; self.nodes.len()];
+        if let Some(key) = key {
+            let ends = self.follow(key, |at| reach[at] = Reach::DeadEnd);
+            for at in ends {
+                reach[at] = if self.nodes[at].values.is_empty() { Reach::DeadEnd } else { Reach::Matched };
+            }
+        }
+
+        let mut branches = Vec::new();
+        let mut pending = vec![(0, None)];
+        while let Some((at, from)) = pending.pop() {
+            let node = &self.nodes[at];
+            let mut visit = |child, token| pending.push((child, Some((branches.len(), token))));
+            node.hash.into_iter().for_each(|child| visit(child, Token::Hash));
+            node.star.into_iter().for_each(|child| visit(child, Token::Star));
+            node.words.iter().rev().for_each(|(word, &child)| visit(child, Token::Word(word)));
+            branches.push(Branch { from, values: &node.values, reach: reach[at] });
+        }
+
+        for index in (0..branches.len()).rev() {
+            if let Branch { from: Some((parent, _)), reach: Reach::Passed | Reach::Matched, .. } =
+                branches[index]
+                && branches[parent].reach == Reach::DeadEnd
+            {
+                branches[parent].reach = Reach::Passed;
+            }
+        }
+        branches
+    }
+
+    /// The nodes where the key ends. `left` hears of each node that a word is looked up in.
     ///
     /// All paths are followed at once, word by word, so no number of `#` can cause backtracking.
-    pub fn find<'a>(&'a self, key: &str, mut found: impl FnMut(&'a T)) {
+    fn follow(&self, key: &str, mut left: impl FnMut(usize)) -> Vec<usize> {
         // A `#` that has been reached stays in play, since it can take every further word.
         let mut hashes = Vec::new();
         let (mut here, mut next) = (vec![0], Vec::new());
         self.reach_hashes(&here, &mut hashes);
         for word in words(key) {
             for &at in here.iter().chain(&hashes) {
+                left(at);
                 let node = &self.nodes[at];
                 next.extend(node.words.get(word));
                 next.extend(node.star);
@@ -105,7 +163,8 @@ impl<T: PartialEq> Trie<T> {
             std::mem::swap(&mut here, &mut next);
             next.clear();
         }
-        here.iter().chain(&hashes).flat_map(|&at| &self.nodes[at].values).for_each(&mut found);
+        here.append(&mut hashes);
+        here
     }
 
     /// Adds to the sorted `hashes` every `#` that follows these nodes without a word between.
