@@ -20,6 +20,9 @@ pub mod sim;
 pub mod analysis;
 
 #[doc(hidden)]
+pub mod editor;
+
+#[doc(hidden)]
 pub mod formats;
 
 #[doc(hidden)]

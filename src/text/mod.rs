@@ -9,6 +9,7 @@ mod phrase;
 pub mod broker;
 pub mod cli;
 pub mod common;
+pub mod lab;
 pub mod run;
 pub mod scenario;
 pub mod script;

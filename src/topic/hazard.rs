@@ -133,9 +133,7 @@ fn from_regex(text: &str) -> String {
     }
     let mut text = text.trim_start_matches('^').trim_end_matches('$').to_owned();
     // `[` is left to mark its word, which becomes `*` below.
-    for (regex, topic) in
-        [("[^\\.]", "["), ("[^.]", "["), ("\\.", "."), (".*", ".#."), (".+", ".#.")]
-    {
+    for (regex, topic) in [("[^\\.]", "["), ("[^.]", "["), ("\\.", "."), (".*", ".#."), (".+", ".#.")] {
         text = text.replace(regex, topic);
     }
     let words = words(&text).filter(|word| !word.is_empty());

@@ -1,6 +1,7 @@
 //! Topic patterns: `*` stands for exactly one word, `#` for zero or more.
 
 mod align;
+mod columns;
 mod hazard;
 mod nearest;
 mod relation;
@@ -10,6 +11,7 @@ mod trie;
 mod walk;
 
 pub use align::{Alignment, Miss, Piece, align};
+pub use columns::{Column, Fit};
 pub use hazard::{Hazard, Warning, check_key, check_pattern, is_blank, respell};
 pub use nearest::nearest;
 pub use relation::{Need, Relation, needs, relate};

@@ -40,8 +40,8 @@ pub enum Need {
 const ANY_KEY: &str = "#";
 
 pub fn relate(first: &str, second: &str) -> Relation {
-    let budget = &mut Budget::new();
-    let mut decide = || {
+    let budget = &mut Budget::one_of(1);
+    let mut decide = || -> Result<_, Exhausted> {
         let Some(shared) = find_key([first, second], &[], budget)? else { return Ok(Relation::Disjoint) };
         Ok(match (escape(first, &[second], budget)?, escape(second, &[first], budget)?) {
             (None, None) => Relation::Equal,
@@ -50,7 +50,7 @@ pub fn relate(first: &str, second: &str) -> Relation {
             (Some(_), Some(_)) => Relation::Overlap { shared },
         })
     };
-    decide().unwrap_or_else(|Exhausted| Relation::TooLarge)
+    decide().unwrap_or(Relation::TooLarge)
 }
 
 /// One answer for each pattern. All the redundant ones can go together: of two equals, the first stays.
@@ -71,7 +71,7 @@ pub fn needs(patterns: &[&str]) -> Vec<Need> {
 
 /// Brings in other patterns only as keys call for them, so most answers take one small search.
 fn need(patterns: &[&str], index: usize, others: &[usize]) -> Result<Need, Exhausted> {
-    let budget = &mut Budget::new();
+    let budget = &mut Budget::one_of(patterns.len());
     let mut escapes = |by: &[usize]| {
         let by: Vec<_> = by.iter().map(|&other| patterns[other]).collect();
         escape(patterns[index], &by, budget)

@@ -15,8 +15,11 @@ pub struct Budget(usize);
 pub struct Exhausted;
 
 impl Budget {
-    pub fn new() -> Self {
-        Self(100_000)
+    /// For one of so many questions that are asked together.
+    pub fn one_of(questions: usize) -> Self {
+        const EACH: usize = 100_000;
+        const ALL: usize = 500_000;
+        Self(EACH.min(ALL / questions))
     }
 
     fn spend(&mut self, work: usize) -> Result<(), Exhausted> {

@@ -2,13 +2,17 @@
 
 mod oracle;
 
-use amqp_lab::topic::{self, Alignment, Miss, Move, Need, Reach, Relation, Token, Trie, Walk};
+use amqp_lab::topic::{self, Alignment, Fit, Miss, Move, Need, Reach, Relation, Token, Trie, Walk};
 use oracle::{TOKENS, all_texts, key, language, matches, pattern, split, words_match};
 use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
 
 /// The pieces follow each other, each is what its token may take, and the miss is where they stop.
 fn assert_sound(alignment: &Alignment) {
     let Alignment { tokens, words, pieces, miss } = alignment;
+    let columns = alignment.columns();
+    assert!(columns.iter().flat_map(|it| it.words).eq(words));
+    assert!(columns.iter().filter_map(|it| it.token).eq(tokens.iter().copied()));
+    assert_eq!(columns.iter().position(|it| it.fit == Fit::Fails), miss.map(|_| pieces.len()));
     let mut at = 0;
     for (piece, token) in pieces.iter().zip(tokens) {
         assert_eq!((piece.token, piece.words.start), (*token, at));

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod io;
+mod matching;
 mod run;
 mod script;
 
@@ -24,6 +25,18 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Lines up a routing key with a topic pattern; exits 0 on a match, 1 otherwise
+    Match {
+        /// A binding key, such as 'order.#'. Quote it, or the shell will read the wildcards
+        #[arg(allow_hyphen_values = true)]
+        pattern: String,
+        /// A routing key, such as order.eu.paid
+        #[arg(allow_hyphen_values = true)]
+        key: String,
+        /// Show every step, word by word
+        #[arg(long)]
+        steps: bool,
+    },
     /// Plays a scenario, and prints what happens and why
     Run {
         /// A scenario file, - for standard input, or simple, work, pubsub, routing, topic or rpc
@@ -48,6 +61,7 @@ fn main() -> ExitCode {
     let Arguments { command, lang } = Arguments::parse();
     let mut console = Console::new(lang);
     let outcome = match command {
+        Command::Match { pattern, key, steps } => matching::explain(&pattern, &key, steps, &mut console),
         Command::Run { source } => run::play(&source, &mut console),
         Command::Script { file, explain } => script::play(&file, explain, &mut console),
     };

@@ -1,0 +1,188 @@
+//! The wildcard lab: a sheet of patterns and keys, and the gestures that change it.
+
+mod grid;
+mod list;
+mod puzzle;
+mod sheet;
+mod topology;
+
+use std::rc::Rc;
+
+pub use grid::{Advice, Answer, Answers, Concern, Grid};
+pub use list::is_list;
+pub use puzzle::{Puzzle, Standing, Task};
+pub use sheet::{Cell, Excess, MAX_ENTRY_BYTES, Sheet, Side};
+
+const UNDO_DEPTH: usize = 100;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Gesture {
+    /// Adds exactly this text.
+    Add(Side, String),
+    /// Adds what was typed or pasted, which may be a list.
+    AddList(Side, String),
+    /// One keystroke in an entry. A run of them is undone as one.
+    Type(Side, usize, String),
+    Replace(Side, usize, String),
+    Remove(Side, usize),
+    Move {
+        side: Side,
+        from: usize,
+        to: usize,
+    },
+    FixAll,
+    Clear,
+    Open(Puzzle),
+    LeavePuzzle,
+    Undo,
+    Choose(Cell),
+    Step(Option<usize>),
+}
+
+/// What the last gesture has to say for itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Notice {
+    Added {
+        side: Side,
+        new: usize,
+        repeated: usize,
+    },
+    /// Nothing was changed.
+    Refused(Excess),
+}
+
+#[derive(Clone, Default)]
+pub struct Lab {
+    sheet: Sheet,
+    grid: Grid,
+    past: Vec<Sheet>,
+    typing_in: Option<(Side, usize)>,
+    /// The user's own sheet, while a puzzle is open.
+    shelved: Option<Sheet>,
+    notice: Option<Notice>,
+}
+
+impl Lab {
+    /// The sheet must be within the limits.
+    pub fn new(sheet: Sheet) -> Self {
+        let mut lab = Self::default();
+        lab.show(sheet);
+        lab
+    }
+
+    pub fn sheet(&self) -> &Sheet {
+        &self.sheet
+    }
+
+    pub fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
+    pub fn notice(&self) -> Option<Notice> {
+        self.notice
+    }
+
+    pub fn can_undo(&self) -> bool {
+        !self.past.is_empty()
+    }
+
+    pub fn standing(&self) -> Option<Standing> {
+        Some(self.sheet.puzzle?.judge(&self.grid, self.sheet.patterns.len()))
+    }
+
+    pub fn apply(&mut self, gesture: Gesture) {
+        self.notice = None;
+        let typing_in = if let Gesture::Type(side, index, _) = gesture { Some((side, index)) } else { None };
+        let still_typing =
+            std::mem::replace(&mut self.typing_in, typing_in) == typing_in && typing_in.is_some();
+        let mut next = Sheet { step: None, ..self.sheet.clone() };
+        match gesture {
+            Gesture::Choose(cell) => {
+                if cell != next.chosen {
+                    self.sheet = Sheet { chosen: cell, ..next };
+                    self.sheet.keep_choice_inside();
+                }
+                return;
+            }
+            Gesture::Step(step) => return self.sheet.step = step,
+            Gesture::Undo => return self.past.pop().into_iter().for_each(|sheet| self.show(sheet)),
+            Gesture::Add(side, text) => self.notice = Some(add(&mut next, side, vec![text])),
+            Gesture::AddList(side, text) => self.notice = Some(add(&mut next, side, list::entries(&text))),
+            Gesture::Type(side, index, text) | Gesture::Replace(side, index, text) => {
+                if let Some(entry) = next.entries_mut(side).get_mut(index) {
+                    *entry = text.into();
+                    next.chosen = next.chosen.with(side, index);
+                }
+            }
+            Gesture::Remove(side, index) if index < next.entries(side).len() => {
+                next.entries_mut(side).remove(index);
+                let chosen = next.chosen.on(side);
+                next.chosen = next.chosen.with(side, chosen - usize::from(index < chosen));
+            }
+            Gesture::Move { side, from, to } if from.max(to) < next.entries(side).len() => {
+                let entry = next.entries_mut(side).remove(from);
+                next.entries_mut(side).insert(to, entry);
+                next.chosen = next.chosen.with(side, to);
+            }
+            Gesture::Remove(..) | Gesture::Move { .. } => return,
+            Gesture::FixAll => {
+                for advice in self.grid.advice() {
+                    next.entries_mut(advice.side)[advice.index] = advice.fix.as_str().into();
+                }
+            }
+            Gesture::Clear => next = next.puzzle.map(Sheet::of_puzzle).unwrap_or_default(),
+            Gesture::Open(puzzle) => next = Sheet::of_puzzle(puzzle),
+            Gesture::LeavePuzzle => next = self.shelved.clone().unwrap_or_else(Sheet::example),
+        }
+        self.commit(next, still_typing);
+    }
+
+    fn commit(&mut self, next: Sheet, joins_last_undo: bool) {
+        if let Some(excess) = next.excess() {
+            self.notice = Some(Notice::Refused(excess));
+            self.typing_in = None;
+            return;
+        }
+        let same_keys = next.keys == self.sheet.keys;
+        if next.puzzle == self.sheet.puzzle && next.is_locked(Side::Key) && !same_keys {
+            self.notice = None;
+            return;
+        }
+        if !(joins_last_undo || same_keys && next.patterns == self.sheet.patterns) {
+            if self.past.len() == UNDO_DEPTH {
+                self.past.remove(0);
+            }
+            self.past.push(self.sheet.clone());
+        }
+        self.show(next);
+    }
+
+    fn show(&mut self, mut sheet: Sheet) {
+        sheet.keep_choice_inside();
+        self.grid.update(&sheet);
+        let last = std::mem::replace(&mut self.sheet, sheet);
+        // A new lab has had no sheet of the user's yet.
+        if last.puzzle.is_none() && self.sheet.puzzle.is_some() && self.can_undo() {
+            self.shelved = Some(last);
+        }
+    }
+}
+
+/// Skips what is already there, and chooses the last entry named.
+fn add(sheet: &mut Sheet, side: Side, texts: Vec<String>) -> Notice {
+    let (before, named) = (sheet.entries(side).len(), texts.len());
+    for text in texts {
+        let entries = sheet.entries_mut(side);
+        // One too many is enough to be refused.
+        if entries.len() > side.capacity() {
+            break;
+        }
+        let index = entries.iter().position(|entry| **entry == *text).unwrap_or_else(|| {
+            entries.push(Rc::from(text));
+            entries.len() - 1
+        });
+        sheet.chosen = sheet.chosen.with(side, index);
+    }
+    let new = sheet.entries(side).len() - before;
+    Notice::Added { side, new, repeated: named - new }
+}
