@@ -61,3 +61,47 @@ need_rust() {
     die "Please install Rust from https://rustup.rs, then try again"
   fi
 }
+
+# The command line of wasm-bindgen has to be of exactly the library's version.
+need_wasm_bindgen() {
+  local version
+  version=$(sed -n '/^name = "wasm-bindgen"$/{n;s/[^0-9.]//gp;}' Cargo.lock)
+  if ! have wasm-bindgen-test-runner || [[ $(wasm-bindgen --version) != "wasm-bindgen $version"* ]]; then
+    cargo_install "wasm-bindgen-$version" wasm-bindgen-cli --version "$version"
+  fi
+}
+
+need_trunk() {
+  need_rust
+  if have micromamba; then
+    { have trunk && have wasm-opt; } || conda_install trunk trunk binaryen
+  else
+    # Trunk fetches wasm-opt by itself.
+    have trunk || cargo_install trunk trunk --locked
+  fi
+  need_wasm_bindgen
+}
+
+# need_program PROGRAM: one whose package has the same name.
+need_program() {
+  have "$1" && return
+  if have micromamba; then conda_install "$1" "$1"; else apt_install "$1"; fi
+}
+
+# Set CHROMIUM and CHROMEDRIVER to use a browser that is not on PATH.
+need_browser() {
+  if [[ -z ${CHROMIUM:-} ]] && ! { have chromium && have chromedriver; }; then
+    apt_install chromium chromium-driver fonts-liberation fonts-noto-cjk
+  fi
+  export CHROMIUM=${CHROMIUM:-$(command -v chromium)} CHROMEDRIVER=${CHROMEDRIVER:-$(command -v chromedriver)}
+}
+
+need_node_packages() {
+  if ! have npm; then
+    if have micromamba; then conda_install node nodejs; else apt_install nodejs npm; fi
+  fi
+  if [[ ! node_modules/.package-lock.json -nt package-lock.json ]]; then
+    say "Installing the linters and Playwright with npm"
+    npm ci --no-audit --no-fund --loglevel error
+  fi
+}

@@ -27,3 +27,7 @@ pub mod formats;
 
 #[doc(hidden)]
 pub mod text;
+
+#[cfg(feature = "web")]
+#[doc(hidden)]
+pub mod ui;

@@ -1,3 +1,17 @@
 //! What the page holds, and how gestures change it. Nothing here touches the DOM.
 
+mod composer;
+pub mod input;
+mod journey;
 pub mod lab;
+pub mod picture;
+mod playback;
+pub mod recipes;
+mod snapshot;
+mod workbench;
+
+pub use composer::Composer;
+pub use journey::Journey;
+pub use playback::SPEEDS;
+pub use snapshot::{Explanation, Snapshot};
+pub use workbench::{Command, Notice, Workbench};

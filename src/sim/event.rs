@@ -71,9 +71,11 @@ pub enum Event {
         messages: Vec<MessageId>,
     },
 
+    /// `all_new` if the queues came to be only now.
     Connected {
         client: Name,
         queues: Vec<Name>,
+        all_new: bool,
     },
     Left {
         client: Name,

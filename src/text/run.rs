@@ -61,6 +61,10 @@ catalogue! {
 
     connects(client) { "{client} connects.", "{client}已连接。" }
     subscribes(client, queues) { "{client} connects and consumes from {queues}.", "{client}已连接，开始消费{queues}。" }
+    starts_afresh(client, queues) {
+        "{client} connects and declares {queues}, which {queues|is|are} new and so {queues|has|have} nothing that was published before.",
+        "{client}已连接并声明了{queues}。队列是新建的，此前发布的消息都不在里面。"
+    }
     leaves(client) { "{client} closes its connection.", "{client}关闭了连接。" }
     dies(client) { "{client} dies, and its connection drops.", "{client}崩溃了，连接随之断开。" }
     dies_at_work(client, message) {
@@ -85,7 +89,7 @@ catalogue! {
         "{consumers}以{setting}启动新的消费者，再取消旧的，因为运行中的消费者不能修改设置。"
     }
     pub prefetch(count) { "prefetch {count}", "预取{count}" }
-    pub no_prefetch_limit() { "no prefetch limit", "不限预取" }
+    no_prefetch_limit() { "no prefetch limit", "不限预取" }
     pub auto_ack() { "auto-ack", "自动确认" }
     manual_ack() { "manual ack", "手动确认" }
     work_time(consumer, span) { "{consumer} takes {span} for each job that it starts from now on.", "此后{consumer}处理每条消息需要{span}。" }
@@ -121,8 +125,9 @@ pub fn narrate(step: &Step) -> Phrase {
         Event::TimedOut { client, request, after } => gives_up(client, *request, seconds(*after)),
         Event::Unexpected { client, reply } => ignores(client, *reply),
         Event::Lost { client, messages: ids } => loses(client, messages(ids)),
-        Event::Connected { client, queues } if queues.is_empty() => connects(client),
-        Event::Connected { client, queues } => subscribes(client, Arg::list(queues)),
+        Event::Connected { client, queues, .. } if queues.is_empty() => connects(client),
+        Event::Connected { client, queues, all_new: true } => starts_afresh(client, Arg::list(queues)),
+        Event::Connected { client, queues, .. } => subscribes(client, Arg::list(queues)),
         Event::Left { client } => leaves(client),
         Event::Killed { client, busy_with: None } => dies(client),
         Event::Killed { client, busy_with: Some(message) } => dies_at_work(client, *message),
@@ -150,7 +155,7 @@ fn sent(client: &Name, sent: &[Rc<Message>], as_calls: bool) -> Phrase {
     }
 }
 
-pub fn prefetch_limit(count: u16) -> Phrase {
+fn prefetch_limit(count: u16) -> Phrase {
     if count == 0 { no_prefetch_limit() } else { prefetch(count) }
 }
 

@@ -39,14 +39,16 @@ impl Simulation {
 
     /// Connects, declares what the client relies on, and subscribes.
     pub(in crate::sim) fn connect(&mut self, name: &Name) -> Event {
+        let read = self.queues_read_by(name);
+        let all_new = read.iter().all(|queue| self.queue(queue).is_none());
         if self.clients.entry(name.clone()).or_default().connection().is_none() {
             let connection = self.log_in(name);
             self.client_mut(name).presence = Presence::Up(connection);
             self.declare_for(name, connection);
             self.subscribe(name);
         }
-        let queues = self.queues_read_by(name).iter().map(|queue| self.queue_name(queue).clone()).collect();
-        Event::Connected { client: name.clone(), queues }
+        let queues = read.iter().map(|queue| self.queue_name(queue).clone()).collect();
+        Event::Connected { client: name.clone(), queues, all_new }
     }
 
     pub(super) fn queues_read_by(&self, name: &Name) -> Vec<Name> {

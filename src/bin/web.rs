@@ -1,0 +1,5 @@
+//! The page, for Trunk.
+
+fn main() {
+    amqp_lab::ui::start();
+}

@@ -1,0 +1,29 @@
+// What cannot wait for the wasm: the remembered theme, and saying so if the wasm never comes.
+const root = document.documentElement;
+
+try {
+  const theme = localStorage.getItem("amqp-lab.v1.theme");
+  if (theme) root.dataset.theme = theme;
+} catch {
+  // Storage is blocked, so the system's theme applies.
+}
+
+/** @param {unknown} cause */
+function fail(cause) {
+  const loading = document.querySelector(".loading") !== null || document.readyState === "loading";
+  // Once the page runs, only its own traps count. A browser extension's errors do not.
+  if (root.dataset.failure || !(loading || cause instanceof WebAssembly.RuntimeError)) return;
+  root.dataset.failure = loading ? "load" : "crash";
+  document.getElementById("failure-detail")?.append(String(cause ?? ""));
+}
+
+// Capturing, because the failure to fetch a script does not bubble.
+addEventListener(
+  "error",
+  (event) => {
+    if (event instanceof ErrorEvent) fail(event.error);
+    else if (/** @type {Event} */ (event).target instanceof HTMLScriptElement) fail("");
+  },
+  true,
+);
+addEventListener("unhandledrejection", (event) => fail(event.reason));

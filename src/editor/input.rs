@@ -1,0 +1,69 @@
+//! What users type into fields.
+
+use crate::{
+    amqp::{Millis, Name, TooLong},
+    sim::{Limit, Problem},
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum BadInput {
+    TooLong(TooLong),
+    NotPrefetch,
+    NotSeconds(Limit),
+    Scenario(Problem),
+}
+
+pub fn key(text: &str) -> Result<Name, BadInput> {
+    Name::new(text).map_err(BadInput::TooLong)
+}
+
+pub fn prefetch(text: &str) -> Result<u16, BadInput> {
+    ascii_number(text).parse().map_err(|_| BadInput::NotPrefetch)
+}
+
+/// Seconds, with a fraction if need be, within the limit.
+pub fn seconds(text: &str, limit: Limit) -> Result<Millis, BadInput> {
+    let seconds = ascii_number(text).parse::<f64>().ok().filter(|seconds| *seconds >= 0.0);
+    let span = seconds.map(|seconds| (seconds * 1000.0).round() as Millis);
+    span.filter(|span| limit.check(*span).is_ok()).ok_or(BadInput::NotSeconds(limit))
+}
+
+/// The text that [`seconds`] reads back as this span.
+pub fn as_seconds(span: Millis) -> String {
+    (span as f64 / 1000.0).to_string()
+}
+
+/// A Chinese input method types full-width digits, and `。` for the point.
+fn ascii_number(text: &str) -> String {
+    let plain = |character| match character {
+        '０'..='９' => char::from(b'0' + (character as u32 - '０' as u32) as u8),
+        '。' | '．' => '.',
+        other => other,
+    };
+    text.trim().chars().map(plain).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_prefetch_is_a_whole_number_that_fits_the_method() {
+        assert_eq!([" 3 ", "１０", "65535"].map(prefetch), [Ok(3), Ok(10), Ok(65535)]);
+        for bad in ["-1", "1.5", "65536", "", "many"] {
+            assert_eq!(prefetch(bad), Err(BadInput::NotPrefetch), "{bad:?}");
+        }
+    }
+
+    #[test]
+    fn seconds_are_read_to_the_millisecond_and_kept_within_their_limit() {
+        assert_eq!(
+            ["1.5", "１。５", ".25"].map(|text| seconds(text, Limit::WorkTime)),
+            [Ok(1500), Ok(1500), Ok(250)]
+        );
+        assert_eq!(seconds("0", Limit::Delay), Ok(0));
+        for bad in ["0", "-2", "NaN", "inf", "3601", "1,5"] {
+            assert_eq!(seconds(bad, Limit::WorkTime), Err(BadInput::NotSeconds(Limit::WorkTime)), "{bad:?}");
+        }
+    }
+}

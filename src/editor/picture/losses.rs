@@ -1,0 +1,72 @@
+//! Messages that have just come to nothing, and where they fell.
+
+use super::{
+    NodeId,
+    geometry::{Point, point},
+    layout::Layout,
+    scenario_name,
+};
+use crate::{
+    amqp::{MessageId, Millis},
+    broker::{Fact, Fate},
+    sim::{Event, Simulation, Step},
+};
+
+/// How long a loss stays in view, in virtual time, which stands still at rest.
+const SHOWN_FOR: Millis = 2500;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Loss {
+    pub step: u64,
+    /// Just below the node that it fell from.
+    pub at: Point,
+    pub message: MessageId,
+    /// How many more went with it.
+    pub more: usize,
+    pub cause: LossCause,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LossCause {
+    NoRoute,
+    QueueGone,
+    Discarded,
+    ClientGone,
+    TooLate,
+}
+
+/// The latest for each node.
+pub(super) fn recent(simulation: &Simulation, layout: &Layout, past: &[Step]) -> Vec<Loss> {
+    let mut losses: Vec<Loss> = Vec::new();
+    for step in past.iter().rev().take_while(|step| step.time + SHOWN_FOR > simulation.now()) {
+        let Some((node, cause)) = place_and_cause(simulation, &step.event) else { continue };
+        let messages = step.event.messages();
+        let (Some(rect), Some(&message)) = (layout.nodes.get(&node), messages.first()) else { continue };
+        let at = point(rect.centre().x, rect.bottom());
+        if losses.iter().all(|later| later.at != at) {
+            losses.push(Loss { step: step.number, at, message, more: messages.len() - 1, cause });
+        }
+    }
+    losses
+}
+
+fn place_and_cause(simulation: &Simulation, event: &Event) -> Option<(NodeId, LossCause)> {
+    let queue_node = |name| scenario_name(simulation, name).cloned().map(NodeId::Queue);
+    Some(match event {
+        Event::Broker(Fact::Unroutable { routing, returned: false, .. }) => {
+            (NodeId::Exchange(routing.message.exchange.clone()), LossCause::NoRoute)
+        }
+        Event::Broker(Fact::Stranded { queue, .. } | Fact::QueueDeleted { queue, .. }) => {
+            (queue_node(&queue.name)?, LossCause::QueueGone)
+        }
+        Event::Broker(Fact::Discarded { fate: Fate::DeadLettered { routing, .. }, .. })
+            if !routing.reached.is_empty() =>
+        {
+            return None;
+        }
+        Event::Broker(Fact::Discarded { queue, .. }) => (queue_node(&queue.name)?, LossCause::Discarded),
+        Event::Lost { client, .. } => (NodeId::Client(client.clone()), LossCause::ClientGone),
+        Event::Unexpected { client, .. } => (NodeId::Client(client.clone()), LossCause::TooLate),
+        _ => return None,
+    })
+}

@@ -1,0 +1,146 @@
+//! What each node shows.
+
+use super::{NodeId, geometry::Rect, layout::Layout, shows_keys};
+use crate::{
+    amqp::{MessageId, Name},
+    broker::ExchangeKind,
+    editor::Explanation,
+    sim::{Presence, Simulation},
+};
+
+/// The most messages that a node lists. It counts the rest.
+const LISTED: usize = 6;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Node {
+    pub id: NodeId,
+    /// As the broker knows it.
+    pub name: Name,
+    pub rect: Rect,
+    pub face: Face,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Face {
+    Producer(ProducerFace),
+    Exchange(ExchangeFace),
+    Queue(QueueFace),
+    Consumer(ConsumerFace),
+    /// The scenario has it, but the broker does not at the moment.
+    Absent,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ProducerFace {
+    pub presence: Presence,
+    pub sent: u64,
+    pub returned: u64,
+    /// Only an RPC client has these.
+    pub answered: Option<u64>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ExchangeFace {
+    pub kind: ExchangeKind,
+    /// The routing key of the message that is being explained.
+    pub key: Option<Name>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct QueueFace {
+    pub ready: usize,
+    pub unacked: usize,
+    /// From the head on.
+    pub tokens: Vec<Token>,
+    /// The message in the Publish form would reach it.
+    pub lit: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ConsumerFace {
+    pub presence: Presence,
+    pub received: u64,
+    pub prefetch: u16,
+    pub auto_ack: bool,
+    pub held: usize,
+    /// It is working on the first.
+    pub tokens: Vec<Token>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Token {
+    pub message: MessageId,
+    pub unacked: bool,
+    pub redelivered: bool,
+}
+
+/// In the order in which messages pass through them, which is also the order of the Tab key.
+pub(super) fn all(simulation: &Simulation, layout: &Layout, explanation: Option<&Explanation>) -> Vec<Node> {
+    let node = |(id, rect): (&NodeId, &Rect)| {
+        let (name, face) = match id {
+            NodeId::Client(name) => (name, client(simulation, name)),
+            NodeId::Exchange(name) => (name, exchange(simulation, name, explanation)),
+            NodeId::Queue(name) => (simulation.queue_name(name), queue(simulation, name, explanation)),
+        };
+        Node { id: id.clone(), name: name.clone(), rect: *rect, face: face.unwrap_or(Face::Absent) }
+    };
+    let mut nodes: Vec<_> = layout.nodes.iter().map(node).collect();
+    nodes.sort_by_key(|node| (node.rect.x, node.rect.y));
+    nodes
+}
+
+fn client(simulation: &Simulation, name: &Name) -> Option<Face> {
+    let (client, scenario) = (simulation.client(name)?, simulation.scenario());
+    let presence = client.presence;
+    if let Some(producer) = scenario.producer(name) {
+        let answered = producer.calls.as_ref().map(|_| client.finished);
+        return Some(Face::Producer(ProducerFace {
+            presence,
+            sent: client.sent,
+            returned: client.returned,
+            answered,
+        }));
+    }
+    let consumer = scenario.consumer(name)?;
+    let tokens = client.jobs.iter().map(|job| Token {
+        message: job.message.id,
+        unacked: false,
+        redelivered: job.redelivered,
+    });
+    Some(Face::Consumer(ConsumerFace {
+        presence,
+        received: client.received,
+        prefetch: consumer.prefetch,
+        auto_ack: consumer.auto_ack,
+        held: client.jobs.len(),
+        tokens: tokens.take(LISTED).collect(),
+    }))
+}
+
+fn exchange(simulation: &Simulation, name: &Name, explanation: Option<&Explanation>) -> Option<Face> {
+    let exchange = simulation.broker().exchange(&simulation.scenario().address(name))?;
+    let routing =
+        explanation.map(|it| &it.routing).filter(|it| it.message.exchange == *name && shows_keys(exchange));
+    Some(Face::Exchange(ExchangeFace {
+        kind: exchange.kind,
+        key: routing.map(|it| it.message.routing_key.clone()),
+    }))
+}
+
+fn queue(simulation: &Simulation, name: &Name, explanation: Option<&Explanation>) -> Option<Face> {
+    let queue = simulation.queue(name)?;
+    let tokens = queue.slots().map(|slot| Token {
+        message: slot.message.id,
+        unacked: slot.unacked,
+        redelivered: slot.redelivered,
+    });
+    let reached = |it: &Explanation| {
+        it.is_preview && it.routing.reached.iter().any(|reach| reach.queue == queue.address)
+    };
+    Some(Face::Queue(QueueFace {
+        ready: queue.ready_count(),
+        unacked: queue.unacked_count(),
+        tokens: tokens.take(LISTED).collect(),
+        lit: explanation.is_some_and(reached),
+    }))
+}

@@ -1,0 +1,116 @@
+//! How the passing of real time moves a timeline.
+
+use crate::{amqp::Millis, sim::Timeline};
+
+pub const SPEEDS: [f64; 6] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
+
+/// The most real time, at 1×, that Step takes to reach the next event.
+const LONGEST_STEP: f64 = 600.0;
+/// A longer gap between frames, as after a spell in a background tab, is not caught up on.
+const LONGEST_FRAME: f64 = 100.0;
+const STEPS_PER_FRAME: usize = 2000;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Motion {
+    Still,
+    Playing,
+    /// On the way to the next step, which is taken on arrival.
+    Stepping {
+        arrival: f64,
+        rate: f64,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Playback {
+    motion: Motion,
+    /// The time that the picture shows. It runs ahead of the timeline between steps.
+    clock: f64,
+    pub speed: f64,
+    /// The user pressed Pause, so nothing starts by itself.
+    paused: bool,
+}
+
+impl Playback {
+    pub fn new(speed: f64) -> Self {
+        Self { motion: Motion::Still, clock: 0.0, speed, paused: false }
+    }
+
+    pub fn clock(&self) -> f64 {
+        self.clock
+    }
+
+    pub fn is_playing(&self) -> bool {
+        self.motion == Motion::Playing
+    }
+
+    pub fn is_moving(&self) -> bool {
+        self.motion != Motion::Still
+    }
+
+    pub fn play(&mut self) {
+        (self.motion, self.paused) = (Motion::Playing, false);
+    }
+
+    pub fn play_unless_paused(&mut self) {
+        if !self.paused {
+            self.play();
+        }
+    }
+
+    pub fn pause(&mut self, timeline: &mut Timeline) {
+        self.stop(timeline);
+        self.paused = true;
+    }
+
+    /// Completes a Step that is under way, so that quick presses all count.
+    pub fn finish_step(&mut self, timeline: &mut Timeline) {
+        if matches!(self.motion, Motion::Stepping { .. }) {
+            self.stop(timeline);
+        }
+    }
+
+    pub fn stop(&mut self, timeline: &mut Timeline) {
+        if let Motion::Stepping { .. } = std::mem::replace(&mut self.motion, Motion::Still) {
+            timeline.step(Millis::MAX);
+        }
+        self.clock = timeline.simulation().now() as f64;
+    }
+
+    pub fn seek(&mut self, timeline: &mut Timeline, position: u64) {
+        self.motion = Motion::Still;
+        timeline.seek(position);
+        self.stop(timeline);
+    }
+
+    /// Sets off for the next step, and tells whether there is one.
+    pub fn step(&mut self, timeline: &mut Timeline) -> bool {
+        self.stop(timeline);
+        let Some(arrival) = timeline.next_time().map(|time| time as f64) else { return false };
+        self.motion = Motion::Stepping { arrival, rate: ((arrival - self.clock) / LONGEST_STEP).max(1.0) };
+        self.tick(timeline, 0.0);
+        true
+    }
+
+    /// `elapsed` is real time, in milliseconds.
+    pub fn tick(&mut self, timeline: &mut Timeline, elapsed: f64) {
+        let passed = elapsed.clamp(0.0, LONGEST_FRAME) * self.speed;
+        match self.motion {
+            Motion::Still => {}
+            Motion::Stepping { arrival, rate } => {
+                self.clock += passed * rate;
+                if self.clock >= arrival {
+                    self.stop(timeline);
+                }
+            }
+            Motion::Playing => {
+                self.clock += passed;
+                timeline.run_until(self.clock as Millis, STEPS_PER_FRAME);
+                self.clock = self.clock.min(timeline.simulation().now() as f64 + 1.0);
+                if timeline.is_at_rest() {
+                    self.stop(timeline);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! The page's frame, its transport and its event list.
+
+use super::{Phrase, scenario::problem};
+use crate::editor::Notice;
+
+catalogue! {
+    pub window_title(page) { "{page} · AMQP Lab", "{page} · AMQP Lab" }
+    pub pages() { "Pages", "页面" }
+    /// The button shows the language that it changes to.
+    pub other_language() { "中文", "English" }
+    pub use_dark_theme() { "Use the dark theme", "使用深色主题" }
+    pub use_light_theme() { "Use the light theme", "使用浅色主题" }
+    pub no_such_page() { "There is no page at this address", "这个地址没有对应的页面" }
+    pub go_to_first_page() { "Start with the simple pattern", "从简单模式开始" }
+
+    pub reset() { "Reset", "重置" }
+    pub back() { "Back", "后退" }
+    pub play() { "Play", "播放" }
+    pub pause() { "Pause", "暂停" }
+    pub step() { "Step", "单步" }
+    pub reset_hint() { "Clear messages and time, and keep the settings (R)", "清空消息和时间，保留各项设置（R）" }
+    pub back_hint() { "Undo one step (←)", "退回一步（←）" }
+    pub play_hint() { "Play or pause (Space)", "播放或暂停（空格）" }
+    pub step_hint() { "Go to the next event (→)", "前进到下一个事件（→）" }
+    pub shortcuts() { "`←` `→` step · `Space` play · `S` send · `R` reset", "`←` `→` 单步 · `空格` 播放 · `S` 发送 · `R` 重置" }
+    pub timeline() { "Timeline", "时间轴" }
+    pub position(step, time) { "step {step} · {time}", "第{step}步 · {time}" }
+    pub speed() { "Speed", "速度" }
+
+    pub narration() { "Narration", "解说" }
+    pub at_the_start() {
+        "Everything is connected and ready. Send a message, or press Step to go one event at a time.",
+        "一切都已连接就绪。发送一条消息，或者按“单步”逐个事件地看。"
+    }
+    pub events() { "Events", "事件" }
+    pub no_events() { "Each event will be listed here. Click one to go back to it.", "每个事件都会列在这里，点击即可回到那一刻。" }
+    pub go_to_event(number) { "Go to event {number}", "跳到第{number}个事件" }
+    pub earlier_events() { "Earlier events", "更早的事件" }
+    pub later_events() { "Later events", "更晚的事件" }
+    pub history_starts(step) { "History starts at step {step}; earlier steps are no longer kept.", "历史从第{step}步开始，更早的步骤已不再保留。" }
+    pub inspect(message) { "Inspect message {message}", "查看消息{message}" }
+
+    future_discarded(steps) {
+        "You acted in the past, so the {steps} later {steps|step was|steps were} discarded.",
+        "你在过去的时刻做了操作，之后的{steps}步已被丢弃。"
+    }
+    held() { "The run is paused. Press Play or Step to move the message.", "运行已暂停。按“播放”或“单步”让消息前进。" }
+    not_done(problem) { "Not done: {problem}.", "未执行：{problem}。" }
+}
+
+pub fn notice(notice: &Notice) -> Phrase {
+    match notice {
+        Notice::FutureDiscarded { steps } => future_discarded(*steps),
+        Notice::Held => held(),
+        Notice::Refused(why) => not_done(problem(why)),
+    }
+}

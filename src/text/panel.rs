@@ -1,0 +1,126 @@
+//! The words in the side panel.
+
+use super::{Arg, Phrase, common::seconds, scenario::problem};
+use crate::{
+    amqp::{Name, TooLong},
+    analysis::Dispatch,
+    broker::Routing,
+    editor::input::{BadInput, as_seconds},
+    sim::CallState,
+};
+
+catalogue! {
+    pub controls() { "Controls", "控制面板" }
+    pub publish() { "Publish", "发布" }
+    pub send() { "Send", "发送" }
+    pub routing_key() { "Routing key", "路由键" }
+    pub body() { "Body", "消息体" }
+    pub sender() { "From", "发送方" }
+    pub run_batch(count) { "Run a batch of {count}", "一次发{count}条" }
+    pub mandatory() { "`mandatory`: return it if it reaches no queue", "`mandatory`：到不了任何队列就退回" }
+    would_reach(count, queues) { "Would reach {count} {count|queue|queues}: {queues}", "将到达{count}个队列：{queues}" }
+    would_reach_none() { "Would reach no queue", "不会到达任何队列" }
+
+    pub why_it_would() { "Where this key would go", "这个键会去哪里" }
+    pub why_it_did(message) { "Why message {message} went where it did", "消息{message}为什么这样走" }
+    pub no_bindings() { "The exchange has no bindings.", "交换机还没有绑定。" }
+
+    pub message(number) { "Message {number}", "消息{number}" }
+    pub close() { "Close", "关闭" }
+    pub exchange() { "Exchange", "交换机" }
+    pub empty() { "empty", "空" }
+    pub no_properties() { "No properties are set.", "没有设置任何属性。" }
+    pub journey() { "Its journey so far", "目前的经历" }
+    pub pick_hint() { "Click any message to see its properties and its journey.", "点击任意消息，可查看它的属性和经历。" }
+
+    pub queues_and_bindings() { "Queues and bindings", "队列与绑定" }
+    pub binding_key(number, queue) { "Binding key {number} of {queue}", "{queue}的第{number}个绑定键" }
+    pub remove_binding(key, queue) { "Remove the binding of {queue} with {key}", "解除{queue}以{key}建立的绑定" }
+    pub add_binding() { "Add binding", "添加绑定" }
+    pub add_queue() { "Add queue", "添加队列" }
+    pub remove(name) { "Remove {name}", "移除{name}" }
+    pub as_many_as_fit(most) { "This page has room for {most}", "这个页面最多容纳{most}个" }
+
+    pub consumer() { "Consumer", "消费者" }
+    pub is_online(name) { "{name} is online", "{name}在线" }
+    pub workers() { "Workers", "工作者" }
+    pub add_worker() { "Add worker", "添加工作者" }
+    pub work_time() { "Seconds a job", "每条秒数" }
+    pub prefetch() { "Prefetch", "预取数" }
+    pub auto_ack() { "Auto-ack", "自动确认" }
+    pub setting_of(setting, name) { "{setting} of {name}", "{name}的{setting}" }
+    pub kill() { "Kill", "终止" }
+    pub reconnect() { "Reconnect", "重新连接" }
+    pub applied_to(action, name) { "{action} {name}", "{action}{name}" }
+
+    pub dispatch() { "How work is shared", "任务如何分配" }
+    round_robin() { "Round-robin", "轮询" }
+    prefetch_one() { "Prefetch 1", "预取 1" }
+    pub trial_caption(count) { "The same batch of {count}, run both ways", "同一批{count}条消息，两种方式各跑一遍" }
+    pub time_to_finish() { "All done in", "全部完成用时" }
+
+    pub subscribers() { "Subscribers", "订阅者" }
+    pub temporary_queue() { "Temporary queue: deleted when it leaves", "临时队列：离开时即被删除" }
+    pub durable_queue() { "Durable queue: fills while it is away", "持久队列：离线期间继续积累消息" }
+    pub join() { "Join", "加入" }
+    pub leave() { "Leave", "离开" }
+    pub add_temporary() { "Add temporary", "添加临时订阅者" }
+    pub add_durable() { "Add durable", "添加持久订阅者" }
+
+    pub clients() { "Clients", "客户端" }
+    pub servers() { "Servers", "服务端" }
+    pub add_client() { "Add client", "添加客户端" }
+    pub add_server() { "Add server", "添加服务端" }
+    pub timeout() { "Timeout in seconds", "超时秒数" }
+    waiting() { "waiting…", "等待中…" }
+    answered(reply, span) { "✓ reply {reply} after {span}", "✓ 回复{reply}，用时{span}" }
+    given_up() { "✕ timed out", "✕ 已超时" }
+
+    pub try_this() { "Try this", "试一试" }
+    pub more() { "More settings", "更多设置" }
+    pub network_delay() { "Network delay in seconds", "网络延迟秒数" }
+    pub network_delay_hint() {
+        "The time for each leg: to the broker, to a queue, to a client. Real ones take about a millisecond.",
+        "每一段路程（到 Broker、到队列、到客户端）所需的时间。真实环境中约为一毫秒。"
+    }
+    pub restore_example() { "Restore example", "恢复示例" }
+
+    too_long(bytes, most) { "This is {bytes} bytes long, and AMQP allows {most}.", "长度为{bytes}字节，而 AMQP 最多允许{most}字节。" }
+    not_prefetch(most) { "Prefetch is a whole number from 0 (no limit) to {most}.", "预取数须是 0（不限制）到{most}之间的整数。" }
+    not_seconds(least, most) { "Enter a number of seconds from {least} to {most}.", "请输入{least}到{most}之间的秒数。" }
+    as_sentence(clause) { "{^clause}.", "{clause}。" }
+}
+
+pub fn bad_input(why: &BadInput) -> Phrase {
+    match why {
+        BadInput::TooLong(TooLong { bytes }) => too_long(*bytes, Name::MAX_BYTES),
+        BadInput::NotPrefetch => not_prefetch(u16::MAX),
+        BadInput::NotSeconds(limit) => {
+            let (least, most) = limit.range().into_inner();
+            not_seconds(Arg::plain(&as_seconds(least)), Arg::plain(&as_seconds(most)))
+        }
+        BadInput::Scenario(why) => as_sentence(problem(why)),
+    }
+}
+
+pub fn preview(routing: &Routing) -> Phrase {
+    match routing.reached.len() {
+        0 => would_reach_none(),
+        count => would_reach(count, Arg::list(routing.reached.iter().map(|reach| &reach.queue.name))),
+    }
+}
+
+pub fn dispatch_name(dispatch: Dispatch) -> Phrase {
+    match dispatch {
+        Dispatch::RoundRobin => round_robin(),
+        Dispatch::PrefetchOne => prefetch_one(),
+    }
+}
+
+pub fn call_state(state: CallState) -> Phrase {
+    match state {
+        CallState::Waiting { .. } => waiting(),
+        CallState::Answered { reply, after } => answered(reply, seconds(after)),
+        CallState::GivenUp => given_up(),
+    }
+}

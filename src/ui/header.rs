@@ -1,0 +1,34 @@
+//! The bar across the top.
+
+use yew::{html::Scope, prelude::*};
+
+use super::{
+    Route,
+    app::{App, Message},
+    preferences,
+    widgets::{icon, icon_button},
+    words::Words,
+};
+use crate::{
+    formats::Pattern,
+    text::{Language, Phrase, page, patterns},
+};
+
+pub fn view(current: &Route, language: Language, app: &Scope<App>) -> Html {
+    let tab = |route: Route, title: Phrase| {
+        html! { <a href={route.href()} aria-current={(route == *current).then_some("page")}>{ language.say(title) }</a> }
+    };
+    let theme = if preferences::is_dark() { page::use_light_theme() } else { page::use_dark_theme() };
+    html! {
+        <header class="top">
+            <a class="brand" href="#/">{ "AMQP Lab" }</a>
+            <nav aria-label={language.text(page::pages())}>
+                { for Pattern::ALL.map(|it| tab(Route::Pattern(it), patterns::introduce(it).short_title)) }
+            </nav>
+            <button class="quiet" onclick={app.callback(|_| Message::SwitchLanguage)}>
+                { language.say(page::other_language()) }
+            </button>
+            { icon_button(icon::THEME, language.text(theme), app.callback(|_| Message::SwitchTheme)) }
+        </header>
+    }
+}

@@ -1,0 +1,32 @@
+//! The page: the only module that touches the DOM.
+
+mod app;
+mod field;
+mod header;
+mod panel;
+mod preferences;
+mod route;
+mod stage;
+mod widgets;
+mod words;
+mod workbench;
+
+use gloo::utils::document;
+
+pub use route::Route;
+
+/// Replaces the frame that `index.html` painted with the running page.
+pub fn start() {
+    std::panic::set_hook(Box::new(|panic| report_crash(&panic.to_string())));
+    let root = document().get_element_by_id("app").expect("index.html has the root element");
+    yew::Renderer::<app::App>::with_root(root).render();
+}
+
+/// Nothing can be trusted to render after a panic, so the message is ready in `index.html`.
+fn report_crash(detail: &str) {
+    gloo::console::error!(detail);
+    if let Some(place) = document().get_element_by_id("failure-detail") {
+        place.set_text_content(Some(detail));
+    }
+    let _ = gloo::utils::document_element().set_attribute("data-failure", "crash");
+}

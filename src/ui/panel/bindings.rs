@@ -1,0 +1,68 @@
+//! Queues and their binding keys.
+
+use yew::prelude::*;
+
+use crate::{
+    amqp::Name,
+    editor::{
+        input::{self, BadInput},
+        recipes,
+    },
+    sim::{BindingSpec, Edit},
+    text::{common, panel, picture},
+    ui::{
+        field::Field,
+        widgets::{icon, icon_button},
+        workbench::View,
+    },
+};
+
+const MOST_QUEUES: usize = 5;
+const MOST_BINDINGS: usize = 5;
+
+pub fn view(view: &View) -> Html {
+    let scenario = view.workbench.scenario();
+    // Whatever is added gets the key in the Publish form, so that the next Send reaches it.
+    let key = input::key(&view.workbench.composer().key).unwrap_or_default();
+    let add = recipes::add_queue(scenario, key.clone());
+    view.section(panel::queues_and_bindings(), html! {
+        <>
+            <div class="cards">{ for scenario.queues.iter().map(|queue| card(view, &queue.name, &key)) }</div>
+            { view.add_button(panel::add_queue(), (scenario.queues.len(), MOST_QUEUES), add) }
+        </>
+    })
+}
+
+fn card(view: &View, queue: &Name, key: &Name) -> Html {
+    let scenario = view.workbench.scenario();
+    let add = recipes::add_binding(scenario, queue, key.clone());
+    let buttons = Html::from_iter([
+        view.add_button(panel::add_binding(), (scenario.bindings_to(queue).count(), MOST_BINDINGS), add),
+        view.remove_button(queue, recipes::remove_queue(scenario, queue)),
+    ]);
+    let rows = scenario.bindings_to(queue).zip(1..).map(|(binding, number)| row(view, binding, number));
+    view.card(queue, buttons, html! { <div class="keys">{ for rows }</div> })
+}
+
+fn row(view: &View, binding: &BindingSpec, number: usize) -> Html {
+    let (scenario, old) = (view.workbench.scenario().clone(), binding.clone());
+    let read = Callback::from(move |text: String| {
+        let edit = Edit::Rebind { binding: old.clone(), key: input::key(&text)? };
+        scenario.edited(std::slice::from_ref(&edit)).map(|_| edit).map_err(BadInput::Scenario)
+    });
+    let remove = panel::remove_binding(common::key(&binding.routing_key), &binding.destination);
+    html! {
+        <div class="binding" key={number}>
+            <Field
+                value={binding.routing_key.to_string()}
+                name={view.text(panel::binding_key(number, &binding.destination))}
+                placeholder={view.text(picture::empty_key())}
+                numeric=false
+                {read}
+                command={view.command}
+                language={view.language}
+            />
+            { icon_button(icon::CROSS, view.text(remove), view.on(Edit::Unbind(binding.clone()).into())) }
+        </div>
+    }
+}

@@ -1,0 +1,51 @@
+//! RPC clients, and the requests that each has out.
+
+use yew::prelude::*;
+
+use crate::{
+    editor::{Command, recipes},
+    sim::{Call, Edit, Limit, ProducerSpec},
+    text::{page, panel},
+    ui::{widgets::hue, workbench::View},
+};
+
+const MOST_CLIENTS: usize = 3;
+const CALLS_LISTED: usize = 4;
+
+pub fn view(view: &View) -> Html {
+    let scenario = view.workbench.scenario();
+    view.section(panel::clients(), html! {
+        <>
+            <div class="cards">{ for scenario.producers.iter().filter_map(|producer| card(view, producer)) }</div>
+            { view.add_button(panel::add_client(), (scenario.producers.len(), MOST_CLIENTS), recipes::add_caller(scenario)) }
+        </>
+    })
+}
+
+fn card(view: &View, producer: &ProducerSpec) -> Option<Html> {
+    let (name, timeout) = (&producer.name, producer.calls.as_ref()?.timeout_ms);
+    let calls = &view.workbench.timeline().simulation().client(name)?.calls;
+    let others = view.workbench.scenario().producers.len() > 1;
+    let remove = others.then(|| view.remove_button(name, vec![Edit::RemoveClient(name.clone())]));
+    let caller = name.clone();
+    let edit = move |span| Edit::SetTimeout { producer: caller.clone(), span };
+    Some(view.card(name, remove.unwrap_or_default(), html! {
+        <>
+            <div class="settings">{ view.seconds_field(panel::timeout(), Some(name), timeout, Limit::Timeout, edit) }</div>
+            <ul class="calls">{ for calls.iter().skip(calls.len().saturating_sub(CALLS_LISTED)).map(|it| call(view, it)) }</ul>
+        </>
+    }))
+}
+
+fn call(view: &View, Call { request, state }: &Call) -> Html {
+    let id = request.id;
+    html! {
+        <li>
+            <button class={classes!("chip", hue(id))} aria-label={view.text(page::inspect(id))} onclick={view.on(Command::Pick(Some(id)))}>
+                { id.0 }
+            </button>
+            <code>{ request.properties.correlation_id.as_deref().unwrap_or_default() }</code>
+            <span>{ view.say(panel::call_state(*state)) }</span>
+        </li>
+    }
+}

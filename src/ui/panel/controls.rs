@@ -1,0 +1,126 @@
+//! The controls that the panel's sections are built from.
+
+use yew::prelude::*;
+
+use crate::{
+    amqp::{Millis, Name},
+    editor::{
+        Command,
+        input::{self, BadInput},
+    },
+    sim::{Action, Edit, Limit, Presence},
+    text::{Phrase, panel},
+    ui::{
+        field::Field,
+        widgets::{icon, icon_button},
+        workbench::View,
+    },
+};
+
+impl View<'_> {
+    pub(super) fn section(&self, title: Phrase, content: Html) -> Html {
+        html! { <section><h2>{ self.say(title) }</h2>{ content }</section> }
+    }
+
+    /// One queue or client: its name and buttons, with its settings below.
+    pub(super) fn card(&self, name: &Name, buttons: Html, settings: Html) -> Html {
+        html! {
+            <div class="card" key={name.as_str()} role="group" aria-label={name.to_string()}>
+                <div class="card-head"><b>{ name.as_str() }</b>{ buttons }</div>
+                { settings }
+            </div>
+        }
+    }
+
+    /// A short label that a screen reader hears with the name of what it applies to.
+    pub(super) fn button_for(&self, label: Phrase, name: &Name, command: Command) -> Html {
+        let full_label = self.text(panel::applied_to(label.clone(), name));
+        html! { <button class="small" aria-label={full_label} onclick={self.on(command)}>{ self.say(label) }</button> }
+    }
+
+    /// Disabled once there are `most`, which is all that the picture shows legibly.
+    pub(super) fn add_button(
+        &self,
+        label: Phrase,
+        (count, most): (usize, usize),
+        edits: Option<Vec<Edit>>,
+    ) -> Html {
+        let full = count >= most;
+        html! {
+            <button
+                class="small"
+                disabled={full || edits.is_none()}
+                title={full.then(|| self.text(panel::as_many_as_fit(most)))}
+                onclick={edits.map(|edits| self.on(edits.into()))}
+            >
+                { icon::show(icon::PLUS) }{ self.say(label) }
+            </button>
+        }
+    }
+
+    pub(super) fn remove_button(&self, name: &Name, edits: Vec<Edit>) -> Html {
+        icon_button(icon::CROSS, self.text(panel::remove(name)), self.on(edits.into()))
+    }
+
+    pub(super) fn presence_of(&self, client: &Name) -> Presence {
+        self.workbench.timeline().simulation().client(client).map(|it| it.presence).unwrap_or_default()
+    }
+
+    pub(super) fn kill_or_reconnect(&self, client: &Name) -> Html {
+        let (label, action) = match self.presence_of(client) {
+            Presence::Up(_) => (panel::kill(), Action::Kill(client.clone())),
+            Presence::Away | Presence::Down => (panel::reconnect(), Action::Reconnect(client.clone())),
+        };
+        self.button_for(label, client, Command::Act(action))
+    }
+
+    pub(super) fn checkbox(&self, label: Phrase, owner: Option<&Name>, checked: bool, toggle: Edit) -> Html {
+        let aria_label = owner.map(|_| self.setting_name(label.clone(), owner));
+        html! {
+            <label class="check">
+                <input type="checkbox" aria-label={aria_label} {checked} onchange={self.on(toggle.into())} />
+                <span>{ self.say(label) }</span>
+            </label>
+        }
+    }
+
+    /// One of several radio buttons that look like a switch.
+    pub(super) fn choice(&self, group: &'static str, label: Html, checked: bool, command: Command) -> Html {
+        html! { <label><input type="radio" name={group} {checked} onchange={self.on(command)} /><span>{ label }</span></label> }
+    }
+
+    pub(super) fn number_field(
+        &self,
+        label: Phrase,
+        owner: Option<&Name>,
+        value: String,
+        read: Callback<String, Result<Edit, BadInput>>,
+    ) -> Html {
+        let name = self.setting_name(label.clone(), owner);
+        html! {
+            <label class="setting">
+                <span>{ self.say(label) }</span>
+                <Field {value} {name} numeric=true {read} command={self.command} language={self.language} />
+            </label>
+        }
+    }
+
+    pub(super) fn seconds_field(
+        &self,
+        label: Phrase,
+        owner: Option<&Name>,
+        span: Millis,
+        limit: Limit,
+        edit: impl Fn(Millis) -> Edit + 'static,
+    ) -> Html {
+        let read = Callback::from(move |text: String| input::seconds(&text, limit).map(&edit));
+        self.number_field(label, owner, input::as_seconds(span), read)
+    }
+
+    fn setting_name(&self, label: Phrase, owner: Option<&Name>) -> AttrValue {
+        self.text(match owner {
+            Some(owner) => panel::setting_of(label, owner),
+            None => label,
+        })
+    }
+}

@@ -1,0 +1,68 @@
+//! The switch between round-robin and prefetch 1, and how a batch goes under each.
+
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use crate::{
+    analysis::Dispatch,
+    sim::Scenario,
+    text::{Language, common::seconds, panel},
+    ui::{words::Words, workbench::View},
+};
+
+pub fn view(view: &View) -> Html {
+    let scenario = view.workbench.scenario();
+    let option = |dispatch: Dispatch| {
+        let chosen = Dispatch::of(scenario) == Some(dispatch);
+        view.choice(
+            "dispatch",
+            view.say(panel::dispatch_name(dispatch)),
+            chosen,
+            dispatch.edit(scenario).into(),
+        )
+    };
+    view.section(panel::dispatch(), html! {
+        <>
+            <div class="switch" role="radiogroup" aria-label={view.text(panel::dispatch())}>{ for Dispatch::BOTH.map(option) }</div>
+            <Trials scenario={scenario.clone()} language={view.language} />
+        </>
+    })
+}
+
+#[derive(Properties, PartialEq)]
+struct Props {
+    scenario: Rc<Scenario>,
+    language: Language,
+}
+
+/// A component of its own, so that the trials are run again only when the scenario changes.
+#[component]
+fn Trials(Props { scenario, language }: &Props) -> Html {
+    let trials = Dispatch::BOTH.map(|dispatch| dispatch.trial(scenario));
+    let row = |heading: Html, cells: [Html; 2]| {
+        let cells = cells.into_iter().zip(Dispatch::BOTH).map(|(cell, dispatch)| {
+            html! { <td class={(Dispatch::of(scenario) == Some(dispatch)).then_some("chosen")}>{ cell }</td> }
+        });
+        html! { <tr><th scope="row">{ heading }</th>{ for cells }</tr> }
+    };
+    let counts = scenario.consumers.iter().enumerate().map(|(index, worker)| {
+        row(worker.name.as_str().into(), trials.each_ref().map(|trial| trial.finished[index].1.into()))
+    });
+    let times =
+        trials.each_ref().map(|trial| trial.took.map(|took| language.say(seconds(took))).unwrap_or_default());
+    let batch = scenario.producers.first().map_or(0, |producer| producer.batch);
+    html! {
+        <table class="trials">
+            <caption>{ language.say(panel::trial_caption(batch)) }</caption>
+            <tr>
+                <td />
+                for dispatch in Dispatch::BOTH {
+                    <th scope="col">{ language.say(panel::dispatch_name(dispatch)) }</th>
+                }
+            </tr>
+            { for counts }
+            { row(language.say(panel::time_to_finish()), times) }
+        </table>
+    }
+}

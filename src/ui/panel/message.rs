@@ -1,0 +1,61 @@
+//! The message that has been picked: its properties, its body and its journey.
+
+use yew::prelude::*;
+
+use crate::{
+    amqp::Message,
+    editor::Command,
+    text::{common::seconds, panel, picture, run},
+    ui::{
+        widgets::{hue, icon, icon_button},
+        workbench::View,
+    },
+};
+
+pub fn view(view: &View) -> Option<Html> {
+    let journey = view.workbench.journey()?;
+    let title = view.text(panel::message(journey.id));
+    Some(html! {
+        <section class="inspector" aria-label={&title}>
+            <div class="card-head">
+                <span class={classes!("chip", hue(journey.id))} aria-hidden="true">{ journey.id.0 }</span>
+                <h2>{ title }</h2>
+                { icon_button(icon::CROSS, view.text(panel::close()), view.on(Command::Pick(None))) }
+            </div>
+            { journey.message().map(|message| contents(view, message)) }
+            <h3>{ view.say(panel::journey()) }</h3>
+            <ol class="journey">
+                for step in journey.steps() {
+                    <li><span class="time">{ view.text(seconds(step.time)) }</span><span>{ view.say(run::narrate(step)) }</span></li>
+                }
+            </ol>
+        </section>
+    })
+}
+
+fn contents(view: &View, message: &Message) -> Html {
+    let row = |name: Html, value: &str, if_empty| {
+        let value = if value.is_empty() {
+            html! { <i>{ view.say(if_empty) }</i> }
+        } else {
+            html! { <code>{ value }</code> }
+        };
+        html! { <><dt>{ name }</dt><dd>{ value }</dd></> }
+    };
+    let properties = message.properties.listed();
+    html! {
+        <>
+            <dl>
+                { row(view.say(panel::exchange()), &message.exchange, picture::default_name()) }
+                { row(view.say(panel::routing_key()), &message.routing_key, picture::empty_key()) }
+                { row(view.say(panel::body()), &message.body, panel::empty()) }
+                for (name, value) in &properties {
+                    { row(html! { <code>{ *name }</code> }, &value.to_string(), panel::empty()) }
+                }
+            </dl>
+            if properties.is_empty() {
+                <p class="hint">{ view.say(panel::no_properties()) }</p>
+            }
+        </>
+    }
+}

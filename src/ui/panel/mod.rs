@@ -1,0 +1,66 @@
+//! The side panel. Each pattern shows the sections that matter to it.
+
+mod bindings;
+mod callers;
+mod controls;
+mod dispatch;
+mod message;
+mod publish;
+mod subscribers;
+mod why;
+mod workers;
+
+use yew::prelude::*;
+
+use super::workbench::View;
+use crate::{
+    editor::Command,
+    formats::Pattern,
+    sim::{Edit, Limit},
+    text::{Phrase, panel},
+};
+
+fn sections(pattern: Pattern) -> &'static [fn(&View) -> Html] {
+    match pattern {
+        Pattern::Simple => &[publish::with_body, subscribers::on_or_off],
+        Pattern::Work => &[publish::with_body, dispatch::view, workers::workers],
+        Pattern::PubSub => &[publish::with_body, subscribers::view],
+        Pattern::Routing | Pattern::Topic => &[publish::with_key, why::view, bindings::view],
+        Pattern::Rpc => &[publish::with_body, callers::view, workers::servers],
+    }
+}
+
+pub fn view(view: &View, pattern: Pattern, things_to_try: Vec<Phrase>) -> Html {
+    let tries = html! {
+        <>
+            <ul class="tries">
+                for phrase in things_to_try {
+                    <li>{ view.say(phrase) }</li>
+                }
+            </ul>
+            <p class="hint">{ view.say(panel::pick_hint()) }</p>
+        </>
+    };
+    html! {
+        <aside class="panel" aria-label={view.text(panel::controls())}>
+            <div class="sections">
+                { for sections(pattern).iter().map(|section| section(view)) }
+                { view.section(panel::try_this(), tries) }
+                { more_settings(view) }
+            </div>
+            { message::view(view) }
+        </aside>
+    }
+}
+
+fn more_settings(view: &View) -> Html {
+    let delay = view.workbench.scenario().network_delay_ms;
+    html! {
+        <details>
+            <summary>{ view.say(panel::more()) }</summary>
+            <div class="settings">{ view.seconds_field(panel::network_delay(), None, delay, Limit::Delay, Edit::SetDelay) }</div>
+            <p class="hint">{ view.say(panel::network_delay_hint()) }</p>
+            <button onclick={view.on(Command::RestoreExample)}>{ view.say(panel::restore_example()) }</button>
+        </details>
+    }
+}

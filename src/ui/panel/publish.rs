@@ -1,0 +1,129 @@
+//! The Publish form.
+
+use yew::prelude::*;
+
+use crate::{
+    editor::{Command, input::BadInput},
+    sim::{Edit, ProducerSpec},
+    text::{Phrase, panel, picture},
+    ui::{
+        field::mistake_note,
+        widgets::{is_enter, typed_text},
+        workbench::View,
+    },
+};
+
+/// For patterns where the key is not the user's to choose.
+pub fn with_body(view: &View) -> Html {
+    let (scenario, composer) = (view.workbench.scenario(), view.workbench.composer());
+    let batch = scenario.producer(&composer.producer).map_or(1, |producer| producer.batch);
+    let sender = |producer: &ProducerSpec| {
+        let name = &producer.name;
+        view.choice(
+            "sender",
+            name.as_str().into(),
+            *name == composer.producer,
+            Command::SetProducer(name.clone()),
+        )
+    };
+    form(
+        view,
+        html! {
+            <>
+                if scenario.producers.len() > 1 {
+                    <div class="switch" role="radiogroup" aria-label={view.text(panel::sender())}>
+                        { for scenario.producers.iter().map(sender) }
+                    </div>
+                }
+                { send_row(view, body_box(view)) }
+                if batch > 1 {
+                    <button class="wide" onclick={view.on(Command::SendBatch)}>{ view.say(panel::run_batch(batch)) }</button>
+                }
+            </>
+        },
+    )
+}
+
+pub fn with_key(view: &View) -> Html {
+    let composer = view.workbench.composer();
+    let Some(producer) = view.workbench.scenario().producer(&composer.producer) else {
+        return Html::default();
+    };
+    let too_long = matches!(composer.draft(), Err(BadInput::TooLong(_)));
+    let key_box = text_box(view, panel::routing_key(), &composer.key, too_long, Command::SetKey);
+    let toggle = Edit::SetMandatory { producer: producer.name.clone(), on: !producer.mandatory };
+    form(
+        view,
+        html! {
+            <>
+                { send_row(view, key_box) }
+                if let Some(routing) = &view.snapshot.preview {
+                    <p class="hint preview">{ view.say(panel::preview(routing)) }</p>
+                }
+                <div class="samples">
+                    for (index, sample) in producer.samples.iter().enumerate() {
+                        <button class="sample" onclick={view.on(Command::UseSample(index))}>
+                            if sample.routing_key.is_empty() {
+                                <i>{ view.say(picture::empty_key()) }</i>
+                            } else {
+                                { sample.routing_key.as_str() }
+                            }
+                        </button>
+                    }
+                </div>
+                { view.checkbox(panel::mandatory(), None, producer.mandatory, toggle) }
+                <details><summary>{ view.say(panel::body()) }</summary>{ body_box(view) }</details>
+            </>
+        },
+    )
+}
+
+fn form(view: &View, content: Html) -> Html {
+    html! { <section class="publish"><h2>{ view.say(panel::publish()) }</h2>{ content }</section> }
+}
+
+fn send_row(view: &View, text_box: Html) -> Html {
+    html! {
+        <>
+            <div class="send-row">
+                { text_box }
+                <button class="primary" onclick={view.on(Command::Send)}>{ view.say(panel::send()) }</button>
+            </div>
+            { mistake_note(view.workbench.composer().draft().err().as_ref(), view.language) }
+        </>
+    }
+}
+
+fn body_box(view: &View) -> Html {
+    let composer = view.workbench.composer();
+    text_box(
+        view,
+        panel::body(),
+        &composer.body,
+        matches!(composer.draft(), Err(BadInput::Scenario(_))),
+        Command::SetBody,
+    )
+}
+
+fn text_box(view: &View, name: Phrase, value: &str, invalid: bool, change: fn(String) -> Command) -> Html {
+    let (name, command) = (view.text(name), view.command.clone());
+    let onkeydown = move |event| {
+        if is_enter(&event) {
+            command.emit(Command::Send);
+        }
+    };
+    html! {
+        <input
+            type="text"
+            class="key"
+            aria-label={&name}
+            aria-invalid={invalid.then_some("true")}
+            placeholder={name}
+            spellcheck="false"
+            autocapitalize="off"
+            value={value.to_owned()}
+            oninput={view.command.reform(move |event| change(typed_text(&event)))}
+            {onkeydown}
+        />
+    }
+}

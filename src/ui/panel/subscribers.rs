@@ -1,0 +1,52 @@
+//! Consumers that come and go.
+
+use yew::prelude::*;
+
+use crate::{
+    editor::recipes,
+    sim::{ConsumerSpec, Edit},
+    text::panel,
+    ui::workbench::View,
+};
+
+const MOST_SUBSCRIBERS: usize = 5;
+
+fn toggle(consumer: &ConsumerSpec) -> Edit {
+    Edit::SetConnected { consumer: consumer.name.clone(), connected: !consumer.connected }
+}
+
+pub fn on_or_off(view: &View) -> Html {
+    let switch =
+        |it: &ConsumerSpec| view.checkbox(panel::is_online(&it.name), None, it.connected, toggle(it));
+    view.section(panel::consumer(), view.workbench.scenario().consumers.iter().map(switch).collect())
+}
+
+pub fn view(view: &View) -> Html {
+    let scenario = view.workbench.scenario();
+    let room = (scenario.consumers.len(), MOST_SUBSCRIBERS);
+    view.section(panel::subscribers(), html! {
+        <>
+            <div class="cards">{ for scenario.consumers.iter().map(|subscriber| card(view, subscriber)) }</div>
+            <div class="buttons">
+                { view.add_button(panel::add_temporary(), room, recipes::add_subscriber(scenario, false)) }
+                { view.add_button(panel::add_durable(), room, recipes::add_subscriber(scenario, true)) }
+            </div>
+        </>
+    })
+}
+
+fn card(view: &View, subscriber: &ConsumerSpec) -> Html {
+    let (scenario, name) = (view.workbench.scenario(), &subscriber.name);
+    let durable =
+        subscriber.queues.iter().filter_map(|queue| scenario.queue(queue)).any(|queue| queue.durable);
+    let buttons = Html::from_iter([
+        view.button_for(
+            if subscriber.connected { panel::leave() } else { panel::join() },
+            name,
+            toggle(subscriber).into(),
+        ),
+        view.remove_button(name, recipes::remove_subscriber(scenario, subscriber)),
+    ]);
+    let kind = if durable { panel::durable_queue() } else { panel::temporary_queue() };
+    view.card(name, buttons, html! { <p class="hint">{ view.say(kind) }</p> })
+}

@@ -1,0 +1,102 @@
+//! Each binding's verdict on a key, word by word.
+
+use yew::prelude::*;
+
+use crate::{
+    broker::{Binding, Routing, Verdict},
+    text::{self, panel, picture},
+    topic::{Alignment, Miss, Token, words},
+    ui::workbench::View,
+};
+
+pub fn view(view: &View) -> Html {
+    let Some(explanation) = &view.snapshot.explanation else { return Html::default() };
+    let routing = &explanation.routing;
+    let title =
+        if explanation.is_preview { panel::why_it_would() } else { panel::why_it_did(routing.message.id) };
+    if explanation.bindings.is_empty() {
+        return view.section(title, html! { <p class="hint">{ view.say(panel::no_bindings()) }</p> });
+    }
+    let key = routing.message.routing_key.as_str();
+    let by_word = explanation
+        .bindings
+        .iter()
+        .any(|binding| matches!(routing.verdict(binding), Some(Verdict::Topic(_))));
+    let key_cells: Vec<_> = if by_word && !key.is_empty() {
+        words(key).map(|word| cell("", word.into())).collect()
+    } else {
+        vec![cell("", whole(view, key))]
+    };
+    view.section(
+        title,
+        html! {
+            <div class="verdicts">
+                <table>
+                    <tr><td />{ for key_cells }</tr>
+                    { for explanation.bindings.iter().filter_map(|binding| row(view, routing, binding)) }
+                </table>
+            </div>
+        },
+    )
+}
+
+fn row(view: &View, routing: &Routing, binding: &Binding) -> Option<Html> {
+    let verdict = routing.verdict(binding)?;
+    let (class, mark) = if verdict.matches() { ("yes", "✓ ") } else { ("no", "✕ ") };
+    let cells = match &verdict {
+        Verdict::Topic(alignment) if !alignment.tokens.is_empty() => aligned(alignment),
+        _ => vec![cell(class, whole(view, &binding.key))],
+    };
+    Some(html! {
+        <tr>
+            <th scope="row" {class}>
+                { mark }{ view.say(text::broker::verdict(&verdict)) }
+                <small>{ binding.destination.name().as_str() }</small>
+            </th>
+            { for cells }
+        </tr>
+    })
+}
+
+/// Each token lies under the words that it took. A `#` that took none shares its neighbour's place.
+fn aligned(alignment: &Alignment) -> Vec<Html> {
+    let mut places: Vec<(Vec<Html>, usize)> = Vec::new();
+    let mut took_nothing = Vec::new();
+    for piece in &alignment.pieces {
+        let class = if matches!(piece.token, Token::Word(_)) { "yes" } else { "wild" };
+        if piece.words.is_empty() {
+            took_nothing.push(word("wild nothing", piece.token.as_str().into()));
+        } else {
+            took_nothing.push(word(class, piece.token.as_str().into()));
+            places.push((std::mem::take(&mut took_nothing), piece.words.len()));
+        }
+    }
+    let mut rest = alignment.tokens[alignment.pieces.len()..].iter().map(|token| Html::from(token.as_str()));
+    took_nothing.extend(match alignment.miss {
+        Some(Miss::PatternEnds { .. }) => Some(word("no nothing", Html::default())),
+        _ => rest.next().map(|token| word("no", token)),
+    });
+    places.extend((!took_nothing.is_empty()).then_some((took_nothing, 1)));
+    places.extend(rest.map(|token| (vec![word("untried", token)], 1)));
+    places.into_iter().map(|(words, span)| place(Html::from_iter(words), span)).collect()
+}
+
+fn whole(view: &View, key: &str) -> Html {
+    if key.is_empty() {
+        html! { <i>{ view.say(picture::empty_key()) }</i> }
+    } else {
+        key.into()
+    }
+}
+
+fn cell(class: &'static str, content: Html) -> Html {
+    place(word(class, content), 1)
+}
+
+fn place(words: Html, span: usize) -> Html {
+    html! { <td colspan={span.to_string()}><div>{ words }</div></td> }
+}
+
+fn word(class: &'static str, content: Html) -> Html {
+    html! { <span {class}>{ content }</span> }
+}

@@ -1,0 +1,66 @@
+//! The language and the theme, which the browser remembers if it may.
+
+use gloo::utils::{document_element, window};
+use web_sys::{Storage, Url};
+
+use crate::text::Language;
+
+/// `boot.js` reads these too, before the page is painted.
+const LANGUAGE_KEY: &str = "amqp-lab.v1.language";
+const THEME_KEY: &str = "amqp-lab.v1.theme";
+
+fn storage() -> Option<Storage> {
+    window().local_storage().ok().flatten()
+}
+
+/// Where storage is blocked, a choice simply lasts until the page closes.
+fn remember(key: &str, value: &str) {
+    if let Some(storage) = storage() {
+        let _ = storage.set_item(key, value);
+    }
+}
+
+fn address() -> Option<Url> {
+    Url::new(&window().location().href().ok()?).ok()
+}
+
+/// `?lang=`, else the user's last choice, else the first of the browser's languages that we have.
+pub fn language() -> Language {
+    let in_address = address().and_then(|address| address.search_params().get("lang"));
+    let chosen = storage().and_then(|storage| storage.get_item(LANGUAGE_KEY).ok().flatten());
+    let browser = window().navigator().languages().into_iter().filter_map(|tag| tag.as_string());
+    in_address
+        .into_iter()
+        .chain(chosen)
+        .chain(browser)
+        .find_map(|tag| Language::from_tag(&tag))
+        .unwrap_or_default()
+}
+
+pub fn choose_language(language: Language) {
+    remember(LANGUAGE_KEY, language.tag());
+    // Left as it was, the address would undo the choice on the next reload.
+    if let Some(address) = address().filter(|address| address.search_params().has("lang")) {
+        address.search_params().set("lang", &language.tag()[..2]);
+        let _ = gloo::utils::history().replace_state_with_url(
+            &wasm_bindgen::JsValue::NULL,
+            "",
+            Some(&address.href()),
+        );
+    }
+}
+
+pub fn is_dark() -> bool {
+    match document_element().get_attribute("data-theme") {
+        Some(theme) => theme == "dark",
+        None => {
+            window().match_media("(prefers-color-scheme: dark)").ok().flatten().is_some_and(|it| it.matches())
+        }
+    }
+}
+
+pub fn switch_theme() {
+    let theme = if is_dark() { "light" } else { "dark" };
+    remember(THEME_KEY, theme);
+    let _ = document_element().set_attribute("data-theme", theme);
+}

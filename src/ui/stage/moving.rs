@@ -1,0 +1,132 @@
+//! What moves on every frame. It is drawn straight into the DOM, since Yew need not know.
+
+use std::rc::Rc;
+
+use wasm_bindgen::JsValue;
+use web_sys::Element;
+use yew::NodeRef;
+
+use super::{nodes::progress_bar, shapes::plate_for};
+use crate::{
+    editor::picture::{Glyph, Picture, Rect, Sprite},
+    ui::widgets::hue,
+};
+
+#[derive(Default)]
+pub struct MovingLayer {
+    /// An empty group that Yew leaves alone.
+    node: NodeRef,
+    picture: Option<Rc<Picture>>,
+    /// One for each of the picture's sprites.
+    elements: Vec<Element>,
+}
+
+impl MovingLayer {
+    pub fn node(&self) -> NodeRef {
+        self.node.clone()
+    }
+
+    pub fn draw(&mut self, picture: &Rc<Picture>, time: f64) {
+        self.try_draw(picture, time).expect("the names of elements and attributes are valid");
+    }
+
+    fn try_draw(&mut self, picture: &Rc<Picture>, time: f64) -> Result<(), JsValue> {
+        let Some(layer) = self.node.cast::<Element>() else { return Ok(()) };
+        if !self.picture.as_ref().is_some_and(|drawn| Rc::ptr_eq(drawn, picture)) {
+            layer.set_text_content(None);
+            self.elements =
+                picture.sprites.iter().map(|sprite| create(&layer, sprite)).collect::<Result<_, _>>()?;
+            self.picture = Some(picture.clone());
+        }
+        for (sprite, element) in picture.sprites.iter().zip(&self.elements) {
+            if let Glyph::Progress(consumer) = sprite.glyph {
+                let width = f64::from(progress_bar(consumer).width) * sprite.progress(time);
+                element.set_attribute("width", &width.to_string())?;
+            } else if sprite.has_arrived(time) {
+                element.remove();
+            } else {
+                let (x, y) = sprite.place(time);
+                element.set_attribute("transform", &format!("translate({x} {y})"))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn create(layer: &Element, sprite: &Sprite) -> Result<Element, JsValue> {
+    let (id, hollow) = match &sprite.glyph {
+        Glyph::Progress(consumer) => return add_rect(layer, "progress", progress_bar(*consumer), 3),
+        Glyph::Message { id, .. } => (*id, false),
+        Glyph::Ack(id) => (*id, true),
+    };
+    let number = id.0.to_string();
+    let group = add(layer, "g", "", &[])?;
+    let class = format!(
+        "token {} {}",
+        hue(id),
+        if hollow {
+            "ack"
+        } else if number.len() > 2 {
+            "long"
+        } else {
+            ""
+        }
+    );
+    let token = add(&group, "g", &class, &[])?;
+    token.set_attribute("data-message", &number)?;
+    if hollow {
+        add_rect(&token, "", Rect { x: -19, y: -10, width: 38, height: 20 }, 10)?;
+        add_text(&token, "", 0, "ack")?;
+    } else {
+        add_rect(&token, "", Rect { x: -13, y: -13, width: 26, height: 26 }, 6)?;
+        add_text(&token, "", 0, &number)?;
+    }
+    if sprite.more > 0 {
+        add_text(&group, "name", 25, &format!("+{}", sprite.more))?;
+    }
+    if let Glyph::Message { correlation_id, reply_to, .. } = &sprite.glyph {
+        let fields = [("correlation_id", correlation_id), ("reply_to", reply_to)];
+        let lines: Vec<_> =
+            fields.iter().filter_map(|(name, value)| Some(format!("{name} {}", value.as_ref()?))).collect();
+        add_tag(&group, &lines, sprite.rank)?;
+    }
+    Ok(group)
+}
+
+/// Above the first of the messages that travel together and below the last, where there is room.
+fn add_tag(group: &Element, lines: &[String], (rank, abreast): (usize, usize)) -> Result<(), JsValue> {
+    const LINE: i32 = 15;
+    let Some(longest) =
+        lines.iter().max_by_key(|line| line.len()).filter(|_| rank == 0 || rank + 1 == abreast)
+    else {
+        return Ok(());
+    };
+    let height = LINE * lines.len() as i32 + 4;
+    let top = if rank == 0 { -16 - height } else { 16 };
+    add_rect(group, "tag", Rect { y: top, height, ..plate_for(longest, 0, 0, -22) }, 5)?;
+    lines
+        .iter()
+        .zip(0..)
+        .try_for_each(|(line, row)| add_text(group, "key tagged small", top + 10 + row * LINE, line))
+}
+
+fn add(parent: &Element, tag: &str, class: &str, numbers: &[(&str, i32)]) -> Result<Element, JsValue> {
+    let element = gloo::utils::document().create_element_ns(Some("http://www.w3.org/2000/svg"), tag)?;
+    element.set_attribute("class", class)?;
+    numbers.iter().try_for_each(|(name, number)| element.set_attribute(name, &number.to_string()))?;
+    parent.append_child(&element)?;
+    Ok(element)
+}
+
+fn add_rect(
+    parent: &Element,
+    class: &str,
+    Rect { x, y, width, height }: Rect,
+    radius: i32,
+) -> Result<Element, JsValue> {
+    add(parent, "rect", class, &[("x", x), ("y", y), ("width", width), ("height", height), ("rx", radius)])
+}
+
+fn add_text(parent: &Element, class: &str, y: i32, content: &str) -> Result<(), JsValue> {
+    add(parent, "text", class, &[("y", y)]).map(|element| element.set_text_content(Some(content)))
+}

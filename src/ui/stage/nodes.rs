@@ -1,0 +1,152 @@
+//! Producers, exchanges, queues and consumers.
+
+use yew::prelude::*;
+
+use super::shapes::{self, rect, text, token};
+use crate::{
+    editor::picture::{
+        ConsumerFace, EXCHANGE_SLANT, ExchangeFace, Face, Node, ProducerFace, QueueFace, Rect, fitted,
+    },
+    sim::Presence,
+    text::{Language, picture},
+    ui::words::Words,
+};
+
+const TOKEN: i32 = 28;
+const TOKEN_PITCH: i32 = 33;
+/// How many jobs that wait at a consumer are drawn.
+const WAITING_SHOWN: usize = 2;
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub node: Node,
+    pub language: Language,
+}
+
+#[component]
+pub fn NodeView(Props { node, language }: &Props) -> Html {
+    let full_name =
+        if node.name.is_empty() { picture::default_name().plain(*language) } else { node.name.to_string() };
+    let name = AttrValue::from(fitted(&full_name, (node.rect.width as usize - 16) / 8));
+    let (class, drawing) = match &node.face {
+        Face::Producer(face) => {
+            (classes!("producer", presence(face.presence)), producer(node.rect, name, face, *language))
+        }
+        Face::Exchange(face) => (classes!("exchange"), exchange(node.rect, name, face, *language)),
+        Face::Queue(face) => {
+            (classes!("queue", face.lit.then_some("lit")), queue(node.rect, name, face, *language))
+        }
+        Face::Consumer(face) => {
+            (classes!("consumer", presence(face.presence)), consumer(node.rect, name, face, *language))
+        }
+        Face::Absent => {
+            let (centre, note) = (node.rect.centre(), language.text(picture::absent(&node.id)));
+            return html! { <g class="node absent">{ rect("body", node.rect, 8) }{ text("note", centre.x, centre.y, note) }</g> };
+        }
+    };
+    html! {
+        <g class={classes!("node", class)} role="img" tabindex="0" aria-label={picture::label(node).map(|it| language.text(it))}>
+            <title>{ full_name }</title>
+            { drawing }
+        </g>
+    }
+}
+
+fn presence(presence: Presence) -> Option<&'static str> {
+    match presence {
+        Presence::Up(_) => None,
+        Presence::Away => Some("away"),
+        Presence::Down => Some("down"),
+    }
+}
+
+fn producer(frame: Rect, name: AttrValue, face: &ProducerFace, language: Language) -> Html {
+    let centre = frame.centre();
+    Html::from_iter([
+        rect("body", frame, frame.height / 2),
+        text("name", centre.x, centre.y - 9, name),
+        text("note", centre.x, centre.y + 10, language.text(picture::producer_status(face))),
+    ])
+}
+
+fn exchange(frame: Rect, name: AttrValue, face: &ExchangeFace, language: Language) -> Html {
+    let (centre, half, side) = (frame.centre(), frame.height / 2, frame.width - 2 * EXCHANGE_SLANT);
+    let slant = EXCHANGE_SLANT;
+    let hexagon =
+        format!("M{} {}l{slant} -{half}h{side}l{slant} {half}l-{slant} {half}h-{side}z", frame.x, centre.y);
+    let mut parts = vec![
+        shapes::path("body", hexagon),
+        text("name", centre.x, centre.y - 8, name),
+        text("note", centre.x, centre.y + 11, face.kind.name().into()),
+    ];
+    if let Some(key) = &face.key {
+        let shown = if key.is_empty() { picture::empty_key().plain(language) } else { fitted(key, 23) };
+        parts.push(rect("tag", shapes::plate_for(&shown, centre.x, frame.y - 22, 0), 6));
+        parts.push(text("key tagged", centre.x, frame.y - 22, shown.into()));
+    }
+    Html::from_iter(parts)
+}
+
+/// The head is on the right, and what does not fit is counted on the left.
+fn queue(frame: Rect, name: AttrValue, face: &QueueFace, language: Language) -> Html {
+    let (room, held) = (((frame.width - 10) / TOKEN_PITCH) as usize, face.ready + face.unacked);
+    let shown = if held > room { room - 1 } else { held };
+    let slot = |index: usize| frame.right() - 8 - TOKEN / 2 - index as i32 * TOKEN_PITCH;
+    let mut parts = vec![
+        rect("body", frame, 8),
+        text("name start", frame.x + 2, frame.y - 13, name),
+        text(
+            "note start",
+            frame.x + 2,
+            frame.bottom() + 14,
+            language.text(picture::queue_counts(face.ready, face.unacked)),
+        ),
+    ];
+    parts.extend(
+        face.tokens
+            .iter()
+            .take(shown)
+            .enumerate()
+            .map(|(index, it)| token(*it, slot(index), frame.centre().y, TOKEN)),
+    );
+    parts.extend(
+        (held > shown)
+            .then(|| text("note", slot(shown), frame.centre().y, format!("+{}", held - shown).into())),
+    );
+    Html::from_iter(parts)
+}
+
+/// Where a consumer's job shows how far it has got.
+pub fn progress_bar(consumer: Rect) -> Rect {
+    Rect { x: consumer.x + 40, y: consumer.bottom() - 20, width: 44, height: 6 }
+}
+
+fn consumer(frame: Rect, name: AttrValue, face: &ConsumerFace, language: Language) -> Html {
+    let (left, bar) = (frame.x + 12, progress_bar(frame));
+    let row = bar.centre().y;
+    let mut parts = vec![
+        rect("body", frame, 14),
+        text("name start", left, frame.y + 16, name),
+        text("note start", left, frame.y + 34, language.text(picture::consumer_setting(face))),
+        text("note end", frame.right() - 10, frame.y + 34, language.text(picture::received(face.received))),
+    ];
+    let Some((job, waiting)) = face.tokens.split_first() else {
+        let status = picture::absence(face.presence).unwrap_or_else(picture::idle);
+        parts.push(text("note start status", left, row, language.text(status)));
+        return Html::from_iter(parts);
+    };
+    let slot = |index: usize| bar.right() + 17 + index as i32 * 21;
+    parts.extend([token(*job, left + 11, row, 22), rect("track", bar, 3)]);
+    parts.extend(
+        waiting.iter().take(WAITING_SHOWN).enumerate().map(|(index, it)| token(*it, slot(index), row, 19)),
+    );
+    if face.held > WAITING_SHOWN + 1 {
+        parts.push(text(
+            "note end",
+            frame.right() - 8,
+            row,
+            format!("+{}", face.held - WAITING_SHOWN - 1).into(),
+        ));
+    }
+    Html::from_iter(parts)
+}

@@ -1,0 +1,107 @@
+//! The list of steps around the current one.
+
+use std::ops::RangeInclusive;
+
+use web_sys::HtmlElement;
+use yew::prelude::*;
+
+use crate::{
+    editor::Command,
+    sim::Step,
+    text::{Language, Phrase, common::seconds, page, run},
+    ui::{widgets::hue, words::Words},
+};
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub steps: Vec<Step>,
+    pub position: u64,
+    pub span: RangeInclusive<u64>,
+    pub language: Language,
+    pub command: Callback<Command>,
+}
+
+#[component]
+pub fn EventList(Props { steps, position, span, language, command }: &Props) -> Html {
+    let log = use_node_ref();
+    use_effect_with((*position, log.clone()), |(_, log)| {
+        keep_current_in_view(log);
+    });
+
+    let jump = |to: u64, label: Phrase| {
+        html! { <button class="link" onclick={command.reform(move |_| Command::Seek(to))}>{ language.say(label) }</button> }
+    };
+    let listed = steps.first().zip(steps.last()).map(|(first, last)| (first.number, last.number));
+    let before = match listed {
+        None => html! { <p class="hint">{ language.say(page::no_events()) }</p> },
+        Some((1, _)) => Html::default(),
+        Some((first, _)) if first > span.start() + 1 => jump(first - 1, page::earlier_events()),
+        Some(_) => html! { <p class="hint">{ language.say(page::history_starts(*span.start())) }</p> },
+    };
+    let after =
+        listed.filter(|(_, last)| last < span.end()).map(|(_, last)| jump(last + 1, page::later_events()));
+    html! {
+        <>
+            <div class="events-head">
+                <h2>{ language.say(page::events()) }</h2>
+                <span class="hint">{ language.say(page::shortcuts()) }</span>
+            </div>
+            // The narration already speaks each step.
+            <div class="events" role="log" aria-live="off" aria-label={language.text(page::events())} ref={log}>
+                { before }
+                <ol>
+                    for step in steps {
+                        <Row key={step.number} step={step.clone()} when={step.number.cmp(position)} language={*language} {command} />
+                    }
+                </ol>
+                { after }
+            </div>
+        </>
+    }
+}
+
+/// Scrolls only the list, never the page, and leaves room for the step after the current one.
+fn keep_current_in_view(log: &NodeRef) -> Option<()> {
+    let log: HtmlElement = log.cast()?;
+    let row: HtmlElement = wasm_bindgen::JsCast::unchecked_into(log.query_selector("[aria-current]").ok()??);
+    let lowest = row.offset_top() + 2 * row.offset_height() - log.client_height();
+    log.set_scroll_top(log.scroll_top().max(lowest).min(row.offset_top()));
+    Some(())
+}
+
+#[derive(Properties, PartialEq)]
+struct RowProps {
+    step: Step,
+    /// Before, at or after the current step.
+    when: std::cmp::Ordering,
+    language: Language,
+    command: Callback<Command>,
+}
+
+#[component]
+fn Row(RowProps { step, when, language, command }: &RowProps) -> Html {
+    let number = step.number;
+    // The arrow keys move between rows, so Tab stops at the current one only.
+    let tabindex = if when.is_eq() { "0" } else { "-1" };
+    let chip = step.event.messages().first().map(|&message| {
+        let onclick = command.reform(move |event: MouseEvent| {
+            event.stop_propagation();
+            Command::Pick(Some(message))
+        });
+        let name = language.text(page::inspect(message));
+        html! { <button class={classes!("chip", hue(message))} aria-label={&name} title={name} {tabindex} {onclick}>{ message.0 }</button> }
+    });
+    html! {
+        <li
+            class={when.is_gt().then_some("future")}
+            aria-current={when.is_eq().then_some("step")}
+            onclick={command.reform(move |_| Command::Seek(number))}
+        >
+            <button class="time" aria-label={language.text(page::go_to_event(number))} {tabindex}>
+                { language.text(seconds(step.time)) }
+            </button>
+            <span class="sentence">{ language.say(run::narrate(step)) }</span>
+            { chip.filter(|_| when.is_le()) }
+        </li>
+    }
+}

@@ -1,0 +1,179 @@
+//! The workbench screen: the picture, the transport and the side panel of one scenario.
+
+mod events;
+mod shortcuts;
+mod transport;
+
+use std::{cell::RefCell, rc::Rc};
+
+use gloo::{
+    events::EventListener,
+    render::{AnimationFrame, request_animation_frame},
+};
+use yew::prelude::*;
+
+use super::{
+    panel,
+    stage::{self, MovingLayer},
+    words::Words,
+};
+use crate::{
+    editor::{Command, Snapshot, Workbench},
+    formats::Pattern,
+    text::{Language, Phrase, patterns},
+};
+use events::EventList;
+
+/// A workbench that outlives its screen.
+#[derive(Clone)]
+pub struct Shared(Rc<RefCell<Workbench>>);
+
+impl Shared {
+    pub fn new(workbench: Workbench) -> Self {
+        Self(Rc::new(RefCell::new(workbench)))
+    }
+}
+
+impl PartialEq for Shared {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+/// What each part of the screen is drawn from.
+pub struct View<'a> {
+    pub workbench: &'a Workbench,
+    pub snapshot: &'a Snapshot,
+    pub language: Language,
+    pub command: &'a Callback<Command>,
+}
+
+impl View<'_> {
+    pub fn say(&self, phrase: Phrase) -> Html {
+        self.language.say(phrase)
+    }
+
+    pub fn text(&self, phrase: Phrase) -> AttrValue {
+        self.language.text(phrase)
+    }
+
+    /// A handler that gives the command, whatever the event.
+    pub fn on<E: 'static>(&self, command: Command) -> Callback<E> {
+        self.command.reform(move |_| command.clone())
+    }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub workbench: Shared,
+    /// Chooses the heading and the panels.
+    pub pattern: Pattern,
+    pub language: Language,
+}
+
+pub enum Message {
+    Command(Command),
+    Frame(f64),
+}
+
+pub struct WorkbenchScreen {
+    snapshot: Snapshot,
+    command: Callback<Command>,
+    moving: MovingLayer,
+    /// There is no request at rest, so the page sleeps.
+    next_frame: Option<AnimationFrame>,
+    last_frame: Option<f64>,
+    _shortcuts: EventListener,
+}
+
+impl Component for WorkbenchScreen {
+    type Message = Message;
+    type Properties = Props;
+
+    fn create(context: &Context<Self>) -> Self {
+        let command = context.link().callback(Message::Command);
+        Self {
+            snapshot: context.props().workbench.0.borrow().snapshot(),
+            _shortcuts: shortcuts::listen(command.clone()),
+            command,
+            moving: MovingLayer::default(),
+            next_frame: None,
+            last_frame: None,
+        }
+    }
+
+    fn changed(&mut self, context: &Context<Self>, _: &Props) -> bool {
+        self.snapshot = context.props().workbench.0.borrow().snapshot();
+        true
+    }
+
+    fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
+        let mut workbench = context.props().workbench.0.borrow_mut();
+        let changed = match message {
+            Message::Command(command) => {
+                workbench.apply(command);
+                true
+            }
+            Message::Frame(time) => {
+                self.next_frame = None;
+                workbench.tick(time - self.last_frame.replace(time).unwrap_or(time))
+            }
+        };
+        if changed {
+            self.snapshot = workbench.snapshot();
+        } else {
+            self.animate(context, &workbench);
+        }
+        changed
+    }
+
+    fn view(&self, context: &Context<Self>) -> Html {
+        let Props { workbench, pattern, language } = context.props();
+        let workbench = workbench.0.borrow();
+        let view = View {
+            workbench: &workbench,
+            snapshot: &self.snapshot,
+            language: *language,
+            command: &self.command,
+        };
+        let introduction = patterns::introduce(*pattern);
+        html! {
+            <main class="workbench">
+                <section class="stage">
+                    <h1>{ view.say(introduction.title) }</h1>
+                    <p class="purpose">{ view.say(introduction.purpose) }</p>
+                    { stage::view(&view, self.moving.node()) }
+                </section>
+                <section class="deck">
+                    { transport::view(&view) }
+                    <EventList
+                        steps={self.snapshot.steps.clone()}
+                        position={workbench.timeline().position()}
+                        span={workbench.timeline().span()}
+                        language={*language}
+                        command={&self.command}
+                    />
+                </section>
+                { panel::view(&view, *pattern, introduction.things_to_try) }
+            </main>
+        }
+    }
+
+    fn rendered(&mut self, context: &Context<Self>, _: bool) {
+        self.animate(context, &context.props().workbench.0.borrow());
+    }
+}
+
+impl WorkbenchScreen {
+    /// Puts what moves where it is now, and asks for another frame if time is passing.
+    fn animate(&mut self, context: &Context<Self>, workbench: &Workbench) {
+        self.moving.draw(&self.snapshot.picture, workbench.clock());
+        if !workbench.is_moving() {
+            (self.next_frame, self.last_frame) = (None, None);
+        } else if self.next_frame.is_none() {
+            let link = context.link().clone();
+            self.next_frame =
+                Some(request_animation_frame(move |time| link.send_message(Message::Frame(time))));
+        }
+    }
+}

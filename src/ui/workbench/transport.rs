@@ -1,0 +1,69 @@
+//! The transport buttons, the slider, and the sentence under them.
+
+use web_sys::HtmlSelectElement;
+use yew::prelude::*;
+
+use super::View;
+use crate::{
+    editor::{Command, SPEEDS},
+    text::{Phrase, common::seconds, page, run},
+    ui::widgets::{icon, typed_text},
+};
+
+pub fn view(view: &View) -> Html {
+    let timeline = view.workbench.timeline();
+    let (first, last) = timeline.span().into_inner();
+    let position = view.text(page::position(timeline.position(), seconds(timeline.simulation().now())));
+    let (play_icon, play) =
+        if view.workbench.is_playing() { (icon::PAUSE, page::pause()) } else { (icon::PLAY, page::play()) };
+    let button = |class: &'static str, outline, name: Phrase, hint: Phrase, command| {
+        html! {
+            <button {class} title={view.text(hint)} onclick={view.on(command)}>{ icon::show(outline) }{ view.say(name) }</button>
+        }
+    };
+    let seek =
+        view.command.filter_reform(|event: InputEvent| typed_text(&event).parse().ok().map(Command::Seek));
+    html! {
+        <>
+            <div class="transport">
+                { button("", icon::RESET, page::reset(), page::reset_hint(), Command::Reset) }
+                { button("", icon::BACK, page::back(), page::back_hint(), Command::Back) }
+                { button("primary play", play_icon, play, page::play_hint(), Command::PlayOrPause) }
+                { button("step", icon::STEP, page::step(), page::step_hint(), Command::Step) }
+                <input
+                    type="range"
+                    aria-label={view.text(page::timeline())}
+                    aria-valuetext={&position}
+                    min={first.to_string()}
+                    max={last.to_string()}
+                    value={timeline.position().to_string()}
+                    oninput={move |event| { seek.emit(event); }}
+                />
+                <span class="position">{ position }</span>
+                { speed(view) }
+            </div>
+            <p class="narration" role="status" aria-label={view.text(page::narration())}>
+                <span>{ view.say(timeline.current().map_or_else(page::at_the_start, run::narrate)) }</span>
+            </p>
+            <div class="notices" aria-live="polite">
+                if let Some(notice) = view.workbench.notice() {
+                    <p class="notice">{ view.say(page::notice(notice)) }</p>
+                }
+            </div>
+        </>
+    }
+}
+
+fn speed(view: &View) -> Html {
+    let choose = |event: Event| {
+        let index = event.target_unchecked_into::<HtmlSelectElement>().selected_index();
+        Command::SetSpeed(SPEEDS[usize::try_from(index).unwrap_or_default()])
+    };
+    html! {
+        <select aria-label={view.text(page::speed())} onchange={view.command.reform(choose)}>
+            for speed in SPEEDS {
+                <option value={speed.to_string()} selected={speed == view.workbench.speed()}>{ format!("{speed}×") }</option>
+            }
+        </select>
+    }
+}

@@ -1,0 +1,86 @@
+// A workbench page as a user meets it: by roles and accessible names.
+import { test as base, expect } from "@playwright/test";
+
+export { expect };
+
+class Workbench {
+  constructor(page) {
+    this.page = page;
+    this.narration = page.getByRole("status", { name: "Narration" });
+    this.log = page.getByRole("log");
+  }
+
+  async open(pattern) {
+    await this.page.goto(`./#/pattern/${pattern}`);
+    await expect(this.narration).toBeVisible();
+  }
+
+  /** Opens the pattern at the highest speed, for tests that let it play. */
+  async openFast(pattern) {
+    await this.open(pattern);
+    await this.page.getByRole("combobox", { name: "Speed" }).selectOption("8");
+  }
+
+  button(name) {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  box(name) {
+    return this.page.getByRole("textbox", { name, exact: true });
+  }
+
+  async press(...names) {
+    for (const name of names) await this.button(name).click();
+  }
+
+  async enter(name, text) {
+    await this.box(name).fill(text);
+    await this.box(name).press("Enter");
+  }
+
+  /** Presses the buttons, and waits until all that they set off has happened. */
+  async run(...names) {
+    await this.press(...names);
+    await this.rest();
+  }
+
+  async rest() {
+    await expect(this.button("Play")).toBeVisible();
+  }
+
+  async send(key) {
+    await this.box("Routing key").fill(key);
+    await this.run("Send");
+  }
+
+  async step() {
+    const slider = this.page.getByRole("slider", { name: "Timeline" });
+    const next = Number(await slider.inputValue()) + 1;
+    await this.press("Step");
+    await expect(slider).toHaveValue(String(next));
+  }
+
+  async stepUntil(sentence) {
+    for (let steps = 0; steps < 80; steps++) {
+      await this.step();
+      if ((await this.narration.textContent()).includes(sentence)) return;
+    }
+    throw new Error(`never said: ${sentence}`);
+  }
+
+  /** Expects a node for each label. More may follow a comma. */
+  async shows(...labels) {
+    for (const label of labels) {
+      await expect(this.page.locator(`[aria-label="${label}"], [aria-label^="${label},"]`)).toBeVisible();
+    }
+  }
+}
+
+export const test = base.extend({
+  lab: async ({ page }, use) => {
+    const errors = [];
+    page.on("pageerror", (error) => errors.push(error.message));
+    await use(new Workbench(page));
+    expect(errors).toEqual([]);
+  },
+});
