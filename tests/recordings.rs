@@ -1,38 +1,71 @@
 //! The engine answers each recorded script as RabbitMQ did.
 
-use std::{fs, path::Path};
+#[path = "scripts/recording.rs"]
+mod recording;
 
-use amqp_lab::formats::script::{Player, Step};
-use serde_json::{Value, json};
+use std::fs;
 
-fn without_death_times(mut answer: Value) -> Value {
-    for method in answer.as_object_mut().unwrap().values_mut().flat_map(|place| place.as_array_mut().unwrap())
-    {
-        if let Some(Value::Array(deaths)) = method.pointer_mut("/properties/headers/x-death") {
-            deaths.iter_mut().filter_map(Value::as_object_mut).for_each(|death| drop(death.remove("time")));
+use amqp_lab::{
+    amqp::Millis,
+    formats::script::{Player, Step},
+    text::{Language, broker::narrate},
+};
+use recording::{expected, recordings, without_death_times};
+
+/// Scripts that wait are left out when legs take time, since their timers would run differently.
+fn check(folder: &str, leg: Millis) {
+    let mut checked = 0;
+    for script in recordings(folder) {
+        let text = fs::read_to_string(&script).unwrap();
+        let steps: Vec<_> = text.lines().map(|line| (Step::parse(line).unwrap(), line)).collect();
+        if leg > 0 && steps.iter().any(|(step, _)| matches!(step, Step::Wait { .. })) {
+            continue;
         }
-    }
-    answer
-}
-
-fn check_folder(folder: &str) {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/recordings").join(folder);
-    let scripts: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
-    assert!(!scripts.is_empty());
-    for script in scripts {
-        let mut player = Player::new(0);
-        for (line, number) in fs::read_to_string(&script).unwrap().lines().zip(1..) {
-            let recorded =
-                serde_json::from_str::<Value>(line).unwrap().get("expect").cloned().unwrap_or(json!({}));
-            let answer = player.play(Step::parse(line).unwrap()).unwrap().to_json();
-            assert_eq!(without_death_times(answer), recorded, "{}:{number}", script.display());
+        let mut player = Player::new(leg);
+        for ((step, line), number) in steps.into_iter().zip(1..) {
+            let answer = without_death_times(player.play(step).unwrap().to_json());
+            assert_eq!(
+                answer,
+                expected(&serde_json::from_str(line).unwrap()),
+                "{}:{number}",
+                script.display()
+            );
         }
+        checked += 1;
     }
+    assert!(checked > 0);
 }
 
 #[test]
 fn the_hand_picked_cases() {
-    for subject in ["patterns", "routing", "topology", "delivery", "dead-letters"] {
-        check_folder(&format!("cases/{subject}"));
+    check("cases", 0);
+}
+
+#[test]
+fn the_random_scripts() {
+    check("random", 0);
+}
+
+#[test]
+fn the_hand_picked_cases_with_legs_that_take_time() {
+    check("cases", 40);
+}
+
+#[test]
+fn the_random_scripts_with_legs_that_take_time() {
+    check("random", 40);
+}
+
+#[test]
+fn every_fact_of_the_cases_has_a_whole_sentence_in_both_languages() {
+    for script in recordings("cases") {
+        let mut player = Player::new(0);
+        for line in fs::read_to_string(&script).unwrap().lines() {
+            for fact in player.play(Step::parse(line).unwrap()).unwrap().facts {
+                let sentence = narrate(&fact, player.cast());
+                assert!(sentence.plain(Language::English).ends_with('.'), "{fact:?}");
+                assert!(sentence.plain(Language::Chinese).ends_with('。'), "{fact:?}");
+            }
+        }
     }
 }

@@ -1,43 +1,23 @@
 //! The one table of errors, with RabbitMQ's codes and texts.
 
-use std::fmt;
-
-use super::{Address, Close, Name, Value};
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Resource {
-    Queue(Address),
-    Exchange(Address),
-}
-
-/// One side of a comparison between two declarations.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Setting {
-    Absent,
-    Plain(Value),
-    /// Shown with its type, as it is when the other side is absent.
-    Typed(Value),
-}
-
-/// What is wrong with the value of an argument.
-#[derive(Clone, Debug, PartialEq)]
-pub enum ArgumentFault {
-    NotInteger(&'static str),
-    WrongType(&'static str),
-    Negative(i64),
-    Zero,
-    TooLarge(i64),
-    AboveMaximum(i64),
-    /// Not one of the allowed words. RabbitMQ's name for the mistake.
-    UnknownWord(&'static str),
-    KeyWithoutExchange,
-}
+use super::{Address, ArgumentFault, Close, Closure, Name, Resource, Right, Setting, Value, erlang};
 
 /// Why the broker closes a channel or a connection.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Fault {
     LoginRefused,
     NoVhost(Name),
+    VhostRefused {
+        user: Name,
+        vhost: Name,
+    },
+    AccessRefused {
+        user: Name,
+        right: Right,
+        resource: Resource,
+        key: Option<Name>,
+    },
+    Forced(Closure),
     ChannelNotOpen,
     ChannelAlreadyOpen,
     NotFound(Resource),
@@ -48,19 +28,60 @@ pub enum Fault {
     SystemExchange(Address),
     InternalExchange(Address),
     UnknownExchangeType(Name),
-    Inequivalent { resource: Resource, field: &'static str, received: Box<Setting>, current: Box<Setting> },
-    InvalidArgument { queue: Address, argument: &'static str, why: ArgumentFault },
-    ExchangeArgumentType { resource: Resource, argument: &'static str, found: &'static str },
+    Inequivalent {
+        resource: Resource,
+        field: &'static str,
+        received: Box<Setting>,
+        current: Box<Setting>,
+    },
+    InvalidArgument {
+        queue: Address,
+        argument: &'static str,
+        why: ArgumentFault,
+    },
+    ForeignArgument {
+        queue: Address,
+        argument: &'static str,
+        module: &'static str,
+    },
+    InvalidProperty {
+        queue: Address,
+        property: &'static str,
+    },
+    NeedsName(&'static str),
+    ConditionalDelete(Address, &'static str),
+    SharedPrefetch(Address),
+    GetWithSingleActive(Address),
+    ExchangeArgumentType {
+        resource: Resource,
+        argument: &'static str,
+        found: &'static str,
+    },
     InvalidMatchMode(Value),
     InUse(Resource),
     NotEmpty(Address),
     ExclusiveUse(Address),
     ConsumerTagInUse(Name),
     UnknownDeliveryTag(u64),
-    WrongUserId { claimed: Name, actual: Name },
-    InvalidExpiration { text: Name, why: ArgumentFault },
-    InvalidRoutingHeader { header: &'static str, found: &'static str },
+    WrongUserId {
+        claimed: Name,
+        actual: Name,
+    },
+    InvalidExpiration {
+        text: Name,
+        why: ArgumentFault,
+    },
+    InvalidRoutingHeader {
+        header: &'static str,
+        found: &'static str,
+    },
+    MessageTooLarge {
+        size: usize,
+        limit: usize,
+    },
     NoReplyConsumer,
+    ConsumeReplyAddress(Address),
+    GetReplyAddress(Address),
     ReplyConsumerAcks,
     ReplyConsumerExists,
     NotTransactional,
@@ -68,11 +89,14 @@ pub enum Fault {
     TxToConfirm,
     PartialCommit,
     NotImplemented(String),
+    /// A request on which RabbitMQ's channel crashes.
+    Internal,
 }
 
 /// A reply code and its name.
 type Code = (u16, &'static str);
 
+const CONNECTION_FORCED: Code = (320, "CONNECTION_FORCED");
 const ACCESS_REFUSED: Code = (403, "ACCESS_REFUSED");
 const NOT_FOUND: Code = (404, "NOT_FOUND");
 const RESOURCE_LOCKED: Code = (405, "RESOURCE_LOCKED");
@@ -80,6 +104,34 @@ const PRECONDITION_FAILED: Code = (406, "PRECONDITION_FAILED");
 const CHANNEL_ERROR: Code = (504, "CHANNEL_ERROR");
 const NOT_ALLOWED: Code = (530, "NOT_ALLOWED");
 const NOT_IMPLEMENTED: Code = (540, "NOT_IMPLEMENTED");
+const INTERNAL_ERROR: Code = (541, "INTERNAL_ERROR");
+
+/// RabbitMQ calls an exchange type invalid if the word happens to occur in its own code, and unknown
+/// otherwise. These are the likely mistakes that do.
+const FAMILIAR_WORDS: &[&str] = &[
+    "bad",
+    "broadcast",
+    "default",
+    "foo",
+    "hash",
+    "header",
+    "invalid",
+    "match",
+    "none",
+    "other",
+    "pattern",
+    "queue",
+    "random",
+    "regex",
+    "rpc",
+    "simple",
+    "test",
+    "unknown",
+    "wildcard",
+    "x-consistent-hash",
+    "x-jms-topic",
+    "x-random",
+];
 
 impl Fault {
     fn row(&self) -> (Code, String) {
@@ -92,6 +144,17 @@ impl Fault {
                     .into(),
             ),
             Self::NoVhost(vhost) => (NOT_ALLOWED, format!("vhost {vhost} not found")),
+            Self::VhostRefused { user, vhost } => {
+                (NOT_ALLOWED, format!("access to vhost '{vhost}' refused for user '{user}'"))
+            }
+            Self::AccessRefused { user, right, resource, key } => {
+                let topic = key.as_ref().map(|key| format!("topic '{key}' in ")).unwrap_or_default();
+                (
+                    ACCESS_REFUSED,
+                    format!("{} access to {topic}{resource} refused for user '{user}'", right.name()),
+                )
+            }
+            Self::Forced(closure) => (CONNECTION_FORCED, closure.to_string()),
             Self::ChannelNotOpen => (CHANNEL_ERROR, "expected 'channel.open'".into()),
             Self::ChannelAlreadyOpen => (CHANNEL_ERROR, "second 'channel.open' seen".into()),
             Self::NotFound(resource) => (NOT_FOUND, format!("no {resource}")),
@@ -122,7 +185,8 @@ impl Fault {
                 (ACCESS_REFUSED, format!("cannot publish to internal {}", exchange(address)))
             }
             Self::UnknownExchangeType(kind) => {
-                (PRECONDITION_FAILED, format!("invalid exchange type '{kind}'"))
+                let verdict = if FAMILIAR_WORDS.contains(&kind.as_str()) { "invalid" } else { "unknown" };
+                (PRECONDITION_FAILED, format!("{verdict} exchange type '{kind}'"))
             }
             Self::Inequivalent { resource, field, received, current } => (
                 PRECONDITION_FAILED,
@@ -133,18 +197,52 @@ impl Fault {
             Self::InvalidArgument { queue: address, argument, why } => {
                 (PRECONDITION_FAILED, format!("invalid arg '{argument}' for {}: {why}", queue(address)))
             }
+            Self::ForeignArgument { queue: address, argument, module } => (
+                PRECONDITION_FAILED,
+                format!("invalid arg '{argument}' for {} of queue type {module}", queue(address)),
+            ),
+            Self::InvalidProperty { queue: address, property } => {
+                (PRECONDITION_FAILED, format!("invalid property '{property}' for {}", queue(address)))
+            }
+            Self::NeedsName(module) => {
+                (PRECONDITION_FAILED, format!("Cannot declare a server-named queue for type {module}"))
+            }
+            Self::ConditionalDelete(address, flag) => (
+                NOT_IMPLEMENTED,
+                format!(
+                    "cannot delete {}. queue.delete operations with {flag} flag set are not supported by \
+                     quorum queues",
+                    queue(address)
+                ),
+            ),
+            Self::SharedPrefetch(address) => {
+                (NOT_IMPLEMENTED, format!("{} does not support global qos", queue(address)))
+            }
+            Self::GetWithSingleActive(address) => (
+                RESOURCE_LOCKED,
+                format!(
+                    "cannot obtain access to locked {}. basic.get operations are not supported by \
+                     <<\"quorum\">> queues with single active consumer",
+                    queue(address)
+                ),
+            ),
             Self::ExchangeArgumentType { resource, argument, found } => {
                 (PRECONDITION_FAILED, format!("invalid type '{found}' for arg '{argument}' in {resource}"))
             }
             Self::InvalidMatchMode(Value::Text(mode)) => (
                 PRECONDITION_FAILED,
                 format!(
-                    "Invalid x-match field value <<\"{mode}\">>; expected all, any, all-with-x, or any-with-x"
+                    "Invalid x-match field value {}; expected all, any, all-with-x, or any-with-x",
+                    erlang::binary(mode)
                 ),
             ),
             Self::InvalidMatchMode(mode) => (
                 PRECONDITION_FAILED,
-                format!("Invalid x-match field type {} (value {mode}); expected longstr", mode.type_name()),
+                format!(
+                    "Invalid x-match field type {} (value {}); expected longstr",
+                    mode.type_name(),
+                    erlang::term(mode)
+                ),
             ),
             Self::InUse(resource) => (PRECONDITION_FAILED, format!("{resource} in use")),
             Self::NotEmpty(address) => (PRECONDITION_FAILED, format!("{} not empty", queue(address))),
@@ -162,6 +260,16 @@ impl Fault {
                 PRECONDITION_FAILED,
                 format!("invalid message: {{unacceptable_type_in_header,\"{header}\",{found}}}"),
             ),
+            Self::MessageTooLarge { size, limit } => (
+                PRECONDITION_FAILED,
+                format!("message size {size} is larger than configured max size {limit}"),
+            ),
+            Self::ConsumeReplyAddress(address) => {
+                (PRECONDITION_FAILED, format!("only creator channel may consume from {}", queue(address)))
+            }
+            Self::GetReplyAddress(address) => {
+                (NOT_IMPLEMENTED, format!("basic.get not supported by volatile {}", queue(address)))
+            }
             Self::NoReplyConsumer => (PRECONDITION_FAILED, "fast reply consumer does not exist".into()),
             Self::ReplyConsumerAcks => (PRECONDITION_FAILED, "reply consumer cannot acknowledge".into()),
             Self::ReplyConsumerExists => (PRECONDITION_FAILED, "reply consumer already set".into()),
@@ -170,6 +278,7 @@ impl Fault {
             Self::TxToConfirm => (PRECONDITION_FAILED, "cannot switch from tx to confirm mode".into()),
             Self::PartialCommit => (PRECONDITION_FAILED, "partial tx completion".into()),
             Self::NotImplemented(what) => (NOT_IMPLEMENTED, what.clone()),
+            Self::Internal => (INTERNAL_ERROR, String::new()),
         }
     }
 
@@ -185,61 +294,15 @@ impl Fault {
     /// The text as the client gets it, which has to fit in a short string.
     pub fn reply_text(&self) -> Name {
         let ((_, name), detail) = self.row();
-        let text = format!("{name} - {detail}");
+        let text = if *self == Self::Internal { name.into() } else { format!("{name} - {detail}") };
         Name::new(&text).unwrap_or_else(|_| {
             Name::clipped(&format!("{}...", &text[..text.floor_char_boundary(Name::MAX_BYTES - 3)]))
         })
     }
 
     /// The `close` that blames the method with these class and method numbers.
-    pub fn close(&self, (class_id, method_id): (u16, u16)) -> Close {
+    pub fn close(&self, ids: (u16, u16)) -> Close {
+        let (class_id, method_id) = if *self == Self::Internal { (0, 0) } else { ids };
         Close { reply_code: self.code(), reply_text: self.reply_text(), class_id, method_id }
-    }
-}
-
-impl Resource {
-    pub fn address(&self) -> &Address {
-        let (Self::Queue(address) | Self::Exchange(address)) = self;
-        address
-    }
-
-    fn kind(&self) -> &'static str {
-        match self {
-            Self::Queue(_) => "queue",
-            Self::Exchange(_) => "exchange",
-        }
-    }
-}
-
-impl fmt::Display for Resource {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Address { vhost, name } = self.address();
-        write!(f, "{} '{name}' in vhost '{vhost}'", self.kind())
-    }
-}
-
-impl fmt::Display for Setting {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let bare = |value: &Value| value.as_text().map_or_else(|| value.to_string(), str::to_owned);
-        match self {
-            Self::Absent => f.write_str("none"),
-            Self::Plain(value) => write!(f, "'{}'", bare(value)),
-            Self::Typed(value) => write!(f, "the value '{}' of type '{}'", bare(value), value.type_name()),
-        }
-    }
-}
-
-impl fmt::Display for ArgumentFault {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::NotInteger(found) => write!(f, "\"expected integer, got {found}\""),
-            Self::WrongType(found) => write!(f, "{{unacceptable_type,{found}}}"),
-            Self::Negative(value) => write!(f, "{{value_negative,{value}}}"),
-            Self::Zero => f.write_str("{value_zero,0}"),
-            Self::TooLarge(value) => write!(f, "{{value_too_large,{value}}}"),
-            Self::AboveMaximum(value) => write!(f, "{{max_value_exceeded,{value}}}"),
-            Self::UnknownWord(mistake) => f.write_str(mistake),
-            Self::KeyWithoutExchange => f.write_str("routing_key_but_no_dlx_defined"),
-        }
     }
 }

@@ -1,12 +1,15 @@
 //! The vocabulary of AMQP 0-9-1: names, field tables, messages, methods and errors.
 
+mod blame;
+pub mod erlang;
 mod fault;
 mod message;
 mod method;
 mod name;
 mod table;
 
-pub use fault::{ArgumentFault, Fault, Resource, Setting};
+pub use blame::{ArgumentFault, Closure, Resource, Right, Setting};
+pub use fault::Fault;
 pub use message::{Message, MessageId, Properties};
 pub use method::*;
 pub use name::{Address, Name, TooLong};

@@ -6,7 +6,7 @@ use super::{
     Broker, Fact,
     vhost::{refuse_default_exchange, tidy_address},
 };
-use crate::amqp::{Address, ChannelId, ExchangeBind, Fault, Name, QueueBind, Resource, Table};
+use crate::amqp::{Address, ChannelId, ExchangeBind, Fault, Name, QueueBind, Resource, Right, Table};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Binding {
@@ -41,27 +41,38 @@ impl Broker {
         })
     }
 
-    pub(super) fn exchange_binding(
-        &self,
-        channel: ChannelId,
-        method: ExchangeBind,
-    ) -> Result<Binding, Fault> {
+    pub(super) fn exchange_binding(&self, channel: ChannelId, method: ExchangeBind) -> Binding {
         let vhost = self.vhost_of(channel);
         let destination = tidy_address(vhost, &method.destination);
-        refuse_default_exchange(&destination)?;
-        Ok(Binding {
+        Binding {
             source: tidy_address(vhost, &method.source),
             destination: Destination::Exchange(destination.name),
             key: method.routing_key,
             arguments: method.arguments,
-        })
+        }
+    }
+
+    /// Binding and unbinding both write to the destination and read from the source.
+    fn check_rights(&mut self, channel: ChannelId, binding: &Binding) -> Result<(), Fault> {
+        let destination = binding.source.sibling(binding.destination.name());
+        if let Destination::Queue(_) = binding.destination {
+            self.require(channel, Right::Write, Resource::Queue(destination))?;
+        } else {
+            self.require(channel, Right::Write, Resource::Exchange(destination.clone()))?;
+            refuse_default_exchange(&destination)?;
+        }
+        refuse_default_exchange(&binding.source)?;
+        self.require(channel, Right::Read, Resource::Exchange(binding.source.clone()))?;
+        let source = self.exchange(&binding.source).cloned();
+        source.map_or(Ok(()), |source| self.require_key(channel, Right::Read, &source, &binding.key))
     }
 
     pub(super) fn bind(&mut self, channel: ChannelId, binding: Binding) -> Result<(), Fault> {
-        refuse_default_exchange(&binding.source)?;
+        self.check_rights(channel, &binding)?;
         let source = self.existing_exchange(&binding.source)?;
         let destination = binding.source.sibling(binding.destination.name());
         match binding.destination {
+            Destination::Queue(_) if self.is_reply_address(&destination) => {}
             Destination::Queue(_) => self.existing_queue(&destination).map(drop)?,
             Destination::Exchange(_) => self.existing_exchange(&destination).map(drop)?,
         }
@@ -79,7 +90,7 @@ impl Broker {
     }
 
     pub(super) fn unbind(&mut self, channel: ChannelId, binding: Binding) -> Result<(), Fault> {
-        refuse_default_exchange(&binding.source)?;
+        self.check_rights(channel, &binding)?;
         let binding = Rc::new(binding);
         let existed = self.exchange(&binding.source).is_some_and(|source| source.has_binding(&binding));
         if existed {
@@ -93,9 +104,10 @@ impl Broker {
     }
 
     fn check_destination_access(&self, channel: ChannelId, binding: &Binding) -> Result<(), Fault> {
-        match &binding.destination {
-            Destination::Queue(name) => self.usable_queue(channel, &binding.source.sibling(name)).map(drop),
-            Destination::Exchange(_) => Ok(()),
+        let address = binding.source.sibling(binding.destination.name());
+        match (&binding.destination, self.queue(&address)) {
+            (Destination::Queue(_), Some(_)) => self.usable_queue(channel, &address).map(drop),
+            _ => Ok(()),
         }
     }
 

@@ -1,19 +1,22 @@
 //! Connections: logging in, closing, and keeping each channel's methods in order.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use super::{Broker, Ending, Fact, QueueEnd, QueueId, Work};
-use crate::amqp::{ChannelId, ConnectionId, Fault, Login, Name, Reply, Request};
+use super::{Broker, Ending, Fact, QueueEnd, QueueId, Work, next};
+use crate::amqp::{ChannelId, Closure, ConnectionId, Fault, Login, Name, Reply, Request};
 
 #[derive(Clone, Debug)]
 pub(super) struct Connection {
     pub user: Name,
     pub vhost: Name,
-    pub exclusive_queues: Vec<QueueId>,
+    /// Whether it may publish under another's `user_id`. Tags are read once, at login.
+    pub impersonates: bool,
+    pub exclusive_queues: BTreeSet<QueueId>,
     /// Channels that an error has closed. They ignore everything until they are opened again.
     pub closing: BTreeSet<u16>,
-    /// Methods that must not overtake copies still on their way, with their channel numbers.
-    held: VecDeque<(u16, Request)>,
+    /// Methods that must not overtake copies still on their way: by channel, each with its serial number.
+    held: BTreeMap<u16, VecDeque<(u64, Request)>>,
+    last_held: u64,
 }
 
 impl Broker {
@@ -25,46 +28,53 @@ impl Broker {
             }
             return;
         };
-        if self.must_wait(channel, &request, connection.held.len()) {
-            self.connection_mut(channel.connection).held.push_back((channel.number, request));
+        if self.must_wait(channel, &request, connection.last_held + 1) {
+            let connection = self.connection_mut(channel.connection);
+            let serial = next(&mut connection.last_held);
+            connection.held.entry(channel.number).or_default().push_back((serial, request));
         } else {
             self.perform(channel, request);
         }
     }
 
-    /// Whether the method would overtake a copy, or one of the first `earlier` held methods.
-    fn must_wait(&self, channel: ChannelId, request: &Request, earlier: usize) -> bool {
-        let shares_order = |number: u16| number == channel.number || number == 0 || channel.number == 0;
-        if self.connections[&channel.connection]
-            .held
-            .range(..earlier)
-            .any(|(number, _)| shares_order(*number))
-        {
-            return true;
-        }
-        match request {
-            Request::ConnectionClose(_) => {
-                self.channels_of(channel.connection).any(|id| self.channels[&id].is_landing())
+    /// Whether the method would overtake a copy, or a held method with a lower serial number.
+    fn must_wait(&self, channel: ChannelId, request: &Request, serial: u64) -> bool {
+        let held = &self.connections[&channel.connection].held;
+        let is_earlier = |line: &VecDeque<(u64, Request)>| line.front().is_some_and(|it| it.0 < serial);
+        let overtakes = match channel.number {
+            0 => held.values().any(is_earlier),
+            number => [0, number].iter().filter_map(|number| held.get(number)).any(is_earlier),
+        };
+        overtakes
+            || match request {
+                Request::ConnectionClose(_) => {
+                    self.channels_of(channel.connection).any(|id| self.channels[&id].is_landing())
+                }
+                Request::Publish(_) => self.channels.get(&channel).is_some_and(|state| state.is_committing()),
+                _ => self.channels.get(&channel).is_some_and(|state| state.is_landing()),
             }
-            Request::Publish(_) => self.channels.get(&channel).is_some_and(|state| state.is_committing()),
-            _ => self.channels.get(&channel).is_some_and(|state| state.is_landing()),
-        }
     }
 
     pub(super) fn resume_later(&mut self, id: ConnectionId) {
-        let waiting = self.connections.get(&id).is_some_and(|connection| !connection.held.is_empty());
-        if waiting && !self.work.contains(&Work::Resume(id)) {
+        if self.connections.get(&id).is_some_and(|connection| !connection.held.is_empty()) {
             self.work.push_back(Work::Resume(id));
         }
     }
 
-    /// Performs the first held method that is free to go.
+    /// Performs the earliest held method that is free to go, once all before it have had their effect.
     pub(super) fn resume(&mut self, id: ConnectionId) {
         let Some(connection) = self.connections.get(&id) else { return };
-        let mut held = connection.held.iter().enumerate();
-        let free =
-            held.position(|(index, (number, request))| !self.must_wait(id.channel(*number), request, index));
-        if let Some((number, request)) = free.and_then(|index| self.connection_mut(id).held.remove(index)) {
+        if self.work.iter().any(|work| !matches!(work, Work::Resume(_))) {
+            return self.resume_later(id);
+        }
+        let heads = connection.held.iter().filter_map(|(number, line)| Some((*number, line.front()?)));
+        let free = heads
+            .filter(|(number, (serial, request))| !self.must_wait(id.channel(*number), request, *serial));
+        let Some((number, _)) = free.min_by_key(|(_, (serial, _))| *serial) else { return };
+        let held = &mut self.connection_mut(id).held;
+        let head = held.get_mut(&number).and_then(VecDeque::pop_front);
+        held.retain(|_, line| !line.is_empty());
+        if let Some((_, request)) = head {
             self.perform(id.channel(number), request);
             self.resume_later(id);
         }
@@ -72,12 +82,17 @@ impl Broker {
 
     fn open_connection(&mut self, id: ConnectionId, login: Login) {
         let Login { virtual_host: vhost, user, password } = login;
-        let guest = Login::guest();
-        if (&user, &password) != (&guest.user, &guest.password) {
+        let Some(account) = self.users.get(&user).filter(|account| account.accepts(&password)) else {
             return self.fail_connection(id, "connection.start-ok", (0, 0), Fault::LoginRefused);
-        }
-        if !self.vhosts.contains_key(&vhost) {
-            return self.fail_connection(id, "connection.open", (10, 40), Fault::NoVhost(vhost));
+        };
+        let impersonates = account.tags.contains(&"impersonator".into());
+        let refusal = match self.vhosts.get(&vhost) {
+            None => Some(Fault::NoVhost(vhost.clone())),
+            Some(found) if found.permissions.contains_key(&user) => None,
+            Some(_) => Some(Fault::VhostRefused { user: user.clone(), vhost: vhost.clone() }),
+        };
+        if let Some(fault) = refusal {
+            return self.fail_connection(id, "connection.open", (10, 40), fault);
         }
         self.tell(Fact::ConnectionOpened { connection: id, user: user.clone(), vhost: vhost.clone() });
         self.connections.insert(
@@ -85,9 +100,11 @@ impl Broker {
             Connection {
                 user,
                 vhost,
-                exclusive_queues: Vec::new(),
+                impersonates,
+                exclusive_queues: BTreeSet::new(),
                 closing: BTreeSet::new(),
-                held: VecDeque::new(),
+                held: BTreeMap::new(),
+                last_held: 0,
             },
         );
         self.send(id.channel(0), Reply::ConnectionOpenOk);
@@ -102,6 +119,16 @@ impl Broker {
     ) {
         self.send(id.channel(0), Reply::ConnectionClose(fault.close(ids)));
         self.close_connection(id, Ending::Failed { method, fault: Box::new(fault) });
+    }
+
+    pub(super) fn force_closed(&mut self, chosen: impl Fn(&Connection) -> bool, why: &Closure) {
+        let doomed: Vec<_> =
+            self.connections.iter().filter(|(_, it)| chosen(it)).map(|(id, _)| *id).collect();
+        let fault = Fault::Forced(why.clone());
+        for id in doomed {
+            self.send(id.channel(0), Reply::ConnectionClose(fault.close((0, 0))));
+            self.close_connection(id, Ending::Forced(Box::new(fault.clone())));
+        }
     }
 
     pub(super) fn close_connection(&mut self, id: ConnectionId, ending: Ending) {
@@ -121,7 +148,7 @@ impl Broker {
         }
     }
 
-    fn channels_of(&self, id: ConnectionId) -> impl Iterator<Item = ChannelId> {
+    pub(super) fn channels_of(&self, id: ConnectionId) -> impl Iterator<Item = ChannelId> {
         self.channels.range(id.channel(0)..=id.channel(u16::MAX)).map(|(id, _)| *id)
     }
 

@@ -1,6 +1,6 @@
 //! What becomes of a message that a queue gives up.
 
-use std::rc::Rc;
+use std::{collections::BTreeMap, rc::Rc};
 
 use super::{Broker, DiscardCause, Fact, Fate, Output, QueueId, Transit, envelope::Envelope};
 use crate::amqp::{Message, Millis, Name, Table, Value};
@@ -17,6 +17,7 @@ pub(super) struct Death {
     time: Millis,
 }
 
+const HISTORY: &str = "x-death";
 const REJECTED: &str = "rejected";
 
 impl DiscardCause {
@@ -26,6 +27,7 @@ impl DiscardCause {
             Self::Rejected(_) => REJECTED,
             Self::Expired => "expired",
             Self::PushedOut | Self::TurnedAway => "maxlen",
+            Self::DeliveryLimit(_) => "delivery_limit",
         }
     }
 }
@@ -43,7 +45,9 @@ impl Broker {
                     let key = queue.settings.dead_letter_key.as_ref();
                     let letter =
                         envelope.after_death(&address.name, why.reason(), self.now).readdressed(name, key);
+                    // A headers exchange does not get to see `x-death`.
                     let mut routing = self.route(exchange, &letter);
+                    let letter = letter.with_history();
                     let circling =
                         routing.reached.extract_if(.., |reach| letter.would_circle(&reach.queue.name));
                     let cycles = circling.map(|reach| reach.queue.name).collect();
@@ -52,6 +56,8 @@ impl Broker {
                             reach,
                             envelope: letter.clone(),
                             publish: None,
+                            refused: false,
+                            restarts: self.serials.restart,
                         }));
                     }
                     Fate::DeadLettered { routing: Rc::new(routing), cycles }
@@ -72,7 +78,7 @@ impl Envelope {
             reason,
             count: 0,
             exchange: exchange.clone(),
-            keys: self.keys[..self.keys.len() - self.blind_keys].to_vec(),
+            keys: self.open_keys(),
             ttl: self.ttl,
             time,
         });
@@ -84,7 +90,7 @@ impl Envelope {
         let properties = &mut Rc::make_mut(&mut self.message).properties;
         properties.expiration = None;
         let headers = properties.headers.get_or_insert_default();
-        headers.insert("x-death".into(), Value::Array(self.deaths.iter().map(Death::entry).collect()));
+        headers.remove(HISTORY);
         for which in ["last"].into_iter().chain(first.then_some("first")) {
             for (field, value) in [("queue", queue.as_str()), ("reason", reason), ("exchange", &exchange)] {
                 headers.insert(Name::clipped(&format!("x-{which}-death-{field}")), Value::text(value));
@@ -93,12 +99,35 @@ impl Envelope {
         self
     }
 
+    fn with_history(mut self) -> Self {
+        let history = Value::Array(self.deaths.iter().map(Death::entry).collect());
+        Rc::make_mut(&mut self.message)
+            .properties
+            .headers
+            .get_or_insert_default()
+            .insert(HISTORY.into(), history);
+        self
+    }
+
+    /// Its keys, less the first occurrence of each blind one.
+    fn open_keys(&self) -> Vec<Name> {
+        let mut hidden = BTreeMap::<_, isize>::new();
+        self.blind_keys.iter().for_each(|key| *hidden.entry(key).or_default() += 1);
+        let is_open = |key: &&Name| {
+            hidden.get_mut(*key).is_none_or(|left| {
+                *left -= 1;
+                *left < 0
+            })
+        };
+        self.keys.iter().filter(is_open).cloned().collect()
+    }
+
     fn readdressed(mut self, exchange: &Name, key: Option<&Name>) -> Self {
         let message: &mut Message = Rc::make_mut(&mut self.message);
         message.exchange = exchange.clone();
         if let Some(key) = key {
             message.routing_key = key.clone();
-            (self.keys, self.blind_keys) = (Rc::new([key.clone()]), 0);
+            self.keys = Rc::new([key.clone()]);
         }
         self
     }

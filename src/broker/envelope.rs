@@ -10,11 +10,13 @@ pub(super) struct Envelope {
     pub message: Rc<Message>,
     /// The routing key, then those of the `CC` and `BCC` headers.
     pub keys: Rc<[Name]>,
-    /// How many of the last keys are blind copies, which `x-death` must not give away.
-    pub blind_keys: usize,
+    /// Those of the `BCC` header, which `x-death` must not give away.
+    pub blind_keys: Rc<[Name]>,
     pub ttl: Option<Millis>,
     /// The latest comes first.
     pub deaths: Vec<Death>,
+    /// How often a quorum queue has seen it rejected, or lost with a channel.
+    pub failures: u64,
 }
 
 /// A copy on its way from an exchange to a queue.
@@ -24,6 +26,10 @@ pub struct Transit {
     pub(super) envelope: Envelope,
     /// The channel and the serial number of the publish. A dead letter has none.
     pub(super) publish: Option<(ChannelId, u64)>,
+    /// Its channel already knew that the queue would not take it.
+    pub(super) refused: bool,
+    /// How often the broker had restarted when it set out.
+    pub(super) restarts: u64,
 }
 
 impl Transit {
@@ -41,13 +47,13 @@ impl Envelope {
     pub fn seal(mut message: Message) -> Result<Self, Fault> {
         let ttl = message.properties.expiration.as_ref().map(parse_expiration).transpose()?;
         let (copies, blind) = (header_keys(&message, "CC")?, header_keys(&message, "BCC")?);
-        let blind_keys = blind.len();
+        let blind_keys = blind.as_slice().into();
         let keys = [message.routing_key.clone()].into_iter().chain(copies).chain(blind).collect();
         if let Some(headers) = &mut message.properties.headers {
             headers.remove("BCC");
         }
         message.properties.expiration = ttl.map(|ttl| Name::clipped(&ttl.to_string()));
-        Ok(Self { message: Rc::new(message), keys, blind_keys, ttl, deaths: Vec::new() })
+        Ok(Self { message: Rc::new(message), keys, blind_keys, ttl, deaths: Vec::new(), failures: 0 })
     }
 
     /// What counts towards `x-max-length-bytes`.
@@ -57,8 +63,16 @@ impl Envelope {
 }
 
 fn parse_expiration(text: &Name) -> Result<Millis, Fault> {
-    let number = text.parse().map_err(|_| ArgumentFault::UnknownWord("no_integer"));
-    number.and_then(check_ttl).map_err(|why| Fault::InvalidExpiration { text: text.clone(), why })
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+    let rest = unsigned.trim_start_matches(|it: char| it.is_ascii_digit());
+    let span = if rest.len() == unsigned.len() {
+        Err(ArgumentFault::UnknownWord("no_integer"))
+    } else if !rest.is_empty() {
+        Err(ArgumentFault::Leftover(rest.into()))
+    } else {
+        text.parse().map_err(|_| ArgumentFault::TooLarge(text.to_string())).and_then(check_ttl)
+    };
+    span.map_err(|why| Fault::InvalidExpiration { text: text.clone(), why })
 }
 
 fn header_keys(message: &Message, header: &'static str) -> Result<Vec<Name>, Fault> {

@@ -32,15 +32,3 @@ impl Equivalence {
         })
     }
 }
-
-/// An argument that names an exchange has to be text.
-pub(super) fn check_exchange_argument(
-    resource: Resource,
-    arguments: &Table,
-    argument: &'static str,
-) -> Result<(), Fault> {
-    match arguments.get(argument) {
-        None | Some(Value::Text(_)) => Ok(()),
-        Some(other) => Err(Fault::ExchangeArgumentType { resource, argument, found: other.type_name() }),
-    }
-}

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::{Binding, Routing};
-use crate::amqp::{Address, ChannelId, ConnectionId, Fault, MessageId, Name};
+use super::{Binding, Command, Listing, Policies, Refusal, Routing};
+use crate::amqp::{Address, ChannelId, ConnectionId, Fault, MessageId, Name, Resource};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Fact {
@@ -41,6 +41,15 @@ pub enum Fact {
         why: QueueEnd,
         lost: Vec<MessageId>,
     },
+    /// Deleting what does not exist succeeds.
+    NothingToDelete {
+        resource: Resource,
+    },
+    /// A queue or an exchange gets other policies, or none any more.
+    PoliciesApplied {
+        target: Resource,
+        policies: Policies,
+    },
     Purged {
         queue: Address,
         lost: Vec<MessageId>,
@@ -67,6 +76,11 @@ pub enum Fact {
         channel: ChannelId,
         queue: Address,
         by_broker: bool,
+    },
+    /// It becomes the queue's single active consumer.
+    ConsumerActivated {
+        channel: ChannelId,
+        queue: Address,
     },
     ConfirmsOn {
         channel: ChannelId,
@@ -125,12 +139,28 @@ pub enum Fact {
         why: DiscardCause,
         fate: Fate,
     },
+
+    /// A `rabbitmqctl` command is carried out. What it brings about follows.
+    Administered(Rc<Command>),
+    Listed(Rc<Listing>),
+    CommandRefused(Refusal),
+    /// A restart begins. What becomes of each connection and queue follows, and then [`Fact::Restarted`].
+    Stopping,
+    /// A durable queue is back after a restart, without the messages that it had not stored.
+    Survived {
+        queue: Address,
+        kept: usize,
+        lost: Vec<MessageId>,
+    },
+    Restarted,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Ending {
     Asked,
     Dropped,
+    /// By a restart or by an operator.
+    Forced(Box<Fault>),
     /// `method` is the name of the method that the broker refused.
     Failed {
         method: &'static str,
@@ -147,6 +177,9 @@ pub enum QueueEnd {
     LastConsumerGone,
     /// Its `x-expires` ran out.
     Unused,
+    /// The broker restarted.
+    NotDurable,
+    VhostDeleted,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -173,6 +206,8 @@ pub struct Handover {
     pub channel: ChannelId,
     pub why: Choice,
     pub redelivered: bool,
+    /// The `x-delivery-count` that a quorum queue puts on a redelivery.
+    pub delivery_count: Option<u64>,
     /// The queue has already forgotten the message.
     pub auto_ack: bool,
 }
@@ -198,6 +233,8 @@ pub enum RequeueCause {
     Rejected,
     Recovered,
     ChannelGone,
+    /// Rejected or recovered, on a quorum queue with no delivery limit.
+    ToTheBack,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -208,6 +245,8 @@ pub enum DiscardCause {
     PushedOut,
     /// It arrived at a full queue that rejects publishes.
     TurnedAway,
+    /// It has come back to a quorum queue more often than this.
+    DeliveryLimit(u64),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -227,7 +266,7 @@ impl Fact {
     pub fn is_routine(&self) -> bool {
         match self {
             Self::ConnectionClosed { ending, .. } | Self::ChannelClosed { ending, .. } => {
-                !matches!(ending, Ending::Failed { .. })
+                matches!(ending, Ending::Asked | Ending::Dropped)
             }
             Self::ExchangeDeleted { auto_delete, .. } => !auto_delete,
             Self::QueueDeleted { why, lost, .. } => *why == QueueEnd::Asked && lost.is_empty(),
@@ -236,6 +275,7 @@ impl Fact {
             | Self::ChannelOpened { .. }
             | Self::ExchangeDeclared { .. }
             | Self::QueueDeclared { .. }
+            | Self::NothingToDelete { .. }
             | Self::Bound { .. }
             | Self::Unbound { .. }
             | Self::PrefetchSet { .. }
@@ -253,6 +293,7 @@ impl Fact {
             }
             Self::QueueDeleted { lost: messages, .. }
             | Self::Purged { lost: messages, .. }
+            | Self::Survived { lost: messages, .. }
             | Self::Requeued { messages, .. } => messages,
             Self::Confirmed { message, .. }
             | Self::Enqueued { message, .. }

@@ -5,16 +5,21 @@
 //! as a queue handing out its backlog, is done one piece at a time by [`Broker::work`], so that a
 //! caller can stop between any two deliveries. Finish that work before the next input.
 
+mod access;
 mod binding;
 mod channel;
 mod connection;
+mod ctl;
 mod dead_letter;
 mod delivery;
 mod envelope;
 mod equivalence;
 mod exchange;
 mod fact;
+mod pattern;
+mod policy;
 mod queue;
+mod restart;
 mod routing;
 mod vhost;
 
@@ -23,15 +28,20 @@ use std::{
     rc::Rc,
 };
 
+pub use access::{Permissions, TopicPermissions};
 pub use binding::{Binding, Destination};
+pub use ctl::{Command, Listing, Query, Refusal, Subject, Usage};
 pub use envelope::Transit;
 pub use exchange::{Exchange, ExchangeKind, Verdict};
 pub use fact::*;
-pub use queue::{Queue, QueueId, Slot};
+pub use pattern::{Pattern, PatternFault};
+pub use policy::{ApplyTo, Policies, Policy, PolicyTier};
+pub use queue::{Overflow, Queue, QueueId, QueueKind, Settings, Slot};
 pub use routing::{Hop, Reach, Routing};
 
-use crate::amqp::{Address, ChannelId, ConnectionId, Millis, Name, Reply, Request};
-use channel::Channel;
+use crate::amqp::{Address, Cancel, ChannelId, ConnectionId, Login, Millis, Name, Reply, Request};
+use access::User;
+use channel::{Channel, Settlement};
 use connection::Connection;
 use vhost::VirtualHost;
 
@@ -43,6 +53,9 @@ pub enum Input {
     /// A copy from [`Output::Copy`] reaches its queue.
     Landed(Transit),
     Timer(Timer),
+    /// A `rabbitmqctl` command. The facts that follow are its answer.
+    Ctl(Command),
+    Restart,
 }
 
 #[derive(Clone, Debug)]
@@ -63,21 +76,36 @@ pub enum Timer {
     QueueExpires(QueueId),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 enum Work {
     /// Run the delivery pass.
     Serve(QueueId),
     /// Take up the methods that waited for the connection's copies to land.
     Resume(ConnectionId),
+    Settle(Settlement),
+    /// The channel's shared prefetch limit has room again.
+    Unblock(ChannelId),
+    /// A queue has dealt with a copy of the channel's publish with this serial number.
+    Landed {
+        channel: ChannelId,
+        serial: u64,
+        accepted: bool,
+    },
+    FailCommit(ChannelId),
+    /// Tell the channel that its consumer with this tag has been cancelled.
+    Cancel(ChannelId, Name),
 }
 
 /// Cloning is a checkpoint: topology and queues are shared until one side changes them.
 #[derive(Clone, Debug)]
 pub struct Broker {
     vhosts: BTreeMap<Name, Rc<VirtualHost>>,
+    users: Rc<BTreeMap<Name, User>>,
     queues: BTreeMap<QueueId, Rc<Queue>>,
     connections: BTreeMap<ConnectionId, Connection>,
     channels: BTreeMap<ChannelId, Channel>,
+    /// The channel behind each direct reply-to address.
+    reply_listeners: BTreeMap<Address, ChannelId>,
     work: VecDeque<Work>,
     serials: Serials,
     now: Millis,
@@ -88,7 +116,7 @@ pub struct Broker {
 #[derive(Clone, Debug, Default)]
 struct Serials {
     queue: u64,
-    consumer: u64,
+    restart: u64,
     publish: u64,
     queue_name: u64,
     consumer_tag: u64,
@@ -102,12 +130,17 @@ fn next(serial: &mut u64) -> u64 {
 
 impl Default for Broker {
     fn default() -> Self {
-        let vhost = Name::from(Address::DEFAULT_VHOST);
+        let Login { virtual_host, user, password } = Login::guest();
+        let mut vhost = VirtualHost::new(&virtual_host);
+        vhost.permissions.insert(user.clone(), Permissions::full());
+        let guest = User { password: Some(password), tags: vec!["administrator".into()] };
         Self {
-            vhosts: BTreeMap::from([(vhost.clone(), Rc::new(VirtualHost::new(&vhost)))]),
+            vhosts: BTreeMap::from([(virtual_host, Rc::new(vhost))]),
+            users: Rc::new(BTreeMap::from([(user, guest)])),
             queues: BTreeMap::new(),
             connections: BTreeMap::new(),
             channels: BTreeMap::new(),
+            reply_listeners: BTreeMap::new(),
             work: VecDeque::new(),
             serials: Serials::default(),
             now: 0,
@@ -125,6 +158,8 @@ impl Broker {
             Input::Landed(transit) => self.land(transit),
             Input::Timer(Timer::HeadExpires(queue)) => self.serve_later(queue),
             Input::Timer(Timer::QueueExpires(queue)) => self.remove_queue(queue, QueueEnd::Unused),
+            Input::Ctl(command) => self.control(command),
+            Input::Restart => self.restart(),
         }
     }
 
@@ -134,6 +169,13 @@ impl Broker {
         match work {
             Work::Serve(queue) => self.serve(queue),
             Work::Resume(connection) => self.resume(connection),
+            Work::Settle(settlement) => self.settle(settlement),
+            Work::Unblock(channel) => self.unblock_consumers(channel),
+            Work::Landed { channel, serial, accepted } => self.count_landed(channel, serial, accepted),
+            Work::FailCommit(channel) => self.fail_commit(channel),
+            Work::Cancel(channel, consumer_tag) => {
+                self.send(channel, Reply::Cancel(Cancel { consumer_tag, nowait: true }))
+            }
         }
         true
     }
@@ -172,6 +214,10 @@ impl Broker {
 
     fn queue_mut(&mut self, id: QueueId) -> Option<&mut Queue> {
         self.queues.get_mut(&id).map(Rc::make_mut)
+    }
+
+    fn existing_queue_mut(&mut self, id: QueueId) -> &mut Queue {
+        self.queue_mut(id).expect("the caller has just seen the queue")
     }
 
     fn vhost_mut(&mut self, name: &Name) -> &mut VirtualHost {

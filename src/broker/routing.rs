@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, rc::Rc};
 
 use super::{Binding, Broker, Destination, Exchange, QueueId, Verdict, envelope::Envelope};
-use crate::amqp::{Address, ChannelId, Message, Name};
+use crate::amqp::{Address, Message, Name};
 
 /// One routing decision. It holds the exchanges as they were, so it can be explained at any later time.
 #[derive(Clone, Debug, PartialEq)]
@@ -43,8 +43,8 @@ pub struct Reach {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Target {
     Queue(QueueId),
-    /// The channel behind a direct reply-to address.
-    Reply(ChannelId),
+    /// A direct reply-to address.
+    Reply,
 }
 
 impl Routing {
@@ -94,19 +94,23 @@ impl Broker {
             fresh.into_iter().for_each(|exchange| self.visit(exchange, &mut routing));
             done += 1;
         }
-        routing.reached.sort_by_key(|reach| reach.target);
-        routing.reached.dedup_by_key(|reach| reach.target);
+        routing.reached.sort_by(|a, b| (a.target, &a.queue).cmp(&(b.target, &b.queue)));
+        routing.reached.dedup_by(|a, b| a.queue == b.queue);
         routing
     }
 
     fn visit(&self, exchange: &Rc<Exchange>, routing: &mut Routing) {
         let reach = |name: &Name, binding: Option<&Rc<Binding>>| {
             let queue = exchange.address.sibling(name);
-            let target = self.queue_id(&queue).map(Target::Queue).or_else(|| self.reply_target(&queue))?;
+            let target = self
+                .queue_id(&queue)
+                .map(Target::Queue)
+                .or_else(|| self.is_reply_address(&queue).then_some(Target::Reply))?;
             Some(Reach { queue, binding: binding.cloned(), target })
         };
         // The default exchange goes by name only when a message is sent straight to it.
-        if exchange.is_default() && routing.hops.is_empty() {
+        let by_name = exchange.is_default() && routing.hops.is_empty();
+        if by_name {
             routing.reached.extend(routing.keys.iter().filter_map(|key| reach(key, None)));
         }
         let matched = exchange.matching(&routing.keys, routing.message.properties.headers.as_ref());
@@ -114,7 +118,7 @@ impl Broker {
             Destination::Queue(name) => reach(name, Some(binding)),
             Destination::Exchange(_) => None,
         }));
-        let fallback = if matched.is_empty() { exchange.alternate() } else { None };
+        let fallback = if matched.is_empty() && !by_name { exchange.alternate() } else { None };
         routing.hops.push(Hop { exchange: exchange.clone(), matched, fallback });
     }
 }

@@ -5,7 +5,10 @@ use std::{
     rc::Rc,
 };
 
-use super::{Binding, Destination, Exchange, ExchangeKind, QueueId};
+use super::{
+    Binding, Destination, Exchange, ExchangeKind, Permissions, Policy, PolicyTier, QueueId, QueueKind,
+    TopicPermissions,
+};
 use crate::amqp::{Address, Fault, Name, Resource};
 
 #[derive(Clone, Debug)]
@@ -14,9 +17,15 @@ pub(super) struct VirtualHost {
     pub queues: BTreeMap<Name, QueueId>,
     /// The bindings again, by destination, so that deleting one does not search every exchange.
     pub incoming: BTreeMap<Destination, BTreeSet<Rc<Binding>>>,
+    /// By user.
+    pub permissions: BTreeMap<Name, Permissions>,
+    /// By user and exchange.
+    pub topic_permissions: BTreeMap<(Name, Name), TopicPermissions>,
+    pub policies: BTreeMap<(PolicyTier, Name), Rc<Policy>>,
+    pub default_queue_type: Name,
+    pub description: Name,
+    pub tags: Vec<Name>,
 }
-
-const TRACE_EXCHANGE: &str = "amq.rabbitmq.trace";
 
 const PREDECLARED: [(&str, ExchangeKind); 7] = [
     ("", ExchangeKind::Direct),
@@ -24,19 +33,41 @@ const PREDECLARED: [(&str, ExchangeKind); 7] = [
     ("amq.fanout", ExchangeKind::Fanout),
     ("amq.headers", ExchangeKind::Headers),
     ("amq.match", ExchangeKind::Headers),
-    (TRACE_EXCHANGE, ExchangeKind::Topic),
+    ("amq.rabbitmq.trace", ExchangeKind::Topic),
     ("amq.topic", ExchangeKind::Topic),
 ];
 
 impl VirtualHost {
-    pub fn new(vhost: &Name) -> Self {
-        let exchanges = PREDECLARED.map(|(name, kind)| {
-            let mut exchange = Exchange::new(Address::new(vhost, &name.into()), kind);
-            exchange.durable = true;
-            exchange.internal = name == TRACE_EXCHANGE;
-            (name.into(), Rc::new(exchange))
-        });
-        Self { exchanges: exchanges.into(), queues: BTreeMap::new(), incoming: BTreeMap::new() }
+    pub fn new(name: &Name) -> Self {
+        let mut vhost = Self {
+            exchanges: BTreeMap::new(),
+            queues: BTreeMap::new(),
+            incoming: BTreeMap::new(),
+            permissions: BTreeMap::new(),
+            topic_permissions: BTreeMap::new(),
+            policies: BTreeMap::new(),
+            default_queue_type: QueueKind::Classic.name().into(),
+            description: Name::default(),
+            tags: Vec::new(),
+        };
+        for (exchange, kind) in PREDECLARED {
+            vhost.predeclare(Address::new(name, &exchange.into()), kind);
+        }
+        vhost
+    }
+
+    /// RabbitMQ declares this one as it starts, in the default virtual host.
+    pub fn add_log_exchange(&mut self, name: &Name) {
+        self.predeclare(Address::new(name, &"amq.rabbitmq.log".into()), ExchangeKind::Topic);
+    }
+
+    fn predeclare(&mut self, address: Address, kind: ExchangeKind) {
+        let name = address.name.clone();
+        let mut exchange = Exchange::new(address, kind);
+        exchange.durable = true;
+        exchange.internal = name.starts_with("amq.rabbitmq.");
+        exchange.policies = self.policies_for(&name, None);
+        self.exchanges.entry(name).or_insert(Rc::new(exchange));
     }
 }
 

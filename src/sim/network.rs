@@ -121,6 +121,15 @@ impl Network {
         self.collect(Some(connection))
     }
 
+    /// Gives the broker an input that comes over no connection: a command, or a restart.
+    pub fn operate(&mut self, input: Input) {
+        while self.broker.work() {
+            self.collect(None);
+        }
+        self.broker.handle(self.now, input);
+        self.collect(None);
+    }
+
     /// Takes back what is on its way to a client that is no longer there to read it.
     pub fn recall(&mut self, connection: ConnectionId) -> Vec<Reply> {
         let to_here =

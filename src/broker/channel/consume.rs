@@ -1,11 +1,13 @@
 //! Consumers as a channel sees them: starting, cancelling and limiting them, and `basic.get`.
 
+use std::collections::BTreeSet;
+
 use super::{Channel, PSEUDO_QUEUE, Unacked};
 use crate::{
-    amqp::{Address, Cancel, ChannelId, Consume, Fault, Get, Name, Qos, Reply},
+    amqp::{Address, ChannelId, Consume, Fault, Get, Name, Qos, Reply, Resource, Right},
     broker::{
-        Broker, Choice, Fact, QueueEnd, QueueId, next,
-        queue::{Consumer, ConsumerId, consumer_priority},
+        Broker, Choice, Fact, QueueEnd, QueueId, Work, next,
+        queue::{Consumer, Holder, check_consumer_arguments},
     },
 };
 
@@ -26,10 +28,20 @@ impl Channel {
     }
 
     pub fn await_answer(&mut self, delivery: Unacked) {
-        if let (Some(shared), Some(_)) = (&mut self.shared_limit, delivery.consumer) {
+        if let (Some(shared), Holder::Consumer(_)) = (&mut self.shared_limit, &delivery.holder) {
             shared.held += 1;
         }
         self.unacked.insert(delivery.tag, delivery);
+    }
+
+    /// Gives back what these deliveries took of the shared limit, and tells whether that made room.
+    pub(super) fn free_shared_limit(&mut self, answered: &[Unacked]) -> bool {
+        let was_full = !self.has_room();
+        if let Some(shared) = &mut self.shared_limit {
+            let counted = answered.iter().filter(|it| matches!(it.holder, Holder::Consumer(_)));
+            shared.held = shared.held.saturating_sub(counted.count());
+        }
+        was_full && self.has_room()
     }
 }
 
@@ -47,22 +59,17 @@ impl Broker {
         } else if count > 0 {
             channel.shared_limit = Some(SharedLimit { limit: count.into(), held });
         }
-        self.wake_consumers(id);
+        self.unblock_consumers(id);
         self.tell(Fact::PrefetchSet { channel: id, count, shared });
         Ok(Reply::QosOk)
     }
 
-    /// Gives back what these answered deliveries took of the channel's shared limit.
-    pub(super) fn free_shared_limit(&mut self, id: ChannelId, deliveries: &[Unacked]) {
-        let Some(shared) = self.channels.get_mut(&id).and_then(|it| it.shared_limit.as_mut()) else { return };
-        shared.held =
-            shared.held.saturating_sub(deliveries.iter().filter(|it| it.consumer.is_some()).count());
-        self.wake_consumers(id);
-    }
-
-    fn wake_consumers(&mut self, channel: ChannelId) {
-        let queues: Vec<_> = self.channels[&channel].consumers.values().map(|(queue, _)| *queue).collect();
-        queues.into_iter().for_each(|queue| self.wake(queue, channel));
+    pub(in crate::broker) fn unblock_consumers(&mut self, id: ChannelId) {
+        let Some(channel) = self.channels.get(&id).filter(|channel| channel.has_room()) else { return };
+        for queue in channel.consumers.values().copied().collect::<BTreeSet<_>>() {
+            self.existing_queue_mut(queue).consumers.unblock(id);
+            self.serve_later(queue);
+        }
     }
 
     pub(super) fn consume(&mut self, channel: ChannelId, method: Consume) -> Result<Reply, Fault> {
@@ -74,27 +81,24 @@ impl Broker {
             let consumer_tag = self.consume_replies(channel, &method.consumer_tag, method.no_ack)?;
             return Ok(Reply::ConsumeOk { consumer_tag });
         }
+        self.require(channel, Right::Read, Resource::Queue(address.clone()))?;
+        if self.is_reply_address(&address) {
+            return Err(Fault::ConsumeReplyAddress(address));
+        }
         let queue = self.usable_queue(channel, &address)?;
-        let priority = consumer_priority(&address, &method.arguments)?;
+        let priority = check_consumer_arguments(&address, queue.kind, &method.arguments)?;
+        if queue.is_quorum() && self.channels[&channel].shared_limit.is_some() {
+            return Err(Fault::SharedPrefetch(address));
+        }
         if !queue.consumers.admits(method.exclusive) {
             return Err(Fault::ExclusiveUse(address));
         }
         let queue = queue.id;
-        let consumer = Consumer {
-            id: ConsumerId(next(&mut self.serials.consumer)),
-            channel,
-            tag: self.tag_or_made_up(&method.consumer_tag),
-            auto_ack: method.no_ack,
-            exclusive: method.exclusive,
-            priority,
-            prefetch: self.channels[&channel].prefetch,
-            unacked: 0,
-        };
-        let consumer_tag = consumer.tag.clone();
-        self.channel_mut(channel).consumers.insert(consumer_tag.clone(), (queue, consumer.id));
-        if let Some(queue) = self.queue_mut(queue) {
-            queue.consumers.add(consumer);
-        }
+        let consumer_tag = self.tag_or_made_up(&method.consumer_tag);
+        let state = self.channel_mut(channel);
+        state.consumers.insert(consumer_tag.clone(), queue);
+        let consumer = Consumer::new(channel, consumer_tag.clone(), method, priority, state.prefetch);
+        self.existing_queue_mut(queue).consumers.add(consumer);
         self.tell(Fact::ConsumerStarted { channel, queue: address });
         self.renew_lease(queue);
         self.serve_later(queue);
@@ -112,19 +116,24 @@ impl Broker {
     /// What the consumer holds stays unacknowledged on the channel.
     pub(super) fn cancel(&mut self, id: ChannelId, consumer_tag: Name) -> Reply {
         let channel = self.channel_mut(id);
-        if let Some(consumer) = channel.reply_consumer.take_if(|consumer| consumer.tag == consumer_tag) {
-            self.tell(Fact::ConsumerCancelled { channel: id, queue: consumer.address, by_broker: false });
-        } else if let Some((queue, consumer)) = channel.consumers.remove(&consumer_tag) {
+        if let listener @ Some(_) = channel.reply_consumer.take_if(|consumer| consumer.tag == consumer_tag) {
+            self.tell(Fact::ConsumerCancelled {
+                channel: id,
+                queue: self.pseudo_queue(id),
+                by_broker: false,
+            });
+            self.stop_listening(listener);
+        } else if let Some(queue) = channel.consumers.remove(&consumer_tag) {
             let address = self.queues[&queue].address.clone();
             self.tell(Fact::ConsumerCancelled { channel: id, queue: address, by_broker: false });
-            self.remove_consumer(queue, consumer);
+            self.remove_consumer(queue, id, &consumer_tag);
         }
         Reply::CancelOk { consumer_tag }
     }
 
-    pub(super) fn remove_consumer(&mut self, id: QueueId, consumer: ConsumerId) {
+    pub(super) fn remove_consumer(&mut self, id: QueueId, channel: ChannelId, tag: &Name) {
         let Some(queue) = self.queue_mut(id) else { return };
-        queue.consumers.remove(consumer);
+        queue.consumers.remove(channel, tag);
         if queue.auto_delete && queue.consumers.is_empty() {
             self.remove_queue(id, QueueEnd::LastConsumerGone);
         } else {
@@ -142,22 +151,35 @@ impl Broker {
             queue: queue.clone(),
             by_broker: true,
         });
-        self.send(
-            consumer.channel,
-            Reply::Cancel(Cancel { consumer_tag: consumer.tag.clone(), nowait: true }),
-        );
+        // A channel that deletes its own queue hears of this after `queue.delete-ok`.
+        self.work.push_back(Work::Cancel(consumer.channel, consumer.tag.clone()));
     }
 
     pub(super) fn get(&mut self, channel: ChannelId, method: &Get) -> Result<Reply, Fault> {
         let address = self.named_queue(channel, &method.queue)?;
-        let queue = self.usable_queue(channel, &address)?.id;
-        self.renew_lease(queue);
-        let Some(delivery) = self.hand_over(queue, channel, None, method.no_ack, Choice::Get) else {
+        self.require(channel, Right::Read, Resource::Queue(address.clone()))?;
+        if self.is_reply_address(&address) {
+            return Err(Fault::GetReplyAddress(address));
+        }
+        let queue = self.usable_queue(channel, &address)?;
+        if queue.is_quorum() && queue.settings.single_active {
+            return Err(Fault::GetWithSingleActive(address));
+        }
+        let id = queue.id;
+        let delivery = self.hand_over(id, channel, None, method.no_ack, Choice::Get);
+        if delivery.is_some() && !method.no_ack {
+            self.existing_queue_mut(id).consumers.count_get();
+        }
+        self.renew_lease(id);
+        let Some(delivery) = delivery else {
             self.tell(Fact::NothingToGet { channel, queue: address });
             return Ok(Reply::GetEmpty);
         };
-        // The count leaves out what expires on reaching the head.
-        self.serve_later(queue);
-        Ok(Reply::GetOk { message_count: self.queues[&queue].unexpired_count(self.now), delivery })
+        self.serve_later(id);
+        let queue = &self.queues[&id];
+        // The count leaves out what expires on reaching the head, unless a quorum queue takes it first.
+        let counts_early = queue.is_quorum() && !method.no_ack;
+        let message_count = if counts_early { queue.ready_count() } else { queue.unexpired_count(self.now) };
+        Ok(Reply::GetOk { message_count, delivery })
     }
 }

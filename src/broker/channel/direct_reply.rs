@@ -2,10 +2,9 @@
 
 use std::rc::Rc;
 
-use super::Channel;
 use crate::{
-    amqp::{Address, ChannelId, Delivery, Fault, Message, Name, Properties, Reply},
-    broker::{Broker, Choice, Fact, Handover, next, routing::Target},
+    amqp::{Address, ChannelId, Delivery, Fault, Message, Name, Properties, Reply, Resource},
+    broker::{Broker, Choice, Fact, Handover, next},
 };
 
 pub(in crate::broker) const PSEUDO_QUEUE: &str = "amq.rabbitmq.reply-to";
@@ -13,17 +12,8 @@ pub(in crate::broker) const PSEUDO_QUEUE: &str = "amq.rabbitmq.reply-to";
 #[derive(Clone, Debug)]
 pub(super) struct ReplyConsumer {
     pub tag: Name,
-    pub address: Address,
-}
-
-impl Channel {
-    pub(super) fn fill_in_reply_address(&self, properties: &mut Properties) -> Result<(), Fault> {
-        if properties.reply_to.as_deref() == Some(PSEUDO_QUEUE) {
-            properties.reply_to =
-                Some(self.reply_consumer.as_ref().ok_or(Fault::NoReplyConsumer)?.address.name.clone());
-        }
-        Ok(())
-    }
+    /// Made up when the first request needs it.
+    address: Option<Address>,
 }
 
 impl Broker {
@@ -40,37 +30,75 @@ impl Broker {
             return Err(Fault::ReplyConsumerExists);
         }
         let tag = self.tag_or_made_up(tag);
-        let name = Name::clipped(&format!("{PSEUDO_QUEUE}.{}", next(&mut self.serials.reply_address)));
-        let address = Address::new(self.vhost_of(channel), &name);
-        self.tell(Fact::ConsumerStarted { channel, queue: address.clone() });
-        self.channel_mut(channel).reply_consumer = Some(ReplyConsumer { tag: tag.clone(), address });
+        self.tell(Fact::ConsumerStarted { channel, queue: self.pseudo_queue(channel) });
+        self.channel_mut(channel).reply_consumer = Some(ReplyConsumer { tag: tag.clone(), address: None });
         Ok(tag)
     }
 
-    pub(in crate::broker) fn reply_target(&self, address: &Address) -> Option<Target> {
-        if !address.name.starts_with(PSEUDO_QUEUE) {
-            return None;
-        }
-        let listens =
-            |channel: &Channel| channel.reply_consumer.as_ref().is_some_and(|it| it.address == *address);
-        self.channels.iter().find(|(_, channel)| listens(channel)).map(|(id, _)| Target::Reply(*id))
+    pub(super) fn pseudo_queue(&self, channel: ChannelId) -> Address {
+        Address::new(self.vhost_of(channel), &PSEUDO_QUEUE.into())
     }
 
-    pub(super) fn deliver_reply(&mut self, id: ChannelId, queue: Address, message: Rc<Message>) {
-        let channel = self.channel_mut(id);
-        let Some(consumer_tag) = channel.reply_consumer.as_ref().map(|consumer| consumer.tag.clone()) else {
-            return;
+    pub(super) fn stop_listening(&mut self, consumer: Option<ReplyConsumer>) {
+        if let Some(address) = consumer.and_then(|consumer| consumer.address) {
+            self.reply_listeners.remove(&address);
+        }
+    }
+
+    pub(super) fn fill_in_reply_address(
+        &mut self,
+        channel: ChannelId,
+        properties: &mut Properties,
+    ) -> Result<(), Fault> {
+        if properties.reply_to.as_deref() != Some(PSEUDO_QUEUE) {
+            return Ok(());
+        }
+        let consumer = self.channels.get_mut(&channel).and_then(|it| it.reply_consumer.as_mut());
+        let address = consumer.ok_or(Fault::NoReplyConsumer)?.address.get_or_insert_with(|| {
+            let name = Name::clipped(&format!("{PSEUDO_QUEUE}.{}", next(&mut self.serials.reply_address)));
+            Address::new(&self.connections[&channel.connection].vhost, &name)
+        });
+        properties.reply_to = Some(address.name.clone());
+        self.reply_listeners.insert(address.clone(), channel);
+        Ok(())
+    }
+
+    /// Whether the broker made it up. It counts as routable even after its client has gone.
+    pub(in crate::broker) fn is_reply_address(&self, address: &Address) -> bool {
+        let number =
+            address.name.strip_prefix(PSEUDO_QUEUE).and_then(|it| it.strip_prefix('.')?.parse().ok());
+        number.is_some_and(|number| (1..=self.serials.reply_address).contains(&number))
+    }
+
+    /// Declaring a reply address is how a server asks whether its caller is still there.
+    pub(in crate::broker) fn check_listener(&self, address: &Address) -> Result<(), Fault> {
+        if address.name.as_str() == PSEUDO_QUEUE || self.reply_listeners.contains_key(address) {
+            Ok(())
+        } else if self.is_reply_address(address) {
+            Err(Fault::NotFound(Resource::Queue(address.clone())))
+        } else {
+            Err(Fault::Internal)
+        }
+    }
+
+    pub(super) fn deliver_reply(&mut self, queue: Address, message: Rc<Message>) {
+        let listener = self.reply_listeners.get(&queue).and_then(|id| {
+            let channel = self.channels.get_mut(id)?;
+            Some((*id, channel.reply_consumer.as_ref()?.tag.clone(), channel.next_delivery_tag()))
+        });
+        let Some((channel, consumer_tag, delivery_tag)) = listener else {
+            return self.tell(Fact::Stranded { queue, message: message.id });
         };
-        let delivery =
-            Delivery { delivery_tag: next(&mut channel.last_delivery_tag), redelivered: false, message };
         self.tell(Fact::Delivered(Handover {
             queue,
-            message: delivery.message.id,
-            channel: id,
+            message: message.id,
+            channel,
             why: Choice::DirectReply,
             redelivered: false,
+            delivery_count: None,
             auto_ack: true,
         }));
-        self.send(id, Reply::Deliver { consumer_tag, delivery });
+        let delivery = Delivery { delivery_tag, redelivered: false, message };
+        self.send(channel, Reply::Deliver { consumer_tag, delivery });
     }
 }

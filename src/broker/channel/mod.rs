@@ -8,30 +8,46 @@ mod transaction;
 
 use std::collections::BTreeMap;
 
-use super::{Broker, Ending, Fact, QueueId, RequeueCause, queue::ConsumerId};
+use super::{Broker, Ending, Fact, QueueId, access::GrantCache, queue::Moment};
 use crate::amqp::{Address, ChannelId, Fault, Flow, Name, Reply, Request};
 use consume::SharedLimit;
 pub(super) use direct_reply::PSEUDO_QUEUE;
 use direct_reply::ReplyConsumer;
 use publish::Landing;
 use settle::Answer;
-pub(super) use settle::Unacked;
+pub(super) use settle::{Settlement, Unacked};
 use transaction::Transaction;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Channel {
     /// What an empty queue name stands for.
     pub last_declared_queue: Option<Name>,
+    pub grants: GrantCache,
     /// The limit that consumers started from now on get. 0 is no limit.
     prefetch: u16,
     shared_limit: Option<SharedLimit>,
-    consumers: BTreeMap<Name, (QueueId, ConsumerId)>,
+    consumers: BTreeMap<Name, QueueId>,
     reply_consumer: Option<ReplyConsumer>,
     last_delivery_tag: u64,
     unacked: BTreeMap<u64, Unacked>,
     mode: Mode,
     /// Publishes with copies on their way, by serial number.
     landing: BTreeMap<u64, Landing>,
+    /// Since when it has published to each quorum queue.
+    publishing_since: BTreeMap<QueueId, Moment>,
+}
+
+/// What `rabbitmqctl list_channels` shows.
+#[derive(Default)]
+pub(super) struct ChannelInfo {
+    pub transactional: bool,
+    pub confirming: bool,
+    pub prefetch: u16,
+    pub consumers: usize,
+    pub unacked: usize,
+    pub unconfirmed: usize,
+    pub uncommitted: usize,
+    pub uncommitted_acks: usize,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -49,6 +65,23 @@ impl Channel {
         !self.landing.is_empty()
     }
 
+    pub fn info(&self) -> ChannelInfo {
+        let (prefetch, consumers, unacked) = (self.prefetch, self.consumers.len(), self.unacked.len());
+        let info = ChannelInfo { prefetch, consumers, unacked, ..ChannelInfo::default() };
+        match &self.mode {
+            Mode::Plain => info,
+            Mode::Confirming { .. } => {
+                ChannelInfo { confirming: true, unconfirmed: self.landing.len(), ..info }
+            }
+            Mode::Transacting(transaction) => ChannelInfo {
+                transactional: true,
+                uncommitted: transaction.publishes.len(),
+                uncommitted_acks: transaction.held_acks(),
+                ..info
+            },
+        }
+    }
+
     pub fn is_committing(&self) -> bool {
         self.is_landing() && matches!(self.mode, Mode::Transacting(_))
     }
@@ -57,6 +90,9 @@ impl Channel {
 impl Broker {
     pub(super) fn perform(&mut self, channel: ChannelId, request: Request) {
         let (method, ids) = (request.name(), request.ids());
+        if let Some(state) = self.channels.get_mut(&channel) {
+            state.grants.note_activity(self.now);
+        }
         match self.dispatch(channel, request) {
             Ok(Some(reply)) => self.send(channel, reply),
             Ok(None) => {}
@@ -102,12 +138,12 @@ impl Broker {
             ),
             Request::ExchangeBind(method) => {
                 let nowait = method.nowait;
-                self.bind(channel, self.exchange_binding(channel, method)?)?;
+                self.bind(channel, self.exchange_binding(channel, method))?;
                 unless(nowait, Reply::ExchangeBindOk)
             }
             Request::ExchangeUnbind(method) => {
                 let nowait = method.nowait;
-                self.unbind(channel, self.exchange_binding(channel, method)?)?;
+                self.unbind(channel, self.exchange_binding(channel, method))?;
                 unless(nowait, Reply::ExchangeUnbindOk)
             }
             Request::QueueDeclare(method) => unless(method.nowait, self.declare_queue(channel, method)?),
@@ -143,7 +179,7 @@ impl Broker {
             Request::RecoverAsync(method) => self.recover(channel, &method).map(|()| None)?,
             Request::ConfirmSelect(method) => unless(method.nowait, self.select_confirms(channel)?),
             Request::TxSelect(_) => Some(self.select_transactions(channel)?),
-            Request::TxCommit(_) => self.commit(channel)?,
+            Request::TxCommit(_) => self.commit(channel).map(|()| None)?,
             Request::TxRollback(_) => Some(self.roll_back(channel)?),
         })
     }
@@ -169,10 +205,11 @@ impl Broker {
     /// Ends the consumers of a closed channel, and requeues what it had not acknowledged.
     pub(super) fn release_channel(&mut self, id: ChannelId, mut channel: Channel) {
         channel.undo_transaction();
-        for (queue, consumer) in channel.consumers.into_values() {
-            self.remove_consumer(queue, consumer);
+        self.stop_listening(channel.reply_consumer);
+        for (tag, queue) in channel.consumers {
+            self.remove_consumer(queue, id, &tag);
         }
-        self.requeue(id, channel.unacked.into_values().collect(), RequeueCause::ChannelGone);
+        self.abandon(id, channel.unacked.into_values());
     }
 
     pub(super) fn channel_mut(&mut self, id: ChannelId) -> &mut Channel {

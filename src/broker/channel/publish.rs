@@ -4,11 +4,15 @@ use std::rc::Rc;
 
 use super::Mode;
 use crate::{
-    amqp::{Ack, Address, ChannelId, Fault, MessageId, Nack, Publish, Reply},
+    amqp::{Ack, Address, ChannelId, Fault, MessageId, Nack, Publish, Reply, Resource, Right},
     broker::{
-        Broker, Fact, Output, Routing, TransactionStep, Transit, envelope::Envelope, next, routing::Target,
+        Broker, Fact, Output, Routing, TransactionStep, Transit, Work, envelope::Envelope, next,
+        routing::Target,
     },
 };
+
+/// RabbitMQ's default `max_message_size`.
+const MAX_BODY_BYTES: usize = 16 * 1024 * 1024;
 
 /// A publish that has been checked and routed.
 #[derive(Clone, Debug)]
@@ -32,20 +36,28 @@ impl Broker {
         if method.immediate {
             return Err(Fault::NotImplemented("immediate=true".into()));
         }
-        let exchange = self.existing_exchange(&Address::new(self.vhost_of(channel), &method.exchange))?;
-        if exchange.internal {
-            return Err(Fault::InternalExchange(exchange.address.clone()));
+        if method.body.len() > MAX_BODY_BYTES {
+            return Err(Fault::MessageTooLarge { size: method.body.len(), limit: MAX_BODY_BYTES });
         }
-        self.channels[&channel].fill_in_reply_address(&mut method.properties)?;
+        let address = Address::new(self.vhost_of(channel), &method.exchange);
+        self.require(channel, Right::Write, Resource::Exchange(address.clone()))?;
+        let exchange = self.existing_exchange(&address)?.clone();
+        if exchange.internal {
+            return Err(Fault::InternalExchange(address));
+        }
+        self.fill_in_reply_address(channel, &mut method.properties)?;
         let mandatory = method.mandatory;
         let envelope = Envelope::seal(method.into_message())?;
-        let user = &self.connections[&channel.connection].user;
-        if let Some(claimed) = envelope.message.properties.user_id.as_ref().filter(|claimed| *claimed != user)
+        envelope.keys.iter().try_for_each(|key| self.require_key(channel, Right::Write, &exchange, key))?;
+        let connection = &self.connections[&channel.connection];
+        if let Some(claimed) = &envelope.message.properties.user_id
+            && *claimed != connection.user
+            && !connection.impersonates
         {
-            return Err(Fault::WrongUserId { claimed: claimed.clone(), actual: user.clone() });
+            return Err(Fault::WrongUserId { claimed: claimed.clone(), actual: connection.user.clone() });
         }
 
-        let routed = Routed { routing: Rc::new(self.route(exchange, &envelope)), envelope, mandatory };
+        let routed = Routed { routing: Rc::new(self.route(&exchange, &envelope)), envelope, mandatory };
         if let Mode::Transacting(transaction) = &mut self.channel_mut(channel).mode {
             let step = TransactionStep::PublishHeld(routed.envelope.message.id);
             transaction.publishes.push(routed);
@@ -78,30 +90,45 @@ impl Broker {
         let serial = next(&mut self.serials.publish);
         self.channel_mut(channel).landing.insert(serial, landing);
         for reach in routing.reached.iter().cloned() {
-            let transit = Transit { reach, envelope: envelope.clone(), publish: Some((channel, serial)) };
+            let (refused, restarts) = (self.is_shut_out(channel, reach.target), self.serials.restart);
+            let publish = Some((channel, serial));
+            let transit = Transit { reach, envelope: envelope.clone(), publish, refused, restarts };
             self.outputs.push_back(Output::Copy(transit));
         }
         self.tell(Fact::Routed { routing });
     }
 
-    pub(in crate::broker) fn land(&mut self, Transit { reach, envelope, publish }: Transit) {
+    /// Whether a quorum queue has told the channel to stop, or the queue went during a transaction.
+    fn is_shut_out(&mut self, channel: ChannelId, target: Target) -> bool {
+        let Target::Queue(id) = target else { return false };
+        let Some((queue, state)) = self.queues.get(&id).zip(self.channels.get_mut(&channel)) else {
+            return true;
+        };
+        queue.is_quorum() && queue.gate.refuses(*state.publishing_since.entry(id).or_insert(queue.gate.now()))
+    }
+
+    pub(in crate::broker) fn land(
+        &mut self,
+        Transit { reach, envelope, publish, refused, restarts }: Transit,
+    ) {
         let accepted = match reach.target {
-            Target::Queue(queue) if self.queues.contains_key(&queue) => self.enqueue(queue, envelope),
-            Target::Reply(channel) if self.reply_target(&reach.queue) == Some(reach.target) => {
-                self.deliver_reply(channel, reach.queue, envelope.message);
-                true
+            Target::Queue(queue) if self.queues.contains_key(&queue) && restarts == self.serials.restart => {
+                self.enqueue(queue, envelope, refused)
             }
-            _ => {
+            Target::Queue(_) => {
                 self.tell(Fact::Stranded { queue: reach.queue, message: envelope.message.id });
+                !refused
+            }
+            Target::Reply => {
+                self.deliver_reply(reach.queue, envelope.message);
                 true
             }
         };
-        if let Some((channel, serial)) = publish {
-            self.count_landed(channel, serial, accepted);
-        }
+        // A publisher that is also the consumer gets the delivery before the confirm.
+        self.work.extend(publish.map(|(channel, serial)| Work::Landed { channel, serial, accepted }));
     }
 
-    fn count_landed(&mut self, id: ChannelId, serial: u64, accepted: bool) {
+    pub(in crate::broker) fn count_landed(&mut self, id: ChannelId, serial: u64, accepted: bool) {
         let Some(channel) = self.channels.get_mut(&id) else { return };
         let Some(mut landing) = channel.landing.remove(&serial) else { return };
         landing.copies_left -= 1;

@@ -1,11 +1,11 @@
 //! A consumer's answer to a delivery: ack, reject, or back into the queue.
 
-use std::{collections::BTreeMap, mem};
+use std::{cmp::Reverse, collections::BTreeMap, mem};
 
 use super::Mode;
 use crate::{
-    amqp::{Address, ChannelId, Fault, MessageId, Recover},
-    broker::{Broker, DiscardCause, Fact, QueueId, RequeueCause, TransactionStep, queue::ConsumerId},
+    amqp::{ChannelId, Fault, MessageId, Recover},
+    broker::{Broker, DiscardCause, Fact, QueueId, RequeueCause, TransactionStep, Work, queue::Holder},
 };
 
 /// A channel's record of a delivery that has not been answered. The queue keeps the message.
@@ -16,21 +16,29 @@ pub(in crate::broker) struct Unacked {
     /// The message's serial number in that queue.
     pub serial: u64,
     pub message: MessageId,
-    /// `None` for a `basic.get`.
-    pub consumer: Option<ConsumerId>,
+    pub holder: Holder,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Answer {
     Ack,
-    Requeue,
+    Requeue(RequeueCause),
     Discard,
 }
 
 impl Answer {
     pub fn refusal(requeue: bool) -> Self {
-        if requeue { Self::Requeue } else { Self::Discard }
+        if requeue { Self::Requeue(RequeueCause::Rejected) } else { Self::Discard }
     }
+}
+
+/// Answers that one queue takes in together, before it delivers again.
+#[derive(Clone, Debug)]
+pub(in crate::broker) struct Settlement {
+    channel: ChannelId,
+    queue: QueueId,
+    answer: Answer,
+    deliveries: Vec<Unacked>,
 }
 
 impl Broker {
@@ -51,7 +59,7 @@ impl Broker {
             return Err(Fault::UnknownDeliveryTag(tag));
         };
         if let Mode::Transacting(transaction) = &mut channel.mode {
-            transaction.answers.push((answer, deliveries.clone()));
+            transaction.hold(answer, &deliveries);
             for delivery in deliveries {
                 self.tell(Fact::Transaction {
                     channel: id,
@@ -59,7 +67,7 @@ impl Broker {
                 });
             }
         } else {
-            self.settle(id, answer, deliveries);
+            self.pass_on(id, answer, deliveries);
         }
         Ok(())
     }
@@ -69,47 +77,76 @@ impl Broker {
             return Err(Fault::NotImplemented("requeue=false".into()));
         }
         let deliveries = mem::take(&mut self.channel_mut(channel).unacked).into_values().collect();
-        self.requeue(channel, deliveries, RequeueCause::Recovered);
+        self.pass_on(channel, Answer::Requeue(RequeueCause::Recovered), deliveries);
         Ok(())
     }
 
-    pub(super) fn settle(&mut self, channel: ChannelId, answer: Answer, deliveries: Vec<Unacked>) {
-        if answer == Answer::Requeue {
-            return self.requeue(channel, deliveries, RequeueCause::Rejected);
+    /// A channel tells each queue about one holder at a time, which decides who gets what is requeued.
+    pub(super) fn pass_on(&mut self, channel: ChannelId, answer: Answer, deliveries: Vec<Unacked>) {
+        let resumes = self.channel_mut(channel).free_shared_limit(&deliveries);
+        let mut groups = BTreeMap::<_, Vec<_>>::new();
+        for delivery in deliveries {
+            let to_the_back = matches!(answer, Answer::Requeue(_))
+                && self.queues.get(&delivery.queue).is_some_and(|queue| queue.requeues_at_the_back());
+            let alone = to_the_back.then_some(delivery.tag);
+            groups.entry((delivery.queue, delivery.holder.clone(), alone)).or_default().push(delivery);
         }
-        for delivery in &deliveries {
-            // If the queue has gone, the message went with it.
-            let Some(queue) = self.queue_mut(delivery.queue) else { continue };
-            let Some(stored) = queue.take_unacked(delivery) else { continue };
-            if answer == Answer::Ack {
-                let queue = queue.address.clone();
-                self.tell(Fact::Acked { channel, queue, message: delivery.message });
-            } else {
-                self.discard(delivery.queue, stored.envelope, DiscardCause::Rejected(channel));
+        for ((queue, _, alone), deliveries) in groups {
+            let answer = if alone.is_some() { Answer::Requeue(RequeueCause::ToTheBack) } else { answer };
+            self.work.push_back(Work::Settle(Settlement { channel, queue, answer, deliveries }));
+        }
+        if resumes {
+            self.work.push_back(Work::Unblock(channel));
+        }
+    }
+
+    /// Each queue takes back at once everything that a closed channel held.
+    pub(super) fn abandon(&mut self, channel: ChannelId, deliveries: impl Iterator<Item = Unacked>) {
+        let mut by_queue = BTreeMap::<_, Vec<_>>::new();
+        deliveries.for_each(|delivery| by_queue.entry(delivery.queue).or_default().push(delivery));
+        for (id, mut deliveries) in by_queue {
+            if let Some(queue) = self.queues.get(&id).filter(|queue| queue.is_quorum()) {
+                deliveries.sort_by_cached_key(|it| queue.consumers.seniority(channel, &it.holder));
+            }
+            let answer = Answer::Requeue(RequeueCause::ChannelGone);
+            self.settle(Settlement { channel, queue: id, answer, deliveries });
+        }
+    }
+
+    pub(in crate::broker) fn settle(
+        &mut self,
+        Settlement { channel, queue: id, answer, deliveries }: Settlement,
+    ) {
+        // If the queue has gone, the messages went with it.
+        let Some(queue) = self.queue_mut(id) else { return };
+        let (address, is_quorum) = (queue.address.clone(), queue.is_quorum());
+        let mut taken: Vec<_> = deliveries.iter().filter_map(|it| queue.take_unacked(channel, it)).collect();
+        match answer {
+            Answer::Ack => {
+                for delivery in deliveries {
+                    self.tell(Fact::Acked { channel, queue: address.clone(), message: delivery.message });
+                }
+            }
+            Answer::Discard => {
+                if !is_quorum {
+                    taken.sort_by_key(|stored| Reverse(stored.lane));
+                }
+                for mut stored in taken {
+                    stored.envelope.failures += u64::from(is_quorum);
+                    self.discard(id, stored.envelope, DiscardCause::Rejected(channel));
+                }
+            }
+            Answer::Requeue(why) => {
+                let spent: Vec<_> = taken.into_iter().filter_map(|it| queue.put_back(it, why)).collect();
+                let messages = deliveries.iter().map(|delivery| delivery.message).collect();
+                self.tell(Fact::Requeued { channel, queue: address, messages, why });
+                spent.into_iter().for_each(|(envelope, why)| self.discard(id, envelope, why));
             }
         }
-        self.make_room(channel, &deliveries);
-    }
-
-    pub(super) fn requeue(&mut self, channel: ChannelId, deliveries: Vec<Unacked>, why: RequeueCause) {
-        let mut by_queue = BTreeMap::<QueueId, (Address, Vec<MessageId>)>::new();
-        for delivery in &deliveries {
-            let Some(queue) = self.queue_mut(delivery.queue) else { continue };
-            queue.requeue(delivery);
-            by_queue
-                .entry(queue.id)
-                .or_insert_with(|| (queue.address.clone(), Vec::new()))
-                .1
-                .push(delivery.message);
+        // A cancelled consumer keeps a quorum queue in use until it has answered.
+        if is_quorum {
+            self.renew_lease(id);
         }
-        for (queue, messages) in by_queue.into_values() {
-            self.tell(Fact::Requeued { channel, queue, messages, why });
-        }
-        self.make_room(channel, &deliveries);
-    }
-
-    fn make_room(&mut self, channel: ChannelId, answered: &[Unacked]) {
-        answered.iter().for_each(|delivery| self.wake(delivery.queue, channel));
-        self.free_shared_limit(channel, answered);
+        self.serve_next(id);
     }
 }

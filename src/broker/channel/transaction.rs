@@ -5,28 +5,42 @@ use std::mem;
 use super::{Answer, Channel, Mode, Unacked, publish::Routed};
 use crate::{
     amqp::{ChannelId, Fault, NoFields, Reply, Request},
-    broker::{Broker, Fact, TransactionStep},
+    broker::{Broker, Fact, TransactionStep, Work},
 };
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Transaction {
     pub publishes: Vec<Routed>,
-    pub answers: Vec<(Answer, Vec<Unacked>)>,
+    answers: Vec<(Answer, Vec<Unacked>)>,
     /// A queue has refused a copy of the commit that is under way.
     refused: bool,
 }
 
+impl Transaction {
+    /// A run of equal answers takes effect as one.
+    pub fn hold(&mut self, answer: Answer, deliveries: &[Unacked]) {
+        match self.answers.last_mut() {
+            Some((last, run)) if *last == answer => run.extend_from_slice(deliveries),
+            _ => self.answers.push((answer, deliveries.to_vec())),
+        }
+    }
+
+    pub fn held_acks(&self) -> usize {
+        self.answers.iter().filter(|(answer, _)| *answer == Answer::Ack).map(|(_, run)| run.len()).sum()
+    }
+}
+
 impl Channel {
-    fn take_transaction(&mut self) -> Result<Transaction, Fault> {
+    fn transaction(&mut self) -> Result<&mut Transaction, Fault> {
         match &mut self.mode {
-            Mode::Transacting(transaction) => Ok(mem::take(transaction)),
+            Mode::Transacting(transaction) => Ok(transaction),
             _ => Err(Fault::NotTransactional),
         }
     }
 
     /// Forgets held publishes. Deliveries whose answers were held are unacknowledged again.
     pub(super) fn undo_transaction(&mut self) {
-        let held = self.take_transaction().unwrap_or_default().answers;
+        let held = self.transaction().map(mem::take).unwrap_or_default().answers;
         self.unacked.extend(held.into_iter().flat_map(|(_, deliveries)| deliveries).map(|it| (it.tag, it)));
     }
 }
@@ -43,20 +57,17 @@ impl Broker {
         Ok(Reply::TxSelectOk)
     }
 
-    /// Answers at once if there are no copies to wait for.
-    pub(super) fn commit(&mut self, channel: ChannelId) -> Result<Option<Reply>, Fault> {
-        let transaction = self.channel_mut(channel).take_transaction()?;
+    pub(super) fn commit(&mut self, channel: ChannelId) -> Result<(), Fault> {
+        let publishes = mem::take(&mut self.channel_mut(channel).transaction()?.publishes);
         self.tell(Fact::Transaction { channel, step: TransactionStep::Committed });
-        for routed in transaction.publishes {
+        for routed in publishes {
             self.send_copies(channel, routed);
         }
-        for (answer, deliveries) in transaction.answers {
-            self.settle(channel, answer, deliveries);
-        }
-        Ok((!self.channels[&channel].is_landing()).then_some(Reply::TxCommitOk))
+        self.continue_commit(channel, false);
+        Ok(())
     }
 
-    /// Called when all copies of one publish have landed.
+    /// The held answers take effect when the last copy has landed, even if a queue refused one.
     pub(super) fn continue_commit(&mut self, id: ChannelId, refused: bool) {
         let channel = self.channel_mut(id);
         let Mode::Transacting(transaction) = &mut channel.mode else { return };
@@ -64,19 +75,22 @@ impl Broker {
         if !channel.landing.is_empty() {
             return;
         }
-        if transaction.refused {
-            let commit = Request::TxCommit(NoFields {});
-            self.fail(id, commit.name(), commit.ids(), Fault::PartialCommit);
-        } else {
-            self.send(id, Reply::TxCommitOk);
+        let Transaction { answers, refused, .. } = mem::take(transaction);
+        for (answer, mut deliveries) in answers {
+            deliveries.sort_by_key(|delivery| delivery.tag);
+            self.pass_on(id, answer, deliveries);
         }
+        if refused { self.work.push_back(Work::FailCommit(id)) } else { self.send(id, Reply::TxCommitOk) }
+    }
+
+    pub(in crate::broker) fn fail_commit(&mut self, channel: ChannelId) {
+        let commit = Request::TxCommit(NoFields {});
+        self.fail(channel, commit.name(), commit.ids(), Fault::PartialCommit);
     }
 
     pub(super) fn roll_back(&mut self, channel: ChannelId) -> Result<Reply, Fault> {
         let state = self.channel_mut(channel);
-        if !matches!(state.mode, Mode::Transacting(_)) {
-            return Err(Fault::NotTransactional);
-        }
+        state.transaction()?;
         state.undo_transaction();
         self.tell(Fact::Transaction { channel, step: TransactionStep::RolledBack });
         Ok(Reply::TxRollbackOk)

@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use super::{ALTERNATE_EXCHANGE, Exchange, ExchangeKind};
 use crate::{
-    amqp::{Address, ChannelId, ExchangeDeclare, ExchangeDelete, Fault, Resource, Value},
+    amqp::{Address, ChannelId, ExchangeDeclare, ExchangeDelete, Fault, Resource, Right, Value},
     broker::{
-        Binding, Broker, Destination, Fact,
-        equivalence::{Equivalence, check_exchange_argument},
+        Binding, Broker, Destination, Fact, Policies,
+        equivalence::Equivalence,
         vhost::{is_reserved, refuse_default_exchange, refuse_reserved, tidy_address},
     },
 };
@@ -28,21 +28,27 @@ impl Broker {
         let kind = ExchangeKind::ALL.into_iter().find(|kind| kind.name() == method.kind.as_str());
         let kind = kind.ok_or(Fault::UnknownExchangeType(method.kind))?;
         refuse_default_exchange(&address)?;
+        let resource = Resource::Exchange(address.clone());
+        self.require(channel, Right::Configure, resource.clone())?;
 
         let ExchangeDeclare { durable, auto_delete, internal, arguments, .. } = method;
         let declared =
             Exchange { durable, auto_delete, internal, arguments, ..Exchange::new(address.clone(), kind) };
-        let resource = Resource::Exchange(address.clone());
-        let created = if let Some(current) = self.exchange(&address) {
+        if let Some(current) = self.exchange(&address) {
             check_equivalent(&Equivalence(resource), &declared, current)?;
-            false
-        } else {
-            refuse_reserved(resource.clone())?;
-            check_exchange_argument(resource, &declared.arguments, ALTERNATE_EXCHANGE)?;
-            self.vhost_mut(&address.vhost).exchanges.insert(address.name.clone(), Rc::new(declared));
-            true
-        };
-        self.tell(Fact::ExchangeDeclared { exchange: address, created });
+            self.tell(Fact::ExchangeDeclared { exchange: address, created: false });
+            return Ok(());
+        }
+        refuse_reserved(resource.clone())?;
+        self.require_onward(channel, resource.clone(), &declared.arguments, ALTERNATE_EXCHANGE)?;
+        self.tell(Fact::ExchangeDeclared { exchange: address.clone(), created: true });
+        let policies = self.vhosts[&address.vhost].policies_for(&address.name, None);
+        if policies != Policies::default() {
+            self.tell_policies(resource, &policies);
+        }
+        self.vhost_mut(&address.vhost)
+            .exchanges
+            .insert(address.name, Rc::new(Exchange { policies, ..declared }));
         Ok(())
     }
 
@@ -56,8 +62,14 @@ impl Broker {
         if is_reserved(&address.name) {
             return Err(Fault::SystemExchange(address));
         }
-        if method.if_unused && self.exchange(&address).is_some_and(|exchange| exchange.binding_count() > 0) {
-            return Err(Fault::InUse(Resource::Exchange(address)));
+        let resource = Resource::Exchange(address.clone());
+        self.require(channel, Right::Configure, resource.clone())?;
+        match self.exchange(&address) {
+            None => self.tell(Fact::NothingToDelete { resource }),
+            Some(exchange) if method.if_unused && exchange.binding_count() > 0 => {
+                return Err(Fault::InUse(resource));
+            }
+            Some(_) => {}
         }
         let orphans = self.remove_exchange(&address, false);
         self.remove_bindings(orphans);

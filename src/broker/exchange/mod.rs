@@ -8,7 +8,7 @@ use std::{collections::BTreeSet, rc::Rc};
 
 use serde::{Deserialize, Serialize};
 
-use super::Binding;
+use super::{Binding, Policies};
 use crate::{
     amqp::{Address, Fault, Name, Table},
     topic::{self, Alignment, Trie},
@@ -51,6 +51,7 @@ pub struct Exchange {
     pub auto_delete: bool,
     pub internal: bool,
     pub arguments: Table,
+    pub policies: Policies,
     bindings: BTreeSet<Rc<Binding>>,
     index: Index,
 }
@@ -101,6 +102,7 @@ impl Exchange {
             auto_delete: false,
             internal: false,
             arguments: Table::new(),
+            policies: Policies::default(),
             bindings: BTreeSet::new(),
             index,
         }
@@ -123,8 +125,10 @@ impl Exchange {
         self.bindings.contains(binding)
     }
 
+    /// An argument beats a policy.
     pub fn alternate(&self) -> Option<Name> {
-        Name::new(self.arguments.get(ALTERNATE_EXCHANGE)?.as_text()?).ok()
+        let from_policy = || self.policies.user.as_ref()?.definition.get(ALTERNATE_EXCHANGE);
+        Name::new(self.arguments.get(ALTERNATE_EXCHANGE).or_else(from_policy)?.as_text()?).ok()
     }
 
     pub(super) fn check_binding(&self, binding: &Binding) -> Result<(), Fault> {

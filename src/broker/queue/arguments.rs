@@ -1,135 +1,192 @@
-//! The `x-` arguments of a queue: which values are allowed, and what they set.
+//! The `x-` arguments of queues and consumers: which there are, and which values they take.
 
-use crate::{
-    amqp::{Address, ArgumentFault, Fault, Millis, Name, Table, Value},
-    broker::DiscardCause,
-};
+use super::QueueKind;
+use crate::amqp::{Address, ArgumentFault, Fault, Millis, Table, Value};
 
 pub(super) const DEAD_LETTER_EXCHANGE: &str = "x-dead-letter-exchange";
-const DEAD_LETTER_KEY: &str = "x-dead-letter-routing-key";
-const EXPIRES: &str = "x-expires";
-const MESSAGE_TTL: &str = "x-message-ttl";
-const MAX_LENGTH: &str = "x-max-length";
-const MAX_BYTES: &str = "x-max-length-bytes";
-const MAX_PRIORITY: &str = "x-max-priority";
-const OVERFLOW: &str = "x-overflow";
-const SINGLE_ACTIVE: &str = "x-single-active-consumer";
+pub(super) const DEAD_LETTER_KEY: &str = "x-dead-letter-routing-key";
+pub(super) const DELIVERY_LIMIT: &str = "x-delivery-limit";
+pub(super) const EXPIRES: &str = "x-expires";
+pub(super) const MESSAGE_TTL: &str = "x-message-ttl";
+pub(super) const MAX_LENGTH: &str = "x-max-length";
+pub(super) const MAX_BYTES: &str = "x-max-length-bytes";
+pub(super) const MAX_PRIORITY: &str = "x-max-priority";
+pub(super) const OVERFLOW: &str = "x-overflow";
+pub(super) const QUEUE_TYPE: &str = "x-queue-type";
+pub(super) const SINGLE_ACTIVE: &str = "x-single-active-consumer";
+const DEAD_LETTER_STRATEGY: &str = "x-dead-letter-strategy";
+const GROUP_SIZE: &str = "x-quorum-initial-group-size";
+const IN_MEMORY_BYTES: &str = "x-max-in-memory-bytes";
+const IN_MEMORY_LENGTH: &str = "x-max-in-memory-length";
+const LEADER_LOCATOR: &str = "x-queue-leader-locator";
+const QUEUE_MODE: &str = "x-queue-mode";
+const QUEUE_VERSION: &str = "x-queue-version";
+
+pub(in crate::broker) const DEAD_LETTER_STRATEGIES: &[&str] = &["at-most-once", "at-least-once"];
+pub(in crate::broker) const LOCATORS: &[&str] =
+    &["client-local", "balanced", "random", "least-leaders", "min-masters"];
+pub(in crate::broker) const OVERFLOWS: &[&str] = &["drop-head", "reject-publish", "reject-publish-dlx"];
+pub(in crate::broker) const QUEUE_MODES: &[&str] = &["default", "lazy"];
+
+const STREAM_ARGUMENTS: &[&str] = &["x-max-age", "x-stream-max-segment-size-bytes", "x-initial-cluster-size"];
+const STREAM_CONSUMER_ARGUMENTS: &[&str] =
+    &["x-stream-offset", "x-stream-filter", "x-stream-match-unfiltered"];
 
 /// Ten years.
 const LONGEST_TTL: i64 = 315_360_000_000;
 
-type Check = fn(&Value, &Table) -> Result<(), ArgumentFault>;
+impl QueueKind {
+    /// The arguments that it knows, in the order in which a second declaration is compared.
+    pub fn arguments(self) -> &'static [&'static str] {
+        match self {
+            Self::Classic => &[
+                EXPIRES,
+                MESSAGE_TTL,
+                DEAD_LETTER_EXCHANGE,
+                DEAD_LETTER_KEY,
+                MAX_LENGTH,
+                MAX_BYTES,
+                MAX_PRIORITY,
+                OVERFLOW,
+                QUEUE_MODE,
+                QUEUE_VERSION,
+                SINGLE_ACTIVE,
+                QUEUE_TYPE,
+                "x-queue-master-locator",
+                LEADER_LOCATOR,
+            ],
+            Self::Quorum => &[
+                DEAD_LETTER_EXCHANGE,
+                DEAD_LETTER_KEY,
+                DEAD_LETTER_STRATEGY,
+                EXPIRES,
+                MAX_LENGTH,
+                MAX_BYTES,
+                IN_MEMORY_LENGTH,
+                IN_MEMORY_BYTES,
+                OVERFLOW,
+                SINGLE_ACTIVE,
+                QUEUE_TYPE,
+                GROUP_SIZE,
+                DELIVERY_LIMIT,
+                MESSAGE_TTL,
+                LEADER_LOCATOR,
+            ],
+        }
+    }
+}
 
-/// In the order in which RabbitMQ checks them. It ignores arguments that it does not know.
-pub(super) const ARGUMENTS: [(&str, Check); 9] = [
-    (EXPIRES, |value, _| match integer(value)? {
-        0 => Err(ArgumentFault::Zero),
-        span => check_ttl(span).map(drop),
-    }),
+type Checked<T = ()> = Result<T, ArgumentFault>;
+type Check = fn(&Value, &Table) -> Checked;
+
+/// In the order in which RabbitMQ checks them.
+const CHECKS: [(&str, Check); 16] = [
+    (EXPIRES, |value, _| check_ttl(positive(value)?).map(drop)),
     (MESSAGE_TTL, |value, _| check_ttl(integer(value)?).map(drop)),
     (DEAD_LETTER_EXCHANGE, |value, _| text(value).map(drop)),
     (DEAD_LETTER_KEY, |value, all| {
         text(value)?;
         all.get(DEAD_LETTER_EXCHANGE).map(drop).ok_or(ArgumentFault::KeyWithoutExchange)
     }),
+    (DEAD_LETTER_STRATEGY, |value, _| word(value, DEAD_LETTER_STRATEGIES, "invalid_dlx_strategy")),
     (MAX_LENGTH, |value, _| count(value).map(drop)),
     (MAX_BYTES, |value, _| count(value).map(drop)),
+    (IN_MEMORY_LENGTH, |value, _| count(value).map(drop)),
+    (IN_MEMORY_BYTES, |value, _| count(value).map(drop)),
     (MAX_PRIORITY, |value, _| match count(value)? {
         0..=255 => Ok(()),
         levels => Err(ArgumentFault::AboveMaximum(levels)),
     }),
-    (OVERFLOW, |value, _| {
-        Overflow::named(text(value)?).map(drop).ok_or(ArgumentFault::UnknownWord("invalid_overflow"))
+    (OVERFLOW, |value, _| word(value, OVERFLOWS, "invalid_overflow")),
+    (QUEUE_MODE, |value, _| match text(value)? {
+        mode if QUEUE_MODES.contains(&mode) => Ok(()),
+        mode => Err(ArgumentFault::Unsupported("mode", mode.into())),
+    }),
+    (QUEUE_VERSION, |value, _| match count(value)? {
+        1 | 2 => Ok(()),
+        version => Err(ArgumentFault::Unsupported("version", version.to_string())),
     }),
     (SINGLE_ACTIVE, |value, _| match value {
         Value::Bool(_) => Ok(()),
         other => Err(ArgumentFault::WrongType(other.type_name())),
     }),
+    (GROUP_SIZE, |value, _| positive(value).map(drop)),
+    (LEADER_LOCATOR, |value, _| word(value, LOCATORS, "invalid_queue_locator_arg")),
 ];
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(in crate::broker) enum Overflow {
-    #[default]
-    DropHead,
-    RejectPublish,
-    RejectPublishDlx,
-}
-
-impl Overflow {
-    fn named(name: &str) -> Option<Self> {
-        match name {
-            "drop-head" => Some(Self::DropHead),
-            "reject-publish" => Some(Self::RejectPublish),
-            "reject-publish-dlx" => Some(Self::RejectPublishDlx),
-            _ => None,
-        }
+/// Returns the type that the arguments ask for. One that no type of queue knows is ignored.
+pub(super) fn check_queue_arguments(queue: &Address, arguments: &Table) -> Result<QueueKind, Fault> {
+    let invalid = |argument, why| Fault::InvalidArgument { queue: queue.clone(), argument, why };
+    let kind = arguments.get(QUEUE_TYPE).map_or(Ok(QueueKind::Classic), queue_kind);
+    let kind = kind.map_err(|why| invalid(QUEUE_TYPE, why))?;
+    for (argument, check) in CHECKS.into_iter().filter(|(name, _)| kind.arguments().contains(name)) {
+        arguments
+            .get(argument)
+            .map_or(Ok(()), |it| check(it, arguments))
+            .map_err(|why| invalid(argument, why))?;
     }
+    let known = QueueKind::ALL.into_iter().flat_map(QueueKind::arguments).chain(STREAM_ARGUMENTS);
+    refuse_foreign(queue, kind, arguments, known.filter(|name| !kind.arguments().contains(name)))?;
+    Ok(kind)
 }
 
-#[derive(Clone, Debug)]
-pub(in crate::broker) struct Settings {
-    pub expires: Option<Millis>,
-    pub message_ttl: Option<Millis>,
-    pub dead_letter_exchange: Option<Name>,
-    pub dead_letter_key: Option<Name>,
-    pub max_length: Option<u64>,
-    pub max_bytes: Option<u64>,
-    /// 0 on a queue without priorities.
-    pub max_priority: u8,
-    pub overflow: Overflow,
-    pub single_active: bool,
-}
-
-impl Settings {
-    pub fn read(queue: &Address, arguments: &Table) -> Result<Self, Fault> {
-        for (argument, check) in ARGUMENTS {
-            let checked = arguments.get(argument).map_or(Ok(()), |value| check(value, arguments));
-            checked.map_err(|why| Fault::InvalidArgument { queue: queue.clone(), argument, why })?;
-        }
-        let number = |name| u64::try_from(arguments.get(name)?.as_int()?).ok();
-        let word = |name| arguments.get(name)?.as_text();
-        Ok(Self {
-            expires: number(EXPIRES),
-            message_ttl: number(MESSAGE_TTL),
-            dead_letter_exchange: word(DEAD_LETTER_EXCHANGE).map(Name::clipped),
-            dead_letter_key: word(DEAD_LETTER_KEY).map(Name::clipped),
-            max_length: number(MAX_LENGTH),
-            max_bytes: number(MAX_BYTES),
-            max_priority: number(MAX_PRIORITY).and_then(|levels| levels.try_into().ok()).unwrap_or(0),
-            overflow: word(OVERFLOW).and_then(Overflow::named).unwrap_or_default(),
-            single_active: arguments.get(SINGLE_ACTIVE) == Some(&Value::Bool(true)),
-        })
-    }
-
-    pub fn dead_letter_exchange_for(&self, why: DiscardCause) -> Option<&Name> {
-        let applies = why != DiscardCause::TurnedAway || self.overflow == Overflow::RejectPublishDlx;
-        self.dead_letter_exchange.as_ref().filter(|_| applies)
-    }
-}
-
-pub(in crate::broker) fn consumer_priority(queue: &Address, arguments: &Table) -> Result<i64, Fault> {
+/// Returns the consumer's priority.
+pub(in crate::broker) fn check_consumer_arguments(
+    queue: &Address,
+    kind: QueueKind,
+    arguments: &Table,
+) -> Result<i64, Fault> {
     let argument = "x-priority";
     let priority = arguments.get(argument).map_or(Ok(0), integer);
-    priority.map_err(|why| Fault::InvalidArgument { queue: queue.clone(), argument, why })
+    let priority = priority.map_err(|why| Fault::InvalidArgument { queue: queue.clone(), argument, why })?;
+    refuse_foreign(queue, kind, arguments, STREAM_CONSUMER_ARGUMENTS.iter())?;
+    Ok(priority)
 }
 
-pub(in crate::broker) fn check_ttl(span: i64) -> Result<Millis, ArgumentFault> {
+fn refuse_foreign(
+    queue: &Address,
+    kind: QueueKind,
+    arguments: &Table,
+    foreign: impl Iterator<Item = &'static &'static str>,
+) -> Result<(), Fault> {
+    match foreign.copied().filter(|name| arguments.contains_key(*name)).min() {
+        Some(argument) => {
+            Err(Fault::ForeignArgument { queue: queue.clone(), argument, module: kind.module() })
+        }
+        None => Ok(()),
+    }
+}
+
+pub(in crate::broker) fn check_ttl(span: i64) -> Checked<Millis> {
     match span {
         ..0 => Err(ArgumentFault::Negative(span)),
         0..=LONGEST_TTL => Ok(span.unsigned_abs()),
-        _ => Err(ArgumentFault::TooLarge(span)),
+        _ => Err(ArgumentFault::TooLarge(span.to_string())),
     }
 }
 
-fn integer(value: &Value) -> Result<i64, ArgumentFault> {
+fn queue_kind(value: &Value) -> Checked<QueueKind> {
+    let name = text(value)?;
+    QueueKind::named(name).ok_or_else(|| ArgumentFault::Unsupported("type", name.into()))
+}
+
+fn integer(value: &Value) -> Checked<i64> {
     value.as_int().ok_or(ArgumentFault::NotInteger(value.type_name()))
 }
 
-fn count(value: &Value) -> Result<i64, ArgumentFault> {
+fn count(value: &Value) -> Checked<i64> {
     integer(value)
         .and_then(|number| if number < 0 { Err(ArgumentFault::Negative(number)) } else { Ok(number) })
 }
 
-fn text(value: &Value) -> Result<&str, ArgumentFault> {
+fn positive(value: &Value) -> Checked<i64> {
+    count(value).and_then(|number| if number == 0 { Err(ArgumentFault::Zero) } else { Ok(number) })
+}
+
+fn text(value: &Value) -> Checked<&str> {
     value.as_text().ok_or(ArgumentFault::WrongType(value.type_name()))
+}
+
+fn word(value: &Value, words: &[&str], mistake: &'static str) -> Checked {
+    if words.contains(&text(value)?) { Ok(()) } else { Err(ArgumentFault::UnknownWord(mistake)) }
 }

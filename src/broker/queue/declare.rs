@@ -1,17 +1,18 @@
-//! The life of a queue: declaring, purging and the several ways of deleting it.
+//! Declaring a queue, for the first time or again.
 
 use std::{collections::BTreeMap, rc::Rc};
 
 use super::{
-    Consumers, Queue, QueueId,
-    arguments::{ARGUMENTS, DEAD_LETTER_EXCHANGE, Settings},
+    Consumers, Gate, Pass, Queue, QueueId, Ready, Settings,
+    arguments::{DEAD_LETTER_EXCHANGE, check_queue_arguments},
+    kind::{check_nameless, fill_in_type},
 };
 use crate::{
-    amqp::{Address, ChannelId, Fault, Name, QueueDeclare, QueueDelete, QueuePurge, Reply, Resource},
+    amqp::{Address, ChannelId, Fault, Name, QueueDeclare, Reply, Resource, Right},
     broker::{
-        Broker, Destination, Fact, QueueEnd, Timer,
+        Broker, Fact, Policies,
         channel::PSEUDO_QUEUE,
-        equivalence::{Equivalence, check_exchange_argument},
+        equivalence::Equivalence,
         next,
         vhost::{refuse_reserved, tidy_address},
     },
@@ -39,33 +40,33 @@ impl Broker {
     pub(in crate::broker) fn declare_queue(
         &mut self,
         channel: ChannelId,
-        method: QueueDeclare,
+        mut method: QueueDeclare,
     ) -> Result<Reply, Fault> {
         let mut address = tidy_address(self.vhost_of(channel), &method.queue);
-        if address.name.starts_with(PSEUDO_QUEUE) {
-            // This is how a server asks whether its caller is still there.
-            self.reply_target(&address).ok_or_else(|| Fault::NotFound(Resource::Queue(address.clone())))?;
+        if method.queue.starts_with(PSEUDO_QUEUE) {
+            self.check_listener(&address)?;
             return Ok(self.declared(channel, address, false, (0, 1)));
         }
-        let mut created = false;
         if !method.passive {
+            fill_in_type(&mut method, &self.vhosts[&address.vhost].default_queue_type);
             if address.name.is_empty() {
-                address.name = Name::clipped(&format!("amq.gen-{}", self.serials.queue_name + 1));
+                check_nameless(&method)?;
+                address.name = Name::clipped(&format!("amq.gen-{}", next(&mut self.serials.queue_name)));
             } else {
                 refuse_reserved(Resource::Queue(address.clone()))?;
             }
+            self.require(channel, Right::Configure, Resource::Queue(address.clone()))?;
             match self.queue(&address) {
                 Some(current) => check_equivalent(channel, &method, current)?,
-                None => {
-                    self.create_queue(channel, address.clone(), method)?;
-                    created = true;
-                }
+                None => return self.create_queue(channel, address, method),
             }
         }
         let queue = self.usable_queue(channel, &address)?;
-        let counts = (queue.ready_count(), queue.consumer_count());
-        self.renew_lease(queue.id);
-        Ok(self.declared(channel, address, created, counts))
+        let counts = (queue.ready_count(), queue.consumers.reported_count());
+        if !queue.is_quorum() {
+            self.renew_lease(queue.id);
+        }
+        Ok(self.declared(channel, address, false, counts))
     }
 
     fn declared(
@@ -86,98 +87,45 @@ impl Broker {
         channel: ChannelId,
         address: Address,
         method: QueueDeclare,
-    ) -> Result<(), Fault> {
-        check_exchange_argument(Resource::Queue(address.clone()), &method.arguments, DEAD_LETTER_EXCHANGE)?;
-        let settings = Settings::read(&address, &method.arguments)?;
-        // A made-up name is used up only when its queue comes to be.
-        self.serials.queue_name += u64::from(address.name.starts_with("amq.gen-"));
+    ) -> Result<Reply, Fault> {
+        let resource = Resource::Queue(address.clone());
+        self.require_onward(channel, resource.clone(), &method.arguments, DEAD_LETTER_EXCHANGE)?;
+        let kind = check_queue_arguments(&address, &method.arguments)?;
+        kind.check_properties(&address, &method)?;
+        let reply = self.declared(channel, address.clone(), true, (0, 0));
+
+        let policies = self.vhosts[&address.vhost].policies_for(&address.name, Some(kind));
+        if policies != Policies::default() {
+            self.tell_policies(resource, &policies);
+        }
+        let settings = Settings::resolve(kind, &method.arguments, &policies.definition());
         let id = QueueId(next(&mut self.serials.queue));
         self.vhost_mut(&address.vhost).queues.insert(address.name.clone(), id);
         if method.exclusive {
-            self.connection_mut(channel.connection).exclusive_queues.push(id);
+            self.connection_mut(channel.connection).exclusive_queues.insert(id);
         }
         let queue = Queue {
             id,
             address,
+            kind,
             durable: is_durable(&method),
             auto_delete: method.auto_delete,
             owner: method.exclusive.then_some(channel.connection),
             arguments: method.arguments,
-            consumers: Consumers::new(settings.single_active),
+            policies,
+            consumers: Consumers::new(kind, settings.single_active),
             settings,
-            due_for_service: false,
-            just_arrived: false,
+            gate: Gate::default(),
+            pass: Pass::default(),
             head_timer: None,
-            ready: BTreeMap::new(),
-            ready_bytes: 0,
+            created: self.now,
+            ready: Ready::new(kind),
             unacked: BTreeMap::new(),
             last_serial: 0,
         };
         self.queues.insert(id, Rc::new(queue));
-        Ok(())
-    }
-
-    /// Restarts the countdown of `x-expires`, which runs only while there is no consumer.
-    pub(in crate::broker) fn renew_lease(&mut self, id: QueueId) {
-        let queue = &self.queues[&id];
-        if let Some(span) = queue.settings.expires {
-            self.set_timer(Timer::QueueExpires(id), queue.consumers.is_empty().then_some(self.now + span));
-        }
-    }
-
-    pub(in crate::broker) fn purge_queue(
-        &mut self,
-        channel: ChannelId,
-        method: &QueuePurge,
-    ) -> Result<Reply, Fault> {
-        let address = self.named_queue(channel, &method.queue)?;
-        let id = self.usable_queue(channel, &address)?.id;
-        let lost: Vec<_> = std::iter::from_fn(|| self.queue_mut(id)?.pop())
-            .map(|stored| stored.envelope.message.id)
-            .collect();
-        let message_count = lost.len();
-        self.tell(Fact::Purged { queue: address, lost });
-        self.serve_later(id);
-        Ok(Reply::QueuePurgeOk { message_count })
-    }
-
-    pub(in crate::broker) fn delete_queue(
-        &mut self,
-        channel: ChannelId,
-        method: &QueueDelete,
-    ) -> Result<Reply, Fault> {
-        let address = self.named_queue(channel, &method.queue)?;
-        let address = tidy_address(&address.vhost, &address.name);
-        if self.queue(&address).is_none() {
-            return Ok(Reply::QueueDeleteOk { message_count: 0 });
-        }
-        let queue = self.usable_queue(channel, &address)?;
-        let message_count = queue.ready_count();
-        if method.if_empty && message_count > 0 {
-            return Err(Fault::NotEmpty(address));
-        }
-        if method.if_unused && !queue.consumers.is_empty() {
-            return Err(Fault::InUse(Resource::Queue(address)));
-        }
-        self.remove_queue(queue.id, QueueEnd::Asked);
-        Ok(Reply::QueueDeleteOk { message_count })
-    }
-
-    pub(in crate::broker) fn remove_queue(&mut self, id: QueueId, why: QueueEnd) {
-        let Some(queue) = self.queues.remove(&id) else { return };
-        let address = &queue.address;
-        self.vhost_mut(&address.vhost).queues.remove(&address.name);
-        if let Some(owner) = queue.owner.and_then(|owner| self.connections.get_mut(&owner)) {
-            owner.exclusive_queues.retain(|owned| *owned != id);
-        }
-        self.set_timer(Timer::HeadExpires(id), None);
-        self.set_timer(Timer::QueueExpires(id), None);
-        let lost = queue.slots().map(|slot| slot.message.id).collect();
-        self.tell(Fact::QueueDeleted { queue: address.clone(), why, lost });
-        for consumer in queue.consumers.iter() {
-            self.cancel_from_broker(address, consumer);
-        }
-        self.remove_bindings(self.bindings_into(&address.vhost, &Destination::Queue(address.name.clone())));
+        self.renew_lease(id);
+        Ok(reply)
     }
 }
 
@@ -193,5 +141,9 @@ fn check_equivalent(channel: ChannelId, received: &QueueDeclare, current: &Queue
     let same = Equivalence(Resource::Queue(current.address.clone()));
     same.flag("durable", is_durable(received), current.durable)?;
     same.flag("auto_delete", received.auto_delete, current.auto_delete)?;
-    ARGUMENTS.iter().try_for_each(|(name, _)| same.argument(name, &received.arguments, &current.arguments))
+    current
+        .kind
+        .arguments()
+        .iter()
+        .try_for_each(|name| same.argument(name, &received.arguments, &current.arguments))
 }

@@ -1,12 +1,14 @@
 //! Scripts: JSON Lines of AMQP methods, and the broker's answers to each. See `docs/scripts.md`.
 
+mod answer;
 mod player;
 
-pub use player::{Answer, MAX_HAPPENINGS, Player, Restless};
+pub use answer::{Answer, tidy};
+pub use player::{MAX_HAPPENINGS, Player, Restless};
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Map, Value, json};
 
-use crate::amqp::{Millis, Name, Request};
+use crate::amqp::{Millis, Name, NoFields, Request};
 
 /// A hundred years, which is far beyond the longest TTL and far below an overflow of the clock.
 pub const LONGEST_WAIT: Millis = 100 * 365 * 24 * 60 * 60 * 1000;
@@ -25,6 +27,11 @@ pub enum Step {
     Wait {
         ms: Millis,
     },
+    /// The words after `rabbitmqctl`.
+    Ctl {
+        args: Vec<String>,
+    },
+    Restart,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -45,6 +52,12 @@ struct Wait {
     ms: Millis,
 }
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Ctl {
+    args: Vec<String>,
+}
+
 impl Step {
     pub fn parse(line: &str) -> Result<Self, Malformed> {
         let json = serde_json::from_str(line).map_err(|error: serde_json::Error| {
@@ -62,7 +75,10 @@ impl Step {
                 Wait { ms: ms @ ..=LONGEST_WAIT } => Ok(Self::Wait { ms }),
                 _ => Err(Malformed::WaitTooLong),
             },
-            "drop" => Ok(Self::Drop { connection: connection_of(place)? }),
+            "ctl" => read(fields.into()).map(|Ctl { args }| Self::Ctl { args }),
+            "restart" => read(fields.into()).map(|NoFields {}| Self::Restart),
+            "drop" => read(fields.into())
+                .and_then(|NoFields {}| Ok(Self::Drop { connection: connection_of(place)? })),
             _ => {
                 let request = request(&verb, fields)?;
                 let channel = if verb.starts_with("connection.") { 0 } else { channel_of(place)? };
@@ -76,10 +92,13 @@ fn request(verb: &str, mut fields: Map<String, Value>) -> Result<Request, Malfor
     if !Request::NAMES.contains(&verb) {
         return Err(Malformed::UnknownVerb(verb.into()));
     }
-    if verb == "connection.open" {
-        for (field, usual) in [("virtual_host", "/"), ("user", "guest"), ("password", "guest")] {
-            fields.entry(field).or_insert(usual.into());
-        }
+    let defaults: &[_] = match verb {
+        "connection.open" => &[("virtual_host", "/"), ("user", "guest"), ("password", "guest")],
+        "exchange.declare" => &[("type", "direct")],
+        _ => &[],
+    };
+    for (field, usual) in defaults {
+        fields.entry(*field).or_insert((*usual).into());
     }
     read(json!({ verb: fields }))
 }

@@ -2,12 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::Value;
-
-use super::Step;
+use super::{Answer, Step};
 use crate::{
-    amqp::{ChannelId, ConnectionId, Login, Millis, Name, NoFields, Reply, Request},
-    broker::{Broker, Fact, Input},
+    amqp::{ChannelId, ConnectionId, Login, MessageId, Millis, Name, NoFields, Reply, Request},
+    broker::{Broker, Command, Fact, Input},
     sim::{Cast, Happening, Network},
 };
 
@@ -18,41 +16,12 @@ pub const MAX_HAPPENINGS: usize = 1_000_000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Restless;
 
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Answer {
-    /// The methods that arrived at each place, in order.
-    pub replies: BTreeMap<String, Vec<Reply>>,
-    pub facts: Vec<Fact>,
-}
-
-impl Answer {
-    /// The replies, without the fields that are zero, false or empty.
-    pub fn to_json(&self) -> Value {
-        let mut json = serde_json::json!(self.replies);
-        let places = json.as_object_mut().into_iter().flat_map(|places| places.values_mut());
-        for method in places.filter_map(Value::as_array_mut).flatten().filter_map(Value::as_object_mut) {
-            method.retain(|_, field| !is_blank(field));
-        }
-        json
-    }
-}
-
-fn is_blank(field: &Value) -> bool {
-    match field {
-        Value::Null => true,
-        Value::Bool(flag) => !flag,
-        Value::Number(number) => number.as_u64() == Some(0),
-        Value::String(text) => text.is_empty(),
-        Value::Array(items) => items.is_empty(),
-        Value::Object(fields) => fields.is_empty(),
-    }
-}
-
 #[derive(Clone, Debug)]
 pub struct Player {
     network: Network,
     cast: Cast,
     connections: BTreeMap<Name, ConnectionId>,
+    published: u64,
     answer: Answer,
 }
 
@@ -63,6 +32,7 @@ impl Player {
             network: Network::new(delay),
             cast: Cast::default(),
             connections: BTreeMap::new(),
+            published: 0,
             answer: Answer::default(),
         }
     }
@@ -80,6 +50,11 @@ impl Player {
         let mut until = self.network.now();
         match step {
             Step::Wait { ms } => until = until.saturating_add(ms),
+            Step::Restart => self.network.operate(Input::Restart),
+            Step::Ctl { args } => match Command::parse(&args) {
+                Ok(command) => self.network.operate(Input::Ctl(command)),
+                Err(refusal) => self.answer.facts.push(Fact::CommandRefused(refusal)),
+            },
             Step::Drop { connection } => {
                 let connection = self.connect(&connection);
                 self.network.call(connection, Input::Dropped(connection));
@@ -88,7 +63,11 @@ impl Player {
                 let id = self.live(&connection).unwrap_or_else(|| self.enrol(&connection));
                 self.network.send(id.channel(0), login);
             }
-            Step::Method { connection, channel, request } => {
+            Step::Method { connection, channel, mut request } => {
+                if let Request::Publish(publish) = &mut request {
+                    self.published += 1;
+                    publish.id = MessageId(self.published);
+                }
                 let channel = self.connect(&connection).channel(channel);
                 if channel.number > 0 && !self.broker().is_open(channel) {
                     self.quietly(channel, Request::ChannelOpen(NoFields {}));
@@ -129,6 +108,9 @@ impl Player {
 
     fn run(&mut self, until: Millis) -> Result<(), Restless> {
         for _ in 0..MAX_HAPPENINGS {
+            if self.network.pending_count() > MAX_HAPPENINGS {
+                break;
+            }
             let limit = self.network.busy_until().unwrap_or(0).max(until);
             match self.network.next(limit) {
                 Some(Happening::Fact(fact)) => self.answer.facts.push(fact),

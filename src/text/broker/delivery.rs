@@ -45,6 +45,7 @@ catalogue! {
     asked() { ", who asked with `basic.get`", "，因为它用`basic.get`来取" }
     direct_reply() { " at once: a direct reply is never queued", "：直接回复不经过队列" }
     forgets_it() { "Under auto-ack the queue keeps no copy.", "自动确认模式下，队列不再保留这条消息。" }
+    counts_it(count) { "Its `x-delivery-count` is {count}.", "它的`x-delivery-count`是{count}。" }
     pub nothing_to_get(client, queue) { "{client} gets nothing: {queue} has no ready message.", "{queue}没有就绪的消息，{client}什么也没取到。" }
 
     pub acked(client, message, queue) {
@@ -63,6 +64,10 @@ catalogue! {
         "{queue} takes back {messages}, because {client} went away without acknowledging.",
         "{client}没有确认就离开了，{queue}收回{messages}。"
     }
+    to_the_back(client, messages, queue) {
+        "{queue} takes back {messages} from {client}, behind all others: a quorum queue with no delivery limit does so.",
+        "{queue}从{client}收回{messages}并排到队尾：没有投递次数上限的仲裁队列就是这样。"
+    }
 
     rejected(client, message, queue) {
         "{client} rejects message {message} without `requeue`, so {queue} gives it up.",
@@ -79,6 +84,10 @@ catalogue! {
     turned_away(message, queue) {
         "{queue} is full, and its `x-overflow` turns away message {message}.",
         "{queue}已满，按`x-overflow`的设置拒收消息{message}。"
+    }
+    over_limit(message, queue, limit) {
+        "{queue} gives up message {message}: it has come back more often than the delivery limit of {limit} allows.",
+        "消息{message}被退回的次数超过了投递上限{limit}，{queue}因此放弃它。"
     }
     not_dead_lettered() { "It is dropped, not dead-lettered.", "它被直接丢弃，没有转为死信。" }
     exchange_missing(exchange) {
@@ -115,6 +124,7 @@ pub fn delivered(handover: &Handover, cast: &Cast) -> Phrase {
     };
     let say = if handover.redelivered { redelivers } else { hands };
     say(&handover.queue.name, handover.message, client(cast, handover.channel), reason)
+        .then(handover.delivery_count.map(counts_it))
         .then((handover.auto_ack && handover.why != Choice::DirectReply).then(forgets_it))
 }
 
@@ -123,6 +133,7 @@ pub fn requeued(client: Arg, queue: &Name, ids: &[MessageId], why: RequeueCause)
         RequeueCause::Rejected => put_back,
         RequeueCause::Recovered => recovered,
         RequeueCause::ChannelGone => abandoned,
+        RequeueCause::ToTheBack => to_the_back,
     };
     say(client, messages(ids), queue)
 }
@@ -133,6 +144,7 @@ pub fn discarded(queue: &Name, message: MessageId, why: DiscardCause, fate: &Fat
         DiscardCause::Expired => expired(message, queue),
         DiscardCause::PushedOut => pushed_out(message, queue),
         DiscardCause::TurnedAway => turned_away(message, queue),
+        DiscardCause::DeliveryLimit(limit) => over_limit(message, queue, limit),
     };
     match fate {
         Fate::Dropped => cause.then(not_dead_lettered()),

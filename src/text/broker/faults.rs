@@ -8,6 +8,37 @@ use crate::{
 catalogue! {
     login() { "The user name or the password is wrong.", "用户名或密码不对。" }
     no_vhost() { "Create the virtual host first, or check its spelling.", "请先创建这个虚拟主机，或检查拼写。" }
+    no_access() {
+        "Give the user permissions in this virtual host with `set_permissions`. No tag replaces them.",
+        "请用`set_permissions`给用户授予这个虚拟主机的权限，任何标签都不能代替权限。"
+    }
+    lacks_right(right) {
+        "The {right} pattern of the user's permissions must match this name. Widen it with `set_permissions`.",
+        "用户权限中的{right}正则必须匹配这个名字，请用`set_permissions`放宽它。"
+    }
+    lacks_key(right) {
+        "The {right} pattern of the user's topic permissions must match this key. Widen it with `set_topic_permissions`.",
+        "用户主题权限中的{right}正则必须匹配这个键，请用`set_topic_permissions`放宽它。"
+    }
+    forced() { "The client did nothing wrong. It has to connect again.", "客户端并没有做错什么，需要重新连接。" }
+    foreign_argument(argument) { "{argument} belongs to another type of queue. Leave it out.", "{argument}属于另一种队列类型，请去掉它。" }
+    queue_type() { "The types `classic` and `quorum` are simulated, and streams are not.", "这里模拟`classic`和`quorum`两种队列，不模拟流（stream）。" }
+    quorum_flags() {
+        "A quorum queue has a name of your own, is durable, and is neither exclusive nor auto-delete.",
+        "仲裁队列必须自己命名、必须持久化，且不能是独占或自动删除的。"
+    }
+    conditional_delete() { "A quorum queue can only be deleted without conditions.", "仲裁队列只能无条件删除。" }
+    shared_prefetch() {
+        "A quorum queue takes only a prefetch limit for each consumer. Leave `global` out of `basic.qos`.",
+        "仲裁队列只支持按消费者设置的预取上限，请去掉`basic.qos`的`global`。"
+    }
+    get_with_single_active() { "Consume from this queue instead.", "请改用`basic.consume`消费这个队列。" }
+    too_large() { "Send less, or store the data elsewhere and send its address.", "请减小消息，或把数据存到别处，只发送它的地址。" }
+    reply_address() { "A direct reply address is not a queue. Only publish to it.", "直接回复地址不是队列，只能向它发布消息。" }
+    internal_error() {
+        "RabbitMQ itself trips over this request. Check the queue's name and its `x-queue-type`.",
+        "RabbitMQ 处理这个请求时自己出了错。请检查队列名和`x-queue-type`。"
+    }
     channel_state() { "Open a channel once, before its first use.", "信道须在使用前打开，且只能打开一次。" }
     not_found() { "Declare it first, in the same virtual host, or check its spelling.", "请先在同一个虚拟主机里声明它，或检查拼写。" }
     no_previous_queue() {
@@ -55,6 +86,19 @@ pub fn advice(fault: &Fault) -> Phrase {
     match fault {
         Fault::LoginRefused => login(),
         Fault::NoVhost(_) => no_vhost(),
+        Fault::VhostRefused { .. } => no_access(),
+        Fault::AccessRefused { right, key: None, .. } => lacks_right(Arg::code(right.name())),
+        Fault::AccessRefused { right, key: Some(_), .. } => lacks_key(Arg::code(right.name())),
+        Fault::Forced(_) => forced(),
+        Fault::ForeignArgument { argument, .. } => foreign_argument(Arg::code(argument)),
+        Fault::InvalidArgument { argument: "x-queue-type", .. } => queue_type(),
+        Fault::InvalidProperty { .. } | Fault::NeedsName(_) => quorum_flags(),
+        Fault::ConditionalDelete(..) => conditional_delete(),
+        Fault::SharedPrefetch(_) => shared_prefetch(),
+        Fault::GetWithSingleActive(_) => get_with_single_active(),
+        Fault::MessageTooLarge { .. } => too_large(),
+        Fault::ConsumeReplyAddress(_) | Fault::GetReplyAddress(_) => reply_address(),
+        Fault::Internal => internal_error(),
         Fault::ChannelNotOpen | Fault::ChannelAlreadyOpen => channel_state(),
         Fault::NotFound(_) => not_found(),
         Fault::NoPreviousQueue => no_previous_queue(),

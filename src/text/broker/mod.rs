@@ -1,11 +1,13 @@
 //! The broker's facts as sentences.
 
+mod control;
 mod delivery;
 mod faults;
 mod routing;
 mod session;
 mod topology;
 
+pub use control::refusal;
 pub use faults::advice;
 pub use routing::verdict;
 
@@ -36,6 +38,7 @@ pub fn narrate(fact: &Fact, cast: &Cast) -> Phrase {
         Fact::ConsumerCancelled { channel, queue, by_broker: true } => {
             session::cancelled_by_broker(client(channel), &queue.name)
         }
+        Fact::ConsumerActivated { channel, queue } => session::activated(client(channel), &queue.name),
         Fact::ConfirmsOn { channel } => session::confirms_on(client(channel)),
         Fact::Transaction { channel, step } => session::transaction(client(channel), *step),
         Fact::Confirmed { channel, message, accepted } => {
@@ -51,6 +54,8 @@ pub fn narrate(fact: &Fact, cast: &Cast) -> Phrase {
             topology::exchange_auto_deleted(&exchange.name)
         }
         Fact::QueueDeleted { queue, why, lost } => topology::queue_deleted(&queue.name, *why, lost, cast),
+        Fact::NothingToDelete { resource } => topology::nothing_to_delete(&resource.address().name),
+        Fact::PoliciesApplied { target, policies } => control::policies_applied(target, policies),
         Fact::Purged { queue, lost } => topology::purged(&queue.name, lost.len()),
         Fact::Bound { binding, created } => topology::bound(binding, *created),
         Fact::Unbound { binding, existed } => topology::unbound(binding, *existed),
@@ -72,6 +77,13 @@ pub fn narrate(fact: &Fact, cast: &Cast) -> Phrase {
         Fact::Discarded { queue, message, why, fate } => {
             delivery::discarded(&queue.name, *message, *why, fate, cast)
         }
+
+        Fact::Administered(command) => control::administered(command),
+        Fact::Listed(listing) => control::listed(listing),
+        Fact::CommandRefused(why) => refusal(why),
+        Fact::Stopping => control::stopping(),
+        Fact::Survived { queue, kept, lost } => control::survived(&queue.name, *kept, lost),
+        Fact::Restarted => control::restarted(),
     }
 }
 

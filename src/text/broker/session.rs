@@ -18,6 +18,7 @@ catalogue! {
         "The broker closes the connection of {client} over {method}: {error}.",
         "Broker 因{method}关闭了{client}的连接：{error}。"
     }
+    forced(client, error) { "The broker closes the connection of {client}: {error}.", "Broker 关闭了{client}的连接：{error}。" }
     pub channel_opened(client, number) { "{client} opens channel {number}.", "{client}打开信道{number}。" }
     channel_ended(client, number) { "{client} closes channel {number}.", "{client}关闭信道{number}。" }
     channel_failed(client, number, method, error) {
@@ -35,6 +36,10 @@ catalogue! {
         "{client}把整个信道的预取数设为{count}：信道上的消费者共用这个上限。"
     }
     pub consuming(client, queue) { "{client} starts consuming from {queue}.", "{client}开始消费{queue}。" }
+    pub activated(client, queue) {
+        "{client} becomes the single active consumer of {queue}. Any others stand by.",
+        "{client}成为{queue}的单一活动消费者，其他消费者只是待命。"
+    }
     pub cancelled(client, queue) {
         "{client} stops consuming from {queue}. What it already holds stays unacknowledged.",
         "{client}停止消费{queue}，已经拿到的消息仍处于未确认状态。"
@@ -76,7 +81,7 @@ catalogue! {
     }
 }
 
-fn error(fault: &Fault) -> Arg {
+pub fn error(fault: &Fault) -> Arg {
     Arg::code(&format!("{} {}", fault.code(), fault.reply_text()))
 }
 
@@ -84,6 +89,7 @@ pub fn connection_closed(client: &Name, ending: &Ending) -> Phrase {
     match ending {
         Ending::Asked => disconnected(client),
         Ending::Dropped => dropped(client),
+        Ending::Forced(fault) => forced(client, error(fault)),
         Ending::Failed { method, fault } => {
             connection_failed(client, Arg::code(method), error(fault)).then(advice(fault))
         }

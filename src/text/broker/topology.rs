@@ -38,6 +38,15 @@ catalogue! {
         "Queue {queue} is deleted, because nobody used it for as long as its `x-expires`.",
         "队列{queue}在`x-expires`时间内无人使用，因此被删除。"
     }
+    deleted_transient(queue) {
+        "Queue {queue} does not survive the restart, because it is not durable.",
+        "队列{queue}不是持久化的，重启后不复存在。"
+    }
+    deleted_with_vhost(queue) { "Queue {queue} is deleted with its virtual host.", "队列{queue}随虚拟主机一起被删除。" }
+    pub nothing_to_delete(name) {
+        "There is no {name} to delete, which is not an error.",
+        "{name}本来就不存在，删除它不算错误。"
+    }
     lost_with_it(messages) { "It takes {messages} with it.", "其中的{messages}随之丢失。" }
     pub purged(queue, count) {
         "{queue} is purged of {count} ready {count|message|messages}. Unacknowledged ones stay.",
@@ -67,6 +76,8 @@ pub fn queue_deleted(queue: &Name, why: QueueEnd, lost: &[MessageId], cast: &Cas
         QueueEnd::OwnerGone(owner) => deleted_with_owner(queue, cast.name(owner)),
         QueueEnd::LastConsumerGone => deleted_with_consumer(queue),
         QueueEnd::Unused => deleted_unused(queue),
+        QueueEnd::NotDurable => deleted_transient(queue),
+        QueueEnd::VhostDeleted => deleted_with_vhost(queue),
     };
     deleted.then((!lost.is_empty()).then(|| lost_with_it(messages(lost))))
 }

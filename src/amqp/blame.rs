@@ -1,0 +1,141 @@
+//! The parts of an error: what it is about and what was wrong, each in RabbitMQ's words.
+
+use std::fmt;
+
+use super::{Address, Name, Value, erlang};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Resource {
+    Queue(Address),
+    Exchange(Address),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Right {
+    Configure,
+    Write,
+    Read,
+}
+
+/// Why the broker closes a connection that has done nothing wrong.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Closure {
+    Shutdown,
+    VhostDeleted(Name),
+    UserDeleted(Name),
+    /// With the operator's own words.
+    ByOperator(Name),
+}
+
+/// One side of a comparison between two declarations.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Setting {
+    Absent,
+    Plain(Value),
+    /// Shown with its type, as it is when the other side is absent.
+    Typed(Value),
+}
+
+/// What is wrong with the value of an argument.
+#[derive(Clone, Debug, PartialEq)]
+pub enum ArgumentFault {
+    NotInteger(&'static str),
+    WrongType(&'static str),
+    Negative(i64),
+    Zero,
+    /// The digits, which may be more than any integer type holds.
+    TooLarge(String),
+    AboveMaximum(i64),
+    /// Not one of the allowed words. RabbitMQ's name for the mistake.
+    UnknownWord(&'static str),
+    KeyWithoutExchange,
+    /// The queue's `mode`, `version` or `type`, and the value that was asked for.
+    Unsupported(&'static str, String),
+    /// What follows the digits of an expiration.
+    Leftover(String),
+}
+
+impl Resource {
+    pub fn address(&self) -> &Address {
+        let (Self::Queue(address) | Self::Exchange(address)) = self;
+        address
+    }
+
+    /// Permissions know the default exchange as `amq.default`.
+    pub fn with_permission_name(self) -> Self {
+        match self {
+            Self::Exchange(address) if address.name.is_empty() => {
+                Self::Exchange(address.sibling(&"amq.default".into()))
+            }
+            other => other,
+        }
+    }
+
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Queue(_) => "queue",
+            Self::Exchange(_) => "exchange",
+        }
+    }
+}
+
+impl Right {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Configure => "configure",
+            Self::Write => "write",
+            Self::Read => "read",
+        }
+    }
+}
+
+impl fmt::Display for Closure {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Shutdown => f.write_str("broker forced connection closure with reason 'shutdown'"),
+            Self::VhostDeleted(vhost) => write!(f, "vhost '{vhost}' is deleted"),
+            Self::UserDeleted(user) => write!(f, "user '{user}' is deleted"),
+            Self::ByOperator(explanation) => f.write_str(explanation),
+        }
+    }
+}
+
+impl fmt::Display for Resource {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Address { vhost, name } = self.address();
+        write!(f, "{} '{name}' in vhost '{vhost}'", self.kind())
+    }
+}
+
+impl fmt::Display for Setting {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let bare = |value: &Value| value.as_text().map_or_else(|| erlang::term(value), str::to_owned);
+        match self {
+            Self::Absent | Self::Plain(Value::Void) => f.write_str("none"),
+            Self::Plain(value) => write!(f, "'{}'", bare(value)),
+            Self::Typed(value) => write!(f, "the value '{}' of type '{}'", bare(value), value.type_name()),
+        }
+    }
+}
+
+impl fmt::Display for ArgumentFault {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::NotInteger(found) => write!(f, "\"expected integer, got {found}\""),
+            Self::WrongType(found) => write!(f, "{{unacceptable_type,{found}}}"),
+            Self::Negative(value) => write!(f, "{{value_negative,{value}}}"),
+            Self::Zero => f.write_str("{value_zero,0}"),
+            Self::TooLarge(value) => write!(f, "{{value_too_large,{value}}}"),
+            Self::AboveMaximum(value) => write!(f, "{{max_value_exceeded,{value}}}"),
+            Self::UnknownWord(mistake) => f.write_str(mistake),
+            Self::KeyWithoutExchange => f.write_str("routing_key_but_no_dlx_defined"),
+            Self::Unsupported(what, value) => {
+                f.write_str(&erlang::latin_string(&format!("unsupported queue {what} '{value}'")))
+            }
+            Self::Leftover(text) => {
+                let bytes: String = text.bytes().map(char::from).collect();
+                write!(f, "{{leftover_string,{}}}", erlang::string(&bytes))
+            }
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! Values as Erlang prints them, which is how they appear in RabbitMQ's errors.
+
+use super::Value;
+
+pub fn term(value: &Value) -> String {
+    match value {
+        Value::Void => "undefined".into(),
+        Value::Bool(flag) => flag.to_string(),
+        Value::Int(number) => number.to_string(),
+        Value::Timestamp(seconds) => seconds.to_string(),
+        Value::Float(bits) => float(f64::from_bits(*bits)),
+        Value::Text(text) => binary(text),
+        Value::Array(items) => list(items.iter().map(|it| format!("{{{},{}}}", it.type_name(), term(it)))),
+        Value::Table(table) => list(
+            table.iter().map(|(name, it)| format!("{{{},{},{}}}", binary(name), it.type_name(), term(it))),
+        ),
+    }
+}
+
+pub fn list(items: impl Iterator<Item = String>) -> String {
+    format!("[{}]", items.collect::<Vec<_>>().join(","))
+}
+
+/// A list of characters: quoted if all of them can be printed, else their numbers.
+pub fn string(text: &str) -> String {
+    quoted(text).unwrap_or_else(|| numbers(text))
+}
+
+/// As [`string`], where RabbitMQ has not asked for Unicode.
+pub fn latin_string(text: &str) -> String {
+    if text.chars().all(|it| u8::try_from(it).is_ok()) { string(text) } else { numbers(text) }
+}
+
+fn numbers(text: &str) -> String {
+    list(text.chars().map(|it| u32::from(it).to_string()))
+}
+
+pub fn binary(text: &str) -> String {
+    let inside = match quoted(text) {
+        Some(quoted) if !text.is_ascii() => quoted + "/utf8",
+        Some(quoted) if !text.is_empty() => quoted,
+        _ => text.bytes().map(|byte| byte.to_string()).collect::<Vec<_>>().join(","),
+    };
+    format!("<<{inside}>>")
+}
+
+fn quoted(text: &str) -> Option<String> {
+    let mut quoted = String::from('"');
+    for character in text.chars() {
+        match "\"\\\n\r\t\x0b\x08\x0c\x1b".find(character) {
+            Some(index) => quoted.extend(['\\', char::from(br#""\nrtvbfe"#[index])]),
+            None if character.is_control() => return None,
+            None => quoted.push(character),
+        }
+    }
+    Some(quoted + "\"")
+}
+
+/// The shorter of the plain and the scientific form, each with a decimal point.
+fn float(number: f64) -> String {
+    let pointed = |digits: &str| if digits.contains('.') { digits.to_owned() } else { format!("{digits}.0") };
+    let plain = pointed(&number.to_string());
+    let scientific = format!("{number:e}");
+    let Some((digits, exponent)) = scientific.split_once('e') else { return plain };
+    let scientific = format!("{}e{exponent}", pointed(digits));
+    if scientific.len() < plain.len() { scientific } else { plain }
+}

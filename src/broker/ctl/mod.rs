@@ -1,0 +1,246 @@
+//! What an operator does with `rabbitmqctl`.
+
+mod list;
+mod parse;
+
+use std::rc::Rc;
+
+pub use list::{Listing, Query, Subject};
+pub use parse::Usage;
+
+use super::{
+    Broker, Fact, PatternFault, Permissions, Policy, PolicyTier, QueueEnd, QueueKind, TopicPermissions,
+    access::User, vhost::VirtualHost,
+};
+use crate::amqp::{Address, Closure, Fault, Name};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Command {
+    /// On a virtual host that exists, it changes what is given.
+    AddVhost {
+        vhost: Name,
+        description: Option<Name>,
+        tags: Option<Vec<Name>>,
+        default_queue_type: Option<Name>,
+    },
+    DeleteVhost {
+        vhost: Name,
+    },
+    AddUser {
+        user: Name,
+        password: Name,
+    },
+    DeleteUser {
+        user: Name,
+    },
+    SetPassword {
+        user: Name,
+        password: Option<Name>,
+    },
+    Authenticate {
+        user: Name,
+        password: Name,
+    },
+    SetTags {
+        user: Name,
+        tags: Vec<Name>,
+    },
+    /// With no `vhost`, in every one that there is now.
+    SetPermissions {
+        vhost: Option<Name>,
+        user: Name,
+        permissions: Permissions,
+    },
+    ClearPermissions {
+        vhost: Name,
+        user: Name,
+    },
+    SetTopicPermissions {
+        vhost: Name,
+        user: Name,
+        exchange: Name,
+        permissions: TopicPermissions,
+    },
+    ClearTopicPermissions {
+        vhost: Name,
+        user: Name,
+        exchange: Option<Name>,
+    },
+    SetPolicy {
+        vhost: Name,
+        policy: Rc<Policy>,
+    },
+    ClearPolicy {
+        vhost: Name,
+        tier: PolicyTier,
+        name: Name,
+    },
+    PurgeQueue {
+        queue: Address,
+    },
+    DeleteQueue {
+        queue: Address,
+        if_unused: bool,
+        if_empty: bool,
+    },
+    /// Those that have this virtual host and this user, where given.
+    CloseConnections {
+        vhost: Option<Name>,
+        user: Option<Name>,
+        explanation: Name,
+    },
+    List(Query),
+}
+
+/// Why a command changes nothing.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Refusal {
+    UnknownCommand(String),
+    UnknownOption(String, &'static Usage),
+    WrongArguments(&'static Usage),
+    UnknownColumn(String, Subject),
+    NameTooLong(usize),
+    EmptyUserName,
+    UnknownQueueType(Name),
+    BadPattern(String, PatternFault),
+    /// An option or a policy key, and the value that it cannot have.
+    BadValue(Name, String),
+    /// A definition that is no JSON object, and what the JSON reader made of it.
+    BadDefinition(String),
+    EmptyPolicy,
+    UnknownPolicyKey(Name, PolicyTier),
+    NoVhost(Name),
+    NoUser(Name),
+    NoPolicy(Name),
+    UserExists(Name),
+    /// What a client would have been told.
+    Fault(Box<Fault>),
+}
+
+impl From<Fault> for Refusal {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(Box::new(fault))
+    }
+}
+
+impl Broker {
+    pub(super) fn control(&mut self, command: Command) {
+        let command = Rc::new(command);
+        let start = self.outputs.len();
+        match self.carry_out(&command) {
+            Err(refusal) => self.tell(Fact::CommandRefused(refusal)),
+            Ok(()) if matches!(*command, Command::List(_)) => {}
+            // The command is told before its consequences.
+            Ok(()) => self.outputs.insert(start, super::Output::Fact(Fact::Administered(command))),
+        }
+    }
+
+    fn carry_out(&mut self, command: &Command) -> Result<(), Refusal> {
+        match command.clone() {
+            Command::AddVhost { vhost: name, description, tags, default_queue_type } => {
+                let is_unknown = |kind: &&Name| QueueKind::named(kind).is_none() && kind.as_str() != "stream";
+                if let Some(kind) = default_queue_type.as_ref().filter(is_unknown) {
+                    return Err(Refusal::UnknownQueueType(kind.clone()));
+                }
+                self.vhosts.entry(name.clone()).or_insert_with(|| Rc::new(VirtualHost::new(&name)));
+                let vhost = self.vhost_mut(&name);
+                description.into_iter().for_each(|given| vhost.description = given);
+                tags.into_iter().for_each(|given| vhost.tags = given);
+                default_queue_type.into_iter().for_each(|given| vhost.default_queue_type = given);
+            }
+            Command::DeleteVhost { vhost } => self.delete_vhost(vhost)?,
+            Command::AddUser { user, password } => self.add_user(user, password)?,
+            Command::DeleteUser { user } => self.delete_user(user),
+            Command::SetPassword { user, password } => self.known_user(&user)?.password = password,
+            Command::SetTags { user, tags } => self.known_user(&user)?.tags = tags,
+            Command::Authenticate { user, password } => {
+                self.users
+                    .get(&user)
+                    .filter(|account| account.accepts(&password))
+                    .ok_or(Fault::LoginRefused)?;
+            }
+            Command::SetPermissions { vhost, user, permissions } => {
+                self.known_user(&user)?;
+                for vhost in vhost.map_or_else(|| self.vhosts.keys().cloned().collect(), |only| vec![only]) {
+                    self.known_vhost(&vhost)?.permissions.insert(user.clone(), permissions.clone());
+                }
+            }
+            Command::ClearPermissions { vhost, user } => {
+                self.known_vhost(&vhost).map(|vhost| vhost.permissions.remove(&user)).ok();
+            }
+            Command::SetTopicPermissions { vhost, user, exchange, permissions } => {
+                self.known_user(&user)?;
+                self.known_vhost(&vhost)?.topic_permissions.insert((user, exchange), permissions);
+            }
+            Command::ClearTopicPermissions { vhost, user, exchange } => {
+                let is_spared =
+                    |key: &(Name, Name)| key.0 != user || exchange.as_ref().is_some_and(|it| key.1 != *it);
+                self.known_vhost(&vhost).map(|it| it.topic_permissions.retain(|key, _| is_spared(key))).ok();
+            }
+            Command::SetPolicy { vhost, policy } => {
+                policy.check()?;
+                self.known_vhost(&vhost)?.policies.insert((policy.tier, policy.name.clone()), policy);
+                self.reapply_policies(&vhost);
+            }
+            Command::ClearPolicy { vhost, tier, name } => {
+                self.known_vhost(&vhost)?
+                    .policies
+                    .remove(&(tier, name.clone()))
+                    .ok_or(Refusal::NoPolicy(name))?;
+                self.reapply_policies(&vhost);
+            }
+            Command::PurgeQueue { queue } => drop(self.purge(self.existing_queue(&queue)?.id)),
+            Command::DeleteQueue { queue, if_unused, if_empty } => {
+                self.delete_queue_if(queue, if_unused, if_empty)?
+            }
+            Command::CloseConnections { vhost, user, explanation } => self.force_closed(
+                |it| {
+                    vhost.as_ref().is_none_or(|vhost| it.vhost == *vhost)
+                        && user.as_ref().is_none_or(|user| it.user == *user)
+                },
+                &Closure::ByOperator(explanation),
+            ),
+            Command::List(query) => self.tell(Fact::Listed(Rc::new(self.list(&query)?))),
+        }
+        Ok(())
+    }
+
+    fn known_vhost(&mut self, name: &Name) -> Result<&mut VirtualHost, Refusal> {
+        self.vhosts.get_mut(name).map(Rc::make_mut).ok_or_else(|| Refusal::NoVhost(name.clone()))
+    }
+
+    fn known_user(&mut self, name: &Name) -> Result<&mut User, Refusal> {
+        Rc::make_mut(&mut self.users).get_mut(name).ok_or_else(|| Refusal::NoUser(name.clone()))
+    }
+
+    /// Consumers hear that their queues have gone, and then the connections close.
+    fn delete_vhost(&mut self, name: Name) -> Result<(), Refusal> {
+        for queue in self.known_vhost(&name)?.queues.values().copied().collect::<Vec<_>>() {
+            self.remove_queue(queue, QueueEnd::VhostDeleted);
+        }
+        while self.work() {}
+        self.force_closed(|connection| connection.vhost == name, &Closure::VhostDeleted(name.clone()));
+        self.vhosts.remove(&name);
+        Ok(())
+    }
+
+    fn add_user(&mut self, name: Name, password: Name) -> Result<(), Refusal> {
+        if name.is_empty() {
+            return Err(Refusal::EmptyUserName);
+        }
+        if self.users.contains_key(&name) {
+            return Err(Refusal::UserExists(name));
+        }
+        Rc::make_mut(&mut self.users).insert(name, User { password: Some(password), tags: Vec::new() });
+        Ok(())
+    }
+
+    fn delete_user(&mut self, name: Name) {
+        Rc::make_mut(&mut self.users).remove(&name);
+        for vhost in self.vhosts.values_mut().map(Rc::make_mut) {
+            vhost.permissions.remove(&name);
+            vhost.topic_permissions.retain(|(user, _), _| *user != name);
+        }
+        self.force_closed(|connection| connection.user == name, &Closure::UserDeleted(name.clone()));
+    }
+}

@@ -1,0 +1,205 @@
+//! Policies: settings that reach queues and exchanges by a pattern over their names.
+
+use std::rc::Rc;
+
+use super::{
+    Broker, Fact, Pattern, QueueKind, Refusal,
+    queue::{DEAD_LETTER_STRATEGIES, LOCATORS, OVERFLOWS, QUEUE_MODES, stricter_delivery_limit},
+    vhost::VirtualHost,
+};
+use crate::amqp::{Name, Resource, Table, Value};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Policy {
+    pub name: Name,
+    pub tier: PolicyTier,
+    pub pattern: Pattern,
+    pub apply_to: ApplyTo,
+    pub priority: i64,
+    pub definition: Table,
+}
+
+/// One policy of each tier applies at most. An operator's tightens the user's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum PolicyTier {
+    User,
+    Operator,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ApplyTo {
+    All,
+    Exchanges,
+    Queues,
+    Only(QueueKind),
+    Streams,
+}
+
+impl ApplyTo {
+    pub const ALL: [Self; 6] = [
+        Self::All,
+        Self::Exchanges,
+        Self::Queues,
+        Self::Only(QueueKind::Classic),
+        Self::Only(QueueKind::Quorum),
+        Self::Streams,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::All => "all",
+            Self::Exchanges => "exchanges",
+            Self::Queues => "queues",
+            Self::Only(QueueKind::Classic) => "classic_queues",
+            Self::Only(QueueKind::Quorum) => "quorum_queues",
+            Self::Streams => "streams",
+        }
+    }
+}
+
+enum Allowed {
+    Text,
+    Between(i64, i64),
+    Word(&'static [&'static str]),
+}
+
+struct Key {
+    name: &'static str,
+    allowed: Allowed,
+    for_operators: bool,
+    /// A policy with this key passes over queues of these kinds altogether.
+    not_for: &'static [QueueKind],
+}
+
+const KEYS: &[Key] = {
+    use Allowed::{Between, Text, Word};
+    use QueueKind::{Classic, Quorum};
+    const COUNT: Allowed = Between(0, i64::MAX);
+    const fn key(name: &'static str, allowed: Allowed, not_for: &'static [QueueKind]) -> Key {
+        Key { name, allowed, for_operators: false, not_for }
+    }
+    const fn limit(name: &'static str, allowed: Allowed, not_for: &'static [QueueKind]) -> Key {
+        Key { name, allowed, for_operators: true, not_for }
+    }
+    &[
+        key("alternate-exchange", Text, &[]),
+        key("consumer-timeout", COUNT, &[]),
+        key("dead-letter-exchange", Text, &[]),
+        key("dead-letter-routing-key", Text, &[]),
+        key("dead-letter-strategy", Word(DEAD_LETTER_STRATEGIES), &[Classic]),
+        key("initial-cluster-size", COUNT, &[Classic, Quorum]),
+        key("max-age", Text, &[Classic, Quorum]),
+        key("queue-leader-locator", Word(LOCATORS), &[]),
+        limit("queue-master-locator", Word(LOCATORS), &[Quorum]),
+        key("queue-mode", Word(QUEUE_MODES), &[Quorum]),
+        key("stream-filter-size-bytes", Between(16, 255), &[]),
+        key("stream-max-segment-size-bytes", Between(0, 3_000_000_000), &[Classic, Quorum]),
+        limit("delivery-limit", Between(i64::MIN, i64::MAX), &[Classic]),
+        limit("expires", Between(1, i64::MAX), &[]),
+        limit("max-in-memory-bytes", COUNT, &[Classic]),
+        limit("max-in-memory-length", COUNT, &[Classic]),
+        limit("max-length", COUNT, &[]),
+        limit("max-length-bytes", COUNT, &[]),
+        limit("message-ttl", COUNT, &[]),
+        limit("overflow", Word(OVERFLOWS), &[]),
+        limit("queue-version", Between(1, 2), &[]),
+        limit("target-group-size", Between(1, i64::MAX), &[Classic]),
+    ]
+};
+
+impl Policy {
+    pub(super) fn check(&self) -> Result<(), Refusal> {
+        if self.definition.is_empty() {
+            return Err(Refusal::EmptyPolicy);
+        }
+        self.definition.iter().try_for_each(|(name, value)| {
+            let mut known = KEYS.iter().filter(|key| key.for_operators || self.tier == PolicyTier::User);
+            let key = known.find(|key| key.name == name.as_str());
+            let fits = match key.ok_or_else(|| Refusal::UnknownPolicyKey(name.clone(), self.tier))?.allowed {
+                Allowed::Text => value.as_text().is_some(),
+                Allowed::Between(low, high) => value.as_int().is_some_and(|it| (low..=high).contains(&it)),
+                Allowed::Word(words) => value.as_text().is_some_and(|it| words.contains(&it)),
+            };
+            if fits { Ok(()) } else { Err(Refusal::BadValue(name.clone(), value.to_string())) }
+        })
+    }
+
+    /// Whether it would apply if no other had a higher priority. An exchange has no `kind`.
+    pub fn fits(&self, name: &str, kind: Option<QueueKind>) -> bool {
+        let in_scope = match kind {
+            None => matches!(self.apply_to, ApplyTo::All | ApplyTo::Exchanges),
+            Some(kind) => {
+                [ApplyTo::All, ApplyTo::Queues, ApplyTo::Only(kind)].contains(&self.apply_to)
+                    && !KEYS
+                        .iter()
+                        .any(|key| key.not_for.contains(&kind) && self.definition.contains_key(key.name))
+            }
+        };
+        in_scope && self.pattern.is_found_in(name)
+    }
+}
+
+/// The policies that apply to one queue or exchange.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Policies {
+    pub user: Option<Rc<Policy>>,
+    pub operator: Option<Rc<Policy>>,
+}
+
+impl Policies {
+    /// The two definitions, merged.
+    pub fn definition(&self) -> Table {
+        let mut merged = self.user.as_ref().map(|policy| policy.definition.clone()).unwrap_or_default();
+        for (key, imposed) in self.operator.iter().flat_map(|policy| &policy.definition) {
+            let value = match (key.as_str(), merged.get(key).and_then(Value::as_int).zip(imposed.as_int())) {
+                ("queue-version", _) | (_, None) => imposed.clone(),
+                ("delivery-limit", Some((own, imposed))) => Value::Int(stricter_delivery_limit(own, imposed)),
+                ("target-group-size", Some((own, imposed))) => Value::Int(own.max(imposed)),
+                (_, Some((own, imposed))) => Value::Int(own.min(imposed)),
+            };
+            merged.insert(key.clone(), value);
+        }
+        merged
+    }
+}
+
+impl VirtualHost {
+    /// RabbitMQ leaves a tie of priorities to chance. Here the first name wins it.
+    pub fn policies_for(&self, name: &str, kind: Option<QueueKind>) -> Policies {
+        let best = |tier| {
+            let fitting = self.policies.values().filter(|it| it.tier == tier && it.fits(name, kind));
+            fitting.rev().max_by_key(|policy| policy.priority).cloned()
+        };
+        Policies { user: best(PolicyTier::User), operator: best(PolicyTier::Operator) }
+    }
+}
+
+impl Broker {
+    /// Gives every exchange and queue of the virtual host the policies that fit it now.
+    pub(super) fn reapply_policies(&mut self, name: &Name) {
+        let before = self.vhosts[name].clone();
+        for (exchange_name, exchange) in &before.exchanges {
+            let policies = before.policies_for(exchange_name, None);
+            if policies != exchange.policies {
+                self.tell_policies(Resource::Exchange(exchange.address.clone()), &policies);
+                let mut changed = exchange.clone();
+                Rc::make_mut(&mut changed).policies = policies;
+                self.vhost_mut(name).exchanges.insert(exchange_name.clone(), changed);
+            }
+        }
+        for (queue_name, &id) in &before.queues {
+            let queue = &self.queues[&id];
+            let policies = before.policies_for(queue_name, Some(queue.kind));
+            if policies != queue.policies {
+                self.tell_policies(Resource::Queue(queue.address.clone()), &policies);
+                self.existing_queue_mut(id).set_policies(policies);
+                self.renew_lease(id);
+                self.serve_later(id);
+            }
+        }
+    }
+
+    pub(super) fn tell_policies(&mut self, target: Resource, policies: &Policies) {
+        self.tell(Fact::PoliciesApplied { target, policies: policies.clone() });
+    }
+}

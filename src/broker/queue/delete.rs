@@ -1,0 +1,99 @@
+//! Purging a queue, and the several ways of deleting it.
+
+use super::QueueId;
+use crate::{
+    amqp::{Address, ChannelId, Fault, Millis, QueueDelete, QueuePurge, Reply, Resource, Right},
+    broker::{Broker, Destination, Fact, QueueEnd, Timer, vhost::tidy_address},
+};
+
+/// How often a quorum queue looks whether its `x-expires` has run out.
+const QUORUM_TICK: Millis = 5000;
+
+impl Broker {
+    /// Restarts the countdown of `x-expires`, which runs only while there is no consumer.
+    pub(in crate::broker) fn renew_lease(&mut self, id: QueueId) {
+        let queue = &self.queues[&id];
+        let span = queue.settings.expires.filter(|_| queue.consumers.reported_count() == 0);
+        let end = span.map(|span| self.now.saturating_add(span)).map(|end| match queue.is_quorum() {
+            true => end.saturating_add(QUORUM_TICK - (end - queue.created) % QUORUM_TICK),
+            false => end,
+        });
+        self.set_timer(Timer::QueueExpires(id), end);
+    }
+
+    pub(in crate::broker) fn purge_queue(
+        &mut self,
+        channel: ChannelId,
+        method: &QueuePurge,
+    ) -> Result<Reply, Fault> {
+        let address = self.named_queue(channel, &method.queue)?;
+        self.require(channel, Right::Read, Resource::Queue(address.clone()))?;
+        if self.is_reply_address(&address) {
+            return Ok(Reply::QueuePurgeOk { message_count: 0 });
+        }
+        Ok(Reply::QueuePurgeOk { message_count: self.purge(self.usable_queue(channel, &address)?.id) })
+    }
+
+    pub(in crate::broker) fn purge(&mut self, id: QueueId) -> usize {
+        let queue = self.existing_queue_mut(id);
+        let lost: Vec<_> = queue.ready.take_all().iter().map(|stored| stored.envelope.message.id).collect();
+        let (queue, count) = (queue.address.clone(), lost.len());
+        self.tell(Fact::Purged { queue, lost });
+        self.serve_later(id);
+        count
+    }
+
+    pub(in crate::broker) fn delete_queue(
+        &mut self,
+        channel: ChannelId,
+        method: &QueueDelete,
+    ) -> Result<Reply, Fault> {
+        let address = self.named_queue(channel, &method.queue)?;
+        let address = tidy_address(&address.vhost, &address.name);
+        self.require(channel, Right::Configure, Resource::Queue(address.clone()))?;
+        if self.queue(&address).is_none() {
+            self.tell(Fact::NothingToDelete { resource: Resource::Queue(address) });
+            return Ok(Reply::QueueDeleteOk { message_count: 0 });
+        }
+        let message_count = self.usable_queue(channel, &address)?.ready_count();
+        self.delete_queue_if(address, method.if_unused, method.if_empty)?;
+        Ok(Reply::QueueDeleteOk { message_count })
+    }
+
+    pub(in crate::broker) fn delete_queue_if(
+        &mut self,
+        address: Address,
+        unused: bool,
+        empty: bool,
+    ) -> Result<(), Fault> {
+        let queue = self.existing_queue(&address)?;
+        if queue.is_quorum() && (unused || empty) {
+            return Err(Fault::ConditionalDelete(address, if unused { "if-unused" } else { "if-empty" }));
+        }
+        if empty && queue.ready_count() > 0 {
+            return Err(Fault::NotEmpty(address));
+        }
+        if unused && !queue.consumers.is_empty() {
+            return Err(Fault::InUse(Resource::Queue(address)));
+        }
+        self.remove_queue(queue.id, QueueEnd::Asked);
+        Ok(())
+    }
+
+    pub(in crate::broker) fn remove_queue(&mut self, id: QueueId, why: QueueEnd) {
+        let Some(queue) = self.queues.remove(&id) else { return };
+        let address = &queue.address;
+        self.vhost_mut(&address.vhost).queues.remove(&address.name);
+        if let Some(owner) = queue.owner.and_then(|owner| self.connections.get_mut(&owner)) {
+            owner.exclusive_queues.remove(&id);
+        }
+        self.set_timer(Timer::HeadExpires(id), None);
+        self.set_timer(Timer::QueueExpires(id), None);
+        let lost = queue.slots().map(|slot| slot.message.id).collect();
+        self.tell(Fact::QueueDeleted { queue: address.clone(), why, lost });
+        for consumer in queue.consumers.iter() {
+            self.cancel_from_broker(address, consumer);
+        }
+        self.remove_bindings(self.bindings_into(&address.vhost, &Destination::Queue(address.name.clone())));
+    }
+}

@@ -1,0 +1,41 @@
+//! How a quorum queue with `reject-publish` refuses messages.
+//!
+//! It never refuses the message that takes it over its limit. It then tells the channels that have
+//! published to it to stop, and lets them go on when it has drained to 80% of the limit.
+
+use super::{Overflow, Ready, Settings};
+
+const RESUME_PERCENT: u8 = 80;
+
+/// A point in the history of a gate, which a channel keeps from its first publish to the queue.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::broker) struct Moment(u64);
+
+#[derive(Clone, Debug, Default)]
+pub(in crate::broker) struct Gate {
+    now: Moment,
+    /// When the queue was last over its limit, unless it has drained since.
+    shut: Option<Moment>,
+}
+
+impl Gate {
+    pub fn now(&self) -> Moment {
+        self.now
+    }
+
+    pub fn refuses(&self, publishing_since: Moment) -> bool {
+        self.shut >= Some(publishing_since)
+    }
+
+    pub(super) fn review(&mut self, settings: &Settings, ready: &Ready) {
+        self.now.0 += 1;
+        let rejects = settings.overflow == Overflow::RejectPublish;
+        if rejects && settings.is_exceeded(100, ready.len(), ready.bytes()) {
+            self.shut = Some(self.now);
+        } else if !settings.has_limit()
+            || (rejects && !settings.is_exceeded(RESUME_PERCENT, ready.len(), ready.bytes()))
+        {
+            self.shut = None;
+        }
+    }
+}

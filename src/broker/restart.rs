@@ -1,0 +1,30 @@
+//! Stopping the broker and starting it again.
+
+use super::{Broker, Fact, QueueEnd};
+use crate::amqp::{Address, Closure, Name};
+
+impl Broker {
+    /// Users, policies and all exchanges stay: RabbitMQ 4.2's store keeps transient exchanges too.
+    pub(super) fn restart(&mut self) {
+        self.tell(Fact::Stopping);
+        self.serials.restart += 1;
+        self.force_closed(|_| true, &Closure::Shutdown);
+        for id in self.queues.keys().copied().collect::<Vec<_>>() {
+            if !self.queues[&id].durable {
+                self.remove_queue(id, QueueEnd::NotDurable);
+                continue;
+            }
+            let queue = self.existing_queue_mut(id);
+            let lost = queue.recover();
+            let fact = Fact::Survived { queue: queue.address.clone(), kept: queue.ready_count(), lost };
+            self.tell(fact);
+            self.renew_lease(id);
+            self.serve_later(id);
+        }
+        let default = Name::from(Address::DEFAULT_VHOST);
+        if self.vhosts.contains_key(&default) {
+            self.vhost_mut(&default).add_log_exchange(&default);
+        }
+        self.tell(Fact::Restarted);
+    }
+}
