@@ -13,6 +13,8 @@ catalogue! {
     pub no_such_page() { "There is no page at this address", "这个地址没有对应的页面" }
     pub go_to_first_page() { "Start with the simple pattern", "从简单模式开始" }
 
+    pub try_this() { "Try this", "试一试" }
+
     pub reset() { "Reset", "重置" }
     pub back() { "Back", "后退" }
     pub play() { "Play", "播放" }
@@ -33,7 +35,8 @@ catalogue! {
         "一切都已连接就绪。发送一条消息，或者按“单步”逐个事件地看。"
     }
     pub events() { "Events", "事件" }
-    pub no_events() { "Each event will be listed here. Click one to go back to it.", "每个事件都会列在这里，点击即可回到那一刻。" }
+    pub no_events() { "Events are listed here. Click one to go back to it, or click any message to see its properties and its journey.",
+        "事件会列在这里。点击事件可回到那一刻；点击任意消息可查看它的属性和经历。" }
     pub go_to_event(number) { "Go to event {number}", "跳到第{number}个事件" }
     pub earlier_events() { "Earlier events", "更早的事件" }
     pub later_events() { "Later events", "更晚的事件" }

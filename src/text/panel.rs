@@ -18,7 +18,7 @@ catalogue! {
     pub sender() { "From", "发送方" }
     pub run_batch(count) { "Run a batch of {count}", "一次发{count}条" }
     pub mandatory() { "`mandatory`: return it if it reaches no queue", "`mandatory`：到不了任何队列就退回" }
-    would_reach(count, queues) { "Would reach {count} {count|queue|queues}: {queues}", "将到达{count}个队列：{queues}" }
+    would_reach(count) { "Would reach {count} {count|queue|queues}", "将到达{count}个队列" }
     would_reach_none() { "Would reach no queue", "不会到达任何队列" }
 
     pub why_it_would() { "Where this key would go", "这个键会去哪里" }
@@ -31,7 +31,6 @@ catalogue! {
     pub empty() { "empty", "空" }
     pub no_properties() { "No properties are set.", "没有设置任何属性。" }
     pub journey() { "Its journey so far", "目前的经历" }
-    pub pick_hint() { "Click any message to see its properties and its journey.", "点击任意消息，可查看它的属性和经历。" }
 
     pub queues_and_bindings() { "Queues and bindings", "队列与绑定" }
     pub binding_key(number, queue) { "Binding key {number} of {queue}", "{queue}的第{number}个绑定键" }
@@ -76,7 +75,6 @@ catalogue! {
     answered(reply, span) { "✓ reply {reply} after {span}", "✓ 回复{reply}，用时{span}" }
     given_up() { "✕ timed out", "✕ 已超时" }
 
-    pub try_this() { "Try this", "试一试" }
     pub more() { "More settings", "更多设置" }
     pub network_delay() { "Network delay in seconds", "网络延迟秒数" }
     pub network_delay_hint() {
@@ -106,7 +104,7 @@ pub fn bad_input(why: &BadInput) -> Phrase {
 pub fn preview(routing: &Routing) -> Phrase {
     match routing.reached.len() {
         0 => would_reach_none(),
-        count => would_reach(count, Arg::list(routing.reached.iter().map(|reach| &reach.queue.name))),
+        count => would_reach(count),
     }
 }
 

@@ -9,6 +9,7 @@ use crate::{
 catalogue! {
     pub diagram() { "Diagram", "示意图" }
     pub broker() { "Broker · virtual host /", "Broker · 虚拟主机 /" }
+    pub tag_legend() { "On a message, id is its correlation_id and ↩ its reply_to", "消息上的 id 是 correlation_id，↩ 是 reply_to" }
     pub default_name() { "(default)", "（默认）" }
     pub implicit_binding() { "implicit binding", "隐式绑定" }
     pub empty_key() { "empty key", "空键" }

@@ -66,12 +66,12 @@ impl Path {
         outline
     }
 
-    /// The place that is `fraction` of the way along, keeping `margin` away from both ends.
-    pub fn place(&self, fraction: f64, margin: f64) -> (f64, f64) {
+    /// The place that is `fraction` of the way along, keeping the margins away from its ends.
+    pub fn place(&self, fraction: f64, (start, end): (f64, f64)) -> (f64, f64) {
         let length = |[from, to]: &[Point; 2]| f64::from(to.x - from.x).hypot(f64::from(to.y - from.y));
         let total: f64 = self.0.array_windows().map(length).sum();
-        let margin = margin.min(total / 2.0);
-        let mut left = margin + fraction.clamp(0.0, 1.0) * (total - 2.0 * margin);
+        let start = start.min(total / 2.2);
+        let mut left = start + fraction.clamp(0.0, 1.0) * (total - start - end).max(0.0);
         for piece @ [from, to] in self.0.array_windows() {
             if left < length(piece) {
                 let t = left / length(piece);

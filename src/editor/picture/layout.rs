@@ -19,11 +19,13 @@ const QUEUE_HEIGHT: i32 = 44;
 pub const EXCHANGE_SLANT: i32 = 28;
 
 const ROW: i32 = 100;
-const CALLER_ROW: i32 = 128;
+/// Queues spread out as far as this while there are few.
+const WIDEST_ROW: i32 = 150;
+const CALLER_ROW: i32 = 146;
 const BINDING_ROW: i32 = 32;
 /// Room for the broker's caption, and for the key above an exchange.
 const TOP: i32 = 34;
-const LEAST_HEIGHT: i32 = 230;
+const LEAST_HEIGHT: i32 = 300;
 
 /// The left edges and widths of the columns.
 struct Columns {
@@ -46,12 +48,12 @@ const ONE_WAY: Columns = Columns {
 };
 
 const ROUND_TRIP: Columns = Columns {
-    broker: (176, 674),
-    reply_queue: (204, 120),
-    exchange: 486,
-    label: (632, 20),
-    queue: (690, 136),
-    consumer: 912,
+    broker: (218, 642),
+    reply_queue: (234, 112),
+    exchange: 504,
+    label: (660, 16),
+    queue: (718, 128),
+    consumer: 936,
 };
 
 #[derive(Debug, Default)]
@@ -88,8 +90,8 @@ fn spread(index: usize, count: usize, pitch: i32) -> i32 {
 
 impl Layout {
     pub fn of(scenario: &Scenario) -> Self {
-        let has_callers = scenario.producers.iter().any(|producer| producer.calls.is_some());
-        let (columns, producer_row) = if has_callers { (ROUND_TRIP, CALLER_ROW) } else { (ONE_WAY, ROW) };
+        let (columns, producer_row) =
+            if scenario.has_callers() { (ROUND_TRIP, CALLER_ROW) } else { (ONE_WAY, ROW) };
         let exchanges = exchanges_in_use(scenario);
         let bands = bands(scenario);
 
@@ -112,10 +114,12 @@ impl Layout {
             );
         }
         layout.place_producers(scenario, &columns, middle, producer_row);
-        let mut top = middle - bands_height / 2;
+        let count = bands.len().max(1) as i32;
+        let air = ((LEAST_HEIGHT - bands_height) / count).clamp(0, WIDEST_ROW - ROW);
+        let mut top = middle - (bands_height + count * air) / 2;
         for band in &bands {
-            layout.place_band(band, &columns, top + band.height() / 2);
-            top += band.height();
+            layout.place_band(band, &columns, top + (band.height() + air) / 2);
+            top += band.height() + air;
         }
         scenario.consumers.iter().for_each(|consumer| layout.link_consumer(consumer));
         layout
@@ -153,11 +157,11 @@ impl Layout {
                     exchange.centre().y + offset,
                 )
             };
-            let (lane, bend) = (row - 42, queue.right() + 96);
+            let (lane, bend) = (row - 44, queue.right() + 104);
             let requests = [rect.right_port(-12), point(queue.x, lane), point(bend, lane), port(2 * index)];
             self.link(publish, &requests, Point::default());
             let replies = [port(2 * index + 1), point(bend, row + 14), queue.right_port(0)];
-            self.link(LinkId::Implicit(calls.reply_queue.clone()), &replies, point(bend - 42, row + 14));
+            self.link(LinkId::Implicit(calls.reply_queue.clone()), &replies, point(bend - 46, row + 14));
             let deliver = LinkId::Deliver { queue: calls.reply_queue.clone(), client: producer.name.clone() };
             self.link(deliver, &[queue.left_port(0), rect.right_port(14)], Point::default());
         }

@@ -12,8 +12,9 @@ use crate::{
     sim::{Alarm, Flight, Pending, Simulation},
 };
 
-/// How far a message keeps from the nodes at both ends of its link.
-const CLEARANCE: f64 = 20.0;
+/// How far a message keeps from the nodes at the start and the end of its link. The start leaves room
+/// for a tag, and for the links out of one exchange to part.
+const CLEARANCE: (f64, f64) = (46.0, 18.0);
 /// Of messages that travel together this many are drawn, side by side, and the rest are counted.
 const ABREAST: usize = 3;
 const PITCH: f64 = 28.0;

@@ -200,6 +200,10 @@ impl Scenario {
         self.consumers.iter().find(|consumer| consumer.name == *name)
     }
 
+    pub fn has_callers(&self) -> bool {
+        self.producers.iter().any(|producer| producer.calls.is_some())
+    }
+
     pub fn client_names(&self) -> impl Iterator<Item = &Name> {
         self.producers.iter().map(|producer| &producer.name).chain(self.consumers.iter().map(|it| &it.name))
     }

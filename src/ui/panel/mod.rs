@@ -17,7 +17,7 @@ use crate::{
     editor::Command,
     formats::Pattern,
     sim::{Edit, Limit},
-    text::{Phrase, panel},
+    text::panel,
 };
 
 fn sections(pattern: Pattern) -> &'static [fn(&View) -> Html] {
@@ -30,22 +30,11 @@ fn sections(pattern: Pattern) -> &'static [fn(&View) -> Html] {
     }
 }
 
-pub fn view(view: &View, pattern: Pattern, things_to_try: Vec<Phrase>) -> Html {
-    let tries = html! {
-        <>
-            <ul class="tries">
-                for phrase in things_to_try {
-                    <li>{ view.say(phrase) }</li>
-                }
-            </ul>
-            <p class="hint">{ view.say(panel::pick_hint()) }</p>
-        </>
-    };
+pub fn view(view: &View, pattern: Pattern) -> Html {
     html! {
         <aside class="panel" aria-label={view.text(panel::controls())}>
             <div class="sections">
                 { for sections(pattern).iter().map(|section| section(view)) }
-                { view.section(panel::try_this(), tries) }
                 { more_settings(view) }
             </div>
             { message::view(view) }

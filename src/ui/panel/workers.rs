@@ -9,42 +9,61 @@ use crate::{
     ui::workbench::View,
 };
 
-const MOST_WORKERS: usize = 5;
-const MOST_SERVERS: usize = 4;
+type Control = fn(&View, &ConsumerSpec) -> Html;
+
+struct Team {
+    title: Phrase,
+    add: Phrase,
+    /// What the names of new members begin with.
+    stem: &'static str,
+    most: usize,
+    beside_name: Option<Control>,
+    settings: &'static [Control],
+}
 
 pub fn workers(view: &View) -> Html {
-    let settings =
-        |worker: &ConsumerSpec| vec![work_time(view, worker), prefetch(view, worker), auto_ack(view, worker)];
-    view.section(panel::workers(), team(view, &settings, panel::add_worker(), "worker", MOST_WORKERS))
+    let (title, add) = (panel::workers(), panel::add_worker());
+    team(
+        view,
+        Team {
+            title,
+            add,
+            stem: "worker",
+            most: 5,
+            beside_name: Some(auto_ack),
+            settings: &[work_time, prefetch],
+        },
+    )
 }
 
 pub fn servers(view: &View) -> Html {
-    let settings = |server: &ConsumerSpec| vec![work_time(view, server)];
-    view.section(panel::servers(), team(view, &settings, panel::add_server(), "server", MOST_SERVERS))
+    let (title, add) = (panel::servers(), panel::add_server());
+    team(view, Team { title, add, stem: "server", most: 4, beside_name: None, settings: &[work_time] })
 }
 
-fn team(
-    view: &View,
-    settings: &dyn Fn(&ConsumerSpec) -> Vec<Html>,
-    add: Phrase,
-    stem: &str,
-    most: usize,
-) -> Html {
+fn team(view: &View, Team { title, add, stem, most, beside_name, settings }: Team) -> Html {
     let scenario = view.workbench.scenario();
     let card = |consumer: &ConsumerSpec| {
         let name = &consumer.name;
         // The last one stays, as the model for those that are added.
         let remove = (scenario.consumers.len() > 1)
             .then(|| view.remove_button(name, vec![Edit::RemoveClient(name.clone())]));
-        let buttons = [view.kill_or_reconnect(name)].into_iter().chain(remove).collect();
-        view.card(name, buttons, html! { <div class="settings">{ for settings(consumer) }</div> })
+        let buttons =
+            [beside_name.map(|control| control(view, consumer)), Some(view.kill_or_reconnect(name)), remove];
+        let settings = settings.iter().map(|control| control(view, consumer));
+        view.card(
+            name,
+            buttons.into_iter().flatten().collect(),
+            html! { <div class="settings">{ for settings }</div> },
+        )
     };
-    html! {
+    let content = html! {
         <>
             <div class="cards">{ for scenario.consumers.iter().map(card) }</div>
             { view.add_button(add, (scenario.consumers.len(), most), recipes::add_colleague(scenario, stem)) }
         </>
-    }
+    };
+    view.section(title, content)
 }
 
 fn work_time(view: &View, consumer: &ConsumerSpec) -> Html {

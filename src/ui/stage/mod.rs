@@ -42,6 +42,9 @@ pub fn view(view: &View, moving: NodeRef) -> Html {
         >
             { shapes::rect("broker", picture.broker, 16) }
             { shapes::text("note start", picture.broker.x + 18, 24, view.text(picture::broker())) }
+            if view.workbench.scenario().has_callers() {
+                { shapes::text("note end", picture.broker.right() - 18, 24, view.text(picture::tag_legend())) }
+            }
             <g aria-hidden="true">
                 for link in &picture.links {
                     <LinkView key={format!("{:?}", link.id)} link={link.clone()} {language} />

@@ -8,7 +8,7 @@ use yew::NodeRef;
 
 use super::{nodes::progress_bar, shapes::plate_for};
 use crate::{
-    editor::picture::{Glyph, Picture, Rect, Sprite},
+    editor::picture::{Glyph, Picture, Rect, Sprite, columns},
     ui::widgets::hue,
 };
 
@@ -85,7 +85,7 @@ fn create(layer: &Element, sprite: &Sprite) -> Result<Element, JsValue> {
         add_text(&group, "name", 25, &format!("+{}", sprite.more))?;
     }
     if let Glyph::Message { correlation_id, reply_to, .. } = &sprite.glyph {
-        let fields = [("correlation_id", correlation_id), ("reply_to", reply_to)];
+        let fields = [("id", correlation_id), ("↩", reply_to)];
         let lines: Vec<_> =
             fields.iter().filter_map(|(name, value)| Some(format!("{name} {}", value.as_ref()?))).collect();
         add_tag(&group, &lines, sprite.rank)?;
@@ -97,13 +97,13 @@ fn create(layer: &Element, sprite: &Sprite) -> Result<Element, JsValue> {
 fn add_tag(group: &Element, lines: &[String], (rank, abreast): (usize, usize)) -> Result<(), JsValue> {
     const LINE: i32 = 15;
     let Some(longest) =
-        lines.iter().max_by_key(|line| line.len()).filter(|_| rank == 0 || rank + 1 == abreast)
+        lines.iter().max_by_key(|line| columns(line)).filter(|_| rank == 0 || rank + 1 == abreast)
     else {
         return Ok(());
     };
     let height = LINE * lines.len() as i32 + 4;
     let top = if rank == 0 { -16 - height } else { 16 };
-    add_rect(group, "tag", Rect { y: top, height, ..plate_for(longest, 0, 0, -22) }, 5)?;
+    add_rect(group, "tag", Rect { y: top, height, ..plate_for(longest, 0, 0, -18) }, 5)?;
     lines
         .iter()
         .zip(0..)

@@ -20,7 +20,7 @@ use super::{
 use crate::{
     editor::{Command, Snapshot, Workbench},
     formats::Pattern,
-    text::{Language, Phrase, patterns},
+    text::{Language, Phrase, page, patterns},
 };
 use events::EventList;
 
@@ -143,6 +143,14 @@ impl Component for WorkbenchScreen {
                     <h1>{ view.say(introduction.title) }</h1>
                     <p class="purpose">{ view.say(introduction.purpose) }</p>
                     { stage::view(&view, self.moving.node()) }
+                    <div class="tries">
+                        <h2>{ view.say(page::try_this()) }</h2>
+                        <ol>
+                            for phrase in introduction.things_to_try {
+                                <li>{ view.say(phrase) }</li>
+                            }
+                        </ol>
+                    </div>
                 </section>
                 <section class="deck">
                     { transport::view(&view) }
@@ -154,7 +162,7 @@ impl Component for WorkbenchScreen {
                         command={&self.command}
                     />
                 </section>
-                { panel::view(&view, *pattern, introduction.things_to_try) }
+                { panel::view(&view, *pattern) }
             </main>
         }
     }
