@@ -1,6 +1,13 @@
 //! The page's own parts, and the engine as wasm, in a real browser.
 
-use amqp_lab::{formats::Pattern, ui::Route};
+use std::rc::Rc;
+
+use amqp_lab::{
+    analysis::demonstrate,
+    formats::Pattern,
+    text::{Language, common::seconds, run::narrate},
+    ui::Route,
+};
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
 
 wasm_bindgen_test_configure!(run_in_browser);
@@ -16,4 +23,13 @@ fn the_address_bar_chooses_the_route() {
         location.set_hash(hash).unwrap();
         assert_eq!(Route::current(), route);
     }
+}
+
+#[wasm_bindgen_test]
+fn a_run_is_the_same_as_on_the_command_line() {
+    let lines = demonstrate(Rc::new(Pattern::Rpc.scenario())).map(|step| {
+        let [time, sentence] = [seconds(step.time), narrate(&step)].map(|it| it.plain(Language::English));
+        format!("{time:>7}  {sentence}\n")
+    });
+    assert_eq!(lines.collect::<String>(), include_str!("fixtures/rpc-narration.txt"));
 }

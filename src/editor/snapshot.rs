@@ -7,6 +7,7 @@ use super::{
     picture::{Picture, shows_keys},
 };
 use crate::{
+    amqp::Message,
     broker::{Binding, Fact, Routing},
     sim::{Action, Event, Simulation, Step},
 };
@@ -46,14 +47,13 @@ impl Workbench {
         let preview =
             draft.and_then(|draft| simulation.preview(&self.composer().producer, draft)).map(Rc::new);
 
-        let latest = latest_routing(past).filter(|_| !self.looking_ahead && tried.is_none());
-        let explanation = match latest {
-            Some(routing) => Some(Explanation::new(routing.clone(), false, simulation)),
-            // A preview is worth showing only where the key can change the outcome.
-            None => preview
-                .clone()
-                .filter(|it| shows_keys(&it.entry().exchange))
-                .map(|it| Explanation::new(it, true, simulation)),
+        let watching = !self.looking_ahead && tried.is_none();
+        let explanation = match in_focus(&steps, past.len()).filter(|_| watching) {
+            Some(Focus::Routed(routing)) => Some(Explanation::new(routing.clone(), false, simulation)),
+            Some(Focus::Sent(message)) => {
+                Explanation::preview(simulation.preview_message(message).map(Rc::new), simulation)
+            }
+            None => Explanation::preview(preview.clone(), simulation),
         };
         let picture = Rc::new(Picture::new(simulation, past, explanation.as_ref()));
         Snapshot { picture, steps, preview, explanation }
@@ -68,16 +68,29 @@ impl Workbench {
     }
 }
 
-/// The last decision, unless a newer message is still on its way to the exchange.
-fn latest_routing(past: &[Step]) -> Option<&Rc<Routing>> {
-    past.iter().rev().find_map(|step| match &step.event {
-        Event::Broker(Fact::Routed { routing } | Fact::Unroutable { routing, .. }) => Some(Some(routing)),
-        Event::Sent { .. } => Some(None),
+enum Focus<'a> {
+    Routed(&'a Rc<Routing>),
+    Sent(&'a Message),
+}
+
+/// The last message to be routed or sent or, before the first, the one that is sent next.
+fn in_focus(steps: &[Step], past: usize) -> Option<Focus<'_>> {
+    let (past, future) = steps.split_at(past);
+    past.iter().rev().chain(future.first()).find_map(|step| match &step.event {
+        Event::Broker(Fact::Routed { routing } | Fact::Unroutable { routing, .. }) => {
+            Some(Focus::Routed(routing))
+        }
+        Event::Sent { messages, .. } => Some(Focus::Sent(messages.first()?)),
         _ => None,
-    })?
+    })
 }
 
 impl Explanation {
+    /// A preview is worth showing only where the key can change the outcome.
+    fn preview(routing: Option<Rc<Routing>>, simulation: &Simulation) -> Option<Self> {
+        routing.filter(|it| shows_keys(&it.entry().exchange)).map(|it| Self::new(it, true, simulation))
+    }
+
     fn new(routing: Rc<Routing>, is_preview: bool, simulation: &Simulation) -> Self {
         let order: Vec<_> =
             simulation.scenario().bindings.iter().map(|spec| simulation.binding(spec)).collect();

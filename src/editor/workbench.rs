@@ -210,7 +210,7 @@ impl Workbench {
 
     /// A run that was at rest plays until it rests again. One that is being stepped through stays put.
     fn act_and_play(&mut self, action: Action) {
-        let was_at_rest = self.timeline.simulation().is_at_rest();
+        let was_at_rest = !self.timeline.simulation().has_more_to_tell();
         let sends = matches!(action, Action::Send { .. });
         self.looking_ahead = matches!(&action, Action::Edit(edits) if edits.iter().any(changes_routing));
         self.act(action);

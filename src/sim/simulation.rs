@@ -9,7 +9,7 @@ use super::{
     BindingSpec, Cast, Client, DestinationType, Draft, Event, Flight, Happening, Network, Scenario, Step,
 };
 use crate::{
-    amqp::{ConnectionId, MessageId, Millis, Name},
+    amqp::{ConnectionId, Message, MessageId, Millis, Name},
     broker::{Binding, Broker, Destination, Queue, Routing},
 };
 
@@ -94,6 +94,11 @@ impl Simulation {
         self.steps
     }
 
+    /// Whether another step will come by itself. Unlike [`Simulation::is_at_rest`], it looks ahead.
+    pub fn has_more_to_tell(&self) -> bool {
+        self.clone().step(Millis::MAX).is_some()
+    }
+
     pub fn is_at_rest(&self) -> bool {
         self.untold.is_empty() && self.network.is_at_rest()
     }
@@ -131,8 +136,11 @@ impl Simulation {
 
     /// Where the draft would go if it reached the producer's exchange now.
     pub fn preview(&self, producer: &Name, draft: Draft) -> Option<Routing> {
-        let exchange = self.scenario.address(&self.scenario.producer(producer)?.exchange);
-        self.broker().preview(&exchange.vhost, draft.into_message(MessageId(0), &exchange.name))
+        self.preview_message(&draft.into_message(MessageId(0), &self.scenario.producer(producer)?.exchange))
+    }
+
+    pub fn preview_message(&self, message: &Message) -> Option<Routing> {
+        self.broker().preview(&self.scenario.address(&message.exchange).vhost, message.clone())
     }
 
     /// Roughly how many items a checkpoint has to copy.

@@ -77,8 +77,8 @@ catalogue! {
         "客户端发出请求并等待。`reply_to`指明回复送到哪里，`correlation_id`指明它回答的是哪个请求。"
     }
     rpc_overtake() {
-        "Run a batch. The second reply comes first; how does the client tell which is which?",
-        "一次发两条。第二个回复先到，客户端怎么分清谁是谁？"
+        "Reset, and run a batch. The second reply comes first; how does the client tell?",
+        "重置后一次发两条。第二个回复先到，客户端怎么分清谁是谁？"
     }
     rpc_timeout() { "Set a timeout of 3 seconds and send. What becomes of the late reply?", "把超时设为 3 秒再发送。迟到的回复会怎样？" }
     rpc_kill() { "Kill a server while it works. Does the client ever notice?", "在服务端处理请求时终止它。客户端会察觉吗？" }

@@ -17,7 +17,7 @@ pub use route::Route;
 
 /// Replaces the frame that `index.html` painted with the running page.
 pub fn start() {
-    std::panic::set_hook(Box::new(|panic| report_crash(&panic.to_string())));
+    yew::set_custom_panic_hook(Box::new(|panic| report_crash(&panic.to_string())));
     let root = document().get_element_by_id("app").expect("index.html has the root element");
     yew::Renderer::<app::App>::with_root(root).render();
 }

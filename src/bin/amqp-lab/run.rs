@@ -15,7 +15,9 @@ use crate::io::{self, Console, Failure, Outcome};
 const MAX_STEPS: u64 = 1_000_000;
 
 pub fn play(source: &Path, console: &mut Console) -> Outcome {
-    for step in demonstrate(Rc::new(load(source)?)) {
+    let mut steps = demonstrate(Rc::new(load(source)?)).peekable();
+    steps.peek().ok_or_else(|| Failure::in_file(source, text::cli::nothing_to_send()))?;
+    for step in steps {
         if step.number > MAX_STEPS {
             return Err(Failure::in_file(source, text::cli::endless(MAX_STEPS)));
         }

@@ -1,0 +1,7 @@
+//! Scenarios, timelines and the workbench, without a browser.
+
+mod patterns;
+mod picture;
+mod replay;
+mod scenario_file;
+mod workbench;

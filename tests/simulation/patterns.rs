@@ -1,0 +1,217 @@
+//! Each pattern shows what it is there to show, with its own network delay and with none.
+
+use std::rc::Rc;
+
+use amqp_lab::{
+    amqp::{Millis, Name},
+    analysis::Dispatch,
+    editor::recipes,
+    formats::Pattern,
+    sim::{Action, Draft, Edit, Event, Scenario, Timeline},
+    text::{Language, run::narrate},
+};
+
+struct Run(Timeline);
+
+fn with_and_without_delay(pattern: Pattern) -> [Scenario; 2] {
+    [pattern.scenario(), pattern.scenario().edited(&[Edit::SetDelay(0)]).unwrap()]
+}
+
+fn runs(pattern: Pattern) -> [Run; 2] {
+    with_and_without_delay(pattern).map(|scenario| Run(Timeline::new(Rc::new(scenario))))
+}
+
+impl Run {
+    fn scenario(&self) -> Rc<Scenario> {
+        self.0.simulation().scenario().clone()
+    }
+
+    fn act(&mut self, action: Action) -> &mut Self {
+        self.0.act(action).unwrap();
+        self
+    }
+
+    fn edit(&mut self, edit: Edit) -> &mut Self {
+        self.act(Action::Edit(vec![edit]))
+    }
+
+    fn connect(&mut self, consumer: &'static str, connected: bool) -> &mut Self {
+        self.edit(Edit::SetConnected { consumer: consumer.into(), connected })
+    }
+
+    fn batch(&mut self) -> &mut Self {
+        let producer = &self.scenario().producers[0];
+        self.act(Action::Send { producer: producer.name.clone(), drafts: producer.batch(0) })
+    }
+
+    fn send(&mut self, key: &'static str) -> &mut Self {
+        let drafts = vec![Draft { routing_key: key.into(), ..Draft::default() }];
+        self.act(Action::Send { producer: self.scenario().producers[0].name.clone(), drafts }).rest()
+    }
+
+    fn until(&mut self, time: Millis) -> &mut Self {
+        self.0.run_until(time, usize::MAX);
+        self
+    }
+
+    fn rest(&mut self) -> &mut Self {
+        self.until(Millis::MAX)
+    }
+
+    fn events(&self) -> impl Iterator<Item = Event> {
+        self.0.steps(self.0.span()).map(|step| step.event)
+    }
+
+    fn received(&self, name: &str) -> Vec<u64> {
+        let to_them = |event| match event {
+            Event::Received { client, message, .. } if client.as_str() == name => Some(message.0),
+            _ => None,
+        };
+        self.events().filter_map(to_them).collect()
+    }
+
+    fn ready(&self, queue: &'static str) -> usize {
+        self.0.simulation().queue(&Name::from(queue)).unwrap().ready_count()
+    }
+
+    #[track_caller]
+    fn says(&self, sentence: &str) {
+        let all: Vec<_> =
+            self.0.steps(self.0.span()).map(|step| narrate(&step).plain(Language::English)).collect();
+        assert!(all.iter().any(|said| said.contains(sentence)), "{sentence:?} is not in {all:#?}");
+    }
+}
+
+#[test]
+fn every_pattern_opens_at_rest_with_nothing_to_report() {
+    for pattern in Pattern::ALL {
+        assert!(Timeline::new(Rc::new(pattern.scenario())).is_at_rest(), "{pattern:?}");
+    }
+}
+
+#[test]
+fn messages_wait_for_a_consumer_and_keep_their_order() {
+    for mut run in runs(Pattern::Simple) {
+        run.connect("receiver", false).send("hello").send("hello");
+        assert_eq!(run.ready("hello"), 2);
+        assert_eq!(run.connect("receiver", true).rest().received("receiver"), [1, 2]);
+    }
+}
+
+#[test]
+fn prefetch_one_gives_the_fast_worker_more_and_finishes_sooner() {
+    for scenario in with_and_without_delay(Pattern::Work) {
+        let [round_robin, fair] = Dispatch::BOTH.map(|dispatch| dispatch.trial(&scenario));
+        assert_eq!([round_robin.finished[0].1, round_robin.finished[1].1], [4, 4]);
+        assert_eq!([fair.finished[0].1, fair.finished[1].1], [6, 2]);
+        assert!(fair.took < round_robin.took);
+    }
+}
+
+#[test]
+fn a_killed_worker_s_messages_go_to_the_other() {
+    for mut run in runs(Pattern::Work) {
+        run.batch().until(2000).act(Action::Kill("worker-2".into())).rest();
+        assert_eq!(run.received("worker-1"), [1, 3, 5, 7, 2, 4, 6, 8]);
+        run.says("tasks redelivers message 2 to worker-1");
+    }
+}
+
+#[test]
+fn under_auto_ack_they_are_lost_even_if_still_on_their_way() {
+    for time in [900, 2000] {
+        for mut run in runs(Pattern::Work) {
+            run.edit(Edit::SetAutoAck { consumer: "worker-2".into(), on: true });
+            run.batch().until(time).act(Action::Kill("worker-2".into())).rest();
+            assert_eq!(run.received("worker-1"), [1, 3, 5, 7]);
+            run.says("worker-2 takes messages 2, 4, 6 and 8 with it");
+        }
+    }
+}
+
+#[test]
+fn an_ack_already_sent_is_not_overtaken_by_the_kill() {
+    let [mut run, _] = runs(Pattern::Simple);
+    run.batch().until(3900).says("receiver finishes message 1");
+    assert_eq!(run.act(Action::Kill("receiver".into())).rest().ready("hello"), 0);
+}
+
+#[test]
+fn deliveries_are_acked_as_their_own_consumer_was_set_up() {
+    let [mut run, _] = runs(Pattern::Work);
+    run.batch().until(900).edit(Edit::SetAutoAck { consumer: "worker-1".into(), on: true }).batch().rest();
+    let tasks = run.0.simulation().queue(&"tasks".into()).unwrap();
+    assert_eq!((tasks.ready_count(), tasks.unacked_count(), tasks.consumer_count()), (0, 0, 2));
+    assert_eq!(run.received("worker-1").len() + run.received("worker-2").len(), 16);
+}
+
+#[test]
+fn only_a_durable_queue_keeps_what_its_subscriber_was_away_for() {
+    for mut run in runs(Pattern::PubSub) {
+        run.send("").connect("tablet", true).connect("phone", false).connect("archive", false).send("");
+        run.connect("phone", true).connect("archive", true).send("");
+        assert_eq!(run.received("phone"), [1, 3]);
+        assert_eq!(run.received("archive"), [1, 2, 3]);
+        assert_eq!(run.received("tablet"), [2, 3]);
+    }
+}
+
+#[test]
+fn a_copy_whose_queue_has_gone_is_dropped_with_a_word() {
+    let [mut run, _] = runs(Pattern::PubSub);
+    run.batch().until(900).connect("phone", false).rest().says("Message 1 is dropped: amq.gen-1 went away");
+}
+
+#[test]
+fn direct_routing_goes_by_the_whole_key() {
+    for mut run in runs(Pattern::Routing) {
+        run.send("error").send("info").send("debug").send("");
+        run.edit(Edit::SetMandatory { producer: "shop".into(), on: true }).send("debug");
+        assert_eq!((run.received("pager"), run.received("log-writer")), (vec![1], vec![1, 2]));
+        run.says("logs drops message 3: no binding matches debug.");
+        run.says("shop gets message 5 back");
+    }
+}
+
+#[test]
+fn two_matching_patterns_give_one_copy_and_a_wildcard_must_be_a_word() {
+    for mut run in runs(Pattern::Topic) {
+        run.send("lazy.pink.rabbit").send("lazy").says("A queue gets one copy");
+        let binding = run.scenario().bindings[2].clone();
+        run.edit(Edit::Rebind { binding, key: "lazy#".into() }).send("lazy").send("lazy#");
+        assert_eq!(run.received("vet"), [1, 2, 4]);
+    }
+}
+
+#[test]
+fn replies_overtake_and_are_still_paired() {
+    for mut run in runs(Pattern::Rpc) {
+        run.batch().rest();
+        let pair = |event| {
+            if let Event::Answered { request, reply, .. } = event { Some((request.0, reply.0)) } else { None }
+        };
+        assert_eq!(run.events().filter_map(pair).collect::<Vec<_>>(), [(2, 3), (1, 4)]);
+        run.says("It has overtaken the reply to request 1.");
+    }
+}
+
+#[test]
+fn a_late_reply_is_thrown_away() {
+    for mut run in runs(Pattern::Rpc) {
+        run.edit(Edit::SetTimeout { producer: "client-1".into(), span: 3000 }).send("rpc");
+        run.says("client-1 times out on request 1 after 3.0 s.");
+        run.says("client-1 throws away reply 2");
+    }
+}
+
+#[test]
+fn another_server_answers_for_one_that_died_and_a_new_client_has_its_own_queue() {
+    for mut run in runs(Pattern::Rpc) {
+        run.act(Action::Edit(recipes::add_caller(&run.scenario()).unwrap()));
+        let drafts = vec![run.scenario().producers[2].sample(0)];
+        run.act(Action::Send { producer: "client-3".into(), drafts }).until(2500);
+        run.act(Action::Kill("server-1".into())).rest();
+        run.says("server-2 answers message 1 with message 2, sent to its reply_to amq.gen-3");
+        run.says("client-3 pairs reply 2 with request 1");
+    }
+}

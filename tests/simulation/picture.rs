@@ -1,0 +1,61 @@
+//! However a page is filled, the picture keeps its nodes apart and inside it.
+
+use std::rc::Rc;
+
+use amqp_lab::{
+    editor::picture::{Glyph, Picture, Rect},
+    formats::Pattern,
+    sim::{Action, Simulation},
+};
+use proptest::{prelude::*, sample::Index};
+
+use crate::replay::{gesture, seeded};
+
+fn overlap(a: Rect, b: Rect) -> bool {
+    a.x < b.right() && b.x < a.right() && a.y < b.bottom() && b.y < a.bottom()
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn nodes_stay_apart_and_in_view(
+        pattern in prop::sample::select(&Pattern::ALL[..]),
+        gestures in prop::collection::vec((7..12_u8, any::<Index>()), 0..8),
+    ) {
+        let mut simulation = Simulation::new(Rc::new(pattern.scenario()));
+        for (kind, pick) in gestures {
+            gesture(simulation.scenario(), kind, pick).iter().for_each(|action| simulation.act(action));
+        }
+        let Picture { nodes, size: (width, height), .. } = Picture::new(&simulation, &[], None);
+        for (index, node) in nodes.iter().enumerate() {
+            let rect = node.rect;
+            prop_assert!(rect.x >= 0 && rect.y >= 0 && rect.right() <= width && rect.bottom() <= height, "{node:?}");
+            prop_assert!(nodes[..index].iter().all(|other| !overlap(other.rect, rect)), "{node:?}");
+        }
+    }
+}
+
+#[test]
+fn a_message_that_has_just_left_is_clear_of_every_node() {
+    for pattern in Pattern::ALL {
+        let mut simulation = Simulation::new(Rc::new(pattern.scenario()));
+        let producer = &pattern.scenario().producers[0];
+        simulation.act(&Action::Send { producer: producer.name.clone(), drafts: vec![producer.sample(0)] });
+        let mut checked = 0;
+        while let Some(step) = simulation.step(u64::MAX) {
+            let picture = Picture::new(&simulation, &[], None);
+            for sprite in picture.sprites.iter().filter(|it| matches!(it.glyph, Glyph::Message { .. })) {
+                let (x, y) = sprite.place(step.time as f64);
+                let token = Rect::centred_on_row(x as i32 - 13, y as i32, (26, 26));
+                let has_just_left = sprite.progress(step.time as f64) == 0.0;
+                assert!(
+                    !has_just_left || picture.nodes.iter().all(|node| !overlap(node.rect, token)),
+                    "{pattern:?} {step:?}"
+                );
+                checked += usize::from(has_just_left);
+            }
+        }
+        assert!(checked >= 3, "{pattern:?} shows a message on each of the three legs");
+    }
+}

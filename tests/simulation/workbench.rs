@@ -1,0 +1,138 @@
+//! The transport and the Publish form behave as `docs/architecture.md` says.
+
+use std::rc::Rc;
+
+use amqp_lab::{
+    amqp::MessageId,
+    editor::{Command, Notice, Workbench},
+    formats::Pattern,
+    sim::{Edit, Event},
+};
+
+fn open(pattern: Pattern) -> Workbench {
+    Workbench::new(Rc::new(pattern.scenario()))
+}
+
+/// Gives each command, and lets time pass until nothing moves.
+fn give(workbench: &mut Workbench, commands: impl IntoIterator<Item = Command>) {
+    for command in commands {
+        workbench.apply(command);
+        while workbench.is_moving() {
+            workbench.tick(50.0);
+        }
+    }
+}
+
+fn keys_sent(workbench: &Workbench) -> Vec<String> {
+    let key = |event| {
+        if let Event::Sent { messages, .. } = event {
+            Some(messages[0].routing_key.to_string())
+        } else {
+            None
+        }
+    };
+    workbench.timeline().steps(workbench.timeline().span()).filter_map(|step| key(step.event)).collect()
+}
+
+#[test]
+fn send_at_rest_plays_until_it_rests_again() {
+    let mut workbench = open(Pattern::Simple);
+    give(&mut workbench, [Command::Send]);
+    assert_eq!((workbench.timeline().position(), workbench.clock()), (7, 4400.0));
+}
+
+#[test]
+fn an_edit_leaves_the_page_at_rest_so_that_send_still_plays() {
+    let mut workbench = open(Pattern::Simple);
+    give(
+        &mut workbench,
+        [Edit::SetConnected { consumer: "receiver".into(), connected: false }.into(), Command::Send],
+    );
+    assert_eq!((workbench.timeline().position(), workbench.notice()), (4, None));
+}
+
+#[test]
+fn after_pause_send_only_queues_the_message() {
+    let mut workbench = open(Pattern::Simple);
+    workbench.apply(Command::Send);
+    give(&mut workbench, [Command::PlayOrPause, Command::Send]);
+    assert_eq!((workbench.timeline().position(), workbench.notice()), (2, Some(&Notice::Held)));
+}
+
+#[test]
+fn step_with_nothing_pending_sends_what_was_typed_and_then_the_samples() {
+    let mut workbench = open(Pattern::Routing);
+    give(&mut workbench, [Command::SetKey("typed".into())]);
+    give(&mut workbench, vec![Command::Step; 10]);
+    assert_eq!(keys_sent(&workbench), ["typed", "info", "warning"]);
+}
+
+#[test]
+fn quick_steps_all_count_and_back_undoes_one() {
+    let mut workbench = open(Pattern::Simple);
+    (0..5).for_each(|_| workbench.apply(Command::Step));
+    give(&mut workbench, [Command::Back]);
+    assert_eq!((workbench.timeline().position(), workbench.timeline().span()), (4, 0..=5));
+}
+
+#[test]
+fn a_key_that_is_too_long_is_kept_and_not_sent() {
+    let mut workbench = open(Pattern::Routing);
+    give(&mut workbench, [Command::SetKey("k".repeat(256)), Command::Send]);
+    assert_eq!(workbench.timeline().position(), 0);
+    give(&mut workbench, [Command::Step]);
+    assert_eq!((keys_sent(&workbench), workbench.composer().key.len()), (vec!["error".into()], 256));
+}
+
+#[test]
+fn acting_in_the_past_discards_the_future_and_says_so() {
+    let mut workbench = open(Pattern::Routing);
+    give(&mut workbench, [Command::SetKey("info".into()), Command::Send, Command::Send, Command::Seek(7)]);
+    give(&mut workbench, [Command::SetKey("debug".into()), Command::Send]);
+    assert_eq!(workbench.notice(), Some(&Notice::FutureDiscarded { steps: 7 }));
+    assert_eq!(keys_sent(&workbench), ["info", "debug"]);
+}
+
+#[test]
+fn back_undoes_an_edit_reset_keeps_it_and_restore_forgets_it() {
+    let mut workbench = open(Pattern::Topic);
+    let unbind = Edit::Unbind(workbench.scenario().bindings[0].clone());
+    for (command, bindings) in [
+        (unbind.into(), 2),
+        (Command::Back, 3),
+        (Command::Step, 2),
+        (Command::Reset, 2),
+        (Command::RestoreExample, 3),
+    ] {
+        give(&mut workbench, [command.clone()]);
+        assert_eq!(workbench.scenario().bindings.len(), bindings, "after {command:?}");
+    }
+}
+
+#[test]
+fn a_preview_shows_the_edit_and_changes_nothing() {
+    let mut workbench = open(Pattern::Topic);
+    let binding = workbench.scenario().bindings[0].clone();
+    give(&mut workbench, [Command::Preview(vec![Edit::Rebind { binding, key: "nothing".into() }])]);
+    assert_eq!(workbench.snapshot().preview.unwrap().reached.len(), 1);
+    assert_eq!((workbench.timeline().span(), &**workbench.scenario()), (0..=0, &Pattern::Topic.scenario()));
+}
+
+#[test]
+fn a_routing_is_explained_with_the_bindings_of_its_time() {
+    let mut workbench = open(Pattern::Topic);
+    let unbind = Edit::Unbind(workbench.scenario().bindings[0].clone());
+    give(&mut workbench, [Command::Send, unbind.into(), Command::Back, Command::Step]);
+    let explanation = workbench.snapshot().explanation.unwrap();
+    assert_eq!((explanation.is_preview, explanation.bindings.len()), (false, 3));
+}
+
+#[test]
+fn a_journey_follows_the_timeline_both_ways() {
+    let mut workbench = open(Pattern::Simple);
+    give(&mut workbench, [Command::Send, Command::Send, Command::Pick(Some(MessageId(2)))]);
+    for (position, steps) in [(14, Some(7)), (9, Some(2)), (12, Some(5)), (7, None)] {
+        give(&mut workbench, [Command::Seek(position)]);
+        assert_eq!(workbench.journey().map(|journey| journey.steps().len()), steps);
+    }
+}
