@@ -56,6 +56,10 @@ catalogue! {
     round_robin() { "Round-robin", "轮询" }
     prefetch_one() { "Prefetch 1", "预取 1" }
     pub trial_caption(count) { "The same batch of {count}, run both ways", "同一批{count}条消息，两种方式各跑一遍" }
+    pub auto_ack_has_no_limit() {
+        "Prefetch does not hold back a worker with auto-ack: it takes all that it is offered.",
+        "预取数限制不了自动确认的工作者：给多少它就收多少。"
+    }
     pub time_to_finish() { "All done in", "全部完成用时" }
 
     pub subscribers() { "Subscribers", "订阅者" }

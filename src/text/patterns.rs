@@ -65,7 +65,7 @@ catalogue! {
         "队列用模式来挑选消息：`*`恰好代表一个词，`#`代表零个或多个词。"
     }
     topic_twice() {
-        "Send `lazy.pink.rabbit`. Two bindings of one queue match it. How many copies arrive?",
+        "`lazy.pink.rabbit` matches two bindings of one queue. Do two copies arrive?",
         "发送`lazy.pink.rabbit`。同一个队列有两个绑定与它匹配，会收到几份？"
     }
     topic_zero() { "Type `lazy` alone. How many words does `#` take?", "只输入`lazy`。`#`取了几个词？" }

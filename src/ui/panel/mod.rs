@@ -25,7 +25,8 @@ fn sections(pattern: Pattern) -> &'static [fn(&View) -> Html] {
         Pattern::Simple => &[publish::with_body, subscribers::on_or_off],
         Pattern::Work => &[publish::with_body, dispatch::view, workers::workers],
         Pattern::PubSub => &[publish::with_body, subscribers::view],
-        Pattern::Routing | Pattern::Topic => &[publish::with_key, why::view, bindings::view],
+        Pattern::Routing => &[publish::with_key, bindings::view],
+        Pattern::Topic => &[publish::with_key, why::view, bindings::view],
         Pattern::Rpc => &[publish::with_body, callers::view, workers::servers],
     }
 }

@@ -35,7 +35,7 @@ pub fn with_body(view: &View) -> Html {
                         { for scenario.producers.iter().map(sender) }
                     </div>
                 }
-                { send_row(view, body_box(view)) }
+                { send_row(view, panel::body(), body_box(view)) }
                 if batch > 1 {
                     <button class="wide" onclick={view.on(Command::SendBatch)}>{ view.say(panel::run_batch(batch)) }</button>
                 }
@@ -56,7 +56,7 @@ pub fn with_key(view: &View) -> Html {
         view,
         html! {
             <>
-                { send_row(view, key_box) }
+                { send_row(view, panel::routing_key(), key_box) }
                 if let Some(routing) = &view.snapshot.preview {
                     <p class="hint preview">{ view.say(panel::preview(routing)) }</p>
                 }
@@ -82,10 +82,11 @@ fn form(view: &View, content: Html) -> Html {
     html! { <section class="publish"><h2>{ view.say(panel::publish()) }</h2>{ content }</section> }
 }
 
-fn send_row(view: &View, text_box: Html) -> Html {
+fn send_row(view: &View, label: Phrase, text_box: Html) -> Html {
     html! {
         <>
             <div class="send-row">
+                <span class="hint" aria-hidden="true">{ view.say(label) }</span>
                 { text_box }
                 <button class="primary" onclick={view.on(Command::Send)}>{ view.say(panel::send()) }</button>
             </div>
@@ -116,9 +117,8 @@ fn text_box(view: &View, name: Phrase, value: &str, invalid: bool, change: fn(St
         <input
             type="text"
             class="key"
-            aria-label={&name}
+            aria-label={name}
             aria-invalid={invalid.then_some("true")}
-            placeholder={name}
             spellcheck="false"
             autocapitalize="off"
             value={value.to_owned()}

@@ -23,6 +23,8 @@ use nodes::NodeView;
 
 /// Room around the layout for outlines, focus rings and what falls.
 const MARGIN: i32 = 12;
+/// In per cent. Any smaller and the words could not be read, so a taller picture scrolls.
+const LEAST_SCALE: i32 = 72;
 
 pub fn view(view: &View, moving: NodeRef) -> Html {
     let (picture, language) = (&view.snapshot.picture, view.language);
@@ -33,31 +35,33 @@ pub fn view(view: &View, moving: NodeRef) -> Html {
         Some(Command::Pick(Some(MessageId(token.get_attribute("data-message")?.parse().ok()?))))
     });
     html! {
-        <svg
-            class="picture"
-            role="group"
-            aria-label={view.text(picture::diagram())}
-            viewBox={format!("{0} {0} {width} {height}", -MARGIN)}
-            onpointerdown={move |event| { pick.emit(event); }}
-        >
-            { shapes::rect("broker", picture.broker, 16) }
-            { shapes::text("note start", picture.broker.x + 18, 24, view.text(picture::broker())) }
-            if view.workbench.scenario().has_callers() {
-                { shapes::text("note end", picture.broker.right() - 18, 24, view.text(picture::tag_legend())) }
-            }
-            <g aria-hidden="true">
-                for link in &picture.links {
-                    <LinkView key={format!("{:?}", link.id)} link={link.clone()} {language} />
+        <div class="frame" style={format!("--least-height: {}px", height * LEAST_SCALE / 100)}>
+            <svg
+                class="picture"
+                role="group"
+                aria-label={view.text(picture::diagram())}
+                viewBox={format!("{0} {0} {width} {height}", -MARGIN)}
+                onpointerdown={move |event| { pick.emit(event); }}
+            >
+                { shapes::rect("broker", picture.broker, 16) }
+                { shapes::text("note start", picture.broker.x + 18, 24, view.text(picture::broker())) }
+                if view.workbench.scenario().has_callers() {
+                    { shapes::text("note end", picture.broker.right() - 18, 24, view.text(picture::tag_legend())) }
                 }
-            </g>
-            <g>
-                for node in &picture.nodes {
-                    <NodeView key={node_key(&node.id)} node={node.clone()} {language} />
-                }
-            </g>
-            <g aria-hidden="true">{ for picture.losses.iter().map(|loss| fallen(view, loss)) }</g>
-            <g class="moving" aria-hidden="true" ref={moving} />
-        </svg>
+                <g aria-hidden="true">
+                    for link in &picture.links {
+                        <LinkView key={format!("{:?}", link.id)} link={link.clone()} {language} />
+                    }
+                </g>
+                <g>
+                    for node in &picture.nodes {
+                        <NodeView key={node_key(&node.id)} node={node.clone()} {language} />
+                    }
+                </g>
+                <g aria-hidden="true">{ for picture.losses.iter().map(|loss| fallen(view, loss)) }</g>
+                <g class="moving" aria-hidden="true" ref={moving} />
+            </svg>
+        </div>
     }
 }
 
