@@ -23,8 +23,12 @@ pub fn prefetch(text: &str) -> Result<u16, BadInput> {
 
 /// Seconds, with a fraction if need be, within the limit.
 pub fn seconds(text: &str, limit: Limit) -> Result<Millis, BadInput> {
-    let seconds = ascii_number(text).parse::<f64>().ok().filter(|seconds| *seconds >= 0.0);
-    let span = seconds.map(|seconds| (seconds * 1000.0).round() as Millis);
+    // Read as two whole numbers, because the parser of floats would add 14 KB to the page.
+    let number = ascii_number(text);
+    let (whole, fraction) = number.split_once('.').unwrap_or((&number, ""));
+    let has_digits_only =
+        number.contains(|it: char| it != '.') && fraction.chars().all(|it| it.is_ascii_digit());
+    let span = format!("{whole}{fraction:0<3.3}").parse().ok().filter(|_| has_digits_only);
     span.filter(|span| limit.check(*span).is_ok()).ok_or(BadInput::NotSeconds(limit))
 }
 
@@ -61,8 +65,8 @@ mod tests {
             ["1.5", "１。５", ".25"].map(|text| seconds(text, Limit::WorkTime)),
             [Ok(1500), Ok(1500), Ok(250)]
         );
-        assert_eq!(seconds("0", Limit::Delay), Ok(0));
-        for bad in ["0", "-2", "NaN", "inf", "3601", "1,5"] {
+        assert_eq!(["0", "", "."].map(|text| seconds(text, Limit::Delay).ok()), [Some(0), None, None]);
+        for bad in ["0", "-2", "NaN", "inf", "3601", "1,5", "1.2345x", "1.2.3"] {
             assert_eq!(seconds(bad, Limit::WorkTime), Err(BadInput::NotSeconds(Limit::WorkTime)), "{bad:?}");
         }
     }

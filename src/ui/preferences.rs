@@ -5,8 +5,8 @@ use web_sys::{Storage, Url};
 
 use crate::text::Language;
 
-/// `boot.js` reads these too, before the page is painted.
 const LANGUAGE_KEY: &str = "amqp-lab.v1.language";
+/// `boot.js` reads this one, before the page is painted.
 const THEME_KEY: &str = "amqp-lab.v1.theme";
 
 fn storage() -> Option<Storage> {

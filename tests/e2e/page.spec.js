@@ -49,6 +49,12 @@ test("the theme is remembered", async ({ lab, page }) => {
   await expect(page.locator("body")).toHaveCSS("background-color", "rgb(20, 22, 26)");
 });
 
+test("preferences stored as version 1 still apply", async ({ lab, page }) => {
+  await page.addInitScript(() => Object.assign(localStorage, { "amqp-lab.v1.language": "zh-CN", "amqp-lab.v1.theme": "dark" }));
+  await page.goto("./");
+  await expect(lab.button("使用浅色主题")).toBeVisible();
+});
+
 test("a mistake gets a message beside its field, and loses nothing", async ({ lab, page }) => {
   const long = "键".repeat(86);
   for (const [pattern, field, text, message] of [
