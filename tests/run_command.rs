@@ -44,6 +44,12 @@ fn a_file_saved_on_windows_plays_the_same() {
 }
 
 #[test]
+fn a_name_cannot_steer_the_terminal() {
+    let file = r#"{"version": 1, "producers": [{"name": "\u001b[2J\np", "samples": [{}]}]}"#;
+    assert!(printed(&["-"], file.as_bytes()).starts_with(r"  0.0 s  \u{1b}[2J\np publishes"));
+}
+
+#[test]
 fn bad_input_exits_2_with_its_cause() {
     for (argument, input, cause) in [
         ("fanout", "", "the patterns are simple, work, pubsub, routing, topic, rpc"),

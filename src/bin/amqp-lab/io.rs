@@ -53,6 +53,12 @@ pub fn read(path: &Path) -> Result<String, Failure> {
     text.map_err(unreadable)
 }
 
+pub fn harmless(text: &str) -> String {
+    text.chars()
+        .map(|it| if it.is_control() { it.escape_debug().to_string() } else { it.to_string() })
+        .collect()
+}
+
 pub struct Console {
     pub language: Language,
     output: BufWriter<StdoutLock<'static>>,
@@ -61,6 +67,11 @@ pub struct Console {
 impl Console {
     pub fn new(language: Language) -> Self {
         Self { language, output: BufWriter::new(io::stdout().lock()) }
+    }
+
+    /// A line with users' names in it, whose control characters the terminal must not obey.
+    pub fn say(&mut self, label: impl Display, sentence: &Phrase) -> Result<(), Failure> {
+        self.print(format_args!("{label}  {}", harmless(&sentence.plain(self.language))))
     }
 
     pub fn print(&mut self, line: impl Display) -> Result<(), Failure> {

@@ -69,7 +69,7 @@ fn main() -> ExitCode {
         Ok(status) => status,
         Err(Failure::ReaderLeft) => ExitCode::SUCCESS,
         Err(Failure::Problem(problem)) => {
-            eprintln!("amqp-lab: {}", problem.plain(lang));
+            eprintln!("amqp-lab: {}", io::harmless(&problem.plain(lang)));
             ExitCode::from(2)
         }
     }

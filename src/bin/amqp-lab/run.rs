@@ -22,7 +22,7 @@ pub fn play(source: &Path, console: &mut Console) -> Outcome {
             return Err(Failure::in_file(source, text::cli::endless(MAX_STEPS)));
         }
         let time = text::common::seconds(step.time).plain(console.language);
-        console.print(format_args!("{time:>7}  {}", text::run::narrate(&step).plain(console.language)))?;
+        console.say(format_args!("{time:>7}"), &text::run::narrate(&step))?;
     }
     Ok(ExitCode::SUCCESS)
 }
