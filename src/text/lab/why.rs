@@ -21,7 +21,7 @@ catalogue! {
         "`#` takes nothing: it stands for zero or more words.",
         "`#`一个词也没取：它代表零个或多个词。"
     }
-    several_words(count, words) { "{count} words, {words}", "{count}个词：{words}" }
+    several_words(count, words) { "{words} ({count} words)", "{words}（{count}个词）" }
     no_words() { "no words", "零个词" }
     wildcards_take(count) {
         "The {count} wildcards take the words shown.",
@@ -136,10 +136,10 @@ mod tests {
             story,
             [
                 "The pattern asks for a, and the key has it.",
-                "# first takes all that is left: 3 words, .b.z.",
+                "# first takes all that is left: .b.z (3 words).",
                 "The key has no word left for z.",
-                "So # gives back z and keeps 2 words, .b.",
-                "# takes 2 words, .b. Every word is accounted for, so it matches.",
+                "So # gives back z and keeps .b (2 words).",
+                "# takes .b (2 words). Every word is accounted for, so it matches.",
             ]
         );
     }
