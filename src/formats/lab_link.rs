@@ -57,22 +57,25 @@ pub fn decode(query: &str) -> Result<Sheet, BadLink> {
         _ => return Err(BadLink::Damaged),
     }
     let Wire { patterns, keys, cell: (pattern, key), step, puzzle } =
-        serde_json::from_slice(&unpack(parameter("s=")?)?).map_err(|_| BadLink::Damaged)?;
+        serde_json::from_str(&unpack(parameter("s=")?)?).map_err(|_| BadLink::Damaged)?;
     let keys = puzzle.map_or(keys, |puzzle| Sheet::of_puzzle(puzzle).keys);
     let sheet = Sheet { patterns, keys, chosen: Cell { pattern, key }, step, puzzle };
     sheet.excess().map_or(Ok(sheet), |excess| Err(BadLink::Excess(excess)))
 }
 
-fn unpack(text: &str) -> Result<Vec<u8>, BadLink> {
+fn unpack(text: &str) -> Result<String, BadLink> {
     // A cut can leave half a byte at the end. Without it, zlib is the one to find what is missing.
     let whole_groups = &text.as_bytes()[..text.len() / 4 * 4];
     let packed = BASE64
         .decode(text.as_bytes())
         .or_else(|_| BASE64.decode(whole_groups))
         .map_err(|_| BadLink::Damaged)?;
-    decompress_to_vec_zlib_with_limit(&packed, MAX_UNPACKED_BYTES).map_err(|error| match error.status {
+    let json = decompress_to_vec_zlib_with_limit(&packed, MAX_UNPACKED_BYTES).map_err(|error| match error
+        .status
+    {
         TINFLStatus::FailedCannotMakeProgress | TINFLStatus::NeedsMoreInput => BadLink::CutOff,
         TINFLStatus::HasMoreOutput => BadLink::TooLarge,
         _ => BadLink::Damaged,
-    })
+    })?;
+    String::from_utf8(json).map_err(|_| BadLink::Damaged)
 }

@@ -3,6 +3,7 @@
 use super::Phrase;
 use crate::formats::Pattern;
 
+#[derive(Clone, PartialEq)]
 pub struct Introduction {
     /// For the navigation bar.
     pub short_title: Phrase,

@@ -3,7 +3,7 @@
 //! Patterns are automata over words. Words that no pattern names all behave alike, so one stranger
 //! stands for them and the search is exact. It goes from short keys to long, up to 255 bytes.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use super::{Token, fits, matches, tokens};
 use crate::amqp::Name;
@@ -33,7 +33,7 @@ const MAX_COST: usize = Name::MAX_BYTES + 1;
 /// One empty word would be written as the empty key, which has no words: there is no such key.
 const LONE_EMPTY_WORD: usize = 1;
 
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 struct State {
     /// One place in each pattern that must match: a key needs only one way through.
     inside: [usize; 2],
@@ -125,7 +125,7 @@ impl<'a> Places<'a> {
         let mut keys = vec![(0, "")];
         let mut buckets = vec![Vec::new(); MAX_COST + 1];
         buckets[0].push((State { inside, outside: self.settled(outside), stage: 0 }, 0));
-        let mut seen = BTreeSet::new();
+        let mut seen = HashSet::new();
 
         for cost in 0..=MAX_COST {
             while let Some((state, key)) = buckets[cost].pop() {

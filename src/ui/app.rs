@@ -6,14 +6,16 @@ use gloo::{events::EventListener, utils::document};
 use yew::prelude::*;
 
 use super::{
-    Route, header, preferences,
+    Route, header,
+    lab::{LabScreen, SharedLab},
+    preferences,
     words::Words,
     workbench::{Shared, WorkbenchScreen},
 };
 use crate::{
     editor::Workbench,
-    formats::Pattern,
-    text::{Language, Phrase, page, patterns},
+    formats::{Pattern, lab_link},
+    text::{Language, Phrase, lab, page, patterns},
 };
 
 pub enum Message {
@@ -27,6 +29,9 @@ pub struct App {
     language: Language,
     /// Each pattern's page is found again as it was left.
     workbenches: RefCell<BTreeMap<Pattern, Shared>>,
+    lab: SharedLab,
+    /// The last topology made in the lab, with its query.
+    lab_topology: RefCell<Option<(String, Shared)>>,
     _navigation: EventListener,
 }
 
@@ -41,6 +46,8 @@ impl Component for App {
             route: Route::current(),
             language: preferences::language(),
             workbenches: RefCell::default(),
+            lab: SharedLab::default(),
+            lab_topology: RefCell::default(),
             _navigation: EventListener::new(&gloo::utils::window(), "hashchange", navigated),
         }
     }
@@ -77,6 +84,8 @@ impl App {
     fn title(&self) -> Phrase {
         match &self.route {
             Route::Pattern(pattern) => patterns::introduce(*pattern).title,
+            Route::Lab => lab::page::title(),
+            Route::LabTopology(_) => lab::page::introduce_topology().title,
             Route::Unknown => page::no_such_page(),
         }
     }
@@ -87,14 +96,37 @@ impl App {
             Route::Pattern(pattern) => {
                 let open = || Shared::new(Workbench::new(Rc::new(pattern.scenario())));
                 let workbench = self.workbenches.borrow_mut().entry(pattern).or_insert_with(open).clone();
-                html! { <WorkbenchScreen key={pattern.name()} {workbench} {pattern} {language} /> }
+                let introduction = patterns::introduce(pattern);
+                html! { <WorkbenchScreen key={pattern.name()} {workbench} {pattern} {introduction} {language} /> }
             }
-            Route::Unknown => html! {
-                <main class="message-page">
-                    <h1>{ language.say(page::no_such_page()) }</h1>
-                    <a href="#/">{ language.say(page::go_to_first_page()) }</a>
-                </main>
+            Route::Lab => html! { <LabScreen lab={self.lab.clone()} {language} /> },
+            Route::LabTopology(ref query) => match self.lab_topology(query) {
+                Ok(workbench) => {
+                    let introduction = lab::page::introduce_topology();
+                    html! { <WorkbenchScreen key={query.as_str()} {workbench} pattern={Pattern::Topic} {introduction} {language} /> }
+                }
+                Err(problem) => self.dead_end(lab::advice::bad_link(problem), Route::Lab, lab::page::title()),
             },
+            Route::Unknown => self.dead_end(page::no_such_page(), Route::Unknown, page::go_to_first_page()),
+        }
+    }
+
+    fn lab_topology(&self, query: &str) -> Result<Shared, lab_link::BadLink> {
+        let mut last = self.lab_topology.borrow_mut();
+        if let Some((_, workbench)) = last.as_ref().filter(|(known, _)| known == query) {
+            return Ok(workbench.clone());
+        }
+        let workbench = Shared::new(Workbench::new(Rc::new(lab_link::decode(query)?.scenario())));
+        *last = Some((query.into(), workbench.clone()));
+        Ok(workbench)
+    }
+
+    fn dead_end(&self, problem: Phrase, way_out: Route, label: Phrase) -> Html {
+        html! {
+            <main class="message-page">
+                <h1>{ self.language.say(problem) }</h1>
+                <a href={way_out.href()}>{ self.language.say(label) }</a>
+            </main>
         }
     }
 }

@@ -11,12 +11,12 @@ use super::{
 };
 use crate::{
     formats::Pattern,
-    text::{Language, Phrase, page, patterns},
+    text::{Language, Phrase, lab, page, patterns},
 };
 
 pub fn view(current: &Route, language: Language, app: &Scope<App>) -> Html {
     let tab = |route: Route, title: Phrase| {
-        html! { <a href={route.href()} aria-current={(route == *current).then_some("page")}>{ language.say(title) }</a> }
+        html! { <a href={route.href()} aria-current={(route == current.tab()).then_some("page")}>{ language.say(title) }</a> }
     };
     let theme = if preferences::is_dark() { page::use_light_theme() } else { page::use_dark_theme() };
     html! {
@@ -24,6 +24,8 @@ pub fn view(current: &Route, language: Language, app: &Scope<App>) -> Html {
             <a class="brand" href="#/">{ "AMQP Lab" }</a>
             <nav aria-label={language.text(page::pages())}>
                 { for Pattern::ALL.map(|it| tab(Route::Pattern(it), patterns::introduce(it).short_title)) }
+                <span class="divider" />
+                { tab(Route::Lab, lab::page::title()) }
             </nav>
             <button class="quiet" onclick={app.callback(|_| Message::SwitchLanguage)}>
                 { language.say(page::other_language()) }

@@ -3,6 +3,7 @@
 mod app;
 mod field;
 mod header;
+mod lab;
 mod panel;
 mod preferences;
 mod route;

@@ -1,13 +1,15 @@
-//! The language and the theme, which the browser remembers if it may.
+//! The language, the theme and the solved puzzles, which the browser remembers if it may.
 
 use gloo::utils::{document_element, window};
 use web_sys::{Storage, Url};
 
-use crate::text::Language;
+use crate::{editor::lab::Puzzle, text::Language};
 
 const LANGUAGE_KEY: &str = "amqp-lab.v1.language";
 /// `boot.js` reads this one, before the page is painted.
 const THEME_KEY: &str = "amqp-lab.v1.theme";
+
+const PUZZLES_KEY: &str = "amqp-lab.v1.solved-puzzles";
 
 fn storage() -> Option<Storage> {
     window().local_storage().ok().flatten()
@@ -63,4 +65,13 @@ pub fn switch_theme() {
     let theme = if is_dark() { "light" } else { "dark" };
     remember(THEME_KEY, theme);
     let _ = document_element().set_attribute("data-theme", theme);
+}
+
+pub fn solved_puzzles() -> Vec<Puzzle> {
+    let stored = storage().and_then(|storage| storage.get_item(PUZZLES_KEY).ok().flatten());
+    stored.and_then(|names| serde_json::from_str(&names).ok()).unwrap_or_default()
+}
+
+pub fn remember_solved_puzzles(puzzles: &[Puzzle]) {
+    remember(PUZZLES_KEY, &serde_json::to_string(puzzles).unwrap_or_default());
 }

@@ -5,6 +5,10 @@ use crate::formats::Pattern;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Route {
     Pattern(Pattern),
+    /// The wildcard lab, which keeps its state in the [`query`] itself.
+    Lab,
+    /// The lab's patterns on the workbench, with the lab's query.
+    LabTopology(String),
     Unknown,
 }
 
@@ -14,18 +18,34 @@ impl Route {
     }
 
     pub fn parse(hash: &str) -> Self {
+        let (hash, query) = hash.split_once('?').unwrap_or((hash, ""));
         let path = hash.trim_start_matches('#').trim_matches('/');
         match path.split_once('/') {
             None if path.is_empty() => Self::Pattern(Pattern::Simple),
             Some(("pattern", name)) => Pattern::named(name).map_or(Self::Unknown, Self::Pattern),
+            None if path == "topics" => Self::Lab,
+            Some(("topics", "run")) => Self::LabTopology(query.into()),
             _ => Self::Unknown,
         }
+    }
+
+    /// The entry of the navigation bar that this page belongs under.
+    pub fn tab(&self) -> Self {
+        if let Self::LabTopology(_) = self { Self::Lab } else { self.clone() }
     }
 
     pub fn href(&self) -> String {
         match self {
             Self::Pattern(pattern) => format!("#/pattern/{}", pattern.name()),
+            Self::Lab => "#/topics".into(),
+            Self::LabTopology(query) => format!("#/topics/run?{query}"),
             Self::Unknown => "#/".into(),
         }
     }
+}
+
+/// What follows a `?` after the `#`, if anything does.
+pub fn query() -> Option<String> {
+    let hash = gloo::utils::window().location().hash().ok()?;
+    hash.split_once('?').map(|(_, query)| query.to_owned()).filter(|query| !query.is_empty())
 }

@@ -1,5 +1,6 @@
 //! The wildcard lab: a sheet of patterns and keys, and the gestures that change it.
 
+mod comparison;
 mod grid;
 mod list;
 mod puzzle;
@@ -8,6 +9,7 @@ mod topology;
 
 use std::rc::Rc;
 
+pub use comparison::Comparison;
 pub use grid::{Advice, Answer, Answers, Concern, Grid};
 pub use list::is_list;
 pub use puzzle::{Puzzle, Standing, Task};
@@ -32,6 +34,8 @@ pub enum Gesture {
     },
     FixAll,
     Clear,
+    /// From a link. It can be undone like any other change.
+    Load(Sheet),
     Open(Puzzle),
     LeavePuzzle,
     Undo,
@@ -51,7 +55,6 @@ pub enum Notice {
     Refused(Excess),
 }
 
-#[derive(Clone, Default)]
 pub struct Lab {
     sheet: Sheet,
     grid: Grid,
@@ -62,12 +65,19 @@ pub struct Lab {
     notice: Option<Notice>,
 }
 
+impl Default for Lab {
+    fn default() -> Self {
+        Self::new(Sheet::example())
+    }
+}
+
 impl Lab {
     /// The sheet must be within the limits.
-    pub fn new(sheet: Sheet) -> Self {
-        let mut lab = Self::default();
-        lab.show(sheet);
-        lab
+    pub fn new(mut sheet: Sheet) -> Self {
+        sheet.keep_choice_inside();
+        let mut grid = Grid::default();
+        grid.update(&sheet);
+        Self { sheet, grid, past: Vec::new(), typing_in: None, shelved: None, notice: None }
     }
 
     pub fn sheet(&self) -> &Sheet {
@@ -131,6 +141,10 @@ impl Lab {
                 }
             }
             Gesture::Clear => next = next.puzzle.map(Sheet::of_puzzle).unwrap_or_default(),
+            Gesture::Load(sheet) if !self.can_undo() && self.sheet == Sheet::example() => {
+                return self.show(sheet);
+            }
+            Gesture::Load(sheet) => next = sheet,
             Gesture::Open(puzzle) => next = Sheet::of_puzzle(puzzle),
             Gesture::LeavePuzzle => next = self.shelved.clone().unwrap_or_else(Sheet::example),
         }
@@ -161,8 +175,7 @@ impl Lab {
         sheet.keep_choice_inside();
         self.grid.update(&sheet);
         let last = std::mem::replace(&mut self.sheet, sheet);
-        // A new lab has had no sheet of the user's yet.
-        if last.puzzle.is_none() && self.sheet.puzzle.is_some() && self.can_undo() {
+        if last.puzzle.is_none() && self.sheet.puzzle.is_some() {
             self.shelved = Some(last);
         }
     }

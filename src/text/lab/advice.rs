@@ -1,6 +1,6 @@
 //! Warnings about patterns and keys, and what the lab refuses.
 
-use super::{entry, paragraph};
+use super::{brief, paragraph};
 use crate::{
     amqp::Name,
     editor::lab::{Concern, Excess, MAX_ENTRY_BYTES, Notice, Side},
@@ -139,14 +139,4 @@ fn count(side: Side, count: usize) -> Phrase {
         Side::Pattern => patterns(count),
         Side::Key => keys(count),
     }
-}
-
-/// Long text is known by its two ends.
-fn brief(side: Side, text: &str) -> Arg {
-    const END: usize = 20;
-    if text.len() <= 3 * END {
-        return entry(side, text);
-    }
-    let (start, end) = (text.floor_char_boundary(END), text.floor_char_boundary(text.len() - END));
-    entry(side, &format!("{}…{}", &text[..start], &text[end..]))
 }

@@ -30,17 +30,34 @@ pub fn visible(text: &str) -> String {
     shown
 }
 
-/// A pattern or a key, as a part of a sentence.
-pub fn entry(side: Side, text: &str) -> Arg {
+pub fn empty(side: Side) -> Phrase {
     match side {
-        Side::Pattern if text.is_empty() => empty_pattern().into(),
-        Side::Pattern => Arg::code(&visible(text)),
-        Side::Key => common::key(&visible(text)),
+        Side::Pattern => empty_pattern(),
+        Side::Key => common::empty_key(),
     }
 }
 
+/// A pattern or a key, as a part of a sentence.
+pub fn entry(side: Side, text: &str) -> Arg {
+    if text.is_empty() { empty(side).into() } else { Arg::code(&visible(text)) }
+}
+
+pub fn brief(side: Side, text: &str) -> Arg {
+    entry(side, &abridged(text))
+}
+
+/// Long text is known by its two ends.
+pub fn abridged(text: &str) -> String {
+    const END: usize = 20;
+    if text.len() <= 3 * END {
+        return text.into();
+    }
+    let (start, end) = (text.floor_char_boundary(END), text.floor_char_boundary(text.len() - END));
+    format!("{}…{}", &text[..start], &text[end..])
+}
+
 fn word(text: &str) -> Arg {
-    if text.is_empty() { empty_word().into() } else { Arg::code(&visible(text)) }
+    if text.is_empty() { empty_word().into() } else { Arg::code(&visible(&abridged(text))) }
 }
 
 /// The sentences one after another, if there are any.

@@ -1,6 +1,6 @@
 //! How patterns relate. A sentence with a proof is followed by its key.
 
-use super::entry;
+use super::brief;
 use crate::{
     editor::lab::Side,
     text::{Arg, Phrase},
@@ -39,7 +39,7 @@ catalogue! {
 }
 
 pub fn relation<'a>(first: &str, second: &str, relation: &'a Relation) -> (Phrase, Option<&'a str>) {
-    let (first, second) = (entry(Side::Pattern, first), entry(Side::Pattern, second));
+    let (first, second) = (brief(Side::Pattern, first), brief(Side::Pattern, second));
     match relation {
         Relation::Equal => (equal(first, second), None),
         Relation::Covers { extra } => (covers(first, second), Some(extra)),
@@ -52,7 +52,7 @@ pub fn relation<'a>(first: &str, second: &str, relation: &'a Relation) -> (Phras
 
 /// A pattern that is needed calls for no remark.
 pub fn need(patterns: &[&str], index: usize, need: &Need) -> Option<Phrase> {
-    let name = |index: usize| entry(Side::Pattern, patterns[index]);
+    let name = |index: usize| brief(Side::Pattern, patterns[index]);
     match need {
         Need::Needed { .. } => None,
         Need::Redundant { by } => Some(redundant(name(index), Arg::list(by.iter().copied().map(name)))),

@@ -13,6 +13,7 @@ catalogue! {
     pub pattern_row() { "pattern", "模式" }
     pub empty() { "empty", "空" }
     pub nothing() { "nothing", "不取词" }
+    pub words_between(count) { "{count} more words", "另外{count}个词" }
 
     same_word(word) { "The pattern asks for {word}, and the key has it.", "模式要求{word}，路由键里正是它。" }
     star_takes(word) { "`*` takes exactly one word, {word}.", "`*`恰好取一个词：{word}。" }
@@ -52,6 +53,7 @@ catalogue! {
         "A wildcard inside a word is an ordinary character.",
         "写在词里面的通配符只是普通字符。"
     }
+    pub only_case() { "Only letter case keeps them apart.", "只是因为大小写不同。" }
     all_used() { "Every word is accounted for, so it matches.", "每个词都对上了，所以匹配。" }
     both_empty() { "Neither has any words, so it matches.", "两边都没有词，所以匹配。" }
 }

@@ -12,7 +12,7 @@ mod workers;
 
 use yew::prelude::*;
 
-use super::workbench::View;
+use super::{lab::LinkToLab, workbench::View};
 use crate::{
     editor::Command,
     formats::Pattern,
@@ -26,7 +26,7 @@ fn sections(pattern: Pattern) -> &'static [fn(&View) -> Html] {
         Pattern::Work => &[publish::with_body, dispatch::view, workers::workers],
         Pattern::PubSub => &[publish::with_body, subscribers::view],
         Pattern::Routing => &[publish::with_key, bindings::view],
-        Pattern::Topic => &[publish::with_key, why::view, bindings::view],
+        Pattern::Topic => &[publish::with_key, why::view, bindings::view, link_to_lab],
         Pattern::Rpc => &[publish::with_body, callers::view, workers::servers],
     }
 }
@@ -41,6 +41,10 @@ pub fn view(view: &View, pattern: Pattern) -> Html {
             { message::view(view) }
         </aside>
     }
+}
+
+fn link_to_lab(view: &View) -> Html {
+    html! { <LinkToLab scenario={view.workbench.scenario().clone()} language={view.language} /> }
 }
 
 fn more_settings(view: &View) -> Html {

@@ -20,7 +20,7 @@ use super::{
 use crate::{
     editor::{Command, Snapshot, Workbench},
     formats::Pattern,
-    text::{Language, Phrase, page, patterns},
+    text::{Language, Phrase, page, patterns::Introduction},
 };
 use events::EventList;
 
@@ -66,8 +66,9 @@ impl View<'_> {
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub workbench: Shared,
-    /// Chooses the heading and the panels.
+    /// Chooses the panels.
     pub pattern: Pattern,
+    pub introduction: Introduction,
     pub language: Language,
 }
 
@@ -128,7 +129,7 @@ impl Component for WorkbenchScreen {
     }
 
     fn view(&self, context: &Context<Self>) -> Html {
-        let Props { workbench, pattern, language } = context.props();
+        let Props { workbench, pattern, introduction, language } = context.props();
         let workbench = workbench.0.borrow();
         let view = View {
             workbench: &workbench,
@@ -136,7 +137,7 @@ impl Component for WorkbenchScreen {
             language: *language,
             command: &self.command,
         };
-        let introduction = patterns::introduce(*pattern);
+        let introduction = introduction.clone();
         html! {
             <main class="workbench">
                 <section class="stage">

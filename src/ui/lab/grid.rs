@@ -1,0 +1,163 @@
+//! The grid of keys against patterns. Only the rows near the visible ones are in the page.
+
+use web_sys::Element;
+use yew::prelude::*;
+
+use super::{
+    Message,
+    entry::{add_box, heading, tab_stop},
+    view::{Target, View},
+};
+use crate::{
+    editor::lab::{Answer, Cell, Gesture, Grid, Sheet, Side},
+    text::{
+        Arg,
+        lab::{self, page},
+    },
+};
+
+const ROW_HEIGHT: usize = 40;
+/// More than the tallest grid that the style sheet allows, with a margin on each side.
+const ROWS_DRAWN: usize = 30;
+/// The drawn rows move on by this many at a time.
+const STRIDE: usize = 4;
+const PAGE_OF_ROWS: usize = 10;
+
+pub fn view(view: &View) -> Html {
+    let Sheet { patterns, keys, chosen, .. } = view.sheet;
+    let widest = keys.iter().map(|key| key.len()).max().unwrap_or_default().clamp(14, 30);
+    let onscroll = view.send.reform(|event: Event| {
+        let top = event.target_unchecked_into::<Element>().scroll_top();
+        Message::Scrolled(top as usize / ROW_HEIGHT / STRIDE * STRIDE)
+    });
+    html! {
+        <div class="grid" style={format!("--row:{ROW_HEIGHT}px;--widest-key:{widest}ch")} {onscroll}>
+            <table aria-label={view.text(page::grid())} aria-rowcount={(keys.len() + 2).to_string()}>
+                <thead>
+                    <tr aria-rowindex="1">
+                        <td class="corner">{ view.say(page::corner()) }</td>
+                        <>{ for (0..patterns.len()).map(|index| heading(view, Side::Pattern, index)) }</>
+                        <td class="add">{ add_box(view, Side::Pattern) }</td>
+                    </tr>
+                </thead>
+                <tbody onclick={on_click(view)} onkeydown={on_arrow(view, *chosen)}>{ rows(view) }</tbody>
+                { (!view.sheet.is_locked(Side::Key)).then(|| last_row(view)) }
+            </table>
+        </div>
+    }
+}
+
+/// The chosen row is always drawn, so that it can keep the keyboard.
+fn rows(view: &View) -> Html {
+    let Sheet { patterns, keys, chosen, .. } = view.sheet;
+    let first = view.desk.top_row.saturating_sub(STRIDE).min(keys.len().saturating_sub(ROWS_DRAWN));
+    let names: Vec<_> = patterns.iter().map(|pattern| lab::entry(Side::Pattern, pattern)).collect();
+    let draft = &view.desk.drafts[Side::Pattern as usize];
+    let draft = (!draft.is_empty()).then(|| Grid::try_pattern(draft));
+
+    let mut rows = Vec::new();
+    let mut drawn_to = 0;
+    for key in (0..keys.len()).filter(|key| (first..first + ROWS_DRAWN).contains(key) || *key == chosen.key) {
+        rows.extend(gap(drawn_to, key));
+        drawn_to = key + 1;
+        let name = lab::entry(Side::Key, &keys[key]);
+        let cells =
+            names.iter().enumerate().map(|(pattern, it)| cell(view, Cell { pattern, key }, it, &name));
+        rows.push(html! {
+            <tr {key} aria-rowindex={(key + 2).to_string()} data-key={key.to_string()}>
+                { heading(view, Side::Key, key) }
+                <>{ for cells }</>
+                { preview(draft.as_ref().map(|answer| answer(&keys[key]))) }
+            </tr>
+        });
+    }
+    rows.extend(gap(drawn_to, keys.len()));
+    rows.into_iter().collect()
+}
+
+/// Stands in for rows that are not drawn.
+fn gap(from: usize, to: usize) -> Option<Html> {
+    let height = format!("height:{}px", (to - from) * ROW_HEIGHT);
+    (from < to).then(|| html! { <tr key={format!("gap{from}")} style={height} aria-hidden="true" /> })
+}
+
+fn cell(view: &View, cell: Cell, pattern: &Arg, key: &Arg) -> Html {
+    let answer = view.lab.grid().row(cell.key).of(cell.pattern);
+    let name = if answer == Answer::Match { page::matches } else { page::does_not_match };
+    let (class, mark) = look(answer);
+    let is_chosen = cell == view.sheet.chosen;
+    html! {
+        <td
+            {class}
+            id={is_chosen.then_some(Target::Cell.id())}
+            tabindex={tab_stop(is_chosen)}
+            aria-current={is_chosen.then_some("true")}
+            aria-label={view.text(name(key.clone(), pattern.clone()))}
+            data-pattern={cell.pattern.to_string()}
+        >
+            { mark }
+        </td>
+    }
+}
+
+fn last_row(view: &View) -> Html {
+    let draft = &view.desk.drafts[Side::Key as usize];
+    let answers = (!draft.is_empty()).then(|| view.lab.grid().try_key(draft));
+    html! {
+        <tfoot>
+            <tr aria-rowindex={(view.sheet.keys.len() + 2).to_string()}>
+                <td class="add">{ add_box(view, Side::Key) }</td>
+                <>{ for (0..view.sheet.patterns.len()).map(|pattern| preview(answers.map(|it| it.of(pattern)))) }</>
+                <td />
+            </tr>
+        </tfoot>
+    }
+}
+
+/// The answer for what is still being typed.
+fn preview(answer: Option<Answer>) -> Html {
+    let (class, mark) = answer.map(look).unwrap_or_default();
+    html! { <td {class}>{ mark }</td> }
+}
+
+fn look(answer: Answer) -> (&'static str, &'static str) {
+    match answer {
+        Answer::Match => ("yes", "✓"),
+        Answer::Miss => ("", "×"),
+        Answer::MissByCase => ("warned", "× Aa"),
+    }
+}
+
+/// One handler serves all the cells.
+fn on_click(view: &View) -> Callback<MouseEvent> {
+    view.send_if(|event: MouseEvent| {
+        let cell: Element = event.target_dyn_into()?;
+        let number = |element: &Element, name| element.get_attribute(name)?.parse().ok();
+        let cell = Cell {
+            pattern: number(&cell, "data-pattern")?,
+            key: number(&cell.parent_element()?, "data-key")?,
+        };
+        Some(Gesture::Choose(cell).into())
+    })
+}
+
+fn on_arrow(view: &View, Cell { pattern, key }: Cell) -> Callback<KeyboardEvent> {
+    view.send_if(move |event: KeyboardEvent| {
+        event.target_dyn_into::<Element>()?.get_attribute("data-pattern")?;
+        let far = event.ctrl_key() || event.meta_key();
+        let (pattern, key) = match event.key().as_str() {
+            _ if event.alt_key() => return None,
+            "ArrowLeft" => (pattern.saturating_sub(1), key),
+            "ArrowRight" => (pattern + 1, key),
+            "ArrowUp" => (pattern, key.saturating_sub(1)),
+            "ArrowDown" => (pattern, key + 1),
+            "PageUp" => (pattern, key.saturating_sub(PAGE_OF_ROWS)),
+            "PageDown" => (pattern, key + PAGE_OF_ROWS),
+            "Home" => (0, if far { 0 } else { key }),
+            "End" => (usize::MAX, if far { usize::MAX } else { key }),
+            _ => return None,
+        };
+        event.prevent_default();
+        Some(Message::Gesture(Gesture::Choose(Cell { pattern, key }), Some(Target::Cell)))
+    })
+}

@@ -1,0 +1,194 @@
+//! The wildcard lab's screen.
+
+mod address;
+mod entry;
+mod grid;
+mod puzzles;
+mod relations;
+mod trie;
+mod view;
+mod warnings;
+mod why;
+
+use std::{cell::RefCell, rc::Rc};
+
+use gloo::{events::EventListener, timers::callback::Timeout};
+use yew::prelude::*;
+
+use super::preferences;
+use crate::{
+    editor::lab::{Comparison, Gesture, Lab, Notice, Side, Standing},
+    formats::lab_link::BadLink,
+    text::{
+        Language,
+        lab::{advice, page},
+    },
+};
+pub use address::LinkToLab;
+use view::{Desk, Target, View};
+
+/// A lab that outlives its screen.
+#[derive(Clone, Default)]
+pub struct SharedLab(Rc<RefCell<Lab>>);
+
+impl PartialEq for SharedLab {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub lab: SharedLab,
+    pub language: Language,
+}
+
+#[derive(Clone)]
+pub enum Message {
+    /// A gesture, and where the keyboard goes after it if what had it may be gone.
+    Gesture(Gesture, Option<Target>),
+    Draft(Side, String),
+    AddDraft(Side),
+    Scrolled(usize),
+    MorePairs,
+    DrawLargeTrie,
+    ReadAddress,
+    WriteAddress,
+    Run,
+}
+
+impl From<Gesture> for Message {
+    fn from(gesture: Gesture) -> Self {
+        Self::Gesture(gesture, None)
+    }
+}
+
+/// Browsers limit how often the address may change, so a held key writes it only at the end.
+const ADDRESS_DELAY_MS: u32 = 250;
+
+pub struct LabScreen {
+    desk: Desk,
+    comparison: Comparison,
+    bad_link: Option<BadLink>,
+    send: Callback<Message>,
+    to_focus: Option<Target>,
+    reveals_choice: bool,
+    reveals_step: bool,
+    address_due: Option<Timeout>,
+    _navigation: EventListener,
+}
+
+impl Component for LabScreen {
+    type Message = Message;
+    type Properties = Props;
+
+    fn create(context: &Context<Self>) -> Self {
+        let link = context.link().clone();
+        let navigated = move |_: &Event| link.send_message(Message::ReadAddress);
+        let mut screen = Self {
+            desk: Desk::new(preferences::solved_puzzles()),
+            comparison: Comparison::default(),
+            bad_link: None,
+            send: context.link().callback(|message| message),
+            to_focus: None,
+            reveals_choice: false,
+            reveals_step: false,
+            address_due: None,
+            _navigation: EventListener::new(&gloo::utils::window(), "hashchange", navigated),
+        };
+        Component::update(&mut screen, context, Message::ReadAddress);
+        screen
+    }
+
+    fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
+        let lab = &mut *context.props().lab.0.borrow_mut();
+        match message {
+            Message::Gesture(gesture, focus) => {
+                self.to_focus = focus;
+                self.apply(lab, gesture);
+            }
+            Message::Draft(side, text) => self.desk.drafts[side as usize] = text,
+            Message::AddDraft(side) => {
+                self.apply(lab, Gesture::AddList(side, self.desk.drafts[side as usize].clone()));
+                if !matches!(lab.notice(), Some(Notice::Refused(_))) {
+                    self.desk.drafts[side as usize].clear();
+                }
+            }
+            Message::Scrolled(row) if row == self.desk.top_row => return false,
+            Message::Scrolled(row) => self.desk.top_row = row,
+            Message::MorePairs => self.desk.pairs_shown += relations::PAIRS_A_TIME,
+            Message::DrawLargeTrie => self.desk.draws_large_trie = true,
+            Message::ReadAddress => {
+                self.address_due = None;
+                self.bad_link = address::read_into(lab).err();
+                (self.reveals_choice, self.reveals_step) = (true, true);
+            }
+            Message::WriteAddress => {
+                if self.address_due.take().is_some() {
+                    address::write(lab.sheet());
+                }
+                return false;
+            }
+            Message::Run => address::run(lab.sheet()),
+        }
+        self.comparison.update(lab.sheet(), self.desk.pairs_shown);
+        true
+    }
+
+    fn view(&self, context: &Context<Self>) -> Html {
+        let Props { lab, language } = context.props();
+        let lab = &*lab.0.borrow();
+        let view = &View { lab, sheet: lab.sheet(), desk: &self.desk, language: *language, send: &self.send };
+        html! {
+            <main class="lab" onchange={view.send(Message::WriteAddress)}>
+                <header>
+                    <h1>{ view.say(page::title()) }</h1>
+                    <p class="hint">{ view.say(page::purpose()) }</p>
+                    <div class="actions">
+                        { puzzles::door(view) }
+                        { view.button("primary", page::run(), Message::Run) }
+                    </div>
+                </header>
+                <div class="sheet">
+                    { self.bad_link.map(|it| html! { <p class="warning" role="alert">{ view.say(advice::bad_link(it)) }</p> }) }
+                    <section>{ grid::view(view) }{ warnings::view(view) }</section>
+                </div>
+                <div class="beside">{ puzzles::view(view) }{ why::view(view) }</div>
+                <div class="insights">{ relations::view(view, &self.comparison) }{ trie::view(view) }</div>
+            </main>
+        }
+    }
+
+    fn rendered(&mut self, _: &Context<Self>, _: bool) {
+        if std::mem::take(&mut self.reveals_choice) {
+            Target::Cell.reveal();
+        }
+        if let Some(target) = self.to_focus.take() {
+            target.focus();
+        }
+        if std::mem::take(&mut self.reveals_step) {
+            why::reveal_step();
+        }
+    }
+}
+
+impl LabScreen {
+    fn apply(&mut self, lab: &mut Lab, gesture: Gesture) {
+        let repeats = matches!(gesture, Gesture::Type(..) | Gesture::Choose(_) | Gesture::Step(_));
+        (self.reveals_choice, self.reveals_step) = (!repeats, true);
+        lab.apply(gesture);
+        self.bad_link = None;
+
+        if repeats {
+            let send = self.send.clone();
+            self.address_due = Some(Timeout::new(ADDRESS_DELAY_MS, move || send.emit(Message::WriteAddress)));
+        } else {
+            address::write(lab.sheet());
+        }
+        let solved = lab.sheet().puzzle.filter(|_| lab.standing() == Some(Standing::Solved));
+        if let Some(puzzle) = solved.filter(|it| !self.desk.solved.contains(it)) {
+            self.desk.solved.push(puzzle);
+            preferences::remember_solved_puzzles(&self.desk.solved);
+        }
+    }
+}

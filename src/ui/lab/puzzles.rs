@@ -1,0 +1,76 @@
+//! The open puzzle's task and standing, and the way to the others.
+
+use yew::prelude::*;
+
+use super::{
+    Message,
+    view::{Target, View, div},
+};
+use crate::{
+    editor::lab::{Gesture, Puzzle, Side, Standing},
+    text::{
+        Phrase,
+        lab::{page, puzzles},
+    },
+};
+
+/// Leads to the first puzzle that is not solved, or back out.
+pub fn door(view: &View) -> Html {
+    if view.sheet.puzzle.is_some() {
+        return view.button("", page::leave_puzzles(), Gesture::LeavePuzzle.into());
+    }
+    let first = Puzzle::ALL.into_iter().find(|it| !view.desk.solved.contains(it));
+    view.button("", page::puzzles(), open(first.unwrap_or(Puzzle::ALL[0])))
+}
+
+pub fn view(view: &View) -> Option<Html> {
+    let (puzzle, standing) = view.sheet.puzzle.zip(view.lab.standing())?;
+    let is_solved = standing == Standing::Solved;
+    let next = puzzle
+        .next()
+        .filter(|_| is_solved)
+        .map(|next| view.button("primary small", page::next_puzzle(), open(next)));
+    Some(html! {
+        <section class="puzzle">
+            <h2>{ view.say(heading(puzzle)) }</h2>
+            <p>{ view.say(puzzles::task(puzzle.task().par)) }</p>
+            <div class="actions">
+                <p class={if is_solved { "standing yes" } else { "standing" }} aria-live="polite">
+                    { view.say(puzzles::standing(standing)) }
+                </p>
+                { next }
+                <>
+                    <details key={puzzle.number()}>
+                        <summary>{ view.say(page::hint()) }</summary>
+                        { view.say(puzzles::title_and_hint(puzzle).1) }
+                    </details>
+                </>
+            </div>
+            { div("numbers", Puzzle::ALL.map(|it| number(view, it)).into()) }
+        </section>
+    })
+}
+
+fn number(view: &View, puzzle: Puzzle) -> Html {
+    let is_solved = view.desk.solved.contains(&puzzle);
+    let name = view.text(if is_solved { page::solved(heading(puzzle)) } else { heading(puzzle) });
+    html! {
+        <button
+            class={if is_solved { "small yes" } else { "small" }}
+            aria-current={(view.sheet.puzzle == Some(puzzle)).then_some("true")}
+            aria-label={&name}
+            title={name}
+            onclick={view.send(open(puzzle))}
+        >
+            { puzzle.number() }{ is_solved.then_some("✓") }
+        </button>
+    }
+}
+
+fn heading(puzzle: Puzzle) -> Phrase {
+    puzzles::heading(puzzle.number(), puzzles::title_and_hint(puzzle).0)
+}
+
+fn open(puzzle: Puzzle) -> Message {
+    Message::Gesture(Gesture::Open(puzzle), Some(Target::Add(Side::Pattern)))
+}

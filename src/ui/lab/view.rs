@@ -1,0 +1,167 @@
+//! What each part of the lab is drawn from, and the pieces that they share.
+
+use gloo::utils::document;
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition};
+use yew::prelude::*;
+
+use super::{Message, relations};
+use crate::{
+    editor::lab::{Gesture, Lab, Puzzle, Sheet, Side},
+    text::{
+        Language, Phrase,
+        lab::{self, page},
+    },
+    topic,
+    ui::words::Words,
+};
+
+/// What the screen holds that is not worth a place in a link.
+pub struct Desk {
+    /// What is typed in the two Add boxes, by [`Side`].
+    pub drafts: [String; 2],
+    pub top_row: usize,
+    pub pairs_shown: usize,
+    pub draws_large_trie: bool,
+    pub solved: Vec<Puzzle>,
+}
+
+impl Desk {
+    pub fn new(solved: Vec<Puzzle>) -> Self {
+        Self {
+            drafts: Default::default(),
+            top_row: 0,
+            pairs_shown: relations::FIRST_PAIRS,
+            draws_large_trie: false,
+            solved,
+        }
+    }
+}
+
+/// A place for the keyboard. All but the Add boxes belong to the chosen cell.
+#[derive(Clone, Copy)]
+pub enum Target {
+    Cell,
+    Entry(Side),
+    Earlier(Side),
+    Later(Side),
+    Add(Side),
+}
+
+impl Target {
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::Cell => "chosen-cell",
+            Self::Entry(side) => ["chosen-pattern", "chosen-key"][side as usize],
+            Self::Earlier(side) => ["move-left", "move-up"][side as usize],
+            Self::Later(side) => ["move-right", "move-down"][side as usize],
+            Self::Add(side) => ["add-pattern", "add-key"][side as usize],
+        }
+    }
+
+    /// Or the nearest thing to it, in a grid that has no such place.
+    fn element(self) -> Option<HtmlElement> {
+        let others = match self {
+            Self::Entry(side) => [Self::Add(side); 3],
+            _ => [Self::Entry(Side::Key), Self::Entry(Side::Pattern), Self::Add(Side::Pattern)],
+        };
+        [self]
+            .iter()
+            .chain(&others)
+            .find_map(|it| document().get_element_by_id(it.id()))
+            .map(JsCast::unchecked_into)
+    }
+
+    pub fn focus(self) {
+        self.reveal();
+        let _ = self.element().map(|element| element.focus());
+    }
+
+    pub fn reveal(self) {
+        let options = ScrollIntoViewOptions::new();
+        options.set_block(ScrollLogicalPosition::Nearest);
+        self.element().inspect(|element| element.scroll_into_view_with_scroll_into_view_options(&options));
+    }
+}
+
+pub struct View<'a> {
+    pub lab: &'a Lab,
+    pub sheet: &'a Sheet,
+    pub desk: &'a Desk,
+    pub language: Language,
+    pub send: &'a Callback<Message>,
+}
+
+impl View<'_> {
+    pub fn say(&self, phrase: Phrase) -> Html {
+        self.language.say(phrase)
+    }
+
+    pub fn text(&self, phrase: Phrase) -> AttrValue {
+        self.language.text(phrase)
+    }
+
+    /// A handler that sends the message, whatever the event.
+    pub fn send<E: 'static>(&self, message: Message) -> Callback<E> {
+        self.send.reform(move |_| message.clone())
+    }
+
+    /// A handler that sends whatever it makes of the event.
+    pub fn send_if<E: 'static>(&self, read: impl Fn(E) -> Option<Message> + 'static) -> Callback<E> {
+        let send = self.send.clone();
+        Callback::from(move |event| read(event).into_iter().for_each(|message| send.emit(message)))
+    }
+
+    pub fn button(&self, class: &'static str, label: Phrase, message: Message) -> Html {
+        html! { <button {class} onclick={self.send(message)}>{ self.say(label) }</button> }
+    }
+
+    pub fn section(&self, title: Phrase, content: Html) -> Html {
+        html! { <section><h2>{ self.say(title) }</h2>{ content }</section> }
+    }
+
+    pub fn hint(&self, phrase: Phrase) -> Html {
+        html! { <p class="hint">{ self.say(phrase) }</p> }
+    }
+
+    /// A pattern or a key with all of it in sight: its spaces, its empty words, or that it is empty.
+    pub fn entry(&self, side: Side, text: &str) -> Html {
+        if text.is_empty() {
+            return html! { <i>{ self.say(lab::empty(side)) }</i> };
+        }
+        let mut parts = Vec::new();
+        let mut run = String::new();
+        for (index, word) in topic::words(&lab::visible(text)).enumerate() {
+            run.extend([if index > 0 { "." } else { "" }, word]);
+            if word.is_empty() {
+                parts.extend([std::mem::take(&mut run).into(), span("empty-word", Html::default())]);
+            }
+        }
+        parts.push(run.into());
+        parts.into_iter().collect()
+    }
+
+    /// A click adds it to the grid.
+    pub fn offer(&self, class: &'static str, side: Side, text: &str) -> Html {
+        // A new pattern answers the miss that called for it, and its offer goes.
+        let focus = (side == Side::Pattern).then_some(Target::Cell);
+        html! {
+            <button
+                class={classes!("sample", class)}
+                title={self.text(page::add_to_grid(lab::entry(side, text)))}
+                disabled={self.sheet.is_locked(side)}
+                onclick={self.send(Message::Gesture(Gesture::Add(side, text.into()), focus))}
+            >
+                { span("", self.entry(side, &lab::abridged(text))) }
+            </button>
+        }
+    }
+}
+
+pub fn span(class: &'static str, content: Html) -> Html {
+    html! { <span {class}>{ content }</span> }
+}
+
+pub fn div(class: &'static str, content: Vec<Html>) -> Html {
+    html! { <div {class}>{ for content }</div> }
+}
