@@ -134,6 +134,8 @@ test("a link reproduces the lab in either language, and a cut one says so", asyn
   await other.goto(page.url().replace("#", "?lang=zh#"));
   await expect(cell(other, "订单.paid 不匹配 order.*")).toHaveAttribute("aria-current", "true");
   await page.goto(before.slice(0, -9));
+  await expect(page.getByRole("alert")).toBeVisible();
+  await lab.box("Key 1").click();
   await expect(page.getByRole("alert")).toContainText("its end is missing");
   await expect(lab.box("Key 6")).toHaveValue("订单.paid");
 });

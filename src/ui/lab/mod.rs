@@ -177,12 +177,13 @@ impl LabScreen {
         let repeats = matches!(gesture, Gesture::Type(..) | Gesture::Choose(_) | Gesture::Step(_));
         (self.reveals_choice, self.reveals_step) = (!repeats, true);
         lab.apply(gesture);
-        self.bad_link = None;
 
         if repeats {
             let send = self.send.clone();
             self.address_due = Some(Timeout::new(ADDRESS_DELAY_MS, move || send.emit(Message::WriteAddress)));
         } else {
+            // Not on a mere choice, which would pull the grid from under a click.
+            self.bad_link = None;
             address::write(lab.sheet());
         }
         let solved = lab.sheet().puzzle.filter(|_| lab.standing() == Some(Standing::Solved));
