@@ -130,7 +130,7 @@ impl fmt::Display for ArgumentFault {
             Self::UnknownWord(mistake) => f.write_str(mistake),
             Self::KeyWithoutExchange => f.write_str("routing_key_but_no_dlx_defined"),
             Self::Unsupported(what, value) => {
-                f.write_str(&erlang::latin_string(&format!("unsupported queue {what} '{value}'")))
+                f.write_str(&erlang::string(&format!("unsupported queue {what} '{value}'")))
             }
             Self::Leftover(text) => {
                 let bytes: String = text.bytes().map(char::from).collect();

@@ -21,18 +21,10 @@ pub fn list(items: impl Iterator<Item = String>) -> String {
     format!("[{}]", items.collect::<Vec<_>>().join(","))
 }
 
-/// A list of characters: quoted if all of them can be printed, else their numbers.
+/// A list of characters: quoted if all of them are printable Latin-1, else their numbers.
 pub fn string(text: &str) -> String {
-    quoted(text).unwrap_or_else(|| numbers(text))
-}
-
-/// As [`string`], where RabbitMQ has not asked for Unicode.
-pub fn latin_string(text: &str) -> String {
-    if text.chars().all(|it| u8::try_from(it).is_ok()) { string(text) } else { numbers(text) }
-}
-
-fn numbers(text: &str) -> String {
-    list(text.chars().map(|it| u32::from(it).to_string()))
+    let quoted = quoted(text).filter(|_| text.chars().all(|it| u8::try_from(it).is_ok()));
+    quoted.unwrap_or_else(|| list(text.chars().map(|it| u32::from(it).to_string())))
 }
 
 pub fn binary(text: &str) -> String {

@@ -88,6 +88,7 @@ pub enum Fault {
     ConfirmToTx,
     TxToConfirm,
     PartialCommit,
+    QueueGoneAtCommit(Address),
     NotImplemented(String),
     /// A request on which RabbitMQ's channel crashes.
     Internal,
@@ -102,6 +103,7 @@ const NOT_FOUND: Code = (404, "NOT_FOUND");
 const RESOURCE_LOCKED: Code = (405, "RESOURCE_LOCKED");
 const PRECONDITION_FAILED: Code = (406, "PRECONDITION_FAILED");
 const CHANNEL_ERROR: Code = (504, "CHANNEL_ERROR");
+const RESOURCE_ERROR: Code = (506, "RESOURCE_ERROR");
 const NOT_ALLOWED: Code = (530, "NOT_ALLOWED");
 const NOT_IMPLEMENTED: Code = (540, "NOT_IMPLEMENTED");
 const INTERNAL_ERROR: Code = (541, "INTERNAL_ERROR");
@@ -277,6 +279,11 @@ impl Fault {
             Self::ConfirmToTx => (PRECONDITION_FAILED, "cannot switch from confirm to tx mode".into()),
             Self::TxToConfirm => (PRECONDITION_FAILED, "cannot switch from tx to confirm mode".into()),
             Self::PartialCommit => (PRECONDITION_FAILED, "partial tx completion".into()),
+            Self::QueueGoneAtCommit(Address { vhost, name }) => {
+                let resource =
+                    format!("{{resource,{},queue,{}}}", erlang::binary(vhost), erlang::binary(name));
+                (RESOURCE_ERROR, format!("failed to deliver message: {{not_found,{resource}}}"))
+            }
             Self::NotImplemented(what) => (NOT_IMPLEMENTED, what.clone()),
             Self::Internal => (INTERNAL_ERROR, String::new()),
         }

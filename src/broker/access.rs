@@ -132,12 +132,14 @@ impl Broker {
                 Right::Read => allows(&permissions.read, &address.name),
             });
         };
-        vhost.topic_permissions.get(&(user.clone(), address.name.clone())).is_none_or(|permissions| {
-            let template = if *right == Right::Write { &permissions.write } else { &permissions.read };
-            let filled = template.as_str().replace("{username}", &escaped(user));
-            Pattern::new(&filled.replace("{vhost}", &escaped(&address.vhost)))
-                .is_ok_and(|it| allows(&it, key))
-        })
+        vhost.topic_permissions.get(&address.name).and_then(|users| users.get(user)).is_none_or(
+            |permissions| {
+                let template = if *right == Right::Write { &permissions.write } else { &permissions.read };
+                let filled = template.as_str().replace("{username}", &escaped(user));
+                Pattern::new(&filled.replace("{vhost}", &escaped(&address.vhost)))
+                    .is_ok_and(|it| allows(&it, key))
+            },
+        )
     }
 }
 

@@ -25,8 +25,8 @@ impl DiscardCause {
     pub fn reason(self) -> &'static str {
         match self {
             Self::Rejected(_) => REJECTED,
-            Self::Expired => "expired",
-            Self::PushedOut | Self::TurnedAway => "maxlen",
+            Self::Expired | Self::CannotWait => "expired",
+            Self::PushedOut | Self::TurnedAway | Self::ShutOut => "maxlen",
             Self::DeliveryLimit(_) => "delivery_limit",
         }
     }
@@ -55,8 +55,7 @@ impl Broker {
                         self.outputs.push_back(Output::Copy(Transit {
                             reach,
                             envelope: letter.clone(),
-                            publish: None,
-                            refused: false,
+                            origin: None,
                             restarts: self.serials.restart,
                         }));
                     }

@@ -3,12 +3,20 @@
 use std::{mem, rc::Rc};
 
 use super::{
-    Broker, Choice, DiscardCause, Fact, Handover, Outlook, QueueId, Timer, Work,
-    channel::{Channel, Unacked},
-    envelope::Envelope,
-    queue::Holder,
+    Broker, Choice, DiscardCause, Fact, Handover, Outlook, QueueId, Timer, Work, channel::Channel,
+    envelope::Envelope, queue::Consumer,
 };
-use crate::amqp::{ChannelId, Delivery, Name, Reply, Value};
+use crate::amqp::{ChannelId, Message, Name, Reply, Value};
+
+/// A message that has left its queue, and has yet to get its delivery tag.
+#[derive(Clone, Debug)]
+pub(super) struct Parcel {
+    channel: ChannelId,
+    pub message: Rc<Message>,
+    pub redelivered: bool,
+    /// The queue and the serial number under which it awaits an answer, unless under auto-ack.
+    pub kept_as: Option<(QueueId, u64)>,
+}
 
 /// One thing that a pass may do with the head of a queue.
 #[derive(Clone, Copy)]
@@ -23,8 +31,16 @@ impl Broker {
     pub(super) fn enqueue(&mut self, id: QueueId, envelope: Envelope, refused: bool) -> bool {
         let queue = &self.queues[&id];
         if refused || queue.turns_away(&envelope) {
-            self.discard(id, envelope, DiscardCause::TurnedAway);
+            self.discard(
+                id,
+                envelope,
+                if refused { DiscardCause::ShutOut } else { DiscardCause::TurnedAway },
+            );
             return false;
+        }
+        if queue.drops_arrivals() {
+            self.discard(id, envelope, DiscardCause::CannotWait);
+            return true;
         }
         let outlook = if queue.consumers.is_empty() {
             Outlook::NoConsumer
@@ -49,6 +65,13 @@ impl Broker {
         }
     }
 
+    pub(super) fn check_head(&mut self, id: QueueId) {
+        if let Some(queue) = self.queue_mut(id) {
+            queue.pass.checks_head = true;
+            self.serve_later(id);
+        }
+    }
+
     /// Runs the pass before any other pending work.
     pub(super) fn serve_next(&mut self, id: QueueId) {
         if self.newly_due(id) {
@@ -66,8 +89,8 @@ impl Broker {
         let moves = match (queue.pass.new_arrival, queue.is_quorum()) {
             // It gets its chance with a waiting consumer before any limit or TTL applies.
             (true, _) => [Move::Deliver, Move::PushOut, Move::Expire],
-            (false, true) => [Move::Expire, Move::Deliver, Move::PushOut],
-            (false, false) => [Move::PushOut, Move::Expire, Move::Deliver],
+            (false, true) if !queue.pass.pushing_out => [Move::Expire, Move::Deliver, Move::PushOut],
+            (false, _) => [Move::PushOut, Move::Expire, Move::Deliver],
         };
         if let Some(channel) = queue.consumers.newly_active() {
             let queue = queue.address.clone();
@@ -76,13 +99,25 @@ impl Broker {
         if moves.into_iter().any(|it| self.make_move(id, it)) {
             return self.work.push_front(Work::Serve(id));
         }
+        let now = self.now;
         let queue = self.existing_queue_mut(id);
-        queue.end_pass();
-        let (acknowledged, expiry) = (queue.consumers.take_auto_acks(), queue.head_expiry());
+        let expiry = if queue.checks_head() { queue.head_expiry() } else { queue.head_timer };
+        for (consumer_tag, parcel) in queue.end_pass(now).batches.into_values().flatten() {
+            self.deliver(consumer_tag, parcel);
+        }
+        let queue = self.existing_queue_mut(id);
+        let awaits_auto_acks = !queue.in_commit && queue.consumers.awaits_auto_acks();
         if mem::replace(&mut queue.head_timer, expiry) != expiry {
             self.set_timer(Timer::HeadExpires(id), expiry);
         }
-        if acknowledged {
+        if awaits_auto_acks {
+            self.work.push_back(Work::AutoAck(id));
+        }
+    }
+
+    pub(super) fn auto_ack(&mut self, id: QueueId) {
+        if let Some(queue) = self.queue_mut(id) {
+            queue.consumers.take_auto_acks();
             self.serve_next(id);
         }
     }
@@ -92,49 +127,57 @@ impl Broker {
         let why = match what {
             Move::Deliver => return queue.ready_count() > 0 && self.deliver_head(id).is_some(),
             Move::PushOut if queue.must_push_out() => DiscardCause::PushedOut,
-            Move::Expire if queue.head_expiry().is_some_and(|it| it <= self.now) => DiscardCause::Expired,
+            Move::Expire if queue.checks_head() && queue.head_expiry().is_some_and(|it| it <= self.now) => {
+                DiscardCause::Expired
+            }
             Move::PushOut | Move::Expire => return false,
         };
-        let head = self.existing_queue_mut(id).pop();
-        head.map(|stored| self.discard(id, stored.envelope, why)).is_some()
+        let queue = self.existing_queue_mut(id);
+        queue.pass.pushing_out = why == DiscardCause::PushedOut;
+        queue.pop().map(|stored| self.discard(id, stored.envelope, why)).is_some()
     }
 
     fn deliver_head(&mut self, id: QueueId) -> Option<()> {
         let has_room = |channel| self.channels.get(&channel).is_some_and(Channel::has_room);
         let (consumer, why) = Rc::make_mut(self.queues.get_mut(&id)?).consumers.choose(has_room)?;
-        let (channel, consumer_tag, auto_ack) = (consumer.channel, consumer.tag.clone(), consumer.auto_ack);
-        let delivery = self.hand_over(id, channel, Some(consumer_tag.clone()), auto_ack, why)?;
-        self.send(channel, Reply::Deliver { consumer_tag, delivery });
+        let Consumer { channel, ref tag, auto_ack, serial, .. } = *consumer;
+        let consumer_tag = tag.clone();
+        let parcel = self.hand_over(id, channel, auto_ack, why)?;
+        if self.queues[&id].is_quorum() && self.channels[&channel].info().consumers > 1 {
+            self.existing_queue_mut(id).pass.batches.entry(serial).or_default().push((consumer_tag, parcel));
+        } else {
+            self.deliver(consumer_tag, parcel);
+        }
         Some(())
     }
 
-    /// Takes the head of the queue for a consumer, or else for a `basic.get`.
+    fn deliver(&mut self, consumer_tag: Name, parcel: Parcel) {
+        let channel = parcel.channel;
+        let delivery = self.channel_mut(channel).number_delivery(parcel, Some(consumer_tag.clone()));
+        self.send(channel, Reply::Deliver { consumer_tag, delivery });
+    }
+
+    /// Takes the head of the queue for a channel.
     pub(super) fn hand_over(
         &mut self,
         id: QueueId,
         channel: ChannelId,
-        consumer_tag: Option<Name>,
         auto_ack: bool,
         why: Choice,
-    ) -> Option<Delivery> {
+    ) -> Option<Parcel> {
         let queue = self.queue_mut(id)?;
         let stored = queue.pop()?;
         let earlier = queue.earlier_deliveries(&stored);
-        let (address, serial, redelivered) = (queue.address.clone(), stored.serial, earlier > 0);
+        let (address, redelivered) = (queue.address.clone(), earlier > 0);
         let mut message = stored.envelope.message.clone();
         let delivery_count = (queue.is_quorum() && redelivered).then_some(earlier);
         if let Some(count) = delivery_count {
             let headers = Rc::make_mut(&mut message).properties.headers.get_or_insert_default();
             headers.insert("x-delivery-count".into(), Value::Int(count.cast_signed()));
         }
+        let kept_as = (!auto_ack).then_some((id, stored.serial));
         if !auto_ack {
             queue.hold_unacked(stored);
-        }
-        let state = self.channel_mut(channel);
-        let tag = state.next_delivery_tag();
-        if !auto_ack {
-            let holder = consumer_tag.map_or(Holder::Get(tag), Holder::Consumer);
-            state.await_answer(Unacked { tag, queue: id, serial, message: message.id, holder });
         }
         self.tell(Fact::Delivered(Handover {
             queue: address,
@@ -145,6 +188,6 @@ impl Broker {
             delivery_count,
             auto_ack,
         }));
-        Some(Delivery { delivery_tag: tag, redelivered, message })
+        Some(Parcel { channel, message, redelivered, kept_as })
     }
 }

@@ -24,12 +24,21 @@ pub(super) struct Envelope {
 pub struct Transit {
     pub reach: Reach,
     pub(super) envelope: Envelope,
-    /// The channel and the serial number of the publish. A dead letter has none.
-    pub(super) publish: Option<(ChannelId, u64)>,
-    /// Its channel already knew that the queue would not take it.
-    pub(super) refused: bool,
+    /// A dead letter has none.
+    pub(super) origin: Option<Origin>,
     /// How often the broker had restarted when it set out.
     pub(super) restarts: u64,
+}
+
+/// The publish that a copy comes from.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Origin {
+    pub channel: ChannelId,
+    pub serial: u64,
+    /// The channel already knew that the queue would not take the copy.
+    pub refused: bool,
+    /// The same commit has a later copy for this queue.
+    pub more_follow: bool,
 }
 
 impl Transit {
@@ -38,7 +47,7 @@ impl Transit {
     }
 
     pub fn publisher(&self) -> Option<ChannelId> {
-        self.publish.map(|(channel, _)| channel)
+        self.origin.map(|origin| origin.channel)
     }
 }
 

@@ -241,10 +241,14 @@ pub enum RequeueCause {
 pub enum DiscardCause {
     Rejected(ChannelId),
     Expired,
+    /// It arrived behind others in a queue whose TTL is 0.
+    CannotWait,
     /// It was the oldest in a queue that is over its limit.
     PushedOut,
     /// It arrived at a full queue that rejects publishes.
     TurnedAway,
+    /// It arrived at a quorum queue that rejects publishes, went over its limit, and has not drained since.
+    ShutOut,
     /// It has come back to a quorum queue more often than this.
     DeliveryLimit(u64),
 }

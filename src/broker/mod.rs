@@ -83,6 +83,8 @@ enum Work {
     /// Take up the methods that waited for the connection's copies to land.
     Resume(ConnectionId),
     Settle(Settlement),
+    /// The channels of a quorum queue's auto-ack consumers acknowledge for them.
+    AutoAck(QueueId),
     /// The channel's shared prefetch limit has room again.
     Unblock(ChannelId),
     /// A queue has dealt with a copy of the channel's publish with this serial number.
@@ -156,7 +158,7 @@ impl Broker {
             Input::Method(channel, request) => self.receive(channel, request),
             Input::Dropped(connection) => self.close_connection(connection, Ending::Dropped),
             Input::Landed(transit) => self.land(transit),
-            Input::Timer(Timer::HeadExpires(queue)) => self.serve_later(queue),
+            Input::Timer(Timer::HeadExpires(queue)) => self.check_head(queue),
             Input::Timer(Timer::QueueExpires(queue)) => self.remove_queue(queue, QueueEnd::Unused),
             Input::Ctl(command) => self.control(command),
             Input::Restart => self.restart(),
@@ -170,6 +172,7 @@ impl Broker {
             Work::Serve(queue) => self.serve(queue),
             Work::Resume(connection) => self.resume(connection),
             Work::Settle(settlement) => self.settle(settlement),
+            Work::AutoAck(queue) => self.auto_ack(queue),
             Work::Unblock(channel) => self.unblock_consumers(channel),
             Work::Landed { channel, serial, accepted } => self.count_landed(channel, serial, accepted),
             Work::FailCommit(channel) => self.fail_commit(channel),

@@ -1,6 +1,6 @@
 //! Policies: settings that reach queues and exchanges by a pattern over their names.
 
-use std::rc::Rc;
+use std::{cmp::Reverse, rc::Rc};
 
 use super::{
     Broker, Fact, Pattern, QueueKind, Refusal,
@@ -18,6 +18,8 @@ pub struct Policy {
     pub priority: i64,
     pub definition: Table,
 }
+
+pub(super) type PolicyId = (PolicyTier, Name);
 
 /// One policy of each tier applies at most. An operator's tightens the user's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -124,6 +126,11 @@ impl Policy {
         })
     }
 
+    /// RabbitMQ leaves a tie of priorities to chance. Here the first name wins it.
+    fn rank(&self) -> (i64, Reverse<&Name>) {
+        (self.priority, Reverse(&self.name))
+    }
+
     /// Whether it would apply if no other had a higher priority. An exchange has no `kind`.
     pub fn fits(&self, name: &str, kind: Option<QueueKind>) -> bool {
         let in_scope = match kind {
@@ -164,38 +171,58 @@ impl Policies {
 }
 
 impl VirtualHost {
-    /// RabbitMQ leaves a tie of priorities to chance. Here the first name wins it.
     pub fn policies_for(&self, name: &str, kind: Option<QueueKind>) -> Policies {
         let best = |tier| {
             let fitting = self.policies.values().filter(|it| it.tier == tier && it.fits(name, kind));
-            fitting.rev().max_by_key(|policy| policy.priority).cloned()
+            fitting.max_by_key(|policy| policy.rank()).cloned()
         };
         Policies { user: best(PolicyTier::User), operator: best(PolicyTier::Operator) }
+    }
+
+    /// The new policies of a queue or an exchange, if the change to one policy makes a difference to it.
+    fn revised(
+        &self,
+        changed: &PolicyId,
+        current: &Policies,
+        name: &str,
+        kind: Option<QueueKind>,
+    ) -> Option<Policies> {
+        let mut revised = current.clone();
+        let held = if changed.0 == PolicyTier::User { &mut revised.user } else { &mut revised.operator };
+        if held.as_ref().is_some_and(|held| held.name == changed.1) {
+            revised = self.policies_for(name, kind);
+        } else {
+            let wins = |it: &&Rc<Policy>| {
+                Some(it.rank()) > held.as_ref().map(|held| held.rank()) && it.fits(name, kind)
+            };
+            *held = Some(self.policies.get(changed).filter(wins)?.clone());
+        }
+        (revised != *current).then_some(revised)
     }
 }
 
 impl Broker {
-    /// Gives every exchange and queue of the virtual host the policies that fit it now.
-    pub(super) fn reapply_policies(&mut self, name: &Name) {
-        let before = self.vhosts[name].clone();
-        for (exchange_name, exchange) in &before.exchanges {
-            let policies = before.policies_for(exchange_name, None);
-            if policies != exchange.policies {
-                self.tell_policies(Resource::Exchange(exchange.address.clone()), &policies);
-                let mut changed = exchange.clone();
-                Rc::make_mut(&mut changed).policies = policies;
-                self.vhost_mut(name).exchanges.insert(exchange_name.clone(), changed);
-            }
+    /// Called when one policy of the virtual host has been set or cleared.
+    pub(super) fn reapply_policies(&mut self, name: &Name, changed: &PolicyId) {
+        let vhost = &self.vhosts[name];
+        let exchanges = vhost.exchanges.iter().filter_map(|(name, exchange)| {
+            Some((exchange.clone(), vhost.revised(changed, &exchange.policies, name, None)?))
+        });
+        let queues = vhost.queues.iter().filter_map(|(name, id)| {
+            let queue = &self.queues[id];
+            Some((*id, vhost.revised(changed, &queue.policies, name, Some(queue.kind))?))
+        });
+        let (exchanges, queues): (Vec<_>, Vec<_>) = (exchanges.collect(), queues.collect());
+        for (mut exchange, policies) in exchanges {
+            self.tell_policies(Resource::Exchange(exchange.address.clone()), &policies);
+            Rc::make_mut(&mut exchange).policies = policies;
+            self.vhost_mut(name).exchanges.insert(exchange.address.name.clone(), exchange);
         }
-        for (queue_name, &id) in &before.queues {
-            let queue = &self.queues[&id];
-            let policies = before.policies_for(queue_name, Some(queue.kind));
-            if policies != queue.policies {
-                self.tell_policies(Resource::Queue(queue.address.clone()), &policies);
-                self.existing_queue_mut(id).set_policies(policies);
-                self.renew_lease(id);
-                self.serve_later(id);
-            }
+        for (id, policies) in queues {
+            self.tell_policies(Resource::Queue(self.queues[&id].address.clone()), &policies);
+            self.existing_queue_mut(id).set_policies(policies);
+            self.renew_lease(id);
+            self.serve_later(id);
         }
     }
 

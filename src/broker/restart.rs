@@ -8,6 +8,7 @@ impl Broker {
     pub(super) fn restart(&mut self) {
         self.tell(Fact::Stopping);
         self.serials.restart += 1;
+        let now = self.now;
         self.force_closed(|_| true, &Closure::Shutdown);
         for id in self.queues.keys().copied().collect::<Vec<_>>() {
             if !self.queues[&id].durable {
@@ -15,7 +16,7 @@ impl Broker {
                 continue;
             }
             let queue = self.existing_queue_mut(id);
-            let lost = queue.recover();
+            let lost = queue.recover(now);
             let fact = Fact::Survived { queue: queue.address.clone(), kept: queue.ready_count(), lost };
             self.tell(fact);
             self.renew_lease(id);

@@ -6,8 +6,8 @@ use std::{
 };
 
 use super::{
-    Binding, Destination, Exchange, ExchangeKind, Permissions, Policy, PolicyTier, QueueId, QueueKind,
-    TopicPermissions,
+    Binding, Destination, Exchange, ExchangeKind, Permissions, Policy, QueueId, QueueKind, TopicPermissions,
+    policy::PolicyId,
 };
 use crate::amqp::{Address, Fault, Name, Resource};
 
@@ -19,9 +19,9 @@ pub(super) struct VirtualHost {
     pub incoming: BTreeMap<Destination, BTreeSet<Rc<Binding>>>,
     /// By user.
     pub permissions: BTreeMap<Name, Permissions>,
-    /// By user and exchange.
-    pub topic_permissions: BTreeMap<(Name, Name), TopicPermissions>,
-    pub policies: BTreeMap<(PolicyTier, Name), Rc<Policy>>,
+    /// By exchange, then by user. They go when their exchange is deleted.
+    pub topic_permissions: BTreeMap<Name, BTreeMap<Name, TopicPermissions>>,
+    pub policies: BTreeMap<PolicyId, Rc<Policy>>,
     pub default_queue_type: Name,
     pub description: Name,
     pub tags: Vec<Name>,
@@ -59,6 +59,16 @@ impl VirtualHost {
     /// RabbitMQ declares this one as it starts, in the default virtual host.
     pub fn add_log_exchange(&mut self, name: &Name) {
         self.predeclare(Address::new(name, &"amq.rabbitmq.log".into()), ExchangeKind::Topic);
+    }
+
+    /// On one exchange, or on all.
+    pub fn clear_topic_permissions(&mut self, user: &Name, only: Option<&Name>) {
+        self.topic_permissions.retain(|exchange, users| {
+            if only.is_none_or(|only| only == exchange) {
+                users.remove(user);
+            }
+            !users.is_empty()
+        });
     }
 
     fn predeclare(&mut self, address: Address, kind: ExchangeKind) {

@@ -113,7 +113,8 @@ impl Network {
             while self.broker.work() {
                 self.collect(None);
             }
-            let earlier = self.agenda.iter().find(|(_, flight)| from_here(flight.what));
+            let earlier =
+                self.busy_until().and_then(|_| self.agenda.iter().find(|(_, flight)| from_here(flight.what)));
             let Some((ticket, _)) = earlier else { break };
             self.bring_about(ticket);
         }

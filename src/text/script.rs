@@ -1,7 +1,7 @@
 //! What can be wrong with a script.
 
 use super::{Arg, Phrase};
-use crate::formats::script::{MAX_HAPPENINGS, Malformed};
+use crate::formats::script::{MAX_EXTRA_DISCARDS, MAX_HAPPENINGS, Malformed, Restless};
 
 catalogue! {
     pub on_line(line, problem) { "line {line}: {problem}", "第{line}行：{problem}" }
@@ -16,6 +16,10 @@ catalogue! {
         "\"on\" 必须指明连接和 1 到 65535 之间的信道，例如 \"p/1\""
     }
     wait_too_long() { "a wait may last at most 100 years", "等待时间最长为 100 年" }
+    multiplies(message, limit) {
+        "the broker does not come to rest: dead letters such as message {message} keep going round, over {limit} times in this step",
+        "Broker 停不下来：消息{message}等死信不断转发，在这一步里已超过{limit}次"
+    }
     never_rests(limit) {
         "the broker does not come to rest: this step has set off {limit} events",
         "Broker 停不下来：这一步已经引发了{limit}个事件"
@@ -35,6 +39,9 @@ pub fn malformed(problem: &Malformed) -> Phrase {
     }
 }
 
-pub fn restless() -> Phrase {
-    never_rests(MAX_HAPPENINGS)
+pub fn restless(why: Restless) -> Phrase {
+    match why {
+        Restless::Happenings => never_rests(MAX_HAPPENINGS),
+        Restless::DeadLetters(message) => multiplies(message, MAX_EXTRA_DISCARDS),
+    }
 }

@@ -4,9 +4,11 @@ use std::collections::BTreeSet;
 
 use super::{Channel, PSEUDO_QUEUE, Unacked};
 use crate::{
-    amqp::{Address, ChannelId, Consume, Fault, Get, Name, Qos, Reply, Resource, Right},
+    amqp::{Address, ChannelId, Consume, Delivery, Fault, Get, Name, Qos, Reply, Resource, Right},
     broker::{
-        Broker, Choice, Fact, QueueEnd, QueueId, Work, next,
+        Broker, Choice, Fact, QueueEnd, QueueId, Work,
+        delivery::Parcel,
+        next,
         queue::{Consumer, Holder, check_consumer_arguments},
     },
 };
@@ -27,11 +29,18 @@ impl Channel {
         next(&mut self.last_delivery_tag)
     }
 
-    pub fn await_answer(&mut self, delivery: Unacked) {
-        if let (Some(shared), Holder::Consumer(_)) = (&mut self.shared_limit, &delivery.holder) {
-            shared.held += 1;
+    /// For a consumer, or else for a `basic.get`.
+    pub fn number_delivery(&mut self, parcel: Parcel, consumer_tag: Option<Name>) -> Delivery {
+        let Parcel { message, redelivered, kept_as, .. } = parcel;
+        let tag = self.next_delivery_tag();
+        if let Some((queue, serial)) = kept_as {
+            if let (Some(shared), Some(_)) = (&mut self.shared_limit, &consumer_tag) {
+                shared.held += 1;
+            }
+            let holder = consumer_tag.map_or(Holder::Get(tag), Holder::Consumer);
+            self.unacked.insert(tag, Unacked { tag, queue, serial, message: message.id, holder });
         }
-        self.unacked.insert(delivery.tag, delivery);
+        Delivery { delivery_tag: tag, redelivered, message }
     }
 
     /// Gives back what these deliveries took of the shared limit, and tells whether that made room.
@@ -138,7 +147,7 @@ impl Broker {
             self.remove_queue(id, QueueEnd::LastConsumerGone);
         } else {
             self.renew_lease(id);
-            self.serve_later(id);
+            self.check_head(id);
         }
     }
 
@@ -166,7 +175,8 @@ impl Broker {
             return Err(Fault::GetWithSingleActive(address));
         }
         let id = queue.id;
-        let delivery = self.hand_over(id, channel, None, method.no_ack, Choice::Get);
+        let parcel = self.hand_over(id, channel, method.no_ack, Choice::Get);
+        let delivery = parcel.map(|parcel| self.channel_mut(channel).number_delivery(parcel, None));
         if delivery.is_some() && !method.no_ack {
             self.existing_queue_mut(id).consumers.count_get();
         }

@@ -6,7 +6,9 @@ use super::Mode;
 use crate::{
     amqp::{Ack, Address, ChannelId, Fault, MessageId, Nack, Publish, Reply, Resource, Right},
     broker::{
-        Broker, Fact, Output, Routing, TransactionStep, Transit, Work, envelope::Envelope, next,
+        Broker, Fact, Output, QueueId, Routing, TransactionStep, Transit, Work,
+        envelope::{Envelope, Origin},
+        next,
         routing::Target,
     },
 };
@@ -18,7 +20,7 @@ const MAX_BODY_BYTES: usize = 16 * 1024 * 1024;
 #[derive(Clone, Debug)]
 pub(super) struct Routed {
     envelope: Envelope,
-    routing: Rc<Routing>,
+    pub routing: Rc<Routing>,
     mandatory: bool,
 }
 
@@ -27,6 +29,8 @@ pub(super) struct Landing {
     message: MessageId,
     copies_left: usize,
     refused: bool,
+    /// A quorum queue refused it before it left the channel. RabbitMQ's commit overlooks that.
+    shut_out: bool,
     /// The number to confirm it with, on a channel that confirms.
     confirm_tag: Option<u64>,
 }
@@ -63,7 +67,7 @@ impl Broker {
             transaction.publishes.push(routed);
             self.tell(Fact::Transaction { channel, step });
         } else {
-            self.send_copies(channel, routed);
+            self.send_copies(channel, routed, |_| false);
         }
         Ok(())
     }
@@ -72,14 +76,20 @@ impl Broker {
         &mut self,
         channel: ChannelId,
         Routed { envelope, routing, mandatory }: Routed,
+        mut more_follow: impl FnMut(Target) -> bool,
     ) {
         let confirm_tag = match &mut self.channel_mut(channel).mode {
             Mode::Confirming { published } => Some(next(published)),
             _ => None,
         };
         let message = envelope.message.clone();
-        let landing =
-            Landing { message: message.id, copies_left: routing.reached.len(), refused: false, confirm_tag };
+        let mut landing = Landing {
+            message: message.id,
+            copies_left: routing.reached.len(),
+            refused: false,
+            shut_out: false,
+            confirm_tag,
+        };
         if routing.reached.is_empty() {
             self.tell(Fact::Unroutable { channel, routing, returned: mandatory });
             if mandatory {
@@ -88,31 +98,38 @@ impl Broker {
             return self.confirm(channel, &landing);
         }
         let serial = next(&mut self.serials.publish);
-        self.channel_mut(channel).landing.insert(serial, landing);
-        for reach in routing.reached.iter().cloned() {
-            let (refused, restarts) = (self.is_shut_out(channel, reach.target), self.serials.restart);
-            let publish = Some((channel, serial));
-            let transit = Transit { reach, envelope: envelope.clone(), publish, refused, restarts };
+        for mut reach in routing.reached.iter().cloned() {
+            let more_follow = more_follow(reach.target);
+            // During a transaction a queue may be declared anew. Only a quorum queue is found by name.
+            let quorum_queue =
+                self.queue(&reach.queue).filter(|queue| queue.is_quorum()).map(|queue| queue.id);
+            reach.target = quorum_queue.map_or(reach.target, Target::Queue);
+            let shut_out = quorum_queue.is_some_and(|queue| self.is_shut_out(channel, queue));
+            landing.shut_out |= shut_out;
+            let replaced = matches!(reach.target, Target::Queue(id) if !self.queues.contains_key(&id));
+            let origin = Some(Origin { channel, serial, refused: shut_out || replaced, more_follow });
+            let transit =
+                Transit { reach, envelope: envelope.clone(), origin, restarts: self.serials.restart };
             self.outputs.push_back(Output::Copy(transit));
         }
+        self.channel_mut(channel).landing.insert(serial, landing);
         self.tell(Fact::Routed { routing });
     }
 
-    /// Whether a quorum queue has told the channel to stop, or the queue went during a transaction.
-    fn is_shut_out(&mut self, channel: ChannelId, target: Target) -> bool {
-        let Target::Queue(id) = target else { return false };
-        let Some((queue, state)) = self.queues.get(&id).zip(self.channels.get_mut(&channel)) else {
-            return true;
-        };
-        queue.is_quorum() && queue.gate.refuses(*state.publishing_since.entry(id).or_insert(queue.gate.now()))
+    /// Whether the quorum queue has told the channel to stop publishing.
+    fn is_shut_out(&mut self, channel: ChannelId, id: QueueId) -> bool {
+        let now = self.queues[&id].gate.now();
+        let since = *self.channel_mut(channel).publishing_since.entry(id).or_insert(now);
+        self.queues[&id].gate.refuses(since)
     }
 
-    pub(in crate::broker) fn land(
-        &mut self,
-        Transit { reach, envelope, publish, refused, restarts }: Transit,
-    ) {
+    pub(in crate::broker) fn land(&mut self, Transit { reach, envelope, origin, restarts }: Transit) {
+        let refused = origin.is_some_and(|origin| origin.refused);
         let accepted = match reach.target {
             Target::Queue(queue) if self.queues.contains_key(&queue) && restarts == self.serials.restart => {
+                if let Some(origin) = origin {
+                    self.existing_queue_mut(queue).in_commit = origin.more_follow && !refused;
+                }
                 self.enqueue(queue, envelope, refused)
             }
             Target::Queue(_) => {
@@ -125,7 +142,11 @@ impl Broker {
             }
         };
         // A publisher that is also the consumer gets the delivery before the confirm.
-        self.work.extend(publish.map(|(channel, serial)| Work::Landed { channel, serial, accepted }));
+        self.work.extend(origin.map(|Origin { channel, serial, .. }| Work::Landed {
+            channel,
+            serial,
+            accepted,
+        }));
     }
 
     pub(in crate::broker) fn count_landed(&mut self, id: ChannelId, serial: u64, accepted: bool) {
@@ -139,7 +160,7 @@ impl Broker {
         }
         let all_landed = !channel.is_landing();
         self.confirm(id, &landing);
-        self.continue_commit(id, landing.refused);
+        self.continue_commit(id, landing.refused && !landing.shut_out);
         if all_landed {
             self.resume_later(id.connection);
         }

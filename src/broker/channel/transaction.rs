@@ -1,11 +1,11 @@
 //! Transactions: publishes and acknowledgements that wait for `tx.commit`.
 
-use std::mem;
+use std::{collections::BTreeMap, mem};
 
 use super::{Answer, Channel, Mode, Unacked, publish::Routed};
 use crate::{
     amqp::{ChannelId, Fault, NoFields, Reply, Request},
-    broker::{Broker, Fact, TransactionStep, Work},
+    broker::{Broker, Fact, TransactionStep, Work, routing::Target},
 };
 
 #[derive(Clone, Debug, Default)]
@@ -60,8 +60,17 @@ impl Broker {
     pub(super) fn commit(&mut self, channel: ChannelId) -> Result<(), Fault> {
         let publishes = mem::take(&mut self.channel_mut(channel).transaction()?.publishes);
         self.tell(Fact::Transaction { channel, step: TransactionStep::Committed });
-        for routed in publishes {
-            self.send_copies(channel, routed);
+        let reached = publishes
+            .iter()
+            .enumerate()
+            .flat_map(|(index, it)| it.routing.reached.iter().map(move |reach| (reach.target, index)));
+        let last_for: BTreeMap<_, _> = reached.collect();
+        for (index, routed) in publishes.into_iter().enumerate() {
+            let mut queues = routed.routing.reached.iter().filter(|reach| reach.target != Target::Reply);
+            if let Some(gone) = queues.find(|reach| self.queue(&reach.queue).is_none()) {
+                return Err(Fault::QueueGoneAtCommit(gone.queue.clone()));
+            }
+            self.send_copies(channel, routed, |target| index < last_for[&target]);
         }
         self.continue_commit(channel, false);
         Ok(())
@@ -76,10 +85,18 @@ impl Broker {
             return;
         }
         let Transaction { answers, refused, .. } = mem::take(transaction);
+        let mut later = Vec::new();
         for (answer, mut deliveries) in answers {
             deliveries.sort_by_key(|delivery| delivery.tag);
-            self.pass_on(id, answer, deliveries);
+            // A classic queue reads acks before anything else that is waiting for it.
+            let is_classic =
+                |it: &Unacked| self.queues.get(&it.queue).is_some_and(|queue| !queue.is_quorum());
+            let (urgent, rest) =
+                deliveries.into_iter().partition(|it| answer == Answer::Ack && is_classic(it));
+            self.pass_on(id, answer, urgent);
+            later.push((answer, rest));
         }
+        later.into_iter().for_each(|(answer, deliveries)| self.pass_on(id, answer, deliveries));
         if refused { self.work.push_back(Work::FailCommit(id)) } else { self.send(id, Reply::TxCommitOk) }
     }
 

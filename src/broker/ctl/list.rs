@@ -4,7 +4,7 @@ use std::{fmt::Display, rc::Rc};
 
 use super::Refusal;
 use crate::{
-    amqp::{ChannelId, ConnectionId, Name, Table, Value, erlang},
+    amqp::{ChannelId, ConnectionId, Millis, Name, Table, Value, erlang},
     broker::{Broker, Destination, Exchange, Policy, PolicyTier, Queue, Slot, vhost::VirtualHost},
 };
 
@@ -36,6 +36,7 @@ pub struct Query {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Listing {
+    pub subject: Subject,
     pub columns: Vec<&'static str>,
     pub rows: Vec<Vec<String>>,
 }
@@ -82,6 +83,19 @@ impl Subject {
         }
     }
 
+    /// For the other subjects, `rabbitmqctl` prints an empty list as one blank line.
+    pub fn is_streamed(self) -> bool {
+        matches!(
+            self,
+            Self::Exchanges
+                | Self::Queues
+                | Self::Bindings
+                | Self::Consumers
+                | Self::Connections
+                | Self::Channels
+        )
+    }
+
     pub fn columns(self) -> impl Iterator<Item = &'static str> {
         let (usual, others) = self.layout();
         usual.split_whitespace().chain(others.split_whitespace())
@@ -105,7 +119,7 @@ impl Broker {
         }
         let narrowed = |row: Vec<String>| chosen.iter().map(|(index, _)| row[*index].clone()).collect();
         let rows = self.rows(*subject, scope)?.into_iter().map(narrowed).collect();
-        Ok(Listing { columns: chosen.iter().map(|(_, name)| *name).collect(), rows })
+        Ok(Listing { subject: *subject, columns: chosen.iter().map(|(_, name)| *name).collect(), rows })
     }
 
     fn rows(&self, subject: Subject, scope: &Name) -> Result<Vec<Vec<String>>, Refusal> {
@@ -138,7 +152,7 @@ impl Broker {
                 .map(|it| policy_row(scope, it))
                 .collect(),
             Subject::Exchanges => exchanges.map(|exchange| exchange_row(exchange)).collect(),
-            Subject::Queues => queues.map(queue_row).collect(),
+            Subject::Queues => queues.map(|queue| queue_row(queue, self.now)).collect(),
             Subject::Bindings => {
                 let by_name =
                     queues.map(|it| row!["", "exchange", it.address.name, "queue", it.address.name, "[]"]);
@@ -194,10 +208,10 @@ fn permission_rows(vhost: &VirtualHost) -> Vec<Vec<String>> {
 }
 
 fn topic_permission_rows(vhost: &VirtualHost) -> Vec<Vec<String>> {
-    let permissions = vhost.topic_permissions.iter();
-    permissions
-        .map(|((user, exchange), it)| row![user, exchange, it.write.as_str(), it.read.as_str()])
-        .collect()
+    let by_exchange = vhost.topic_permissions.iter().map(|(exchange, users)| {
+        users.iter().map(move |(user, it)| row![user, exchange, it.write.as_str(), it.read.as_str()])
+    });
+    by_exchange.flatten().collect()
 }
 
 fn policy_row(vhost: &Name, policy: &Policy) -> Vec<String> {
@@ -225,11 +239,11 @@ fn binding_rows(exchange: &Exchange) -> impl Iterator<Item = Vec<String>> {
     })
 }
 
-fn queue_row(queue: &Queue) -> Vec<String> {
-    let stored =
-        |slot: &Slot| queue.is_quorum() || (queue.durable && slot.message.properties.is_persistent());
+fn queue_row(queue: &Queue, now: Millis) -> Vec<String> {
+    let classic_only = |cell: &dyn Display| if queue.is_quorum() { String::new() } else { cell.to_string() };
+    let stored = |slot: &Slot| queue.durable && slot.message.properties.is_persistent();
     let bytes = |wanted: &dyn Fn(&Slot) -> bool| {
-        queue.slots().filter(wanted).map(|it| it.message.body.len()).sum::<usize>()
+        classic_only(&queue.slots().filter(wanted).map(|it| it.message.body.len()).sum::<usize>())
     };
     let exclusive = queue.consumers.iter().find(|consumer| consumer.exclusive && !queue.is_quorum());
     let definition = queue.policies.definition().into_iter().map(|(key, value)| {
@@ -241,10 +255,10 @@ fn queue_row(queue: &Queue) -> Vec<String> {
     });
     row![
         queue.address.name,
-        queue.ready_count() + queue.unacked_count(),
+        queue.reported_total(now),
         queue.ready_count(),
         queue.unacked_count(),
-        queue.slots().filter(stored).count(),
+        classic_only(&queue.slots().filter(stored).count()),
         bytes(&|_| true),
         bytes(&|slot| !slot.unacked),
         bytes(&|slot| slot.unacked),
@@ -254,7 +268,7 @@ fn queue_row(queue: &Queue) -> Vec<String> {
         "running",
         queue.durable,
         queue.auto_delete,
-        if queue.is_quorum() { String::new() } else { queue.owner.is_some().to_string() },
+        classic_only(&queue.owner.is_some()),
         exclusive.map_or("", |consumer| &consumer.tag),
         table(&queue.arguments),
         policy_name(&queue.policies.user),

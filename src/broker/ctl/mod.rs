@@ -170,24 +170,25 @@ impl Broker {
             }
             Command::SetTopicPermissions { vhost, user, exchange, permissions } => {
                 self.known_user(&user)?;
-                self.known_vhost(&vhost)?.topic_permissions.insert((user, exchange), permissions);
+                self.known_vhost(&vhost)?
+                    .topic_permissions
+                    .entry(exchange)
+                    .or_default()
+                    .insert(user, permissions);
             }
             Command::ClearTopicPermissions { vhost, user, exchange } => {
-                let is_spared =
-                    |key: &(Name, Name)| key.0 != user || exchange.as_ref().is_some_and(|it| key.1 != *it);
-                self.known_vhost(&vhost).map(|it| it.topic_permissions.retain(|key, _| is_spared(key))).ok();
+                self.known_vhost(&vhost).map(|it| it.clear_topic_permissions(&user, exchange.as_ref())).ok();
             }
             Command::SetPolicy { vhost, policy } => {
                 policy.check()?;
-                self.known_vhost(&vhost)?.policies.insert((policy.tier, policy.name.clone()), policy);
-                self.reapply_policies(&vhost);
+                let id = (policy.tier, policy.name.clone());
+                self.known_vhost(&vhost)?.policies.insert(id.clone(), policy);
+                self.reapply_policies(&vhost, &id);
             }
             Command::ClearPolicy { vhost, tier, name } => {
-                self.known_vhost(&vhost)?
-                    .policies
-                    .remove(&(tier, name.clone()))
-                    .ok_or(Refusal::NoPolicy(name))?;
-                self.reapply_policies(&vhost);
+                let id = (tier, name.clone());
+                self.known_vhost(&vhost)?.policies.remove(&id).ok_or(Refusal::NoPolicy(name))?;
+                self.reapply_policies(&vhost, &id);
             }
             Command::PurgeQueue { queue } => drop(self.purge(self.existing_queue(&queue)?.id)),
             Command::DeleteQueue { queue, if_unused, if_empty } => {
@@ -239,7 +240,7 @@ impl Broker {
         Rc::make_mut(&mut self.users).remove(&name);
         for vhost in self.vhosts.values_mut().map(Rc::make_mut) {
             vhost.permissions.remove(&name);
-            vhost.topic_permissions.retain(|(user, _), _| *user != name);
+            vhost.clear_topic_permissions(&name, None);
         }
         self.force_closed(|connection| connection.user == name, &Closure::UserDeleted(name.clone()));
     }

@@ -65,6 +65,10 @@ impl Broker {
         let resource = Resource::Exchange(address.clone());
         self.require(channel, Right::Configure, resource.clone())?;
         match self.exchange(&address) {
+            // They leave an empty place in RabbitMQ's store, which it mistakes for an exchange.
+            None if self.vhosts[&address.vhost].topic_permissions.contains_key(&address.name) => {
+                return Err(Fault::Internal);
+            }
             None => self.tell(Fact::NothingToDelete { resource }),
             Some(exchange) if method.if_unused && exchange.binding_count() > 0 => {
                 return Err(Fault::InUse(resource));
@@ -85,6 +89,7 @@ impl Broker {
         let Some(exchange) = self.vhost_mut(&address.vhost).exchanges.remove(&address.name) else {
             return Vec::new();
         };
+        self.vhost_mut(&address.vhost).topic_permissions.remove(&address.name);
         self.tell(Fact::ExchangeDeleted { exchange: address.clone(), auto_delete });
         let mut orphans = self.bindings_into(&address.vhost, &Destination::Exchange(address.name.clone()));
         orphans.extend(exchange.bindings().cloned());

@@ -36,7 +36,7 @@ pub(in crate::broker) struct Consumer {
     /// Below zero if answers to an earlier consumer with this tag were credited to it.
     unacked: i64,
     /// Counts subscriptions to the queue.
-    serial: u64,
+    pub serial: u64,
     /// Its place among equals, in the rotation or among the blocked.
     turn: u64,
 }
@@ -235,11 +235,12 @@ impl Consumers {
         }
     }
 
-    /// Tells whether there were any.
-    pub fn take_auto_acks(&mut self) -> bool {
-        let due = mem::take(&mut self.auto_acks_due);
-        due.iter().for_each(|key| self.credit(key.clone()));
-        !due.is_empty()
+    pub fn awaits_auto_acks(&self) -> bool {
+        !self.auto_acks_due.is_empty()
+    }
+
+    pub fn take_auto_acks(&mut self) {
+        mem::take(&mut self.auto_acks_due).into_iter().for_each(|key| self.credit(key));
     }
 
     /// Lets back in those of the channel's consumers that only its shared limit kept out.

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, rc::Rc};
 
 use super::{
-    Consumers, Gate, Pass, Queue, QueueId, Ready, Settings,
+    Consumers, Gate, Pass, Queue, QueueId, Ready, Settings, Ticker,
     arguments::{DEAD_LETTER_EXCHANGE, check_queue_arguments},
     kind::{check_nameless, fill_in_type},
 };
@@ -117,8 +117,9 @@ impl Broker {
             settings,
             gate: Gate::default(),
             pass: Pass::default(),
+            in_commit: false,
             head_timer: None,
-            created: self.now,
+            ticker: Ticker::new(self.now),
             ready: Ready::new(kind),
             unacked: BTreeMap::new(),
             last_serial: 0,

@@ -2,22 +2,17 @@
 
 use super::QueueId;
 use crate::{
-    amqp::{Address, ChannelId, Fault, Millis, QueueDelete, QueuePurge, Reply, Resource, Right},
+    amqp::{Address, ChannelId, Fault, QueueDelete, QueuePurge, Reply, Resource, Right},
     broker::{Broker, Destination, Fact, QueueEnd, Timer, vhost::tidy_address},
 };
-
-/// How often a quorum queue looks whether its `x-expires` has run out.
-const QUORUM_TICK: Millis = 5000;
 
 impl Broker {
     /// Restarts the countdown of `x-expires`, which runs only while there is no consumer.
     pub(in crate::broker) fn renew_lease(&mut self, id: QueueId) {
         let queue = &self.queues[&id];
         let span = queue.settings.expires.filter(|_| queue.consumers.reported_count() == 0);
-        let end = span.map(|span| self.now.saturating_add(span)).map(|end| match queue.is_quorum() {
-            true => end.saturating_add(QUORUM_TICK - (end - queue.created) % QUORUM_TICK),
-            false => end,
-        });
+        let end = span.map(|span| self.now.saturating_add(span));
+        let end = end.map(|end| if queue.is_quorum() { queue.ticker.first_after(end) } else { end });
         self.set_timer(Timer::QueueExpires(id), end);
     }
 

@@ -8,11 +8,14 @@ mod gate;
 mod kind;
 mod ready;
 mod settings;
+mod tick;
 
 use std::{collections::BTreeMap, rc::Rc};
 
-use super::{DiscardCause, Policies, RequeueCause, channel::Unacked, envelope::Envelope, next};
-use crate::amqp::{Address, ChannelId, ConnectionId, Message, MessageId, Millis, Table};
+use super::{
+    DiscardCause, Policies, RequeueCause, channel::Unacked, delivery::Parcel, envelope::Envelope, next,
+};
+use crate::amqp::{Address, ChannelId, ConnectionId, Message, MessageId, Millis, Name, Table};
 pub(super) use arguments::{
     DEAD_LETTER_STRATEGIES, LOCATORS, OVERFLOWS, QUEUE_MODES, check_consumer_arguments, check_ttl,
 };
@@ -24,6 +27,7 @@ pub use kind::QueueKind;
 use ready::{HIGH, NORMAL, RETURNED, Ready};
 pub(super) use settings::stricter_delivery_limit;
 pub use settings::{Overflow, Settings};
+use tick::Ticker;
 
 /// The lowest priority that a quorum queue counts as high.
 const HIGH_PRIORITY: u8 = 5;
@@ -48,20 +52,30 @@ pub struct Queue {
     pub(super) consumers: Consumers,
     pub(super) gate: Gate,
     pub(super) pass: Pass,
+    /// More copies of one commit are to come. They reach a quorum queue before any auto-ack or timer.
+    pub(super) in_commit: bool,
     pub(super) head_timer: Option<Millis>,
-    created: Millis,
+    ticker: Ticker,
     ready: Ready,
     unacked: BTreeMap<u64, Stored>,
     last_serial: u64,
 }
 
-/// What the next delivery pass has to know.
+/// The state of the delivery pass that is due or under way.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Pass {
     pub due: bool,
     pub new_arrival: bool,
+    /// Once a pass has begun to push messages out, it goes on until the queue is within its limits.
+    pub pushing_out: bool,
+    /// A classic queue looks at the TTL of its head only after some events. The arrival of a message
+    /// that overtakes by priority is not one of them.
+    pub checks_head: bool,
     /// A classic queue takes on new limits before it takes on `overflow`, and drops what is over them.
     trims: bool,
+    /// A quorum queue sends one consumer's deliveries after another's, in the order of subscription.
+    /// That shows only on a channel with several consumers, so only theirs wait here for the pass to end.
+    pub batches: BTreeMap<u64, Vec<(Name, Parcel)>>,
 }
 
 #[derive(Clone, Debug)]
@@ -106,6 +120,15 @@ impl Queue {
         })
     }
 
+    fn total(&self) -> usize {
+        self.ready.len() + self.unacked.len()
+    }
+
+    /// The `messages` of `rabbitmqctl list_queues`, which lags on a quorum queue.
+    pub(super) fn reported_total(&self, now: Millis) -> usize {
+        if self.is_quorum() { self.ticker.reported_total(now) } else { self.total() }
+    }
+
     pub(super) fn is_quorum(&self) -> bool {
         self.kind == QueueKind::Quorum
     }
@@ -117,16 +140,18 @@ impl Queue {
 
     pub(super) fn set_policies(&mut self, policies: Policies) {
         self.pass.trims = !self.is_quorum() && self.settings.overflow == Overflow::DropHead;
+        self.pass.checks_head = true;
         self.settings = Settings::resolve(self.kind, &self.arguments, &policies.definition());
         self.policies = policies;
     }
 
     /// Comes back after a restart, and returns the messages that did not.
-    pub(super) fn recover(&mut self) -> Vec<MessageId> {
+    pub(super) fn recover(&mut self, now: Millis) -> Vec<MessageId> {
+        (self.in_commit, self.ticker) = (false, Ticker::new(now));
         if self.is_quorum() {
             return Vec::new();
         }
-        self.pass.trims = true;
+        (self.pass.trims, self.pass.checks_head) = (true, true);
         let is_kept = |stored: &Stored| stored.envelope.message.properties.is_persistent();
         let (kept, lost): (Vec<_>, _) = self.ready.take_all().into_iter().partition(is_kept);
         kept.into_iter().for_each(|stored| self.ready.insert(stored));
@@ -146,10 +171,12 @@ impl Queue {
         let (serial, expires) = (next(&mut self.last_serial), ttl.map(|ttl| now.saturating_add(ttl)));
         self.ready.insert(Stored { envelope, serial, returns: 0, lane, expires });
         self.pass.new_arrival = true;
+        self.pass.checks_head |= self.ready.len() == 1;
         ahead
     }
 
     pub(super) fn pop(&mut self) -> Option<Stored> {
+        self.pass.checks_head = true;
         self.ready.pop()
     }
 
@@ -173,6 +200,7 @@ impl Queue {
         mut stored: Stored,
         why: RequeueCause,
     ) -> Option<(Envelope, DiscardCause)> {
+        self.pass.checks_head = true;
         stored.returns += 1;
         if self.is_quorum() {
             stored.envelope.failures += u64::from(why == RequeueCause::ChannelGone);
@@ -193,6 +221,16 @@ impl Queue {
             && self.settings.is_exceeded(100, self.ready.len() + 1, self.ready.bytes() + envelope.bytes())
     }
 
+    /// With TTL 0 and nowhere to dead-letter it, a classic queue does not store what has to wait.
+    pub(super) fn drops_arrivals(&self) -> bool {
+        let Settings { message_ttl, dead_letter_exchange, .. } = &self.settings;
+        !self.is_quorum() && self.ready.len() > 0 && *message_ttl == Some(0) && dead_letter_exchange.is_none()
+    }
+
+    pub(super) fn checks_head(&self) -> bool {
+        if self.is_quorum() { !self.in_commit } else { self.pass.checks_head || self.ready.len() == 0 }
+    }
+
     pub(super) fn must_push_out(&self) -> bool {
         (self.settings.overflow == Overflow::DropHead || self.pass.trims)
             && self.settings.is_exceeded(100, self.ready.len(), self.ready.bytes())
@@ -203,11 +241,12 @@ impl Queue {
         self.ready.iter().next()?.expires
     }
 
-    pub(super) fn end_pass(&mut self) {
-        self.pass = Pass::default();
+    pub(super) fn end_pass(&mut self, now: Millis) -> Pass {
         if self.is_quorum() {
             self.gate.review(&self.settings, &self.ready);
+            self.ticker.note_total(now, self.total());
         }
+        std::mem::take(&mut self.pass)
     }
 
     pub(super) fn unexpired_count(&self, now: Millis) -> usize {

@@ -70,7 +70,8 @@ impl Settings {
     }
 
     pub(in crate::broker) fn dead_letter_exchange_for(&self, why: DiscardCause) -> Option<&Name> {
-        let applies = why != DiscardCause::TurnedAway || self.overflow == Overflow::RejectPublishDlx;
+        let applies = !matches!(why, DiscardCause::TurnedAway | DiscardCause::ShutOut)
+            || self.overflow == Overflow::RejectPublishDlx;
         self.dead_letter_exchange.as_ref().filter(|_| applies)
     }
 

@@ -17,6 +17,12 @@ pub struct Answer {
 }
 
 impl Answer {
+    /// Channel 0 is the connection itself.
+    pub fn add(&mut self, connection: &str, channel: u16, reply: Reply) {
+        let place = if channel == 0 { connection.into() } else { format!("{connection}/{channel}") };
+        self.replies.entry(place).or_default().push(reply);
+    }
+
     pub fn to_json(&self) -> Value {
         let mut json = json!(self.replies);
         if let Some(outcome) = self.facts.iter().find_map(ctl_outcome) {
@@ -35,6 +41,7 @@ fn ctl_outcome(fact: &Fact) -> Option<Value> {
         Fact::CommandRefused(_) => json!({ "method": "ctl.failed" }),
         Fact::Listed(listing) => {
             let mut rows: Vec<_> = listing.rows.iter().map(|row| row.join("\t")).collect();
+            rows.extend((rows.is_empty() && !listing.subject.is_streamed()).then(String::new));
             rows.sort();
             json!({ "method": "ctl.ok", "rows": rows })
         }

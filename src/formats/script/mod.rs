@@ -4,7 +4,7 @@ mod answer;
 mod player;
 
 pub use answer::{Answer, tidy};
-pub use player::{MAX_HAPPENINGS, Player, Restless};
+pub use player::{MAX_EXTRA_DISCARDS, MAX_HAPPENINGS, Player, Restless};
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Map, Value, json};
 

@@ -5,16 +5,24 @@ use std::collections::BTreeMap;
 use super::{Answer, Step};
 use crate::{
     amqp::{ChannelId, ConnectionId, Login, MessageId, Millis, Name, NoFields, Reply, Request},
-    broker::{Broker, Command, Fact, Input},
+    broker::{Broker, Command, Fact, Fate, Input},
     sim::{Cast, Happening, Network},
 };
 
 /// How much one step may set off before it counts as never coming to rest.
 pub const MAX_HAPPENINGS: usize = 1_000_000;
 
-/// The step set off more than [`MAX_HAPPENINGS`].
+/// Dead letters that multiply in a mesh of queues grow large, and are stopped sooner: within one step,
+/// each message may be dead-lettered [`FREE_DISCARDS`] times, and all together this many times more.
+pub const MAX_EXTRA_DISCARDS: usize = 20_000;
+const FREE_DISCARDS: usize = 10;
+
+/// Which limit the step went past.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Restless;
+pub enum Restless {
+    Happenings,
+    DeadLetters(MessageId),
+}
 
 #[derive(Clone, Debug)]
 pub struct Player {
@@ -107,13 +115,23 @@ impl Player {
     }
 
     fn run(&mut self, until: Millis) -> Result<(), Restless> {
+        let (mut discards, mut extra_discards) = (BTreeMap::new(), 0);
         for _ in 0..MAX_HAPPENINGS {
             if self.network.pending_count() > MAX_HAPPENINGS {
                 break;
             }
             let limit = self.network.busy_until().unwrap_or(0).max(until);
             match self.network.next(limit) {
-                Some(Happening::Fact(fact)) => self.answer.facts.push(fact),
+                Some(Happening::Fact(fact)) => {
+                    if let Fact::Discarded { message, fate: Fate::DeadLettered { .. }, .. } = fact {
+                        let count = discards.entry(message).and_modify(|count| *count += 1).or_insert(1);
+                        extra_discards += usize::from(*count > FREE_DISCARDS);
+                        if extra_discards > MAX_EXTRA_DISCARDS {
+                            return Err(Restless::DeadLetters(message));
+                        }
+                    }
+                    self.answer.facts.push(fact);
+                }
                 Some(Happening::Reply(channel, reply)) => self.note(channel, reply),
                 Some(Happening::Alarm(_)) => {}
                 None if self.network.busy_until().is_some() => {}
@@ -123,12 +141,10 @@ impl Player {
                 }
             }
         }
-        Err(Restless)
+        Err(Restless::Happenings)
     }
 
     fn note(&mut self, ChannelId { connection, number }: ChannelId, reply: Reply) {
-        let name = self.cast.name(connection);
-        let place = if number == 0 { name.to_string() } else { format!("{name}/{number}") };
-        self.answer.replies.entry(place).or_default().push(reply);
+        self.answer.add(self.cast.name(connection), number, reply);
     }
 }

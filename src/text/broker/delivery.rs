@@ -77,6 +77,10 @@ catalogue! {
         "Message {message} expires: it is at the head of {queue}, and its TTL is over.",
         "消息{message}过期：它位于{queue}的队首，且 TTL 已到。"
     }
+    cannot_wait(message, queue) {
+        "Message {message} expires on arrival: it would have to wait, and {queue} has a TTL of 0.",
+        "消息{message}一到就过期：它需要排队，而{queue}的 TTL 是 0。"
+    }
     pushed_out(message, queue) {
         "{queue} is over its limit, so it pushes out message {message} at its head.",
         "{queue}超出了上限，队首的消息{message}被挤出。"
@@ -84,6 +88,10 @@ catalogue! {
     turned_away(message, queue) {
         "{queue} is full, and its `x-overflow` turns away message {message}.",
         "{queue}已满，按`x-overflow`的设置拒收消息{message}。"
+    }
+    shut_out(message, queue) {
+        "{queue} turns away message {message}: it went over its limit, and a quorum queue then refuses its publishers until it is down to 80% of that.",
+        "{queue}拒收消息{message}：仲裁队列一旦超过上限，就会拒绝发布者，直到降至上限的 80%。"
     }
     over_limit(message, queue, limit) {
         "{queue} gives up message {message}: it has come back more often than the delivery limit of {limit} allows.",
@@ -142,6 +150,8 @@ pub fn discarded(queue: &Name, message: MessageId, why: DiscardCause, fate: &Fat
     let cause = match why {
         DiscardCause::Rejected(channel) => rejected(client(cast, channel), message, queue),
         DiscardCause::Expired => expired(message, queue),
+        DiscardCause::CannotWait => cannot_wait(message, queue),
+        DiscardCause::ShutOut => shut_out(message, queue),
         DiscardCause::PushedOut => pushed_out(message, queue),
         DiscardCause::TurnedAway => turned_away(message, queue),
         DiscardCause::DeliveryLimit(limit) => over_limit(message, queue, limit),

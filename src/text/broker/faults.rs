@@ -36,8 +36,8 @@ catalogue! {
     too_large() { "Send less, or store the data elsewhere and send its address.", "请减小消息，或把数据存到别处，只发送它的地址。" }
     reply_address() { "A direct reply address is not a queue. Only publish to it.", "直接回复地址不是队列，只能向它发布消息。" }
     internal_error() {
-        "RabbitMQ itself trips over this request. Check the queue's name and its `x-queue-type`.",
-        "RabbitMQ 处理这个请求时自己出了错。请检查队列名和`x-queue-type`。"
+        "RabbitMQ itself trips over this request. Check the name that it gives, and any `x-queue-type`.",
+        "RabbitMQ 处理这个请求时自己出了错。请检查其中的名字和`x-queue-type`。"
     }
     channel_state() { "Open a channel once, before its first use.", "信道须在使用前打开，且只能打开一次。" }
     not_found() { "Declare it first, in the same virtual host, or check its spelling.", "请先在同一个虚拟主机里声明它，或检查拼写。" }
@@ -78,7 +78,11 @@ catalogue! {
     }
     not_transactional() { "Send `tx.select` first.", "请先发送`tx.select`。" }
     one_mode() { "A channel has confirms or transactions, never both. Open another channel.", "一个信道只能使用发布确认或事务中的一种，请另开一个信道。" }
-    partial_commit() { "A full queue refused part of the commit. The rest has taken effect.", "有队列已满，拒收了事务中的一部分消息，其余部分已经生效。" }
+    partial_commit() { "A queue that is full, or was declared anew, refused part of the commit. The rest has taken effect.", "有队列已满或被重新声明，拒收了事务中的一部分消息，其余部分已经生效。" }
+    gone_at_commit() {
+        "A queue was deleted between the publish and the commit. Earlier publishes of the commit have taken effect, and the rest are lost.",
+        "有队列在发布之后、提交之前被删除了。事务中更早的发布已经生效，其余的都已丢失。"
+    }
     not_implemented() { "AMQP has this option, but RabbitMQ does not. Leave it out.", "AMQP 规范里有这个选项，但 RabbitMQ 不支持，请不要使用。" }
 }
 
@@ -124,6 +128,7 @@ pub fn advice(fault: &Fault) -> Phrase {
         Fault::NotTransactional => not_transactional(),
         Fault::ConfirmToTx | Fault::TxToConfirm => one_mode(),
         Fault::PartialCommit => partial_commit(),
+        Fault::QueueGoneAtCommit(_) => gone_at_commit(),
         Fault::NotImplemented(_) => not_implemented(),
     }
 }
