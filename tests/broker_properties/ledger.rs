@@ -1,0 +1,132 @@
+//! The facts alone account for every copy of every message, and replay the same from any checkpoint.
+
+use std::collections::BTreeMap;
+
+use amqp_lab::{
+    amqp::{Address, MessageId},
+    broker::{Broker, Choice, DiscardCause, Fact, Fate, Routing},
+    formats::script::{Answer, Player},
+};
+
+use crate::wild_script;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Place {
+    OnItsWay,
+    Ready,
+    Unacked,
+}
+
+/// How many copies are in each place. A dead letter can meet another copy of its message.
+#[derive(Debug, Default, PartialEq)]
+struct Ledger(BTreeMap<(Address, MessageId, Place), usize>);
+
+impl Ledger {
+    fn of(broker: &Broker) -> Self {
+        let mut ledger = Self::default();
+        for queue in broker.queues() {
+            for slot in queue.slots() {
+                ledger.put(
+                    &queue.address,
+                    slot.message.id,
+                    if slot.unacked { Place::Unacked } else { Place::Ready },
+                );
+            }
+        }
+        ledger
+    }
+
+    fn put(&mut self, queue: &Address, message: MessageId, place: Place) {
+        *self.0.entry((queue.clone(), message, place)).or_default() += 1;
+    }
+
+    fn take(&mut self, queue: &Address, message: MessageId, place: Place) -> Option<()> {
+        let key = (queue.clone(), message, place);
+        let left = self.0.remove(&key)? - 1;
+        self.0.extend((left > 0).then_some((key, left)));
+        Some(())
+    }
+
+    fn send_off(&mut self, routing: &Routing) {
+        routing.reached.iter().for_each(|reach| self.put(&reach.queue, routing.message.id, Place::OnItsWay));
+    }
+
+    /// `None` if the fact takes a copy from where there is none.
+    fn enter(&mut self, fact: &Fact) -> Option<()> {
+        use Place::{OnItsWay, Ready, Unacked};
+        match fact {
+            Fact::Routed { routing } => self.send_off(routing),
+            Fact::Stranded { queue, message } => self.take(queue, *message, OnItsWay)?,
+            Fact::Enqueued { queue, message, .. } => {
+                self.take(queue, *message, OnItsWay)?;
+                self.put(queue, *message, Ready);
+            }
+            Fact::Delivered(it) => {
+                self.take(
+                    &it.queue,
+                    it.message,
+                    if it.why == Choice::DirectReply { OnItsWay } else { Ready },
+                )?;
+                if !it.auto_ack {
+                    self.put(&it.queue, it.message, Unacked);
+                }
+            }
+            Fact::Acked { queue, message, .. } => self.take(queue, *message, Unacked)?,
+            Fact::Requeued { queue, messages, .. } => {
+                for message in messages {
+                    self.take(queue, *message, Unacked)?;
+                    self.put(queue, *message, Ready);
+                }
+            }
+            Fact::Discarded { queue, message, why, fate } => {
+                let place = match why {
+                    DiscardCause::TurnedAway | DiscardCause::ShutOut | DiscardCause::CannotWait => OnItsWay,
+                    DiscardCause::Rejected(_) => Unacked,
+                    DiscardCause::Expired | DiscardCause::PushedOut | DiscardCause::DeliveryLimit(_) => Ready,
+                };
+                self.take(queue, *message, place)?;
+                if let Fate::DeadLettered { routing, .. } = fate {
+                    self.send_off(routing);
+                }
+            }
+            Fact::Purged { queue, lost } | Fact::Survived { queue, lost, .. } => {
+                lost.iter().try_for_each(|message| self.take(queue, *message, Ready))?;
+            }
+            Fact::QueueDeleted { queue, lost, .. } => {
+                lost.iter().try_for_each(|it| {
+                    self.take(queue, *it, Ready).or_else(|| self.take(queue, *it, Unacked))
+                })?;
+            }
+            _ => {}
+        }
+        Some(())
+    }
+}
+
+#[test]
+fn every_copy_is_in_one_place_or_has_one_recorded_end() {
+    for seed in 0..150 {
+        let (mut player, mut ledger) = (Player::new(seed % 2 * 30), Ledger::default());
+        for step in wild_script(seed) {
+            for fact in player.play(step).unwrap().facts {
+                assert!(ledger.enter(&fact).is_some(), "seed {seed}: no such copy in {fact:?}");
+            }
+            assert_eq!(ledger, Ledger::of(player.broker()), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn a_replay_from_any_checkpoint_gives_the_same_facts() {
+    for seed in 200..206 {
+        let script = wild_script(seed);
+        let mut player = Player::new(seed % 2 * 30);
+        let (checkpoints, answers): (Vec<Player>, Vec<Answer>) =
+            script.iter().map(|step| (player.clone(), player.play(step.clone()).unwrap())).unzip();
+        for (start, mut player) in checkpoints.into_iter().enumerate() {
+            for (step, answer) in script.iter().zip(&answers).skip(start) {
+                assert_eq!(&player.play(step.clone()).unwrap(), answer, "seed {seed}, from step {start}");
+            }
+        }
+    }
+}

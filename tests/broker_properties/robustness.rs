@@ -1,0 +1,120 @@
+//! No input makes the broker panic or keeps its caller waiting.
+
+use amqp_lab::{
+    amqp::{ConnectionId, MessageId, Millis, Reply},
+    broker::{Command, Fact, Input},
+    formats::script::{Player, Restless, Step},
+    sim::{Flight, Happening, Network, Pending},
+};
+use fastrand::Rng;
+use serde_json::json;
+
+use crate::{connect, generator, request, run, step, wild_script};
+
+/// Methods go out without waiting for answers, some on a wrong or a closed channel, amid faults.
+#[test]
+fn no_sequence_of_methods_panics() {
+    let mut deliveries = 0;
+    for seed in 1000..1200 {
+        let mut random = Rng::with_seed(seed);
+        let mut network = Network::new(random.choice([0, 20]).unwrap());
+        let (script, tenant) = (wild_script(seed), generator::tenant(seed));
+        let mut logins = Vec::new();
+        for index in 0..script.len() {
+            let index = if index > 20 && random.u8(..8) == 0 { random.usize(..script.len()) } else { index };
+            let id_of = |logins: &[_], name| {
+                ConnectionId(logins.iter().rposition(|it| *it == name).unwrap_or(0) as u32)
+            };
+            match script[index].clone() {
+                Step::Method { connection, channel, request: method } => {
+                    logins.extend((method.name() == "connection.open").then(|| connection.clone()));
+                    let channel = id_of(&logins, connection).channel(if random.u8(..100) == 0 {
+                        random.u16(..3)
+                    } else {
+                        channel
+                    });
+                    let is_opening =
+                        |it: Flight| matches!(it.what, Pending::ToBroker(on, _) if *on == channel);
+                    if channel.number > 0
+                        && !network.broker().is_open(channel)
+                        && !network.flights().any(is_opening)
+                    {
+                        network.send(channel, request("channel.open", json!({})));
+                    }
+                    network.send(channel, method);
+                }
+                Step::Drop { connection } => network.operate(Input::Dropped(id_of(&logins, connection))),
+                Step::Ctl { args } => {
+                    Command::parse(&args).into_iter().for_each(|it| network.operate(Input::Ctl(it)))
+                }
+                Step::Restart => network.operate(Input::Restart),
+                Step::Wait { .. } => {
+                    let verb = random
+                        .choice(["delete_vhost", "delete_user", "close_all_connections", "list_queues"])
+                        .unwrap();
+                    let words =
+                        [verb, if verb == "list_queues" { "consumers" } else { &tenant }, "-p", &tenant];
+                    network.operate(Input::Ctl(Command::parse(&words).unwrap()));
+                }
+            }
+            let happenings = std::iter::from_fn(|| network.next(Millis::MAX)).take(random.usize(..6));
+            deliveries += happenings.filter(|it| matches!(it, Happening::Fact(Fact::Delivered(_)))).count();
+        }
+        run(&mut network);
+        assert!(network.is_at_rest(), "seed {seed}");
+    }
+    assert!(deliveries > 200, "the scripts must get as far as delivering, but delivered {deliveries}");
+}
+
+#[test]
+fn a_poison_message_circles_one_happening_at_a_time() {
+    let mut network = Network::new(0);
+    let channel = connect(&mut network, 0);
+    network.send(channel, request("queue.declare", json!({ "queue": "q" })));
+    network.send(channel, request("basic.consume", json!({ "queue": "q" })));
+    network.send(channel, request("basic.publish", json!({ "routing_key": "q" })));
+    let mut laps = 0;
+    while laps < 1000 {
+        if let Happening::Reply(_, Reply::Deliver { delivery, .. }) = network.next(0).unwrap() {
+            network.send(
+                channel,
+                request("basic.nack", json!({ "delivery_tag": delivery.delivery_tag, "requeue": true })),
+            );
+            laps += 1;
+        }
+    }
+    assert_eq!(network.pending_count(), 1, "only the last nack is pending");
+}
+
+/// Cycles are cut, but a dead letter still takes every path through these queues.
+#[test]
+fn a_script_that_never_comes_to_rest_is_stopped() {
+    let mut player = Player::new(0);
+    let mut play = |verb: &str, mut fields: serde_json::Value| {
+        (fields["on"], fields["do"]) = ("p/1".into(), verb.into());
+        player.play(step(&fields)).map(drop)
+    };
+    for queue in (0..12).map(|number| format!("q{number}")) {
+        let arguments = json!({ "x-message-ttl": 0, "x-dead-letter-exchange": "amq.fanout" });
+        play("queue.declare", json!({ "queue": queue, "arguments": arguments })).unwrap();
+        play("queue.bind", json!({ "queue": queue, "exchange": "amq.fanout" })).unwrap();
+    }
+    assert_eq!(
+        play("basic.publish", json!({ "routing_key": "q0" })),
+        Err(Restless::DeadLetters(MessageId(1)))
+    );
+}
+
+#[test]
+fn a_body_over_sixteen_mebibytes_closes_the_channel() {
+    let mut player = Player::new(0);
+    let mut publish = |size: usize| {
+        let step = step(&json!({ "on": "p/1", "do": "basic.publish", "body": "x".repeat(size) }));
+        player.play(step).unwrap().to_json()["p/1"][0]["reply_text"].clone()
+    };
+    assert!(publish(1 << 24).is_null());
+    assert_eq!(
+        publish((1 << 24) + 1),
+        "PRECONDITION_FAILED - message size 16777217 is larger than configured max size 16777216"
+    );
+}
