@@ -10,7 +10,7 @@ try {
 
 /** @param {unknown} cause */
 function fail(cause) {
-  const loading = document.querySelector(".loading") !== null || document.readyState === "loading";
+  const loading = document.querySelector("#app > .loading") !== null || document.readyState === "loading";
   // Once the page runs, only its own traps count. A browser extension's errors do not.
   if (root.dataset.failure || !(loading || cause instanceof WebAssembly.RuntimeError)) return;
   root.dataset.failure = loading ? "load" : "crash";

@@ -6,9 +6,7 @@ use gloo::{events::EventListener, utils::document};
 use yew::prelude::*;
 
 use super::{
-    Route, header,
-    lab::{LabScreen, SharedLab},
-    preferences,
+    Route, header, lazy, preferences,
     words::Words,
     workbench::{Shared, WorkbenchScreen},
 };
@@ -29,7 +27,6 @@ pub struct App {
     language: Language,
     /// Each pattern's page is found again as it was left.
     workbenches: RefCell<BTreeMap<Pattern, Shared>>,
-    lab: SharedLab,
     /// The last topology made in the lab, with its query.
     lab_topology: RefCell<Option<(String, Shared)>>,
     _navigation: EventListener,
@@ -46,7 +43,6 @@ impl Component for App {
             route: Route::current(),
             language: preferences::language(),
             workbenches: RefCell::default(),
-            lab: SharedLab::default(),
             lab_topology: RefCell::default(),
             _navigation: EventListener::new(&gloo::utils::window(), "hashchange", navigated),
         }
@@ -76,6 +72,7 @@ impl Component for App {
 
     fn rendered(&mut self, _: &Context<Self>, _: bool) {
         let _ = gloo::utils::document_element().set_attribute("lang", self.language.tag());
+        lazy::choose((self.route == Route::Lab).then_some("web-lab"), self.language);
         document().set_title(&page::window_title(self.title()).plain(self.language));
     }
 }
@@ -99,7 +96,7 @@ impl App {
                 let introduction = patterns::introduce(pattern);
                 html! { <WorkbenchScreen key={pattern.name()} {workbench} {pattern} {introduction} {language} /> }
             }
-            Route::Lab => html! { <LabScreen lab={self.lab.clone()} {language} /> },
+            Route::Lab => Html::default(),
             Route::LabTopology(ref query) => match self.lab_topology(query) {
                 Ok(workbench) => {
                     let introduction = lab::page::introduce_topology();

@@ -4,6 +4,7 @@ mod app;
 mod field;
 mod header;
 mod lab;
+mod lazy;
 mod panel;
 mod preferences;
 mod route;
@@ -14,20 +15,25 @@ mod workbench;
 
 use gloo::utils::document;
 
+pub use lab::LabScreen;
+pub use lazy::LazyScreen;
 pub use route::Route;
 
 /// Replaces the frame that `index.html` painted with the running page.
 pub fn start() {
-    yew::set_custom_panic_hook(Box::new(|panic| report_crash(&panic.to_string())));
+    report_crashes();
     let root = document().get_element_by_id("app").expect("index.html has the root element");
     yew::Renderer::<app::App>::with_root(root).render();
 }
 
 /// Nothing can be trusted to render after a panic, so the message is ready in `index.html`.
-fn report_crash(detail: &str) {
-    gloo::console::error!(detail);
-    if let Some(place) = document().get_element_by_id("failure-detail") {
-        place.set_text_content(Some(detail));
-    }
-    let _ = gloo::utils::document_element().set_attribute("data-failure", "crash");
+fn report_crashes() {
+    yew::set_custom_panic_hook(Box::new(|panic| {
+        let detail = panic.to_string();
+        gloo::console::error!(&detail);
+        if let Some(place) = document().get_element_by_id("failure-detail") {
+            place.set_text_content(Some(&detail));
+        }
+        let _ = gloo::utils::document_element().set_attribute("data-failure", "crash");
+    }));
 }

@@ -90,6 +90,18 @@ for (const file of ["*.wasm", "web-*.js"]) {
   });
 }
 
+test("the lab is fetched only when it is opened, and its failure to load spares the patterns", async ({ lab, page }) => {
+  let asked = 0;
+  await page.route("**/web-lab*", (route) => (asked++, route.abort()));
+  await lab.open("topic");
+  expect(asked).toBe(0);
+  await page.getByRole("navigation").getByRole("link", { name: "Wildcard lab" }).click();
+  await expect(page.getByRole("heading", { name: "AMQP Lab could not load" })).toBeVisible();
+  await page.goBack();
+  await lab.step();
+  await expect(page.getByRole("heading", { name: "AMQP Lab could not load" })).toBeHidden();
+});
+
 bare("the page says so if the wasm panics", async ({ page }) => {
   await page.goto("./");
   await expect(page.getByRole("status")).toBeVisible();

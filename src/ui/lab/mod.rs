@@ -10,38 +10,17 @@ mod view;
 mod warnings;
 mod why;
 
-use std::{cell::RefCell, rc::Rc};
-
 use gloo::{events::EventListener, timers::callback::Timeout};
 use yew::prelude::*;
 
-use super::preferences;
+use super::{lazy, preferences};
 use crate::{
     editor::lab::{Comparison, Gesture, Lab, Notice, Side, Standing},
     formats::lab_link::BadLink,
-    text::{
-        Language,
-        lab::{advice, page},
-    },
+    text::lab::{advice, page},
 };
 pub use address::LinkToLab;
 use view::{Desk, Target, View};
-
-/// A lab that outlives its screen.
-#[derive(Clone, Default)]
-pub struct SharedLab(Rc<RefCell<Lab>>);
-
-impl PartialEq for SharedLab {
-    fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
-    }
-}
-
-#[derive(Properties, PartialEq)]
-pub struct Props {
-    pub lab: SharedLab,
-    pub language: Language,
-}
 
 #[derive(Clone)]
 pub enum Message {
@@ -80,7 +59,7 @@ pub struct LabScreen {
 
 impl Component for LabScreen {
     type Message = Message;
-    type Properties = Props;
+    type Properties = lazy::Props<Lab>;
 
     fn create(context: &Context<Self>) -> Self {
         let link = context.link().clone();
@@ -101,7 +80,7 @@ impl Component for LabScreen {
     }
 
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
-        let lab = &mut *context.props().lab.0.borrow_mut();
+        let lab = &mut *context.props().state.borrow_mut();
         match message {
             Message::Gesture(gesture, focus) => {
                 self.to_focus = focus;
@@ -136,8 +115,8 @@ impl Component for LabScreen {
     }
 
     fn view(&self, context: &Context<Self>) -> Html {
-        let Props { lab, language } = context.props();
-        let lab = &*lab.0.borrow();
+        let lazy::Props { state, language } = context.props();
+        let lab = &*state.borrow();
         let view = &View { lab, sheet: lab.sheet(), desk: &self.desk, language: *language, send: &self.send };
         html! {
             <main class="lab" onchange={view.send(Message::WriteAddress)}>
