@@ -3,8 +3,10 @@
 use std::{mem, rc::Rc};
 
 use super::{
-    Broker, Choice, DiscardCause, Fact, Handover, Outlook, QueueId, Timer, Work, channel::Channel,
-    envelope::Envelope, queue::Consumer,
+    Broker, Choice, DiscardCause, Fact, Handover, Outlook, QueueId, Timer, Work,
+    channel::Channel,
+    envelope::Envelope,
+    queue::{Consumer, Pass},
 };
 use crate::amqp::{ChannelId, Message, Name, Reply, Value};
 
@@ -86,11 +88,14 @@ impl Broker {
     /// Moves one message, and comes back if it did.
     pub(super) fn serve(&mut self, id: QueueId) {
         let Some(queue) = self.queue_mut(id) else { return };
-        let moves = match (queue.pass.new_arrival, queue.is_quorum()) {
-            // It gets its chance with a waiting consumer before any limit or TTL applies.
-            (true, _) => [Move::Deliver, Move::PushOut, Move::Expire],
-            (false, true) if !queue.pass.pushing_out => [Move::Expire, Move::Deliver, Move::PushOut],
-            (false, _) => [Move::PushOut, Move::Expire, Move::Deliver],
+        let Pass { new_arrival, pushing_out, .. } = queue.pass;
+        // A new arrival gets its chance with a waiting consumer before any limit or TTL applies.
+        let moves = if queue.is_quorum() && !pushing_out && (!new_arrival || queue.head_predates_batch()) {
+            [Move::Expire, Move::Deliver, Move::PushOut]
+        } else if new_arrival {
+            [Move::Deliver, Move::PushOut, Move::Expire]
+        } else {
+            [Move::PushOut, Move::Expire, Move::Deliver]
         };
         if let Some(channel) = queue.consumers.newly_active() {
             let queue = queue.address.clone();

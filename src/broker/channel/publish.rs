@@ -128,7 +128,7 @@ impl Broker {
         let accepted = match reach.target {
             Target::Queue(queue) if self.queues.contains_key(&queue) && restarts == self.serials.restart => {
                 if let Some(origin) = origin {
-                    self.existing_queue_mut(queue).in_commit = origin.more_follow && !refused;
+                    self.existing_queue_mut(queue).expect_more(origin.more_follow && !refused);
                 }
                 self.enqueue(queue, envelope, refused)
             }

@@ -1,6 +1,10 @@
 //! Which of a queue's consumers gets the next message.
 
-use std::{cmp::Reverse, collections::BTreeMap, mem};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
+    mem,
+};
 
 use super::QueueKind;
 use crate::{
@@ -74,6 +78,8 @@ pub(in crate::broker) struct Consumers {
     /// Those without room, who will rejoin at the back. A quorum queue moves a consumer here as it
     /// fills up, and a classic queue only when its turn comes.
     blocked: BTreeMap<(ChannelId, u64), Key>,
+    /// Channels found at their shared limit, which get nothing until they say that they have room.
+    suspended: BTreeSet<ChannelId>,
     last_turn: u64,
     single: Option<SingleActive>,
     /// A quorum queue counts these as consumers for as long as they hold a message.
@@ -98,6 +104,7 @@ impl Consumers {
             all: BTreeMap::new(),
             rotation: BTreeMap::new(),
             blocked: BTreeMap::new(),
+            suspended: BTreeSet::new(),
             last_turn: 0,
             single: single_active.then(SingleActive::default),
             cancelled: BTreeMap::new(),
@@ -162,6 +169,9 @@ impl Consumers {
         let Some(consumer) = self.all.remove(&key) else { return };
         self.rotation.remove(&(Reverse(consumer.priority), consumer.turn));
         self.blocked.remove(&(channel, consumer.turn));
+        if self.all.range((channel, Name::default())..).next().is_none_or(|(other, _)| other.0 != channel) {
+            self.suspended.remove(&channel);
+        }
         if let Some(single) = &mut self.single {
             single.active.take_if(|active| *active == key);
         }
@@ -223,7 +233,9 @@ impl Consumers {
         if let Some(consumer) = self.all.get_mut(&key) {
             let was_full = consumer.is_full();
             consumer.unacked -= 1;
-            if was_full && self.blocked.remove(&(consumer.channel, consumer.turn)).is_some() {
+            if was_full && self.suspended.contains(&key.0) {
+                self.readmit(key.0);
+            } else if was_full && self.blocked.remove(&(consumer.channel, consumer.turn)).is_some() {
                 self.line_up(key);
             }
             self.elect();
@@ -243,8 +255,15 @@ impl Consumers {
         mem::take(&mut self.auto_acks_due).into_iter().for_each(|key| self.credit(key));
     }
 
-    /// Lets back in those of the channel's consumers that only its shared limit kept out.
+    /// The channel's shared limit has room again.
     pub fn unblock(&mut self, channel: ChannelId) {
+        if self.suspended.remove(&channel) {
+            self.readmit(channel);
+        }
+    }
+
+    /// Lets all of the channel's consumers that are under their own limit back in, keeping their order.
+    fn readmit(&mut self, channel: ChannelId) {
         let free =
             self.blocked.extract_if((channel, 0)..=(channel, u64::MAX), |_, it| !self.all[&*it].is_full());
         for (_, key) in free.collect::<Vec<_>>() {
@@ -265,7 +284,8 @@ impl Consumers {
 
     /// A channel's shared limit holds back even auto-ack consumers, but none on a quorum queue.
     fn can_take(&self, key: &Key, channel_has_room: impl Fn(ChannelId) -> bool) -> bool {
-        !self.all[key].is_full() && (self.is_quorum() || channel_has_room(key.0))
+        !self.all[key].is_full()
+            && (self.is_quorum() || (channel_has_room(key.0) && !self.suspended.contains(&key.0)))
     }
 
     pub fn anyone_ready(&self, channel_has_room: impl Fn(ChannelId) -> bool) -> bool {
@@ -301,7 +321,9 @@ impl Consumers {
                 return Some((key, self.reason_for(priority)));
             }
             let turn = next(&mut self.last_turn);
-            self.all.get_mut(&key)?.turn = turn;
+            let consumer = self.all.get_mut(&key)?;
+            consumer.turn = turn;
+            self.suspended.extend((!consumer.is_full()).then_some(key.0));
             self.blocked.insert((key.0, turn), key);
         }
         None

@@ -118,6 +118,7 @@ impl Broker {
             gate: Gate::default(),
             pass: Pass::default(),
             in_commit: false,
+            batch_start: 0,
             head_timer: None,
             ticker: Ticker::new(self.now),
             ready: Ready::new(kind),

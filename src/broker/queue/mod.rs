@@ -54,6 +54,8 @@ pub struct Queue {
     pub(super) pass: Pass,
     /// More copies of one commit are to come. They reach a quorum queue before any auto-ack or timer.
     pub(super) in_commit: bool,
+    /// The serial number of the first copy of the latest commit or publish.
+    batch_start: u64,
     pub(super) head_timer: Option<Millis>,
     ticker: Ticker,
     ready: Ready,
@@ -158,6 +160,17 @@ impl Queue {
         lost.iter().map(|stored| stored.envelope.message.id).collect()
     }
 
+    /// Called before each published copy, with whether its commit has more for this queue.
+    pub(super) fn expect_more(&mut self, more_follow: bool) {
+        if !std::mem::replace(&mut self.in_commit, more_follow) {
+            self.batch_start = self.last_serial + 1;
+        }
+    }
+
+    pub(super) fn head_predates_batch(&self) -> bool {
+        self.ready.iter().next().is_some_and(|head| head.serial < self.batch_start)
+    }
+
     /// Returns how many ready messages are ahead of it.
     pub(super) fn push(&mut self, envelope: Envelope, now: Millis) -> usize {
         let ttl = self.settings.message_ttl.into_iter().chain(envelope.ttl).min();
@@ -228,7 +241,11 @@ impl Queue {
     }
 
     pub(super) fn checks_head(&self) -> bool {
-        if self.is_quorum() { !self.in_commit } else { self.pass.checks_head || self.ready.len() == 0 }
+        if self.is_quorum() {
+            !self.in_commit || self.head_predates_batch()
+        } else {
+            self.pass.checks_head || self.ready.len() == 0
+        }
     }
 
     pub(super) fn must_push_out(&self) -> bool {

@@ -94,6 +94,7 @@ struct Channel {
     consumers: BTreeMap<String, bool>,
     unacked: BTreeSet<u64>,
     transactional: bool,
+    shares_limit: bool,
 }
 
 impl Writer {

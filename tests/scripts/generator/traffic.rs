@@ -64,9 +64,15 @@ impl Writer {
         if !self.racy {
             queue = self.channel(place).source.get_or_insert(queue).clone();
         }
+        // When a requeue makes room under a shared limit, which of the channel's consumers gets it is a race.
+        let has_consumer = !self.racy && !self.channel(place).consumers.is_empty();
+        if has_consumer && self.channel(place).shares_limit {
+            return;
+        }
         if self.chance(70) {
-            let fields =
-                json!({ "prefetch_count": self.pick(&[0, 1, 1, 2, 3]), "global_qos": self.chance(12) });
+            let shared = !has_consumer && self.chance(15);
+            self.channel(place).shares_limit = shared;
+            let fields = json!({ "prefetch_count": self.pick(&[0, 1, 1, 2, 3]), "global_qos": shared });
             self.send(place, "basic.qos", fields);
         }
         if self.chance(8) {
