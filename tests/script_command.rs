@@ -57,6 +57,14 @@ fn a_restart_is_explained_queue_by_queue() {
 }
 
 #[test]
+fn a_publish_that_is_never_committed_does_not_vanish_unsaid() {
+    let script = r#"{"on":"p/1","do":"tx.select"}
+        {"on":"p/1","do":"basic.publish"}
+        {"on":"p","do":"drop"}"#;
+    assert!(play(&["--explain"], script).1.contains("Message 1 is lost: the channel of p closed"));
+}
+
+#[test]
 fn a_failed_command_says_why_and_a_list_shows_its_rows() {
     let (status, output, _) = play(
         &["--explain"],

@@ -189,6 +189,8 @@ pub enum TransactionStep {
     AnswerHeld(MessageId),
     Committed,
     RolledBack,
+    /// The channel closed before this held publish was committed.
+    PublishLost(MessageId),
 }
 
 /// What a message that has just been enqueued is waiting for.
@@ -306,7 +308,10 @@ impl Fact {
             | Self::Acked { message, .. }
             | Self::Discarded { message, .. }
             | Self::Transaction {
-                step: TransactionStep::PublishHeld(message) | TransactionStep::AnswerHeld(message),
+                step:
+                    TransactionStep::PublishHeld(message)
+                    | TransactionStep::PublishLost(message)
+                    | TransactionStep::AnswerHeld(message),
                 ..
             } => std::slice::from_ref(message),
             _ => &[],

@@ -8,7 +8,7 @@ mod transaction;
 
 use std::collections::BTreeMap;
 
-use super::{Broker, Ending, Fact, QueueId, access::GrantCache, queue::Moment};
+use super::{Broker, Ending, Fact, QueueId, TransactionStep, access::GrantCache, queue::Moment};
 use crate::amqp::{Address, ChannelId, Fault, Flow, Name, Reply, Request};
 use consume::SharedLimit;
 pub(super) use direct_reply::PSEUDO_QUEUE;
@@ -204,7 +204,9 @@ impl Broker {
 
     /// Ends the consumers of a closed channel, and requeues what it had not acknowledged.
     pub(super) fn release_channel(&mut self, id: ChannelId, mut channel: Channel) {
-        channel.undo_transaction();
+        for message in channel.undo_transaction() {
+            self.tell(Fact::Transaction { channel: id, step: TransactionStep::PublishLost(message) });
+        }
         self.stop_listening(channel.reply_consumer);
         for (tag, queue) in channel.consumers {
             self.remove_consumer(queue, id, &tag);

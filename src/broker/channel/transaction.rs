@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, mem};
 
 use super::{Answer, Channel, Mode, Unacked, publish::Routed};
 use crate::{
-    amqp::{ChannelId, Fault, NoFields, Reply, Request},
+    amqp::{ChannelId, Fault, MessageId, NoFields, Reply, Request},
     broker::{Broker, Fact, TransactionStep, Work, routing::Target},
 };
 
@@ -38,10 +38,12 @@ impl Channel {
         }
     }
 
-    /// Forgets held publishes. Deliveries whose answers were held are unacknowledged again.
-    pub(super) fn undo_transaction(&mut self) {
-        let held = self.transaction().map(mem::take).unwrap_or_default().answers;
-        self.unacked.extend(held.into_iter().flat_map(|(_, deliveries)| deliveries).map(|it| (it.tag, it)));
+    /// Gives up the held publishes. Deliveries whose answers were held are unacknowledged again.
+    pub(super) fn undo_transaction(&mut self) -> Vec<MessageId> {
+        let Transaction { publishes, answers, .. } = self.transaction().map(mem::take).unwrap_or_default();
+        self.unacked
+            .extend(answers.into_iter().flat_map(|(_, deliveries)| deliveries).map(|it| (it.tag, it)));
+        publishes.iter().map(|routed| routed.routing.message.id).collect()
     }
 }
 

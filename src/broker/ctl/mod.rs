@@ -9,8 +9,8 @@ pub use list::{Listing, Query, Subject};
 pub use parse::Usage;
 
 use super::{
-    Broker, Fact, PatternFault, Permissions, Policy, PolicyTier, QueueEnd, QueueKind, TopicPermissions,
-    access::User, vhost::VirtualHost,
+    Broker, Fact, Output, PatternFault, Permissions, Policy, PolicyTier, QueueEnd, QueueKind,
+    TopicPermissions, access::User, vhost::VirtualHost,
 };
 use crate::amqp::{Address, Closure, Fault, Name};
 
@@ -131,7 +131,7 @@ impl Broker {
             Err(refusal) => self.tell(Fact::CommandRefused(refusal)),
             Ok(()) if matches!(*command, Command::List(_)) => {}
             // The command is told before its consequences.
-            Ok(()) => self.outputs.insert(start, super::Output::Fact(Fact::Administered(command))),
+            Ok(()) => self.outputs.insert(start, Output::Fact(Fact::Administered(command))),
         }
     }
 
@@ -190,7 +190,7 @@ impl Broker {
                 self.known_vhost(&vhost)?.policies.remove(&id).ok_or(Refusal::NoPolicy(name))?;
                 self.reapply_policies(&vhost, &id);
             }
-            Command::PurgeQueue { queue } => drop(self.purge(self.existing_queue(&queue)?.id)),
+            Command::PurgeQueue { queue } => _ = self.purge(self.existing_queue(&queue)?.id),
             Command::DeleteQueue { queue, if_unused, if_empty } => {
                 self.delete_queue_if(queue, if_unused, if_empty)?
             }

@@ -74,6 +74,10 @@ catalogue! {
         "The answer to message {message} is held until {client} commits.",
         "对消息{message}的答复被暂存，等待{client}提交事务。"
     }
+    publish_lost(client, message) {
+        "Message {message} is lost: the channel of {client} closed before it committed.",
+        "消息{message}丢失：{client}还没提交事务，信道就关闭了。"
+    }
     committed(client) { "{client} commits, so all that was held takes effect.", "{client}提交事务，暂存的操作全部生效。" }
     rolled_back(client) {
         "{client} rolls back: held publishes are forgotten, and deliveries are unacknowledged again.",
@@ -122,6 +126,7 @@ pub fn transaction(client: Arg, step: TransactionStep) -> Phrase {
         TransactionStep::Begun => begun(client),
         TransactionStep::PublishHeld(message) => publish_held(client, message),
         TransactionStep::AnswerHeld(message) => answer_held(client, message),
+        TransactionStep::PublishLost(message) => publish_lost(client, message),
         TransactionStep::Committed => committed(client),
         TransactionStep::RolledBack => rolled_back(client),
     }
