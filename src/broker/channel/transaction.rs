@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, mem};
 use super::{Answer, Channel, Mode, Unacked, publish::Routed};
 use crate::{
     amqp::{ChannelId, Fault, MessageId, NoFields, Reply, Request},
-    broker::{Broker, Fact, TransactionStep, Work, routing::Target},
+    broker::{Broker, Fact, Reach, TransactionStep, Work, routing::Target},
 };
 
 #[derive(Clone, Debug, Default)]
@@ -47,6 +47,14 @@ impl Channel {
     }
 }
 
+/// Each queue that each publish is bound for, with the index of the publish.
+fn reaches(publishes: &[Routed]) -> impl Iterator<Item = (usize, &Reach)> {
+    publishes
+        .iter()
+        .enumerate()
+        .flat_map(|(index, it)| it.routing.reached.iter().map(move |reach| (index, reach)))
+}
+
 impl Broker {
     pub(super) fn select_transactions(&mut self, channel: ChannelId) -> Result<Reply, Fault> {
         let mode = &mut self.channel_mut(channel).mode;
@@ -60,19 +68,21 @@ impl Broker {
     }
 
     pub(super) fn commit(&mut self, channel: ChannelId) -> Result<(), Fault> {
-        let publishes = mem::take(&mut self.channel_mut(channel).transaction()?.publishes);
+        let mut publishes = mem::take(&mut self.channel_mut(channel).transaction()?.publishes);
         self.tell(Fact::Transaction { channel, step: TransactionStep::Committed });
-        let reached = publishes
-            .iter()
-            .enumerate()
-            .flat_map(|(index, it)| it.routing.reached.iter().map(move |reach| (reach.target, index)));
-        let last_for: BTreeMap<_, _> = reached.collect();
+        // The commit gets as far as the first publish that was routed to a queue which has gone.
+        let is_gone = |reach: &Reach| reach.target != Target::Reply && self.queue(&reach.queue).is_none();
+        let gone = reaches(&publishes).find(|(_, reach)| is_gone(reach));
+        let gone = gone.map(|(index, reach)| (index, Fault::QueueGoneAtCommit(reach.queue.clone())));
+        let unsent = publishes.split_off(gone.as_ref().map_or(publishes.len(), |(index, _)| *index));
+        let last_for: BTreeMap<_, _> =
+            reaches(&publishes).map(|(index, reach)| (reach.target, index)).collect();
         for (index, routed) in publishes.into_iter().enumerate() {
-            let mut queues = routed.routing.reached.iter().filter(|reach| reach.target != Target::Reply);
-            if let Some(gone) = queues.find(|reach| self.queue(&reach.queue).is_none()) {
-                return Err(Fault::QueueGoneAtCommit(gone.queue.clone()));
-            }
             self.send_copies(channel, routed, |target| index < last_for[&target]);
+        }
+        if let Some((_, fault)) = gone {
+            self.channel_mut(channel).transaction()?.publishes = unsent;
+            return Err(fault);
         }
         self.continue_commit(channel, false);
         Ok(())
