@@ -19,7 +19,7 @@ pub enum Dispatch {
 pub struct Trial {
     /// How many jobs each consumer finished, in the scenario's order.
     pub finished: Vec<(Name, u64)>,
-    /// From sending the batch to the end of its last job. `None` if no job was done.
+    /// From sending the batch until the run is at rest. `None` if nothing happened.
     pub took: Option<Millis>,
 }
 
@@ -56,8 +56,8 @@ impl Dispatch {
                     .iter_mut()
                     .filter(|(name, _)| name == client)
                     .for_each(|(_, count)| *count += 1);
-                trial.took = Some(step.time);
             }
+            trial.took = Some(step.time);
         }
         trial
     }

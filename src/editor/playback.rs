@@ -8,6 +8,8 @@ pub const SPEEDS: [f64; 6] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
 const LONGEST_STEP: f64 = 600.0;
 /// A longer gap between frames, as after a spell in a background tab, is not caught up on.
 const LONGEST_FRAME: f64 = 100.0;
+/// How long, at 1×, Play lingers on a turn of events, so that its sentence can be read.
+const LINGER: f64 = 1500.0;
 const STEPS_PER_FRAME: usize = 2000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,11 +31,13 @@ pub(super) struct Playback {
     pub speed: f64,
     /// The user pressed Pause, so nothing starts by itself.
     paused: bool,
+    /// The last step that Play has lingered on, and for how long.
+    lingered: (u64, f64),
 }
 
 impl Playback {
     pub fn new(speed: f64) -> Self {
-        Self { motion: Motion::Still, clock: 0.0, speed, paused: false }
+        Self { motion: Motion::Still, clock: 0.0, speed, paused: false, lingered: (0, 0.0) }
     }
 
     pub fn clock(&self) -> f64 {
@@ -78,7 +82,7 @@ impl Playback {
     }
 
     pub fn seek(&mut self, timeline: &mut Timeline, position: u64) {
-        self.motion = Motion::Still;
+        (self.motion, self.lingered) = (Motion::Still, (0, 0.0));
         timeline.seek(position);
         self.stop(timeline);
     }
@@ -104,13 +108,29 @@ impl Playback {
                 }
             }
             Motion::Playing => {
+                if self.lingers(timeline, passed) {
+                    return;
+                }
                 self.clock += passed;
-                timeline.run_until(self.clock as Millis, STEPS_PER_FRAME);
+                let mut budget = 0..STEPS_PER_FRAME;
+                timeline.run_until(self.clock as Millis, |step| {
+                    budget.next().is_none() || step.event.is_a_turn_of_events()
+                });
                 self.clock = self.clock.min(timeline.simulation().now() as f64 + 1.0);
                 if timeline.is_at_rest() {
                     self.stop(timeline);
                 }
             }
         }
+    }
+
+    fn lingers(&mut self, timeline: &Timeline, passed: f64) -> bool {
+        let Some(step) = timeline.current().filter(|step| step.event.is_a_turn_of_events()) else {
+            return false;
+        };
+        let (number, so_far) = self.lingered;
+        let so_far = if number == step.number { so_far } else { 0.0 };
+        self.lingered = (step.number, so_far + passed);
+        so_far < LINGER && timeline.next_time().is_some()
     }
 }

@@ -71,11 +71,11 @@ pub enum Event {
         messages: Vec<MessageId>,
     },
 
-    /// `all_new` if the queues came to be only now.
+    /// `newly_bound_to` are the exchanges that feed its queues, if those came to be only now.
     Connected {
         client: Name,
         queues: Vec<Name>,
-        all_new: bool,
+        newly_bound_to: Vec<Name>,
     },
     Left {
         client: Name,
@@ -97,6 +97,25 @@ impl Event {
             Self::Finished { reply, .. } => reply.as_ref().filter(|reply| reply.id == id),
             _ => None,
         }
+    }
+
+    /// Whether a message has left the usual way of sent, routed, delivered and acknowledged.
+    pub fn is_a_turn_of_events(&self) -> bool {
+        matches!(
+            self,
+            Self::Killed { .. }
+                | Self::Lost { .. }
+                | Self::TimedOut { .. }
+                | Self::Unexpected { .. }
+                | Self::Answered { overtook: Some(_), .. }
+                | Self::Broker(
+                    Fact::Unroutable { .. }
+                        | Fact::Requeued { .. }
+                        | Fact::Stranded { .. }
+                        | Fact::Discarded { .. }
+                        | Fact::QueueDeleted { .. }
+                )
+        )
     }
 
     /// The messages that the event is about.

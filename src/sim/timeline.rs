@@ -109,9 +109,14 @@ impl Timeline {
         self.current()
     }
 
-    /// Lets the clock run to `time`, but takes at most `budget` steps. It stands still at rest.
-    pub fn run_until(&mut self, time: Millis, budget: usize) {
-        if (0..budget).any(|_| self.step(time).is_none()) && !self.is_at_rest() {
+    /// Lets the clock run to `time`, or to a step that `stops` it. It stands still at rest.
+    pub fn run_until(&mut self, time: Millis, mut stops: impl FnMut(&Step) -> bool) {
+        while let Some(step) = self.step(time) {
+            if stops(step) {
+                return;
+            }
+        }
+        if !self.is_at_rest() {
             self.cursor.simulation.network.idle_until(time);
         }
     }
@@ -182,7 +187,7 @@ mod tests {
         for _ in 0..2000 {
             let drafts = vec![Draft { routing_key: "q".into(), ..Draft::default() }];
             timeline.act(Action::Send { producer: "p".into(), drafts }).unwrap();
-            timeline.run_until(Millis::MAX, usize::MAX);
+            timeline.run_until(Millis::MAX, |_| false);
         }
         timeline
     }

@@ -1,12 +1,16 @@
 //! Small pieces that many sentences share.
 
 use super::{Arg, Phrase};
-use crate::amqp::{MessageId, Millis, Name};
+use crate::{
+    amqp::{MessageId, Millis, Name},
+    topic,
+};
 
 catalogue! {
     pub default_exchange() { "the default exchange", "默认交换机" }
     pub empty_key() { "the empty key", "空键" }
     in_seconds(number) { "{number} s", "{number}秒" }
+    numbered_run(first, last) { "messages {first}–{last}", "消息{first}–{last}" }
     numbered(numbers) { "{numbers|message|messages} {numbers}", "消息{numbers}" }
 }
 
@@ -15,7 +19,23 @@ pub fn exchange(name: &Name) -> Arg {
 }
 
 pub fn key(key: &str) -> Arg {
-    if key.is_empty() { empty_key().into() } else { Arg::code(key) }
+    if key.is_empty() { empty_key().into() } else { Arg::code(&visible(key)) }
+}
+
+/// The text with a mark for each space at the edge of a word, and for each character that has no shape.
+pub fn visible(text: &str) -> String {
+    let mut shown = String::new();
+    for word in text.split_inclusive('.') {
+        let bare = word.strip_suffix('.').unwrap_or(word);
+        let inner = bare.len() - bare.trim_start_matches(topic::is_blank).len()
+            ..bare.trim_end_matches(topic::is_blank).len();
+        shown.extend(word.char_indices().map(|(at, character)| match character {
+            ' ' if inner.contains(&at) => ' ',
+            _ if topic::is_blank(character) || character.is_control() => '␣',
+            _ => character,
+        }));
+    }
+    shown
 }
 
 pub fn message(id: MessageId) -> Phrase {
@@ -23,11 +43,24 @@ pub fn message(id: MessageId) -> Phrase {
 }
 
 pub fn messages(ids: &[MessageId]) -> Phrase {
-    numbered(Arg::list(ids.iter().copied()))
+    match ids {
+        [first, _, .., last] if ids.len() > 2 && ids.array_windows().all(|[a, b]| a.0 + 1 == b.0) => {
+            numbered_run(*first, *last)
+        }
+        _ => numbered(Arg::list(ids.iter().copied())),
+    }
 }
 
 /// To a tenth of a second.
 pub fn seconds(span: Millis) -> Phrase {
     let tenths = (span + 50) / 100;
     in_seconds(Arg::plain(&format!("{}.{}", tenths / 10, tenths % 10)))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_spaces_that_could_hide_are_marked() {
+        assert_eq!(super::visible(" new york. .a\u{200b}b "), "␣new york.␣.a␣b␣");
+    }
 }

@@ -31,12 +31,12 @@ catalogue! {
 
     pub narration() { "Narration", "解说" }
     pub at_the_start() {
-        "Everything is connected and ready. Send a message, or press Step to go one event at a time.",
-        "一切都已连接就绪。发送一条消息，或者按“单步”逐个事件地看。"
+        "The topology is declared, and nothing has been sent. Send a message, or press Step to go one event at a time.",
+        "拓扑已声明，还没有消息。发送一条消息，或者按“单步”逐个事件地看。"
     }
     pub events() { "Events", "事件" }
     pub no_events() { "Events are listed here. Click one to go back to it, or click any message to see its properties and its journey.",
-        "事件会列在这里。点击事件可回到那一刻；点击任意消息可查看它的属性和经历。" }
+        "事件会列在这里。点击事件可回到那一刻；点击任意消息可查看它的属性和轨迹。" }
     pub go_to_event(number) { "Go to event {number}", "跳到第{number}个事件" }
     pub earlier_events() { "Earlier events", "更早的事件" }
     pub later_events() { "Later events", "更晚的事件" }

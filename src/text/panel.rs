@@ -30,12 +30,13 @@ catalogue! {
     pub exchange() { "Exchange", "交换机" }
     pub empty() { "empty", "空" }
     pub no_properties() { "No properties are set.", "没有设置任何属性。" }
-    pub journey() { "Its journey so far", "目前的经历" }
+    pub journey() { "Its journey so far", "消息轨迹" }
 
     pub queues_and_bindings() { "Queues and bindings", "队列与绑定" }
     pub binding_key(number, queue) { "Binding key {number} of {queue}", "{queue}的第{number}个绑定键" }
     pub remove_binding(key, queue) { "Remove the binding of {queue} with {key}", "解除{queue}以{key}建立的绑定" }
     pub add_binding() { "Add binding", "添加绑定" }
+    pub add_binding_to(queue) { "Add binding to {queue}", "添加绑定到{queue}" }
     pub add_queue() { "Add queue", "添加队列" }
     pub remove(name) { "Remove {name}", "移除{name}" }
     pub as_many_as_fit(most) { "This page has room for {most}", "这个页面最多容纳{most}个" }
@@ -44,8 +45,9 @@ catalogue! {
     pub is_online(name) { "{name} is online", "{name}在线" }
     pub workers() { "Workers", "工作者" }
     pub add_worker() { "Add worker", "添加工作者" }
-    pub work_time() { "Seconds a job", "每条秒数" }
+    pub work_time() { "Seconds a job", "耗时（秒）" }
     pub prefetch() { "Prefetch", "预取数" }
+    pub prefetch_hint() { "Prefetch is how many unacked messages a worker may hold. 0 is no limit.", "预取数是一个工作者最多可持有的未确认消息数，0 表示不限制。" }
     pub auto_ack() { "Auto-ack", "自动确认" }
     pub setting_of(setting, name) { "{setting} of {name}", "{name}的{setting}" }
     pub kill() { "Kill", "终止" }
@@ -55,16 +57,17 @@ catalogue! {
     pub dispatch() { "How work is shared", "任务如何分配" }
     round_robin() { "Round-robin", "轮询" }
     prefetch_one() { "Prefetch 1", "预取 1" }
-    pub trial_caption(count) { "The same batch of {count}, run both ways", "同一批{count}条消息，两种方式各跑一遍" }
+    pub trial_caption(count) { "Forecast for one batch of {count}: jobs for each worker", "预测：一批{count}条消息，每个工作者各分到几条" }
     pub auto_ack_has_no_limit() {
         "Prefetch does not hold back a worker with auto-ack: it takes all that it is offered.",
         "预取数限制不了自动确认的工作者：给多少它就收多少。"
     }
+    pub own_prefetch() { "Neither applies now: the workers have prefetch limits of their own.", "目前两者都不是：工作者各有自己的预取数。" }
     pub time_to_finish() { "All done in", "全部完成用时" }
 
     pub subscribers() { "Subscribers", "订阅者" }
-    pub temporary_queue() { "Temporary queue: deleted when it leaves", "临时队列：离开时即被删除" }
-    pub durable_queue() { "Durable queue: fills while it is away", "持久队列：离线期间继续积累消息" }
+    pub temporary_queue() { "Exclusive queue: it goes with the connection", "临时的独占队列：随连接一起消失" }
+    pub durable_queue() { "Durable, not exclusive: it fills while away", "持久且非独占的队列：离线时继续收消息" }
     pub join() { "Join", "加入" }
     pub leave() { "Leave", "离开" }
     pub add_temporary() { "Add temporary", "添加临时订阅者" }
@@ -74,13 +77,13 @@ catalogue! {
     pub servers() { "Servers", "服务端" }
     pub add_client() { "Add client", "添加客户端" }
     pub add_server() { "Add server", "添加服务端" }
-    pub timeout() { "Timeout in seconds", "超时秒数" }
+    pub timeout() { "Timeout in seconds", "超时（秒）" }
     waiting() { "waiting…", "等待中…" }
     answered(reply, span) { "✓ reply {reply} after {span}", "✓ 回复{reply}，用时{span}" }
     given_up() { "✕ timed out", "✕ 已超时" }
 
     pub more() { "More settings", "更多设置" }
-    pub network_delay() { "Network delay in seconds", "网络延迟秒数" }
+    pub network_delay() { "Network delay in seconds", "网络延迟（秒）" }
     pub network_delay_hint() {
         "The time for each leg: to the broker, to a queue, to a client. Real ones take about a millisecond.",
         "每一段路程（到 Broker、到队列、到客户端）所需的时间。真实环境中约为一毫秒。"

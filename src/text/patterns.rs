@@ -33,8 +33,8 @@ catalogue! {
         "多个工作者共用一个队列来分担耗时的任务，每个任务只交给其中一个。"
     }
     work_dispatch() {
-        "Run the batch with round-robin, then with prefetch 1. Which worker sits idle, and why?",
-        "先用轮询、再用预取 1 各发一批。哪个工作者会闲着？为什么？"
+        "Run a batch. Who sits idle, and why? Then Reset, and run it with prefetch 1.",
+        "发一批消息。谁闲着？为什么？然后重置，改用预取 1 再发一批。"
     }
     work_kill() { "Kill a worker in the middle of a job. Who gets what it held?", "在任务进行到一半时终止一个工作者。它手里的消息归谁？" }
     work_auto_ack() { "Give a worker auto-ack, and kill it again. What is lost now?", "给一个工作者开启自动确认，再终止它。这次丢了什么？" }
@@ -66,10 +66,10 @@ catalogue! {
         "队列用模式来挑选消息：`*`恰好代表一个词，`#`代表零个或多个词。"
     }
     topic_twice() {
-        "`lazy.pink.rabbit` matches two bindings of one queue. Do two copies arrive?",
+        "Send `lazy.pink.rabbit`. It matches one queue twice; do two copies arrive?",
         "发送`lazy.pink.rabbit`。同一个队列有两个绑定与它匹配，会收到几份？"
     }
-    topic_zero() { "Type `lazy` alone. How many words does `#` take?", "只输入`lazy`。`#`取了几个词？" }
+    topic_zero() { "Type `lazy` alone. How many words does `#` take?", "只输入`lazy`。`#`匹配了几个词？" }
     topic_inside() { "Change `lazy.#` to `lazy#`. What does it match now?", "把`lazy.#`改成`lazy#`。现在它能匹配什么？" }
 
     rpc() { "RPC", "RPC" }
@@ -94,7 +94,7 @@ pub fn introduce(pattern: Pattern) -> Introduction {
             (routing(), routing_purpose(), vec![routing_shared(), routing_lost(), routing_empty()])
         }
         Pattern::Topic => (topic(), topic_purpose(), vec![topic_twice(), topic_zero(), topic_inside()]),
-        Pattern::Rpc => (rpc(), rpc_purpose(), vec![rpc_overtake(), rpc_timeout(), rpc_kill()]),
+        Pattern::Rpc => (rpc(), rpc_purpose(), vec![rpc_overtake(), rpc_kill(), rpc_timeout()]),
     };
     let short_title = if pattern == Pattern::PubSub { pubsub_short() } else { title.clone() };
     Introduction { short_title, title, purpose, things_to_try }

@@ -92,7 +92,7 @@ const LONGEST_LIST: usize = 5;
 catalogue! {
     list_comma() { ", ", "、" }
     list_and() { " and ", "和" }
-    list_rest(count) { " and {count} more", "以及另外{count}个" }
+    list_rest(count) { " and {count} more", "以及另外{count}项" }
     two_sentences(first, second) { "{first} {second}", "{first}{second}" }
 }
 

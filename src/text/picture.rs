@@ -16,12 +16,13 @@ catalogue! {
     pub queue_counts(ready, unacked) { "{ready} ready · {unacked} unacked", "{ready}就绪 · {unacked}未确认" }
     pub no_queue() { "no queue while away", "离线时没有队列" }
     pub no_exchange() { "gone", "已不存在" }
+    pub redelivered() { "redelivered", "重新投递" }
     pub idle() { "idle", "空闲" }
     pub received(count) { "{count} received", "收到{count}" }
     sent(count) { "{count} sent", "已发{count}" }
     producer_sent(sent) { "producer · {sent}", "生产者 · {sent}" }
     sent_and_returned(sent, count) { "{sent} · {count} returned", "{sent} · 退回{count}" }
-    sent_and_answered(sent, count) { "{sent} · {count} answered", "{sent} · 已答{count}" }
+    sent_and_answered(sent, count) { "{sent} · {count} answered", "{sent} · 回复{count}" }
     no_limit() { "no limit", "不限预取" }
     away() { "offline", "离线" }
     down() { "down", "已宕机" }
@@ -32,7 +33,7 @@ catalogue! {
     consumer_label(name, received) { "Consumer {name}: {received} received", "消费者{name}：已收到{received}" }
     label_with(label, more) { "{label}, {more}", "{label}，{more}" }
     count_returned(count) { "{count} returned", "退回{count}" }
-    count_answered(count) { "{count} answered", "已答复{count}" }
+    count_answered(count) { "{count} answered", "收到回复{count}" }
     busy(message) { "busy with message {message}", "正在处理消息{message}" }
 
     no_route() { "dropped: no route", "丢弃：无法路由" }

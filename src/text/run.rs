@@ -18,8 +18,12 @@ catalogue! {
         "{client} publishes {messages} to {exchange} with routing key {key}.",
         "{client}把{messages}发布到{exchange}，路由键是{key}。"
     }
+    publishes_without(client, messages, exchange) {
+        "{client} publishes {messages} to {exchange} with an empty routing key.",
+        "{client}把{messages}发布到{exchange}，路由键为空。"
+    }
     asks(client, messages, reply_to, ids) {
-        "{client} asks with {messages}, setting `reply_to` {reply_to} and `correlation_id` {ids}.",
+        "{client} asks with {messages}, setting `reply_to` to {reply_to} and `correlation_id` to {ids}.",
         "{client}发出请求（{messages}），`reply_to`是{reply_to}，`correlation_id`是{ids}。"
     }
     returned(client, message) {
@@ -38,11 +42,12 @@ catalogue! {
         "{client}处理完消息{message}；自动确认模式下无需再发确认。"
     }
     replies(client, message, reply, reply_to, id) {
-        "{client} answers message {message} with message {reply}, sent to its `reply_to` {reply_to} with the same `correlation_id` {id}.",
+        "{client} answers message {message} with message {reply}, sent to its `reply_to` ({reply_to}) with the same `correlation_id` ({id}).",
         "{client}用消息{reply}回复消息{message}：发往它的`reply_to`（{reply_to}），并带上同一个`correlation_id`（{id}）。"
     }
+    then_acks() { "Then it acks the request.", "随后它确认（ack）这个请求。" }
     pairs(client, reply, request, id) {
-        "{client} pairs reply {reply} with request {request}, because both have `correlation_id` {id}.",
+        "{client} pairs reply {reply} with request {request}, because they have the same `correlation_id` ({id}).",
         "回复{reply}和请求{request}的`correlation_id`都是{id}，{client}据此把它们配成一对。"
     }
     overtakes(request) { "It has overtaken the reply to request {request}.", "它比请求{request}的回复先到。" }
@@ -61,19 +66,19 @@ catalogue! {
 
     connects(client) { "{client} connects.", "{client}已连接。" }
     subscribes(client, queues) { "{client} connects and consumes from {queues}.", "{client}已连接，开始消费{queues}。" }
-    starts_afresh(client, queues) {
-        "{client} connects and declares {queues}, which {queues|is|are} new and so {queues|has|have} nothing that was published before.",
-        "{client}已连接并声明了{queues}。队列是新建的，此前发布的消息都不在里面。"
+    starts_afresh(client, queues, exchanges) {
+        "{client} connects, declares {queues} and binds {queues|it|them} to {exchanges}. A new queue has nothing that was published before.",
+        "{client}已连接，声明了{queues}并绑定到{exchanges}。新建的队列里没有此前发布的消息。"
     }
     leaves(client) { "{client} closes its connection.", "{client}关闭了连接。" }
-    dies(client) { "{client} dies, and its connection drops.", "{client}崩溃了，连接随之断开。" }
+    dies(client) { "{client} dies, and its connection drops.", "{client}被终止，连接随之断开。" }
     dies_at_work(client, message) {
         "{client} dies in the middle of message {message}, and its connection drops.",
-        "{client}在处理消息{message}的途中崩溃，连接随之断开。"
+        "{client}在处理消息{message}的途中被终止，连接随之断开。"
     }
     skipped(problem) { "An action is skipped: {problem}.", "跳过了一个操作：{problem}。" }
 
-    queue_added(queue) { "Queue {queue} is declared. It gets only what is published from now on.", "队列{queue}已声明，它只会收到此后发布的消息。" }
+    queue_added(queue) { "Queue {queue} is declared. It gets only what is routed to it from now on.", "队列{queue}已声明，它只会收到此后路由给它的消息。" }
     queue_removed(queue) { "Queue {queue} is deleted with its bindings.", "队列{queue}及其绑定已删除。" }
     bound(destination, source, key) { "{destination} is now bound to {source} with {key}.", "{destination}现在以{key}绑定到{source}。" }
     unbound(destination, source, key) {
@@ -86,7 +91,7 @@ catalogue! {
     }
     resubscribes(consumers, setting) {
         "{consumers} {consumers|starts|each start} a new consumer with {setting} and {consumers|cancels|cancel} the old one, because a running consumer keeps its settings.",
-        "{consumers}以{setting}启动新的消费者，再取消旧的，因为运行中的消费者不能修改设置。"
+        "{consumers}启动新的消费者（{setting}），再取消旧的，因为运行中的消费者不能修改设置。"
     }
     pub prefetch(count) { "prefetch {count}", "预取{count}" }
     no_prefetch_limit() { "no prefetch limit", "不限预取" }
@@ -114,8 +119,9 @@ pub fn narrate(step: &Step) -> Phrase {
         Event::Received { client, message, busy_with: None } => receives(client, *message),
         Event::Received { client, message, busy_with: Some(other) } => buffers(client, *message, *other),
         Event::Started { client, message } => starts(client, *message),
-        Event::Finished { client, message, reply: Some(reply), .. } => {
+        Event::Finished { client, message, reply: Some(reply), acks } => {
             replies(client, *message, reply.id, key(&reply.routing_key), correlation_id(reply))
+                .then(acks.then(then_acks))
         }
         Event::Finished { client, message, acks: true, .. } => finishes(client, *message),
         Event::Finished { client, message, .. } => finishes_silently(client, *message),
@@ -126,7 +132,9 @@ pub fn narrate(step: &Step) -> Phrase {
         Event::Unexpected { client, reply } => ignores(client, *reply),
         Event::Lost { client, messages: ids } => loses(client, messages(ids)),
         Event::Connected { client, queues, .. } if queues.is_empty() => connects(client),
-        Event::Connected { client, queues, all_new: true } => starts_afresh(client, Arg::list(queues)),
+        Event::Connected { client, queues, newly_bound_to } if !newly_bound_to.is_empty() => {
+            starts_afresh(client, Arg::list(queues), Arg::list(newly_bound_to))
+        }
         Event::Connected { client, queues, .. } => subscribes(client, Arg::list(queues)),
         Event::Left { client } => leaves(client),
         Event::Killed { client, busy_with: None } => dies(client),
@@ -146,12 +154,12 @@ fn sent(client: &Name, sent: &[Rc<Message>], as_calls: bool) -> Phrase {
     if as_calls {
         let reply_to = key(first.properties.reply_to.as_deref().unwrap_or_default());
         asks(client, numbers, reply_to, Arg::list(sent.iter().map(|message| correlation_id(message))))
-    } else if !first.routing_key.is_empty()
-        && sent.iter().all(|message| message.routing_key == first.routing_key)
-    {
-        publishes_with(client, numbers, exchange(&first.exchange), key(&first.routing_key))
-    } else {
+    } else if sent.iter().any(|message| message.routing_key != first.routing_key) {
         publishes(client, numbers, exchange(&first.exchange))
+    } else if first.routing_key.is_empty() {
+        publishes_without(client, numbers, exchange(&first.exchange))
+    } else {
+        publishes_with(client, numbers, exchange(&first.exchange), key(&first.routing_key))
     }
 }
 

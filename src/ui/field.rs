@@ -1,5 +1,6 @@
 //! A text box that edits the scenario. It commits on Enter or blur, and Escape takes the typing back.
 
+use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::{
@@ -35,9 +36,17 @@ pub enum Message {
 pub struct Field {
     /// What has been typed and not committed. A mistake stays here, to be corrected.
     typed: Option<String>,
+    input: NodeRef,
 }
 
 impl Field {
+    /// A field that its card's Add button has just made is ready to be typed over.
+    fn take_focus_from_add_button(&self) -> Option<()> {
+        let input: HtmlInputElement = self.input.cast()?;
+        input.closest(".card").ok()??.query_selector(".add:focus").ok()??;
+        input.select();
+        input.focus().ok()
+    }
     fn reading(&self, props: &Props) -> Option<Result<Edit, BadInput>> {
         self.typed.clone().filter(|typed| *typed != *props.value).map(|typed| props.read.emit(typed))
     }
@@ -48,7 +57,7 @@ impl Component for Field {
     type Properties = Props;
 
     fn create(_: &Context<Self>) -> Self {
-        Self { typed: None }
+        Self { typed: None, input: NodeRef::default() }
     }
 
     fn changed(&mut self, context: &Context<Self>, old: &Props) -> bool {
@@ -78,6 +87,12 @@ impl Component for Field {
         true
     }
 
+    fn rendered(&mut self, _: &Context<Self>, first: bool) {
+        if first {
+            self.take_focus_from_add_button();
+        }
+    }
+
     fn view(&self, context: &Context<Self>) -> Html {
         let (props, link) = (context.props(), context.link());
         let mistake = self.reading(props).and_then(Result::err);
@@ -88,6 +103,7 @@ impl Component for Field {
         html! {
             <>
                 <input
+                    ref={&self.input}
                     type="text"
                     class={if props.numeric { "number" } else { "key" }}
                     inputmode={props.numeric.then_some("decimal")}

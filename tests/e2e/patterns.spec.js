@@ -28,7 +28,7 @@ test("simple: messages wait while the consumer is off", async ({ lab, page }) =>
 
 test("work queue: the comparison is what then happens", async ({ lab, page }) => {
   await lab.openFast("work");
-  await expect(page.getByRole("row")).toHaveText([/Round-robin/, "worker-146", "worker-242", "All done in21.2 s14.2 s"]);
+  await expect(page.getByRole("row")).toHaveText([/Round-robin/, "worker-146", "worker-242", "All done in21.6 s14.6 s"]);
   await lab.run("Run a batch of 8");
   await lab.shows("Consumer worker-1: 4 received", "Consumer worker-2: 4 received");
 
@@ -83,8 +83,8 @@ test("routing: keys, the empty key, and unroutable messages", async ({ lab, page
   await lab.send("info");
   await lab.shows("Consumer pager: 1 received", "Consumer log-writer: 2 received");
 
-  await lab.send("debug");
-  await expect(lab.narration).toHaveText("logs drops message 3: no binding matches debug.");
+  await lab.send("error ");
+  await expect(lab.narration).toHaveText("logs drops message 3: no binding matches error␣.");
   await expect(page.getByText("dropped: no route")).toBeVisible();
   await page.getByRole("checkbox", { name: "mandatory" }).check();
   await lab.send("debug");
@@ -121,8 +121,10 @@ test("topic: queues light up while typing, and each binding has its verdict", as
   await pattern.blur();
   await lab.send("lazy");
   await expect(lab.narration).toContainText("drops message 2");
+  await expect(page.getByText("In lazy# the # is part of a word")).toBeVisible();
 
-  await page.getByRole("group", { name: "orange-things" }).getByRole("button", { name: "Add binding" }).click();
+  await lab.press("Add binding to orange-things");
+  await expect(lab.box("Binding key 2 of orange-things")).toBeFocused();
   await lab.send("lazy");
   await lab.shows("Consumer vet: 1 received", "Consumer painter: 1 received");
 });

@@ -80,6 +80,18 @@ test("shortcuts work, except while typing", async ({ lab, page }) => {
   await lab.shows("Producer zoo-keeper: 1 sent");
 });
 
+test("Space pauses after a click on Send, and presses a button that Tab led to", async ({ lab, page }) => {
+  await lab.open("simple");
+  await lab.press("Send");
+  await page.keyboard.press("Space");
+  await expect(lab.button("Play")).toBeVisible();
+  await lab.shows("Producer sender: 1 sent", "Consumer receiver: 0 received");
+  await lab.box("Body").click();
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("Space");
+  await lab.shows("Producer sender: 2 sent");
+});
+
 test("at rest the page asks for no frames", async ({ lab, page }) => {
   await page.addInitScript(() => {
     const request = window.requestAnimationFrame;

@@ -50,7 +50,7 @@ impl Run {
     }
 
     fn until(&mut self, time: Millis) -> &mut Self {
-        self.0.run_until(time, usize::MAX);
+        self.0.run_until(time, |_| false);
         self
     }
 
@@ -211,7 +211,7 @@ fn another_server_answers_for_one_that_died_and_a_new_client_has_its_own_queue()
         let drafts = vec![run.scenario().producers[2].sample(0)];
         run.act(Action::Send { producer: "client-3".into(), drafts }).until(2500);
         run.act(Action::Kill("server-1".into())).rest();
-        run.says("server-2 answers message 1 with message 2, sent to its reply_to amq.gen-3");
+        run.says("server-2 answers message 1 with message 2, sent to its reply_to (amq.gen-3)");
         run.says("client-3 pairs reply 2 with request 1");
     }
 }

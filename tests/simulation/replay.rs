@@ -70,7 +70,7 @@ proptest! {
             let until = timeline.simulation().now() + wait;
             for _ in 0..wait % 40 {
                 let Some(step) = timeline.step(until) else {
-                    timeline.run_until(until, 1);
+                    timeline.run_until(until, |_| false);
                     break;
                 };
                 prop_assert!(narrate(step).plain(Language::Chinese).ends_with('。'));
@@ -109,7 +109,7 @@ proptest! {
             prop_assert!(workbench.clock() >= workbench.timeline().simulation().now() as f64);
         }
         let mut timeline = workbench.timeline().clone();
-        timeline.run_until(u64::MAX, 100_000);
+        timeline.run_until(u64::MAX, |step| step.number > 100_000);
         prop_assert!(timeline.is_at_rest());
     }
 }

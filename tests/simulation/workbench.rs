@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use amqp_lab::{
     amqp::MessageId,
+    broker::Fact,
     editor::{Command, Notice, Workbench},
     formats::Pattern,
-    sim::{Edit, Event},
+    sim::{Action, Edit, Event},
 };
 
 fn open(pattern: Pattern) -> Workbench {
@@ -49,6 +50,21 @@ fn an_edit_leaves_the_page_at_rest_so_that_send_still_plays() {
         [Edit::SetConnected { consumer: "receiver".into(), connected: false }.into(), Command::Send],
     );
     assert_eq!((workbench.timeline().position(), workbench.notice()), (4, None));
+}
+
+#[test]
+fn play_lingers_on_a_requeue_though_more_happens_in_the_same_instant() {
+    let mut workbench = open(Pattern::Work);
+    workbench.apply(Command::SendBatch);
+    (0..20).for_each(|_| {
+        workbench.tick(100.0);
+    });
+    workbench.apply(Command::Act(Action::Kill("worker-2".into())));
+    let shows_requeue = |_: &u32| {
+        workbench.tick(100.0);
+        matches!(workbench.timeline().current().unwrap().event, Event::Broker(Fact::Requeued { .. }))
+    };
+    assert_eq!((0..100).filter(shows_requeue).count(), 16);
 }
 
 #[test]

@@ -13,7 +13,7 @@ use crate::{
 
 const PRODUCER: (i32, i32) = (136, 60);
 const EXCHANGE: (i32, i32) = (116, 88);
-const CONSUMER: (i32, i32) = (168, 74);
+const CONSUMER: (i32, i32) = (172, 74);
 const QUEUE_HEIGHT: i32 = 44;
 /// How far a hexagon's corner is set in from its point.
 pub const EXCHANGE_SLANT: i32 = 28;
@@ -25,7 +25,7 @@ const CALLER_ROW: i32 = 146;
 const BINDING_ROW: i32 = 32;
 /// Room for the broker's caption, and for the key above an exchange.
 const TOP: i32 = 34;
-const LEAST_HEIGHT: i32 = 300;
+const LEAST_HEIGHT: i32 = 270;
 
 /// The left edges and widths of the columns.
 struct Columns {
@@ -45,6 +45,16 @@ const ONE_WAY: Columns = Columns {
     label: (430, 130),
     queue: (616, 184),
     consumer: 886,
+};
+
+/// Narrower, and so drawn larger, where there are no binding keys to make room for.
+const KEYLESS: Columns = Columns {
+    broker: (196, 524),
+    reply_queue: (0, 0),
+    exchange: 222,
+    label: (420, 24),
+    queue: (512, 184),
+    consumer: 782,
 };
 
 const ROUND_TRIP: Columns = Columns {
@@ -90,8 +100,13 @@ fn spread(index: usize, count: usize, pitch: i32) -> i32 {
 
 impl Layout {
     pub fn of(scenario: &Scenario) -> Self {
-        let (columns, producer_row) =
-            if scenario.has_callers() { (ROUND_TRIP, CALLER_ROW) } else { (ONE_WAY, ROW) };
+        let (columns, producer_row) = if scenario.has_callers() {
+            (ROUND_TRIP, CALLER_ROW)
+        } else if scenario.exchanges.iter().any(|it| it.kind.reads_routing_key()) {
+            (ONE_WAY, ROW)
+        } else {
+            (KEYLESS, ROW)
+        };
         let exchanges = exchanges_in_use(scenario);
         let bands = bands(scenario);
 

@@ -30,6 +30,16 @@ pub enum Face {
     Absent,
 }
 
+impl Face {
+    pub fn shows_a_redelivery(&self) -> bool {
+        let (Self::Queue(QueueFace { tokens, .. }) | Self::Consumer(ConsumerFace { tokens, .. })) = self
+        else {
+            return false;
+        };
+        tokens.iter().any(|token| token.redelivered)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct ProducerFace {
     pub presence: Presence,

@@ -40,7 +40,12 @@ impl Simulation {
     /// Connects, declares what the client relies on, and subscribes.
     pub(in crate::sim) fn connect(&mut self, name: &Name) -> Event {
         let read = self.queues_read_by(name);
-        let all_new = read.iter().all(|queue| self.queue(queue).is_none());
+        let new_queues = read.iter().filter(|queue| self.queue(queue).is_none());
+        let mut newly_bound_to: Vec<_> = new_queues
+            .flat_map(|queue| self.scenario.bindings_to(queue))
+            .map(|it| it.source.clone())
+            .collect();
+        newly_bound_to.dedup();
         if self.clients.entry(name.clone()).or_default().connection().is_none() {
             let connection = self.log_in(name);
             self.client_mut(name).presence = Presence::Up(connection);
@@ -48,7 +53,7 @@ impl Simulation {
             self.subscribe(name);
         }
         let queues = read.iter().map(|queue| self.queue_name(queue).clone()).collect();
-        Event::Connected { client: name.clone(), queues, all_new }
+        Event::Connected { client: name.clone(), queues, newly_bound_to }
     }
 
     pub(super) fn queues_read_by(&self, name: &Name) -> Vec<Name> {

@@ -37,7 +37,12 @@ fn card(view: &View, queue: &Name, key: &Name) -> Html {
     let scenario = view.workbench.scenario();
     let add = recipes::add_binding(scenario, queue, key.clone());
     let buttons = Html::from_iter([
-        view.add_button(panel::add_binding(), (scenario.bindings_to(queue).count(), MOST_BINDINGS), add),
+        view.named_add_button(
+            panel::add_binding(),
+            Some(panel::add_binding_to(queue)),
+            (scenario.bindings_to(queue).count(), MOST_BINDINGS),
+            add,
+        ),
         view.remove_button(queue, recipes::remove_queue(scenario, queue)),
     ]);
     let rows = scenario.bindings_to(queue).zip(1..).map(|(binding, number)| row(view, binding, number));

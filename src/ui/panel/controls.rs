@@ -39,16 +39,22 @@ impl View<'_> {
     }
 
     /// Disabled once there are `most`, which is all that the picture shows legibly.
-    pub(super) fn add_button(
+    pub(super) fn add_button(&self, label: Phrase, room: (usize, usize), edits: Option<Vec<Edit>>) -> Html {
+        self.named_add_button(label, None, room, edits)
+    }
+
+    pub(super) fn named_add_button(
         &self,
         label: Phrase,
+        name: Option<Phrase>,
         (count, most): (usize, usize),
         edits: Option<Vec<Edit>>,
     ) -> Html {
         let full = count >= most;
         html! {
             <button
-                class="small"
+                class="small add"
+                aria-label={name.map(|name| self.text(name))}
                 disabled={full || edits.is_none()}
                 title={full.then(|| self.text(panel::as_many_as_fit(most)))}
                 onclick={edits.map(|edits| self.on(edits.into()))}

@@ -25,7 +25,10 @@ pub fn view(view: &View) -> Html {
     view.section(panel::dispatch(), html! {
         <>
             <div class="switch" role="radiogroup" aria-label={view.text(panel::dispatch())}>{ for Dispatch::BOTH.map(option) }</div>
-            <Trials scenario={scenario.clone()} language={view.language} />
+            if Dispatch::of(scenario).is_none() {
+                    <p class="hint">{ view.say(panel::own_prefetch()) }</p>
+                }
+                <Trials scenario={scenario.clone()} language={view.language} />
                 if scenario.consumers.iter().any(|worker| worker.auto_ack) {
                     <p class="hint">{ view.say(panel::auto_ack_has_no_limit()) }</p>
                 }

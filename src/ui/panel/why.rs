@@ -4,8 +4,9 @@ use yew::prelude::*;
 
 use crate::{
     broker::{Binding, Routing, Verdict},
-    text::{self, panel, picture},
-    topic::{Alignment, Miss, Token, words},
+    editor::lab::Side,
+    text::{self, common::visible, lab::advice, panel, picture},
+    topic::{Alignment, Miss, Token, check_key, check_pattern, words},
     ui::workbench::View,
 };
 
@@ -18,34 +19,42 @@ pub fn view(view: &View) -> Html {
         return view.section(title, html! { <p class="hint">{ view.say(panel::no_bindings()) }</p> });
     }
     let key = routing.message.routing_key.as_str();
-    let by_word = explanation
+    let key_cells = if key.is_empty() {
+        vec![cell("", view.say(picture::empty_key()))]
+    } else {
+        words(key).map(|word| cell("", visible(word).into())).collect()
+    };
+    let patterns = explanation
         .bindings
         .iter()
-        .any(|binding| matches!(routing.verdict(binding), Some(Verdict::Topic(_))));
-    let key_cells: Vec<_> = if by_word && !key.is_empty() {
-        words(key).map(|word| cell("", word.into())).collect()
-    } else {
-        vec![cell("", whole(view, key))]
-    };
+        .map(|binding| (Side::Pattern, binding.key.as_str(), check_pattern(&binding.key)));
+    let mut suspects = [(Side::Key, key, check_key(key))].into_iter().chain(patterns);
+    let warning = suspects
+        .find_map(|(side, text, warning)| Some(advice::hazard(side, text, *warning?.hazards.first()?)));
     view.section(
         title,
         html! {
-            <div class="verdicts">
-                <table>
-                    <tr><td />{ for key_cells }</tr>
-                    { for explanation.bindings.iter().filter_map(|binding| row(view, routing, binding)) }
-                </table>
-            </div>
+            <>
+                <div class="verdicts">
+                    <table>
+                        <tr><td />{ for key_cells }</tr>
+                        { for explanation.bindings.iter().filter_map(|binding| row(view, routing, binding)) }
+                    </table>
+                </div>
+                { warning.map(|it| html! { <p class="caution">{ view.say(it) }</p> }) }
+            </>
         },
     )
 }
 
 fn row(view: &View, routing: &Routing, binding: &Binding) -> Option<Html> {
     let verdict = routing.verdict(binding)?;
+    let Verdict::Topic(alignment) = &verdict else { return None };
     let (class, mark) = if verdict.matches() { ("yes", "✓ ") } else { ("no", "✕ ") };
-    let cells = match &verdict {
-        Verdict::Topic(alignment) if !alignment.tokens.is_empty() => aligned(alignment),
-        _ => vec![cell(class, whole(view, &binding.key))],
+    let cells = if alignment.tokens.is_empty() {
+        vec![cell(class, view.say(picture::empty_key()))]
+    } else {
+        aligned(alignment)
     };
     Some(html! {
         <tr>
@@ -65,13 +74,14 @@ fn aligned(alignment: &Alignment) -> Vec<Html> {
     for piece in &alignment.pieces {
         let class = if matches!(piece.token, Token::Word(_)) { "yes" } else { "wild" };
         if piece.words.is_empty() {
-            took_nothing.push(word("wild nothing", piece.token.as_str().into()));
+            took_nothing.push(word("wild nothing", visible(piece.token.as_str()).into()));
         } else {
-            took_nothing.push(word(class, piece.token.as_str().into()));
+            took_nothing.push(word(class, visible(piece.token.as_str()).into()));
             places.push((std::mem::take(&mut took_nothing), piece.words.len()));
         }
     }
-    let mut rest = alignment.tokens[alignment.pieces.len()..].iter().map(|token| Html::from(token.as_str()));
+    let mut rest =
+        alignment.tokens[alignment.pieces.len()..].iter().map(|token| Html::from(visible(token.as_str())));
     took_nothing.extend(match alignment.miss {
         Some(Miss::PatternEnds { .. }) => Some(word("no nothing", Html::default())),
         _ => rest.next().map(|token| word("no", token)),
@@ -79,14 +89,6 @@ fn aligned(alignment: &Alignment) -> Vec<Html> {
     places.extend((!took_nothing.is_empty()).then_some((took_nothing, 1)));
     places.extend(rest.map(|token| (vec![word("untried", token)], 1)));
     places.into_iter().map(|(words, span)| place(Html::from_iter(words), span)).collect()
-}
-
-fn whole(view: &View, key: &str) -> Html {
-    if key.is_empty() {
-        html! { <i>{ view.say(picture::empty_key()) }</i> }
-    } else {
-        key.into()
-    }
 }
 
 fn cell(class: &'static str, content: Html) -> Html {

@@ -19,6 +19,7 @@ struct Team {
     most: usize,
     beside_name: Option<Control>,
     settings: &'static [Control],
+    hint: Option<Phrase>,
 }
 
 pub fn workers(view: &View) -> Html {
@@ -32,16 +33,20 @@ pub fn workers(view: &View) -> Html {
             most: 5,
             beside_name: Some(auto_ack),
             settings: &[work_time, prefetch],
+            hint: Some(panel::prefetch_hint()),
         },
     )
 }
 
 pub fn servers(view: &View) -> Html {
     let (title, add) = (panel::servers(), panel::add_server());
-    team(view, Team { title, add, stem: "server", most: 4, beside_name: None, settings: &[work_time] })
+    team(
+        view,
+        Team { title, add, stem: "server", most: 4, beside_name: None, settings: &[work_time], hint: None },
+    )
 }
 
-fn team(view: &View, Team { title, add, stem, most, beside_name, settings }: Team) -> Html {
+fn team(view: &View, Team { title, add, stem, most, beside_name, settings, hint }: Team) -> Html {
     let scenario = view.workbench.scenario();
     let card = |consumer: &ConsumerSpec| {
         let name = &consumer.name;
@@ -60,6 +65,7 @@ fn team(view: &View, Team { title, add, stem, most, beside_name, settings }: Tea
     let content = html! {
         <>
             <div class="cards">{ for scenario.consumers.iter().map(card) }</div>
+            { hint.map(|hint| html! { <p class="hint">{ view.say(hint) }</p> }) }
             { view.add_button(add, (scenario.consumers.len(), most), recipes::add_colleague(scenario, stem)) }
         </>
     };

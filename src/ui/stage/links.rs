@@ -5,7 +5,7 @@ use yew::prelude::*;
 use super::shapes;
 use crate::{
     editor::picture::{Link, LinkId, Path, fitted},
-    text::{Language, picture},
+    text::{Language, common::visible, picture},
     ui::words::Words,
 };
 
@@ -27,7 +27,7 @@ pub fn LinkView(Props { link, language }: &Props) -> Html {
     };
     let implicit = matches!(link.id, LinkId::Implicit(_));
     let label = link.label.as_ref().map(|(key, at)| {
-        let shown = if key.is_empty() { picture::empty_key().plain(*language) } else { fitted(key, KEY_ROOM) };
+        let shown = if key.is_empty() { picture::empty_key().plain(*language) } else { fitted(&visible(key), KEY_ROOM) };
         // An implicit binding has little room, and no way to miss that would need marking.
         let caption = if implicit { shown } else { format!("{mark}{shown}") };
         html! {

@@ -14,7 +14,7 @@ use crate::{
     amqp::MessageId,
     editor::{
         Command,
-        picture::{Loss, NodeId, Token},
+        picture::{Loss, NodeId, Rect, Token},
     },
     text::picture,
 };
@@ -45,6 +45,10 @@ pub fn view(view: &View, moving: NodeRef) -> Html {
             >
                 { shapes::rect("broker", picture.broker, 16) }
                 { shapes::text("note start", picture.broker.x + 18, 24, view.text(picture::broker())) }
+                if picture.nodes.iter().any(|node| node.face.shows_a_redelivery()) {
+                    { shapes::rect("again", Rect { x: picture.broker.right() - 27, y: picture.broker.bottom() - 16, width: 9, height: 9 }, 5) }
+                    { shapes::text("note end", picture.broker.right() - 33, picture.broker.bottom() - 12, view.text(picture::redelivered())) }
+                }
                 if view.workbench.scenario().has_callers() {
                     { shapes::text("note end", picture.broker.right() - 18, 24, view.text(picture::tag_legend())) }
                 }

@@ -103,7 +103,7 @@ fn add_tag(group: &Element, lines: &[String], (rank, abreast): (usize, usize)) -
     };
     let height = LINE * lines.len() as i32 + 4;
     let top = if rank == 0 { -16 - height } else { 16 };
-    add_rect(group, "tag", Rect { y: top, height, ..plate_for(longest, 0, 0, -18) }, 5)?;
+    add_rect(group, "tag", Rect { y: top, height, ..plate_for(longest, 0, 0, -12) }, 5)?;
     lines
         .iter()
         .zip(0..)

@@ -8,7 +8,7 @@ use crate::{
         ConsumerFace, EXCHANGE_SLANT, ExchangeFace, Face, Node, ProducerFace, QueueFace, Rect, fitted,
     },
     sim::Presence,
-    text::{Language, picture},
+    text::{Language, common::visible, picture},
     ui::words::Words,
 };
 
@@ -80,7 +80,8 @@ fn exchange(frame: Rect, name: AttrValue, face: &ExchangeFace, language: Languag
         text("note", centre.x, centre.y + 11, face.kind.name().into()),
     ];
     if let Some(key) = &face.key {
-        let shown = if key.is_empty() { picture::empty_key().plain(language) } else { fitted(key, 23) };
+        let shown =
+            if key.is_empty() { picture::empty_key().plain(language) } else { fitted(&visible(key), 23) };
         parts.push(rect("tag", shapes::plate_for(&shown, centre.x, frame.y - 22, 0), 6));
         parts.push(text("key tagged", centre.x, frame.y - 22, shown.into()));
     }

@@ -84,7 +84,7 @@ pub struct WorkbenchScreen {
     /// There is no request at rest, so the page sleeps.
     next_frame: Option<AnimationFrame>,
     last_frame: Option<f64>,
-    _shortcuts: EventListener,
+    _shortcuts: [EventListener; 2],
 }
 
 impl Component for WorkbenchScreen {

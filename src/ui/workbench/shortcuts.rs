@@ -1,5 +1,7 @@
 //! Keyboard shortcuts for the transport.
 
+use std::{cell::Cell, rc::Rc};
+
 use gloo::events::{EventListener, EventListenerOptions};
 use wasm_bindgen::JsCast;
 use web_sys::Element;
@@ -7,30 +9,45 @@ use yew::prelude::*;
 
 use crate::{editor::Command, ui::widgets::is_composing};
 
-pub fn listen(command: Callback<Command>) -> EventListener {
-    let options = EventListenerOptions::enable_prevent_default();
-    EventListener::new_with_options(&gloo::utils::document(), "keydown", options, move |event| {
-        if let Some(shortcut) = event.dyn_ref().and_then(shortcut) {
+pub fn listen(command: Callback<Command>) -> [EventListener; 2] {
+    let document = gloo::utils::document();
+    // A button has the focus after a click, but Space is meant for it only if Tab led there.
+    let by_pointer = Rc::new(Cell::new(false));
+    let pressed = by_pointer.clone();
+    let on_key = move |event: &Event| {
+        let Some(event) = event.dyn_ref::<KeyboardEvent>() else { return };
+        by_pointer.set(by_pointer.get() && event.key() != "Tab");
+        if let Some(shortcut) = shortcut(event, by_pointer.get()) {
             event.prevent_default();
             command.emit(shortcut);
         }
-    })
+    };
+    [
+        EventListener::new(&document, "pointerdown", move |_| pressed.set(true)),
+        EventListener::new_with_options(
+            &document,
+            "keydown",
+            EventListenerOptions::enable_prevent_default(),
+            on_key,
+        ),
+    ]
 }
 
-fn shortcut(event: &KeyboardEvent) -> Option<Command> {
+fn shortcut(event: &KeyboardEvent, focused_by_pointer: bool) -> Option<Command> {
     if is_composing(event) || event.ctrl_key() || event.meta_key() || event.alt_key() {
         return None;
     }
     // A key stays with a control that has a use for it.
     let (command, also_used_by) = match event.key().as_str() {
-        "ArrowRight" => (Command::Step, "[type=range], [type=radio]"),
-        "ArrowLeft" => (Command::Back, "[type=range], [type=radio]"),
-        " " => (Command::PlayOrPause, "button, summary, [type=checkbox], [type=radio]"),
-        "s" | "S" => (Command::Send, "select"),
-        "r" | "R" => (Command::Reset, "select"),
+        "ArrowRight" => (Command::Step, Some("[type=range], [type=radio]")),
+        "ArrowLeft" => (Command::Back, Some("[type=range], [type=radio]")),
+        " " if focused_by_pointer => (Command::PlayOrPause, None),
+        " " => (Command::PlayOrPause, Some("button, summary, [type=checkbox], [type=radio]")),
+        "s" | "S" => (Command::Send, None),
+        "r" | "R" => (Command::Reset, None),
         _ => return None,
     };
     let focus: Element = event.target_dyn_into()?;
     let is = |selector| focus.matches(selector).unwrap_or(false);
-    (!is("[type=text], textarea, select") && !is(also_used_by)).then_some(command)
+    (!is("[type=text], textarea, select") && !also_used_by.is_some_and(is)).then_some(command)
 }
