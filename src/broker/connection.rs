@@ -1,6 +1,8 @@
 //! Connections: logging in, closing, and keeping each channel's methods in order.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeSet, VecDeque};
+
+use litemap::LiteMap;
 
 use super::{Broker, Ending, Fact, QueueEnd, QueueId, Work, next};
 use crate::amqp::{ChannelId, Closure, ConnectionId, Fault, Login, Name, Reply, Request};
@@ -15,7 +17,7 @@ pub(super) struct Connection {
     /// Channels that an error has closed. They ignore everything until they are opened again.
     pub closing: BTreeSet<u16>,
     /// Methods that must not overtake copies still on their way: by channel, each with its serial number.
-    held: BTreeMap<u16, VecDeque<(u64, Request)>>,
+    held: LiteMap<u16, VecDeque<(u64, Request)>>,
     last_held: u64,
 }
 
@@ -103,7 +105,7 @@ impl Broker {
                 impersonates,
                 exclusive_queues: BTreeSet::new(),
                 closing: BTreeSet::new(),
-                held: BTreeMap::new(),
+                held: LiteMap::new(),
                 last_held: 0,
             },
         );

@@ -39,6 +39,8 @@ pub use policy::{ApplyTo, Policies, Policy, PolicyTier};
 pub use queue::{Overflow, Queue, QueueId, QueueKind, Settings, Slot};
 pub use routing::{Hop, Reach, Routing};
 
+use litemap::LiteMap;
+
 use crate::amqp::{Address, Cancel, ChannelId, ConnectionId, Login, Millis, Name, Reply, Request};
 use access::User;
 use channel::{Channel, Settlement};
@@ -53,6 +55,12 @@ pub enum Input {
     /// A copy from [`Output::Copy`] reaches its queue.
     Landed(Transit),
     Timer(Timer),
+}
+
+/// What an administrator does. It has a way in of its own, so that a page that never uses it is
+/// built without it.
+#[derive(Clone, Debug)]
+pub enum Operation {
     /// A `rabbitmqctl` command. The facts that follow are its answer.
     Ctl(Command),
     Restart,
@@ -101,13 +109,13 @@ enum Work {
 /// Cloning is a checkpoint: topology and queues are shared until one side changes them.
 #[derive(Clone, Debug)]
 pub struct Broker {
-    vhosts: BTreeMap<Name, Rc<VirtualHost>>,
-    users: Rc<BTreeMap<Name, User>>,
+    vhosts: LiteMap<Name, Rc<VirtualHost>>,
+    users: Rc<LiteMap<Name, User>>,
     queues: BTreeMap<QueueId, Rc<Queue>>,
-    connections: BTreeMap<ConnectionId, Connection>,
+    connections: LiteMap<ConnectionId, Connection>,
     channels: BTreeMap<ChannelId, Channel>,
     /// The channel behind each direct reply-to address.
-    reply_listeners: BTreeMap<Address, ChannelId>,
+    reply_listeners: LiteMap<Address, ChannelId>,
     work: VecDeque<Work>,
     serials: Serials,
     now: Millis,
@@ -137,12 +145,12 @@ impl Default for Broker {
         vhost.permissions.insert(user.clone(), Permissions::full());
         let guest = User { password: Some(password), tags: vec!["administrator".into()] };
         Self {
-            vhosts: BTreeMap::from([(virtual_host, Rc::new(vhost))]),
-            users: Rc::new(BTreeMap::from([(user, guest)])),
+            vhosts: LiteMap::from_iter([(virtual_host, Rc::new(vhost))]),
+            users: Rc::new(LiteMap::from_iter([(user, guest)])),
             queues: BTreeMap::new(),
-            connections: BTreeMap::new(),
+            connections: LiteMap::new(),
             channels: BTreeMap::new(),
-            reply_listeners: BTreeMap::new(),
+            reply_listeners: LiteMap::new(),
             work: VecDeque::new(),
             serials: Serials::default(),
             now: 0,
@@ -160,8 +168,14 @@ impl Broker {
             Input::Landed(transit) => self.land(transit),
             Input::Timer(Timer::HeadExpires(queue)) => self.check_head(queue),
             Input::Timer(Timer::QueueExpires(queue)) => self.remove_queue(queue, QueueEnd::Unused),
-            Input::Ctl(command) => self.control(command),
-            Input::Restart => self.restart(),
+        }
+    }
+
+    pub fn operate(&mut self, now: Millis, operation: Operation) {
+        self.now = now;
+        match operation {
+            Operation::Ctl(command) => self.control(command),
+            Operation::Restart => self.restart(),
         }
     }
 

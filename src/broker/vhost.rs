@@ -5,6 +5,8 @@ use std::{
     rc::Rc,
 };
 
+use litemap::LiteMap;
+
 use super::{
     Binding, Destination, Exchange, ExchangeKind, Permissions, Policy, QueueId, QueueKind, TopicPermissions,
     policy::PolicyId,
@@ -18,10 +20,10 @@ pub(super) struct VirtualHost {
     /// The bindings again, by destination, so that deleting one does not search every exchange.
     pub incoming: BTreeMap<Destination, BTreeSet<Rc<Binding>>>,
     /// By user.
-    pub permissions: BTreeMap<Name, Permissions>,
+    pub permissions: LiteMap<Name, Permissions>,
     /// By exchange, then by user. They go when their exchange is deleted.
     pub topic_permissions: BTreeMap<Name, BTreeMap<Name, TopicPermissions>>,
-    pub policies: BTreeMap<PolicyId, Rc<Policy>>,
+    pub policies: LiteMap<PolicyId, Rc<Policy>>,
     pub default_queue_type: Name,
     pub description: Name,
     pub tags: Vec<Name>,
@@ -43,9 +45,9 @@ impl VirtualHost {
             exchanges: BTreeMap::new(),
             queues: BTreeMap::new(),
             incoming: BTreeMap::new(),
-            permissions: BTreeMap::new(),
+            permissions: LiteMap::new(),
             topic_permissions: BTreeMap::new(),
-            policies: BTreeMap::new(),
+            policies: LiteMap::new(),
             default_queue_type: QueueKind::Classic.name().into(),
             description: Name::default(),
             tags: Vec::new(),

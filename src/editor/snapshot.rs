@@ -92,11 +92,12 @@ impl Explanation {
     }
 
     fn new(routing: Rc<Routing>, is_preview: bool, simulation: &Simulation) -> Self {
-        let order: Vec<_> =
-            simulation.scenario().bindings.iter().map(|spec| simulation.binding(spec)).collect();
+        let listed = simulation.scenario().bindings.iter().map(|spec| Rc::new(simulation.binding(spec)));
         let mut bindings: Vec<_> =
-            routing.hops.iter().flat_map(|hop| hop.exchange.bindings()).cloned().collect();
-        bindings.sort_by_key(|binding| order.iter().position(|listed| listed == &**binding));
+            listed.filter(|it| routing.hops.iter().any(|hop| hop.exchange.has_binding(it))).collect();
+        let since_removed =
+            routing.hops.iter().flat_map(|hop| hop.exchange.bindings()).filter(|it| !bindings.contains(it));
+        bindings.extend(since_removed.cloned().collect::<Vec<_>>());
         Self { routing, is_preview, bindings }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use super::agenda::{Agenda, Alarm, Flight, Pending, Ticket};
 use crate::{
     amqp::{ChannelId, ConnectionId, Millis, Reply, Request},
-    broker::{Broker, Fact, Input, Output, Timer},
+    broker::{Broker, Fact, Input, Operation, Output, Timer},
 };
 
 #[derive(Clone, Debug)]
@@ -122,12 +122,11 @@ impl Network {
         self.collect(Some(connection))
     }
 
-    /// Gives the broker an input that comes over no connection: a command, or a restart.
-    pub fn operate(&mut self, input: Input) {
+    pub fn operate(&mut self, operation: Operation) {
         while self.broker.work() {
             self.collect(None);
         }
-        self.broker.handle(self.now, input);
+        self.broker.operate(self.now, operation);
         self.collect(None);
     }
 

@@ -1,9 +1,8 @@
 //! A scenario as it runs.
 
-use std::{
-    collections::{BTreeMap, VecDeque},
-    rc::Rc,
-};
+use std::{collections::VecDeque, rc::Rc};
+
+use litemap::LiteMap;
 
 use super::{
     BindingSpec, Cast, Client, DestinationType, Draft, Event, Flight, Happening, Network, Scenario, Step,
@@ -19,11 +18,11 @@ pub struct Simulation {
     pub(super) scenario: Rc<Scenario>,
     pub(super) network: Network,
     pub(super) cast: Cast,
-    pub(super) clients: BTreeMap<Name, Client>,
+    pub(super) clients: LiteMap<Name, Client>,
     /// The connection that declares what no client owns.
     pub(super) operator: Option<ConnectionId>,
     /// What the broker called each server-named queue when it was last declared.
-    pub(super) given_names: BTreeMap<Name, Name>,
+    pub(super) given_names: LiteMap<Name, Name>,
     pub(super) last_message: MessageId,
     /// Events of this instant that have not been stepped through.
     pub(super) untold: VecDeque<Event>,
@@ -37,9 +36,9 @@ impl Simulation {
             network: Network::new(scenario.network_delay_ms),
             scenario,
             cast: Cast::default(),
-            clients: BTreeMap::new(),
+            clients: LiteMap::new(),
             operator: None,
-            given_names: BTreeMap::new(),
+            given_names: LiteMap::new(),
             last_message: MessageId(0),
             untold: VecDeque::new(),
             steps: 0,

@@ -1,9 +1,11 @@
 //! The root component: which screen is shown, and in which language.
 
-use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
+use std::{cell::RefCell, rc::Rc};
 
 use gloo::{events::EventListener, utils::document};
 use yew::prelude::*;
+
+use litemap::LiteMap;
 
 use super::{
     Route, header, lazy, preferences,
@@ -26,7 +28,7 @@ pub struct App {
     route: Route,
     language: Language,
     /// Each pattern's page is found again as it was left.
-    workbenches: RefCell<BTreeMap<Pattern, Shared>>,
+    workbenches: RefCell<LiteMap<Pattern, Shared>>,
     /// The last topology made in the lab, with its query.
     lab_topology: RefCell<Option<(String, Shared)>>,
     _navigation: EventListener,

@@ -2,7 +2,7 @@
 
 use amqp_lab::{
     amqp::{ConnectionId, MessageId, Millis, Reply},
-    broker::{Command, Fact, Input},
+    broker::{Command, Fact, Input, Operation},
     formats::script::{Player, Restless, Step},
     sim::{Flight, Happening, Network, Pending},
 };
@@ -43,18 +43,21 @@ fn no_sequence_of_methods_panics() {
                     }
                     network.send(channel, method);
                 }
-                Step::Drop { connection } => network.operate(Input::Dropped(id_of(&logins, connection))),
-                Step::Ctl { args } => {
-                    Command::parse(&args).into_iter().for_each(|it| network.operate(Input::Ctl(it)))
+                Step::Drop { connection } => {
+                    let id = id_of(&logins, connection);
+                    network.call(id, Input::Dropped(id));
                 }
-                Step::Restart => network.operate(Input::Restart),
+                Step::Ctl { args } => {
+                    Command::parse(&args).into_iter().for_each(|it| network.operate(Operation::Ctl(it)))
+                }
+                Step::Restart => network.operate(Operation::Restart),
                 Step::Wait { .. } => {
                     let verb = random
                         .choice(["delete_vhost", "delete_user", "close_all_connections", "list_queues"])
                         .unwrap();
                     let words =
                         [verb, if verb == "list_queues" { "consumers" } else { &tenant }, "-p", &tenant];
-                    network.operate(Input::Ctl(Command::parse(&words).unwrap()));
+                    network.operate(Operation::Ctl(Command::parse(&words).unwrap()));
                 }
             }
             let happenings = std::iter::from_fn(|| network.next(Millis::MAX)).take(random.usize(..6));

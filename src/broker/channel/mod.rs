@@ -8,6 +8,8 @@ mod transaction;
 
 use std::collections::BTreeMap;
 
+use litemap::LiteMap;
+
 use super::{Broker, Ending, Fact, QueueId, TransactionStep, access::GrantCache, queue::Moment};
 use crate::amqp::{Address, ChannelId, Fault, Flow, Name, Reply, Request};
 use consume::SharedLimit;
@@ -26,7 +28,7 @@ pub(super) struct Channel {
     /// The limit that consumers started from now on get. 0 is no limit.
     prefetch: u16,
     shared_limit: Option<SharedLimit>,
-    consumers: BTreeMap<Name, QueueId>,
+    consumers: LiteMap<Name, QueueId>,
     reply_consumer: Option<ReplyConsumer>,
     last_delivery_tag: u64,
     unacked: BTreeMap<u64, Unacked>,
@@ -34,7 +36,7 @@ pub(super) struct Channel {
     /// Publishes with copies on their way, by serial number.
     landing: BTreeMap<u64, Landing>,
     /// Since when it has published to each quorum queue.
-    publishing_since: BTreeMap<QueueId, Moment>,
+    publishing_since: LiteMap<QueueId, Moment>,
 }
 
 /// What `rabbitmqctl list_channels` shows.

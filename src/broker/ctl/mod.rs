@@ -238,7 +238,7 @@ impl Broker {
 
     fn delete_user(&mut self, name: Name) {
         Rc::make_mut(&mut self.users).remove(&name);
-        for vhost in self.vhosts.values_mut().map(Rc::make_mut) {
+        for vhost in self.vhosts.iter_mut().map(|(_, vhost)| vhost).map(Rc::make_mut) {
             vhost.permissions.remove(&name);
             vhost.clear_topic_permissions(&name, None);
         }

@@ -6,6 +6,8 @@ use std::{
     mem,
 };
 
+use litemap::LiteMap;
+
 use super::QueueKind;
 use crate::{
     amqp::{ChannelId, Consume, Name, Table},
@@ -83,7 +85,7 @@ pub(in crate::broker) struct Consumers {
     last_turn: u64,
     single: Option<SingleActive>,
     /// A quorum queue counts these as consumers for as long as they hold a message.
-    cancelled: BTreeMap<Key, Consumer>,
+    cancelled: LiteMap<Key, Consumer>,
     gets: usize,
     /// On a quorum queue the channel acknowledges for an auto-ack consumer, a moment later.
     auto_acks_due: Vec<Key>,
@@ -107,7 +109,7 @@ impl Consumers {
             suspended: BTreeSet::new(),
             last_turn: 0,
             single: single_active.then(SingleActive::default),
-            cancelled: BTreeMap::new(),
+            cancelled: LiteMap::new(),
             gets: 0,
             auto_acks_due: Vec::new(),
         }

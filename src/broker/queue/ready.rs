@@ -2,6 +2,8 @@
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
+use litemap::LiteMap;
+
 use super::{QueueKind, Stored};
 
 /// A classic queue has a lane for each priority. A quorum queue has these three.
@@ -16,7 +18,7 @@ const ROUND: u8 = 3;
 pub(super) struct Ready {
     kind: QueueKind,
     /// Each by serial number. None is empty.
-    lanes: BTreeMap<Reverse<u8>, BTreeMap<u64, Stored>>,
+    lanes: LiteMap<Reverse<u8>, BTreeMap<u64, Stored>>,
     turn: u8,
     len: usize,
     bytes: u64,
@@ -24,7 +26,7 @@ pub(super) struct Ready {
 
 impl Ready {
     pub fn new(kind: QueueKind) -> Self {
-        Self { kind, lanes: BTreeMap::new(), turn: 0, len: 0, bytes: 0 }
+        Self { kind, lanes: LiteMap::new(), turn: 0, len: 0, bytes: 0 }
     }
 
     pub fn len(&self) -> usize {
@@ -37,7 +39,7 @@ impl Ready {
 
     /// How many messages are in this lane and those above it.
     pub fn ahead_of(&self, lane: u8) -> usize {
-        self.lanes.range(..=Reverse(lane)).map(|(_, messages)| messages.len()).sum()
+        self.lanes.iter().take_while(|(other, _)| other.0 >= lane).map(|(_, messages)| messages.len()).sum()
     }
 
     pub fn insert(&mut self, stored: Stored) {
@@ -47,7 +49,12 @@ impl Ready {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Stored> {
-        let mut above = self.lanes.range(..Reverse(NORMAL)).flat_map(|(_, lane)| lane.values()).peekable();
+        let mut above = self
+            .lanes
+            .iter()
+            .take_while(|(lane, _)| lane.0 > NORMAL)
+            .flat_map(|(_, lane)| lane.values())
+            .peekable();
         let mut normal = self.lanes.get(&Reverse(NORMAL)).into_iter().flat_map(BTreeMap::values).peekable();
         let mut turn = self.turn;
         std::iter::from_fn(move || {

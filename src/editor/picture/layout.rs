@@ -1,6 +1,6 @@
 //! Where everything goes: clients at the sides, the broker between them, a row for each queue.
 
-use std::collections::BTreeMap;
+use litemap::LiteMap;
 
 use super::{
     LinkId, NodeId,
@@ -70,8 +70,8 @@ const ROUND_TRIP: Columns = Columns {
 pub struct Layout {
     pub size: (i32, i32),
     pub broker: Rect,
-    pub nodes: BTreeMap<NodeId, Rect>,
-    pub links: BTreeMap<LinkId, Route>,
+    pub nodes: LiteMap<NodeId, Rect>,
+    pub links: LiteMap<LinkId, Route>,
 }
 
 #[derive(Debug)]

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{Answer, Step};
 use crate::{
     amqp::{ChannelId, ConnectionId, Login, MessageId, Millis, Name, NoFields, Reply, Request},
-    broker::{Broker, Command, Fact, Fate, Input},
+    broker::{Broker, Command, Fact, Fate, Input, Operation},
     sim::{Cast, Happening, Network},
 };
 
@@ -58,9 +58,9 @@ impl Player {
         let mut until = self.network.now();
         match step {
             Step::Wait { ms } => until = until.saturating_add(ms),
-            Step::Restart => self.network.operate(Input::Restart),
+            Step::Restart => self.network.operate(Operation::Restart),
             Step::Ctl { args } => match Command::parse(&args) {
-                Ok(command) => self.network.operate(Input::Ctl(command)),
+                Ok(command) => self.network.operate(Operation::Ctl(command)),
                 Err(refusal) => self.answer.facts.push(Fact::CommandRefused(refusal)),
             },
             Step::Drop { connection } => {

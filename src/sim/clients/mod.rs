@@ -5,10 +5,9 @@ mod producer;
 mod session;
 mod topology;
 
-use std::{
-    collections::{BTreeMap, VecDeque},
-    rc::Rc,
-};
+use std::{collections::VecDeque, rc::Rc};
+
+use litemap::LiteMap;
 
 use super::{Alarm, Event, Simulation};
 use crate::amqp::{ChannelId, ConnectionId, Message, MessageId, Millis, Name, Reply};
@@ -25,7 +24,7 @@ pub struct Client {
     /// Requests that still wait for a reply, and the latest that no longer do.
     pub calls: VecDeque<Call>,
     /// By consumer tag. Cancelled ones stay, since deliveries for them may be on their way.
-    subscriptions: BTreeMap<Name, Subscription>,
+    subscriptions: LiteMap<Name, Subscription>,
     /// Jobs whose acks may be on their way, with the time that each arrives.
     acked: VecDeque<(Millis, Job)>,
 }

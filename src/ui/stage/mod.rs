@@ -69,6 +69,13 @@ pub fn view(view: &View, moving: NodeRef) -> Html {
     }
 }
 
+/// A picture that is too tall to fit opens at its middle, where the producer and the exchange are.
+pub fn centre(part: &NodeRef) -> Option<()> {
+    let frame = part.cast::<Element>()?.closest(".frame").ok()??;
+    frame.set_scroll_top((frame.scroll_height() - frame.client_height()) / 2);
+    Some(())
+}
+
 fn node_key(id: &NodeId) -> String {
     match id {
         NodeId::Client(name) => format!("client {name}"),

@@ -168,7 +168,10 @@ impl Component for WorkbenchScreen {
         }
     }
 
-    fn rendered(&mut self, context: &Context<Self>, _: bool) {
+    fn rendered(&mut self, context: &Context<Self>, first: bool) {
+        if first {
+            stage::centre(&self.moving.node());
+        }
         self.animate(context, &context.props().workbench.0.borrow());
     }
 }
