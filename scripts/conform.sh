@@ -20,6 +20,7 @@ CONF
   export RABBITMQ_NODENAME=conform@localhost RABBITMQ_DIST_PORT=25674
   export RABBITMQ_CONFIG_FILE=$rabbitmq_home/rabbitmq.conf RABBITMQ_ENABLED_PLUGINS_FILE=$rabbitmq_home/plugins
   export RABBITMQ_MNESIA_BASE=$rabbitmq_home/data RABBITMQ_LOG_BASE=$rabbitmq_home/log
+  export ERL_CRASH_DUMP=$rabbitmq_home/erl_crash.dump
   export RABBITMQ_CTL_ERL_ARGS='-kernel inet_dist_use_interface {127,0,0,1}'
 
   say "Starting RabbitMQ"
