@@ -2,6 +2,21 @@
 
 /** @typedef {{ show(host: Element): void, hide(): void }} Bundle */
 
+/**
+ * Fetches a screen's code, and the style sheets in its template.
+ * @param {string} name
+ * @returns {Promise<Bundle>}
+ */
+async function fetchBundle(name) {
+  const template = /** @type {HTMLTemplateElement | null} */ (document.getElementById(name));
+  const links = [...(template?.content.children ?? [])];
+  const styled = links.map((link) => new Promise((onload, onerror) => Object.assign(link, { onload, onerror })));
+  document.head.append(...links);
+  const started = import(`./${name}.js`).then(async (bundle) => (await bundle.default(), bundle));
+  const [bundle] = await Promise.all([started, ...styled]);
+  return bundle;
+}
+
 customElements.define(
   "lazy-screen",
   class extends HTMLElement {
@@ -30,7 +45,7 @@ customElements.define(
 
     /** @param {string} name */
     #load(name) {
-      const bundle = this.#bundles.get(name) ?? import(`./${name}.js`).then(async (it) => (await it.default(), it));
+      const bundle = this.#bundles.get(name) ?? fetchBundle(name);
       this.#bundles.set(name, bundle);
       return bundle;
     }
