@@ -5,6 +5,9 @@
 //! only those listed before it.
 
 #[doc(hidden)]
+pub mod ordered;
+
+#[doc(hidden)]
 pub mod amqp;
 
 #[doc(hidden)]

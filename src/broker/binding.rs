@@ -6,7 +6,10 @@ use super::{
     Broker, Fact,
     vhost::{refuse_default_exchange, tidy_address},
 };
-use crate::amqp::{Address, ChannelId, ExchangeBind, Fault, Name, QueueBind, Resource, Right, Table};
+use crate::{
+    amqp::{Address, ChannelId, ExchangeBind, Fault, Name, QueueBind, Resource, Right, Table},
+    ordered::SortedSet,
+};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Binding {
@@ -81,7 +84,7 @@ impl Broker {
 
         let binding = Rc::new(binding);
         let vhost = self.vhost_mut(&binding.source.vhost);
-        let created = vhost.incoming.entry(binding.destination.clone()).or_default().insert(binding.clone());
+        let created = vhost.incoming.get_or_default(binding.destination.clone()).insert(binding.clone());
         if created && let Some(source) = vhost.exchanges.get_mut(&binding.source.name) {
             Rc::make_mut(source).add_binding(binding.clone());
         }
@@ -116,7 +119,7 @@ impl Broker {
     }
 
     pub(super) fn bindings_into(&self, vhost: &Name, destination: &Destination) -> Vec<Rc<Binding>> {
-        self.vhosts[vhost].incoming.get(destination).into_iter().flatten().cloned().collect()
+        self.vhosts[vhost].incoming.get(destination).into_iter().flat_map(SortedSet::iter).cloned().collect()
     }
 
     /// An auto-delete exchange that loses its last binding goes too, and so do the bindings into it.

@@ -1,11 +1,14 @@
 //! Connections: logging in, closing, and keeping each channel's methods in order.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 
 use litemap::LiteMap;
 
 use super::{Broker, Ending, Fact, QueueEnd, QueueId, Work, next};
-use crate::amqp::{ChannelId, Closure, ConnectionId, Fault, Login, Name, Reply, Request};
+use crate::{
+    amqp::{ChannelId, Closure, ConnectionId, Fault, Login, Name, Reply, Request},
+    ordered::SortedSet,
+};
 
 #[derive(Clone, Debug)]
 pub(super) struct Connection {
@@ -13,9 +16,9 @@ pub(super) struct Connection {
     pub vhost: Name,
     /// Whether it may publish under another's `user_id`. Tags are read once, at login.
     pub impersonates: bool,
-    pub exclusive_queues: BTreeSet<QueueId>,
+    pub exclusive_queues: SortedSet<QueueId>,
     /// Channels that an error has closed. They ignore everything until they are opened again.
-    pub closing: BTreeSet<u16>,
+    pub closing: SortedSet<u16>,
     /// Methods that must not overtake copies still on their way: by channel, each with its serial number.
     held: LiteMap<u16, VecDeque<(u64, Request)>>,
     last_held: u64,
@@ -103,8 +106,8 @@ impl Broker {
                 user,
                 vhost,
                 impersonates,
-                exclusive_queues: BTreeSet::new(),
-                closing: BTreeSet::new(),
+                exclusive_queues: SortedSet::new(),
+                closing: SortedSet::new(),
                 held: LiteMap::new(),
                 last_held: 0,
             },
@@ -142,7 +145,7 @@ impl Broker {
         let channels: Vec<_> = self.channels_of(id).collect();
         let channels: Vec<_> =
             channels.into_iter().filter_map(|id| Some((id, self.channels.remove(&id)?))).collect();
-        for queue in connection.into_iter().flat_map(|connection| connection.exclusive_queues) {
+        for &queue in connection.iter().flat_map(|connection| connection.exclusive_queues.iter()) {
             self.remove_queue(queue, QueueEnd::OwnerGone(id));
         }
         for (id, channel) in channels {
@@ -151,7 +154,10 @@ impl Broker {
     }
 
     pub(super) fn channels_of(&self, id: ConnectionId) -> impl Iterator<Item = ChannelId> {
-        self.channels.range(id.channel(0)..=id.channel(u16::MAX)).map(|(id, _)| *id)
+        self.channels
+            .iter_from(id.channel(0))
+            .map(|(channel, _)| *channel)
+            .take_while(move |it| it.connection == id)
     }
 
     pub(super) fn connection_mut(&mut self, id: ConnectionId) -> &mut Connection {

@@ -1,9 +1,12 @@
 //! What becomes of a message that a queue gives up.
 
-use std::{collections::BTreeMap, rc::Rc};
+use std::rc::Rc;
 
 use super::{Broker, DiscardCause, Fact, Fate, Output, QueueId, Transit, envelope::Envelope};
-use crate::amqp::{Message, Millis, Name, Table, Value};
+use crate::{
+    amqp::{Message, Millis, Name, Table, Value},
+    ordered::SortedMap,
+};
 
 /// One entry of the `x-death` header.
 #[derive(Clone, Debug)]
@@ -110,8 +113,8 @@ impl Envelope {
 
     /// Its keys, less the first occurrence of each blind one.
     fn open_keys(&self) -> Vec<Name> {
-        let mut hidden = BTreeMap::<_, isize>::new();
-        self.blind_keys.iter().for_each(|key| *hidden.entry(key).or_default() += 1);
+        let mut hidden = SortedMap::<_, isize>::new();
+        self.blind_keys.iter().for_each(|key| *hidden.get_or_default(key) += 1);
         let is_open = |key: &&Name| {
             hidden.get_mut(*key).is_none_or(|left| {
                 *left -= 1;
@@ -139,7 +142,9 @@ impl Envelope {
 
 impl Death {
     fn entry(&self) -> Value {
-        let mut entry = Table::from([
+        // `Table::from` would add a sort to the download.
+        let mut entry = Table::new();
+        entry.extend([
             ("count".into(), Value::Int(self.count)),
             ("reason".into(), Value::text(self.reason)),
             ("queue".into(), Value::text(&self.queue)),

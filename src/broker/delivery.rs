@@ -149,7 +149,7 @@ impl Broker {
         let consumer_tag = tag.clone();
         let parcel = self.hand_over(id, channel, auto_ack, why)?;
         if self.queues[&id].is_quorum() && self.channels[&channel].info().consumers > 1 {
-            self.existing_queue_mut(id).pass.batches.entry(serial).or_default().push((consumer_tag, parcel));
+            self.existing_queue_mut(id).pass.batches.get_or_default(serial).push((consumer_tag, parcel));
         } else {
             self.deliver(consumer_tag, parcel);
         }

@@ -23,10 +23,7 @@ mod restart;
 mod routing;
 mod vhost;
 
-use std::{
-    collections::{BTreeMap, VecDeque},
-    rc::Rc,
-};
+use std::{collections::VecDeque, rc::Rc};
 
 pub use access::{Permissions, TopicPermissions};
 pub use binding::{Binding, Destination};
@@ -41,7 +38,10 @@ pub use routing::{Hop, Reach, Routing};
 
 use litemap::LiteMap;
 
-use crate::amqp::{Address, Cancel, ChannelId, ConnectionId, Login, Millis, Name, Reply, Request};
+use crate::{
+    amqp::{Address, Cancel, ChannelId, ConnectionId, Login, Millis, Name, Reply, Request},
+    ordered::SortedMap,
+};
 use access::User;
 use channel::{Channel, Settlement};
 use connection::Connection;
@@ -111,9 +111,9 @@ enum Work {
 pub struct Broker {
     vhosts: LiteMap<Name, Rc<VirtualHost>>,
     users: Rc<LiteMap<Name, User>>,
-    queues: BTreeMap<QueueId, Rc<Queue>>,
+    queues: SortedMap<QueueId, Rc<Queue>>,
     connections: LiteMap<ConnectionId, Connection>,
-    channels: BTreeMap<ChannelId, Channel>,
+    channels: SortedMap<ChannelId, Channel>,
     /// The channel behind each direct reply-to address.
     reply_listeners: LiteMap<Address, ChannelId>,
     work: VecDeque<Work>,
@@ -147,9 +147,9 @@ impl Default for Broker {
         Self {
             vhosts: LiteMap::from_iter([(virtual_host, Rc::new(vhost))]),
             users: Rc::new(LiteMap::from_iter([(user, guest)])),
-            queues: BTreeMap::new(),
+            queues: SortedMap::new(),
             connections: LiteMap::new(),
-            channels: BTreeMap::new(),
+            channels: SortedMap::new(),
             reply_listeners: LiteMap::new(),
             work: VecDeque::new(),
             serials: Serials::default(),

@@ -1,9 +1,12 @@
 //! Which queues a message reaches, through however many exchanges.
 
-use std::{collections::BTreeSet, rc::Rc};
+use std::rc::Rc;
 
 use super::{Binding, Broker, Destination, Exchange, QueueId, Verdict, envelope::Envelope};
-use crate::amqp::{Address, Message, Name};
+use crate::{
+    amqp::{Address, Message, Name},
+    ordered::{self, SortedSet},
+};
 
 /// One routing decision. It holds the exchanges as they were, so it can be explained at any later time.
 #[derive(Clone, Debug, PartialEq)]
@@ -77,7 +80,7 @@ impl Broker {
     pub(super) fn route(&self, entry: &Rc<Exchange>, envelope: &Envelope) -> Routing {
         let (message, keys) = (envelope.message.clone(), envelope.keys.clone());
         let mut routing = Routing { message, keys, hops: Vec::new(), reached: Vec::new() };
-        let mut seen = BTreeSet::new();
+        let mut seen = SortedSet::new();
         self.visit(entry, &mut routing);
 
         let mut done = 0;
@@ -94,7 +97,7 @@ impl Broker {
             fresh.into_iter().for_each(|exchange| self.visit(exchange, &mut routing));
             done += 1;
         }
-        routing.reached.sort_by(|a, b| (a.target, &a.queue).cmp(&(b.target, &b.queue)));
+        ordered::sort_by(&mut routing.reached, |a, b| (a.target, &a.queue).cmp(&(b.target, &b.queue)));
         routing.reached.dedup_by(|a, b| a.queue == b.queue);
         routing
     }

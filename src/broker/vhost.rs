@@ -1,9 +1,6 @@
 //! A virtual host: one namespace of exchanges and queues, and the bindings between them.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    rc::Rc,
-};
+use std::rc::Rc;
 
 use litemap::LiteMap;
 
@@ -11,18 +8,21 @@ use super::{
     Binding, Destination, Exchange, ExchangeKind, Permissions, Policy, QueueId, QueueKind, TopicPermissions,
     policy::PolicyId,
 };
-use crate::amqp::{Address, Fault, Name, Resource};
+use crate::{
+    amqp::{Address, Fault, Name, Resource},
+    ordered::{SortedMap, SortedSet},
+};
 
 #[derive(Clone, Debug)]
 pub(super) struct VirtualHost {
-    pub exchanges: BTreeMap<Name, Rc<Exchange>>,
-    pub queues: BTreeMap<Name, QueueId>,
+    pub exchanges: SortedMap<Name, Rc<Exchange>>,
+    pub queues: SortedMap<Name, QueueId>,
     /// The bindings again, by destination, so that deleting one does not search every exchange.
-    pub incoming: BTreeMap<Destination, BTreeSet<Rc<Binding>>>,
+    pub incoming: SortedMap<Destination, SortedSet<Rc<Binding>>>,
     /// By user.
     pub permissions: LiteMap<Name, Permissions>,
     /// By exchange, then by user. They go when their exchange is deleted.
-    pub topic_permissions: BTreeMap<Name, BTreeMap<Name, TopicPermissions>>,
+    pub topic_permissions: SortedMap<Name, SortedMap<Name, TopicPermissions>>,
     pub policies: LiteMap<PolicyId, Rc<Policy>>,
     pub default_queue_type: Name,
     pub description: Name,
@@ -42,11 +42,11 @@ const PREDECLARED: [(&str, ExchangeKind); 7] = [
 impl VirtualHost {
     pub fn new(name: &Name) -> Self {
         let mut vhost = Self {
-            exchanges: BTreeMap::new(),
-            queues: BTreeMap::new(),
-            incoming: BTreeMap::new(),
+            exchanges: SortedMap::new(),
+            queues: SortedMap::new(),
+            incoming: SortedMap::new(),
             permissions: LiteMap::new(),
-            topic_permissions: BTreeMap::new(),
+            topic_permissions: SortedMap::new(),
             policies: LiteMap::new(),
             default_queue_type: QueueKind::Classic.name().into(),
             description: Name::default(),
@@ -79,7 +79,7 @@ impl VirtualHost {
         exchange.durable = true;
         exchange.internal = name.starts_with("amq.rabbitmq.");
         exchange.policies = self.policies_for(&name, None);
-        self.exchanges.entry(name).or_insert(Rc::new(exchange));
+        self.exchanges.get_or_insert_with(name, || Rc::new(exchange));
     }
 }
 

@@ -18,9 +18,9 @@ macro_rules! catalogue {
     ($($(#[$about:meta])* $visibility:vis $name:ident($($argument:ident),*) { $english:literal, $chinese:literal })*) => {$(
         $(#[$about])*
         $visibility fn $name($($argument: impl Into<$crate::text::Arg>),*) -> $crate::text::Phrase {
-            static ENTRY: $crate::text::phrase::Entry =
-                $crate::text::phrase::Entry::new(&[$(stringify!($argument)),*], $english, $chinese);
-            $crate::text::Phrase::new(&ENTRY, vec![$($argument.into()),*])
+            const _: () = $crate::text::phrase::check(&[$(stringify!($argument)),*], $english, $chinese);
+            let entry = concat!($english, "\0", $chinese $(, "\0", stringify!($argument))*);
+            $crate::text::Phrase::new(entry, [$($argument.into()),*])
         }
     )*};
 }
@@ -50,16 +50,11 @@ impl Language {
     }
 }
 
-#[derive(Debug, PartialEq)]
-pub struct Entry {
-    arguments: &'static [&'static str],
-    english: &'static str,
-    chinese: &'static str,
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub struct Phrase {
-    entry: &'static Entry,
+    /// The two templates and the arguments' names, with a NUL between each and the next. One string
+    /// makes a much smaller download than a table of pointers.
+    entry: &'static str,
     arguments: Vec<Arg>,
 }
 
@@ -97,8 +92,9 @@ catalogue! {
 }
 
 impl Phrase {
-    pub(super) fn new(entry: &'static Entry, arguments: Vec<Arg>) -> Self {
-        Self { entry, arguments }
+    #[inline(never)]
+    pub(super) fn new<const N: usize>(entry: &'static str, arguments: [Arg; N]) -> Self {
+        Self { entry, arguments: arguments.into() }
     }
 
     /// This sentence, followed by another if there is one.
@@ -187,7 +183,8 @@ struct Writer {
 
 impl Writer {
     fn phrase(&mut self, Phrase { entry, arguments }: &Phrase) {
-        let template = if self.language == Language::English { entry.english } else { entry.chinese };
+        let template = entry.split('\0').nth(self.language as usize).unwrap_or_default();
+        let names = entry.split('\0').skip(2);
         for (index, part) in template.split(['{', '}']).enumerate() {
             if index % 2 == 0 {
                 part.split('`')
@@ -198,9 +195,7 @@ impl Writer {
             self.capital |= part.starts_with('^');
             let mut fields = part.trim_start_matches('^').split('|');
             let name = fields.next();
-            let Some((_, argument)) =
-                entry.arguments.iter().zip(arguments).find(|(it, _)| Some(**it) == name)
-            else {
+            let Some((_, argument)) = names.clone().zip(arguments).find(|(it, _)| Some(*it) == name) else {
                 continue;
             };
             match fields.nth(usize::from(!argument.is_one())) {
@@ -257,17 +252,10 @@ fn wants_space(before: char, after: char) -> bool {
     (is_han(before) && after.is_ascii_graphic()) || (before.is_ascii_graphic() && is_han(after))
 }
 
-impl Entry {
-    pub(super) const fn new(
-        arguments: &'static [&'static str],
-        english: &'static str,
-        chinese: &'static str,
-    ) -> Self {
-        assert!(!english.is_empty() && !chinese.is_empty(), "a translation is missing");
-        assert!(uses_exactly(english, arguments), "the English template and the arguments differ");
-        assert!(uses_exactly(chinese, arguments), "the Chinese template and the arguments differ");
-        Self { arguments, english, chinese }
-    }
+pub(super) const fn check(arguments: &[&str], english: &str, chinese: &str) {
+    assert!(!english.is_empty() && !chinese.is_empty(), "a translation is missing");
+    assert!(uses_exactly(english, arguments), "the English template and the arguments differ");
+    assert!(uses_exactly(chinese, arguments), "the Chinese template and the arguments differ");
 }
 
 const fn uses_exactly(template: &str, arguments: &[&str]) -> bool {

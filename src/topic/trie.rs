@@ -1,8 +1,7 @@
 //! The index of a topic exchange.
 
-use std::collections::BTreeMap;
-
 use super::{Token, tokens, words};
+use crate::ordered::SortedMap;
 
 /// Patterns that share their first words share a path, so a lookup costs what matches.
 #[derive(Clone, Debug)]
@@ -14,7 +13,7 @@ pub struct Trie<T> {
 
 #[derive(Clone, Debug)]
 struct Node<T> {
-    words: BTreeMap<Box<str>, usize>,
+    words: SortedMap<Box<str>, usize>,
     star: Option<usize>,
     hash: Option<usize>,
     values: Vec<T>,
@@ -48,7 +47,7 @@ impl<T> Default for Trie<T> {
 
 impl<T> Node<T> {
     fn new() -> Self {
-        Self { words: BTreeMap::new(), star: None, hash: None, values: Vec::new() }
+        Self { words: SortedMap::new(), star: None, hash: None, values: Vec::new() }
     }
 
     fn child(&self, token: Token) -> Option<usize> {

@@ -1,7 +1,5 @@
 //! Consumers as a channel sees them: starting, cancelling and limiting them, and `basic.get`.
 
-use std::collections::BTreeSet;
-
 use super::{Channel, PSEUDO_QUEUE, Unacked};
 use crate::{
     amqp::{Address, ChannelId, Consume, Delivery, Fault, Get, Name, Qos, Reply, Resource, Right},
@@ -11,6 +9,7 @@ use crate::{
         next,
         queue::{Consumer, Holder, check_consumer_arguments},
     },
+    ordered::SortedSet,
 };
 
 /// The limit that `basic.qos` with `global` puts on all of a channel's consumers together.
@@ -75,7 +74,7 @@ impl Broker {
 
     pub(in crate::broker) fn unblock_consumers(&mut self, id: ChannelId) {
         let Some(channel) = self.channels.get(&id).filter(|channel| channel.has_room()) else { return };
-        for queue in channel.consumers.values().copied().collect::<BTreeSet<_>>() {
+        for &queue in channel.consumers.values().copied().collect::<SortedSet<_>>().iter() {
             self.existing_queue_mut(queue).consumers.unblock(id);
             self.serve_later(queue);
         }

@@ -6,12 +6,13 @@ mod publish;
 mod settle;
 mod transaction;
 
-use std::collections::BTreeMap;
-
 use litemap::LiteMap;
 
 use super::{Broker, Ending, Fact, QueueId, TransactionStep, access::GrantCache, queue::Moment};
-use crate::amqp::{Address, ChannelId, Fault, Flow, Name, Reply, Request};
+use crate::{
+    amqp::{Address, ChannelId, Fault, Flow, Name, Reply, Request},
+    ordered::SortedMap,
+};
 use consume::SharedLimit;
 pub(super) use direct_reply::PSEUDO_QUEUE;
 use direct_reply::ReplyConsumer;
@@ -31,10 +32,10 @@ pub(super) struct Channel {
     consumers: LiteMap<Name, QueueId>,
     reply_consumer: Option<ReplyConsumer>,
     last_delivery_tag: u64,
-    unacked: BTreeMap<u64, Unacked>,
+    unacked: SortedMap<u64, Unacked>,
     mode: Mode,
     /// Publishes with copies on their way, by serial number.
-    landing: BTreeMap<u64, Landing>,
+    landing: SortedMap<u64, Landing>,
     /// Since when it has published to each quorum queue.
     publishing_since: LiteMap<QueueId, Moment>,
 }

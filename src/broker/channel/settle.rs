@@ -1,11 +1,12 @@
 //! A consumer's answer to a delivery: ack, reject, or back into the queue.
 
-use std::{cmp::Reverse, collections::BTreeMap, mem};
+use std::{cmp::Reverse, mem};
 
 use super::Mode;
 use crate::{
     amqp::{ChannelId, Fault, MessageId, Recover},
     broker::{Broker, DiscardCause, Fact, QueueId, RequeueCause, TransactionStep, Work, queue::Holder},
+    ordered::{self, SortedMap},
 };
 
 /// A channel's record of a delivery that has not been answered. The queue keeps the message.
@@ -54,7 +55,9 @@ impl Broker {
             mem::take(&mut channel.unacked).into_values().collect()
         } else if channel.unacked.contains_key(&tag) {
             let first = if multiple { 0 } else { tag };
-            channel.unacked.extract_if(first..=tag, |_, _| true).map(|(_, delivery)| delivery).collect()
+            let later = channel.unacked.iter_from(first).map(|(other, _)| *other);
+            let tags: Vec<_> = later.take_while(|other| *other <= tag).collect();
+            tags.iter().filter_map(|tag| channel.unacked.remove(tag)).collect()
         } else {
             return Err(Fault::UnknownDeliveryTag(tag));
         };
@@ -84,12 +87,12 @@ impl Broker {
     /// A channel tells each queue about one holder at a time, which decides who gets what is requeued.
     pub(super) fn pass_on(&mut self, channel: ChannelId, answer: Answer, deliveries: Vec<Unacked>) {
         let resumes = self.channel_mut(channel).free_shared_limit(&deliveries);
-        let mut groups = BTreeMap::<_, Vec<_>>::new();
+        let mut groups = SortedMap::<_, Vec<_>>::new();
         for delivery in deliveries {
             let to_the_back = matches!(answer, Answer::Requeue(_))
                 && self.queues.get(&delivery.queue).is_some_and(|queue| queue.requeues_at_the_back());
             let alone = to_the_back.then_some(delivery.tag);
-            groups.entry((delivery.queue, delivery.holder.clone(), alone)).or_default().push(delivery);
+            groups.get_or_default((delivery.queue, delivery.holder.clone(), alone)).push(delivery);
         }
         for ((queue, _, alone), deliveries) in groups {
             let answer = if alone.is_some() { Answer::Requeue(RequeueCause::ToTheBack) } else { answer };
@@ -102,11 +105,11 @@ impl Broker {
 
     /// Each queue takes back at once everything that a closed channel held.
     pub(super) fn abandon(&mut self, channel: ChannelId, deliveries: impl Iterator<Item = Unacked>) {
-        let mut by_queue = BTreeMap::<_, Vec<_>>::new();
-        deliveries.for_each(|delivery| by_queue.entry(delivery.queue).or_default().push(delivery));
+        let mut by_queue = SortedMap::<_, Vec<_>>::new();
+        deliveries.for_each(|delivery| by_queue.get_or_default(delivery.queue).push(delivery));
         for (id, mut deliveries) in by_queue {
             if let Some(queue) = self.queues.get(&id).filter(|queue| queue.is_quorum()) {
-                deliveries.sort_by_cached_key(|it| queue.consumers.seniority(channel, &it.holder));
+                ordered::sort_by_key(&mut deliveries, |it| queue.consumers.seniority(channel, &it.holder));
             }
             let answer = Answer::Requeue(RequeueCause::ChannelGone);
             self.settle(Settlement { channel, queue: id, answer, deliveries });
@@ -129,7 +132,7 @@ impl Broker {
             }
             Answer::Discard => {
                 if !is_quorum {
-                    taken.sort_by_key(|stored| Reverse(stored.lane));
+                    ordered::sort_by_key(&mut taken, |stored| Reverse(stored.lane));
                 }
                 for mut stored in taken {
                     stored.envelope.failures += u64::from(is_quorum);

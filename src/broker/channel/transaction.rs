@@ -1,11 +1,12 @@
 //! Transactions: publishes and acknowledgements that wait for `tx.commit`.
 
-use std::{collections::BTreeMap, mem};
+use std::mem;
 
 use super::{Answer, Channel, Mode, Unacked, publish::Routed};
 use crate::{
     amqp::{ChannelId, Fault, MessageId, NoFields, Reply, Request},
     broker::{Broker, Fact, Reach, TransactionStep, Work, routing::Target},
+    ordered::{self, SortedMap},
 };
 
 #[derive(Clone, Debug, Default)]
@@ -41,8 +42,9 @@ impl Channel {
     /// Gives up the held publishes. Deliveries whose answers were held are unacknowledged again.
     pub(super) fn undo_transaction(&mut self) -> Vec<MessageId> {
         let Transaction { publishes, answers, .. } = self.transaction().map(mem::take).unwrap_or_default();
-        self.unacked
-            .extend(answers.into_iter().flat_map(|(_, deliveries)| deliveries).map(|it| (it.tag, it)));
+        for delivery in answers.into_iter().flat_map(|(_, deliveries)| deliveries) {
+            self.unacked.insert(delivery.tag, delivery);
+        }
         publishes.iter().map(|routed| routed.routing.message.id).collect()
     }
 }
@@ -75,7 +77,7 @@ impl Broker {
         let gone = reaches(&publishes).find(|(_, reach)| is_gone(reach));
         let gone = gone.map(|(index, reach)| (index, Fault::QueueGoneAtCommit(reach.queue.clone())));
         let unsent = publishes.split_off(gone.as_ref().map_or(publishes.len(), |(index, _)| *index));
-        let last_for: BTreeMap<_, _> =
+        let last_for: SortedMap<_, _> =
             reaches(&publishes).map(|(index, reach)| (reach.target, index)).collect();
         for (index, routed) in publishes.into_iter().enumerate() {
             self.send_copies(channel, routed, |target| index < last_for[&target]);
@@ -99,7 +101,7 @@ impl Broker {
         let Transaction { answers, refused, .. } = mem::take(transaction);
         let mut later = Vec::new();
         for (answer, mut deliveries) in answers {
-            deliveries.sort_by_key(|delivery| delivery.tag);
+            ordered::sort_by_key(&mut deliveries, |delivery| delivery.tag);
             // A classic queue reads acks before anything else that is waiting for it.
             let is_classic =
                 |it: &Unacked| self.queues.get(&it.queue).is_some_and(|queue| !queue.is_quorum());

@@ -6,6 +6,7 @@ use super::Refusal;
 use crate::{
     amqp::{ChannelId, ConnectionId, Millis, Name, Table, Value, erlang},
     broker::{Broker, Destination, Exchange, Policy, PolicyTier, Queue, Slot, vhost::VirtualHost},
+    ordered,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -115,7 +116,7 @@ impl Broker {
         }
         if *subject == Subject::Consumers {
             // This one list keeps its own order of columns, whatever is asked for.
-            chosen.sort_by_key(|(index, name)| (*name == "arguments", *index));
+            ordered::sort_by_key(&mut chosen, |(index, name)| (*name == "arguments", *index));
         }
         let narrowed = |row: Vec<String>| chosen.iter().map(|(index, _)| row[*index].clone()).collect();
         let rows = self.rows(*subject, scope)?.into_iter().map(narrowed).collect();

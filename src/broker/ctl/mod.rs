@@ -172,8 +172,7 @@ impl Broker {
                 self.known_user(&user)?;
                 self.known_vhost(&vhost)?
                     .topic_permissions
-                    .entry(exchange)
-                    .or_default()
+                    .get_or_default(exchange)
                     .insert(user, permissions);
             }
             Command::ClearTopicPermissions { vhost, user, exchange } => {

@@ -1,11 +1,12 @@
 //! From the words of a `rabbitmqctl` line to a [`Command`].
 
-use std::{collections::BTreeMap, fmt, rc::Rc};
+use std::{fmt, rc::Rc};
 
 use super::{Command, Query, Refusal, Subject};
 use crate::{
     amqp::{Address, Name, TooLong},
     broker::{ApplyTo, Pattern, Permissions, Policy, PolicyTier, TopicPermissions},
+    ordered::SortedMap,
 };
 
 type Parsed<T = Command> = Result<T, Refusal>;
@@ -173,7 +174,7 @@ impl Command {
 #[derive(Default)]
 struct Line<'a> {
     arguments: Vec<&'a str>,
-    options: BTreeMap<&'a str, Option<&'a str>>,
+    options: SortedMap<&'a str, Option<&'a str>>,
     lacks_value: bool,
 }
 

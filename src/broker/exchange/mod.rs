@@ -4,13 +4,14 @@ mod declare;
 mod direct;
 mod headers;
 
-use std::{collections::BTreeSet, rc::Rc};
+use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
 use super::{Binding, Policies};
 use crate::{
     amqp::{Address, Fault, Name, Table},
+    ordered::{self, SortedSet},
     topic::{self, Alignment, Trie},
 };
 use direct::KeyIndex;
@@ -52,7 +53,7 @@ pub struct Exchange {
     pub internal: bool,
     pub arguments: Table,
     pub policies: Policies,
-    bindings: BTreeSet<Rc<Binding>>,
+    bindings: SortedSet<Rc<Binding>>,
     index: Index,
 }
 
@@ -103,7 +104,7 @@ impl Exchange {
             internal: false,
             arguments: Table::new(),
             policies: Policies::default(),
-            bindings: BTreeSet::new(),
+            bindings: SortedSet::new(),
             index,
         }
     }
@@ -167,7 +168,7 @@ impl Exchange {
             }
         }
         if keys.len() > 1 {
-            found.sort();
+            ordered::sort_by(&mut found, Ord::cmp);
             found.dedup();
         }
         found

@@ -1,10 +1,6 @@
 //! Which of a queue's consumers gets the next message.
 
-use std::{
-    cmp::Reverse,
-    collections::{BTreeMap, BTreeSet},
-    mem,
-};
+use std::{cmp::Reverse, mem};
 
 use litemap::LiteMap;
 
@@ -12,6 +8,7 @@ use super::QueueKind;
 use crate::{
     amqp::{ChannelId, Consume, Name, Table},
     broker::{Choice, next},
+    ordered::{SortedMap, SortedSet},
 };
 
 /// What a quorum queue makes of prefetch 0.
@@ -74,14 +71,14 @@ impl Consumer {
 #[derive(Clone, Debug)]
 pub(in crate::broker) struct Consumers {
     kind: QueueKind,
-    all: BTreeMap<Key, Consumer>,
+    all: SortedMap<Key, Consumer>,
     /// Whose turn it is: by priority, then round-robin.
-    rotation: BTreeMap<(Reverse<i64>, u64), Key>,
+    rotation: SortedMap<(Reverse<i64>, u64), Key>,
     /// Those without room, who will rejoin at the back. A quorum queue moves a consumer here as it
     /// fills up, and a classic queue only when its turn comes.
-    blocked: BTreeMap<(ChannelId, u64), Key>,
+    blocked: SortedMap<(ChannelId, u64), Key>,
     /// Channels found at their shared limit, which get nothing until they say that they have room.
-    suspended: BTreeSet<ChannelId>,
+    suspended: SortedSet<ChannelId>,
     last_turn: u64,
     single: Option<SingleActive>,
     /// A quorum queue counts these as consumers for as long as they hold a message.
@@ -103,10 +100,10 @@ impl Consumers {
     pub fn new(kind: QueueKind, single_active: bool) -> Self {
         Self {
             kind,
-            all: BTreeMap::new(),
-            rotation: BTreeMap::new(),
-            blocked: BTreeMap::new(),
-            suspended: BTreeSet::new(),
+            all: SortedMap::new(),
+            rotation: SortedMap::new(),
+            blocked: SortedMap::new(),
+            suspended: SortedSet::new(),
             last_turn: 0,
             single: single_active.then(SingleActive::default),
             cancelled: LiteMap::new(),
@@ -171,7 +168,7 @@ impl Consumers {
         let Some(consumer) = self.all.remove(&key) else { return };
         self.rotation.remove(&(Reverse(consumer.priority), consumer.turn));
         self.blocked.remove(&(channel, consumer.turn));
-        if self.all.range((channel, Name::default())..).next().is_none_or(|(other, _)| other.0 != channel) {
+        if self.all.iter_from((channel, Name::default())).next().is_none_or(|(other, _)| other.0 != channel) {
             self.suspended.remove(&channel);
         }
         if let Some(single) = &mut self.single {
@@ -266,10 +263,13 @@ impl Consumers {
 
     /// Lets all of the channel's consumers that are under their own limit back in, keeping their order.
     fn readmit(&mut self, channel: ChannelId) {
-        let free =
-            self.blocked.extract_if((channel, 0)..=(channel, u64::MAX), |_, it| !self.all[&*it].is_full());
-        for (_, key) in free.collect::<Vec<_>>() {
-            self.line_up(key);
+        let own = self.blocked.iter_from((channel, 0)).take_while(|(place, _)| place.0 == channel);
+        let free: Vec<_> =
+            own.filter(|(_, key)| !self.all[*key].is_full()).map(|(place, _)| *place).collect();
+        for place in free {
+            if let Some(key) = self.blocked.remove(&place) {
+                self.line_up(key);
+            }
         }
     }
 
@@ -325,7 +325,9 @@ impl Consumers {
             let turn = next(&mut self.last_turn);
             let consumer = self.all.get_mut(&key)?;
             consumer.turn = turn;
-            self.suspended.extend((!consumer.is_full()).then_some(key.0));
+            if !consumer.is_full() {
+                self.suspended.insert(key.0);
+            }
             self.blocked.insert((key.0, turn), key);
         }
         None

@@ -1,6 +1,6 @@
 //! Declaring a queue, for the first time or again.
 
-use std::{collections::BTreeMap, rc::Rc};
+use std::rc::Rc;
 
 use super::{
     Consumers, Gate, Pass, Queue, QueueId, Ready, Settings, Ticker,
@@ -16,6 +16,7 @@ use crate::{
         next,
         vhost::{refuse_reserved, tidy_address},
     },
+    ordered::SortedMap,
 };
 
 impl Broker {
@@ -122,7 +123,7 @@ impl Broker {
             head_timer: None,
             ticker: Ticker::new(self.now),
             ready: Ready::new(kind),
-            unacked: BTreeMap::new(),
+            unacked: SortedMap::new(),
             last_serial: 0,
         };
         self.queues.insert(id, Rc::new(queue));

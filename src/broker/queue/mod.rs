@@ -10,12 +10,15 @@ mod ready;
 mod settings;
 mod tick;
 
-use std::{collections::BTreeMap, rc::Rc};
+use std::rc::Rc;
 
 use super::{
     DiscardCause, Policies, RequeueCause, channel::Unacked, delivery::Parcel, envelope::Envelope, next,
 };
-use crate::amqp::{Address, ChannelId, ConnectionId, Message, MessageId, Millis, Name, Table};
+use crate::{
+    amqp::{Address, ChannelId, ConnectionId, Message, MessageId, Millis, Name, Table},
+    ordered::SortedMap,
+};
 pub(super) use arguments::{
     DEAD_LETTER_STRATEGIES, LOCATORS, OVERFLOWS, QUEUE_MODES, check_consumer_arguments, check_ttl,
 };
@@ -59,7 +62,7 @@ pub struct Queue {
     pub(super) head_timer: Option<Millis>,
     ticker: Ticker,
     ready: Ready,
-    unacked: BTreeMap<u64, Stored>,
+    unacked: SortedMap<u64, Stored>,
     last_serial: u64,
 }
 
@@ -77,7 +80,7 @@ pub(super) struct Pass {
     trims: bool,
     /// A quorum queue sends one consumer's deliveries after another's, in the order of subscription.
     /// That shows only on a channel with several consumers, so only theirs wait here for the pass to end.
-    pub batches: BTreeMap<u64, Vec<(Name, Parcel)>>,
+    pub batches: SortedMap<u64, Vec<(Name, Parcel)>>,
 }
 
 #[derive(Clone, Debug)]

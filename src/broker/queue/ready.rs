@@ -1,10 +1,11 @@
 //! The messages that wait in a queue, in the order in which they will leave it.
 
-use std::{cmp::Reverse, collections::BTreeMap};
+use std::cmp::Reverse;
 
 use litemap::LiteMap;
 
 use super::{QueueKind, Stored};
+use crate::ordered::SortedMap;
 
 /// A classic queue has a lane for each priority. A quorum queue has these three.
 pub(super) const NORMAL: u8 = 0;
@@ -18,7 +19,7 @@ const ROUND: u8 = 3;
 pub(super) struct Ready {
     kind: QueueKind,
     /// Each by serial number. None is empty.
-    lanes: LiteMap<Reverse<u8>, BTreeMap<u64, Stored>>,
+    lanes: LiteMap<Reverse<u8>, SortedMap<u64, Stored>>,
     turn: u8,
     len: usize,
     bytes: u64,
@@ -55,7 +56,7 @@ impl Ready {
             .take_while(|(lane, _)| lane.0 > NORMAL)
             .flat_map(|(_, lane)| lane.values())
             .peekable();
-        let mut normal = self.lanes.get(&Reverse(NORMAL)).into_iter().flat_map(BTreeMap::values).peekable();
+        let mut normal = self.lanes.get(&Reverse(NORMAL)).into_iter().flat_map(SortedMap::values).peekable();
         let mut turn = self.turn;
         std::iter::from_fn(move || {
             let mut yields = |high: &Stored| {

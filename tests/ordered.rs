@@ -1,0 +1,47 @@
+//! The compact map and sort, against the standard library's.
+
+use std::collections::BTreeMap;
+
+use amqp_lab::ordered::{self, SortedMap};
+use fastrand::Rng;
+
+#[test]
+fn the_map_answers_as_a_btree_map_does_while_it_grows_and_drains() {
+    for (seed, keys) in [4, 300, 5_000].into_iter().enumerate() {
+        let mut random = Rng::with_seed(seed as u64);
+        let (mut ours, mut standard) = (SortedMap::new(), BTreeMap::new());
+        for turn in 0..20_000_u32 {
+            let key = random.u32(..keys);
+            let grows = turn % 10_000 < 4_000;
+            match (random.u8(..4), grows) {
+                (0, _) => assert_eq!(ours.remove(&key), standard.remove(&key)),
+                (1, true) => {
+                    *ours.get_or_default(key) += turn;
+                    *standard.entry(key).or_default() += turn;
+                }
+                (_, true) => assert_eq!(ours.insert(key, turn), standard.insert(key, turn)),
+                (_, false) => assert_eq!(ours.pop_first(), standard.pop_first()),
+            }
+            let key = random.u32(..keys);
+            assert_eq!((ours.len(), ours.get(&key)), (standard.len(), standard.get(&key)));
+            assert!(ours.iter_from(key).take(3).eq(standard.range(key..).take(3)));
+            if turn % 1_000 == 0 {
+                ours.retain(|other, _| other.abs_diff(key) > keys / 8);
+                standard.retain(|other, _| other.abs_diff(key) > keys / 8);
+                assert!(ours.iter().eq(&standard));
+            }
+        }
+    }
+}
+
+#[test]
+fn the_sort_is_the_stable_one() {
+    let mut random = Rng::with_seed(1);
+    for len in 0..200 {
+        let mut ours: Vec<_> = (0..len).map(|place| (random.u8(..20), place)).collect();
+        let mut standard = ours.clone();
+        ordered::sort_by_key(&mut ours, |item| item.0);
+        standard.sort_by_key(|item| item.0);
+        assert_eq!(ours, standard);
+    }
+}
