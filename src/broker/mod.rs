@@ -109,8 +109,8 @@ enum Work {
 /// Cloning is a checkpoint: topology and queues are shared until one side changes them.
 #[derive(Clone, Debug)]
 pub struct Broker {
-    vhosts: LiteMap<Name, Rc<VirtualHost>>,
-    users: Rc<LiteMap<Name, User>>,
+    vhosts: SortedMap<Name, Rc<VirtualHost>>,
+    users: Rc<SortedMap<Name, User>>,
     queues: SortedMap<QueueId, Rc<Queue>>,
     connections: LiteMap<ConnectionId, Connection>,
     channels: SortedMap<ChannelId, Channel>,
@@ -145,8 +145,8 @@ impl Default for Broker {
         vhost.permissions.insert(user.clone(), Permissions::full());
         let guest = User { password: Some(password), tags: vec!["administrator".into()] };
         Self {
-            vhosts: LiteMap::from_iter([(virtual_host, Rc::new(vhost))]),
-            users: Rc::new(LiteMap::from_iter([(user, guest)])),
+            vhosts: SortedMap::from_iter([(virtual_host, Rc::new(vhost))]),
+            users: Rc::new(SortedMap::from_iter([(user, guest)])),
             queues: SortedMap::new(),
             connections: LiteMap::new(),
             channels: SortedMap::new(),

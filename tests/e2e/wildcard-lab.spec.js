@@ -28,6 +28,20 @@ test("the grid answers on every keystroke, and marks what is idle", async ({ lab
   await expect(page.locator("tfoot")).toHaveText("✓");
 });
 
+test("an entry keeps the keyboard while its warning and its tag come and go", async ({ lab, page }) => {
+  for (const [name, typed, result] of [
+    ["Key 1", "s*.paid", "orders*.paid"],
+    ["Pattern 2", "x.#.#", "order.#x.#.#"],
+    ["Pattern 5", "s", "order#s"],
+  ]) {
+    await lab.box(name).press("End");
+    await page.keyboard.type(typed, { delay: 50 });
+    await expect(lab.box(name)).toHaveValue(result);
+    for (let left = typed.length + 1; left > 0; left--) await page.keyboard.press("Backspace", { delay: 50 });
+    await expect(lab.box(name)).toHaveValue(result.slice(0, -typed.length - 1));
+  }
+});
+
 test("a pasted list keeps its empty key and its spaces, and a refused one changes nothing", async ({ lab, page }) => {
   await lab.press("Clear");
   await lab.enter("Add pattern", "#");
@@ -90,6 +104,40 @@ test("a puzzle takes any right answer, and is remembered as solved", async ({ la
   await expect(lab.box("Key 6")).toHaveValue("mine");
   await lab.press("Puzzles");
   await expect(lab.button("Puzzle 1: One word (solved)")).toBeVisible();
+});
+
+test("the grid waits behind the puzzles, through a reload and for the browser's Back", async ({ lab, page }) => {
+  await lab.enter("Add key", "mine");
+  await lab.press("Puzzles");
+  await lab.enter("Add pattern", "#");
+  await expect(cell(page, "user.new matches #")).toHaveClass("no");
+  await page.reload();
+  await lab.press("Back to my grid");
+  await expect(lab.box("Key 6")).toHaveValue("mine");
+  await page.goBack();
+  await expect(lab.box("Pattern 1")).toHaveValue("#");
+  await page.goBack();
+  await expect(lab.box("Key 6")).toHaveValue("mine");
+});
+
+test("keystrokes that the address has not caught up with are kept for the return", async ({ lab, page }) => {
+  await lab.enter("Add key", "mine");
+  await lab.box("Key 6").evaluate((input) => {
+    input.value = "mine.too";
+    input.dispatchEvent(new InputEvent("input", { bubbles: true }));
+    location.hash = "#/pattern/rpc";
+  });
+  await expect(lab.box("Add key")).toBeHidden();
+  await page.goBack();
+  await expect(lab.box("Key 6")).toHaveValue("mine.too");
+  await page.reload();
+  await expect(lab.box("Key 6")).toHaveValue("mine.too");
+});
+
+test("an empty word is labelled, in the grid and in a sample", async ({ lab, page }) => {
+  await lab.enter("Add key", "a..b");
+  await expect(page.getByRole("rowheader").last()).toContainText("a.empty.b");
+  await expect(lab.button("order.")).toHaveText("order.empty");
 });
 
 test("entries are reordered, removed and added by keyboard alone", async ({ lab, page }) => {

@@ -142,7 +142,7 @@ impl Broker {
                 if let Some(kind) = default_queue_type.as_ref().filter(is_unknown) {
                     return Err(Refusal::UnknownQueueType(kind.clone()));
                 }
-                self.vhosts.entry(name.clone()).or_insert_with(|| Rc::new(VirtualHost::new(&name)));
+                self.vhosts.get_or_insert_with(name.clone(), || Rc::new(VirtualHost::new(&name)));
                 let vhost = self.vhost_mut(&name);
                 description.into_iter().for_each(|given| vhost.description = given);
                 tags.into_iter().for_each(|given| vhost.tags = given);
@@ -237,7 +237,7 @@ impl Broker {
 
     fn delete_user(&mut self, name: Name) {
         Rc::make_mut(&mut self.users).remove(&name);
-        for vhost in self.vhosts.iter_mut().map(|(_, vhost)| vhost).map(Rc::make_mut) {
+        for vhost in self.vhosts.values_mut().map(Rc::make_mut) {
             vhost.permissions.remove(&name);
             vhost.clear_topic_permissions(&name, None);
         }

@@ -1,21 +1,26 @@
-//! Reads a list as people have it: lines, commas, quotes, a JSON array, cells of a spreadsheet.
+//! Reads a list as people have it: lines, commas, quotes, a JSON or YAML array, cells of a spreadsheet.
 
 use std::{iter::Peekable, str::Chars};
 
+const BYTE_ORDER_MARK: char = '\u{feff}';
 const SEPARATORS: [char; 4] = [',', '\t', '，', '、'];
 const QUOTES: [(char, char); 5] = [('"', '"'), ('\'', '\''), ('`', '`'), ('“', '”'), ('‘', '’')];
 
 /// Spaces beside a separator or outside quotes are layout. Any others are kept, since they may be the
 /// very bug that is being hunted. Text with nothing of a list about it is one entry, even if empty.
 pub fn entries(text: &str) -> Vec<String> {
-    if !is_list(text) {
+    let list = text.trim_start_matches(BYTE_ORDER_MARK);
+    if !is_list(list) {
         return vec![text.into()];
     }
+    let lines = array_contents(list).unwrap_or(list).split(['\r', '\n']).filter(|it| !it.trim().is_empty());
+    let without_bullets: Option<Vec<_>> =
+        lines.clone().map(|it| it.trim_start().strip_prefix("- ")).collect();
     let mut entries = Vec::new();
-    for line in array_contents(text).unwrap_or(text).split(['\r', '\n']) {
+    for line in without_bullets.unwrap_or_else(|| lines.collect()) {
         if is_list(line) {
             split_line(line, &mut entries);
-        } else if !line.trim().is_empty() {
+        } else {
             entries.push(line.into());
         }
     }
@@ -85,6 +90,8 @@ mod tests {
             "'a.b' \"c.#\"",
             "“a.b”、`c.#`",
             "[a.b, c.#]",
+            "\u{feff}\"a.b\"\r\nc.#",
+            "  - a.b\n\n  - 'c.#'\n",
             "[\n  \"a.b\",\n  \"c.#\"\n]\n",
         ] {
             assert_eq!(entries(list), ["a.b", "c.#"], "{list:?}");
@@ -99,9 +106,10 @@ mod tests {
 
     #[test]
     fn anything_else_is_taken_as_it_is() {
-        for text in ["", " ", " a.b ", "it's", "'tis", "[a-z]"] {
+        for text in ["", " ", " a.b ", "it's", "'tis", "[a-z]", "- a", "\u{feff}a"] {
             assert_eq!(entries(text), [text]);
         }
         assert_eq!(entries("a \n b"), ["a ", " b"]);
+        assert_eq!(entries("- a\nb"), ["- a", "b"]);
     }
 }

@@ -60,7 +60,6 @@ pub struct Lab {
     grid: Grid,
     past: Vec<Sheet>,
     typing_in: Option<(Side, usize)>,
-    /// The user's own sheet, while a puzzle is open.
     shelved: Option<Sheet>,
     notice: Option<Notice>,
 }
@@ -82,6 +81,11 @@ impl Lab {
 
     pub fn sheet(&self) -> &Sheet {
         &self.sheet
+    }
+
+    /// The user's own sheet, while a puzzle is open.
+    pub fn shelved(&self) -> Option<&Sheet> {
+        self.shelved.as_ref()
     }
 
     pub fn grid(&self) -> &Grid {
@@ -175,7 +179,9 @@ impl Lab {
         sheet.keep_choice_inside();
         self.grid.update(&sheet);
         let last = std::mem::replace(&mut self.sheet, sheet);
-        if last.puzzle.is_none() && self.sheet.puzzle.is_some() {
+        if self.sheet.puzzle.is_none() {
+            self.shelved = None;
+        } else if last.puzzle.is_none() {
             self.shelved = Some(last);
         }
     }

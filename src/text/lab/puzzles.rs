@@ -54,7 +54,7 @@ catalogue! {
 
     pub heading(number, title) { "Puzzle {number}: {title}", "第{number}题：{title}" }
     pub task(par) {
-        "Match every key marked “catch” and none marked “avoid”. Par is {par} {par|pattern|patterns}.",
+        "Match every key marked “catch” and none marked “avoid”. It can be done with {par} {par|pattern|patterns}: that is par.",
         "匹配所有标着“要匹配”的路由键，避开所有标着“要避开”的。目标：只用{par}个模式。"
     }
     still_missed(count) {

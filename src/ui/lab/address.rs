@@ -1,6 +1,6 @@
 //! The lab's state in the address, and the links between the lab and the workbench.
 
-use std::rc::Rc;
+use std::{cell::RefCell, rc::Rc};
 
 use gloo::utils::{history, window};
 use wasm_bindgen::JsValue;
@@ -14,31 +14,57 @@ use crate::{
     ui::{Route, route, words::Words},
 };
 
-/// An address with no state in it leaves the lab as it was.
+thread_local! {
+    /// The query that the lab last read or wrote. Coming back to it, the lab may know of later keystrokes.
+    static LAST_QUERY: RefCell<String> = RefCell::default();
+}
+
+/// An address with no state in it, or with none that is new, leaves the lab as it was.
 pub fn read_into(lab: &mut Lab) -> Result<(), BadLink> {
     match route::query() {
         _ if Route::current() != Route::Lab => {}
-        Some(query) => lab.apply(Gesture::Load(lab_link::decode(&query)?)),
-        None if *lab.sheet() != Sheet::example() => write(lab.sheet()),
-        None => {}
+        Some(query) if LAST_QUERY.with_borrow(|last| *last != query) => {
+            let sheet = lab_link::decode(&query)?;
+            if let Some(own) = sheet_behind_puzzle().filter(|_| lab.shelved().is_none()) {
+                lab.apply(Gesture::Load(own));
+            }
+            lab.apply(Gesture::Load(sheet));
+            LAST_QUERY.set(query);
+        }
+        None if *lab.sheet() == Sheet::example() => {}
+        _ => write(lab),
     }
     Ok(())
 }
 
-/// Replaces the address, so that the browser's Back leaves the lab and does not retrace each keystroke.
-pub fn write(sheet: &Sheet) {
+/// Replaces the address, so that the browser's Back does not retrace each keystroke.
+pub fn write(lab: &Lab) {
     if Route::current() == Route::Lab {
-        let _ = history().replace_state_with_url(&JsValue::NULL, "", Some(&href(sheet)));
+        let query = lab_link::encode(lab.sheet());
+        let shelved = JsValue::from(lab.shelved().map(lab_link::encode));
+        let _ = history().replace_state_with_url(&shelved, "", Some(&href(&query)));
+        LAST_QUERY.set(query);
     }
 }
 
-pub fn run(sheet: &Sheet) {
-    write(sheet);
-    let _ = window().location().set_hash(&Route::LabTopology(lab_link::encode(sheet)).href());
+/// The user's own sheet has no place in a puzzle's link, but the history keeps it through a reload.
+fn sheet_behind_puzzle() -> Option<Sheet> {
+    lab_link::decode(&history().state().ok()?.as_string()?).ok()
 }
 
-fn href(sheet: &Sheet) -> String {
-    format!("{}?{}", Route::Lab.href(), lab_link::encode(sheet))
+/// Makes the lab as it is now a place for the browser's Back to return to.
+pub fn leave_mark(lab: &Lab) {
+    write(lab);
+    let _ = history().push_state(&JsValue::NULL, "");
+}
+
+pub fn run(lab: &Lab) {
+    write(lab);
+    let _ = window().location().set_hash(&Route::LabTopology(lab_link::encode(lab.sheet())).href());
+}
+
+fn href(query: &str) -> String {
+    format!("{}?{query}", Route::Lab.href())
 }
 
 #[derive(Properties, PartialEq)]
@@ -50,5 +76,6 @@ pub struct LinkProps {
 /// A component, so that the link is packed again only when the scenario changes.
 #[component]
 pub fn LinkToLab(LinkProps { scenario, language }: &LinkProps) -> Html {
-    html! { <a href={href(&Sheet::of_scenario(scenario))}>{ language.say(page::try_in_lab()) }</a> }
+    let query = lab_link::encode(&Sheet::of_scenario(scenario));
+    html! { <a href={href(&query)}>{ language.say(page::try_in_lab()) }</a> }
 }

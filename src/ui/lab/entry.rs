@@ -22,10 +22,15 @@ const DOWN: &str = "M3.5 6 8 10.5 12.5 6";
 
 pub fn heading(view: &View, side: Side, index: usize) -> Html {
     let warned = view.lab.grid().advice().iter().any(|it| (it.side, it.index) == (side, index));
-    let mut parts = vec![text_box(view, side, index)];
-    parts.extend(warned.then(|| html! { <span aria-hidden="true">{ "⚠" }</span> }));
-    parts.extend(tag(view, side, index));
-    parts.extend((!view.sheet.is_locked(side)).then(|| tools(view, side, index)));
+    // Each part keeps its place even when absent. Otherwise Yew would make the text box anew, and take the
+    // keyboard from it, at the keystroke that brings a warning or a tag.
+    let parts = [
+        Some(text_box(view, side, index)),
+        warned.then(|| html! { <span aria-hidden="true">{ "⚠" }</span> }),
+        tag(view, side, index),
+        (!view.sheet.is_locked(side)).then(|| tools(view, side, index)),
+    ];
+    let parts = parts.into_iter().map(Option::unwrap_or_default).collect();
     html! {
         <th scope={["col", "row"][side as usize]} class={warned.then_some("warned")}>{ div("entry", parts) }</th>
     }
@@ -75,9 +80,10 @@ fn tag(view: &View, side: Side, index: usize) -> Option<Html> {
     };
     let (wanted, caught) = (puzzle.wants(index), grid.row(index).any_match());
     let (class, mark) = match (wanted, caught) {
-        (true, false) => ("tag", "○ "),
+        (true, false) => ("tag wanted", "○ "),
+        (true, true) => ("tag yes", "✓ "),
+        (false, false) => ("tag", "✓ "),
         (false, true) => ("tag no", "✕ "),
-        _ => ("tag yes", "✓ "),
     };
     Some(span(
         class,

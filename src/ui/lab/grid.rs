@@ -14,6 +14,7 @@ use crate::{
         Arg,
         lab::{self, page},
     },
+    topic,
 };
 
 const ROW_HEIGHT: usize = 40;
@@ -22,10 +23,14 @@ const ROWS_DRAWN: usize = 30;
 /// The drawn rows move on by this many at a time.
 const STRIDE: usize = 4;
 const PAGE_OF_ROWS: usize = 10;
+/// Of the label that stands for one, in characters.
+const EMPTY_WORD_WIDTH: usize = 5;
 
 pub fn view(view: &View) -> Html {
     let Sheet { patterns, keys, chosen, .. } = view.sheet;
-    let widest = keys.iter().map(|key| key.len()).max().unwrap_or_default().clamp(14, 30);
+    let width =
+        |key: &str| key.len() + EMPTY_WORD_WIDTH * topic::words(key).filter(|it| it.is_empty()).count();
+    let widest = keys.iter().map(|key| width(key)).max().unwrap_or_default().clamp(14, 30);
     let onscroll = view.send.reform(|event: Event| {
         let top = event.target_unchecked_into::<Element>().scroll_top();
         Message::Scrolled(top as usize / ROW_HEIGHT / STRIDE * STRIDE)
@@ -85,6 +90,8 @@ fn cell(view: &View, cell: Cell, pattern: &Arg, key: &Arg) -> Html {
     let answer = view.lab.grid().row(cell.key).of(cell.pattern);
     let name = if answer == Answer::Match { page::matches } else { page::does_not_match };
     let (class, mark) = look(answer);
+    let is_mistake = answer == Answer::Match && view.sheet.puzzle.is_some_and(|it| !it.wants(cell.key));
+    let class = if is_mistake { "no" } else { class };
     let is_chosen = cell == view.sheet.chosen;
     html! {
         <td

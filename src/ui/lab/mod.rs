@@ -104,11 +104,11 @@ impl Component for LabScreen {
             }
             Message::WriteAddress => {
                 if self.address_due.take().is_some() {
-                    address::write(lab.sheet());
+                    address::write(lab);
                 }
                 return false;
             }
-            Message::Run => address::run(lab.sheet()),
+            Message::Run => address::run(lab),
         }
         self.comparison.update(lab.sheet(), self.desk.pairs_shown);
         true
@@ -155,6 +155,10 @@ impl LabScreen {
     fn apply(&mut self, lab: &mut Lab, gesture: Gesture) {
         let repeats = matches!(gesture, Gesture::Type(..) | Gesture::Choose(_) | Gesture::Step(_));
         (self.reveals_choice, self.reveals_step) = (!repeats, true);
+        let opens_puzzles = matches!(gesture, Gesture::Open(_)) && lab.sheet().puzzle.is_none();
+        if opens_puzzles || gesture == Gesture::LeavePuzzle {
+            address::leave_mark(lab);
+        }
         lab.apply(gesture);
 
         if repeats {
@@ -163,7 +167,7 @@ impl LabScreen {
         } else {
             // Not on a mere choice, which would pull the grid from under a click.
             self.bad_link = None;
-            address::write(lab.sheet());
+            address::write(lab);
         }
         let solved = lab.sheet().puzzle.filter(|_| lab.standing() == Some(Standing::Solved));
         if let Some(puzzle) = solved.filter(|it| !self.desk.solved.contains(it)) {

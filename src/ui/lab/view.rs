@@ -10,7 +10,7 @@ use crate::{
     editor::lab::{Gesture, Lab, Puzzle, Sheet, Side},
     text::{
         Language, Phrase,
-        lab::{self, page},
+        lab::{self, page, why},
     },
     topic,
     ui::words::Words,
@@ -134,7 +134,8 @@ impl View<'_> {
         for (index, word) in topic::words(&lab::visible(text)).enumerate() {
             run.extend([if index > 0 { "." } else { "" }, word]);
             if word.is_empty() {
-                parts.extend([std::mem::take(&mut run).into(), span("empty-word", Html::default())]);
+                let mark = html! { <i class="empty-word" aria-hidden="true">{ self.say(why::empty()) }</i> };
+                parts.extend([std::mem::take(&mut run).into(), mark]);
             }
         }
         parts.push(run.into());
