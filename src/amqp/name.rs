@@ -77,7 +77,8 @@ impl<'de> Deserialize<'de> for Name {
 }
 
 /// Where a queue or an exchange lives.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Address {
     pub vhost: Name,
     pub name: Name,
@@ -88,6 +89,10 @@ impl Address {
 
     pub fn new(vhost: &Name, name: &Name) -> Self {
         Self { vhost: vhost.clone(), name: name.clone() }
+    }
+
+    pub fn in_default_vhost(name: Name) -> Self {
+        Self { vhost: Self::DEFAULT_VHOST.into(), name }
     }
 
     /// Another name in the same virtual host.

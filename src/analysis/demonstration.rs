@@ -7,15 +7,21 @@ use crate::{
     sim::{Action, Scenario, Simulation, Step},
 };
 
+/// How long a producer goes on whose rate has no end.
+const SENDING_TIME: Millis = 60_000;
+
 /// Each producer sends a batch of its samples, and the run comes to rest, until all have been sent.
-pub fn demonstrate(scenario: Rc<Scenario>) -> impl Iterator<Item = Step> {
+/// One that has a rate sends by itself instead.
+pub fn demonstrate(mut scenario: Rc<Scenario>) -> impl Iterator<Item = Step> {
+    for rate in Rc::make_mut(&mut scenario).producers.iter_mut().flat_map(|producer| &mut producer.rate) {
+        rate.batches.get_or_insert((SENDING_TIME / rate.every_ms).max(1) as u32);
+    }
     let mut simulation = Simulation::new(scenario.clone());
     let mut round = 0;
     std::iter::from_fn(move || {
         simulation.step(Millis::MAX).or_else(|| {
-            for producer in
-                scenario.producers.iter().filter(|it| round * usize::from(it.batch) < it.samples.len())
-            {
+            let by_hand = scenario.producers.iter().filter(|it| it.rate.is_none());
+            for producer in by_hand.filter(|it| round * usize::from(it.batch) < it.samples.len()) {
                 simulation
                     .act(&Action::Send { producer: producer.name.clone(), drafts: producer.batch(round) });
             }

@@ -37,9 +37,9 @@ impl Dispatch {
         Self::BOTH.into_iter().find(all_have)
     }
 
-    pub fn edit(self, scenario: &Scenario) -> Edit {
+    pub fn edits(self, scenario: &Scenario) -> Vec<Edit> {
         let to_change = scenario.consumers.iter().filter(|consumer| consumer.prefetch != self.prefetch());
-        Edit::SetPrefetch { consumers: to_change.map(|it| it.name.clone()).collect(), count: self.prefetch() }
+        to_change.map(|consumer| Edit::change(consumer, |it| it.prefetch = self.prefetch())).collect()
     }
 
     pub fn trial(self, scenario: &Scenario) -> Trial {

@@ -108,7 +108,9 @@ impl Broker {
     }
 
     fn require_grant(&mut self, channel: ChannelId, grant: Grant) -> Result<(), Fault> {
-        if self.channel_mut(channel).grants.shelf(&grant).contains(&grant) {
+        if self.connections[&channel.connection].trusted
+            || self.channel_mut(channel).grants.shelf(&grant).contains(&grant)
+        {
             return Ok(());
         }
         let user = &self.connections[&channel.connection].user;

@@ -16,6 +16,8 @@ pub(super) struct Connection {
     pub vhost: Name,
     /// Whether it may publish under another's `user_id`. Tags are read once, at login.
     pub impersonates: bool,
+    /// Permissions do not apply to it.
+    pub trusted: bool,
     pub exclusive_queues: SortedSet<QueueId>,
     /// Channels that an error has closed. They ignore everything until they are opened again.
     pub closing: SortedSet<u16>,
@@ -29,7 +31,7 @@ impl Broker {
         let Some(connection) = self.connections.get(&channel.connection) else {
             // Anything but a login was on its way when the connection ended.
             if let Request::ConnectionOpen(login) = request {
-                self.open_connection(channel.connection, login);
+                self.open_connection(channel.connection, login, false);
             }
             return;
         };
@@ -85,15 +87,16 @@ impl Broker {
         }
     }
 
-    fn open_connection(&mut self, id: ConnectionId, login: Login) {
+    pub(super) fn open_connection(&mut self, id: ConnectionId, login: Login, trusted: bool) {
         let Login { virtual_host: vhost, user, password } = login;
-        let Some(account) = self.users.get(&user).filter(|account| account.accepts(&password)) else {
+        let account = self.users.get(&user).filter(|account| account.accepts(&password));
+        if account.is_none() && !trusted {
             return self.fail_connection(id, "connection.start-ok", (0, 0), Fault::LoginRefused);
-        };
-        let impersonates = account.tags.contains(&"impersonator".into());
+        }
+        let impersonates = account.is_some_and(|it| it.tags.contains(&"impersonator".into()));
         let refusal = match self.vhosts.get(&vhost) {
             None => Some(Fault::NoVhost(vhost.clone())),
-            Some(found) if found.permissions.contains_key(&user) => None,
+            Some(found) if trusted || found.permissions.contains_key(&user) => None,
             Some(_) => Some(Fault::VhostRefused { user: user.clone(), vhost: vhost.clone() }),
         };
         if let Some(fault) = refusal {
@@ -106,6 +109,7 @@ impl Broker {
                 user,
                 vhost,
                 impersonates,
+                trusted,
                 exclusive_queues: SortedSet::new(),
                 closing: SortedSet::new(),
                 held: LiteMap::new(),

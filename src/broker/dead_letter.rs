@@ -11,7 +11,7 @@ use crate::{
 /// One entry of the `x-death` header.
 #[derive(Clone, Debug)]
 pub(super) struct Death {
-    queue: Name,
+    pub queue: Name,
     reason: &'static str,
     count: i64,
     exchange: Name,
@@ -54,15 +54,17 @@ impl Broker {
                     let circling =
                         routing.reached.extract_if(.., |reach| letter.would_circle(&reach.queue.name));
                     let cycles = circling.map(|reach| reach.queue.name).collect();
+                    let routing = Rc::new(routing);
                     for reach in routing.reached.iter().cloned() {
                         self.outputs.push_back(Output::Copy(Transit {
                             reach,
+                            routing: routing.clone(),
                             envelope: letter.clone(),
                             origin: None,
                             restarts: self.serials.restart,
                         }));
                     }
-                    Fate::DeadLettered { routing: Rc::new(routing), cycles }
+                    Fate::DeadLettered { routing, cycles }
                 }
             },
         };

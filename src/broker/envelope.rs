@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Reach, dead_letter::Death, queue::check_ttl};
+use super::{Reach, Routing, dead_letter::Death, queue::check_ttl};
 use crate::amqp::{ArgumentFault, ChannelId, Fault, Message, Millis, Name, Value};
 
 #[derive(Clone, Debug)]
@@ -23,6 +23,7 @@ pub(super) struct Envelope {
 #[derive(Clone, Debug)]
 pub struct Transit {
     pub reach: Reach,
+    pub routing: Rc<Routing>,
     pub(super) envelope: Envelope,
     /// A dead letter has none.
     pub(super) origin: Option<Origin>,
@@ -44,6 +45,11 @@ pub(super) struct Origin {
 impl Transit {
     pub fn message(&self) -> &Rc<Message> {
         &self.envelope.message
+    }
+
+    /// The queue that has just dead-lettered it.
+    pub fn died_in(&self) -> Option<&Name> {
+        self.envelope.deaths.first().filter(|_| self.origin.is_none()).map(|death| &death.queue)
     }
 
     pub fn publisher(&self) -> Option<ChannelId> {

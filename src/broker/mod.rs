@@ -27,13 +27,17 @@ use std::{collections::VecDeque, rc::Rc};
 
 pub use access::{Permissions, TopicPermissions};
 pub use binding::{Binding, Destination};
+pub use channel::DIRECT_REPLY_TO;
 pub use ctl::{Command, Listing, Query, Refusal, Subject, Usage};
 pub use envelope::Transit;
-pub use exchange::{Exchange, ExchangeKind, Verdict};
+pub use exchange::{ALTERNATE_EXCHANGE, Exchange, ExchangeKind, Verdict};
 pub use fact::*;
 pub use pattern::{Pattern, PatternFault};
 pub use policy::{ApplyTo, Policies, Policy, PolicyTier};
-pub use queue::{Overflow, Queue, QueueId, QueueKind, Settings, Slot};
+pub use queue::{
+    CONSUMER_PRIORITY, DEAD_LETTER_EXCHANGE, DEAD_LETTER_KEY, Overflow, Queue, QueueId, QueueKind, Settings,
+    Slot,
+};
 pub use routing::{Hop, Reach, Routing};
 
 use litemap::LiteMap;
@@ -50,6 +54,8 @@ use vhost::VirtualHost;
 #[derive(Clone, Debug)]
 pub enum Input {
     Method(ChannelId, Request),
+    /// A login that needs no account and is refused nothing, like those of RabbitMQ's own plugins.
+    TrustedLogin(ConnectionId, Login),
     /// The socket died with no closing handshake.
     Dropped(ConnectionId),
     /// A copy from [`Output::Copy`] reaches its queue.
@@ -164,6 +170,7 @@ impl Broker {
         self.now = now;
         match input {
             Input::Method(channel, request) => self.receive(channel, request),
+            Input::TrustedLogin(connection, login) => self.open_connection(connection, login, true),
             Input::Dropped(connection) => self.close_connection(connection, Ending::Dropped),
             Input::Landed(transit) => self.land(transit),
             Input::Timer(Timer::HeadExpires(queue)) => self.check_head(queue),

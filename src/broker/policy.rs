@@ -2,6 +2,8 @@
 
 use std::{cmp::Reverse, rc::Rc};
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
 use super::{
     Broker, Fact, Pattern, QueueKind, Refusal,
     queue::{DEAD_LETTER_STRATEGIES, LOCATORS, OVERFLOWS, QUEUE_MODES, stricter_delivery_limit},
@@ -22,14 +24,17 @@ pub struct Policy {
 pub(super) type PolicyId = (PolicyTier, Name);
 
 /// One policy of each tier applies at most. An operator's tightens the user's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum PolicyTier {
+    #[default]
     User,
     Operator,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum ApplyTo {
+    #[default]
     All,
     Exchanges,
     Queues,
@@ -56,6 +61,23 @@ impl ApplyTo {
             Self::Only(QueueKind::Quorum) => "quorum_queues",
             Self::Streams => "streams",
         }
+    }
+}
+
+impl Serialize for ApplyTo {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+impl<'de> Deserialize<'de> for ApplyTo {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        const NAMES: [&str; 6] = ["all", "exchanges", "queues", "classic_queues", "quorum_queues", "streams"];
+        let name = String::deserialize(deserializer)?;
+        Self::ALL
+            .into_iter()
+            .find(|it| it.name() == name)
+            .ok_or_else(|| de::Error::unknown_variant(&name, &NAMES))
     }
 }
 

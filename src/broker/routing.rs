@@ -62,6 +62,16 @@ impl Routing {
             > self.reached.len()
     }
 
+    /// The exchange that passed the message on to this one, and by which binding. An alternate has none.
+    pub fn way_into(&self, exchange: &Address) -> Option<(&Address, Option<&Rc<Binding>>)> {
+        let onward = Destination::Exchange(exchange.name.clone());
+        self.hops.iter().take_while(|hop| hop.exchange.address != *exchange).find_map(|hop| {
+            let binding = hop.matched.iter().find(|binding| binding.destination == onward);
+            (binding.is_some() || hop.fallback.as_ref() == Some(&exchange.name))
+                .then_some((&hop.exchange.address, binding))
+        })
+    }
+
     /// How a binding fared. `None` if the message never came to it, or it did not exist yet.
     pub fn verdict<'a>(&'a self, binding: &'a Binding) -> Option<Verdict<'a>> {
         let hop = self.hops.iter().find(|hop| hop.exchange.has_binding(binding))?;

@@ -14,7 +14,7 @@ pub struct Composer {
     /// As typed, so perhaps too long.
     pub key: String,
     pub body: Rc<str>,
-    properties: Properties,
+    pub properties: Properties,
     /// The form has changed since it was last sent.
     unsent: bool,
     /// How many samples have been offered.

@@ -4,11 +4,12 @@ use std::rc::Rc;
 
 use super::{
     Workbench,
-    picture::{Picture, shows_keys},
+    picture::{Layout, Picture, shows_keys},
 };
 use crate::{
-    amqp::Message,
-    broker::{Binding, Fact, Routing},
+    amqp::{Message, Name},
+    broker::{Binding, Exchange, ExchangeKind, Fact, Fate, Routing},
+    ordered::SortedSet,
     sim::{Action, Event, Simulation, Step},
 };
 
@@ -35,7 +36,12 @@ pub struct Explanation {
 }
 
 impl Workbench {
+    /// As a pattern page shows it.
     pub fn snapshot(&self) -> Snapshot {
+        self.snapshot_in(&mut |simulation| Rc::new(Layout::in_columns(simulation.scenario())))
+    }
+
+    pub fn snapshot_in(&self, lay_out: &mut dyn FnMut(&Simulation) -> Rc<Layout>) -> Snapshot {
         let position = self.timeline().position();
         let steps: Vec<_> =
             self.timeline().steps(position.saturating_sub(LISTED_STEPS)..=position + LISTED_STEPS).collect();
@@ -50,12 +56,12 @@ impl Workbench {
         let watching = !self.looking_ahead && tried.is_none();
         let explanation = match in_focus(&steps, past.len()).filter(|_| watching) {
             Some(Focus::Routed(routing)) => Some(Explanation::new(routing.clone(), false, simulation)),
-            Some(Focus::Sent(message)) => {
-                Explanation::preview(simulation.preview_message(message).map(Rc::new), simulation)
+            Some(Focus::Sent(client, message)) => {
+                Explanation::preview(simulation.preview_message(client, message).map(Rc::new), simulation)
             }
             None => Explanation::preview(preview.clone(), simulation),
         };
-        let picture = Rc::new(Picture::new(simulation, past, explanation.as_ref()));
+        let picture = Rc::new(Picture::new(simulation, &lay_out(simulation), past, explanation.as_ref()));
         Snapshot { picture, steps, preview, explanation }
     }
 
@@ -70,7 +76,7 @@ impl Workbench {
 
 enum Focus<'a> {
     Routed(&'a Rc<Routing>),
-    Sent(&'a Message),
+    Sent(&'a Name, &'a Message),
 }
 
 /// The last message to be routed or sent or, before the first, the one that is sent next.
@@ -80,24 +86,30 @@ fn in_focus(steps: &[Step], past: usize) -> Option<Focus<'_>> {
         Event::Broker(Fact::Routed { routing } | Fact::Unroutable { routing, .. }) => {
             Some(Focus::Routed(routing))
         }
-        Event::Sent { messages, .. } => Some(Focus::Sent(messages.first()?)),
+        Event::Broker(Fact::Discarded { fate: Fate::DeadLettered { routing, .. }, .. }) => {
+            Some(Focus::Routed(routing))
+        }
+        Event::Sent { client, messages, .. } => Some(Focus::Sent(client, messages.first()?)),
         _ => None,
     })
 }
 
 impl Explanation {
-    /// A preview is worth showing only where the key can change the outcome.
+    /// A preview is worth showing only where the message can change the outcome.
     fn preview(routing: Option<Rc<Routing>>, simulation: &Simulation) -> Option<Self> {
-        routing.filter(|it| shows_keys(&it.entry().exchange)).map(|it| Self::new(it, true, simulation))
+        let chooses = |exchange: &Exchange| shows_keys(exchange) || exchange.kind == ExchangeKind::Headers;
+        routing
+            .filter(|it| it.hops.iter().any(|hop| chooses(&hop.exchange)))
+            .map(|it| Self::new(it, true, simulation))
     }
 
     fn new(routing: Rc<Routing>, is_preview: bool, simulation: &Simulation) -> Self {
         let listed = simulation.scenario().bindings.iter().map(|spec| Rc::new(simulation.binding(spec)));
         let mut bindings: Vec<_> =
             listed.filter(|it| routing.hops.iter().any(|hop| hop.exchange.has_binding(it))).collect();
-        let since_removed =
-            routing.hops.iter().flat_map(|hop| hop.exchange.bindings()).filter(|it| !bindings.contains(it));
-        bindings.extend(since_removed.cloned().collect::<Vec<_>>());
+        let still_there: SortedSet<_> = bindings.iter().cloned().collect();
+        let all = routing.hops.iter().flat_map(|hop| hop.exchange.bindings());
+        bindings.extend(all.filter(|it| !still_there.contains(*it)).cloned());
         Self { routing, is_preview, bindings }
     }
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{Composer, Journey, playback::Playback};
 use crate::{
     amqp::{MessageId, Name},
-    sim::{Action, Edit, Problem, Scenario, Timeline},
+    sim::{Action, Draft, Edit, Part, Problem, Scenario, Timeline},
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -26,6 +26,8 @@ pub enum Command {
     SetProducer(Name),
     /// Fills the form with the chosen producer's sample of this index.
     UseSample(usize),
+    /// Fills the whole form, properties too.
+    SetDraft(Box<Draft>),
 
     Act(Action),
     /// Shows what edits that are being typed would do, without making them.
@@ -71,11 +73,18 @@ pub struct Workbench {
 
 impl Workbench {
     pub fn new(example: Rc<Scenario>) -> Self {
+        Self::resume(Timeline::new(example))
+    }
+
+    /// Takes up a run where it stands.
+    pub fn resume(mut timeline: Timeline) -> Self {
+        let mut playback = Playback::new(1.0);
+        playback.stop(&mut timeline);
         Self {
-            timeline: Timeline::new(example.clone()),
-            playback: Playback::new(1.0),
-            composer: Composer::new(&example),
-            example,
+            composer: Composer::new(timeline.simulation().scenario()),
+            example: timeline.origin().clone(),
+            timeline,
+            playback,
             journey: None,
             notice: None,
             previewed_edits: Vec::new(),
@@ -91,6 +100,7 @@ impl Workbench {
             Command::SetKey(key) => self.compose(|composer| composer.key = key),
             Command::SetBody(body) => self.compose(|composer| composer.body = body.into()),
             Command::SetProducer(name) => self.compose(|composer| composer.producer = name),
+            Command::SetDraft(draft) => self.compose(|composer| composer.load(*draft)),
             Command::UseSample(index) => {
                 let sample = self.scenario().producer(&self.composer.producer).map(|it| it.sample(index));
                 self.compose(|composer| composer.load(sample.unwrap_or_default()));
@@ -212,7 +222,7 @@ impl Workbench {
     fn act_and_play(&mut self, action: Action) {
         let was_at_rest = !self.timeline.simulation().has_more_to_tell();
         let sends = matches!(action, Action::Send { .. });
-        self.looking_ahead = matches!(&action, Action::Edit(edits) if edits.iter().any(changes_routing));
+        self.looking_ahead = matches!(&action, Action::Edit(edits) if edits.iter().any(changes_routing) && !edits.first().is_some_and(is_about_a_client));
         self.act(action);
         if was_at_rest && self.timeline.next_time().is_some() {
             self.playback.play_unless_paused();
@@ -261,6 +271,10 @@ impl Workbench {
     }
 }
 
+fn is_about_a_client(edit: &Edit) -> bool {
+    matches!(edit.old.as_ref().or(edit.new.as_ref()), Some(Part::Producer(_) | Part::Consumer(_)))
+}
+
 fn changes_routing(edit: &Edit) -> bool {
-    matches!(edit, Edit::Bind(_) | Edit::Unbind(_) | Edit::Rebind { .. } | Edit::RemoveQueue(_))
+    matches!(edit.old.as_ref().or(edit.new.as_ref()), Some(Part::Binding(_)))
 }

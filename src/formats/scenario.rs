@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use crate::sim::{Problem, Scenario};
 
-pub const VERSION: u64 = 1;
+pub const VERSION: u64 = Scenario::VERSION;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Unreadable {

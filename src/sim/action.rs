@@ -1,11 +1,15 @@
-//! What the user does to a run.
+//! What the user does to a run. Links hold actions, so a name here never changes.
 
-use std::rc::Rc;
+use serde::{Deserialize, Serialize};
 
-use super::{BindingSpec, Draft, Edit, Event, Limit, Presence, Problem, Scenario, Simulation};
-use crate::amqp::Name;
+use super::{Answer, Draft, Edit, Event, Limit, NodeId, Presence, Problem, Simulation};
+use crate::{
+    amqp::{Address, ChannelId, Name, Request},
+    broker::{Ending, Fact, Operation},
+};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Action {
     Send {
         producer: Name,
@@ -13,41 +17,101 @@ pub enum Action {
     },
     /// The first edit is the one that is narrated. The rest are what it needs.
     Edit(Vec<Edit>),
-    /// The client's process dies, so its socket closes with no handshake.
+    /// For a consumer that waits for the user.
+    Answer {
+        consumer: Name,
+        answer: Answer,
+    },
+    /// The client sends this method, such as `tx.commit`, on its channel.
+    Say {
+        client: Name,
+        method: Box<Request>,
+    },
+    /// Takes up to `count` messages with `basic.get`, and then answers them.
+    Get {
+        queue: Address,
+        count: u16,
+        answer: Answer,
+    },
+    Purge(Address),
+    /// The client dies. Its socket closes with no handshake or, if others share it, its channel does.
     Kill(Name),
+    /// The client stays connected, but stops working or sending.
+    Pause(Name),
+    Resume(Name),
+    /// The client's connection breaks, for all who share it.
+    Drop(Name),
     Reconnect(Name),
+    Restart,
+    /// Declares again whatever the scenario has and the broker has lost.
+    Redeclare,
+}
+
+impl Action {
+    /// Whether [`Action::Say`] takes this method.
+    pub fn can_say(method: &str) -> bool {
+        let program_s_own = ["basic.consume", "basic.cancel", "basic.publish", "basic.get", "confirm.select"];
+        !(method.starts_with("connection.") || method == "channel.open" || method == "channel.close")
+            && !program_s_own.contains(&method)
+    }
 }
 
 impl Simulation {
     /// Whether the action applies now.
     pub fn check(&self, action: &Action) -> Result<(), Problem> {
-        let is_up = |name: &Name| {
-            let client = self.client(name).ok_or_else(|| Problem::UnknownClient(name.clone()))?;
-            client.connection().map(drop).ok_or_else(|| Problem::NotConnected(name.clone()))
+        let unknown_client = |name: &Name| Problem::unknown(NodeId::Client(name.clone()));
+        let has_queue = |queue: &Address| {
+            self.queue(queue).map(drop).ok_or_else(|| Problem::unknown(NodeId::Queue(queue.clone())))
         };
         match action {
             Action::Send { producer, drafts } => {
-                self.scenario.producer(producer).ok_or_else(|| Problem::UnknownClient(producer.clone()))?;
+                self.scenario.producer(producer).ok_or_else(|| unknown_client(producer))?;
                 Limit::Batch.check(drafts.len() as u64)?;
                 drafts.iter().try_for_each(Draft::check)?;
-                is_up(producer)
+                self.channel_of(producer).map(drop)
             }
             Action::Edit(edits) => self.scenario.edited(edits).map(drop),
-            Action::Kill(client) => is_up(client),
-            Action::Reconnect(client) => {
-                self.client(client).map(drop).ok_or_else(|| Problem::UnknownClient(client.clone()))
+            Action::Answer { consumer, answer } => {
+                let waits = self.client(consumer).is_some_and(|it| it.is_asking) && *answer != Answer::Ask;
+                if waits { Ok(()) } else { Err(Problem::NothingToAnswer(consumer.clone())) }
             }
+            Action::Say { method, .. } if !Action::can_say(method.name()) => {
+                Err(Problem::NotByHand(method.name()))
+            }
+            Action::Get { queue, count, .. } => Limit::Batch.check((*count).into()).and(has_queue(queue)),
+            Action::Purge(queue) => has_queue(queue),
+            Action::Say { client, .. }
+            | Action::Kill(client)
+            | Action::Pause(client)
+            | Action::Resume(client)
+            | Action::Drop(client) => self.channel_of(client).map(drop),
+            Action::Reconnect(client) => self.client(client).map(drop).ok_or_else(|| unknown_client(client)),
+            Action::Restart | Action::Redeclare => Ok(()),
         }
+    }
+
+    /// Tries the edits on a copy, to learn whether the broker would refuse a declaration or a command.
+    /// What it refuses a client, for want of a permission say, is left to happen and be explained.
+    /// Gives the fact that tells of the refusal.
+    pub fn rehearse(&self, edits: &[Edit]) -> Result<Option<Fact>, Problem> {
+        let mut copy = self.clone();
+        copy.network.forget_happenings();
+        copy.edit(edits)?;
+        let is_refusal = |fact: &&Fact| match fact {
+            Fact::ChannelClosed { channel: ChannelId { connection, .. }, ending: Ending::Failed { .. } }
+            | Fact::ConnectionClosed { connection, ending: Ending::Failed { .. } } => {
+                copy.is_operator(*connection)
+            }
+            _ => matches!(fact, Fact::CommandRefused(_)),
+        };
+        Ok(copy.network.facts_so_far().find(is_refusal).cloned())
     }
 
     /// Does it at once. Its own event is told before those that it causes.
     pub fn act(&mut self, action: &Action) {
         let place = self.untold.len();
-        let event = self
-            .check(action)
-            .and_then(|()| self.perform(action))
-            .unwrap_or_else(|problem| Some(Event::Refused(problem)));
-        if let Some(event) = event {
+        let event = self.check(action).and_then(|()| self.perform(action));
+        if let Some(event) = event.unwrap_or_else(|problem| Some(Event::Refused(problem))) {
             self.untold.insert(place, event);
         }
     }
@@ -55,61 +119,43 @@ impl Simulation {
     fn perform(&mut self, action: &Action) -> Result<Option<Event>, Problem> {
         Ok(match action {
             Action::Send { producer, drafts } => self.send(producer, drafts),
-            Action::Edit(edits) => {
-                let edited = Rc::new(self.scenario.edited(edits)?);
-                let before = std::mem::replace(&mut self.scenario, edited);
-                let events: Vec<_> = edits.iter().map(|edit| self.carry_out(edit, &before)).collect();
-                events.into_iter().next()
+            Action::Edit(edits) => self.edit(edits)?,
+            Action::Answer { consumer, answer } => self.conclude(consumer, *answer, None),
+            Action::Say { client, method } => {
+                self.network.send(self.channel_of(client)?, Request::clone(method));
+                Some(Event::Said { client: client.clone(), method: method.name() })
             }
+            Action::Get { queue, count, answer } => Some(self.get(queue, *count, *answer)),
+            Action::Purge(queue) => Some(self.purge(queue)),
             Action::Kill(client) => {
                 let busy_with = self.clients[client].current_job().map(|job| job.message.id);
+                let alone = self.companions(client).is_empty();
                 self.disconnect(client, Presence::Down);
-                Some(Event::Killed { client: client.clone(), busy_with })
+                Some(Event::Killed { client: client.clone(), busy_with, alone })
+            }
+            Action::Pause(client) => Some(self.set_paused(client, true)),
+            Action::Resume(client) => Some(self.set_paused(client, false)),
+            Action::Drop(client) => {
+                let connection = self.channel_of(client)?.connection;
+                Some(Event::Dropped {
+                    connection: self.cast.name(connection).clone(),
+                    clients: self.cut(connection),
+                })
             }
             Action::Reconnect(client) => Some(self.connect(client)),
+            Action::Restart => {
+                self.network.operate(Operation::Restart);
+                None
+            }
+            Action::Redeclare => {
+                self.declare_topology();
+                Some(Event::Redeclared)
+            }
         })
     }
 
-    /// Brings the broker and the clients into line with an edit that the scenario already has.
-    fn carry_out(&mut self, edit: &Edit, before: &Scenario) -> Event {
-        let scenario = self.scenario.clone();
-        match edit {
-            Edit::AddQueue(queue) => self.declare_queue(queue),
-            Edit::RemoveQueue(name) => self.delete_queue(before, name),
-            Edit::Bind(binding) => self.bind(&scenario, binding),
-            Edit::Unbind(binding) => self.unbind(before, binding),
-            Edit::Rebind { binding, key } if *key != binding.routing_key => {
-                // The new key first, so that an auto-delete exchange is never left without a binding.
-                self.bind(&scenario, &BindingSpec { routing_key: key.clone(), ..binding.clone() });
-                self.unbind(before, binding);
-            }
-            Edit::AddProducer(producer) => return self.connect(&producer.name),
-            Edit::AddConsumer(consumer) if !consumer.connected => return self.leave(&consumer.name),
-            Edit::AddConsumer(consumer) => return self.connect(&consumer.name),
-            Edit::SetConnected { consumer, connected: true } => return self.connect(consumer),
-            Edit::SetConnected { consumer, connected: false } => return self.leave(consumer),
-            Edit::RemoveClient(name) => {
-                let left = self.leave(name);
-                self.clients.remove(name);
-                self.given_names.retain(|queue, _| scenario.queue(queue).is_some());
-                return left;
-            }
-            Edit::SetPrefetch { consumers, .. } => {
-                consumers.iter().for_each(|consumer| self.subscribe(consumer))
-            }
-            Edit::SetAutoAck { consumer, .. } => self.subscribe(consumer),
-            Edit::SetDelay(delay) => self.network.set_delay(*delay),
-            Edit::Rebind { .. }
-            | Edit::SetWorkTime { .. }
-            | Edit::SetMandatory { .. }
-            | Edit::SetTimeout { .. } => {}
-        }
-        Event::Edited(edit.clone())
-    }
-
-    fn leave(&mut self, client: &Name) -> Event {
-        self.clients.entry(client.clone()).or_default();
-        self.disconnect(client, Presence::Away);
-        Event::Left { client: client.clone() }
+    fn channel_of(&self, name: &Name) -> Result<ChannelId, Problem> {
+        let client = self.client(name).ok_or_else(|| Problem::unknown(NodeId::Client(name.clone())))?;
+        client.channel().ok_or_else(|| Problem::NotConnected(name.clone()))
     }
 }

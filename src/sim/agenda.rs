@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::{
-    amqp::{ChannelId, ConnectionId, MessageId, Millis, Reply, Request},
+    amqp::{ChannelId, MessageId, Millis, Reply, Request},
     broker::{Timer, Transit},
 };
 
@@ -19,8 +19,9 @@ pub enum Pending {
 /// A client's own timer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Alarm {
-    JobDone(ConnectionId),
-    CallTimesOut(ConnectionId, MessageId),
+    JobDone(ChannelId),
+    BatchDue(ChannelId),
+    CallTimesOut(ChannelId, MessageId),
 }
 
 /// Something pending, with the span that the picture spreads it over.

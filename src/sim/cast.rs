@@ -1,21 +1,44 @@
-//! Who is behind each connection.
+//! Who is behind each connection and channel.
 
 use std::rc::Rc;
 
-use crate::amqp::{ConnectionId, Name};
+use crate::amqp::{ChannelId, ConnectionId, Name};
 
-/// Facts speak of connections, and people of clients. A client gets a new connection each time it
-/// connects, and old ones stay listed, so that old facts can still be worded.
+/// Facts speak of channels, and people of clients. A client gets a new channel each time it connects,
+/// and old ones stay listed, so that old facts can still be worded.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Cast(Rc<Vec<Name>>);
+pub struct Cast(Rc<Vec<Line>>);
+
+/// A connection's name, and the clients on its channels from number 1 on.
+#[derive(Clone, Debug, PartialEq)]
+struct Line(Name, Vec<Name>);
 
 impl Cast {
-    pub fn enrol(&mut self, client: &Name) -> ConnectionId {
-        Rc::make_mut(&mut self.0).push(client.clone());
+    pub fn enrol(&mut self, connection: &Name) -> ConnectionId {
+        Rc::make_mut(&mut self.0).push(Line(connection.clone(), Vec::new()));
         ConnectionId(self.0.len() as u32 - 1)
     }
 
+    /// The next channel of the connection.
+    pub fn seat(&mut self, connection: ConnectionId, client: &Name) -> ChannelId {
+        let Line(_, clients) = &mut Rc::make_mut(&mut self.0)[connection.0 as usize];
+        clients.push(client.clone());
+        connection.channel(clients.len() as u16)
+    }
+
+    /// That of its client, unless it is shared.
     pub fn name(&self, connection: ConnectionId) -> &Name {
-        &self.0[connection.0 as usize]
+        &self.0[connection.0 as usize].0
+    }
+
+    /// Whether no client has ever had a channel on it.
+    pub fn is_unseated(&self, connection: ConnectionId) -> bool {
+        self.0[connection.0 as usize].1.is_empty()
+    }
+
+    /// A channel that no client is seated on goes by its connection's name.
+    pub fn client(&self, channel: ChannelId) -> &Name {
+        let Line(name, clients) = &self.0[channel.connection.0 as usize];
+        clients.get(usize::from(channel.number).wrapping_sub(1)).unwrap_or(name)
     }
 }

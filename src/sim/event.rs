@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use super::{Cast, Edit, Problem};
+use super::{Answer, Cast, Edit, Problem, Rule};
 use crate::{
-    amqp::{Message, MessageId, Millis, Name},
+    amqp::{Address, Delivery, Message, MessageId, Millis, Name},
     broker::Fact,
 };
 
@@ -31,21 +31,42 @@ pub enum Event {
         client: Name,
         message: MessageId,
     },
-    /// The consumer starts on it at once, unless it is busy with another.
+    /// A publish was on its way when its channel closed.
+    Unheard {
+        client: Name,
+        message: MessageId,
+    },
+    /// The channel closed before the broker had confirmed these.
+    Unconfirmed {
+        client: Name,
+        messages: Vec<MessageId>,
+    },
+    /// The consumer starts on it at once, unless it is busy with another or paused.
     Received {
         client: Name,
         message: MessageId,
         busy_with: Option<MessageId>,
+        paused: bool,
     },
     Started {
+        client: Name,
+        message: MessageId,
+    },
+    /// The consumer waits for the user's answer.
+    Asks {
         client: Name,
         message: MessageId,
     },
     Finished {
         client: Name,
         message: MessageId,
-        acks: bool,
+        answer: Answer,
+        /// The broker is not told the answer.
+        auto_ack: bool,
+        /// The rule that chose the answer, if one did.
+        rule: Option<Rule>,
         reply: Option<Rc<Message>>,
+        forwarded: Option<Rc<Message>>,
     },
     /// A reply is paired with its request, perhaps while an earlier request still waits.
     Answered {
@@ -77,14 +98,36 @@ pub enum Event {
         queues: Vec<Name>,
         newly_bound_to: Vec<Name>,
     },
-    Left {
+    /// The client tries to connect. Why it fails follows.
+    Knocks {
         client: Name,
     },
+    /// `alone` is false if others share its connection, which then stays open.
     Killed {
         client: Name,
         busy_with: Option<MessageId>,
+        alone: bool,
     },
-    Edited(Edit),
+    Dropped {
+        connection: Name,
+        clients: Vec<Name>,
+    },
+    Paused {
+        client: Name,
+        paused: bool,
+    },
+    Said {
+        client: Name,
+        method: &'static str,
+    },
+    Got {
+        queue: Address,
+        deliveries: Vec<Delivery>,
+        answer: Answer,
+    },
+    Redeclared,
+    /// Never empty.
+    Edited(Rc<[Edit]>),
     /// An action that did not apply when its time came.
     Refused(Problem),
 }
@@ -94,7 +137,7 @@ impl Event {
     pub fn creates(&self, id: MessageId) -> Option<&Rc<Message>> {
         match self {
             Self::Sent { messages, .. } => messages.iter().find(|message| message.id == id),
-            Self::Finished { reply, .. } => reply.as_ref().filter(|reply| reply.id == id),
+            Self::Finished { reply, forwarded, .. } => reply.iter().chain(forwarded).find(|it| it.id == id),
             _ => None,
         }
     }
@@ -104,6 +147,8 @@ impl Event {
         matches!(
             self,
             Self::Killed { .. }
+                | Self::Dropped { .. }
+                | Self::Unheard { .. }
                 | Self::Lost { .. }
                 | Self::TimedOut { .. }
                 | Self::Unexpected { .. }
@@ -124,17 +169,27 @@ impl Event {
             Self::Broker(fact) => fact.messages().to_vec(),
             Self::Sent { messages, .. } => messages.iter().map(|message| message.id).collect(),
             Self::Returned { message, .. }
+            | Self::Unheard { message, .. }
+            | Self::Asks { message, .. }
             | Self::Received { message, .. }
             | Self::Started { message, .. }
             | Self::TimedOut { request: message, .. }
             | Self::Unexpected { reply: message, .. } => vec![*message],
-            Self::Finished { message, reply, .. } => {
-                [*message].into_iter().chain(reply.as_ref().map(|reply| reply.id)).collect()
+            Self::Finished { message, reply, forwarded, .. } => {
+                [*message].into_iter().chain(reply.iter().chain(forwarded).map(|it| it.id)).collect()
             }
+            Self::Got { deliveries, .. } => deliveries.iter().map(|it| it.message.id).collect(),
             Self::Answered { request, reply, .. } => vec![*request, *reply],
-            Self::Lost { messages, .. } => messages.clone(),
+            Self::Lost { messages, .. } | Self::Unconfirmed { messages, .. } => messages.clone(),
             Self::Killed { busy_with, .. } => busy_with.iter().copied().collect(),
-            Self::Connected { .. } | Self::Left { .. } | Self::Edited(_) | Self::Refused(_) => Vec::new(),
+            Self::Connected { .. }
+            | Self::Knocks { .. }
+            | Self::Dropped { .. }
+            | Self::Paused { .. }
+            | Self::Said { .. }
+            | Self::Redeclared
+            | Self::Edited(_)
+            | Self::Refused(_) => Vec::new(),
         }
     }
 }

@@ -1,9 +1,11 @@
 //! Time, and the clients that use the broker in it.
 
 mod action;
+mod administration;
 mod agenda;
 mod cast;
 mod clients;
+mod editing;
 mod event;
 mod network;
 mod scenario;
@@ -13,9 +15,9 @@ mod timeline;
 pub use action::Action;
 pub use agenda::{Alarm, Flight, Pending};
 pub use cast::Cast;
-pub use clients::{Call, CallState, Client, Job, Presence};
+pub use clients::{Call, CallState, Client, Job, LAB_USER, Presence};
 pub use event::{Event, Step};
 pub use network::{Happening, Network};
 pub use scenario::*;
 pub use simulation::Simulation;
-pub use timeline::Timeline;
+pub use timeline::{Moment, Run, Timeline};

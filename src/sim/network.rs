@@ -1,11 +1,12 @@
 //! The broker, the clock, and the three legs that take time.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 
 use super::agenda::{Agenda, Alarm, Flight, Pending, Ticket};
 use crate::{
-    amqp::{ChannelId, ConnectionId, Millis, Reply, Request},
+    amqp::{ChannelId, ConnectionId, MessageId, Millis, Reply, Request},
     broker::{Broker, Fact, Input, Operation, Output, Timer},
+    ordered::SortedMap,
 };
 
 #[derive(Clone, Debug)]
@@ -13,6 +14,8 @@ pub enum Happening {
     Fact(Fact),
     /// A method reaches a client.
     Reply(ChannelId, Reply),
+    /// A publish finds its channel closed.
+    Unheard(ChannelId, MessageId),
     Alarm(Alarm),
 }
 
@@ -31,7 +34,7 @@ pub struct Network {
     /// When the last thing to set out arrives. After the delay is cut, nothing may pass it.
     last_arrival: Millis,
     travelling: usize,
-    clocks: BTreeMap<Clock, Ticket>,
+    clocks: SortedMap<Clock, Ticket>,
     happened: VecDeque<Happening>,
 }
 
@@ -78,6 +81,24 @@ impl Network {
         self.set_clock(Clock::Alarm(alarm), after.map(|span| self.now + span));
     }
 
+    pub fn time_left(&self, alarm: Alarm) -> Option<Millis> {
+        self.clocks.get(&Clock::Alarm(alarm)).map(|ticket| ticket.due - self.now)
+    }
+
+    /// Adds a fact to those that the broker has told.
+    pub(super) fn report(&mut self, fact: Fact) {
+        self.happened.push_back(Happening::Fact(fact));
+    }
+
+    /// Those that [`Network::next`] has yet to hand out.
+    pub(super) fn facts_so_far(&self) -> impl Iterator<Item = &Fact> {
+        self.happened.iter().filter_map(|it| if let Happening::Fact(fact) = it { Some(fact) } else { None })
+    }
+
+    pub(super) fn forget_happenings(&mut self) {
+        self.happened.clear();
+    }
+
     /// The next thing to happen no later than `until`. If there is none, the clock stays where it is.
     pub fn next(&mut self, until: Millis) -> Option<Happening> {
         loop {
@@ -103,7 +124,7 @@ impl Network {
     /// Gives the broker an input with legs of zero, and returns its answers on that connection.
     ///
     /// What the connection has already sent gets there first, so that nothing is overtaken.
-    pub fn call(&mut self, connection: ConnectionId, input: Input) -> Vec<Reply> {
+    pub fn call(&mut self, connection: ConnectionId, input: Input) -> Vec<(ChannelId, Reply)> {
         let from_here = |what: &Pending| match what {
             Pending::ToBroker(channel, _) => channel.connection == connection,
             Pending::ToQueue(transit) => transit.publisher().is_some_and(|it| it.connection == connection),
@@ -131,9 +152,8 @@ impl Network {
     }
 
     /// Takes back what is on its way to a client that is no longer there to read it.
-    pub fn recall(&mut self, connection: ConnectionId) -> Vec<Reply> {
-        let to_here =
-            |what: &Pending| matches!(what, Pending::ToClient(to, _) if to.connection == connection);
+    pub fn recall(&mut self, channel: ChannelId) -> Vec<Reply> {
+        let to_here = |what: &Pending| matches!(what, Pending::ToClient(to, _) if *to == channel);
         let tickets: Vec<_> =
             self.agenda.iter().filter(|(_, flight)| to_here(flight.what)).map(|it| it.0).collect();
         self.travelling -= tickets.len();
@@ -156,6 +176,9 @@ impl Network {
                 return self.happened.push_back(Happening::Reply(channel, reply));
             }
             Pending::Alarm(alarm) => return self.happened.push_back(Happening::Alarm(alarm)),
+            Pending::ToBroker(channel, Request::Publish(publish)) if !self.broker.is_open(channel) => {
+                return self.happened.push_back(Happening::Unheard(channel, publish.id));
+            }
             Pending::ToBroker(channel, request) => Input::Method(channel, request),
             Pending::ToQueue(transit) => Input::Landed(transit),
             Pending::Timer(timer) => Input::Timer(timer),
@@ -165,11 +188,13 @@ impl Network {
     }
 
     /// Passes on the broker's outputs, except its methods for `caller`, which it returns.
-    fn collect(&mut self, caller: Option<ConnectionId>) -> Vec<Reply> {
+    fn collect(&mut self, caller: Option<ConnectionId>) -> Vec<(ChannelId, Reply)> {
         let mut replies = Vec::new();
         while let Some(output) = self.broker.next_output() {
             match output {
-                Output::Send(channel, reply) if Some(channel.connection) == caller => replies.push(reply),
+                Output::Send(channel, reply) if Some(channel.connection) == caller => {
+                    replies.push((channel, reply))
+                }
                 Output::Send(channel, reply) => self.set_out(Pending::ToClient(channel, reply)),
                 Output::Copy(transit) => self.set_out(Pending::ToQueue(transit)),
                 Output::Timer(timer, at) => self.set_clock(Clock::Timer(timer), at),

@@ -4,12 +4,10 @@ use std::{collections::VecDeque, rc::Rc};
 
 use litemap::LiteMap;
 
-use super::{
-    BindingSpec, Cast, Client, DestinationType, Draft, Event, Flight, Happening, Network, Scenario, Step,
-};
+use super::{BindingSpec, Cast, Client, Draft, Event, Flight, Happening, Network, Scenario, Step};
 use crate::{
-    amqp::{ConnectionId, Message, MessageId, Millis, Name},
-    broker::{Binding, Broker, Destination, Queue, Routing},
+    amqp::{Address, ChannelId, Message, MessageId, Millis, Name},
+    broker::{Binding, Broker, Destination, Ending, Fact, Queue, Routing, TransactionStep},
 };
 
 /// Everything about a run at one moment. Cloning it is a checkpoint.
@@ -19,10 +17,10 @@ pub struct Simulation {
     pub(super) network: Network,
     pub(super) cast: Cast,
     pub(super) clients: LiteMap<Name, Client>,
-    /// The connection that declares what no client owns.
-    pub(super) operator: Option<ConnectionId>,
+    /// For each virtual host, the channel that declares what no client owns.
+    pub(super) operators: LiteMap<Name, ChannelId>,
     /// What the broker called each server-named queue when it was last declared.
-    pub(super) given_names: LiteMap<Name, Name>,
+    pub(super) given_names: LiteMap<Address, Name>,
     pub(super) last_message: MessageId,
     /// Events of this instant that have not been stepped through.
     pub(super) untold: VecDeque<Event>,
@@ -37,7 +35,7 @@ impl Simulation {
             scenario,
             cast: Cast::default(),
             clients: LiteMap::new(),
-            operator: None,
+            operators: LiteMap::new(),
             given_names: LiteMap::new(),
             last_message: MessageId(0),
             untold: VecDeque::new(),
@@ -47,6 +45,9 @@ impl Simulation {
         while let Some(happening) = simulation.network.next(0) {
             simulation.react(happening);
         }
+        simulation.untold.retain(|event| {
+            !matches!(event, Event::Broker(Fact::PoliciesApplied { .. } | Fact::ConsumerActivated { .. }))
+        });
         simulation
     }
 
@@ -65,8 +66,17 @@ impl Simulation {
     fn react(&mut self, happening: Happening) {
         match happening {
             Happening::Fact(fact) if fact.is_routine() => {}
+            // These only echo an edit, which has its own event.
+            Happening::Fact(
+                Fact::Administered(_) | Fact::Transaction { step: TransactionStep::Begun, .. },
+            ) => {}
+            Happening::Fact(Fact::ConnectionClosed { connection, ending: Ending::Forced(_) })
+                if self.is_operator(connection) => {}
             Happening::Fact(fact) => self.untold.push_back(Event::Broker(fact)),
-            Happening::Reply(channel, reply) => self.hear(channel.connection, reply),
+            Happening::Reply(channel, reply) => self.hear(channel, reply),
+            Happening::Unheard(channel, message) => {
+                self.untold.push_back(Event::Unheard { client: self.cast.client(channel).clone(), message });
+            }
             Happening::Alarm(alarm) => self.wake(alarm),
         }
     }
@@ -110,40 +120,52 @@ impl Simulation {
         self.clients.get(name)
     }
 
-    pub fn client_on(&self, connection: ConnectionId) -> &Name {
-        self.cast.name(connection)
+    pub fn cast(&self) -> &Cast {
+        &self.cast
     }
 
     /// What the broker calls the queue that the scenario calls `queue`.
-    pub fn queue_name<'a>(&'a self, queue: &'a Name) -> &'a Name {
-        self.given_names.get(queue).unwrap_or(queue)
+    pub fn queue_name<'a>(&'a self, queue: &'a Address) -> &'a Name {
+        self.given_names.get(queue).unwrap_or(&queue.name)
     }
 
-    pub fn queue(&self, queue: &Name) -> Option<&Queue> {
-        self.broker().queue(&self.scenario.address(self.queue_name(queue)))
+    /// What the scenario calls the queue that the broker calls `queue`.
+    pub fn scenario_name<'a>(&'a self, queue: &'a Address) -> &'a Address {
+        let is_it = |(own, given): &(&Address, &Name)| own.vhost == queue.vhost && **given == queue.name;
+        self.given_names.iter().find(is_it).map_or(queue, |(own, _)| own)
+    }
+
+    /// By the scenario's name for it.
+    pub fn queue(&self, queue: &Address) -> Option<&Queue> {
+        self.broker().queue(&queue.sibling(self.queue_name(queue)))
+    }
+
+    pub fn is_bound(&self, spec: &BindingSpec) -> bool {
+        self.broker().exchange(&spec.exchange()).is_some_and(|source| source.has_binding(&self.binding(spec)))
     }
 
     /// The binding as the broker would hold it.
     pub fn binding(&self, spec: &BindingSpec) -> Binding {
-        let destination = match spec.destination_type {
-            DestinationType::Queue => Destination::Queue(self.queue_name(&spec.destination).clone()),
-            DestinationType::Exchange => Destination::Exchange(spec.destination.clone()),
+        let destination = match spec.queue() {
+            Some(queue) => Destination::Queue(self.queue_name(&queue).clone()),
+            None => Destination::Exchange(spec.destination.clone()),
         };
-        let source = self.scenario.address(&spec.source);
+        let source = spec.exchange();
         Binding { source, destination, key: spec.routing_key.clone(), arguments: spec.arguments.clone() }
     }
 
     /// Where the draft would go if it reached the producer's exchange now.
     pub fn preview(&self, producer: &Name, draft: Draft) -> Option<Routing> {
-        self.preview_message(&draft.into_message(MessageId(0), &self.scenario.producer(producer)?.exchange))
+        let exchange = &self.scenario.producer(producer)?.exchange;
+        self.preview_message(producer, &draft.into_message(MessageId(0), exchange))
     }
 
-    pub fn preview_message(&self, message: &Message) -> Option<Routing> {
-        self.broker().preview(&self.scenario.address(&message.exchange).vhost, message.clone())
+    pub fn preview_message(&self, client: &Name, message: &Message) -> Option<Routing> {
+        self.broker().preview(&self.scenario.login(client)?.vhost, message.clone())
     }
 
     /// Roughly how many items a checkpoint has to copy.
-    pub(super) fn weight(&self) -> usize {
+    pub fn weight(&self) -> usize {
         let queued = self.broker().queues().map(|queue| 1 + queue.ready_count() + 2 * queue.unacked_count());
         self.network.pending_count()
             + queued.sum::<usize>()

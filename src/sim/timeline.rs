@@ -2,8 +2,10 @@
 
 use std::{collections::VecDeque, ops::RangeInclusive, rc::Rc};
 
+use serde::{Deserialize, Serialize};
+
 use super::{Action, Problem, Scenario, Simulation, Step};
-use crate::amqp::Millis;
+use crate::{amqp::Millis, ordered::sort_by_key};
 
 /// Steps between checkpoints, and so the most that a seek replays.
 const CHECKPOINT_EVERY: u64 = 256;
@@ -18,8 +20,29 @@ struct Window {
 
 const WINDOW: Window = Window { steps: 1_000_000, items: 1_000_000 };
 
+/// All that it takes to play a run again, up to a step.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Run {
+    /// As it was at the start.
+    pub scenario: Rc<Scenario>,
+    pub actions: Vec<(Millis, Action)>,
+    /// With none, it stops at the start.
+    pub stop: Option<Moment>,
+}
+
+/// A step, named so that a later engine with other steps still finds its way there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Moment {
+    pub time: Millis,
+    /// How many steps of the same instant come before it.
+    pub index: u64,
+}
+
 #[derive(Clone, Debug)]
 pub struct Timeline {
+    origin: Rc<Scenario>,
     cursor: Cursor,
     /// An action happens after everything else of its instant, so its time fixes its place.
     actions: Vec<(Millis, Action)>,
@@ -35,6 +58,7 @@ struct Cursor {
     simulation: Simulation,
     actions_done: usize,
     step: Option<Step>,
+    moment: Option<Moment>,
 }
 
 impl Cursor {
@@ -42,6 +66,8 @@ impl Cursor {
         loop {
             let action = actions.get(self.actions_done).filter(|(time, _)| *time <= until);
             if let Some(step) = self.simulation.step(action.map_or(until, |(time, _)| *time)) {
+                let earlier = self.moment.filter(|moment| moment.time == step.time);
+                self.moment = Some(Moment { time: step.time, index: earlier.map_or(0, |it| it.index + 1) });
                 return Some(self.step.insert(step));
             }
             let (time, action) = action?;
@@ -58,8 +84,10 @@ impl Cursor {
 
 impl Timeline {
     pub fn new(scenario: Rc<Scenario>) -> Self {
-        let cursor = Cursor { simulation: Simulation::new(scenario), actions_done: 0, step: None };
+        let simulation = Simulation::new(scenario.clone());
+        let cursor = Cursor { simulation, actions_done: 0, step: None, moment: None };
         Self {
+            origin: scenario,
             checkpoint_items: cursor.simulation.weight(),
             checkpoints: [cursor.clone()].into(),
             cursor,
@@ -67,6 +95,36 @@ impl Timeline {
             end: 0,
             window: WINDOW,
         }
+    }
+
+    /// The scenario as it was at the start.
+    pub fn origin(&self) -> &Rc<Scenario> {
+        &self.origin
+    }
+
+    /// The run up to the current step.
+    pub fn run(&self) -> Run {
+        let actions = self.actions[..self.cursor.actions_done].to_vec();
+        Run { scenario: self.origin.clone(), actions, stop: self.cursor.moment }
+    }
+
+    /// Plays a run to its stop. `None` if that takes more than `budget`, which counts steps, actions and
+    /// the items that checkpoints and edits copy.
+    pub fn replay(Run { scenario, mut actions, stop }: Run, budget: usize) -> Option<Self> {
+        sort_by_key(&mut actions, |(time, _)| *time);
+        let mut timeline = Self { actions, ..Self::new(scenario) };
+        let (mut left, mut counted) = (budget, (0, 0));
+        while let Some(stop) = stop.filter(|_| timeline.cursor.moment < stop)
+            && let Some(step) = timeline.step(stop.time).map(|step| step.number)
+        {
+            let (simulation, done) = (timeline.simulation(), timeline.cursor.actions_done);
+            let copies = step.is_multiple_of(CHECKPOINT_EVERY) || done > counted.0;
+            let made = simulation.last_message.0 - counted.1;
+            left = left.checked_sub(1 + made as usize + if copies { simulation.weight() / 8 } else { 0 })?;
+            counted = (done, simulation.last_message.0);
+        }
+        timeline.actions.truncate(timeline.cursor.actions_done);
+        Some(timeline)
     }
 
     pub fn simulation(&self) -> &Simulation {
@@ -176,13 +234,20 @@ impl Timeline {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sim::{Draft, ProducerSpec, QueueSpec};
+    use crate::{
+        amqp::Address,
+        sim::{Draft, ProducerSpec, QueueSpec},
+    };
 
     /// Sends 2,000 messages, one by one, to a queue that nobody reads.
     fn long_run(window: Window) -> Timeline {
         let mut scenario = Scenario::default();
-        scenario.queues.push(QueueSpec::durable("q".into()));
-        scenario.producers.push(ProducerSpec::new("p".into(), "".into(), Vec::new()));
+        scenario.queues.push(QueueSpec::durable(Address::in_default_vhost("q".into())));
+        scenario.producers.push(ProducerSpec::new(
+            "p".into(),
+            Address::in_default_vhost("".into()),
+            Vec::new(),
+        ));
         let mut timeline = Timeline { window, ..Timeline::new(Rc::new(scenario)) };
         for _ in 0..2000 {
             let drafts = vec![Draft { routing_key: "q".into(), ..Draft::default() }];

@@ -9,6 +9,7 @@ mod phrase;
 pub mod broker;
 pub mod cli;
 pub mod common;
+pub mod edit;
 pub mod lab;
 pub mod page;
 pub mod panel;

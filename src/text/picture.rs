@@ -1,21 +1,33 @@
 //! The words in the picture, and what a screen reader says of its nodes.
 
-use super::{Arg, Phrase, run};
+use super::{Arg, Phrase, common::visible, edit};
 use crate::{
-    editor::picture::{ConsumerFace, Face, LossCause, Node, NodeId, ProducerFace},
-    sim::Presence,
+    editor::picture::{ConsumerFace, Face, Label, LossCause, Node, ProducerFace},
+    sim::{NodeId, Presence},
 };
 
 catalogue! {
     pub diagram() { "Diagram", "示意图" }
-    pub broker() { "Broker · virtual host /", "Broker · 虚拟主机 /" }
+    pub broker(vhost) { "Broker · virtual host {vhost}", "Broker · 虚拟主机{vhost}" }
     pub tag_legend() { "On a message, id is its correlation_id and ↩ its reply_to", "消息上的 id 是 correlation_id，↩ 是 reply_to" }
     pub default_name() { "(default)", "（默认）" }
     pub implicit_binding() { "implicit binding", "隐式绑定" }
     pub empty_key() { "empty key", "空键" }
     pub queue_counts(ready, unacked) { "{ready} ready · {unacked} unacked", "{ready}就绪 · {unacked}未确认" }
-    pub no_queue() { "no queue while away", "离线时没有队列" }
-    pub no_exchange() { "gone", "已不存在" }
+    no_queue() { "no queue while away", "离线时没有队列" }
+    not_there() { "not on the broker", "Broker 上没有" }
+    absent_exchange(name) { "Exchange {name}: not on the broker", "交换机{name}：Broker 上没有" }
+    absent_queue(name) { "Queue {name}: not on the broker", "队列{name}：Broker 上没有" }
+    verbatim(text) { "{text}", "{text}" }
+    no_headers() { "no headers", "没有消息头" }
+    dead_letters() { "dead letters", "死信" }
+    dead_letters_as(key) { "dead → {key}", "死信 → {key}" }
+    unroutable() { "if no match", "无匹配时" }
+    direct_reply() { "direct reply-to", "直接回复" }
+    paused() { "paused", "已暂停" }
+    asking() { "waits for your answer", "等你答复" }
+    sent_and_confirmed(sent, count) { "{sent} · {count} acked", "{sent} · 确认{count}" }
+    count_confirmed(count) { "{count} confirmed", "已确认{count}" }
     pub redelivered() { "redelivered", "重新投递" }
     pub idle() { "idle", "空闲" }
     pub received(count) { "{count} received", "收到{count}" }
@@ -48,53 +60,78 @@ pub fn name(node: &Node) -> Arg {
     if node.name.is_empty() { default_name().into() } else { (&node.name).into() }
 }
 
-/// A node's accessible name. One that is absent has none.
-pub fn label(node: &Node) -> Option<Phrase> {
+/// A node's accessible name.
+pub fn label(node: &Node) -> Phrase {
     let (label, more) = match &node.face {
         Face::Producer(face) => (
             producer_label(name(node), face.sent),
             vec![
                 (face.returned > 0).then(|| count_returned(face.returned)),
                 face.answered.map(count_answered),
-                absence(face.presence),
+                face.confirmed.map(count_confirmed),
+                absence(face.presence, face.paused),
             ],
         ),
         Face::Exchange(face) => (exchange_label(name(node), Arg::plain(face.kind.name())), Vec::new()),
         Face::Queue(face) => (queue_label(name(node), face.ready, face.unacked), Vec::new()),
         Face::Consumer(face) => (
             consumer_label(name(node), face.received),
-            vec![face.tokens.first().map(|job| busy(job.message)), absence(face.presence)],
+            vec![
+                face.tokens.first().map(|job| busy(job.message)),
+                face.asking.then(asking),
+                absence(face.presence, face.paused),
+            ],
         ),
-        Face::Absent => return None,
+        Face::Absent { .. } if matches!(node.id, NodeId::Queue(_)) => return absent_queue(name(node)),
+        Face::Absent { .. } => return absent_exchange(name(node)),
     };
-    Some(more.into_iter().flatten().fold(label, label_with))
+    more.into_iter().flatten().fold(label, label_with)
 }
 
-pub fn absence(presence: Presence) -> Option<Phrase> {
+pub fn absence(presence: Presence, is_paused: bool) -> Option<Phrase> {
     match presence {
-        Presence::Up(_) => None,
+        Presence::Up(_) => is_paused.then(paused),
         Presence::Away => Some(away()),
         Presence::Down => Some(down()),
     }
 }
 
-pub fn absent(id: &NodeId) -> Phrase {
-    if matches!(id, NodeId::Queue(_)) { no_queue() } else { no_exchange() }
+pub fn absent(with_owner: bool) -> Phrase {
+    if with_owner { no_queue() } else { not_there() }
+}
+
+pub fn caption(label: &Label) -> Phrase {
+    match label {
+        Label::Key(key) if key.is_empty() => empty_key(),
+        Label::Key(key) => verbatim(Arg::plain(&visible(key))),
+        Label::Headers(table) if table.is_empty() => no_headers(),
+        Label::Headers(table) => {
+            let fields: Vec<_> = table.iter().map(|(name, value)| format!("{name}={value}")).collect();
+            verbatim(Arg::plain(&fields.join(" ")))
+        }
+        Label::DeadLetters(None) => dead_letters(),
+        Label::DeadLetters(Some(key)) => dead_letters_as(Arg::plain(&visible(key))),
+        Label::Unroutable => unroutable(),
+        Label::DirectReply => direct_reply(),
+    }
 }
 
 pub fn producer_status(face: &ProducerFace) -> Phrase {
-    absence(face.presence).unwrap_or_else(|| match (face.answered, face.returned) {
-        (Some(answered), _) => sent_and_answered(sent(face.sent), answered),
-        (None, 0) => producer_sent(sent(face.sent)),
-        (None, returned) => sent_and_returned(sent(face.sent), returned),
+    absence(face.presence, face.paused).unwrap_or_else(|| {
+        match (face.answered, face.returned, face.confirmed) {
+            (Some(answered), ..) => sent_and_answered(sent(face.sent), answered),
+            (None, 0, Some(confirmed)) => sent_and_confirmed(sent(face.sent), confirmed),
+            (None, 0, None) => producer_sent(sent(face.sent)),
+            (None, returned, _) => sent_and_returned(sent(face.sent), returned),
+        }
     })
 }
 
 pub fn consumer_setting(face: &ConsumerFace) -> Phrase {
     match (face.auto_ack, face.prefetch) {
-        (true, _) => run::auto_ack(),
+        (true, _) => edit::auto_ack(),
         (false, 0) => no_limit(),
-        (false, count) => run::prefetch(count),
+        (false, count) => edit::prefetch(count),
     }
 }
 
@@ -103,7 +140,7 @@ pub fn loss(cause: LossCause) -> Phrase {
         LossCause::NoRoute => no_route(),
         LossCause::QueueGone => queue_gone(),
         LossCause::Discarded => discarded(),
-        LossCause::ClientGone => client_gone(),
+        LossCause::ForGood => client_gone(),
         LossCause::TooLate => too_late(),
     }
 }

@@ -5,109 +5,115 @@ use std::rc::Rc;
 use super::{
     Arg, Phrase, broker,
     common::{exchange, key, messages, seconds},
+    edit,
     scenario::problem,
 };
 use crate::{
-    amqp::{Message, Name},
-    sim::{Edit, Event, Step},
+    amqp::{Message, MessageId, Name},
+    sim::{Answer, Event, Rule, Step},
 };
 
 catalogue! {
-    publishes(client, messages, exchange) { "{client} publishes {messages} to {exchange}.", "{client}把{messages}发布到{exchange}。" }
-    publishes_with(client, messages, exchange, key) {
-        "{client} publishes {messages} to {exchange} with routing key {key}.",
-        "{client}把{messages}发布到{exchange}，路由键是{key}。"
-    }
-    publishes_without(client, messages, exchange) {
-        "{client} publishes {messages} to {exchange} with an empty routing key.",
-        "{client}把{messages}发布到{exchange}，路由键为空。"
-    }
-    asks(client, messages, reply_to, ids) {
-        "{client} asks with {messages}, setting `reply_to` to {reply_to} and `correlation_id` to {ids}.",
-        "{client}发出请求（{messages}），`reply_to`是{reply_to}，`correlation_id`是{ids}。"
-    }
-    returned(client, message) {
-        "{client} gets message {message} back with `312 NO_ROUTE`, so it knows that no queue has it.",
-        "{client}收到退回的消息{message}（`312 NO_ROUTE`），因此知道没有队列接收它。"
-    }
-    receives(client, message) { "{client} receives message {message} and starts work on it.", "{client}收到消息{message}，开始处理。" }
-    buffers(client, message, other) {
-        "{client} receives message {message} and puts it aside, because it is still busy with message {other}.",
-        "{client}收到消息{message}，但还在处理消息{other}，只好先放在一边。"
-    }
-    starts(client, message) { "{client} starts on message {message}, the next that it holds.", "{client}开始处理手里的下一条：消息{message}。" }
-    finishes(client, message) { "{client} finishes message {message} and sends its ack.", "{client}处理完消息{message}，发出确认（ack）。" }
-    finishes_silently(client, message) {
-        "{client} finishes message {message}; under auto-ack there is no ack to send.",
-        "{client}处理完消息{message}；自动确认模式下无需再发确认。"
-    }
-    replies(client, message, reply, reply_to, id) {
-        "{client} answers message {message} with message {reply}, sent to its `reply_to` ({reply_to}) with the same `correlation_id` ({id}).",
-        "{client}用消息{reply}回复消息{message}：发往它的`reply_to`（{reply_to}），并带上同一个`correlation_id`（{id}）。"
-    }
-    then_acks() { "Then it acks the request.", "随后它确认（ack）这个请求。" }
-    pairs(client, reply, request, id) {
-        "{client} pairs reply {reply} with request {request}, because they have the same `correlation_id` ({id}).",
-        "回复{reply}和请求{request}的`correlation_id`都是{id}，{client}据此把它们配成一对。"
-    }
-    overtakes(request) { "It has overtaken the reply to request {request}.", "它比请求{request}的回复先到。" }
-    gives_up(client, request, span) {
-        "{client} times out on request {request} after {span}. The broker is not told, so the work goes on.",
-        "{client}等了{span}，请求{request}超时。Broker 对此并不知情，请求仍会被处理。"
-    }
-    ignores(client, reply) {
-        "{client} throws away reply {reply}: it is not waiting for that `correlation_id` any more.",
-        "{client}丢弃了回复{reply}：它已不再等待这个`correlation_id`。"
-    }
-    loses(client, messages) {
-        "{client} takes {messages} with it, for good: without a manual ack, no queue has kept a copy.",
-        "{messages}随{client}一起永久丢失：没有手动确认，队列不会保留副本。"
-    }
+publishes(client, messages, exchange) { "{client} publishes {messages} to {exchange}.", "{client}把{messages}发布到{exchange}。" }
+publishes_with(client, messages, exchange, key) {
+    "{client} publishes {messages} to {exchange} with routing key {key}.",
+    "{client}把{messages}发布到{exchange}，路由键是{key}。"
+}
+publishes_without(client, messages, exchange) {
+    "{client} publishes {messages} to {exchange} with an empty routing key.",
+    "{client}把{messages}发布到{exchange}，路由键为空。"
+}
+asks(client, messages, reply_to, ids) {
+    "{client} asks with {messages}, setting `reply_to` to {reply_to} and `correlation_id` to {ids}.",
+    "{client}发出请求（{messages}），`reply_to`是{reply_to}，`correlation_id`是{ids}。"
+}
+returned(client, message) {
+    "{client} gets message {message} back with `312 NO_ROUTE`, so it knows that no queue has it.",
+    "{client}收到退回的消息{message}（`312 NO_ROUTE`），因此知道没有队列接收它。"
+}
+receives(client, message) { "{client} receives message {message} and starts work on it.", "{client}收到消息{message}，开始处理。" }
+buffers(client, message, other) {
+    "{client} receives message {message} and puts it aside, because it is still busy with message {other}.",
+    "{client}收到消息{message}，但还在处理消息{other}，只好先放在一边。"
+}
+starts(client, message) { "{client} starts on message {message}, the next that it holds.", "{client}开始处理手里的下一条：消息{message}。" }
+finishes(client, message) { "{client} finishes message {message} and sends its ack.", "{client}处理完消息{message}，发出确认（ack）。" }
+finishes_silently(client, message) {
+    "{client} finishes message {message}; under auto-ack there is no ack to send.",
+    "{client}处理完消息{message}；自动确认模式下无需再发确认。"
+}
+fails_silently(client, message) {
+    "{client} fails on message {message}, but under auto-ack the queue has already forgotten it.",
+    "{client}处理消息{message}失败，但在自动确认模式下，队列早已删除了它。"
+}
+requeues(client, message) { "{client} fails on message {message} and sends `basic.nack` with `requeue`.", "{client}处理消息{message}失败，发出`basic.nack`并要求重新入队。" }
+rejects(client, message) { "{client} fails on message {message} and rejects it without `requeue`.", "{client}处理消息{message}失败，拒绝它且不重新入队。" }
+forgets_to_ack(client, message) {
+    "{client} finishes message {message} and never acks it, so it goes on counting against the prefetch.",
+    "{client}处理完消息{message}却不确认，它会一直占用预取名额。"
+}
+by_rule(conditions) { "That is its rule for {conditions}.", "它的规则适用于{conditions}。" }
+for_keys(pattern) { "keys that match {pattern}", "匹配{pattern}的路由键" }
+for_attempts(count) { "attempts up to number {count}", "前{count}次尝试" }
+for_share(percent) { "{percent}% of messages", "{percent}% 的消息" }
+forwards(client, message, exchange) { "First {client} publishes it onward to {exchange}, as message {message}.", "在此之前，{client}把它作为消息{message}转发到{exchange}。" }
+asks_user(client, message) { "{client} waits for you to answer message {message}: ack, requeue or reject.", "{client}等你答复消息{message}：确认、重新入队或拒绝。" }
+holds(client, message) { "{client} is paused, so message {message} waits in its buffer.", "{client}已暂停，消息{message}留在它的缓冲区里。" }
+unheard(client, message) { "Message {message} is lost: the channel of {client} closed while it was on its way.", "消息{message}丢失：它还在途中，{client}的信道就关闭了。" }
+unconfirmed(client, messages) {
+    "{client} got no confirm for {messages}, so it cannot know what the broker has. It should send again, and risk duplicates.",
+    "{client}没有收到{messages}的发布确认，无从得知 Broker 是否已收下。它应当重发，但可能造成重复。"
+}
+replies(client, message, reply, reply_to, id) {
+    "{client} answers message {message} with message {reply}, sent to its `reply_to` ({reply_to}) with the same `correlation_id` ({id}).",
+    "{client}用消息{reply}回复消息{message}：发往它的`reply_to`（{reply_to}），并带上同一个`correlation_id`（{id}）。"
+}
+then_acks() { "Then it acks the request.", "随后它确认（ack）这个请求。" }
+pairs(client, reply, request, id) {
+    "{client} pairs reply {reply} with request {request}, because they have the same `correlation_id` ({id}).",
+    "回复{reply}和请求{request}的`correlation_id`都是{id}，{client}据此把它们配成一对。"
+}
+overtakes(request) { "It has overtaken the reply to request {request}.", "它比请求{request}的回复先到。" }
+gives_up(client, request, span) {
+    "{client} times out on request {request} after {span}. The broker is not told, so the work goes on.",
+    "{client}等了{span}，请求{request}超时。Broker 对此并不知情，请求仍会被处理。"
+}
+ignores(client, reply) {
+    "{client} throws away reply {reply}: it is not waiting for that `correlation_id` any more.",
+    "{client}丢弃了回复{reply}：它已不再等待这个`correlation_id`。"
+}
+loses(client, messages) {
+    "{client} takes {messages} with it, for good: without a manual ack, no queue has kept a copy.",
+    "{messages}随{client}一起永久丢失：没有手动确认，队列不会保留副本。"
+}
 
-    connects(client) { "{client} connects.", "{client}已连接。" }
-    subscribes(client, queues) { "{client} connects and consumes from {queues}.", "{client}已连接，开始消费{queues}。" }
-    starts_afresh(client, queues, exchanges) {
-        "{client} connects, declares {queues} and binds {queues|it|them} to {exchanges}. A new queue has nothing that was published before.",
-        "{client}已连接，声明了{queues}并绑定到{exchanges}。新建的队列里没有此前发布的消息。"
-    }
-    leaves(client) { "{client} closes its connection.", "{client}关闭了连接。" }
-    dies(client) { "{client} dies, and its connection drops.", "{client}被终止，连接随之断开。" }
-    dies_at_work(client, message) {
-        "{client} dies in the middle of message {message}, and its connection drops.",
-        "{client}在处理消息{message}的途中被终止，连接随之断开。"
-    }
-    skipped(problem) { "An action is skipped: {problem}.", "跳过了一个操作：{problem}。" }
+connects(client) { "{client} connects.", "{client}已连接。" }
+subscribes(client, queues) { "{client} connects and consumes from {queues}.", "{client}已连接，开始消费{queues}。" }
+starts_afresh(client, queues, exchanges) {
+    "{client} connects, declares {queues} and binds {queues|it|them} to {exchanges}. A new queue has nothing that was published before.",
+    "{client}已连接，声明了{queues}并绑定到{exchanges}。新建的队列里没有此前发布的消息。"
+}
+knocks(client) { "{client} tries to connect.", "{client}尝试连接。" }
+dies_among_others(client) {
+    "{client} stops, and its channel closes. The connection stays open for the others.",
+    "{client}被终止，它的信道关闭；连接仍为其他客户端保持。"
+}
+dropped(connection, clients) {
+    "The connection {connection} breaks, and {clients} {clients|goes|go} down with it.",
+    "连接{connection}断开，{clients}随之下线。"
+}
+paused(client) { "{client} is paused. It stays connected, so the broker cannot tell.", "{client}已暂停。它仍保持连接，Broker 对此并不知情。" }
+resumed(client) { "{client} carries on.", "{client}继续运行。" }
+said(client, method) { "{client} sends {method}.", "{client}发送{method}。" }
+got(count, queue) { "You take {count} {count|message|messages} from {queue} with `basic.get`.", "你用`basic.get`从{queue}取出{count}条消息。" }
+redeclared() { "Whatever the broker had lost of the topology is declared again.", "Broker 上缺失的拓扑已重新声明。" }
+dies(client) { "{client} dies, and its connection drops.", "{client}被终止，连接随之断开。" }
+dies_at_work(client, message) {
+    "{client} dies in the middle of message {message}, and its connection drops.",
+    "{client}在处理消息{message}的途中被终止，连接随之断开。"
+}
+skipped(problem) { "An action is skipped: {problem}.", "跳过了一个操作：{problem}。" }
 
-    queue_added(queue) { "Queue {queue} is declared. It gets only what is routed to it from now on.", "队列{queue}已声明，它只会收到此后路由给它的消息。" }
-    queue_removed(queue) { "Queue {queue} is deleted with its bindings.", "队列{queue}及其绑定已删除。" }
-    bound(destination, source, key) { "{destination} is now bound to {source} with {key}.", "{destination}现在以{key}绑定到{source}。" }
-    unbound(destination, source, key) {
-        "{destination} is no longer bound to {source} with {key}. What it already holds stays.",
-        "{destination}不再以{key}绑定到{source}，已有的消息不受影响。"
-    }
-    rebound(destination, old, new) {
-        "{destination} is bound with {new}, then unbound from {old}: a binding cannot be changed in place.",
-        "{destination}先以{new}绑定，再解除{old}的绑定：绑定不能原地修改。"
-    }
-    resubscribes(consumers, setting) {
-        "{consumers} {consumers|starts|each start} a new consumer with {setting} and {consumers|cancels|cancel} the old one, because a running consumer keeps its settings.",
-        "{consumers}启动新的消费者（{setting}），再取消旧的，因为运行中的消费者不能修改设置。"
-    }
-    pub prefetch(count) { "prefetch {count}", "预取{count}" }
-    no_prefetch_limit() { "no prefetch limit", "不限预取" }
-    pub auto_ack() { "auto-ack", "自动确认" }
-    manual_ack() { "manual ack", "手动确认" }
-    work_time(consumer, span) { "{consumer} takes {span} for each job that it starts from now on.", "此后{consumer}处理每条消息需要{span}。" }
-    mandatory_on(producer) {
-        "{producer} now publishes with `mandatory`: a message that reaches no queue comes back.",
-        "{producer}此后发布时设置`mandatory`：到不了任何队列的消息会被退回。"
-    }
-    mandatory_off(producer) {
-        "{producer} now publishes without `mandatory`: a message that reaches no queue is dropped.",
-        "{producer}此后发布时不设置`mandatory`：到不了任何队列的消息会被丢弃。"
-    }
-    timeout(producer, span) { "{producer} waits {span} for the reply to each new request.", "此后{producer}为每个新请求等待{span}。" }
-    delay(span) { "Each leg of a journey takes {span} from now on.", "此后消息的每一段路程需要{span}。" }
 }
 
 /// What happened, and why.
@@ -116,15 +122,21 @@ pub fn narrate(step: &Step) -> Phrase {
         Event::Broker(fact) => broker::narrate(fact, &step.cast),
         Event::Sent { client, messages, as_calls } => sent(client, messages, *as_calls),
         Event::Returned { client, message } => returned(client, *message),
-        Event::Received { client, message, busy_with: None } => receives(client, *message),
-        Event::Received { client, message, busy_with: Some(other) } => buffers(client, *message, *other),
+        Event::Unheard { client, message } => unheard(client, *message),
+        Event::Unconfirmed { client, messages: ids } => unconfirmed(client, messages(ids)),
+        Event::Received { client, message, paused: true, .. } => holds(client, *message),
+        Event::Received { client, message, busy_with: None, .. } => receives(client, *message),
+        Event::Received { client, message, busy_with: Some(other), .. } => buffers(client, *message, *other),
         Event::Started { client, message } => starts(client, *message),
-        Event::Finished { client, message, reply: Some(reply), acks } => {
-            replies(client, *message, reply.id, key(&reply.routing_key), correlation_id(reply))
-                .then(acks.then(then_acks))
+        Event::Asks { client, message } => asks_user(client, *message),
+        Event::Finished { client, message, answer, auto_ack, rule, reply, forwarded } => match reply {
+            Some(reply) => {
+                replies(client, *message, reply.id, key(&reply.routing_key), correlation_id(reply))
+                    .then((*answer == Answer::Ack && !auto_ack).then(then_acks))
+            }
+            None => finished(client, *message, *answer, *auto_ack).then(rule.as_ref().and_then(reason)),
         }
-        Event::Finished { client, message, acks: true, .. } => finishes(client, *message),
-        Event::Finished { client, message, .. } => finishes_silently(client, *message),
+        .then(forwarded.as_ref().map(|onward| forwards(client, onward.id, exchange(&onward.exchange)))),
         Event::Answered { client, request, reply, correlation_id, overtook } => {
             pairs(client, *reply, *request, Arg::code(correlation_id)).then(overtook.map(overtakes))
         }
@@ -136,10 +148,17 @@ pub fn narrate(step: &Step) -> Phrase {
             starts_afresh(client, Arg::list(queues), Arg::list(newly_bound_to))
         }
         Event::Connected { client, queues, .. } => subscribes(client, Arg::list(queues)),
-        Event::Left { client } => leaves(client),
-        Event::Killed { client, busy_with: None } => dies(client),
-        Event::Killed { client, busy_with: Some(message) } => dies_at_work(client, *message),
-        Event::Edited(edit) => edited(edit),
+        Event::Knocks { client } => knocks(client),
+        Event::Killed { client, alone: false, .. } => dies_among_others(client),
+        Event::Killed { client, busy_with: None, .. } => dies(client),
+        Event::Killed { client, busy_with: Some(message), .. } => dies_at_work(client, *message),
+        Event::Dropped { connection, clients } => dropped(connection, Arg::list(clients)),
+        Event::Paused { client, paused: true } => paused(client),
+        Event::Paused { client, .. } => resumed(client),
+        Event::Said { client, method } => said(client, Arg::code(method)),
+        Event::Got { queue, deliveries, .. } => got(deliveries.len(), &queue.name),
+        Event::Redeclared => redeclared(),
+        Event::Edited(edits) => edit::narrate(edits),
         Event::Refused(why) => skipped(problem(why)),
     }
 }
@@ -163,31 +182,22 @@ fn sent(client: &Name, sent: &[Rc<Message>], as_calls: bool) -> Phrase {
     }
 }
 
-fn prefetch_limit(count: u16) -> Phrase {
-    if count == 0 { no_prefetch_limit() } else { prefetch(count) }
+fn finished(client: &Name, message: MessageId, answer: Answer, auto_ack: bool) -> Phrase {
+    match answer {
+        Answer::Requeue | Answer::Reject if auto_ack => fails_silently(client, message),
+        _ if auto_ack => finishes_silently(client, message),
+        Answer::Ack => finishes(client, message),
+        Answer::Requeue => requeues(client, message),
+        Answer::Reject => rejects(client, message),
+        Answer::Never | Answer::Ask => forgets_to_ack(client, message),
+    }
 }
 
-fn edited(edit: &Edit) -> Phrase {
-    match edit {
-        Edit::AddQueue(queue) => queue_added(&queue.name),
-        Edit::RemoveQueue(queue) => queue_removed(queue),
-        Edit::Bind(it) => bound(&it.destination, &it.source, key(&it.routing_key)),
-        Edit::Unbind(it) => unbound(&it.destination, &it.source, key(&it.routing_key)),
-        Edit::Rebind { binding, key: new } => {
-            rebound(&binding.destination, key(&binding.routing_key), key(new))
-        }
-        Edit::AddProducer(producer) => connects(&producer.name),
-        Edit::AddConsumer(consumer) => connects(&consumer.name),
-        Edit::SetConnected { consumer, connected: true } => connects(consumer),
-        Edit::SetConnected { consumer: client, .. } | Edit::RemoveClient(client) => leaves(client),
-        Edit::SetPrefetch { consumers, count } => resubscribes(Arg::list(consumers), prefetch_limit(*count)),
-        Edit::SetAutoAck { consumer, on } => {
-            resubscribes(consumer, if *on { auto_ack() } else { manual_ack() })
-        }
-        Edit::SetWorkTime { consumer, span } => work_time(consumer, seconds(*span)),
-        Edit::SetMandatory { producer, on: true } => mandatory_on(producer),
-        Edit::SetMandatory { producer, on: false } => mandatory_off(producer),
-        Edit::SetTimeout { producer, span } => timeout(producer, seconds(*span)),
-        Edit::SetDelay(span) => delay(seconds(*span)),
-    }
+fn reason(Rule { key: pattern, percent, attempts, .. }: &Rule) -> Option<Phrase> {
+    let conditions = [
+        pattern.as_deref().map(|pattern| for_keys(key(pattern))),
+        attempts.map(|count| for_attempts(u64::from(count))),
+        percent.map(|share| for_share(u64::from(share))),
+    ];
+    conditions.iter().any(Option::is_some).then(|| by_rule(Arg::list(conditions.into_iter().flatten())))
 }

@@ -2,16 +2,36 @@
 
 use super::{Arg, Phrase, common::key};
 use crate::{
+    amqp::Address,
     formats::scenario::{Unreadable, VERSION},
-    sim::{Limit, Problem},
+    sim::{Limit, NodeId, PartId, Problem},
 };
 
 catalogue! {
     nameless() { "a name cannot be empty", "名字不能为空" }
     name_taken(name) { "the name {name} is already in use", "名字{name}已被占用" }
-    unknown_queue(name) { "there is no queue called {name}", "没有名为{name}的队列" }
-    unknown_client(name) { "there is no client called {name}", "没有名为{name}的客户端" }
-    unknown_binding() { "there is no such binding", "没有这个绑定" }
+    unknown(part) { "there is no {part}", "{part}不存在" }
+    vhost(name) { "virtual host {name}", "虚拟主机{name}" }
+    user(name) { "user {name}", "用户{name}" }
+    policy(name) { "policy {name}", "策略{name}" }
+    exchange(name) { "exchange {name}", "交换机{name}" }
+    queue(name) { "queue {name}", "队列{name}" }
+    client(name) { "client {name}", "客户端{name}" }
+    binding(source, destination) { "binding from {source} to {destination}", "从{source}到{destination}的绑定" }
+    settings() { "settings", "设置" }
+    in_vhost(part, vhost) { "{part} in virtual host {vhost}", "虚拟主机{vhost}中的{part}" }
+    owner_elsewhere(queue, owner) { "{queue} is exclusive to {owner}, which is in another virtual host", "{queue}由{owner}独占，但它在另一个虚拟主机里" }
+    mixed_logins(connection) {
+        "the clients that share connection {connection} must have the same virtual host and user",
+        "共用连接{connection}的客户端必须使用相同的虚拟主机和用户"
+    }
+    subscribed_twice(consumer, queue) { "{consumer} already consumes from {queue}", "{consumer}已经在消费{queue}" }
+    nothing_to_answer(consumer) { "{consumer} is not waiting for an answer", "{consumer}没有在等待答复" }
+    not_by_hand(method) { "{method} cannot be sent by hand", "{method}不能手动发送" }
+
+    too_many_clients(most) { "a scenario may have at most {most} clients", "一个场景最多有{most}个客户端" }
+    too_much_administration(most) { "a scenario may have at most {most} virtual hosts, users and policies", "一个场景最多有{most}个虚拟主机、用户和策略" }
+    too_much_topology(most) { "a scenario may have at most {most} exchanges, queues and bindings", "一个场景最多有{most}个交换机、队列和绑定" }
     duplicate_binding(destination, key) { "{destination} is already bound with {key}", "{destination}已经以{key}绑定过了" }
     not_connected(client) { "{client} is not connected", "{client}没有连接" }
     out_of_range(field, least, most) { "{field} must be from {least} to {most}", "{field}必须在{least}到{most}之间" }
@@ -25,16 +45,41 @@ catalogue! {
     }
 }
 
+/// Such as "queue orders".
+pub fn part(id: &PartId) -> Phrase {
+    let within = |part: Phrase, address: &Address| match address.vhost.as_str() {
+        Address::DEFAULT_VHOST => part,
+        _ => in_vhost(part, &address.vhost),
+    };
+    match id {
+        PartId::Settings => settings(),
+        PartId::Vhost(name) => vhost(name),
+        PartId::User(name) => user(name),
+        PartId::Policy(_, address) => within(policy(&address.name), address),
+        PartId::Node(NodeId::Exchange(address)) => within(exchange(&address.name), address),
+        PartId::Node(NodeId::Queue(address)) => within(queue(&address.name), address),
+        PartId::Node(NodeId::Client(name)) => client(name),
+        PartId::Binding(it) => within(binding(&it.source, &it.destination), &it.exchange()),
+    }
+}
+
 pub fn problem(problem: &Problem) -> Phrase {
     match problem {
         Problem::Nameless => nameless(),
-        Problem::NameTaken(name) => name_taken(name),
-        Problem::UnknownQueue(name) => unknown_queue(name),
-        Problem::UnknownClient(name) => unknown_client(name),
-        Problem::UnknownBinding => unknown_binding(),
-        Problem::DuplicateBinding(binding) => {
-            duplicate_binding(&binding.destination, key(&binding.routing_key))
-        }
+        Problem::Taken(id) => match &**id {
+            PartId::Binding(binding) => duplicate_binding(&binding.destination, key(&binding.routing_key)),
+            PartId::Vhost(name) | PartId::User(name) | PartId::Policy(_, Address { name, .. }) => {
+                name_taken(name)
+            }
+            PartId::Node(node) => name_taken(node.name()),
+            PartId::Settings => name_taken(settings()),
+        },
+        Problem::Unknown(id) => unknown(part(id)),
+        Problem::OwnerElsewhere { queue, owner } => owner_elsewhere(queue, owner),
+        Problem::MixedLogins(connection) => mixed_logins(connection),
+        Problem::SubscribedTwice { consumer, queue } => subscribed_twice(consumer, queue),
+        Problem::NothingToAnswer(consumer) => nothing_to_answer(consumer),
+        Problem::NotByHand(method) => not_by_hand(Arg::code(method)),
         Problem::NotConnected(client) => not_connected(client),
         Problem::OutOfRange(limit) => {
             let (least, most) = limit.range().into_inner();
@@ -42,7 +87,12 @@ pub fn problem(problem: &Problem) -> Phrase {
                 Limit::Delay => "network_delay_ms",
                 Limit::WorkTime => "work_ms",
                 Limit::Timeout => "timeout_ms",
+                Limit::Interval => "every_ms",
                 Limit::Batch => "batch",
+                Limit::Percent => "percent",
+                Limit::Clients => return too_many_clients(most),
+                Limit::Administration => return too_much_administration(most),
+                Limit::Topology => return too_much_topology(most),
                 Limit::BodyBytes => return body_too_long(most),
             };
             out_of_range(Arg::code(field), least, most)

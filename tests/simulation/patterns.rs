@@ -3,83 +3,22 @@
 use std::rc::Rc;
 
 use amqp_lab::{
-    amqp::{Millis, Name},
     analysis::Dispatch,
     editor::recipes,
     formats::Pattern,
-    sim::{Action, Draft, Edit, Event, Scenario, Timeline},
-    text::{Language, run::narrate},
+    sim::{Action, Edit, Event, Scenario, Timeline},
 };
 
-struct Run(Timeline);
+use crate::run::Run;
 
 fn with_and_without_delay(pattern: Pattern) -> [Scenario; 2] {
-    [pattern.scenario(), pattern.scenario().edited(&[Edit::SetDelay(0)]).unwrap()]
+    let mut instant = pattern.scenario();
+    instant.network_delay_ms = 0;
+    [pattern.scenario(), instant]
 }
 
 fn runs(pattern: Pattern) -> [Run; 2] {
     with_and_without_delay(pattern).map(|scenario| Run(Timeline::new(Rc::new(scenario))))
-}
-
-impl Run {
-    fn scenario(&self) -> Rc<Scenario> {
-        self.0.simulation().scenario().clone()
-    }
-
-    fn act(&mut self, action: Action) -> &mut Self {
-        self.0.act(action).unwrap();
-        self
-    }
-
-    fn edit(&mut self, edit: Edit) -> &mut Self {
-        self.act(Action::Edit(vec![edit]))
-    }
-
-    fn connect(&mut self, consumer: &'static str, connected: bool) -> &mut Self {
-        self.edit(Edit::SetConnected { consumer: consumer.into(), connected })
-    }
-
-    fn batch(&mut self) -> &mut Self {
-        let producer = &self.scenario().producers[0];
-        self.act(Action::Send { producer: producer.name.clone(), drafts: producer.batch(0) })
-    }
-
-    fn send(&mut self, key: &'static str) -> &mut Self {
-        let drafts = vec![Draft { routing_key: key.into(), ..Draft::default() }];
-        self.act(Action::Send { producer: self.scenario().producers[0].name.clone(), drafts }).rest()
-    }
-
-    fn until(&mut self, time: Millis) -> &mut Self {
-        self.0.run_until(time, |_| false);
-        self
-    }
-
-    fn rest(&mut self) -> &mut Self {
-        self.until(Millis::MAX)
-    }
-
-    fn events(&self) -> impl Iterator<Item = Event> {
-        self.0.steps(self.0.span()).map(|step| step.event)
-    }
-
-    fn received(&self, name: &str) -> Vec<u64> {
-        let to_them = |event| match event {
-            Event::Received { client, message, .. } if client.as_str() == name => Some(message.0),
-            _ => None,
-        };
-        self.events().filter_map(to_them).collect()
-    }
-
-    fn ready(&self, queue: &'static str) -> usize {
-        self.0.simulation().queue(&Name::from(queue)).unwrap().ready_count()
-    }
-
-    #[track_caller]
-    fn says(&self, sentence: &str) {
-        let all: Vec<_> =
-            self.0.steps(self.0.span()).map(|step| narrate(&step).plain(Language::English)).collect();
-        assert!(all.iter().any(|said| said.contains(sentence)), "{sentence:?} is not in {all:#?}");
-    }
 }
 
 #[test]
@@ -121,7 +60,7 @@ fn a_killed_worker_s_messages_go_to_the_other() {
 fn under_auto_ack_they_are_lost_even_if_still_on_their_way() {
     for time in [900, 2000] {
         for mut run in runs(Pattern::Work) {
-            run.edit(Edit::SetAutoAck { consumer: "worker-2".into(), on: true });
+            run.consumer("worker-2", |it| it.auto_ack = true);
             run.batch().until(time).act(Action::Kill("worker-2".into())).rest();
             assert_eq!(run.received("worker-1"), [1, 3, 5, 7]);
             run.says("worker-2 takes messages 2, 4, 6 and 8 with it");
@@ -139,8 +78,8 @@ fn an_ack_already_sent_is_not_overtaken_by_the_kill() {
 #[test]
 fn deliveries_are_acked_as_their_own_consumer_was_set_up() {
     let [mut run, _] = runs(Pattern::Work);
-    run.batch().until(900).edit(Edit::SetAutoAck { consumer: "worker-1".into(), on: true }).batch().rest();
-    let tasks = run.0.simulation().queue(&"tasks".into()).unwrap();
+    run.batch().until(900).consumer("worker-1", |it| it.auto_ack = true).batch().rest();
+    let tasks = run.queue("tasks");
     assert_eq!((tasks.ready_count(), tasks.unacked_count(), tasks.consumer_count()), (0, 0, 2));
     assert_eq!(run.received("worker-1").len() + run.received("worker-2").len(), 16);
 }
@@ -166,7 +105,7 @@ fn a_copy_whose_queue_has_gone_is_dropped_with_a_word() {
 fn direct_routing_goes_by_the_whole_key() {
     for mut run in runs(Pattern::Routing) {
         run.send("error").send("info").send("debug").send("");
-        run.edit(Edit::SetMandatory { producer: "shop".into(), on: true }).send("debug");
+        run.producer(|it| it.mandatory = true).send("debug");
         assert_eq!((run.received("pager"), run.received("log-writer")), (vec![1], vec![1, 2]));
         run.says("logs drops message 3: no binding matches debug.");
         run.says("shop gets message 5 back");
@@ -178,7 +117,7 @@ fn two_matching_patterns_give_one_copy_and_a_wildcard_must_be_a_word() {
     for mut run in runs(Pattern::Topic) {
         run.send("lazy.pink.rabbit").send("lazy").says("A queue gets one copy");
         let binding = run.scenario().bindings[2].clone();
-        run.edit(Edit::Rebind { binding, key: "lazy#".into() }).send("lazy").send("lazy#");
+        run.edit(Edit::change(&binding, |it| it.routing_key = "lazy#".into())).send("lazy").send("lazy#");
         assert_eq!(run.received("vet"), [1, 2, 4]);
     }
 }
@@ -198,7 +137,7 @@ fn replies_overtake_and_are_still_paired() {
 #[test]
 fn a_late_reply_is_thrown_away() {
     for mut run in runs(Pattern::Rpc) {
-        run.edit(Edit::SetTimeout { producer: "client-1".into(), span: 3000 }).send("rpc");
+        run.producer(|it| it.calls.as_mut().unwrap().timeout_ms = 3000).send("rpc");
         run.says("client-1 times out on request 1 after 3.0 s.");
         run.says("client-1 throws away reply 2");
     }

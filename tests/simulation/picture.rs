@@ -9,11 +9,7 @@ use amqp_lab::{
 };
 use proptest::{prelude::*, sample::Index};
 
-use crate::replay::{gesture, seeded};
-
-fn overlap(a: Rect, b: Rect) -> bool {
-    a.x < b.right() && b.x < a.right() && a.y < b.bottom() && b.y < a.bottom()
-}
+use crate::replay::{gesture, picture, seeded};
 
 proptest! {
     #![proptest_config(seeded(60))]
@@ -27,11 +23,11 @@ proptest! {
         for (kind, pick) in gestures {
             gesture(simulation.scenario(), kind, pick).iter().for_each(|action| simulation.act(action));
         }
-        let Picture { nodes, size: (width, height), .. } = Picture::new(&simulation, &[], None);
+        let Picture { nodes, bounds: Rect { width, height, .. }, .. } = picture(&simulation);
         for (index, node) in nodes.iter().enumerate() {
             let rect = node.rect;
             prop_assert!(rect.x >= 0 && rect.y >= 0 && rect.right() <= width && rect.bottom() <= height, "{node:?}");
-            prop_assert!(nodes[..index].iter().all(|other| !overlap(other.rect, rect)), "{node:?}");
+            prop_assert!(nodes[..index].iter().all(|other| !other.rect.overlaps(rect)), "{node:?}");
         }
     }
 }
@@ -44,13 +40,13 @@ fn a_message_that_has_just_left_is_clear_of_every_node() {
         simulation.act(&Action::Send { producer: producer.name.clone(), drafts: vec![producer.sample(0)] });
         let mut checked = 0;
         while let Some(step) = simulation.step(u64::MAX) {
-            let picture = Picture::new(&simulation, &[], None);
+            let picture = picture(&simulation);
             for sprite in picture.sprites.iter().filter(|it| matches!(it.glyph, Glyph::Message { .. })) {
                 let (x, y) = sprite.place(step.time as f64);
                 let token = Rect::centred_on_row(x as i32 - 13, y as i32, (26, 26));
                 let has_just_left = sprite.progress(step.time as f64) == 0.0;
                 assert!(
-                    !has_just_left || picture.nodes.iter().all(|node| !overlap(node.rect, token)),
+                    !has_just_left || picture.nodes.iter().all(|node| !node.rect.overlaps(token)),
                     "{pattern:?} {step:?}"
                 );
                 checked += usize::from(has_just_left);

@@ -3,9 +3,13 @@
 use std::rc::Rc;
 
 use amqp_lab::{
-    editor::{Command, Workbench, picture::Picture, recipes},
+    editor::{
+        Command, Workbench,
+        picture::{Layout, Picture},
+        recipes,
+    },
     formats::Pattern,
-    sim::{Action, Edit, Scenario, Step, Timeline},
+    sim::{Action, Edit, Scenario, Simulation, Step, Timeline},
     text::{Language, run::narrate},
 };
 use proptest::{prelude::*, sample::Index, test_runner::RngSeed};
@@ -19,13 +23,13 @@ pub fn gesture(scenario: &Scenario, kind: u8, pick: Index) -> Option<Action> {
     Some(Action::Edit(match kind {
         0 => return name.map(Action::Kill),
         1 => return name.map(Action::Reconnect),
-        2 => vec![Edit::SetConnected { consumer: name?, connected: !consumer?.connected }],
-        3 => vec![Edit::SetPrefetch { consumers: vec![name?], count: pick.index(3) as u16 }],
-        4 => vec![Edit::SetAutoAck { consumer: name?, on: !consumer?.auto_ack }],
-        5 => vec![Edit::SetDelay(pick.index(3) as u64 * 300)],
-        6 => vec![Edit::Rebind { binding: binding?, key: ["#", "error", ""][pick.index(3)].into() }],
-        7 => vec![Edit::RemoveClient(name?)],
-        8 => recipes::remove_queue(scenario, &binding?.destination),
+        2 => vec![Edit::change(consumer?, |it| it.connected ^= true)],
+        3 => vec![Edit::change(consumer?, |it| it.prefetch = pick.index(3) as u16)],
+        4 => vec![Edit::change(consumer?, |it| it.auto_ack ^= true)],
+        5 => vec![Edit::change(&scenario.settings(), |it| it.network_delay_ms = pick.index(3) as u64 * 300)],
+        6 => vec![Edit::change(&binding?, |it| it.routing_key = ["#", "error", ""][pick.index(3)].into())],
+        7 => recipes::remove_client(scenario, &name?),
+        8 => recipes::remove_queue(scenario, &binding?.queue()?),
         9 if roomy => recipes::add_subscriber(scenario, pick.index(2) == 0)?,
         10 if roomy && scenario.exchanges.is_empty() => recipes::add_colleague(scenario, "extra")?,
         11 if scenario.producers.len() < 3 => recipes::add_caller(scenario)?,
@@ -47,8 +51,12 @@ pub fn seeded(cases: u32) -> ProptestConfig {
     }
 }
 
+pub fn picture(simulation: &Simulation) -> Picture {
+    Picture::new(simulation, &Layout::in_columns(simulation.scenario()), &[], None)
+}
+
 fn sight(timeline: &Timeline) -> (Option<Step>, Picture) {
-    (timeline.current().cloned(), Picture::new(timeline.simulation(), &[], None))
+    (timeline.current().cloned(), picture(timeline.simulation()))
 }
 
 proptest! {

@@ -49,7 +49,7 @@ fn a_bad_file_gets_its_cause() {
         (r#"{"version": 2, "novel": true}"#, "format version 2"),
         ("{\"version\": 1,\n\"queus\": []}", "line 2, column 7: unknown field `queus`"),
         (r#"{"version": 1, "queues": [{"name": "q"}, {"name": "q"}]}"#, "the name q is already in use"),
-        (r#"{"version": 1, "consumers": [{"name": "c", "queues": ["q"]}]}"#, "there is no queue called q"),
+        (r#"{"version": 1, "consumers": [{"name": "c", "queues": ["q"]}]}"#, "there is no queue q"),
         (r#"{"version": 1, "consumers": [{"name": "c", "queues": [], "prefetch": -1}]}"#, "integer `-1`"),
         (
             r#"{"version": 1, "consumers": [{"name": "c", "queues": [], "work_ms": 0}]}"#,

@@ -45,10 +45,8 @@ fn send_at_rest_plays_until_it_rests_again() {
 #[test]
 fn an_edit_leaves_the_page_at_rest_so_that_send_still_plays() {
     let mut workbench = open(Pattern::Simple);
-    give(
-        &mut workbench,
-        [Edit::SetConnected { consumer: "receiver".into(), connected: false }.into(), Command::Send],
-    );
+    let leave = Edit::change(&workbench.scenario().consumers[0], |it| it.connected = false);
+    give(&mut workbench, [leave.into(), Command::Send]);
     assert_eq!((workbench.timeline().position(), workbench.notice()), (4, None));
 }
 
@@ -112,7 +110,7 @@ fn acting_in_the_past_discards_the_future_and_says_so() {
 #[test]
 fn back_undoes_an_edit_reset_keeps_it_and_restore_forgets_it() {
     let mut workbench = open(Pattern::Topic);
-    let unbind = Edit::Unbind(workbench.scenario().bindings[0].clone());
+    let unbind = Edit::remove(workbench.scenario().bindings[0].clone());
     for (command, bindings) in [
         (unbind.into(), 2),
         (Command::Back, 3),
@@ -129,7 +127,10 @@ fn back_undoes_an_edit_reset_keeps_it_and_restore_forgets_it() {
 fn a_preview_shows_the_edit_and_changes_nothing() {
     let mut workbench = open(Pattern::Topic);
     let binding = workbench.scenario().bindings[0].clone();
-    give(&mut workbench, [Command::Preview(vec![Edit::Rebind { binding, key: "nothing".into() }])]);
+    give(
+        &mut workbench,
+        [Command::Preview(vec![Edit::change(&binding, |it| it.routing_key = "nothing".into())])],
+    );
     assert_eq!(workbench.snapshot().preview.unwrap().reached.len(), 1);
     assert_eq!((workbench.timeline().span(), &**workbench.scenario()), (0..=0, &Pattern::Topic.scenario()));
 }
@@ -137,7 +138,7 @@ fn a_preview_shows_the_edit_and_changes_nothing() {
 #[test]
 fn a_routing_is_explained_with_the_bindings_of_its_time() {
     let mut workbench = open(Pattern::Topic);
-    let unbind = Edit::Unbind(workbench.scenario().bindings[0].clone());
+    let unbind = Edit::remove(workbench.scenario().bindings[0].clone());
     give(&mut workbench, [Command::Send, unbind.into(), Command::Back, Command::Step]);
     let explanation = workbench.snapshot().explanation.unwrap();
     assert_eq!((explanation.is_preview, explanation.bindings.len()), (false, 3));

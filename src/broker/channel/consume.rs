@@ -1,6 +1,6 @@
 //! Consumers as a channel sees them: starting, cancelling and limiting them, and `basic.get`.
 
-use super::{Channel, PSEUDO_QUEUE, Unacked};
+use super::{Channel, DIRECT_REPLY_TO, Unacked};
 use crate::{
     amqp::{Address, ChannelId, Consume, Delivery, Fault, Get, Name, Qos, Reply, Resource, Right},
     broker::{
@@ -85,7 +85,7 @@ impl Broker {
         if self.channels[&channel].consumers.contains_key(&method.consumer_tag) {
             return Err(Fault::ConsumerTagInUse(method.consumer_tag));
         }
-        if address.name.as_str() == PSEUDO_QUEUE {
+        if address.name.as_str() == DIRECT_REPLY_TO {
             let consumer_tag = self.consume_replies(channel, &method.consumer_tag, method.no_ack)?;
             return Ok(Reply::ConsumeOk { consumer_tag });
         }

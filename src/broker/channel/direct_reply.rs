@@ -7,7 +7,7 @@ use crate::{
     broker::{Broker, Choice, Fact, Handover, next},
 };
 
-pub(in crate::broker) const PSEUDO_QUEUE: &str = "amq.rabbitmq.reply-to";
+pub const DIRECT_REPLY_TO: &str = "amq.rabbitmq.reply-to";
 
 #[derive(Clone, Debug)]
 pub(super) struct ReplyConsumer {
@@ -36,7 +36,7 @@ impl Broker {
     }
 
     pub(super) fn pseudo_queue(&self, channel: ChannelId) -> Address {
-        Address::new(self.vhost_of(channel), &PSEUDO_QUEUE.into())
+        Address::new(self.vhost_of(channel), &DIRECT_REPLY_TO.into())
     }
 
     pub(super) fn stop_listening(&mut self, consumer: Option<ReplyConsumer>) {
@@ -50,12 +50,12 @@ impl Broker {
         channel: ChannelId,
         properties: &mut Properties,
     ) -> Result<(), Fault> {
-        if properties.reply_to.as_deref() != Some(PSEUDO_QUEUE) {
+        if properties.reply_to.as_deref() != Some(DIRECT_REPLY_TO) {
             return Ok(());
         }
         let consumer = self.channels.get_mut(&channel).and_then(|it| it.reply_consumer.as_mut());
         let address = consumer.ok_or(Fault::NoReplyConsumer)?.address.get_or_insert_with(|| {
-            let name = Name::clipped(&format!("{PSEUDO_QUEUE}.{}", next(&mut self.serials.reply_address)));
+            let name = Name::clipped(&format!("{DIRECT_REPLY_TO}.{}", next(&mut self.serials.reply_address)));
             Address::new(&self.connections[&channel.connection].vhost, &name)
         });
         properties.reply_to = Some(address.name.clone());
@@ -66,13 +66,13 @@ impl Broker {
     /// Whether the broker made it up. It counts as routable even after its client has gone.
     pub(in crate::broker) fn is_reply_address(&self, address: &Address) -> bool {
         let number =
-            address.name.strip_prefix(PSEUDO_QUEUE).and_then(|it| it.strip_prefix('.')?.parse().ok());
+            address.name.strip_prefix(DIRECT_REPLY_TO).and_then(|it| it.strip_prefix('.')?.parse().ok());
         number.is_some_and(|number| (1..=self.serials.reply_address).contains(&number))
     }
 
     /// Declaring a reply address is how a server asks whether its caller is still there.
     pub(in crate::broker) fn check_listener(&self, address: &Address) -> Result<(), Fault> {
-        if address.name.as_str() == PSEUDO_QUEUE || self.reply_listeners.contains_key(address) {
+        if address.name.as_str() == DIRECT_REPLY_TO || self.reply_listeners.contains_key(address) {
             Ok(())
         } else if self.is_reply_address(address) {
             Err(Fault::NotFound(Resource::Queue(address.clone())))

@@ -14,7 +14,7 @@ use crate::{
     ordered::SortedMap,
 };
 use consume::SharedLimit;
-pub(super) use direct_reply::PSEUDO_QUEUE;
+pub use direct_reply::DIRECT_REPLY_TO;
 use direct_reply::ReplyConsumer;
 use publish::Landing;
 use settle::Answer;

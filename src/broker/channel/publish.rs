@@ -108,8 +108,13 @@ impl Broker {
             landing.shut_out |= shut_out;
             let replaced = matches!(reach.target, Target::Queue(id) if !self.queues.contains_key(&id));
             let origin = Some(Origin { channel, serial, refused: shut_out || replaced, more_follow });
-            let transit =
-                Transit { reach, envelope: envelope.clone(), origin, restarts: self.serials.restart };
+            let transit = Transit {
+                reach,
+                routing: routing.clone(),
+                envelope: envelope.clone(),
+                origin,
+                restarts: self.serials.restart,
+            };
             self.outputs.push_back(Output::Copy(transit));
         }
         self.channel_mut(channel).landing.insert(serial, landing);
@@ -123,7 +128,7 @@ impl Broker {
         self.queues[&id].gate.refuses(since)
     }
 
-    pub(in crate::broker) fn land(&mut self, Transit { reach, envelope, origin, restarts }: Transit) {
+    pub(in crate::broker) fn land(&mut self, Transit { reach, envelope, origin, restarts, .. }: Transit) {
         let refused = origin.is_some_and(|origin| origin.refused);
         let accepted = match reach.target {
             Target::Queue(queue) if self.queues.contains_key(&queue) && restarts == self.serials.restart => {

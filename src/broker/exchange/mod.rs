@@ -16,7 +16,7 @@ use crate::{
 };
 use direct::KeyIndex;
 
-const ALTERNATE_EXCHANGE: &str = "alternate-exchange";
+pub const ALTERNATE_EXCHANGE: &str = "alternate-exchange";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -114,7 +114,7 @@ impl Exchange {
         self.address.name.is_empty()
     }
 
-    pub fn bindings(&self) -> impl Iterator<Item = &Rc<Binding>> {
+    pub fn bindings(&self) -> impl Iterator<Item = &Rc<Binding>> + Clone {
         self.bindings.iter()
     }
 

@@ -3,8 +3,9 @@
 use super::QueueKind;
 use crate::amqp::{Address, ArgumentFault, Fault, Millis, Table, Value};
 
-pub(super) const DEAD_LETTER_EXCHANGE: &str = "x-dead-letter-exchange";
-pub(super) const DEAD_LETTER_KEY: &str = "x-dead-letter-routing-key";
+pub const CONSUMER_PRIORITY: &str = "x-priority";
+pub const DEAD_LETTER_EXCHANGE: &str = "x-dead-letter-exchange";
+pub const DEAD_LETTER_KEY: &str = "x-dead-letter-routing-key";
 pub(super) const DELIVERY_LIMIT: &str = "x-delivery-limit";
 pub(super) const EXPIRES: &str = "x-expires";
 pub(super) const MESSAGE_TTL: &str = "x-message-ttl";
@@ -136,7 +137,7 @@ pub(in crate::broker) fn check_consumer_arguments(
     kind: QueueKind,
     arguments: &Table,
 ) -> Result<i64, Fault> {
-    let argument = "x-priority";
+    let argument = CONSUMER_PRIORITY;
     let priority = arguments.get(argument).map_or(Ok(0), integer);
     let priority = priority.map_err(|why| Fault::InvalidArgument { queue: queue.clone(), argument, why })?;
     refuse_foreign(queue, kind, arguments, STREAM_CONSUMER_ARGUMENTS.iter())?;

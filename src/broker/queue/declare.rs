@@ -11,7 +11,7 @@ use crate::{
     amqp::{Address, ChannelId, Fault, Name, QueueDeclare, Reply, Resource, Right},
     broker::{
         Broker, Fact, Policies,
-        channel::PSEUDO_QUEUE,
+        channel::DIRECT_REPLY_TO,
         equivalence::Equivalence,
         next,
         vhost::{refuse_reserved, tidy_address},
@@ -44,7 +44,7 @@ impl Broker {
         mut method: QueueDeclare,
     ) -> Result<Reply, Fault> {
         let mut address = tidy_address(self.vhost_of(channel), &method.queue);
-        if method.queue.starts_with(PSEUDO_QUEUE) {
+        if method.queue.starts_with(DIRECT_REPLY_TO) {
             self.check_listener(&address)?;
             return Ok(self.declared(channel, address, false, (0, 1)));
         }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Sheet, Side};
 use crate::{
-    amqp::Name,
+    amqp::{Address, Name},
     broker::ExchangeKind,
     sim::{BindingSpec, Draft, ExchangeSpec, ProducerSpec, QueueSpec, Scenario},
 };
@@ -13,13 +13,13 @@ impl Sheet {
     /// A queue for each pattern, numbered as its column, and a producer with the keys as its samples.
     /// Nothing consumes, so what each pattern catches stays in sight. What AMQP cannot carry is left out.
     pub fn scenario(&self) -> Scenario {
-        let exchange = Name::from("topics");
+        let exchange = Address::in_default_vhost("topics".into());
         let mut scenario = Scenario::default();
         scenario.exchanges.push(ExchangeSpec::new(exchange.clone(), ExchangeKind::Topic));
         for (pattern, number) in self.patterns.iter().zip(1..) {
             if let Ok(pattern) = Name::new(pattern) {
                 let queue = Name::clipped(&format!("queue-{number}"));
-                scenario.queues.push(QueueSpec::durable(queue.clone()));
+                scenario.queues.push(QueueSpec::durable(exchange.sibling(&queue)));
                 scenario.bindings.push(BindingSpec::to_queue(exchange.clone(), queue, pattern));
             }
         }
@@ -33,7 +33,8 @@ impl Sheet {
 
     /// The bindings of the scenario's topic exchanges and the keys of its samples, as many as fit.
     pub fn of_scenario(scenario: &Scenario) -> Self {
-        let is_topic = |name: &Name| scenario.exchange(name).is_some_and(|it| it.kind == ExchangeKind::Topic);
+        let is_topic =
+            |address: Address| scenario.exchange(&address).is_some_and(|it| it.kind == ExchangeKind::Topic);
         let mut sheet = Self::default();
         let mut add = |side: Side, text: &Name| {
             let (entries, text) = (sheet.entries_mut(side), text.clone().into());
@@ -41,10 +42,10 @@ impl Sheet {
                 entries.push(text);
             }
         };
-        for binding in scenario.bindings.iter().filter(|it| is_topic(&it.source)) {
+        for binding in scenario.bindings.iter().filter(|it| is_topic(it.exchange())) {
             add(Side::Pattern, &binding.routing_key);
         }
-        for producer in scenario.producers.iter().filter(|it| is_topic(&it.exchange)) {
+        for producer in scenario.producers.iter().filter(|it| is_topic(it.target())) {
             producer.samples.iter().for_each(|sample| add(Side::Key, &sample.routing_key));
         }
         sheet

@@ -1,6 +1,6 @@
-//! Points, boxes, and the curves that links follow.
+//! Points, boxes, and the room that text takes.
 
-use std::fmt::Write;
+use std::ops::{Add, Sub};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Point {
@@ -8,8 +8,24 @@ pub struct Point {
     pub y: i32,
 }
 
-pub fn point(x: i32, y: i32) -> Point {
+pub const fn point(x: i32, y: i32) -> Point {
     Point { x, y }
+}
+
+impl Add for Point {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        point(self.x + other.x, self.y + other.y)
+    }
+}
+
+impl Sub for Point {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        point(self.x - other.x, self.y - other.y)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -23,6 +39,38 @@ pub struct Rect {
 impl Rect {
     pub fn centred_on_row(x: i32, middle: i32, (width, height): (i32, i32)) -> Self {
         Self { x, y: middle - height / 2, width, height }
+    }
+
+    pub fn around(centre: Point, size: (i32, i32)) -> Self {
+        Self::centred_on_row(centre.x - size.0 / 2, centre.y, size)
+    }
+
+    /// With these as opposite corners.
+    pub fn between(a: Point, b: Point) -> Self {
+        Self { x: a.x.min(b.x), y: a.y.min(b.y), width: (a.x - b.x).abs(), height: (a.y - b.y).abs() }
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        let far = point(self.right().max(other.right()), self.bottom().max(other.bottom()));
+        Self::between(point(self.x.min(other.x), self.y.min(other.y)), far)
+    }
+
+    /// With this much more on every side.
+    pub fn grown(self, across: i32, down: i32) -> Self {
+        Self {
+            x: self.x - across,
+            y: self.y - down,
+            width: self.width + 2 * across,
+            height: self.height + 2 * down,
+        }
+    }
+
+    pub fn overlaps(self, other: Self) -> bool {
+        self.x < other.right() && other.x < self.right() && self.y < other.bottom() && other.y < self.bottom()
+    }
+
+    pub fn contains(self, place: Point) -> bool {
+        self.overlaps(Self::between(place, place))
     }
 
     pub fn right(self) -> i32 {
@@ -44,44 +92,6 @@ impl Rect {
 
     pub fn right_port(self, offset: i32) -> Point {
         point(self.right(), self.centre().y + offset)
-    }
-}
-
-/// A curve through its points, level at each of them.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Path(pub Vec<Point>);
-
-impl Path {
-    pub fn reversed(&self) -> Self {
-        Self(self.0.iter().rev().copied().collect())
-    }
-
-    /// For the `d` of an SVG path.
-    pub fn outline(&self) -> String {
-        let mut outline = self.0.first().map(|start| format!("M{} {}", start.x, start.y)).unwrap_or_default();
-        for [from, to] in self.0.array_windows() {
-            let middle = from.x.midpoint(to.x);
-            let _ = write!(outline, "C{middle} {} {middle} {} {} {}", from.y, to.y, to.x, to.y);
-        }
-        outline
-    }
-
-    /// The place that is `fraction` of the way along, keeping the margins away from its ends.
-    pub fn place(&self, fraction: f64, (start, end): (f64, f64)) -> (f64, f64) {
-        let length = |[from, to]: &[Point; 2]| f64::from(to.x - from.x).hypot(f64::from(to.y - from.y));
-        let total: f64 = self.0.array_windows().map(length).sum();
-        let start = start.min(total / 2.2);
-        let mut left = start + fraction.clamp(0.0, 1.0) * (total - start - end).max(0.0);
-        for piece @ [from, to] in self.0.array_windows() {
-            if left < length(piece) {
-                let t = left / length(piece);
-                let (across, down) = (t * (1.5 - 1.5 * t + t * t), t * t * (3.0 - 2.0 * t));
-                let between = |from: i32, to: i32, share: f64| f64::from(from) + f64::from(to - from) * share;
-                return (between(from.x, to.x, across), between(from.y, to.y, down));
-            }
-            left -= length(piece);
-        }
-        self.0.last().map_or((0.0, 0.0), |end| (end.x.into(), end.y.into()))
     }
 }
 

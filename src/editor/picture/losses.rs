@@ -1,15 +1,13 @@
 //! Messages that have just come to nothing, and where they fell.
 
 use super::{
-    NodeId,
     geometry::{Point, point},
     layout::Layout,
-    scenario_name,
 };
 use crate::{
     amqp::{MessageId, Millis},
     broker::{Fact, Fate},
-    sim::{Event, Simulation, Step},
+    sim::{Event, NodeId, Simulation, Step},
 };
 
 /// How long a loss stays in view, in virtual time, which stands still at rest.
@@ -31,7 +29,7 @@ pub enum LossCause {
     NoRoute,
     QueueGone,
     Discarded,
-    ClientGone,
+    ForGood,
     TooLate,
 }
 
@@ -52,21 +50,25 @@ pub(super) fn recent(simulation: &Simulation, layout: &Layout, past: &[Step]) ->
 }
 
 fn place_and_cause(simulation: &Simulation, event: &Event) -> Option<(NodeId, LossCause)> {
-    let queue_node = |name| scenario_name(simulation, name).cloned().map(NodeId::Queue);
+    let queue_node = |queue| NodeId::Queue(simulation.scenario_name(queue).clone());
     Some(match event {
         Event::Broker(Fact::Unroutable { routing, returned: false, .. }) => {
-            (NodeId::Exchange(routing.message.exchange.clone()), LossCause::NoRoute)
+            (NodeId::Exchange(routing.entry().exchange.address.clone()), LossCause::NoRoute)
         }
         Event::Broker(Fact::Stranded { queue, .. } | Fact::QueueDeleted { queue, .. }) => {
-            (queue_node(&queue.name)?, LossCause::QueueGone)
+            (queue_node(queue), LossCause::QueueGone)
         }
         Event::Broker(Fact::Discarded { fate: Fate::DeadLettered { routing, .. }, .. })
             if !routing.reached.is_empty() =>
         {
             return None;
         }
-        Event::Broker(Fact::Discarded { queue, .. }) => (queue_node(&queue.name)?, LossCause::Discarded),
-        Event::Lost { client, .. } => (NodeId::Client(client.clone()), LossCause::ClientGone),
+        Event::Broker(Fact::Discarded { queue, .. }) => (queue_node(queue), LossCause::Discarded),
+        Event::Broker(Fact::Purged { queue, .. }) => (queue_node(queue), LossCause::Discarded),
+        Event::Broker(Fact::Survived { queue, .. }) => (queue_node(queue), LossCause::ForGood),
+        Event::Lost { client, .. } | Event::Unheard { client, .. } => {
+            (NodeId::Client(client.clone()), LossCause::ForGood)
+        }
         Event::Unexpected { client, .. } => (NodeId::Client(client.clone()), LossCause::TooLate),
         _ => return None,
     })

@@ -1,51 +1,33 @@
 //! The picture of a run: a function of its state and, for what moves, of the time.
 
+mod columns;
 mod geometry;
-mod layout;
+pub mod layout;
 mod losses;
 mod nodes;
+pub mod path;
 mod sprites;
 
-pub use geometry::{Path, Point, Rect, columns, fitted};
-pub use layout::EXCHANGE_SLANT;
+pub use geometry::{Point, Rect, columns, fitted, point};
+pub use layout::{EXCHANGE_SLANT, Layout, LinkId};
 pub use losses::{Loss, LossCause};
 pub use nodes::{ConsumerFace, ExchangeFace, Face, Node, ProducerFace, QueueFace, Token};
+pub use path::Path;
 pub use sprites::{Glyph, Sprite};
 
 use super::Explanation;
 use crate::{
-    amqp::Name,
-    broker::Exchange,
-    sim::{BindingSpec, Simulation, Step},
+    amqp::{Name, Table},
+    broker::{Exchange, ExchangeKind},
+    sim::{Simulation, Step},
 };
-use layout::Layout;
-
-/// Queues go by the scenario's names for them.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum NodeId {
-    Client(Name),
-    Exchange(Name),
-    Queue(Name),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum LinkId {
-    Publish(Name),
-    Binding(BindingSpec),
-    /// From the default exchange to this queue.
-    Implicit(Name),
-    Deliver {
-        queue: Name,
-        client: Name,
-    },
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Link {
     pub id: LinkId,
     pub path: Path,
-    /// The binding key, where it counts, and the middle of its label.
-    pub label: Option<(Name, Point)>,
+    /// What it says, and the middle of that.
+    pub label: Option<(Label, Point)>,
     /// Whether it matched the message that is being explained.
     pub matched: Option<bool>,
     /// One of its ends is not there at the moment.
@@ -53,9 +35,19 @@ pub struct Link {
 }
 
 #[derive(Clone, Debug, PartialEq)]
+pub enum Label {
+    Key(Name),
+    Headers(Table),
+    /// With the key that dead letters are given, if there is one.
+    DeadLetters(Option<Name>),
+    Unroutable,
+    DirectReply,
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub struct Picture {
-    pub size: (i32, i32),
-    pub broker: Rect,
+    pub bounds: Rect,
+    pub vhosts: Vec<(Name, Rect)>,
     pub nodes: Vec<Node>,
     pub links: Vec<Link>,
     pub losses: Vec<Loss>,
@@ -69,65 +61,76 @@ pub fn shows_keys(exchange: &Exchange) -> bool {
 
 impl Picture {
     /// `past` is the latest steps, up to the current one.
-    pub fn new(simulation: &Simulation, past: &[Step], explanation: Option<&Explanation>) -> Self {
-        let layout = Layout::of(simulation.scenario());
+    pub fn new(
+        simulation: &Simulation,
+        layout: &Layout,
+        past: &[Step],
+        explanation: Option<&Explanation>,
+    ) -> Self {
         let link = |(id, route): (&LinkId, &layout::Route)| {
             let (label, matched, broken) = describe(id, simulation, explanation);
-            Link {
-                id: id.clone(),
-                path: route.path.clone(),
-                label: label.map(|key| (key, route.label)),
-                matched,
-                broken,
-            }
+            let label = label.map(|label| (label, route.label));
+            Link { id: id.clone(), path: route.path.clone(), label, matched, broken }
         };
         Self {
-            size: layout.size,
-            broker: layout.broker,
-            nodes: nodes::all(simulation, &layout, explanation),
+            bounds: layout.bounds,
+            vhosts: layout.vhosts.clone(),
+            nodes: nodes::all(simulation, layout, explanation),
             links: layout.links.iter().map(link).collect(),
-            losses: losses::recent(simulation, &layout, past),
-            sprites: sprites::all(simulation, &layout),
+            losses: losses::recent(simulation, layout, past),
+            sprites: sprites::all(simulation, layout),
         }
     }
 }
 
-/// A link's key, its verdict, and whether it is broken.
+/// A link's label, its verdict, and whether it is broken.
 fn describe(
     id: &LinkId,
     simulation: &Simulation,
     explanation: Option<&Explanation>,
-) -> (Option<Name>, Option<bool>, bool) {
-    let is_down = |client: &Name| simulation.client(client).and_then(|it| it.connection()).is_none();
+) -> (Option<Label>, Option<bool>, bool) {
+    let is_down = |client: &Name| simulation.client(client).and_then(|it| it.channel()).is_none();
     let routing = explanation.map(|it| &it.routing);
     match id {
-        LinkId::Publish(client) | LinkId::Deliver { client, .. } => (None, None, is_down(client)),
+        LinkId::Publish(client) | LinkId::Reply(client) => (None, None, is_down(client)),
+        LinkId::Deliver { client, queue } => {
+            (None, None, !simulation.client(client).is_some_and(|it| it.is_subscribed_to(queue)))
+        }
+        LinkId::DirectReply(client) => (Some(Label::DirectReply), None, is_down(client)),
         LinkId::Implicit(queue) => {
-            let (name, exists) = (simulation.queue_name(queue), simulation.queue(queue).is_some());
+            let Some(address) = simulation.queue(queue).map(|it| &it.address) else {
+                return (None, None, true);
+            };
             let taken = routing.is_some_and(|it| {
-                it.reached.iter().any(|reach| reach.binding.is_none() && reach.queue.name == *name)
+                it.reached.iter().any(|reach| reach.binding.is_none() && reach.queue == *address)
             });
-            (exists.then(|| name.clone()), taken.then_some(true), !exists)
+            (Some(Label::Key(address.name.clone())), taken.then_some(true), false)
+        }
+        LinkId::DeadLetter(queue) => {
+            let queue = simulation.queue(queue);
+            (
+                Some(Label::DeadLetters(queue.and_then(|it| it.settings.dead_letter_key.clone()))),
+                None,
+                queue.is_none(),
+            )
+        }
+        LinkId::Alternate(exchange) => {
+            let mut hops = routing.into_iter().flat_map(|it| &it.hops);
+            let taken = hops.any(|hop| hop.exchange.address == *exchange && hop.fallback.is_some());
+            (Some(Label::Unroutable), taken.then_some(true), false)
         }
         LinkId::Binding(spec) => {
-            let binding = simulation.binding(spec);
-            let Some(source) =
-                simulation.broker().exchange(&binding.source).filter(|it| it.has_binding(&binding))
-            else {
+            let (binding, source) =
+                (simulation.binding(spec), simulation.broker().exchange(&spec.exchange()));
+            let Some(source) = source.filter(|it| it.has_binding(&binding)) else {
                 return (None, None, true);
             };
             let matched = routing.and_then(|it| it.verdict(&binding)).map(|verdict| verdict.matches());
-            (shows_keys(source).then(|| binding.key.clone()), matched, false)
+            let label = match source.kind {
+                ExchangeKind::Headers => Some(Label::Headers(spec.arguments.clone())),
+                _ => shows_keys(source).then(|| Label::Key(spec.routing_key.clone())),
+            };
+            (label, matched, false)
         }
     }
-}
-
-/// The scenario's name for the queue that the broker calls `name`.
-fn scenario_name<'a>(simulation: &'a Simulation, name: &Name) -> Option<&'a Name> {
-    simulation
-        .scenario()
-        .queues
-        .iter()
-        .map(|queue| &queue.name)
-        .find(|queue| simulation.queue_name(queue) == name)
 }

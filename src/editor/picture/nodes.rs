@@ -1,11 +1,12 @@
 //! What each node shows.
 
-use super::{NodeId, geometry::Rect, layout::Layout, shows_keys};
+use super::{geometry::Rect, layout::Layout, shows_keys};
 use crate::{
-    amqp::{MessageId, Name},
+    amqp::{Address, MessageId, Name},
     broker::ExchangeKind,
     editor::Explanation,
-    sim::{Presence, Simulation},
+    ordered::sort_by_key,
+    sim::{NodeId, Presence, Simulation},
 };
 
 /// The most messages that a node lists. It counts the rest.
@@ -27,7 +28,10 @@ pub enum Face {
     Queue(QueueFace),
     Consumer(ConsumerFace),
     /// The scenario has it, but the broker does not at the moment.
-    Absent,
+    Absent {
+        /// It is an exclusive queue, and comes and goes with its owner.
+        with_owner: bool,
+    },
 }
 
 impl Face {
@@ -43,10 +47,13 @@ impl Face {
 #[derive(Clone, Debug, PartialEq)]
 pub struct ProducerFace {
     pub presence: Presence,
+    pub paused: bool,
     pub sent: u64,
     pub returned: u64,
     /// Only an RPC client has these.
     pub answered: Option<u64>,
+    /// Only a producer with confirms has these.
+    pub confirmed: Option<u64>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -69,6 +76,9 @@ pub struct QueueFace {
 #[derive(Clone, Debug, PartialEq)]
 pub struct ConsumerFace {
     pub presence: Presence,
+    pub paused: bool,
+    /// It waits for the user to answer its job.
+    pub asking: bool,
     pub received: u64,
     pub prefetch: u16,
     pub auto_ack: bool,
@@ -89,13 +99,17 @@ pub(super) fn all(simulation: &Simulation, layout: &Layout, explanation: Option<
     let node = |(id, rect): (&NodeId, &Rect)| {
         let (name, face) = match id {
             NodeId::Client(name) => (name, client(simulation, name)),
-            NodeId::Exchange(name) => (name, exchange(simulation, name, explanation)),
+            NodeId::Exchange(address) => (&address.name, exchange(simulation, address, explanation)),
             NodeId::Queue(name) => (simulation.queue_name(name), queue(simulation, name, explanation)),
         };
-        Node { id: id.clone(), name: name.clone(), rect: *rect, face: face.unwrap_or(Face::Absent) }
+        let face = face.unwrap_or_else(|| {
+            let spec = if let NodeId::Queue(queue) = id { simulation.scenario().queue(queue) } else { None };
+            Face::Absent { with_owner: spec.is_some_and(|queue| queue.exclusive_to.is_some()) }
+        });
+        Node { id: id.clone(), name: name.clone(), rect: *rect, face }
     };
     let mut nodes: Vec<_> = layout.nodes.iter().map(node).collect();
-    nodes.sort_by_key(|node| (node.rect.x, node.rect.y));
+    sort_by_key(&mut nodes, |node| (node.rect.x, node.rect.y));
     nodes
 }
 
@@ -106,6 +120,8 @@ fn client(simulation: &Simulation, name: &Name) -> Option<Face> {
         let answered = producer.calls.as_ref().map(|_| client.finished);
         return Some(Face::Producer(ProducerFace {
             presence,
+            paused: client.is_paused(),
+            confirmed: producer.confirms.then_some(client.confirmed),
             sent: client.sent,
             returned: client.returned,
             answered,
@@ -119,6 +135,8 @@ fn client(simulation: &Simulation, name: &Name) -> Option<Face> {
     });
     Some(Face::Consumer(ConsumerFace {
         presence,
+        paused: client.is_paused(),
+        asking: client.is_asking,
         received: client.received,
         prefetch: consumer.prefetch,
         auto_ack: consumer.auto_ack,
@@ -127,17 +145,18 @@ fn client(simulation: &Simulation, name: &Name) -> Option<Face> {
     }))
 }
 
-fn exchange(simulation: &Simulation, name: &Name, explanation: Option<&Explanation>) -> Option<Face> {
-    let exchange = simulation.broker().exchange(&simulation.scenario().address(name))?;
-    let routing =
-        explanation.map(|it| &it.routing).filter(|it| it.message.exchange == *name && shows_keys(exchange));
+fn exchange(simulation: &Simulation, address: &Address, explanation: Option<&Explanation>) -> Option<Face> {
+    let exchange = simulation.broker().exchange(address)?;
+    let routing = explanation
+        .map(|it| &it.routing)
+        .filter(|it| it.entry().exchange.address == *address && shows_keys(exchange));
     Some(Face::Exchange(ExchangeFace {
         kind: exchange.kind,
         key: routing.map(|it| it.message.routing_key.clone()),
     }))
 }
 
-fn queue(simulation: &Simulation, name: &Name, explanation: Option<&Explanation>) -> Option<Face> {
+fn queue(simulation: &Simulation, name: &Address, explanation: Option<&Explanation>) -> Option<Face> {
     let queue = simulation.queue(name)?;
     let tokens = queue.slots().map(|slot| Token {
         message: slot.message.id,

@@ -1,15 +1,10 @@
 //! What moves: each is an entry of the agenda, drawn part of the way along.
 
-use super::{
-    LinkId, NodeId,
-    geometry::{Path, Rect},
-    layout::Layout,
-    scenario_name,
-};
+use super::{Layout, LinkId, Path, Rect};
 use crate::{
-    amqp::{ChannelId, MessageId, Millis, Name, Properties, Reply, Request},
-    broker::Reach,
-    sim::{Alarm, Flight, Pending, Simulation},
+    amqp::{Ack, Address, ChannelId, MessageId, Millis, Nack, Name, Properties, Reject, Reply, Request},
+    broker::{Binding, Destination, Transit},
+    sim::{Alarm, BindingSpec, DestinationType, Flight, NodeId, Pending, Simulation},
 };
 
 /// How far a message keeps from the nodes at the start and the end of its link. The start leaves room
@@ -38,7 +33,8 @@ pub enum Glyph {
         correlation_id: Option<Name>,
         reply_to: Option<Name>,
     },
-    Ack(MessageId),
+    /// A method about the message, such as its ack, with a word for it.
+    Word(MessageId, &'static str),
     /// The job of the consumer in this box.
     Progress(Rect),
 }
@@ -89,35 +85,56 @@ pub(super) fn all(simulation: &Simulation, layout: &Layout) -> Vec<Sprite> {
 }
 
 fn glyph_and_path(simulation: &Simulation, layout: &Layout, what: &Pending) -> Option<(Glyph, Path)> {
-    let name = |channel: &ChannelId| simulation.client_on(channel.connection).clone();
+    let name = |channel: &ChannelId| simulation.cast().client(*channel).clone();
     let client = |channel: &ChannelId| simulation.client(&name(channel));
     let along = |link: LinkId| layout.links.get(&link).map(|route| route.path.clone());
+    let answer = |channel, delivery_tag: &u64, word| {
+        let job = client(channel)?.job_answered_by(*delivery_tag)?;
+        let path = along(LinkId::Deliver { queue: job.queue.clone(), client: name(channel) })?;
+        Some((Glyph::Word(job.message.id, word), path.reversed()))
+    };
+    let confirm = |channel, delivery_tag: &u64, word| {
+        let message = client(channel)?.message_confirmed_by(*delivery_tag)?;
+        Some((Glyph::Word(message, word), along(LinkId::Publish(name(channel)))?.reversed()))
+    };
     Some(match what {
         Pending::ToBroker(channel, Request::Publish(publish)) => {
-            (message(publish.id, &publish.properties), along(LinkId::Publish(name(channel)))?)
-        }
-        Pending::ToBroker(channel, Request::Ack(ack)) => {
-            let job = client(channel)?.job_acked_by(ack.delivery_tag)?;
+            let reply = along(LinkId::Reply(name(channel))).filter(|_| publish.exchange.is_empty());
             (
-                Glyph::Ack(job.message.id),
-                along(LinkId::Deliver { queue: job.queue.clone(), client: name(channel) })?.reversed(),
+                message(publish.id, &publish.properties),
+                reply.or_else(|| along(LinkId::Publish(name(channel))))?,
             )
+        }
+        Pending::ToBroker(channel, Request::Ack(Ack { delivery_tag, .. })) => {
+            answer(channel, delivery_tag, "ack")?
+        }
+        Pending::ToBroker(channel, Request::Nack(Nack { delivery_tag, .. })) => {
+            answer(channel, delivery_tag, "nack")?
+        }
+        Pending::ToBroker(channel, Request::Reject(Reject { delivery_tag, .. })) => {
+            answer(channel, delivery_tag, "reject")?
         }
         Pending::ToQueue(transit) => {
             let copy = transit.message();
-            (message(copy.id, &copy.properties), way_to_queue(simulation, layout, &transit.reach)?)
+            (message(copy.id, &copy.properties), way_to_queue(simulation, layout, transit)?)
         }
         Pending::ToClient(channel, Reply::Deliver { consumer_tag, delivery }) => {
             let queue = client(channel)?.queue_of(consumer_tag)?.clone();
-            let path = along(LinkId::Deliver { queue, client: name(channel) })?;
+            let path = along(LinkId::Deliver { queue, client: name(channel) })
+                .or_else(|| along(LinkId::DirectReply(name(channel))))?;
             (message(delivery.message.id, &delivery.message.properties), path)
         }
         Pending::ToClient(channel, Reply::Return { message: returned, .. }) => {
             (message(returned.id, &returned.properties), along(LinkId::Publish(name(channel)))?.reversed())
         }
-        Pending::Alarm(Alarm::JobDone(connection)) => {
-            let consumer = NodeId::Client(simulation.client_on(*connection).clone());
-            (Glyph::Progress(*layout.nodes.get(&consumer)?), Path::default())
+        Pending::ToClient(channel, Reply::Ack(Ack { delivery_tag, .. })) => {
+            confirm(channel, delivery_tag, "ack")?
+        }
+        Pending::ToClient(channel, Reply::Nack(Nack { delivery_tag, .. })) => {
+            confirm(channel, delivery_tag, "nack")?
+        }
+        Pending::Alarm(Alarm::JobDone(channel)) => {
+            (Glyph::Progress(*layout.nodes.get(&NodeId::Client(name(channel)))?), Path::default())
         }
         _ => return None,
     })
@@ -131,20 +148,32 @@ fn message(id: MessageId, properties: &Properties) -> Glyph {
     }
 }
 
-/// Along the binding that chose the queue or, if that has gone since, straight from its exchange.
-fn way_to_queue(simulation: &Simulation, layout: &Layout, reach: &Reach) -> Option<Path> {
-    let queue = scenario_name(simulation, &reach.queue.name)?;
-    let Some(binding) = &reach.binding else {
-        return layout.links.get(&LinkId::Implicit(queue.clone())).map(|route| route.path.clone());
-    };
-    match simulation.scenario().bindings_to(queue).find(|spec| simulation.binding(spec) == **binding) {
-        Some(spec) => layout.links.get(&LinkId::Binding(spec.clone())).map(|route| route.path.clone()),
-        None => {
-            let exchange = layout.nodes.get(&NodeId::Exchange(binding.source.name.clone()))?;
-            Some(Path(vec![
-                exchange.right_port(0),
-                layout.nodes.get(&NodeId::Queue(queue.clone()))?.left_port(0),
-            ]))
-        }
+/// Along every link that the copy's routing took, from its first exchange or the queue that it died in.
+fn way_to_queue(simulation: &Simulation, layout: &Layout, transit: &Transit) -> Option<Path> {
+    let (reach, routing) = (&transit.reach, &transit.routing);
+    let along = |link: LinkId| layout.links.get(&link).map(|route| route.path.clone());
+    let mut exchange = reach.binding.as_ref().map_or(&routing.entry().exchange.address, |it| &it.source);
+    let queue = simulation.scenario_name(&reach.queue);
+    let last =
+        reach.binding.as_ref().map_or_else(|| LinkId::Implicit(queue.clone()), |it| link_of(it, queue));
+    let mut path = along(last).or_else(|| {
+        let node = |id: NodeId| layout.nodes.get(&id);
+        let (from, to) = (node(NodeId::Exchange(exchange.clone()))?, node(NodeId::Queue(queue.clone()))?);
+        Some(Path::level(&[from.right_port(0), to.left_port(0)]))
+    })?;
+    while let Some((earlier, binding)) = routing.way_into(exchange) {
+        let link = binding.map_or_else(|| LinkId::Alternate(earlier.clone()), |it| link_of(it, exchange));
+        (path, exchange) = (along(link).unwrap_or_default().joined(&path), earlier);
     }
+    let grave = transit.died_in().map(|queue| simulation.scenario_name(&reach.queue.sibling(queue)).clone());
+    Some(grave.and_then(|queue| along(LinkId::DeadLetter(queue))).unwrap_or_default().joined(&path))
+}
+
+fn link_of(binding: &Binding, destination: &Address) -> LinkId {
+    let destination_type = match binding.destination {
+        Destination::Queue(_) => DestinationType::Queue,
+        Destination::Exchange(_) => DestinationType::Exchange,
+    };
+    let plain = BindingSpec::to_queue(binding.source.clone(), destination.name.clone(), binding.key.clone());
+    LinkId::Binding(BindingSpec { destination_type, arguments: binding.arguments.clone(), ..plain })
 }

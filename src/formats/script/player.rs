@@ -107,7 +107,7 @@ impl Player {
 
     /// Opens something that the script takes for granted. Only a refusal shows in the answer.
     fn quietly(&mut self, channel: ChannelId, request: Request) {
-        for reply in self.network.call(channel.connection, Input::Method(channel, request)) {
+        for (_, reply) in self.network.call(channel.connection, Input::Method(channel, request)) {
             if matches!(reply, Reply::ConnectionClose(_)) {
                 self.note(channel.connection.channel(0), reply);
             }
@@ -133,7 +133,7 @@ impl Player {
                     self.answer.facts.push(fact);
                 }
                 Some(Happening::Reply(channel, reply)) => self.note(channel, reply),
-                Some(Happening::Alarm(_)) => {}
+                Some(Happening::Alarm(_) | Happening::Unheard(..)) => {}
                 None if self.network.busy_until().is_some() => {}
                 None => {
                     self.network.idle_until(until);

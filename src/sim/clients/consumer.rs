@@ -1,18 +1,49 @@
-//! The consumer's program: one job at a time, in the order of arrival. As an RPC server it also replies.
+//! The consumer's program: one job at a time, in the order of arrival, and then an answer.
 
-use super::{Job, channel_of};
+use std::rc::Rc;
+
+use super::Job;
 use crate::{
-    amqp::{Ack, ConnectionId, Delivery, Message, Name, Properties, Request},
-    sim::{Alarm, Event, Simulation},
+    amqp::{Ack, Delivery, Message, Nack, Name, Properties, Reject, Request, Value},
+    sim::{Alarm, Answer, ConsumerSpec, Event, Forward, Rule, Simulation},
+    topic,
 };
+
+impl Answer {
+    /// What the broker is told, if anything.
+    pub(super) fn method(self, delivery_tag: u64) -> Option<Request> {
+        Some(match self {
+            Self::Ack => Request::Ack(Ack { delivery_tag, multiple: false }),
+            Self::Requeue => Request::Nack(Nack { delivery_tag, multiple: false, requeue: true }),
+            Self::Reject => Request::Reject(Reject { delivery_tag, requeue: false }),
+            Self::Never | Self::Ask => return None,
+        })
+    }
+}
+
+impl Job {
+    /// Which attempt this is, as a program can tell from `x-death`, `x-delivery-count` and `redelivered`.
+    fn attempt(&self) -> i64 {
+        let header = |name| self.message.properties.header(name);
+        let rejections = |death: &Value| match death {
+            Value::Table(death) if death.get("reason")?.as_text()? == "rejected" => {
+                death.get("count")?.as_int()
+            }
+            _ => None,
+        };
+        let deaths = if let Some(Value::Array(deaths)) = header("x-death") { &deaths[..] } else { &[] };
+        let requeues = header("x-delivery-count").and_then(Value::as_int).unwrap_or(self.redelivered.into());
+        deaths.iter().filter_map(rejections).fold(requeues, i64::saturating_add).saturating_add(1)
+    }
+}
 
 impl Simulation {
     pub(super) fn take_delivery(&mut self, name: &Name, consumer_tag: &Name, delivery: Delivery) {
         let Delivery { delivery_tag, redelivered, message } = delivery;
         let client = self.client_mut(name);
         let Some(subscription) = client.subscriptions.get(consumer_tag) else { return };
-        let busy_with = client.current_job().map(|job| job.message.id);
-        let event = Event::Received { client: name.clone(), message: message.id, busy_with };
+        let (busy_with, paused) = (client.current_job().map(|job| job.message.id), client.is_paused());
+        let event = Event::Received { client: name.clone(), message: message.id, busy_with, paused };
         let delivery_tag = (!subscription.auto_ack).then_some(delivery_tag);
         client.jobs.push_back(Job { message, queue: subscription.queue.clone(), redelivered, delivery_tag });
         self.untold.push_back(event);
@@ -22,53 +53,87 @@ impl Simulation {
     }
 
     fn start_job(&mut self, name: &Name) {
-        if let (Some(consumer), Some(connection)) =
-            (self.scenario.consumer(name), self.clients[name].connection())
-        {
-            self.network.set_alarm(Alarm::JobDone(connection), Some(consumer.work_ms));
+        self.set_timer(name, Alarm::JobDone, self.scenario.consumer(name).map(|it| it.work_ms));
+    }
+
+    pub(super) fn finish_job(&mut self, name: &Name) {
+        let scenario = self.scenario.clone();
+        let (Some(consumer), Some(job)) =
+            (scenario.consumer(name), self.clients[name].current_job().cloned())
+        else {
+            return;
+        };
+        let rule = self.rule_for(consumer, &job);
+        let answer = rule.map_or(consumer.answer, |rule| rule.answer);
+        let place = self.untold.len();
+        if answer == Answer::Ask && job.delivery_tag.is_some() {
+            self.client_mut(name).is_asking = true;
+            self.untold.push_back(Event::Asks { client: name.clone(), message: job.message.id });
+        } else if let Some(event) = self.conclude(name, answer, rule.cloned()) {
+            self.untold.insert(place, event);
         }
     }
 
-    pub(super) fn finish_job(&mut self, connection: ConnectionId) {
-        let name = self.cast.name(connection).clone();
-        let Some(job) = self.client_mut(&name).jobs.pop_front() else { return };
-        self.client_mut(&name).finished += 1;
+    fn rule_for<'a>(&mut self, consumer: &'a ConsumerSpec, job: &Job) -> Option<&'a Rule> {
+        let client = self.client_mut(&consumer.name);
+        consumer.rules.iter().find(|rule| {
+            rule.key.as_ref().is_none_or(|pattern| topic::matches(pattern, &job.message.routing_key))
+                && rule.attempts.is_none_or(|attempts| job.attempt() <= attempts.into())
+                && rule.percent.is_none_or(|percent| client.draw(100) < percent.into())
+        })
+    }
 
-        // The reply goes before the ack, so that a crash between them loses no request.
-        let replies = self.scenario.consumer(&name).is_some_and(|consumer| consumer.replies);
-        let reply = job.message.properties.reply_to.clone().filter(|_| replies).map(|reply_to| {
-            let reply = self.reply_to(&job.message, reply_to);
-            self.publish(&name, connection, reply, false)
-        });
-        let acks = job.delivery_tag.is_some();
-        self.untold.push_back(Event::Finished { client: name.clone(), message: job.message.id, acks, reply });
-        self.acknowledge(&name, connection, job);
+    /// Ends the current job, and starts the next.
+    pub(in crate::sim) fn conclude(
+        &mut self,
+        name: &Name,
+        answer: Answer,
+        rule: Option<Rule>,
+    ) -> Option<Event> {
+        let scenario = self.scenario.clone();
+        let (consumer, client) = (scenario.consumer(name)?, self.client_mut(name));
+        let (channel, job) = (client.channel()?, client.jobs.pop_front()?);
+        (client.is_asking, client.finished) = (false, client.finished + 1);
 
-        if let Some(next) = self.clients[&name].current_job() {
+        // What it publishes goes before the ack, so that a crash between them loses nothing.
+        let (message, succeeded) = (job.message.clone(), !answer.is_failure());
+        let reply_to = message.properties.reply_to.clone().filter(|_| consumer.replies && succeeded);
+        let reply = reply_to.map(|reply_to| self.reply(name, &message, reply_to));
+        let forwarded =
+            consumer.forward.as_ref().filter(|_| succeeded).map(|to| self.forward(name, &message, to));
+
+        let auto_ack = job.delivery_tag.is_none();
+        if let Some(method) = job.delivery_tag.and_then(|tag| answer.method(tag)) {
+            self.network.send(channel, method);
+            let (now, arrival) = (self.now(), self.network.busy_until().unwrap_or_default());
+            let answered = &mut self.client_mut(name).answered;
+            while answered.pop_front_if(|(arrival, _)| *arrival < now).is_some() {}
+            answered.push_back((arrival, job));
+        }
+        if let Some(next) = self.clients[name].current_job() {
             self.untold.push_back(Event::Started { client: name.clone(), message: next.message.id });
-            self.start_job(&name);
+            self.start_job(name);
         }
+        Some(Event::Finished {
+            client: name.clone(),
+            message: message.id,
+            answer,
+            auto_ack,
+            rule,
+            reply,
+            forwarded,
+        })
     }
 
-    fn reply_to(&mut self, request: &Message, routing_key: Name) -> Message {
-        Message {
+    /// A new message with the same body and properties, except for the first publisher's identity.
+    fn forward(&mut self, name: &Name, message: &Message, to: &Forward) -> Rc<Message> {
+        let onward = Message {
             id: self.new_message_id(),
-            exchange: Name::default(),
-            routing_key,
-            properties: Properties {
-                correlation_id: request.properties.correlation_id.clone(),
-                ..Properties::default()
-            },
-            body: format!("re: {}", request.body).into(),
-        }
-    }
-
-    fn acknowledge(&mut self, name: &Name, connection: ConnectionId, job: Job) {
-        let Some(delivery_tag) = job.delivery_tag else { return };
-        self.network.send(channel_of(connection), Request::Ack(Ack { delivery_tag, multiple: false }));
-        let (now, arrival) = (self.now(), self.network.busy_until().unwrap_or_default());
-        let acked = &mut self.client_mut(name).acked;
-        while acked.pop_front_if(|(arrival, _)| *arrival < now).is_some() {}
-        acked.push_back((arrival, job));
+            exchange: to.exchange.clone(),
+            routing_key: to.routing_key.as_ref().unwrap_or(&message.routing_key).clone(),
+            properties: Properties { user_id: None, ..message.properties.clone() },
+            body: message.body.clone(),
+        };
+        self.publish(name, onward, false)
     }
 }

@@ -1,37 +1,56 @@
 //! Producers, consumers and RPC peers: small programs that speak real methods to the broker.
 
 mod consumer;
+mod operator;
 mod producer;
+mod rpc;
 mod session;
+mod subscription;
 mod topology;
 
 use std::{collections::VecDeque, rc::Rc};
 
 use litemap::LiteMap;
+use rand_pcg::{Pcg32, rand_core::Rng};
+
+pub use rpc::{Call, CallState};
+pub use session::LAB_USER;
 
 use super::{Alarm, Event, Simulation};
-use crate::amqp::{ChannelId, ConnectionId, Message, MessageId, Millis, Name, Reply};
+use crate::amqp::{Ack, Address, ChannelId, Message, MessageId, Millis, Nack, Name, Reply};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Client {
     pub presence: Presence,
     pub sent: u64,
     pub received: u64,
     pub finished: u64,
     pub returned: u64,
+    pub confirmed: u64,
+    pub nacked: u64,
     /// Deliveries that it holds. It is working on the first.
     pub jobs: VecDeque<Job>,
+    /// Its current job waits for the user's answer.
+    pub is_asking: bool,
+    /// While it is paused, how much was left of its job or of the wait for its next batch.
+    paused: Option<Option<Millis>>,
     /// Requests that still wait for a reply, and the latest that no longer do.
     pub calls: VecDeque<Call>,
     /// By consumer tag. Cancelled ones stay, since deliveries for them may be on their way.
     subscriptions: LiteMap<Name, Subscription>,
-    /// Jobs whose acks may be on their way, with the time that each arrives.
-    acked: VecDeque<(Millis, Job)>,
+    /// Jobs whose answers may be on their way, with the time that each arrives.
+    answered: VecDeque<(Millis, Job)>,
+    /// Publishes that wait for a confirm, by their numbers on the channel.
+    unconfirmed: VecDeque<(u64, MessageId)>,
+    published_on_channel: u64,
+    /// How many it has sent at its present rate.
+    batches: u32,
+    chance: Pcg32,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Presence {
-    Up(ConnectionId),
+    Up(ChannelId),
     /// It is not meant to be connected.
     #[default]
     Away,
@@ -41,42 +60,57 @@ pub enum Presence {
 
 #[derive(Clone, Debug)]
 struct Subscription {
-    queue: Name,
+    queue: Address,
     auto_ack: bool,
+    exclusive: bool,
     cancelled: bool,
 }
 
 #[derive(Clone, Debug)]
 pub struct Job {
     pub message: Rc<Message>,
-    /// The scenario's name for the queue that it came from.
-    pub queue: Name,
+    /// As the scenario calls it.
+    pub queue: Address,
     pub redelivered: bool,
     /// `None` under auto-ack.
     delivery_tag: Option<u64>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Call {
-    pub request: Rc<Message>,
-    pub state: CallState,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum CallState {
-    Waiting { since: Millis },
-    Answered { reply: MessageId, after: Millis },
-    GivenUp,
-}
-
-/// Each client has one channel on its own connection.
-fn channel_of(connection: ConnectionId) -> ChannelId {
-    connection.channel(1)
+/// Each client has a stream of its own, so that adding one changes nothing for the others.
+fn random_stream(seed: u32, client: &Name) -> Pcg32 {
+    let stream = client.bytes().fold(0_u64, |hash, byte| hash.wrapping_mul(131).wrapping_add(byte.into()));
+    Pcg32::new(seed.into(), stream)
 }
 
 impl Client {
-    pub fn connection(&self) -> Option<ConnectionId> {
-        if let Presence::Up(connection) = self.presence { Some(connection) } else { None }
+    fn new(chance: Pcg32) -> Self {
+        Self {
+            presence: Presence::Away,
+            sent: 0,
+            received: 0,
+            finished: 0,
+            returned: 0,
+            confirmed: 0,
+            nacked: 0,
+            jobs: VecDeque::new(),
+            is_asking: false,
+            paused: None,
+            calls: VecDeque::new(),
+            subscriptions: LiteMap::new(),
+            answered: VecDeque::new(),
+            unconfirmed: VecDeque::new(),
+            published_on_channel: 0,
+            batches: 0,
+            chance,
+        }
+    }
+
+    pub fn channel(&self) -> Option<ChannelId> {
+        if let Presence::Up(channel) = self.presence { Some(channel) } else { None }
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.paused.is_some()
     }
 
     pub fn current_job(&self) -> Option<&Job> {
@@ -84,26 +118,61 @@ impl Client {
     }
 
     /// The scenario's name for the queue that this consumer tag reads.
-    pub fn queue_of(&self, consumer_tag: &Name) -> Option<&Name> {
+    pub fn queue_of(&self, consumer_tag: &Name) -> Option<&Address> {
         self.subscriptions.get(consumer_tag).map(|subscription| &subscription.queue)
     }
 
-    /// The job that an ack on its way to the broker is for.
-    pub fn job_acked_by(&self, delivery_tag: u64) -> Option<&Job> {
-        self.acked.iter().map(|(_, job)| job).find(|job| job.delivery_tag == Some(delivery_tag))
+    pub fn is_subscribed_to(&self, queue: &Address) -> bool {
+        self.subscriptions.values().any(|it| !it.cancelled && it.queue == *queue)
+    }
+
+    /// The job that an answer on its way to the broker is for.
+    pub fn job_answered_by(&self, delivery_tag: u64) -> Option<&Job> {
+        self.answered.iter().map(|(_, job)| job).find(|job| job.delivery_tag == Some(delivery_tag))
+    }
+
+    /// The message that a confirm on its way from the broker is for.
+    pub fn message_confirmed_by(&self, delivery_tag: u64) -> Option<MessageId> {
+        let place = self.unconfirmed.binary_search_by_key(&delivery_tag, |(tag, _)| *tag).ok()?;
+        Some(self.unconfirmed[place].1)
+    }
+
+    pub fn unconfirmed_count(&self) -> usize {
+        self.unconfirmed.len()
+    }
+
+    /// Evenly from 0 to just under `bound`.
+    fn draw(&mut self, bound: u64) -> u64 {
+        (u64::from(self.chance.next_u32()) * bound) >> 32
     }
 
     pub(super) fn weight(&self) -> usize {
-        1 + self.jobs.len() + self.calls.len() + self.subscriptions.len()
+        1 + self.jobs.len() + self.calls.len() + self.subscriptions.len() + self.unconfirmed.len()
     }
 }
 
 impl Simulation {
-    /// A method from the broker reaches the client that has this connection, if one still does.
-    pub(super) fn hear(&mut self, connection: ConnectionId, reply: Reply) {
-        let name = self.cast.name(connection).clone();
-        let Some(client) = self.clients.get_mut(&name).filter(|it| it.connection() == Some(connection))
-        else {
+    /// Lists a client, if it is not listed yet.
+    pub(super) fn enlist(&mut self, name: &Name) {
+        let seed = self.scenario.seed;
+        self.clients.entry(name.clone()).or_insert_with(|| Client::new(random_stream(seed, name)));
+    }
+
+    pub(super) fn change_settings(&mut self, settings: super::Settings) {
+        self.network.set_delay(settings.network_delay_ms);
+        for (name, client) in self.clients.iter_mut() {
+            client.chance = random_stream(settings.seed, name);
+        }
+    }
+
+    /// A method from the broker reaches the client that has this channel, if one still does.
+    pub(super) fn hear(&mut self, channel: ChannelId, reply: Reply) {
+        if let Reply::ConnectionClose(_) = reply {
+            self.cut(channel.connection);
+            return;
+        }
+        let name = self.cast.client(channel).clone();
+        let Some(client) = self.clients.get_mut(&name).filter(|it| it.channel() == Some(channel)) else {
             return;
         };
         match reply {
@@ -119,22 +188,48 @@ impl Simulation {
                 client.returned += 1;
                 self.untold.push_back(Event::Returned { client: name, message: message.id });
             }
+            Reply::Ack(Ack { delivery_tag, .. }) => client.confirmed += client.settle_publish(delivery_tag),
+            Reply::Nack(Nack { delivery_tag, .. }) => client.nacked += client.settle_publish(delivery_tag),
             Reply::Cancel(cancel) => {
                 client.subscriptions.entry(cancel.consumer_tag).and_modify(|it| it.cancelled = true);
             }
-            Reply::ChannelClose(_) | Reply::ConnectionClose(_) => self.disconnect(&name, Presence::Down),
+            Reply::ChannelClose(_) => self.disconnect(&name, Presence::Down),
             _ => {}
         }
     }
 
     pub(super) fn wake(&mut self, alarm: Alarm) {
         match alarm {
-            Alarm::JobDone(connection) => self.finish_job(connection),
-            Alarm::CallTimesOut(connection, request) => self.give_up(connection, request),
+            Alarm::JobDone(channel) => self.finish_job(&self.cast.client(channel).clone()),
+            Alarm::BatchDue(channel) => self.send_batch(&self.cast.client(channel).clone()),
+            Alarm::CallTimesOut(channel, request) => self.give_up(channel, request),
         }
     }
 
-    fn client_mut(&mut self, name: &Name) -> &mut Client {
+    /// A paused client's clock stands still. Deliveries still reach it.
+    pub(super) fn set_paused(&mut self, name: &Name, paused: bool) -> Event {
+        let client = &self.clients[name];
+        if let Some(channel) = client.channel().filter(|_| client.is_paused() != paused) {
+            let is_producer = self.scenario.producer(name).is_some();
+            let alarm = if is_producer { Alarm::BatchDue(channel) } else { Alarm::JobDone(channel) };
+            let left = self.network.time_left(alarm);
+            let held = std::mem::replace(&mut self.client_mut(name).paused, paused.then_some(left));
+            self.network.set_alarm(alarm, held.flatten());
+        }
+        Event::Paused { client: name.clone(), paused }
+    }
+
+    /// Sets a client's own timer or, while it is paused, notes it for later.
+    fn set_timer(&mut self, name: &Name, alarm: fn(ChannelId) -> Alarm, after: Option<Millis>) {
+        let client = self.client_mut(name);
+        match (client.channel(), &mut client.paused) {
+            (_, Some(left)) => *left = after,
+            (Some(channel), None) => self.network.set_alarm(alarm(channel), after),
+            (None, None) => {}
+        }
+    }
+
+    pub(super) fn client_mut(&mut self, name: &Name) -> &mut Client {
         self.clients.get_mut(name).expect("every client of the scenario is listed")
     }
 }

@@ -1,95 +1,76 @@
-//! The producer's program. As an RPC client it also pairs replies with requests, and gives up waiting.
+//! The producer's program: it publishes when it is told to, or at its rate.
 
 use std::rc::Rc;
 
-use super::{Call, CallState, channel_of};
+use super::Client;
 use crate::{
-    amqp::{ConnectionId, Message, MessageId, Name, Publish, Request},
-    sim::{Alarm, Draft, Event, Simulation},
+    amqp::{Message, Name, NoFields, Publish, Request},
+    sim::{Alarm, Draft, Event, Simulation, Transactions},
 };
 
-/// How many calls that no longer wait a client remembers.
-const SETTLED_CALLS_KEPT: usize = 4;
-
-impl Call {
-    pub fn is_waiting(&self) -> bool {
-        matches!(self.state, CallState::Waiting { .. })
+impl Client {
+    /// Notes a confirm, and tells how many publishes it was for.
+    pub(super) fn settle_publish(&mut self, delivery_tag: u64) -> u64 {
+        let place = self.unconfirmed.iter().position(|(tag, _)| *tag == delivery_tag);
+        place.and_then(|place| self.unconfirmed.remove(place)).is_some().into()
     }
 }
 
 impl Simulation {
     pub(in crate::sim) fn send(&mut self, name: &Name, drafts: &[Draft]) -> Option<Event> {
         let scenario = self.scenario.clone();
-        let (producer, connection) = (scenario.producer(name)?, self.clients[name].connection()?);
+        let (producer, channel) = (scenario.producer(name)?, self.clients[name].channel()?);
         let mut messages = Vec::new();
         for draft in drafts {
-            let mut message = draft.clone().into_message(self.new_message_id(), &producer.exchange);
-            if let Some(calls) = &producer.calls {
-                message.properties.reply_to = Some(self.queue_name(&calls.reply_queue).clone());
-                message.properties.correlation_id = Some(Name::clipped(&format!("req-{}", message.id.0)));
-                self.network.set_alarm(Alarm::CallTimesOut(connection, message.id), Some(calls.timeout_ms));
+            let message = draft.clone().into_message(self.new_message_id(), &producer.exchange);
+            if producer.confirms {
+                let client = self.client_mut(name);
+                client.published_on_channel += 1;
+                client.unconfirmed.push_back((client.published_on_channel, message.id));
             }
-            let request = self.publish(name, connection, message, producer.mandatory);
-            if producer.calls.is_some() {
-                let state = CallState::Waiting { since: self.now() };
-                self.client_mut(name).calls.push_back(Call { request: request.clone(), state });
-            }
-            messages.push(request);
+            messages.push(match &producer.calls {
+                Some(calls) => self.request(producer, calls, channel, message),
+                None => self.publish(name, message, producer.mandatory),
+            });
+        }
+        if producer.transactions == Transactions::EachBatch {
+            self.network.send(channel, Request::TxCommit(NoFields {}));
         }
         Some(Event::Sent { client: name.clone(), messages, as_calls: producer.calls.is_some() })
     }
 
-    pub(super) fn publish(
-        &mut self,
-        name: &Name,
-        connection: ConnectionId,
-        message: Message,
-        mandatory: bool,
-    ) -> Rc<Message> {
+    pub(super) fn publish(&mut self, name: &Name, message: Message, mandatory: bool) -> Rc<Message> {
         let Message { id, exchange, routing_key, properties, body } = message.clone();
         let publish = Publish { id, exchange, routing_key, mandatory, immediate: false, properties, body };
-        self.network.send(channel_of(connection), Request::Publish(Box::new(publish)));
-        self.client_mut(name).sent += 1;
+        let client = self.client_mut(name);
+        client.sent += 1;
+        if let Some(channel) = client.channel() {
+            self.network.send(channel, Request::Publish(Box::new(publish)));
+        }
         Rc::new(message)
     }
 
-    pub(super) fn pair_reply(&mut self, name: &Name, reply: &Message) {
-        let client = &self.clients[name];
-        let mut waiting = client.calls.iter().filter(|call| call.is_waiting()).map(|call| &call.request);
-        let oldest = waiting.clone().next().map(|request| request.id);
-        let request =
-            waiting.find(|request| request.properties.correlation_id == reply.properties.correlation_id);
-        let (Some(request), Some(connection)) = (request.cloned(), client.connection()) else {
-            return self.untold.push_back(Event::Unexpected { client: name.clone(), reply: reply.id });
-        };
-        self.network.set_alarm(Alarm::CallTimesOut(connection, request.id), None);
-        self.settle_call(name, request.id, Some(reply.id));
-        self.client_mut(name).finished += 1;
-        self.untold.push_back(Event::Answered {
-            client: name.clone(),
-            request: request.id,
-            reply: reply.id,
-            correlation_id: request.properties.correlation_id.clone().unwrap_or_default(),
-            overtook: oldest.filter(|oldest| *oldest != request.id),
-        });
+    /// Starts the producer's rate from the beginning, or stops it if it has none.
+    pub(in crate::sim) fn start_sending(&mut self, name: &Name) {
+        self.client_mut(name).batches = 0;
+        self.await_next_batch(name);
     }
 
-    pub(super) fn give_up(&mut self, connection: ConnectionId, request: MessageId) {
-        let client = self.cast.name(connection).clone();
-        if let Some(after) = self.settle_call(&client, request, None) {
-            self.untold.push_back(Event::TimedOut { client, request, after });
-        }
+    pub(super) fn await_next_batch(&mut self, name: &Name) {
+        let Some(rate) = self.scenario.producer(name).map(|producer| producer.rate) else { return };
+        let client = self.client_mut(name);
+        let rate = rate.filter(|rate| rate.batches.is_none_or(|batches| client.batches < batches));
+        let gap =
+            rate.map(|rate| if rate.random { 1 + client.draw(2 * rate.every_ms - 1) } else { rate.every_ms });
+        self.set_timer(name, Alarm::BatchDue, gap);
     }
 
-    /// Returns how long the call had waited.
-    fn settle_call(&mut self, name: &Name, request: MessageId, reply: Option<MessageId>) -> Option<u64> {
-        let now = self.now();
-        let calls = &mut self.client_mut(name).calls;
-        let call = calls.iter_mut().find(|call| call.request.id == request)?;
-        let CallState::Waiting { since } = call.state else { return None };
-        call.state =
-            reply.map_or(CallState::GivenUp, |reply| CallState::Answered { reply, after: now - since });
-        while calls.len() > SETTLED_CALLS_KEPT && calls.pop_front_if(|call| !call.is_waiting()).is_some() {}
-        Some(now - since)
+    pub(super) fn send_batch(&mut self, name: &Name) {
+        let round = self.clients[name].batches;
+        let Some(drafts) = self.scenario.producer(name).map(|it| it.batch(round as usize)) else { return };
+        self.client_mut(name).batches = round.saturating_add(1);
+        let sent = self.send(name, &drafts);
+        self.untold.extend(sent);
+        self.await_next_batch(name);
     }
 }

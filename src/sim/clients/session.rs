@@ -1,121 +1,181 @@
 //! How a client comes and goes.
 
-use super::{CallState, Presence, Subscription, channel_of};
+use std::mem::{replace, take};
+
+use super::{CallState, Presence};
 use crate::{
-    amqp::{Cancel, Close, ConnectionId, Consume, Login, Name, NoFields, Qos, Reply, Request},
+    amqp::{ChannelId, Close, ConfirmSelect, ConnectionId, Login, Name, NoFields, Reply, Request},
     broker::Input,
-    sim::{Alarm, Event, Simulation},
+    sim::{Alarm, Event, LoginSpec, Simulation, Transactions, administration::password},
 };
+
+/// Who a client is if it names no user. The broker does not list it, and lets it do everything.
+pub const LAB_USER: &str = "amqp-lab";
+
+/// A client that is about to connect, with the exchanges that feed those of its queues that are not there.
+pub(in crate::sim) struct Arrival(Name, Vec<Name>);
 
 impl Simulation {
     pub(in crate::sim) fn set_up(&mut self) {
+        self.administer_afresh();
+        self.declare_topology();
         let scenario = self.scenario.clone();
-        scenario.exchanges.iter().for_each(|exchange| self.declare_exchange(None, exchange));
-        scenario.queues.iter().for_each(|queue| self.declare_queue(queue));
-        scenario.bindings.iter().for_each(|binding| self.bind(&scenario, binding));
-        for name in scenario.client_names() {
-            self.clients.entry(name.clone()).or_default();
+        for (name, _) in scenario.clients() {
+            self.enlist(name);
             if scenario.consumer(name).is_none_or(|consumer| consumer.connected) {
                 self.connect(name);
             }
         }
     }
 
-    /// Opens a connection with its one channel.
-    pub(super) fn log_in(&mut self, name: &Name) -> ConnectionId {
-        let connection = self.cast.enrol(name);
-        self.network
-            .call(connection, Input::Method(connection.channel(0), Request::ConnectionOpen(Login::guest())));
-        self.call(connection, Request::ChannelOpen(NoFields {}));
-        connection
+    /// The channel that the client will open: on the connection that it shares, or on a new one.
+    fn reserve_channel(&mut self, name: &Name, login: &LoginSpec) -> (ChannelId, bool) {
+        let shares = |other: &(&Name, &LoginSpec)| {
+            login.connection.is_some() && other.1.connection == login.connection
+        };
+        let open = self.scenario.clients().filter(shares).find_map(|(other, _)| {
+            Some(self.clients.get(other)?.channel()?.connection).filter(|it| self.broker().is_connected(*it))
+        });
+        let connection = open.unwrap_or_else(|| self.cast.enrol(login.connection.as_ref().unwrap_or(name)));
+        (self.cast.seat(connection, name), open.is_none())
+    }
+
+    pub(super) fn log_in(&mut self, connection: ConnectionId, LoginSpec { vhost, user, .. }: &LoginSpec) {
+        let name = user.clone().unwrap_or(LAB_USER.into());
+        let login = Login { virtual_host: vhost.clone(), user: name, password: password() };
+        self.give(
+            connection,
+            match user {
+                Some(_) => Input::Method(connection.channel(0), Request::ConnectionOpen(login)),
+                None => Input::TrustedLogin(connection, login),
+            },
+        );
     }
 
     /// A method with legs of zero. Returns the broker's last answer.
-    pub(super) fn call(&mut self, connection: ConnectionId, request: Request) -> Option<Reply> {
-        let replies = self.network.call(connection, Input::Method(channel_of(connection), request));
-        replies.iter().for_each(|reply| self.hear(connection, reply.clone()));
-        replies.into_iter().next_back()
+    pub(super) fn call(&mut self, channel: ChannelId, request: Request) -> Option<Reply> {
+        // A client that has just been told of an error says no more.
+        let speaks = self.broker().is_open(channel) || matches!(request, Request::ChannelOpen(_));
+        speaks.then(|| self.give(channel.connection, Input::Method(channel, request)))?
     }
 
-    /// Connects, declares what the client relies on, and subscribes.
+    fn give(&mut self, connection: ConnectionId, input: Input) -> Option<Reply> {
+        let replies = self.network.call(connection, input);
+        replies.iter().for_each(|(channel, reply)| self.hear(*channel, reply.clone()));
+        replies.into_iter().next_back().map(|(_, reply)| reply)
+    }
+
+    pub(in crate::sim) fn arrival(&self, name: &Name) -> Arrival {
+        let read = self.scenario.queues_read_by(name);
+        let missing = read.iter().filter(|queue| self.queue(queue).is_none());
+        let mut sources: Vec<_> =
+            missing.flat_map(|queue| self.scenario.bindings_to(queue)).map(|it| it.source.clone()).collect();
+        sources.dedup();
+        Arrival(name.clone(), sources)
+    }
+
+    pub(in crate::sim) fn arrived(&self, Arrival(client, newly_bound_to): Arrival) -> Event {
+        if self.clients.get(&client).and_then(|it| it.channel()).is_none() {
+            return Event::Knocks { client };
+        }
+        let queues =
+            self.scenario.queues_read_by(&client).iter().map(|it| self.queue_name(it).clone()).collect();
+        Event::Connected { client, queues, newly_bound_to }
+    }
+
+    /// Connects, declares what the client relies on, and subscribes. One that is up only catches up.
     pub(in crate::sim) fn connect(&mut self, name: &Name) -> Event {
-        let read = self.queues_read_by(name);
-        let new_queues = read.iter().filter(|queue| self.queue(queue).is_none());
-        let mut newly_bound_to: Vec<_> = new_queues
-            .flat_map(|queue| self.scenario.bindings_to(queue))
-            .map(|it| it.source.clone())
-            .collect();
-        newly_bound_to.dedup();
-        if self.clients.entry(name.clone()).or_default().connection().is_none() {
-            let connection = self.log_in(name);
-            self.client_mut(name).presence = Presence::Up(connection);
-            self.declare_for(name, connection);
-            self.subscribe(name);
+        let (arrival, scenario) = (self.arrival(name), self.scenario.clone());
+        self.enlist(name);
+        if self.clients[name].channel().is_some_and(|channel| !self.broker().is_open(channel)) {
+            self.disconnect(name, Presence::Down);
         }
-        let queues = read.iter().map(|queue| self.queue_name(queue).clone()).collect();
-        Event::Connected { client: name.clone(), queues, newly_bound_to }
-    }
-
-    pub(super) fn queues_read_by(&self, name: &Name) -> Vec<Name> {
-        let replies = self.scenario.producer(name).and_then(|producer| producer.calls.as_ref());
-        let subscribed = self.scenario.consumer(name).into_iter().flat_map(|consumer| &consumer.queues);
-        subscribed.chain(replies.map(|calls| &calls.reply_queue)).cloned().collect()
-    }
-
-    /// Starts consumers with today's settings and then cancels the old ones, because `basic.qos`
-    /// does not touch a consumer that is running.
-    pub(in crate::sim) fn subscribe(&mut self, name: &Name) {
-        let Some(connection) = self.clients.get(name).and_then(|client| client.connection()) else { return };
-        let old: Vec<_> = self
-            .client_mut(name)
-            .subscriptions
-            .iter_mut()
-            .filter_map(|(tag, subscription)| {
-                (!std::mem::replace(&mut subscription.cancelled, true)).then(|| tag.clone())
-            })
-            .collect();
-
-        let consumer = self.scenario.consumer(name);
-        let auto_ack = consumer.is_none_or(|consumer| consumer.auto_ack);
-        if let Some(prefetch_count) = consumer.map(|consumer| consumer.prefetch) {
-            self.call(connection, Request::Qos(Qos { prefetch_count, ..Qos::default() }));
-        }
-        for queue in self.queues_read_by(name) {
-            let consume =
-                Consume { queue: self.queue_name(&queue).clone(), no_ack: auto_ack, ..Consume::default() };
-            if let Some(Reply::ConsumeOk { consumer_tag }) = self.call(connection, Request::Consume(consume))
-            {
-                self.client_mut(name)
-                    .subscriptions
-                    .insert(consumer_tag, Subscription { queue, auto_ack, cancelled: false });
+        let is_new = self.clients[name].channel().is_none();
+        if let Some(login) = scenario.login(name).filter(|_| is_new) {
+            let (channel, needs_login) = self.reserve_channel(name, login);
+            self.client_mut(name).presence = Presence::Up(channel);
+            if needs_login {
+                self.log_in(channel.connection, login);
+            }
+            if self.broker().is_connected(channel.connection) {
+                self.call(channel, Request::ChannelOpen(NoFields {}));
+            }
+            if let Some(producer) = scenario.producer(name) {
+                if producer.confirms {
+                    self.call(channel, Request::ConfirmSelect(ConfirmSelect::default()));
+                }
+                if producer.transactions != Transactions::Off {
+                    self.call(channel, Request::TxSelect(NoFields {}));
+                }
+                self.await_next_batch(name);
             }
         }
-        for consumer_tag in old {
-            self.call(connection, Request::Cancel(Cancel { consumer_tag, nowait: false }));
-        }
+        self.declare_for(name);
+        self.subscribe(name, is_new);
+        self.arrived(arrival)
     }
 
-    /// A client that goes away closes its connection properly. One that goes down just drops it.
+    /// The clients that are up on this connection.
+    pub fn clients_on(&self, connection: ConnectionId) -> impl Iterator<Item = (&Name, ChannelId)> {
+        let up = self.clients.iter().filter_map(|(name, client)| Some((name, client.channel()?)));
+        up.filter(move |(_, channel)| channel.connection == connection)
+    }
+
+    /// The others on the client's connection.
+    pub(in crate::sim) fn companions(&self, name: &Name) -> Vec<Name> {
+        let channel = self.clients.get(name).and_then(|client| client.channel());
+        let all = channel.into_iter().flat_map(|channel| self.clients_on(channel.connection));
+        all.map(|(other, _)| other.clone()).filter(|other| other != name).collect()
+    }
+
+    /// A client that goes away closes its connection properly, and one that goes down just drops it.
+    /// If others share the connection, only its channel closes.
     pub(in crate::sim) fn disconnect(&mut self, name: &Name, presence: Presence) {
+        let alone = self.companions(name).is_empty();
+        let Some(client) = self.clients.get_mut(name) else { return };
+        let Presence::Up(channel) = replace(&mut client.presence, presence) else { return };
+        let connection = channel.connection;
+        let goodbye = match (alone, presence) {
+            (true, Presence::Down) => Some(Input::Dropped(connection)),
+            (true, _) => {
+                Some(Input::Method(connection.channel(0), Request::ConnectionClose(Close::default())))
+            }
+            _ => self
+                .broker()
+                .is_open(channel)
+                .then(|| Input::Method(channel, Request::ChannelClose(Close::default()))),
+        };
+        goodbye.into_iter().for_each(|goodbye| _ = self.network.call(connection, goodbye));
+        self.abandon(name, channel);
+    }
+
+    /// Breaks the connection. Returns the clients that go down with it.
+    pub(in crate::sim) fn cut(&mut self, connection: ConnectionId) -> Vec<Name> {
+        let clients: Vec<_> = self.clients_on(connection).map(|(name, it)| (name.clone(), it)).collect();
+        self.network.call(connection, Input::Dropped(connection));
+        for (name, channel) in &clients {
+            self.client_mut(name).presence = Presence::Down;
+            self.abandon(name, *channel);
+        }
+        clients.into_iter().map(|(name, _)| name).collect()
+    }
+
+    /// Lets go of all that the client had on a channel that is now closed.
+    fn abandon(&mut self, name: &Name, channel: ChannelId) {
         let client = self.client_mut(name);
-        let Presence::Up(connection) = std::mem::replace(&mut client.presence, presence) else { return };
-        let (jobs, subscriptions) =
-            (std::mem::take(&mut client.jobs), std::mem::take(&mut client.subscriptions));
-        client.acked.clear();
+        let (jobs, subscriptions) = (take(&mut client.jobs), take(&mut client.subscriptions));
+        let unconfirmed: Vec<_> = take(&mut client.unconfirmed).into_iter().map(|(_, id)| id).collect();
+        (client.answered, client.published_on_channel, client.is_asking, client.paused) = Default::default();
         let waiting = client.calls.iter_mut().filter(|call| call.is_waiting()).map(|call| {
             call.state = CallState::GivenUp;
-            Alarm::CallTimesOut(connection, call.request.id)
+            Alarm::CallTimesOut(channel, call.request.id)
         });
-        for alarm in waiting.chain([Alarm::JobDone(connection)]).collect::<Vec<_>>() {
+        for alarm in waiting.chain([Alarm::JobDone(channel), Alarm::BatchDue(channel)]).collect::<Vec<_>>() {
             self.network.set_alarm(alarm, None);
         }
 
-        let goodbye = Input::Method(connection.channel(0), Request::ConnectionClose(Close::default()));
-        self.network
-            .call(connection, if presence == Presence::Away { goodbye } else { Input::Dropped(connection) });
-
         let held = jobs.iter().filter(|job| job.delivery_tag.is_none()).map(|job| job.message.id);
-        let unread = self.network.recall(connection).into_iter().filter_map(|reply| match reply {
+        let unread = self.network.recall(channel).into_iter().filter_map(|reply| match reply {
             Reply::Deliver { consumer_tag, delivery } => {
                 subscriptions.get(&consumer_tag)?.auto_ack.then_some(delivery.message.id)
             }
@@ -125,6 +185,9 @@ impl Simulation {
         let messages: Vec<_> = held.chain(unread).collect();
         if !messages.is_empty() {
             self.untold.push_back(Event::Lost { client: name.clone(), messages });
+        }
+        if !unconfirmed.is_empty() {
+            self.untold.push_back(Event::Unconfirmed { client: name.clone(), messages: unconfirmed });
         }
     }
 }

@@ -1,44 +1,53 @@
 //! The methods that put a scenario's topology on the broker.
 
-use super::channel_of;
 use crate::{
     amqp::{
-        ConnectionId, ExchangeBind, ExchangeDeclare, Name, QueueBind, QueueDeclare, QueueDelete, Reply,
-        Request,
+        Address, ChannelId, ExchangeBind, ExchangeDeclare, ExchangeDelete, Name, QueueBind, QueueDeclare,
+        QueueDelete, Reply, Request,
     },
     broker::{Binding, Destination},
-    sim::{BindingSpec, ExchangeSpec, QueueSpec, Scenario, Simulation},
+    sim::{BindingSpec, ExchangeSpec, Part, QueueSpec, Simulation},
 };
 
-/// What errors call the connection that declares on the user's behalf.
-const OPERATOR: &str = "admin";
-
 impl Simulation {
-    /// Declares the exchanges, queues and bindings that a client uses, as a careful program does on
-    /// every start.
-    pub(super) fn declare_for(&mut self, client: &Name, connection: ConnectionId) {
+    /// All of it, except the exclusive queues of owners that are away.
+    pub(in crate::sim) fn declare_topology(&mut self) {
         let scenario = self.scenario.clone();
-        let exchange = |name: &Name| scenario.exchange(name);
-        if let Some(target) = scenario.producer(client).and_then(|producer| exchange(&producer.exchange)) {
-            self.declare_exchange(Some(connection), target);
+        scenario.exchanges.iter().for_each(|exchange| self.declare_exchange(None, exchange));
+        scenario.queues.iter().for_each(|queue| self.declare_queue(queue));
+        scenario.bindings.iter().for_each(|binding| self.bind(binding));
+    }
+
+    /// Declares the exchanges, queues and bindings that a client uses, as a careful program does on
+    /// every start. One that does not is still the only one that can declare its exclusive queues.
+    pub(super) fn declare_for(&mut self, client: &Name) {
+        let scenario = self.scenario.clone();
+        let (Some(login), Some(channel)) = (scenario.login(client), self.clients[client].channel()) else {
+            return;
+        };
+        let exchange = |name: &Name| scenario.exchange(&login.address(name)).filter(|_| login.declares);
+        let forward = scenario.consumer(client).and_then(|it| it.forward.as_ref()).map(|it| &it.exchange);
+        if let Some(target) = scenario.producer(client).map(|it| &it.exchange).or(forward).and_then(exchange)
+        {
+            self.declare_exchange(Some(channel), target);
         }
-        let read = self.queues_read_by(client);
-        let uses = |queue: &&QueueSpec| {
-            queue.exclusive_to.as_ref().map_or(read.contains(&queue.name), |owner| owner == client)
+        let read = scenario.queues_read_by(client);
+        let uses = |queue: &&QueueSpec| match &queue.exclusive_to {
+            Some(owner) => owner == client,
+            None => login.declares && read.contains(&queue.address()),
         };
         for queue in scenario.queues.iter().filter(uses) {
-            self.declare_queue_on(connection, queue);
-            for binding in scenario.bindings_to(&queue.name) {
-                exchange(&binding.source)
-                    .into_iter()
-                    .for_each(|source| self.declare_exchange(Some(connection), source));
-                self.call(connection, binding_request(self.binding(binding), true));
+            self.declare_queue_on(channel, queue);
+            for binding in scenario.bindings_to(&queue.address()) {
+                exchange(&binding.source).into_iter().for_each(|it| self.declare_exchange(Some(channel), it));
+                self.call(channel, binding_request(self.binding(binding), true));
             }
         }
     }
 
-    pub(super) fn declare_exchange(&mut self, connection: Option<ConnectionId>, spec: &ExchangeSpec) {
-        let ExchangeSpec { name: exchange, kind, durable, auto_delete, internal, arguments } = spec.clone();
+    pub(in crate::sim) fn declare_exchange(&mut self, channel: Option<ChannelId>, spec: &ExchangeSpec) {
+        let ExchangeSpec { name: exchange, vhost, kind, durable, auto_delete, internal, arguments } =
+            spec.clone();
         let kind = kind.name().into();
         let declare = ExchangeDeclare {
             exchange,
@@ -49,19 +58,22 @@ impl Simulation {
             arguments,
             ..ExchangeDeclare::default()
         };
-        let connection = connection.unwrap_or_else(|| self.operator());
-        self.call(connection, Request::ExchangeDeclare(declare));
+        let channel = channel.unwrap_or_else(|| self.operator(&vhost));
+        self.call(channel, Request::ExchangeDeclare(declare));
     }
 
+    /// An owner that is away declares its queue when it is back.
     pub(in crate::sim) fn declare_queue(&mut self, spec: &QueueSpec) {
-        if let Some(connection) = self.keeper_of(Some(spec)) {
-            self.declare_queue_on(connection, spec);
-        }
+        let channel = match &spec.exclusive_to {
+            Some(owner) => self.clients.get(owner).and_then(|owner| owner.channel()),
+            None => Some(self.operator(&spec.vhost)),
+        };
+        channel.into_iter().for_each(|channel| self.declare_queue_on(channel, spec));
     }
 
-    fn declare_queue_on(&mut self, connection: ConnectionId, spec: &QueueSpec) {
-        if spec.server_named && self.given_names.contains_key(&spec.name) && self.queue(&spec.name).is_some()
-        {
+    fn declare_queue_on(&mut self, channel: ChannelId, spec: &QueueSpec) {
+        let address = spec.address();
+        if spec.server_named && self.given_names.contains_key(&address) && self.queue(&address).is_some() {
             return;
         }
         let declare = QueueDeclare {
@@ -72,49 +84,54 @@ impl Simulation {
             arguments: spec.arguments.clone(),
             ..QueueDeclare::default()
         };
-        if let Some(Reply::QueueDeclareOk { queue, .. }) =
-            self.call(connection, Request::QueueDeclare(declare))
+        if let Some(Reply::QueueDeclareOk { queue, .. }) = self.call(channel, Request::QueueDeclare(declare))
             && queue != spec.name
         {
-            self.given_names.insert(spec.name.clone(), queue);
+            self.given_names.insert(address, queue);
         }
     }
 
-    pub(in crate::sim) fn delete_queue(&mut self, scenario: &Scenario, name: &Name) {
-        let delete = QueueDelete { queue: self.queue_name(name).clone(), ..QueueDelete::default() };
-        if let Some(connection) = self.keeper_of(scenario.queue(name)) {
-            self.call(connection, Request::QueueDelete(delete));
-        }
-        self.given_names.remove(name);
-    }
-
-    pub(in crate::sim) fn bind(&mut self, scenario: &Scenario, spec: &BindingSpec) {
-        self.change_binding(scenario, spec, true);
-    }
-
-    pub(in crate::sim) fn unbind(&mut self, scenario: &Scenario, spec: &BindingSpec) {
-        self.change_binding(scenario, spec, false);
-    }
-
-    fn change_binding(&mut self, scenario: &Scenario, spec: &BindingSpec, bind: bool) {
-        if let Some(connection) = self.keeper_of(spec.queue().and_then(|queue| scenario.queue(queue))) {
-            self.call(connection, binding_request(self.binding(spec), bind));
+    pub(in crate::sim) fn bind(&mut self, spec: &BindingSpec) {
+        if let Some(channel) = self.binder_of(spec) {
+            self.call(channel, binding_request(self.binding(spec), true));
         }
     }
 
-    /// The connection that may touch the queue. An owner that is away declares it when it is back.
-    fn keeper_of(&mut self, queue: Option<&QueueSpec>) -> Option<ConnectionId> {
-        match queue.and_then(|queue| queue.exclusive_to.as_ref()) {
-            Some(owner) => self.clients.get(owner)?.connection(),
-            None => Some(self.operator()),
+    /// Takes an exchange, a queue or a binding off the broker, if it is there.
+    pub(in crate::sim) fn delete(&mut self, part: &Part) {
+        let (channel, request) = match part {
+            Part::Exchange(spec) if self.broker().exchange(&spec.address()).is_some() => {
+                let delete = ExchangeDelete { exchange: spec.name.clone(), ..ExchangeDelete::default() };
+                (Some(self.operator(&spec.vhost)), Request::ExchangeDelete(delete))
+            }
+            Part::Queue(spec) => {
+                let (address, channel) = (spec.address(), self.keeper_of(&spec.address()));
+                let queue = self.given_names.remove(&address).unwrap_or(address.name);
+                (channel, Request::QueueDelete(QueueDelete { queue, ..QueueDelete::default() }))
+            }
+            Part::Binding(spec) if self.is_bound(spec) => {
+                (self.binder_of(spec), binding_request(self.binding(spec), false))
+            }
+            _ => return,
+        };
+        if let Some(channel) = channel {
+            self.call(channel, request);
         }
     }
 
-    /// After an error it starts afresh, so that one bad declaration does not hide the rest.
-    fn operator(&mut self) -> ConnectionId {
-        let open = self.operator.filter(|connection| self.broker().is_open(channel_of(*connection)));
-        let connection = open.unwrap_or_else(|| self.log_in(&OPERATOR.into()));
-        *self.operator.insert(connection)
+    fn binder_of(&mut self, binding: &BindingSpec) -> Option<ChannelId> {
+        match binding.queue() {
+            Some(queue) => self.keeper_of(&queue),
+            None => Some(self.operator(&binding.vhost)),
+        }
+    }
+
+    /// A channel that may touch the queue, if the broker has it.
+    fn keeper_of(&mut self, queue: &Address) -> Option<ChannelId> {
+        match self.queue(queue)?.owner {
+            Some(owner) => self.clients_on(owner).next().map(|(_, channel)| channel),
+            None => Some(self.operator(&queue.vhost)),
+        }
     }
 }
 

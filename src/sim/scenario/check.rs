@@ -1,19 +1,30 @@
 //! Whether a scenario hangs together. What AMQP allows is for the broker to say, when it runs.
 
-use std::{collections::BTreeSet, ops::RangeInclusive};
+use std::ops::RangeInclusive;
 
-use super::{BindingSpec, Draft, Scenario};
-use crate::amqp::Name;
+use super::{ConsumerSpec, Draft, NodeId, Part, PartId, ProducerSpec, Scenario, default_vhost};
+use crate::{amqp::Name, ordered::SortedSet};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Problem {
     Nameless,
-    NameTaken(Name),
-    UnknownQueue(Name),
-    UnknownClient(Name),
-    UnknownBinding,
-    DuplicateBinding(Box<BindingSpec>),
+    Taken(Box<PartId>),
+    Unknown(Box<PartId>),
+    /// A queue is exclusive to a client of another virtual host.
+    OwnerElsewhere {
+        queue: Name,
+        owner: Name,
+    },
+    /// The clients of this connection differ in their virtual host or user.
+    MixedLogins(Name),
+    SubscribedTwice {
+        consumer: Name,
+        queue: Name,
+    },
     NotConnected(Name),
+    NothingToAnswer(Name),
+    /// The client's own program sends this method, and would be confused if the user did.
+    NotByHand(&'static str),
     OutOfRange(Limit),
 }
 
@@ -22,8 +33,15 @@ pub enum Limit {
     Delay,
     WorkTime,
     Timeout,
+    Interval,
     Batch,
+    Percent,
     BodyBytes,
+    Clients,
+    /// Virtual hosts, users and policies together.
+    Administration,
+    /// Exchanges, queues and bindings together.
+    Topology,
 }
 
 impl Limit {
@@ -31,15 +49,25 @@ impl Limit {
         const HOUR: u64 = 3_600_000;
         match self {
             Self::Delay => 0..=60_000,
-            // A job takes some time, so that no number of them can keep the clock from moving.
-            Self::WorkTime | Self::Timeout => 1..=HOUR,
+            // Each takes some time, so that no number of them can keep the clock from moving.
+            Self::WorkTime | Self::Timeout | Self::Interval => 1..=HOUR,
             Self::Batch => 1..=10_000,
+            Self::Percent => 0..=100,
             Self::BodyBytes => 0..=1_000_000,
+            Self::Clients => 0..=1_000,
+            Self::Administration => 0..=10_000,
+            Self::Topology => 0..=200_000,
         }
     }
 
     pub fn check(self, value: u64) -> Result<(), Problem> {
         if self.range().contains(&value) { Ok(()) } else { Err(Problem::OutOfRange(self)) }
+    }
+}
+
+impl Problem {
+    pub fn unknown(id: impl Into<PartId>) -> Self {
+        Self::Unknown(Box::new(id.into()))
     }
 }
 
@@ -49,51 +77,101 @@ impl Draft {
     }
 }
 
+/// The parts that a scenario has.
+struct Known(SortedSet<PartId>);
+
+impl Known {
+    fn has(&self, id: impl Into<PartId>) -> Result<(), Problem> {
+        let id = id.into();
+        if self.0.contains(&id) { Ok(()) } else { Err(Problem::unknown(id)) }
+    }
+
+    fn has_vhost(&self, name: &Name) -> Result<(), Problem> {
+        if *name == default_vhost() { Ok(()) } else { self.has(PartId::Vhost(name.clone())) }
+    }
+}
+
 impl Scenario {
     pub fn check(&self) -> Result<(), Problem> {
         Limit::Delay.check(self.network_delay_ms)?;
-        distinct(self.exchanges.iter().map(|exchange| &exchange.name))?;
-        let queues = distinct(self.queues.iter().map(|queue| &queue.name))?;
-        let clients = distinct(self.client_names())?;
-        let known_queue =
-            |name: &Name| queues.get(name).map(drop).ok_or_else(|| Problem::UnknownQueue(name.clone()));
+        Limit::Clients.check((self.producers.len() + self.consumers.len()) as u64)?;
+        Limit::Administration.check((self.vhosts.len() + self.users.len() + self.policies.len()) as u64)?;
+        Limit::Topology.check((self.exchanges.len() + self.queues.len() + self.bindings.len()) as u64)?;
+        let (parts, mut known) = (self.parts(), Known(SortedSet::new()));
+        for (_, part) in &parts {
+            if part.name().is_some_and(|name| name.is_empty()) {
+                return Err(Problem::Nameless);
+            }
+            if !known.0.insert(part.id()) {
+                return Err(Problem::Taken(Box::new(part.id())));
+            }
+        }
+        parts.iter().try_for_each(|(_, part)| self.check_part(part, &known))?;
+        self.check_shared_connections()
+    }
 
-        let mut owners = self.queues.iter().filter_map(|queue| queue.exclusive_to.as_ref());
-        if let Some(stranger) = owners.find(|owner| !clients.contains(owner)) {
-            return Err(Problem::UnknownClient(stranger.clone()));
-        }
-        let mut bindings = BTreeSet::new();
-        for binding in &self.bindings {
-            binding.queue().map_or(Ok(()), known_queue)?;
-            if !bindings.insert(binding) {
-                return Err(Problem::DuplicateBinding(Box::new(binding.clone())));
+    fn check_part(&self, part: &Part, known: &Known) -> Result<(), Problem> {
+        part.vhost().map_or(Ok(()), |vhost| known.has_vhost(vhost))?;
+        match part {
+            Part::User(user) => {
+                let on_topics = user.topic_permissions.iter().map(|it| &it.vhost);
+                user.permissions
+                    .iter()
+                    .map(|it| &it.vhost)
+                    .chain(on_topics)
+                    .try_for_each(|it| known.has_vhost(it))
             }
-        }
-        for producer in &self.producers {
-            Limit::Batch.check(producer.batch.into())?;
-            producer.samples.iter().try_for_each(Draft::check)?;
-            if let Some(calls) = &producer.calls {
-                Limit::Timeout.check(calls.timeout_ms)?;
-                known_queue(&calls.reply_queue)?;
+            Part::Queue(queue) => {
+                let Some(owner) = queue.exclusive_to.clone() else { return Ok(()) };
+                match self.login(&owner) {
+                    None => Err(Problem::unknown(NodeId::Client(owner))),
+                    Some(login) if login.vhost == queue.vhost => Ok(()),
+                    Some(_) => Err(Problem::OwnerElsewhere { queue: queue.name.clone(), owner }),
+                }
             }
+            Part::Binding(binding) => binding.queue().map_or(Ok(()), |queue| known.has(NodeId::Queue(queue))),
+            Part::Producer(producer) => check_producer(producer, known),
+            Part::Consumer(consumer) => check_consumer(consumer, known),
+            Part::Settings(_) | Part::Vhost(_) | Part::Policy(_) | Part::Exchange(_) => Ok(()),
         }
-        for consumer in &self.consumers {
-            Limit::WorkTime.check(consumer.work_ms)?;
-            consumer.queues.iter().try_for_each(known_queue)?;
+    }
+
+    fn check_shared_connections(&self) -> Result<(), Problem> {
+        for (_, login) in self.clients() {
+            let Some(connection) = &login.connection else { continue };
+            if connection.is_empty() {
+                return Err(Problem::Nameless);
+            }
+            let first = self.clients().map(|(_, it)| it).find(|it| it.connection == login.connection);
+            if first.is_some_and(|first| (&first.vhost, &first.user) != (&login.vhost, &login.user)) {
+                return Err(Problem::MixedLogins(connection.clone()));
+            }
         }
         Ok(())
     }
 }
 
-fn distinct<'a>(names: impl Iterator<Item = &'a Name>) -> Result<BTreeSet<&'a Name>, Problem> {
-    let mut seen = BTreeSet::new();
-    for name in names {
-        if name.is_empty() {
-            return Err(Problem::Nameless);
-        }
-        if !seen.insert(name) {
-            return Err(Problem::NameTaken(name.clone()));
+fn check_producer(producer: &ProducerSpec, known: &Known) -> Result<(), Problem> {
+    Limit::Batch.check(producer.batch.into())?;
+    producer.samples.iter().try_for_each(Draft::check)?;
+    producer.rate.map_or(Ok(()), |rate| Limit::Interval.check(rate.every_ms))?;
+    producer.calls.as_ref().map_or(Ok(()), |calls| Limit::Timeout.check(calls.timeout_ms))?;
+    producer.reply_queue().map_or(Ok(()), |queue| known.has(NodeId::Queue(queue)))
+}
+
+fn check_consumer(consumer: &ConsumerSpec, known: &Known) -> Result<(), Problem> {
+    Limit::WorkTime.check(consumer.work_ms)?;
+    consumer
+        .rules
+        .iter()
+        .filter_map(|rule| rule.percent)
+        .try_for_each(|it| Limit::Percent.check(it.into()))?;
+    let mut read = SortedSet::<PartId>::new();
+    for queue in consumer.queue_addresses() {
+        known.has(NodeId::Queue(queue.clone()))?;
+        if !read.insert(NodeId::Queue(queue.clone()).into()) {
+            return Err(Problem::SubscribedTwice { consumer: consumer.name.clone(), queue: queue.name });
         }
     }
-    Ok(seen)
+    Ok(())
 }

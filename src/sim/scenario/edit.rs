@@ -1,128 +1,229 @@
-//! Changes to a scenario.
+//! Changes to a scenario. Each adds, replaces or removes one part, and so has an inverse.
 
-use super::{BindingSpec, ConsumerSpec, Problem, ProducerSpec, QueueSpec, Scenario};
-use crate::amqp::{Millis, Name};
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Edit {
-    AddQueue(QueueSpec),
-    /// Also its bindings, and the subscriptions to it.
-    RemoveQueue(Name),
-    Bind(BindingSpec),
-    Unbind(BindingSpec),
-    Rebind {
-        binding: BindingSpec,
-        key: Name,
-    },
-    AddProducer(ProducerSpec),
-    AddConsumer(ConsumerSpec),
-    /// Also the queues that are exclusive to it.
-    RemoveClient(Name),
-    SetConnected {
-        consumer: Name,
-        connected: bool,
-    },
-    SetPrefetch {
-        consumers: Vec<Name>,
-        count: u16,
-    },
-    SetAutoAck {
-        consumer: Name,
-        on: bool,
-    },
-    SetWorkTime {
-        consumer: Name,
-        span: Millis,
-    },
-    SetMandatory {
-        producer: Name,
-        on: bool,
-    },
-    SetTimeout {
-        producer: Name,
-        span: Millis,
-    },
-    SetDelay(Millis),
+use super::{
+    BindingSpec, ConsumerSpec, ExchangeSpec, NodeId, PolicySpec, Problem, ProducerSpec, QueueSpec, Scenario,
+    UserSpec, VhostSpec,
+};
+use crate::{
+    amqp::{Address, Millis, Name},
+    broker::PolicyTier,
+};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Edit {
+    pub old: Option<Part>,
+    pub new: Option<Part>,
+    /// The part's place in its list. With none, a new part goes last.
+    pub at: Option<usize>,
+}
+
+/// What a scenario has just one of.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Settings {
+    pub network_delay_ms: Millis,
+    pub seed: u32,
+}
+
+/// What tells a part from all others.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum PartId {
+    Settings,
+    Vhost(Name),
+    User(Name),
+    Policy(PolicyTier, Address),
+    Node(NodeId),
+    Binding(BindingSpec),
+}
+
+macro_rules! parts {
+    ($($variant:ident($spec:ty) in $list:ident is |$it:ident| $id:expr,)*) => {
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        #[serde(rename_all = "lowercase")]
+        pub enum Part {
+            Settings(Settings),
+            $($variant($spec),)*
+        }
+
+        $(
+            impl From<$spec> for Part {
+                fn from(spec: $spec) -> Self {
+                    Self::$variant(spec)
+                }
+            }
+
+            impl $spec {
+                pub fn id(&self) -> PartId {
+                    let $it = self;
+                    $id
+                }
+            }
+        )*
+
+        impl Part {
+            pub fn id(&self) -> PartId {
+                match self {
+                    Self::Settings(_) => PartId::Settings,
+                    $(Self::$variant(spec) => spec.id(),)*
+                }
+            }
+        }
+
+        impl Scenario {
+            /// Every part but the settings, with its place in its list, each after those that it needs.
+            pub fn parts(&self) -> Vec<(usize, Part)> {
+                let mut parts = Vec::new();
+                $(for (at, spec) in self.$list.iter().enumerate() {
+                    parts.push((at, spec.clone().into()));
+                })*
+                parts
+            }
+
+            /// The part, and its place in its list.
+            pub fn find(&self, id: &PartId) -> Option<(usize, Part)> {
+                $(if let Some(at) = self.$list.iter().position(|spec| spec.id() == *id) {
+                    return Some((at, self.$list[at].clone().into()));
+                })*
+                (*id == PartId::Settings).then(|| (0, self.settings().into()))
+            }
+
+            /// Takes out the part with the same identity, which is looked for first at `hint`.
+            fn take(&mut self, part: &Part, hint: Option<usize>) -> Option<(usize, Part)> {
+                let id = part.id();
+                match part {
+                    Part::Settings(_) => Some((0, self.settings().into())),
+                    $(Part::$variant(_) => {
+                        let list = &mut self.$list;
+                        let at = hint.filter(|at| *at < list.len()).into_iter().chain(0..list.len())
+                            .find(|at| list[*at].id() == id)?;
+                        Some((at, list.remove(at).into()))
+                    })*
+                }
+            }
+
+            fn insert(&mut self, part: Part, at: Option<usize>) -> usize {
+                match part {
+                    Part::Settings(settings) => {
+                        (self.network_delay_ms, self.seed) = (settings.network_delay_ms, settings.seed);
+                        0
+                    }
+                    $(Part::$variant(spec) => {
+                        let at = at.unwrap_or(usize::MAX).min(self.$list.len());
+                        self.$list.insert(at, spec);
+                        at
+                    })*
+                }
+            }
+        }
+    };
+}
+
+parts! {
+    Vhost(VhostSpec) in vhosts is |it| PartId::Vhost(it.name.clone()),
+    User(UserSpec) in users is |it| PartId::User(it.name.clone()),
+    Policy(PolicySpec) in policies is |it| PartId::Policy(it.tier, Address::new(&it.vhost, &it.name)),
+    Exchange(ExchangeSpec) in exchanges is |it| NodeId::Exchange(it.address()).into(),
+    Queue(QueueSpec) in queues is |it| NodeId::Queue(it.address()).into(),
+    Binding(BindingSpec) in bindings is |it| PartId::Binding(it.clone()),
+    Producer(ProducerSpec) in producers is |it| NodeId::Client(it.name.clone()).into(),
+    Consumer(ConsumerSpec) in consumers is |it| NodeId::Client(it.name.clone()).into(),
+}
+
+impl From<Settings> for Part {
+    fn from(settings: Settings) -> Self {
+        Self::Settings(settings)
+    }
+}
+
+impl From<NodeId> for PartId {
+    fn from(node: NodeId) -> Self {
+        Self::Node(node)
+    }
+}
+
+impl Part {
+    /// A binding and the settings have none.
+    pub fn name(&self) -> Option<&Name> {
+        match self {
+            Self::Settings(_) | Self::Binding(_) => None,
+            Self::Vhost(VhostSpec { name, .. })
+            | Self::User(UserSpec { name, .. })
+            | Self::Policy(PolicySpec { name, .. })
+            | Self::Exchange(ExchangeSpec { name, .. })
+            | Self::Queue(QueueSpec { name, .. })
+            | Self::Producer(ProducerSpec { name, .. })
+            | Self::Consumer(ConsumerSpec { name, .. }) => Some(name),
+        }
+    }
+
+    /// The virtual host that it is in.
+    pub fn vhost(&self) -> Option<&Name> {
+        match self {
+            Self::Settings(_) | Self::Vhost(_) | Self::User(_) => None,
+            Self::Policy(PolicySpec { vhost, .. })
+            | Self::Exchange(ExchangeSpec { vhost, .. })
+            | Self::Queue(QueueSpec { vhost, .. })
+            | Self::Binding(BindingSpec { vhost, .. }) => Some(vhost),
+            Self::Producer(ProducerSpec { login, .. }) | Self::Consumer(ConsumerSpec { login, .. }) => {
+                Some(&login.vhost)
+            }
+        }
+    }
+
+    pub fn node(&self) -> Option<NodeId> {
+        if let PartId::Node(node) = self.id() { Some(node) } else { None }
+    }
+}
+
+impl Edit {
+    pub fn add(part: impl Into<Part>) -> Self {
+        Self { old: None, new: Some(part.into()), at: None }
+    }
+
+    /// That part alone. [`super::Revision::remove`] also sees to what depends on it.
+    pub fn remove(part: impl Into<Part>) -> Self {
+        Self { old: Some(part.into()), new: None, at: None }
+    }
+
+    pub fn change<Spec: Clone + Into<Part>>(old: &Spec, change: impl FnOnce(&mut Spec)) -> Self {
+        let mut new = old.clone();
+        change(&mut new);
+        Self { old: Some(old.clone().into()), new: Some(new.into()), at: None }
+    }
+
+    /// The edits that take these back, with the same kind of part first, so that it is narrated.
+    pub fn inverse(edits: &[Self]) -> Vec<Self> {
+        let kind = |edit: &Self| edit.old.as_ref().or(edit.new.as_ref()).map(std::mem::discriminant);
+        let swapped =
+            edits.iter().rev().map(|it| Self { old: it.new.clone(), new: it.old.clone(), at: it.at });
+        let (mut first, rest): (Vec<_>, Vec<_>) = swapped.partition(|edit| kind(edit) == kind(&edits[0]));
+        first.extend(rest);
+        first
+    }
 }
 
 impl Scenario {
     /// The scenario after all the edits, if it then hangs together.
     pub fn edited(&self, edits: &[Edit]) -> Result<Self, Problem> {
+        Ok(self.revised(edits)?.0)
+    }
+
+    /// Also the edits as they turned out: with the parts that they really replaced, and their places.
+    pub fn revised(&self, edits: &[Edit]) -> Result<(Self, Vec<Edit>), Problem> {
         let mut scenario = self.clone();
-        edits.iter().try_for_each(|edit| scenario.apply(edit))?;
+        let real = edits.iter().filter(|edit| edit.old.is_some() || edit.new.is_some());
+        let done = real.map(|edit| scenario.apply(edit)).collect::<Result<_, _>>()?;
         scenario.check()?;
-        Ok(scenario)
+        Ok((scenario, done))
     }
 
-    fn apply(&mut self, edit: &Edit) -> Result<(), Problem> {
-        match edit {
-            Edit::AddQueue(queue) => self.queues.push(queue.clone()),
-            Edit::RemoveQueue(name) => {
-                self.queue(name).ok_or_else(|| Problem::UnknownQueue(name.clone()))?;
-                self.forget_queue(name);
-            }
-            Edit::Bind(binding) => self.bindings.push(binding.clone()),
-            Edit::Unbind(binding) => {
-                self.bindings.remove(self.place_of(binding)?);
-            }
-            Edit::Rebind { binding, key } => {
-                let place = self.place_of(binding)?;
-                self.bindings[place].routing_key = key.clone();
-            }
-            Edit::AddProducer(producer) => self.producers.push(producer.clone()),
-            Edit::AddConsumer(consumer) => self.consumers.push(consumer.clone()),
-            Edit::RemoveClient(name) => self.forget_client(name)?,
-            Edit::SetConnected { consumer, connected } => self.consumer_mut(consumer)?.connected = *connected,
-            Edit::SetPrefetch { consumers, count } => {
-                for consumer in consumers {
-                    self.consumer_mut(consumer)?.prefetch = *count;
-                }
-            }
-            Edit::SetAutoAck { consumer, on } => self.consumer_mut(consumer)?.auto_ack = *on,
-            Edit::SetWorkTime { consumer, span } => self.consumer_mut(consumer)?.work_ms = *span,
-            Edit::SetMandatory { producer, on } => self.producer_mut(producer)?.mandatory = *on,
-            Edit::SetTimeout { producer, span } => {
-                let calls = self.producer_mut(producer)?.calls.as_mut();
-                calls.ok_or_else(|| Problem::UnknownClient(producer.clone()))?.timeout_ms = *span;
-            }
-            Edit::SetDelay(delay) => self.network_delay_ms = *delay,
-        }
-        Ok(())
-    }
-
-    fn forget_queue(&mut self, name: &Name) {
-        self.queues.retain(|queue| queue.name != *name);
-        self.bindings.retain(|binding| binding.queue() != Some(name));
-        self.consumers.iter_mut().for_each(|consumer| consumer.queues.retain(|queue| queue != name));
-    }
-
-    fn forget_client(&mut self, name: &Name) -> Result<(), Problem> {
-        self.client_names()
-            .find(|client| *client == name)
-            .ok_or_else(|| Problem::UnknownClient(name.clone()))?;
-        self.producers.retain(|producer| producer.name != *name);
-        self.consumers.retain(|consumer| consumer.name != *name);
-        while let Some(owned) = self.queues.iter().find(|queue| queue.exclusive_to.as_ref() == Some(name)) {
-            self.forget_queue(&owned.name.clone());
-        }
-        Ok(())
-    }
-
-    fn place_of(&self, binding: &BindingSpec) -> Result<usize, Problem> {
-        self.bindings.iter().position(|other| other == binding).ok_or(Problem::UnknownBinding)
-    }
-
-    fn consumer_mut(&mut self, name: &Name) -> Result<&mut ConsumerSpec, Problem> {
-        self.consumers
-            .iter_mut()
-            .find(|it| it.name == *name)
-            .ok_or_else(|| Problem::UnknownClient(name.clone()))
-    }
-
-    fn producer_mut(&mut self, name: &Name) -> Result<&mut ProducerSpec, Problem> {
-        self.producers
-            .iter_mut()
-            .find(|it| it.name == *name)
-            .ok_or_else(|| Problem::UnknownClient(name.clone()))
+    pub(super) fn apply(&mut self, Edit { old, new, at }: &Edit) -> Result<Edit, Problem> {
+        let taken = old.as_ref().map(|old| self.take(old, *at).ok_or_else(|| Problem::unknown(old.id())));
+        let (place, old) = taken.transpose()?.unzip();
+        let at = new.clone().map(|new| self.insert(new, place.or(*at))).or(place);
+        Ok(Edit { old, new: new.clone(), at })
     }
 }

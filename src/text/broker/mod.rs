@@ -88,5 +88,5 @@ pub fn narrate(fact: &Fact, cast: &Cast) -> Phrase {
 }
 
 fn client(cast: &Cast, channel: ChannelId) -> Arg {
-    cast.name(channel.connection).into()
+    cast.client(channel).into()
 }

@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use crate::{
-    amqp::Name,
+    amqp::{Address, Name},
     editor::{
         input::{self, BadInput},
         recipes,
@@ -27,32 +27,33 @@ pub fn view(view: &View) -> Html {
     let add = recipes::add_queue(scenario, key.clone());
     view.section(panel::queues_and_bindings(), html! {
         <>
-            <div class="cards">{ for scenario.queues.iter().map(|queue| card(view, &queue.name, &key)) }</div>
+            <div class="cards">{ for scenario.queues.iter().map(|queue| card(view, &queue.address(), &key)) }</div>
             { view.add_button(panel::add_queue(), (scenario.queues.len(), MOST_QUEUES), add) }
         </>
     })
 }
 
-fn card(view: &View, queue: &Name, key: &Name) -> Html {
+fn card(view: &View, queue: &Address, key: &Name) -> Html {
     let scenario = view.workbench.scenario();
     let add = recipes::add_binding(scenario, queue, key.clone());
     let buttons = Html::from_iter([
         view.named_add_button(
             panel::add_binding(),
-            Some(panel::add_binding_to(queue)),
+            Some(panel::add_binding_to(&queue.name)),
             (scenario.bindings_to(queue).count(), MOST_BINDINGS),
             add,
         ),
-        view.remove_button(queue, recipes::remove_queue(scenario, queue)),
+        view.remove_button(&queue.name, recipes::remove_queue(scenario, queue)),
     ]);
     let rows = scenario.bindings_to(queue).zip(1..).map(|(binding, number)| row(view, binding, number));
-    view.card(queue, buttons, html! { <div class="keys">{ for rows }</div> })
+    view.card(&queue.name, buttons, html! { <div class="keys">{ for rows }</div> })
 }
 
 fn row(view: &View, binding: &BindingSpec, number: usize) -> Html {
     let (scenario, old) = (view.workbench.scenario().clone(), binding.clone());
     let read = Callback::from(move |text: String| {
-        let edit = Edit::Rebind { binding: old.clone(), key: input::key(&text)? };
+        let key = input::key(&text)?;
+        let edit = Edit::change(&old, |it| it.routing_key = key);
         scenario.edited(std::slice::from_ref(&edit)).map(|_| edit).map_err(BadInput::Scenario)
     });
     let remove = panel::remove_binding(common::key(&binding.routing_key), &binding.destination);
@@ -67,7 +68,7 @@ fn row(view: &View, binding: &BindingSpec, number: usize) -> Html {
                 command={view.command}
                 language={view.language}
             />
-            { icon_button(icon::CROSS, view.text(remove), view.on(Edit::Unbind(binding.clone()).into())) }
+            { icon_button(icon::CROSS, view.text(remove), view.on(Edit::remove(binding.clone()).into())) }
         </div>
     }
 }

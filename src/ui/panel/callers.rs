@@ -26,9 +26,11 @@ fn card(view: &View, producer: &ProducerSpec) -> Option<Html> {
     let (name, timeout) = (&producer.name, producer.calls.as_ref()?.timeout_ms);
     let calls = &view.workbench.timeline().simulation().client(name)?.calls;
     let others = view.workbench.scenario().producers.len() > 1;
-    let remove = others.then(|| view.remove_button(name, vec![Edit::RemoveClient(name.clone())]));
-    let caller = name.clone();
-    let edit = move |span| Edit::SetTimeout { producer: caller.clone(), span };
+    let remove =
+        others.then(|| view.remove_button(name, recipes::remove_client(view.workbench.scenario(), name)));
+    let old = producer.clone();
+    let edit =
+        move |span| Edit::change(&old, |it| it.calls.iter_mut().for_each(|calls| calls.timeout_ms = span));
     Some(view.card(name, remove.unwrap_or_default(), html! {
         <>
             <div class="settings">{ view.seconds_field(panel::timeout(), Some(name), timeout, Limit::Timeout, edit) }</div>

@@ -19,7 +19,7 @@ pub fn view(view: &View) -> Html {
             "dispatch",
             view.say(panel::dispatch_name(dispatch)),
             chosen,
-            dispatch.edit(scenario).into(),
+            dispatch.edits(scenario).into(),
         )
     };
     view.section(panel::dispatch(), html! {

@@ -48,11 +48,12 @@ fn link_to_lab(view: &View) -> Html {
 }
 
 fn more_settings(view: &View) -> Html {
-    let delay = view.workbench.scenario().network_delay_ms;
+    let settings = view.workbench.scenario().settings();
+    let edit = move |span| Edit::change(&settings, |it| it.network_delay_ms = span);
     html! {
         <details>
             <summary>{ view.say(panel::more()) }</summary>
-            <div class="settings">{ view.seconds_field(panel::network_delay(), None, delay, Limit::Delay, Edit::SetDelay) }</div>
+            <div class="settings">{ view.seconds_field(panel::network_delay(), None, settings.network_delay_ms, Limit::Delay, edit) }</div>
             <p class="hint">{ view.say(panel::network_delay_hint()) }</p>
             <button onclick={view.on(Command::RestoreExample)}>{ view.say(panel::restore_example()) }</button>
         </details>

@@ -51,7 +51,7 @@ pub fn with_key(view: &View) -> Html {
     };
     let too_long = matches!(composer.draft(), Err(BadInput::TooLong(_)));
     let key_box = text_box(view, panel::routing_key(), &composer.key, too_long, Command::SetKey);
-    let toggle = Edit::SetMandatory { producer: producer.name.clone(), on: !producer.mandatory };
+    let toggle = Edit::change(producer, |it| it.mandatory ^= true);
     form(
         view,
         html! {

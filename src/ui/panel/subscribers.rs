@@ -12,7 +12,7 @@ use crate::{
 const MOST_SUBSCRIBERS: usize = 5;
 
 fn toggle(consumer: &ConsumerSpec) -> Edit {
-    Edit::SetConnected { consumer: consumer.name.clone(), connected: !consumer.connected }
+    Edit::change(consumer, |it| it.connected ^= true)
 }
 
 pub fn on_or_off(view: &View) -> Html {
@@ -38,7 +38,7 @@ pub fn view(view: &View) -> Html {
 fn card(view: &View, subscriber: &ConsumerSpec) -> Html {
     let (scenario, name) = (view.workbench.scenario(), &subscriber.name);
     let durable =
-        subscriber.queues.iter().filter_map(|queue| scenario.queue(queue)).any(|queue| queue.durable);
+        subscriber.queue_addresses().filter_map(|queue| scenario.queue(&queue)).any(|queue| queue.durable);
     let buttons = Html::from_iter([
         view.button_for(
             if subscriber.connected { panel::leave() } else { panel::join() },

@@ -52,7 +52,7 @@ fn team(view: &View, Team { title, add, stem, most, beside_name, settings, hint 
         let name = &consumer.name;
         // The last one stays, as the model for those that are added.
         let remove = (scenario.consumers.len() > 1)
-            .then(|| view.remove_button(name, vec![Edit::RemoveClient(name.clone())]));
+            .then(|| view.remove_button(name, recipes::remove_client(scenario, name)));
         let buttons =
             [beside_name.map(|control| control(view, consumer)), Some(view.kill_or_reconnect(name)), remove];
         let settings = settings.iter().map(|control| control(view, consumer));
@@ -73,20 +73,19 @@ fn team(view: &View, Team { title, add, stem, most, beside_name, settings, hint 
 }
 
 fn work_time(view: &View, consumer: &ConsumerSpec) -> Html {
-    let name = consumer.name.clone();
-    let edit = move |span| Edit::SetWorkTime { consumer: name.clone(), span };
+    let old = consumer.clone();
+    let edit = move |span| Edit::change(&old, |it| it.work_ms = span);
     view.seconds_field(panel::work_time(), Some(&consumer.name), consumer.work_ms, Limit::WorkTime, edit)
 }
 
 fn prefetch(view: &View, consumer: &ConsumerSpec) -> Html {
-    let name = consumer.name.clone();
-    let read = move |text: String| {
-        input::prefetch(&text).map(|count| Edit::SetPrefetch { consumers: vec![name.clone()], count })
-    };
+    let old = consumer.clone();
+    let read =
+        move |text: String| input::prefetch(&text).map(|count| Edit::change(&old, |it| it.prefetch = count));
     view.number_field(panel::prefetch(), Some(&consumer.name), consumer.prefetch.to_string(), read.into())
 }
 
 fn auto_ack(view: &View, consumer: &ConsumerSpec) -> Html {
-    let toggle = Edit::SetAutoAck { consumer: consumer.name.clone(), on: !consumer.auto_ack };
+    let toggle = Edit::change(consumer, |it| it.auto_ack ^= true);
     view.checkbox(panel::auto_ack(), Some(&consumer.name), consumer.auto_ack, toggle)
 }

@@ -4,8 +4,8 @@ use yew::prelude::*;
 
 use super::shapes;
 use crate::{
-    editor::picture::{Link, LinkId, Path, fitted},
-    text::{Language, common::visible, picture},
+    editor::picture::{Label, Link, LinkId, fitted},
+    text::{Language, picture},
     ui::words::Words,
 };
 
@@ -26,13 +26,14 @@ pub fn LinkView(Props { link, language }: &Props) -> Html {
         None => ("", ""),
     };
     let implicit = matches!(link.id, LinkId::Implicit(_));
-    let label = link.label.as_ref().map(|(key, at)| {
-        let shown = if key.is_empty() { picture::empty_key().plain(*language) } else { fitted(&visible(key), KEY_ROOM) };
+    let label = link.label.as_ref().map(|(label, at)| {
+        let whole = picture::caption(label).plain(*language);
+        let shown = fitted(&whole, KEY_ROOM);
         // An implicit binding has little room, and no way to miss that would need marking.
         let caption = if implicit { shown } else { format!("{mark}{shown}") };
         html! {
-            <g class={classes!("label", key.is_empty().then_some("empty"))}>
-                <title>{ key.as_str() }</title>
+            <g class={classes!("label", (*label == Label::Key("".into())).then_some("empty"))}>
+                <title>{ whole }</title>
                 { shapes::rect("plate", shapes::plate_for(&caption, at.x, at.y, 0), 12) }
                 { shapes::text("key", at.x, at.y, caption.into()) }
                 if implicit {
@@ -41,17 +42,12 @@ pub fn LinkView(Props { link, language }: &Props) -> Html {
             </g>
         }
     });
+    let fallback = matches!(link.id, LinkId::DeadLetter(_) | LinkId::Alternate(_)).then_some("fallback");
     html! {
-        <g class={classes!("link", verdict, link.broken.then_some("broken"))}>
+        <g class={classes!("link", verdict, fallback, link.broken.then_some("broken"))}>
             { shapes::path("line", link.path.outline()) }
-            { arrowhead(&link.path) }
+            { link.path.arrowhead().map(|outline| shapes::path("head", outline)) }
             { label }
         </g>
     }
-}
-
-fn arrowhead(path: &Path) -> Option<Html> {
-    let [from, tip] = path.0.last_chunk()?;
-    let back = (from.x - tip.x).signum() * 8;
-    Some(shapes::path("head", format!("M{} {}l{back} -4v8z", tip.x, tip.y)))
 }

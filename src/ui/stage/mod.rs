@@ -14,8 +14,9 @@ use crate::{
     amqp::MessageId,
     editor::{
         Command,
-        picture::{Loss, NodeId, Rect, Token},
+        picture::{Loss, Rect, Token},
     },
+    sim::NodeId,
     text::picture,
 };
 use links::LinkView;
@@ -28,7 +29,8 @@ const LEAST_SCALE: i32 = 72;
 
 pub fn view(view: &View, moving: NodeRef) -> Html {
     let (picture, language) = (&view.snapshot.picture, view.language);
-    let (width, height) = (picture.size.0 + 2 * MARGIN, picture.size.1 + 2 * MARGIN);
+    let (width, height) = (picture.bounds.width + 2 * MARGIN, picture.bounds.height + 2 * MARGIN);
+    let (vhost, broker) = &picture.vhosts[0];
     // On the press rather than the click, since a message may have moved on by then.
     let pick = view.command.filter_reform(|event: PointerEvent| {
         let token = event.target_dyn_into::<Element>()?.closest("[data-message]").ok()??;
@@ -43,14 +45,14 @@ pub fn view(view: &View, moving: NodeRef) -> Html {
                 viewBox={format!("{0} {0} {width} {height}", -MARGIN)}
                 onpointerdown={move |event| { pick.emit(event); }}
             >
-                { shapes::rect("broker", picture.broker, 16) }
-                { shapes::text("note start", picture.broker.x + 18, 24, view.text(picture::broker())) }
+                { shapes::rect("broker", *broker, 16) }
+                { shapes::text("note start", broker.x + 18, 24, view.text(picture::broker(vhost))) }
                 if picture.nodes.iter().any(|node| node.face.shows_a_redelivery()) {
-                    { shapes::rect("again", Rect { x: picture.broker.right() - 27, y: picture.broker.bottom() - 16, width: 9, height: 9 }, 5) }
-                    { shapes::text("note end", picture.broker.right() - 33, picture.broker.bottom() - 12, view.text(picture::redelivered())) }
+                    { shapes::rect("again", Rect { x: broker.right() - 27, y: broker.bottom() - 16, width: 9, height: 9 }, 5) }
+                    { shapes::text("note end", broker.right() - 33, broker.bottom() - 12, view.text(picture::redelivered())) }
                 }
                 if view.workbench.scenario().has_callers() {
-                    { shapes::text("note end", picture.broker.right() - 18, 24, view.text(picture::tag_legend())) }
+                    { shapes::text("note end", broker.right() - 18, 24, view.text(picture::tag_legend())) }
                 }
                 <g aria-hidden="true">
                     for link in &picture.links {
@@ -79,8 +81,8 @@ pub fn centre(part: &NodeRef) -> Option<()> {
 fn node_key(id: &NodeId) -> String {
     match id {
         NodeId::Client(name) => format!("client {name}"),
-        NodeId::Exchange(name) => format!("exchange {name}"),
-        NodeId::Queue(name) => format!("queue {name}"),
+        NodeId::Exchange(address) => format!("exchange {}", address.name),
+        NodeId::Queue(address) => format!("queue {}", address.name),
     }
 }
 

@@ -8,7 +8,7 @@ use yew::NodeRef;
 
 use super::{nodes::progress_bar, shapes::plate_for};
 use crate::{
-    editor::picture::{Glyph, Picture, Rect, Sprite, columns},
+    editor::picture::{Glyph, Picture, Point, Rect, Sprite, columns},
     ui::widgets::hue,
 };
 
@@ -54,17 +54,17 @@ impl MovingLayer {
 }
 
 fn create(layer: &Element, sprite: &Sprite) -> Result<Element, JsValue> {
-    let (id, hollow) = match &sprite.glyph {
+    let (id, word) = match &sprite.glyph {
         Glyph::Progress(consumer) => return add_rect(layer, "progress", progress_bar(*consumer), 3),
-        Glyph::Message { id, .. } => (*id, false),
-        Glyph::Ack(id) => (*id, true),
+        Glyph::Message { id, .. } => (*id, None),
+        Glyph::Word(id, word) => (*id, Some(*word)),
     };
     let number = id.0.to_string();
     let group = add(layer, "g", "", &[])?;
     let class = format!(
         "token {} {}",
         hue(id),
-        if hollow {
+        if word.is_some() {
             "ack"
         } else if number.len() > 2 {
             "long"
@@ -74,9 +74,9 @@ fn create(layer: &Element, sprite: &Sprite) -> Result<Element, JsValue> {
     );
     let token = add(&group, "g", &class, &[])?;
     token.set_attribute("data-message", &number)?;
-    if hollow {
-        add_rect(&token, "", Rect { x: -19, y: -10, width: 38, height: 20 }, 10)?;
-        add_text(&token, "", 0, "ack")?;
+    if let Some(word) = word {
+        add_rect(&token, "", Rect::around(Point::default(), (17 + 7 * word.len() as i32, 20)), 10)?;
+        add_text(&token, "", 0, word)?;
     } else {
         add_rect(&token, "", Rect { x: -13, y: -13, width: 26, height: 26 }, 6)?;
         add_text(&token, "", 0, &number)?;

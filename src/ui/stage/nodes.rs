@@ -39,16 +39,28 @@ pub fn NodeView(Props { node, language }: &Props) -> Html {
         Face::Consumer(face) => {
             (classes!("consumer", presence(face.presence)), consumer(node.rect, name, face, *language))
         }
-        Face::Absent => {
-            let (centre, note) = (node.rect.centre(), language.text(picture::absent(&node.id)));
-            return html! { <g class="node absent">{ rect("body", node.rect, 8) }{ text("note", centre.x, centre.y, note) }</g> };
-        }
+        Face::Absent { with_owner } => (classes!("absent"), absent(node, name, *with_owner, *language)),
     };
     html! {
-        <g class={classes!("node", class)} role="img" tabindex="0" aria-label={picture::label(node).map(|it| language.text(it))}>
+        <g class={classes!("node", class)} role="img" tabindex="0" aria-label={language.text(picture::label(node))}>
             <title>{ full_name }</title>
             { drawing }
         </g>
+    }
+}
+
+/// A name that the broker made up is gone with its queue.
+fn absent(node: &Node, name: AttrValue, with_owner: bool, language: Language) -> Html {
+    let (centre, note) = (node.rect.centre(), language.text(picture::absent(with_owner)));
+    let gap = if with_owner { 0 } else { 9 };
+    html! {
+        <>
+            { rect("body", node.rect, 8) }
+            if !with_owner {
+                { text("name", centre.x, centre.y - gap, name) }
+            }
+            { text("note", centre.x, centre.y + gap, note) }
+        </>
     }
 }
 
@@ -132,12 +144,15 @@ fn consumer(frame: Rect, name: AttrValue, face: &ConsumerFace, language: Languag
         text("note end", frame.right() - 10, frame.y + 34, language.text(picture::received(face.received))),
     ];
     let Some((job, waiting)) = face.tokens.split_first() else {
-        let status = picture::absence(face.presence).unwrap_or_else(picture::idle);
+        let status = picture::absence(face.presence, face.paused).unwrap_or_else(picture::idle);
         parts.push(text("note start status", left, row, language.text(status)));
         return Html::from_iter(parts);
     };
     let slot = |index: usize| bar.right() + 17 + index as i32 * 21;
-    parts.extend([token(*job, left + 11, row, 22), rect("track", bar, 3)]);
+    let halt = if face.asking { Some("?") } else { face.paused.then_some("‖") };
+    let progress =
+        halt.map_or_else(|| rect("track", bar, 3), |mark| text("name", bar.centre().x, row, mark.into()));
+    parts.extend([token(*job, left + 11, row, 22), progress]);
     parts.extend(
         waiting.iter().take(WAITING_SHOWN).enumerate().map(|(index, it)| token(*it, slot(index), row, 19)),
     );

@@ -1,0 +1,135 @@
+//! The `rabbitmqctl` commands that give the broker a scenario's virtual hosts, users and policies.
+
+use std::rc::Rc;
+
+use super::{NodeId, Part, PolicySpec, Simulation, UserSpec, VhostSpec, default_vhost, editing::Change};
+use crate::{
+    amqp::{Address, Login, Name},
+    broker::{Command, Fact, Operation, Pattern, Permissions, Policy, QueueKind, Refusal, TopicPermissions},
+};
+
+/// Scenarios hold no passwords, so every user has the one that `guest` starts with.
+pub(super) fn password() -> Name {
+    Login::guest().password
+}
+
+fn pattern(source: &str) -> Result<Pattern, Refusal> {
+    Pattern::new(source).map_err(|why| Refusal::BadPattern(source.into(), why))
+}
+
+impl Simulation {
+    /// Makes a newly installed broker into the scenario's.
+    pub(super) fn administer_afresh(&mut self) {
+        let (scenario, guest) = (self.scenario.clone(), UserSpec::guest());
+        scenario.vhosts.iter().for_each(|vhost| self.put_vhost(vhost));
+        for user in scenario.users.iter().filter(|user| **user != guest) {
+            self.put_user(Some(&guest).filter(|it| it.name == user.name), user);
+        }
+        if scenario.user(&guest.name).is_none() {
+            self.control(Ok(Command::DeleteUser { user: guest.name }));
+        }
+        scenario.policies.iter().for_each(|policy| self.put_policy(policy));
+    }
+
+    pub(super) fn administer(&mut self, changes: &[Change]) {
+        for (_, new) in changes {
+            if let Some(Part::Vhost(vhost)) = new {
+                self.put_vhost(vhost);
+            }
+        }
+        for change in changes {
+            match change {
+                (Some(Part::User(old)), Some(Part::User(new))) => self.put_user(Some(old), new),
+                (_, Some(Part::User(new))) => self.put_user(None, new),
+                (_, Some(Part::Policy(policy))) => self.put_policy(policy),
+                _ => {}
+            }
+        }
+    }
+
+    pub(super) fn remove_administration(&mut self, changes: &[Change]) {
+        let gone = || changes.iter().filter(|(_, new)| new.is_none()).filter_map(|(old, _)| old.clone());
+        for part in gone() {
+            match part {
+                Part::User(user) => self.control(Ok(Command::DeleteUser { user: user.name })),
+                Part::Policy(PolicySpec { vhost, tier, name, .. }) => {
+                    self.control(Ok(Command::ClearPolicy { vhost, tier, name }));
+                }
+                _ => {}
+            }
+        }
+        for part in gone() {
+            match part {
+                Part::Vhost(VhostSpec { name, .. }) if name == default_vhost() => {
+                    self.put_vhost(&VhostSpec { name, ..VhostSpec::default() });
+                }
+                Part::Vhost(vhost) => self.control(Ok(Command::DeleteVhost { vhost: vhost.name })),
+                _ => {}
+            }
+        }
+    }
+
+    /// The broker forgets those of an exchange when it is deleted.
+    pub(super) fn restore_topic_permissions(&mut self, remade: &[NodeId]) {
+        for user in &self.scenario.clone().users {
+            let mut exchanges = user.topic_permissions.iter().map(|it| Address::new(&it.vhost, &it.exchange));
+            if exchanges.any(|exchange| remade.contains(&NodeId::Exchange(exchange))) {
+                self.put_user(Some(user), user);
+            }
+        }
+    }
+
+    fn put_vhost(&mut self, spec: &VhostSpec) {
+        let VhostSpec { name, description, tags, default_queue_type } = spec.clone();
+        self.control(Ok(Command::AddVhost {
+            vhost: name,
+            description: Some(description),
+            tags: Some(tags),
+            default_queue_type: default_queue_type.or_else(|| Some(QueueKind::Classic.name().into())),
+        }));
+    }
+
+    fn put_user(&mut self, old: Option<&UserSpec>, new: &UserSpec) {
+        let user = || new.name.clone();
+        if old.is_none() {
+            self.control(Ok(Command::AddUser { user: user(), password: password() }));
+        }
+        self.control(Ok(Command::SetTags { user: user(), tags: new.tags.clone() }));
+        for held in old.iter().flat_map(|old| &old.permissions) {
+            self.control(Ok(Command::ClearPermissions { vhost: held.vhost.clone(), user: user() }));
+        }
+        for held in old.iter().flat_map(|old| &old.topic_permissions) {
+            let vhost = held.vhost.clone();
+            self.control(Ok(Command::ClearTopicPermissions { vhost, user: user(), exchange: None }));
+        }
+        for it in &new.permissions {
+            self.control(pattern(&it.configure).and_then(|configure| {
+                let permissions =
+                    Permissions { configure, write: pattern(&it.write)?, read: pattern(&it.read)? };
+                Ok(Command::SetPermissions { vhost: Some(it.vhost.clone()), user: user(), permissions })
+            }));
+        }
+        for it in &new.topic_permissions {
+            self.control(pattern(&it.write).and_then(|write| {
+                let permissions = TopicPermissions { write, read: pattern(&it.read)? };
+                let (vhost, exchange) = (it.vhost.clone(), it.exchange.clone());
+                Ok(Command::SetTopicPermissions { vhost, user: user(), exchange, permissions })
+            }));
+        }
+    }
+
+    fn put_policy(&mut self, spec: &PolicySpec) {
+        let PolicySpec { name, vhost, tier, pattern: source, apply_to, priority, definition } = spec.clone();
+        self.control(pattern(&source).map(|pattern| Command::SetPolicy {
+            vhost,
+            policy: Rc::new(Policy { name, tier, pattern, apply_to, priority, definition }),
+        }));
+    }
+
+    fn control(&mut self, command: Result<Command, Refusal>) {
+        match command {
+            Ok(command) => self.network.operate(Operation::Ctl(command)),
+            Err(refusal) => self.network.report(Fact::CommandRefused(refusal)),
+        }
+    }
+}

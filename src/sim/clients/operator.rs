@@ -1,0 +1,57 @@
+//! The connections that act on the user's behalf, as the management UI does: one for each virtual host.
+
+use crate::{
+    amqp::{Address, ChannelId, ConnectionId, Get, Name, NoFields, QueuePurge, Reply, Request},
+    sim::{Answer, Event, LoginSpec, Simulation},
+};
+
+/// What sentences call them.
+const OPERATOR: &str = "admin";
+
+impl Simulation {
+    /// After an error it starts afresh, so that one bad declaration does not hide the rest.
+    pub(super) fn operator(&mut self, vhost: &Name) -> ChannelId {
+        let known = self.operators.get(vhost).copied();
+        if let Some(channel) = known.filter(|channel| self.broker().is_open(*channel)) {
+            return channel;
+        }
+        let open = known.map(|it| it.connection).filter(|it| self.broker().is_connected(*it));
+        let connection = open.unwrap_or_else(|| {
+            let connection = self.cast.enrol(&OPERATOR.into());
+            self.log_in(connection, &LoginSpec::to(vhost.clone()));
+            connection
+        });
+        let channel = connection.channel(1);
+        self.call(channel, Request::ChannelOpen(NoFields {}));
+        self.operators.insert(vhost.clone(), channel);
+        channel
+    }
+
+    pub fn is_operator(&self, connection: ConnectionId) -> bool {
+        self.cast.is_unseated(connection)
+    }
+
+    /// All are taken before any is answered, or a requeued one would be taken again.
+    pub(in crate::sim) fn get(&mut self, queue: &Address, count: u16, answer: Answer) -> Event {
+        let (channel, name) = (self.operator(&queue.vhost), self.queue_name(queue).clone());
+        let mut deliveries = Vec::new();
+        while deliveries.len() < count.into()
+            && let Some(Reply::GetOk { delivery, .. }) =
+                self.call(channel, Request::Get(Get { queue: name.clone(), no_ack: false }))
+        {
+            deliveries.push(delivery);
+        }
+        for method in deliveries.iter().filter_map(|it| answer.method(it.delivery_tag)) {
+            self.call(channel, method);
+        }
+        Event::Got { queue: queue.sibling(&name), deliveries, answer }
+    }
+
+    pub(in crate::sim) fn purge(&mut self, queue: &Address) -> Event {
+        let (channel, queue) = (self.operator(&queue.vhost), self.queue_name(queue).clone());
+        let purge = Request::QueuePurge(QueuePurge { queue, nowait: false });
+        let event = Event::Said { client: OPERATOR.into(), method: purge.name() };
+        self.call(channel, purge);
+        event
+    }
+}

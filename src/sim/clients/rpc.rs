@@ -1,0 +1,103 @@
+//! Requests and replies: a client pairs them and gives up waiting, and a server answers.
+
+use std::rc::Rc;
+
+use crate::{
+    amqp::{ChannelId, Message, MessageId, Millis, Name, Properties},
+    broker::DIRECT_REPLY_TO,
+    sim::{Alarm, CallSpec, Event, ProducerSpec, Simulation},
+};
+
+/// How many calls that no longer wait a client remembers.
+const SETTLED_CALLS_KEPT: usize = 4;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Call {
+    pub request: Rc<Message>,
+    pub state: CallState,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CallState {
+    Waiting { since: Millis },
+    Answered { reply: MessageId, after: Millis },
+    GivenUp,
+}
+
+impl Call {
+    pub fn is_waiting(&self) -> bool {
+        matches!(self.state, CallState::Waiting { .. })
+    }
+}
+
+impl Simulation {
+    pub(super) fn request(
+        &mut self,
+        producer: &ProducerSpec,
+        calls: &CallSpec,
+        channel: ChannelId,
+        mut message: Message,
+    ) -> Rc<Message> {
+        let reply_to =
+            producer.reply_queue().map_or(DIRECT_REPLY_TO.into(), |it| self.queue_name(&it).clone());
+        message.properties.reply_to = Some(reply_to);
+        message.properties.correlation_id = Some(Name::clipped(&format!("req-{}", message.id.0)));
+        self.network.set_alarm(Alarm::CallTimesOut(channel, message.id), Some(calls.timeout_ms));
+        let request = self.publish(&producer.name, message, producer.mandatory);
+        let state = CallState::Waiting { since: self.now() };
+        self.client_mut(&producer.name).calls.push_back(Call { request: request.clone(), state });
+        request
+    }
+
+    pub(super) fn reply(&mut self, server: &Name, request: &Message, routing_key: Name) -> Rc<Message> {
+        let correlation_id = request.properties.correlation_id.clone();
+        let reply = Message {
+            id: self.new_message_id(),
+            exchange: Name::default(),
+            routing_key,
+            properties: Properties { correlation_id, ..Properties::default() },
+            body: format!("re: {}", request.body).into(),
+        };
+        self.publish(server, reply, false)
+    }
+
+    pub(super) fn pair_reply(&mut self, name: &Name, reply: &Message) {
+        let client = &self.clients[name];
+        let mut waiting = client.calls.iter().filter(|call| call.is_waiting()).map(|call| &call.request);
+        let oldest = waiting.clone().next().map(|request| request.id);
+        let request =
+            waiting.find(|request| request.properties.correlation_id == reply.properties.correlation_id);
+        let (Some(request), Some(channel)) = (request.cloned(), client.channel()) else {
+            return self.untold.push_back(Event::Unexpected { client: name.clone(), reply: reply.id });
+        };
+        self.network.set_alarm(Alarm::CallTimesOut(channel, request.id), None);
+        self.settle_call(name, request.id, Some(reply.id));
+        self.client_mut(name).finished += 1;
+        self.untold.push_back(Event::Answered {
+            client: name.clone(),
+            request: request.id,
+            reply: reply.id,
+            correlation_id: request.properties.correlation_id.clone().unwrap_or_default(),
+            overtook: oldest.filter(|oldest| *oldest != request.id),
+        });
+    }
+
+    pub(super) fn give_up(&mut self, channel: ChannelId, request: MessageId) {
+        let client = self.cast.client(channel).clone();
+        if let Some(after) = self.settle_call(&client, request, None) {
+            self.untold.push_back(Event::TimedOut { client, request, after });
+        }
+    }
+
+    /// Returns how long the call had waited.
+    fn settle_call(&mut self, name: &Name, request: MessageId, reply: Option<MessageId>) -> Option<u64> {
+        let now = self.now();
+        let calls = &mut self.client_mut(name).calls;
+        let call = calls.iter_mut().find(|call| call.request.id == request)?;
+        let CallState::Waiting { since } = call.state else { return None };
+        call.state =
+            reply.map_or(CallState::GivenUp, |reply| CallState::Answered { reply, after: now - since });
+        while calls.len() > SETTLED_CALLS_KEPT && calls.pop_front_if(|call| !call.is_waiting()).is_some() {}
+        Some(now - since)
+    }
+}

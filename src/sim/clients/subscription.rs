@@ -1,0 +1,77 @@
+//! Keeping a client's consumers in line with the queues that it is meant to read.
+
+use super::{Client, Subscription};
+use crate::{
+    amqp::{Address, Cancel, ChannelId, Consume, Name, Qos, Reply, Request, Table, Value},
+    broker::{CONSUMER_PRIORITY, DIRECT_REPLY_TO},
+    sim::Simulation,
+};
+
+impl Client {
+    /// For a queue that is gone, before the broker's word of it has arrived.
+    pub(in crate::sim) fn forget_subscription(&mut self, queue: &Address) {
+        for (_, subscription) in self.subscriptions.iter_mut() {
+            subscription.cancelled |= subscription.queue == *queue;
+        }
+    }
+}
+
+impl Simulation {
+    /// With `afresh` every consumer is replaced, because `basic.qos` does not touch one that is running.
+    /// New ones start before old ones stop, unless an exclusive one would be in the way.
+    pub(in crate::sim) fn subscribe(&mut self, name: &Name, afresh: bool) {
+        let scenario = self.scenario.clone();
+        let Some(channel) = self.clients.get(name).and_then(Client::channel) else { return };
+        let consumer = scenario.consumer(name);
+        let mut wanted = scenario.queues_read_by(name);
+        let direct = scenario.producer(name).filter(|it| it.calls.is_some() && it.reply_queue().is_none());
+        wanted.extend(direct.map(|producer| producer.login.address(&DIRECT_REPLY_TO.into())));
+
+        let exclusive = consumer.is_some_and(|it| it.exclusive);
+        let (mut in_the_way, mut outgoing) = (Vec::new(), Vec::new());
+        for (tag, old) in self.client_mut(name).subscriptions.iter_mut() {
+            if !old.cancelled && (afresh || !wanted.contains(&old.queue)) {
+                old.cancelled = true;
+                if old.exclusive || exclusive { &mut in_the_way } else { &mut outgoing }.push(tag.clone());
+            }
+        }
+        self.cancel(channel, in_the_way);
+
+        let mut arguments = Table::new();
+        if let Some(consumer) = consumer {
+            if afresh {
+                let qos = Qos {
+                    prefetch_count: consumer.prefetch,
+                    global_qos: consumer.global_prefetch,
+                    prefetch_size: 0,
+                };
+                self.call(channel, Request::Qos(qos));
+            }
+            if consumer.priority != 0 {
+                arguments.insert(CONSUMER_PRIORITY.into(), Value::Int(consumer.priority.into()));
+            }
+        }
+        let auto_ack = consumer.is_none_or(|consumer| consumer.auto_ack);
+        wanted.retain(|queue| !self.clients[name].is_subscribed_to(queue));
+        for queue in wanted {
+            let consume = Consume {
+                queue: self.queue_name(&queue).clone(),
+                no_ack: auto_ack,
+                exclusive,
+                arguments: arguments.clone(),
+                ..Consume::default()
+            };
+            if let Some(Reply::ConsumeOk { consumer_tag }) = self.call(channel, Request::Consume(consume)) {
+                let subscription = Subscription { queue, auto_ack, exclusive, cancelled: false };
+                self.client_mut(name).subscriptions.insert(consumer_tag, subscription);
+            }
+        }
+        self.cancel(channel, outgoing);
+    }
+
+    fn cancel(&mut self, channel: ChannelId, tags: Vec<Name>) {
+        for consumer_tag in tags {
+            self.call(channel, Request::Cancel(Cancel { consumer_tag, nowait: false }));
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! Bringing the broker and the clients into line with an edited scenario.
+
+use std::rc::Rc;
+
+use super::{Edit, Event, NodeId, Part, PartId, Presence, Problem, Simulation};
+use crate::{amqp::Name, ordered::SortedMap};
+
+/// What became of one part: it is new, gone, or changed under the same identity.
+pub(super) type Change = (Option<Part>, Option<Part>);
+
+fn net_changes(edits: &[Edit]) -> Vec<Change> {
+    let (mut changes, mut places) = (Vec::<Change>::new(), SortedMap::<PartId, usize>::new());
+    for Edit { old, new, .. } in edits {
+        let halves = old.iter().map(|it| (it, old, &None)).chain(new.iter().map(|it| (it, &None, new)));
+        for (part, before, after) in halves {
+            let place = *places.get_or_insert_with(part.id(), || changes.len());
+            match changes.get_mut(place) {
+                Some(change) => change.1.clone_from(after),
+                None => changes.push((before.clone(), after.clone())),
+            }
+        }
+    }
+    changes.retain(|(old, new)| old != new);
+    changes
+}
+
+/// Whether the client has to give up its channel.
+fn hangs_up(old: &Part, new: Option<&Part>) -> bool {
+    match (old, new) {
+        (Part::Producer(old), Some(Part::Producer(new))) => !old.has_same_channel(new),
+        (Part::Consumer(old), Some(Part::Consumer(new))) => !old.has_same_channel(new) || !new.connected,
+        _ => matches!(old, Part::Producer(_) | Part::Consumer(_)),
+    }
+}
+
+impl Simulation {
+    /// What is new comes before what goes, so that an auto-delete exchange is never left without a
+    /// binding, nor an auto-delete queue without a consumer.
+    pub(super) fn edit(&mut self, edits: &[Edit]) -> Result<Option<Event>, Problem> {
+        let (edited, edits) = self.scenario.revised(edits)?;
+        self.scenario = Rc::new(edited);
+        let changes = net_changes(&edits);
+        let arrival = edits.first().and_then(joiner).map(|client| self.arrival(client));
+
+        for (old, new) in &changes {
+            if let Some(old) = old.as_ref().filter(|old| hangs_up(old, new.as_ref())) {
+                old.name().into_iter().for_each(|client| self.disconnect(client, Presence::Away));
+            }
+        }
+        self.administer(&changes);
+        self.change_topology(&changes);
+        for (old, new) in &changes {
+            self.change_client(old.as_ref(), new.as_ref());
+        }
+        self.remove_topology(&changes);
+        self.remove_administration(&changes);
+        self.restore_subscriptions(&changes);
+        Ok(arrival
+            .map(|it| self.arrived(it))
+            .or_else(|| (!edits.is_empty()).then(|| Event::Edited(edits.into()))))
+    }
+
+    /// RabbitMQ cannot change an exchange or a queue, so it is deleted and declared again.
+    fn change_topology(&mut self, changes: &[Change]) {
+        let mut remade = Vec::new();
+        for change in changes {
+            if let (Some(old @ (Part::Exchange(_) | Part::Queue(_))), Some(_)) = change {
+                self.delete(old);
+                remade.extend(old.node());
+            }
+            match &change.1 {
+                Some(Part::Exchange(exchange)) => self.declare_exchange(None, exchange),
+                Some(Part::Queue(queue)) => self.declare_queue(queue),
+                _ => {}
+            }
+        }
+        let scenario = self.scenario.clone();
+        for binding in scenario.bindings.iter().filter(|it| it.ends().iter().any(|end| remade.contains(end)))
+        {
+            self.bind(binding);
+        }
+        for (_, new) in changes {
+            if let Some(Part::Binding(binding)) = new {
+                self.bind(binding);
+            }
+        }
+        self.restore_topic_permissions(&remade);
+    }
+
+    fn remove_topology(&mut self, changes: &[Change]) {
+        let gone = || changes.iter().filter(|(_, new)| new.is_none()).filter_map(|(old, _)| old.as_ref());
+        gone().filter(|part| part.node().is_some()).for_each(|part| self.delete(part));
+        gone().filter(|part| matches!(part, Part::Binding(_))).for_each(|part| self.delete(part));
+    }
+
+    fn change_client(&mut self, old: Option<&Part>, new: Option<&Part>) {
+        let kept = old.filter(|old| !hangs_up(old, new));
+        match (kept, new) {
+            (_, Some(Part::Settings(settings))) => self.change_settings(*settings),
+            (_, None) => {
+                if let Some(NodeId::Client(name)) = old.and_then(Part::node) {
+                    self.clients.remove(&name);
+                }
+            }
+            (Some(Part::Producer(old)), Some(Part::Producer(new))) => {
+                if old.reply_queue() != new.reply_queue() || old.calls.is_some() != new.calls.is_some() {
+                    self.subscribe(&new.name, false);
+                }
+                if old.rate != new.rate {
+                    self.start_sending(&new.name);
+                }
+            }
+            (Some(Part::Consumer(old)), Some(Part::Consumer(new))) if old.connected => {
+                if old.queues != new.queues || !old.subscribes_alike(new) {
+                    self.subscribe(&new.name, !old.subscribes_alike(new));
+                }
+            }
+            (_, Some(Part::Consumer(new))) if !new.connected => self.enlist(&new.name),
+            (_, Some(new @ (Part::Producer(_) | Part::Consumer(_)))) => {
+                new.name().into_iter().for_each(|name| _ = self.connect(name));
+            }
+            _ => {}
+        }
+    }
+
+    /// Those who read a queue that was declared again subscribe to the new one.
+    fn restore_subscriptions(&mut self, changes: &[Change]) {
+        let scenario = self.scenario.clone();
+        for change in changes {
+            let (Some(Part::Queue(_)), Some(Part::Queue(queue))) = change else { continue };
+            for (name, _) in scenario.clients() {
+                if scenario.queues_read_by(name).contains(&queue.address()) {
+                    self.client_mut(name).forget_subscription(&queue.address());
+                    self.subscribe(name, false);
+                }
+            }
+        }
+    }
+}
+
+/// The client that the edit brings online.
+fn joiner(edit: &Edit) -> Option<&Name> {
+    match (&edit.old, edit.new.as_ref()?) {
+        (None, Part::Producer(new)) => Some(&new.name),
+        (None, Part::Consumer(new)) => new.connected.then_some(&new.name),
+        (Some(Part::Producer(old)), Part::Producer(new)) => (old.name != new.name).then_some(&new.name),
+        (Some(Part::Consumer(old)), Part::Consumer(new)) => {
+            (new.connected && (!old.connected || old.name != new.name)).then_some(&new.name)
+        }
+        _ => None,
+    }
+}

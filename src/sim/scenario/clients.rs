@@ -1,0 +1,297 @@
+//! A scenario's producers and consumers.
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{default_vhost, is_default, is_default_vhost, is_yes, yes};
+use crate::amqp::{Address, Message, MessageId, Millis, Name, Properties};
+
+/// Where a client connects, and as whom.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct LoginSpec {
+    #[serde(skip_serializing_if = "is_default_vhost")]
+    pub vhost: Name,
+    /// With none, it is the lab's own user, who may do everything.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub user: Option<Name>,
+    /// Clients that name the same connection share it, each on a channel of its own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub connection: Option<Name>,
+    /// Whether it declares the exchanges, queues and bindings that it uses, whenever it connects.
+    #[serde(skip_serializing_if = "is_yes")]
+    pub declares: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ProducerSpec {
+    pub name: Name,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub login: LoginSpec,
+    #[serde(default)]
+    pub exchange: Name,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mandatory: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub confirms: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub transactions: Transactions,
+    /// What it sends when nobody says otherwise, in turn.
+    #[serde(default)]
+    pub samples: Vec<Draft>,
+    /// How many samples go out together in a batch.
+    #[serde(default = "one")]
+    pub batch: u16,
+    /// Makes it send batches by itself.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rate: Option<Rate>,
+    /// Makes it an RPC client.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub calls: Option<CallSpec>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Transactions {
+    #[default]
+    Off,
+    /// It commits after each batch.
+    EachBatch,
+    /// The user commits or rolls back.
+    ByHand,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Rate {
+    pub every_ms: Millis,
+    /// Each gap is drawn evenly from 1 ms to just under twice `every_ms`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub random: bool,
+    /// It stops after this many batches.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub batches: Option<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct CallSpec {
+    /// With none, it uses direct reply-to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reply_queue: Option<Name>,
+    pub timeout_ms: Millis,
+}
+
+/// A message that has not been sent.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Draft {
+    pub routing_key: Name,
+    pub body: Rc<str>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub properties: Properties,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ConsumerSpec {
+    pub name: Name,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub login: LoginSpec,
+    pub queues: Vec<Name>,
+    /// For each queue. 0 is no limit.
+    #[serde(default)]
+    pub prefetch: u16,
+    /// The prefetch is for all its queues together: `basic.qos` with `global`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub global_prefetch: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub auto_ack: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub exclusive: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub priority: i32,
+    #[serde(default = "usual_work")]
+    pub work_ms: Millis,
+    /// What it does with a message to which none of the `rules` applies.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub answer: Answer,
+    /// The first that applies decides.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rules: Vec<Rule>,
+    /// Makes it an RPC server: it answers each message at its `reply_to`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub replies: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub forward: Option<Forward>,
+    #[serde(default = "yes", skip_serializing_if = "is_yes")]
+    pub connected: bool,
+}
+
+/// What a consumer does about a message once it has worked on it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Answer {
+    #[default]
+    Ack,
+    /// `basic.nack` with `requeue`.
+    Requeue,
+    /// `basic.reject` without `requeue`.
+    Reject,
+    /// It goes on to the next message, and this one stays unacknowledged.
+    Never,
+    /// It stops until the user answers for it.
+    Ask,
+}
+
+/// An answer for the messages that meet every condition that is given.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Rule {
+    pub answer: Answer,
+    /// A topic pattern over the routing key.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub key: Option<Name>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub percent: Option<u8>,
+    /// Only a message's first so many attempts, as far as the delivery tells.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub attempts: Option<u32>,
+}
+
+/// Where a consumer publishes a copy of each message that it has dealt with.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Forward {
+    pub exchange: Name,
+    /// With none, the message keeps its key.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub routing_key: Option<Name>,
+}
+
+fn one() -> u16 {
+    1
+}
+
+fn usual_work() -> Millis {
+    2000
+}
+
+impl Default for LoginSpec {
+    fn default() -> Self {
+        Self::to(default_vhost())
+    }
+}
+
+impl LoginSpec {
+    pub fn to(vhost: Name) -> Self {
+        Self { vhost, user: None, connection: None, declares: true }
+    }
+
+    /// What the client means by this name.
+    pub fn address(&self, name: &Name) -> Address {
+        Address::new(&self.vhost, name)
+    }
+}
+
+impl ProducerSpec {
+    pub fn new(name: Name, exchange: Address, samples: Vec<Draft>) -> Self {
+        Self {
+            name,
+            login: LoginSpec::to(exchange.vhost),
+            exchange: exchange.name,
+            mandatory: false,
+            confirms: false,
+            transactions: Transactions::Off,
+            samples,
+            batch: one(),
+            rate: None,
+            calls: None,
+        }
+    }
+
+    pub fn target(&self) -> Address {
+        self.login.address(&self.exchange)
+    }
+
+    pub fn reply_queue(&self) -> Option<Address> {
+        Some(self.login.address(self.calls.as_ref()?.reply_queue.as_ref()?))
+    }
+
+    /// The sample for its `turn`-th message, counting from 0.
+    pub fn sample(&self, turn: usize) -> Draft {
+        self.samples.get(turn % self.samples.len().max(1)).cloned().unwrap_or_default()
+    }
+
+    /// The samples of its `round`-th batch, counting from 0.
+    pub fn batch(&self, round: usize) -> Vec<Draft> {
+        let (size, round) = (usize::from(self.batch), round % self.samples.len().max(1));
+        (round * size..).take(size).map(|turn| self.sample(turn)).collect()
+    }
+
+    /// Whether it could go on with the channel that the other opened.
+    pub fn has_same_channel(&self, other: &Self) -> bool {
+        let mode = |it: &Self| (it.confirms, it.transactions == Transactions::Off);
+        self.login == other.login && mode(self) == mode(other)
+    }
+}
+
+impl ConsumerSpec {
+    pub fn new(name: Name, queue: Address) -> Self {
+        Self { queues: vec![queue.name], ..Self::idle(name, queue.vhost) }
+    }
+
+    /// One that reads no queue yet.
+    pub fn idle(name: Name, vhost: Name) -> Self {
+        Self {
+            name,
+            login: LoginSpec::to(vhost),
+            queues: Vec::new(),
+            prefetch: 1,
+            global_prefetch: false,
+            auto_ack: false,
+            exclusive: false,
+            priority: 0,
+            work_ms: usual_work(),
+            answer: Answer::Ack,
+            rules: Vec::new(),
+            replies: false,
+            forward: None,
+            connected: true,
+        }
+    }
+
+    pub fn queue_addresses(&self) -> impl Iterator<Item = Address> {
+        self.queues.iter().map(|queue| self.login.address(queue))
+    }
+
+    /// Whether it could go on with the channel that the other opened.
+    pub fn has_same_channel(&self, other: &Self) -> bool {
+        (&self.login, self.global_prefetch) == (&other.login, other.global_prefetch)
+    }
+
+    /// Whether it could go on with the subscriptions that the other started.
+    pub fn subscribes_alike(&self, other: &Self) -> bool {
+        let terms = |it: &Self| (it.prefetch, it.auto_ack, it.exclusive, it.priority);
+        terms(self) == terms(other)
+    }
+}
+
+impl Answer {
+    pub const ALL: [Self; 5] = [Self::Ack, Self::Requeue, Self::Reject, Self::Never, Self::Ask];
+    /// Those that tell the broker something.
+    pub const FINAL: [Self; 3] = [Self::Ack, Self::Requeue, Self::Reject];
+
+    pub fn is_failure(self) -> bool {
+        matches!(self, Self::Requeue | Self::Reject)
+    }
+}
+
+impl Draft {
+    pub fn into_message(self, id: MessageId, exchange: &Name) -> Message {
+        let Self { routing_key, body, properties } = self;
+        Message { id, exchange: exchange.clone(), routing_key, properties, body }
+    }
+}

@@ -1,0 +1,196 @@
+//! A change together with all that it entails, such as the bindings that go with their queue.
+
+use super::{BindingSpec, DestinationType, Edit, NodeId, Part, PartId, Scenario};
+use crate::{
+    amqp::{Address, Name, Table, Value},
+    broker::{ALTERNATE_EXCHANGE, DEAD_LETTER_EXCHANGE, DEAD_LETTER_KEY},
+    ordered::SortedSet,
+};
+
+/// Collects edits, each made on the result of those before. The first is the one that is narrated.
+pub struct Revision {
+    scenario: Scenario,
+    edits: Vec<Edit>,
+}
+
+impl Scenario {
+    pub fn revise(&self, revise: impl FnOnce(&mut Revision)) -> Vec<Edit> {
+        let mut revision = Revision { scenario: self.clone(), edits: Vec::new() };
+        revise(&mut revision);
+        revision.edits
+    }
+}
+
+impl Revision {
+    /// As it is so far.
+    pub fn scenario(&self) -> &Scenario {
+        &self.scenario
+    }
+
+    pub fn add(&mut self, part: impl Into<Part>) {
+        self.record(Edit::add(part));
+    }
+
+    /// Replaces the part with the same identity, or adds it.
+    pub fn put(&mut self, part: impl Into<Part>) {
+        let part = part.into();
+        let (at, old) = self.scenario.find(&part.id()).unzip();
+        self.record(Edit { old, new: Some(part), at });
+    }
+
+    /// A node that gets another name keeps its links. One that goes to another virtual host loses them.
+    pub fn replace(&mut self, id: &PartId, new: impl Into<Part>) {
+        let (Some((at, old)), mut new) = (self.scenario.find(id), new.into()) else { return };
+        let moves = old.vhost() != new.vhost();
+        if moves {
+            unlink(&mut new);
+        }
+        let nodes = old.node().zip(new.node());
+        self.record(Edit { old: Some(old), new: Some(new), at: Some(at) });
+        match nodes {
+            Some(_) if moves => self.forget(SortedSet::from_iter([id.clone()]), false),
+            Some((old, new)) if old != new => self.sweep(&|mut part| {
+                follow(&mut part, &old, new.name());
+                Some(part)
+            }),
+            _ => {}
+        }
+    }
+
+    pub fn remove(&mut self, ids: &[PartId]) {
+        if let Some((at, first)) = ids.first().and_then(|id| self.scenario.find(id)) {
+            self.record(Edit { old: Some(first), new: None, at: Some(at) });
+        }
+        self.forget(ids.iter().cloned().collect(), true);
+    }
+
+    /// Removes what cannot be without these parts, and every mention that would dangle. An argument that
+    /// names a missing exchange stays, as it does on a real broker.
+    fn forget(&mut self, mut gone: SortedSet<PartId>, themselves: bool) {
+        let spared = if themselves { SortedSet::new() } else { gone.clone() };
+        for queue in &self.scenario.queues {
+            if queue.exclusive_to.clone().is_some_and(|owner| gone.contains(&NodeId::Client(owner).into())) {
+                gone.insert(queue.id());
+            }
+        }
+        let lacks = |node: NodeId| gone.contains(&node.into());
+        let lacks_vhost = |vhost: &Name| gone.contains(&PartId::Vhost(vhost.clone()));
+        self.sweep(&|mut part| {
+            let id = part.id();
+            if (gone.contains(&id) && !spared.contains(&id)) || part.vhost().is_some_and(lacks_vhost) {
+                return None;
+            }
+            match &mut part {
+                Part::Binding(binding) if binding.ends().into_iter().any(lacks) => return None,
+                Part::User(user) => {
+                    user.permissions.retain(|it| !lacks_vhost(&it.vhost));
+                    user.topic_permissions.retain(|it| {
+                        !lacks_vhost(&it.vhost)
+                            && !lacks(NodeId::Exchange(Address::new(&it.vhost, &it.exchange)))
+                    });
+                }
+                Part::Producer(producer) => {
+                    if lacks(NodeId::Exchange(producer.target())) {
+                        producer.exchange = Name::default();
+                    }
+                    if producer.reply_queue().is_some_and(|queue| lacks(NodeId::Queue(queue))) {
+                        producer.calls.iter_mut().for_each(|calls| calls.reply_queue = None);
+                    }
+                }
+                Part::Consumer(consumer) => {
+                    let login = &consumer.login;
+                    consumer.queues.retain(|queue| !lacks(NodeId::Queue(login.address(queue))));
+                    consumer.forward.take_if(|it| lacks(NodeId::Exchange(login.address(&it.exchange))));
+                }
+                _ => {}
+            }
+            Some(part)
+        });
+    }
+
+    /// From the last part to the first, so that a removal shifts no place that is still to come.
+    fn sweep(&mut self, revise: &dyn Fn(Part) -> Option<Part>) {
+        for (at, old) in self.scenario.parts().into_iter().rev() {
+            let new = revise(old.clone());
+            self.record(Edit { old: Some(old), new, at: Some(at) });
+        }
+    }
+
+    fn record(&mut self, edit: Edit) {
+        if edit.old != edit.new {
+            self.edits.extend(self.scenario.apply(&edit));
+        }
+    }
+}
+
+/// Clears a part's own mentions of other nodes.
+fn unlink(part: &mut Part) {
+    match part {
+        Part::Queue(queue) => queue.exclusive_to = None,
+        Part::Producer(producer) => {
+            (producer.exchange, producer.login.connection) = Default::default();
+            producer.calls.iter_mut().for_each(|calls| calls.reply_queue = None);
+        }
+        Part::Consumer(consumer) => {
+            (consumer.queues, consumer.forward, consumer.login.connection) = Default::default();
+        }
+        _ => {}
+    }
+}
+
+/// Makes the part's mentions of a node use its new name.
+fn follow(part: &mut Part, node: &NodeId, new: &Name) {
+    if let NodeId::Exchange(address) | NodeId::Queue(address) = node
+        && part.vhost() != Some(&address.vhost)
+    {
+        return;
+    }
+    let rename = |name: &mut Name| {
+        if name == node.name() {
+            *name = new.clone();
+        }
+    };
+    let rename_argument = |arguments: &mut Table, argument: &str| {
+        if let Some(value) = arguments.get_mut(argument).filter(|it| it.as_text() == Some(node.name())) {
+            *value = Value::text(new);
+        }
+    };
+    match (node, part) {
+        (NodeId::Client(_), Part::Queue(queue)) => queue.exclusive_to.iter_mut().for_each(rename),
+        (_, Part::Binding(binding)) => follow_binding(binding, node, rename),
+        (NodeId::Exchange(_), Part::Exchange(it)) => rename_argument(&mut it.arguments, ALTERNATE_EXCHANGE),
+        (NodeId::Exchange(_), Part::Queue(it)) => rename_argument(&mut it.arguments, DEAD_LETTER_EXCHANGE),
+        (NodeId::Exchange(_), Part::Producer(producer)) => rename(&mut producer.exchange),
+        (NodeId::Exchange(_), Part::Consumer(it)) => {
+            it.forward.iter_mut().for_each(|it| rename(&mut it.exchange))
+        }
+        (NodeId::Queue(_), Part::Queue(it))
+            if it.arguments.get(DEAD_LETTER_EXCHANGE) == Some(&Value::text("")) =>
+        {
+            rename_argument(&mut it.arguments, DEAD_LETTER_KEY);
+        }
+        (NodeId::Queue(_), Part::Producer(producer)) => {
+            producer.calls.iter_mut().flat_map(|calls| &mut calls.reply_queue).for_each(rename);
+            if producer.exchange.is_empty() {
+                producer.samples.iter_mut().for_each(|sample| rename(&mut sample.routing_key));
+            }
+        }
+        (NodeId::Queue(_), Part::Consumer(consumer)) => {
+            consumer.queues.iter_mut().for_each(rename);
+            let by_name = consumer.forward.iter_mut().filter(|forward| forward.exchange.is_empty());
+            by_name.flat_map(|forward| &mut forward.routing_key).for_each(rename);
+        }
+        _ => {}
+    }
+}
+
+fn follow_binding(binding: &mut BindingSpec, node: &NodeId, rename: impl Fn(&mut Name)) {
+    if let NodeId::Exchange(_) = node {
+        rename(&mut binding.source);
+    }
+    if let (NodeId::Exchange(_), DestinationType::Exchange) | (NodeId::Queue(_), DestinationType::Queue) =
+        (node, binding.destination_type)
+    {
+        rename(&mut binding.destination);
+    }
+}

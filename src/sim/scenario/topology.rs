@@ -1,0 +1,172 @@
+//! A scenario's exchanges, queues and bindings.
+
+use serde::{Deserialize, Serialize};
+
+use super::{default_vhost, is_default, is_default_vhost, yes};
+use crate::{
+    amqp::{Address, Name, Table},
+    broker::ExchangeKind,
+};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ExchangeSpec {
+    pub name: Name,
+    #[serde(default = "default_vhost", skip_serializing_if = "is_default_vhost")]
+    pub vhost: Name,
+    #[serde(rename = "type")]
+    pub kind: ExchangeKind,
+    #[serde(default = "yes")]
+    pub durable: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub auto_delete: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub internal: bool,
+    #[serde(default, skip_serializing_if = "Table::is_empty")]
+    pub arguments: Table,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct QueueSpec {
+    /// What the rest of the scenario calls it, even if the broker names it.
+    pub name: Name,
+    #[serde(default = "default_vhost", skip_serializing_if = "is_default_vhost")]
+    pub vhost: Name,
+    #[serde(default = "yes")]
+    pub durable: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub auto_delete: bool,
+    /// The client that declares it as exclusive whenever it connects.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub exclusive_to: Option<Name>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub server_named: bool,
+    #[serde(default, skip_serializing_if = "Table::is_empty")]
+    pub arguments: Table,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct BindingSpec {
+    #[serde(default = "default_vhost", skip_serializing_if = "is_default_vhost")]
+    pub vhost: Name,
+    pub source: Name,
+    pub destination: Name,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub destination_type: DestinationType,
+    #[serde(default)]
+    pub routing_key: Name,
+    #[serde(default, skip_serializing_if = "Table::is_empty")]
+    pub arguments: Table,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum DestinationType {
+    #[default]
+    Queue,
+    Exchange,
+}
+
+/// Something that is drawn as a node. Queues go by the scenario's names for them.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum NodeId {
+    Client(Name),
+    Exchange(Address),
+    Queue(Address),
+}
+
+/// The middle of a node.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Position {
+    pub node: NodeId,
+    pub x: i32,
+    pub y: i32,
+}
+
+impl NodeId {
+    pub fn name(&self) -> &Name {
+        match self {
+            Self::Client(name) | Self::Exchange(Address { name, .. }) | Self::Queue(Address { name, .. }) => {
+                name
+            }
+        }
+    }
+}
+
+impl ExchangeSpec {
+    pub fn new(Address { vhost, name }: Address, kind: ExchangeKind) -> Self {
+        Self {
+            name,
+            vhost,
+            kind,
+            durable: true,
+            auto_delete: false,
+            internal: false,
+            arguments: Table::new(),
+        }
+    }
+
+    pub fn address(&self) -> Address {
+        Address::new(&self.vhost, &self.name)
+    }
+}
+
+impl QueueSpec {
+    pub fn durable(Address { vhost, name }: Address) -> Self {
+        Self {
+            name,
+            vhost,
+            durable: true,
+            auto_delete: false,
+            exclusive_to: None,
+            server_named: false,
+            arguments: Table::new(),
+        }
+    }
+
+    /// Named by the broker, and gone when its owner disconnects.
+    pub fn temporary(address: Address, owner: &Name) -> Self {
+        Self {
+            durable: false,
+            exclusive_to: Some(owner.clone()),
+            server_named: true,
+            ..Self::durable(address)
+        }
+    }
+
+    pub fn address(&self) -> Address {
+        Address::new(&self.vhost, &self.name)
+    }
+}
+
+impl BindingSpec {
+    pub fn to_queue(source: Address, queue: Name, routing_key: Name) -> Self {
+        Self {
+            vhost: source.vhost,
+            source: source.name,
+            destination: queue,
+            destination_type: DestinationType::Queue,
+            routing_key,
+            arguments: Table::new(),
+        }
+    }
+
+    pub fn exchange(&self) -> Address {
+        Address::new(&self.vhost, &self.source)
+    }
+
+    pub fn queue(&self) -> Option<Address> {
+        (self.destination_type == DestinationType::Queue)
+            .then(|| Address::new(&self.vhost, &self.destination))
+    }
+
+    /// Its source and its destination.
+    pub fn ends(&self) -> [NodeId; 2] {
+        let onward = || NodeId::Exchange(Address::new(&self.vhost, &self.destination));
+        [NodeId::Exchange(self.exchange()), self.queue().map_or_else(onward, NodeId::Queue)]
+    }
+}

@@ -1,0 +1,146 @@
+//! Edits as sentences.
+
+use super::{
+    Arg, Phrase,
+    common::{exchange, key, seconds},
+};
+use crate::sim::{ConsumerSpec, Edit, Part, ProducerSpec};
+
+catalogue! {
+    queue_added(queue) { "Queue {queue} is declared. It gets only what is routed to it from now on.", "队列{queue}已声明，它只会收到此后路由给它的消息。" }
+    queue_removed(queue) { "Queue {queue} is deleted with its bindings.", "队列{queue}及其绑定已删除。" }
+    exchange_added(exchange, kind) {
+        "Exchange {exchange} is declared as {kind}. It stores nothing, so it needs a binding to be of use.",
+        "交换机{exchange}已声明，类型是{kind}。它不存储消息，有了绑定才有用。"
+    }
+    exchange_removed(exchange) { "Exchange {exchange} is deleted with its bindings. Queues stay.", "交换机{exchange}及其绑定已删除，队列不受影响。" }
+    redeclared(name) {
+        "{name} is deleted, then declared and bound again: RabbitMQ cannot change it in place.",
+        "{name}被删除，然后重新声明和绑定：RabbitMQ 不能原地修改它。"
+    }
+    renamed(old, new) {
+        "{old} is deleted, and {new} is declared and bound in its place: RabbitMQ cannot rename.",
+        "{old}被删除，由新声明并绑定的{new}取代：RabbitMQ 不支持改名。"
+    }
+    bound(destination, source, key) { "{destination} is now bound to {source} with {key}.", "{destination}现在以{key}绑定到{source}。" }
+    unbound(destination, source, key) {
+        "{destination} is no longer bound to {source} with {key}. What it already holds stays.",
+        "{destination}不再以{key}绑定到{source}，已有的消息不受影响。"
+    }
+    rebound(destination, old, new) {
+        "{destination} is bound with {new}, then unbound from {old}: a binding cannot be changed in place.",
+        "{destination}先以{new}绑定，再解除{old}的绑定：绑定不能原地修改。"
+    }
+    new_arguments() { "the new arguments", "新参数" }
+    old_arguments() { "the old ones", "旧参数" }
+
+    leaves(client) { "{client} closes its connection.", "{client}关闭了连接。" }
+    leaves_channel(client) { "{client} closes its channel.", "{client}关闭了信道。" }
+    reconnects(client) {
+        "{client} connects again, because its new settings need a new channel.",
+        "新设置需要新的信道，所以{client}重新连接。"
+    }
+    resubscribes(consumers, setting) {
+        "{consumers} {consumers|starts|each start} a new consumer with {setting} and {consumers|cancels|cancel} the old one, because a running consumer keeps its settings.",
+        "{consumers}启动新的消费者（{setting}），再取消旧的，因为运行中的消费者不能修改设置。"
+    }
+    pub prefetch(count) { "prefetch {count}", "预取{count}" }
+    no_prefetch_limit() { "no prefetch limit", "不限预取" }
+    pub auto_ack() { "auto-ack", "自动确认" }
+    manual_ack() { "manual ack", "手动确认" }
+    new_terms() { "its new settings", "使用新设置" }
+    reads(consumer, queues) { "{consumer} now consumes from {queues}.", "{consumer}现在消费{queues}。" }
+    reads_nothing(consumer) { "{consumer} no longer consumes from any queue.", "{consumer}不再消费任何队列。" }
+    work_time(consumer, span) { "{consumer} takes {span} for each job that it starts from now on.", "此后{consumer}处理每条消息需要{span}。" }
+    publishes_to(client, exchange) { "{client} publishes to {exchange} from now on.", "此后{client}把消息发布到{exchange}。" }
+    mandatory_on(producer) {
+        "{producer} now publishes with `mandatory`: a message that reaches no queue comes back.",
+        "{producer}此后发布时设置`mandatory`：到不了任何队列的消息会被退回。"
+    }
+    mandatory_off(producer) {
+        "{producer} now publishes without `mandatory`: a message that reaches no queue is dropped.",
+        "{producer}此后发布时不设置`mandatory`：到不了任何队列的消息会被丢弃。"
+    }
+    timeout(producer, span) { "{producer} waits {span} for the reply to each new request.", "此后{producer}为每个新请求等待{span}。" }
+    delay(span) { "Each leg of a journey takes {span} from now on.", "此后消息的每一段路程需要{span}。" }
+    reseeded() { "Chance follows the new seed from now on.", "此后的随机结果由新的种子决定。" }
+
+    added(part) { "{^part} is added.", "已添加{part}。" }
+    changed(part) { "{^part} has its new settings from now on.", "{part}此后使用新的设置。" }
+    removed(part) { "{^part} is removed.", "已删除{part}。" }
+}
+
+/// What the first of the edits does.
+pub fn narrate(edits: &[Edit]) -> Phrase {
+    let named = |part: &Part| super::scenario::part(&part.id());
+    match (&edits[0].old, &edits[0].new) {
+        (None, Some(Part::Queue(new))) => queue_added(&new.name),
+        (None, Some(Part::Exchange(new))) => exchange_added(&new.name, Arg::code(new.kind.name())),
+        (None, Some(Part::Binding(new))) => bound(&new.destination, &new.source, key(&new.routing_key)),
+        (None, Some(new)) => added(named(new)),
+
+        (Some(Part::Queue(old)), None) => queue_removed(&old.name),
+        (Some(Part::Exchange(old)), None) => exchange_removed(&old.name),
+        (Some(Part::Binding(old)), None) => unbound(&old.destination, &old.source, key(&old.routing_key)),
+        (Some(Part::Consumer(old)), None) if old.connected => consumer_leaves(old),
+        (Some(old), None) => removed(named(old)),
+
+        (Some(Part::Binding(old)), Some(Part::Binding(new))) if old.routing_key == new.routing_key => {
+            rebound(&new.destination, old_arguments(), new_arguments())
+        }
+        (Some(Part::Binding(old)), Some(Part::Binding(new))) => {
+            rebound(&new.destination, key(&old.routing_key), key(&new.routing_key))
+        }
+        (Some(old @ (Part::Exchange(_) | Part::Queue(_))), Some(new)) => match old.name().zip(new.name()) {
+            Some((old, new)) if old != new => renamed(old, new),
+            _ => redeclared(named(new)),
+        },
+        (Some(Part::Settings(old)), Some(Part::Settings(new))) if old.seed != new.seed => reseeded(),
+        (_, Some(Part::Settings(new))) => delay(seconds(new.network_delay_ms)),
+        (Some(old), Some(new)) => match (old, new) {
+            (Part::Producer(old), Part::Producer(new)) => producer_change(old, new),
+            (Part::Consumer(old), Part::Consumer(new)) => consumer_change(old, new, edits),
+            _ => None,
+        }
+        .unwrap_or_else(|| changed(named(new))),
+        (None, None) => unreachable!("an empty edit makes no event"),
+    }
+}
+
+fn consumer_leaves(consumer: &ConsumerSpec) -> Phrase {
+    if consumer.login.connection.is_some() { leaves_channel(&consumer.name) } else { leaves(&consumer.name) }
+}
+
+fn producer_change(old: &ProducerSpec, new: &ProducerSpec) -> Option<Phrase> {
+    let (name, span) = (&new.name, |it: &ProducerSpec| it.calls.as_ref().map(|calls| calls.timeout_ms));
+    Some(match new {
+        _ if !old.has_same_channel(new) => reconnects(name),
+        _ if old.exchange != new.exchange => publishes_to(name, exchange(&new.exchange)),
+        _ if old.mandatory != new.mandatory && new.mandatory => mandatory_on(name),
+        _ if old.mandatory != new.mandatory => mandatory_off(name),
+        _ => timeout(name, seconds(span(new).filter(|new| span(old) != Some(*new))?)),
+    })
+}
+
+fn consumer_change(old: &ConsumerSpec, new: &ConsumerSpec, edits: &[Edit]) -> Option<Phrase> {
+    let name = &new.name;
+    let all = || Arg::list(edits.iter().filter_map(|edit| edit.new.as_ref()?.name()));
+    Some(match new {
+        _ if old.connected && !new.connected => consumer_leaves(old),
+        _ if !new.connected => return None,
+        _ if !old.has_same_channel(new) => reconnects(name),
+        _ if old.prefetch != new.prefetch && new.prefetch == 0 => resubscribes(all(), no_prefetch_limit()),
+        _ if old.prefetch != new.prefetch => resubscribes(all(), prefetch(new.prefetch)),
+        _ if old.auto_ack != new.auto_ack => {
+            resubscribes(name, if new.auto_ack { auto_ack() } else { manual_ack() })
+        }
+        _ if !old.subscribes_alike(new) => resubscribes(name, new_terms()),
+        _ if old.queues != new.queues && new.queues.is_empty() => reads_nothing(name),
+        _ if old.queues != new.queues => reads(name, Arg::list(&new.queues)),
+        _ if old.work_ms != new.work_ms => work_time(name, seconds(new.work_ms)),
+        _ => publishes_to(
+            name,
+            exchange(&new.forward.as_ref().filter(|_| old.forward != new.forward)?.exchange),
+        ),
+    })
+}

@@ -1,0 +1,155 @@
+//! What producers and consumers can be made to do, and what faults do to them.
+
+use amqp_lab::{
+    amqp::{NoFields, Request},
+    sim::{Action, Answer, Event, Presence, Timeline},
+};
+
+use crate::run::{Run, address};
+
+/// A producer `p`, a queue `q` that dead-letters to `dead`, and a consumer `c`.
+fn line(producer: &str, consumer: &str) -> Run {
+    Run::of(&format!(
+        r#""queues": [{{"name": "q", "arguments": {{"x-dead-letter-exchange": "", "x-dead-letter-routing-key": "dead"}}}},
+                      {{"name": "dead"}}],
+           "producers": [{{"name": "p", "samples": [{{"routing_key": "q"}}] {producer}}}],
+           "consumers": [{{"name": "c", "queues": ["q"] {consumer}}}]"#
+    ))
+}
+
+fn send_times(run: &Run) -> Vec<u64> {
+    run.0
+        .steps(run.0.span())
+        .filter(|step| matches!(step.event, Event::Sent { .. }))
+        .map(|it| it.time)
+        .collect()
+}
+
+fn is_up(run: &Run, client: &'static str) -> bool {
+    matches!(run.0.simulation().client(&client.into()).unwrap().presence, Presence::Up(_))
+}
+
+#[test]
+fn a_steady_rate_sends_its_batches_and_a_pause_holds_its_clock() {
+    let mut run = line(r#", "rate": {"every_ms": 1000, "batches": 3}"#, "");
+    run.until(1400).act(Action::Pause("p".into())).until(3000).act(Action::Resume("p".into())).rest();
+    assert_eq!(send_times(&run), [1000, 3600, 4600]);
+}
+
+#[test]
+fn a_random_rate_follows_the_seed_and_keeps_its_average() {
+    let times = |seed| {
+        let mut scenario =
+            (*line(r#", "rate": {"every_ms": 100, "random": true, "batches": 400}"#, "").scenario()).clone();
+        scenario.seed = seed;
+        send_times(Run(Timeline::new(scenario.into())).rest())
+    };
+    assert_eq!(times(1), times(1));
+    assert_ne!(times(1), times(2));
+    assert!((36_000..44_000).contains(&times(1)[399]));
+}
+
+#[test]
+fn a_rule_applies_to_its_share_its_keys_and_its_attempts() {
+    let mut run = line(r#", "batch": 200"#, r#", "rules": [{"answer": "reject", "percent": 25}]"#);
+    assert!((35..65).contains(&run.batch().rest().ready("dead")));
+
+    let mut run =
+        line("", r#", "rules": [{"answer": "reject", "key": "x.*"}, {"answer": "requeue", "attempts": 1}]"#);
+    assert_eq!((run.send("q").received("c"), run.ready("dead")), (vec![1, 1], 0));
+    run.says("That is its rule for attempts up to number 1.");
+}
+
+#[test]
+fn a_consumer_that_never_acks_stops_at_its_prefetch() {
+    let mut run = line(r#", "batch": 5"#, r#", "prefetch": 2, "answer": "never""#);
+    assert_eq!((run.batch().rest().received("c"), run.ready("q")), (vec![1, 2], 3));
+}
+
+#[test]
+fn a_consumer_that_asks_waits_for_each_answer() {
+    let mut run = line(r#", "batch": 2"#, r#", "answer": "ask""#);
+    let answer = |answer| Action::Answer { consumer: "c".into(), answer };
+    assert!(run.0.act(answer(Answer::Ack)).is_err());
+    assert_eq!(run.batch().rest().queue("q").unacked_count(), 2);
+    run.act(answer(Answer::Reject)).rest().act(answer(Answer::Ack)).rest();
+    assert_eq!((run.queue("q").unacked_count(), run.ready("dead")), (0, 1));
+}
+
+#[test]
+fn a_paused_consumer_fills_up_and_then_carries_on() {
+    let mut run = line(r#", "batch": 3"#, r#", "prefetch": 2"#);
+    run.act(Action::Pause("c".into())).batch().rest();
+    assert_eq!((run.ready("q"), run.queue("q").unacked_count()), (1, 2));
+    assert_eq!(run.act(Action::Resume("c".into())).rest().received("c"), [1, 2, 3]);
+}
+
+#[test]
+fn a_consumer_publishes_onward_only_what_it_has_dealt_with() {
+    let mut run =
+        line("", r#", "forward": {"routing_key": "dead"}, "rules": [{"answer": "requeue", "attempts": 1}]"#);
+    assert_eq!(run.send("q").ready("dead"), 1);
+    run.says("First c publishes it onward to the default exchange, as message 2.");
+}
+
+#[test]
+fn direct_reply_to_needs_no_queue() {
+    let mut run = line(r#", "calls": {"timeout_ms": 60000}"#, r#", "replies": true"#);
+    run.send("q").says("p pairs reply 2 with request 1");
+}
+
+#[test]
+fn a_transaction_holds_publishes_until_the_commit() {
+    let mut run = line(r#", "transactions": "by_hand""#, "");
+    let say = |method| Action::Say { client: "p".into(), method: Box::new(method) };
+    run.send("q").act(say(Request::TxRollback(NoFields {}))).send("q");
+    assert_eq!(run.received("c"), [0; 0]);
+    assert_eq!(run.act(say(Request::TxCommit(NoFields {}))).rest().received("c"), [2]);
+    assert_eq!(line(r#", "transactions": "each_batch""#, "").send("q").received("c"), [1]);
+}
+
+#[test]
+fn confirms_are_counted_and_a_restart_leaves_the_rest_in_doubt() {
+    let mut run = line(r#", "confirms": true"#, "");
+    let now = run.send("q").batch().0.simulation().now();
+    run.until(now + 100).act(Action::Restart).rest();
+    assert_eq!(run.0.simulation().client(&"p".into()).unwrap().confirmed, 1);
+    run.says("Message 2 is lost: the channel of p closed");
+    run.says("p got no confirm for message 2");
+    assert!(!is_up(&run, "p") && !is_up(&run, "c"));
+    assert_eq!(run.act(Action::Reconnect("p".into())).send("q").ready("q"), 1);
+}
+
+#[test]
+fn a_channel_error_spares_the_others_on_the_connection_and_a_drop_does_not() {
+    let shared = r#", "login": {"connection": "app"}"#;
+    let mut run = line(shared, shared);
+    run.producer(|it| it.exchange = "missing".into()).send("q").says("closes channel 1 of p");
+    assert!(!is_up(&run, "p") && is_up(&run, "c"));
+    run.act(Action::Reconnect("p".into())).act(Action::Drop("c".into())).says("The connection app breaks");
+    assert!(!is_up(&run, "p") && !is_up(&run, "c"));
+}
+
+#[test]
+fn get_takes_each_message_once_and_purge_takes_all() {
+    let mut run = line(r#", "batch": 4"#, r#", "connected": false"#);
+    let get = |count, answer| Action::Get { queue: address("q"), count, answer };
+    run.batch().rest().act(get(9, Answer::Requeue)).rest().says("You take 4 messages from q");
+    assert_eq!((run.act(get(1, Answer::Reject)).rest().ready("q"), run.ready("dead")), (3, 1));
+    assert_eq!(run.act(Action::Purge(address("q"))).rest().ready("q"), 0);
+}
+
+#[test]
+fn a_run_is_replayed_to_the_same_step_and_an_endless_one_is_refused() {
+    let mut run = line(r#", "rate": {"every_ms": 700, "random": true}"#, "");
+    run.until(5000).act(Action::Kill("c".into())).until(9000);
+    for position in run.0.span() {
+        run.0.seek(position);
+        let stored = serde_json::to_string(&run.0.run()).unwrap();
+        let again = Timeline::replay(serde_json::from_str(&stored).unwrap(), 10_000).unwrap();
+        assert_eq!(again.current(), run.0.current());
+    }
+    let mut endless = run.0.run();
+    endless.stop.as_mut().unwrap().time = u64::MAX / 2;
+    assert!(Timeline::replay(endless, 10_000).is_none());
+}

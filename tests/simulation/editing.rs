@@ -1,0 +1,83 @@
+//! Edits reach the running broker, across virtual hosts, users and policies too.
+
+use amqp_lab::{
+    amqp::{Address, Value},
+    sim::{Action, Edit, NodeId, PartId, QueueSpec, Revision},
+};
+
+use crate::run::{Run, address};
+
+fn tenants() -> Run {
+    Run::of(
+        r#""vhosts": [{"name": "a"}],
+           "users": [{"name": "ann", "permissions": [{"vhost": "a", "configure": "", "write": "^x$", "read": ""}]}],
+           "policies": [{"name": "short", "vhost": "a", "pattern": "^q", "definition": {"max-length": 1}}],
+           "exchanges": [{"name": "x", "vhost": "a", "type": "fanout"}, {"name": "x", "type": "fanout"}],
+           "queues": [{"name": "q", "vhost": "a"}, {"name": "q"}],
+           "bindings": [{"vhost": "a", "source": "x", "destination": "q"}, {"source": "x", "destination": "q"}],
+           "producers": [{"name": "p", "exchange": "x", "login": {"vhost": "a", "user": "ann", "declares": false}}],
+           "consumers": [{"name": "c", "queues": ["q"]}]"#,
+    )
+}
+
+fn in_a(name: &'static str) -> Address {
+    Address::new(&"a".into(), &name.into())
+}
+
+fn revise(run: &mut Run, revise: impl FnOnce(&mut Revision)) -> Vec<Edit> {
+    let edits = run.scenario().revise(revise);
+    run.act(Action::Edit(edits.clone())).rest();
+    edits
+}
+
+#[test]
+fn names_do_not_cross_virtual_hosts_and_policies_and_permissions_apply() {
+    let mut run = tenants();
+    assert!(run.0.is_at_rest());
+    run.send("").send("");
+    assert_eq!((run.0.simulation().queue(&in_a("q")).unwrap().ready_count(), run.received("c")), (1, vec![]));
+    run.producer(|it| it.exchange = "amq.fanout".into()).send("").says("refused for user 'ann'");
+}
+
+#[test]
+fn removing_a_virtual_host_takes_all_in_it_and_the_inverse_brings_it_back() {
+    let mut run = tenants();
+    let before = run.scenario();
+    let edits = revise(&mut run, |it| it.remove(&[PartId::Vhost("a".into())]));
+    assert!(run.0.simulation().queue(&in_a("q")).is_none() && run.scenario().producers.is_empty());
+    run.act(Action::Edit(Edit::inverse(&edits))).send("");
+    assert_eq!(run.scenario(), before);
+    assert_eq!(run.0.simulation().queue(&in_a("q")).unwrap().ready_count(), 1);
+}
+
+#[test]
+fn a_queue_that_is_changed_or_renamed_keeps_its_bindings_and_consumers() {
+    let mut run = tenants();
+    run.producer(|it| it.login = Default::default());
+    let (queue, id) = (run.scenario().queues[1].clone(), NodeId::Queue(address("q")).into());
+    run.edit(Edit::change(&queue, |it| it.durable = false))
+        .send("")
+        .says("RabbitMQ cannot change it in place");
+    revise(&mut run, |it| it.replace(&id, QueueSpec { name: "r".into(), ..queue }));
+    assert_eq!((run.send("").received("c"), run.queue("r").consumer_count()), (vec![1, 2], 1));
+    assert!(
+        run.0.simulation().queue(&address("q")).is_none() && run.0.simulation().queue(&in_a("q")).is_some()
+    );
+}
+
+#[test]
+fn a_rehearsal_tells_what_the_broker_would_refuse() {
+    let run = tenants();
+    let with_ttl = |ttl| {
+        [Edit::change(&run.scenario().queues[1], |it| _ = it.arguments.insert("x-message-ttl".into(), ttl))]
+    };
+    assert!(run.0.simulation().rehearse(&with_ttl(Value::text("5"))).unwrap().is_some());
+    assert!(run.0.simulation().rehearse(&with_ttl(Value::Int(5))).unwrap().is_none());
+}
+
+#[test]
+fn what_a_restart_loses_can_be_declared_again() {
+    let mut run = Run::of(r#""queues": [{"name": "q", "durable": false}]"#);
+    assert!(run.act(Action::Restart).rest().0.simulation().queue(&address("q")).is_none());
+    assert_eq!(run.act(Action::Redeclare).ready("q"), 0);
+}
