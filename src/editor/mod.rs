@@ -1,12 +1,14 @@
 //! What the page holds, and how gestures change it. Nothing here touches the DOM.
 
 mod composer;
+pub mod diagram;
 pub mod input;
 mod journey;
 pub mod lab;
 pub mod picture;
 mod playback;
 pub mod recipes;
+pub mod sandbox;
 mod snapshot;
 mod workbench;
 

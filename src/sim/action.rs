@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Answer, Draft, Edit, Event, Limit, NodeId, Presence, Problem, Simulation};
+use super::{Answer, Draft, Edit, Event, Limit, NodeId, Presence, Problem, Simulation, Step};
 use crate::{
     amqp::{Address, ChannelId, Name, Request},
     broker::{Ending, Fact, Operation},
@@ -92,8 +92,8 @@ impl Simulation {
 
     /// Tries the edits on a copy, to learn whether the broker would refuse a declaration or a command.
     /// What it refuses a client, for want of a permission say, is left to happen and be explained.
-    /// Gives the fact that tells of the refusal.
-    pub fn rehearse(&self, edits: &[Edit]) -> Result<Option<Fact>, Problem> {
+    /// Gives the step that would tell of the refusal.
+    pub fn rehearse(&self, edits: &[Edit]) -> Result<Option<Step>, Problem> {
         let mut copy = self.clone();
         copy.network.forget_happenings();
         copy.edit(edits)?;
@@ -104,7 +104,8 @@ impl Simulation {
             }
             _ => matches!(fact, Fact::CommandRefused(_)),
         };
-        Ok(copy.network.facts_so_far().find(is_refusal).cloned())
+        let event = copy.network.facts_so_far().find(is_refusal).cloned().map(Event::Broker);
+        Ok(event.map(|event| Step { number: self.steps() + 1, time: self.now(), event, cast: copy.cast }))
     }
 
     /// Does it at once. Its own event is told before those that it causes.

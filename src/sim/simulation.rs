@@ -86,6 +86,10 @@ impl Simulation {
         self.last_message
     }
 
+    pub fn last_message(&self) -> MessageId {
+        self.last_message
+    }
+
     pub fn scenario(&self) -> &Rc<Scenario> {
         &self.scenario
     }

@@ -16,6 +16,7 @@ pub mod panel;
 pub mod patterns;
 pub mod picture;
 pub mod run;
+pub mod sandbox;
 pub mod scenario;
 pub mod script;
 

@@ -15,7 +15,7 @@ use super::{
 use crate::{
     editor::Workbench,
     formats::{Pattern, lab_link},
-    text::{Language, Phrase, lab, page, patterns},
+    text::{Language, Phrase, lab, page, patterns, sandbox},
 };
 
 pub enum Message {
@@ -74,7 +74,7 @@ impl Component for App {
 
     fn rendered(&mut self, _: &Context<Self>, _: bool) {
         let _ = gloo::utils::document_element().set_attribute("lang", self.language.tag());
-        lazy::choose((self.route == Route::Lab).then_some("web-lab"), self.language);
+        lazy::choose(self.route.binary(), self.language);
         document().set_title(&page::window_title(self.title()).plain(self.language));
     }
 }
@@ -85,6 +85,7 @@ impl App {
             Route::Pattern(pattern) => patterns::introduce(*pattern).title,
             Route::Lab => lab::page::title(),
             Route::LabTopology(_) => lab::page::introduce_topology().title,
+            Route::Sandbox => sandbox::title(),
             Route::Unknown => page::no_such_page(),
         }
     }
@@ -98,7 +99,7 @@ impl App {
                 let introduction = patterns::introduce(pattern);
                 html! { <WorkbenchScreen key={pattern.name()} {workbench} {pattern} {introduction} {language} /> }
             }
-            Route::Lab => Html::default(),
+            Route::Lab | Route::Sandbox => Html::default(),
             Route::LabTopology(ref query) => match self.lab_topology(query) {
                 Ok(workbench) => {
                     let introduction = lab::page::introduce_topology();

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     formats::Pattern,
-    text::{Language, Phrase, lab, page, patterns},
+    text::{Language, Phrase, lab, page, patterns, sandbox},
 };
 
 pub fn view(current: &Route, language: Language, app: &Scope<App>) -> Html {
@@ -26,6 +26,7 @@ pub fn view(current: &Route, language: Language, app: &Scope<App>) -> Html {
                 { for Pattern::ALL.map(|it| tab(Route::Pattern(it), patterns::introduce(it).short_title)) }
                 <span class="divider" />
                 { tab(Route::Lab, lab::page::title()) }
+                { tab(Route::Sandbox, sandbox::title()) }
             </nav>
             <button class="quiet" onclick={app.callback(|_| Message::SwitchLanguage)}>
                 { language.say(page::other_language()) }

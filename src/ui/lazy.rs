@@ -63,3 +63,26 @@ impl<Screen: BaseComponent<Properties = Props<State>>, State> LazyScreen<Screen,
         }
     }
 }
+
+/// All of a binary that holds one screen, given the screen and its state.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! lazy_screen {
+    ($screen:ty, $state:ty) => {
+        thread_local! {
+            static SCREEN: $crate::ui::LazyScreen<$screen, $state> = Default::default();
+        }
+
+        #[wasm_bindgen::prelude::wasm_bindgen]
+        pub fn show(host: web_sys::Element) {
+            SCREEN.with(|screen| screen.show(host));
+        }
+
+        #[wasm_bindgen::prelude::wasm_bindgen]
+        pub fn hide() {
+            SCREEN.with($crate::ui::LazyScreen::hide);
+        }
+
+        fn main() {}
+    };
+}

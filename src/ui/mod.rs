@@ -8,6 +8,7 @@ mod lazy;
 mod panel;
 mod preferences;
 mod route;
+mod sandbox;
 mod stage;
 mod widgets;
 mod words;
@@ -18,6 +19,7 @@ use gloo::utils::document;
 pub use lab::LabScreen;
 pub use lazy::LazyScreen;
 pub use route::Route;
+pub use sandbox::SandboxScreen;
 
 /// Replaces the frame that `index.html` painted with the running page.
 pub fn start() {

@@ -9,6 +9,7 @@ pub enum Route {
     Lab,
     /// The lab's patterns on the workbench, with the lab's query.
     LabTopology(String),
+    Sandbox,
     Unknown,
 }
 
@@ -24,6 +25,7 @@ impl Route {
             None if path.is_empty() => Self::Pattern(Pattern::Simple),
             Some(("pattern", name)) => Pattern::named(name).map_or(Self::Unknown, Self::Pattern),
             None if path == "topics" => Self::Lab,
+            None if path == "sandbox" => Self::Sandbox,
             Some(("topics", "run")) => Self::LabTopology(query.into()),
             _ => Self::Unknown,
         }
@@ -34,11 +36,21 @@ impl Route {
         if let Self::LabTopology(_) = self { Self::Lab } else { self.clone() }
     }
 
+    /// The binary that holds its screen, unless the first page's does.
+    pub fn binary(&self) -> Option<&'static str> {
+        match self {
+            Self::Lab => Some("web-lab"),
+            Self::Sandbox => Some("web-sandbox"),
+            _ => None,
+        }
+    }
+
     pub fn href(&self) -> String {
         match self {
             Self::Pattern(pattern) => format!("#/pattern/{}", pattern.name()),
             Self::Lab => "#/topics".into(),
             Self::LabTopology(query) => format!("#/topics/run?{query}"),
+            Self::Sandbox => "#/sandbox".into(),
             Self::Unknown => "#/".into(),
         }
     }

@@ -50,7 +50,7 @@ impl Revision {
         match nodes {
             Some(_) if moves => self.forget(SortedSet::from_iter([id.clone()]), false),
             Some((old, new)) if old != new => self.sweep(&|mut part| {
-                follow(&mut part, &old, new.name());
+                part.follow(&old, new.name());
                 Some(part)
             }),
             _ => {}
@@ -138,49 +138,55 @@ fn unlink(part: &mut Part) {
     }
 }
 
-/// Makes the part's mentions of a node use its new name.
-fn follow(part: &mut Part, node: &NodeId, new: &Name) {
-    if let NodeId::Exchange(address) | NodeId::Queue(address) = node
-        && part.vhost() != Some(&address.vhost)
-    {
-        return;
-    }
-    let rename = |name: &mut Name| {
-        if name == node.name() {
-            *name = new.clone();
-        }
-    };
-    let rename_argument = |arguments: &mut Table, argument: &str| {
-        if let Some(value) = arguments.get_mut(argument).filter(|it| it.as_text() == Some(node.name())) {
-            *value = Value::text(new);
-        }
-    };
-    match (node, part) {
-        (NodeId::Client(_), Part::Queue(queue)) => queue.exclusive_to.iter_mut().for_each(rename),
-        (_, Part::Binding(binding)) => follow_binding(binding, node, rename),
-        (NodeId::Exchange(_), Part::Exchange(it)) => rename_argument(&mut it.arguments, ALTERNATE_EXCHANGE),
-        (NodeId::Exchange(_), Part::Queue(it)) => rename_argument(&mut it.arguments, DEAD_LETTER_EXCHANGE),
-        (NodeId::Exchange(_), Part::Producer(producer)) => rename(&mut producer.exchange),
-        (NodeId::Exchange(_), Part::Consumer(it)) => {
-            it.forward.iter_mut().for_each(|it| rename(&mut it.exchange))
-        }
-        (NodeId::Queue(_), Part::Queue(it))
-            if it.arguments.get(DEAD_LETTER_EXCHANGE) == Some(&Value::text("")) =>
+impl Part {
+    /// Makes its mentions of a node use a new name.
+    pub fn follow(&mut self, node: &NodeId, new: &Name) {
+        if let NodeId::Exchange(address) | NodeId::Queue(address) = node
+            && self.vhost() != Some(&address.vhost)
         {
-            rename_argument(&mut it.arguments, DEAD_LETTER_KEY);
+            return;
         }
-        (NodeId::Queue(_), Part::Producer(producer)) => {
-            producer.calls.iter_mut().flat_map(|calls| &mut calls.reply_queue).for_each(rename);
-            if producer.exchange.is_empty() {
-                producer.samples.iter_mut().for_each(|sample| rename(&mut sample.routing_key));
+        let rename = |name: &mut Name| {
+            if name == node.name() {
+                *name = new.clone();
             }
+        };
+        let rename_argument = |arguments: &mut Table, argument: &str| {
+            if let Some(value) = arguments.get_mut(argument).filter(|it| it.as_text() == Some(node.name())) {
+                *value = Value::text(new);
+            }
+        };
+        match (node, self) {
+            (NodeId::Client(_), Part::Queue(queue)) => queue.exclusive_to.iter_mut().for_each(rename),
+            (_, Part::Binding(binding)) => follow_binding(binding, node, rename),
+            (NodeId::Exchange(_), Part::Exchange(it)) => {
+                rename_argument(&mut it.arguments, ALTERNATE_EXCHANGE)
+            }
+            (NodeId::Exchange(_), Part::Queue(it)) => {
+                rename_argument(&mut it.arguments, DEAD_LETTER_EXCHANGE)
+            }
+            (NodeId::Exchange(_), Part::Producer(producer)) => rename(&mut producer.exchange),
+            (NodeId::Exchange(_), Part::Consumer(it)) => {
+                it.forward.iter_mut().for_each(|it| rename(&mut it.exchange))
+            }
+            (NodeId::Queue(_), Part::Queue(it))
+                if it.arguments.get(DEAD_LETTER_EXCHANGE) == Some(&Value::text("")) =>
+            {
+                rename_argument(&mut it.arguments, DEAD_LETTER_KEY);
+            }
+            (NodeId::Queue(_), Part::Producer(producer)) => {
+                producer.calls.iter_mut().flat_map(|calls| &mut calls.reply_queue).for_each(rename);
+                if producer.exchange.is_empty() {
+                    producer.samples.iter_mut().for_each(|sample| rename(&mut sample.routing_key));
+                }
+            }
+            (NodeId::Queue(_), Part::Consumer(consumer)) => {
+                consumer.queues.iter_mut().for_each(rename);
+                let by_name = consumer.forward.iter_mut().filter(|forward| forward.exchange.is_empty());
+                by_name.flat_map(|forward| &mut forward.routing_key).for_each(rename);
+            }
+            _ => {}
         }
-        (NodeId::Queue(_), Part::Consumer(consumer)) => {
-            consumer.queues.iter_mut().for_each(rename);
-            let by_name = consumer.forward.iter_mut().filter(|forward| forward.exchange.is_empty());
-            by_name.flat_map(|forward| &mut forward.routing_key).for_each(rename);
-        }
-        _ => {}
     }
 }
 

@@ -10,6 +10,7 @@ mod topology;
 pub use control::refusal;
 pub use faults::advice;
 pub use routing::verdict;
+pub use session::error;
 
 use super::{Arg, Phrase};
 use crate::{amqp::ChannelId, broker::Fact, sim::Cast};

@@ -15,11 +15,14 @@ const KEY_ROOM: usize = 20;
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub link: Link,
+    /// `None` where nothing can be selected.
+    #[prop_or_default]
+    pub selected: Option<bool>,
     pub language: Language,
 }
 
 #[component]
-pub fn LinkView(Props { link, language }: &Props) -> Html {
+pub fn LinkView(Props { link, selected, language }: &Props) -> Html {
     let (verdict, mark) = match link.matched {
         Some(true) => ("matched", "✓ "),
         Some(false) => ("missed", "✕ "),
@@ -44,7 +47,11 @@ pub fn LinkView(Props { link, language }: &Props) -> Html {
     });
     let fallback = matches!(link.id, LinkId::DeadLetter(_) | LinkId::Alternate(_)).then_some("fallback");
     html! {
-        <g class={classes!("link", verdict, fallback, link.broken.then_some("broken"))}>
+        <g
+            class={classes!("link", verdict, fallback, link.broken.then_some("broken"), (*selected == Some(true)).then_some("selected"))}
+            data-link={selected.map(|_| super::link_key(&link.id))}
+        >
+            { selected.map(|_| shapes::path("reach", link.path.outline())) }
             { shapes::path("line", link.path.outline()) }
             { link.path.arrowhead().map(|outline| shapes::path("head", outline)) }
             { label }

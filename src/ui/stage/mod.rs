@@ -3,7 +3,7 @@
 mod links;
 mod moving;
 mod nodes;
-mod shapes;
+pub mod shapes;
 
 pub use moving::MovingLayer;
 use web_sys::Element;
@@ -11,16 +11,16 @@ use yew::prelude::*;
 
 use super::{widgets::hue, workbench::View};
 use crate::{
-    amqp::MessageId,
+    amqp::{Address, MessageId, Name},
     editor::{
         Command,
-        picture::{Loss, Rect, Token},
+        picture::{LinkId, Loss, Rect, Token, fitted},
     },
     sim::NodeId,
     text::picture,
 };
-use links::LinkView;
-use nodes::NodeView;
+pub use links::LinkView;
+pub use nodes::NodeView;
 
 /// Room around the layout for outlines, focus rings and what falls.
 const MARGIN: i32 = 12;
@@ -32,10 +32,8 @@ pub fn view(view: &View, moving: NodeRef) -> Html {
     let (width, height) = (picture.bounds.width + 2 * MARGIN, picture.bounds.height + 2 * MARGIN);
     let (vhost, broker) = &picture.vhosts[0];
     // On the press rather than the click, since a message may have moved on by then.
-    let pick = view.command.filter_reform(|event: PointerEvent| {
-        let token = event.target_dyn_into::<Element>()?.closest("[data-message]").ok()??;
-        Some(Command::Pick(Some(MessageId(token.get_attribute("data-message")?.parse().ok()?))))
-    });
+    let pick =
+        view.command.filter_reform(|event: PointerEvent| Some(Command::Pick(Some(message_under(&event)?))));
     html! {
         <div class="frame" style={format!("--least-height: {}px", height * LEAST_SCALE / 100)}>
             <svg
@@ -45,8 +43,7 @@ pub fn view(view: &View, moving: NodeRef) -> Html {
                 viewBox={format!("{0} {0} {width} {height}", -MARGIN)}
                 onpointerdown={move |event| { pick.emit(event); }}
             >
-                { shapes::rect("broker", *broker, 16) }
-                { shapes::text("note start", broker.x + 18, 24, view.text(picture::broker(vhost))) }
+                { vhost_box(view, vhost, *broker) }
                 if picture.nodes.iter().any(|node| node.face.shows_a_redelivery()) {
                     { shapes::rect("again", Rect { x: broker.right() - 27, y: broker.bottom() - 16, width: 9, height: 9 }, 5) }
                     { shapes::text("note end", broker.right() - 33, broker.bottom() - 12, view.text(picture::redelivered())) }
@@ -56,7 +53,7 @@ pub fn view(view: &View, moving: NodeRef) -> Html {
                 }
                 <g aria-hidden="true">
                     for link in &picture.links {
-                        <LinkView key={format!("{:?}", link.id)} link={link.clone()} {language} />
+                        <LinkView key={link_key(&link.id)} link={link.clone()} {language} />
                     }
                 </g>
                 <g>
@@ -64,7 +61,7 @@ pub fn view(view: &View, moving: NodeRef) -> Html {
                         <NodeView key={node_key(&node.id)} node={node.clone()} {language} />
                     }
                 </g>
-                <g aria-hidden="true">{ for picture.losses.iter().map(|loss| fallen(view, loss)) }</g>
+                <g aria-hidden="true">{ losses(view) }</g>
                 <g class="moving" aria-hidden="true" ref={moving} />
             </svg>
         </div>
@@ -78,12 +75,35 @@ pub fn centre(part: &NodeRef) -> Option<()> {
     Some(())
 }
 
-fn node_key(id: &NodeId) -> String {
+pub fn vhost_box(view: &View, vhost: &Name, rect: Rect) -> Html {
+    let caption = fitted(&view.text(picture::broker(vhost)), (rect.width as usize - 24) / 7);
+    Html::from_iter([
+        shapes::rect("broker", rect, 16),
+        shapes::text("note start", rect.x + 18, rect.y + 24, caption.into()),
+    ])
+}
+
+pub fn message_under(event: &Event) -> Option<MessageId> {
+    let token = event.target_dyn_into::<Element>()?.closest("[data-message]").ok()??;
+    Some(MessageId(token.get_attribute("data-message")?.parse().ok()?))
+}
+
+pub fn node_key(id: &NodeId) -> String {
+    let key =
+        |kind: &str, Address { vhost, name }: &Address| format!("{kind} {} {vhost} {name}", vhost.len());
     match id {
         NodeId::Client(name) => format!("client {name}"),
-        NodeId::Exchange(address) => format!("exchange {}", address.name),
-        NodeId::Queue(address) => format!("queue {}", address.name),
+        NodeId::Exchange(address) => key("exchange", address),
+        NodeId::Queue(address) => key("queue", address),
     }
+}
+
+pub fn link_key(id: &LinkId) -> String {
+    format!("{id:?}")
+}
+
+pub fn losses(view: &View) -> Html {
+    view.snapshot.picture.losses.iter().map(|loss| fallen(view, loss)).collect()
 }
 
 fn fallen(view: &View, loss: &Loss) -> Html {

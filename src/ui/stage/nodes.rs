@@ -20,11 +20,14 @@ const WAITING_SHOWN: usize = 2;
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub node: Node,
+    /// `None` where nothing can be selected or linked.
+    #[prop_or_default]
+    pub selected: Option<bool>,
     pub language: Language,
 }
 
 #[component]
-pub fn NodeView(Props { node, language }: &Props) -> Html {
+pub fn NodeView(Props { node, selected, language }: &Props) -> Html {
     let full_name =
         if node.name.is_empty() { picture::default_name().plain(*language) } else { node.name.to_string() };
     let name = AttrValue::from(fitted(&full_name, (node.rect.width as usize - 16) / 8));
@@ -42,11 +45,30 @@ pub fn NodeView(Props { node, language }: &Props) -> Html {
         Face::Absent { with_owner } => (classes!("absent"), absent(node, name, *with_owner, *language)),
     };
     html! {
-        <g class={classes!("node", class)} role="img" tabindex="0" aria-label={language.text(picture::label(node))}>
+        <g
+            class={classes!("node", class)}
+            role={if selected.is_some() { "button" } else { "img" }}
+            tabindex="0"
+            aria-label={language.text(picture::label(node))}
+            aria-pressed={selected.map(|it| it.to_string())}
+            data-node={selected.map(|_| super::node_key(&node.id))}
+        >
             <title>{ full_name }</title>
+            { (*selected == Some(true)).then(|| halo(node)) }
             { drawing }
+            { selected.map(|_| port(node.rect)) }
         </g>
     }
+}
+
+fn halo(node: &Node) -> Html {
+    rect("halo", node.rect.grown(8, if matches!(node.face, Face::Queue(_)) { 26 } else { 8 }), 14)
+}
+
+/// The handle from which links are drawn.
+fn port(frame: Rect) -> Html {
+    let around = |size| Rect::around(frame.right_port(0), (size, size));
+    html! { <g class="port" data-port="">{ rect("reach", around(26), 13) }{ rect("dot", around(10), 5) }</g> }
 }
 
 /// A name that the broker made up is gone with its queue.

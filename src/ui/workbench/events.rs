@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use web_sys::HtmlElement;
 use yew::prelude::*;
 
+use super::View;
 use crate::{
     editor::Command,
     sim::Step,
@@ -12,17 +13,22 @@ use crate::{
     ui::{widgets::hue, words::Words},
 };
 
+pub fn view(view: &View) -> Html {
+    let (steps, timeline) = (view.snapshot.steps.clone(), view.workbench.timeline());
+    html! { <EventList {steps} position={timeline.position()} span={timeline.span()} language={view.language} command={view.command} /> }
+}
+
 #[derive(Properties, PartialEq)]
-pub struct Props {
-    pub steps: Vec<Step>,
-    pub position: u64,
-    pub span: RangeInclusive<u64>,
-    pub language: Language,
-    pub command: Callback<Command>,
+struct Props {
+    steps: Vec<Step>,
+    position: u64,
+    span: RangeInclusive<u64>,
+    language: Language,
+    command: Callback<Command>,
 }
 
 #[component]
-pub fn EventList(Props { steps, position, span, language, command }: &Props) -> Html {
+fn EventList(Props { steps, position, span, language, command }: &Props) -> Html {
     let log = use_node_ref();
     use_effect_with((*position, log.clone()), |(_, log)| {
         keep_current_in_view(log);
@@ -41,22 +47,16 @@ pub fn EventList(Props { steps, position, span, language, command }: &Props) -> 
     let after =
         listed.filter(|(_, last)| last < span.end()).map(|(_, last)| jump(last + 1, page::later_events()));
     html! {
-        <>
-            <div class="events-head">
-                <h2>{ language.say(page::events()) }</h2>
-                <span class="hint">{ language.say(page::shortcuts()) }</span>
-            </div>
-            // The narration already speaks each step.
-            <div class="events" role="log" aria-live="off" aria-label={language.text(page::events())} ref={log}>
-                { before }
-                <ol>
-                    for step in steps {
-                        <Row key={step.number} step={step.clone()} when={step.number.cmp(position)} language={*language} {command} />
-                    }
-                </ol>
-                { after }
-            </div>
-        </>
+        // The narration already speaks each step.
+        <div class="events" role="log" aria-live="off" aria-label={language.text(page::events())} ref={log}>
+            { before }
+            <ol>
+                for step in steps {
+                    <Row key={step.number} step={step.clone()} when={step.number.cmp(position)} language={*language} {command} />
+                }
+            </ol>
+            { after }
+        </div>
     }
 }
 

@@ -1,28 +1,22 @@
 //! The workbench screen: the picture, the transport and the side panel of one scenario.
 
-mod events;
-mod shortcuts;
-mod transport;
+mod animator;
+pub mod events;
+pub mod shortcuts;
+pub mod transport;
 
 use std::{cell::RefCell, rc::Rc};
 
-use gloo::{
-    events::EventListener,
-    render::{AnimationFrame, request_animation_frame},
-};
+pub use animator::Animator;
+use gloo::events::EventListener;
 use yew::prelude::*;
 
-use super::{
-    panel,
-    stage::{self, MovingLayer},
-    words::Words,
-};
+use super::{panel, stage, words::Words};
 use crate::{
     editor::{Command, Snapshot, Workbench},
     formats::Pattern,
     text::{Language, Phrase, page, patterns::Introduction},
 };
-use events::EventList;
 
 /// A workbench that outlives its screen.
 #[derive(Clone)]
@@ -80,10 +74,7 @@ pub enum Message {
 pub struct WorkbenchScreen {
     snapshot: Snapshot,
     command: Callback<Command>,
-    moving: MovingLayer,
-    /// There is no request at rest, so the page sleeps.
-    next_frame: Option<AnimationFrame>,
-    last_frame: Option<f64>,
+    animator: Animator,
     _shortcuts: [EventListener; 2],
 }
 
@@ -97,9 +88,7 @@ impl Component for WorkbenchScreen {
             snapshot: context.props().workbench.0.borrow().snapshot(),
             _shortcuts: shortcuts::listen(command.clone()),
             command,
-            moving: MovingLayer::default(),
-            next_frame: None,
-            last_frame: None,
+            animator: Animator::new(context.link().callback(Message::Frame)),
         }
     }
 
@@ -115,15 +104,12 @@ impl Component for WorkbenchScreen {
                 workbench.apply(command);
                 true
             }
-            Message::Frame(time) => {
-                self.next_frame = None;
-                workbench.tick(time - self.last_frame.replace(time).unwrap_or(time))
-            }
+            Message::Frame(time) => workbench.tick(self.animator.elapsed(time)),
         };
         if changed {
             self.snapshot = workbench.snapshot();
         } else {
-            self.animate(context, &workbench);
+            self.animator.animate(&workbench, &self.snapshot);
         }
         changed
     }
@@ -143,7 +129,7 @@ impl Component for WorkbenchScreen {
                 <section class="stage">
                     <h1>{ view.say(introduction.title) }</h1>
                     <p class="purpose">{ view.say(introduction.purpose) }</p>
-                    { stage::view(&view, self.moving.node()) }
+                    { stage::view(&view, self.animator.layer()) }
                     <div class="tries">
                         <h2>{ view.say(page::try_this()) }</h2>
                         <ol>
@@ -155,13 +141,11 @@ impl Component for WorkbenchScreen {
                 </section>
                 <section class="deck">
                     { transport::view(&view) }
-                    <EventList
-                        steps={self.snapshot.steps.clone()}
-                        position={workbench.timeline().position()}
-                        span={workbench.timeline().span()}
-                        language={*language}
-                        command={&self.command}
-                    />
+                    <div class="events-head">
+                        <h2>{ view.say(page::events()) }</h2>
+                        <span class="hint">{ view.say(page::shortcuts()) }</span>
+                    </div>
+                    { events::view(&view) }
                 </section>
                 { panel::view(&view, *pattern) }
             </main>
@@ -170,22 +154,8 @@ impl Component for WorkbenchScreen {
 
     fn rendered(&mut self, context: &Context<Self>, first: bool) {
         if first {
-            stage::centre(&self.moving.node());
+            stage::centre(&self.animator.layer());
         }
-        self.animate(context, &context.props().workbench.0.borrow());
-    }
-}
-
-impl WorkbenchScreen {
-    /// Puts what moves where it is now, and asks for another frame if time is passing.
-    fn animate(&mut self, context: &Context<Self>, workbench: &Workbench) {
-        self.moving.draw(&self.snapshot.picture, workbench.clock());
-        if !workbench.is_moving() {
-            (self.next_frame, self.last_frame) = (None, None);
-        } else if self.next_frame.is_none() {
-            let link = context.link().clone();
-            self.next_frame =
-                Some(request_animation_frame(move |time| link.send_message(Message::Frame(time))));
-        }
+        self.animator.animate(&context.props().workbench.0.borrow(), &self.snapshot);
     }
 }

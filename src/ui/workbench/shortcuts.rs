@@ -34,13 +34,18 @@ pub fn listen(command: Callback<Command>) -> [EventListener; 2] {
 }
 
 fn shortcut(event: &KeyboardEvent, focused_by_pointer: bool) -> Option<Command> {
-    if is_composing(event) || event.ctrl_key() || event.meta_key() || event.alt_key() {
+    if event.default_prevented()
+        || is_composing(event)
+        || event.ctrl_key()
+        || event.meta_key()
+        || event.alt_key()
+    {
         return None;
     }
     // A key stays with a control that has a use for it.
     let (command, also_used_by) = match event.key().as_str() {
-        "ArrowRight" => (Command::Step, Some("[type=range], [type=radio]")),
-        "ArrowLeft" => (Command::Back, Some("[type=range], [type=radio]")),
+        "ArrowRight" => (Command::Step, Some("[type=range], [type=radio], [role=tab]")),
+        "ArrowLeft" => (Command::Back, Some("[type=range], [type=radio], [role=tab]")),
         " " if focused_by_pointer => (Command::PlayOrPause, None),
         " " => (Command::PlayOrPause, Some("button, summary, [type=checkbox], [type=radio]")),
         "s" | "S" => (Command::Send, None),
@@ -49,5 +54,6 @@ fn shortcut(event: &KeyboardEvent, focused_by_pointer: bool) -> Option<Command> 
     };
     let focus: Element = event.target_dyn_into()?;
     let is = |selector| focus.matches(selector).unwrap_or(false);
-    (!is("[type=text], textarea, select") && !also_used_by.is_some_and(is)).then_some(command)
+    (!is("[type=text], textarea, select, dialog *, [popover] *") && !also_used_by.is_some_and(is))
+        .then_some(command)
 }

@@ -1,0 +1,68 @@
+//! The room that a node takes, and the box around each virtual host.
+
+use super::{Graph, Kind, Places};
+use crate::{
+    amqp::Name,
+    editor::picture::{Rect, point},
+    ordered::{SortedMap, sort_by_key},
+};
+
+/// Where the box of a virtual host with nothing in it lies, unless others push it down.
+const EMPTY: Rect = Rect { x: 150, y: -100, width: 690, height: 200 };
+/// Room for the caption.
+const LEAST_WIDTH: i32 = 250;
+const CAPTION: i32 = 26;
+pub(super) const GAP: i32 = 36;
+
+/// The node with the words that are written around it.
+pub fn footprint(kind: Kind, rect: Rect) -> Rect {
+    if kind == Kind::Queue { rect.grown(0, 24) } else { rect }
+}
+
+fn filled(graph: &Graph, places: &Places) -> SortedMap<Name, Rect> {
+    let mut boxes = SortedMap::<Name, Rect>::new();
+    for node in graph.nodes.iter().filter(|node| node.kind.is_in_the_broker()) {
+        // An exchange shows a key above it, and what it drops below.
+        let room = node.rect(places).grown(34, if node.kind == Kind::Queue { 48 } else { 44 });
+        let room = Rect { y: room.y - CAPTION, height: room.height + CAPTION, ..room };
+        let all = boxes.get_or_insert_with(node.vhost.clone(), || room);
+        *all = all.union(room);
+    }
+    boxes.values_mut().for_each(|it| *it = it.grown((LEAST_WIDTH - it.width).max(0) / 2, 0));
+    boxes
+}
+
+/// The default virtual host is left out while it is unused and there are others.
+pub(super) fn around_vhosts(graph: &Graph, places: &Places) -> Vec<(Name, Rect)> {
+    let boxes = filled(graph, places);
+    let mut top = boxes.values().map(|it| it.bottom() + GAP).max().unwrap_or(EMPTY.y);
+    let unused = graph.vhosts.len() > 1 && graph.nodes.iter().all(|node| node.vhost != graph.vhosts[0]);
+    let around = |vhost: &Name| {
+        let rect = boxes.get(vhost).copied().unwrap_or_else(|| {
+            top += EMPTY.height + GAP;
+            Rect { y: top - EMPTY.height - GAP, ..EMPTY }
+        });
+        (vhost.clone(), rect)
+    };
+    graph.vhosts.iter().skip(unused.into()).map(around).collect()
+}
+
+/// Where two boxes overlap, the lower one moves down with its clients.
+pub fn keep_vhosts_apart(graph: &Graph, places: &mut Places) {
+    let mut boxes: Vec<_> = filled(graph, places).iter().map(|(name, rect)| (name.clone(), *rect)).collect();
+    sort_by_key(&mut boxes, |(_, rect)| rect.y);
+    let mut shifts = SortedMap::<Name, i32>::new();
+    for index in 1..boxes.len() {
+        let (above, rest) = boxes.split_at_mut(index);
+        let (vhost, rect) = &mut rest[0];
+        let in_the_way = above.iter().filter(|(_, it)| it.x < rect.right() && rect.x < it.right());
+        let shift = in_the_way.map(|(_, it)| it.bottom() + GAP / 2 - rect.y).max().unwrap_or(0).max(0);
+        rect.y += shift;
+        shifts.insert(vhost.clone(), shift);
+    }
+    for node in &graph.nodes {
+        if let Some((place, shift)) = places.get_mut(&node.id).zip(shifts.get(&node.vhost)) {
+            *place = *place + point(0, *shift);
+        }
+    }
+}

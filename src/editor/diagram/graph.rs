@@ -1,0 +1,205 @@
+//! Which nodes a picture has, and which links between them.
+
+use super::Places;
+use crate::{
+    amqp::{Address, Name},
+    broker::{ALTERNATE_EXCHANGE, ExchangeKind},
+    editor::picture::{
+        LinkId, Rect,
+        layout::{CONSUMER, EXCHANGE, PRODUCER, QUEUE},
+    },
+    ordered::SortedMap,
+    sim::{ConsumerSpec, NodeId, ProducerSpec, Simulation},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    Producer,
+    Exchange,
+    Queue,
+    Consumer,
+}
+
+impl Kind {
+    pub const ALL: [Self; 4] = [Self::Producer, Self::Exchange, Self::Queue, Self::Consumer];
+
+    pub fn size(self) -> (i32, i32) {
+        [PRODUCER, EXCHANGE, QUEUE, CONSUMER][self as usize]
+    }
+
+    pub fn is_in_the_broker(self) -> bool {
+        matches!(self, Self::Exchange | Self::Queue)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Vertex {
+    pub id: NodeId,
+    pub kind: Kind,
+    pub vhost: Name,
+}
+
+impl Vertex {
+    pub fn rect(&self, places: &Places) -> Rect {
+        Rect::around(places[&self.id], self.kind.size())
+    }
+}
+
+/// It runs the way that messages go. Its ends are indexes of the graph's nodes.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Edge {
+    pub id: LinkId,
+    pub from: usize,
+    pub to: usize,
+    pub has_label: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Graph {
+    pub vhosts: Vec<Name>,
+    /// The scenario's own, and the exchanges that they mention.
+    pub nodes: Vec<Vertex>,
+    pub edges: Vec<Edge>,
+    indexes: SortedMap<NodeId, usize>,
+}
+
+impl PartialEq for Graph {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.vhosts, &self.nodes, &self.edges) == (&other.vhosts, &other.nodes, &other.edges)
+    }
+}
+
+impl Graph {
+    pub fn of(simulation: &Simulation) -> Self {
+        let scenario = simulation.scenario();
+        let mut graph = Self { vhosts: scenario.vhost_names().collect(), ..Self::default() };
+        for it in &scenario.producers {
+            graph.add(NodeId::Client(it.name.clone()), Kind::Producer, &it.login.vhost);
+        }
+        for it in &scenario.exchanges {
+            graph.exchange(it.address());
+        }
+        for it in &scenario.queues {
+            graph.add(NodeId::Queue(it.address()), Kind::Queue, &it.vhost);
+        }
+        for it in &scenario.consumers {
+            graph.add(NodeId::Client(it.name.clone()), Kind::Consumer, &it.login.vhost);
+        }
+
+        scenario.producers.iter().for_each(|it| graph.link_producer(it, simulation));
+        for binding in &scenario.bindings {
+            let source = simulation.broker().exchange(&binding.exchange());
+            let [from, to] = binding.ends().map(|end| match end {
+                NodeId::Exchange(address) => graph.exchange(address),
+                queue => graph.indexes[&queue],
+            });
+            let has_label = source.is_none_or(|it| it.kind != ExchangeKind::Fanout);
+            graph.edges.push(Edge { id: LinkId::Binding(binding.clone()), from, to, has_label });
+        }
+        scenario.consumers.iter().for_each(|it| graph.link_consumer(it));
+        graph.link_fallbacks(simulation);
+        let mut seen = crate::ordered::SortedSet::new();
+        graph.edges.retain(|edge| seen.insert(edge.id.clone()));
+        graph
+    }
+
+    pub fn node(&self, id: &NodeId) -> Option<&Vertex> {
+        self.indexes.get(id).map(|index| &self.nodes[*index])
+    }
+
+    /// Where a link starts and where it ends.
+    pub fn ends(&self, link: &LinkId) -> Option<[&Vertex; 2]> {
+        let edge = self.edges.iter().find(|edge| edge.id == *link)?;
+        Some([&self.nodes[edge.from], &self.nodes[edge.to]])
+    }
+
+    fn add(&mut self, id: NodeId, kind: Kind, vhost: &Name) -> usize {
+        *self.indexes.get_or_insert_with(id.clone(), || {
+            self.nodes.push(Vertex { id, kind, vhost: vhost.clone() });
+            self.nodes.len() - 1
+        })
+    }
+
+    fn exchange(&mut self, address: Address) -> usize {
+        self.add(NodeId::Exchange(address.clone()), Kind::Exchange, &address.vhost)
+    }
+
+    fn link(&mut self, id: LinkId, from: usize, to: usize) {
+        let has_label = !matches!(id, LinkId::Publish(_) | LinkId::Reply(_) | LinkId::Deliver { .. });
+        self.edges.push(Edge { id, from, to, has_label });
+    }
+
+    /// The default exchange leads to every queue. Only the ways that something takes are drawn.
+    fn link_by_name(&mut self, exchange: &Address, key: &Name) {
+        let queue = exchange.sibling(key);
+        if let (true, Some(&to)) = (exchange.name.is_empty(), self.indexes.get(&NodeId::Queue(queue.clone())))
+        {
+            let from = self.exchange(exchange.clone());
+            self.link(LinkId::Implicit(queue), from, to);
+        }
+    }
+
+    /// A new producer has no link until it is given somewhere to publish, or sends anyway.
+    fn link_producer(&mut self, producer: &ProducerSpec, simulation: &Simulation) {
+        let (name, target) = (&producer.name, producer.target());
+        let (node, default) = (self.indexes[&NodeId::Client(name.clone())], target.sibling(&Name::default()));
+        let has_sent = simulation.client(name).is_some_and(|client| client.sent > 0);
+        if has_sent || !target.name.is_empty() || !producer.samples.is_empty() {
+            let exchange = self.exchange(target.clone());
+            self.link(LinkId::Publish(name.clone()), node, exchange);
+            producer.samples.iter().for_each(|sample| self.link_by_name(&target, &sample.routing_key));
+        }
+        if let Some(queue) = producer.reply_queue() {
+            self.link_by_name(&default, &queue.name);
+            self.link_delivery(queue, name);
+        } else if producer.calls.is_some() {
+            let exchange = self.exchange(default);
+            self.link(LinkId::DirectReply(name.clone()), exchange, node);
+        }
+    }
+
+    fn link_consumer(&mut self, consumer: &ConsumerSpec) {
+        let (name, login) = (&consumer.name, &consumer.login);
+        let node = self.indexes[&NodeId::Client(name.clone())];
+        consumer.queue_addresses().for_each(|queue| self.link_delivery(queue, name));
+        if consumer.replies {
+            let exchange = self.exchange(login.address(&Name::default()));
+            self.link(LinkId::Reply(name.clone()), node, exchange);
+        }
+        if let Some(forward) = &consumer.forward {
+            let target = login.address(&forward.exchange);
+            let exchange = self.exchange(target.clone());
+            self.link(LinkId::Publish(name.clone()), node, exchange);
+            forward.routing_key.iter().for_each(|key| self.link_by_name(&target, key));
+        }
+    }
+
+    fn link_delivery(&mut self, queue: Address, client: &Name) {
+        let [from, to] =
+            [NodeId::Queue(queue.clone()), NodeId::Client(client.clone())].map(|id| self.indexes[&id]);
+        self.link(LinkId::Deliver { queue, client: client.clone() }, from, to);
+    }
+
+    /// The broker is asked, since a policy may have set these as well as an argument.
+    fn link_fallbacks(&mut self, simulation: &Simulation) {
+        for spec in &simulation.scenario().queues {
+            let address = spec.address();
+            let Some(settings) = simulation.queue(&address).map(|queue| &queue.settings) else { continue };
+            let Some(target) = settings.dead_letter_exchange.as_ref().map(|it| address.sibling(it)) else {
+                continue;
+            };
+            let (from, to) = (self.indexes[&NodeId::Queue(address.clone())], self.exchange(target.clone()));
+            self.link(LinkId::DeadLetter(address), from, to);
+            settings.dead_letter_key.iter().for_each(|key| self.link_by_name(&target, key));
+        }
+        for spec in &simulation.scenario().exchanges {
+            let address = spec.address();
+            let declared = || spec.arguments.get(ALTERNATE_EXCHANGE)?.as_text().map(Name::clipped);
+            let alternate = simulation.broker().exchange(&address).map_or_else(declared, |it| it.alternate());
+            if let Some(alternate) = alternate {
+                let (from, to) = (self.exchange(address.clone()), self.exchange(address.sibling(&alternate)));
+                self.link(LinkId::Alternate(address), from, to);
+            }
+        }
+    }
+}

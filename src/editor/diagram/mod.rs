@@ -1,0 +1,28 @@
+//! The layout of any topology: what is linked to what, where nodes go, and how links find their way.
+
+mod arrange;
+mod boxes;
+mod graph;
+mod routes;
+
+pub use arrange::{arrange, place_newcomers};
+pub use boxes::{footprint, keep_vhosts_apart};
+pub use graph::{Edge, Graph, Kind, Vertex};
+
+use super::picture::{Layout, Point, Rect};
+use crate::{ordered::SortedMap, sim::NodeId};
+
+/// The middle of each node.
+pub type Places = SortedMap<NodeId, Point>;
+
+impl Layout {
+    /// Every node of the graph has to have a place.
+    pub fn of(graph: &Graph, places: &Places) -> Self {
+        let nodes = graph.nodes.iter().map(|it| (it.id.clone(), it.rect(places))).collect();
+        let (links, drawn) = routes::all(graph, places);
+        let vhosts = boxes::around_vhosts(graph, places);
+        let covered = graph.nodes.iter().map(|it| footprint(it.kind, it.rect(places)));
+        let bounds = covered.chain(drawn).chain(vhosts.iter().map(|(_, rect)| *rect)).reduce(Rect::union);
+        Self { bounds: bounds.unwrap_or_default(), vhosts, nodes, links }
+    }
+}

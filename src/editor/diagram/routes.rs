@@ -1,0 +1,197 @@
+//! The way that each link takes between nodes that may lie anywhere.
+//!
+//! A link to the right carries its label just before its target, so parallel bindings form a list. A
+//! link to the left runs in a lane of its own, above or below what is in its way.
+
+use super::{Graph, Kind, Places, footprint};
+use crate::{
+    editor::picture::{
+        EXCHANGE_SLANT, LinkId, Path, Point, Rect,
+        layout::{Route, spread},
+        path::{DOWN, LEFT, RIGHT, UP},
+        point,
+    },
+    ordered::{SortedMap, sort_by_key},
+};
+
+pub(super) const LABEL_ROW: i32 = 40;
+const LABEL: (i32, i32) = (140, 26);
+/// A target that is not this far to the right is not reached straight on.
+const LEAST_GAP: i32 = 24;
+const LANE_PITCH: i32 = 16;
+const LANES_EACH_WAY: i32 = 30;
+/// Links keep out of the way of this many nodes and labels. A larger picture is not read link by link.
+const MOST_OBSTACLES: usize = 150;
+
+#[derive(Clone, Copy)]
+struct End {
+    kind: Kind,
+    rect: Rect,
+}
+
+struct Router {
+    /// Nodes first, in the graph's order, and then labels.
+    obstacles: Vec<Rect>,
+    lanes: Vec<Rect>,
+    /// How many links use the top or the bottom of each node.
+    side_ports: SortedMap<(usize, i32), i32>,
+}
+
+/// Also the room that labels and lanes take.
+pub(super) fn all(graph: &Graph, places: &Places) -> (SortedMap<LinkId, Route>, Vec<Rect>) {
+    let ends: Vec<_> = graph.nodes.iter().map(|it| End { kind: it.kind, rect: it.rect(places) }).collect();
+    let obstacles = ends.iter().map(|end| footprint(end.kind, end.rect)).collect();
+    let mut router = Router { obstacles, lanes: Vec::new(), side_ports: SortedMap::new() };
+    let (mut onward, others): (Vec<_>, Vec<_>) =
+        graph.edges.iter().partition(|edge| ends[edge.to].rect.x - ends[edge.from].rect.right() >= LEAST_GAP);
+    sort_by_key(&mut onward, |edge| (edge.to, ends[edge.from].rect.centre().y));
+
+    let mut routes = SortedMap::new();
+    for group in onward.chunk_by(|a, b| a.to == b.to) {
+        for (index, edge) in group.iter().enumerate() {
+            let start = ends[edge.from].rect.right_port(0);
+            let route = router.onward(start, ends[edge.to], (index, group.len()), edge.has_label);
+            routes.insert(edge.id.clone(), route);
+        }
+    }
+    for edge in others {
+        let (from, to) = (ends[edge.from], ends[edge.to]);
+        let is_stacked = (from.rect.centre().x - to.rect.centre().x).abs() < 150 && edge.from != edge.to;
+        let route = if is_stacked {
+            router.beside(from.rect, to.rect)
+        } else {
+            router.in_a_lane([edge.from, edge.to], [from, to], edge.has_label)
+        };
+        routes.insert(edge.id.clone(), route);
+    }
+    router.lanes.extend(&router.obstacles[ends.len()..]);
+    (routes, router.lanes)
+}
+
+impl Router {
+    fn is_careful(&self) -> bool {
+        self.obstacles.len() <= MOST_OBSTACLES
+    }
+
+    fn onward(&mut self, start: Point, to: End, (index, count): (usize, usize), has_label: bool) -> Route {
+        let offset =
+            if to.kind == Kind::Exchange && !has_label { 0 } else { spread(index, count, 36 / count as i32) };
+        let inset =
+            if to.kind == Kind::Exchange { offset.abs() * EXCHANGE_SLANT * 2 / to.rect.height } else { 0 };
+        let port = to.rect.left_port(offset) + point(inset, 0);
+        if !has_label {
+            return Route { path: Path::level(&self.around_obstacles(start, port)), label: port };
+        }
+        let gap = to.rect.x - start.x;
+        let half = (LABEL.0 / 2 - 14).min(gap / 5);
+        let label =
+            point(to.rect.x - (gap / 2).min(112), to.rect.centre().y + spread(index, count, LABEL_ROW));
+        let mut points = self.around_obstacles(start, label - point(half, 0));
+        points.extend([label + point(half, 0), port]);
+        self.obstacles.push(Rect::around(label, LABEL));
+        Route { path: Path::level(&points), label }
+    }
+
+    /// The points of a way to the right that passes above or below whatever the direct one would cross.
+    fn around_obstacles(&self, start: Point, end: Point) -> Vec<Point> {
+        let mut points = vec![start];
+        while self.is_careful() {
+            let from = points[points.len() - 1];
+            let direct = Path::level(&[from, end]);
+            let between = self.obstacles.iter().filter(|it| it.x > from.x + 20 && it.right() < end.x - 20);
+            let Some((rect, y)) =
+                between.filter_map(|it| Some((it, crossing(&direct, *it)?))).min_by_key(|(it, _)| it.x)
+            else {
+                break;
+            };
+            let lane = if y < rect.centre().y { rect.y - 14 } else { rect.bottom() + 14 };
+            points.extend([point(rect.x, lane), point(rect.right(), lane)]);
+        }
+        points.push(end);
+        points
+    }
+
+    /// Between nodes of one column: out to the right, and back in.
+    fn beside(&mut self, from: Rect, to: Rect) -> Route {
+        let heading = if from.y < to.y { DOWN } else { UP };
+        let mut label = point(from.right().max(to.right()) + 50, (from.centre().y + to.centre().y) / 2);
+        while self.is_careful()
+            && self.obstacles.iter().any(|it| it.overlaps(Rect::around(label, (90, LABEL.1))))
+        {
+            label.x += 50;
+        }
+        self.obstacles.push(Rect::around(label, LABEL));
+        let knots =
+            [from.right_port(0).heading(RIGHT), label.heading(heading), to.right_port(0).heading(LEFT)];
+        Route { path: Path(knots.into()), label }
+    }
+
+    fn in_a_lane(&mut self, nodes: [usize; 2], [from, to]: [End; 2], has_label: bool) -> Route {
+        let thickness = if has_label { LABEL.1 } else { 8 };
+        let (right, left) = (side_x(from, 1), side_x(to, -1));
+        let band = |y: i32| Rect::between(point(left, y - thickness / 2), point(right, y + thickness / 2));
+        let is_clear_of = |end: End, y: i32| {
+            (y - end.rect.centre().y).abs() > footprint(end.kind, end.rect).height / 2 + 14
+        };
+        let cost = |y: &i32| {
+            let leg = |x: i32, end: End| Rect::between(point(x - 1, *y), point(x + 1, end.rect.centre().y));
+            let others = self.obstacles.iter().enumerate().filter(|(index, _)| !nodes.contains(index));
+            let crossed = others.take(MOST_OBSTACLES).map(|(_, it)| {
+                3 * i32::from(it.grown(0, 4).overlaps(band(*y)))
+                    + i32::from(it.overlaps(leg(right, from)) || it.overlaps(leg(left, to)))
+            });
+            let shared =
+                self.lanes.iter().rev().take(MOST_OBSTACLES).filter(|it| it.overlaps(band(*y))).count()
+                    as i32;
+            // An exchange shows its key above it, so a link had better come from below.
+            let from_above = if *y < to.rect.y { 60 } else { 0 };
+            (y - from.rect.centre().y).abs()
+                + (y - to.rect.centre().y).abs()
+                + from_above
+                + 400 * (crossed.sum::<i32>() + 3 * shared)
+        };
+        let reach = if self.is_careful() { LANES_EACH_WAY } else { 6 };
+        let lanes = (-reach..=reach).map(|step| from.rect.centre().y + step * LANE_PITCH);
+        let y = lanes
+            .filter(|y| is_clear_of(from, *y) && is_clear_of(to, *y))
+            .min_by_key(cost)
+            .unwrap_or(from.rect.bottom() + 50);
+        self.lanes.push(band(y));
+
+        let (start, outward) = self.side_port(nodes[0], from, y, 1);
+        let (end, inward) = self.side_port(nodes[1], to, y, -1);
+        let bend = ((start.x - end.x) / 2).clamp(0, 36);
+        let knots = [
+            start.heading(outward),
+            point(start.x - bend, y).heading(LEFT),
+            point(end.x + bend, y).heading(LEFT),
+            end.heading(Point::default() - inward),
+        ];
+        Route { path: Path(knots.into()), label: point((start.x + end.x) / 2, y) }
+    }
+
+    /// A free place on the side that faces the lane, and the way out of it.
+    fn side_port(&mut self, node: usize, end: End, lane: i32, towards: i32) -> (Point, Point) {
+        let (y, outward) = if lane < end.rect.y { (end.rect.y, UP) } else { (end.rect.bottom(), DOWN) };
+        let used = self.side_ports.get_or_default((node, outward.y * (2 + towards)));
+        *used += 1;
+        (point(side_x(end, towards) - towards * 12 * ((*used - 1) % 3), y), outward)
+    }
+}
+
+/// Where links leave (1) or enter (-1) the top or the bottom of a node, clear of its words.
+fn side_x(end: End, towards: i32) -> i32 {
+    match end.kind {
+        Kind::Queue => end.rect.right() - 24 + towards * 10,
+        _ => end.rect.centre().x + towards * 22,
+    }
+}
+
+/// The height at which the path is inside the box, if it ever is.
+fn crossing(path: &Path, rect: Rect) -> Option<i32> {
+    const SAMPLES: i32 = 24;
+    let places = (1..SAMPLES).map(|at| path.place(f64::from(at) / f64::from(SAMPLES), (0.0, 0.0)));
+    let inside: Vec<_> =
+        places.map(|(x, y)| point(x as i32, y as i32)).filter(|it| rect.grown(4, 4).contains(*it)).collect();
+    inside.get(inside.len() / 2).map(|it| it.y)
+}

@@ -1,0 +1,156 @@
+//! Making an edit: trying it first, asking where it would destroy something, and noting it for Undo.
+
+use std::rc::Rc;
+
+use super::{Remark, Sandbox, Selection, additions, history::State, wiring};
+use crate::{
+    editor::{
+        diagram::{Kind, Places, keep_vhosts_apart},
+        picture::Point,
+    },
+    sim::{Edit, NodeId, Part},
+};
+
+/// Edits that wait for the user's consent, because RabbitMQ cannot make them in place.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Proposal {
+    pub(super) edits: Vec<Edit>,
+    /// The exchanges and queues that would be deleted and declared again.
+    pub remade: Vec<NodeId>,
+    /// How many messages would go with them.
+    pub messages: usize,
+}
+
+impl Sandbox {
+    pub(super) fn add(&mut self, kind: Kind) {
+        let part = additions::new_node(self.workbench.scenario(), kind, self.vhost.clone());
+        let Some(node) = part.node() else { return };
+        // A deleted node of the same name has left its place behind, for the timeline to go back to.
+        Rc::make_mut(&mut self.places).remove(&node);
+        if self.edit(vec![Edit::add(part)], &[]) {
+            self.select(node.into());
+        }
+    }
+
+    pub(super) fn link(&mut self, from: &NodeId, to: &NodeId) {
+        match self.wire(from, to) {
+            Some(Ok(wire)) => {
+                self.propose(vec![wire.edit]);
+                if self.graph.ends(&wire.link).is_some() {
+                    self.select(Selection::Link(wire.link));
+                }
+            }
+            Some(Err(why)) => self.remark = Some(Remark::NoLink(why)),
+            None => {}
+        }
+    }
+
+    /// What a link between these nodes would do.
+    pub fn wire(&self, from: &NodeId, to: &NodeId) -> Option<Result<wiring::Wire, wiring::NoLink>> {
+        Some(wiring::wire(self.simulation(), self.graph.node(from)?, self.graph.node(to)?))
+    }
+
+    /// A node that was added since the last message has nothing to lose, so nobody is asked about it.
+    pub(super) fn propose(&mut self, edits: Vec<Edit>) {
+        let simulation = self.simulation();
+        let is_unused = |node: &NodeId| self.births.get(node) == Some(&simulation.last_message());
+        let changed = edits.iter().filter(|edit| edit.new.is_some() && edit.old != edit.new);
+        let remade: Vec<_> = changed
+            .filter_map(|edit| {
+                edit.old.as_ref().filter(|it| matches!(it, Part::Exchange(_) | Part::Queue(_)))?.node()
+            })
+            .collect();
+        if remade.iter().all(is_unused) {
+            self.edit(edits, &[]);
+            return;
+        }
+        let held = remade.iter().filter_map(|node| match node {
+            NodeId::Queue(queue) => simulation.queue(queue).map(|it| it.ready_count() + it.unacked_count()),
+            _ => None,
+        });
+        let messages = held.sum();
+        if self.is_acceptable(&edits) {
+            self.proposal = Some(Proposal { edits, remade, messages });
+        }
+    }
+
+    fn is_acceptable(&mut self, edits: &[Edit]) -> bool {
+        self.remark = match self.simulation().rehearse(edits) {
+            Ok(refusal) => refusal.map(|step| Remark::BrokerRefuses(Box::new(step))),
+            Err(problem) => Some(Remark::Refused(problem)),
+        };
+        self.remark.is_none()
+    }
+
+    /// Makes the edits as one change, with new nodes in these places, and tells whether it could.
+    pub(super) fn edit(&mut self, edits: Vec<Edit>, places: &[(NodeId, Point)]) -> bool {
+        if edits.iter().all(|edit| edit.old == edit.new) || !self.is_acceptable(&edits) {
+            return false;
+        }
+        let before = self.state();
+        let Ok((_, edits)) = before.scenario.revised(&edits) else { return false };
+        Rc::make_mut(&mut self.places).extend(places.iter().cloned());
+        edits.iter().for_each(|edit| self.carry_over(edit));
+        self.perform(edits.clone());
+        if !places.is_empty() {
+            keep_vhosts_apart(&self.graph, Rc::make_mut(&mut self.places));
+        }
+        self.history.record(before, edits, self.state());
+        true
+    }
+
+    /// A node keeps its place and its age under a new name, unless it goes to another virtual host.
+    fn carry_over(&mut self, Edit { old, new, .. }: &Edit) {
+        if let (None, Some(Part::Vhost(vhost))) = (old, new) {
+            self.vhost = vhost.name.clone();
+        }
+        let Some(node) = new.as_ref().and_then(Part::node) else { return };
+        let former = old.as_ref().and_then(Part::node);
+        let birth =
+            former.as_ref().map_or(Some(self.simulation().last_message()), |it| self.births.get(it).copied());
+        self.births.extend(birth.map(|birth| (node.clone(), birth)));
+        let Some(former) = former else { return };
+        let stays = old.as_ref().and_then(Part::vhost) == new.as_ref().and_then(Part::vhost);
+        match self.places.get(&former).copied().filter(|_| stays) {
+            Some(_) if former == node => {}
+            Some(place) => _ = Rc::make_mut(&mut self.places).insert(node, place),
+            None => _ = Rc::make_mut(&mut self.places).remove(&node),
+        }
+    }
+
+    fn perform(&mut self, edits: Vec<Edit>) {
+        if !edits.is_empty() {
+            edits.iter().for_each(|edit| self.selection.follow(edit));
+            self.workbench.apply(edits.into());
+        }
+        self.catch_up();
+    }
+
+    pub(super) fn undo(&mut self) {
+        let change = self.history.undo(self.workbench.scenario());
+        self.restore(change);
+    }
+
+    pub(super) fn redo(&mut self) {
+        let change = self.history.redo(self.workbench.scenario());
+        self.restore(change);
+    }
+
+    fn restore(&mut self, change: Option<(Vec<Edit>, Rc<Places>)>) {
+        let Some((edits, places)) = change else { return };
+        Rc::make_mut(&mut self.places).extend(places.iter().map(|(node, place)| (node.clone(), *place)));
+        self.perform(edits);
+    }
+
+    /// Notes for Undo that nodes have moved from these places.
+    pub(super) fn record_move(&mut self, places: Rc<Places>) {
+        keep_vhosts_apart(&self.graph, Rc::make_mut(&mut self.places));
+        if !places.iter().eq(self.places.iter()) {
+            self.history.record(State { places, ..self.state() }, Vec::new(), self.state());
+        }
+    }
+
+    fn state(&self) -> State {
+        State { scenario: self.workbench.scenario().clone(), places: self.places.clone() }
+    }
+}

@@ -1,0 +1,405 @@
+//! The sandbox: a workbench whose topology the user draws.
+
+mod additions;
+mod edits;
+mod history;
+mod pointer;
+mod selection;
+mod viewport;
+mod wiring;
+
+use std::rc::Rc;
+
+pub use edits::Proposal;
+pub use pointer::{Linking, Target};
+pub use selection::Selection;
+pub use viewport::{Pixel, Viewport};
+pub use wiring::{Meaning, NoLink, Wire};
+
+use super::{
+    Command, Snapshot, Workbench,
+    diagram::{Graph, Kind, Places, arrange, place_newcomers},
+    picture::{Layout, Point, point},
+};
+use crate::{
+    amqp::{MessageId, Name},
+    ordered::SortedMap,
+    sim::{Action, NodeId, Position, Problem, Run, Scenario, Simulation, Step, Timeline, default_vhost},
+};
+use history::History;
+
+/// Nodes stay this near to the origin, so that no sum of coordinates overflows.
+const REACH: i32 = 50_000_000;
+
+#[derive(Clone, Debug)]
+pub enum Gesture {
+    /// An edit among these is tried first, and can be undone.
+    Run(Command),
+    /// Replaces all the work.
+    Open(Box<Timeline>),
+
+    Add(Kind),
+    /// Chooses the virtual host that new nodes go to.
+    UseVhost(Name),
+    Duplicate,
+    Delete,
+    Nudge(Point),
+    Arrange,
+    Undo,
+    Redo,
+    /// Consents to the [`Proposal`].
+    Confirm,
+    /// Gives up whatever is under way or, with nothing under way, the selection.
+    Cancel,
+
+    Select(Selection),
+    SelectAll,
+    /// Adds the node to the selection, or takes it out.
+    Toggle(NodeId),
+    /// Selects the node and brings it into view.
+    Reveal(NodeId),
+    /// The keyboard has come to the node.
+    Visit(NodeId),
+    StartLink(NodeId),
+    Link(NodeId, NodeId),
+
+    Press {
+        target: Target,
+        at: Pixel,
+        extends: bool,
+    },
+    PointAt(Pixel),
+    Release,
+
+    Resize(Pixel),
+    Pan(Pixel),
+    /// Around this pixel, or the middle.
+    Zoom(f64, Option<Pixel>),
+    Fit,
+}
+
+/// How much of the screen a gesture has left out of date.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stale {
+    Nothing,
+    Viewport,
+    /// What lies over the picture, such as a link in hand.
+    Overlay,
+    All,
+}
+
+/// Why the last gesture did nothing.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Remark {
+    NoLink(NoLink),
+    Refused(Problem),
+    /// The step at which it would.
+    BrokerRefuses(Box<Step>),
+    /// The exchange is drawn only because something names it.
+    OnlyMentioned,
+}
+
+#[derive(Clone, Debug)]
+pub struct Sandbox {
+    workbench: Workbench,
+    graph: Graph,
+    /// Also of nodes that are gone, since the timeline can go back to them.
+    places: Rc<Places>,
+    layout: Rc<Layout>,
+    /// The places that the layout was made from.
+    laid_out: Option<Rc<Places>>,
+    history: History,
+    /// For each node added here, the last message that had been sent by then.
+    births: SortedMap<NodeId, MessageId>,
+    selection: Selection,
+    vhost: Name,
+    viewport: Viewport,
+    /// The user has not panned or zoomed since the picture was fitted, so it is kept in view.
+    is_fitted: bool,
+    drag: Option<pointer::Drag>,
+    linking: Option<Linking>,
+    proposal: Option<Proposal>,
+    remark: Option<Remark>,
+}
+
+impl Default for Sandbox {
+    fn default() -> Self {
+        Self::new(Timeline::new(Rc::default()))
+    }
+}
+
+fn within_reach(place: Point) -> Point {
+    point(place.x.clamp(-REACH, REACH), place.y.clamp(-REACH, REACH))
+}
+
+impl Sandbox {
+    /// Takes up a run where it stands, with the nodes where its scenario puts them.
+    pub fn new(timeline: Timeline) -> Self {
+        let places =
+            timeline.origin().positions.iter().map(|it| (it.node.clone(), within_reach(point(it.x, it.y))));
+        let mut sandbox = Self {
+            places: Rc::new(places.collect()),
+            workbench: Workbench::resume(timeline),
+            graph: Graph::default(),
+            layout: Rc::default(),
+            laid_out: None,
+            history: History::default(),
+            births: SortedMap::new(),
+            selection: Selection::default(),
+            vhost: default_vhost(),
+            viewport: Viewport::default(),
+            is_fitted: true,
+            drag: None,
+            linking: None,
+            proposal: None,
+            remark: None,
+        };
+        sandbox.catch_up();
+        sandbox.vhost = sandbox.layout.vhosts.first().map_or_else(default_vhost, |(name, _)| name.clone());
+        sandbox.fit();
+        sandbox
+    }
+
+    pub fn apply(&mut self, gesture: Gesture) -> Stale {
+        let stale = match gesture {
+            Gesture::PointAt(at) => self.point_at(at),
+            Gesture::Pan(by) => self.look(|viewport| viewport.pan(by)),
+            Gesture::Zoom(factor, at) => self.look(|it| it.zoom(factor, at.unwrap_or(it.middle()))),
+            Gesture::Fit => self.fit(),
+            Gesture::Resize(size) => {
+                self.viewport.resize(size);
+                if self.is_fitted { self.fit() } else { Stale::Viewport }
+            }
+            Gesture::Visit(node) => self.visit(node),
+            gesture => {
+                self.act(gesture);
+                Stale::All
+            }
+        };
+        if stale == Stale::All {
+            self.catch_up();
+        }
+        stale
+    }
+
+    fn act(&mut self, gesture: Gesture) {
+        // A field that loses the focus may still preview, and a press that was refused is still released.
+        let is_idle = matches!(gesture, Gesture::Run(Command::Preview(_)) | Gesture::Release);
+        let (proposal, remark) =
+            if is_idle { (None, None) } else { (self.proposal.take(), self.remark.take()) };
+        match gesture {
+            Gesture::Run(Command::Act(Action::Edit(edits))) => {
+                self.workbench.apply(Command::Preview(Vec::new()));
+                self.propose(edits);
+            }
+            Gesture::Run(command) => self.workbench.apply(command),
+            Gesture::Open(timeline) => {
+                *self = Self { viewport: self.viewport, ..Self::new(*timeline) };
+                self.fit();
+            }
+            Gesture::Add(kind) => self.add(kind),
+            Gesture::UseVhost(vhost) => self.vhost = vhost,
+            Gesture::Duplicate => self.duplicate_selection(),
+            Gesture::Delete => self.delete_selection(),
+            Gesture::Nudge(by) => {
+                let before = self.places.clone();
+                self.shift_selection(by);
+                self.record_move(before);
+            }
+            Gesture::Arrange => self.arrange(),
+            Gesture::Undo => self.undo(),
+            Gesture::Redo => self.redo(),
+            Gesture::Confirm => proposal.into_iter().for_each(|it| _ = self.edit(it.edits, &[])),
+            Gesture::Cancel => {
+                if self.linking.take().is_none()
+                    && self.drag.is_none()
+                    && proposal.is_none()
+                    && remark.is_none()
+                {
+                    self.selection = Selection::default();
+                }
+                self.abandon_drag();
+            }
+            Gesture::Select(selection) => self.select(selection),
+            Gesture::SelectAll => self.select(Selection::of(self.graph.nodes.iter().map(|it| it.id.clone()))),
+            Gesture::Toggle(node) => self.toggle(&node),
+            Gesture::Reveal(node) => self.reveal(node),
+            Gesture::StartLink(from) => self.linking = Some(Linking { from, loose_end: None, to: None }),
+            Gesture::Link(from, to) => {
+                self.linking = None;
+                self.link(&from, &to);
+            }
+            Gesture::Press { target, at, extends } => self.press(target, at, extends),
+            Gesture::Release => self.release(),
+            Gesture::PointAt(_)
+            | Gesture::Pan(_)
+            | Gesture::Zoom(..)
+            | Gesture::Fit
+            | Gesture::Resize(_)
+            | Gesture::Visit(_) => {}
+        }
+    }
+
+    /// Lets real time pass, as [`Workbench::tick`] does.
+    pub fn tick(&mut self, elapsed: f64) -> bool {
+        let changed = self.workbench.tick(elapsed);
+        if changed {
+            self.catch_up();
+        }
+        changed
+    }
+
+    /// Brings the layout and the selection into line with the run.
+    fn catch_up(&mut self) {
+        let graph = Graph::of(self.simulation());
+        let is_new = graph != self.graph;
+        if graph.nodes.iter().any(|node| !self.places.contains_key(&node.id)) {
+            place_newcomers(&graph, Rc::make_mut(&mut self.places));
+        }
+        self.graph = graph;
+        if is_new || !self.laid_out.as_ref().is_some_and(|it| Rc::ptr_eq(it, &self.places)) {
+            (self.layout, self.laid_out) =
+                (Rc::new(Layout::of(&self.graph, &self.places)), Some(self.places.clone()));
+            if self.is_fitted && self.drag.is_none() && !self.viewport.shows(self.layout.bounds) {
+                self.fit();
+            }
+        }
+        self.drop_what_is_gone_from_selection();
+        self.linking.take_if(|it| self.graph.node(&it.from).is_none());
+        if !self.graph.vhosts.contains(&self.vhost) {
+            self.vhost = default_vhost();
+        }
+    }
+
+    fn arrange(&mut self) {
+        let before = self.places.clone();
+        Rc::make_mut(&mut self.places)
+            .extend(arrange(&self.graph).iter().map(|(id, place)| (id.clone(), *place)));
+        self.record_move(before);
+        self.catch_up();
+        self.fit();
+    }
+
+    fn look(&mut self, change: impl FnOnce(&mut Viewport)) -> Stale {
+        change(&mut self.viewport);
+        self.is_fitted = false;
+        Stale::Viewport
+    }
+
+    fn fit(&mut self) -> Stale {
+        // While there is little, room is left for a whole row from producer to consumer.
+        const ROW: super::picture::Rect = super::picture::Rect { x: -70, y: -100, width: 1100, height: 200 };
+        let bounds = self.layout.bounds;
+        self.viewport.fit(if bounds.overlaps(ROW) && self.graph.nodes.len() < 4 {
+            bounds.union(ROW)
+        } else {
+            bounds
+        });
+        self.is_fitted = true;
+        Stale::Viewport
+    }
+
+    fn bring_into_view(&mut self, node: &NodeId) {
+        const LEGIBLE: f64 = 0.5;
+        let Some(rect) = self.layout.nodes.get(node).copied() else { return };
+        if self.viewport.scale < LEGIBLE || !self.viewport.shows(rect) {
+            self.look(|viewport| {
+                viewport.scale = viewport.scale.max(LEGIBLE);
+                viewport.centre_on(rect.centre());
+            });
+        }
+    }
+
+    fn reveal(&mut self, node: NodeId) {
+        self.bring_into_view(&node);
+        self.select(node.into());
+    }
+
+    fn visit(&mut self, node: NodeId) -> Stale {
+        self.bring_into_view(&node);
+        if let Some(linking) = &mut self.linking {
+            (linking.loose_end, linking.to) = (None, Some(node).filter(|it| *it != linking.from));
+        }
+        Stale::Overlay
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        self.workbench.snapshot_in(&mut |simulation| {
+            // An edit that is only being previewed may have nodes and links of its own.
+            if Rc::ptr_eq(simulation.scenario(), self.workbench.scenario()) {
+                return self.layout.clone();
+            }
+            let (graph, mut places) = (Graph::of(simulation), Places::clone(&self.places));
+            place_newcomers(&graph, &mut places);
+            Rc::new(Layout::of(&graph, &places))
+        })
+    }
+
+    /// As it is now, with the places of its nodes: what a scenario file holds.
+    pub fn scenario(&self) -> Scenario {
+        self.with_places(self.workbench.scenario(), |node| self.graph.node(node).is_some())
+    }
+
+    /// The run up to this step, with the places of its nodes: what a link holds.
+    pub fn run(&self) -> Run {
+        let run = self.workbench.timeline().run();
+        Run { scenario: Rc::new(self.with_places(&run.scenario, |_| true)), ..run }
+    }
+
+    fn with_places(&self, scenario: &Scenario, keeps: impl Fn(&NodeId) -> bool) -> Scenario {
+        let mut scenario = scenario.clone();
+        let kept = self.places.iter().filter(|(node, _)| keeps(node));
+        scenario.positions =
+            kept.map(|(node, at)| Position { node: node.clone(), x: at.x, y: at.y }).collect();
+        scenario
+    }
+
+    pub fn workbench(&self) -> &Workbench {
+        &self.workbench
+    }
+
+    pub fn simulation(&self) -> &Simulation {
+        self.workbench.timeline().simulation()
+    }
+
+    pub fn graph(&self) -> &Graph {
+        &self.graph
+    }
+
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    pub fn selection(&self) -> &Selection {
+        &self.selection
+    }
+
+    /// The virtual host that new nodes go to.
+    pub fn vhost(&self) -> &Name {
+        &self.vhost
+    }
+
+    pub fn viewport(&self) -> Viewport {
+        self.viewport
+    }
+
+    pub fn linking(&self) -> Option<&Linking> {
+        self.linking.as_ref()
+    }
+
+    pub fn proposal(&self) -> Option<&Proposal> {
+        self.proposal.as_ref()
+    }
+
+    pub fn remark(&self) -> Option<&Remark> {
+        self.remark.as_ref()
+    }
+
+    pub fn can_undo(&self) -> bool {
+        self.history.can_undo(self.workbench.scenario())
+    }
+
+    pub fn can_redo(&self) -> bool {
+        self.history.can_redo(self.workbench.scenario())
+    }
+}

@@ -1,0 +1,139 @@
+//! What a press, a drag and a release on the canvas do.
+
+use std::rc::Rc;
+
+use super::{Pixel, Sandbox, Selection, Stale};
+use crate::{
+    editor::{
+        diagram::{Places, footprint},
+        picture::{LinkId, Point, Rect},
+    },
+    sim::NodeId,
+};
+
+/// A pointer that has moved fewer pixels than this has only clicked.
+const SLACK: f64 = 4.0;
+
+/// What is under the pointer.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Target {
+    Background,
+    Node(NodeId),
+    /// The handle from which a node's links are drawn.
+    Port(NodeId),
+    Link(LinkId),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Drag {
+    target: Target,
+    /// Shift is held, so it adds to the selection.
+    extends: bool,
+    start: Pixel,
+    now: Pixel,
+    has_moved: bool,
+    /// As they were at the press.
+    places: Rc<Places>,
+}
+
+/// A link that is being drawn.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Linking {
+    pub from: NodeId,
+    /// Where the pointer is, if one draws it.
+    pub loose_end: Option<Point>,
+    /// The node that it would go to now.
+    pub to: Option<NodeId>,
+}
+
+impl Sandbox {
+    pub(super) fn press(&mut self, target: Target, at: Pixel, extends: bool) {
+        if let Some(linking) = self.linking.take() {
+            if let Target::Node(to) | Target::Port(to) = &target {
+                self.link(&linking.from, to);
+            }
+            return;
+        }
+        match &target {
+            Target::Node(node) if extends => self.toggle(node),
+            Target::Node(node) if !self.selection.nodes().contains(node) => self.select(node.clone().into()),
+            Target::Port(node) => {
+                self.linking = Some(Linking { from: node.clone(), loose_end: None, to: None })
+            }
+            Target::Link(link) => self.select(Selection::Link(link.clone())),
+            _ => {}
+        }
+        self.drag =
+            Some(Drag { target, extends, start: at, now: at, has_moved: false, places: self.places.clone() });
+    }
+
+    pub(super) fn point_at(&mut self, at: Pixel) -> Stale {
+        let place = self.viewport.to_picture(at);
+        let mut step = (0.0, 0.0);
+        if let Some(drag) = &mut self.drag {
+            drag.has_moved |= (at.0 - drag.start.0).abs() + (at.1 - drag.start.1).abs() > SLACK;
+            if !drag.has_moved {
+                return Stale::Nothing;
+            }
+            (step, drag.now) = ((at.0 - drag.now.0, at.1 - drag.now.1), at);
+        }
+        if let Some(from) = self.linking.as_ref().map(|it| it.from.clone()) {
+            let to = self.node_at(place).filter(|it| *it != from);
+            self.linking = Some(Linking { from, loose_end: Some(place), to });
+            return Stale::Overlay;
+        }
+        match self.drag.clone() {
+            None => Stale::Nothing,
+            Some(Drag { target: Target::Node(_), start, places, .. }) => {
+                self.places = places;
+                self.shift_selection(place - self.viewport.to_picture(start));
+                Stale::All
+            }
+            Some(Drag { extends: true, .. }) => Stale::Overlay,
+            Some(_) => self.look(|viewport| viewport.pan(step)),
+        }
+    }
+
+    pub(super) fn release(&mut self) {
+        let band = self.rubber_band();
+        let Some(Drag { target, extends, has_moved, places, .. }) = self.drag.take() else { return };
+        match (target, has_moved) {
+            // A click on the handle leaves the link in hand, for a second click to place.
+            (Target::Port(_), false) => {}
+            (Target::Port(_), true) => {
+                if let Some(Linking { from, to: Some(to), .. }) = self.linking.take() {
+                    self.link(&from, &to);
+                }
+            }
+            (Target::Node(_), true) => self.record_move(places),
+            (Target::Node(node), false) if !extends => self.select(node.into()),
+            (Target::Background, false) if !extends => self.select(Selection::default()),
+            _ => {}
+        }
+        if let Some(band) = band {
+            let caught = self.layout.nodes.iter().filter(|(_, rect)| rect.overlaps(band)).map(|(id, _)| id);
+            self.select(Selection::of(self.selection.nodes().iter().chain(caught).cloned()));
+        }
+    }
+
+    /// Puts back what a drag has moved.
+    pub(super) fn abandon_drag(&mut self) {
+        if let Some(drag) = self.drag.take() {
+            self.places = drag.places;
+        }
+    }
+
+    /// The box that is being dragged around nodes to select them.
+    pub fn rubber_band(&self) -> Option<Rect> {
+        let drag =
+            self.drag.as_ref().filter(|it| it.extends && it.has_moved && it.target == Target::Background)?;
+        Some(Rect::between(self.viewport.to_picture(drag.start), self.viewport.to_picture(drag.now)))
+    }
+
+    fn node_at(&self, place: Point) -> Option<NodeId> {
+        let covers = |node: &&crate::editor::diagram::Vertex| {
+            footprint(node.kind, node.rect(&self.places)).grown(12, 6).contains(place)
+        };
+        self.graph.nodes.iter().rfind(covers).map(|node| node.id.clone())
+    }
+}

@@ -1,0 +1,151 @@
+//! What is selected, and what can be done to it.
+
+use std::rc::Rc;
+
+use super::{Remark, Sandbox, additions, wiring};
+use crate::{
+    amqp::Name,
+    editor::{
+        Command,
+        diagram::{Vertex, footprint},
+        picture::{LinkId, Point, Rect, point},
+    },
+    ordered::{SortedMap, SortedSet, sort_by_key},
+    sim::{Edit, NodeId, Part},
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Selection {
+    /// Perhaps none.
+    Nodes(Vec<NodeId>),
+    Link(LinkId),
+}
+
+impl Default for Selection {
+    fn default() -> Self {
+        Self::Nodes(Vec::new())
+    }
+}
+
+impl From<NodeId> for Selection {
+    fn from(node: NodeId) -> Self {
+        Self::Nodes(vec![node])
+    }
+}
+
+impl Selection {
+    pub fn of(nodes: impl IntoIterator<Item = NodeId>) -> Self {
+        Self::Nodes(SortedSet::from_iter(nodes).iter().cloned().collect())
+    }
+
+    pub fn nodes(&self) -> &[NodeId] {
+        if let Self::Nodes(nodes) = self { nodes } else { &[] }
+    }
+
+    /// Stays with a node that is renamed, and with a binding whose key changes.
+    pub(super) fn follow(&mut self, Edit { old, new, .. }: &Edit) {
+        match (self, old, new) {
+            (Self::Link(LinkId::Binding(it)), Some(Part::Binding(old)), Some(Part::Binding(new)))
+                if it == old =>
+            {
+                *it = new.clone();
+            }
+            (Self::Nodes(nodes), Some(old), Some(new)) => {
+                let place = nodes.iter_mut().find(|node| Some(&**node) == old.node().as_ref());
+                place.zip(new.node()).into_iter().for_each(|(node, new)| *node = new);
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Sandbox {
+    /// A producer that is selected becomes the one that Send uses.
+    pub(super) fn select(&mut self, selection: Selection) {
+        if let [NodeId::Client(name)] = selection.nodes()
+            && let Some(producer) = self.workbench.scenario().producer(name)
+            && self.workbench.composer().producer != *name
+        {
+            let has_samples = !producer.samples.is_empty();
+            self.workbench.apply(Command::SetProducer(name.clone()));
+            if has_samples {
+                self.workbench.apply(Command::UseSample(0));
+            }
+        }
+        if let Some(node) = selection.nodes().first().and_then(|id| self.graph.node(id)) {
+            self.vhost = node.vhost.clone();
+        }
+        self.selection = selection;
+    }
+
+    pub(super) fn toggle(&mut self, node: &NodeId) {
+        let mut nodes = SortedSet::from_iter(self.selection.nodes().iter().cloned());
+        if !nodes.remove(node) {
+            nodes.insert(node.clone());
+        }
+        self.select(Selection::of(nodes.iter().cloned()));
+    }
+
+    pub(super) fn drop_what_is_gone_from_selection(&mut self) {
+        match &mut self.selection {
+            Selection::Nodes(nodes) => nodes.retain(|node| self.graph.node(node).is_some()),
+            Selection::Link(link) if self.graph.ends(link).is_none() => self.selection = Selection::default(),
+            Selection::Link(_) => {}
+        }
+    }
+
+    pub(super) fn shift_selection(&mut self, by: Point) {
+        let places = Rc::make_mut(&mut self.places);
+        for node in self.selection.nodes() {
+            places.get_mut(node).into_iter().for_each(|place| *place = super::within_reach(*place + by));
+        }
+    }
+
+    pub(super) fn delete_selection(&mut self) {
+        let scenario = self.workbench.scenario().clone();
+        match &self.selection {
+            Selection::Link(link) => match wiring::unwire(&scenario, link) {
+                Ok(edit) => self.propose(vec![edit]),
+                Err(why) => self.remark = Some(Remark::NoLink(why)),
+            },
+            Selection::Nodes(nodes) => {
+                let ids: Vec<_> = nodes.iter().cloned().map(Into::into).collect();
+                match scenario.revise(|it| it.remove(&ids)) {
+                    edits if edits.is_empty() && !nodes.is_empty() => {
+                        self.remark = Some(Remark::OnlyMentioned)
+                    }
+                    edits => self.propose(edits),
+                }
+            }
+        }
+    }
+
+    /// The copies lie below the originals, at the first distance at which they cover nothing.
+    pub(super) fn duplicate_selection(&mut self) {
+        let mut copies = SortedMap::new();
+        let edits =
+            self.workbench.scenario().revise(|it| copies = additions::duplicate(it, self.selection.nodes()));
+        let room = |node: &Vertex| footprint(node.kind, node.rect(&self.places)).grown(0, 13);
+        let originals = copies.keys().filter_map(|id| self.graph.node(id));
+        let Some(block) = originals.map(room).reduce(Rect::union) else { return };
+        let mut down = block.height;
+        while self.graph.nodes.iter().any(|node| room(node).overlaps(Rect { y: block.y + down, ..block })) {
+            down += block.height;
+        }
+        let places: Vec<_> =
+            copies.iter().map(|(old, new)| (new.clone(), self.places[old] + point(0, down))).collect();
+        if self.edit(edits, &places) {
+            self.select(Selection::of(copies.into_values()));
+        }
+    }
+
+    /// The nodes whose names hold the text, in any case: those that begin with it first, and short before long.
+    pub fn find(&self, text: &str) -> Vec<&Vertex> {
+        let text = text.trim().to_lowercase();
+        let rank = |name: &Name| Some((name.to_lowercase().find(&text)?, name.len()));
+        let mut found: Vec<_> =
+            self.graph.nodes.iter().filter_map(|it| Some((rank(it.id.name())?, it))).collect();
+        sort_by_key(&mut found, |(rank, _)| *rank);
+        found.into_iter().map(|(_, node)| node).collect()
+    }
+}

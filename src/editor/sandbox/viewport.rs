@@ -1,0 +1,80 @@
+//! Which part of the picture is on the screen, and how large.
+
+use crate::editor::picture::{Point, Rect, point};
+
+const SCALES: (f64, f64) = (0.005, 3.0);
+/// A small picture is not blown up beyond this to fill the screen.
+const LARGEST_FIT: f64 = 1.1;
+const MARGIN: i32 = 20;
+
+/// In pixels, from the top left of the canvas.
+pub type Pixel = (f64, f64);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Viewport {
+    /// Where the picture's origin is drawn.
+    pub origin: Pixel,
+    pub scale: f64,
+    size: Pixel,
+}
+
+impl Default for Viewport {
+    fn default() -> Self {
+        Self { origin: (0.0, 0.0), scale: 1.0, size: (1000.0, 500.0) }
+    }
+}
+
+impl Viewport {
+    pub fn to_picture(&self, (x, y): Pixel) -> Point {
+        point(
+            ((x - self.origin.0) / self.scale).round() as i32,
+            ((y - self.origin.1) / self.scale).round() as i32,
+        )
+    }
+
+    pub fn to_pixel(&self, place: Point) -> Pixel {
+        (self.origin.0 + f64::from(place.x) * self.scale, self.origin.1 + f64::from(place.y) * self.scale)
+    }
+
+    pub fn middle(&self) -> Pixel {
+        (self.size.0 / 2.0, self.size.1 / 2.0)
+    }
+
+    pub fn visible(&self) -> Rect {
+        Rect::between(self.to_picture((0.0, 0.0)), self.to_picture(self.size))
+    }
+
+    pub fn shows(&self, rect: Rect) -> bool {
+        self.visible().union(rect) == self.visible()
+    }
+
+    /// What was in the middle stays there.
+    pub(super) fn resize(&mut self, size: Pixel) {
+        self.pan(((size.0 - self.size.0) / 2.0, (size.1 - self.size.1) / 2.0));
+        self.size = size;
+    }
+
+    pub(super) fn pan(&mut self, (across, down): Pixel) {
+        self.origin = (self.origin.0 + across, self.origin.1 + down);
+    }
+
+    /// What is at `fixed` stays there.
+    pub(super) fn zoom(&mut self, factor: f64, fixed: Pixel) {
+        let scale = (self.scale * factor).clamp(SCALES.0, SCALES.1);
+        let towards = |origin: f64, fixed: f64| fixed + (origin - fixed) * scale / self.scale;
+        (self.origin, self.scale) =
+            ((towards(self.origin.0, fixed.0), towards(self.origin.1, fixed.1)), scale);
+    }
+
+    pub(super) fn centre_on(&mut self, place: Point) {
+        let ((x, y), middle) = (self.to_pixel(place), self.middle());
+        self.pan((middle.0 - x, middle.1 - y));
+    }
+
+    pub(super) fn fit(&mut self, bounds: Rect) {
+        let room = bounds.grown(MARGIN, MARGIN);
+        let scale = (self.size.0 / f64::from(room.width)).min(self.size.1 / f64::from(room.height));
+        self.scale = scale.clamp(SCALES.0, LARGEST_FIT);
+        self.centre_on(room.centre());
+    }
+}

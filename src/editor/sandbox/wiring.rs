@@ -1,0 +1,174 @@
+//! What it means to draw a link from one node to another, and to delete one.
+
+use crate::{
+    amqp::{Address, Name, Table, Value},
+    broker::{ALTERNATE_EXCHANGE, DEAD_LETTER_EXCHANGE, DEAD_LETTER_KEY, ExchangeKind},
+    editor::{
+        diagram::{Kind, Vertex},
+        picture::LinkId,
+        recipes::first_free,
+    },
+    sim::{BindingSpec, CallSpec, DestinationType, Draft, Edit, Forward, NodeId, Part, Scenario, Simulation},
+};
+
+/// How long an RPC client that is made by a drag waits for a reply.
+const USUAL_TIMEOUT: u64 = 10_000;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Wire {
+    pub meaning: Meaning,
+    pub edit: Edit,
+    /// The link that it makes.
+    pub link: LinkId,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Meaning {
+    Publish,
+    /// Through the default exchange, with the queue's name as the key.
+    PublishByName,
+    Bind,
+    Subscribe,
+    PublishOnward,
+    DeadLetter,
+    DeadLetterByName,
+    AwaitReplies,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum NoLink {
+    AcrossVhosts([Name; 2]),
+    BetweenClients,
+    /// An exchange holds nothing that a client could take.
+    NeedsQueue,
+    DefaultExchange,
+    AlreadyThere,
+    ToItself,
+    /// Its links come from the broker or from a policy, and so cannot be deleted here.
+    NotOurs,
+}
+
+pub(super) fn wire(simulation: &Simulation, from: &Vertex, to: &Vertex) -> Result<Wire, NoLink> {
+    use {Kind::*, Meaning::*};
+    if from.vhost != to.vhost {
+        return Err(NoLink::AcrossVhosts([from.vhost.clone(), to.vhost.clone()]));
+    }
+    let (source, target) = (from.id.name().clone(), to.id.name().clone());
+    let address = |name: &Name| Address::new(&from.vhost, name);
+    let meaning = match (from.kind, to.kind) {
+        _ if from.id == to.id => return Err(NoLink::ToItself),
+        (Producer | Consumer, Producer | Consumer) => return Err(NoLink::BetweenClients),
+        (Exchange, Producer | Consumer) => return Err(NoLink::NeedsQueue),
+        (Exchange, _) if source.is_empty() || target.is_empty() => return Err(NoLink::DefaultExchange),
+        (Exchange, _) => return Ok(bind(simulation, address(&source), to)),
+        // People draw a subscription from either end.
+        (Consumer, Queue) => return wire(simulation, to, from),
+        (Producer, Exchange) => Publish,
+        (Producer, Queue) => PublishByName,
+        (Consumer, Exchange) => PublishOnward,
+        (Queue, Consumer) => Subscribe,
+        (Queue, Producer) => AwaitReplies,
+        (Queue, Exchange) => DeadLetter,
+        (Queue, Queue) => DeadLetterByName,
+    };
+    let (holder, link) = match meaning {
+        Subscribe | AwaitReplies => (to, LinkId::Deliver { queue: address(&source), client: target.clone() }),
+        DeadLetter | DeadLetterByName => (from, LinkId::DeadLetter(address(&source))),
+        _ => (from, LinkId::Publish(source.clone())),
+    };
+    let edit = change(simulation.scenario(), &holder.id, |part| match (part, meaning) {
+        (Part::Producer(it), Publish) => {
+            it.exchange = target;
+            it.samples.extend(
+                it.samples.is_empty().then(|| sample(Name::default())).filter(|_| it.exchange.is_empty()),
+            );
+        }
+        (Part::Producer(it), PublishByName) => {
+            it.exchange = Name::default();
+            it.samples.iter_mut().for_each(|sample| sample.routing_key = target.clone());
+            it.samples.extend(it.samples.is_empty().then(|| sample(target)));
+        }
+        (Part::Producer(it), _) => {
+            let timeout_ms = it.calls.as_ref().map_or(USUAL_TIMEOUT, |calls| calls.timeout_ms);
+            it.calls = Some(CallSpec { reply_queue: Some(source), timeout_ms });
+        }
+        (Part::Consumer(it), Subscribe) if !it.queues.contains(&source) => it.queues.push(source),
+        (Part::Consumer(it), PublishOnward) => {
+            it.forward = Some(Forward { exchange: target, ..it.forward.take().unwrap_or_default() });
+        }
+        (Part::Queue(it), DeadLetter) => {
+            // A key that named a queue for the default exchange means nothing to another.
+            if it.arguments.insert(DEAD_LETTER_EXCHANGE.into(), Value::text(&target)) == Some(Value::text(""))
+                && !target.is_empty()
+            {
+                it.arguments.remove(DEAD_LETTER_KEY);
+            }
+        }
+        (Part::Queue(it), _) => {
+            it.arguments.insert(DEAD_LETTER_EXCHANGE.into(), Value::text(""));
+            it.arguments.insert(DEAD_LETTER_KEY.into(), Value::text(&target));
+        }
+        _ => {}
+    });
+    Ok(Wire { meaning, edit: edit.ok_or(NoLink::AlreadyThere)?, link })
+}
+
+fn sample(routing_key: Name) -> Draft {
+    Draft { routing_key, body: "hello".into(), ..Draft::default() }
+}
+
+/// With the key that people most often want, or a made-up one if that is bound already.
+fn bind(simulation: &Simulation, source: Address, to: &Vertex) -> Wire {
+    let kind = simulation.broker().exchange(&source).map(|exchange| exchange.kind);
+    let key = match kind {
+        Some(ExchangeKind::Topic) => "#".into(),
+        Some(ExchangeKind::Direct) => to.id.name().clone(),
+        _ => Name::default(),
+    };
+    let mut binding = BindingSpec::to_queue(source, to.id.name().clone(), key);
+    if to.kind == Kind::Exchange {
+        binding.destination_type = DestinationType::Exchange;
+    }
+    if kind == Some(ExchangeKind::Headers) {
+        binding.arguments = Table::from_iter([("x-match".into(), Value::text("all"))]);
+    }
+    let is_taken = |key: &Name| {
+        simulation.scenario().bindings.contains(&BindingSpec { routing_key: key.clone(), ..binding.clone() })
+    };
+    if is_taken(&binding.routing_key) {
+        binding.routing_key = first_free(|number| format!("key-{number}"), is_taken);
+    }
+    Wire { meaning: Meaning::Bind, edit: Edit::add(binding.clone()), link: LinkId::Binding(binding) }
+}
+
+pub(super) fn unwire(scenario: &Scenario, link: &LinkId) -> Result<Edit, NoLink> {
+    let holder = match link {
+        LinkId::Binding(binding) => return Ok(Edit::remove(binding.clone())),
+        LinkId::Implicit(_) => return Err(NoLink::DefaultExchange),
+        LinkId::Publish(client)
+        | LinkId::Reply(client)
+        | LinkId::DirectReply(client)
+        | LinkId::Deliver { client, .. } => NodeId::Client(client.clone()),
+        LinkId::DeadLetter(queue) => NodeId::Queue(queue.clone()),
+        LinkId::Alternate(exchange) => NodeId::Exchange(exchange.clone()),
+    };
+    let edit = change(scenario, &holder, |part| match (part, link) {
+        (Part::Producer(it), LinkId::Publish(_)) => (it.exchange, it.samples) = Default::default(),
+        (Part::Producer(it), _) => it.calls = None,
+        (Part::Consumer(it), LinkId::Deliver { queue, .. }) => it.queues.retain(|name| *name != queue.name),
+        (Part::Consumer(it), LinkId::Reply(_)) => it.replies = false,
+        (Part::Consumer(it), _) => it.forward = None,
+        (Part::Queue(it), _) => {
+            [DEAD_LETTER_EXCHANGE, DEAD_LETTER_KEY].into_iter().for_each(|name| _ = it.arguments.remove(name))
+        }
+        (Part::Exchange(it), _) => _ = it.arguments.remove(ALTERNATE_EXCHANGE),
+        _ => {}
+    });
+    edit.ok_or(NoLink::NotOurs)
+}
+
+/// `None` if it would change nothing.
+fn change(scenario: &Scenario, node: &NodeId, change: impl FnOnce(&mut Part)) -> Option<Edit> {
+    let (_, part) = scenario.find(&node.clone().into())?;
+    Some(Edit::change(&part, change)).filter(|edit| edit.old != edit.new)
+}

@@ -1,0 +1,194 @@
+//! The sandbox's canvas and the buttons around it.
+
+use super::{Arg, Phrase, broker, common, run, scenario};
+use crate::{
+    broker::{Ending, Fact},
+    editor::{
+        diagram::{Kind, Vertex},
+        sandbox::{Meaning, NoLink, Proposal, Remark},
+    },
+    sim::{Event, NodeId},
+};
+
+catalogue! {
+    pub title() { "Sandbox", "沙盒" }
+    pub first_steps() {
+        "Add a producer, an exchange, a queue and a consumer with the buttons below, or open an example from the Gallery.",
+        "用下方的按钮添加生产者、交换机、队列和消费者，或者从“示例库”打开一个例子。"
+    }
+    pub how_to_link() {
+        "To link two nodes, drag from the dot on the right of one to the other.",
+        "从节点右侧的圆点拖到另一个节点，就能把它们连起来。"
+    }
+    pub canvas_keys() {
+        "Tab goes from node to node. Enter selects, C starts a link, Shift and an arrow moves, Delete deletes.",
+        "Tab 在节点间移动，Enter 选中，C 开始连线，Shift 加方向键移动，Delete 删除。"
+    }
+    pub views() { "Views of the run", "运行视图" }
+    pub taller() { "Taller", "加高" }
+
+    producer() { "Producer", "生产者" }
+    exchange() { "Exchange", "交换机" }
+    queue() { "Queue", "队列" }
+    consumer() { "Consumer", "消费者" }
+    add_producer() { "Add producer", "添加生产者" }
+    add_exchange() { "Add exchange", "添加交换机" }
+    add_queue() { "Add queue", "添加队列" }
+    add_consumer() { "Add consumer", "添加消费者" }
+    pub vhost_for_new_nodes() { "Virtual host for new nodes", "新节点所在的虚拟主机" }
+    pub in_vhost(vhost) { "in {vhost}", "位于{vhost}" }
+    kind_and_vhost(kind, vhost) { "{kind} in {vhost}", "{vhost}中的{kind}" }
+
+    pub undo() { "Undo", "撤销" }
+    pub redo() { "Redo", "重做" }
+    pub arrange() { "Arrange", "自动排列" }
+    pub arrange_hint() { "Lay out every node automatically", "自动排列所有节点" }
+    pub zoom_in() { "Zoom in", "放大" }
+    pub zoom_out() { "Zoom out", "缩小" }
+    pub fit() { "Fit", "适应窗口" }
+    pub find() { "Find by name", "按名字查找" }
+    pub found() { "Nodes found", "找到的节点" }
+    none_found() { "No node has that in its name.", "没有节点的名字包含这些字。" }
+    more_found(count) { "{count} more. Type more of the name.", "还有{count}个，请再多输入一些。" }
+
+    pub selection() { "Selection", "所选内容" }
+    pub connect() { "Connect to…", "连接到…" }
+    pub duplicate() { "Duplicate", "复制" }
+    pub delete() { "Delete", "删除" }
+    pub cancel() { "Cancel", "取消" }
+    pub dismiss() { "Dismiss", "关闭提示" }
+
+    choose_for(node) {
+        "Choose a lit node to link {node} to: click it, or go to it with `Tab` and press `Enter`.",
+        "选择一个亮起的节点与{node}相连：点击它，或用`Tab`移到它再按`Enter`。"
+    }
+    publishes(from, to) { "{from} will publish to {to}.", "{from}将发布到{to}。" }
+    publishes_by_name(from, to) {
+        "{from} will publish to the default exchange, with the name of {to} as its key.",
+        "{from}将发布到默认交换机，并以{to}的名字作为路由键。"
+    }
+    binds(from, to) { "{to} will be bound to {from}.", "{to}将绑定到{from}。" }
+    subscribes(queue, consumer) { "{consumer} will consume from {queue}.", "{consumer}将消费{queue}。" }
+    forwards(from, to) { "{from} will publish each message that it has dealt with on to {to}.", "{from}将把处理完的每条消息继续发布到{to}。" }
+    dead_letters(from, to) { "What {from} rejects, drops or lets expire will go to {to}.", "{from}中被拒绝、被丢弃或过期的消息将转到{to}。" }
+    dead_letters_by_name(from, to) {
+        "What {from} rejects, drops or lets expire will go to {to}, through the default exchange.",
+        "{from}中被拒绝、被丢弃或过期的消息将经默认交换机转到{to}。"
+    }
+    awaits_replies(from, to) { "{to} will be an RPC client, and wait for its replies on {from}.", "{to}将成为 RPC 客户端，在{from}上等待回复。" }
+
+    across_vhosts(one, other) {
+        "One is in virtual host {one} and the other in {other}. Virtual hosts share nothing, and a connection is to just one, so no link can cross.",
+        "一个在虚拟主机{one}，另一个在{other}。虚拟主机之间互不相通，一条连接也只属于一个虚拟主机，所以不能跨越它们连线。"
+    }
+    between_clients() {
+        "Clients never talk to each other. One publishes to an exchange, and the other consumes from a queue.",
+        "客户端之间从不直接通信：一方发布到交换机，另一方从队列消费。"
+    }
+    needs_queue() {
+        "An exchange stores nothing, so a client cannot consume from it. Bind a queue to it, and consume from that.",
+        "交换机不存储消息，客户端无法从它消费。请给它绑定一个队列，再从队列消费。"
+    }
+    default_exchange() {
+        "The default exchange is bound to every queue by the queue's name. RabbitMQ lets nobody add or remove its bindings.",
+        "默认交换机已按队列名绑定到每个队列，RabbitMQ 不允许增删它的绑定。"
+    }
+    already_there() { "These two are linked already.", "这两个节点已经相连。" }
+    to_itself() { "Choose another node to link to.", "请选择另一个节点来连接。" }
+    not_ours() { "This link comes from a policy. Change the policy to remove it.", "这条连线来自策略，要去掉它请修改策略。" }
+    only_mentioned() {
+        "This exchange was not declared here. It is drawn because a link leads to it, and goes when its links do.",
+        "这个交换机不是在这里声明的，只因有连线指向它才画出来；删除这些连线，它就会消失。"
+    }
+    not_done(problem) { "Not done: {problem}.", "未执行：{problem}。" }
+    quoted(error) { "{error}.", "{error}。" }
+    would_refuse(why) { "Not done, because RabbitMQ would refuse it: {why}", "未执行，因为 RabbitMQ 会拒绝：{why}" }
+
+    cannot_change_in_place(nodes) { "RabbitMQ cannot change {nodes} in place", "RabbitMQ 不能原地修改{nodes}" }
+    fixed_once_declared() {
+        "The name and settings of an exchange or a queue are fixed when it is declared. The lab can delete it, declare it again, and restore its bindings and consumers.",
+        "交换机和队列的名字与设置在声明时就已固定。可以删除它，重新声明，再恢复它的绑定和消费者。"
+    }
+    messages_lost(count) { "The {count} {count|message|messages} in it will be lost.", "其中的{count}条消息会丢失。" }
+    nothing_lost() { "No message will be lost.", "不会丢失任何消息。" }
+    pub redeclare() { "Delete and declare again", "删除并重新声明" }
+}
+
+pub fn kind(kind: Kind) -> Phrase {
+    [producer, exchange, queue, consumer][kind as usize]()
+}
+
+pub fn add(kind: Kind) -> Phrase {
+    [add_producer, add_exchange, add_queue, add_consumer][kind as usize]()
+}
+
+pub fn kind_in(node: &Vertex, with_vhost: bool) -> Phrase {
+    if with_vhost { kind_and_vhost(kind(node.kind), &node.vhost) } else { kind(node.kind) }
+}
+
+/// About those that were found and are not listed.
+pub fn rest_found(count: usize) -> Phrase {
+    if count == 0 { none_found() } else { more_found(count) }
+}
+
+fn name(node: &NodeId) -> Arg {
+    common::exchange(node.name())
+}
+
+pub fn choose_target(from: &NodeId) -> Phrase {
+    choose_for(name(from))
+}
+
+pub fn meaning(meaning: Meaning, from: &NodeId, to: &NodeId) -> Phrase {
+    let is_reversed = meaning == Meaning::Subscribe && matches!(from, NodeId::Client(_));
+    let (from, to) = if is_reversed { (name(to), name(from)) } else { (name(from), name(to)) };
+    match meaning {
+        Meaning::Publish => publishes(from, to),
+        Meaning::PublishByName => publishes_by_name(from, to),
+        Meaning::Bind => binds(from, to),
+        Meaning::Subscribe => subscribes(from, to),
+        Meaning::PublishOnward => forwards(from, to),
+        Meaning::DeadLetter => dead_letters(from, to),
+        Meaning::DeadLetterByName => dead_letters_by_name(from, to),
+        Meaning::AwaitReplies => awaits_replies(from, to),
+    }
+}
+
+pub fn no_link(why: &NoLink) -> Phrase {
+    match why {
+        NoLink::AcrossVhosts([one, other]) => across_vhosts(one, other),
+        NoLink::BetweenClients => between_clients(),
+        NoLink::NeedsQueue => needs_queue(),
+        NoLink::DefaultExchange => default_exchange(),
+        NoLink::AlreadyThere => already_there(),
+        NoLink::ToItself => to_itself(),
+        NoLink::NotOurs => not_ours(),
+    }
+}
+
+pub fn remark(remark: &Remark) -> Phrase {
+    match remark {
+        Remark::NoLink(why) => no_link(why),
+        Remark::Refused(problem) => not_done(scenario::problem(problem)),
+        Remark::OnlyMentioned => only_mentioned(),
+        Remark::BrokerRefuses(step) => would_refuse(match &step.event {
+            Event::Broker(
+                Fact::ChannelClosed { ending: Ending::Failed { fault, .. }, .. }
+                | Fact::ConnectionClosed { ending: Ending::Failed { fault, .. }, .. },
+            ) => quoted(broker::error(fault)).then(broker::advice(fault)),
+            _ => run::narrate(step),
+        }),
+    }
+}
+
+pub fn cannot_change(proposal: &Proposal) -> Phrase {
+    cannot_change_in_place(Arg::list(proposal.remade.iter().map(name)))
+}
+
+pub fn what_redeclaring_does(proposal: &Proposal) -> Phrase {
+    fixed_once_declared().then(if proposal.messages == 0 {
+        nothing_lost()
+    } else {
+        messages_lost(proposal.messages)
+    })
+}

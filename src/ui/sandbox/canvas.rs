@@ -1,0 +1,141 @@
+//! The canvas: the picture, moved and scaled by the viewport.
+
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlElement, HtmlInputElement};
+use yew::prelude::*;
+
+use super::{Desk, Handle, input::Listeners, overlay, prompts};
+use crate::{
+    editor::sandbox::{Gesture, Sandbox, Selection, Stale, Viewport},
+    text::{picture, sandbox},
+    ui::stage::{self, LinkView, NodeView},
+};
+
+/// Where the focus goes once a gesture has been drawn.
+#[derive(Clone, Copy)]
+enum Focus {
+    /// The inspector's field that is most likely to be typed over: a new node's name, a new binding's key.
+    FirstField,
+    Selection,
+}
+
+#[derive(Default)]
+pub struct Canvas {
+    frame: NodeRef,
+    world: NodeRef,
+    zoom_label: NodeRef,
+    listeners: Option<Listeners>,
+    focus: Option<Focus>,
+}
+
+impl Canvas {
+    pub fn zoom_label(&self) -> NodeRef {
+        self.zoom_label.clone()
+    }
+
+    pub fn apply(&mut self, sandbox: &mut Sandbox, gesture: Gesture) -> Stale {
+        let (was_linking, bindings) =
+            (sandbox.linking().is_some(), sandbox.workbench().scenario().bindings.len());
+        let focus = match gesture {
+            Gesture::Add(_) => Some(Focus::FirstField),
+            Gesture::Delete | Gesture::Duplicate | Gesture::StartLink(_) => Some(Focus::Selection),
+            _ => None,
+        };
+        let stale = sandbox.apply(gesture);
+        let has_bound = was_linking && sandbox.workbench().scenario().bindings.len() > bindings;
+        self.focus = focus.or(has_bound.then_some(Focus::FirstField)).or(self.focus);
+        if stale == Stale::Viewport {
+            self.show(sandbox.viewport());
+        }
+        stale
+    }
+
+    /// Straight into the DOM, so that panning costs the same however much there is to draw.
+    fn show(&self, Viewport { origin: (x, y), scale, .. }: Viewport) -> Option<()> {
+        self.zoom_label.cast::<Element>()?.set_text_content(Some(&format!("{}%", (scale * 100.0).round())));
+        self.world
+            .cast::<Element>()?
+            .set_attribute("transform", &format!("translate({x} {y}) scale({scale})"))
+            .ok()
+    }
+
+    pub fn rendered(&mut self, handle: &Handle) {
+        self.show(handle.sandbox.borrow().viewport());
+        if let (None, Some(frame)) = (&self.listeners, self.frame.cast()) {
+            self.listeners = Some(Listeners::new(frame, handle));
+        }
+        match self.focus.take() {
+            Some(Focus::FirstField) => _ = focus_first_field(),
+            Some(Focus::Selection) => _ = focus_selection(),
+            None => {}
+        }
+    }
+
+    pub fn view(&self, desk: &Desk, moving: NodeRef) -> Html {
+        let (picture, language, selection) =
+            (&desk.snapshot.picture, desk.language, desk.sandbox.selection());
+        let selected = crate::ordered::SortedSet::from_iter(selection.nodes());
+        html! {
+            <div class={classes!("canvas", desk.sandbox.linking().map(|_| "linking"))}>
+                <svg
+                    class="picture"
+                    role="group"
+                    tabindex="0"
+                    aria-label={desk.text(picture::diagram())}
+                    aria-description={desk.text(sandbox::canvas_keys())}
+                    ref={&self.frame}
+                >
+                    <g class="world" ref={&self.world}>
+                        { for picture.vhosts.iter().map(|(name, rect)| stage::vhost_box(desk, name, *rect)) }
+                        <g aria-hidden="true">
+                            for link in &picture.links {
+                                <LinkView
+                                    key={stage::link_key(&link.id)}
+                                    link={link.clone()}
+                                    selected={Some(matches!(selection, Selection::Link(id) if *id == link.id))}
+                                    {language}
+                                />
+                            }
+                        </g>
+                        <g>
+                            for node in &picture.nodes {
+                                <NodeView
+                                    key={stage::node_key(&node.id)}
+                                    node={node.clone()}
+                                    selected={Some(selected.contains(&&node.id))}
+                                    {language}
+                                />
+                            }
+                        </g>
+                        <g aria-hidden="true">{ stage::losses(desk) }</g>
+                        <g class="moving" aria-hidden="true" ref={moving} />
+                        <g class="overlay" aria-hidden="true">{ overlay::view(desk) }</g>
+                    </g>
+                </svg>
+                { prompts::view(desk) }
+            </div>
+        }
+    }
+}
+
+fn element(selector: &str) -> Option<HtmlElement> {
+    gloo::utils::document().query_selector(selector).ok()?.map(JsCast::unchecked_into)
+}
+
+pub fn focus_first_field() -> Option<()> {
+    let field = element(".sandbox .panel [data-first]")?;
+    field.dyn_ref().map(HtmlInputElement::select);
+    field.focus().ok()
+}
+
+/// On the first selected node or, with none, on the canvas. It waits for what a gesture is about to draw.
+pub fn focus_selection() {
+    yew::platform::spawn_local(async {
+        let target = element(".canvas .node[aria-pressed=true]").or_else(|| element(".canvas > svg"));
+        target.map(|it| it.focus());
+    });
+}
+
+pub fn focus_find() -> Option<()> {
+    element(".find input")?.focus().ok()
+}

@@ -1,0 +1,104 @@
+//! Finding a node by its name.
+
+use yew::prelude::*;
+
+use super::{Handle, canvas, tools::kind_class};
+use crate::{
+    editor::sandbox::Gesture,
+    sim::NodeId,
+    text::sandbox,
+    ui::{
+        widgets::{is_composing, typed_text},
+        words::Words,
+    },
+};
+
+const LISTED: usize = 8;
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub handle: Handle,
+}
+
+#[component]
+pub fn Find(Props { handle }: &Props) -> Html {
+    let (text, active) = (use_state(String::new), use_state(|| 0));
+    let (sandbox, language) = (handle.sandbox.borrow(), handle.language);
+    let is_open = !text.trim().is_empty();
+    let found = if is_open { sandbox.find(&text) } else { Vec::new() };
+    let listed: Vec<_> = found.iter().take(LISTED).map(|node| node.id.clone()).collect();
+
+    let choose = Callback::from({
+        let (text, gesture) = (text.clone(), handle.gesture.clone());
+        move |node: NodeId| {
+            text.set(String::new());
+            gesture.emit(Gesture::Reveal(node));
+            canvas::focus_selection();
+        }
+    });
+    let onkeydown = {
+        let (text, active, choose) = (text.clone(), active.clone(), choose.clone());
+        move |event: KeyboardEvent| {
+            let count = listed.len().max(1);
+            match event.key().as_str() {
+                _ if is_composing(&event) => return,
+                "ArrowDown" => active.set((*active + 1) % count),
+                "ArrowUp" => active.set((*active + count - 1) % count),
+                "Enter" => listed.get(*active).cloned().into_iter().for_each(|node| choose.emit(node)),
+                "Escape" => text.set(String::new()),
+                _ => return,
+            }
+            event.prevent_default();
+        }
+    };
+    let oninput = {
+        let (text, active) = (text.clone(), active.clone());
+        move |event| {
+            text.set(typed_text(&event));
+            active.set(0);
+        }
+    };
+    let onblur = {
+        let text = text.clone();
+        move |_| text.set(String::new())
+    };
+    let name = language.text(sandbox::find());
+    html! {
+        <div class="find">
+            <input
+                type="text"
+                role="combobox"
+                aria-label={&name}
+                aria-controls="found"
+                aria-expanded={is_open.to_string()}
+                aria-activedescendant={(!found.is_empty()).then(|| format!("found-{}", *active))}
+                placeholder={name}
+                spellcheck="false"
+                autocapitalize="off"
+                value={(*text).clone()}
+                {oninput}
+                {onkeydown}
+                {onblur}
+            />
+            // A press here must not take the focus, or the list would close before the click.
+            <div class="found" hidden={!is_open} onmousedown={|event: MouseEvent| event.prevent_default()}>
+                <ul id="found" role="listbox" aria-label={language.text(sandbox::found())}>
+                    for (index, node) in found.iter().take(LISTED).enumerate() {
+                        <li
+                            id={format!("found-{index}")}
+                            role="option"
+                            aria-selected={(index == *active).to_string()}
+                            onclick={choose.reform({ let id = node.id.clone(); move |_| id.clone() })}
+                        >
+                            <b class={kind_class(node.kind)}>{ node.id.name().as_str() }</b>
+                            <span class="hint">{ language.text(sandbox::kind_in(node, sandbox.graph().vhosts.len() > 1)) }</span>
+                        </li>
+                    }
+                </ul>
+                if found.is_empty() || found.len() > LISTED {
+                    <p class="hint">{ language.say(sandbox::rest_found(found.len().saturating_sub(LISTED))) }</p>
+                }
+            </div>
+        </div>
+    }
+}

@@ -1,0 +1,234 @@
+//! Turns the pointer, the wheel and the keys into gestures.
+
+use std::{cell::RefCell, rc::Rc};
+
+use gloo::events::{EventListener, EventListenerOptions};
+use wasm_bindgen::{JsCast, closure::Closure};
+use web_sys::{Element, ResizeObserver};
+use yew::prelude::*;
+
+use super::{Handle, canvas, tools::ZOOM_STEP};
+use crate::{
+    editor::{
+        Command,
+        picture::point,
+        sandbox::{Gesture, Pixel, Sandbox, Target},
+    },
+    sim::NodeId,
+    ui::{stage, widgets::is_composing},
+};
+
+/// How far an arrow key moves a node, or the view.
+const NUDGE: i32 = 20;
+
+pub struct Listeners {
+    _events: Vec<EventListener>,
+    observer: ResizeObserver,
+    _on_resize: Closure<dyn Fn()>,
+}
+
+impl Drop for Listeners {
+    fn drop(&mut self) {
+        self.observer.disconnect();
+    }
+}
+
+struct Input {
+    svg: Element,
+    handle: Handle,
+    /// Those that are down. Two are a pinch.
+    pointers: RefCell<Vec<(i32, Pixel)>>,
+}
+
+type Reader = fn(&Input, &Event) -> Option<Gesture>;
+
+impl Listeners {
+    pub fn new(svg: Element, handle: &Handle) -> Self {
+        let input = Rc::new(Input { svg: svg.clone(), handle: handle.clone(), pointers: RefCell::default() });
+        let listen = |target: &web_sys::EventTarget, name: &'static str, read: Reader| {
+            let input = input.clone();
+            EventListener::new_with_options(
+                target,
+                name,
+                EventListenerOptions::enable_prevent_default(),
+                move |event| {
+                    if let Some(gesture) = read(&input, event) {
+                        input.handle.gesture.emit(gesture);
+                    }
+                },
+            )
+        };
+        let document = gloo::utils::document();
+        let events = vec![
+            listen(&svg, "pointerdown", Input::press),
+            listen(&document, "pointermove", Input::point),
+            listen(&document, "pointerup", |input, event| input.lift(event).then_some(Gesture::Release)),
+            listen(&document, "pointercancel", |input, event| input.lift(event).then_some(Gesture::Cancel)),
+            listen(&svg, "wheel", Input::wheel),
+            listen(&svg, "dblclick", |_, _| canvas::focus_first_field().and(None)),
+            listen(&svg, "focusin", Input::visit),
+            // Before the transport's shortcuts, which leave alone a key that has been used.
+            listen(&gloo::utils::body(), "keydown", Input::key),
+        ];
+        let on_resize = Closure::<dyn Fn()>::new(move || {
+            let size = input.svg.get_bounding_client_rect();
+            input.handle.gesture.emit(Gesture::Resize((size.width(), size.height())));
+        });
+        let observer = ResizeObserver::new(on_resize.as_ref().unchecked_ref()).expect("it is a function");
+        svg.parent_element().inspect(|frame| observer.observe(frame));
+        Self { _events: events, observer, _on_resize: on_resize }
+    }
+}
+
+fn attribute_around(event: &Event, name: &str) -> Option<String> {
+    event.target_dyn_into::<Element>()?.closest(&format!("[{name}]")).ok()??.get_attribute(name)
+}
+
+fn node_under(sandbox: &Sandbox, event: &Event) -> Option<NodeId> {
+    let key = attribute_around(event, "data-node")?;
+    sandbox.graph().nodes.iter().map(|node| &node.id).find(|id| stage::node_key(id) == key).cloned()
+}
+
+fn target_under(sandbox: &Sandbox, event: &Event) -> Target {
+    let link = || {
+        let key = attribute_around(event, "data-link")?;
+        sandbox.graph().edges.iter().map(|edge| &edge.id).find(|id| stage::link_key(id) == key).cloned()
+    };
+    match node_under(sandbox, event) {
+        Some(node) if attribute_around(event, "data-port").is_some() => Target::Port(node),
+        Some(node) => Target::Node(node),
+        None => link().map_or(Target::Background, Target::Link),
+    }
+}
+
+impl Input {
+    fn pixel(&self, event: &MouseEvent) -> Pixel {
+        let frame = self.svg.get_bounding_client_rect();
+        (f64::from(event.client_x()) - frame.left(), f64::from(event.client_y()) - frame.top())
+    }
+
+    fn press(&self, event: &Event) -> Option<Gesture> {
+        let pointer = event.dyn_ref::<PointerEvent>().filter(|it| it.button() <= 1)?;
+        let at = self.pixel(pointer);
+        // A field commits when it loses the focus, and has to do so before the selection changes.
+        gloo::utils::document().active_element().map(|it| it.unchecked_into::<web_sys::HtmlElement>().blur());
+        let mut pointers = self.pointers.borrow_mut();
+        pointers.retain(|_| !pointer.is_primary());
+        pointers.push((pointer.pointer_id(), at));
+        if pointers.len() > 1 {
+            return Some(Gesture::Cancel);
+        }
+        let sandbox = self.handle.sandbox.borrow();
+        if let Some(message) = stage::message_under(event).filter(|_| sandbox.linking().is_none()) {
+            return Some(Gesture::Run(Command::Pick(Some(message))));
+        }
+        let target = if pointer.button() == 1 { Target::Background } else { target_under(&sandbox, event) };
+        Some(Gesture::Press {
+            target,
+            at,
+            extends: pointer.shift_key() || pointer.ctrl_key() || pointer.meta_key(),
+        })
+    }
+
+    fn point(&self, event: &Event) -> Option<Gesture> {
+        let pointer = event.dyn_ref::<PointerEvent>()?;
+        let mut pointers = self.pointers.borrow_mut();
+        let Some(index) = pointers.iter().position(|(id, _)| *id == pointer.pointer_id()) else {
+            return self.handle.sandbox.borrow().linking().map(|_| Gesture::PointAt(self.pixel(pointer)));
+        };
+        let now = self.pixel(pointer);
+        let before = std::mem::replace(&mut pointers[index].1, now);
+        let [_, _] = pointers[..] else { return Some(Gesture::PointAt(now)) };
+        let other = pointers[1 - index].1;
+        let distance = |(x, y): Pixel| (x - other.0).hypot(y - other.1).max(1.0);
+        Some(Gesture::Zoom(distance(now) / distance(before), Some(other)))
+    }
+
+    /// Whether the pointer had been pressed on the canvas.
+    fn lift(&self, event: &Event) -> bool {
+        let (id, mut pointers) = (event.dyn_ref().map(PointerEvent::pointer_id), self.pointers.borrow_mut());
+        pointers.extract_if(.., |(it, _)| Some(*it) == id).count() > 0
+    }
+
+    /// A touchpad's pinch comes as the wheel with Ctrl, and its sideways swipe pans.
+    fn wheel(&self, event: &Event) -> Option<Gesture> {
+        let wheel = event.dyn_ref::<WheelEvent>()?;
+        event.prevent_default();
+        let (across, down) = (wheel.delta_x(), wheel.delta_y());
+        if across.abs() > down.abs() {
+            return Some(Gesture::Pan((-across, 0.0)));
+        }
+        let per_notch = if wheel.ctrl_key() { 20.0 } else { 120.0 };
+        Some(Gesture::Zoom(ZOOM_STEP.powf((-down / per_notch).clamp(-1.0, 1.0)), Some(self.pixel(wheel))))
+    }
+
+    fn visit(&self, event: &Event) -> Option<Gesture> {
+        let by_keyboard = self.pointers.borrow().is_empty()
+            && event.target_dyn_into::<Element>()?.matches(":focus-visible").ok()?;
+        node_under(&*self.handle.sandbox.try_borrow().ok()?, event)
+            .filter(|_| by_keyboard)
+            .map(Gesture::Visit)
+    }
+
+    fn key(&self, event: &Event) -> Option<Gesture> {
+        let key = event.dyn_ref::<KeyboardEvent>().filter(|it| !is_composing(it) && !it.alt_key())?;
+        let focus: Element = event.target_dyn_into()?;
+        if focus
+            .closest(
+                "dialog, [popover], textarea, select, input:not([type=checkbox], [type=radio], [type=range])",
+            )
+            .ok()?
+            .is_some()
+        {
+            return None;
+        }
+        let is_on_canvas = self.svg.contains(Some(&focus));
+        let gesture = match (key.ctrl_key() || key.meta_key(), key.key().to_lowercase().as_str()) {
+            (true, "z") if key.shift_key() => Some(Gesture::Redo),
+            (true, "z") => Some(Gesture::Undo),
+            (true, "y") => Some(Gesture::Redo),
+            (true, "d") => Some(Gesture::Duplicate),
+            (true, "a") if is_on_canvas => Some(Gesture::SelectAll),
+            (false, "escape") => Some(Gesture::Cancel),
+            (false, "delete" | "backspace") if focus.closest(".panel, .deck").ok()?.is_none() => {
+                Some(Gesture::Delete)
+            }
+            (false, "+" | "=") => Some(Gesture::Zoom(ZOOM_STEP, None)),
+            (false, "-") => Some(Gesture::Zoom(1.0 / ZOOM_STEP, None)),
+            (false, "0") => Some(Gesture::Fit),
+            (false, "/") => canvas::focus_find().and(None),
+            (false, "f2") => canvas::focus_first_field().and(None),
+            (false, name) if is_on_canvas => Some(self.key_on_canvas(key, name)?),
+            _ => return None,
+        };
+        event.prevent_default();
+        gesture
+    }
+
+    /// The plain arrows stay with the transport.
+    fn key_on_canvas(&self, event: &KeyboardEvent, name: &str) -> Option<Gesture> {
+        let sandbox = self.handle.sandbox.borrow();
+        let (node, selected) = (node_under(&sandbox, event), sandbox.selection().nodes());
+        let (x, y) = match name {
+            "enter" => {
+                return Some(match (sandbox.linking(), node?) {
+                    (Some(linking), to) => Gesture::Link(linking.from.clone(), to),
+                    (None, node) if event.shift_key() => Gesture::Toggle(node),
+                    (None, node) => {
+                        // The second press goes on to the inspector.
+                        (selected == [node.clone()]).then(canvas::focus_first_field);
+                        Gesture::Select(node.into())
+                    }
+                });
+            }
+            "c" => return node.or_else(|| selected.first().cloned()).map(Gesture::StartLink),
+            "arrowleft" => (-NUDGE, 0),
+            "arrowright" => (NUDGE, 0),
+            "arrowup" => (0, -NUDGE),
+            "arrowdown" => (0, NUDGE),
+            _ => return None,
+        };
+        let pan = Gesture::Pan((f64::from(-3 * x), f64::from(-3 * y)));
+        event.shift_key().then(|| if selected.is_empty() { pan } else { Gesture::Nudge(point(x, y)) })
+    }
+}

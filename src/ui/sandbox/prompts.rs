@@ -1,0 +1,112 @@
+//! What the canvas says and asks: how to start, what a link would do, why not, and what to do with a selection.
+
+use web_sys::HtmlDialogElement;
+use yew::prelude::*;
+
+use super::{Desk, Handle};
+use crate::{
+    editor::sandbox::{Gesture, Proposal, Selection},
+    text::{Phrase, sandbox},
+    ui::{
+        widgets::{icon, icon_button},
+        words::Words,
+    },
+};
+
+pub fn view(desk: &Desk) -> Html {
+    html! {
+        <>
+            if desk.sandbox.graph().nodes.is_empty() {
+                <p class="first-steps">{ desk.say(sandbox::first_steps()) }</p>
+            }
+            <div class="prompts">
+                <div role="alert">{ remark(desk) }</div>
+                <div aria-live="polite">{ guidance(desk) }</div>
+                { actions(desk) }
+            </div>
+            if let Some(proposal) = desk.sandbox.proposal() {
+                <Consent proposal={proposal.clone()} handle={desk.handle.clone()} />
+            }
+        </>
+    }
+}
+
+fn remark(desk: &Desk) -> Option<Html> {
+    let remark = desk.sandbox.remark()?;
+    Some(html! {
+        <div class="prompt refusal">
+            <p>{ desk.say(sandbox::remark(remark)) }</p>
+            { icon_button(icon::CROSS, desk.text(sandbox::dismiss()), desk.make(Gesture::Cancel)) }
+        </div>
+    })
+}
+
+fn guidance(desk: &Desk) -> Option<Html> {
+    let Some(linking) = desk.sandbox.linking() else {
+        let graph = desk.sandbox.graph();
+        let is_stuck = graph.nodes.len() > 1 && graph.edges.is_empty() && desk.sandbox.remark().is_none();
+        return is_stuck.then(|| html! { <p class="prompt hint">{ desk.say(sandbox::how_to_link()) }</p> });
+    };
+    let from = &linking.from;
+    let (class, words) = match linking.to.as_ref().and_then(|to| Some((to, desk.sandbox.wire(from, to)?))) {
+        None => ("", sandbox::choose_target(from)),
+        Some((to, Ok(wire))) => ("allowed", sandbox::meaning(wire.meaning, from, to)),
+        Some((_, Err(why))) => ("refusal", sandbox::no_link(&why)),
+    };
+    Some(html! { <p class={classes!("prompt", class)}>{ desk.say(words) }</p> })
+}
+
+fn actions(desk: &Desk) -> Option<Html> {
+    let button = |name: Phrase, keys: &'static str, gesture| {
+        html! { <button class="quiet small" title={keys} onclick={desk.make(gesture)}>{ desk.say(name) }</button> }
+    };
+    let delete = button(sandbox::delete(), "Delete", Gesture::Delete);
+    let duplicate = button(sandbox::duplicate(), "Ctrl+D", Gesture::Duplicate);
+    let buttons = match (desk.sandbox.selection(), desk.sandbox.selection().nodes()) {
+        _ if desk.sandbox.linking().is_some() => vec![button(sandbox::cancel(), "Esc", Gesture::Cancel)],
+        (Selection::Link(_), _) => vec![delete],
+        (_, []) => return None,
+        (_, [node]) => {
+            vec![button(sandbox::connect(), "C", Gesture::StartLink(node.clone())), duplicate, delete]
+        }
+        _ => vec![duplicate, delete],
+    };
+    Some(
+        html! { <div class="prompt actions" role="group" aria-label={desk.text(sandbox::selection())}>{ for buttons }</div> },
+    )
+}
+
+#[derive(Properties, PartialEq)]
+struct ConsentProps {
+    proposal: Proposal,
+    handle: Handle,
+}
+
+#[component]
+fn Consent(ConsentProps { proposal, handle }: &ConsentProps) -> Html {
+    let (dialog, language) = (use_node_ref(), handle.language);
+    // A moment later, or the Enter that made the edit would also press the dialog's first button.
+    use_effect_with(dialog.clone(), |dialog| {
+        let dialog = dialog.cast::<HtmlDialogElement>();
+        let opening = gloo::timers::callback::Timeout::new(0, move || _ = dialog.map(|it| it.show_modal()));
+        move || drop(opening)
+    });
+    // It is closed rather than just removed, so that the browser gives the focus back.
+    let answer = |gesture: Gesture| {
+        let dialog = dialog.clone();
+        handle.gesture.reform(move |_: MouseEvent| {
+            dialog.cast().inspect(|it: &HtmlDialogElement| it.close());
+            gesture.clone()
+        })
+    };
+    html! {
+        <dialog class="consent" ref={&dialog} aria-labelledby="consent-title" oncancel={handle.gesture.reform(|_| Gesture::Cancel)}>
+            <h2 id="consent-title">{ language.say(sandbox::cannot_change(proposal)) }</h2>
+            <p>{ language.say(sandbox::what_redeclaring_does(proposal)) }</p>
+            <div class="buttons">
+                <button class="primary" onclick={answer(Gesture::Confirm)}>{ language.say(sandbox::redeclare()) }</button>
+                <button onclick={answer(Gesture::Cancel)}>{ language.say(sandbox::cancel()) }</button>
+            </div>
+        </dialog>
+    }
+}
