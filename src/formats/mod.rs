@@ -1,5 +1,6 @@
 //! What the lab reads and writes.
 
+pub mod import;
 pub mod lab_link;
 mod pattern;
 pub mod scenario;

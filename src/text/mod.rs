@@ -10,6 +10,7 @@ pub mod broker;
 pub mod cli;
 pub mod common;
 pub mod edit;
+pub mod files;
 pub mod lab;
 pub mod page;
 pub mod panel;

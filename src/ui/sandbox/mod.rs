@@ -2,6 +2,7 @@
 
 mod canvas;
 mod deck;
+mod files;
 mod find;
 mod input;
 mod inspector;
@@ -142,6 +143,7 @@ impl Component for SandboxScreen {
                 <section class="stage">
                     <div class="bar">
                         <h1>{ desk.say(sandbox::title()) }</h1>
+                        <files::Files handle={self.handle.clone()} />
                         <span class="gap" />
                         { tools::history(&desk) }
                         <find::Find handle={self.handle.clone()} />
