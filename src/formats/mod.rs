@@ -1,11 +1,13 @@
 //! What the lab reads and writes.
 
 pub mod import;
+mod example;
 pub mod lab_link;
 mod pattern;
 pub mod scenario;
 pub mod script;
 
+pub use example::Example;
 pub use pattern::Pattern;
 
 /// What is wrong, without the position that `serde_json` adds to it.

@@ -50,9 +50,9 @@ pub enum Action {
 impl Action {
     /// Whether [`Action::Say`] takes this method.
     pub fn can_say(method: &str) -> bool {
-        let program_s_own = ["basic.consume", "basic.cancel", "basic.publish", "basic.get", "confirm.select"];
-        !(method.starts_with("connection.") || method == "channel.open" || method == "channel.close")
-            && !program_s_own.contains(&method)
+        let needed = ["channel.open", "channel.close", "confirm.select"];
+        let program_s_own = ["basic.consume", "basic.cancel", "basic.publish", "basic.get"];
+        !(method.starts_with("connection.") || needed.contains(&method) || program_s_own.contains(&method))
     }
 }
 

@@ -11,6 +11,7 @@ pub mod cli;
 pub mod common;
 pub mod edit;
 pub mod files;
+pub mod gallery;
 pub mod lab;
 pub mod page;
 pub mod panel;

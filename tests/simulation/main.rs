@@ -2,6 +2,7 @@
 
 mod clients;
 mod editing;
+mod gallery;
 mod patterns;
 mod picture;
 mod replay;

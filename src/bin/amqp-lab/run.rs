@@ -4,7 +4,7 @@ use std::{path::Path, process::ExitCode, rc::Rc};
 
 use amqp_lab::{
     analysis::demonstrate,
-    formats::{Pattern, scenario},
+    formats::{Example, Pattern, scenario},
     sim::Scenario,
     text::{self, Arg},
 };
@@ -28,11 +28,16 @@ pub fn play(source: &Path, console: &mut Console) -> Outcome {
 }
 
 fn load(source: &Path) -> Result<Scenario, Failure> {
-    if let Some(pattern) = source.to_str().and_then(Pattern::named) {
+    let name = source.to_str().unwrap_or_default();
+    if let Some(pattern) = Pattern::named(name) {
         return Ok(pattern.scenario());
     }
+    if let Some(example) = Example::named(name).filter(|_| !source.is_file()) {
+        return Ok(example.scenario());
+    }
     if source != Path::new("-") && !source.exists() {
-        let patterns = Pattern::ALL.map(Pattern::name).join(", ");
+        let patterns =
+            [&Pattern::ALL.map(Pattern::name)[..], &Example::ALL.map(Example::name)].concat().join(", ");
         return Err(Failure::in_file(source, text::cli::neither_file_nor_pattern(Arg::plain(&patterns))));
     }
     scenario::parse(&io::read(source)?)

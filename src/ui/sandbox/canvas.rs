@@ -66,7 +66,7 @@ impl Canvas {
         }
         match self.focus.take() {
             Some(Focus::FirstField) => _ = focus_first_field(),
-            Some(Focus::Selection) => _ = focus_selection(),
+            Some(Focus::Selection) => focus_selection(),
             None => {}
         }
     }

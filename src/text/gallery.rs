@@ -1,0 +1,101 @@
+//! What each example of the gallery is for, and what to try with it.
+
+use super::patterns::Introduction;
+use crate::formats::Example;
+
+catalogue! {
+    headers() { "Headers", "按消息头路由" }
+    headers_purpose() {
+        "A headers exchange ignores the key. A binding asks for `all` of its headers, or for `any`.",
+        "headers 交换机不看路由键。绑定可以要求所列消息头全部匹配（`all`），或任一匹配（`any`）。"
+    }
+    headers_types() {
+        "Send the three samples. The photo says that it is urgent; why is it dropped?",
+        "依次发送三条示例消息。照片那条写着 urgent，为什么还是被丢弃了？"
+    }
+    headers_any() { "Change `x-match` to `any` on the upper binding. Who gets the invoice now?", "把上面那个绑定的`x-match`改成`any`。现在谁会收到发票？" }
+
+    retry() { "Retry with back-off", "退避重试" }
+    retry_purpose() {
+        "A rejected job waits in a queue that nobody reads, expires, and comes back. Its key counts the tries, so each wait is longer.",
+        "被拒绝的任务在无人消费的队列里等到过期，再回到工作队列。路由键记录着第几次尝试，所以每次等得更久。"
+    }
+    retry_follow() { "Send one job and follow it. The worker fails twice; how long is each wait?", "发送一个任务并跟着它看。worker 会失败两次，每次各等多久？" }
+    retry_park() { "Make the worker reject three attempts. Where does the job end?", "让 worker 拒绝前三次尝试。任务最后到了哪里？" }
+
+    delay() { "Delayed messages", "延迟消息" }
+    delay_purpose() {
+        "A message waits out a TTL in a queue with no consumer, and is then dead-lettered to where it is wanted.",
+        "消息在没有消费者的队列里等到 TTL 到期，再作为死信转到真正需要它的地方。"
+    }
+    delay_fixed() { "Send from `calendar`. When does the reminder arrive?", "从`calendar`发送一条。提醒什么时候到达？" }
+    delay_head() {
+        "Send both of `timer`'s messages, the 8 s one first. Why is the 2 s one late?",
+        "发送`timer`的两条消息，8 秒的那条在前。为什么 2 秒的那条迟到了？"
+    }
+
+    priorities() { "Priorities", "优先级" }
+    priorities_purpose() {
+        "With `x-max-priority`, urgent messages overtake those that are still waiting in the queue.",
+        "设置了`x-max-priority`后，紧急消息会排到仍在队列中等待的消息前面。"
+    }
+    priorities_batch() { "Send a batch of five. Why is the most urgent one only second?", "一次发送五条。为什么最紧急的那条只排第二？" }
+    priorities_prefetch() { "Set the prefetch to 0 and send again. What has become of the priorities?", "把预取数设为 0 再发一次。优先级还起作用吗？" }
+
+    poison() { "A poison message", "毒消息" }
+    poison_purpose() {
+        "One message fails every time. A quorum queue's delivery limit sets it aside, so that the rest can pass.",
+        "有一条消息每次处理都失败。仲裁队列的投递次数上限会把它挪走，让其他消息继续。"
+    }
+    poison_count() { "Send `order.broken`. The limit is 2; how often is it delivered?", "发送`order.broken`。上限是 2，它一共被投递了几次？" }
+    poison_reject() { "Make `billing` reject it instead of requeueing it. How many tries now?", "让`billing`直接拒绝它，而不是重新入队。现在会尝试几次？" }
+
+    alternate() { "An alternate exchange", "备用交换机" }
+    alternate_purpose() {
+        "What no binding matches goes to a second exchange instead of being dropped.",
+        "没有任何绑定匹配的消息会交给另一个交换机，而不是被丢弃。"
+    }
+    alternate_catch() { "Send `moon`. It is `mandatory`; why does it not come back?", "发送`moon`。它设置了`mandatory`，为什么没有被退回？" }
+    alternate_unbind() { "Delete the binding of `lost-and-found`, and send `moon` again.", "删除`lost-and-found`的绑定，再发送一次`moon`。" }
+
+    pipeline() { "A pipeline", "流水线" }
+    pipeline_purpose() {
+        "Each consumer does one stage and publishes onward. The queues between them take up the difference in speed.",
+        "每个消费者完成一道工序，再把消息继续发布出去。中间的队列缓冲各工序的速度差。"
+    }
+    pipeline_batch() { "Send a batch. In front of which stage does the backlog form?", "发送一批消息。积压出现在哪道工序之前？" }
+    pipeline_scale() { "Duplicate `tagger`, and send another batch.", "复制一个`tagger`，再发送一批。" }
+
+    metrics() { "Metrics to two stores", "指标写入两个存储" }
+    metrics_purpose() {
+        "Each store has a queue of its own, so a slow one never holds up the other.",
+        "每个存储有自己的队列，所以慢的一方不会拖累另一方。"
+    }
+    metrics_charts() { "Press Play and open Charts. Which queue grows?", "按“播放”并打开“图表”。哪个队列在增长？" }
+    metrics_pause() { "Pause `live-store`. Its queue holds five; which readings does it drop?", "暂停`live-store`。它的队列只存五条，被丢弃的是哪些读数？" }
+
+    tenants() { "Two tenants", "两个租户" }
+    tenants_purpose() {
+        "Two virtual hosts use the same names and share nothing. Each user may enter just one.",
+        "两个虚拟主机使用相同的名字，却互不相通。每个用户只能进入其中一个。"
+    }
+    tenants_link() { "Try to bind the florist's queue to the bakery's exchange.", "试着把 florist 的队列绑定到 bakery 的交换机。" }
+    tenants_login() { "Make `oven` log in as `florist-app`. What does the broker say?", "让`oven`以`florist-app`的身份登录。Broker 会怎么回答？" }
+}
+
+pub fn introduce(example: Example) -> Introduction {
+    let (title, purpose, things_to_try) = match example {
+        Example::Headers => (headers(), headers_purpose(), [headers_types(), headers_any()]),
+        Example::Retry => (retry(), retry_purpose(), [retry_follow(), retry_park()]),
+        Example::Delay => (delay(), delay_purpose(), [delay_fixed(), delay_head()]),
+        Example::Priorities => {
+            (priorities(), priorities_purpose(), [priorities_batch(), priorities_prefetch()])
+        }
+        Example::Poison => (poison(), poison_purpose(), [poison_count(), poison_reject()]),
+        Example::Alternate => (alternate(), alternate_purpose(), [alternate_catch(), alternate_unbind()]),
+        Example::Pipeline => (pipeline(), pipeline_purpose(), [pipeline_batch(), pipeline_scale()]),
+        Example::Metrics => (metrics(), metrics_purpose(), [metrics_charts(), metrics_pause()]),
+        Example::Tenants => (tenants(), tenants_purpose(), [tenants_link(), tenants_login()]),
+    };
+    Introduction { short_title: title.clone(), title, purpose, things_to_try: things_to_try.into() }
+}

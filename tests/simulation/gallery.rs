@@ -1,0 +1,122 @@
+//! Each example of the gallery shows what its introduction says that it will.
+
+use std::rc::Rc;
+
+use amqp_lab::{
+    amqp::{Millis, Value},
+    broker::Fact,
+    formats::Example,
+    sim::{Action, Answer, Edit, Event, Presence, Timeline},
+};
+
+use crate::run::Run;
+
+fn open(example: Example) -> Run {
+    Run(Timeline::new(Rc::new(example.scenario())))
+}
+
+fn send_samples(run: &mut Run, producer: usize) -> &mut Run {
+    let producer = &run.scenario().producers[producer];
+    run.act(Action::Send { producer: producer.name.clone(), drafts: producer.samples.clone() }).rest()
+}
+
+fn arrival_times(run: &Run) -> Vec<Millis> {
+    let steps = run.0.steps(run.0.span());
+    steps.filter(|step| matches!(step.event, Event::Received { .. })).map(|step| step.time).collect()
+}
+
+#[test]
+fn the_broker_refuses_nothing_in_any_example() {
+    for example in Example::ALL {
+        let mut run = open(example);
+        run.batch().rest();
+        let closes = |it: &Event| {
+            matches!(
+                it,
+                Event::Broker(
+                    Fact::ChannelClosed { .. } | Fact::ConnectionClosed { .. } | Fact::CommandRefused(_)
+                )
+            )
+        };
+        assert_eq!(run.events().find(closes), None, "{example:?}");
+    }
+}
+
+#[test]
+fn headers_match_by_type_as_well_as_by_value() {
+    let mut run = open(Example::Headers);
+    send_samples(&mut run, 0);
+    assert_eq!([run.received("archiver"), run.received("clerk")], [vec![1], vec![1, 2]]);
+    let any = Edit::change(&run.scenario().bindings[0], |it| {
+        _ = it.arguments.insert("x-match".into(), Value::text("any"))
+    });
+    assert_eq!(send_samples(run.edit(any), 0).received("archiver"), [1, 4, 5]);
+}
+
+#[test]
+fn a_retry_waits_longer_each_time_and_is_parked_in_the_end() {
+    let mut run = open(Example::Retry);
+    let [first, second, third] = arrival_times(run.batch().rest())[..] else { panic!("three tries") };
+    assert_eq!((third - second) - (second - first), 4000);
+    assert_eq!(run.ready("parked"), 0);
+    assert_eq!(run.consumer("worker", |it| it.rules[0].attempts = Some(3)).batch().rest().ready("parked"), 1);
+}
+
+#[test]
+fn a_short_delay_waits_behind_a_long_one() {
+    assert_eq!(arrival_times(send_samples(&mut open(Example::Delay), 0)), [6000]);
+    assert_eq!(arrival_times(send_samples(&mut open(Example::Delay), 1))[0], 10_000);
+}
+
+#[test]
+fn priorities_reorder_only_what_waits() {
+    assert_eq!(open(Example::Priorities).batch().rest().received("engineer"), [1, 5, 3, 2, 4]);
+    let mut run = open(Example::Priorities);
+    assert_eq!(
+        run.consumer("engineer", |it| it.prefetch = 0).batch().rest().received("engineer"),
+        [1, 2, 3, 4, 5]
+    );
+}
+
+#[test]
+fn the_poison_message_is_set_aside() {
+    let mut run = open(Example::Poison);
+    assert_eq!(run.send("order.broken").received("billing"), [1, 1, 1]);
+    run.consumer("billing", |it| it.rules[0].answer = Answer::Reject);
+    assert_eq!(run.send("order.broken").received("billing"), [1, 1, 1, 2]);
+    assert_eq!(run.ready("quarantine"), 2);
+}
+
+#[test]
+fn the_alternate_exchange_catches_what_would_come_back() {
+    let returns = |run: &Run| run.events().filter(|it| matches!(it, Event::Returned { .. })).count();
+    let mut run = open(Example::Alternate);
+    assert_eq!((run.send("moon").ready("lost-and-found"), returns(&run)), (1, 0));
+    run.edit(Edit::remove(run.scenario().bindings[2].clone()));
+    assert_eq!(returns(run.send("moon")), 1);
+}
+
+#[test]
+fn the_backlog_of_the_pipeline_is_before_its_slowest_stage() {
+    let mut run = open(Example::Pipeline);
+    run.batch().until(9000);
+    assert_eq!(["to-resize", "to-tag", "to-publish"].map(|queue| run.ready(queue) > 0), [false, true, false]);
+    assert_eq!(run.rest().received("publisher").len(), 4);
+}
+
+#[test]
+fn a_slow_store_holds_up_only_itself() {
+    let mut run = open(Example::Metrics);
+    run.until(25_000);
+    assert!(run.ready("for-archive") > 5 && run.ready("for-dashboard") == 0);
+    assert_eq!(["live-store", "cold-store"].map(|store| run.rest().received(store).len()), [30, 30]);
+}
+
+#[test]
+fn tenants_share_nothing() {
+    let mut run = open(Example::Tenants);
+    run.batch().rest();
+    assert_eq!([run.received("oven"), run.received("bench")], [vec![1], vec![]]);
+    run.consumer("oven", |it| it.login.user = Some("florist-app".into())).rest().says("530 NOT_ALLOWED");
+    assert_eq!(run.0.simulation().client(&"oven".into()).unwrap().presence, Presence::Down);
+}
