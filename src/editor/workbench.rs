@@ -55,6 +55,8 @@ pub enum Notice {
     },
     /// The run is held, so what was sent waits for Play or Step.
     Held,
+    /// Step and Play have nothing to show, and no producer to send something.
+    NobodyToSend,
     Refused(Problem),
 }
 
@@ -201,7 +203,10 @@ impl Workbench {
         if !self.composer.is_unsent() {
             self.composer.offer_next_sample(&scenario);
         }
-        let Some(producer) = scenario.producer(&self.composer.producer) else { return };
+        let Some(producer) = scenario.producer(&self.composer.producer) else {
+            self.notice = Some(Notice::NobodyToSend);
+            return;
+        };
         let draft = self
             .composer
             .draft()

@@ -1,7 +1,7 @@
 //! What the lab reads and writes.
 
-pub mod import;
 mod example;
+pub mod import;
 pub mod lab_link;
 mod pattern;
 pub mod scenario;

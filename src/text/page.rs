@@ -34,6 +34,10 @@ catalogue! {
         "The topology is declared, and nothing has been sent. Send a message, or press Step to go one event at a time.",
         "拓扑已声明，还没有消息。发送一条消息，或者按“单步”逐个事件地看。"
     }
+    pub without_producers() {
+        "The broker is running, and has no producer to hear from.",
+        "Broker 已在运行，但还没有生产者。"
+    }
     pub events() { "Events", "事件" }
     pub no_events() { "Events are listed here. Click one to go back to it, or click any message to see its properties and its journey.",
         "事件会列在这里。点击事件可回到那一刻；点击任意消息可查看它的属性和轨迹。" }
@@ -48,6 +52,7 @@ catalogue! {
         "你在过去的时刻做了操作，之后的{steps}步已被丢弃。"
     }
     held() { "The run is paused. Press Play or Step to move the message.", "运行已暂停。按“播放”或“单步”让消息前进。" }
+    nobody_to_send() { "Nothing is about to happen. Add a producer to send something.", "接下来没有事情会发生。请添加一个生产者来发送消息。" }
     not_done(problem) { "Not done: {problem}.", "未执行：{problem}。" }
 }
 
@@ -55,6 +60,7 @@ pub fn notice(notice: &Notice) -> Phrase {
     match notice {
         Notice::FutureDiscarded { steps } => future_discarded(*steps),
         Notice::Held => held(),
+        Notice::NobodyToSend => nobody_to_send(),
         Notice::Refused(why) => not_done(problem(why)),
     }
 }

@@ -22,6 +22,7 @@ catalogue! {
     no_headers() { "no headers", "没有消息头" }
     dead_letters() { "dead letters", "死信" }
     dead_letters_as(key) { "dead → {key}", "死信 → {key}" }
+    onward_as(key) { "on → {key}", "转发 → {key}" }
     unroutable() { "if no match", "无匹配时" }
     direct_reply() { "direct reply-to", "直接回复" }
     paused() { "paused", "已暂停" }
@@ -106,11 +107,15 @@ pub fn caption(label: &Label) -> Phrase {
         Label::Key(key) => verbatim(Arg::plain(&visible(key))),
         Label::Headers(table) if table.is_empty() => no_headers(),
         Label::Headers(table) => {
-            let fields: Vec<_> = table.iter().map(|(name, value)| format!("{name}={value}")).collect();
+            let mode = table.get("x-match").and_then(|it| it.as_text()).map(|mode| format!("{mode}:"));
+            let others = table.iter().filter(|(name, _)| name.as_str() != "x-match");
+            let fields: Vec<_> =
+                mode.into_iter().chain(others.map(|(name, value)| format!("{name}={value}"))).collect();
             verbatim(Arg::plain(&fields.join(" ")))
         }
         Label::DeadLetters(None) => dead_letters(),
         Label::DeadLetters(Some(key)) => dead_letters_as(Arg::plain(&visible(key))),
+        Label::Onward(key) => onward_as(Arg::plain(&visible(key))),
         Label::Unroutable => unroutable(),
         Label::DirectReply => direct_reply(),
     }

@@ -14,11 +14,13 @@ const FIRST_EXCHANGE: i32 = 250;
 const EXCHANGE_TO_EXCHANGE: i32 = 330;
 const EXCHANGE_TO_QUEUE: i32 = 410;
 const QUEUE_TO_CONSUMER: i32 = 280;
+/// Room for a link that runs back from a node.
+const LANE: i32 = 20;
 /// A longer chain of exchanges is folded into this many columns.
 const DEEPEST: usize = 6;
 
 fn least_height(kind: Kind) -> i32 {
-    [90, 170, 130, 100][kind as usize]
+    [90, 134, 134, 100][kind as usize]
 }
 
 /// The middle of the column, when exchanges stand `depth` deep.
@@ -82,17 +84,23 @@ impl<'a> Plan<'a> {
 
     fn height(&self, node: usize) -> i32 {
         let labels = self.incoming[node].iter().filter(|edge| edge.has_label).count() as i32;
-        least_height(self.kind(node)).max(labels * LABEL_ROW + 50)
+        let runs_back = |edge: &&&Edge| self.kind(edge.to) < self.kind(node);
+        let lanes = self.outgoing[node].iter().filter(runs_back).count() as i32;
+        least_height(self.kind(node)).max(labels * LABEL_ROW + 50) + lanes * LANE
     }
 
     /// The order in which messages first come to the nodes, so that what belongs together lies together.
     fn flow_order(&self) -> Vec<usize> {
         let (mut order, mut seen) = (Vec::new(), vec![false; self.rows.len()]);
-        let mut stack: Vec<_> = (0..seen.len()).rev().collect();
-        while let Some(node) = stack.pop() {
-            if !std::mem::replace(&mut seen[node], true) {
-                order.push(node);
-                stack.extend(self.outgoing[node].iter().rev().map(|edge| edge.to));
+        for start in 0..seen.len() {
+            let mut stack = Vec::new();
+            let mut found = vec![start];
+            loop {
+                found.retain(|node| !std::mem::replace(&mut seen[*node], true));
+                order.extend(&found);
+                stack.extend(found.into_iter().rev());
+                let Some(node) = stack.pop() else { break };
+                found = self.outgoing[node].iter().map(|edge| edge.to).collect();
             }
         }
         order

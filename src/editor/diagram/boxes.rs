@@ -11,7 +11,7 @@ use crate::{
 const EMPTY: Rect = Rect { x: 150, y: -100, width: 690, height: 200 };
 /// Room for the caption.
 const LEAST_WIDTH: i32 = 250;
-const CAPTION: i32 = 26;
+const CAPTION: i32 = 28;
 pub(super) const GAP: i32 = 36;
 
 /// The node with the words that are written around it.
@@ -19,11 +19,16 @@ pub fn footprint(kind: Kind, rect: Rect) -> Rect {
     if kind == Kind::Queue { rect.grown(0, 24) } else { rect }
 }
 
+/// Where the name of a virtual host is written in its box.
+pub(super) fn caption(frame: Rect) -> Rect {
+    Rect { x: frame.x + 14, y: frame.y + 12, width: LEAST_WIDTH - 60, height: 22 }
+}
+
 fn filled(graph: &Graph, places: &Places) -> SortedMap<Name, Rect> {
     let mut boxes = SortedMap::<Name, Rect>::new();
     for node in graph.nodes.iter().filter(|node| node.kind.is_in_the_broker()) {
         // An exchange shows a key above it, and what it drops below.
-        let room = node.rect(places).grown(34, if node.kind == Kind::Queue { 48 } else { 44 });
+        let room = node.rect(places).grown(34, if node.kind == Kind::Queue { 58 } else { 44 });
         let room = Rect { y: room.y - CAPTION, height: room.height + CAPTION, ..room };
         let all = boxes.get_or_insert_with(node.vhost.clone(), || room);
         *all = all.union(room);

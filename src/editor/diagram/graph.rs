@@ -8,7 +8,7 @@ use crate::{
         LinkId, Rect,
         layout::{CONSUMER, EXCHANGE, PRODUCER, QUEUE},
     },
-    ordered::SortedMap,
+    ordered::{SortedMap, SortedSet},
     sim::{ConsumerSpec, NodeId, ProducerSpec, Simulation},
 };
 
@@ -98,7 +98,7 @@ impl Graph {
         }
         scenario.consumers.iter().for_each(|it| graph.link_consumer(it));
         graph.link_fallbacks(simulation);
-        let mut seen = crate::ordered::SortedSet::new();
+        let mut seen = SortedSet::new();
         graph.edges.retain(|edge| seen.insert(edge.id.clone()));
         graph
     }
@@ -169,7 +169,8 @@ impl Graph {
         if let Some(forward) = &consumer.forward {
             let target = login.address(&forward.exchange);
             let exchange = self.exchange(target.clone());
-            self.link(LinkId::Publish(name.clone()), node, exchange);
+            let has_label = forward.routing_key.is_some();
+            self.edges.push(Edge { id: LinkId::Publish(name.clone()), from: node, to: exchange, has_label });
             forward.routing_key.iter().for_each(|key| self.link_by_name(&target, key));
         }
     }

@@ -19,8 +19,9 @@ impl Layout {
     /// Every node of the graph has to have a place.
     pub fn of(graph: &Graph, places: &Places) -> Self {
         let nodes = graph.nodes.iter().map(|it| (it.id.clone(), it.rect(places))).collect();
-        let (links, drawn) = routes::all(graph, places);
         let vhosts = boxes::around_vhosts(graph, places);
+        let captions = vhosts.iter().map(|(_, frame)| boxes::caption(*frame));
+        let (links, drawn) = routes::all(graph, places, captions);
         let covered = graph.nodes.iter().map(|it| footprint(it.kind, it.rect(places)));
         let bounds = covered.chain(drawn).chain(vhosts.iter().map(|(_, rect)| *rect)).reduce(Rect::union);
         Self { bounds: bounds.unwrap_or_default(), vhosts, nodes, links }

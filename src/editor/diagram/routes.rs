@@ -18,8 +18,13 @@ pub(super) const LABEL_ROW: i32 = 40;
 const LABEL: (i32, i32) = (140, 26);
 /// A target that is not this far to the right is not reached straight on.
 const LEAST_GAP: i32 = 24;
-const LANE_PITCH: i32 = 16;
-const LANES_EACH_WAY: i32 = 30;
+/// How far in front of its target a link passes when another node is in the way above or below.
+const ROUND_THE_FRONT: i32 = 22;
+const BEND: i32 = 26;
+const LANE_PITCH: i32 = 6;
+const LANES_EACH_WAY: i32 = 80;
+/// The room above an exchange where it shows a key.
+const KEY_TAG: i32 = 44;
 /// Links keep out of the way of this many nodes and labels. A larger picture is not read link by link.
 const MOST_OBSTACLES: usize = 150;
 
@@ -30,7 +35,7 @@ struct End {
 }
 
 struct Router {
-    /// Nodes first, in the graph's order, and then labels.
+    /// Nodes first, in the graph's order, and then captions and labels.
     obstacles: Vec<Rect>,
     lanes: Vec<Rect>,
     /// How many links use the top or the bottom of each node.
@@ -38,9 +43,13 @@ struct Router {
 }
 
 /// Also the room that labels and lanes take.
-pub(super) fn all(graph: &Graph, places: &Places) -> (SortedMap<LinkId, Route>, Vec<Rect>) {
+pub(super) fn all(
+    graph: &Graph,
+    places: &Places,
+    captions: impl Iterator<Item = Rect>,
+) -> (SortedMap<LinkId, Route>, Vec<Rect>) {
     let ends: Vec<_> = graph.nodes.iter().map(|it| End { kind: it.kind, rect: it.rect(places) }).collect();
-    let obstacles = ends.iter().map(|end| footprint(end.kind, end.rect)).collect();
+    let obstacles = ends.iter().map(|end| footprint(end.kind, end.rect)).chain(captions).collect();
     let mut router = Router { obstacles, lanes: Vec::new(), side_ports: SortedMap::new() };
     let (mut onward, others): (Vec<_>, Vec<_>) =
         graph.edges.iter().partition(|edge| ends[edge.to].rect.x - ends[edge.from].rect.right() >= LEAST_GAP);
@@ -76,9 +85,7 @@ impl Router {
     fn onward(&mut self, start: Point, to: End, (index, count): (usize, usize), has_label: bool) -> Route {
         let offset =
             if to.kind == Kind::Exchange && !has_label { 0 } else { spread(index, count, 36 / count as i32) };
-        let inset =
-            if to.kind == Kind::Exchange { offset.abs() * EXCHANGE_SLANT * 2 / to.rect.height } else { 0 };
-        let port = to.rect.left_port(offset) + point(inset, 0);
+        let port = to.rect.left_port(offset) + point(slant(to, offset), 0);
         if !has_label {
             return Route { path: Path::level(&self.around_obstacles(start, port)), label: port };
         }
@@ -128,55 +135,70 @@ impl Router {
 
     fn in_a_lane(&mut self, nodes: [usize; 2], [from, to]: [End; 2], has_label: bool) -> Route {
         let thickness = if has_label { LABEL.1 } else { 8 };
-        let (right, left) = (side_x(from, 1), side_x(to, -1));
-        let band = |y: i32| Rect::between(point(left, y - thickness / 2), point(right, y + thickness / 2));
-        let is_clear_of = |end: End, y: i32| {
-            (y - end.rect.centre().y).abs() > footprint(end.kind, end.rect).height / 2 + 14
+        let (right, straight, round) = (side_x(from, 1), side_x(to, -1), to.rect.x - ROUND_THE_FRONT);
+        let band = |y: i32, left: i32| {
+            Rect::between(point(left, y - thickness / 2), point(right, y + thickness / 2))
         };
-        let cost = |y: &i32| {
-            let leg = |x: i32, end: End| Rect::between(point(x - 1, *y), point(x + 1, end.rect.centre().y));
+        let is_clear_of =
+            |end: End, y: i32| !footprint(end.kind, end.rect).grown(1, 14).contains(point(end.rect.x, y));
+        let cost = |&(y, left): &(i32, i32)| {
+            let leg = |x: i32, end: End| Rect::between(point(x - 1, y), point(x + 1, end.rect.centre().y));
             let others = self.obstacles.iter().enumerate().filter(|(index, _)| !nodes.contains(index));
             let crossed = others.take(MOST_OBSTACLES).map(|(_, it)| {
-                3 * i32::from(it.grown(0, 4).overlaps(band(*y)))
-                    + i32::from(it.overlaps(leg(right, from)) || it.overlaps(leg(left, to)))
+                3 * i32::from(it.grown(0, 4).overlaps(band(y, left)))
+                    + 2 * i32::from(it.overlaps(leg(right, from)) || it.overlaps(leg(left, to)))
             });
-            let shared =
-                self.lanes.iter().rev().take(MOST_OBSTACLES).filter(|it| it.overlaps(band(*y))).count()
-                    as i32;
-            // An exchange shows its key above it, so a link had better come from below.
-            let from_above = if *y < to.rect.y { 60 } else { 0 };
-            (y - from.rect.centre().y).abs()
-                + (y - to.rect.centre().y).abs()
-                + from_above
-                + 400 * (crossed.sum::<i32>() + 3 * shared)
+            let shared = self.lanes.iter().rev().take(MOST_OBSTACLES).filter(|it| it.overlaps(band(y, left)));
+            let length =
+                (y - from.rect.centre().y).abs() + (y - to.rect.centre().y).abs() + 3 * (straight - left);
+            let is_behind_tag = to.kind == Kind::Exchange && (0..KEY_TAG).contains(&(to.rect.y - y));
+            length + 120 * i32::from(is_behind_tag) + 800 * (crossed.sum::<i32>() + 3 * shared.count() as i32)
         };
-        let reach = if self.is_careful() { LANES_EACH_WAY } else { 6 };
-        let lanes = (-reach..=reach).map(|step| from.rect.centre().y + step * LANE_PITCH);
-        let y = lanes
+        let reach = if self.is_careful() { LANES_EACH_WAY } else { 16 };
+        let rows = (-reach..=reach).map(|step| from.rect.centre().y + step * LANE_PITCH);
+        let ways = rows
             .filter(|y| is_clear_of(from, *y) && is_clear_of(to, *y))
-            .min_by_key(cost)
-            .unwrap_or(from.rect.bottom() + 50);
-        self.lanes.push(band(y));
+            .flat_map(|y| [(y, straight), (y, round)]);
+        let (y, left) = ways.min_by_key(cost).unwrap_or((from.rect.bottom() + 50, straight));
+        self.lanes.push(band(y, left).grown(0, 3));
 
         let (start, outward) = self.side_port(nodes[0], from, y, 1);
-        let (end, inward) = self.side_port(nodes[1], to, y, -1);
-        let bend = ((start.x - end.x) / 2).clamp(0, 36);
-        let knots = [
-            start.heading(outward),
-            point(start.x - bend, y).heading(LEFT),
-            point(end.x + bend, y).heading(LEFT),
-            end.heading(Point::default() - inward),
-        ];
-        Route { path: Path(knots.into()), label: point((start.x + end.x) / 2, y) }
+        let (end, side) = self.side_port(nodes[1], to, y, -1);
+        let inward = Point::default() - side;
+        let landing = if left == straight {
+            vec![end.heading(inward)]
+        } else {
+            let port = to.rect.left_port(side.y * 14) + point(slant(to, 14), 0);
+            vec![point(left, port.y + side.y * BEND).heading(inward), port.heading(RIGHT)]
+        };
+        let end = landing[0].at;
+        let bend = ((start.x - end.x) / 2).clamp(0, BEND);
+        // A long leg runs straight, and turns only at the lane.
+        let corner = |foot: Point, heading: Point| {
+            let gap = y - foot.y;
+            (gap.abs() > BEND).then(|| point(foot.x, y - gap.signum() * BEND).heading(heading))
+        };
+        let lane = [point(start.x - bend, y).heading(LEFT), point(end.x + bend, y).heading(LEFT)];
+        let out = [start.heading(outward)].into_iter().chain(corner(start, outward));
+        let knots = out.chain(lane).chain(corner(end, inward)).chain(landing);
+        Route { path: Path(knots.collect()), label: point((start.x + end.x) / 2, y) }
     }
 
     /// A free place on the side that faces the lane, and the way out of it.
     fn side_port(&mut self, node: usize, end: End, lane: i32, towards: i32) -> (Point, Point) {
         let (y, outward) = if lane < end.rect.y { (end.rect.y, UP) } else { (end.rect.bottom(), DOWN) };
-        let used = self.side_ports.get_or_default((node, outward.y * (2 + towards)));
-        *used += 1;
-        (point(side_x(end, towards) - towards * 12 * ((*used - 1) % 3), y), outward)
+        // Tops start further in than bottoms, so that legs to nodes of one column do not run as one.
+        let used = self
+            .side_ports
+            .get_or_insert_with((node, outward.y * (2 + towards)), || i32::from(outward == UP));
+        *used += 2;
+        (point(side_x(end, towards) - towards * 9 * ((*used - 2) % 6), y), outward)
     }
+}
+
+/// How far the node's left side is set in, this far from its middle.
+fn slant(end: End, offset: i32) -> i32 {
+    if end.kind == Kind::Exchange { offset.abs() * EXCHANGE_SLANT * 2 / end.rect.height } else { 0 }
 }
 
 /// Where links leave (1) or enter (-1) the top or the bottom of a node, clear of its words.

@@ -40,6 +40,8 @@ pub enum Label {
     Headers(Table),
     /// With the key that dead letters are given, if there is one.
     DeadLetters(Option<Name>),
+    /// The key with which a consumer publishes onward.
+    Onward(Name),
     Unroutable,
     DirectReply,
 }
@@ -92,7 +94,11 @@ fn describe(
     let is_down = |client: &Name| simulation.client(client).and_then(|it| it.channel()).is_none();
     let routing = explanation.map(|it| &it.routing);
     match id {
-        LinkId::Publish(client) | LinkId::Reply(client) => (None, None, is_down(client)),
+        LinkId::Publish(client) => {
+            let forward = simulation.scenario().consumer(client).and_then(|it| it.forward.as_ref());
+            (forward.and_then(|it| it.routing_key.clone()).map(Label::Onward), None, is_down(client))
+        }
+        LinkId::Reply(client) => (None, None, is_down(client)),
         LinkId::Deliver { client, queue } => {
             (None, None, !simulation.client(client).is_some_and(|it| it.is_subscribed_to(queue)))
         }

@@ -4,11 +4,14 @@ use std::rc::Rc;
 
 use super::{Remark, Sandbox, Selection, additions, history::State, wiring};
 use crate::{
+    amqp::Name,
     editor::{
+        Command,
         diagram::{Kind, Places, keep_vhosts_apart},
         picture::Point,
     },
-    sim::{Edit, NodeId, Part},
+    sim::{Draft, Edit, NodeId, Part},
+    topic,
 };
 
 /// Edits that wait for the user's consent, because RabbitMQ cannot make them in place.
@@ -122,8 +125,35 @@ impl Sandbox {
         if !edits.is_empty() {
             edits.iter().for_each(|edit| self.selection.follow(edit));
             self.workbench.apply(edits.into());
+            self.offer_key();
         }
         self.catch_up();
+    }
+
+    /// Until the user types a key of their own, the Publish form has one that leads somewhere.
+    fn offer_key(&mut self) {
+        let (scenario, composer) = (self.workbench.scenario(), self.workbench.composer());
+        let Some(producer) =
+            scenario.producer(&composer.producer).filter(|_| composer.key == *self.offered_key)
+        else {
+            return;
+        };
+        let leads_somewhere = |key: &Name| {
+            let draft = Draft { routing_key: key.clone(), ..Draft::default() };
+            self.simulation().preview(&producer.name, draft).is_some_and(|it| !it.reached.is_empty())
+        };
+        let bound = scenario
+            .bindings
+            .iter()
+            .filter(|it| it.exchange() == producer.target())
+            .map(|it| &it.routing_key);
+        let sampled = producer.samples.iter().map(|it| &it.routing_key);
+        let bound = bound.filter_map(|key| Some(Name::clipped(topic::samples(key).first()?)));
+        let key = sampled.cloned().chain(bound).take(10).find(leads_somewhere);
+        if let Some(key) = key.filter(|key| *key != self.offered_key) {
+            self.workbench.apply(Command::SetKey(key.to_string()));
+            self.offered_key = key;
+        }
     }
 
     pub(super) fn undo(&mut self) {

@@ -2,7 +2,9 @@
 
 mod additions;
 mod edits;
+mod gesture;
 mod history;
+mod looking;
 mod pointer;
 mod selection;
 mod viewport;
@@ -11,6 +13,7 @@ mod wiring;
 use std::rc::Rc;
 
 pub use edits::Proposal;
+pub use gesture::{Gesture, Remark, Stale};
 pub use pointer::{Linking, Target};
 pub use selection::Selection;
 pub use viewport::{Pixel, Viewport};
@@ -18,86 +21,18 @@ pub use wiring::{Meaning, NoLink, Wire};
 
 use super::{
     Command, Snapshot, Workbench,
-    diagram::{Graph, Kind, Places, arrange, place_newcomers},
+    diagram::{Graph, Places, arrange, place_newcomers},
     picture::{Layout, Point, point},
 };
 use crate::{
     amqp::{MessageId, Name},
     ordered::SortedMap,
-    sim::{Action, NodeId, Position, Problem, Run, Scenario, Simulation, Step, Timeline, default_vhost},
+    sim::{Action, NodeId, Position, Run, Scenario, Simulation, Timeline, default_vhost},
 };
 use history::History;
 
 /// Nodes stay this near to the origin, so that no sum of coordinates overflows.
 const REACH: i32 = 50_000_000;
-
-#[derive(Clone, Debug)]
-pub enum Gesture {
-    /// An edit among these is tried first, and can be undone.
-    Run(Command),
-    /// Replaces all the work.
-    Open(Box<Timeline>),
-
-    Add(Kind),
-    /// Chooses the virtual host that new nodes go to.
-    UseVhost(Name),
-    Duplicate,
-    Delete,
-    Nudge(Point),
-    Arrange,
-    Undo,
-    Redo,
-    /// Consents to the [`Proposal`].
-    Confirm,
-    /// Gives up whatever is under way or, with nothing under way, the selection.
-    Cancel,
-
-    Select(Selection),
-    SelectAll,
-    /// Adds the node to the selection, or takes it out.
-    Toggle(NodeId),
-    /// Selects the node and brings it into view.
-    Reveal(NodeId),
-    /// The keyboard has come to the node.
-    Visit(NodeId),
-    StartLink(NodeId),
-    Link(NodeId, NodeId),
-
-    Press {
-        target: Target,
-        at: Pixel,
-        extends: bool,
-    },
-    PointAt(Pixel),
-    Release,
-
-    Resize(Pixel),
-    Pan(Pixel),
-    /// Around this pixel, or the middle.
-    Zoom(f64, Option<Pixel>),
-    Fit,
-}
-
-/// How much of the screen a gesture has left out of date.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stale {
-    Nothing,
-    Viewport,
-    /// What lies over the picture, such as a link in hand.
-    Overlay,
-    All,
-}
-
-/// Why the last gesture did nothing.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Remark {
-    NoLink(NoLink),
-    Refused(Problem),
-    /// The step at which it would.
-    BrokerRefuses(Box<Step>),
-    /// The exchange is drawn only because something names it.
-    OnlyMentioned,
-}
 
 #[derive(Clone, Debug)]
 pub struct Sandbox {
@@ -111,6 +46,7 @@ pub struct Sandbox {
     history: History,
     /// For each node added here, the last message that had been sent by then.
     births: SortedMap<NodeId, MessageId>,
+    offered_key: Name,
     selection: Selection,
     vhost: Name,
     viewport: Viewport,
@@ -145,6 +81,7 @@ impl Sandbox {
             laid_out: None,
             history: History::default(),
             births: SortedMap::new(),
+            offered_key: Name::default(),
             selection: Selection::default(),
             vhost: default_vhost(),
             viewport: Viewport::default(),
@@ -278,49 +215,6 @@ impl Sandbox {
         self.record_move(before);
         self.catch_up();
         self.fit();
-    }
-
-    fn look(&mut self, change: impl FnOnce(&mut Viewport)) -> Stale {
-        change(&mut self.viewport);
-        self.is_fitted = false;
-        Stale::Viewport
-    }
-
-    fn fit(&mut self) -> Stale {
-        // While there is little, room is left for a whole row from producer to consumer.
-        const ROW: super::picture::Rect = super::picture::Rect { x: -70, y: -100, width: 1100, height: 200 };
-        let bounds = self.layout.bounds;
-        self.viewport.fit(if bounds.overlaps(ROW) && self.graph.nodes.len() < 4 {
-            bounds.union(ROW)
-        } else {
-            bounds
-        });
-        self.is_fitted = true;
-        Stale::Viewport
-    }
-
-    fn bring_into_view(&mut self, node: &NodeId) {
-        const LEGIBLE: f64 = 0.5;
-        let Some(rect) = self.layout.nodes.get(node).copied() else { return };
-        if self.viewport.scale < LEGIBLE || !self.viewport.shows(rect) {
-            self.look(|viewport| {
-                viewport.scale = viewport.scale.max(LEGIBLE);
-                viewport.centre_on(rect.centre());
-            });
-        }
-    }
-
-    fn reveal(&mut self, node: NodeId) {
-        self.bring_into_view(&node);
-        self.select(node.into());
-    }
-
-    fn visit(&mut self, node: NodeId) -> Stale {
-        self.bring_into_view(&node);
-        if let Some(linking) = &mut self.linking {
-            (linking.loose_end, linking.to) = (None, Some(node).filter(|it| *it != linking.from));
-        }
-        Stale::Overlay
     }
 
     pub fn snapshot(&self) -> Snapshot {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{Pixel, Sandbox, Selection, Stale};
 use crate::{
     editor::{
-        diagram::{Places, footprint},
+        diagram::{Places, Vertex, footprint},
         picture::{LinkId, Point, Rect},
     },
     sim::NodeId,
@@ -131,9 +131,8 @@ impl Sandbox {
     }
 
     fn node_at(&self, place: Point) -> Option<NodeId> {
-        let covers = |node: &&crate::editor::diagram::Vertex| {
-            footprint(node.kind, node.rect(&self.places)).grown(12, 6).contains(place)
-        };
+        let covers =
+            |node: &&Vertex| footprint(node.kind, node.rect(&self.places)).grown(12, 6).contains(place);
         self.graph.nodes.iter().rfind(covers).map(|node| node.id.clone())
     }
 }

@@ -7,6 +7,7 @@ use yew::prelude::*;
 use super::{Desk, Handle, input::Listeners, overlay, prompts};
 use crate::{
     editor::sandbox::{Gesture, Sandbox, Selection, Stale, Viewport},
+    ordered::SortedSet,
     text::{picture, sandbox},
     ui::stage::{self, LinkView, NodeView},
 };
@@ -74,7 +75,7 @@ impl Canvas {
     pub fn view(&self, desk: &Desk, moving: NodeRef) -> Html {
         let (picture, language, selection) =
             (&desk.snapshot.picture, desk.language, desk.sandbox.selection());
-        let selected = crate::ordered::SortedSet::from_iter(selection.nodes());
+        let selected = SortedSet::from_iter(selection.nodes());
         html! {
             <div class={classes!("canvas", desk.sandbox.linking().map(|_| "linking"))}>
                 <svg

@@ -5,6 +5,7 @@ use yew::prelude::*;
 use super::Desk;
 use crate::{
     editor::{picture::Path, sandbox::Linking},
+    sim::NodeId,
     ui::stage::shapes,
 };
 
@@ -25,7 +26,7 @@ fn link_in_hand(desk: &Desk, Linking { from, loose_end, to }: &Linking) -> Optio
                 (_, true) => "no-target aimed",
                 (_, false) => "no-target",
             };
-            shapes::rect(class, rect.grown(6, 6), 14)
+            shapes::rect(class, rect.grown(7, if matches!(id, NodeId::Queue(_)) { 26 } else { 7 }), 14)
         })
         .collect();
     let aimed = to.as_ref().and_then(|to| nodes.get(to)).map(|rect| rect.left_port(0));

@@ -21,6 +21,11 @@ pub fn view(view: &View) -> Html {
             <button {class} title={view.text(hint)} onclick={view.on(command)}>{ icon::show(outline) }{ view.say(name) }</button>
         }
     };
+    let opening = if view.workbench.scenario().producers.is_empty() {
+        page::without_producers
+    } else {
+        page::at_the_start
+    };
     let seek =
         view.command.filter_reform(|event: InputEvent| typed_text(&event).parse().ok().map(Command::Seek));
     html! {
@@ -43,7 +48,7 @@ pub fn view(view: &View) -> Html {
                 { speed(view) }
             </div>
             <p class="narration" role="status" aria-label={view.text(page::narration())}>
-                <span>{ view.say(timeline.current().map_or_else(page::at_the_start, run::narrate)) }</span>
+                <span>{ view.say(timeline.current().map_or_else(opening, run::narrate)) }</span>
             </p>
             <div class="notices" aria-live="polite">
                 if let Some(notice) = view.workbench.notice() {

@@ -1,0 +1,76 @@
+//! What the user can do in the sandbox, and what comes of it.
+
+use super::{NoLink, Pixel, Selection, Target};
+use crate::{
+    amqp::Name,
+    editor::{Command, diagram::Kind, picture::Point},
+    sim::{NodeId, Problem, Step, Timeline},
+};
+
+#[derive(Clone, Debug)]
+pub enum Gesture {
+    /// An edit among these is tried first, and can be undone.
+    Run(Command),
+    /// Replaces all the work.
+    Open(Box<Timeline>),
+
+    Add(Kind),
+    /// Chooses the virtual host that new nodes go to.
+    UseVhost(Name),
+    Duplicate,
+    Delete,
+    Nudge(Point),
+    Arrange,
+    Undo,
+    Redo,
+    /// Consents to the [`super::Proposal`].
+    Confirm,
+    /// Gives up whatever is under way or, with nothing under way, the selection.
+    Cancel,
+
+    Select(Selection),
+    SelectAll,
+    /// Adds the node to the selection, or takes it out.
+    Toggle(NodeId),
+    /// Selects the node and brings it into view.
+    Reveal(NodeId),
+    /// The keyboard has come to the node.
+    Visit(NodeId),
+    StartLink(NodeId),
+    Link(NodeId, NodeId),
+
+    Press {
+        target: Target,
+        at: Pixel,
+        extends: bool,
+    },
+    PointAt(Pixel),
+    Release,
+
+    Resize(Pixel),
+    Pan(Pixel),
+    /// Around this pixel, or the middle.
+    Zoom(f64, Option<Pixel>),
+    Fit,
+}
+
+/// How much of the screen a gesture has left out of date.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stale {
+    Nothing,
+    Viewport,
+    /// What lies over the picture, such as a link in hand.
+    Overlay,
+    All,
+}
+
+/// Why the last gesture did nothing.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Remark {
+    NoLink(NoLink),
+    Refused(Problem),
+    /// The step at which it would.
+    BrokerRefuses(Box<Step>),
+    /// The exchange is drawn only because something names it.
+    OnlyMentioned,
+}

@@ -1,0 +1,115 @@
+//! Any sequence of edits, undone, gives the start again.
+
+use amqp_lab::{
+    amqp::Name,
+    editor::{
+        Command,
+        diagram::Kind,
+        picture::point,
+        sandbox::{Gesture, Selection},
+    },
+    formats::{Example, Pattern},
+    sim::{Action, Edit, ExchangeSpec, NodeId, Presence, Scenario, VhostSpec},
+};
+use proptest::{prelude::*, sample::Index};
+
+use crate::bench::{Bench, seeded};
+
+pub fn starts() -> impl Strategy<Value = Scenario> {
+    let built_in = Example::ALL.map(Example::scenario).into_iter().chain(Pattern::ALL.map(Pattern::scenario));
+    let all: Vec<_> = built_in.chain([Scenario::default()]).collect();
+    any::<Index>().prop_map(move |index| index.get(&all).clone())
+}
+
+pub fn changes() -> impl Strategy<Value = Vec<(u8, Index, Index)>> {
+    prop::collection::vec((0..16_u8, any::<Index>(), any::<Index>()), 1..25)
+}
+
+pub fn change(bench: &mut Bench, (kind, one, other): (u8, Index, Index)) {
+    let nodes: Vec<NodeId> = bench.0.graph().nodes.iter().map(|node| node.id.clone()).collect();
+    let links: Vec<_> = bench.0.layout().links.keys().cloned().collect();
+    if nodes.is_empty() || kind < 3 {
+        bench.make(Gesture::Add(*one.get(&Kind::ALL)));
+        return;
+    }
+    let (node, second) = (one.get(&nodes).clone(), other.get(&nodes).clone());
+    let both = Gesture::Select(Selection::of([node.clone(), second.clone()]));
+    let name = Name::clipped(other.get(&["a", "b", "queue-1", "amq.x"]));
+    match kind {
+        3 => bench.make(both).make(Gesture::Delete),
+        4 => bench.make(both).make(Gesture::Duplicate),
+        5 => bench.make(both).make(Gesture::Nudge(point(20, -60))),
+        6 => bench.make(Gesture::Arrange),
+        7 => bench.rename(node, name),
+        8 if !links.is_empty() => {
+            bench.make(Gesture::Select(Selection::Link(one.get(&links).clone()))).make(Gesture::Delete)
+        }
+        9 => bench.edit(Edit::add(VhostSpec { name, ..VhostSpec::default() })),
+        10 => bench.make(Gesture::Undo),
+        11 => bench.make(Gesture::Run(Command::Send)).make(Gesture::Run(Command::Step)),
+        _ => bench.make(Gesture::Link(node, second)),
+    }
+    .make(Gesture::Confirm);
+}
+
+/// The broker's exchanges, queues and bindings are those of the scenario.
+fn is_declared(bench: &Bench) -> bool {
+    let (simulation, scenario) = (bench.0.simulation(), bench.0.scenario());
+    let holds_its_bindings = |it: &ExchangeSpec| {
+        let wanted = scenario.bindings.iter().filter(|binding| binding.exchange() == it.address());
+        simulation
+            .broker()
+            .exchange(&it.address())
+            .is_some_and(|exchange| exchange.binding_count() == wanted.count())
+    };
+    simulation.broker().queues().count() == scenario.queues.len()
+        && scenario.exchanges.iter().all(holds_its_bindings)
+}
+
+/// A producer that has sent without a link has the default exchange drawn for it, until Reset.
+fn drawn(bench: &Bench) -> Scenario {
+    Bench(bench.0.clone()).run(Command::Reset).0.scenario()
+}
+
+/// A client that the broker has thrown out stays down, and its exclusive queues with it.
+fn reconnected(bench: &Bench) -> Bench {
+    let mut copy = Bench(bench.0.clone());
+    for (name, _) in bench
+        .0
+        .scenario()
+        .clients()
+        .filter(|(name, _)| bench.0.simulation().client(name).unwrap().presence == Presence::Down)
+    {
+        copy.make(Gesture::Run(Command::Act(Action::Reconnect(name.clone()))));
+    }
+    copy
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn undoing_everything_gives_the_start_and_redoing_it_the_end(start in starts(), changes in changes()) {
+        let mut bench = Bench::of(start);
+        let (start, was_declared) = (bench.0.scenario(), is_declared(&bench));
+        changes.into_iter().for_each(|it| change(&mut bench, it));
+        let (end, mut undone) = (drawn(&bench), 0);
+        while bench.0.can_undo() {
+            bench.make(Gesture::Undo);
+            undone += 1;
+        }
+        prop_assert_eq!(drawn(&bench), start);
+        prop_assert_eq!(is_declared(&reconnected(&bench)), was_declared);
+        (0..undone).for_each(|_| _ = bench.make(Gesture::Redo));
+        prop_assert_eq!(drawn(&bench), end);
+    }
+}
+
+#[test]
+fn undo_in_the_past_takes_back_the_last_edit_before_that_step() {
+    let mut bench = Bench::with_one_of_each();
+    bench.run(Command::Back).make(Gesture::Undo);
+    let scenario = bench.0.scenario();
+    assert_eq!([scenario.exchanges.len(), scenario.queues.len(), scenario.consumers.len()], [1, 0, 0]);
+    assert_eq!(bench.run(Command::Reset).make(Gesture::Redo).0.scenario().queues.len(), 1);
+}
