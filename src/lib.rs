@@ -29,6 +29,9 @@ pub mod editor;
 pub mod formats;
 
 #[doc(hidden)]
+pub mod keeping;
+
+#[doc(hidden)]
 pub mod text;
 
 #[cfg(feature = "web")]

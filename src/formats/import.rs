@@ -19,7 +19,7 @@ pub fn read(bytes: &[u8]) -> Result<Scenario, BadFile> {
 }
 
 /// UTF-8, or UTF-16 with a byte-order mark, which is what PowerShell's `>` writes.
-fn text(bytes: &[u8]) -> Result<String, BadFile> {
+pub fn text(bytes: &[u8]) -> Result<String, BadFile> {
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| match bytes.as_chunks() {
         (pairs, []) => char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<_, _>>().ok(),
         _ => None,

@@ -3,7 +3,11 @@
 mod example;
 pub mod import;
 pub mod lab_link;
+pub mod link;
 mod pattern;
+pub mod picture_file;
+pub mod replay;
+pub mod run_link;
 pub mod scenario;
 pub mod script;
 

@@ -37,3 +37,35 @@ pub fn parse(text: &str) -> Result<Scenario, Unreadable> {
     scenario.check().map_err(Unreadable::Inconsistent)?;
     Ok(scenario)
 }
+
+/// Indented, with each list or object that fits on one line.
+pub fn write(scenario: &Scenario) -> String {
+    let indented = serde_json::to_string_pretty(scenario).expect("all keys are strings");
+    let (mut lines, mut openings) = (Vec::<String>::new(), Vec::new());
+    for line in indented.lines() {
+        if line.ends_with(['[', '{']) {
+            openings.push(lines.len());
+        }
+        lines.push(line.into());
+        if line.trim_start().starts_with([']', '}'])
+            && let Some(opening) = openings.pop()
+            && let Some(joined) = on_one_line(&lines[opening..])
+        {
+            lines.splice(opening.., [joined]);
+        }
+    }
+    lines.join("\n") + "\n"
+}
+
+fn on_one_line(lines: &[String]) -> Option<String> {
+    const WIDTH: usize = 110;
+    let mut joined = lines[0].clone();
+    for piece in lines[1..].iter().map(|line| line.trim_start()) {
+        joined += if joined.ends_with('[') || piece.starts_with(']') { "" } else { " " };
+        joined += piece;
+        if joined.len() > WIDTH {
+            return None;
+        }
+    }
+    Some(joined)
+}

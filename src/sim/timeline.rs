@@ -104,8 +104,19 @@ impl Timeline {
 
     /// The run up to the current step.
     pub fn run(&self) -> Run {
-        let actions = self.actions[..self.cursor.actions_done].to_vec();
-        Run { scenario: self.origin.clone(), actions, stop: self.cursor.moment }
+        self.run_to(&self.cursor)
+    }
+
+    /// The run up to the furthest step reached, and the scenario as it is there.
+    pub fn furthest(&self) -> (Run, Rc<Scenario>) {
+        let replayed = (self.position() < self.end).then(|| self.replay_to(self.end));
+        let cursor = replayed.as_ref().unwrap_or(&self.cursor);
+        (self.run_to(cursor), cursor.simulation.scenario().clone())
+    }
+
+    fn run_to(&self, cursor: &Cursor) -> Run {
+        let actions = self.actions[..cursor.actions_done].to_vec();
+        Run { scenario: self.origin.clone(), actions, stop: cursor.moment }
     }
 
     /// Plays a run to its stop. `None` if that takes more than `budget`, which counts steps, actions and
@@ -121,6 +132,8 @@ impl Timeline {
             let copies = step.is_multiple_of(CHECKPOINT_EVERY) || done > counted.0;
             let made = simulation.last_message.0 - counted.1;
             left = left.checked_sub(1 + made as usize + if copies { simulation.weight() / 8 } else { 0 })?;
+            // One step can fan a message out into thousands of copies.
+            budget.checked_sub(simulation.network.pending_count())?;
             counted = (done, simulation.last_message.0);
         }
         timeline.actions.truncate(timeline.cursor.actions_done);

@@ -21,5 +21,6 @@ pub mod run;
 pub mod sandbox;
 pub mod scenario;
 pub mod script;
+pub mod share;
 
 pub use phrase::{Arg, Language, Phrase, Span, Style};

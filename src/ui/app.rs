@@ -8,7 +8,7 @@ use yew::prelude::*;
 use litemap::LiteMap;
 
 use super::{
-    Route, header, lazy, preferences,
+    Route, header, lazy, preferences, share,
     words::Words,
     workbench::{Shared, WorkbenchScreen},
 };
@@ -64,9 +64,10 @@ impl Component for App {
     }
 
     fn view(&self, context: &Context<Self>) -> Html {
+        let share = self.workbench().map(|it| share::beside(&it, self.title(), self.language));
         html! {
             <>
-                { header::view(&self.route, self.language, context.link()) }
+                { header::view(&self.route, share, self.language, context.link()) }
                 { self.screen() }
             </>
         }
@@ -94,8 +95,7 @@ impl App {
         let language = self.language;
         match self.route {
             Route::Pattern(pattern) => {
-                let open = || Shared::new(Workbench::new(Rc::new(pattern.scenario())));
-                let workbench = self.workbenches.borrow_mut().entry(pattern).or_insert_with(open).clone();
+                let workbench = self.pattern(pattern);
                 let introduction = patterns::introduce(pattern);
                 html! { <WorkbenchScreen key={pattern.name()} {workbench} {pattern} {introduction} {language} /> }
             }
@@ -109,6 +109,19 @@ impl App {
             },
             Route::Unknown => self.dead_end(page::no_such_page(), Route::Unknown, page::go_to_first_page()),
         }
+    }
+
+    fn workbench(&self) -> Option<Shared> {
+        match &self.route {
+            Route::Pattern(pattern) => Some(self.pattern(*pattern)),
+            Route::LabTopology(query) => self.lab_topology(query).ok(),
+            _ => None,
+        }
+    }
+
+    fn pattern(&self, pattern: Pattern) -> Shared {
+        let open = || Shared::new(Workbench::new(Rc::new(pattern.scenario())));
+        self.workbenches.borrow_mut().entry(pattern).or_insert_with(open).clone()
     }
 
     fn lab_topology(&self, query: &str) -> Result<Shared, lab_link::BadLink> {

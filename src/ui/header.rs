@@ -14,7 +14,8 @@ use crate::{
     text::{Language, Phrase, lab, page, patterns, sandbox},
 };
 
-pub fn view(current: &Route, language: Language, app: &Scope<App>) -> Html {
+/// The `actions` are those of the page below.
+pub fn view(current: &Route, actions: Option<Html>, language: Language, app: &Scope<App>) -> Html {
     let tab = |route: Route, title: Phrase| {
         html! { <a href={route.href()} aria-current={(route == current.tab()).then_some("page")}>{ language.say(title) }</a> }
     };
@@ -32,6 +33,7 @@ pub fn view(current: &Route, language: Language, app: &Scope<App>) -> Html {
                 { language.say(page::other_language()) }
             </button>
             { icon_button(icon::THEME, language.text(theme), app.callback(|_| Message::SwitchTheme)) }
+            { actions }
         </header>
     }
 }

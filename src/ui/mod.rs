@@ -9,6 +9,7 @@ mod panel;
 mod preferences;
 mod route;
 mod sandbox;
+mod share;
 mod stage;
 mod widgets;
 mod words;

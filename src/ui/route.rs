@@ -9,6 +9,7 @@ pub enum Route {
     Lab,
     /// The lab's patterns on the workbench, with the lab's query.
     LabTopology(String),
+    /// Also a link to a run, whose [`shared_payload`] the sandbox reads itself.
     Sandbox,
     Unknown,
 }
@@ -25,7 +26,8 @@ impl Route {
             None if path.is_empty() => Self::Pattern(Pattern::Simple),
             Some(("pattern", name)) => Pattern::named(name).map_or(Self::Unknown, Self::Pattern),
             None if path == "topics" => Self::Lab,
-            None if path == "sandbox" => Self::Sandbox,
+            None if path == "sandbox" || path == "s" => Self::Sandbox,
+            Some(("s", _)) => Self::Sandbox,
             Some(("topics", "run")) => Self::LabTopology(query.into()),
             _ => Self::Unknown,
         }
@@ -60,4 +62,13 @@ impl Route {
 pub fn query() -> Option<String> {
     let hash = gloo::utils::window().location().hash().ok()?;
     hash.split_once('?').map(|(_, query)| query.to_owned()).filter(|query| !query.is_empty())
+}
+
+pub fn shared(payload: &str) -> String {
+    format!("#/s/{payload}")
+}
+
+pub fn shared_payload() -> Option<String> {
+    let hash = gloo::utils::window().location().hash().ok()?;
+    hash.strip_prefix(&shared("")).map(str::to_owned)
 }

@@ -8,10 +8,10 @@ use std::{
     process::ExitCode,
 };
 
-use amqp_lab::text::{Arg, Language, Phrase, cli};
-use encoding_rs_io::DecodeReaderBytesBuilder;
-
-const MAX_MEGABYTES: u64 = 20;
+use amqp_lab::{
+    formats::import,
+    text::{Arg, Language, Phrase, cli, files},
+};
 
 pub type Outcome = Result<ExitCode, Failure>;
 
@@ -43,14 +43,9 @@ pub fn read(path: &Path) -> Result<String, Failure> {
     } else {
         Box::new(File::open(path).map_err(unreadable)?)
     };
-    let mut source = source.take(MAX_MEGABYTES * 1_000_000 + 1);
-    let text = io::read_to_string(
-        DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(&mut source),
-    );
-    if source.limit() == 0 {
-        return Err(Failure::in_file(path, cli::too_large(MAX_MEGABYTES)));
-    }
-    text.map_err(unreadable)
+    let mut bytes = Vec::new();
+    source.take(import::MAX_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    import::text(&bytes).map_err(|why| Failure::in_file(path, files::bad_file(&why)))
 }
 
 pub fn harmless(text: &str) -> String {

@@ -108,6 +108,10 @@ impl Default for Scenario {
 impl Scenario {
     pub const VERSION: u64 = 1;
 
+    pub fn version(&self) -> u64 {
+        self.version
+    }
+
     pub fn settings(&self) -> Settings {
         Settings { network_delay_ms: self.network_delay_ms, seed: self.seed }
     }

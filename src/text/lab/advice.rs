@@ -75,6 +75,7 @@ catalogue! {
         "it is in format {version}, from a newer AMQP Lab",
         "它使用第{version}版格式，来自更新版本的 AMQP Lab"
     }
+    too_costly() { "it asks for a run that is endless, or would take too long to replay", "它要求的运行没有尽头，或者重放起来耗时过长" }
     too_large(megabytes) { "it holds more than {megabytes} MB", "它的内容超过了{megabytes} MB" }
 }
 
@@ -124,6 +125,7 @@ pub fn bad_link(problem: BadLink) -> Phrase {
         BadLink::Newer { version } => newer(version),
         BadLink::TooLarge => too_large(MAX_UNPACKED_BYTES / 1_000_000),
         BadLink::Excess(problem) => excess(problem),
+        BadLink::TooCostly => too_costly(),
     })
 }
 

@@ -13,8 +13,9 @@ use yew::prelude::*;
 
 use super::{panel, stage, words::Words};
 use crate::{
+    amqp::Name,
     editor::{Command, Snapshot, Workbench},
-    formats::Pattern,
+    formats::{Pattern, run_link},
     text::{Language, Phrase, page, patterns::Introduction},
 };
 
@@ -25,6 +26,12 @@ pub struct Shared(Rc<RefCell<Workbench>>);
 impl Shared {
     pub fn new(workbench: Workbench) -> Self {
         Self(Rc::new(RefCell::new(workbench)))
+    }
+
+    /// To the run as it stands.
+    pub fn link(&self, name: Name) -> Option<run_link::Link> {
+        let workbench = self.0.borrow();
+        run_link::share(name, workbench.timeline().run(), workbench.scenario().clone())
     }
 }
 

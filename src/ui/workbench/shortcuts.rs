@@ -47,7 +47,7 @@ fn shortcut(event: &KeyboardEvent, focused_by_pointer: bool) -> Option<Command> 
         "ArrowRight" => (Command::Step, Some("[type=range], [type=radio], [role=tab]")),
         "ArrowLeft" => (Command::Back, Some("[type=range], [type=radio], [role=tab]")),
         " " if focused_by_pointer => (Command::PlayOrPause, None),
-        " " => (Command::PlayOrPause, Some("button, summary, [type=checkbox], [type=radio]")),
+        " " => (Command::PlayOrPause, Some("button, summary, [type=checkbox], [type=radio], [type=file]")),
         "s" | "S" => (Command::Send, None),
         "r" | "R" => (Command::Reset, None),
         _ => return None,

@@ -1,39 +1,244 @@
 //! Keeping work: the part of the top bar that opens, saves and shares it.
 
+mod browser;
+mod export;
+mod gallery;
+mod import;
+mod picture;
+mod saves;
+mod watch;
+
 use std::rc::Rc;
 
-use web_sys::HtmlInputElement;
+use web_sys::HtmlDialogElement;
 use yew::prelude::*;
 
 use super::Handle;
-use crate::{editor::sandbox::Gesture, formats::import, sim::Timeline, text::files, ui::words::Words};
+use crate::{
+    amqp::Name,
+    editor::sandbox::Gesture,
+    formats::run_link,
+    keeping::Opened,
+    sim::{Scenario, Timeline},
+    text::{Phrase, files, lab::advice::bad_link, patterns::Introduction, sandbox},
+    ui::{
+        route,
+        share::Share,
+        widgets::{icon, icon_button},
+        words::Words,
+    },
+};
+use browser::KEEPER;
+use watch::Watch;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub handle: Handle,
 }
 
-#[component]
-pub fn Files(Props { handle }: &Props) -> Html {
-    let problem = use_state(|| None);
-    let (gesture, report) = (handle.gesture.clone(), problem.setter());
-    let onchange = move |event: Event| {
-        let input: HtmlInputElement = event.target_unchecked_into();
-        let Some(file) = input.files().and_then(|files| files.get(0)) else { return };
-        input.set_value("");
-        let (gesture, report) = (gesture.clone(), report.clone());
-        yew::platform::spawn_local(async move {
-            let bytes =
-                file.array_buffer().await.map(|it| js_sys::Uint8Array::new(&it).to_vec()).unwrap_or_default();
-            let opened = import::read(&bytes)
-                .map(|it| gesture.emit(Gesture::Open(Box::new(Timeline::new(Rc::new(it))))));
-            report.set(opened.err().map(|why| files::bad_file(&file.name(), &why)));
+#[derive(Clone, Copy, PartialEq)]
+pub enum Dialog {
+    Gallery,
+    Saves,
+}
+
+pub enum Message {
+    Begin(Name, Box<Scenario>, Option<Introduction>),
+    Reopened(Box<Opened>),
+    Navigated,
+    Failed(Phrase),
+    Show(Option<Dialog>),
+    Dismiss,
+    /// The keeper has news: a name, or a fault.
+    Kept,
+}
+
+pub struct Files {
+    dialog: Option<Dialog>,
+    dialog_element: NodeRef,
+    problem: Option<Phrase>,
+    /// About what has just been opened.
+    notice: Option<Phrase>,
+    introduction: Option<Introduction>,
+    watch: Watch,
+}
+
+impl Files {
+    fn show(&mut self, handle: &Handle, Opened { timeline, lost_run, shelved }: Opened) {
+        let notices = [lost_run.then(files::lost_run), shelved.then(files::shelved)];
+        self.notice = notices.into_iter().flatten().reduce(Phrase::then);
+        (self.dialog, self.problem, self.introduction) = (None, None, None);
+        handle.gesture.emit(Gesture::Open(Box::new(timeline)));
+    }
+
+    fn begin(&mut self, handle: &Handle, name: Name, timeline: Timeline, lost_run: bool) {
+        let opened = KEEPER.with_borrow_mut(|keeper| keeper.begin(&handle.sandbox.borrow(), name, timeline));
+        self.show(handle, Opened { lost_run, ..opened });
+    }
+
+    fn follow_link(&mut self, handle: &Handle) {
+        match route::shared_payload().map(|payload| run_link::open(&payload)) {
+            Some(Ok((contents, timeline))) => {
+                self.begin(handle, contents.name, timeline, contents.shortened);
+                browser::leave_link();
+            }
+            Some(Err(why)) => self.problem = Some(bad_link(why).then(files::nothing_lost())),
+            None => {}
+        }
+    }
+
+    fn dialog(&self, context: &Context<Self>) -> Html {
+        let (handle, scope) = (&context.props().handle, context.link());
+        let (language, send) = (handle.language, scope.callback(|message: Message| message));
+        let contents = self.dialog.map(|dialog| {
+            let (title, body) = match dialog {
+                Dialog::Gallery => (files::gallery(), gallery::cards(language, &send)),
+                Dialog::Saves => (files::saves(), html! { <saves::Saves handle={handle.clone()} {send} /> }),
+            };
+            html! {
+                <>
+                    <h2 id="files-title">{ language.say(title) }</h2>
+                    { body }
+                    { icon_button(icon::CROSS, language.text(files::close()), scope.callback(|_| Message::Show(None))) }
+                </>
+            }
         });
-    };
-    html! {
-        <div class="files">
-            <label class="import">{ handle.language.say(files::import()) }<input type="file" {onchange} /></label>
-            <span role="alert" class="mistake">{ (*problem).clone().map(|it| handle.language.say(it)) }</span>
-        </div>
+        // The event comes late, perhaps when the dialog is open again.
+        let onclose = scope.batch_callback(|event: Event| {
+            (!event.target_unchecked_into::<HtmlDialogElement>().open()).then_some(Message::Show(None))
+        });
+        html! { <dialog class="files-dialog" aria-labelledby="files-title" ref={&self.dialog_element} {onclose}>{ contents }</dialog> }
+    }
+
+    fn banners(&self, context: &Context<Self>) -> Html {
+        let language = context.props().handle.language;
+        let dismiss = icon_button(
+            icon::CROSS,
+            language.text(sandbox::dismiss()),
+            context.link().callback(|_| Message::Dismiss),
+        );
+        let say = |phrase: Phrase| html! { <p>{ language.say(phrase) }</p> };
+        let fault = KEEPER.with_borrow(|keeper| keeper.fault()).map(files::autosave_failed);
+        let has_news = self.problem.is_none() && (self.introduction.is_some() || self.notice.is_some());
+        html! {
+            <>
+                <div class="banners" role="alert">
+                    { fault.map(|it| html! { <div class="banner warning">{ say(it) }</div> }) }
+                    { self.problem.clone().map(|it| html! { <div class="banner problem">{ say(it) }{ dismiss.clone() }</div> }) }
+                </div>
+                <div class="banners" aria-live="polite">
+                    if has_news {
+                        <div class="banner">
+                            <div>
+                                { self.introduction.clone().map(|it| gallery::introduction(language, it)) }
+                                { self.notice.clone().map(|it| html! { <p class="hint">{ language.say(it) }</p> }) }
+                            </div>
+                            { dismiss }
+                        </div>
+                    }
+                </div>
+            </>
+        }
+    }
+}
+
+impl Component for Files {
+    type Message = Message;
+    type Properties = Props;
+
+    fn create(context: &Context<Self>) -> Self {
+        let handle = &context.props().handle;
+        let watch = Watch::new(handle.sandbox.clone(), context.link().callback(|message: Message| message));
+        let mut files = Self {
+            dialog: None,
+            dialog_element: NodeRef::default(),
+            problem: None,
+            notice: None,
+            introduction: None,
+            watch,
+        };
+        // The sandbox and the keeper outlive the screen, so only the first visit finds them fresh.
+        let resumed = KEEPER
+            .with_borrow_mut(|keeper| keeper.is_fresh().then(|| keeper.resume(&handle.sandbox.borrow())));
+        match resumed.flatten() {
+            Some(Ok(opened)) => files.show(handle, opened),
+            Some(Err(why)) => {
+                files.problem = Some(files::resume_failed(why));
+                files.watch.save_now();
+            }
+            None => files.watch.save_now(),
+        }
+        files.follow_link(handle);
+        files
+    }
+
+    fn changed(&mut self, _: &Context<Self>, _: &Props) -> bool {
+        self.watch.save_soon();
+        true
+    }
+
+    fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
+        let handle = &context.props().handle;
+        match message {
+            Message::Begin(name, scenario, introduction) => {
+                self.begin(handle, name, Timeline::new(scenario.into()), false);
+                self.introduction = introduction;
+                browser::leave_link();
+            }
+            Message::Reopened(opened) => {
+                self.show(handle, *opened);
+                browser::leave_link();
+            }
+            Message::Navigated => self.follow_link(handle),
+            Message::Failed(problem) => self.problem = Some(problem),
+            Message::Show(dialog) => {
+                if dialog == Some(Dialog::Saves) {
+                    self.watch.save_now();
+                }
+                self.dialog = dialog;
+            }
+            Message::Dismiss if self.problem.take().is_some() => browser::leave_link(),
+            Message::Dismiss => (self.notice, self.introduction) = (None, None),
+            Message::Kept => {}
+        }
+        true
+    }
+
+    fn view(&self, context: &Context<Self>) -> Html {
+        let (handle, scope) = (&context.props().handle, context.link());
+        let (language, send) = (handle.language, scope.callback(|message: Message| message));
+        let name = KEEPER.with_borrow(|keeper| keeper.name().clone());
+        let button = |label: Phrase, message: fn(MouseEvent) -> Message| {
+            html! { <button class="quiet" onclick={scope.callback(message)}>{ language.say(label) }</button> }
+        };
+        let (sandbox, link_name) = (handle.sandbox.clone(), name.clone());
+        let link = move |()| {
+            let sandbox = sandbox.borrow();
+            run_link::share(link_name.clone(), sandbox.run(), Rc::new(sandbox.scenario()))
+        };
+        let shown_name =
+            if name.is_empty() { language.text(files::untitled()) } else { name.to_string().into() };
+        html! {
+            <div class="files">
+                <span class="work-name" title={&shown_name}>{ shown_name }</span>
+                { button(files::new(), |_| Message::Begin(Name::default(), Box::default(), None)) }
+                { button(files::gallery(), |_| Message::Show(Some(Dialog::Gallery))) }
+                { button(files::saves(), |_| Message::Show(Some(Dialog::Saves))) }
+                <import::Import {language} send={&send} />
+                <export::Export handle={handle.clone()} {name} {send} />
+                <Share {link} {language} />
+                { self.banners(context) }
+                { self.dialog(context) }
+            </div>
+        }
+    }
+
+    fn rendered(&mut self, _: &Context<Self>, _: bool) {
+        let Some(element) = self.dialog_element.cast::<HtmlDialogElement>() else { return };
+        match (self.dialog.is_some(), element.open()) {
+            (true, false) => _ = element.show_modal(),
+            (false, true) => element.close(),
+            _ => {}
+        }
     }
 }

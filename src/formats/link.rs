@@ -1,0 +1,61 @@
+//! What all links have in common: a version, and JSON, in zlib, in base64url.
+
+use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD as BASE64};
+use miniz_oxide::{
+    deflate::compress_to_vec_zlib,
+    inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit},
+};
+use serde::{Serialize, de::DeserializeOwned};
+
+use crate::editor::lab::Excess;
+
+/// Twice the wildcard lab's fullest sheet, to allow for JSON's escapes.
+pub const MAX_UNPACKED_BYTES: usize = 5_000_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BadLink {
+    CutOff,
+    Damaged,
+    Newer {
+        version: usize,
+    },
+    TooLarge,
+    /// For the wildcard lab.
+    Excess(Excess),
+    /// To replay.
+    TooCostly,
+}
+
+pub(super) fn check_version(found: &str, known: usize) -> Result<(), BadLink> {
+    match found.parse() {
+        Ok(version) if version == known => Ok(()),
+        Ok(version) if version > known => Err(BadLink::Newer { version }),
+        _ => Err(BadLink::Damaged),
+    }
+}
+
+pub(super) fn json(value: &impl Serialize) -> Vec<u8> {
+    serde_json::to_vec(value).expect("all keys are strings")
+}
+
+pub(super) fn pack(json: &[u8]) -> String {
+    BASE64.encode(compress_to_vec_zlib(json, 6))
+}
+
+pub(super) fn unpack<T: DeserializeOwned>(text: &str) -> Result<T, BadLink> {
+    // A cut can leave half a byte at the end. Without it, zlib is the one to find what is missing.
+    let whole_groups = &text.as_bytes()[..text.len() / 4 * 4];
+    let packed = BASE64
+        .decode(text.as_bytes())
+        .or_else(|_| BASE64.decode(whole_groups))
+        .map_err(|_| BadLink::Damaged)?;
+    let json = decompress_to_vec_zlib_with_limit(&packed, MAX_UNPACKED_BYTES).map_err(|error| match error
+        .status
+    {
+        TINFLStatus::FailedCannotMakeProgress | TINFLStatus::NeedsMoreInput => BadLink::CutOff,
+        TINFLStatus::HasMoreOutput => BadLink::TooLarge,
+        _ => BadLink::Damaged,
+    })?;
+    // As a string, like every other JSON that is read, so that the parser is compiled once.
+    str::from_utf8(&json).ok().and_then(|json| serde_json::from_str(json).ok()).ok_or(BadLink::Damaged)
+}

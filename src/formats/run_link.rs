@@ -1,0 +1,81 @@
+//! A scenario and its run as the end of a link: the version, a dot, and the packed contents.
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    link::{self, BadLink, MAX_UNPACKED_BYTES},
+    replay::replay,
+};
+use crate::{
+    amqp::Name,
+    sim::{Run, Scenario, Timeline},
+};
+
+const VERSION: usize = 1;
+/// The longest that is handed out. Every browser opens a link of this length.
+pub const MAX_CHARACTERS: usize = 60_000;
+/// `serde_json` reads nothing that is nested as deeply as this.
+const TOO_DEEP: usize = 128;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Contents {
+    pub name: Name,
+    pub run: Run,
+    /// The run was too long, so this is the scenario that it had come to.
+    pub shortened: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Link {
+    pub payload: String,
+    /// The step at which it opens. `None` if the run had to be left out.
+    pub step: Option<u64>,
+}
+
+/// A link that [`open`] takes: to the run or else, if that is too long, to the scenario as it is `now`.
+pub fn share(name: Name, run: Run, now: Rc<Scenario>) -> Option<Link> {
+    let alone = Run { scenario: now, actions: Vec::new(), stop: None };
+    [(run, false), (alone, true)].into_iter().find_map(|(run, shortened)| {
+        let contents = Contents { name: name.clone(), run, shortened };
+        let payload = encode(&contents)?;
+        let step = replay(contents.run).ok()?.position();
+        Some(Link { payload, step: (!shortened).then_some(step) })
+    })
+}
+
+/// `None` if it is too large. Whether it is too costly shows only when it is played.
+pub fn encode(contents: &Contents) -> Option<String> {
+    let json =
+        Some(link::json(contents)).filter(|it| it.len() < MAX_UNPACKED_BYTES && depth(it) < TOO_DEEP)?;
+    Some(format!("{VERSION}.{}", link::pack(&json))).filter(|payload| payload.len() <= MAX_CHARACTERS)
+}
+
+/// What a sentence or a chat program has left at the end, such as a full stop, is ignored.
+pub fn open(payload: &str) -> Result<(Contents, Timeline), BadLink> {
+    let (version, packed) = payload.split_once('.').ok_or_else(|| {
+        if payload.bytes().all(|it| it.is_ascii_digit()) { BadLink::CutOff } else { BadLink::Damaged }
+    })?;
+    link::check_version(version, VERSION)?;
+    let mut pieces = packed.split(|it: char| !(it.is_ascii_alphanumeric() || it == '-' || it == '_'));
+    let contents: Contents = link::unpack(pieces.next().unwrap_or_default())?;
+    let timeline = replay(contents.run.clone())?;
+    Ok((contents, timeline))
+}
+
+fn depth(json: &[u8]) -> usize {
+    let (mut bytes, mut in_string, mut depth, mut deepest) = (json.iter(), false, 0, 0);
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'\\' => _ = bytes.next(),
+            b'"' => in_string = !in_string,
+            b'[' | b'{' if !in_string => depth += 1,
+            b']' | b'}' if !in_string => depth -= 1,
+            _ => {}
+        }
+        deepest = deepest.max(depth);
+    }
+    deepest
+}

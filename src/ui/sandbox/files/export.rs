@@ -1,0 +1,80 @@
+//! The Export menu. A new format is a variant of [`Format`].
+
+use wasm_bindgen::JsValue;
+use web_sys::Blob;
+use yew::prelude::*;
+
+use super::{Handle, Message, browser, picture::Drawing};
+use crate::{
+    amqp::Name,
+    formats::scenario,
+    text::{Phrase, files},
+    ui::{share::hang_below, words::Words},
+};
+
+#[derive(Clone, Copy)]
+enum Format {
+    Scenario,
+    Svg,
+    Png,
+}
+
+impl Format {
+    const ALL: [Self; 3] = [Self::Scenario, Self::Svg, Self::Png];
+
+    /// Its name, what it is for, and how its file's name ends.
+    fn about(self) -> (Phrase, Phrase, &'static str) {
+        match self {
+            Self::Scenario => (files::scenario_file(), files::about_scenario_file(), "json"),
+            Self::Svg => (files::svg(), files::about_svg(), "svg"),
+            Self::Png => (files::png(), files::about_png(), "png"),
+        }
+    }
+
+    async fn make(self, handle: &Handle) -> Result<Blob, JsValue> {
+        match self {
+            Self::Scenario => {
+                Ok(browser::blob(&scenario::write(&handle.sandbox.borrow().scenario()), "application/json"))
+            }
+            Self::Svg => Drawing::of_canvas()?.svg(),
+            Self::Png => Drawing::of_canvas()?.png().await,
+        }
+    }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub handle: Handle,
+    pub name: Name,
+    pub send: Callback<Message>,
+}
+
+#[component]
+pub fn Export(Props { handle, name, send }: &Props) -> Html {
+    let (menu, language) = (use_node_ref(), handle.language);
+    let item = |format: Format| {
+        let (label, purpose, extension) = format.about();
+        let file_name = format!("{}.{extension}", if name.is_empty() { "scenario" } else { name });
+        let (handle, send) = (handle.clone(), send.clone());
+        let onclick = move |_| {
+            let (handle, send, file_name) = (handle.clone(), send.clone(), file_name.clone());
+            yew::platform::spawn_local(async move {
+                if format.make(&handle).await.and_then(|it| browser::download(&file_name, &it)).is_err() {
+                    send.emit(Message::Failed(files::not_exported()));
+                }
+            });
+        };
+        html! {
+            <button class="quiet" popovertarget="export" popovertargetaction="hide" {onclick}>
+                { language.say(label) }<span class="hint">{ language.say(purpose) }</span>
+            </button>
+        }
+    };
+    let popover = menu.clone();
+    html! {
+        <>
+            <button class="quiet" popovertarget="export" onclick={move |event| _ = hang_below(&event, &popover)}>{ language.say(files::export()) }</button>
+            <div id="export" class="hanging" popover="auto" ref={menu}>{ for Format::ALL.map(item) }</div>
+        </>
+    }
+}

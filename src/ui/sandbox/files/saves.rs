@@ -1,0 +1,258 @@
+//! The Saves dialog: named saves, and the recent work that was saved by itself.
+
+use wasm_bindgen::JsValue;
+use web_sys::{HtmlElement, HtmlInputElement};
+use yew::prelude::*;
+
+use super::{Handle, KEEPER, browser};
+use crate::{
+    amqp::Name,
+    keeping::{Entry, Keeper, Place, Trouble},
+    text::{Language, Phrase, files, sandbox},
+    ui::{widgets::is_enter, words::Words},
+};
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub handle: Handle,
+    pub send: Callback<super::Message>,
+}
+
+#[derive(Clone)]
+pub enum Message {
+    Save,
+    Replace(Name),
+    Open(Place),
+    Rename(Name),
+    Delete(Place),
+    Download(Place),
+    Ask(Option<Question>),
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Question {
+    Replace(Name),
+    NewName(Name),
+    Delete(Place),
+}
+
+#[derive(Default)]
+pub struct Saves {
+    entries: Vec<Entry>,
+    question: Option<Question>,
+    outcome: Option<Result<Phrase, Phrase>>,
+    name: NodeRef,
+    /// What takes the focus while there is a question: a text box, or the answer that destroys nothing.
+    answer: NodeRef,
+    moves_focus: bool,
+}
+
+fn typed_name(input: &NodeRef) -> Result<Name, Phrase> {
+    let text = input.cast::<HtmlInputElement>().map(|it| it.value()).unwrap_or_default();
+    Name::new(text.trim()).map_err(|_| files::name_too_long(Name::MAX_BYTES))
+}
+
+fn when(saved_at: u64, language: Language) -> String {
+    let options = js_sys::JSON::parse(r#"{"dateStyle": "medium", "timeStyle": "short"}"#).unwrap_or_default();
+    js_sys::Date::new(&JsValue::from_f64(saved_at as f64)).to_locale_string(language.tag(), &options).into()
+}
+
+impl Saves {
+    fn save(
+        &mut self,
+        keeper: &mut Keeper,
+        handle: &Handle,
+        name: Name,
+        may_replace: bool,
+    ) -> Result<Option<Phrase>, Phrase> {
+        match keeper.save(&handle.sandbox.borrow(), name.clone(), may_replace) {
+            Ok(()) => Ok(Some(files::saved(&name))),
+            Err(trouble) => {
+                self.question = matches!(trouble, Trouble::NameTaken(_)).then_some(Question::Replace(name));
+                Err(files::trouble(&trouble))
+            }
+        }
+    }
+
+    fn act(
+        &mut self,
+        keeper: &mut Keeper,
+        Props { handle, send }: &Props,
+        message: Message,
+    ) -> Result<Option<Phrase>, Phrase> {
+        let question = self.question.take();
+        match message {
+            Message::Save => return self.save(keeper, handle, typed_name(&self.name)?, false),
+            Message::Replace(name) => return self.save(keeper, handle, name, true),
+            Message::Open(place) => {
+                let opened = keeper.reopen(&handle.sandbox.borrow(), &place);
+                send.emit(super::Message::Reopened(Box::new(
+                    opened.map_err(|why| files::trouble(&Trouble::Record(why)))?,
+                )));
+            }
+            Message::Rename(old) => {
+                self.question = question;
+                keeper.rename(&old, typed_name(&self.answer)?).map_err(|it| files::trouble(&it))?;
+                self.question = None;
+            }
+            Message::Delete(place) => {
+                keeper.shelf.delete(&place);
+                keeper.autosave(&handle.sandbox.borrow());
+            }
+            Message::Download(place) => {
+                let record = browser::blob(&keeper.shelf.record(&place).unwrap_or_default(), "text/plain");
+                browser::download("amqp-lab-record.txt", &record).map_err(|_| files::not_exported())?;
+            }
+            Message::Ask(question) => self.question = question,
+        }
+        Ok(None)
+    }
+
+    fn row(&self, context: &Context<Self>, Entry { place, contents, is_stranded }: &Entry) -> Html {
+        let language = context.props().handle.language;
+        let name = match (place, contents) {
+            (Place::Save(name), _) => name.clone(),
+            (_, contents) => contents.as_ref().map(|(label, _)| label.name.clone()).unwrap_or_default(),
+        };
+        let button = |label: Phrase, message: Message| {
+            let whole = language.text(files::act_on(label.clone(), files::title(&name)));
+            html! { <button class="quiet small" aria-label={whole} onclick={on(context, message)}>{ language.say(label) }</button> }
+        };
+        let ask = |label, question| button(label, Message::Ask(Some(question)));
+        let is_open = KEEPER.with_borrow(Keeper::place).as_ref() == Some(place);
+        let row = match (&self.question, place) {
+            (Some(Question::Delete(asked)), _) if asked == place => html! {
+                <>
+                    <p>{ language.say(files::really_delete(files::title(&name))) }</p>
+                    { self.answers(context, sandbox::delete(), Message::Delete(place.clone()), true) }
+                </>
+            },
+            (Some(Question::NewName(asked)), Place::Save(old)) if asked == old => html! {
+                <>
+                    { name_box(context, files::new_name(), &self.answer, Message::Rename(old.clone())) }
+                    { self.answers(context, files::rename(), Message::Rename(old.clone()), false) }
+                </>
+            },
+            _ => html! {
+                <>
+                    <p>
+                        <b>{ if name.is_empty() { language.text(files::untitled()) } else { name.to_string().into() } }</b>
+                        { match contents {
+                            Ok(_) if *is_stranded => html! { <span class="mistake">{ language.say(files::stranded()) }</span> },
+                            Ok((label, nodes)) => html! { <span class="hint">{ language.say(files::glimpse(&when(label.saved_at, language), nodes)) }</span> },
+                            Err(why) => html! { <span class="mistake">{ language.say(files::trouble(&Trouble::Record(*why))) }</span> },
+                        } }
+                    </p>
+                    if is_open {
+                        <span class="hint">{ language.say(files::open_now()) }</span>
+                    } else {
+                        if contents.is_ok() {
+                            { button(files::open(), Message::Open(place.clone())) }
+                            { matches!(place, Place::Save(_)).then(|| ask(files::rename(), Question::NewName(name.clone()))) }
+                        } else {
+                            { button(files::download(), Message::Download(place.clone())) }
+                        }
+                        { ask(sandbox::delete(), Question::Delete(place.clone())) }
+                    }
+                </>
+            },
+        };
+        html! { <li key={format!("{place:?}")}>{ row }</li> }
+    }
+
+    fn answers(&self, context: &Context<Self>, label: Phrase, yes: Message, takes_focus: bool) -> Html {
+        let language = context.props().handle.language;
+        let cancel = if takes_focus { self.answer.clone() } else { NodeRef::default() };
+        html! {
+            <span class="answers">
+                <button class="small primary" onclick={on(context, yes)}>{ language.say(label) }</button>
+                <button class="small" ref={cancel} onclick={on(context, Message::Ask(None))}>{ language.say(sandbox::cancel()) }</button>
+            </span>
+        }
+    }
+}
+
+fn on(context: &Context<Saves>, message: Message) -> Callback<MouseEvent> {
+    context.link().callback(move |_| message.clone())
+}
+
+fn name_box(context: &Context<Saves>, label: Phrase, node: &NodeRef, message: Message) -> Html {
+    let label = context.props().handle.language.text(label);
+    let onkeydown = context.link().batch_callback(move |event: KeyboardEvent| {
+        // Or the same Enter would press the button that gets the focus.
+        is_enter(&event).then(|| event.prevent_default()).map(|()| message.clone())
+    });
+    html! { <input type="text" aria-label={&label} placeholder={label} ref={node} {onkeydown} /> }
+}
+
+impl Component for Saves {
+    type Message = Message;
+    type Properties = Props;
+
+    fn create(_: &Context<Self>) -> Self {
+        Self { entries: KEEPER.with_borrow(|keeper| keeper.shelf.entries()), ..Self::default() }
+    }
+
+    fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
+        let before = self.question.clone();
+        KEEPER.with_borrow_mut(|keeper| {
+            self.outcome = self.act(keeper, context.props(), message).transpose();
+            self.entries = keeper.shelf.entries();
+        });
+        self.moves_focus = self.question != before;
+        context.props().send.emit(super::Message::Kept);
+        true
+    }
+
+    fn view(&self, context: &Context<Self>) -> Html {
+        let language = context.props().handle.language;
+        let (saves, recent): (Vec<_>, Vec<_>) =
+            self.entries.iter().partition(|it| matches!(it.place, Place::Save(_)));
+        let list = |title: Phrase, hint: Option<Phrase>, entries: &[&Entry]| {
+            html! {
+                <>
+                    <h3>{ language.say(title.clone()) }</h3>
+                    <p class="hint">{ hint.map(|it| language.say(it)) }</p>
+                    <ul aria-label={language.text(title)}>{ for entries.iter().map(|it| self.row(context, it)) }</ul>
+                </>
+            }
+        };
+        html! {
+            <div class="saves">
+                <p class="hint">{ language.say(files::where_saves_are()) }</p>
+                <div class="save-as">
+                    { name_box(context, files::save_as(), &self.name, Message::Save) }
+                    <button class="primary" onclick={on(context, Message::Save)}>{ language.say(files::save()) }</button>
+                </div>
+                <div class="outcome">
+                    <p role="alert" class={matches!(self.outcome, Some(Err(_))).then_some("mistake")}>
+                        { self.outcome.clone().map(|(Ok(it) | Err(it))| language.say(it)) }
+                    </p>
+                    if let Some(Question::Replace(name)) = &self.question {
+                        { self.answers(context, files::replace(), Message::Replace(name.clone()), true) }
+                    }
+                </div>
+                { list(files::named_saves(), saves.is_empty().then(files::no_saves), &saves) }
+                { list(files::recent(), Some(files::about_recent()), &recent) }
+            </div>
+        }
+    }
+
+    fn rendered(&mut self, _: &Context<Self>, first: bool) {
+        let fill = |node: &NodeRef, name: &Name| {
+            node.cast()
+                .inspect(|input: &HtmlInputElement| input.set_value(name))
+                .inspect(HtmlInputElement::select);
+        };
+        if first {
+            fill(&self.name, &KEEPER.with_borrow(|keeper| keeper.name().clone()));
+        }
+        if std::mem::take(&mut self.moves_focus) {
+            if let Some(Question::NewName(name)) = &self.question {
+                fill(&self.answer, name);
+            }
+            let target = if self.question.is_some() { &self.answer } else { &self.name };
+            target.cast::<HtmlElement>().map(|it| it.focus());
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! The Share button, and the way from any workbench into the sandbox.
+
+use gloo::utils::window;
+use web_sys::{HtmlElement, HtmlInputElement};
+use yew::prelude::*;
+
+use super::{route, words::Words, workbench::Shared};
+use crate::{
+    amqp::Name,
+    formats::run_link::Link,
+    text::{Language, Phrase, share},
+};
+
+/// Both buttons, for a page that is not the sandbox.
+pub fn beside(workbench: &Shared, title: Phrase, language: Language) -> Html {
+    let (workbench, name) = (workbench.clone(), Name::clipped(&title.plain(language)));
+    let key = name.to_string();
+    html! { <Share key={key} link={move |()| workbench.link(name.clone())} {language} leads_to_sandbox=true /> }
+}
+
+/// Makes the popover of the button that was pressed hang below it.
+pub fn hang_below(event: &MouseEvent, popover: &NodeRef) -> Option<HtmlElement> {
+    let button = event.target_dyn_into::<web_sys::Element>()?.get_bounding_client_rect();
+    let place = format!("--top: {}px; --right: {}px", button.bottom() as i32, button.right() as i32);
+    popover.cast().filter(|it: &HtmlElement| it.set_attribute("style", &place).is_ok())
+}
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    /// Asked only when a button is pressed, since the run is replayed to be sure of it.
+    pub link: Callback<(), Option<Link>>,
+    pub language: Language,
+    #[prop_or_default]
+    pub leads_to_sandbox: bool,
+}
+
+pub enum Message {
+    Share(MouseEvent),
+    OpenInSandbox(MouseEvent),
+    Copy,
+    Copied(bool),
+}
+
+#[derive(Default)]
+pub struct Share {
+    link: Option<Link>,
+    copied: Option<bool>,
+    popover: NodeRef,
+    input: NodeRef,
+}
+
+fn address(link: &Link) -> String {
+    // Without `?lang=`, so that whoever opens it reads their own language.
+    let page = window().location().href().unwrap_or_default();
+    format!("{}{}", page.split(['?', '#']).next().unwrap_or_default(), route::shared(&link.payload))
+}
+
+impl Component for Share {
+    type Message = Message;
+    type Properties = Props;
+
+    fn create(_: &Context<Self>) -> Self {
+        Self::default()
+    }
+
+    fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
+        match message {
+            Message::Share(event) => {
+                (self.link, self.copied) = (context.props().link.emit(()), None);
+                hang_below(&event, &self.popover);
+            }
+            Message::OpenInSandbox(event) => {
+                self.link = context.props().link.emit(());
+                _ = match &self.link {
+                    Some(link) => Some(window().location().set_hash(&route::shared(&link.payload))),
+                    None => hang_below(&event, &self.popover).map(|it| it.show_popover()),
+                };
+            }
+            Message::Copy => {
+                let Some(input) = self.input.cast::<HtmlInputElement>() else { return false };
+                input.select();
+                // A page that is served without TLS has no clipboard.
+                let writing = window()
+                    .is_secure_context()
+                    .then(|| window().navigator().clipboard().write_text(&input.value()));
+                context.link().send_future(async {
+                    Message::Copied(if let Some(writing) = writing { writing.await.is_ok() } else { false })
+                });
+            }
+            Message::Copied(copied) => self.copied = Some(copied),
+        }
+        true
+    }
+
+    fn view(&self, context: &Context<Self>) -> Html {
+        let (Props { language, leads_to_sandbox, .. }, scope) = (context.props(), context.link());
+        let (class, about) = match self.link.as_ref().map(|link| link.step) {
+            Some(Some(0)) => ("hint", share::holds_scenario()),
+            Some(Some(step)) => ("hint", share::holds_run(step)),
+            Some(None) => ("caution", share::run_too_long()),
+            None => ("caution", share::scenario_too_large()),
+        };
+        let copied = self.copied.map(|it| if it { share::copied() } else { share::copy_by_hand() });
+        // Backwards, so that the start of the link stays in view.
+        let select = |event: FocusEvent| {
+            let input: HtmlInputElement = event.target_unchecked_into();
+            _ = input.set_selection_range_with_direction(0, u32::MAX, "backward");
+        };
+        html! {
+            <div class="share">
+                if *leads_to_sandbox {
+                    <button class="quiet" onclick={scope.callback(Message::OpenInSandbox)}>{ language.say(share::open_in_sandbox()) }</button>
+                }
+                <button popovertarget="share" onclick={scope.callback(Message::Share)}>{ language.say(share::share()) }</button>
+                <div id="share" class="hanging" popover="auto" ref={&self.popover}>
+                    if let Some(link) = &self.link {
+                        <div class="address">
+                            <input type="text" readonly=true autofocus=true aria-label={language.text(share::link())} aria-describedby="about-link"
+                                value={address(link)} onfocus={select} ref={&self.input} />
+                            <button class="primary" onclick={scope.callback(|_| Message::Copy)}>{ language.say(share::copy()) }</button>
+                        </div>
+                    }
+                    <p id="about-link" {class}>{ language.say(about) }</p>
+                    <p aria-live="polite">{ copied.map(|it| language.say(it)) }</p>
+                </div>
+            </div>
+        }
+    }
+}

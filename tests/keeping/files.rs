@@ -1,0 +1,107 @@
+//! Scenario files and pictures.
+
+use amqp_lab::{
+    analysis::demonstrate,
+    formats::{
+        Example, Pattern,
+        import::{self, BadFile},
+        picture_file::{png_size, well_formed},
+        scenario::{parse, write},
+    },
+    text::{Language, run::narrate},
+};
+use serde_json::Value;
+
+use crate::{EVERY_FIELD, scenario};
+
+/// Whether all that the `file` says is in the other too.
+fn is_within(file: &Value, written: &Value) -> bool {
+    match (file, written) {
+        (Value::Object(file), _) => {
+            file.iter().all(|(key, it)| written.get(key).is_some_and(|other| is_within(it, other)))
+        }
+        (Value::Array(a), Value::Array(b)) => {
+            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| is_within(a, b))
+        }
+        _ => file == written,
+    }
+}
+
+#[test]
+fn every_field_of_version_1_is_read_played_and_written_again() {
+    let json = |text: &str| serde_json::from_str::<Value>(text).unwrap();
+    assert!(is_within(&json(EVERY_FIELD), &json(&write(&scenario(EVERY_FIELD)))));
+    let told: String =
+        demonstrate(scenario(EVERY_FIELD)).map(|it| narrate(&it).plain(Language::English) + "\n").collect();
+    assert!(!told.contains("REFUSED") && !told.contains("FAILED"), "{told}");
+    for sentence in
+        ["to large", "waits in unrouted", "to packed", "caller pairs reply", "direct-caller pairs reply"]
+    {
+        assert!(told.contains(sentence), "{sentence:?} is not in\n{told}");
+    }
+}
+
+#[test]
+fn the_manual_names_every_field() {
+    fn check(value: &Value) {
+        let manual = include_str!("../../docs/scenarios.md");
+        value.as_array().into_iter().flatten().for_each(check);
+        for (field, value) in value.as_object().into_iter().flatten() {
+            assert!(manual.contains(&format!("`{field}`")), "{field}");
+            if !["arguments", "definition", "headers"].contains(&field.as_str()) {
+                check(value);
+            }
+        }
+    }
+    check(&serde_json::from_str(EVERY_FIELD).unwrap());
+}
+
+#[test]
+fn what_is_written_is_read_back_the_same() {
+    let awkward = parse(
+        r#"{"version": 1, "queues": [{"name": "] {"}, {"name": "}\n[", "arguments": {"[": [[], {}]}}]}"#,
+    );
+    let all = Example::ALL.map(Example::scenario).into_iter().chain(Pattern::ALL.map(Pattern::scenario));
+    for scenario in all.chain([awkward.unwrap(), parse(EVERY_FIELD).unwrap(), Default::default()]) {
+        assert_eq!(parse(&write(&scenario)), Ok(scenario));
+    }
+}
+
+#[test]
+fn a_short_part_takes_one_line() {
+    let file = write(&scenario(EVERY_FIELD));
+    assert!(
+        file.contains(
+            "\n    { \"name\": \"rest\", \"vhost\": \"shop\", \"type\": \"fanout\", \"durable\": true },\n"
+        ),
+        "{file}"
+    );
+}
+
+#[test]
+fn a_file_is_read_in_each_encoding_and_refused_in_others() {
+    let marked = format!("\u{FEFF}{EVERY_FIELD}");
+    let utf16 = |unit: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(unit).collect::<Vec<_>>();
+    for bytes in [EVERY_FIELD.into(), marked.clone().into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)]
+    {
+        assert_eq!(import::read(&bytes).as_ref(), Ok(&*scenario(EVERY_FIELD)));
+    }
+    for bytes in [&b"\"\xB6\xA9\""[..], b"\xFF\xFE{\0}", b"\xFF\xFE\x00\xD8"] {
+        assert_eq!(import::read(bytes), Err(BadFile::NotText));
+    }
+    assert!(import::text(&vec![b' '; 20_000_000]).is_ok());
+    assert_eq!(import::read(&vec![b' '; 20_000_001]), Err(BadFile::TooLarge));
+}
+
+#[test]
+fn a_png_is_twice_the_size_until_it_meets_a_bound() {
+    assert_eq!(png_size(1000.0, 400.0), (2000, 800));
+    assert_eq!(png_size(1024.0, 131_072.0), (64, 8192));
+    assert_eq!(png_size(8000.0, 8000.0), (4000, 4000));
+    assert_eq!(png_size(134_217_728.0, 100.0), (8192, 1));
+}
+
+#[test]
+fn what_xml_cannot_hold_becomes_a_symbol() {
+    assert_eq!(well_formed("<a>\0\u{1b}\t订\u{FFFF}</a>"), "<a>␀␛\t订\u{FFFD}</a>");
+}
