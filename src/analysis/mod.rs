@@ -2,6 +2,7 @@
 
 mod demonstration;
 mod dispatch;
+pub mod why;
 
 pub use demonstration::demonstrate;
 pub use dispatch::{Dispatch, Trial};

@@ -30,13 +30,15 @@ pub use binding::{Binding, Destination};
 pub use channel::DIRECT_REPLY_TO;
 pub use ctl::{Command, Listing, Query, Refusal, Subject, Usage};
 pub use envelope::Transit;
-pub use exchange::{ALTERNATE_EXCHANGE, Exchange, ExchangeKind, Verdict};
+pub use exchange::{
+    ALTERNATE_EXCHANGE, Exchange, ExchangeKind, HeaderCheck, HeaderMode, MATCH, MATCH_MODES, Verdict,
+};
 pub use fact::*;
 pub use pattern::{Pattern, PatternFault};
 pub use policy::{ApplyTo, Policies, Policy, PolicyTier};
 pub use queue::{
-    CONSUMER_PRIORITY, DEAD_LETTER_EXCHANGE, DEAD_LETTER_KEY, Overflow, Queue, QueueId, QueueKind, Settings,
-    Slot,
+    CONSUMER_PRIORITY, DEAD_LETTER_EXCHANGE, DEAD_LETTER_KEY, Overflow, QUEUE_TYPE, Queue, QueueId,
+    QueueKind, Settings, Slot, Takes,
 };
 pub use routing::{Hop, Reach, Routing};
 

@@ -5,7 +5,7 @@ use std::{cmp::Reverse, rc::Rc};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::{
-    Broker, Fact, Pattern, QueueKind, Refusal,
+    Broker, Fact, Pattern, QueueKind, Refusal, Takes,
     queue::{DEAD_LETTER_STRATEGIES, LOCATORS, OVERFLOWS, QUEUE_MODES, stricter_delivery_limit},
     vhost::VirtualHost,
 };
@@ -82,6 +82,7 @@ impl<'de> Deserialize<'de> for ApplyTo {
 }
 
 enum Allowed {
+    Exchange,
     Text,
     Between(i64, i64),
     Word(&'static [&'static str]),
@@ -96,7 +97,7 @@ struct Key {
 }
 
 const KEYS: &[Key] = {
-    use Allowed::{Between, Text, Word};
+    use Allowed::{Between, Exchange, Text, Word};
     use QueueKind::{Classic, Quorum};
     const COUNT: Allowed = Between(0, i64::MAX);
     const fn key(name: &'static str, allowed: Allowed, not_for: &'static [QueueKind]) -> Key {
@@ -106,9 +107,9 @@ const KEYS: &[Key] = {
         Key { name, allowed, for_operators: true, not_for }
     }
     &[
-        key("alternate-exchange", Text, &[]),
+        key("alternate-exchange", Exchange, &[]),
         key("consumer-timeout", COUNT, &[]),
-        key("dead-letter-exchange", Text, &[]),
+        key("dead-letter-exchange", Exchange, &[]),
         key("dead-letter-routing-key", Text, &[]),
         key("dead-letter-strategy", Word(DEAD_LETTER_STRATEGIES), &[Classic]),
         key("initial-cluster-size", COUNT, &[Classic, Quorum]),
@@ -131,16 +132,31 @@ const KEYS: &[Key] = {
     ]
 };
 
+impl PolicyTier {
+    /// The keys that its policies may have, each with what it takes.
+    pub fn typed_keys(self) -> impl Iterator<Item = (&'static str, Takes)> {
+        self.keys().map(|key| match key.allowed {
+            Allowed::Exchange => (key.name, Takes::Exchange),
+            Allowed::Text => (key.name, Takes::Text),
+            Allowed::Between(..) => (key.name, Takes::Integer),
+            Allowed::Word(words) => (key.name, Takes::Word(words)),
+        })
+    }
+
+    fn keys(self) -> impl Iterator<Item = &'static Key> {
+        KEYS.iter().filter(move |key| key.for_operators || self == Self::User)
+    }
+}
+
 impl Policy {
     pub(super) fn check(&self) -> Result<(), Refusal> {
         if self.definition.is_empty() {
             return Err(Refusal::EmptyPolicy);
         }
         self.definition.iter().try_for_each(|(name, value)| {
-            let mut known = KEYS.iter().filter(|key| key.for_operators || self.tier == PolicyTier::User);
-            let key = known.find(|key| key.name == name.as_str());
+            let key = self.tier.keys().find(|key| key.name == name.as_str());
             let fits = match key.ok_or_else(|| Refusal::UnknownPolicyKey(name.clone(), self.tier))?.allowed {
-                Allowed::Text => value.as_text().is_some(),
+                Allowed::Exchange | Allowed::Text => value.as_text().is_some(),
                 Allowed::Between(low, high) => value.as_int().is_some_and(|it| (low..=high).contains(&it)),
                 Allowed::Word(words) => value.as_text().is_some_and(|it| words.contains(&it)),
             };

@@ -19,12 +19,15 @@ pub struct Composer {
     unsent: bool,
     /// How many samples have been offered.
     offered: usize,
+    /// The chosen producer as it was last seen: its place in the scenario, and its first sample.
+    seen: Option<(usize, Draft)>,
 }
 
 impl Composer {
     pub fn new(scenario: &Scenario) -> Self {
         let mut composer = Self::default();
         composer.offer_next_sample(scenario);
+        composer.follow(scenario);
         composer
     }
 
@@ -55,11 +58,22 @@ impl Composer {
         self.unsent = false;
     }
 
-    /// Moves to another producer if the chosen one is gone.
+    /// Stays with a producer that is renamed, and moves on from one that is gone. A form that still
+    /// holds the producer's first sample changes when that does.
     pub(super) fn follow(&mut self, scenario: &Scenario) {
-        if let (None, Some(first)) = (scenario.producer(&self.producer), scenario.producers.first()) {
-            self.producer = first.name.clone();
+        let (producers, seen) = (&scenario.producers, self.seen.take());
+        let named = producers.iter().position(|it| it.name == self.producer);
+        let place = named.or(seen.as_ref().map(|(place, _)| *place).filter(|it| *it < producers.len()));
+        let place = place.unwrap_or_default();
+        let Some(producer) = producers.get(place) else { return };
+        let sample = producer.sample(0);
+        let is_outdated = |(old_place, old): (usize, Draft)| {
+            old_place == place && old != sample && self.draft().is_ok_and(|draft| draft == old)
+        };
+        if seen.is_some_and(is_outdated) {
+            self.load(sample.clone());
         }
+        (self.producer, self.seen) = (producer.name.clone(), Some((place, sample)));
     }
 
     pub fn draft(&self) -> Result<Draft, BadInput> {

@@ -10,6 +10,18 @@ pub enum BadInput {
     TooLong(TooLong),
     NotPrefetch,
     NotSeconds(Limit),
+    NotWhole {
+        least: i64,
+        most: u64,
+    },
+    NotDecimal,
+    NotFlag,
+    NotArray,
+    NotTable,
+    /// More levels than this.
+    TooDeep(usize),
+    /// The number does not fit this field of a method.
+    TooLarge(Name),
     Scenario(Problem),
 }
 
@@ -19,6 +31,13 @@ pub fn key(text: &str) -> Result<Name, BadInput> {
 
 pub fn prefetch(text: &str) -> Result<u16, BadInput> {
     ascii_number(text).parse().map_err(|_| BadInput::NotPrefetch)
+}
+
+/// How many messages to send or to get at once.
+pub fn count(text: &str) -> Result<u16, BadInput> {
+    let (least, most) = Limit::Batch.range().into_inner();
+    let count = ascii_number(text).parse().ok().filter(|it: &u16| Limit::Batch.check((*it).into()).is_ok());
+    count.ok_or(BadInput::NotWhole { least: least as i64, most })
 }
 
 /// Seconds, with a fraction if need be, within the limit.
@@ -38,7 +57,7 @@ pub fn as_seconds(span: Millis) -> String {
 }
 
 /// A Chinese input method types full-width digits, and `。` for the point.
-fn ascii_number(text: &str) -> String {
+pub(super) fn ascii_number(text: &str) -> String {
     let plain = |character| match character {
         '０'..='９' => char::from(b'0' + (character as u32 - '０' as u32) as u8),
         '。' | '．' => '.',

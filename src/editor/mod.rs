@@ -3,6 +3,7 @@
 mod composer;
 pub mod diagram;
 pub mod input;
+pub mod inspector;
 mod journey;
 pub mod lab;
 pub mod picture;

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Composer, Journey, playback::Playback};
 use crate::{
-    amqp::{MessageId, Name},
+    amqp::{MessageId, Name, Properties},
     sim::{Action, Draft, Edit, Part, Problem, Scenario, Timeline},
 };
 
@@ -23,6 +23,7 @@ pub enum Command {
     SendBatch,
     SetKey(String),
     SetBody(String),
+    SetProperties(Box<Properties>),
     SetProducer(Name),
     /// Fills the form with the chosen producer's sample of this index.
     UseSample(usize),
@@ -101,6 +102,7 @@ impl Workbench {
             Command::Preview(edits) => self.previewed_edits = edits,
             Command::SetKey(key) => self.compose(|composer| composer.key = key),
             Command::SetBody(body) => self.compose(|composer| composer.body = body.into()),
+            Command::SetProperties(all) => self.compose(|composer| composer.properties = *all),
             Command::SetProducer(name) => self.compose(|composer| composer.producer = name),
             Command::SetDraft(draft) => self.compose(|composer| composer.load(*draft)),
             Command::UseSample(index) => {

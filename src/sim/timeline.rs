@@ -197,6 +197,11 @@ impl Timeline {
         self.cursor = self.replay_to(position);
     }
 
+    /// The run as it was at the nearest position that is in the span.
+    pub fn simulation_at(&self, position: u64) -> Simulation {
+        self.replay_to(position).simulation
+    }
+
     fn replay_to(&self, position: u64) -> Cursor {
         let position = position.clamp(*self.span().start(), self.end);
         let mut cursor =

@@ -12,6 +12,7 @@ pub mod common;
 pub mod edit;
 pub mod files;
 pub mod gallery;
+pub mod inspector;
 pub mod lab;
 pub mod page;
 pub mod panel;

@@ -93,6 +93,13 @@ catalogue! {
     too_long(bytes, most) { "This is {bytes} bytes long, and AMQP allows {most}.", "长度为{bytes}字节，而 AMQP 最多允许{most}字节。" }
     not_prefetch(most) { "Prefetch is a whole number from 0 (no limit) to {most}.", "预取数须是 0（不限制）到{most}之间的整数。" }
     not_seconds(least, most) { "Enter a number of seconds from {least} to {most}.", "请输入{least}到{most}之间的秒数。" }
+    not_whole(least, most) { "Enter a whole number from {least} to {most}.", "请输入{least}到{most}之间的整数。" }
+    not_decimal() { "Enter a number, such as `2.5`.", "请输入数字，例如`2.5`。" }
+    not_flag() { "Enter `true` or `false`.", "请输入`true`或`false`。" }
+    not_json(example) { "Enter JSON, such as {example}.", "请输入 JSON，例如{example}。" }
+    too_deep(most) { "This is nested more than {most} deep.", "嵌套超过了{most}层。" }
+    too_large(field) { "The number is too large for {field}.", "这个数超出了{field}的范围。" }
+    pub not_applied(typed) { "Not applied: {typed}", "未生效：{typed}" }
     as_sentence(clause) { "{^clause}.", "{clause}。" }
 }
 
@@ -104,6 +111,13 @@ pub fn bad_input(why: &BadInput) -> Phrase {
             let (least, most) = limit.range().into_inner();
             not_seconds(Arg::plain(&as_seconds(least)), Arg::plain(&as_seconds(most)))
         }
+        BadInput::NotWhole { least, most } => not_whole(Arg::plain(&least.to_string()), *most),
+        BadInput::NotDecimal => not_decimal(),
+        BadInput::NotFlag => not_flag(),
+        BadInput::NotArray => not_json(Arg::code(r#"["a", 1]"#)),
+        BadInput::NotTable => not_json(Arg::code(r#"{"a": 1}"#)),
+        BadInput::TooDeep(most) => too_deep(*most),
+        BadInput::TooLarge(field) => too_large(Arg::code(field)),
         BadInput::Scenario(why) => as_sentence(problem(why)),
     }
 }

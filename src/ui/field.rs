@@ -9,9 +9,43 @@ use super::{
 };
 use crate::{
     editor::{Command, input::BadInput},
-    sim::Edit,
-    text::{Language, panel},
+    sim::{Action, Edit},
+    text::{Arg, Language, panel},
 };
+
+/// What a control does when it is used.
+pub enum Change {
+    Command(Command),
+    /// To something that only the page holds.
+    Local(Callback<()>),
+}
+
+impl Change {
+    pub fn edits(&self) -> Option<&[Edit]> {
+        if let Self::Command(Command::Act(Action::Edit(edits))) = self { Some(edits) } else { None }
+    }
+
+    pub fn make(self, command: &Callback<Command>) {
+        match self {
+            Self::Command(it) => command.emit(it),
+            Self::Local(it) => it.emit(()),
+        }
+    }
+}
+
+impl From<Edit> for Change {
+    fn from(edit: Edit) -> Self {
+        Self::Command(edit.into())
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Content {
+    Text,
+    Number,
+    /// What it would do to the routing is shown while it is typed.
+    BindingKey,
+}
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -20,9 +54,19 @@ pub struct Props {
     pub name: AttrValue,
     #[prop_or_default]
     pub placeholder: Option<AttrValue>,
-    /// A number gets a narrow box. Anything else is previewed while it is typed.
-    pub numeric: bool,
-    pub read: Callback<String, Result<Edit, BadInput>>,
+    #[prop_or_default]
+    pub description: Option<AttrValue>,
+    /// The id of a `datalist`.
+    #[prop_or_default]
+    pub suggestions: Option<AttrValue>,
+    /// What it is a field of. Typing is not carried over to something else.
+    #[prop_or_default]
+    pub subject: Option<AttrValue>,
+    /// The canvas hands the focus to this field.
+    #[prop_or_default]
+    pub first: bool,
+    pub content: Content,
+    pub read: Callback<String, Result<Change, BadInput>>,
     pub command: Callback<Command>,
     pub language: Language,
 }
@@ -36,6 +80,8 @@ pub enum Message {
 pub struct Field {
     /// What has been typed and not committed. A mistake stays here, to be corrected.
     typed: Option<String>,
+    /// What was last committed, for as long as the value has not followed: the edit may have been refused.
+    unapplied: Option<String>,
     input: NodeRef,
 }
 
@@ -47,7 +93,8 @@ impl Field {
         input.select();
         input.focus().ok()
     }
-    fn reading(&self, props: &Props) -> Option<Result<Edit, BadInput>> {
+
+    fn reading(&self, props: &Props) -> Option<Result<Change, BadInput>> {
         self.typed.clone().filter(|typed| *typed != *props.value).map(|typed| props.read.emit(typed))
     }
 }
@@ -57,12 +104,12 @@ impl Component for Field {
     type Properties = Props;
 
     fn create(_: &Context<Self>) -> Self {
-        Self { typed: None, input: NodeRef::default() }
+        Self { typed: None, unapplied: None, input: NodeRef::default() }
     }
 
     fn changed(&mut self, context: &Context<Self>, old: &Props) -> bool {
-        if context.props().value != old.value {
-            self.typed = None;
+        if (&context.props().value, &context.props().subject) != (&old.value, &old.subject) {
+            (self.typed, self.unapplied) = (None, None);
         }
         true
     }
@@ -70,19 +117,21 @@ impl Component for Field {
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
         let props = context.props();
         match message {
-            Message::Typed(text) => self.typed = Some(text),
-            Message::Revert => self.typed = None,
+            Message::Typed(text) => (self.typed, self.unapplied) = (Some(text), None),
+            Message::Revert => (self.typed, self.unapplied) = (None, None),
             Message::Commit => {
-                let Some(Ok(edit)) = self.reading(props) else { return false };
-                self.typed = None;
-                props.command.emit(edit.into());
+                let Some(Ok(change)) = self.reading(props) else { return false };
+                let edits = change.edits().unwrap_or_default();
+                self.unapplied = self.typed.take().filter(|_| edits.iter().any(|it| it.old != it.new));
+                change.make(&props.command);
                 return true;
             }
         }
-        if !props.numeric {
+        if props.content == Content::BindingKey {
+            let change = self.reading(props).and_then(Result::ok);
             props
                 .command
-                .emit(Command::Preview(self.reading(props).and_then(Result::ok).into_iter().collect()));
+                .emit(Command::Preview(change.as_ref().and_then(Change::edits).unwrap_or_default().into()));
         }
         true
     }
@@ -96,8 +145,13 @@ impl Component for Field {
     fn view(&self, context: &Context<Self>) -> Html {
         let (props, link) = (context.props(), context.link());
         let mistake = self.reading(props).and_then(Result::err);
-        let onkeydown = link.batch_callback(|event: KeyboardEvent| {
+        let is_touched = self.typed.as_ref().is_some_and(|typed| *typed != *props.value);
+        let is_number = props.content == Content::Number;
+        let onkeydown = link.batch_callback(move |event: KeyboardEvent| {
             let escapes = event.key() == "Escape" && !is_composing(&event);
+            if escapes && is_touched {
+                event.prevent_default();
+            }
             is_enter(&event).then_some(Message::Commit).or(escapes.then_some(Message::Revert))
         });
         html! {
@@ -105,8 +159,11 @@ impl Component for Field {
                 <input
                     ref={&self.input}
                     type="text"
-                    class={if props.numeric { "number" } else { "key" }}
-                    inputmode={props.numeric.then_some("decimal")}
+                    class={if is_number { "number" } else { "key" }}
+                    inputmode={is_number.then_some("decimal")}
+                    aria-description={&props.description}
+                    list={&props.suggestions}
+                    data-first={props.first.then_some("")}
                     aria-label={&props.name}
                     aria-invalid={mistake.is_some().then_some("true")}
                     placeholder={&props.placeholder}
@@ -117,7 +174,11 @@ impl Component for Field {
                     onblur={link.callback(|_| Message::Commit)}
                     {onkeydown}
                 />
-                { mistake_note(mistake.as_ref(), props.language) }
+                if let Some(typed) = &self.unapplied {
+                    <p class="mistake">{ props.language.say(panel::not_applied(Arg::code(typed))) }</p>
+                } else {
+                    { mistake_note(mistake.as_ref(), props.language) }
+                }
             </>
         }
     }

@@ -1,39 +1,70 @@
 //! How a headers exchange compares a binding's arguments with a message's headers.
 
-use crate::amqp::{Fault, Table, Value};
+use crate::amqp::{Fault, Name, Table, Value};
 
-const MATCH: &str = "x-match";
+pub const MATCH: &str = "x-match";
+pub const MATCH_MODES: &[&str] = &["all", "any", "all-with-x", "any-with-x"];
 
-struct Mode {
-    any: bool,
+/// What a binding's `x-match` asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct HeaderMode {
+    pub any: bool,
     with_x: bool,
 }
 
-fn mode(arguments: &Table) -> Result<Mode, Fault> {
-    let Some(value) = arguments.get(MATCH) else { return Ok(Mode { any: false, with_x: false }) };
-    match value.as_text() {
-        Some("all") => Ok(Mode { any: false, with_x: false }),
-        Some("any") => Ok(Mode { any: true, with_x: false }),
-        Some("all-with-x") => Ok(Mode { any: false, with_x: true }),
-        Some("any-with-x") => Ok(Mode { any: true, with_x: true }),
-        _ => Err(Fault::InvalidMatchMode(value.clone())),
+/// How one argument of a binding compares with the header of the same name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HeaderCheck<'a> {
+    Equal,
+    /// A void in the binding asks only that the header be there.
+    Present,
+    Missing,
+    Differs(&'a Value),
+    /// Its name begins with `x-`, and the mode is not one `with-x`.
+    Ignored,
+}
+
+impl HeaderCheck<'_> {
+    /// `None` if it does not count.
+    pub fn is_met(self) -> Option<bool> {
+        (!matches!(self, Self::Ignored)).then_some(matches!(self, Self::Equal | Self::Present))
+    }
+}
+
+impl HeaderMode {
+    pub fn of(arguments: &Table) -> Result<Self, Fault> {
+        let Some(value) = arguments.get(MATCH) else { return Ok(Self { any: false, with_x: false }) };
+        match value.as_text().filter(|mode| MATCH_MODES.contains(mode)) {
+            Some(mode) => Ok(Self { any: mode.starts_with("any"), with_x: mode.ends_with("with-x") }),
+            None => Err(Fault::InvalidMatchMode(value.clone())),
+        }
+    }
+
+    /// Each argument but `x-match`, with the value that it wants and how that went.
+    pub fn compare<'a>(
+        self,
+        arguments: &'a Table,
+        headers: Option<&'a Table>,
+    ) -> impl Iterator<Item = (&'a Name, &'a Value, HeaderCheck<'a>)> {
+        arguments.iter().filter(|(name, _)| name.as_str() != MATCH).map(move |(name, wanted)| {
+            let check = match headers.and_then(|headers| headers.get(name)) {
+                _ if !self.with_x && name.starts_with("x-") => HeaderCheck::Ignored,
+                None => HeaderCheck::Missing,
+                Some(_) if *wanted == Value::Void => HeaderCheck::Present,
+                Some(found) if found == wanted => HeaderCheck::Equal,
+                Some(found) => HeaderCheck::Differs(found),
+            };
+            (name, wanted, check)
+        })
     }
 }
 
 pub(super) fn check(arguments: &Table) -> Result<(), Fault> {
-    mode(arguments).map(drop)
+    HeaderMode::of(arguments).map(drop)
 }
 
 pub(super) fn matches(arguments: &Table, headers: Option<&Table>) -> bool {
-    let Ok(Mode { any, with_x }) = mode(arguments) else { return false };
-    let mut results = arguments
-        .iter()
-        .filter(|(name, _)| name.as_str() != MATCH && (with_x || !name.starts_with("x-")))
-        .map(|(name, wanted)| {
-            // A void in the binding asks only that the header be there.
-            headers
-                .and_then(|headers| headers.get(name))
-                .is_some_and(|found| *wanted == Value::Void || found == wanted)
-        });
-    if any { results.any(|met| met) } else { results.all(|met| met) }
+    let Ok(mode) = HeaderMode::of(arguments) else { return false };
+    let mut results = mode.compare(arguments, headers).filter_map(|(.., check)| check.is_met());
+    if mode.any { results.any(|met| met) } else { results.all(|met| met) }
 }

@@ -15,6 +15,7 @@ use crate::{
     topic::{self, Alignment, Trie},
 };
 use direct::KeyIndex;
+pub use headers::{HeaderCheck, HeaderMode, MATCH, MATCH_MODES};
 
 pub const ALTERNATE_EXCHANGE: &str = "alternate-exchange";
 
@@ -112,6 +113,11 @@ impl Exchange {
     /// The nameless exchange, to which every queue is bound by its own name.
     pub fn is_default(&self) -> bool {
         self.address.name.is_empty()
+    }
+
+    /// Whether every virtual host has it from the start.
+    pub fn is_built_in(&self) -> bool {
+        self.is_default() || super::vhost::is_reserved(&self.address.name)
     }
 
     pub fn bindings(&self) -> impl Iterator<Item = &Rc<Binding>> + Clone {

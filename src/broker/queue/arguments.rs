@@ -13,13 +13,14 @@ pub(super) const MAX_LENGTH: &str = "x-max-length";
 pub(super) const MAX_BYTES: &str = "x-max-length-bytes";
 pub(super) const MAX_PRIORITY: &str = "x-max-priority";
 pub(super) const OVERFLOW: &str = "x-overflow";
-pub(super) const QUEUE_TYPE: &str = "x-queue-type";
+pub const QUEUE_TYPE: &str = "x-queue-type";
 pub(super) const SINGLE_ACTIVE: &str = "x-single-active-consumer";
 const DEAD_LETTER_STRATEGY: &str = "x-dead-letter-strategy";
 const GROUP_SIZE: &str = "x-quorum-initial-group-size";
 const IN_MEMORY_BYTES: &str = "x-max-in-memory-bytes";
 const IN_MEMORY_LENGTH: &str = "x-max-in-memory-length";
 const LEADER_LOCATOR: &str = "x-queue-leader-locator";
+const MASTER_LOCATOR: &str = "x-queue-master-locator";
 const QUEUE_MODE: &str = "x-queue-mode";
 const QUEUE_VERSION: &str = "x-queue-version";
 
@@ -36,7 +37,33 @@ const STREAM_CONSUMER_ARGUMENTS: &[&str] =
 /// Ten years.
 const LONGEST_TTL: i64 = 315_360_000_000;
 
+/// What an argument or a key of a policy takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Takes {
+    Integer,
+    Flag,
+    Text,
+    Exchange,
+    Word(&'static [&'static str]),
+}
+
 impl QueueKind {
+    /// [`QueueKind::arguments`], each with what it takes.
+    pub fn typed_arguments(self) -> impl Iterator<Item = (&'static str, Takes)> {
+        let takes = |argument| match argument {
+            DEAD_LETTER_EXCHANGE => Takes::Exchange,
+            DEAD_LETTER_KEY => Takes::Text,
+            DEAD_LETTER_STRATEGY => Takes::Word(DEAD_LETTER_STRATEGIES),
+            LEADER_LOCATOR | MASTER_LOCATOR => Takes::Word(LOCATORS),
+            OVERFLOW => Takes::Word(OVERFLOWS),
+            QUEUE_MODE => Takes::Word(QUEUE_MODES),
+            QUEUE_TYPE => Takes::Word(&Self::NAMES),
+            SINGLE_ACTIVE => Takes::Flag,
+            _ => Takes::Integer,
+        };
+        self.arguments().iter().map(move |argument| (*argument, takes(argument)))
+    }
+
     /// The arguments that it knows, in the order in which a second declaration is compared.
     pub fn arguments(self) -> &'static [&'static str] {
         match self {
@@ -53,7 +80,7 @@ impl QueueKind {
                 QUEUE_VERSION,
                 SINGLE_ACTIVE,
                 QUEUE_TYPE,
-                "x-queue-master-locator",
+                MASTER_LOCATOR,
                 LEADER_LOCATOR,
             ],
             Self::Quorum => &[

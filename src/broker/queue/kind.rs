@@ -11,13 +11,11 @@ pub enum QueueKind {
 
 impl QueueKind {
     pub const ALL: [Self; 2] = [Self::Classic, Self::Quorum];
+    pub const NAMES: [&str; 2] = ["classic", "quorum"];
 
     /// Its `x-queue-type`.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Classic => "classic",
-            Self::Quorum => "quorum",
-        }
+        Self::NAMES[self as usize]
     }
 
     pub fn named(name: &str) -> Option<Self> {

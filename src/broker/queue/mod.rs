@@ -19,7 +19,7 @@ use crate::{
     amqp::{Address, ChannelId, ConnectionId, Message, MessageId, Millis, Name, Table},
     ordered::SortedMap,
 };
-pub use arguments::{CONSUMER_PRIORITY, DEAD_LETTER_EXCHANGE, DEAD_LETTER_KEY};
+pub use arguments::{CONSUMER_PRIORITY, DEAD_LETTER_EXCHANGE, DEAD_LETTER_KEY, QUEUE_TYPE, Takes};
 pub(super) use arguments::{
     DEAD_LETTER_STRATEGIES, LOCATORS, OVERFLOWS, QUEUE_MODES, check_consumer_arguments, check_ttl,
 };

@@ -69,6 +69,24 @@ impl Settings {
         }
     }
 
+    /// Those that make a difference, each under the name of its argument.
+    pub fn listed(&self) -> Vec<(&'static str, Value)> {
+        let number = |number: Option<u64>| number.and_then(|it| it.try_into().ok()).map(Value::Int);
+        let all = [
+            (EXPIRES, number(self.expires)),
+            (MESSAGE_TTL, number(self.message_ttl)),
+            (DEAD_LETTER_EXCHANGE, self.dead_letter_exchange.as_deref().map(Value::text)),
+            (DEAD_LETTER_KEY, self.dead_letter_key.as_deref().map(Value::text)),
+            (MAX_LENGTH, number(self.max_length)),
+            (MAX_BYTES, number(self.max_bytes)),
+            (OVERFLOW, self.has_limit().then(|| Value::text(OVERFLOWS[self.overflow as usize]))),
+            (MAX_PRIORITY, (self.max_priority > 0).then(|| Value::Int(self.max_priority.into()))),
+            (SINGLE_ACTIVE, self.single_active.then_some(Value::Bool(true))),
+            (DELIVERY_LIMIT, number(self.delivery_limit)),
+        ];
+        all.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
+    }
+
     pub(in crate::broker) fn dead_letter_exchange_for(&self, why: DiscardCause) -> Option<&Name> {
         let applies = !matches!(why, DiscardCause::TurnedAway | DiscardCause::ShutOut)
             || self.overflow == Overflow::RejectPublishDlx;

@@ -11,7 +11,7 @@ use crate::{
     sim::{BindingSpec, Edit},
     text::{common, panel, picture},
     ui::{
-        field::Field,
+        field::{Content, Field},
         widgets::{icon, icon_button},
         workbench::View,
     },
@@ -54,7 +54,7 @@ fn row(view: &View, binding: &BindingSpec, number: usize) -> Html {
     let read = Callback::from(move |text: String| {
         let key = input::key(&text)?;
         let edit = Edit::change(&old, |it| it.routing_key = key);
-        scenario.edited(std::slice::from_ref(&edit)).map(|_| edit).map_err(BadInput::Scenario)
+        scenario.edited(std::slice::from_ref(&edit)).map(|_| edit.into()).map_err(BadInput::Scenario)
     });
     let remove = panel::remove_binding(common::key(&binding.routing_key), &binding.destination);
     html! {
@@ -63,7 +63,7 @@ fn row(view: &View, binding: &BindingSpec, number: usize) -> Html {
                 value={binding.routing_key.to_string()}
                 name={view.text(panel::binding_key(number, &binding.destination))}
                 placeholder={view.text(picture::empty_key())}
-                numeric=false
+                content={Content::BindingKey}
                 {read}
                 command={view.command}
                 language={view.language}

@@ -11,7 +11,7 @@ use crate::{
     sim::{Action, Edit, Limit, Presence},
     text::{Phrase, panel},
     ui::{
-        field::Field,
+        field::{Change, Content, Field},
         widgets::{icon, icon_button},
         workbench::View,
     },
@@ -33,7 +33,7 @@ impl View<'_> {
     }
 
     /// A short label that a screen reader hears with the name of what it applies to.
-    pub(super) fn button_for(&self, label: Phrase, name: &Name, command: Command) -> Html {
+    pub fn button_for(&self, label: Phrase, name: &Name, command: Command) -> Html {
         let full_label = self.text(panel::applied_to(label.clone(), name));
         html! { <button class="small" aria-label={full_label} onclick={self.on(command)}>{ self.say(label) }</button> }
     }
@@ -68,11 +68,11 @@ impl View<'_> {
         icon_button(icon::CROSS, self.text(panel::remove(name)), self.on(edits.into()))
     }
 
-    pub(super) fn presence_of(&self, client: &Name) -> Presence {
+    pub fn presence_of(&self, client: &Name) -> Presence {
         self.workbench.timeline().simulation().client(client).map(|it| it.presence).unwrap_or_default()
     }
 
-    pub(super) fn kill_or_reconnect(&self, client: &Name) -> Html {
+    pub fn kill_or_reconnect(&self, client: &Name) -> Html {
         let (label, action) = match self.presence_of(client) {
             Presence::Up(_) => (panel::kill(), Action::Kill(client.clone())),
             Presence::Away | Presence::Down => (panel::reconnect(), Action::Reconnect(client.clone())),
@@ -103,10 +103,11 @@ impl View<'_> {
         read: Callback<String, Result<Edit, BadInput>>,
     ) -> Html {
         let name = self.setting_name(label.clone(), owner);
+        let read = Callback::from(move |text| read.emit(text).map(Change::from));
         html! {
             <label class="setting">
                 <span>{ self.say(label) }</span>
-                <Field {value} {name} numeric=true {read} command={self.command} language={self.language} />
+                <Field {value} {name} content={Content::Number} {read} command={self.command} language={self.language} />
             </label>
         }
     }

@@ -5,14 +5,16 @@ use yew::prelude::*;
 use crate::{
     amqp::Message,
     editor::Command,
-    text::{common::seconds, panel, picture, run},
+    text::{Language, common::seconds, panel, picture, run},
     ui::{
         widgets::{hue, icon, icon_button},
+        words::Words,
         workbench::View,
     },
 };
 
-pub fn view(view: &View) -> Option<Html> {
+/// `more` comes before its journey.
+pub fn view(view: &View, more: Html) -> Option<Html> {
     let journey = view.workbench.journey()?;
     let title = view.text(panel::message(journey.id));
     Some(html! {
@@ -22,7 +24,8 @@ pub fn view(view: &View) -> Option<Html> {
                 <h2>{ title }</h2>
                 { icon_button(icon::CROSS, view.text(panel::close()), view.on(Command::Pick(None))) }
             </div>
-            { journey.message().map(|message| contents(view, message)) }
+            { journey.message().map(|message| contents(view.language, message)) }
+            { more }
             <h3>{ view.say(panel::journey()) }</h3>
             <ol class="journey">
                 for step in journey.steps() {
@@ -33,10 +36,10 @@ pub fn view(view: &View) -> Option<Html> {
     })
 }
 
-fn contents(view: &View, message: &Message) -> Html {
+pub fn contents(language: Language, message: &Message) -> Html {
     let row = |name: Html, value: &str, if_empty| {
         let value = if value.is_empty() {
-            html! { <i>{ view.say(if_empty) }</i> }
+            html! { <i>{ language.say(if_empty) }</i> }
         } else {
             html! { <code>{ value }</code> }
         };
@@ -46,15 +49,15 @@ fn contents(view: &View, message: &Message) -> Html {
     html! {
         <>
             <dl>
-                { row(view.say(panel::exchange()), &message.exchange, picture::default_name()) }
-                { row(view.say(panel::routing_key()), &message.routing_key, picture::empty_key()) }
-                { row(view.say(panel::body()), &message.body, panel::empty()) }
+                { row(language.say(panel::exchange()), &message.exchange, picture::default_name()) }
+                { row(language.say(panel::routing_key()), &message.routing_key, picture::empty_key()) }
+                { row(language.say(panel::body()), &message.body, panel::empty()) }
                 for (name, value) in &properties {
                     { row(html! { <code>{ *name }</code> }, &value.to_string(), panel::empty()) }
                 }
             </dl>
             if properties.is_empty() {
-                <p class="hint">{ view.say(panel::no_properties()) }</p>
+                <p class="hint">{ language.say(panel::no_properties()) }</p>
             }
         </>
     }

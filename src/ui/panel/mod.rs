@@ -7,7 +7,7 @@ mod dispatch;
 pub mod message;
 pub mod publish;
 mod subscribers;
-mod why;
+pub mod why;
 mod workers;
 
 use yew::prelude::*;
@@ -38,7 +38,7 @@ pub fn view(view: &View, pattern: Pattern) -> Html {
                 { for sections(pattern).iter().map(|section| section(view)) }
                 { more_settings(view) }
             </div>
-            { message::view(view) }
+            { message::view(view, Html::default()) }
         </aside>
     }
 }

@@ -13,6 +13,8 @@ use crate::{
     },
 };
 
+const MOST_SAMPLES: usize = 100;
+
 /// For patterns where the key is not the user's to choose.
 pub fn with_body(view: &View) -> Html {
     let (scenario, composer) = (view.workbench.scenario(), view.workbench.composer());
@@ -49,33 +51,44 @@ pub fn with_key(view: &View) -> Html {
     let Some(producer) = view.workbench.scenario().producer(&composer.producer) else {
         return Html::default();
     };
-    let too_long = matches!(composer.draft(), Err(BadInput::TooLong(_)));
-    let key_box = text_box(view, panel::routing_key(), &composer.key, too_long, Command::SetKey);
     let toggle = Edit::change(producer, |it| it.mandatory ^= true);
     form(
         view,
         html! {
             <>
-                { send_row(view, panel::routing_key(), key_box) }
+                { key_row(view) }
                 if let Some(routing) = &view.snapshot.preview {
                     <p class="hint preview">{ view.say(panel::preview(routing)) }</p>
                 }
-                <div class="samples">
-                    for (index, sample) in producer.samples.iter().enumerate() {
-                        <button class="sample" onclick={view.on(Command::UseSample(index))}>
-                            if sample.routing_key.is_empty() {
-                                <i>{ view.say(picture::empty_key()) }</i>
-                            } else {
-                                { sample.routing_key.as_str() }
-                            }
-                        </button>
-                    }
-                </div>
+                { samples(view, producer) }
                 { view.checkbox(panel::mandatory(), None, producer.mandatory, toggle) }
                 <details><summary>{ view.say(panel::body()) }</summary>{ body_box(view) }</details>
             </>
         },
     )
+}
+
+pub fn key_row(view: &View) -> Html {
+    let composer = view.workbench.composer();
+    let too_long = matches!(composer.draft(), Err(BadInput::TooLong(_)));
+    let key_box = text_box(view, panel::routing_key(), &composer.key, too_long, Command::SetKey);
+    send_row(view, panel::routing_key(), key_box)
+}
+
+pub fn samples(view: &View, producer: &ProducerSpec) -> Html {
+    html! {
+        <div class="samples">
+            for (index, sample) in producer.samples.iter().enumerate().take(MOST_SAMPLES) {
+                <button class="sample" onclick={view.on(Command::UseSample(index))}>
+                    if sample.routing_key.is_empty() {
+                        <i>{ view.say(picture::empty_key()) }</i>
+                    } else {
+                        { sample.routing_key.as_str() }
+                    }
+                </button>
+            }
+        </div>
+    }
 }
 
 fn form(view: &View, content: Html) -> Html {
@@ -95,7 +108,7 @@ fn send_row(view: &View, label: Phrase, text_box: Html) -> Html {
     }
 }
 
-fn body_box(view: &View) -> Html {
+pub fn body_box(view: &View) -> Html {
     let composer = view.workbench.composer();
     text_box(
         view,

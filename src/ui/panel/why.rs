@@ -1,13 +1,15 @@
 //! Each binding's verdict on a key, word by word.
 
+use std::rc::Rc;
+
 use yew::prelude::*;
 
 use crate::{
     broker::{Binding, Routing, Verdict},
     editor::lab::Side,
-    text::{self, common::visible, lab::advice, panel, picture},
+    text::{self, Language, common::visible, lab::advice, panel, picture},
     topic::{Alignment, Miss, Token, check_key, check_pattern, words},
-    ui::workbench::View,
+    ui::{words::Words, workbench::View},
 };
 
 pub fn view(view: &View) -> Html {
@@ -19,11 +21,6 @@ pub fn view(view: &View) -> Html {
         return view.section(title, html! { <p class="hint">{ view.say(panel::no_bindings()) }</p> });
     }
     let key = routing.message.routing_key.as_str();
-    let key_cells = if key.is_empty() {
-        vec![cell("", view.say(picture::empty_key()))]
-    } else {
-        words(key).map(|word| cell("", visible(word).into())).collect()
-    };
     let patterns = explanation
         .bindings
         .iter()
@@ -35,31 +32,44 @@ pub fn view(view: &View) -> Html {
         title,
         html! {
             <>
-                <div class="verdicts">
-                    <table>
-                        <tr><td />{ for key_cells }</tr>
-                        { for explanation.bindings.iter().filter_map(|binding| row(view, routing, binding)) }
-                    </table>
-                </div>
+                { table(view.language, routing, &explanation.bindings) }
                 { warning.map(|it| html! { <p class="caution">{ view.say(it) }</p> }) }
             </>
         },
     )
 }
 
-fn row(view: &View, routing: &Routing, binding: &Binding) -> Option<Html> {
+/// The key's words, and under them those of each of these topic bindings.
+pub fn table(language: Language, routing: &Routing, bindings: &[Rc<Binding>]) -> Html {
+    let key = routing.message.routing_key.as_str();
+    let key_cells = if key.is_empty() {
+        vec![cell("", language.say(picture::empty_key()))]
+    } else {
+        words(key).map(|word| cell("", visible(word).into())).collect()
+    };
+    html! {
+        <div class="verdicts">
+            <table>
+                <tr><td />{ for key_cells }</tr>
+                { for bindings.iter().filter_map(|binding| row(language, routing, binding)) }
+            </table>
+        </div>
+    }
+}
+
+fn row(language: Language, routing: &Routing, binding: &Binding) -> Option<Html> {
     let verdict = routing.verdict(binding)?;
     let Verdict::Topic(alignment) = &verdict else { return None };
     let (class, mark) = if verdict.matches() { ("yes", "✓ ") } else { ("no", "✕ ") };
     let cells = if alignment.tokens.is_empty() {
-        vec![cell(class, view.say(picture::empty_key()))]
+        vec![cell(class, language.say(picture::empty_key()))]
     } else {
         aligned(alignment)
     };
     Some(html! {
         <tr>
             <th scope="row" {class}>
-                { mark }{ view.say(text::broker::verdict(&verdict)) }
+                { mark }{ language.say(text::broker::verdict(&verdict)) }
                 <small>{ binding.destination.name().as_str() }</small>
             </th>
             { for cells }

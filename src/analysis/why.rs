@@ -1,0 +1,242 @@
+//! Why a message reached a queue, or why it did not.
+
+use std::rc::Rc;
+
+use crate::{
+    amqp::{Address, Name},
+    broker::{Binding, Broker, Destination, DiscardCause, Fact, Fate, Routing},
+    ordered::{SortedMap, SortedSet},
+    sim::{Event, Step, Timeline},
+};
+
+/// One time that a message was routed: when it was published, or when a queue dead-lettered it.
+#[derive(Clone, Debug)]
+struct Decision {
+    routing: Rc<Routing>,
+    /// As it was then. It also has the exchanges that the message never came to.
+    broker: Broker,
+    death: Option<(Name, DiscardCause)>,
+    /// Queues that it was kept from, as it would have been circling.
+    cycles: Vec<Name>,
+}
+
+/// Every decision about one message, from the first on.
+#[derive(Clone, Debug)]
+pub struct Trail(Vec<Decision>);
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Why {
+    Reached(Vec<Leg>),
+    /// Where each way to the queue ended. There is at least one.
+    Stopped(Vec<Obstacle>),
+    /// Nothing leads to the queue from this exchange, which the message was published to.
+    NoWay(Name),
+    /// The message was published in this one.
+    OtherVhost(Name),
+    /// The queue did not exist at the time.
+    Absent,
+}
+
+/// A binding, with the decision in which it was tried.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tried {
+    pub routing: Rc<Routing>,
+    pub binding: Rc<Binding>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Leg {
+    Matched(Tried),
+    /// Through the default exchange, to the queue of this name.
+    ByName(Name),
+    Alternate {
+        from: Name,
+        to: Name,
+    },
+    DeadLetter {
+        queue: Name,
+        why: DiscardCause,
+        exchange: Name,
+        key: Name,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Obstacle {
+    Unmatched(Tried),
+    /// The default exchange was given this key, which is not the queue's name.
+    OtherName(Name),
+    /// A binding matched, so the alternate exchange was not tried.
+    AlternateUnused {
+        from: Name,
+        to: Name,
+    },
+    /// The way goes on from a queue that has not dead-lettered the message.
+    NotDeadLettered {
+        queue: Name,
+        exchange: Name,
+    },
+    /// It has died in the queue before, and no consumer has rejected it since.
+    Circling,
+}
+
+impl Trail {
+    /// Of a message that the broker has routed, or would route, as it is now.
+    pub fn of_routing(routing: Rc<Routing>, broker: &Broker) -> Self {
+        Self(vec![Decision { routing, broker: broker.clone(), death: None, cycles: Vec::new() }])
+    }
+
+    /// From the steps that one message was part of. `None` if it has not been routed in them.
+    pub fn of_steps(steps: &[Step], timeline: &Timeline) -> Option<Self> {
+        let mut decisions = Vec::<Decision>::new();
+        for step in steps {
+            let (routing, death, cycles) = match &step.event {
+                Event::Broker(Fact::Routed { routing } | Fact::Unroutable { routing, .. }) => {
+                    (routing, None, Vec::new())
+                }
+                Event::Broker(Fact::Discarded {
+                    queue,
+                    why,
+                    fate: Fate::DeadLettered { routing, cycles },
+                    ..
+                }) => (routing, Some((queue.name.clone(), *why)), cycles.clone()),
+                _ => continue,
+            };
+            // A retry loop makes the same decisions over and over.
+            let is_same = |it: &Decision| {
+                it.death.as_ref().map(|(queue, _)| queue) == death.as_ref().map(|(queue, _)| queue)
+                    && (&it.routing.hops, &it.routing.reached) == (&routing.hops, &routing.reached)
+            };
+            if !decisions.iter().any(is_same) {
+                let broker = timeline.simulation_at(step.number).broker().clone();
+                decisions.push(Decision { routing: routing.clone(), broker, death, cycles });
+            }
+        }
+        (!decisions.is_empty()).then_some(Self(decisions))
+    }
+
+    /// By the broker's names for them.
+    pub fn reached(&self) -> SortedSet<&Address> {
+        self.0.iter().flat_map(|it| &it.routing.reached).map(|reach| &reach.queue).collect()
+    }
+
+    pub fn why(&self, queue: &Address) -> Why {
+        let entry = &self.0[0].routing.entry().exchange.address;
+        if entry.vhost != queue.vhost {
+            return Why::OtherVhost(entry.vhost.clone());
+        }
+        if let Some(legs) = way_to(&self.0, &queue.name) {
+            return Why::Reached(legs);
+        }
+        let died_in: SortedSet<_> = self.0.iter().filter_map(|it| Some(&it.death.as_ref()?.0)).collect();
+        let mut witnesses = self.0.iter().filter(|it| it.broker.queue(queue).is_some()).peekable();
+        if witnesses.peek().is_none() {
+            return Why::Absent;
+        }
+        let obstacles: Vec<_> = witnesses.flat_map(|it| it.obstacles(&queue.name, &died_in)).collect();
+        if obstacles.is_empty() { Why::NoWay(entry.name.clone()) } else { Why::Stopped(obstacles) }
+    }
+}
+
+/// How the message first came to the queue, worked out from the queue backwards.
+fn way_to<'a>(mut decisions: &'a [Decision], mut queue: &'a Name) -> Option<Vec<Leg>> {
+    let mut legs = Vec::new();
+    while let Some((place, reach)) = decisions.iter().enumerate().find_map(|(place, decision)| {
+        Some((place, decision.routing.reached.iter().find(|reach| reach.queue.name == *queue)?))
+    }) {
+        let Decision { routing, death, .. } = &decisions[place];
+        let matched = |binding: &Rc<Binding>| {
+            Leg::Matched(Tried { routing: routing.clone(), binding: binding.clone() })
+        };
+        legs.push(reach.binding.as_ref().map_or_else(|| Leg::ByName(queue.clone()), matched));
+        let mut exchange = reach.binding.as_ref().map_or(&routing.entry().exchange.address, |it| &it.source);
+        while let Some((from, binding)) = routing.way_into(exchange) {
+            let alternate = || Leg::Alternate { from: from.name.clone(), to: exchange.name.clone() };
+            legs.push(binding.map_or_else(alternate, matched));
+            exchange = from;
+        }
+        let Some((earlier, why)) = death else { break };
+        let (exchange, key) = (exchange.name.clone(), routing.message.routing_key.clone());
+        legs.push(Leg::DeadLetter { queue: earlier.clone(), why: *why, exchange, key });
+        (decisions, queue) = (&decisions[..place], earlier);
+    }
+    legs.reverse();
+    (!legs.is_empty()).then_some(legs)
+}
+
+impl Decision {
+    /// The links out of where the message has been that it did not take, and that lead on to the queue.
+    fn obstacles(&self, queue: &Name, died_in: &SortedSet<&Name>) -> Vec<Obstacle> {
+        if self.cycles.contains(queue) {
+            return vec![Obstacle::Circling];
+        }
+        let hops =
+            self.routing.hops.iter().map(|hop| Destination::Exchange(hop.exchange.address.name.clone()));
+        let queues = self.routing.reached.iter().map(|reach| Destination::Queue(reach.queue.name.clone()));
+        let visited: SortedSet<_> = hops.chain(queues).collect();
+        let leads = self.leading_to(queue, &visited);
+        let mut obstacles = Vec::new();
+        for exchange in self.routing.hops.iter().map(|hop| &hop.exchange) {
+            let tried =
+                |binding: &Rc<Binding>| Tried { routing: self.routing.clone(), binding: binding.clone() };
+            let promising = exchange.bindings().filter(|binding| leads.contains(&binding.destination));
+            obstacles.extend(promising.map(tried).map(Obstacle::Unmatched));
+            let alternate =
+                exchange.alternate().filter(|it| leads.contains(&Destination::Exchange(it.clone())));
+            let from = exchange.address.name.clone();
+            obstacles.extend(alternate.map(|to| Obstacle::AlternateUnused { from, to }));
+        }
+        for holder in self.routing.reached.iter().map(|it| &it.queue).filter(|it| !died_in.contains(&it.name))
+        {
+            let onward = self.onward(&Destination::Queue(holder.name.clone()));
+            let exchange = self.broker.queue(holder).and_then(|it| it.settings.dead_letter_exchange.clone());
+            let exchange = exchange.filter(|_| onward.iter().any(|next| leads.contains(next)));
+            obstacles.extend(
+                exchange.map(|exchange| Obstacle::NotDeadLettered { queue: holder.name.clone(), exchange }),
+            );
+        }
+        // The default exchange leads to every queue, so it is blamed only for want of a nearer miss.
+        if obstacles.is_empty() && self.routing.entry().exchange.is_default() {
+            obstacles.push(Obstacle::OtherName(self.routing.message.routing_key.clone()));
+        }
+        obstacles
+    }
+
+    /// The queue, and all from which there is a way to it that avoids where the message has been.
+    fn leading_to(&self, queue: &Name, visited: &SortedSet<Destination>) -> SortedSet<Destination> {
+        let (mut sources, mut seen) = (SortedMap::<Destination, Vec<Destination>>::new(), visited.clone());
+        let mut pending: Vec<_> = visited.iter().cloned().collect();
+        while let Some(node) = pending.pop() {
+            for next in self.onward(&node) {
+                pending.extend(seen.insert(next.clone()).then(|| next.clone()));
+                sources.get_or_default(next).push(node.clone());
+            }
+        }
+        let mut leads = SortedSet::new();
+        pending.push(Destination::Queue(queue.clone()));
+        while let Some(node) = pending.pop() {
+            if !visited.contains(&node) && leads.insert(node.clone()) {
+                pending.extend(sources.remove(&node).unwrap_or_default());
+            }
+        }
+        leads
+    }
+
+    /// Where any message could go next from there.
+    fn onward(&self, node: &Destination) -> Vec<Destination> {
+        let address = self.routing.entry().exchange.address.sibling(node.name());
+        match node {
+            Destination::Exchange(_) => self.broker.exchange(&address).map(|exchange| {
+                let bound = exchange.bindings().map(|binding| binding.destination.clone());
+                bound.chain(exchange.alternate().map(Destination::Exchange)).collect()
+            }),
+            Destination::Queue(_) => self.broker.queue(&address).and_then(|queue| {
+                Some(vec![match queue.settings.dead_letter_exchange.clone()? {
+                    name if name.is_empty() => Destination::Queue(queue.settings.dead_letter_key.clone()?),
+                    name => Destination::Exchange(name),
+                }])
+            }),
+        }
+        .unwrap_or_default()
+    }
+}

@@ -1,0 +1,41 @@
+//! What the sandbox's side panel reads from its fields, and the edits that it makes of them.
+
+pub mod method;
+mod typed;
+mod value;
+
+pub use typed::Typed;
+pub use value::ValueKind;
+
+use crate::{
+    amqp::{Name, Table, Value},
+    sim::{Edit, Part, PartId, PolicySpec, Scenario},
+};
+
+/// Puts `new` in the place of a part, which need not be listed yet: the default virtual host seldom is.
+pub fn replace(scenario: &Scenario, id: &PartId, new: Part) -> Vec<Edit> {
+    scenario.revise(|it| if scenario.find(id).is_some() { it.replace(id, new) } else { it.add(new) })
+}
+
+/// RabbitMQ takes no empty definition, so it has one, with a pattern that is unlikely to match yet.
+pub fn new_policy(name: Name, vhost: Name) -> PolicySpec {
+    PolicySpec {
+        name,
+        vhost,
+        tier: Default::default(),
+        pattern: "^example$".into(),
+        apply_to: Default::default(),
+        priority: 0,
+        definition: Table::from_iter([("max-length".into(), Value::Int(1000))]),
+    }
+}
+
+/// Those that are declared in the virtual host, and then the built-in ones that take any message.
+pub fn exchange_names(scenario: &Scenario, vhost: &Name) -> Vec<Name> {
+    let own = scenario.exchanges.iter().filter(|it| it.vhost == *vhost).map(|it| it.name.clone());
+    own.chain(["amq.direct", "amq.fanout", "amq.headers", "amq.topic"].map(Name::from)).collect()
+}
+
+pub fn queue_names(scenario: &Scenario, vhost: &Name) -> Vec<Name> {
+    scenario.queues.iter().filter(|it| it.vhost == *vhost).map(|it| it.name.clone()).collect()
+}

@@ -1,0 +1,107 @@
+//! The values of headers and arguments, as a type and a text.
+
+use super::Typed;
+use crate::{
+    amqp::{Table, Value},
+    broker::Takes,
+    editor::input::{BadInput, ascii_number},
+};
+
+/// Well inside what the reader of a scenario file or a link accepts.
+const DEEPEST: usize = 32;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ValueKind {
+    #[default]
+    Text,
+    Integer,
+    Decimal,
+    Flag,
+    Timestamp,
+    Array,
+    Table,
+    Void,
+}
+
+impl ValueKind {
+    pub const ALL: [Self; 8] = [
+        Self::Text,
+        Self::Integer,
+        Self::Decimal,
+        Self::Flag,
+        Self::Timestamp,
+        Self::Array,
+        Self::Table,
+        Self::Void,
+    ];
+
+    pub fn of(value: &Value) -> Self {
+        match value {
+            Value::Text(_) => Self::Text,
+            Value::Int(_) => Self::Integer,
+            Value::Float(_) => Self::Decimal,
+            Value::Bool(_) => Self::Flag,
+            Value::Timestamp(_) => Self::Timestamp,
+            Value::Array(_) => Self::Array,
+            Value::Table(_) => Self::Table,
+            Value::Void => Self::Void,
+        }
+    }
+
+    /// The text that its kind reads back as this value.
+    pub fn show(value: &Value) -> String {
+        match value {
+            Value::Text(text) => text.to_string(),
+            Value::Void => String::new(),
+            other => other.to_string(),
+        }
+    }
+
+    pub fn read(self, text: &str) -> Result<Value, BadInput> {
+        let value = match self {
+            Self::Text => Value::text(text),
+            Self::Integer => Value::Int(i64::read(text)?),
+            Self::Decimal => {
+                let number = ascii_number(text).parse().ok().filter(|it: &f64| it.is_finite());
+                Value::Float(number.ok_or(BadInput::NotDecimal)?.to_bits())
+            }
+            Self::Flag => Value::Bool(text.trim().parse().map_err(|_| BadInput::NotFlag)?),
+            Self::Timestamp => Value::Timestamp(u32::read(text)?.into()),
+            Self::Array => Value::Array(serde_json::from_str(text).map_err(|_| BadInput::NotArray)?),
+            Self::Table => Value::Table(serde_json::from_str(text).map_err(|_| BadInput::NotTable)?),
+            Self::Void => Value::Void,
+        };
+        if depth(&value) > DEEPEST { Err(BadInput::TooDeep(DEEPEST)) } else { Ok(value) }
+    }
+
+    /// The value's text read as this kind or, if it is not one, the plainest value that is.
+    pub fn convert(self, value: &Value) -> Value {
+        self.read(&Self::show(value)).unwrap_or_else(|_| match self {
+            Self::Integer => Value::Int(0),
+            Self::Decimal => Value::Float(0.0_f64.to_bits()),
+            Self::Flag => Value::Bool(true),
+            Self::Timestamp => Value::Timestamp(0),
+            Self::Array => Value::Array(Vec::new()),
+            Self::Table => Value::Table(Table::new()),
+            Self::Text | Self::Void => Value::Void,
+        })
+    }
+}
+
+impl From<Takes> for ValueKind {
+    fn from(takes: Takes) -> Self {
+        match takes {
+            Takes::Integer => Self::Integer,
+            Takes::Flag => Self::Flag,
+            Takes::Text | Takes::Exchange | Takes::Word(_) => Self::Text,
+        }
+    }
+}
+
+fn depth(value: &Value) -> usize {
+    match value {
+        Value::Array(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
+        Value::Table(table) => 1 + table.values().map(depth).max().unwrap_or(0),
+        _ => 0,
+    }
+}

@@ -1,0 +1,68 @@
+//! A line of help for each argument, policy key and header that RabbitMQ acts on.
+
+use crate::text::Phrase;
+
+catalogue! {
+    pub arguments() { "Arguments", "参数" }
+    pub argument_name() { "Argument name", "参数名" }
+    pub add_argument() { "Add argument", "添加参数" }
+    pub headers() { "Headers", "消息头" }
+    pub header_name() { "Header name", "消息头名称" }
+    pub add_header() { "Add header", "添加消息头" }
+    pub definition() { "Definition", "定义" }
+    pub key_name() { "Key name", "键名" }
+    pub add_key() { "Add key", "添加键" }
+
+    expires() { "Delete the queue after it has been unused for this many milliseconds.", "队列闲置这么多毫秒后被删除。" }
+    message_ttl() { "A message expires after waiting this many milliseconds.", "消息等待这么多毫秒后过期。" }
+    dead_letter_exchange() { "Where rejected, expired and dropped messages go. Empty is the default exchange.", "被拒绝、过期或被丢弃的消息转到哪个交换机，留空即默认交换机。" }
+    dead_letter_key() { "The key that dead letters get. Without it they keep their own.", "死信改用的路由键；不设置则沿用原来的。" }
+    dead_letter_strategy() { "Whether a quorum queue keeps a dead letter until it has arrived. Checked, not simulated.", "仲裁队列是否保留死信直到送达。只校验，不模拟。" }
+    max_length() { "The most ready messages that the queue holds.", "队列最多容纳的就绪消息数。" }
+    max_bytes() { "The most bytes that the bodies of its ready messages add up to.", "就绪消息的消息体总字节数上限。" }
+    max_priority() { "Turns priorities on, from 0 to this one.", "启用优先级，范围从 0 到这个值。" }
+    overflow() { "When full: drop the oldest, refuse the new one, or refuse and dead-letter it.", "队列满时：丢弃最旧的、拒收新的，或拒收并转为死信。" }
+    single_active() { "One consumer gets everything, and the others stand by.", "只有一个消费者收消息，其余的待命。" }
+    queue_type() { "A quorum queue is replicated, always durable, and counts redeliveries.", "仲裁队列有多个副本、总是持久化，并统计重新投递的次数。" }
+    delivery_limit() { "How often a quorum queue takes a message back: 20 unless set, and -1 is no limit.", "仲裁队列最多接受同一消息退回几次：默认 20，-1 表示不限制。" }
+    alternate() { "Where a message goes if no binding matches it.", "没有绑定匹配时，消息改去哪个交换机。" }
+    match_mode() { "Must all the other arguments match headers, or any? Names with `x-` count only `with-x`.", "其余参数须全部（all）还是任一（any）与消息头相符；以`x-`开头的名字只在`with-x`时参与比较。" }
+    copies() { "More routing keys for the message, as an array of strings.", "消息的附加路由键，是一个字符串数组。" }
+    blind_copies() { "Like `CC`, but taken off before the message is delivered.", "与`CC`相同，但投递前会被去掉。" }
+    consumer_timeout() { "How many milliseconds a consumer may take to acknowledge. Checked, not simulated.", "消费者确认消息的时限（毫秒）。只校验，不模拟。" }
+    for_clusters() { "Where replicas go in a cluster, or how many there are. It changes nothing here.", "决定集群中副本的位置或数量，在这里没有影响。" }
+    for_storage() { "How messages are stored. It changes nothing here.", "与消息的存储方式有关，在这里没有影响。" }
+    for_streams() { "For streams, which the lab does not have.", "用于流（stream），本实验室没有流。" }
+}
+
+/// A queue's argument and a policy's key differ only by the `x-`.
+pub fn help(name: &str) -> Option<Phrase> {
+    Some(match name.strip_prefix("x-").unwrap_or(name) {
+        "expires" => expires(),
+        "message-ttl" => message_ttl(),
+        "dead-letter-exchange" => dead_letter_exchange(),
+        "dead-letter-routing-key" => dead_letter_key(),
+        "dead-letter-strategy" => dead_letter_strategy(),
+        "max-length" => max_length(),
+        "max-length-bytes" => max_bytes(),
+        "max-priority" => max_priority(),
+        "overflow" => overflow(),
+        "single-active-consumer" => single_active(),
+        "queue-type" => queue_type(),
+        "delivery-limit" => delivery_limit(),
+        "alternate-exchange" => alternate(),
+        "match" => match_mode(),
+        "CC" => copies(),
+        "BCC" => blind_copies(),
+        "consumer-timeout" => consumer_timeout(),
+        "queue-leader-locator"
+        | "queue-master-locator"
+        | "quorum-initial-group-size"
+        | "target-group-size" => for_clusters(),
+        "queue-mode" | "queue-version" | "max-in-memory-length" | "max-in-memory-bytes" => for_storage(),
+        "initial-cluster-size" | "max-age" | "stream-filter-size-bytes" | "stream-max-segment-size-bytes" => {
+            for_streams()
+        }
+        _ => return None,
+    })
+}

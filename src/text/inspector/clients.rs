@@ -1,0 +1,92 @@
+//! Producers and consumers.
+
+use crate::{
+    sim::{Answer, Transactions},
+    text::Phrase,
+};
+
+catalogue! {
+    pub pause() { "Pause", "暂停" }
+    pub resume() { "Resume", "继续" }
+    pub drop_connection() { "Drop connection", "断开连接" }
+    pub drop_connection_of(client) { "Drop connection of {client}", "断开{client}的连接" }
+    pub login() { "Connection and login", "连接与登录" }
+    pub lab_user() { "(may do everything)", "（拥有全部权限）" }
+    pub send_method() { "Send a method", "发送一个方法" }
+    pub method() { "Method", "方法" }
+    pub send_it(method) { "Send {method}", "发送{method}" }
+    pub method_help() { "It goes on this client's channel, and changes the broker but not the scenario.", "它经由这个客户端的信道发出，只改变 Broker，不改变场景。" }
+
+    pub samples() { "Messages to cycle through", "轮流发送的消息" }
+    pub samples_help() { "Step, batches and the rate send these in turn.", "单步、批量和定速发送时，依次使用这些消息。" }
+    pub sample(number) { "Sample {number}", "样例{number}" }
+    pub sample_key() { "Key", "键" }
+    pub sample_contents() { "Contents", "内容" }
+    pub add_sample() { "Add sample", "添加样例" }
+    pub add_sample_help() { "It begins as the message in the Publish form.", "新样例取自发布表单里的消息。" }
+    pub send_batch() { "Send a batch", "发送一批" }
+    pub direct_reply() { "(direct reply-to)", "（直接回复）" }
+    off() { "off", "关闭" }
+    each_batch() { "commit each batch", "每批提交一次" }
+    by_hand() { "commit by hand", "手动提交" }
+
+    pub queues() { "Queues", "队列" }
+    pub queue_to_read() { "Queue to consume from", "要消费的队列" }
+    pub subscribe() { "Subscribe", "订阅" }
+    pub unsubscribe(queue) { "Stop consuming from {queue}", "停止消费{queue}" }
+    pub no_queue() { "It reads no queue yet.", "它还没有消费任何队列。" }
+    pub publishing() { "Replying and publishing onward", "回复与继续发布" }
+    pub rules() { "Rules", "规则" }
+    pub rules_help() { "The first rule whose conditions all hold gives the answer instead.", "第一条条件全部满足的规则将代替默认的应答。" }
+    pub rule(number) { "Rule {number}", "规则{number}" }
+    pub add_rule() { "Add rule", "添加规则" }
+    pub rule_answer() { "Answer instead", "改为应答" }
+    pub asks(client, message) { "{client} waits for your answer to message {message}.", "{client}正在等你应答消息{message}。" }
+    ack() { "Ack", "确认" }
+    requeue() { "Requeue", "重新入队" }
+    reject() { "Reject", "拒绝" }
+    never() { "Never ack", "从不确认" }
+    ask() { "Wait for me", "等我来应答" }
+}
+
+captions! {
+    user { "User", "用户"; "Whose permissions apply to it.", "它受哪个用户的权限约束。" }
+    connection { "Shared connection", "共用连接"; "Clients that give the same name share one connection, with a channel each.", "填写相同名字的客户端共用一条连接，各占一个信道。" }
+    declares { "Declares what it uses", "自行声明所用资源"; "Whenever it connects, it declares its exchanges, queues and bindings.", "每次连接时，声明它用到的交换机、队列和绑定。" }
+
+    exchange { "Exchange", "交换机"; "Where it publishes. Empty is the default exchange.", "发布到哪个交换机，留空即默认交换机。" }
+    mandatory { "`mandatory`", "`mandatory`"; "A message that reaches no queue is returned, not dropped.", "到不了任何队列的消息会被退回，而不是丢弃。" }
+    confirms { "Publisher confirms", "发布确认"; "The broker says when it has taken charge of each message.", "Broker 接管每条消息后都会告知。" }
+    transactions { "Transactions", "事务"; "The broker holds publishes until `tx.commit`. Not together with confirms.", "Broker 暂存发布的消息，直到`tx.commit`；不能与发布确认同时使用。" }
+    batch { "Batch size", "每批条数"; "How many messages go out together.", "一次一起发出多少条消息。" }
+    rate { "Send at a rate", "定速发送"; "It sends batches by itself.", "自动一批一批地发送。" }
+    every { "Seconds between batches", "每批间隔（秒）"; "The gap, or with random gaps their mean.", "固定的间隔；若间隔随机，则是平均值。" }
+    random { "Random gaps", "随机间隔"; "Drawn from the broker's seed, so a run repeats.", "由随机种子决定，因此每次运行都一样。" }
+    batches { "Number of batches", "批数"; "It stops after this many. Empty is no end.", "发完这么多批后停止，留空则一直发。" }
+    calls { "RPC calls", "RPC 调用"; "It sets `reply_to` and `correlation_id`, and waits for replies.", "设置`reply_to`和`correlation_id`，并等待回复。" }
+    reply_queue { "Reply queue", "回复队列"; "Where it waits for replies.", "在哪里等待回复。" }
+    timeout { "Timeout in seconds", "超时（秒）"; "When it gives up on a reply.", "等多久之后放弃。" }
+
+    work { "Seconds a job", "耗时（秒）"; "It works on one message at a time.", "它一次只处理一条消息。" }
+    prefetch { "Prefetch", "预取数"; "The most unacked messages that it holds from each queue. 0 is no limit.", "每个队列最多让它持有几条未确认的消息，0 表示不限制。" }
+    global { "`global` prefetch", "`global`预取"; "One limit for all its queues together. Quorum queues refuse it.", "所有队列共用一个上限；仲裁队列不支持。" }
+    auto_ack { "Auto-ack", "自动确认"; "`no_ack`: the queue forgets a message as it sends it, and prefetch does not apply.", "即`no_ack`：队列发出消息就把它忘掉，预取数也不起作用。" }
+    answer { "Answer", "应答"; "What it does after a job. A rejected message is dead-lettered or dropped.", "处理完后如何应答。被拒绝的消息会成为死信或被丢弃。" }
+    priority { "`x-priority`", "`x-priority`"; "Consumers with a higher one are served first, while they have room.", "优先级高的消费者只要还能接收，就先得到消息。" }
+    exclusive { "`exclusive`", "`exclusive`"; "No other consumer may read the same classic queue.", "其他消费者不能再消费同一个经典队列。" }
+    connected { "Online", "在线"; "Unticked, it closes its connection in good order and stays away.", "取消勾选后，它会正常关闭连接并保持离线。" }
+    replies { "Reply to `reply_to`", "回复到`reply_to`"; "It answers each request, as an RPC server does.", "像 RPC 服务端那样回复每个请求。" }
+    forward { "Publish onward", "继续发布"; "It publishes a copy of each message that it has dealt with.", "把处理完的每条消息再发布一份。" }
+    forward_key { "New key", "新的键"; "Empty keeps the message's own.", "留空则沿用消息原来的路由键。" }
+    rule_key { "Key pattern", "键的模式"; "Only routing keys that match this topic pattern.", "只针对与这个 topic 模式匹配的路由键。" }
+    rule_percent { "Share in percent", "比例（%）"; "Only this share of messages, by chance.", "只随机针对这一比例的消息。" }
+    rule_attempts { "First attempts", "前几次尝试"; "Only a message's first so many attempts.", "只针对一条消息的前几次尝试。" }
+}
+
+pub fn answer_name(answer: Answer) -> Phrase {
+    [ack, requeue, reject, never, ask][answer as usize]()
+}
+
+pub fn transactions_name(mode: Transactions) -> Phrase {
+    [off, each_batch, by_hand][mode as usize]()
+}

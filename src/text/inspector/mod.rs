@@ -1,0 +1,72 @@
+//! The words in the sandbox's side panel.
+
+/// Each entry is a setting's label and then its line of help, both in both languages.
+macro_rules! captions {
+    ($($name:ident { $label:literal, $chinese_label:literal; $help:literal, $chinese_help:literal })*) => {$(
+        pub fn $name() -> $crate::text::inspector::Caption {
+            catalogue! { label() { $label, $chinese_label } help() { $help, $chinese_help } }
+            $crate::text::inspector::Caption { label: label(), help: Some(help()) }
+        }
+    )*};
+}
+
+pub mod arguments;
+pub mod broker;
+pub mod clients;
+pub mod message;
+pub mod topology;
+pub mod why;
+
+use super::{Arg, Phrase};
+use crate::editor::inspector::ValueKind;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Caption {
+    pub label: Phrase,
+    pub help: Option<Phrase>,
+}
+
+impl From<Phrase> for Caption {
+    fn from(label: Phrase) -> Self {
+        Self { label, help: None }
+    }
+}
+
+catalogue! {
+    pub name() { "Name", "名称" }
+    pub add() { "Add", "添加" }
+    pub more() { "More options", "更多选项" }
+    pub none() { "(none)", "（无）" }
+    pub not_listed(count) { "{count} more {count|is|are} not listed.", "另有{count}项未列出。" }
+    pub counted(title, count) { "{title} ({count})", "{title}（{count}）" }
+    pub to_broker() { "Broker settings", "Broker 设置" }
+    pub several(count) { "{count} nodes selected", "已选中{count}个节点" }
+    pub several_hint() {
+        "They move, and are duplicated or deleted, together. Choose one to see its options.",
+        "它们会一起移动、复制或删除。选择其中一个可查看它的选项。"
+    }
+    pub node(kind, name) { "{kind} {name}", "{kind}{name}" }
+    pub verbatim(text) { "{text}", "{text}" }
+
+    pub type_of(name) { "Type of {name}", "{name}的类型" }
+    pub value_of(name) { "Value of {name}", "{name}的值" }
+    pub new_type() { "Type of the new value", "新值的类型" }
+    pub new_value() { "New value", "新值" }
+    text() { "string", "字符串" }
+    integer() { "integer", "整数" }
+    decimal() { "float", "浮点数" }
+    flag() { "boolean", "布尔值" }
+    timestamp() { "timestamp", "时间戳" }
+    array() { "array", "数组" }
+    table() { "table", "字段表" }
+    void() { "void", "空值" }
+}
+
+/// A name of AMQP's or RabbitMQ's, which is the same in every language.
+pub fn code(name: &str) -> Phrase {
+    verbatim(Arg::code(name))
+}
+
+pub fn value_kind(kind: ValueKind) -> Phrase {
+    [text, integer, decimal, flag, timestamp, array, table, void][kind as usize]()
+}

@@ -1,0 +1,114 @@
+//! Exchanges, queues and the links between nodes.
+
+use super::Caption;
+use crate::{
+    broker::ExchangeKind,
+    editor::picture::LinkId,
+    sim::Answer,
+    text::{Arg, Phrase, common},
+};
+
+catalogue! {
+    pub kind() { "Type", "类型" }
+    direct() { "Routes to the bindings whose key equals the routing key.", "路由到绑定键与路由键完全相同的绑定。" }
+    fanout() { "Copies to everything bound to it, whatever the key.", "不看路由键，复制给所有绑定的对象。" }
+    topic() { "Matches word by word: `*` is one word, `#` is any number.", "逐词匹配：`*`代表一个词，`#`代表任意多个词。" }
+    headers() { "Compares headers with each binding's arguments, and ignores the key.", "比较消息头与各绑定的参数，不看路由键。" }
+    pub built_in(kind) {
+        "Every virtual host has this {kind} exchange from the start. It cannot be changed or deleted.",
+        "每个虚拟主机自带这个{kind}交换机，它不能修改或删除。"
+    }
+    pub undeclared() {
+        "Something names this exchange, but nobody has declared it. A publish to it closes the channel, and a dead letter is dropped.",
+        "有地方用到了这个交换机，但没有人声明它。向它发布会导致信道关闭，转给它的死信会被丢弃。"
+    }
+    pub not_ours() { "A client has declared this exchange by hand, so the scenario does not hold it.", "这个交换机是客户端手动声明的，不属于场景。" }
+    pub declare_it() { "Declare it", "声明它" }
+    pub absent() { "The broker does not have it now: it was deleted, or lost in a restart.", "Broker 上目前没有它：它已被删除，或在重启时丢失。" }
+    pub absent_with(owner) { "It exists only while {owner} is connected.", "它只在{owner}连接期间存在。" }
+    pub given_name(name) { "The broker calls it {name}.", "Broker 给它起的名字是{name}。" }
+
+    pub bindings() { "Bindings", "绑定" }
+    pub key() { "Binding key", "绑定键" }
+    pub key_to(number, destination) { "Key of binding {number}, to {destination}", "绑定{number}（到{destination}）的键" }
+    pub open_binding(number, destination) { "Open binding {number}, to {destination}", "打开绑定{number}（到{destination}）" }
+    pub destination() { "Destination to bind", "要绑定的目标" }
+    pub nothing_to_bind() { "Add a queue, and it can be bound here.", "添加一个队列后，就能在这里绑定它。" }
+    pub headers_help() { "Add an argument for each header to match. Types count: `1` is not `\"1\"`.", "为每个要匹配的消息头添加一个参数。类型也要一致：`1`不等于`\"1\"`。" }
+    pub exchange_named(name) { "exchange {name}", "交换机{name}" }
+
+    pub in_effect() { "In effect", "实际生效" }
+    pub policy(tier, name) { "{^tier} {name} applies.", "{tier}{name}生效。" }
+    pub no_policy() { "No policy applies.", "没有策略生效。" }
+
+    pub messages() { "Messages", "消息" }
+    pub unacked() { "unacked", "未确认" }
+    pub follow(number) { "Follow message {number}", "跟踪消息{number}" }
+    pub get() { "Get", "获取" }
+    pub get_count() { "Messages to get", "获取条数" }
+    pub get_answer() { "After getting them", "获取之后" }
+    pub got() { "Just got", "刚获取的消息" }
+    pub purge() { "Purge", "清空" }
+    pub get_help() { "Get takes ready messages with `basic.get`. Purge drops all the ready ones.", "“获取”用`basic.get`取出就绪的消息；“清空”丢弃所有就绪的消息。" }
+    and_ack() { "and ack", "然后确认" }
+    and_requeue() { "and requeue", "然后重新入队" }
+    and_reject() { "and reject", "然后拒绝" }
+
+    pub links() { "Links", "连线" }
+    pub ends() { "From and to", "起点与终点" }
+    binding() { "Binding", "绑定" }
+    publishing() { "Publishing", "发布" }
+    replying() { "Replies", "回复" }
+    implicit() { "Implicit binding", "隐式绑定" }
+    subscription() { "Subscription", "订阅" }
+    direct_reply() { "Direct reply-to", "直接回复" }
+    dead_letters() { "Dead letters", "死信" }
+    alternate() { "Alternate exchange", "备用交换机" }
+    joining(kind, from, to) { "{kind}: {from} → {to}", "{kind}：{from} → {to}" }
+    with_key(link, key) { "{link}, {key}", "{link}，{key}" }
+    pub direct_reply_help() { "Replies come straight to the client's channel, through no queue.", "回复不经过队列，直接送到客户端的信道。" }
+    pub from_policy() { "A policy sets this. An argument of the same name would beat it.", "它由策略设置；同名的参数会优先于策略。" }
+}
+
+captions! {
+    vhost { "Virtual host", "虚拟主机"; "Moving it to another removes its links.", "移到另一个虚拟主机会去掉它的连线。" }
+    durable { "`durable`", "`durable`"; "It survives a restart of the broker.", "Broker 重启后它仍然存在。" }
+    exchange_auto_delete { "`auto_delete`", "`auto_delete`"; "It is deleted when its last binding goes.", "最后一个绑定解除后，它就被删除。" }
+    internal { "`internal`", "`internal`"; "Clients cannot publish to it. Other exchanges can route to it.", "客户端不能向它发布，其他交换机仍可路由到它。" }
+    queue_auto_delete { "`auto_delete`", "`auto_delete`"; "It is deleted when its last consumer goes.", "最后一个消费者离开后，它就被删除。" }
+    exclusive_to { "`exclusive` to", "`exclusive`属于"; "Only that client's connection may use it, and it goes when that closes.", "只有该客户端的连接能使用它，连接关闭时它随之消失。" }
+    server_named { "Named by the broker", "由 Broker 命名"; "It is declared with an empty name, and gets one like `amq.gen-…`.", "以空名字声明，得到形如`amq.gen-…`的名字。" }
+}
+
+pub fn exchange_kind(label: Phrase, kind: ExchangeKind) -> Caption {
+    Caption { label, help: Some([direct, fanout, topic, headers][kind as usize]()) }
+}
+
+pub fn after_get(answer: Answer) -> Phrase {
+    match answer {
+        Answer::Ack => and_ack(),
+        Answer::Requeue => and_requeue(),
+        _ => and_reject(),
+    }
+}
+
+pub fn link_kind(link: &LinkId) -> Phrase {
+    match link {
+        LinkId::Binding(_) => binding(),
+        LinkId::Publish(_) => publishing(),
+        LinkId::Reply(_) => replying(),
+        LinkId::Implicit(_) => implicit(),
+        LinkId::Deliver { .. } => subscription(),
+        LinkId::DirectReply(_) => direct_reply(),
+        LinkId::DeadLetter(_) => dead_letters(),
+        LinkId::Alternate(_) => alternate(),
+    }
+}
+
+pub fn link(link: &LinkId, from: Arg, to: Arg) -> Phrase {
+    let ends = joining(link_kind(link), from, to);
+    match link {
+        LinkId::Binding(it) if !it.routing_key.is_empty() => with_key(ends, common::key(&it.routing_key)),
+        _ => ends,
+    }
+}

@@ -1,0 +1,80 @@
+//! Users, and what they may do.
+
+use yew::prelude::*;
+
+use super::{
+    broker::{adder, remove_button},
+    form::Form,
+    widgets::{Blocks, stack},
+};
+use crate::{
+    amqp::Name,
+    sim::{PermissionSpec, TopicPermissionSpec, UserSpec},
+    text::inspector::{self, broker, counted, topology},
+    ui::sandbox::Desk,
+};
+
+pub fn view(desk: &Desk) -> Html {
+    let (users, language) = (&desk.workbench.scenario().users, desk.language);
+    language.fold(
+        counted(broker::users(), users.len()),
+        [
+            language.hint(broker::users_help()),
+            language.rows(users, |spec| user(desk, spec)),
+            adder(desk, broker::new_user(), broker::add_user(), |name| {
+                UserSpec { name, ..UserSpec::default() }.into()
+            }),
+        ],
+    )
+}
+
+fn user(desk: &Desk, spec: &UserSpec) -> Html {
+    let (form, language) = (desk.form(spec), desk.language);
+    let (held, on_topics) = (part!(form, permissions), part!(form, topic_permissions));
+    let anything = TopicPermissionSpec {
+        vhost: desk.sandbox.vhost().clone(),
+        exchange: "amq.topic".into(),
+        write: ".*".into(),
+        read: ".*".into(),
+    };
+    language.card(
+        inspector::verbatim(&spec.name),
+        remove_button(desk, &spec.name, spec.id()),
+        [
+            language.rows(form.page.scenario.vhost_names(), |vhost| permissions(&held, vhost)),
+            language.fold(
+                counted(broker::topic_permissions(), on_topics.value.len()),
+                [
+                    on_topics.cards(
+                        |number| broker::topic_permission(number),
+                        |it| {
+                            stack([
+                                part!(it, vhost).vhost(topology::vhost().label),
+                                part!(it, exchange).exchange(broker::topic_exchange(), &it.value.vhost),
+                                part!(it, write).field(broker::topic_write()),
+                                part!(it, read).field(broker::topic_read()),
+                            ])
+                        },
+                    ),
+                    on_topics.add_button(broker::add_topic_permission(), anything),
+                ],
+            ),
+            language.fold(inspector::more(), [part!(form, tags).field(broker::tags())]),
+        ],
+    )
+}
+
+fn permissions(all: &Form<Vec<PermissionSpec>>, vhost: Name) -> Html {
+    let (here, own) = (all.value.iter().rfind(|it| it.vhost == vhost).cloned(), vhost.clone());
+    let form = all.with(here, move |all, new| {
+        all.retain(|it| it.vhost != own);
+        all.extend(new);
+    });
+    form.optional(broker::may_use(&vhost), PermissionSpec::full(vhost), |it| {
+        stack([
+            part!(it, configure).field(broker::configure()),
+            part!(it, write).field(broker::write()),
+            part!(it, read).field(broker::read()),
+        ])
+    })
+}

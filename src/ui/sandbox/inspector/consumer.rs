@@ -1,0 +1,127 @@
+//! A consumer, and the questions of those that wait for the user.
+
+use yew::prelude::*;
+
+use super::{
+    client,
+    form::Form,
+    node,
+    widgets::{Blocks, Pick, named, stack, when},
+};
+use crate::{
+    editor::{Command, diagram::Kind, inspector::queue_names},
+    sim::{Action, Answer, ConsumerSpec, Forward, Limit, Rule},
+    text::inspector::{self, Caption, clients},
+    ui::{
+        sandbox::Desk,
+        widgets::{icon, icon_button},
+        words::Words,
+    },
+};
+
+pub fn view(desk: &Desk, spec: &ConsumerSpec) -> Html {
+    let (form, language) = (desk.form(spec), desk.language);
+    stack([
+        node::identity(desk, Kind::Consumer, part!(form, name), part!(form, login.vhost)),
+        client::faults(desk, &spec.name),
+        part!(form, work_ms).seconds(clients::work(), Limit::WorkTime),
+        subscription(&form),
+        answer(&part!(form, answer), clients::answer()),
+        queues(desk, &form),
+        rules(&part!(form, rules)),
+        language.fold(clients::publishing(), [part!(form, replies).flag(clients::replies()), forward(&form)]),
+        language.fold(
+            inspector::more(),
+            [
+                part!(form, priority).field(clients::priority()),
+                part!(form, exclusive).flag(clients::exclusive()),
+                part!(form, global_prefetch).flag(clients::global()),
+                part!(form, connected).flag(clients::connected()),
+            ],
+        ),
+        client::rest(desk, &spec.name, part!(form, login)),
+    ])
+}
+
+pub fn subscription(form: &Form<ConsumerSpec>) -> Html {
+    stack([part!(form, prefetch).field(clients::prefetch()), part!(form, auto_ack).flag(clients::auto_ack())])
+}
+
+pub fn forward(form: &Form<ConsumerSpec>) -> Html {
+    let vhost = &form.value.login.vhost;
+    // With the default exchange and the same key, a message would often come straight back.
+    let usual = Forward { exchange: "amq.topic".into(), routing_key: None };
+    part!(form, forward).optional(clients::forward(), usual, |to| {
+        stack([
+            part!(to, exchange).exchange(clients::exchange(), vhost),
+            part!(to, routing_key).field(clients::forward_key()),
+        ])
+    })
+}
+
+fn answer(form: &Form<Answer>, caption: Caption) -> Html {
+    form.choice(caption, Answer::ALL, |it| form.page.language.text(clients::answer_name(*it)))
+}
+
+fn queues(desk: &Desk, form: &Form<ConsumerSpec>) -> Html {
+    let (read, language) = (part!(form, queues), desk.language);
+    let rows = language.rows(read.value.iter().enumerate(), |(place, queue)| {
+        let remove = read.on(move |queues, _| _ = queues.remove(place));
+        html! { <div class="line"><b>{ queue.as_str() }</b>{ icon_button(icon::CROSS, desk.text(clients::unsubscribe(queue)), remove) }</div> }
+    });
+    let mut others = queue_names(&form.page.scenario, &form.value.login.vhost);
+    others.retain(|queue| !read.value.contains(queue));
+    let options: Vec<_> = others.iter().map(named).collect();
+    let act = read.on(move |queues, place: usize| queues.push(others[place].clone()));
+    language.section(clients::queues(), [
+        rows,
+        when(read.value.is_empty(), || language.hint(clients::no_queue())),
+        when(!options.is_empty(), || {
+            html! { <Pick name={desk.text(clients::queue_to_read())} {options} action={desk.say(clients::subscribe())} {act} /> }
+        }),
+    ])
+}
+
+fn rules(rules: &Form<Vec<Rule>>) -> Html {
+    let language = rules.page.language;
+    language.fold(
+        inspector::counted(clients::rules(), rules.value.len()),
+        [
+            language.hint(clients::rules_help()),
+            rules.cards(
+                |number| clients::rule(number),
+                |rule| {
+                    stack([
+                        answer(&part!(rule, answer), clients::rule_answer().into()),
+                        part!(rule, key).field(clients::rule_key()),
+                        part!(rule, percent).field(clients::rule_percent()),
+                        part!(rule, attempts).field(clients::rule_attempts()),
+                    ])
+                },
+            ),
+            rules.add_button(clients::add_rule(), Rule { answer: Answer::Reject, ..Rule::default() }),
+        ],
+    )
+}
+
+/// Shown whatever is selected, since the run goes no further without an answer.
+pub fn questions(desk: &Desk) -> Html {
+    let asking = desk.workbench.scenario().consumers.iter().filter_map(|spec| {
+        let client = desk.sandbox.simulation().client(&spec.name).filter(|it| it.is_asking)?;
+        Some((&spec.name, client.current_job()?.message.id))
+    });
+    let questions = desk.language.rows(asking, |(name, message)| {
+        let button = |answer| {
+            let action = Action::Answer { consumer: name.clone(), answer };
+            desk.language.button(clients::answer_name(answer), desk.on(Command::Act(action)))
+        };
+        let question = clients::asks(name, message);
+        html! {
+            <div class="question" role="group" aria-label={desk.text(question.clone())}>
+                <p>{ desk.say(question) }</p>
+                <div class="buttons">{ for Answer::FINAL.map(button) }</div>
+            </div>
+        }
+    });
+    html! { <div class="questions" aria-live="polite">{ questions }</div> }
+}

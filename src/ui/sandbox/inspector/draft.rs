@@ -1,0 +1,40 @@
+//! The fourteen properties of a message that has not been sent.
+
+use yew::prelude::*;
+
+use super::{
+    form::Form,
+    table::Purpose,
+    widgets::{Blocks, stack},
+};
+use crate::{
+    amqp::Properties,
+    text::inspector::{counted, message},
+};
+
+pub fn properties(form: &Form<Properties>) -> Html {
+    let headers = form.with(form.value.headers.clone().unwrap_or_default(), |properties, headers| {
+        properties.headers = Some(headers).filter(|it| !it.is_empty());
+    });
+    let set = form.value.listed().len() - usize::from(form.value.headers.is_some());
+    // The broker acts on the first few, and only passes on the rest.
+    let others = [
+        part!(form, delivery_mode).field(message::delivery_mode()),
+        part!(form, priority).field(message::priority()),
+        part!(form, expiration).field(message::expiration()),
+        part!(form, reply_to).field(message::reply_to()),
+        part!(form, user_id).field(message::user_id()),
+        part!(form, correlation_id).field(message::correlation_id()),
+        part!(form, content_type).field(message::content_type()),
+        part!(form, content_encoding).field(message::content_encoding()),
+        part!(form, message_id).field(message::message_id()),
+        part!(form, timestamp).field(message::timestamp()),
+        part!(form, kind).field(message::kind()),
+        part!(form, app_id).field(message::app_id()),
+        part!(form, cluster_id).field(message::cluster_id()),
+    ];
+    stack([
+        headers.table(Purpose::headers()),
+        form.page.language.fold(counted(message::properties(), set), others),
+    ])
+}

@@ -1,0 +1,134 @@
+//! An exchange, and its binding table.
+
+use yew::prelude::*;
+
+use super::{
+    broker, link, node,
+    table::Purpose,
+    widgets::{Blocks, Pick, named, stack, when},
+};
+use crate::{
+    amqp::{Address, Name, Value},
+    broker::{ALTERNATE_EXCHANGE, ExchangeKind, Takes},
+    editor::{
+        diagram::Kind,
+        inspector::Typed,
+        picture::LinkId,
+        sandbox::{Gesture, NoLink, Selection},
+    },
+    sim::{BindingSpec, Edit, ExchangeSpec, NodeId},
+    text::{
+        Arg, common,
+        inspector::{self, topology},
+        panel, sandbox,
+    },
+    ui::{
+        sandbox::Desk,
+        widgets::{icon, icon_button},
+    },
+};
+
+pub fn view(desk: &Desk, spec: &ExchangeSpec) -> Html {
+    let (form, address) = (desk.form(spec), spec.address());
+    let exchange = desk.sandbox.simulation().broker().exchange(&address);
+    let kind = topology::exchange_kind(topology::kind(), spec.kind);
+    stack([
+        node::identity(desk, Kind::Exchange, part!(form, name), part!(form, vhost)),
+        when(exchange.is_none(), || node::caution(desk, topology::absent(), broker::redeclare(desk))),
+        part!(form, kind).choice(kind, ExchangeKind::ALL, |kind| kind.name().into()),
+        part!(form, durable).flag(topology::durable()),
+        bindings(desk, &address),
+        part!(form, arguments)
+            .table(Purpose::arguments(&spec.vhost, [(ALTERNATE_EXCHANGE, Takes::Exchange)])),
+        exchange.map_or_else(Html::default, |it| {
+            let alternate = it.alternate().map(|name| (ALTERNATE_EXCHANGE, Value::text(&name)));
+            broker::in_effect(desk, &it.policies, Vec::from_iter(alternate))
+        }),
+        desk.language.fold(
+            inspector::more(),
+            [
+                part!(form, auto_delete).flag(topology::exchange_auto_delete()),
+                part!(form, internal).flag(topology::internal()),
+            ],
+        ),
+        node::links(desk, &NodeId::Exchange(address)),
+    ])
+}
+
+/// One that the scenario names and does not declare.
+pub fn mentioned(desk: &Desk, address: &Address) -> Html {
+    let (language, id) = (desk.language, NodeId::Exchange(address.clone()));
+    let declare = Edit::add(ExchangeSpec::new(address.clone(), ExchangeKind::Direct));
+    let about = match desk.sandbox.simulation().broker().exchange(address) {
+        Some(it) if it.is_default() => language.hint(sandbox::no_link(&NoLink::DefaultExchange)),
+        Some(it) if it.is_built_in() => language.hint(topology::built_in(Arg::code(it.kind.name()))),
+        Some(_) => language.hint(topology::not_ours()),
+        None => node::caution(
+            desk,
+            topology::undeclared(),
+            language.button(topology::declare_it(), desk.on(declare.into())),
+        ),
+    };
+    stack([
+        node::heading(desk, inspector::verbatim(common::exchange(&address.name))),
+        about,
+        when(!address.name.is_empty(), || bindings(desk, address)),
+        node::links(desk, &id),
+    ])
+}
+
+fn bindings(desk: &Desk, exchange: &Address) -> Html {
+    let all = desk.workbench.scenario().bindings.iter();
+    let own = all.filter(|it| it.source == exchange.name && it.vhost == exchange.vhost).zip(1_usize..);
+    let rows = desk.language.rows(own, |(binding, number)| row(desk, binding, number));
+    desk.language.section(topology::bindings(), [rows, new_binding(desk, exchange)])
+}
+
+fn row(desk: &Desk, binding: &BindingSpec, number: usize) -> Html {
+    let (form, destination) = (desk.form(binding), &binding.destination);
+    let name = topology::key_to(number, destination).into();
+    let remove = panel::remove_binding(common::key(&binding.routing_key), destination);
+    let open = Gesture::Select(Selection::Link(LinkId::Binding(binding.clone())));
+    html! {
+        <div class="entry">
+            <div class="line">
+                { part!(form, routing_key).bare_field(name, binding.routing_key.show(), link::key_look(false), Name::read) }
+                <button class="way" aria-label={desk.text(topology::open_binding(number, destination))} onclick={desk.make(open)}>
+                    { "→ " }<b>{ destination.as_str() }</b>
+                </button>
+                { icon_button(icon::CROSS, desk.text(remove), desk.on(Edit::remove(binding.clone()).into())) }
+            </div>
+            if !binding.arguments.is_empty() {
+                <p class="help">
+                    for (name, value) in &binding.arguments {
+                        <code>{ format!("{name}={value} ") }</code>
+                    }
+                </p>
+            }
+        </div>
+    }
+}
+
+fn new_binding(desk: &Desk, exchange: &Address) -> Html {
+    let from = NodeId::Exchange(exchange.clone());
+    let near = |kind| {
+        desk.sandbox.graph().nodes.iter().filter(move |it| it.kind == kind && it.vhost == exchange.vhost)
+    };
+    let targets = near(Kind::Queue).chain(near(Kind::Exchange)).map(|it| it.id.clone());
+    let targets: Vec<_> = targets.filter(|id| *id != from && !id.name().is_empty()).collect();
+    let label = |id: &NodeId| match id {
+        NodeId::Queue(queue) => named(&queue.name),
+        _ => desk.text(topology::exchange_named(id.name())),
+    };
+    let (options, handle): (Vec<_>, _) = (targets.iter().map(label).collect(), desk.handle.clone());
+    let act = move |place: usize| {
+        let wire = handle.sandbox.borrow().wire(&from, &targets[place]);
+        if let Some(Ok(wire)) = wire {
+            handle.gesture.emit(Gesture::Run(wire.edit.into()));
+        }
+    };
+    if options.is_empty() {
+        return desk.language.hint(topology::nothing_to_bind());
+    }
+    html! { <Pick name={desk.text(topology::destination())} {options} action={desk.say(panel::add_binding())} {act} /> }
+}

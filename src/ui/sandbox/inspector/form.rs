@@ -1,0 +1,302 @@
+//! A value, together with how to save a new one. Controls are made from it, and so are forms for its parts.
+
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use super::widgets::{Blocks, Choice, named, stack, when};
+use crate::{
+    amqp::{Millis, Name},
+    editor::{
+        Command,
+        input::{self, BadInput},
+        inspector::{self, Typed},
+    },
+    sim::{Limit, Part, Scenario},
+    text::{Language, Phrase, inspector::Caption, panel, picture},
+    ui::{
+        field::{Change, Content, Field},
+        sandbox::Desk,
+        widgets::{icon, icon_button},
+        words::Words,
+    },
+};
+
+/// The form of one field of a form's value: `part!(form, login.vhost)`.
+macro_rules! part {
+    ($form:expr, $($field:ident).+) => {
+        $form.with($form.value.$($field).+.clone(), |whole, new| whole.$($field).+ = new)
+    };
+}
+
+/// What all the controls of a form share.
+#[derive(Clone, PartialEq)]
+pub struct Page {
+    pub language: Language,
+    pub command: Callback<Command>,
+    pub scenario: Rc<Scenario>,
+    /// Tells what is being edited from other things of its kind.
+    pub subject: AttrValue,
+}
+
+#[derive(Clone)]
+pub struct Form<T> {
+    pub value: Rc<T>,
+    pub page: Rc<Page>,
+    save: Rc<dyn Fn(T) -> Change>,
+}
+
+/// As a property, a form is always new.
+impl<T> PartialEq for Form<T> {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.save, &other.save)
+    }
+}
+
+/// What sets a text box apart from the usual one.
+#[derive(Default)]
+pub struct Look {
+    pub first: bool,
+    pub content: Option<Content>,
+    pub placeholder: Option<Phrase>,
+    pub suggestions: Option<AttrValue>,
+}
+
+impl Desk<'_> {
+    pub(super) fn page(&self, subject: String) -> Rc<Page> {
+        let (command, scenario) = (self.command.clone(), self.workbench.scenario().clone());
+        Rc::new(Page { language: self.language, command, scenario, subject: subject.into() })
+    }
+
+    /// Each change to it is an edit of the scenario.
+    pub(super) fn form<T: Clone + Into<Part> + 'static>(&self, spec: &T) -> Form<T> {
+        let (id, scenario) = (spec.clone().into().id(), self.workbench.scenario().clone());
+        Form::new(self.page(format!("{id:?}")), spec.clone(), move |new: T| {
+            Change::Command(inspector::replace(&scenario, &id, new.into()).into())
+        })
+    }
+}
+
+impl Page {
+    /// The control, with its label before it and its help below.
+    pub fn option(&self, Caption { label, help }: Caption, control: Html) -> Html {
+        html! {
+            <div class="option">
+                <span aria-hidden="true">{ self.language.say(label) }</span>
+                { control }
+                { self.help(help) }
+            </div>
+        }
+    }
+
+    /// A screen reader gets it as the control's description.
+    pub fn help(&self, help: Option<Phrase>) -> Html {
+        help.map(|it| html! { <p class="help" aria-hidden="true">{ self.language.say(it) }</p> })
+            .unwrap_or_default()
+    }
+
+    fn text_box(
+        &self,
+        caption: Caption,
+        value: String,
+        look: Look,
+        read: Callback<String, Result<Change, BadInput>>,
+    ) -> Html {
+        let (Look { first, content, placeholder, suggestions }, language) = (look, self.language);
+        let scenario = self.scenario.clone();
+        let read = move |text| {
+            let change: Change = read.emit(text)?;
+            change.edits().map(|edits| scenario.edited(edits)).transpose().map_err(BadInput::Scenario)?;
+            Ok(change)
+        };
+        html! {
+            <Field
+                {value}
+                name={language.text(caption.label)}
+                description={caption.help.map(|it| language.text(it))}
+                placeholder={placeholder.map(|it| language.text(it))}
+                subject={self.subject.clone()}
+                content={content.unwrap_or(Content::Text)}
+                read={Callback::from(read)}
+                command={&self.command}
+                {suggestions}
+                {first}
+                {language}
+            />
+        }
+    }
+
+    fn checkbox(&self, Caption { label, help }: Caption, checked: bool, onchange: Callback<Event>) -> Html {
+        let description = help.clone().map(|it| self.language.text(it));
+        html! {
+            <div class="option flag">
+                <label class="check">
+                    <input type="checkbox" aria-description={description} {checked} {onchange} />
+                    <span>{ self.language.say(label) }</span>
+                </label>
+                { self.help(help) }
+            </div>
+        }
+    }
+}
+
+impl<T: Clone + 'static> Form<T> {
+    pub fn new(page: Rc<Page>, value: T, save: impl Fn(T) -> Change + 'static) -> Self {
+        Self { value: Rc::new(value), page, save: Rc::new(save) }
+    }
+
+    /// For something that a component holds, outside the scenario.
+    pub fn local(page: Rc<Page>, state: &UseStateHandle<T>) -> Self {
+        let setter = state.setter();
+        Self::new(page, T::clone(state), move |new| {
+            let setter = setter.clone();
+            Change::Local(Callback::from(move |()| setter.set(new.clone())))
+        })
+    }
+
+    /// The form of something in this value, which `put` puts back.
+    pub fn with<U: Clone + 'static>(&self, value: U, put: impl Fn(&mut T, U) + 'static) -> Form<U> {
+        let form = self.clone();
+        Form::new(self.page.clone(), value, move |part| form.changed(|whole| put(whole, part)))
+    }
+
+    fn changed(&self, change: impl FnOnce(&mut T)) -> Change {
+        let mut value = T::clone(&self.value);
+        change(&mut value);
+        (self.save)(value)
+    }
+
+    /// A handler that makes the change.
+    pub fn on<E: 'static>(&self, change: impl Fn(&mut T, E) + 'static) -> Callback<E> {
+        let form = self.clone();
+        Callback::from(move |event| form.changed(|value| change(value, event)).make(&form.page.command))
+    }
+
+    pub fn bare_field(
+        &self,
+        caption: Caption,
+        shown: String,
+        look: Look,
+        read: impl Fn(&str) -> Result<T, BadInput> + 'static,
+    ) -> Html {
+        let save = self.save.clone();
+        self.page.text_box(caption, shown, look, Callback::from(move |text: String| Ok(save(read(&text)?))))
+    }
+
+    /// A value that is none of the options is shown as one more, by its `label`.
+    pub fn bare_choice(
+        &self,
+        caption: Caption,
+        options: impl IntoIterator<Item = T>,
+        label: impl Fn(&T) -> AttrValue,
+    ) -> Html
+    where
+        T: PartialEq,
+    {
+        let (mut values, language) = (Vec::from_iter(options), self.page.language);
+        let chosen = values.iter().position(|it| *it == *self.value).unwrap_or(values.len());
+        values.extend((chosen == values.len()).then(|| T::clone(&self.value)));
+        let options: Vec<_> = values.iter().map(label).collect();
+        let choose = self.on(move |value, place: usize| *value = values[place].clone());
+        let description = caption.help.map(|it| language.text(it));
+        html! { <Choice name={language.text(caption.label)} {description} {options} {chosen} {choose} /> }
+    }
+
+    pub fn choice(
+        &self,
+        caption: impl Into<Caption>,
+        options: impl IntoIterator<Item = T>,
+        label: impl Fn(&T) -> AttrValue,
+    ) -> Html
+    where
+        T: PartialEq,
+    {
+        let caption = caption.into();
+        self.page.option(caption.clone(), self.bare_choice(caption, options, label))
+    }
+}
+
+impl<T: Typed> Form<T> {
+    pub fn field(&self, caption: impl Into<Caption>) -> Html {
+        self.field_with(caption, Look { content: T::IS_NUMBER.then_some(Content::Number), ..Look::default() })
+    }
+
+    pub fn field_with(&self, caption: impl Into<Caption>, look: Look) -> Html {
+        let caption = caption.into();
+        self.page.option(caption.clone(), self.bare_field(caption, self.value.show(), look, T::read))
+    }
+}
+
+impl Form<bool> {
+    pub fn flag(&self, caption: impl Into<Caption>) -> Html {
+        self.page.checkbox(caption.into(), *self.value, self.on(|flag, _| *flag ^= true))
+    }
+}
+
+impl Form<Millis> {
+    pub fn seconds(&self, caption: Caption, limit: Limit) -> Html {
+        let look = Look { content: Some(Content::Number), ..Look::default() };
+        let field = self.bare_field(caption.clone(), input::as_seconds(*self.value), look, move |text| {
+            input::seconds(text, limit)
+        });
+        self.page.option(caption, field)
+    }
+}
+
+impl Form<Name> {
+    /// There is nothing to choose until there are two.
+    pub fn vhost(&self, caption: impl Into<Caption>) -> Html {
+        let vhosts: Vec<_> = self.page.scenario.vhost_names().collect();
+        when(vhosts.len() > 1, || self.choice(caption, vhosts, named))
+    }
+
+    pub fn exchange(&self, caption: Caption, vhost: &Name) -> Html {
+        let names =
+            [Name::default()].into_iter().chain(inspector::exchange_names(&self.page.scenario, vhost));
+        let default = self.page.language.text(picture::default_name());
+        self.choice(caption, names, |name| if name.is_empty() { default.clone() } else { named(name) })
+    }
+}
+
+impl Form<Option<Name>> {
+    pub fn name_or(&self, caption: Caption, none: Phrase, names: impl IntoIterator<Item = Name>) -> Html {
+        let none = self.page.language.text(none);
+        let options = [None].into_iter().chain(names.into_iter().map(Some));
+        self.choice(caption, options, |name| name.as_ref().map_or_else(|| none.clone(), named))
+    }
+}
+
+impl<T: Clone + 'static> Form<Option<T>> {
+    /// A checkbox that turns it on as `usual`, and then its own controls.
+    pub fn optional(
+        &self,
+        caption: impl Into<Caption>,
+        usual: T,
+        controls: impl FnOnce(Form<T>) -> Html,
+    ) -> Html {
+        let switch = self.with(self.value.is_some(), move |value, on| *value = on.then(|| usual.clone()));
+        let inner =
+            self.value.as_ref().clone().map(|it| controls(self.with(it, |value, new| *value = Some(new))));
+        stack([
+            switch.flag(caption),
+            inner.map(|it| html! { <div class="inset">{ it }</div> }).unwrap_or_default(),
+        ])
+    }
+}
+
+impl<T: Clone + 'static> Form<Vec<T>> {
+    /// A numbered card for each item, with a button that removes it.
+    pub fn cards(&self, title: fn(usize) -> Phrase, controls: impl Fn(Form<T>) -> Html) -> Html {
+        let language = self.page.language;
+        language.rows(self.value.iter().enumerate(), |(place, item)| {
+            let name = language.text(panel::remove(title(place + 1)));
+            let remove = icon_button(icon::CROSS, name, self.on(move |items, _| _ = items.remove(place)));
+            let item = self.with(item.clone(), move |items, new| items[place] = new);
+            language.card(title(place + 1), remove, [controls(item)])
+        })
+    }
+
+    pub fn add_button(&self, label: Phrase, item: T) -> Html {
+        self.page.language.add_button(label, self.on(move |items, _| items.push(item.clone())))
+    }
+}

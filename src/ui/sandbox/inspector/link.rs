@@ -1,0 +1,120 @@
+//! A link: a binding, or a setting of one of the two nodes.
+
+use yew::prelude::*;
+
+use super::{
+    broker, consumer,
+    form::{Form, Look},
+    node, producer,
+    table::{Purpose, exchange_list},
+    widgets::{Blocks, stack, when},
+};
+use crate::{
+    amqp::{Name, Table},
+    broker::{
+        ALTERNATE_EXCHANGE, DEAD_LETTER_EXCHANGE, DEAD_LETTER_KEY, ExchangeKind, MATCH, MATCH_MODES, Takes,
+    },
+    editor::{picture::LinkId, sandbox::NoLink},
+    sim::{BindingSpec, NodeId, Part},
+    text::{
+        inspector::{Caption, arguments, clients, code, more, topology},
+        picture, sandbox,
+    },
+    ui::{field::Content, sandbox::Desk},
+};
+
+pub fn view(desk: &Desk, link: &LinkId) -> Html {
+    let ends = desk.sandbox.graph().ends(link).into_iter().flatten();
+    let ends = stack(ends.map(|end| node::way_to_node(desk, &end.id)));
+    stack([
+        node::heading(desk, topology::link_kind(link)),
+        settings(desk, link).unwrap_or_default(),
+        desk.language.section(topology::ends(), [ends]),
+    ])
+}
+
+fn settings(desk: &Desk, link: &LinkId) -> Option<Html> {
+    let (scenario, language) = (desk.workbench.scenario(), desk.language);
+    let client = |name: &Name| Some(scenario.find(&NodeId::Client(name.clone()).into())?.1);
+    Some(match link {
+        LinkId::Binding(spec) => binding(desk, spec),
+        LinkId::Implicit(_) => language.hint(sandbox::no_link(&NoLink::DefaultExchange)),
+        LinkId::DeadLetter(queue) => {
+            let form = desk.form(scenario.queue(queue)?);
+            let table = part!(form, arguments);
+            let key = table.text_entry(DEAD_LETTER_KEY).field(caption(DEAD_LETTER_KEY));
+            fallback(&table, DEAD_LETTER_EXCHANGE, &queue.vhost, key)
+        }
+        LinkId::Alternate(exchange) => {
+            let form = desk.form(scenario.exchange(exchange)?);
+            fallback(&part!(form, arguments), ALTERNATE_EXCHANGE, &exchange.vhost, Html::default())
+        }
+        LinkId::Publish(name)
+        | LinkId::Reply(name)
+        | LinkId::DirectReply(name)
+        | LinkId::Deliver { client: name, .. } => match (client(name)?, link) {
+            (Part::Producer(spec), LinkId::Publish(_)) => {
+                let form = desk.form(&spec);
+                stack([
+                    part!(form, exchange).exchange(clients::exchange(), &spec.login.vhost),
+                    part!(form, mandatory).flag(clients::mandatory()),
+                ])
+            }
+            (Part::Producer(spec), _) => stack([
+                when(matches!(link, LinkId::DirectReply(_)), || language.hint(topology::direct_reply_help())),
+                producer::calls(&desk.form(&spec)),
+            ]),
+            (Part::Consumer(spec), LinkId::Publish(_)) => consumer::forward(&desk.form(&spec)),
+            (Part::Consumer(spec), LinkId::Reply(_)) => {
+                part!(desk.form(&spec), replies).flag(clients::replies())
+            }
+            (Part::Consumer(spec), _) => consumer::subscription(&desk.form(&spec)),
+            _ => return None,
+        },
+    })
+}
+
+fn caption(argument: &str) -> Caption {
+    Caption { label: code(argument), help: arguments::help(argument) }
+}
+
+/// The exchange that an argument names, unless it is a policy that does.
+fn fallback(table: &Form<Table>, argument: &'static str, vhost: &Name, key: Html) -> Html {
+    let entry = table.text_entry(argument);
+    let Some(name) = Option::clone(&entry.value) else {
+        return table.page.language.hint(topology::from_policy());
+    };
+    let look = Look {
+        suggestions: Some(exchange_list(vhost)),
+        placeholder: Some(picture::default_name()),
+        ..Look::default()
+    };
+    stack([entry.with(name, |entry, name| *entry = Some(name)).field_with(caption(argument), look), key])
+}
+
+pub fn key_look(first: bool) -> Look {
+    Look {
+        first,
+        content: Some(Content::BindingKey),
+        placeholder: Some(picture::empty_key()),
+        suggestions: None,
+    }
+}
+
+fn binding(desk: &Desk, spec: &BindingSpec) -> Html {
+    let (form, simulation) = (desk.form(spec), desk.sandbox.simulation());
+    let kind = simulation.broker().exchange(&spec.exchange()).map(|exchange| exchange.kind);
+    let key = kind.map_or(topology::key().into(), |kind| topology::exchange_kind(topology::key(), kind));
+    let (table, reads_headers) = (part!(form, arguments), kind == Some(ExchangeKind::Headers));
+    let arguments = table
+        .table(Purpose::arguments(&spec.vhost, reads_headers.then_some((MATCH, Takes::Word(MATCH_MODES)))));
+    stack([
+        when(!simulation.is_bound(spec), || node::caution(desk, topology::absent(), broker::redeclare(desk))),
+        part!(form, routing_key).field_with(key, key_look(true)),
+        if reads_headers {
+            stack([arguments, desk.language.hint(topology::headers_help())])
+        } else {
+            desk.language.fold(more(), [arguments])
+        },
+    ])
+}

@@ -1,0 +1,88 @@
+//! A producer.
+
+use yew::prelude::*;
+
+use super::{
+    client, draft,
+    form::Form,
+    node,
+    widgets::{Blocks, stack},
+};
+use crate::{
+    editor::{Command, diagram::Kind, inspector::queue_names},
+    sim::{CallSpec, Limit, ProducerSpec, Rate, Transactions},
+    text::{
+        inspector::{self, clients},
+        panel,
+    },
+    ui::sandbox::Desk,
+};
+
+const USUAL_RATE: Rate = Rate { every_ms: 2000, random: false, batches: None };
+const USUAL_CALLS: CallSpec = CallSpec { reply_queue: None, timeout_ms: 10_000 };
+
+pub fn view(desk: &Desk, spec: &ProducerSpec) -> Html {
+    let (form, language) = (desk.form(spec), desk.language);
+    let modes = [Transactions::Off, Transactions::EachBatch, Transactions::ByHand];
+    stack([
+        node::identity(desk, Kind::Producer, part!(form, name), part!(form, login.vhost)),
+        client::faults(desk, &spec.name),
+        part!(form, exchange).exchange(clients::exchange(), &spec.login.vhost),
+        part!(form, mandatory).flag(clients::mandatory()),
+        part!(form, confirms).flag(clients::confirms()),
+        part!(form, rate).optional(clients::rate(), USUAL_RATE, |rate| {
+            stack([
+                part!(rate, every_ms).seconds(clients::every(), Limit::Interval),
+                part!(rate, random).flag(clients::random()),
+                part!(rate, batches).field(clients::batches()),
+            ])
+        }),
+        samples(desk, &form),
+        language.fold(
+            inspector::more(),
+            [
+                part!(form, transactions)
+                    .choice(clients::transactions(), modes, |it| desk.text(clients::transactions_name(*it))),
+                calls(&form),
+            ],
+        ),
+        client::rest(desk, &spec.name, part!(form, login)),
+    ])
+}
+
+fn samples(desk: &Desk, form: &Form<ProducerSpec>) -> Html {
+    let (samples, language) = (part!(form, samples), desk.language);
+    language.fold(
+        inspector::counted(clients::samples(), samples.value.len()),
+        [
+            language.hint(clients::samples_help()),
+            samples.cards(
+                |number| clients::sample(number),
+                |sample| {
+                    let contents = [
+                        part!(sample, body).field(panel::body()),
+                        draft::properties(&part!(sample, properties)),
+                    ];
+                    stack([
+                        part!(sample, routing_key).field(clients::sample_key()),
+                        language.fold(clients::sample_contents(), contents),
+                    ])
+                },
+            ),
+            samples.add_button(clients::add_sample(), desk.workbench.composer().draft().unwrap_or_default()),
+            language.hint(clients::add_sample_help()),
+            part!(form, batch).field(clients::batch()),
+            language.button(clients::send_batch(), desk.on(Command::SendBatch)),
+        ],
+    )
+}
+
+pub fn calls(form: &Form<ProducerSpec>) -> Html {
+    part!(form, calls).optional(clients::calls(), USUAL_CALLS, |calls| {
+        let queues = queue_names(&form.page.scenario, &form.value.login.vhost);
+        stack([
+            part!(calls, reply_queue).name_or(clients::reply_queue(), clients::direct_reply(), queues),
+            part!(calls, timeout_ms).seconds(clients::timeout(), Limit::Timeout),
+        ])
+    })
+}

@@ -1,0 +1,129 @@
+//! The Publish form, which stays at the top whatever is selected.
+
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use super::{
+    client, draft,
+    form::{Form, Page},
+    why,
+    widgets::{Blocks, Choice, named, stack, text_box, when},
+};
+use crate::{
+    amqp::{Name, NoFields, Request},
+    editor::{Command, input},
+    sim::{Action, Draft, ProducerSpec, Transactions},
+    text::{
+        inspector::{self, message},
+        panel,
+    },
+    ui::{
+        field::{Change, mistake_note},
+        panel::publish,
+        sandbox::Desk,
+        words::Words,
+    },
+};
+
+pub fn view(desk: &Desk) -> Html {
+    let producer = desk.workbench.scenario().producer(&desk.workbench.composer().producer);
+    html! {
+        <section class="publish">
+            <div class="card-head">
+                <h2>{ desk.say(panel::publish()) }</h2>
+                { sender(desk) }
+            </div>
+            { producer.map_or_else(|| desk.language.hint(message::no_producer()), |it| form(desk, it)) }
+        </section>
+    }
+}
+
+fn sender(desk: &Desk) -> Html {
+    let producers = &desk.workbench.scenario().producers;
+    let chosen = producers.iter().position(|it| it.name == desk.workbench.composer().producer);
+    let (Some(chosen), true) = (chosen, producers.len() > 1) else { return Html::default() };
+    let options: Vec<_> = producers.iter().map(|it| named(&it.name)).collect();
+    let (scenario, command) = (desk.workbench.scenario().clone(), desk.command.clone());
+    let choose = move |place: usize| {
+        let producer = &scenario.producers[place];
+        command.emit(Command::SetProducer(producer.name.clone()));
+        if !producer.samples.is_empty() {
+            command.emit(Command::UseSample(0));
+        }
+    };
+    html! { <Choice name={desk.text(panel::sender())} {options} {chosen} {choose} /> }
+}
+
+fn form(desk: &Desk, producer: &ProducerSpec) -> Html {
+    let (composer, language, name) = (desk.workbench.composer(), desk.language, &producer.name);
+    let page = desk.page(String::new());
+    let properties = Form::new(page.clone(), composer.properties.clone(), |new| {
+        Change::Command(Command::SetProperties(Box::new(new)))
+    });
+    let outlook = match &desk.snapshot.preview {
+        _ if !client::is_up(desk, name) => message::is_down(name),
+        Some(routing) => panel::preview(routing),
+        None => message::would_be_refused(),
+    };
+    let why = html! { <why::Section handle={desk.handle.clone()} is_preview=true /> };
+    stack([
+        publish::key_row(desk),
+        when(composer.draft().is_ok(), || html! { <p class="hint preview">{ desk.say(outlook) }</p> }),
+        when(producer.samples.len() > 1, || publish::samples(desk, producer)),
+        when(producer.transactions == Transactions::ByHand, || transaction(desk, name)),
+        html! {
+            <div class="folds">
+                { language.fold(message::contents(), [
+                    page.option(panel::body().into(), publish::body_box(desk)),
+                    draft::properties(&properties),
+                    html! { <Burst producer={name.clone()} draft={composer.draft().ok()} {page} /> },
+                ]) }
+                { language.fold(inspector::why::title(), [why]) }
+            </div>
+        },
+    ])
+}
+
+fn transaction(desk: &Desk, client: &Name) -> Html {
+    let say =
+        |method| desk.on(Command::Act(Action::Say { client: client.clone(), method: Box::new(method) }));
+    html! {
+        <div class="buttons">
+            { desk.language.button(message::commit(), say(Request::TxCommit(NoFields {}))) }
+            { desk.language.button(message::rollback(), say(Request::TxRollback(NoFields {}))) }
+        </div>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct BurstProps {
+    producer: Name,
+    draft: Option<Draft>,
+    page: Rc<Page>,
+}
+
+#[component]
+fn Burst(BurstProps { producer, draft, page }: &BurstProps) -> Html {
+    let (typed, language) = (use_state(|| "10".to_owned()), page.language);
+    let count = input::count(&typed);
+    let (ready, producer, command) =
+        (draft.clone().zip(count.clone().ok()), producer.clone(), page.command.clone());
+    let send = Callback::from(move |()| {
+        if let Some((draft, count)) = ready.clone() {
+            command.emit(Command::Act(Action::Send {
+                producer: producer.clone(),
+                drafts: vec![draft; count.into()],
+            }));
+        }
+    });
+    let text = typed.setter();
+    html! {
+        <div class="line counted">
+            { language.button(message::burst(), send.reform(|_| ())) }
+            { text_box(language.text(message::burst_size()), &typed, None, Callback::from(move |it| text.set(it)), &send) }
+            <span class="hint">{ language.say(message::burst_help()) }</span>
+            { mistake_note(count.err().as_ref(), language).unwrap_or_default() }
+        </div>
+    }
+}

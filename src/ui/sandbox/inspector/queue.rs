@@ -1,0 +1,164 @@
+//! A queue, and the messages in it.
+
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use super::{
+    broker,
+    form::{Form, Page},
+    node,
+    table::Purpose,
+    widgets::{Blocks, Fold, named, stack, text_box, when},
+};
+use crate::{
+    amqp::{Address, Message, Name},
+    broker::{QUEUE_TYPE, Queue, QueueKind, Slot},
+    editor::{Command, diagram::Kind, input},
+    sim::{Action, Answer, Event, NodeId, QueueSpec},
+    text::{
+        Language, Phrase, common,
+        inspector::{self, Caption, arguments, topology},
+        picture,
+    },
+    ui::{field::mistake_note, panel::message, sandbox::Desk, widgets::hue, words::Words},
+};
+
+const MOST_MESSAGES: usize = 20;
+
+pub fn view(desk: &Desk, spec: &QueueSpec) -> Html {
+    let (form, address, language) = (desk.form(spec), spec.address(), desk.language);
+    let queue = desk.sandbox.simulation().queue(&address);
+    let kind = queue.map_or(QueueKind::Classic, |queue| queue.kind);
+    let table = part!(form, arguments);
+    let kinds = table.text_entry(QUEUE_TYPE).with(Name::from(kind.name()), |entry, kind| *entry = Some(kind));
+    let caption = Caption { label: topology::kind(), help: arguments::help(QUEUE_TYPE) };
+    let neighbours = form.page.scenario.clients().filter(|(_, login)| login.vhost == spec.vhost);
+    stack([
+        node::identity(desk, Kind::Queue, part!(form, name), part!(form, vhost)),
+        match (queue, &spec.exclusive_to) {
+            (None, Some(owner)) => node::caution(desk, topology::absent_with(owner), Html::default()),
+            (None, None) => node::caution(desk, topology::absent(), broker::redeclare(desk)),
+            (Some(queue), _) => {
+                when(spec.server_named, || language.hint(topology::given_name(&queue.address.name)))
+            }
+        },
+        kinds.choice(caption, QueueKind::NAMES.map(Name::from), named),
+        part!(form, durable).flag(topology::durable()),
+        table.table(Purpose::arguments(&spec.vhost, kind.typed_arguments())),
+        language.fold(
+            inspector::more(),
+            [
+                part!(form, auto_delete).flag(topology::queue_auto_delete()),
+                part!(form, exclusive_to).name_or(
+                    topology::exclusive_to(),
+                    inspector::none(),
+                    neighbours.map(|(name, _)| name.clone()),
+                ),
+                part!(form, server_named).flag(topology::server_named()),
+            ],
+        ),
+        queue.map_or_else(Html::default, |queue| messages(desk, &address, queue)),
+        queue.map_or_else(Html::default, |queue| {
+            broker::in_effect(desk, &queue.policies, queue.settings.listed())
+        }),
+        node::links(desk, &NodeId::Queue(address)),
+    ])
+}
+
+fn messages(desk: &Desk, address: &Address, queue: &Queue) -> Html {
+    let (language, ready, unacked) = (desk.language, queue.ready_count(), queue.unacked_count());
+    let slot = |Slot { message, unacked, redelivered }| {
+        row(desk, message, [unacked.then(topology::unacked), redelivered.then(picture::redelivered)])
+    };
+    let rest = (ready + unacked).saturating_sub(MOST_MESSAGES);
+    language.section(
+        inspector::counted(topology::messages(), picture::queue_counts(ready, unacked)),
+        [
+            html! { <Getter queue={address.clone()} page={desk.page(String::new())} /> },
+            just_got(desk, queue),
+            stack(queue.slots().take(MOST_MESSAGES).map(slot)),
+            when(rest > 0, || language.hint(inspector::not_listed(rest))),
+        ],
+    )
+}
+
+/// What the latest Get took, for as long as its step is among those listed.
+fn just_got(desk: &Desk, from: &Queue) -> Html {
+    let past = desk.snapshot.steps.iter().filter(|step| step.number <= desk.workbench.timeline().position());
+    let latest = past.rev().find_map(|step| match &step.event {
+        Event::Got { queue, deliveries, .. } if *queue == from.address => Some(deliveries),
+        _ => None,
+    });
+    latest.map_or_else(Html::default, |deliveries| {
+        let rows = deliveries
+            .iter()
+            .take(MOST_MESSAGES)
+            .map(|it| row(desk, &it.message, [None, it.redelivered.then(picture::redelivered)]));
+        desk.language.card(inspector::counted(topology::got(), deliveries.len()), Html::default(), rows)
+    })
+}
+
+/// It opens into this copy's own properties, which dead-lettering may have changed.
+fn row(desk: &Desk, message: &Rc<Message>, marks: [Option<Phrase>; 2]) -> Html {
+    let title = html! {
+        <>
+            { desk.say(inspector::verbatim(common::key(&message.routing_key))) }
+            for mark in marks.into_iter().flatten() {
+                <i>{ desk.say(mark) }</i>
+            }
+        </>
+    };
+    html! {
+        <div class="held">
+            <button class={classes!("chip", hue(message.id))} aria-label={desk.text(topology::follow(message.id))} onclick={desk.on(Command::Pick(Some(message.id)))}>
+                { message.id.0 }
+            </button>
+            <Fold {title}><Contents message={message} language={desk.language} /></Fold>
+        </div>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct ContentsProps {
+    message: Rc<Message>,
+    language: Language,
+}
+
+#[component]
+fn Contents(ContentsProps { message, language }: &ContentsProps) -> Html {
+    message::contents(*language, message)
+}
+
+#[derive(Properties, PartialEq)]
+struct GetterProps {
+    queue: Address,
+    page: Rc<Page>,
+}
+
+#[component]
+fn Getter(GetterProps { queue, page }: &GetterProps) -> Html {
+    let (typed, answer, language) =
+        (use_state(|| "1".to_owned()), use_state(|| Answer::Requeue), page.language);
+    let count = input::count(&typed);
+    let action = count.clone().map(|count| Action::Get { queue: queue.clone(), count, answer: *answer });
+    let command = page.command.clone();
+    let get = Callback::from(move |()| action.iter().for_each(|it| command.emit(Command::Act(it.clone()))));
+    let answers =
+        Form::local(page.clone(), &answer).bare_choice(topology::get_answer().into(), Answer::FINAL, |it| {
+            language.text(topology::after_get(*it))
+        });
+    let (text, purge) = (typed.setter(), Command::Act(Action::Purge(queue.clone())));
+    html! {
+        <>
+            <div class="line counted">
+                { language.button(topology::get(), get.reform(|_| ())) }
+                { text_box(language.text(topology::get_count()), &typed, None, Callback::from(move |it| text.set(it)), &get) }
+                { answers }
+                { language.button(topology::purge(), page.command.reform(move |_| purge.clone())) }
+                { mistake_note(count.err().as_ref(), language).unwrap_or_default() }
+            </div>
+            <p class="help">{ language.say(topology::get_help()) }</p>
+        </>
+    }
+}

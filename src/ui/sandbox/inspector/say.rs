@@ -1,0 +1,82 @@
+//! Has a client send any method that its program does not.
+
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use super::{
+    form::{Form, Page},
+    table::Purpose,
+    widgets::{Blocks, stack},
+};
+use crate::{
+    amqp::{Name, Table, Value},
+    broker::{ALTERNATE_EXCHANGE, MATCH, MATCH_MODES, QueueKind, Takes},
+    editor::{Command, inspector::method::Method},
+    ordered::sort_by_key,
+    sim::Action,
+    text::{
+        Arg,
+        inspector::{clients, code},
+    },
+    ui::{field::mistake_note, words::Words},
+};
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub client: Name,
+    pub vhost: Name,
+    pub page: Rc<Page>,
+}
+
+#[component]
+pub fn Say(Props { client, vhost, page }: &Props) -> Html {
+    let (state, language) = (use_state(|| Method::blank("queue.declare")), page.language);
+    let form = Form::local(page.clone(), &state);
+    let names = form.with(state.name, |method, name| *method = Method::blank(name));
+    let mut fields: Vec<_> = state.fields.iter().collect();
+    sort_by_key(&mut fields, |(_, value)| {
+        (value.as_text().is_none(), value.as_int().is_none(), matches!(value, Value::Table(_)))
+    });
+    let purpose = Purpose::arguments(
+        vhost,
+        match state.name {
+            "queue.declare" => QueueKind::Classic.typed_arguments().collect(),
+            "exchange.declare" => vec![(ALTERNATE_EXCHANGE, Takes::Exchange)],
+            _ => vec![(MATCH, Takes::Word(MATCH_MODES))],
+        },
+    );
+    let table = part!(form, fields);
+    let controls = stack(fields.into_iter().map(|(name, value)| field(&table, name, value, &purpose)));
+    let (request, client) = (state.request(), client.clone());
+    let send = request.clone().ok().map(|request| {
+        page.command.reform(move |_| {
+            Command::Act(Action::Say { client: client.clone(), method: Box::new(request.clone()) })
+        })
+    });
+    stack([
+        language.hint(clients::method_help()),
+        names.choice(clients::method(), Method::names(), |name| (*name).into()),
+        html! { <key={state.name}>{ controls }</> },
+        mistake_note(request.err().as_ref(), language).unwrap_or_default(),
+        html! { <button class="small" onclick={send}>{ language.say(clients::send_it(Arg::plain(state.name))) }</button> },
+    ])
+}
+
+fn field(fields: &Form<Table>, name: &Name, value: &Value, purpose: &Purpose) -> Html {
+    let (label, own) = (code(name), name.clone());
+    let form = fields.with(value.clone(), move |table, new| _ = table.insert(own.clone(), new));
+    match value {
+        Value::Bool(flag) => form.with(*flag, |value, new| *value = Value::Bool(new)).flag(label),
+        Value::Int(number) => {
+            form.with(*number as u32, |value, new| *value = Value::Int(new.into())).field(label)
+        }
+        Value::Table(table) => {
+            form.with(table.clone(), |value, new| *value = Value::Table(new)).table(purpose.clone())
+        }
+        text => {
+            let name = Name::clipped(text.as_text().unwrap_or_default());
+            form.with(name, |value, new| *value = Value::text(&new)).field(label)
+        }
+    }
+}

@@ -1,0 +1,243 @@
+//! The typed editor for headers, arguments and the definitions of policies.
+
+use std::{cell::Cell, rc::Rc};
+
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlElement};
+use yew::prelude::*;
+
+use super::{
+    form::{Form, Look},
+    widgets::{Blocks, Choice, named, stack, text_box, when},
+};
+use crate::{
+    amqp::{Name, Table, Value},
+    broker::Takes,
+    editor::{
+        input,
+        inspector::{ValueKind, exchange_names},
+    },
+    text::{
+        Arg, Phrase,
+        inspector::{self, Caption, arguments},
+        panel,
+    },
+    ui::{
+        field::mistake_note,
+        sandbox::Desk,
+        widgets::{icon, icon_button},
+        words::Words,
+    },
+};
+
+/// What a table is for.
+#[derive(Clone, PartialEq)]
+pub struct Purpose {
+    /// Its title, the name of the box for a new entry, and that of the button.
+    words: [Phrase; 3],
+    /// The entries that RabbitMQ acts on.
+    known: Vec<(&'static str, ValueKind, Option<Takes>)>,
+    vhost: Name,
+}
+
+impl Purpose {
+    pub fn arguments(vhost: &Name, known: impl IntoIterator<Item = (&'static str, Takes)>) -> Self {
+        Self {
+            words: [arguments::arguments(), arguments::argument_name(), arguments::add_argument()],
+            known: known.into_iter().map(|(name, takes)| (name, takes.into(), Some(takes))).collect(),
+            vhost: vhost.clone(),
+        }
+    }
+
+    pub fn definition(vhost: &Name, known: impl IntoIterator<Item = (&'static str, Takes)>) -> Self {
+        let words = [arguments::definition(), arguments::key_name(), arguments::add_key()];
+        Self { words, ..Self::arguments(vhost, known) }
+    }
+
+    pub fn headers() -> Self {
+        Self {
+            words: [arguments::headers(), arguments::header_name(), arguments::add_header()],
+            known: vec![("CC", ValueKind::Array, None), ("BCC", ValueKind::Array, None)],
+            vhost: Name::default(),
+        }
+    }
+
+    fn about(&self, name: &str) -> (Option<ValueKind>, Option<Takes>, Option<Phrase>) {
+        let known = self.known.iter().find(|(it, ..)| *it == name);
+        known.map_or((None, None, None), |(_, kind, takes)| (Some(*kind), *takes, arguments::help(name)))
+    }
+}
+
+/// The names that a field for an exchange suggests, for each virtual host.
+pub fn exchange_lists(desk: &Desk) -> Html {
+    let scenario = desk.workbench.scenario();
+    stack(
+        scenario
+            .vhost_names()
+            .map(|vhost| datalist(exchange_list(&vhost), exchange_names(scenario, &vhost).iter().map(named))),
+    )
+}
+
+pub fn exchange_list(vhost: &Name) -> AttrValue {
+    format!("exchanges-{}", js_sys::encode_uri_component(vhost)).into()
+}
+
+fn datalist(id: AttrValue, values: impl Iterator<Item = AttrValue>) -> Html {
+    html! { <datalist {id}>{ for values.map(|value| html! { <option {value} /> }) }</datalist> }
+}
+
+/// The few texts that a value of this kind may have here, if it is so.
+fn words(kind: ValueKind, takes: Option<Takes>) -> Option<&'static [&'static str]> {
+    match (kind, takes) {
+        (ValueKind::Flag, _) => Some(&["true", "false"]),
+        (ValueKind::Text, Some(Takes::Word(words))) => Some(words),
+        _ => None,
+    }
+}
+
+impl Form<Table> {
+    pub fn table(&self, purpose: Purpose) -> Html {
+        let (language, purpose) = (self.page.language, Rc::new(purpose));
+        let entries = language.rows(self.value.iter(), |(name, value)| self.entry(&purpose, name, value));
+        let new =
+            html! { <NewEntry key={self.page.subject.as_str()} table={self.clone()} purpose={&purpose} /> };
+        language.section(purpose.words[0].clone(), [entries, new])
+    }
+
+    /// The form of one entry, which is left out while it is `None`.
+    pub fn text_entry(&self, name: &'static str) -> Form<Option<Name>> {
+        self.with(self.value.get(name).and_then(Value::as_text).map(Name::clipped), move |table, text| {
+            match text {
+                Some(text) => _ = table.insert(name.into(), Value::text(&text)),
+                None => _ = table.remove(name),
+            }
+        })
+    }
+
+    fn entry(&self, purpose: &Purpose, name: &Name, value: &Value) -> Html {
+        let (language, kind, (_, takes, help)) =
+            (self.page.language, ValueKind::of(value), purpose.about(name));
+        let (own, doomed) = (name.clone(), name.clone());
+        let form = self.with(value.clone(), move |table, new| _ = table.insert(own.clone(), new));
+        let caption = Caption { label: inspector::value_of(Arg::plain(name)), help: help.clone() };
+        let control = match words(kind, takes) {
+            Some(words) => {
+                let options = words.iter().filter_map(|word| kind.read(word).ok());
+                form.bare_choice(caption, options, |it| ValueKind::show(it).into())
+            }
+            None => when(kind != ValueKind::Void, || {
+                let suggestions = (takes == Some(Takes::Exchange)).then(|| exchange_list(&purpose.vhost));
+                let look = Look { suggestions, ..Look::default() };
+                form.bare_field(caption, ValueKind::show(value), look, move |text| kind.read(text))
+            }),
+        };
+        let kinds = form.with(kind, |value, kind| *value = kind.convert(value)).bare_choice(
+            inspector::type_of(Arg::plain(name)).into(),
+            ValueKind::ALL,
+            |kind| language.text(inspector::value_kind(*kind)),
+        );
+        let remove = self.on(move |table, _| _ = table.remove(&doomed));
+        html! {
+            <div class="entry">
+                <code>{ name.as_str() }</code>
+                <div class="line">
+                    { control }
+                    <span class="kind">{ kinds }</span>
+                    { icon_button(icon::CROSS, language.text(panel::remove(name)), remove) }
+                </div>
+                { self.page.help(help) }
+            </div>
+        }
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct NewEntryProps {
+    table: Form<Table>,
+    purpose: Rc<Purpose>,
+}
+
+#[derive(Clone, Default)]
+struct Unfinished {
+    name: String,
+    /// With none, that of a known name, or else text.
+    kind: Option<ValueKind>,
+    text: String,
+    was_submitted: bool,
+}
+
+thread_local!(static LISTS: Cell<u32> = const { Cell::new(0) });
+
+/// What is typed stays until the table has it, since the edit may be refused.
+#[component]
+fn NewEntry(NewEntryProps { table, purpose }: &NewEntryProps) -> Html {
+    let list = use_memo((), |()| AttrValue::from(format!("names-{}", LISTS.replace(LISTS.get() + 1))));
+    let (state, frame, language) = (use_state(Unfinished::default), use_node_ref(), table.page.language);
+    let form = Form::local(table.page.clone(), &state);
+    let (usual, takes, help) = purpose.about(&state.name);
+    let kind = state.kind.or(usual).unwrap_or_default();
+    let words = words(kind, takes);
+    let word = words.and_then(|words| words.iter().position(|word| *word == state.text)).unwrap_or_default();
+    let text = words.map_or(state.text.as_str(), |words| words[word]);
+    let entry = input::key(&state.name).and_then(|name| Ok((name, kind.read(text)?)));
+
+    let has_arrived =
+        state.was_submitted && entry.as_ref().is_ok_and(|(name, value)| table.value.get(name) == Some(value));
+    let (setter, area) = (state.setter(), frame.clone());
+    use_effect_with(has_arrived, move |has_arrived| {
+        if *has_arrived {
+            setter.set(Unfinished::default());
+            let first = area.cast().and_then(|it: Element| it.query_selector("input").ok()?);
+            first.map(|it| it.unchecked_into::<HtmlElement>().focus());
+        }
+    });
+
+    let mistake = entry.clone().err().filter(|_| state.was_submitted || !text.is_empty());
+    let entry = entry.ok().filter(|(name, _)| !name.is_empty());
+    let insert = entry.map(|entry| table.on(move |table, ()| table.extend([entry.clone()])));
+    let submit = form.on(|it, ()| it.was_submitted = true);
+    let add = Callback::from(move |()| {
+        submit.emit(());
+        insert.iter().for_each(|insert| insert.emit(()));
+    });
+    let value = match words {
+        Some(words) => {
+            let options: Vec<AttrValue> = words.iter().map(|word| (*word).into()).collect();
+            let choose =
+                form.on(|it, place: usize| (it.text, it.was_submitted) = (words[place].into(), false));
+            html! { <Choice name={language.text(inspector::new_value())} {options} chosen={word} {choose} /> }
+        }
+        None => when(kind != ValueKind::Void, || {
+            let list = (takes == Some(Takes::Exchange)).then(|| exchange_list(&purpose.vhost));
+            let change = form.on(|it, text| (it.text, it.was_submitted) = (text, false));
+            text_box(language.text(inspector::new_value()), text, list, change, &add)
+        }),
+    };
+    let kinds = form.with(kind, |it, kind| (it.kind, it.was_submitted) = (Some(kind), false)).bare_choice(
+        inspector::new_type().into(),
+        ValueKind::ALL,
+        |kind| language.text(inspector::value_kind(*kind)),
+    );
+    let [_, name, action] = purpose.words.clone();
+    let rename = form.on(|it, name| (it.name, it.was_submitted) = (name, false));
+    let unused = purpose.known.iter().map(|(name, ..)| *name).filter(|name| !table.value.contains_key(*name));
+    html! {
+        <div class="entry" ref={frame}>
+            { text_box(language.text(name), &state.name, Some(AttrValue::clone(&list)), rename, &add) }
+            <datalist id={AttrValue::clone(&list)}>
+                for name in unused {
+                    <option value={name} label={arguments::help(name).map(|it| language.text(it))} />
+                }
+            </datalist>
+            if !state.name.is_empty() {
+                <div class="line">
+                    { value }
+                    <span class="kind">{ kinds }</span>
+                    <button class="small" aria-label={language.text(action)} onclick={add.reform(|_| ())}>{ language.say(inspector::add()) }</button>
+                </div>
+                { mistake_note(mistake.as_ref(), language).unwrap_or_default() }
+                { help.map(|it| language.hint(it)).unwrap_or_default() }
+            }
+        </div>
+    }
+}

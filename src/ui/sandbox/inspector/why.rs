@@ -1,0 +1,110 @@
+//! For one message and any queue: how it got there, or where it was stopped.
+
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use super::widgets::{Blocks, Choice, stack, when};
+use crate::{
+    amqp::Address,
+    analysis::why::{Trail, Tried, Why},
+    broker::Verdict,
+    editor::{Journey, sandbox::Sandbox},
+    sim::NodeId,
+    text::{Language, Phrase, inspector::why as words},
+    ui::{panel::why::table, sandbox::Handle, words::Words},
+};
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub handle: Handle,
+    /// Of the message in the Publish form, rather than of the one that is picked.
+    pub is_preview: bool,
+}
+
+#[component]
+pub fn Section(Props { handle, is_preview }: &Props) -> Html {
+    let (sandbox, language) = (handle.sandbox.borrow(), handle.language);
+    let (workbench, simulation) = (sandbox.workbench(), sandbox.simulation());
+    let steps = workbench.journey().filter(|_| !is_preview).map_or(&[][..], Journey::steps);
+    // Its decisions are replayed, which is too much to do on every frame.
+    let past = use_memo((workbench.journey().map(|it| it.id), steps.last().cloned()), |_| {
+        Trail::of_steps(steps, workbench.timeline())
+    });
+    let trail = if *is_preview { Rc::new(preview(&sandbox)) } else { past };
+
+    // It is about the selected queue, until another is chosen here.
+    let selected = sandbox.selection().nodes().iter().find_map(|node| match node {
+        NodeId::Queue(queue) => Some(queue.clone()),
+        _ => None,
+    });
+    let choice = use_state(|| None::<(Option<Address>, Address)>);
+    let wanted =
+        choice.as_ref().filter(|(since, _)| *since == selected).map(|(_, queue)| queue).or(selected.as_ref());
+
+    let queues: Vec<_> = workbench.scenario().queues.iter().map(|queue| queue.address()).collect();
+    let trail = match trail.as_ref() {
+        _ if queues.is_empty() => return language.hint(words::no_queues()),
+        None => return language.hint(words::not_routed(*is_preview)),
+        Some(trail) => trail,
+    };
+    let (reached, with_vhosts) = (trail.reached(), sandbox.graph().vhosts.len() > 1);
+    let at_broker = |queue: &Address| queue.sibling(simulation.queue_name(queue));
+    let is_reached = |queue: &Address| reached.contains(&&at_broker(queue));
+    let chosen = queues
+        .iter()
+        .position(|queue| Some(queue) == wanted)
+        .or(queues.iter().position(is_reached))
+        .unwrap_or(0);
+    let label = |queue: &Address| {
+        let name = if with_vhosts {
+            language.text(words::with_vhost(&queue.name, &queue.vhost)).to_string()
+        } else {
+            queue.name.to_string()
+        };
+        AttrValue::from(format!("{} {name}", mark(Some(is_reached(queue))).1))
+    };
+    let options: Vec<_> = queues.iter().map(label).collect();
+    let why = trail.why(&at_broker(&queues[chosen]));
+    let headline = words::headline(&why, &queues[chosen].name, *is_preview);
+    let choose = move |place: usize| choice.set(Some((selected.clone(), queues[place].clone())));
+    html! {
+        <div class="why" role="group" aria-label={language.text(words::title())}>
+            if !is_preview {
+                <h3>{ language.say(words::title()) }</h3>
+            }
+            <Choice name={language.text(words::queue())} {options} {chosen} {choose} />
+            <p>{ language.say(headline) }</p>
+            { language.rows(words::reasons(&why), |(sentence, tried)| reason(language, &why, sentence, tried)) }
+        </div>
+    }
+}
+
+fn preview(sandbox: &Sandbox) -> Option<Trail> {
+    let (composer, simulation) = (sandbox.workbench().composer(), sandbox.simulation());
+    let routing = simulation.preview(&composer.producer, composer.draft().ok()?)?;
+    Some(Trail::of_routing(Rc::new(routing), simulation.broker()))
+}
+
+fn reason(language: Language, why: &Why, sentence: Phrase, tried: Option<&Tried>) -> Html {
+    let details = tried.map(|tried @ Tried { routing, binding }| {
+        let is_topic = matches!(routing.verdict(binding), Some(Verdict::Topic(_))) && routing.keys.len() == 1;
+        let headers =
+            words::headers(tried).into_iter().map(|(met, it)| finding(language, met, it, Html::default()));
+        stack([when(is_topic, || table(language, routing, std::slice::from_ref(binding))), stack(headers)])
+    });
+    finding(language, Some(matches!(why, Why::Reached(_))), sentence, details.unwrap_or_default())
+}
+
+fn finding(language: Language, met: Option<bool>, sentence: Phrase, details: Html) -> Html {
+    let (class, mark) = mark(met);
+    html! { <div class="finding"><span {class}>{ mark }</span><div><p>{ language.say(sentence) }</p>{ details }</div></div> }
+}
+
+fn mark(met: Option<bool>) -> (&'static str, &'static str) {
+    match met {
+        Some(true) => ("yes", "✓"),
+        Some(false) => ("no", "✕"),
+        None => ("hint", "–"),
+    }
+}
