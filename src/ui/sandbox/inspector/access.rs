@@ -45,17 +45,14 @@ fn user(desk: &Desk, spec: &UserSpec) -> Html {
             language.fold(
                 counted(broker::topic_permissions(), on_topics.value.len()),
                 [
-                    on_topics.cards(
-                        |number| broker::topic_permission(number),
-                        |it| {
-                            stack([
-                                part!(it, vhost).vhost(topology::vhost().label),
-                                part!(it, exchange).exchange(broker::topic_exchange(), &it.value.vhost),
-                                part!(it, write).field(broker::topic_write()),
-                                part!(it, read).field(broker::topic_read()),
-                            ])
-                        },
-                    ),
+                    on_topics.cards(broker::topic_permission, |it| {
+                        stack([
+                            part!(it, vhost).vhost(topology::vhost().label),
+                            part!(it, exchange).exchange(broker::topic_exchange(), &it.value.vhost),
+                            part!(it, write).field(broker::topic_write()),
+                            part!(it, read).field(broker::topic_read()),
+                        ])
+                    }),
                     on_topics.add_button(broker::add_topic_permission(), anything),
                 ],
             ),

@@ -88,17 +88,14 @@ fn rules(rules: &Form<Vec<Rule>>) -> Html {
         inspector::counted(clients::rules(), rules.value.len()),
         [
             language.hint(clients::rules_help()),
-            rules.cards(
-                |number| clients::rule(number),
-                |rule| {
-                    stack([
-                        answer(&part!(rule, answer), clients::rule_answer().into()),
-                        part!(rule, key).field(clients::rule_key()),
-                        part!(rule, percent).field(clients::rule_percent()),
-                        part!(rule, attempts).field(clients::rule_attempts()),
-                    ])
-                },
-            ),
+            rules.cards(clients::rule, |rule| {
+                stack([
+                    answer(&part!(rule, answer), clients::rule_answer().into()),
+                    part!(rule, key).field(clients::rule_key()),
+                    part!(rule, percent).field(clients::rule_percent()),
+                    part!(rule, attempts).field(clients::rule_attempts()),
+                ])
+            }),
             rules.add_button(clients::add_rule(), Rule { answer: Answer::Reject, ..Rule::default() }),
         ],
     )

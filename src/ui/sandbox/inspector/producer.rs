@@ -56,19 +56,14 @@ fn samples(desk: &Desk, form: &Form<ProducerSpec>) -> Html {
         inspector::counted(clients::samples(), samples.value.len()),
         [
             language.hint(clients::samples_help()),
-            samples.cards(
-                |number| clients::sample(number),
-                |sample| {
-                    let contents = [
-                        part!(sample, body).field(panel::body()),
-                        draft::properties(&part!(sample, properties)),
-                    ];
-                    stack([
-                        part!(sample, routing_key).field(clients::sample_key()),
-                        language.fold(clients::sample_contents(), contents),
-                    ])
-                },
-            ),
+            samples.cards(clients::sample, |sample| {
+                let contents =
+                    [part!(sample, body).field(panel::body()), draft::properties(&part!(sample, properties))];
+                stack([
+                    part!(sample, routing_key).field(clients::sample_key()),
+                    language.fold(clients::sample_contents(), contents),
+                ])
+            }),
             samples.add_button(clients::add_sample(), desk.workbench.composer().draft().unwrap_or_default()),
             language.hint(clients::add_sample_help()),
             part!(form, batch).field(clients::batch()),

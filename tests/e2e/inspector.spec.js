@@ -1,0 +1,144 @@
+// The sandbox's side panel.
+import { fileURLToPath } from "node:url";
+
+import { expect, test } from "./workbench.js";
+
+async function open(lab, example) {
+  await lab.page.goto("./#/sandbox");
+  await lab.page.getByRole("combobox", { name: "Speed" }).selectOption("8");
+  if (!example) return;
+  const file = fileURLToPath(new URL(`../../scenarios/gallery/${example}.json`, import.meta.url));
+  await lab.page.getByLabel("Import", { exact: true }).setInputFiles(file);
+  await expect(lab.button("Send")).toBeVisible();
+}
+
+const panel = (lab) => lab.page.getByRole("complementary", { name: "Controls" });
+const combo = (lab, name) => panel(lab).getByRole("combobox", { name, exact: true });
+const tick = (lab, name) => panel(lab).getByRole("checkbox", { name, exact: true });
+const unfold = (lab, title) => panel(lab).locator("summary", { hasText: title }).first().click();
+
+async function select(lab, label) {
+  await lab.page.locator(`[aria-label^="${label}:"]`).focus();
+  await lab.page.keyboard.press("Enter");
+  await expect(lab.box("Name")).toHaveValue(label.replace(/^\w+ /, ""));
+}
+
+async function addEntry(lab, noun, name, value) {
+  await combo(lab, `${noun} name`).fill(name);
+  await panel(lab).getByLabel("New value", { exact: true }).fill(value);
+  await lab.page.keyboard.press("Enter");
+}
+
+test("a topology is wired, set up and used from the panel alone", async ({ lab, page }) => {
+  await open(lab);
+  await expect(panel(lab)).toContainText("To send a message, add a producer");
+  await lab.press("Add queue");
+  await lab.enter("Name", "errors");
+  await addEntry(lab, "Argument", "x-max-length", "2");
+  await expect(combo(lab, "Argument name")).toBeFocused();
+  await lab.press("Add exchange");
+  await lab.enter("Name", "logs");
+  await combo(lab, "Type").selectOption("topic");
+  await lab.press("Add binding", "Open binding 1, to errors");
+  await lab.enter("Binding key", "*.error");
+  await lab.press("Add producer");
+  await combo(lab, "Exchange").selectOption("logs");
+  await lab.box("Routing key").fill("db.error");
+  await unfold(lab, "Body, headers");
+  await lab.box("Messages in a burst").fill("3");
+  await lab.run("Burst");
+  await lab.shows("Exchange logs: topic", "Queue errors: 2 ready");
+
+  await select(lab, "Queue errors");
+  await combo(lab, "After getting them").selectOption("and ack");
+  await lab.run("Get");
+  await expect(page.getByRole("group", { name: "Just got (1)" })).toBeVisible();
+  await lab.shows("Queue errors: 1 ready");
+  await lab.run("Purge");
+  await lab.shows("Queue errors: 0 ready");
+});
+
+test("an edit that does not happen leaves the real value, and says so", async ({ lab, page }) => {
+  await open(lab, "retry");
+  await select(lab, "Queue parked");
+  await combo(lab, "Type").selectOption("quorum");
+  await lab.press("Cancel");
+  await expect(combo(lab, "Type")).toHaveValue("classic");
+  await tick(lab, "durable").click();
+  await lab.press("Cancel");
+  await expect(tick(lab, "durable")).toBeChecked();
+
+  await lab.enter("Name", "amq.mine");
+  await expect(page.getByRole("alert").filter({ hasText: "ACCESS_REFUSED" })).toBeVisible();
+  await expect(lab.box("Name")).toHaveValue("parked");
+  await expect(panel(lab)).toContainText("Not applied: amq.mine");
+
+  await addEntry(lab, "Argument", "x-message-ttl", "-1");
+  await expect(page.getByRole("alert").filter({ hasText: "PRECONDITION_FAILED" })).toBeVisible();
+  await expect(lab.box("New value")).toHaveValue("-1");
+});
+
+test("the focus stays in the panel until Escape hands it back", async ({ lab, page }) => {
+  await open(lab);
+  await lab.press("Add queue");
+  await page.keyboard.type("jobs");
+  await page.keyboard.press("Tab");
+  await lab.shows("Queue jobs: 0 ready");
+  await expect(combo(lab, "Type")).toBeFocused();
+
+  await addEntry(lab, "Argument", "x-expires", "60000");
+  await lab.button("Remove x-expires").press("Enter");
+  await expect(lab.button("Remove x-expires")).toBeHidden();
+  await expect(panel(lab).locator(":focus")).toHaveCount(1);
+
+  await lab.box("Name").fill("typo");
+  await page.keyboard.press("Escape");
+  await expect(lab.box("Name")).toHaveValue("jobs");
+  await expect(lab.box("Name")).toBeFocused();
+  await page.keyboard.press("Escape");
+  await expect(page.locator('[aria-label^="Queue jobs:"]')).toBeFocused();
+});
+
+test("a consumer that waits is answered while something else is selected", async ({ lab }) => {
+  await open(lab, "headers");
+  await select(lab, "Consumer archiver");
+  await combo(lab, "Answer").selectOption("Wait for me");
+  await select(lab, "Queue pdf-reports");
+  await lab.run("Send");
+  await lab.shows("Queue pdf-reports: 0 ready, 1 unacked");
+  await lab.run("Ack");
+  await lab.shows("Queue pdf-reports: 0 ready, 0 unacked");
+});
+
+test("each header gets a verdict", async ({ lab }) => {
+  await open(lab, "headers");
+  await unfold(lab, "Body, headers");
+  await combo(lab, "Type of urgent").selectOption("string");
+  await unfold(lab, "Why, and why not");
+  await combo(lab, "Queue to explain").selectOption("✕ needs-a-look");
+  await expect(panel(lab)).toContainText('urgent is the string "true", not the boolean true');
+  await expect(panel(lab)).toContainText("pages is missing");
+});
+
+test("a policy, a user without permissions and a method by hand reach the broker", async ({ lab, page }) => {
+  await open(lab, "retry");
+  await unfold(lab, "Policies");
+  await lab.enter("New policy", "cap");
+  await lab.enter("Pattern", "^parked$");
+  await unfold(lab, "Users and permissions");
+  await lab.enter("New user", "ann");
+  await select(lab, "Queue parked");
+  await expect(page.getByRole("region", { name: "In effect" })).toContainText("Policy cap applies.x-max-length1000");
+
+  await select(lab, "Producer shop");
+  await unfold(lab, "Send a method");
+  await lab.enter("queue", "nowhere");
+  await tick(lab, "passive").check();
+  await lab.run("Send queue.declare");
+  await expect(lab.log).toContainText("NOT_FOUND - no queue 'nowhere'");
+
+  await select(lab, "Consumer worker");
+  await unfold(lab, "Connection and login");
+  await combo(lab, "User").selectOption("ann");
+  await expect(lab.log).toContainText("NOT_ALLOWED - access to vhost '/' refused for user 'ann'");
+});
