@@ -23,6 +23,8 @@ pub mod sim;
 pub mod analysis;
 
 #[doc(hidden)]
+pub mod course;
+#[doc(hidden)]
 pub mod editor;
 
 #[doc(hidden)]

@@ -4,6 +4,7 @@ mod example;
 pub mod import;
 pub mod lab_link;
 pub mod link;
+pub mod lesson;
 mod pattern;
 pub mod picture_file;
 pub mod replay;

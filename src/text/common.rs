@@ -39,7 +39,7 @@ pub fn visible(text: &str) -> String {
 }
 
 pub fn message(id: MessageId) -> Phrase {
-    numbered(id)
+    messages(&[id])
 }
 
 pub fn messages(ids: &[MessageId]) -> Phrase {
@@ -59,6 +59,11 @@ pub fn seconds(span: Millis) -> Phrase {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn one_message_is_singular_whatever_its_number() {
+        assert_eq!(super::message(super::MessageId(2)).plain(crate::text::Language::English), "message 2");
+    }
+
     #[test]
     fn only_spaces_that_could_hide_are_marked() {
         assert_eq!(super::visible(" new york. .a\u{200b}b "), "␣new york.␣.a␣b␣");

@@ -9,6 +9,7 @@ mod phrase;
 pub mod broker;
 pub mod cli;
 pub mod common;
+pub mod course;
 pub mod edit;
 pub mod files;
 pub mod gallery;

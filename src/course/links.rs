@@ -1,0 +1,72 @@
+//! Which lesson is about a surprise. Each is named by its id.
+
+use crate::{
+    amqp::Fault,
+    broker::{DiscardCause, Ending, Fact, Fate, QueueEnd},
+    sim::Event,
+    topic::Hazard,
+};
+
+pub fn about_event(event: &Event) -> Option<&'static str> {
+    Some(match event {
+        Event::Broker(fact) => return about_fact(fact),
+        Event::Returned { .. } => "mandatory",
+        Event::Lost { .. } => "acknowledgements",
+        Event::Unheard { .. } | Event::Unconfirmed { .. } => "confirms",
+        Event::TimedOut { .. } | Event::Unexpected { .. } | Event::Answered { overtook: Some(_), .. } => {
+            "correlation-id"
+        }
+        _ => return None,
+    })
+}
+
+fn about_fact(fact: &Fact) -> Option<&'static str> {
+    Some(match fact {
+        Fact::Unroutable { .. } => "mandatory",
+        Fact::Requeued { .. } => "acknowledgements",
+        Fact::Confirmed { accepted: false, .. } => "overflow",
+        Fact::Discarded { fate: Fate::ExchangeMissing(_), .. } => "dead-letters",
+        Fact::Discarded { fate: Fate::DeadLettered { routing, .. }, .. } if routing.reached.is_empty() => {
+            "dead-letters"
+        }
+        Fact::Discarded { why, .. } => match why {
+            DiscardCause::Rejected(_) => "dead-letters",
+            DiscardCause::Expired | DiscardCause::CannotWait => "ttl",
+            DiscardCause::PushedOut | DiscardCause::TurnedAway | DiscardCause::ShutOut => "overflow",
+            DiscardCause::DeliveryLimit(_) => "poison-message",
+        },
+        Fact::Survived { .. } | Fact::QueueDeleted { why: QueueEnd::NotDurable, .. } => "durable",
+        Fact::Stranded { .. }
+        | Fact::QueueDeleted { why: QueueEnd::OwnerGone(_) | QueueEnd::LastConsumerGone, .. } => {
+            "exclusive-auto-delete"
+        }
+        Fact::ChannelClosed { ending: Ending::Failed { fault, .. }, .. }
+        | Fact::ConnectionClosed { ending: Ending::Failed { fault, .. }, .. } => about_fault(fault),
+        _ => return None,
+    })
+}
+
+pub fn about_fault(fault: &Fault) -> &'static str {
+    match fault {
+        Fault::LoginRefused
+        | Fault::NoVhost(_)
+        | Fault::VhostRefused { .. }
+        | Fault::AccessRefused { .. } => "virtual-hosts",
+        Fault::DefaultExchange => "default-exchange",
+        Fault::Locked(_) | Fault::ExclusiveUse(_) => "exclusive-auto-delete",
+        Fault::UnknownDeliveryTag(_) => "acknowledgements",
+        Fault::NoReplyConsumer | Fault::ReplyConsumerAcks | Fault::ReplyConsumerExists => "direct-reply-to",
+        Fault::InvalidMatchMode(_) => "headers",
+        Fault::InvalidExpiration { .. } => "ttl",
+        _ => "channels",
+    }
+}
+
+pub fn about_hazard(hazard: Hazard) -> &'static str {
+    match hazard {
+        Hazard::RepeatedHash | Hazard::Greater | Hazard::DoubleStar => "hash",
+        Hazard::Plus => "star",
+        Hazard::TooLong => "designing-keys",
+        _ => "inside-words",
+    }
+}

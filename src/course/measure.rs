@@ -1,0 +1,126 @@
+//! What a lesson looks at in a run.
+
+use serde::{Deserialize, Serialize};
+
+use super::script::Played;
+use crate::{
+    amqp::{MessageId, Millis, Name},
+    broker::Fact,
+    sim::{Answer, Event, NodeId, Simulation, Step},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum What {
+    /// A copy arrives in a queue.
+    Reached,
+    /// A queue has it at the end, ready or unacknowledged.
+    Held,
+    /// A queue has it ready at the end.
+    Ready,
+    /// A queue exists at the end.
+    Exists,
+    /// A consumer is handed it, perhaps again.
+    Received,
+    /// A consumer completes its work on it.
+    Finished,
+    Returned,
+    Confirmed,
+    Nacked,
+    /// An RPC client has the reply to it in time.
+    Answered,
+    TimedOut,
+    /// A client has its channel at the end.
+    Connected,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Measure {
+    pub what: What,
+    /// The names of queues or of clients. With none, all count.
+    #[serde(default)]
+    pub at: Vec<Name>,
+    /// With none, queues of every virtual host count.
+    #[serde(default)]
+    pub vhost: Option<Name>,
+}
+
+/// One thing that a measure counts.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Sighting {
+    pub node: NodeId,
+    pub message: Option<MessageId>,
+    pub time: Millis,
+}
+
+impl What {
+    pub fn is_about_queues(self) -> bool {
+        matches!(self, Self::Reached | Self::Held | Self::Ready | Self::Exists)
+    }
+
+    fn in_step(self, step: &Step, end: &Simulation) -> Option<(NodeId, MessageId)> {
+        let (client, message) = match (self, &step.event) {
+            (Self::Reached, Event::Broker(Fact::Enqueued { queue, message, .. })) => {
+                return Some((NodeId::Queue(end.scenario_name(queue).clone()), *message));
+            }
+            (
+                Self::Confirmed | Self::Nacked,
+                Event::Broker(Fact::Confirmed { channel, message, accepted }),
+            ) if *accepted == (self == Self::Confirmed) => (step.cast.client(*channel), message),
+            (Self::Received, Event::Received { client, message, .. })
+            | (Self::Finished, Event::Finished { client, message, answer: Answer::Ack, .. })
+            | (Self::Returned, Event::Returned { client, message })
+            | (Self::Answered, Event::Answered { client, request: message, .. })
+            | (Self::TimedOut, Event::TimedOut { client, request: message, .. }) => (client, message),
+            _ => return None,
+        };
+        Some((NodeId::Client(client.clone()), *message))
+    }
+
+    fn at_the_end(self, end: &Simulation) -> Vec<(NodeId, Option<MessageId>)> {
+        let scenario = end.scenario();
+        let queues = scenario
+            .queues
+            .iter()
+            .filter_map(|it| Some((NodeId::Queue(it.address()), end.queue(&it.address())?)));
+        match self {
+            Self::Exists => queues.map(|(node, _)| (node, None)).collect(),
+            Self::Held | Self::Ready => queues
+                .flat_map(|(node, queue)| {
+                    let counted = queue.slots().filter(move |slot| self == Self::Held || !slot.unacked);
+                    counted.map(move |slot| (node.clone(), Some(slot.message.id)))
+                })
+                .collect(),
+            Self::Connected => {
+                let up = scenario
+                    .clients()
+                    .filter(|(name, _)| end.client(name).is_some_and(|it| it.channel().is_some()));
+                up.map(|(name, _)| (NodeId::Client(name.clone()), None)).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+}
+
+impl Measure {
+    pub(super) fn covers(&self, node: &NodeId) -> bool {
+        let is_elsewhere =
+            matches!((node, &self.vhost), (NodeId::Queue(queue), Some(vhost)) if queue.vhost != *vhost);
+        !is_elsewhere && (self.at.is_empty() || self.at.contains(node.name()))
+    }
+
+    /// In the order in which they happened, or lie in their queues.
+    pub(super) fn sightings(&self, played: &Played, end: &Simulation) -> Vec<Sighting> {
+        let during = played.steps.iter().filter_map(|step| {
+            let (node, message) = self.what.in_step(step, end)?;
+            Some(Sighting { node, message: Some(message), time: step.time })
+        });
+        let after = self.what.at_the_end(end).into_iter().map(|(node, message)| Sighting {
+            node,
+            message,
+            time: end.now(),
+        });
+        during.chain(after).filter(|it| self.covers(&it.node)).collect()
+    }
+}

@@ -1,0 +1,22 @@
+//! Lessons, and the judging of answers. No answer is stored: the engine works each one out.
+
+mod contents;
+mod judge;
+mod lesson;
+pub mod links;
+mod measure;
+mod patch;
+mod predict;
+mod prose;
+mod reasons;
+mod script;
+
+pub use contents::{Chapter, Contents, Entry, Term};
+pub use judge::{Failure, Flaw, Verdict, judge};
+pub use lesson::{Challenge, Expectation, Kind, Lesson, Question, Task, Trial};
+pub use measure::{Measure, What};
+pub use patch::{Patch, edits_between};
+pub use predict::{Guess, Round, Wanted};
+pub use prose::{Piece, Prose, paragraphs};
+pub use reasons::Reason;
+pub use script::{Move, Snag};

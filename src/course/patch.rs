@@ -1,0 +1,67 @@
+//! A change to a scenario, written as the fields of a scenario file that differ.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::Snag;
+use crate::{
+    amqp::Address,
+    sim::{BindingSpec, Edit, Part, Scenario},
+};
+
+/// An entry changes the given fields of the one with its name, or is added. Those under `remove` go.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Patch(Map<String, Value>);
+
+/// Bindings have no name, and are told apart by all that they say.
+fn is_same(one: &Value, other: &Value) -> bool {
+    let vhost = |entry: &Value| entry.get("vhost").cloned().unwrap_or(Address::DEFAULT_VHOST.into());
+    let binding = |entry: &Value| BindingSpec::deserialize(entry).ok();
+    match one.get("name") {
+        Some(name) => other.get("name") == Some(name) && vhost(one) == vhost(other),
+        None => binding(one).is_some_and(|it| Some(it) == binding(other)),
+    }
+}
+
+impl Patch {
+    pub fn applied_to(&self, scenario: &Scenario) -> Result<Scenario, Snag> {
+        let malformed = |error: serde_json::Error| Snag::BadPatch(error.to_string());
+        let mut file = serde_json::to_value(scenario).map_err(malformed)?;
+        // The one list that is not empty when it is left out.
+        file["users"] = serde_json::to_value(&scenario.users).map_err(malformed)?;
+        for (list, entries) in self.0.get("remove").and_then(Value::as_object).into_iter().flatten() {
+            let goes = |old: &Value| entries.as_array().into_iter().flatten().any(|it| is_same(it, old));
+            file[list].as_array_mut().into_iter().for_each(|all| all.retain(|old| !goes(old)));
+        }
+        for (field, value) in self.0.iter().filter(|(field, _)| *field != "remove") {
+            match (&mut file[field], value) {
+                (Value::Array(all), Value::Array(entries)) => entries.iter().for_each(|it| put(all, it)),
+                (old, new) => *old = new.clone(),
+            }
+        }
+        let patched = Scenario::deserialize(file).map_err(malformed)?;
+        patched.check().map_err(Snag::Refused)?;
+        Ok(patched)
+    }
+
+    pub fn edits(&self, scenario: &Scenario) -> Result<Vec<Edit>, Snag> {
+        Ok(edits_between(scenario, &self.applied_to(scenario)?))
+    }
+}
+
+fn put(all: &mut Vec<Value>, entry: &Value) {
+    match (all.iter_mut().find(|old| is_same(entry, old)), entry) {
+        (Some(Value::Object(old)), Value::Object(fields)) => old.extend(fields.clone()),
+        _ => all.push(entry.clone()),
+    }
+}
+
+pub fn edits_between(old: &Scenario, new: &Scenario) -> Vec<Edit> {
+    let gone = old.parts().into_iter().rev().filter(|(_, part)| new.find(&part.id()).is_none());
+    let mut edits = old.revise(|revision| {
+        new.parts().into_iter().for_each(|(_, part)| revision.put(part));
+        revision.put(Part::from(new.settings()));
+    });
+    edits.extend(gone.map(|(_, part)| Edit::remove(part)));
+    edits
+}

@@ -1,0 +1,121 @@
+//! A question that is answered by running it.
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Lesson, Measure, Reason, Snag, reasons,
+    script::{Played, play},
+};
+use crate::{
+    ordered::SortedSet,
+    sim::{NodeId, Timeline},
+};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Wanted {
+    /// The queues or clients at which the measure finds anything.
+    Pick(Measure),
+    /// How much it finds.
+    Count(Measure),
+    /// The number of the message that it finds in this place, counting from 1. 0 if there is none.
+    Nth { place: usize, of: Measure },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Guess {
+    /// In the order of [`Round::choices`].
+    Nodes(Vec<NodeId>),
+    Number(u64),
+}
+
+/// One question, played to its end.
+#[derive(Clone, Debug)]
+pub struct Round {
+    /// As it stands when the question is asked, with no future.
+    pub before: Timeline,
+    pub after: Timeline,
+    wanted: Wanted,
+    played: Played,
+}
+
+impl Wanted {
+    pub fn measure(&self) -> &Measure {
+        let (Self::Pick(measure) | Self::Count(measure) | Self::Nth { of: measure, .. }) = self;
+        measure
+    }
+}
+
+impl Lesson {
+    /// Plays all its questions.
+    pub fn rounds(&self) -> Result<Vec<Round>, Snag> {
+        let mut rounds: Vec<Round> = Vec::new();
+        for question in self.questions() {
+            let earlier = rounds.last().filter(|_| !question.afresh);
+            let mut before =
+                earlier.map_or_else(|| Timeline::new(self.scenario.clone()), |it| it.after.clone());
+            play(&mut before, &question.given).snag.map_or(Ok(()), Err)?;
+            let mut after = before.clone();
+            let played = play(&mut after, &question.moves);
+            played.snag.clone().map_or(Ok(()), Err)?;
+            rounds.push(Round { before, after, wanted: question.wanted.clone(), played });
+        }
+        Ok(rounds)
+    }
+}
+
+impl Round {
+    /// What can be picked. `None` if a number is wanted.
+    pub fn choices(&self) -> Option<Vec<NodeId>> {
+        use super::What::*;
+        let Wanted::Pick(measure) = &self.wanted else { return None };
+        let scenario = self.after.simulation().scenario();
+        let producers = scenario.producers.iter().map(|it| NodeId::Client(it.name.clone()));
+        let consumers = scenario.consumers.iter().map(|it| NodeId::Client(it.name.clone()));
+        let all: Vec<_> = match measure.what {
+            Reached | Held | Ready | Exists => {
+                scenario.queues.iter().map(|it| NodeId::Queue(it.address())).collect()
+            }
+            Received | Finished => consumers.collect(),
+            Returned | Confirmed | Nacked | Answered | TimedOut => producers.collect(),
+            Connected => producers.chain(consumers).collect(),
+        };
+        Some(all.into_iter().filter(|node| measure.covers(node)).collect())
+    }
+
+    pub fn answer(&self) -> Guess {
+        let sightings = self.wanted.measure().sightings(&self.played, self.after.simulation());
+        match self.wanted {
+            Wanted::Pick(_) => {
+                let found: SortedSet<_> = sightings.into_iter().map(|it| it.node).collect();
+                Guess::Nodes(
+                    self.choices().into_iter().flatten().filter(|node| found.contains(node)).collect(),
+                )
+            }
+            Wanted::Count(_) => Guess::Number(sightings.len() as u64),
+            Wanted::Nth { place, .. } => Guess::Number(
+                sightings.get(place.wrapping_sub(1)).and_then(|it| it.message).map_or(0, |id| id.0),
+            ),
+        }
+    }
+
+    /// Why the answer is what it is, above all where the guess differs from it.
+    pub fn reasons(&self, guess: &Guess) -> Vec<Reason> {
+        let (measure, end) = (self.wanted.measure(), self.after.simulation());
+        let nodes: Vec<_> = match (guess, self.answer()) {
+            (Guess::Nodes(guessed), Guess::Nodes(right)) => {
+                let choices = self.choices().into_iter().flatten();
+                choices.filter(|node| guessed.contains(node) != right.contains(node)).collect()
+            }
+            _ => {
+                let named = end.scenario().parts().into_iter().filter_map(|(_, part)| part.node());
+                let is_of_the_kind =
+                    |node: &NodeId| matches!(node, NodeId::Queue(_)) == measure.what.is_about_queues();
+                named
+                    .filter(|node| !measure.at.is_empty() && measure.covers(node) && is_of_the_kind(node))
+                    .collect()
+            }
+        };
+        reasons::find(measure.what, &nodes, None, &self.played.steps, end)
+    }
+}

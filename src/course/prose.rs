@@ -1,0 +1,80 @@
+//! A lesson's words. Their markup can stress, quote code and name a term, and can do nothing else.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged, deny_unknown_fields, expecting = "text, or an object with the texts \"en\" and \"zh\"")]
+pub enum Prose {
+    /// Shown whatever the page's language.
+    One(String),
+    Both {
+        en: String,
+        zh: String,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Piece<'a> {
+    Plain(&'a str),
+    /// `**bold**`
+    Bold(&'a str),
+    /// In backticks.
+    Code(&'a str),
+    /// `[words](term)`, or `[term]` where they are the same.
+    Term {
+        words: &'a str,
+        id: &'a str,
+    },
+}
+
+/// Each line is a paragraph. A mark that is never closed is plain text.
+pub fn paragraphs(text: &str) -> impl Iterator<Item = Vec<Piece<'_>>> {
+    text.lines().map(str::trim).filter(|line| !line.is_empty()).map(pieces)
+}
+
+fn pieces(mut line: &str) -> Vec<Piece<'_>> {
+    let mut pieces = Vec::new();
+    while let Some((at, (piece, rest))) =
+        line.match_indices(['`', '*', '[']).find_map(|(at, _)| Some((at, marked(&line[at..])?)))
+    {
+        pieces.extend([Piece::Plain(&line[..at]), piece]);
+        line = rest;
+    }
+    pieces.push(Piece::Plain(line));
+    pieces.retain(|piece| *piece != Piece::Plain(""));
+    pieces
+}
+
+/// The marked piece at the start of the text, and what follows it.
+fn marked(text: &str) -> Option<(Piece<'_>, &str)> {
+    if let Some((code, rest)) = between(text, "`", "`") {
+        return Some((Piece::Code(code), rest));
+    }
+    if let Some((bold, rest)) = between(text, "**", "**") {
+        return Some((Piece::Bold(bold), rest));
+    }
+    let (words, rest) = between(text, "[", "]")?;
+    let (id, rest) = between(rest, "(", ")").unwrap_or((words, rest));
+    Some((Piece::Term { words, id }, rest))
+}
+
+fn between<'a>(text: &'a str, open: &str, close: &str) -> Option<(&'a str, &'a str)> {
+    // The search for the closing mark is bounded, so that a page of opening ones takes no time.
+    const LONGEST: usize = 400;
+    let inner = text.strip_prefix(open)?;
+    let end = inner[..inner.floor_char_boundary(LONGEST)].find(close)?;
+    Some((&inner[..end], &inner[end + close.len()..]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Piece::*, *};
+
+    #[test]
+    fn marks_work_beside_chinese_and_not_inside_code() {
+        let all: Vec<_> = paragraphs("**注意：**`a.*.**`到[队列](queue)。\n\n[exchange] 2 * 3 [").collect();
+        let queue = Term { words: "队列", id: "queue" };
+        assert_eq!(all[0], [Bold("注意："), Code("a.*.**"), Plain("到"), queue, Plain("。")]);
+        assert_eq!(all[1], [Term { words: "exchange", id: "exchange" }, Plain(" 2 * 3 [")]);
+    }
+}

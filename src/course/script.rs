@@ -1,0 +1,135 @@
+//! What a lesson does to a run: probe messages and faults.
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::Patch;
+use crate::{
+    amqp::{Address, Message, MessageId, Millis, Name, Properties, Request},
+    sim::{Action, Answer, Draft, Event, NodeId, Problem, Scenario, Step, Timeline, default_vhost},
+};
+
+/// A run that has not come to rest after this many steps is taken to be endless.
+const MOST_STEPS: u64 = 3000;
+
+/// After each the run comes to rest, unless a `wait` follows and says how long it gets.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Move {
+    /// What is not given comes from the producer's samples, in turn.
+    Send {
+        from: Name,
+        key: Option<Name>,
+        body: Option<Rc<str>>,
+        properties: Option<Box<Properties>>,
+        times: Option<u8>,
+    },
+    Wait(Millis),
+    Change(Patch),
+    Say {
+        client: Name,
+        method: Box<Request>,
+    },
+    Answer {
+        consumer: Name,
+        answer: Answer,
+    },
+    Purge(Name),
+    Kill(Name),
+    Pause(Name),
+    Resume(Name),
+    Drop(Name),
+    Reconnect(Name),
+    Restart,
+}
+
+/// Why a script could not go on.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Snag {
+    Refused(Problem),
+    BadPatch(String),
+    Endless,
+}
+
+/// What came of a script.
+#[derive(Clone, Debug)]
+pub(super) struct Played {
+    pub steps: Vec<Step>,
+    pub snag: Option<Snag>,
+}
+
+impl Move {
+    fn action(&self, scenario: &Scenario) -> Result<Option<Action>, Snag> {
+        Ok(Some(match self.clone() {
+            Self::Wait(_) => return Ok(None),
+            Self::Send { from, key, body, properties, times } => {
+                let unknown = || Snag::Refused(Problem::unknown(NodeId::Client(from.clone())));
+                let producer = scenario.producer(&from).ok_or_else(unknown)?;
+                let draft = |sample: Draft| Draft {
+                    routing_key: key.clone().unwrap_or(sample.routing_key),
+                    body: body.clone().unwrap_or(sample.body),
+                    properties: properties.as_deref().cloned().unwrap_or(sample.properties),
+                };
+                let drafts =
+                    (0..times.unwrap_or(1).into()).map(|turn| draft(producer.sample(turn))).collect();
+                Action::Send { producer: from, drafts }
+            }
+            Self::Change(patch) => Action::Edit(patch.edits(scenario)?),
+            Self::Say { client, method } => Action::Say { client, method },
+            Self::Answer { consumer, answer } => Action::Answer { consumer, answer },
+            Self::Purge(queue) => Action::Purge(Address::new(&default_vhost(), &queue)),
+            Self::Kill(client) => Action::Kill(client),
+            Self::Pause(client) => Action::Pause(client),
+            Self::Resume(client) => Action::Resume(client),
+            Self::Drop(client) => Action::Drop(client),
+            Self::Reconnect(client) => Action::Reconnect(client),
+            Self::Restart => Action::Restart,
+        }))
+    }
+}
+
+pub(super) fn play(timeline: &mut Timeline, moves: &[Move]) -> Played {
+    let start = timeline.position();
+    let snag = run(timeline, moves, start + MOST_STEPS).err();
+    Played { steps: timeline.steps(start + 1..=timeline.position()).collect(), snag }
+}
+
+fn run(timeline: &mut Timeline, moves: &[Move], last_step: u64) -> Result<(), Snag> {
+    const LONGEST_WAIT: Millis = 24 * 3_600_000;
+    for (index, next) in moves.iter().enumerate() {
+        if let Some(action) = next.action(timeline.simulation().scenario())? {
+            timeline.act(action).map_err(Snag::Refused)?;
+        }
+        let until = match (next, moves.get(index + 1)) {
+            (Move::Wait(span), _) => timeline.simulation().now() + LONGEST_WAIT.min(*span),
+            (_, Some(Move::Wait(_))) => continue,
+            _ => Millis::MAX,
+        };
+        timeline.run_until(until, |step| step.number >= last_step);
+        if timeline.position() >= last_step {
+            return Err(Snag::Endless);
+        }
+    }
+    Ok(())
+}
+
+impl Played {
+    /// The messages that producers sent, in order.
+    pub fn probes(&self) -> Vec<Rc<Message>> {
+        let sent = |step: &Step| {
+            if let Event::Sent { messages, .. } = &step.event { messages.clone() } else { Vec::new() }
+        };
+        self.steps.iter().flat_map(sent).collect()
+    }
+
+    /// The message that this one is a reply to, or a copy of that was published onward.
+    pub fn origin(&self, mut id: MessageId) -> MessageId {
+        for step in self.steps.iter().rev() {
+            if let (Event::Finished { message, .. }, Some(_)) = (&step.event, step.event.creates(id)) {
+                id = *message;
+            }
+        }
+        id
+    }
+}

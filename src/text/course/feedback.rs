@@ -1,0 +1,159 @@
+//! What a lesson says of a guess, of a solution, and of a lesson file.
+
+use crate::{
+    amqp::Table,
+    broker::{Destination, Verdict},
+    course::{Failure, Flaw, Guess, Measure, Reason, Snag, What},
+    formats::lesson::{BadLesson, MAX_BYTES, MAX_MOVES, MAX_PARTS},
+    sim::Problem,
+    text::{
+        Arg, Phrase, broker,
+        common::{key, message, seconds},
+        run, scenario,
+    },
+};
+
+catalogue! {
+    right(answer) { "Right: {answer}.", "答对了：{answer}。" }
+    wrong(guess, answer) { "Not quite. You said {guess}; the broker says {answer}.", "不对。你的回答是{guess}，Broker 的答案是{answer}。" }
+    none() { "none of them", "一个都没有" }
+    at_binding(destination, binding, message, key, verdict) {
+        "{destination} is bound with {binding}, and {message} has {key}: {verdict}.",
+        "{destination}以{binding}绑定，{message}带的是{key}：{verdict}。"
+    }
+    no_match(why) { "no match ({why})", "不匹配（{why}）" }
+    no_headers() { "no headers", "空的消息头" }
+
+    probe(message, key) { "{message} (sent with {key})", "{message}（路由键为{key}）" }
+    a_message() { "a message", "一条消息" }
+    any_queue() { "any queue", "任何队列" }
+    any_client() { "any client", "任何客户端" }
+    reach(place) { "reach {place}", "到达{place}" }
+    stay(place) { "end up in {place}", "最终留在{place}里" }
+    exist(place) { "be there at the end: {place}", "最终仍然存在：{place}" }
+    be_received(place) { "be delivered to {place}", "被投递给{place}" }
+    be_finished(place) { "be finished by {place}", "由{place}处理完成" }
+    be_returned(place) { "come back to {place}", "被退回给{place}" }
+    be_confirmed(place) { "be confirmed to {place}", "向{place}确认" }
+    be_nacked(place) { "be nacked to {place}", "以 nack 告知{place}" }
+    be_answered(place) { "have its reply reach {place} in time", "让{place}及时收到回复" }
+    time_out(place) { "time out at {place}", "在{place}超时" }
+    be_connected(place) { "be connected at the end: {place}", "最终保持连接：{place}" }
+
+    missing(message, happen) { "{^message} should {happen}, and did not.", "{message}应当{happen}，但没有。" }
+    unwanted(message, happen) { "{^message} should not {happen}, but did.", "{message}不应{happen}，却发生了。" }
+    repeated(message, happen) { "{^message} should {happen}, but not that often.", "{message}应当{happen}，但次数太多了。" }
+    out_of_order(message, happen) { "{^message} should {happen} sooner: another came before it.", "{message}应当更早{happen}，却被别的消息抢了先。" }
+    too_few(least, happen, found) { "At least {least} should {happen}, but {found} did.", "至少应有{least}个{happen}，实际是{found}个。" }
+    too_many(most, happen, found) { "At most {most} should {happen}, but {found} did.", "至多应有{most}个{happen}，实际是{found}个。" }
+    too_early(message, happen, least, at) { "{^message} should not {happen} before {least}, but did at {at}.", "{message}不应在{least}之前{happen}，实际发生在{at}。" }
+    too_late(message, happen, most, at) { "{^message} should {happen} by {most}, but it took {at}.", "{message}应当在{most}之内{happen}，实际用了{at}。" }
+    endless(message) { "The run never comes to rest: {message} goes round and round.", "运行永远停不下来：{message}一直在循环。" }
+    needs(problem) { "The check could not go on: {problem}.", "检查无法继续：{problem}。" }
+    keep_names() { "Keep the names that the lesson gave.", "请保留本课给定的名字。" }
+    bad_patch(detail) { "A change does not fit the scenario: {detail}.", "有一处修改与场景不符：{detail}。" }
+
+    not_a_lesson() { "this is not a lesson file: it has no \"version\"", "这不是课程文件：缺少 \"version\"" }
+    too_large(most) { "a lesson may have at most {most} bytes", "一节课最多{most}字节" }
+    out_of_bounds(parts, moves) {
+        "a lesson needs from 1 to {parts} questions or trials, each with at most {moves} moves",
+        "一节课需要 1 到{parts}个问题或检验，每个最多{moves}个动作"
+    }
+    cannot_open(why) { "The lesson cannot be opened: {why}.", "无法打开这节课：{why}。" }
+    cannot_play() { "The lesson cannot be played.", "这节课无法运行。" }
+}
+
+fn guess(guess: &Guess) -> Arg {
+    match guess {
+        Guess::Number(number) => Arg::code(&number.to_string()),
+        Guess::Nodes(nodes) if nodes.is_empty() => none().into(),
+        Guess::Nodes(nodes) => Arg::list(nodes.iter().map(|node| node.name())),
+    }
+}
+
+pub fn outcome(guessed: &Guess, answer: &Guess) -> Phrase {
+    if guessed == answer { right(guess(answer)) } else { wrong(guess(guessed), guess(answer)) }
+}
+
+pub fn reason(reason: &Reason) -> Option<Phrase> {
+    match reason {
+        Reason::Step(step) => Some(run::narrate(step)),
+        Reason::Binding(routing, binding) => {
+            let (Destination::Queue(name) | Destination::Exchange(name)) = &binding.destination;
+            let (verdict, sent) = (routing.verdict(binding)?, &routing.message);
+            let (wanted, offered) = match verdict {
+                Verdict::Headers { .. } => {
+                    (headers(Some(&binding.arguments)), headers(sent.properties.headers.as_ref()))
+                }
+                _ => (key(&binding.key), key(&sent.routing_key)),
+            };
+            let outcome = if verdict.matches() {
+                broker::verdict(&verdict)
+            } else {
+                no_match(broker::verdict(&verdict))
+            };
+            Some(at_binding(name, wanted, message(sent.id), offered, outcome))
+        }
+    }
+}
+
+fn headers(table: Option<&Table>) -> Arg {
+    let fields: Vec<_> = table.into_iter().flatten().map(|(name, value)| format!("{name}={value}")).collect();
+    if fields.is_empty() { no_headers().into() } else { Arg::code(&fields.join(", ")) }
+}
+
+fn happen(Measure { what, at, .. }: &Measure) -> Phrase {
+    let anywhere = if what.is_about_queues() { any_queue() } else { any_client() };
+    let place = if at.is_empty() { anywhere.into() } else { Arg::list(at) };
+    match what {
+        What::Reached => reach(place),
+        What::Held | What::Ready => stay(place),
+        What::Exists => exist(place),
+        What::Received => be_received(place),
+        What::Finished => be_finished(place),
+        What::Returned => be_returned(place),
+        What::Confirmed => be_confirmed(place),
+        What::Nacked => be_nacked(place),
+        What::Answered => be_answered(place),
+        What::TimedOut => time_out(place),
+        What::Connected => be_connected(place),
+    }
+}
+
+pub fn failure(failure: &Failure) -> Phrase {
+    let it =
+        failure.message.as_ref().map_or_else(a_message, |it| probe(message(it.id), key(&it.routing_key)));
+    match &failure.flaw {
+        Flaw::Snag(why) => snag(why, it),
+        Flaw::Missing(of) => missing(it, happen(of)),
+        Flaw::TooMany { of, most: 0, .. } if failure.message.is_some() => unwanted(it, happen(of)),
+        Flaw::Unwanted(of) => unwanted(it, happen(of)),
+        Flaw::Repeated(of) => repeated(it, happen(of)),
+        Flaw::OutOfOrder(of) => out_of_order(it, happen(of)),
+        Flaw::TooFew { of, found, least } => too_few(*least, happen(of), *found),
+        Flaw::TooMany { of, found, most } => too_many(*most, happen(of), *found),
+        Flaw::TooEarly { of, at, least } => too_early(it, happen(of), seconds(*least), seconds(*at)),
+        Flaw::TooLate { of, at, most } => too_late(it, happen(of), seconds(*most), seconds(*at)),
+    }
+}
+
+fn snag(snag: &Snag, message: Phrase) -> Phrase {
+    match snag {
+        Snag::Endless => endless(message),
+        Snag::Refused(why) => {
+            needs(scenario::problem(why)).then(matches!(why, Problem::Unknown(_)).then(keep_names))
+        }
+        Snag::BadPatch(detail) => bad_patch(Arg::plain(detail)),
+    }
+}
+
+pub fn bad_lesson(why: &BadLesson) -> Phrase {
+    cannot_open(match why {
+        BadLesson::Unreadable(why) => scenario::unreadable(why),
+        BadLesson::NoVersion => not_a_lesson(),
+        BadLesson::TooLarge => too_large(MAX_BYTES),
+        BadLesson::OutOfBounds => out_of_bounds(MAX_PARTS, MAX_MOVES),
+        BadLesson::Snag(Snag::Refused(why)) => scenario::problem(why),
+        BadLesson::Snag(why) => return cannot_play().then(snag(why, a_message())),
+    })
+}

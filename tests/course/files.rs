@@ -1,0 +1,95 @@
+//! The course as a whole, and lesson files that are not what they should be.
+
+use amqp_lab::{
+    course::{Piece, paragraphs},
+    formats::lesson::parse,
+    text::{Language, course::feedback::bad_lesson},
+};
+use serde_json::{Value, json};
+
+use crate::{contents, lessons, read};
+
+/// Every text of a file that has an English or a Chinese form.
+fn texts(value: &Value) -> Vec<[&str; 2]> {
+    match value {
+        Value::Object(fields) if fields.contains_key("en") => {
+            vec![["en", "zh"].map(|it| fields[it].as_str().unwrap())]
+        }
+        Value::Object(fields) => fields.values().flat_map(texts).collect(),
+        Value::Array(items) => items.iter().flat_map(texts).collect(),
+        _ => Vec::new(),
+    }
+}
+
+fn one_language_texts(value: &Value) -> Vec<&Value> {
+    let prose = ["title", "text", "takeaway", "ask", "because", "goal", "solution_text", "hints", "meaning"];
+    let is_bare =
+        |it: &Value| it.is_string() || it.as_array().is_some_and(|all| all.iter().any(Value::is_string));
+    match value {
+        Value::Object(fields) => {
+            fields
+                .iter()
+                .flat_map(|(name, it)| {
+                    if prose.contains(&&**name) && is_bare(it) { vec![it] } else { one_language_texts(it) }
+                })
+                .collect()
+        }
+        Value::Array(items) => items.iter().flat_map(one_language_texts).collect(),
+        _ => Vec::new(),
+    }
+}
+
+#[test]
+fn both_languages_are_complete_and_every_term_is_in_the_glossary() {
+    let contents = contents();
+    for id in contents.lessons().map(|it| it.id.as_str()).chain(["contents"]) {
+        let file: Value = serde_json::from_str(&read(&format!("lessons/{id}.json"))).unwrap();
+        assert_eq!(one_language_texts(&file), [] as [&Value; 0], "{id}");
+        for [english, chinese] in texts(&file) {
+            assert!(english.is_ascii() || english != chinese, "{id}: {english}");
+            assert!(
+                english.split(' ').count() < 3 || chinese.contains(|it| it > '\u{4e00}'),
+                "{id}: {chinese}"
+            );
+            for piece in paragraphs(english).chain(paragraphs(chinese)).flatten() {
+                if let Piece::Term { id: term, .. } = piece {
+                    assert!(contents.term(term).is_some(), "{id} names {term}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn the_contents_agree_with_the_lessons() {
+    let contents = contents();
+    for (entry, (id, lesson)) in contents.lessons().zip(lessons()) {
+        assert_eq!((entry.kind, &entry.title), (lesson.kind(), &lesson.title), "{id}");
+    }
+    for term in &contents.glossary {
+        assert!(contents.lessons().any(|it| it.id == term.lesson), "{}", term.id);
+    }
+}
+
+#[test]
+fn a_bad_lesson_file_is_told_what_is_wrong() {
+    let refusal = |pointer: &str, value: Value| {
+        let mut file: Value = serde_json::from_str(&read("lessons/first-message.json")).unwrap();
+        *file.pointer_mut(pointer).unwrap() = value;
+        bad_lesson(&parse(&file.to_string()).unwrap_err()).plain(Language::English)
+    };
+    let endless = json!([{ "change": { "producers": [{ "name": "shop", "rate": { "every_ms": 1 } }] } }]);
+    for (pointer, value, told) in [
+        ("/version", json!(2), "may need a newer AMQP Lab"),
+        ("/title", json!({ "en": "only English" }), "\"en\" and \"zh\""),
+        ("/task/predict", json!([]), "from 1 to 20 questions"),
+        ("/task/predict/0/do/0/send/from", json!("nobody"), "there is no client nobody"),
+        ("/task/predict/0/do/0", json!({ "sned": {} }), "unknown variant `sned`"),
+        ("/task/predict/0/do", endless, "never comes to rest"),
+        ("/task/predict/1/do/0/change/consumers/0", json!({ "name": "packer", "prefech": 1 }), "prefech"),
+        ("/text", json!("x".repeat(200_001)), "at most 200000 bytes"),
+    ] {
+        let refusal = refusal(pointer, value);
+        assert!(refusal.contains(told), "{refusal}");
+    }
+}
