@@ -33,6 +33,8 @@ macro_rules! properties {
         }
 
         impl Properties {
+            pub const NAMES: &[&str] = &[$([$($wire,)? stringify!($field)][0]),*];
+
             /// Those that are set, by their AMQP names.
             pub fn listed(&self) -> Vec<(&'static str, Value)> {
                 [$(([$($wire,)? stringify!($field)][0], self.$field.clone().map($value)),)*]

@@ -7,6 +7,7 @@ mod message;
 mod method;
 mod name;
 mod table;
+pub mod wire;
 
 pub use blame::{ArgumentFault, Closure, Resource, Right, Setting};
 pub use fault::Fault;

@@ -1,7 +1,9 @@
 //! Questions about a scenario that the engine answers by running it.
 
+pub mod connections;
 mod demonstration;
 mod dispatch;
+pub mod sequence;
 pub mod why;
 
 pub use demonstration::demonstrate;

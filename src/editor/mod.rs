@@ -10,6 +10,7 @@ pub mod picture;
 mod playback;
 pub mod recipes;
 pub mod sandbox;
+pub mod sharing;
 mod snapshot;
 mod workbench;
 

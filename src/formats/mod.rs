@@ -3,8 +3,8 @@
 mod example;
 pub mod import;
 pub mod lab_link;
-pub mod link;
 pub mod lesson;
+pub mod link;
 mod pattern;
 pub mod picture_file;
 pub mod replay;

@@ -46,9 +46,13 @@ pub(super) struct Agenda {
 }
 
 impl Agenda {
+    pub fn next_ticket(&self, due: Millis) -> Ticket {
+        Ticket { due, serial: self.last_serial + 1 }
+    }
+
     pub fn add(&mut self, now: Millis, due: Millis, what: Pending) -> Ticket {
+        let ticket = self.next_ticket(due);
         self.last_serial += 1;
-        let ticket = Ticket { due, serial: self.last_serial };
         self.entries.insert(ticket, (now, what));
         ticket
     }

@@ -31,9 +31,14 @@ impl Cast {
         &self.0[connection.0 as usize].0
     }
 
+    /// All who have had a channel on it.
+    pub fn seated(&self, connection: ConnectionId) -> &[Name] {
+        &self.0[connection.0 as usize].1
+    }
+
     /// Whether no client has ever had a channel on it.
     pub fn is_unseated(&self, connection: ConnectionId) -> bool {
-        self.0[connection.0 as usize].1.is_empty()
+        self.seated(connection).is_empty()
     }
 
     /// A channel that no client is seated on goes by its connection's name.

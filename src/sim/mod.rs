@@ -11,13 +11,15 @@ mod network;
 mod scenario;
 mod simulation;
 mod timeline;
+mod traffic;
 
 pub use action::Action;
 pub use agenda::{Alarm, Flight, Pending};
 pub use cast::Cast;
-pub use clients::{Call, CallState, Client, Job, LAB_USER, Presence};
+pub use clients::{Call, CallState, Client, Job, LAB_USER, OPERATOR, Presence};
 pub use event::{Event, Step};
 pub use network::{Happening, Network};
 pub use scenario::*;
 pub use simulation::Simulation;
 pub use timeline::{Moment, Run, Timeline};
+pub use traffic::{Passage, Progress, Stamp, Traffic};

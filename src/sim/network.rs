@@ -1,10 +1,10 @@
 //! The broker, the clock, and the three legs that take time.
 
-use std::collections::VecDeque;
+use std::{collections::VecDeque, fmt::Debug, rc::Rc};
 
 use super::agenda::{Agenda, Alarm, Flight, Pending, Ticket};
 use crate::{
-    amqp::{ChannelId, ConnectionId, MessageId, Millis, Reply, Request},
+    amqp::{ChannelId, ConnectionId, MessageId, Millis, Name, Reply, Request},
     broker::{Broker, Fact, Input, Operation, Output, Timer},
     ordered::SortedMap,
 };
@@ -17,6 +17,23 @@ pub enum Happening {
     /// A publish finds its channel closed.
     Unheard(ChannelId, MessageId),
     Alarm(Alarm),
+}
+
+/// Listens in on a network. It is a trait so that a page with no listener is built without one.
+pub(super) trait Tap: Debug {
+    fn hear(&self, network: &Network, crossing: Crossing);
+}
+
+pub(super) enum Crossing<'a> {
+    SetsOut(Ticket, &'a Pending),
+    Arrives(Ticket),
+    Recalled(Ticket),
+    /// A connection of this name is about to log in.
+    Dials(&'a Name),
+    /// An input with legs of zero, which the broker has yet to see.
+    Call(&'a Input),
+    /// A method that answers a call.
+    Answer(ChannelId, &'a Reply),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,6 +53,7 @@ pub struct Network {
     travelling: usize,
     clocks: SortedMap<Clock, Ticket>,
     happened: VecDeque<Happening>,
+    tap: Option<Rc<dyn Tap>>,
 }
 
 impl Network {
@@ -57,6 +75,20 @@ impl Network {
 
     pub fn flights(&self) -> impl Iterator<Item = Flight<'_>> {
         self.agenda.iter().map(|(_, flight)| flight)
+    }
+
+    pub(super) fn tickets(&self) -> impl Iterator<Item = (Ticket, Flight<'_>)> {
+        self.agenda.iter()
+    }
+
+    pub(super) fn set_tap(&mut self, tap: Rc<dyn Tap>) {
+        self.tap = Some(tap);
+    }
+
+    pub(super) fn tell_tap(&self, crossing: Crossing) {
+        if let Some(tap) = &self.tap {
+            tap.hear(self, crossing);
+        }
     }
 
     pub fn pending_count(&self) -> usize {
@@ -139,6 +171,7 @@ impl Network {
             let Some((ticket, _)) = earlier else { break };
             self.bring_about(ticket);
         }
+        self.tell_tap(Crossing::Call(&input));
         self.broker.handle(self.now, input);
         self.collect(Some(connection))
     }
@@ -157,6 +190,7 @@ impl Network {
         let tickets: Vec<_> =
             self.agenda.iter().filter(|(_, flight)| to_here(flight.what)).map(|it| it.0).collect();
         self.travelling -= tickets.len();
+        tickets.iter().for_each(|ticket| self.tell_tap(Crossing::Recalled(*ticket)));
         let unread = tickets.into_iter().filter_map(|ticket| match self.agenda.remove(ticket)? {
             Pending::ToClient(_, reply) => Some(reply),
             _ => None,
@@ -166,6 +200,7 @@ impl Network {
 
     fn bring_about(&mut self, ticket: Ticket) {
         let Some(what) = self.agenda.remove(ticket) else { return };
+        self.tell_tap(Crossing::Arrives(ticket));
         match &what {
             Pending::Timer(timer) => self.set_clock(Clock::Timer(*timer), None),
             Pending::Alarm(alarm) => self.set_clock(Clock::Alarm(*alarm), None),
@@ -193,7 +228,8 @@ impl Network {
         while let Some(output) = self.broker.next_output() {
             match output {
                 Output::Send(channel, reply) if Some(channel.connection) == caller => {
-                    replies.push((channel, reply))
+                    self.tell_tap(Crossing::Answer(channel, &reply));
+                    replies.push((channel, reply));
                 }
                 Output::Send(channel, reply) => self.set_out(Pending::ToClient(channel, reply)),
                 Output::Copy(transit) => self.set_out(Pending::ToQueue(transit)),
@@ -207,6 +243,7 @@ impl Network {
     fn set_out(&mut self, what: Pending) {
         self.last_arrival = self.busy_until().unwrap_or(0).max(self.now + self.delay);
         self.travelling += 1;
+        self.tell_tap(Crossing::SetsOut(self.agenda.next_ticket(self.last_arrival), &what));
         self.agenda.add(self.now, self.last_arrival, what);
     }
 

@@ -30,8 +30,12 @@ pub struct Simulation {
 impl Simulation {
     /// Declares the topology and connects the clients, all at time 0. Only a refusal makes a step.
     pub fn new(scenario: Rc<Scenario>) -> Self {
+        Self::on(Network::new(scenario.network_delay_ms), scenario)
+    }
+
+    pub(super) fn on(network: Network, scenario: Rc<Scenario>) -> Self {
         let mut simulation = Self {
-            network: Network::new(scenario.network_delay_ms),
+            network,
             scenario,
             cast: Cast::default(),
             clients: LiteMap::new(),

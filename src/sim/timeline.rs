@@ -1,7 +1,10 @@
 //! A run that can be rewound: the user's actions, and checkpoints to replay them from.
 
+mod follower;
+
 use std::{collections::VecDeque, ops::RangeInclusive, rc::Rc};
 
+pub(super) use follower::Follower;
 use serde::{Deserialize, Serialize};
 
 use super::{Action, Problem, Scenario, Simulation, Step};

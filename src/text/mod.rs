@@ -19,6 +19,7 @@ pub mod page;
 pub mod panel;
 pub mod patterns;
 pub mod picture;
+pub mod protocol;
 pub mod run;
 pub mod sandbox;
 pub mod scenario;

@@ -12,7 +12,7 @@ use amq_protocol::{
     protocol::{AMQPClass, basic, channel, connection},
     types::{AMQPValue, FieldTable},
 };
-use amqp_lab::amqp::{Flow, Login, NoFields, Reply, Request};
+use amqp_lab::amqp::{Flow, Login, NoFields, Reply, Request, wire::FRAME_MAX};
 
 use crate::{node, wire};
 
@@ -49,7 +49,7 @@ impl Socket {
             response,
             locale: "en_US".into(),
         };
-        let tune = connection::TuneOk { channel_max: 2047, frame_max: wire::FRAME_MAX, heartbeat: 0 };
+        let tune = connection::TuneOk { channel_max: 2047, frame_max: FRAME_MAX, heartbeat: 0 };
 
         socket.write(&wire::bytes(&AMQPFrame::ProtocolHeader(ProtocolVersion::amqp_0_9_1())));
         for answer in [connection::AMQPMethod::StartOk(start), connection::AMQPMethod::TuneOk(tune)] {

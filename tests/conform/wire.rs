@@ -9,9 +9,8 @@ use amq_protocol::{
 };
 use amqp_lab::amqp::{
     Ack, Cancel, Close, Delivery, Flow, Message, Nack, Name, Properties, Reply, Request, Table, Value,
+    wire::FRAME_MAX,
 };
-
-pub const FRAME_MAX: u32 = 131_072;
 
 /// The same thing in the other library's type.
 trait Convert<T> {
@@ -184,7 +183,7 @@ pub fn encode(channel: u16, request: &Request) -> Vec<u8> {
             let (body_size, properties) = (publish.body.len() as u64, publish.properties.convert());
             let header = AMQPContentHeader { class_id: basic::CLASS_ID, body_size, properties };
             encoded.extend(bytes(&AMQPFrame::Header(channel, header)));
-            for part in publish.body.as_bytes().chunks(FRAME_MAX as usize / 2) {
+            for part in publish.body.as_bytes().chunks(FRAME_MAX as usize - 8) {
                 encoded.extend(bytes(&AMQPFrame::Body(channel, part.into())));
             }
         }

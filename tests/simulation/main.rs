@@ -1,6 +1,7 @@
 //! Scenarios, timelines and the workbench, without a browser.
 
 mod clients;
+mod connections;
 mod editing;
 mod gallery;
 mod patterns;
@@ -8,4 +9,5 @@ mod picture;
 mod replay;
 mod run;
 mod scenario_file;
+mod traffic;
 mod workbench;

@@ -13,6 +13,7 @@ use std::{collections::VecDeque, rc::Rc};
 use litemap::LiteMap;
 use rand_pcg::{Pcg32, rand_core::Rng};
 
+pub use operator::OPERATOR;
 pub use rpc::{Call, CallState};
 pub use session::LAB_USER;
 
@@ -22,6 +23,10 @@ use crate::amqp::{Ack, Address, ChannelId, Message, MessageId, Millis, Nack, Nam
 #[derive(Clone, Debug)]
 pub struct Client {
     pub presence: Presence,
+    /// The last channel that it had to give up.
+    pub lost_channel: Option<ChannelId>,
+    /// The `channel.close` or `connection.close` that took it, if the broker sent one.
+    pub farewell: Option<Rc<Reply>>,
     pub sent: u64,
     pub received: u64,
     pub finished: u64,
@@ -86,6 +91,8 @@ impl Client {
     fn new(chance: Pcg32) -> Self {
         Self {
             presence: Presence::Away,
+            lost_channel: None,
+            farewell: None,
             sent: 0,
             received: 0,
             finished: 0,
@@ -168,8 +175,8 @@ impl Simulation {
     /// A method from the broker reaches the client that has this channel, if one still does.
     pub(super) fn hear(&mut self, channel: ChannelId, reply: Reply) {
         if let Reply::ConnectionClose(_) = reply {
-            self.cut(channel.connection);
-            return;
+            let clients = self.cut(channel.connection);
+            return self.note_farewell(&clients, reply);
         }
         let name = self.cast.client(channel).clone();
         let Some(client) = self.clients.get_mut(&name).filter(|it| it.channel() == Some(channel)) else {
@@ -193,7 +200,10 @@ impl Simulation {
             Reply::Cancel(cancel) => {
                 client.subscriptions.entry(cancel.consumer_tag).and_modify(|it| it.cancelled = true);
             }
-            Reply::ChannelClose(_) => self.disconnect(&name, Presence::Down),
+            Reply::ChannelClose(_) => {
+                self.disconnect(&name, Presence::Down);
+                self.note_farewell(&[name], reply);
+            }
             _ => {}
         }
     }

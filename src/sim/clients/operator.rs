@@ -6,7 +6,7 @@ use crate::{
 };
 
 /// What sentences call them.
-const OPERATOR: &str = "admin";
+pub const OPERATOR: &str = "admin";
 
 impl Simulation {
     /// After an error it starts afresh, so that one bad declaration does not hide the rest.

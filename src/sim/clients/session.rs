@@ -1,12 +1,15 @@
 //! How a client comes and goes.
 
-use std::mem::{replace, take};
+use std::{
+    mem::{replace, take},
+    rc::Rc,
+};
 
 use super::{CallState, Presence};
 use crate::{
     amqp::{ChannelId, Close, ConfirmSelect, ConnectionId, Login, Name, NoFields, Reply, Request},
     broker::Input,
-    sim::{Alarm, Event, LoginSpec, Simulation, Transactions, administration::password},
+    sim::{Alarm, Event, LoginSpec, Simulation, Transactions, administration::password, network::Crossing},
 };
 
 /// Who a client is if it names no user. The broker does not list it, and lets it do everything.
@@ -43,6 +46,7 @@ impl Simulation {
     pub(super) fn log_in(&mut self, connection: ConnectionId, LoginSpec { vhost, user, .. }: &LoginSpec) {
         let name = user.clone().unwrap_or(LAB_USER.into());
         let login = Login { virtual_host: vhost.clone(), user: name, password: password() };
+        self.network.tell_tap(Crossing::Dials(self.cast.name(connection)));
         self.give(
             connection,
             match user {
@@ -135,15 +139,14 @@ impl Simulation {
         let Some(client) = self.clients.get_mut(name) else { return };
         let Presence::Up(channel) = replace(&mut client.presence, presence) else { return };
         let connection = channel.connection;
+        let all_is_well = Close { reply_code: 200, reply_text: "OK".into(), ..Close::default() };
         let goodbye = match (alone, presence) {
             (true, Presence::Down) => Some(Input::Dropped(connection)),
-            (true, _) => {
-                Some(Input::Method(connection.channel(0), Request::ConnectionClose(Close::default())))
-            }
+            (true, _) => Some(Input::Method(connection.channel(0), Request::ConnectionClose(all_is_well))),
             _ => self
                 .broker()
                 .is_open(channel)
-                .then(|| Input::Method(channel, Request::ChannelClose(Close::default()))),
+                .then_some(Input::Method(channel, Request::ChannelClose(all_is_well))),
         };
         goodbye.into_iter().for_each(|goodbye| _ = self.network.call(connection, goodbye));
         self.abandon(name, channel);
@@ -160,9 +163,15 @@ impl Simulation {
         clients.into_iter().map(|(name, _)| name).collect()
     }
 
+    pub(super) fn note_farewell(&mut self, clients: &[Name], close: Reply) {
+        let close = Rc::new(close);
+        clients.iter().for_each(|name| self.client_mut(name).farewell = Some(close.clone()));
+    }
+
     /// Lets go of all that the client had on a channel that is now closed.
     fn abandon(&mut self, name: &Name, channel: ChannelId) {
         let client = self.client_mut(name);
+        (client.lost_channel, client.farewell) = (Some(channel), None);
         let (jobs, subscriptions) = (take(&mut client.jobs), take(&mut client.subscriptions));
         let unconfirmed: Vec<_> = take(&mut client.unconfirmed).into_iter().map(|(_, id)| id).collect();
         (client.answered, client.published_on_channel, client.is_asking, client.paused) = Default::default();

@@ -3,9 +3,9 @@
 use web_sys::HtmlElement;
 use yew::prelude::*;
 
-use super::Desk;
+use super::{Desk, protocol};
 use crate::{
-    text::{Phrase, page, sandbox},
+    text::{self, Phrase, page, sandbox},
     ui::workbench::{events, transport},
 };
 
@@ -15,7 +15,7 @@ pub type Tab = usize;
 /// A tab's title and its contents.
 type Sheet = (fn() -> Phrase, fn(&Desk) -> Html);
 
-const TABS: &[Sheet] = &[(page::events, |desk| events::view(desk))];
+const TABS: &[Sheet] = &[(page::events, |desk| events::view(desk)), (text::protocol::title, protocol::view)];
 
 pub fn view(desk: &Desk, shown: Tab, show: Callback<Tab>) -> Html {
     let tab = |(index, (title, _)): (Tab, &Sheet)| {

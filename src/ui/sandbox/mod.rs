@@ -1,6 +1,7 @@
 //! The sandbox screen: a canvas to draw on, an inspector beside it, and the deck below.
 
 mod canvas;
+mod connections;
 mod deck;
 mod files;
 mod find;
@@ -8,6 +9,7 @@ mod input;
 mod inspector;
 mod overlay;
 mod prompts;
+mod protocol;
 mod tools;
 
 use std::{cell::RefCell, ops::Deref, rc::Rc};

@@ -1,0 +1,202 @@
+//! Each method's numbers, and its fields in the order of the specification.
+
+use super::{
+    Transmission,
+    handshake::{self, CHOSEN_HEARTBEAT, OFFERED_HEARTBEAT},
+    writer::Writer,
+};
+use crate::amqp::{Ack, Cancel, Close, Delivery, Flow, Message, Nack, Reply, Request};
+
+/// Writes the fields of `$it` that are named. `reserved` is the short that once held an access ticket.
+macro_rules! fields {
+    ($out:ident, $it:ident: $($kind:ident($($field:ident),*))*) => {{
+        $(fields!(@ $out, $it, $kind, $($field),*);)*
+        &mut *$out
+    }};
+    (@ $out:ident, $it:ident, reserved,) => { $out.short("reserved", 0) };
+    (@ $out:ident, $it:ident, bits, $($field:ident),*) => { $out.bits(&[$((stringify!($field), $it.$field)),*]) };
+    (@ $out:ident, $it:ident, shortstr, $($field:ident),*) => { $out$(.shortstr(stringify!($field), &$it.$field))* };
+    (@ $out:ident, $it:ident, table, $field:ident) => { $out.table(stringify!($field), &$it.$field) };
+    (@ $out:ident, $it:ident, $number:ident, $($field:ident),*) => { $out$(.$number(stringify!($field), $it.$field))* };
+}
+
+/// The name, and the class and method numbers.
+pub(super) fn heading(transmission: &Transmission) -> (&'static str, (u16, u16)) {
+    let reply = match transmission {
+        Transmission::Request(request) => return (request.name(), request.ids()),
+        Transmission::ProtocolHeader => return ("AMQP 0-9-1", (0, 0)),
+        Transmission::Start => return ("connection.start", (10, 10)),
+        Transmission::StartOk { .. } => return ("connection.start-ok", (10, 11)),
+        Transmission::Tune => return ("connection.tune", (10, 30)),
+        Transmission::TuneOk => return ("connection.tune-ok", (10, 31)),
+        Transmission::ConnectionCloseOk => &Reply::ConnectionCloseOk,
+        Transmission::ChannelCloseOk => &Reply::ChannelCloseOk,
+        Transmission::Reply(reply) => reply,
+    };
+    match reply {
+        Reply::ConnectionOpenOk => ("connection.open-ok", (10, 41)),
+        Reply::ConnectionClose(_) => ("connection.close", (10, 50)),
+        Reply::ConnectionCloseOk => ("connection.close-ok", (10, 51)),
+        Reply::ChannelOpenOk => ("channel.open-ok", (20, 11)),
+        Reply::ChannelFlowOk(_) => ("channel.flow-ok", (20, 21)),
+        Reply::ChannelClose(_) => ("channel.close", (20, 40)),
+        Reply::ChannelCloseOk => ("channel.close-ok", (20, 41)),
+        Reply::ExchangeDeclareOk => ("exchange.declare-ok", (40, 11)),
+        Reply::ExchangeDeleteOk => ("exchange.delete-ok", (40, 21)),
+        Reply::ExchangeBindOk => ("exchange.bind-ok", (40, 31)),
+        Reply::ExchangeUnbindOk => ("exchange.unbind-ok", (40, 51)),
+        Reply::QueueDeclareOk { .. } => ("queue.declare-ok", (50, 11)),
+        Reply::QueueBindOk => ("queue.bind-ok", (50, 21)),
+        Reply::QueuePurgeOk { .. } => ("queue.purge-ok", (50, 31)),
+        Reply::QueueDeleteOk { .. } => ("queue.delete-ok", (50, 41)),
+        Reply::QueueUnbindOk => ("queue.unbind-ok", (50, 51)),
+        Reply::QosOk => ("basic.qos-ok", (60, 11)),
+        Reply::ConsumeOk { .. } => ("basic.consume-ok", (60, 21)),
+        Reply::Cancel(_) => ("basic.cancel", (60, 30)),
+        Reply::CancelOk { .. } => ("basic.cancel-ok", (60, 31)),
+        Reply::Return { .. } => ("basic.return", (60, 50)),
+        Reply::Deliver { .. } => ("basic.deliver", (60, 60)),
+        Reply::GetOk { .. } => ("basic.get-ok", (60, 71)),
+        Reply::GetEmpty => ("basic.get-empty", (60, 72)),
+        Reply::Ack(_) => ("basic.ack", (60, 80)),
+        Reply::RecoverOk => ("basic.recover-ok", (60, 111)),
+        Reply::Nack(_) => ("basic.nack", (60, 120)),
+        Reply::ConfirmSelectOk => ("confirm.select-ok", (85, 11)),
+        Reply::TxSelectOk => ("tx.select-ok", (90, 11)),
+        Reply::TxCommitOk => ("tx.commit-ok", (90, 21)),
+        Reply::TxRollbackOk => ("tx.rollback-ok", (90, 31)),
+    }
+}
+
+pub(super) fn write_arguments(transmission: &Transmission, out: &mut Writer) {
+    match transmission {
+        Transmission::Request(it) => request(out, it),
+        Transmission::Reply(it) => reply(out, it),
+        Transmission::ProtocolHeader => handshake::protocol_header(out),
+        Transmission::Start => handshake::start(out),
+        Transmission::StartOk { user, connection_name } => handshake::start_ok(out, user, connection_name),
+        Transmission::Tune => handshake::tune(out, OFFERED_HEARTBEAT),
+        Transmission::TuneOk => handshake::tune(out, CHOSEN_HEARTBEAT),
+        Transmission::ChannelCloseOk | Transmission::ConnectionCloseOk => out,
+    };
+}
+
+fn request<'a>(out: &'a mut Writer, request: &Request) -> &'a mut Writer {
+    match request {
+        Request::ConnectionOpen(it) => {
+            fields!(out, it: shortstr(virtual_host)).shortstr("reserved", "").bits(&[("reserved", false)])
+        }
+        Request::ConnectionClose(it) | Request::ChannelClose(it) => close(out, it),
+        Request::ChannelOpen(_) => out.shortstr("reserved", ""),
+        Request::ChannelFlow(it) => flow(out, it),
+        Request::ExchangeDeclare(it) => {
+            fields!(out, it: reserved() shortstr(exchange)).shortstr("type", &it.kind);
+            fields!(out, it: bits(passive, durable, auto_delete, internal, nowait) table(arguments))
+        }
+        Request::ExchangeDelete(it) => {
+            fields!(out, it: reserved() shortstr(exchange) bits(if_unused, nowait))
+        }
+        Request::ExchangeBind(it) | Request::ExchangeUnbind(it) => {
+            fields!(out, it: reserved() shortstr(destination, source, routing_key) bits(nowait) table(arguments))
+        }
+        Request::QueueDeclare(it) => {
+            let out = fields!(out, it: reserved() shortstr(queue));
+            fields!(out, it: bits(passive, durable, exclusive, auto_delete, nowait) table(arguments))
+        }
+        Request::QueueBind(it) => {
+            fields!(out, it: reserved() shortstr(queue, exchange, routing_key) bits(nowait) table(arguments))
+        }
+        Request::QueueUnbind(it) => {
+            fields!(out, it: reserved() shortstr(queue, exchange, routing_key) table(arguments))
+        }
+        Request::QueuePurge(it) => fields!(out, it: reserved() shortstr(queue) bits(nowait)),
+        Request::QueueDelete(it) => {
+            fields!(out, it: reserved() shortstr(queue) bits(if_unused, if_empty, nowait))
+        }
+        Request::Qos(it) => {
+            fields!(out, it: long(prefetch_size) short(prefetch_count)).bits(&[("global", it.global_qos)])
+        }
+        Request::Consume(it) => {
+            let out = fields!(out, it: reserved() shortstr(queue, consumer_tag));
+            fields!(out, it: bits(no_local, no_ack, exclusive, nowait) table(arguments))
+        }
+        Request::Cancel(it) => cancel(out, it),
+        Request::Publish(it) => {
+            fields!(out, it: reserved() shortstr(exchange, routing_key) bits(mandatory, immediate))
+        }
+        Request::Get(it) => fields!(out, it: reserved() shortstr(queue) bits(no_ack)),
+        Request::Ack(it) => ack(out, it),
+        Request::Nack(it) => nack(out, it),
+        Request::Reject(it) => fields!(out, it: longlong(delivery_tag) bits(requeue)),
+        Request::RecoverAsync(it) | Request::Recover(it) => fields!(out, it: bits(requeue)),
+        Request::ConfirmSelect(it) => fields!(out, it: bits(nowait)),
+        Request::TxSelect(_) | Request::TxCommit(_) | Request::TxRollback(_) => out,
+    }
+}
+
+fn reply<'a>(out: &'a mut Writer, reply: &Reply) -> &'a mut Writer {
+    match reply {
+        Reply::ConnectionOpenOk | Reply::GetEmpty => out.shortstr("reserved", ""),
+        Reply::ChannelOpenOk => out.longstr("reserved", ""),
+        Reply::ConnectionClose(it) | Reply::ChannelClose(it) => close(out, it),
+        Reply::ChannelFlowOk(it) => flow(out, it),
+        Reply::QueueDeclareOk { queue, message_count, consumer_count } => {
+            out.shortstr("queue", queue).long("message_count", *message_count as u32);
+            out.long("consumer_count", *consumer_count as u32)
+        }
+        Reply::QueuePurgeOk { message_count } | Reply::QueueDeleteOk { message_count } => {
+            out.long("message_count", *message_count as u32)
+        }
+        Reply::ConsumeOk { consumer_tag } | Reply::CancelOk { consumer_tag } => {
+            out.shortstr("consumer_tag", consumer_tag)
+        }
+        Reply::Cancel(it) => cancel(out, it),
+        Reply::Return { reply_code, reply_text, message } => {
+            address(out.short("reply_code", *reply_code).shortstr("reply_text", reply_text), message)
+        }
+        Reply::Deliver { consumer_tag, delivery: it } => {
+            delivery(out.shortstr("consumer_tag", consumer_tag), it)
+        }
+        Reply::GetOk { message_count, delivery: it } => {
+            delivery(out, it).long("message_count", *message_count as u32)
+        }
+        Reply::Ack(it) => ack(out, it),
+        Reply::Nack(it) => nack(out, it),
+        Reply::ConnectionCloseOk
+        | Reply::ChannelCloseOk
+        | Reply::ExchangeDeclareOk
+        | Reply::ExchangeDeleteOk
+        | Reply::ExchangeBindOk
+        | Reply::ExchangeUnbindOk
+        | Reply::QueueBindOk
+        | Reply::QueueUnbindOk
+        | Reply::QosOk
+        | Reply::RecoverOk
+        | Reply::ConfirmSelectOk
+        | Reply::TxSelectOk
+        | Reply::TxCommitOk
+        | Reply::TxRollbackOk => out,
+    }
+}
+
+/// Lists of fields that several methods have.
+macro_rules! shared {
+    ($($name:ident($kind:ty): { $($fields:tt)* })*) => {$(
+        fn $name<'a>(out: &'a mut Writer, it: &$kind) -> &'a mut Writer {
+            fields!(out, it: $($fields)*)
+        }
+    )*};
+}
+
+shared! {
+    close(Close): { short(reply_code) shortstr(reply_text) short(class_id, method_id) }
+    flow(Flow): { bits(active) }
+    cancel(Cancel): { shortstr(consumer_tag) bits(nowait) }
+    ack(Ack): { longlong(delivery_tag) bits(multiple) }
+    nack(Nack): { longlong(delivery_tag) bits(multiple, requeue) }
+    address(Message): { shortstr(exchange, routing_key) }
+}
+
+fn delivery<'a>(out: &'a mut Writer, it: &Delivery) -> &'a mut Writer {
+    address(fields!(out, it: longlong(delivery_tag) bits(redelivered)), &it.message)
+}

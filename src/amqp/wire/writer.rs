@@ -1,0 +1,154 @@
+//! The types that fields have, as bytes.
+
+use super::Field;
+use crate::amqp::{Properties, Table, Value};
+
+#[derive(Default)]
+pub(super) struct Writer {
+    fields: Vec<Field>,
+}
+
+macro_rules! numbers {
+    ($($kind:ident: $number:ty,)*) => {$(
+        pub fn $kind(&mut self, name: &str, number: $number) -> &mut Self {
+            self.put(name, stringify!($kind), &[], &number.to_be_bytes(), number.to_string())
+        }
+    )*};
+}
+
+impl Writer {
+    numbers! { octet: u8, short: u16, long: u32, longlong: u64, }
+
+    pub fn finish(self) -> Vec<Field> {
+        self.fields
+    }
+
+    pub fn size(&self) -> usize {
+        self.fields.iter().map(|field| field.bytes.len()).sum()
+    }
+
+    pub fn append(&mut self, other: Self) -> &mut Self {
+        self.fields.extend(other.fields);
+        self
+    }
+
+    /// Text with no length before it.
+    pub fn octets(&mut self, name: &str, bytes: &[u8]) -> &mut Self {
+        self.put(name, "octets", &[], bytes, quoted(&String::from_utf8_lossy(bytes)))
+    }
+
+    pub fn shortstr(&mut self, name: &str, text: &str) -> &mut Self {
+        self.put(name, "shortstr", &[text.len() as u8], text.as_bytes(), quoted(text))
+    }
+
+    pub fn longstr(&mut self, name: &str, text: &str) -> &mut Self {
+        self.put(name, "longstr", &(text.len() as u32).to_be_bytes(), text.as_bytes(), quoted(text))
+    }
+
+    /// Neighbouring flags share an octet, from its lowest bit up. The value names those that are set.
+    pub fn bits(&mut self, flags: &[(&str, bool)]) -> &mut Self {
+        let octet = flags.iter().rev().fold(0, |octet, (_, set)| octet << 1 | u8::from(*set));
+        let all: Vec<_> = flags.iter().map(|(name, _)| *name).collect();
+        let set: Vec<_> = flags.iter().filter(|(_, set)| *set).map(|(name, _)| *name).collect();
+        self.put(&all.join(", "), "bits", &[], &[octet], set.join(", "))
+    }
+
+    pub fn table(&mut self, name: &str, table: &Table) -> &mut Self {
+        self.nest(name, "table", |inside| table.iter().for_each(|(key, value)| inside.entry(key, value)))
+    }
+
+    /// A table or an array: its size in bytes, and then what `fill` writes.
+    pub fn nest(&mut self, name: &str, kind: &'static str, fill: impl FnOnce(&mut Self)) -> &mut Self {
+        let mut inside = Self::default();
+        fill(&mut inside);
+        inside.fields.iter_mut().for_each(|field| field.depth += 1);
+        self.put(name, kind, &(inside.size() as u32).to_be_bytes(), &[], String::new()).append(inside)
+    }
+
+    pub fn entry(&mut self, key: &str, value: &Value) {
+        self.keyed(key, |entry| entry.value(key, value));
+    }
+
+    /// An entry that is a table, in the order that `fill` chooses.
+    pub fn table_entry(&mut self, key: &str, fill: impl FnOnce(&mut Self)) {
+        self.keyed(key, |entry| entry.led_by(b"F", |it| it.nest(key, "table", fill)));
+    }
+
+    /// The flags that say which are set, from the highest bit down, and then those.
+    pub fn properties(&mut self, properties: &Properties) {
+        let set = properties.listed();
+        let place = |name| Properties::NAMES.iter().take_while(|it| **it != name).count();
+        let flags = set.iter().fold(0_u16, |flags, (name, _)| flags | 0x8000 >> place(*name));
+        let names: Vec<_> = set.iter().map(|(name, _)| *name).collect();
+        self.put("property_flags", "bits", &[], &flags.to_be_bytes(), names.join(", "));
+        for (name, value) in &set {
+            match value {
+                Value::Text(text) => self.shortstr(name, text),
+                Value::Table(table) => self.table(name, table),
+                Value::Int(number) => self.octet(name, *number as u8),
+                _ => self.bare(name, value),
+            };
+        }
+    }
+
+    fn keyed(&mut self, key: &str, write: impl FnOnce(&mut Self) -> &mut Self) {
+        self.led_by(&[&[key.len() as u8], key.as_bytes()].concat(), write);
+    }
+
+    /// Puts bytes in front of the first field that `write` writes.
+    fn led_by(&mut self, lead: &[u8], write: impl FnOnce(&mut Self) -> &mut Self) -> &mut Self {
+        let place = self.fields.len();
+        let field = &mut write(self).fields[place];
+        field.bytes.splice(..0, lead.iter().copied());
+        field.lead += lead.len();
+        self
+    }
+
+    /// After the letter for its type. The letters are RabbitMQ's, where it differs from the specification.
+    fn value(&mut self, name: &str, value: &Value) -> &mut Self {
+        let letter = match value {
+            Value::Void => b"V",
+            Value::Bool(_) => b"t",
+            Value::Int(number) if i32::try_from(*number).is_ok() => b"I",
+            Value::Int(_) => b"l",
+            Value::Float(_) => b"d",
+            Value::Text(_) => b"S",
+            Value::Timestamp(_) => b"T",
+            Value::Array(_) => b"A",
+            Value::Table(_) => b"F",
+        };
+        self.led_by(letter, |it| it.bare(name, value))
+    }
+
+    fn bare(&mut self, name: &str, value: &Value) -> &mut Self {
+        let bytes = match value {
+            Value::Text(text) => return self.longstr(name, text),
+            Value::Table(table) => return self.table(name, table),
+            Value::Array(items) => {
+                return self.nest(name, "array", |inside| {
+                    for (index, item) in items.iter().enumerate() {
+                        inside.value(&format!("[{index}]"), item);
+                    }
+                });
+            }
+            Value::Void => Vec::new(),
+            Value::Bool(flag) => vec![u8::from(*flag)],
+            Value::Int(number) => match i32::try_from(*number) {
+                Ok(narrow) => narrow.to_be_bytes().into(),
+                Err(_) => number.to_be_bytes().into(),
+            },
+            Value::Float(bits) | Value::Timestamp(bits) => bits.to_be_bytes().into(),
+        };
+        self.put(name, value.type_name(), &[], &bytes, value.to_string())
+    }
+
+    fn put(&mut self, name: &str, kind: &'static str, lead: &[u8], bytes: &[u8], value: String) -> &mut Self {
+        let (bytes, lead) = ([lead, bytes].concat(), lead.len());
+        self.fields.push(Field { name: name.into(), kind, depth: 0, bytes, lead, value });
+        self
+    }
+}
+
+fn quoted(text: &str) -> String {
+    Value::text(text).to_string()
+}

@@ -1,0 +1,127 @@
+//! The clients' connections as they are now: their channels, and the frames on their way.
+
+use crate::{
+    amqp::{
+        ChannelId, Close, ConnectionId, MessageId, Name, Reply,
+        wire::{FrameKind, Transmission},
+    },
+    ordered::{SortedMap, sort_by_key},
+    sim::{LAB_USER, Presence, Simulation},
+};
+
+/// How many frames are listed for each direction.
+const LISTED_FRAMES: usize = 12;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pipe {
+    pub connection: ConnectionId,
+    pub name: Name,
+    pub vhost: Name,
+    pub user: Name,
+    pub state: State,
+    /// By number.
+    pub channels: Vec<Lane>,
+    pub to_broker: Stream,
+    pub to_clients: Stream,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Lane {
+    pub number: u16,
+    pub client: Name,
+    pub state: State,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum State {
+    Open,
+    /// The broker has closed it.
+    Refused(Close),
+    /// With no error of its own: the client has died, or the connection has gone.
+    Gone,
+}
+
+/// What is on its way in one direction.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Stream {
+    /// The first to arrive comes first.
+    pub frames: Vec<FrameInFlight>,
+    /// How many more follow.
+    pub unlisted: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct FrameInFlight {
+    pub channel: u16,
+    pub kind: FrameKind,
+    pub method: &'static str,
+    pub message: Option<MessageId>,
+}
+
+impl Pipe {
+    /// In the order of their first clients. A closed one stays for as long as a client of it is down.
+    pub fn all(simulation: &Simulation) -> Vec<Self> {
+        let (mut pipes, mut places) = (Vec::<Self>::new(), SortedMap::new());
+        let state = |is_open| if is_open { State::Open } else { State::Gone };
+        for (name, login) in simulation.scenario().clients() {
+            let Some((channel, farewell)) = last_channel(simulation, name) else { continue };
+            let connection = channel.connection;
+            let place = *places.get_or_insert_with(connection, || {
+                pipes.push(Self {
+                    connection,
+                    name: simulation.cast().name(connection).clone(),
+                    vhost: login.vhost.clone(),
+                    user: login.user.clone().unwrap_or(LAB_USER.into()),
+                    state: state(simulation.broker().is_connected(connection)),
+                    channels: Vec::new(),
+                    to_broker: Stream::default(),
+                    to_clients: Stream::default(),
+                });
+                pipes.len() - 1
+            });
+            let (pipe, state) = (&mut pipes[place], state(simulation.broker().is_open(channel)));
+            pipe.channels.push(Lane { number: channel.number, client: name.clone(), state });
+            farewell.into_iter().for_each(|farewell| pipe.note_close(channel.number, farewell));
+        }
+        for (channel, said) in simulation.flights().filter_map(|flight| flight.what.transmission()) {
+            if let Some(place) = places.get(&channel.connection) {
+                pipes[*place].carry(channel.number, &said);
+            }
+        }
+        pipes.iter_mut().for_each(|pipe| sort_by_key(&mut pipe.channels, |lane| lane.number));
+        pipes
+    }
+
+    fn carry(&mut self, channel: u16, said: &Transmission) {
+        if let Transmission::Reply(reply) = said {
+            self.note_close(channel, reply);
+        }
+        let stream = if said.is_from_client() { &mut self.to_broker } else { &mut self.to_clients };
+        let (method, message) = (said.name(), said.content().map(|content| content.id));
+        for kind in said.frame_kinds() {
+            if stream.frames.len() < LISTED_FRAMES {
+                stream.frames.push(FrameInFlight { channel, kind, method, message });
+            } else {
+                stream.unlisted += 1;
+            }
+        }
+    }
+
+    fn note_close(&mut self, channel: u16, reply: &Reply) {
+        match (reply, self.channels.iter_mut().rfind(|lane| lane.number == channel)) {
+            (Reply::ConnectionClose(close), _) => self.state = State::Refused(close.clone()),
+            (Reply::ChannelClose(close), Some(lane)) => lane.state = State::Refused(close.clone()),
+            _ => {}
+        }
+    }
+}
+
+/// The channel that the client has or went down with, and the method by which the broker closed it.
+fn last_channel<'a>(simulation: &'a Simulation, name: &Name) -> Option<(ChannelId, Option<&'a Reply>)> {
+    let client = simulation.client(name)?;
+    match client.presence {
+        Presence::Up(channel) => Some((channel, None)),
+        Presence::Down => Some((client.lost_channel?, client.farewell.as_deref())),
+        Presence::Away => None,
+    }
+}

@@ -1,0 +1,205 @@
+//! The tap that writes down what crosses the network.
+
+use std::{cell::RefCell, collections::VecDeque, rc::Rc};
+
+use crate::{
+    amqp::{
+        ChannelId, ConnectionId, Login, Millis, Name, Reply, Request,
+        wire::{Transmission, handshake},
+    },
+    broker::Input,
+    ordered::SortedMap,
+    sim::{
+        Network, Pending, Simulation, Step,
+        agenda::Ticket,
+        network::{Crossing, Tap},
+    },
+};
+
+/// Older passages are forgotten, unless they are on their way or belong to the current step.
+const KEPT: usize = 2000;
+
+/// One arrow of the sequence diagram.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Passage {
+    /// Counts from wherever the listening began.
+    pub serial: usize,
+    pub channel: ChannelId,
+    /// `None` is the socket closing with nothing said.
+    pub said: Option<Rc<Transmission>>,
+    pub sent: Stamp,
+    pub progress: Progress,
+}
+
+/// A time, and the first step that is taken once it has happened. The set-up is step 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stamp {
+    pub time: Millis,
+    pub step: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Progress {
+    OnItsWay,
+    Arrived(Stamp),
+    /// The other side had gone.
+    Lost(Stamp),
+}
+
+impl Passage {
+    pub fn is_from_client(&self) -> bool {
+        self.said.as_ref().is_none_or(|said| said.is_from_client())
+    }
+
+    /// Whether it left or arrived with this step.
+    pub fn belongs_to(&self, step: &Step) -> bool {
+        let stamp = Stamp { time: step.time, step: step.number };
+        self.sent == stamp || self.ended() == Some(stamp)
+    }
+
+    fn ended(&self) -> Option<Stamp> {
+        match self.progress {
+            Progress::OnItsWay => None,
+            Progress::Arrived(stamp) | Progress::Lost(stamp) => Some(stamp),
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Log {
+    pub passages: VecDeque<Passage>,
+    pub missing_until: Option<u64>,
+    /// The step that is being taken.
+    pub step: u64,
+    forgotten: usize,
+    /// The serial number of each passage that is on its way.
+    travelling: SortedMap<Ticket, usize>,
+    /// A login is written down with its answer, which shows how far the handshake got.
+    login: Option<(Login, Name)>,
+    /// The name of the connection that is about to log in.
+    next_name: Name,
+}
+
+impl Tap for RefCell<Log> {
+    fn hear(&self, network: &Network, crossing: Crossing) {
+        self.borrow_mut().note(network, crossing);
+    }
+}
+
+impl Log {
+    /// Where the listening begins in mid-run, what is already on its way is taken from the agenda.
+    pub fn join(&mut self, simulation: &Simulation) {
+        self.step = simulation.steps();
+        if self.step > 0 {
+            self.missing_until = Some(self.step);
+            for (ticket, flight) in simulation.network.tickets() {
+                self.set_out(ticket, flight.what, flight.since);
+            }
+        }
+    }
+
+    pub fn trim(&mut self, position: u64) {
+        while self.passages.len() > KEPT
+            && let Some(ended) = self.passages[0].ended().filter(|ended| ended.step < position)
+        {
+            self.missing_until = self.missing_until.max(Some(ended.step));
+            self.passages.pop_front();
+            self.forgotten += 1;
+        }
+    }
+
+    fn note(&mut self, network: &Network, crossing: Crossing) {
+        let now = Stamp { time: network.now(), step: self.step };
+        match crossing {
+            Crossing::SetsOut(ticket, what) => self.set_out(ticket, what, now.time),
+            Crossing::Arrives(ticket) => self.arrive(ticket, network, now),
+            Crossing::Recalled(ticket) => _ = self.end(ticket, Progress::Lost(now)),
+            Crossing::Dials(name) => self.next_name = name.clone(),
+            Crossing::Call(
+                Input::TrustedLogin(_, login) | Input::Method(_, Request::ConnectionOpen(login)),
+            ) => self.login = Some((login.clone(), self.next_name.clone())),
+            Crossing::Call(Input::Method(channel, request)) => {
+                self.say(*channel, Transmission::Request(request.clone()), now);
+            }
+            Crossing::Call(Input::Dropped(connection)) => self.hang_up(*connection, network, now),
+            Crossing::Call(Input::Landed(_) | Input::Timer(_)) => {}
+            Crossing::Answer(channel, reply) => self.answer(channel, reply, now),
+        }
+    }
+
+    fn set_out(&mut self, ticket: Ticket, what: &Pending, time: Millis) {
+        let Some((channel, said)) = what.transmission() else { return };
+        let serial = self.add(channel, Some(said), Stamp { time, step: self.step }, Progress::OnItsWay);
+        self.travelling.insert(ticket, serial);
+    }
+
+    fn arrive(&mut self, ticket: Ticket, network: &Network, now: Stamp) {
+        let Some(passage) = self.end(ticket, Progress::Arrived(now)) else { return };
+        let channel = passage.channel;
+        if passage.is_from_client() && !network.broker().is_connected(channel.connection) {
+            passage.progress = Progress::Lost(now);
+        }
+        if let Some(acknowledgement) = passage.said.as_ref().and_then(|said| said.acknowledgement()) {
+            self.say(channel, acknowledgement, now);
+        }
+    }
+
+    fn answer(&mut self, channel: ChannelId, reply: &Reply, now: Stamp) {
+        for said in self.login.take().into_iter().flat_map(|(login, name)| handshake(login, name, reply)) {
+            self.say(channel, said, now);
+        }
+        self.say(channel, Transmission::Reply(reply.clone()), now);
+    }
+
+    fn hang_up(&mut self, connection: ConnectionId, network: &Network, now: Stamp) {
+        let (passages, forgotten) = (&mut self.passages, self.forgotten);
+        self.travelling.retain(|_, serial| {
+            let passage = &mut passages[*serial - forgotten];
+            let is_lost = passage.channel.connection == connection;
+            if is_lost {
+                passage.progress = Progress::Lost(now);
+            }
+            !is_lost
+        });
+        if network.broker().is_connected(connection) {
+            self.add(connection.channel(0), None, now, Progress::Arrived(now));
+        }
+    }
+
+    /// For what takes no time.
+    fn say(&mut self, channel: ChannelId, said: Transmission, now: Stamp) {
+        let acknowledgement = said.acknowledgement();
+        for said in [said].into_iter().chain(acknowledgement) {
+            self.add(channel, Some(said), now, Progress::Arrived(now));
+        }
+    }
+
+    fn add(
+        &mut self,
+        channel: ChannelId,
+        said: Option<Transmission>,
+        sent: Stamp,
+        progress: Progress,
+    ) -> usize {
+        let serial = self.forgotten + self.passages.len();
+        self.passages.push_back(Passage { serial, channel, said: said.map(Rc::new), sent, progress });
+        serial
+    }
+
+    fn end(&mut self, ticket: Ticket, progress: Progress) -> Option<&mut Passage> {
+        let passage = &mut self.passages[self.travelling.remove(&ticket)? - self.forgotten];
+        passage.progress = progress;
+        Some(passage)
+    }
+}
+
+impl Pending {
+    /// If it is a method, with its channel.
+    pub fn transmission(&self) -> Option<(ChannelId, Transmission)> {
+        match self {
+            Self::ToBroker(channel, request) => Some((*channel, Transmission::Request(request.clone()))),
+            Self::ToClient(channel, reply) => Some((*channel, Transmission::Reply(reply.clone()))),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! What clients and the broker have said to each other, up to a timeline's current step.
+//!
+//! A run keeps none of it. It is heard by replaying the run with a tap on the network.
+
+mod log;
+
+use std::{
+    cell::{Ref, RefCell},
+    collections::VecDeque,
+    rc::Rc,
+};
+
+pub use log::{Passage, Progress, Stamp};
+
+use super::{Timeline, timeline::Follower};
+use log::Log;
+
+/// How many steps before the current one are heard at least, after a jump.
+const LOOK_BACK: u64 = 128;
+
+/// Follows a timeline. Going on costs the new steps, and going back a replay from a checkpoint.
+pub struct Traffic {
+    follower: Follower,
+    log: Rc<RefCell<Log>>,
+}
+
+impl Traffic {
+    pub fn of(timeline: &Timeline) -> Self {
+        let log = Rc::new(RefCell::new(Log::default()));
+        let follower = Follower::new(timeline, timeline.position().saturating_sub(LOOK_BACK), log.clone());
+        log.borrow_mut().join(follower.simulation());
+        let mut traffic = Self { follower, log };
+        traffic.catch_up(timeline);
+        traffic
+    }
+
+    pub fn follow(&mut self, timeline: &Timeline) {
+        let is_near = timeline.position() <= self.follower.simulation().steps() + 4 * LOOK_BACK;
+        if is_near && self.follower.is_behind(timeline) {
+            self.catch_up(timeline);
+        } else {
+            *self = Self::of(timeline);
+        }
+    }
+
+    fn catch_up(&mut self, timeline: &Timeline) {
+        self.follower.catch_up(timeline, |step| self.log.borrow_mut().step = step);
+        self.log.borrow_mut().trim(timeline.position());
+    }
+
+    /// In the order of their sending.
+    pub fn passages(&self) -> Ref<'_, VecDeque<Passage>> {
+        Ref::map(self.log.borrow(), |log| &log.passages)
+    }
+
+    /// The last step of which something may be missing. With none, all is there from the first handshake.
+    pub fn missing_until(&self) -> Option<u64> {
+        self.log.borrow().missing_until
+    }
+}

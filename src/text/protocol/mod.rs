@@ -1,0 +1,166 @@
+//! The Protocol tab, and the view of connections and channels.
+
+mod purposes;
+
+pub use purposes::purpose;
+
+use super::{Arg, Phrase};
+use crate::{
+    amqp::{Close, wire::FrameKind},
+    analysis::{
+        connections::{FrameInFlight, Pipe, State},
+        sequence::{Arrow, Party},
+    },
+    editor::sharing::Berth,
+    sim::Progress,
+};
+
+catalogue! {
+    pub title() { "Protocol", "协议" }
+    pub methods() { "AMQP methods", "AMQP 方法" }
+    pub show_methods_of() { "Show the methods of", "显示谁的方法" }
+    everyone() { "Everyone", "全部" }
+    client(name) { "Client {name}", "客户端{name}" }
+    pub connection(name) { "Connection {name}", "连接{name}" }
+    pub broker() { "Broker", "Broker" }
+    pub clients() { "Clients", "客户端" }
+    pub nothing_said() {
+        "Methods are drawn here as clients and the broker exchange them. Click one to see its bytes.",
+        "客户端与 Broker 之间往来的方法会画在这里，点击即可查看它的字节。"
+    }
+    pub earlier() { "Earlier methods", "更早的方法" }
+    pub later() { "Later methods", "更晚的方法" }
+    pub earlier_at(step) { "Go back to step {step} for earlier methods", "回到第{step}步查看更早的方法" }
+    pub short_channel(number) { "ch {number}", "信道{number}" }
+    pub socket_closes() { "the socket closes, with no `connection.close`", "套接字直接关闭，没有`connection.close`" }
+    on_its_way() { "on its way", "传输中" }
+    lost() { "never read", "无人接收" }
+    to_broker(client, channel, connection) {
+        "From {client} to the broker, on channel {channel} of connection {connection}.",
+        "由{client}发往 Broker，经过连接{connection}的信道{channel}。"
+    }
+    from_broker(client, channel, connection) {
+        "From the broker to {client}, on channel {channel} of connection {connection}.",
+        "由 Broker 发往{client}，经过连接{connection}的信道{channel}。"
+    }
+    channel_zero() { "Channel 0 is for the connection itself.", "信道 0 专供连接自身使用。" }
+
+    pub close() { "Close", "关闭" }
+    protocol_header() { "Protocol header", "协议头" }
+    method_frame() { "Method frame", "方法帧" }
+    header_frame() { "Content header frame", "内容头帧" }
+    body_frame() { "Body frame", "消息体帧" }
+    pub size(bytes) { "{bytes} {bytes|byte|bytes}", "{bytes}字节" }
+    pub bytes() { "Bytes", "字节" }
+    pub field() { "Field", "字段" }
+    pub kind() { "Type", "类型" }
+    pub value() { "Value", "值" }
+    pub none_set() { "none set", "均未设置" }
+    pub show_all(bytes) { "Show all {bytes} bytes", "显示全部{bytes}字节" }
+    pub show_fewer() { "Show fewer", "收起" }
+    pub how_to_read() {
+        "Bytes are in hexadecimal. Underlined ones lead up to a value: its length and, in a table, its name and a letter for its type.",
+        "字节以十六进制显示。带下划线的字节是值的前缀：它的长度，在表中还有它的名字和表示类型的字母。"
+    }
+
+    pub show_connections() { "Show connections and channels", "显示连接和信道" }
+    pub connections() { "Connections and channels", "连接和信道" }
+    pub nobody_connected() { "No client is connected. Add a producer or a consumer.", "还没有客户端连接，请添加生产者或消费者。" }
+    pub login(vhost, user) { "virtual host {vhost} · user {user}", "虚拟主机{vhost} · 用户{user}" }
+    pub channel(number) { "Channel {number}", "信道{number}" }
+    refused(error) { "Closed by the broker: {error}", "被 Broker 关闭：{error}" }
+    socket_gone() { "Closed: its socket has gone, and all its channels with it.", "已关闭：套接字断开，所有信道随之关闭。" }
+    client_gone() {
+        "Closed: its client went down after the error, and nobody else was using it.",
+        "已关闭：客户端出错后退出，也没有别人在用这个连接。"
+    }
+    closed() { "Closed", "已关闭" }
+    pub frames_to_broker() { "Frames on their way to the broker", "发往 Broker 的帧" }
+    pub frames_to_clients() { "Frames on their way to the clients", "发往客户端的帧" }
+    header_of(message) { "header {message}", "内容头{message}" }
+    body_of(message) { "body {message}", "消息体{message}" }
+    pub more(count) { "{count} more", "另有{count}个" }
+    pub put() { "Put", "把" }
+    pub on() { "on", "放到" }
+    pub client_to_move() { "Client to move", "要移动的客户端" }
+    pub its_connection(client) { "Connection of {client}", "{client}的连接" }
+    own_connection() { "a connection of its own", "独立的连接" }
+    shared_connection(name) { "connection {name}", "连接{name}" }
+    pub who_can_share() {
+        "Clients of one virtual host and user can share. They connect again to do so.",
+        "虚拟主机和用户都相同的客户端才能共用连接，为此它们会重新连接。"
+    }
+    connection_with(host) { "one connection with {host}", "与{host}共用的连接" }
+}
+
+pub fn party(party: &Party) -> Phrase {
+    match party {
+        Party::Everyone => everyone(),
+        Party::Client(name) => client(name),
+        Party::Connection(name) => connection(name),
+    }
+}
+
+/// Nothing is said of what has arrived.
+pub fn progress(progress: Progress) -> Option<Phrase> {
+    match progress {
+        Progress::OnItsWay => Some(on_its_way()),
+        Progress::Arrived(_) => None,
+        Progress::Lost(_) => Some(lost()),
+    }
+}
+
+pub fn route(Arrow { passage, client, connection, .. }: &Arrow) -> Phrase {
+    let number = passage.channel.number;
+    let sentence = if passage.is_from_client() { to_broker } else { from_broker };
+    sentence(client, number, connection).then((number == 0).then(channel_zero))
+}
+
+pub fn frame(kind: FrameKind) -> Phrase {
+    match kind {
+        FrameKind::ProtocolHeader => protocol_header(),
+        FrameKind::Method => method_frame(),
+        FrameKind::Header => header_frame(),
+        FrameKind::Body => body_frame(),
+    }
+}
+
+/// A method frame goes by its method's name instead.
+pub fn content_frame(frame: &FrameInFlight) -> Option<Phrase> {
+    match frame.kind {
+        FrameKind::Header => frame.message.map(header_of),
+        FrameKind::Body => frame.message.map(body_of),
+        FrameKind::ProtocolHeader | FrameKind::Method => None,
+    }
+}
+
+fn error(close: &Close) -> Phrase {
+    refused(Arg::code(&format!("{} {}", close.reply_code, close.reply_text)))
+}
+
+pub fn why_channel_closed(state: &State) -> Option<Phrase> {
+    match state {
+        State::Open => None,
+        State::Refused(close) => Some(error(close)),
+        State::Gone => Some(closed()),
+    }
+}
+
+pub fn why_connection_closed(pipe: &Pipe) -> Option<Phrase> {
+    match &pipe.state {
+        State::Open => None,
+        State::Refused(close) => Some(error(close)),
+        State::Gone if pipe.channels.iter().all(|it| matches!(it.state, State::Refused(_))) => {
+            Some(client_gone())
+        }
+        State::Gone => Some(socket_gone()),
+    }
+}
+
+pub fn berth(berth: &Berth) -> Phrase {
+    match berth {
+        Berth::Own => own_connection(),
+        Berth::Shared(name) => shared_connection(name),
+        Berth::With(host) => connection_with(host),
+    }
+}

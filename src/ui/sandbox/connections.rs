@@ -1,0 +1,163 @@
+//! The band under the canvas that draws each connection as a pipe, and the button that shows it.
+
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use super::{Handle, protocol::picker::Picker};
+use crate::{
+    amqp::{MessageId, Name},
+    analysis::connections::{Lane, Pipe, State, Stream},
+    editor::{sandbox::Gesture, sharing::Berth},
+    sim::Scenario,
+    text::{Arg, Language, Phrase, protocol},
+    ui::{widgets::hue, words::Words},
+};
+
+/// Beyond these, only the pipe and the channel of the chosen client are drawn.
+const MOST_DRAWN: usize = 30;
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub handle: Handle,
+}
+
+#[component]
+pub fn Connections(Props { handle }: &Props) -> Html {
+    let is_shown = use_state(|| false);
+    let toggle = is_shown.clone();
+    html! {
+        <>
+            <button class="quiet small show-pipes" aria-pressed={is_shown.to_string()} onclick={move |_| toggle.set(!*toggle)}>
+                { handle.language.say(protocol::show_connections()) }
+            </button>
+            if *is_shown {
+                <Band handle={handle.clone()} />
+            }
+        </>
+    }
+}
+
+#[component]
+fn Band(Props { handle }: &Props) -> Html {
+    let picked = use_state(Name::default);
+    let (sandbox, language) = (handle.sandbox.borrow(), handle.language);
+    let scenario = sandbox.simulation().scenario();
+    let clients: Vec<_> = scenario.clients().map(|(name, _)| name.clone()).collect();
+    let chosen = clients.iter().position(|name| *name == *picked).unwrap_or_default();
+    let client = clients.get(chosen).cloned().unwrap_or_default();
+    let pipes = Pipe::all(sandbox.simulation());
+    let mover = (clients.len() > 1).then(|| {
+        let options: Vec<AttrValue> = clients.iter().map(|name| name.to_string().into()).collect();
+        let choose = Callback::from(move |index: usize| picked.set(clients[index].clone()));
+        html! {
+            <div class="mover">
+                { language.say(protocol::put()) }
+                <Picker name={language.text(protocol::client_to_move())} {options} {chosen} {choose} />
+                { language.say(protocol::on()) }
+                { berths(scenario, &client, handle) }
+                <span class="hint">{ language.say(protocol::who_can_share()) }</span>
+            </div>
+        }
+    });
+    let has_client = |pipe: &Pipe| pipe.channels.iter().any(|lane| lane.client == client);
+    html! {
+        <section class="pipes" tabindex="0" aria-label={language.text(protocol::connections())}>
+            { mover }
+            if pipes.is_empty() {
+                <p class="hint">{ language.say(protocol::nobody_connected()) }</p>
+            }
+            { some_of(&pipes, has_client, |it| pipe(it, &client, language), language) }
+        </section>
+    }
+}
+
+fn berths(scenario: &Rc<Scenario>, client: &Name, handle: &Handle) -> Html {
+    let (berths, own) = (Berth::open_to(scenario, client), Berth::of(scenario, client));
+    let options: Vec<_> = berths.iter().map(|berth| handle.language.text(protocol::berth(berth))).collect();
+    let chosen = berths.iter().position(|berth| *berth == own).unwrap_or_default();
+    let name = handle.language.text(protocol::its_connection(client));
+    let (scenario, client) = (scenario.clone(), client.clone());
+    let choose = handle
+        .gesture
+        .reform(move |index: usize| Gesture::Run(berths[index].take(&scenario, &client).into()));
+    html! { <Picker {name} {options} {chosen} {choose} /> }
+}
+
+/// The first few and those that are wanted, with a count of the rest.
+fn some_of<T>(
+    items: &[T],
+    is_wanted: impl Fn(&T) -> bool,
+    draw: impl Fn(&T) -> Html,
+    language: Language,
+) -> Html {
+    let kept = items.iter().enumerate().filter(|(index, item)| *index < MOST_DRAWN || is_wanted(item));
+    let drawn: Vec<_> = kept.map(|(_, item)| draw(item)).collect();
+    let rest = items.len() - drawn.len();
+    html! { <ul>{ for drawn }{ more(rest, language) }</ul> }
+}
+
+fn more(count: usize, language: Language) -> Option<Html> {
+    (count > 0).then(|| html! { <li class="hint">{ language.say(protocol::more(count)) }</li> })
+}
+
+fn pipe(pipe: &Pipe, client: &Name, language: Language) -> Html {
+    let name = protocol::connection(&pipe.name);
+    html! {
+        <li class={classes!("pipe", closed(&pipe.state))} aria-label={language.text(name.clone())}>
+            <div class="bore">
+                <p class="caption">
+                    { language.say(name) }{ " · " }
+                    { language.say(protocol::login(Arg::code(&pipe.vhost), Arg::code(&pipe.user))) }
+                    { reason(protocol::why_connection_closed(pipe), language) }
+                </p>
+                { some_of(&pipe.channels, |it| it.client == *client, |it| lane(it, language), language) }
+                <div class="wire">
+                    { stream(&pipe.to_broker, "outward", protocol::frames_to_broker(), language) }
+                    { stream(&pipe.to_clients, "inward", protocol::frames_to_clients(), language) }
+                </div>
+            </div>
+            <b class="far">{ language.say(protocol::broker()) }</b>
+        </li>
+    }
+}
+
+fn lane(lane: &Lane, language: Language) -> Html {
+    html! {
+        <li class={classes!("lane", closed(&lane.state), channel_hue(lane.number))}>
+            <b>{ lane.client.as_str() }</b>
+            <span class="tag">{ language.say(protocol::channel(lane.number)) }</span>
+            { reason(protocol::why_channel_closed(&lane.state), language) }
+        </li>
+    }
+}
+
+fn stream(stream: &Stream, direction: &'static str, name: Phrase, language: Language) -> Html {
+    html! {
+        <div class={classes!("stream", direction)}>
+            <ol aria-label={language.text(name)}>
+                for frame in &stream.frames {
+                    <li class={classes!("in-flight", channel_hue(frame.channel))}>
+                        <span class="tag">{ language.say(protocol::short_channel(frame.channel)) }</span>
+                        { " " }
+                        { protocol::content_frame(frame).map_or(frame.method.into(), |it| language.text(it)) }
+                    </li>
+                }
+                { more(stream.unlisted, language) }
+            </ol>
+        </div>
+    }
+}
+
+fn reason(why: Option<Phrase>, language: Language) -> Option<Html> {
+    why.map(|why| html! { <span class="reason">{ language.say(why) }</span> })
+}
+
+fn closed(state: &State) -> Option<&'static str> {
+    (*state != State::Open).then_some("closed")
+}
+
+/// Channels take their colours from the palette of messages.
+fn channel_hue(number: u16) -> &'static str {
+    hue(MessageId(number.into()))
+}

@@ -1,0 +1,127 @@
+//! A method, opened into its frames and their bytes.
+
+use std::fmt::Write;
+
+use web_sys::HtmlDialogElement;
+use yew::prelude::*;
+
+use crate::{
+    amqp::wire::{Field, Frame},
+    analysis::sequence::Arrow,
+    text::{Language, protocol},
+    ui::{
+        widgets::{hue, icon, icon_button},
+        words::Words,
+    },
+};
+
+/// How many bytes of a field are shown until the user asks for all. A short string fits.
+const AT_FIRST: usize = 260;
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub arrow: Arrow,
+    pub language: Language,
+    pub close: Callback<()>,
+}
+
+#[component]
+pub fn Frames(props: &Props) -> Html {
+    let (Props { arrow, language, close }, dialog) = (props, use_node_ref());
+    use_effect_with(dialog.clone(), |dialog| _ = dialog.cast().map(|it: HtmlDialogElement| it.show_modal()));
+    let onclose = use_callback(close.clone(), |_: Event, close| close.emit(()));
+    // It is closed rather than just removed, so that the browser gives the focus back.
+    let shut = use_callback(dialog.clone(), |_, dialog| _ = dialog.cast().inspect(HtmlDialogElement::close));
+    // A click on its text gives the dialog itself the focus, and the page's shortcuts must stay out.
+    let onkeydown = |event: KeyboardEvent| event.stop_propagation();
+    let said = arrow.passage.said.as_deref();
+    let frames = said.map(|said| said.frames(arrow.passage.channel.number)).unwrap_or_default();
+    html! {
+        <dialog class="frames" ref={dialog} closedby="any" aria-labelledby="frames-title" {onclose} {onkeydown}>
+            <header>
+                <h2 id="frames-title">{ said.map(|said| said.name()) }</h2>
+                if let Some(content) = said.and_then(|said| said.content()) {
+                    <span class={classes!("chip", hue(content.id))}>{ content.id.0 }</span>
+                }
+                <span class="gap" />
+                { icon_button(icon::CROSS, language.text(protocol::close()), shut) }
+            </header>
+            <p>{ said.map(|said| language.say(protocol::purpose(said))) }</p>
+            <p class="hint">{ language.say(protocol::route(arrow).then(protocol::how_to_read())) }</p>
+            { for frames.into_iter().map(|frame| table(frame, *language)) }
+        </dialog>
+    }
+}
+
+fn table(frame: Frame, language: Language) -> Html {
+    html! {
+        <table>
+            <caption>
+                <b>{ language.say(protocol::frame(frame.kind)) }</b>
+                { " · " }{ language.say(protocol::size(frame.size())) }
+            </caption>
+            <thead>
+                <tr>
+                    for title in [protocol::bytes(), protocol::field(), protocol::kind(), protocol::value()] {
+                        <th>{ language.say(title) }</th>
+                    }
+                </tr>
+            </thead>
+            <tbody>
+                for field in frame.fields {
+                    <FieldRow {field} {language} />
+                }
+            </tbody>
+        </table>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct FieldProps {
+    field: Field,
+    language: Language,
+}
+
+#[component]
+fn FieldRow(FieldProps { field, language }: &FieldProps) -> Html {
+    let shows_all = use_state(|| false);
+    let is_long = field.bytes.len() > AT_FIRST;
+    let is_cut = is_long && !*shows_all;
+    let shown = if is_cut { &field.bytes[..AT_FIRST] } else { &field.bytes };
+    let (lead, rest) = shown.split_at(field.lead.min(shown.len()));
+    let value = match field.value.as_str() {
+        "" if field.kind == "bits" => html! { <i>{ language.say(protocol::none_set()) }</i> },
+        value if is_cut => clipped(value).into(),
+        value => value.into(),
+    };
+    html! {
+        <tr>
+            <td class="hex">
+                if is_long {
+                    <button class="link" aria-expanded={(!is_cut).to_string()} onclick={move |_| shows_all.set(is_cut)}>
+                        { language.say(if is_cut { protocol::show_all(field.bytes.len()) } else { protocol::show_fewer() }) }
+                    </button>
+                }
+                <div><u>{ hex(lead) }</u>{ if lead.is_empty() { "" } else { " " } }{ hex(rest) }{ is_cut.then_some(" …") }</div>
+            </td>
+            <th scope="row" style={format!("--depth:{}", field.depth.min(6))}>{ &field.name }</th>
+            <td class="kind">{ field.kind }</td>
+            <td>{ value }</td>
+        </tr>
+    }
+}
+
+fn hex(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(3 * bytes.len());
+    bytes.iter().for_each(|byte| _ = write!(text, "{byte:02X} "));
+    text.pop();
+    text
+}
+
+pub(super) fn clipped(text: &str) -> String {
+    if text.len() > AT_FIRST {
+        format!("{}…", &text[..text.floor_char_boundary(AT_FIRST)])
+    } else {
+        text.into()
+    }
+}

@@ -1,0 +1,179 @@
+//! The Protocol tab: a sequence diagram of the methods between the clients and the broker.
+
+mod arrow;
+mod frames;
+pub(super) mod picker;
+
+use wasm_bindgen::JsCast;
+use web_sys::HtmlElement;
+use yew::prelude::*;
+
+use super::{Desk, Handle};
+use crate::{
+    analysis::sequence::{Arrow, Earlier, Party, Sequence},
+    editor::{Command, sandbox::Gesture},
+    sim::Traffic,
+    text::{Phrase, page, protocol},
+    ui::words::Words,
+};
+use picker::Picker;
+
+pub fn view(desk: &Desk) -> Html {
+    html! { <Protocol handle={desk.handle.clone()} /> }
+}
+
+#[derive(Properties, PartialEq)]
+struct Props {
+    handle: Handle,
+}
+
+enum Message {
+    Show(Party),
+    Turn(isize),
+    Open(Option<Arrow>),
+}
+
+struct Protocol {
+    traffic: Traffic,
+    party: Party,
+    page: isize,
+    opened: Option<Arrow>,
+    /// The timeline's position and end when the diagram last followed it.
+    followed: (u64, u64),
+    /// Which arrow to bring into view once it is drawn.
+    scroll_to: Option<&'static str>,
+    open: Callback<Arrow>,
+    list: NodeRef,
+}
+
+const HOME: &str = "[tabindex='0']";
+
+impl Component for Protocol {
+    type Message = Message;
+    type Properties = Props;
+
+    fn create(context: &Context<Self>) -> Self {
+        let sandbox = context.props().handle.sandbox.borrow();
+        let timeline = sandbox.workbench().timeline();
+        Self {
+            traffic: Traffic::of(timeline),
+            party: Party::Everyone,
+            page: 0,
+            opened: None,
+            followed: (timeline.position(), *timeline.span().end()),
+            scroll_to: Some(HOME),
+            open: context.link().callback(|arrow| Message::Open(Some(arrow))),
+            list: NodeRef::default(),
+        }
+    }
+
+    fn changed(&mut self, context: &Context<Self>, _: &Props) -> bool {
+        let sandbox = context.props().handle.sandbox.borrow();
+        let timeline = sandbox.workbench().timeline();
+        self.traffic.follow(timeline);
+        if !Party::all(timeline).contains(&self.party) {
+            self.party = Party::Everyone;
+        }
+        let place = (timeline.position(), *timeline.span().end());
+        if std::mem::replace(&mut self.followed, place) != place || self.page != 0 {
+            (self.page, self.scroll_to) = (0, Some(HOME));
+        }
+        true
+    }
+
+    fn update(&mut self, _: &Context<Self>, message: Message) -> bool {
+        match message {
+            Message::Show(party) => (self.party, self.page, self.scroll_to) = (party, 0, Some(HOME)),
+            Message::Turn(by) => {
+                self.page += by;
+                self.scroll_to = Some(if by < 0 { "li:last-child > *" } else { "li:first-child > *" });
+            }
+            Message::Open(arrow) => self.opened = arrow,
+        }
+        true
+    }
+
+    fn view(&self, context: &Context<Self>) -> Html {
+        let (Handle { sandbox, gesture, language, .. }, link) = (&context.props().handle, context.link());
+        let (sandbox, language) = (sandbox.borrow(), *language);
+        let timeline = sandbox.workbench().timeline();
+        let Sequence { lifelines, arrows, earlier, has_later } =
+            Sequence::new(&self.traffic, timeline, &self.party, self.page);
+
+        let go = |label: Phrase, onclick: Callback<MouseEvent>| {
+            html! { <button class="link" {onclick}>{ language.say(label) }</button> }
+        };
+        let hint = |words| html! { <p class="hint">{ language.say(words) }</p> };
+        let before = match earlier {
+            Earlier::Nowhere if arrows.is_empty() => hint(protocol::nothing_said()),
+            Earlier::Nowhere => Html::default(),
+            Earlier::OnThePageBefore => go(protocol::earlier(), link.callback(|_| Message::Turn(-1))),
+            Earlier::AtStep(step) => {
+                go(protocol::earlier_at(step), gesture.reform(move |_| Gesture::Run(Command::Seek(step))))
+            }
+            Earlier::Forgotten(step) => hint(page::history_starts(step)),
+        };
+        let parties = Party::all(timeline);
+        let options: Vec<_> = parties.iter().map(|party| language.text(protocol::party(party))).collect();
+        let chosen = parties.iter().position(|party| *party == self.party).unwrap_or_default();
+        let choose = link.callback(move |index: usize| Message::Show(parties[index].clone()));
+
+        // The arrow keys move between rows, so Tab stops at one only.
+        let home = arrows.iter().rposition(|it| it.is_current).unwrap_or(arrows.len().saturating_sub(1));
+        let row = |(index, arrow): (usize, Arrow)| {
+            let (key, lane) = (arrow.passage.serial, lifelines.iter().position(|it| *it == arrow.client));
+            html! { <arrow::Row {key} {arrow} {lane} is_home={index == home} {language} open={&self.open} /> }
+        };
+        html! {
+            <div class={classes!("sequence", lifelines.is_empty().then_some("crowded"))} style={format!("--lanes:{}", lifelines.len().max(1))}>
+                <div class="lifelines">
+                    <div class="names">
+                        for name in &lifelines {
+                            <b title={name.to_string()}>{ name.as_str() }</b>
+                        }
+                        <b class="all">{ language.say(protocol::clients()) }</b>
+                    </div>
+                    <Picker name={language.text(protocol::show_methods_of())} {options} {chosen} {choose} />
+                    <b class="far">{ language.say(protocol::broker()) }</b>
+                </div>
+                <div class="arrows" ref={&self.list}>
+                    { before }
+                    <ol aria-label={language.text(protocol::methods())} onkeydown={|event| _ = move_between_rows(&event)}>
+                        { for arrows.into_iter().enumerate().map(row) }
+                    </ol>
+                    { has_later.then(|| go(protocol::later(), link.callback(|_| Message::Turn(1)))) }
+                </div>
+                if let Some(arrow) = &self.opened {
+                    <frames::Frames arrow={arrow.clone()} {language} close={link.callback(|()| Message::Open(None))} />
+                }
+            </div>
+        }
+    }
+
+    fn rendered(&mut self, _: &Context<Self>, _: bool) {
+        self.scroll_to.take().and_then(|selector| bring_into_view(&self.list, selector));
+    }
+}
+
+/// Scrolls only the list, never the page, and leaves room for the row after.
+fn bring_into_view(list: &NodeRef, selector: &str) -> Option<()> {
+    let list: HtmlElement = list.cast()?;
+    let row: HtmlElement = list.query_selector(selector).ok()??.unchecked_into();
+    let lowest = row.offset_top() + 2 * row.offset_height() - list.client_height();
+    list.set_scroll_top(list.scroll_top().max(lowest).min(row.offset_top()));
+    // The link that turned the page may be gone.
+    (selector != HOME).then(|| row.focus().ok())?
+}
+
+fn move_between_rows(event: &KeyboardEvent) -> Option<()> {
+    let row = event.target_dyn_into::<HtmlElement>()?.closest("li").ok()??;
+    let next = match event.key().as_str() {
+        "ArrowUp" => row.previous_element_sibling(),
+        "ArrowDown" => row.next_element_sibling(),
+        "Home" => row.parent_element()?.first_element_child(),
+        "End" => row.parent_element()?.last_element_child(),
+        _ => None,
+    }?;
+    event.prevent_default();
+    next.first_element_child()?.unchecked_into::<HtmlElement>().focus().ok()
+}

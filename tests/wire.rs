@@ -1,0 +1,244 @@
+//! The bytes that the Protocol tab shows, against `amq-protocol` and against what RabbitMQ sent.
+
+#[path = "conform/wire.rs"]
+mod reference;
+
+use std::{collections::BTreeSet, rc::Rc};
+
+use amq_protocol::{
+    frame::{AMQPFrame, ProtocolVersion, parse_frame},
+    protocol::{AMQPClass, basic::AMQPProperties, connection::AMQPMethod},
+};
+use amqp_lab::amqp::{
+    wire::{FRAME_MAX, Frame, Transmission},
+    *,
+};
+use fastrand::Rng;
+use serde_json::json;
+
+const SEEDS: u64 = 200;
+
+fn encode(said: &Transmission, channel: u16) -> Vec<u8> {
+    let frames = said.frames(channel);
+    assert_eq!(frames.iter().map(|frame| frame.kind).collect::<Vec<_>>(), said.frame_kinds());
+    frames.iter().flat_map(Frame::bytes).collect()
+}
+
+fn parse(mut bytes: &[u8]) -> Vec<AMQPFrame> {
+    let mut frames = Vec::new();
+    while !bytes.is_empty() {
+        let (rest, frame) = parse_frame(bytes).unwrap();
+        bytes = rest;
+        frames.push(frame);
+    }
+    frames
+}
+
+fn channel_for(rng: &mut Rng, method: &str) -> u16 {
+    if method.starts_with("connection.") { 0 } else { rng.u16(1..) }
+}
+
+fn name(rng: &mut Rng) -> Name {
+    let length = [0, 1, 7, 300][rng.usize(..4)];
+    Name::clipped(&(0..length).map(|_| ['a', '.', '键', '"', ' '][rng.usize(..5)]).collect::<String>())
+}
+
+fn table(rng: &mut Rng, depth: u8) -> Table {
+    (0..rng.u8(..5)).map(|_| (name(rng), value(rng, depth))).collect()
+}
+
+fn value(rng: &mut Rng, depth: u8) -> Value {
+    match rng.u8(..if depth == 0 { 7 } else { 9 }) {
+        0 => Value::Void,
+        1 => Value::Bool(rng.bool()),
+        2 => Value::Int(rng.i32(..).into()),
+        3 => Value::Int(rng.i64(..)),
+        4 => Value::Float((rng.f64() - 0.5).to_bits()),
+        5 => Value::text(&name(rng).repeat(2)),
+        6 => Value::Timestamp(rng.u64(..)),
+        7 => Value::Array((0..rng.u8(..4)).map(|_| value(rng, depth - 1)).collect()),
+        _ => Value::Table(table(rng, depth - 1)),
+    }
+}
+
+fn message(rng: &mut Rng) -> Rc<Message> {
+    let mut text = || rng.bool().then(|| name(rng));
+    let properties = Properties {
+        content_type: text(),
+        content_encoding: text(),
+        correlation_id: text(),
+        reply_to: text(),
+        expiration: text(),
+        message_id: text(),
+        kind: text(),
+        user_id: text(),
+        app_id: text(),
+        cluster_id: text(),
+        headers: rng.bool().then(|| table(rng, 3)),
+        delivery_mode: rng.bool().then(|| rng.u8(..)),
+        priority: rng.bool().then(|| rng.u8(..)),
+        timestamp: rng.bool().then(|| rng.u64(..)),
+    };
+    let (exchange, routing_key, body) = (name(rng), name(rng), name(rng).into());
+    Rc::new(Message { exchange, routing_key, properties, body, ..Message::default() })
+}
+
+/// The method's blank JSON says which fields it has, and of what types.
+fn request(rng: &mut Rng, method: &str) -> Request {
+    let blank: Request = serde_json::from_value(json!({ method: {} })).unwrap();
+    let mut filled = serde_json::to_value(blank).unwrap();
+    for (field, slot) in filled[method].as_object_mut().unwrap() {
+        *slot = match field.as_str() {
+            "delivery_tag" => json!(rng.u64(..)),
+            "prefetch_size" => json!(rng.u32(..)),
+            "arguments" => json!(
+                table(rng, 0).into_iter().filter(|it| it.1.type_name() != "timestamp").collect::<Table>()
+            ),
+            _ if slot.is_boolean() => json!(rng.bool()),
+            _ if slot.is_number() => json!(rng.u16(..)),
+            _ if slot.is_string() => json!(name(rng)),
+            _ => continue,
+        };
+    }
+    let mut request = serde_json::from_value(filled).unwrap();
+    if let Request::Publish(publish) = &mut request {
+        publish.properties = message(rng).properties.clone();
+    }
+    request
+}
+
+fn replies(rng: &mut Rng) -> Vec<Reply> {
+    use Reply::*;
+    let (message_count, consumer_count) = (rng.u32(..) as usize, rng.u32(..) as usize);
+    let (delivery_tag, multiple, reply_code) = (rng.u64(..), rng.bool(), rng.u16(..));
+    let close = Close { reply_code, reply_text: name(rng), class_id: rng.u16(..), method_id: rng.u16(..) };
+    let delivery = Delivery { delivery_tag, redelivered: rng.bool(), message: message(rng) };
+    let mut all = vec![ConnectionOpenOk, ConnectionCloseOk, ChannelOpenOk, ChannelCloseOk, QosOk, GetEmpty];
+    all.extend([ExchangeDeclareOk, ExchangeDeleteOk, ExchangeBindOk, ExchangeUnbindOk, QueueBindOk]);
+    all.extend([QueueUnbindOk, RecoverOk, ConfirmSelectOk, TxSelectOk, TxCommitOk, TxRollbackOk]);
+    all.extend([
+        ConnectionClose(close.clone()),
+        ChannelClose(close),
+        ChannelFlowOk(Flow { active: rng.bool() }),
+        QueueDeclareOk { queue: name(rng), message_count, consumer_count },
+        QueuePurgeOk { message_count },
+        QueueDeleteOk { message_count },
+        ConsumeOk { consumer_tag: name(rng) },
+        Cancel(amqp_lab::amqp::Cancel { consumer_tag: name(rng), nowait: rng.bool() }),
+        CancelOk { consumer_tag: name(rng) },
+        Return { reply_code, reply_text: name(rng), message: message(rng) },
+        Deliver { consumer_tag: name(rng), delivery: delivery.clone() },
+        GetOk { message_count, delivery },
+        Ack(amqp_lab::amqp::Ack { delivery_tag, multiple }),
+        Nack(amqp_lab::amqp::Nack { delivery_tag, multiple, requeue: rng.bool() }),
+    ]);
+    all
+}
+
+#[test]
+fn every_request_has_the_bytes_that_the_library_writes() {
+    let mut kinds = BTreeSet::new();
+    let mut names = BTreeSet::new();
+    for seed in 0..SEEDS {
+        let rng = &mut Rng::with_seed(seed);
+        for method in Request::NAMES {
+            let (request, channel) = (request(rng, method), channel_for(rng, method));
+            let said = Transmission::Request(request.clone());
+            assert_eq!(
+                encode(&said, channel),
+                reference::encode(channel, &request),
+                "seed {seed}: {request:?}"
+            );
+            for field in said.frames(channel).into_iter().skip(1).flat_map(|frame| frame.fields) {
+                _ = if field.depth > 0 { kinds.insert(field.kind) } else { names.insert(field.name) };
+            }
+        }
+    }
+    let all = ["array", "bool", "double", "long", "longstr", "signedint", "table", "timestamp", "void"];
+    assert_eq!(kinds, all.into());
+    assert_eq!(Properties::NAMES.iter().filter(|name| names.contains(**name)).count(), 14);
+}
+
+#[test]
+fn every_reply_is_read_back_by_the_library_and_written_alike() {
+    for seed in 0..SEEDS {
+        let rng = &mut Rng::with_seed(seed);
+        for reply in replies(rng) {
+            let said = Transmission::Reply(reply.clone());
+            let channel = channel_for(rng, said.name());
+            assert_eq!(serde_json::to_value(&reply).unwrap()["method"], said.name());
+            let bytes = encode(&said, channel);
+            let frames = parse(&bytes);
+            assert_eq!(frames.iter().flat_map(reference::bytes).collect::<Vec<_>>(), bytes, "seed {seed}");
+            let AMQPFrame::Method(number, method) = &frames[0] else { panic!("{frames:?}") };
+            assert_eq!((*number, reference::has_content(method)), (channel, frames.len() > 1));
+            let (mut properties, mut body) = (AMQPProperties::default(), Vec::new());
+            for frame in &frames[1..] {
+                match frame {
+                    AMQPFrame::Header(_, header) => properties = header.properties.clone(),
+                    AMQPFrame::Body(_, part) => body.extend(part),
+                    other => panic!("{other:?} is no content"),
+                }
+            }
+            assert_eq!(reference::decode(method.clone(), &properties, &body), Some(reply), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn a_body_is_split_at_frame_max() {
+    let most = FRAME_MAX as usize - 8;
+    for (length, sizes) in [(0, vec![]), (most, vec![131_072]), (140_000, vec![131_072, 8944])] {
+        let publish =
+            Request::Publish(Box::new(Publish { body: "x".repeat(length).into(), ..Publish::default() }));
+        let said = Transmission::Request(publish.clone());
+        assert_eq!(said.frames(1)[2..].iter().map(Frame::size).collect::<Vec<_>>(), sizes);
+        assert!(encode(&said, 1) == reference::encode(1, &publish));
+    }
+}
+
+#[test]
+fn the_client_s_side_of_the_handshake_is_read_by_the_library() {
+    let read = |said| parse(&encode(&said, 0)).remove(0);
+    let of_connection = |said| match read(said) {
+        AMQPFrame::Method(0, AMQPClass::Connection(method)) => method,
+        other => panic!("{other:?}"),
+    };
+    assert_eq!(read(Transmission::ProtocolHeader), AMQPFrame::ProtocolHeader(ProtocolVersion::amqp_0_9_1()));
+    let start_ok = Transmission::StartOk { user: "ann".into(), connection_name: "app".into() };
+    let AMQPMethod::StartOk(start) = of_connection(start_ok) else { panic!("no start-ok") };
+    assert_eq!(
+        (start.mechanism.as_str(), start.response.as_bytes()),
+        ("PLAIN", &b"\0ann\0made-up-password"[..])
+    );
+    assert!(start.client_properties.contains_key("connection_name"));
+    let AMQPMethod::TuneOk(tune) = of_connection(Transmission::TuneOk) else { panic!("no tune-ok") };
+    assert_eq!((tune.channel_max, tune.frame_max, tune.heartbeat), (2047, FRAME_MAX, 0));
+    assert!(matches!(of_connection(Transmission::ConnectionCloseOk), AMQPMethod::CloseOk(_)));
+    assert_eq!(
+        encode(&Transmission::ChannelCloseOk, 1),
+        encode(&Transmission::Reply(Reply::ChannelCloseOk), 1)
+    );
+}
+
+#[test]
+fn the_broker_s_side_is_what_rabbitmq_sent() {
+    let message = Rc::new(Message { routing_key: "q".into(), body: "hi".into(), ..Message::default() });
+    let delivery = Delivery { delivery_tag: 2, redelivered: false, message };
+    let replies = [
+        (0, Reply::ConnectionOpenOk),
+        (1, Reply::ChannelOpenOk),
+        (1, Reply::QueueDeclareOk { queue: "q".into(), message_count: 0, consumer_count: 0 }),
+        (1, Reply::GetEmpty),
+        (1, Reply::GetOk { message_count: 0, delivery }),
+        (0, Reply::ConnectionClose(Fault::LoginRefused.close((0, 0)))),
+    ];
+    let said = [(0, Transmission::Start), (0, Transmission::Tune)].into_iter();
+    let ours = said.chain(replies.map(|(channel, reply)| (channel, Transmission::Reply(reply))));
+    let line = |(channel, said): (u16, Transmission)| {
+        let hex: String = encode(&said, channel).iter().map(|byte| format!("{byte:02x}")).collect();
+        format!("{} {hex}", said.name())
+    };
+    let recorded: Vec<_> = include_str!("fixtures/rabbitmq-frames.txt").lines().skip(1).collect();
+    assert_eq!(ours.map(line).collect::<Vec<_>>(), recorded);
+}
