@@ -1,5 +1,7 @@
 //! Questions about a scenario that the engine answers by running it.
 
+pub mod aftermath;
+pub mod charts;
 pub mod connections;
 mod demonstration;
 mod dispatch;

@@ -28,7 +28,7 @@ use std::{collections::VecDeque, rc::Rc};
 pub use access::{Permissions, TopicPermissions};
 pub use binding::{Binding, Destination};
 pub use channel::DIRECT_REPLY_TO;
-pub use ctl::{Command, Listing, Query, Refusal, Subject, Usage};
+pub use ctl::{Command, Listing, Printout, Prompt, Query, Refusal, Subject, Usage};
 pub use envelope::Transit;
 pub use exchange::{
     ALTERNATE_EXCHANGE, Exchange, ExchangeKind, HeaderCheck, HeaderMode, MATCH, MATCH_MODES, Verdict,

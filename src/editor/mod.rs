@@ -1,6 +1,7 @@
 //! What the page holds, and how gestures change it. Nothing here touches the DOM.
 
 mod composer;
+pub mod console;
 pub mod diagram;
 pub mod input;
 pub mod inspector;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Answer, Draft, Edit, Event, Limit, NodeId, Presence, Problem, Simulation, Step};
+use super::{Answer, Draft, Edit, Event, Limit, NodeId, Order, Presence, Problem, Simulation, Step};
 use crate::{
     amqp::{Address, ChannelId, Name, Request},
     broker::{Ending, Fact, Operation},
@@ -42,12 +42,27 @@ pub enum Action {
     /// The client's connection breaks, for all who share it.
     Drop(Name),
     Reconnect(Name),
+    /// Reconnects every client that is down.
+    ReconnectAll,
     Restart,
     /// Declares again whatever the scenario has and the broker has lost.
     Redeclare,
+    Ctl(Order),
 }
 
 impl Action {
+    /// Whether it breaks or stalls something on purpose.
+    pub fn is_fault(&self) -> bool {
+        matches!(
+            self,
+            Self::Kill(_)
+                | Self::Pause(_)
+                | Self::Drop(_)
+                | Self::Restart
+                | Self::Ctl(Order::CloseConnections { .. })
+        )
+    }
+
     /// Whether [`Action::Say`] takes this method.
     pub fn can_say(method: &str) -> bool {
         let needed = ["channel.open", "channel.close", "confirm.select"];
@@ -86,7 +101,7 @@ impl Simulation {
             | Action::Resume(client)
             | Action::Drop(client) => self.channel_of(client).map(drop),
             Action::Reconnect(client) => self.client(client).map(drop).ok_or_else(|| unknown_client(client)),
-            Action::Restart | Action::Redeclare => Ok(()),
+            Action::ReconnectAll | Action::Restart | Action::Redeclare | Action::Ctl(_) => Ok(()),
         }
     }
 
@@ -144,6 +159,13 @@ impl Simulation {
                 })
             }
             Action::Reconnect(client) => Some(self.connect(client)),
+            Action::ReconnectAll => {
+                for client in self.clients_down().cloned().collect::<Vec<_>>() {
+                    self.act(&Action::Reconnect(client));
+                }
+                None
+            }
+            Action::Ctl(order) => self.obey(order),
             Action::Restart => {
                 self.network.operate(Operation::Restart);
                 None
@@ -153,6 +175,15 @@ impl Simulation {
                 Some(Event::Redeclared)
             }
         })
+    }
+
+    /// Also those that have yet to hear that the broker has closed their channel.
+    pub fn clients_down(&self) -> impl Iterator<Item = &Name> {
+        let is_down = |presence| match presence {
+            Presence::Up(channel) => !self.broker().is_open(channel),
+            _ => presence == Presence::Down,
+        };
+        self.clients.iter().filter(move |(_, client)| is_down(client.presence)).map(|(name, _)| name)
     }
 
     fn channel_of(&self, name: &Name) -> Result<ChannelId, Problem> {

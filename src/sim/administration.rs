@@ -2,11 +2,32 @@
 
 use std::rc::Rc;
 
-use super::{NodeId, Part, PolicySpec, Simulation, UserSpec, VhostSpec, default_vhost, editing::Change};
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Event, NodeId, Part, PolicySpec, Simulation, UserSpec, VhostSpec, default_vhost, editing::Change,
+};
 use crate::{
     amqp::{Address, Login, Name},
     broker::{Command, Fact, Operation, Pattern, Permissions, Policy, QueueKind, Refusal, TopicPermissions},
 };
+
+/// A command that changes the run but not the scenario. Links hold these, so none carries a password.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Order {
+    /// The user's clients know the new one.
+    ChangePassword(Name),
+    ClearPassword(Name),
+    PurgeQueue(Address),
+    /// For a queue that only the broker has.
+    DeleteQueue(Address),
+    CloseConnections {
+        vhost: Option<Name>,
+        user: Option<Name>,
+        explanation: Name,
+    },
+}
 
 /// Scenarios hold no passwords, so every user has the one that `guest` starts with.
 pub(super) fn password() -> Name {
@@ -18,6 +39,20 @@ fn pattern(source: &str) -> Result<Pattern, Refusal> {
 }
 
 impl Simulation {
+    /// Gives the event that tells of the command, unless the broker refuses it.
+    pub(super) fn obey(&mut self, order: &Order) -> Option<Event> {
+        self.control(Ok(match order.clone() {
+            Order::ChangePassword(user) => Command::SetPassword { user, password: Some(password()) },
+            Order::ClearPassword(user) => Command::SetPassword { user, password: None },
+            Order::PurgeQueue(queue) => Command::PurgeQueue { queue },
+            Order::DeleteQueue(queue) => Command::DeleteQueue { queue, if_unused: false, if_empty: false },
+            Order::CloseConnections { vhost, user, explanation } => {
+                Command::CloseConnections { vhost, user, explanation }
+            }
+        }));
+        self.network.facts_so_far().find(|it| matches!(it, Fact::Administered(_))).cloned().map(Event::Broker)
+    }
+
     /// Makes a newly installed broker into the scenario's.
     pub(super) fn administer_afresh(&mut self) {
         let (scenario, guest) = (self.scenario.clone(), UserSpec::guest());

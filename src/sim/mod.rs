@@ -14,6 +14,7 @@ mod timeline;
 mod traffic;
 
 pub use action::Action;
+pub use administration::Order;
 pub use agenda::{Alarm, Flight, Pending};
 pub use cast::Cast;
 pub use clients::{Call, CallState, Client, Job, LAB_USER, OPERATOR, Presence};
@@ -21,5 +22,5 @@ pub use event::{Event, Step};
 pub use network::{Happening, Network};
 pub use scenario::*;
 pub use simulation::Simulation;
-pub use timeline::{Moment, Run, Timeline};
+pub use timeline::{Edition, Moment, Reader, Run, Timeline};
 pub use traffic::{Passage, Progress, Stamp, Traffic};

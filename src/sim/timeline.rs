@@ -1,10 +1,13 @@
 //! A run that can be rewound: the user's actions, and checkpoints to replay them from.
 
 mod follower;
+mod reader;
 
 use std::{collections::VecDeque, ops::RangeInclusive, rc::Rc};
 
 pub(super) use follower::Follower;
+use reader::Lineage;
+pub use reader::{Edition, Reader};
 use serde::{Deserialize, Serialize};
 
 use super::{Action, Problem, Scenario, Simulation, Step};
@@ -54,6 +57,7 @@ pub struct Timeline {
     checkpoint_items: usize,
     end: u64,
     window: Window,
+    lineage: Lineage,
 }
 
 #[derive(Clone, Debug)]
@@ -62,6 +66,8 @@ struct Cursor {
     actions_done: usize,
     step: Option<Step>,
     moment: Option<Moment>,
+    /// The position from which the latest fault was caused.
+    before_fault: Option<u64>,
 }
 
 impl Cursor {
@@ -75,6 +81,9 @@ impl Cursor {
             }
             let (time, action) = action?;
             self.simulation.network.idle_until(*time);
+            if action.is_fault() {
+                self.before_fault = Some(self.position());
+            }
             self.simulation.act(action);
             self.actions_done += 1;
         }
@@ -88,7 +97,7 @@ impl Cursor {
 impl Timeline {
     pub fn new(scenario: Rc<Scenario>) -> Self {
         let simulation = Simulation::new(scenario.clone());
-        let cursor = Cursor { simulation, actions_done: 0, step: None, moment: None };
+        let cursor = Cursor { simulation, actions_done: 0, step: None, moment: None, before_fault: None };
         Self {
             origin: scenario,
             checkpoint_items: cursor.simulation.weight(),
@@ -97,6 +106,7 @@ impl Timeline {
             actions: Vec::new(),
             end: 0,
             window: WINDOW,
+            lineage: Lineage::default(),
         }
     }
 
@@ -160,6 +170,11 @@ impl Timeline {
     /// The positions that can be gone to: from the start of the window to the furthest reached.
     pub fn span(&self) -> RangeInclusive<u64> {
         self.checkpoints[0].position()..=self.end
+    }
+
+    /// The position just before the latest fault that has been caused so far.
+    pub fn before_fault(&self) -> Option<u64> {
+        self.cursor.before_fault
     }
 
     pub fn is_at_rest(&self) -> bool {
@@ -227,6 +242,7 @@ impl Timeline {
         self.simulation().check(&action)?;
         let discarded = self.end - self.position();
         self.end = self.position();
+        self.lineage.branch_at(self.end);
         while let Some(future) = self.checkpoints.pop_back_if(|checkpoint| checkpoint.position() > self.end) {
             self.checkpoint_items -= future.simulation.weight();
         }

@@ -6,9 +6,12 @@
 #[macro_use]
 mod phrase;
 
+pub mod aftermath;
 pub mod broker;
+pub mod charts;
 pub mod cli;
 pub mod common;
+pub mod console;
 pub mod course;
 pub mod edit;
 pub mod files;

@@ -1,7 +1,10 @@
 //! Scenarios, timelines and the workbench, without a browser.
 
+mod aftermath;
+mod charts;
 mod clients;
 mod connections;
+mod console;
 mod editing;
 mod gallery;
 mod patterns;

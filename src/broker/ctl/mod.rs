@@ -2,11 +2,15 @@
 
 mod list;
 mod parse;
+mod print;
+mod prompt;
 
 use std::rc::Rc;
 
 pub use list::{Listing, Query, Subject};
 pub use parse::Usage;
+pub use print::Printout;
+pub use prompt::Prompt;
 
 use super::{
     Broker, Fact, Output, PatternFault, Permissions, Policy, PolicyTier, QueueEnd, QueueKind,

@@ -130,6 +130,23 @@ impl Usage {
         Self { options, ..self }
     }
 
+    pub fn named(name: &str) -> Option<&'static Self> {
+        Self::ALL.iter().find(|usage| usage.name == name)
+    }
+
+    /// Its own, and those that every command takes.
+    pub fn all_options(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.options.iter().chain(COMMON_OPTIONS).copied()
+    }
+
+    /// What it lists, if it takes the names of columns.
+    pub fn subject(&self) -> Option<Subject> {
+        match Command::parse(&[self.name]) {
+            Ok(Command::List(query)) if self.arguments == COLUMNS => Some(query.subject),
+            _ => None,
+        }
+    }
+
     fn takes(&self, count: usize) -> bool {
         let required = self.arguments.iter().filter(|it| !it.starts_with('[')).count();
         count >= required
@@ -156,11 +173,8 @@ impl Command {
     pub fn parse(words: &[impl AsRef<str>]) -> Parsed {
         let mut line = Line::split(words.iter().map(AsRef::as_ref));
         let verb = if line.arguments.is_empty() { "" } else { line.arguments.remove(0) };
-        let usage = Usage::ALL.iter().find(|usage| usage.name == verb);
-        let usage = usage.ok_or_else(|| Refusal::UnknownCommand(verb.into()))?;
-        let is_known = |option: &str| {
-            COMMON_OPTIONS.iter().chain(usage.options).any(|it| it.split(' ').next() == Some(option))
-        };
+        let usage = Usage::named(verb).ok_or_else(|| Refusal::UnknownCommand(verb.into()))?;
+        let is_known = |option: &str| usage.all_options().any(|it| it.split(' ').next() == Some(option));
         if let Some(option) = line.options.keys().find(|option| !is_known(option)) {
             return Err(Refusal::UnknownOption((*option).into(), usage));
         }
@@ -172,14 +186,14 @@ impl Command {
 }
 
 #[derive(Default)]
-struct Line<'a> {
-    arguments: Vec<&'a str>,
+pub(super) struct Line<'a> {
+    pub arguments: Vec<&'a str>,
     options: SortedMap<&'a str, Option<&'a str>>,
     lacks_value: bool,
 }
 
 impl<'a> Line<'a> {
-    fn split(mut words: impl Iterator<Item = &'a str>) -> Self {
+    pub fn split(mut words: impl Iterator<Item = &'a str>) -> Self {
         let takes_value = |option: &str| {
             let mut known = Usage::ALL.iter().flat_map(|usage| usage.options).chain(COMMON_OPTIONS);
             known.any(|it| it.split_once(' ').is_some_and(|(name, _)| name == option))
@@ -201,11 +215,11 @@ impl<'a> Line<'a> {
         line
     }
 
-    fn has(&self, option: &str) -> bool {
+    pub fn has(&self, option: &str) -> bool {
         self.options.contains_key(option)
     }
 
-    fn value(&self, option: &str) -> Option<&str> {
+    pub fn value(&self, option: &str) -> Option<&str> {
         *self.options.get(option)?
     }
 
@@ -213,7 +227,7 @@ impl<'a> Line<'a> {
         name(self.arguments[index])
     }
 
-    fn vhost(&self) -> Parsed<Name> {
+    pub fn vhost(&self) -> Parsed<Name> {
         name(self.value("-p").or(self.value("--vhost")).unwrap_or(Address::DEFAULT_VHOST))
     }
 

@@ -22,6 +22,10 @@ impl Answer {
 }
 
 impl Job {
+    pub fn needs_ack(&self) -> bool {
+        self.delivery_tag.is_some()
+    }
+
     /// Which attempt this is, as a program can tell from `x-death`, `x-delivery-count` and `redelivered`.
     fn attempt(&self) -> i64 {
         let header = |name| self.message.properties.header(name);

@@ -4,7 +4,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement, HtmlInputElement};
 use yew::prelude::*;
 
-use super::{Desk, Handle, input::Listeners, overlay, prompts};
+use super::{Desk, Handle, aftermath, input::Listeners, overlay, prompts};
 use crate::{
     editor::sandbox::{Gesture, Sandbox, Selection, Stale, Viewport},
     ordered::SortedSet,
@@ -113,6 +113,7 @@ impl Canvas {
                         <g class="overlay" aria-hidden="true">{ overlay::view(desk) }</g>
                     </g>
                 </svg>
+                { aftermath::view(desk) }
                 { prompts::view(desk) }
             </div>
         }

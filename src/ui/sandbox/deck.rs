@@ -1,10 +1,14 @@
 //! The transport, and the tabs that look inside the run.
 
+use std::cell::RefCell;
+
 use web_sys::HtmlElement;
 use yew::prelude::*;
 
-use super::{Desk, protocol};
+use super::{Desk, charts, console, protocol};
 use crate::{
+    analysis::{aftermath::Aftermath, charts::History},
+    editor::console::Console,
     text::{self, Phrase, page, sandbox},
     ui::workbench::{events, transport},
 };
@@ -15,7 +19,20 @@ pub type Tab = usize;
 /// A tab's title and its contents.
 type Sheet = (fn() -> Phrase, fn(&Desk) -> Html);
 
-const TABS: &[Sheet] = &[(page::events, |desk| events::view(desk)), (text::protocol::title, protocol::view)];
+const TABS: &[Sheet] = &[
+    (page::events, |desk| events::view(desk)),
+    (text::protocol::title, protocol::view),
+    (text::charts::title, charts::view),
+    (text::console::title, console::view),
+];
+
+/// What has to outlast a change of tab, or of the run.
+#[derive(Default)]
+pub struct Kept {
+    pub history: RefCell<History>,
+    pub console: RefCell<Console>,
+    pub aftermath: RefCell<Aftermath>,
+}
 
 pub fn view(desk: &Desk, shown: Tab, show: Callback<Tab>) -> Html {
     let tab = |(index, (title, _)): (Tab, &Sheet)| {

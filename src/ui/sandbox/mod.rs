@@ -1,7 +1,10 @@
 //! The sandbox screen: a canvas to draw on, an inspector beside it, and the deck below.
 
+mod aftermath;
 mod canvas;
+mod charts;
 mod connections;
+mod console;
 mod deck;
 mod files;
 mod find;
@@ -61,6 +64,7 @@ pub struct Handle {
     pub sandbox: Rc<RefCell<Sandbox>>,
     pub gesture: Callback<Gesture>,
     pub language: Language,
+    pub kept: Rc<deck::Kept>,
     revision: u64,
 }
 
@@ -96,7 +100,13 @@ impl Component for SandboxScreen {
         let command = gesture.reform(Gesture::Run);
         Self {
             snapshot: state.borrow().snapshot(),
-            handle: Handle { sandbox: state.clone(), gesture, language: *language, revision: 0 },
+            handle: Handle {
+                sandbox: state.clone(),
+                gesture,
+                language: *language,
+                kept: Rc::default(),
+                revision: 0,
+            },
             _shortcuts: shortcuts::listen(command.clone()),
             command,
             animator: Animator::new(link.callback(Message::Frame)),

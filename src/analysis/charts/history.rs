@@ -1,0 +1,243 @@
+//! Reading a run's steps into slices of time. Slices merge as the run grows, and keep their peaks.
+
+use std::collections::VecDeque;
+
+use crate::{
+    amqp::{Address, Millis},
+    broker::{Fact, Handover, Queue, TransactionStep},
+    ordered::SortedMap,
+    sim::{Edition, Event, Reader, Simulation, Step, Timeline},
+};
+
+pub const MOST_SLICES: u64 = 256;
+pub(super) const SECOND: Millis = 1000;
+/// Doubling leads from this to a second, so no slice holds a part of a second and something else.
+const FINEST: Millis = SECOND / 8;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Depth {
+    pub ready: u64,
+    pub unacked: u64,
+}
+
+impl Depth {
+    pub fn of(queue: Option<&Queue>) -> Self {
+        let counts = |it: &Queue| Self { ready: it.ready_count() as u64, unacked: it.unacked_count() as u64 };
+        queue.map(counts).unwrap_or_default()
+    }
+
+    pub(super) fn max(self, other: Self) -> Self {
+        Self { ready: self.ready.max(other.ready), unacked: self.unacked.max(other.unacked) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flow {
+    Published,
+    Delivered,
+    Acked,
+    /// Lost in any way, or dead-lettered.
+    Dropped,
+}
+
+impl Flow {
+    pub const ALL: [Self; 4] = [Self::Published, Self::Delivered, Self::Acked, Self::Dropped];
+
+    fn of(event: &Event) -> &'static [Self] {
+        match event {
+            Event::Lost { .. } | Event::Unheard { .. } => &[Self::Dropped],
+            Event::Broker(fact) => match fact {
+                Fact::Routed { .. } | Fact::Unroutable { returned: true, .. } => &[Self::Published],
+                Fact::Unroutable { .. } => &[Self::Published, Self::Dropped],
+                Fact::Delivered(_) => &[Self::Delivered],
+                Fact::Acked { .. } => &[Self::Acked],
+                Fact::Discarded { .. }
+                | Fact::Stranded { .. }
+                | Fact::Purged { .. }
+                | Fact::QueueDeleted { .. }
+                | Fact::Survived { .. }
+                | Fact::Transaction { step: TransactionStep::PublishLost(_), .. } => &[Self::Dropped],
+                _ => &[],
+            },
+            _ => &[],
+        }
+    }
+}
+
+fn queue_changed_by(event: &Event) -> Option<&Address> {
+    match event {
+        Event::Broker(
+            Fact::Enqueued { queue, .. }
+            | Fact::Delivered(Handover { queue, .. })
+            | Fact::Acked { queue, .. }
+            | Fact::Requeued { queue, .. }
+            | Fact::Discarded { queue, .. }
+            | Fact::Purged { queue, .. }
+            | Fact::QueueDeleted { queue, .. }
+            | Fact::Survived { queue, .. },
+        ) => Some(queue),
+        _ => None,
+    }
+}
+
+/// What a queue did in a slice.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Swing {
+    pub peak: Depth,
+    pub last: Depth,
+}
+
+impl Swing {
+    fn extend(&mut self, later: Self) {
+        *self = Self { peak: self.peak.max(later.peak), last: later.last };
+    }
+}
+
+/// A stretch of time in which something happened.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Slice {
+    pub start: Millis,
+    pub last_step: u64,
+    /// For each [`Flow`], the most that one second has counted.
+    pub rates: [u64; 4],
+    /// Only the queues that changed, by the scenario's names for them.
+    pub queues: SortedMap<Address, Swing>,
+}
+
+#[derive(Debug, Default)]
+pub struct History {
+    edition: Edition,
+    reader: Option<Reader>,
+    /// The step and the time at which it begins.
+    pub(super) origin: (u64, Millis),
+    /// The queues' depths then.
+    pub(super) opening: SortedMap<Address, Depth>,
+    pub(super) slices: VecDeque<Slice>,
+    doublings: u32,
+    /// The second that is being read, and its counts so far.
+    second: (Millis, [u64; 4]),
+    /// The highest that each queue has been since the origin.
+    pub(super) peaks: SortedMap<Address, Depth>,
+}
+
+impl History {
+    /// Reads at most `budget` of the steps that it has not seen, and returns how many it read.
+    pub fn follow(&mut self, timeline: &Timeline, budget: u64) -> u64 {
+        let mut reader = self.resume(timeline).unwrap_or_else(|| self.start_over(timeline));
+        self.edition = timeline.edition();
+        let from = reader.position();
+        while reader.position() < from.saturating_add(budget).min(*timeline.span().end())
+            && let Some(step) = reader.next(timeline, Millis::MAX)
+        {
+            self.note(&step, reader.simulation());
+        }
+        self.reader = Some(reader);
+        self.forget_before(*timeline.span().start());
+        self.position() - from
+    }
+
+    /// The last step that it has read.
+    pub fn position(&self) -> u64 {
+        self.reader.as_ref().map_or(0, Reader::position)
+    }
+
+    /// How much time one slice holds.
+    pub fn width(&self) -> Millis {
+        FINEST << self.doublings
+    }
+
+    fn start_over(&mut self, timeline: &Timeline) -> Reader {
+        let reader = timeline.reader(0);
+        let simulation = reader.simulation();
+        let depth = |it: &Queue| (simulation.scenario_name(&it.address).clone(), Depth::of(Some(it)));
+        let opening: SortedMap<_, _> = simulation.broker().queues().map(depth).collect();
+        let origin = (reader.position(), simulation.now());
+        *self = Self { origin, peaks: opening.clone(), opening, ..Self::default() };
+        reader
+    }
+
+    /// Gives up what the timeline has discarded. `None` if it is better to read everything again.
+    fn resume(&mut self, timeline: &Timeline) -> Option<Reader> {
+        let (valid, oldest) = (timeline.agrees_until(&self.edition)?, *timeline.span().start());
+        if self.position() <= valid {
+            return self.reader.take().filter(|reader| reader.position() >= oldest);
+        }
+        // The second in which the run branches is counted again from its start.
+        let cut = self.slices.iter().find(|slice| slice.last_step >= valid)?.start / SECOND * SECOND;
+        self.slices.retain(|slice| slice.start < cut);
+        let last = self.slices.back().filter(|last| last.last_step >= oldest)?;
+        if self.doublings > 0 && self.fits(last.start, self.width() / 2) {
+            return None;
+        }
+        let reader = timeline.reader(last.last_step);
+        self.second = Default::default();
+        self.find_peaks();
+        Some(reader)
+    }
+
+    fn fits(&self, time: Millis, width: Millis) -> bool {
+        time / width - self.origin.1 / width < MOST_SLICES
+    }
+
+    fn note(&mut self, step: &Step, simulation: &Simulation) {
+        while !self.fits(step.time, self.width()) {
+            self.coarsen();
+        }
+        if self.second.0 != step.time / SECOND {
+            self.second = (step.time / SECOND, [0; 4]);
+        }
+        for flow in Flow::of(&step.event) {
+            self.second.1[*flow as usize] += step.event.messages().len() as u64;
+        }
+        let mut queues = SortedMap::new();
+        if let Some(queue) = queue_changed_by(&step.event) {
+            let (name, depth) =
+                (simulation.scenario_name(queue), Depth::of(simulation.broker().queue(queue)));
+            // A direct reply names a queue that never was.
+            if depth != Depth::default() || self.peaks.contains_key(name) {
+                let peak = self.peaks.get_or_default(name.clone());
+                *peak = peak.max(depth);
+                queues.insert(name.clone(), Swing { peak: depth, last: depth });
+            }
+        }
+        self.append(Slice { start: step.time, last_step: step.number, rates: self.second.1, queues });
+    }
+
+    fn append(&mut self, later: Slice) {
+        let start = later.start / self.width() * self.width();
+        let Some(last) = self.slices.back_mut().filter(|last| last.start == start) else {
+            return self.slices.push_back(Slice { start, ..later });
+        };
+        last.last_step = later.last_step;
+        last.rates = std::array::from_fn(|flow| last.rates[flow].max(later.rates[flow]));
+        for (queue, swing) in later.queues {
+            last.queues.get_or_default(queue).extend(swing);
+        }
+    }
+
+    fn coarsen(&mut self) {
+        self.doublings += 1;
+        std::mem::take(&mut self.slices).into_iter().for_each(|slice| self.append(slice));
+    }
+
+    fn forget_before(&mut self, oldest: u64) {
+        let count = self.slices.len();
+        while let Some(gone) = self.slices.pop_front_if(|slice| slice.last_step < oldest) {
+            self.opening.extend(gone.queues.into_iter().map(|(queue, swing)| (queue, swing.last)));
+        }
+        if self.slices.len() < count {
+            self.origin.1 = self.slices.front().map_or(self.origin.1, |first| first.start);
+            self.opening.retain(|_, depth| *depth != Depth::default());
+            self.find_peaks();
+        }
+        self.origin.0 = oldest;
+    }
+
+    fn find_peaks(&mut self) {
+        self.peaks = self.opening.clone();
+        for (queue, swing) in self.slices.iter().flat_map(|slice| slice.queues.iter()) {
+            let peak = self.peaks.get_or_default(queue.clone());
+            *peak = peak.max(swing.peak);
+        }
+    }
+}

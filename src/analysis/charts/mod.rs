@@ -1,0 +1,9 @@
+//! A run as numbers over time: how deep each queue is, how fast messages move, and who gets them.
+
+mod history;
+mod plot;
+mod shares;
+
+pub use history::{Depth, Flow, History, MOST_SLICES};
+pub use plot::{Curve, Lane, round_up};
+pub use shares::{Share, shares};

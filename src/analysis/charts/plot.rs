@@ -1,0 +1,129 @@
+//! From slices to curves, and from a place on a chart back to a step.
+
+use std::{cmp::Reverse, ops::Range};
+
+use super::history::{Depth, Flow, History, SECOND};
+use crate::{
+    amqp::{Address, Millis},
+    ordered::sort_by_key,
+    sim::Scenario,
+};
+
+/// A value that holds from each of these times until the next.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Curve(pub Vec<(Millis, u64)>);
+
+impl Curve {
+    pub fn peak(&self) -> u64 {
+        self.0.iter().map(|(_, value)| *value).max().unwrap_or(0)
+    }
+
+    pub fn at(&self, time: Millis) -> u64 {
+        self.0.iter().rfind(|(since, _)| *since <= time).map_or(0, |(_, value)| *value)
+    }
+
+    /// Rises to `peak` for that while, and then settles.
+    fn swing(&mut self, during: Range<Millis>, peak: u64, after: u64) {
+        self.0.pop_if(|(since, _)| *since >= during.start);
+        for (time, value) in [(during.start, peak), (during.end, after)] {
+            if self.0.last().is_none_or(|(_, last)| *last != value) {
+                self.0.push((time, value));
+            }
+        }
+    }
+}
+
+/// One queue's depth over time.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Lane {
+    pub ready: Curve,
+    pub unacked: Curve,
+}
+
+/// The next number that suits the end of an axis.
+pub fn round_up(value: u64) -> u64 {
+    let unit = 10_u64.pow(value.max(1).ilog10());
+    let round = [10, 15, 20, 30, 40, 50, 60, 80, 100].into_iter().map(|tenths| unit * tenths / 10);
+    round.filter(|round| *round >= value).min().unwrap_or(value)
+}
+
+impl History {
+    /// The time that has been read.
+    pub fn times(&self) -> Range<Millis> {
+        let (start, width) = (self.origin.1 / self.rate_width() * self.rate_width(), self.rate_width());
+        start..self.slices.back().map_or(start, |last| (last.start / width + 1) * width)
+    }
+
+    /// A little more than that, so that the axis does not move with every step.
+    pub fn axis(&self) -> Range<Millis> {
+        let Range { start, end } = self.times();
+        start..start + round_up(((end - start) / SECOND).max(10)) * SECOND
+    }
+
+    /// How much time one value of a rate stands for. It is that of the busiest second in it.
+    pub fn rate_width(&self) -> Millis {
+        self.width().max(SECOND)
+    }
+
+    /// Of the `chosen` queues or, with none, of all: those that have been deepest, in the order of their
+    /// names, and how many there were to choose from.
+    pub fn deepest(&self, most: usize, chosen: &[Address], scenario: &Scenario) -> (Vec<Address>, usize) {
+        let mut queues = chosen.to_vec();
+        if queues.is_empty() {
+            let used = self.peaks.iter().filter(|(_, peak)| **peak != Depth::default());
+            queues.extend(
+                used.map(|(queue, _)| queue.clone()).chain(scenario.queues.iter().map(|it| it.address())),
+            );
+        }
+        let height = |queue: &Address| self.peaks.get(queue).map_or(0, |peak| peak.ready + peak.unacked);
+        let mut ranked: Vec<_> = queues.into_iter().map(|queue| (Reverse(height(&queue)), queue)).collect();
+        sort_by_key(&mut ranked, Clone::clone);
+        ranked.dedup();
+        let count = ranked.len();
+        let mut deepest: Vec<_> = ranked.into_iter().take(most).map(|(_, queue)| queue).collect();
+        sort_by_key(&mut deepest, Clone::clone);
+        (deepest, count)
+    }
+
+    pub fn lane(&self, queue: &Address) -> Lane {
+        let curve = |count: fn(Depth) -> u64| {
+            let mut level = self.opening.get(queue).copied().map_or(0, count);
+            let mut curve = Curve(vec![(self.times().start, level)]);
+            for slice in &self.slices {
+                let Some(swing) = slice.queues.get(queue) else { continue };
+                let peak = count(swing.peak).max(std::mem::replace(&mut level, count(swing.last)));
+                curve.swing(slice.start..slice.start + self.width(), peak, level);
+            }
+            curve
+        };
+        Lane { ready: curve(|it| it.ready), unacked: curve(|it| it.unacked) }
+    }
+
+    /// In messages a second.
+    pub fn rate(&self, flow: Flow) -> Curve {
+        let (mut curve, width) = (Curve(vec![(self.times().start, 0)]), self.rate_width());
+        // The counts of a second only grow, so the last of its slices overrules the others.
+        for slice in &self.slices {
+            let start = slice.start / width * width;
+            curve.0.pop_if(|(since, _)| *since > start);
+            curve.swing(start..start + width, slice.rates[flow as usize], 0);
+        }
+        curve
+    }
+
+    /// The last step of the last slice that has begun by then.
+    pub fn step_at(&self, time: Millis) -> u64 {
+        self.end_of(self.slices.partition_point(|slice| slice.start <= time))
+    }
+
+    /// The step that is so many slices after this one, or before it.
+    pub fn step_beside(&self, step: u64, slices: isize) -> u64 {
+        let ended = self.slices.partition_point(|slice| slice.last_step <= step);
+        let is_inside = slices < 0 && self.end_of(ended) < step;
+        self.end_of((ended + usize::from(is_inside)).saturating_add_signed(slices).min(self.slices.len()))
+    }
+
+    fn end_of(&self, slices: usize) -> u64 {
+        slices.checked_sub(1).map_or(self.origin.0, |last| self.slices[last].last_step)
+    }
+}

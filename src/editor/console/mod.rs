@@ -1,0 +1,187 @@
+//! A prompt that takes `rabbitmqctl` lines. A line is tried on a copy of the broker, and what it changes
+//! is handed back as an action for the timeline.
+
+mod change;
+mod completion;
+
+use std::{collections::VecDeque, rc::Rc};
+
+pub use completion::{Completion, complete};
+
+use super::sandbox::Remark;
+use crate::{
+    amqp::{Login, Name},
+    broker::{Broker, Command, Printout, Refusal, Usage},
+    ordered::{SortedMap, sort_by_key},
+    sim::{Action, Simulation},
+};
+
+pub const LONGEST_LINE: usize = 10_000;
+/// How many lines the transcript and the history each keep.
+const KEPT: usize = 200;
+const HELP: &str = "help";
+const CLEAR: &str = "clear";
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    /// Counts from 1.
+    pub number: u64,
+    pub line: String,
+    pub response: Response,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Response {
+    Done(Command, Printout),
+    Failed(Failure),
+    /// On one command, or on all.
+    Help(Option<&'static Usage>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Failure {
+    TooLong,
+    OpenQuote,
+    /// With the commands that it may have meant.
+    UnknownCommand(String, Vec<&'static str>),
+    Refused(Refusal),
+    /// The password is wrong, and none has been typed here for this user.
+    PasswordNeverTyped(Name),
+    /// The broker would do it, but a scenario cannot hold the result.
+    Unfit(Remark),
+    DefaultVhost,
+}
+
+#[derive(Debug, Default)]
+pub struct Console {
+    /// What is on the prompt.
+    pub line: String,
+    transcript: VecDeque<Rc<Entry>>,
+    entered: u64,
+    /// The latest first.
+    history: VecDeque<String>,
+    /// The place in the history that is on the prompt, and the line that it has put aside.
+    recalled: Option<(usize, String)>,
+    /// The last one typed for each user. They never leave the console.
+    passwords: SortedMap<Name, Name>,
+}
+
+/// The words after `rabbitmqctl`, which a line from a manual may have behind a prompt or `sudo`.
+fn words(line: &str) -> Option<Vec<String>> {
+    let is_lead_in = |word: &String| ["$", "sudo", "rabbitmqctl"].contains(&word.as_str());
+    Some(shlex::split(line)?.into_iter().skip_while(is_lead_in).collect())
+}
+
+fn command_names() -> impl Iterator<Item = &'static str> {
+    Usage::ALL.iter().map(|usage| usage.name).chain([HELP, CLEAR])
+}
+
+fn unknown(word: &str) -> Failure {
+    let plain = word.to_lowercase();
+    let distances = command_names().map(|name| (strsim::osa_distance(&plain, name), name));
+    let mut near: Vec<_> = distances
+        .filter(|(distance, name)| *distance <= name.len() / 3 || (plain.len() > 2 && name.contains(&plain)))
+        .collect();
+    sort_by_key(&mut near, |(distance, _)| *distance);
+    let count = if near.first().is_some_and(|(distance, _)| *distance <= 1) { 1 } else { 3 };
+    Failure::UnknownCommand(word.into(), near.into_iter().take(count).map(|(_, name)| name).collect())
+}
+
+impl Console {
+    pub fn transcript(&self) -> &VecDeque<Rc<Entry>> {
+        &self.transcript
+    }
+
+    /// Runs the line on the prompt. Gives the action that makes its change, if it changes anything.
+    pub fn enter(&mut self, simulation: &Simulation) -> Option<Action> {
+        self.recalled = None;
+        let mut line = std::mem::take(&mut self.line);
+        if line.trim().is_empty() {
+            return None;
+        }
+        if self.history.front() != Some(&line) {
+            self.history.push_front(line.clone());
+            self.history.truncate(KEPT);
+        }
+        if line.trim() == CLEAR {
+            self.transcript.clear();
+            return None;
+        }
+        let (response, action) =
+            self.respond(&line, simulation).unwrap_or_else(|failure| (Response::Failed(failure), None));
+        line.truncate(line.floor_char_boundary(LONGEST_LINE));
+        self.entered += 1;
+        self.transcript.push_back(Rc::new(Entry { number: self.entered, line, response }));
+        self.transcript.drain(..self.transcript.len().saturating_sub(KEPT));
+        action
+    }
+
+    fn respond(
+        &mut self,
+        line: &str,
+        simulation: &Simulation,
+    ) -> Result<(Response, Option<Action>), Failure> {
+        if line.len() > LONGEST_LINE {
+            return Err(Failure::TooLong);
+        }
+        let words = words(line).ok_or(Failure::OpenQuote)?;
+        if words.first().is_none_or(|first| first == HELP) || words.iter().any(|word| word == "--help") {
+            let subject = words.iter().find(|word| ![HELP, CLEAR, "--help"].contains(&word.as_str()));
+            let usage = subject.map(|name| Usage::named(name).ok_or_else(|| unknown(name))).transpose()?;
+            return Ok((Response::Help(usage), None));
+        }
+        let command = Command::parse(&words).map_err(|refusal| match refusal {
+            Refusal::UnknownCommand(word) => unknown(&word),
+            other => Failure::Refused(other),
+        })?;
+
+        let mut copy = simulation.clone();
+        if !matches!(command, Command::List(_)) {
+            // An action comes after all else of its instant.
+            while copy.step(simulation.now()).is_some() {}
+        }
+        let printout = self.try_out(&command, &words, &copy)?;
+        let action = change::action(&command, &copy)?;
+        if let Command::AddUser { user, password } | Command::SetPassword { user, password: Some(password) } =
+            &command
+        {
+            self.passwords.insert(user.clone(), password.clone());
+        }
+        Ok((Response::Done(command, printout), action))
+    }
+
+    fn try_out(&self, command: &Command, words: &[String], run: &Simulation) -> Result<Printout, Failure> {
+        let mut broker = run.broker().clone();
+        let print = |broker: &mut Broker, command: &Command| broker.print(run.now(), command, words);
+        let Command::Authenticate { user, .. } = command else {
+            return print(&mut broker, command).map_err(Failure::Refused);
+        };
+        // In a run, every user who has a password has that of `guest`.
+        let stand_in = Command::Authenticate { user: user.clone(), password: Login::guest().password };
+        print(&mut broker, &stand_in).map_err(Failure::Refused)?;
+        let Some(typed) = self.passwords.get(user).cloned() else {
+            return print(&mut broker, command).map_err(|_| Failure::PasswordNeverTyped(user.clone()));
+        };
+        print(&mut broker, &Command::SetPassword { user: user.clone(), password: Some(typed) })
+            .and_then(|_| print(&mut broker, command))
+            .map_err(Failure::Refused)
+    }
+
+    pub fn recall_earlier(&mut self) {
+        let place = self.recalled.as_ref().map_or(0, |(place, _)| place + 1);
+        let Some(earlier) = self.history.get(place).cloned() else { return };
+        let shown = std::mem::replace(&mut self.line, earlier);
+        self.recalled = Some((place, self.recalled.take().map_or(shown, |(_, aside)| aside)));
+    }
+
+    pub fn recall_later(&mut self) {
+        match self.recalled.take() {
+            Some((0, aside)) => self.line = aside,
+            Some((place, aside)) => {
+                self.line.clone_from(&self.history[place - 1]);
+                self.recalled = Some((place - 1, aside));
+            }
+            None => {}
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! The report after a fault, in a corner of the canvas.
+
+use web_sys::HtmlElement;
+use yew::prelude::*;
+
+use super::{Desk, Handle, canvas::focus_selection};
+use crate::{
+    analysis::aftermath::{Report, Verdict, can_redeclare},
+    editor::{Command, sandbox::Gesture},
+    sim::Action,
+    text::{Language, Phrase, aftermath as words},
+    ui::{
+        widgets::{icon, icon_button},
+        words::Words,
+    },
+};
+
+/// In each verdict.
+const MOST_FINDINGS: usize = 30;
+
+pub fn view(desk: &Desk) -> Html {
+    html! { <Corner handle={desk.handle.clone()} /> }
+}
+
+#[derive(Properties, PartialEq)]
+struct Props {
+    handle: Handle,
+}
+
+#[component]
+fn Corner(Props { handle }: &Props) -> Html {
+    let (redraw, card) = (use_force_update(), use_node_ref());
+    let (sandbox, language) = (handle.sandbox.borrow(), handle.language);
+    let report = handle.kept.aftermath.borrow_mut().follow(sandbox.workbench().timeline());
+
+    let kept = handle.kept.clone();
+    let dismiss = Callback::from(move |()| {
+        kept.aftermath.borrow_mut().dismiss();
+        redraw.force_update();
+        focus_selection();
+    });
+    let onkeydown = dismiss.filter_reform(|event: KeyboardEvent| (event.key() == "Escape").then_some(()));
+    // The button goes once it has done its work, so the focus stays with the report.
+    let button = |(name, action): (Phrase, Action)| {
+        let card = card.clone();
+        let onclick = handle.gesture.reform(move |_| {
+            match action {
+                Action::Resume(_) => focus_selection(),
+                _ => _ = card.cast::<HtmlElement>().map(|card| card.focus()),
+            }
+            Gesture::Run(Command::Act(action.clone()))
+        });
+        html! { <button class="small" {onclick}>{ language.say(name) }</button> }
+    };
+    let shown = report.map(|report| {
+        let (simulation, down) = (sandbox.simulation(), sandbox.simulation().clients_down().count());
+        let remedies = [
+            report.paused().map(|client| (words::resume(client), Action::Resume(client.clone()))),
+            (down > 0).then(|| (words::reconnect(down), Action::ReconnectAll)),
+            can_redeclare(simulation).then(|| (words::redeclare(), Action::Redeclare)),
+        ];
+        html! {
+            <section class="aftermath" tabindex="-1" aria-label={language.text(words::name())} ref={&card} onkeydown={move |event| _ = onkeydown.emit(event)}>
+                <header>
+                    <h2>{ language.say(words::title(&report)) }</h2>
+                    { icon_button(icon::CROSS, language.text(words::dismiss()), dismiss.reform(drop)) }
+                </header>
+                <div class="findings" tabindex="0" role="group" aria-label={language.text(words::title(&report))}>
+                    if !report.is_partial && report.findings.iter().all(|(verdict, _)| *verdict == Verdict::Survived) {
+                        <p>{ language.say(words::nothing_lost()) }</p>
+                    }
+                    { findings(&report, Verdict::Lost, "lost", language) }
+                    { findings(&report, Verdict::InDoubt, "in-doubt", language) }
+                    { findings(&report, Verdict::Survived, "survived", language) }
+                    if report.is_partial { <p class="hint">{ language.say(words::partial()) }</p> }
+                </div>
+                <footer>{ for remedies.into_iter().flatten().map(button) }</footer>
+            </section>
+        }
+    });
+    html! { <div class="report-slot">{ shown }</div> }
+}
+
+fn findings(report: &Report, verdict: Verdict, class: &'static str, language: Language) -> Option<Html> {
+    let (count, title) = (report.with(verdict).count(), language.text(words::verdict(verdict)));
+    (count > 0).then(|| {
+        html! {
+            <>
+                <h3 {class}>{ &title }</h3>
+                <ul {class} aria-label={&title}>
+                    for finding in report.with(verdict).take(MOST_FINDINGS) {
+                        <li>{ language.say(words::finding(finding)) }</li>
+                    }
+                    if count > MOST_FINDINGS { <li>{ language.say(words::more(count - MOST_FINDINGS)) }</li> }
+                </ul>
+            </>
+        }
+    })
+}

@@ -1,0 +1,149 @@
+//! The Charts tab: queue depth, rates and the consumers' shares.
+
+mod frame;
+
+use gloo::timers::callback::Timeout;
+use yew::prelude::*;
+
+use super::{Desk, Handle};
+use crate::{
+    amqp::Address,
+    analysis::charts::{Curve, Depth, Flow, shares},
+    sim::{NodeId, Simulation},
+    text::{Phrase, charts as words, common::seconds, page},
+    ui::words::Words,
+};
+use frame::Frame;
+
+/// A long history is read a part at a time, so that the page goes on answering.
+const STEPS_AT_A_TIME: u64 = 5000;
+const LANES: usize = 3;
+const SHARE_ROWS: usize = 5;
+
+pub fn view(desk: &Desk) -> Html {
+    html! { <Charts handle={desk.handle.clone()} /> }
+}
+
+#[derive(Properties, PartialEq)]
+struct Props {
+    handle: Handle,
+}
+
+#[component]
+fn Charts(Props { handle }: &Props) -> Html {
+    let (redraw, next_part) = (use_force_update(), use_mut_ref(|| None));
+    let (sandbox, language) = (handle.sandbox.borrow(), handle.language);
+    let timeline = sandbox.workbench().timeline();
+    handle.kept.history.borrow_mut().follow(timeline, STEPS_AT_A_TIME);
+    let history = handle.kept.history.borrow();
+    let (first, last) = timeline.span().into_inner();
+    let is_behind = history.position() < last;
+    next_part.replace(is_behind.then(|| Timeout::new(0, move || redraw.force_update())));
+
+    if timeline.simulation().last_message().0 == 0 && timeline.position() == last {
+        return html! { <p class="hint no-charts">{ language.say(words::nothing_yet()) }</p> };
+    }
+    let selected = sandbox.selection().nodes().iter().filter_map(|node| match node {
+        NodeId::Queue(queue) => Some(queue.clone()),
+        _ => None,
+    });
+    let (selected, frame) = (selected.collect::<Vec<_>>(), Frame::new(handle, &history, timeline));
+    let note = if is_behind {
+        Some(words::reading(history.position(), last))
+    } else {
+        (first > 0).then(|| page::history_starts(first))
+    };
+    html! {
+        <div class="charts">
+            { depth(&frame, timeline.simulation(), &selected) }
+            { rates(&frame) }
+            { consumers(&frame, timeline.simulation(), &selected) }
+            { note.map(|note| html! { <p class="hint note">{ language.say(note) }</p> }) }
+        </div>
+    }
+}
+
+fn figure(frame: &Frame, title: Phrase, unit: Phrase, body: Html) -> Html {
+    let language = frame.language;
+    html! {
+        <figure aria-label={language.text(title.clone())}>
+            <figcaption><b>{ language.say(title) }</b>{ " " }{ language.say(unit) }</figcaption>
+            { body }
+        </figure>
+    }
+}
+
+fn depth(frame: &Frame, simulation: &Simulation, selected: &[Address]) -> Html {
+    let language = frame.language;
+    let (queues, count) = frame.history.deepest(LANES, selected, simulation.scenario());
+    let lane = |queue: &Address| {
+        let (lane, now) = (frame.history.lane(queue), Depth::of(simulation.queue(queue)));
+        let name = language.text(words::queue(queue));
+        let legend = html! {
+            <>
+                <b title={&name}>{ &name }</b>
+                <span class="pair">
+                    { frame.key("ready", words::ready(now.ready)) }
+                    { frame.key("unacked", words::unacked(now.unacked)) }
+                </span>
+            </>
+        };
+        let (most_ready, most_unacked) = (lane.ready.peak(), lane.unacked.peak());
+        (
+            frame.lane(
+                &[("ready", &lane.ready), ("unacked", &lane.unacked)],
+                most_ready.max(most_unacked),
+                legend,
+            ),
+            words::lane(words::queue(queue), now.ready, now.unacked, most_ready, most_unacked),
+        )
+    };
+    let (lanes, summaries): (Vec<_>, Vec<_>) = queues.iter().map(lane).unzip();
+    let body = if lanes.is_empty() {
+        html! { <p class="hint">{ language.say(words::no_queues()) }</p> }
+    } else {
+        frame.chart(words::depth(), lanes, summaries)
+    };
+    let unit = if count > LANES { words::deepest(LANES, count) } else { words::in_messages() };
+    figure(frame, words::depth(), unit, body)
+}
+
+/// A lane each, since equal rates would hide one another. They share one scale.
+fn rates(frame: &Frame) -> Html {
+    let curves = Flow::ALL.map(|flow| (flow, frame.history.rate(flow)));
+    let highest = curves.iter().map(|(_, curve)| curve.peak()).fold(0, u64::max);
+    let lane = |(flow, curve): &(Flow, Curve)| {
+        let (name, now) = (words::flow(*flow), curve.at(frame.now));
+        let class = ["published", "delivered", "acked", "dropped"][*flow as usize];
+        let label = html! { <span>{ frame.language.say(words::counted(now, name.clone())) }</span> };
+        (frame.lane(&[(class, curve)], highest, label), words::rate(name, now, curve.peak()))
+    };
+    let (lanes, summaries) = curves.iter().map(lane).unzip();
+    let body = frame.chart(words::rates(), lanes, summaries);
+    let unit = match frame.history.rate_width() {
+        1000 => words::per_second(),
+        width => words::busiest_second(seconds(width)),
+    };
+    figure(frame, words::rates(), unit, body)
+}
+
+fn consumers(frame: &Frame, simulation: &Simulation, selected: &[Address]) -> Html {
+    let (language, shares) = (frame.language, shares(simulation, selected, SHARE_ROWS));
+    let body = if shares.is_empty() {
+        let why = if selected.is_empty() { words::no_consumers() } else { words::no_readers() };
+        html! { <p class="hint">{ language.say(why) }</p> }
+    } else {
+        html! {
+            <ul class="shares">
+                for share in shares {
+                    <li>
+                        <span title={language.text(words::sharers(&share))}>{ language.text(words::sharers(&share)) }{ " " }</span>
+                        <svg aria-hidden="true"><rect class="track" width="100%" /><rect width={format!("{}%", share.percent)} /></svg>
+                        <span>{ language.say(words::share(share.percent, share.received)) }</span>
+                    </li>
+                }
+            </ul>
+        }
+    };
+    figure(frame, words::shares(), words::so_far(), body)
+}

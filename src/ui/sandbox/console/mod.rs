@@ -1,0 +1,179 @@
+//! The Console tab: a transcript, and the prompt under it.
+
+mod answer;
+
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlElement, HtmlInputElement};
+use yew::prelude::*;
+
+use super::{Desk, Handle};
+use crate::{
+    editor::{Command, console::complete, sandbox::Gesture},
+    text::console as words,
+    ui::{
+        widgets::{is_composing, typed_text},
+        words::Words,
+    },
+};
+use answer::{Answer, Shared};
+
+const MOST_CHOICES: usize = 24;
+
+pub fn view(desk: &Desk) -> Html {
+    html! { <Terminal handle={desk.handle.clone()} /> }
+}
+
+#[derive(Properties, PartialEq)]
+struct Props {
+    handle: Handle,
+}
+
+#[derive(Default)]
+struct Terminal {
+    log: NodeRef,
+    input: NodeRef,
+    /// What Tab has offered.
+    choices: Vec<String>,
+    /// The transcript has grown, or has less room.
+    wants_scroll: bool,
+    /// Where the caret goes, in UTF-16 units, once a completion has been drawn.
+    caret: Option<u32>,
+}
+
+enum Message {
+    Typed(String),
+    Enter,
+    Earlier,
+    Later,
+    Completed { before_caret: String, after_caret: String, choices: Vec<String> },
+}
+
+impl Terminal {
+    /// Tab is taken only while it has something new to give, so pressing it again moves on.
+    fn completion(event: &KeyboardEvent, handle: &Handle, offered: &[String]) -> Option<Message> {
+        let input: HtmlInputElement = event.target_unchecked_into();
+        let units: Vec<_> = input.value().encode_utf16().collect();
+        let (before, after) = units.split_at_checked(input.selection_start().ok()?? as usize)?;
+        let before = String::from_utf16_lossy(before);
+        let found = complete(&before, handle.sandbox.borrow().simulation().broker())?;
+        (found.text != before || found.choices != offered).then(|| Message::Completed {
+            before_caret: found.text,
+            after_caret: String::from_utf16_lossy(after),
+            choices: found.choices,
+        })
+    }
+
+    fn on_key(&self, context: &Context<Self>) -> Callback<KeyboardEvent> {
+        let (handle, offered) = (context.props().handle.clone(), self.choices.clone());
+        context.link().batch_callback(move |event: KeyboardEvent| {
+            let message = match event.key().as_str() {
+                _ if is_composing(&event) => None,
+                "Enter" => Some(Message::Enter),
+                "ArrowUp" => Some(Message::Earlier),
+                "ArrowDown" => Some(Message::Later),
+                "Tab" if !event.shift_key() => Self::completion(&event, &handle, &offered),
+                _ => None,
+            };
+            message.inspect(|_| event.prevent_default())
+        })
+    }
+}
+
+impl Component for Terminal {
+    type Message = Message;
+    type Properties = Props;
+
+    fn create(_: &Context<Self>) -> Self {
+        Self { wants_scroll: true, ..Self::default() }
+    }
+
+    fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
+        let handle = &context.props().handle;
+        let mut console = handle.kept.console.borrow_mut();
+        self.choices.clear();
+        match message {
+            Message::Typed(line) => console.line = line,
+            Message::Earlier => console.recall_earlier(),
+            Message::Later => console.recall_later(),
+            Message::Completed { before_caret, after_caret, choices } => {
+                self.caret = Some(before_caret.encode_utf16().count() as u32);
+                (console.line, self.choices, self.wants_scroll) =
+                    (before_caret + &after_caret, choices, true);
+            }
+            Message::Enter => {
+                let action = console.enter(handle.sandbox.borrow().simulation());
+                action.into_iter().for_each(|action| handle.gesture.emit(Gesture::Run(Command::Act(action))));
+                self.wants_scroll = true;
+            }
+        }
+        true
+    }
+
+    fn view(&self, context: &Context<Self>) -> Html {
+        let Handle { kept, language, .. } = &context.props().handle;
+        let (console, input) = (kept.console.borrow(), self.input.clone());
+        // Typing on the transcript is meant for the prompt, not for the transport's shortcuts.
+        let redirect = move |event: KeyboardEvent| {
+            if event.key().chars().count() == 1 && !event.ctrl_key() && !event.meta_key() {
+                event.stop_propagation();
+                input.cast::<HtmlElement>().map(|input| input.focus());
+            }
+        };
+        let hidden = self.choices.len().saturating_sub(MOST_CHOICES);
+        html! {
+            <div class="console">
+                <div class="transcript" role="log" tabindex="0" aria-label={language.text(words::transcript())} ref={&self.log} onkeydown={redirect}>
+                    <p class="aside">{ language.say(words::welcome()) }</p>
+                    <div>
+                        for entry in console.transcript() {
+                            <Answer key={entry.number} entry={Shared(entry.clone())} language={*language} />
+                        }
+                    </div>
+                </div>
+                <p class="choices" aria-live="polite">
+                    { for self.choices.iter().take(MOST_CHOICES).map(|choice| html! { <><span>{ choice }</span>{ " " }</> }) }
+                    if hidden > 0 { <span class="aside">{ language.say(words::more_choices(hidden)) }</span> }
+                </p>
+                <label class="entry">
+                    <span aria-hidden="true">{ "rabbitmqctl" }</span>
+                    <input
+                        ref={&self.input}
+                        type="text"
+                        aria-label={language.text(words::line())}
+                        placeholder={language.text(words::keys())}
+                        autocomplete="off"
+                        autocapitalize="off"
+                        autocorrect="off"
+                        spellcheck="false"
+                        value={console.line.clone()}
+                        oninput={context.link().callback(|event| Message::Typed(typed_text(&event)))}
+                        onkeydown={self.on_key(context)}
+                    />
+                </label>
+            </div>
+        }
+    }
+
+    fn rendered(&mut self, _: &Context<Self>, first: bool) {
+        let Some((log, input)) = self.log.cast::<HtmlElement>().zip(self.input.cast::<HtmlInputElement>())
+        else {
+            return;
+        };
+        if std::mem::take(&mut self.wants_scroll) {
+            // Help is read from its top, and anything else at its end, as in a terminal.
+            let help = log
+                .query_selector(".help:last-child")
+                .ok()
+                .flatten()
+                .map(JsCast::unchecked_into::<HtmlElement>);
+            log.set_scroll_top(help.map_or(log.scroll_height(), |help| help.offset_top()));
+        }
+        if let Some(caret) = self.caret.take() {
+            _ = input.set_selection_range(caret, caret);
+        }
+        // Someone who is arrowing through the tabs keeps the focus there.
+        if first && matches!(gloo::utils::document().query_selector("[role=tab]:focus-visible"), Ok(None)) {
+            _ = input.focus();
+        }
+    }
+}

@@ -1,0 +1,114 @@
+// The sandbox's charts and console, and the report after a fault.
+import { expect, test } from "./workbench.js";
+
+const WORK = {
+  queues: [{ name: "jobs" }],
+  producers: [{ name: "boss", samples: [{ routing_key: "jobs" }] }],
+};
+
+async function open({ page }, scenario) {
+  await page.goto("./#/sandbox");
+  const buffer = Buffer.from(JSON.stringify({ version: 1, ...scenario }));
+  await page.getByLabel("Import").setInputFiles({ name: "test.json", mimeType: "application/json", buffer });
+  await expect(page.getByLabel(/^Producer /)).toBeVisible();
+  await page.getByRole("combobox", { name: "Speed" }).selectOption("8");
+}
+
+const show = (page, name) => page.getByRole("tab", { name }).click();
+
+test("the charts follow the timeline, and move it", async ({ lab, page }) => {
+  await open(lab, WORK);
+  await show(page, "Charts");
+  for (let sent = 0; sent < 3; sent++) await lab.run("Send");
+  const depth = page.getByRole("slider", { name: "Queue depth" });
+  await expect(depth).toHaveAttribute("aria-valuetext", /jobs: 3 ready, 0 unacked; at most 3/);
+
+  await depth.press("Home");
+  await lab.shows("Queue jobs: 0 ready, 0 unacked");
+  await depth.press("End");
+  await lab.shows("Queue jobs: 3 ready, 0 unacked");
+  const plot = depth.locator(".plot");
+  await plot.click({ position: { x: (await plot.boundingBox()).width * 0.15, y: 10 } });
+  await expect(depth).toHaveAttribute("aria-valuetext", /jobs: 1 ready, 0 unacked; at most 3/);
+
+  await lab.press("Send");
+  await expect(depth).toHaveAttribute("aria-valuetext", /at most [12] /);
+  await lab.press("Reset");
+  await expect(depth).toBeHidden();
+});
+
+test("the console changes the run, and keeps no password", async ({ lab, page }) => {
+  await open(lab, WORK);
+  await show(page, "Console");
+  await lab.enter("rabbitmqctl command", "rabbitmqctl add_user alice hunter2");
+  await expect(lab.log).toContainText('Adding user "alice" ...');
+  await expect(lab.narration).toContainText("alice");
+  await lab.enter("rabbitmqctl command", "delete_queue jobs");
+  await expect(page.getByLabel(/^Queue jobs/)).toBeHidden();
+  await lab.press("Undo");
+  await lab.shows("Queue jobs: 0 ready, 0 unacked");
+
+  await show(page, "Events");
+  await expect(lab.log).toHaveCount(1);
+  await show(page, "Console");
+  await expect(lab.log).toContainText("Queue was successfully deleted");
+  await page.keyboard.press("ArrowUp");
+  await expect(lab.box("rabbitmqctl command")).toHaveValue("delete_queue jobs");
+
+  const stored = () => page.evaluate(() => JSON.stringify([{ ...localStorage }, { ...sessionStorage }]));
+  await expect.poll(stored).toContain("alice");
+  expect(await stored()).not.toContain("hunter2");
+});
+
+test("Tab completes while it can, and then moves on", async ({ lab, page }) => {
+  await open(lab, WORK);
+  await show(page, "Console");
+  const line = lab.box("rabbitmqctl command");
+  await expect(line).toBeFocused();
+  await page.keyboard.type("pur");
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("Tab");
+  await expect(line).toHaveValue("purge_queue jobs ");
+  await line.fill("list_con");
+  await page.keyboard.press("Tab");
+  await expect(page.getByRole("tabpanel")).toContainText("list_consumers list_connections");
+  await page.keyboard.press("Tab");
+  await expect(line).not.toBeFocused();
+});
+
+test("a restart keeps only persistent messages in durable queues, and says so", async ({ lab, page }) => {
+  const samples = [2, 1].map((mode) => ({ routing_key: "k", properties: { delivery_mode: mode } }));
+  await open(lab, {
+    exchanges: [{ name: "all", type: "fanout" }],
+    queues: [{ name: "safe" }, { name: "frail", durable: false }],
+    bindings: ["safe", "frail"].map((destination) => ({ source: "all", destination })),
+    producers: [{ name: "boss", exchange: "all", samples, batch: 2, rate: { every_ms: 100, batches: 1 } }],
+  });
+  if (await lab.button("Play").isVisible()) await lab.press("Play");
+  await lab.shows("Queue safe: 2 ready, 0 unacked", "Queue frail: 2 ready, 0 unacked");
+  await lab.rest();
+  const timeline = page.getByRole("slider", { name: "Timeline" });
+  const before = await timeline.inputValue();
+
+  await lab.run("Restart broker");
+  const report = page.getByRole("region", { name: "After the fault" });
+  await expect(report.getByRole("list", { name: "Lost" }).getByRole("listitem")).toHaveText([
+    /frail does not survive the restart, because it is not durable. It takes messages 1 and 2/,
+    /Message 2 in safe: not persistent/,
+    /Binding all → frail/,
+  ]);
+  await expect(report.getByRole("list", { name: "Survived" })).toContainText("safe is durable, and kept persistent message 1");
+  await lab.shows("Queue safe: 1 ready, 0 unacked", "Queue frail: 0 ready, 0 unacked");
+  await expect(page.getByRole("status")).toHaveCount(1);
+
+  await lab.run("Declare what is missing");
+  await expect(lab.button("Declare what is missing")).toBeHidden();
+  await lab.run("Reconnect 1 client");
+  await lab.shows("Queue safe: 3 ready, 0 unacked", "Queue frail: 2 ready, 0 unacked");
+
+  await timeline.fill(before);
+  await expect(report).toBeHidden();
+  await lab.step();
+  await lab.press("Dismiss the report");
+  await expect(report).toBeHidden();
+});
