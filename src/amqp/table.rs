@@ -8,6 +8,9 @@ use super::Name;
 
 pub type Table = BTreeMap<Name, Value>;
 
+/// JSON has no timestamps, so one is read from a table with just this field.
+const TIMESTAMP_TAG: &str = "$timestamp";
+
 /// A typed value. Types count: `1`, `1.0` and `"1"` all differ.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Value {
@@ -34,6 +37,26 @@ impl Value {
 
     pub fn as_text(&self) -> Option<&str> {
         if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    /// The table in a form whose JSON reads back as it is. A bare timestamp would come back as an integer.
+    pub fn tag_timestamps(table: &Table) -> Table {
+        let mut table = table.clone();
+        table.values_mut().for_each(Self::tag);
+        table
+    }
+
+    fn tag(&mut self) {
+        match self {
+            Self::Timestamp(seconds) => {
+                let mut tagged = Table::new();
+                tagged.insert(TIMESTAMP_TAG.into(), Self::Int(seconds.cast_signed()));
+                *self = Self::Table(tagged);
+            }
+            Self::Array(items) => items.iter_mut().for_each(Self::tag),
+            Self::Table(table) => table.values_mut().for_each(Self::tag),
+            _ => {}
+        }
     }
 
     /// What RabbitMQ calls the type in its errors.
@@ -121,6 +144,10 @@ impl<'de> de::Visitor<'de> for ValueVisitor {
     }
 
     fn visit_map<A: de::MapAccess<'de>>(self, fields: A) -> Result<Value, A::Error> {
-        Table::deserialize(de::value::MapAccessDeserializer::new(fields)).map(Value::Table)
+        let table = Table::deserialize(de::value::MapAccessDeserializer::new(fields))?;
+        Ok(match table.get(TIMESTAMP_TAG) {
+            Some(Value::Int(seconds @ 0..)) if table.len() == 1 => Value::Timestamp(seconds.cast_unsigned()),
+            _ => Value::Table(table),
+        })
     }
 }

@@ -10,6 +10,8 @@ use crate::{
 };
 
 pub const BUDGET: u64 = 100_000;
+/// Laying out and drawing more than this takes many seconds.
+const MAX_PARTS: u64 = 5_000;
 /// About 30,000 years: more than any run takes, and far from where a sum of times overflows.
 const END_OF_TIME: Millis = 1_000_000_000_000_000;
 
@@ -46,7 +48,8 @@ fn affordable_steps(run: &Run) -> Option<u64> {
         };
     }
     // A batch is made within one step, before anything can count it.
-    Some(BUDGET.checked_sub(work)? / bulk.step()).filter(|steps| *steps >= bulk.batch)
+    Some(BUDGET.checked_sub(work)? / bulk.step())
+        .filter(|steps| *steps >= bulk.batch && bulk.parts <= MAX_PARTS)
 }
 
 /// All that the scenario has had so far.

@@ -1,6 +1,7 @@
 //! Scenario files and pictures.
 
 use amqp_lab::{
+    amqp::{self, Table},
     analysis::demonstrate,
     formats::{
         Example, Pattern,
@@ -65,6 +66,19 @@ fn what_is_written_is_read_back_the_same() {
     for scenario in all.chain([awkward.unwrap(), parse(EVERY_FIELD).unwrap(), Default::default()]) {
         assert_eq!(parse(&write(&scenario)), Ok(scenario));
     }
+}
+
+#[test]
+fn a_timestamp_keeps_its_type() {
+    let mut scenario = parse(EVERY_FIELD).unwrap();
+    let table =
+        Table::from([("at".into(), amqp::Value::Timestamp(5)), ("plain".into(), amqp::Value::Int(5))]);
+    scenario.producers[0].samples[0].properties.headers = Some(table.clone());
+    scenario.exchanges[0].arguments = table.clone();
+    scenario.queues[0].arguments = table.clone();
+    scenario.bindings[0].arguments = table.clone();
+    scenario.policies[0].definition = table;
+    assert_eq!(parse(&write(&scenario)), Ok(scenario));
 }
 
 #[test]

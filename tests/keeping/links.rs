@@ -130,8 +130,8 @@ fn an_endless_or_costly_replay_is_refused() {
     for (name, scenario, actions, time) in [
         ("a fast rate", fan("fanout", 1, 1), vec![], YEAR),
         ("huge batches", fan("fanout", 1, 10_000), vec![], YEAR),
-        ("a wide fan", fan("fanout", 3000, 1), vec![], YEAR),
-        ("many misses", fan("headers", 3000, 1), vec![], YEAR),
+        ("a wide fan", fan("fanout", 2000, 1), vec![], YEAR),
+        ("many misses", fan("headers", 2000, 1), vec![], YEAR),
         (
             "huge headers",
             json!({"producers": source(10_000, json!({"properties": {"headers": headers}}))}),
@@ -139,9 +139,10 @@ fn an_endless_or_costly_replay_is_refused() {
             1,
         ),
         ("a dead-letter loop", rejecting.clone(), vec![send.clone()], YEAR),
-        ("many edits", json!({}), many(20_000, add), YEAR),
+        ("many edits", json!({}), many(4000, add), YEAR),
         ("many restarts", json!({"queues": queues(1000)}), vec![json!([0, "restart"]); 1000], YEAR),
         ("many subscriptions", json!({"queues": queues(500), "consumers": readers}), vec![], 0),
+        ("too much to draw", json!({"queues": queues(5000)}), vec![], 0),
         ("a late stop", json!({}), vec![], u64::MAX),
         ("a late action", rejecting, vec![json!([u64::MAX - 1, send[1]])], 0),
     ] {

@@ -69,6 +69,7 @@ pub struct PolicySpec {
     pub apply_to: ApplyTo,
     #[serde(default)]
     pub priority: i64,
+    #[serde(serialize_with = "super::typed_table")]
     pub definition: Table,
 }
 

@@ -90,7 +90,7 @@ pub struct CallSpec {
 pub struct Draft {
     pub routing_key: Name,
     pub body: Rc<str>,
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(skip_serializing_if = "is_default", serialize_with = "super::typed_headers")]
     pub properties: Properties,
 }
 

@@ -16,10 +16,10 @@ pub use clients::{
 };
 pub use edit::{Edit, Part, PartId, Settings};
 pub use revision::Revision;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 pub use topology::{BindingSpec, DestinationType, ExchangeSpec, NodeId, Position, QueueSpec};
 
-use crate::amqp::{Address, Millis, Name};
+use crate::amqp::{Address, Millis, Name, Properties, Table, Value};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -63,6 +63,15 @@ fn is_yes(flag: &bool) -> bool {
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
+}
+
+fn typed_table<S: Serializer>(table: &Table, serializer: S) -> Result<S::Ok, S::Error> {
+    Value::tag_timestamps(table).serialize(serializer)
+}
+
+fn typed_headers<S: Serializer>(properties: &Properties, serializer: S) -> Result<S::Ok, S::Error> {
+    let headers = properties.headers.as_ref().map(Value::tag_timestamps);
+    Properties { headers, ..properties.clone() }.serialize(serializer)
 }
 
 pub fn default_vhost() -> Name {

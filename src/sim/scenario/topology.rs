@@ -22,7 +22,7 @@ pub struct ExchangeSpec {
     pub auto_delete: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub internal: bool,
-    #[serde(default, skip_serializing_if = "Table::is_empty")]
+    #[serde(default, skip_serializing_if = "Table::is_empty", serialize_with = "super::typed_table")]
     pub arguments: Table,
 }
 
@@ -42,7 +42,7 @@ pub struct QueueSpec {
     pub exclusive_to: Option<Name>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub server_named: bool,
-    #[serde(default, skip_serializing_if = "Table::is_empty")]
+    #[serde(default, skip_serializing_if = "Table::is_empty", serialize_with = "super::typed_table")]
     pub arguments: Table,
 }
 
@@ -57,7 +57,7 @@ pub struct BindingSpec {
     pub destination_type: DestinationType,
     #[serde(default)]
     pub routing_key: Name,
-    #[serde(default, skip_serializing_if = "Table::is_empty")]
+    #[serde(default, skip_serializing_if = "Table::is_empty", serialize_with = "super::typed_table")]
     pub arguments: Table,
 }
 
