@@ -90,7 +90,7 @@ pub enum Fact {
         step: TransactionStep,
     },
 
-    /// A publish reaches at least one queue.
+    /// A publish reaches at least one queue, or an exchange of unknown type.
     Routed {
         routing: Rc<Routing>,
     },

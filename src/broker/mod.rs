@@ -41,12 +41,13 @@ pub use queue::{
     QueueKind, Settings, Slot, Takes,
 };
 pub use routing::{Hop, Reach, Routing};
+pub use vhost::{is_reserved, tidy_address};
 
 use litemap::LiteMap;
 
 use crate::{
     amqp::{Address, Cancel, ChannelId, ConnectionId, Login, Millis, Name, Reply, Request},
-    ordered::SortedMap,
+    ordered::{SortedMap, SortedSet},
 };
 use access::User;
 use channel::{Channel, Settlement};
@@ -72,6 +73,19 @@ pub enum Operation {
     /// A `rabbitmqctl` command. The facts that follow are its answer.
     Ctl(Command),
     Restart,
+    StandIn(StandIn),
+}
+
+/// Something that a real topology has and the engine does not simulate. It is refused until the broker
+/// is told to stand in for it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum StandIn {
+    /// Its exchanges are [`ExchangeKind::Unknown`].
+    ExchangeType(Name),
+    /// They are routed to like any queue, and then behave like a classic one without arguments.
+    Streams,
+    /// It does nothing, but its policy still hides those of lower priority.
+    PolicyKey(Name),
 }
 
 #[derive(Clone, Debug)]
@@ -124,6 +138,7 @@ pub struct Broker {
     channels: SortedMap<ChannelId, Channel>,
     /// The channel behind each direct reply-to address.
     reply_listeners: LiteMap<Address, ChannelId>,
+    stand_ins: Rc<SortedSet<StandIn>>,
     work: VecDeque<Work>,
     serials: Serials,
     now: Millis,
@@ -159,6 +174,7 @@ impl Default for Broker {
             connections: LiteMap::new(),
             channels: SortedMap::new(),
             reply_listeners: LiteMap::new(),
+            stand_ins: Rc::default(),
             work: VecDeque::new(),
             serials: Serials::default(),
             now: 0,
@@ -185,6 +201,7 @@ impl Broker {
         match operation {
             Operation::Ctl(command) => self.control(command),
             Operation::Restart => self.restart(),
+            Operation::StandIn(it) => _ = Rc::make_mut(&mut self.stand_ins).insert(it),
         }
     }
 

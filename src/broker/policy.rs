@@ -5,11 +5,14 @@ use std::{cmp::Reverse, rc::Rc};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::{
-    Broker, Fact, Pattern, QueueKind, Refusal, Takes,
+    Broker, Fact, Pattern, QueueKind, Refusal, StandIn, Takes,
     queue::{DEAD_LETTER_STRATEGIES, LOCATORS, OVERFLOWS, QUEUE_MODES, stricter_delivery_limit},
     vhost::VirtualHost,
 };
-use crate::amqp::{Name, Resource, Table, Value};
+use crate::{
+    amqp::{Name, Resource, Table, Value},
+    ordered::SortedSet,
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Policy {
@@ -39,7 +42,6 @@ pub enum ApplyTo {
     Exchanges,
     Queues,
     Only(QueueKind),
-    Streams,
 }
 
 impl ApplyTo {
@@ -49,7 +51,7 @@ impl ApplyTo {
         Self::Queues,
         Self::Only(QueueKind::Classic),
         Self::Only(QueueKind::Quorum),
-        Self::Streams,
+        Self::Only(QueueKind::Stream),
     ];
 
     pub fn name(self) -> &'static str {
@@ -59,7 +61,7 @@ impl ApplyTo {
             Self::Queues => "queues",
             Self::Only(QueueKind::Classic) => "classic_queues",
             Self::Only(QueueKind::Quorum) => "quorum_queues",
-            Self::Streams => "streams",
+            Self::Only(QueueKind::Stream) => "streams",
         }
     }
 }
@@ -98,7 +100,7 @@ struct Key {
 
 const KEYS: &[Key] = {
     use Allowed::{Between, Exchange, Text, Word};
-    use QueueKind::{Classic, Quorum};
+    use QueueKind::{Classic, Quorum, Stream};
     const COUNT: Allowed = Between(0, i64::MAX);
     const fn key(name: &'static str, allowed: Allowed, not_for: &'static [QueueKind]) -> Key {
         Key { name, allowed, for_operators: false, not_for }
@@ -109,24 +111,24 @@ const KEYS: &[Key] = {
     &[
         key("alternate-exchange", Exchange, &[]),
         key("consumer-timeout", COUNT, &[]),
-        key("dead-letter-exchange", Exchange, &[]),
-        key("dead-letter-routing-key", Text, &[]),
-        key("dead-letter-strategy", Word(DEAD_LETTER_STRATEGIES), &[Classic]),
+        key("dead-letter-exchange", Exchange, &[Stream]),
+        key("dead-letter-routing-key", Text, &[Stream]),
+        key("dead-letter-strategy", Word(DEAD_LETTER_STRATEGIES), &[Classic, Stream]),
         key("initial-cluster-size", COUNT, &[Classic, Quorum]),
         key("max-age", Text, &[Classic, Quorum]),
         key("queue-leader-locator", Word(LOCATORS), &[]),
         limit("queue-master-locator", Word(LOCATORS), &[Quorum]),
-        key("queue-mode", Word(QUEUE_MODES), &[Quorum]),
+        key("queue-mode", Word(QUEUE_MODES), &[Quorum, Stream]),
         key("stream-filter-size-bytes", Between(16, 255), &[]),
         key("stream-max-segment-size-bytes", Between(0, 3_000_000_000), &[Classic, Quorum]),
-        limit("delivery-limit", Between(i64::MIN, i64::MAX), &[Classic]),
-        limit("expires", Between(1, i64::MAX), &[]),
-        limit("max-in-memory-bytes", COUNT, &[Classic]),
-        limit("max-in-memory-length", COUNT, &[Classic]),
-        limit("max-length", COUNT, &[]),
+        limit("delivery-limit", Between(i64::MIN, i64::MAX), &[Classic, Stream]),
+        limit("expires", Between(1, i64::MAX), &[Stream]),
+        limit("max-in-memory-bytes", COUNT, &[Classic, Stream]),
+        limit("max-in-memory-length", COUNT, &[Classic, Stream]),
+        limit("max-length", COUNT, &[Stream]),
         limit("max-length-bytes", COUNT, &[]),
-        limit("message-ttl", COUNT, &[]),
-        limit("overflow", Word(OVERFLOWS), &[]),
+        limit("message-ttl", COUNT, &[Stream]),
+        limit("overflow", Word(OVERFLOWS), &[Stream]),
         limit("queue-version", Between(1, 2), &[]),
         limit("target-group-size", Between(1, i64::MAX), &[Classic]),
     ]
@@ -149,11 +151,14 @@ impl PolicyTier {
 }
 
 impl Policy {
-    pub(super) fn check(&self) -> Result<(), Refusal> {
+    pub(super) fn check(&self, stand_ins: &SortedSet<StandIn>) -> Result<(), Refusal> {
         if self.definition.is_empty() {
             return Err(Refusal::EmptyPolicy);
         }
         self.definition.iter().try_for_each(|(name, value)| {
+            if stand_ins.contains(&StandIn::PolicyKey(name.clone())) {
+                return Ok(());
+            }
             let key = self.tier.keys().find(|key| key.name == name.as_str());
             let fits = match key.ok_or_else(|| Refusal::UnknownPolicyKey(name.clone(), self.tier))?.allowed {
                 Allowed::Exchange | Allowed::Text => value.as_text().is_some(),

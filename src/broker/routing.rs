@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Binding, Broker, Destination, Exchange, QueueId, Verdict, envelope::Envelope};
+use super::{Binding, Broker, Destination, Exchange, ExchangeKind, QueueId, Verdict, envelope::Envelope};
 use crate::{
     amqp::{Address, Message, Name},
     ordered::{self, SortedSet},
@@ -53,6 +53,15 @@ pub(super) enum Target {
 impl Routing {
     pub fn entry(&self) -> &Hop {
         &self.hops[0]
+    }
+
+    /// The exchanges of unknown type that the message came to. Beyond them, it may reach further queues.
+    pub fn unknowns(&self) -> impl Iterator<Item = &Exchange> {
+        self.hops.iter().map(|hop| &*hop.exchange).filter(|it| it.kind == ExchangeKind::Unknown)
+    }
+
+    pub fn is_certain(&self) -> bool {
+        self.unknowns().next().is_none()
     }
 
     /// Whether several matching bindings lead to one queue.
@@ -131,7 +140,8 @@ impl Broker {
             Destination::Queue(name) => reach(name, Some(binding)),
             Destination::Exchange(_) => None,
         }));
-        let fallback = if matched.is_empty() && !by_name { exchange.alternate() } else { None };
+        let is_unrouted = matched.is_empty() && !by_name && exchange.kind != ExchangeKind::Unknown;
+        let fallback = if is_unrouted { exchange.alternate() } else { None };
         routing.hops.push(Hop { exchange: exchange.clone(), matched, fallback });
     }
 }

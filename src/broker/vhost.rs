@@ -84,11 +84,11 @@ impl VirtualHost {
 }
 
 /// RabbitMQ leaves line breaks out of the names that it declares, binds and deletes.
-pub(super) fn tidy_address(vhost: &Name, name: &Name) -> Address {
+pub fn tidy_address(vhost: &Name, name: &Name) -> Address {
     Address::new(vhost, &Name::clipped(&name.replace(['\n', '\r'], "")))
 }
 
-pub(super) fn is_reserved(name: &str) -> bool {
+pub fn is_reserved(name: &str) -> bool {
     name.starts_with("amq.")
 }
 

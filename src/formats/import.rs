@@ -1,6 +1,9 @@
 //! A file that the user has picked or dropped, whatever kind it is.
 
-use super::scenario::{self, Unreadable};
+use super::{
+    definitions::{self, Document, Kind},
+    scenario::{self, Unreadable},
+};
 use crate::sim::Scenario;
 
 pub const MAX_MEGABYTES: u64 = 20;
@@ -10,12 +13,21 @@ pub const MAX_BYTES: u64 = MAX_MEGABYTES * 1_000_000;
 pub enum BadFile {
     TooLarge,
     NotText,
+    /// It is no JSON, or a faulty scenario, or faulty definitions.
     Scenario(Unreadable),
+    /// JSON that is neither, beginning at this line and column.
+    OtherKind((usize, usize)),
 }
 
-/// Another kind of file is told apart here.
+/// A scenario file or a broker's definitions, told apart by what they hold.
 pub fn read(bytes: &[u8]) -> Result<Scenario, BadFile> {
-    scenario::parse(&text(bytes)?).map_err(BadFile::Scenario)
+    let text = text(bytes)?;
+    let document = Document::parse(&text).map_err(BadFile::Scenario)?;
+    match document.kind() {
+        Some(Kind::Scenario) => scenario::parse(&text).map_err(BadFile::Scenario),
+        Some(Kind::Definitions) => definitions::read(&document).map_err(BadFile::Scenario),
+        None => Err(BadFile::OtherKind(document.start())),
+    }
 }
 
 /// UTF-8, or UTF-16 with a byte-order mark, which is what PowerShell's `>` writes.

@@ -1,5 +1,6 @@
 //! What the lab reads and writes.
 
+pub mod definitions;
 mod example;
 pub mod import;
 pub mod lab_link;

@@ -1,6 +1,6 @@
 //! The scenario file. See `docs/scenarios.md`.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::sim::{Problem, Scenario};
 
@@ -38,9 +38,13 @@ pub fn parse(text: &str) -> Result<Scenario, Unreadable> {
     Ok(scenario)
 }
 
-/// Indented, with each list or object that fits on one line.
 pub fn write(scenario: &Scenario) -> String {
-    let indented = serde_json::to_string_pretty(scenario).expect("all keys are strings");
+    tidy_json(scenario)
+}
+
+/// Indented, with each list or object that fits on one line.
+pub(super) fn tidy_json(value: &impl Serialize) -> String {
+    let indented = serde_json::to_string_pretty(value).expect("all keys are strings");
     let (mut lines, mut openings) = (Vec::<String>::new(), Vec::new());
     for line in indented.lines() {
         if line.ends_with(['[', '{']) {

@@ -9,7 +9,9 @@ use super::{
 };
 use crate::{
     amqp::{Address, Login, Name},
-    broker::{Command, Fact, Operation, Pattern, Permissions, Policy, QueueKind, Refusal, TopicPermissions},
+    broker::{
+        Command, Fact, Operation, Pattern, Permissions, Policy, QueueKind, Refusal, StandIn, TopicPermissions,
+    },
 };
 
 /// A command that changes the run but not the scenario. Links hold these, so none carries a password.
@@ -56,6 +58,8 @@ impl Simulation {
     /// Makes a newly installed broker into the scenario's.
     pub(super) fn administer_afresh(&mut self) {
         let (scenario, guest) = (self.scenario.clone(), UserSpec::guest());
+        let policy_keys = scenario.inert_policy_keys.iter().cloned().map(StandIn::PolicyKey);
+        policy_keys.chain([StandIn::Streams]).for_each(|it| self.network.operate(Operation::StandIn(it)));
         scenario.vhosts.iter().for_each(|vhost| self.put_vhost(vhost));
         for user in scenario.users.iter().filter(|user| **user != guest) {
             self.put_user(Some(&guest).filter(|it| it.name == user.name), user);

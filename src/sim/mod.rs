@@ -12,6 +12,7 @@ mod scenario;
 mod simulation;
 mod timeline;
 mod traffic;
+mod trial;
 
 pub use action::Action;
 pub use administration::Order;
@@ -24,3 +25,4 @@ pub use scenario::*;
 pub use simulation::Simulation;
 pub use timeline::{Edition, Moment, Reader, Run, Timeline};
 pub use traffic::{Passage, Progress, Stamp, Traffic};
+pub use trial::{Objection, Trial};

@@ -93,6 +93,7 @@ pub fn bad_file(why: &BadFile) -> Phrase {
         BadFile::TooLarge => too_large(MAX_MEGABYTES),
         BadFile::NotText => not_text(),
         BadFile::Scenario(why) => unreadable(why),
+        BadFile::OtherKind((line, column)) => super::import::other_kind(*line, *column),
     }
 }
 

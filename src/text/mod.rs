@@ -16,6 +16,7 @@ pub mod course;
 pub mod edit;
 pub mod files;
 pub mod gallery;
+pub mod import;
 pub mod inspector;
 pub mod lab;
 pub mod page;

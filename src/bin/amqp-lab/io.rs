@@ -9,7 +9,8 @@ use std::{
 };
 
 use amqp_lab::{
-    formats::import,
+    formats::{Example, Pattern, import},
+    sim::Scenario,
     text::{Arg, Language, Phrase, cli, files},
 };
 
@@ -34,8 +35,30 @@ impl Failure {
     }
 }
 
-/// The text of a file, or of standard input for `-`: UTF-8, or UTF-16 with a byte-order mark.
+/// A scenario file, a broker's definitions, or a pattern or an example by its name.
+pub fn open(source: &Path) -> Result<Scenario, Failure> {
+    let name = source.to_str().unwrap_or_default();
+    if let Some(pattern) = Pattern::named(name) {
+        return Ok(pattern.scenario());
+    }
+    if let Some(example) = Example::named(name).filter(|_| !source.is_file()) {
+        return Ok(example.scenario());
+    }
+    if source != Path::new("-") && !source.exists() {
+        let patterns =
+            [&Pattern::ALL.map(Pattern::name)[..], &Example::ALL.map(Example::name)].concat().join(", ");
+        return Err(Failure::in_file(source, cli::neither_file_nor_pattern(Arg::plain(&patterns))));
+    }
+    import::read(&bytes(source)?).map_err(|why| Failure::in_file(source, files::bad_file(&why)))
+}
+
+/// The text of a file: UTF-8, or UTF-16 with a byte-order mark.
 pub fn read(path: &Path) -> Result<String, Failure> {
+    import::text(&bytes(path)?).map_err(|why| Failure::in_file(path, files::bad_file(&why)))
+}
+
+/// Of a file, or of standard input for `-`. It stops just past the limit of size.
+fn bytes(path: &Path) -> Result<Vec<u8>, Failure> {
     let unreadable =
         |error: io::Error| Failure::in_file(path, cli::unreadable(Arg::plain(&error.to_string())));
     let source: Box<dyn Read> = if path == Path::new("-") {
@@ -45,7 +68,7 @@ pub fn read(path: &Path) -> Result<String, Failure> {
     };
     let mut bytes = Vec::new();
     source.take(import::MAX_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-    import::text(&bytes).map_err(|why| Failure::in_file(path, files::bad_file(&why)))
+    Ok(bytes)
 }
 
 pub fn harmless(text: &str) -> String {

@@ -90,6 +90,10 @@ impl Broker {
             shut_out: false,
             confirm_tag,
         };
+        if routing.reached.is_empty() && !routing.is_certain() {
+            self.tell(Fact::Routed { routing });
+            return self.confirm(channel, &landing);
+        }
         if routing.reached.is_empty() {
             self.tell(Fact::Unroutable { channel, routing, returned: mandatory });
             if mandatory {

@@ -224,7 +224,7 @@ fn exchange_row(it: &Exchange) -> Vec<String> {
     let policy = policy_name(&it.policies.user);
     row![
         it.address.name,
-        it.kind.name(),
+        &it.type_name,
         it.durable,
         it.auto_delete,
         it.internal,

@@ -142,7 +142,7 @@ impl Broker {
     fn carry_out(&mut self, command: &Command) -> Result<(), Refusal> {
         match command.clone() {
             Command::AddVhost { vhost: name, description, tags, default_queue_type } => {
-                let is_unknown = |kind: &&Name| QueueKind::named(kind).is_none() && kind.as_str() != "stream";
+                let is_unknown = |kind: &&Name| QueueKind::named(kind).is_none();
                 if let Some(kind) = default_queue_type.as_ref().filter(is_unknown) {
                     return Err(Refusal::UnknownQueueType(kind.clone()));
                 }
@@ -183,7 +183,7 @@ impl Broker {
                 self.known_vhost(&vhost).map(|it| it.clear_topic_permissions(&user, exchange.as_ref())).ok();
             }
             Command::SetPolicy { vhost, policy } => {
-                policy.check()?;
+                policy.check(&self.stand_ins)?;
                 let id = (policy.tier, policy.name.clone());
                 self.known_vhost(&vhost)?.policies.insert(id.clone(), policy);
                 self.reapply_policies(&vhost, &id);

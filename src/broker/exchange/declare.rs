@@ -6,7 +6,7 @@ use super::{ALTERNATE_EXCHANGE, Exchange, ExchangeKind};
 use crate::{
     amqp::{Address, ChannelId, ExchangeDeclare, ExchangeDelete, Fault, Resource, Right, Value},
     broker::{
-        Binding, Broker, Destination, Fact, Policies,
+        Binding, Broker, Destination, Fact, Policies, StandIn,
         equivalence::Equivalence,
         vhost::{is_reserved, refuse_default_exchange, refuse_reserved, tidy_address},
     },
@@ -25,15 +25,25 @@ impl Broker {
             self.tell(Fact::ExchangeDeclared { exchange: address, created: false });
             return Ok(());
         }
-        let kind = ExchangeKind::ALL.into_iter().find(|kind| kind.name() == method.kind.as_str());
-        let kind = kind.ok_or(Fault::UnknownExchangeType(method.kind))?;
+        let kind = ExchangeKind::named(&method.kind)
+            .or(self
+                .stand_ins
+                .contains(&StandIn::ExchangeType(method.kind.clone()))
+                .then_some(ExchangeKind::Unknown))
+            .ok_or_else(|| Fault::UnknownExchangeType(method.kind.clone()))?;
         refuse_default_exchange(&address)?;
         let resource = Resource::Exchange(address.clone());
         self.require(channel, Right::Configure, resource.clone())?;
 
-        let ExchangeDeclare { durable, auto_delete, internal, arguments, .. } = method;
-        let declared =
-            Exchange { durable, auto_delete, internal, arguments, ..Exchange::new(address.clone(), kind) };
+        let ExchangeDeclare { kind: type_name, durable, auto_delete, internal, arguments, .. } = method;
+        let declared = Exchange {
+            type_name,
+            durable,
+            auto_delete,
+            internal,
+            arguments,
+            ..Exchange::new(address.clone(), kind)
+        };
         if let Some(current) = self.exchange(&address) {
             check_equivalent(&Equivalence(resource), &declared, current)?;
             self.tell(Fact::ExchangeDeclared { exchange: address, created: false });
@@ -98,7 +108,7 @@ impl Broker {
 }
 
 fn check_equivalent(same: &Equivalence, received: &Exchange, current: &Exchange) -> Result<(), Fault> {
-    same.value("type", Some(&Value::text(received.kind.name())), Some(&Value::text(current.kind.name())))?;
+    same.value("type", Some(&Value::text(&received.type_name)), Some(&Value::text(&current.type_name)))?;
     same.flag("durable", received.durable, current.durable)?;
     same.flag("auto_delete", received.auto_delete, current.auto_delete)?;
     same.flag("internal", received.internal, current.internal)?;

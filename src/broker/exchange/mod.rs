@@ -26,9 +26,12 @@ pub enum ExchangeKind {
     Fanout,
     Topic,
     Headers,
+    /// A plugin's, as a rule. It takes bindings, and what it does with a message cannot be known.
+    Unknown,
 }
 
 impl ExchangeKind {
+    /// Those that are simulated.
     pub const ALL: [Self; 4] = [Self::Direct, Self::Fanout, Self::Topic, Self::Headers];
 
     pub fn name(self) -> &'static str {
@@ -37,7 +40,12 @@ impl ExchangeKind {
             Self::Fanout => "fanout",
             Self::Topic => "topic",
             Self::Headers => "headers",
+            Self::Unknown => "unknown",
         }
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| kind.name() == name)
     }
 
     pub fn reads_routing_key(self) -> bool {
@@ -49,6 +57,8 @@ impl ExchangeKind {
 pub struct Exchange {
     pub address: Address,
     pub kind: ExchangeKind,
+    /// As it was declared, which tells one unknown type from another.
+    pub type_name: Name,
     pub durable: bool,
     pub auto_delete: bool,
     pub internal: bool,
@@ -78,12 +88,15 @@ pub enum Verdict<'a> {
     Headers {
         matched: bool,
     },
+    /// The exchange is of an unknown type.
+    Unknown,
 }
 
 impl Verdict<'_> {
     pub fn matches(&self) -> bool {
         match self {
             Self::Always => true,
+            Self::Unknown => false,
             Self::Key { equal: matched } | Self::Headers { matched } => *matched,
             Self::Topic(alignment) => alignment.matches(),
         }
@@ -95,11 +108,12 @@ impl Exchange {
         let index = match kind {
             ExchangeKind::Direct => Index::Direct(KeyIndex::default()),
             ExchangeKind::Topic => Index::Topic(Trie::default()),
-            ExchangeKind::Fanout | ExchangeKind::Headers => Index::Scan,
+            ExchangeKind::Fanout | ExchangeKind::Headers | ExchangeKind::Unknown => Index::Scan,
         };
         Self {
             address,
             kind,
+            type_name: kind.name().into(),
             durable: false,
             auto_delete: false,
             internal: false,
@@ -189,6 +203,7 @@ impl Exchange {
     ) -> Verdict<'a> {
         match self.kind {
             ExchangeKind::Fanout => Verdict::Always,
+            ExchangeKind::Unknown => Verdict::Unknown,
             ExchangeKind::Direct => Verdict::Key { equal: keys.contains(&binding.key) },
             ExchangeKind::Headers => {
                 Verdict::Headers { matched: headers::matches(&binding.arguments, headers) }

@@ -30,7 +30,6 @@ pub(in crate::broker) const LOCATORS: &[&str] =
 pub(in crate::broker) const OVERFLOWS: &[&str] = &["drop-head", "reject-publish", "reject-publish-dlx"];
 pub(in crate::broker) const QUEUE_MODES: &[&str] = &["default", "lazy"];
 
-const STREAM_ARGUMENTS: &[&str] = &["x-max-age", "x-stream-max-segment-size-bytes", "x-initial-cluster-size"];
 const STREAM_CONSUMER_ARGUMENTS: &[&str] =
     &["x-stream-offset", "x-stream-filter", "x-stream-match-unfiltered"];
 
@@ -100,6 +99,14 @@ impl QueueKind {
                 MESSAGE_TTL,
                 LEADER_LOCATOR,
             ],
+            Self::Stream => &[
+                MAX_BYTES,
+                QUEUE_TYPE,
+                "x-max-age",
+                "x-stream-max-segment-size-bytes",
+                "x-initial-cluster-size",
+                LEADER_LOCATOR,
+            ],
         }
     }
 }
@@ -143,9 +150,13 @@ const CHECKS: [(&str, Check); 16] = [
 ];
 
 /// Returns the type that the arguments ask for. One that no type of queue knows is ignored.
-pub(super) fn check_queue_arguments(queue: &Address, arguments: &Table) -> Result<QueueKind, Fault> {
+pub(super) fn check_queue_arguments(
+    queue: &Address,
+    arguments: &Table,
+    with_streams: bool,
+) -> Result<QueueKind, Fault> {
     let invalid = |argument, why| Fault::InvalidArgument { queue: queue.clone(), argument, why };
-    let kind = arguments.get(QUEUE_TYPE).map_or(Ok(QueueKind::Classic), queue_kind);
+    let kind = arguments.get(QUEUE_TYPE).map_or(Ok(QueueKind::Classic), |it| queue_kind(it, with_streams));
     let kind = kind.map_err(|why| invalid(QUEUE_TYPE, why))?;
     for (argument, check) in CHECKS.into_iter().filter(|(name, _)| kind.arguments().contains(name)) {
         arguments
@@ -153,7 +164,7 @@ pub(super) fn check_queue_arguments(queue: &Address, arguments: &Table) -> Resul
             .map_or(Ok(()), |it| check(it, arguments))
             .map_err(|why| invalid(argument, why))?;
     }
-    let known = QueueKind::ALL.into_iter().flat_map(QueueKind::arguments).chain(STREAM_ARGUMENTS);
+    let known = QueueKind::ALL.into_iter().chain([QueueKind::Stream]).flat_map(QueueKind::arguments);
     refuse_foreign(queue, kind, arguments, known.filter(|name| !kind.arguments().contains(name)))?;
     Ok(kind)
 }
@@ -193,9 +204,11 @@ pub(in crate::broker) fn check_ttl(span: i64) -> Checked<Millis> {
     }
 }
 
-fn queue_kind(value: &Value) -> Checked<QueueKind> {
+fn queue_kind(value: &Value, with_streams: bool) -> Checked<QueueKind> {
     let name = text(value)?;
-    QueueKind::named(name).ok_or_else(|| ArgumentFault::Unsupported("type", name.into()))
+    QueueKind::named(name)
+        .filter(|kind| with_streams || *kind != QueueKind::Stream)
+        .ok_or_else(|| ArgumentFault::Unsupported("type", name.into()))
 }
 
 fn integer(value: &Value) -> Checked<i64> {

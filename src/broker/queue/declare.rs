@@ -10,7 +10,7 @@ use super::{
 use crate::{
     amqp::{Address, ChannelId, Fault, Name, QueueDeclare, Reply, Resource, Right},
     broker::{
-        Broker, Fact, Policies,
+        Broker, Fact, Policies, StandIn,
         channel::DIRECT_REPLY_TO,
         equivalence::Equivalence,
         next,
@@ -91,7 +91,8 @@ impl Broker {
     ) -> Result<Reply, Fault> {
         let resource = Resource::Queue(address.clone());
         self.require_onward(channel, resource.clone(), &method.arguments, DEAD_LETTER_EXCHANGE)?;
-        let kind = check_queue_arguments(&address, &method.arguments)?;
+        let with_streams = self.stand_ins.contains(&StandIn::Streams);
+        let kind = check_queue_arguments(&address, &method.arguments, with_streams)?;
         kind.check_properties(&address, &method)?;
         let reply = self.declared(channel, address.clone(), true, (0, 0));
 

@@ -7,21 +7,25 @@ use crate::amqp::{Address, Fault, QueueDeclare, Value};
 pub enum QueueKind {
     Classic,
     Quorum,
+    /// Only ever a stand-in.
+    Stream,
 }
 
 impl QueueKind {
+    /// Those that are simulated.
     pub const ALL: [Self; 2] = [Self::Classic, Self::Quorum];
     pub const NAMES: [&str; 2] = ["classic", "quorum"];
 
     /// Its `x-queue-type`.
     pub fn name(self) -> &'static str {
-        Self::NAMES[self as usize]
+        Self::NAMES.get(self as usize).unwrap_or(&"stream")
     }
 
     pub fn named(name: &str) -> Option<Self> {
         // Old exports hold the word "undefined", which RabbitMQ still takes.
         Self::ALL
             .into_iter()
+            .chain([Self::Stream])
             .find(|kind| kind.name() == name)
             .or((name == "undefined").then_some(Self::Classic))
     }
@@ -31,6 +35,7 @@ impl QueueKind {
         match self {
             Self::Classic => "rabbit_classic_queue",
             Self::Quorum => "rabbit_quorum_queue",
+            Self::Stream => "rabbit_stream_queue",
         }
     }
 
@@ -41,7 +46,7 @@ impl QueueKind {
             (method.exclusive, "exclusive-owner"),
             (!method.durable, "non-durable"),
         ];
-        flags.into_iter().find(|(set, _)| *set && self == Self::Quorum).map(|(_, property)| property)
+        flags.into_iter().find(|(set, _)| *set && self != Self::Classic).map(|(_, property)| property)
     }
 
     pub(super) fn check_properties(self, queue: &Address, method: &QueueDeclare) -> Result<(), Fault> {

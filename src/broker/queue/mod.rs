@@ -180,7 +180,7 @@ impl Queue {
         let ttl = self.settings.message_ttl.into_iter().chain(envelope.ttl).min();
         let priority = envelope.message.properties.priority.unwrap_or(0);
         let lane = match self.kind {
-            QueueKind::Classic => priority.min(self.settings.max_priority),
+            QueueKind::Classic | QueueKind::Stream => priority.min(self.settings.max_priority),
             QueueKind::Quorum if priority >= HIGH_PRIORITY => HIGH,
             QueueKind::Quorum => NORMAL,
         };

@@ -52,7 +52,8 @@ impl Settings {
             dead_letter_exchange: words(DEAD_LETTER_EXCHANGE).next().map(Name::clipped),
             dead_letter_key: words(DEAD_LETTER_KEY).next().map(Name::clipped),
             max_length: least(MAX_LENGTH),
-            max_bytes: least(MAX_BYTES),
+            // A stream drops whole files of messages, long after it passes its limit.
+            max_bytes: least(MAX_BYTES).filter(|_| kind != QueueKind::Stream),
             // Asking for no levels above 0 still gives one.
             max_priority: least(MAX_PRIORITY).and_then(|top| top.max(1).try_into().ok()).unwrap_or(0),
             overflow: match overflow {

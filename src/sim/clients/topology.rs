@@ -5,7 +5,7 @@ use crate::{
         Address, ChannelId, ExchangeBind, ExchangeDeclare, ExchangeDelete, Name, QueueBind, QueueDeclare,
         QueueDelete, Reply, Request,
     },
-    broker::{Binding, Destination},
+    broker::{Binding, Destination, ExchangeKind, Operation, StandIn},
     sim::{BindingSpec, ExchangeSpec, Part, QueueSpec, Simulation},
 };
 
@@ -46,9 +46,12 @@ impl Simulation {
     }
 
     pub(in crate::sim) fn declare_exchange(&mut self, channel: Option<ChannelId>, spec: &ExchangeSpec) {
-        let ExchangeSpec { name: exchange, vhost, kind, durable, auto_delete, internal, arguments } =
+        let ExchangeSpec { name: exchange, vhost, durable, auto_delete, internal, arguments, .. } =
             spec.clone();
-        let kind = kind.name().into();
+        let kind = spec.type_name();
+        if spec.kind == ExchangeKind::Unknown {
+            self.network.operate(Operation::StandIn(StandIn::ExchangeType(kind.clone())));
+        }
         let declare = ExchangeDeclare {
             exchange,
             kind,

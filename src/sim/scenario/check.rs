@@ -92,11 +92,15 @@ impl Known {
 }
 
 impl Scenario {
-    pub fn check(&self) -> Result<(), Problem> {
-        Limit::Delay.check(self.network_delay_ms)?;
+    pub fn check_size(&self) -> Result<(), Problem> {
         Limit::Clients.check((self.producers.len() + self.consumers.len()) as u64)?;
         Limit::Administration.check((self.vhosts.len() + self.users.len() + self.policies.len()) as u64)?;
-        Limit::Topology.check((self.exchanges.len() + self.queues.len() + self.bindings.len()) as u64)?;
+        Limit::Topology.check((self.exchanges.len() + self.queues.len() + self.bindings.len()) as u64)
+    }
+
+    pub fn check(&self) -> Result<(), Problem> {
+        Limit::Delay.check(self.network_delay_ms)?;
+        self.check_size()?;
         let (parts, mut known) = (self.parts(), Known(SortedSet::new()));
         for (_, part) in &parts {
             if part.name().is_some_and(|name| name.is_empty()) {

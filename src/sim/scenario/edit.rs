@@ -206,6 +206,13 @@ impl Edit {
 }
 
 impl Scenario {
+    /// With these parts alone, and so without `guest` unless it is one of them.
+    pub fn of_parts(parts: impl IntoIterator<Item = Part>) -> Self {
+        let mut scenario = Self { users: Vec::new(), ..Self::default() };
+        parts.into_iter().for_each(|part| _ = scenario.insert(part, None));
+        scenario
+    }
+
     /// The scenario after all the edits, if it then hangs together.
     pub fn edited(&self, edits: &[Edit]) -> Result<Self, Problem> {
         Ok(self.revised(edits)?.0)

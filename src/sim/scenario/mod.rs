@@ -6,6 +6,7 @@ mod administration;
 mod check;
 mod clients;
 mod edit;
+mod note;
 mod revision;
 mod topology;
 
@@ -15,6 +16,7 @@ pub use clients::{
     Answer, CallSpec, ConsumerSpec, Draft, Forward, LoginSpec, ProducerSpec, Rate, Rule, Transactions,
 };
 pub use edit::{Edit, Part, PartId, Settings};
+pub use note::{About, Note, Remark};
 pub use revision::Revision;
 use serde::{Deserialize, Serialize, Serializer};
 pub use topology::{BindingSpec, DestinationType, ExchangeSpec, NodeId, Position, QueueSpec};
@@ -38,6 +40,9 @@ pub struct Scenario {
     pub users: Vec<UserSpec>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub policies: Vec<PolicySpec>,
+    /// Keys of plugins and of older brokers. Policies may have them, to no effect.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub inert_policy_keys: Vec<Name>,
     #[serde(default)]
     pub exchanges: Vec<ExchangeSpec>,
     #[serde(default)]
@@ -51,6 +56,9 @@ pub struct Scenario {
     /// Where the sandbox draws the nodes. A run never looks at it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub positions: Vec<Position>,
+    /// What became of the definitions that it was made from. A run never looks at it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub import_report: Vec<Note>,
 }
 
 fn yes() -> bool {
@@ -104,12 +112,14 @@ impl Default for Scenario {
             vhosts: Vec::new(),
             users: only_guest(),
             policies: Vec::new(),
+            inert_policy_keys: Vec::new(),
             exchanges: Vec::new(),
             queues: Vec::new(),
             bindings: Vec::new(),
             producers: Vec::new(),
             consumers: Vec::new(),
             positions: Vec::new(),
+            import_report: Vec::new(),
         }
     }
 }

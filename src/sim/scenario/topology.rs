@@ -16,6 +16,9 @@ pub struct ExchangeSpec {
     pub vhost: Name,
     #[serde(rename = "type")]
     pub kind: ExchangeKind,
+    /// What RabbitMQ calls the type, if `kind` is unknown.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unknown_type: Option<Name>,
     #[serde(default = "yes")]
     pub durable: bool,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -103,11 +106,18 @@ impl ExchangeSpec {
             name,
             vhost,
             kind,
+            unknown_type: None,
             durable: true,
             auto_delete: false,
             internal: false,
             arguments: Table::new(),
         }
+    }
+
+    /// What `exchange.declare` calls its type.
+    pub fn type_name(&self) -> Name {
+        let unknown = self.unknown_type.clone().filter(|_| self.kind == ExchangeKind::Unknown);
+        unknown.unwrap_or_else(|| self.kind.name().into())
     }
 
     pub fn address(&self) -> Address {

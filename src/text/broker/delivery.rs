@@ -103,6 +103,7 @@ catalogue! {
         "死信交换机{exchange}不存在，它被丢弃。"
     }
     dead_lettered(exchange, queues) { "It is dead-lettered through {exchange} to {queues}.", "它作为死信经{exchange}送往{queues}。" }
+    handed_on(exchange) { "It is dead-lettered to {exchange}.", "它作为死信转到{exchange}。" }
     dead_end(exchange, reason) { "It is dead-lettered to {exchange}, which drops it: {reason}.", "它作为死信送往{exchange}后被丢弃：{reason}。" }
     circling(queues) {
         "It does not return to {queues}: a dead-letter cycle with no rejection in it is cut.",
@@ -162,13 +163,17 @@ pub fn discarded(queue: &Name, message: MessageId, why: DiscardCause, fate: &Fat
         Fate::DeadLettered { routing, cycles } => {
             let exchange = exchange(&routing.message.exchange);
             let onward = match (routing.reached.as_slice(), cycles.as_slice()) {
+                ([], []) if !routing.is_certain() => Some(handed_on(exchange)),
                 ([], []) => Some(dead_end(exchange, routing::reason(routing))),
                 ([], _) => None,
                 (reached, _) => {
                     Some(dead_lettered(exchange, Arg::list(reached.iter().map(|it| &it.queue.name))))
                 }
             };
-            cause.then(onward).then((!cycles.is_empty()).then(|| circling(Arg::list(cycles))))
+            cause
+                .then(onward)
+                .then(routing::uncertainty(routing))
+                .then((!cycles.is_empty()).then(|| circling(Arg::list(cycles))))
         }
     }
 }

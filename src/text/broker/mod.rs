@@ -9,7 +9,7 @@ mod topology;
 
 pub use control::refusal;
 pub use faults::advice;
-pub use routing::verdict;
+pub use routing::{reason, uncertainty, verdict};
 pub use session::error;
 
 use super::{Arg, Phrase};

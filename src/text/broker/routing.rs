@@ -28,6 +28,12 @@ catalogue! {
         "消息{message}设置了`mandatory`，{exchange}把它退回给{client}：{reason}。"
     }
 
+    comes_to(message, exchange) { "Message {message} comes to {exchange}.", "消息{message}到达{exchange}。" }
+    cannot_be_known(exchange, kind) {
+        "Where it goes from {exchange} cannot be known, as the exchange type {kind} is not simulated.",
+        "它从{exchange}去往哪里无法得知，因为交换机类型{kind}没有被模拟。"
+    }
+    unknown_type() { "its type is not simulated", "它的类型没有被模拟" }
     by_queue_name() { "every queue is bound to it by its own name", "每个队列都以自己的名字绑定在它上面" }
     no_such_queue(key) { "no queue has {key} for a name", "没有哪个队列的名字是{key}" }
     no_bindings() { "nothing is bound to it, and an exchange stores nothing", "它没有任何绑定，而交换机不存储消息" }
@@ -43,6 +49,7 @@ catalogue! {
     and_onward(reason, exchange, next) { "{reason}; at {exchange}, {next}", "{reason}；在{exchange}，{next}" }
 
     is_a_match() { "match", "匹配" }
+    not_known() { "unknown", "无法得知" }
     key_differs() { "another key", "键不同" }
     headers_differ() { "other headers", "消息头不符" }
     word_differs(number) { "word {number}", "第{number}个词" }
@@ -54,10 +61,21 @@ catalogue! {
 const HOPS_TOLD: usize = 3;
 
 pub fn routed(routing: &Routing) -> Phrase {
+    if routing.reached.is_empty() {
+        let exchanges = Arg::list(routing.unknowns().map(|it| &it.address.name));
+        return comes_to(routing.message.id, exchanges).then(uncertainty(routing));
+    }
     let queues = Arg::list(routing.reached.iter().map(|reach| &reach.queue.name));
     let say = if routing.reached.len() == 1 { to_one } else { to_several };
     say(exchange(&routing.message.exchange), routing.message.id, queues, reason(routing))
         .then(routing.has_overlap().then(one_copy_each))
+        .then(uncertainty(routing))
+}
+
+/// A sentence for each exchange of unknown type that the message came to.
+pub fn uncertainty(routing: &Routing) -> Option<Phrase> {
+    let unknowns = routing.unknowns().take(HOPS_TOLD);
+    unknowns.map(|it| cannot_be_known(&it.address.name, Arg::code(&it.type_name))).reduce(Phrase::then)
 }
 
 pub fn unroutable(routing: &Routing, returned_to: Option<Arg>) -> Phrase {
@@ -85,6 +103,7 @@ fn at_hop(routing: &Routing, hop: &Hop) -> Phrase {
                 by_queue_name()
             }
         }
+        _ if hop.exchange.kind == ExchangeKind::Unknown => unknown_type(),
         (_, 0) => no_bindings(),
         _ if hop.exchange.kind == ExchangeKind::Fanout => fanout(),
         (0, _) => no_match(subject),
@@ -100,6 +119,7 @@ fn at_hop(routing: &Routing, hop: &Hop) -> Phrase {
 /// A word or two on how a binding fared.
 pub fn verdict(verdict: &Verdict) -> Phrase {
     match verdict {
+        Verdict::Unknown => not_known(),
         Verdict::Key { equal: false } => key_differs(),
         Verdict::Headers { matched: false } => headers_differ(),
         Verdict::Topic(alignment) => match alignment.miss {

@@ -28,6 +28,7 @@ catalogue! {
 
     at_binding(from, to, finding) { "{from} → {to}: {finding}.", "{from} → {to}：{finding}。" }
     always() { "a fanout exchange copies to everything bound to it", "fanout 交换机复制给所有绑定的对象" }
+    unknown_type() { "whether it matches cannot be known, as this type of exchange is not simulated", "这种交换机类型没有被模拟，无法得知是否匹配" }
     same_key(key) { "the binding has {key}, and so has the message", "绑定键是{key}，消息的键也是它" }
     other_key(bound, keys) { "the binding has {bound}, but the message has {keys}", "绑定键是{bound}，而消息的键是{keys}" }
     pattern_matches(pattern, keys) { "{pattern} matches {keys}", "{pattern}与{keys}匹配" }
@@ -106,6 +107,7 @@ fn binding(Tried { routing, binding }: &Tried) -> Phrase {
     let (bound, keys) = (key(&binding.key), Arg::list(routing.keys.iter().map(|it| key(it))));
     let finding = match routing.verdict(binding) {
         Some(Verdict::Always) | None => always(),
+        Some(Verdict::Unknown) => unknown_type(),
         Some(Verdict::Key { equal: true }) => same_key(bound),
         Some(Verdict::Key { equal: false }) => other_key(bound, keys),
         Some(Verdict::Topic(alignment)) if alignment.matches() => pattern_matches(bound, keys),

@@ -1,0 +1,96 @@
+//! A JSON file cut into its sections, which are read only when they are asked for.
+
+use std::{cell::OnceCell, collections::BTreeMap};
+
+use serde_json::value::RawValue;
+
+use crate::formats::scenario::Unreadable;
+
+pub(super) const SECTIONS: [&str; 10] = [
+    "vhosts",
+    "users",
+    "policies",
+    "exchanges",
+    "queues",
+    "bindings",
+    "permissions",
+    "topic_permissions",
+    "parameters",
+    "global_parameters",
+];
+const ONLY_IN_DEFINITIONS: [&str; 6] = [
+    "rabbit_version",
+    "rabbitmq_version",
+    "permissions",
+    "topic_permissions",
+    "parameters",
+    "global_parameters",
+];
+const ONLY_IN_SCENARIOS: [&str; 4] = ["producers", "consumers", "network_delay_ms", "positions"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Scenario,
+    Definitions,
+}
+
+pub struct Document<'a> {
+    text: &'a str,
+    /// None, if the file is not an object.
+    fields: BTreeMap<String, &'a RawValue>,
+    line_starts: OnceCell<Vec<usize>>,
+}
+
+impl<'a> Document<'a> {
+    pub fn parse(text: &'a str) -> Result<Self, Unreadable> {
+        let fields = if text.trim_start().starts_with('{') {
+            serde_json::from_str(text)?
+        } else {
+            serde_json::from_str::<&RawValue>(text).map(|_| BTreeMap::new())?
+        };
+        Ok(Self { text, fields, line_starts: OnceCell::new() })
+    }
+
+    pub fn kind(&self) -> Option<Kind> {
+        let has_any = |names: &[&str]| names.iter().any(|name| self.fields.contains_key(*name));
+        let has_version = self.field("version").is_some_and(|it| it.get().parse::<u64>().is_ok());
+        if has_any(&ONLY_IN_SCENARIOS) || (has_version && !has_any(&ONLY_IN_DEFINITIONS)) {
+            Some(Kind::Scenario)
+        } else {
+            (has_any(&SECTIONS) || has_any(&ONLY_IN_DEFINITIONS)).then_some(Kind::Definitions)
+        }
+    }
+
+    /// The line and column of its first character.
+    pub fn start(&self) -> (usize, usize) {
+        self.place(self.text.trim_start())
+    }
+
+    pub(super) fn field(&self, name: &str) -> Option<&'a RawValue> {
+        self.fields.get(name).copied().filter(|value| value.get() != "null")
+    }
+
+    pub(super) fn field_names(&self) -> impl Iterator<Item = &str> {
+        self.fields.keys().map(String::as_str)
+    }
+
+    pub(super) fn entries(&self, section: &str) -> Result<Vec<&'a RawValue>, Unreadable> {
+        let Some(list) = self.field(section) else { return Ok(Vec::new()) };
+        serde_json::from_str(list.get())
+            .map_err(|_| self.malformed(list, format!("{section}: expected a list")))
+    }
+
+    pub(super) fn malformed(&self, value: &RawValue, detail: String) -> Unreadable {
+        let (line, column) = self.place(value.get());
+        Unreadable::Malformed { line, column, detail }
+    }
+
+    /// The line and column at which a piece of the text begins.
+    pub(super) fn place(&self, piece: &str) -> (usize, usize) {
+        let offset = piece.as_ptr().addr() - self.text.as_ptr().addr();
+        let after_breaks = self.text.match_indices('\n').map(|(at, _)| at + 1);
+        let starts = self.line_starts.get_or_init(|| [0].into_iter().chain(after_breaks).collect());
+        let line = starts.partition_point(|start| *start <= offset);
+        (line, offset - starts[line - 1] + 1)
+    }
+}

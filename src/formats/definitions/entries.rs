@@ -1,0 +1,136 @@
+//! One entry of a section, and the ways in which brokers and people write its fields.
+
+use serde::{Deserialize, de::DeserializeOwned};
+use serde_json::{Map, Value as Json, value::RawValue};
+
+use super::secrets;
+use crate::{
+    amqp::{Address, Name, Table},
+    formats::json_cause,
+    sim::default_vhost,
+};
+
+/// Well within what a scenario file and a link can hold.
+const DEEPEST: usize = 32;
+
+/// The cause that makes an entry unreadable.
+pub(super) type Parsed<T> = Result<T, String>;
+
+/// Fields are taken out as they are read, so those that remain are the ones that nothing reads.
+#[derive(Default)]
+pub(super) struct Entry {
+    fields: Map<String, Json>,
+    /// Whether a field that was read had something secret in it.
+    pub redacted: bool,
+    /// Each missing field for which a value was taken, with that value.
+    pub assumed: Vec<[&'static str; 2]>,
+}
+
+/// Before 3.9, tags were one text with commas.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a list of tags")]
+enum Tags {
+    List(Vec<Name>),
+    Text(Name),
+}
+
+impl Entry {
+    pub fn parse(raw: &RawValue) -> Parsed<Self> {
+        match serde_json::from_str(raw.get()).map_err(|why| json_cause(&why))? {
+            json if depth(&json) > DEEPEST => Err(format!("nested more than {DEEPEST} deep")),
+            Json::Object(fields) => Ok(Self { fields, ..Self::default() }),
+            _ => Err("expected an object".into()),
+        }
+    }
+
+    /// As it is in the file, secrets and all.
+    pub fn take(&mut self, field: &str) -> Option<Json> {
+        // Erlang writes an empty table as an empty list.
+        self.fields.remove(field).filter(|it| !it.is_null() && it.as_array().is_none_or(|it| !it.is_empty()))
+    }
+
+    pub fn optional<T: DeserializeOwned>(&mut self, field: &str) -> Parsed<Option<T>> {
+        let Some(mut value) = self.take(field) else { return Ok(None) };
+        self.redacted |= secrets::redact(&mut value);
+        serde_json::from_value(value).map(Some).map_err(|why| format!("{field}: {why}"))
+    }
+
+    pub fn required<T: DeserializeOwned>(&mut self, field: &str) -> Parsed<T> {
+        self.optional(field)?.ok_or_else(|| format!("missing field `{field}`"))
+    }
+
+    /// For a field that RabbitMQ's import has no default for, but AMQP has.
+    pub fn assuming<T: DeserializeOwned>(&mut self, field: &'static str, usual: &'static str) -> Parsed<T> {
+        if self.fields.get(field).is_none_or(Json::is_null) {
+            self.assumed.push([field, usual]);
+            self.fields.insert(field.into(), usual.into());
+        }
+        self.required(field)
+    }
+
+    /// Templates often put a flag in quotes.
+    pub fn flag(&mut self, field: &'static str, default: bool) -> Parsed<bool> {
+        let quoted =
+            ["false", "true"].into_iter().find(|word| self.fields.get(field).is_some_and(|it| it == word));
+        let Some(word) = quoted else { return Ok(self.optional(field)?.unwrap_or(default)) };
+        self.take(field);
+        self.assumed.push([field, word]);
+        Ok(word == "true")
+    }
+
+    pub fn table(&mut self, field: &str) -> Parsed<Table> {
+        Ok(self.optional(field)?.unwrap_or_default())
+    }
+
+    pub fn tags(&mut self) -> Parsed<Vec<Name>> {
+        Ok(match self.optional("tags")? {
+            None => Vec::new(),
+            Some(Tags::List(tags)) => tags,
+            Some(Tags::Text(text)) => {
+                text.split(',').map(str::trim).filter(|it| !it.is_empty()).map(Name::clipped).collect()
+            }
+        })
+    }
+
+    pub fn name(&mut self, field: &str) -> Parsed<Name> {
+        Some(self.required::<Name>(field)?)
+            .filter(|it| !it.is_empty())
+            .ok_or_else(|| format!("{field}: empty"))
+    }
+
+    /// An export of one virtual host does not name it in its entries.
+    pub fn vhost(&mut self) -> Parsed<Name> {
+        Ok(self.optional("vhost")?.filter(|it: &Name| !it.is_empty()).unwrap_or_else(default_vhost))
+    }
+
+    pub fn address(&mut self) -> Parsed<Address> {
+        Ok(Address { name: self.name("name")?, vhost: self.vhost()? })
+    }
+
+    /// The fields of an inner object join the entry's own, which go first.
+    pub fn unfold(&mut self, field: &str) {
+        if let Some(Json::Object(inner)) = self.take(field) {
+            inner.into_iter().for_each(|(name, value)| _ = self.fields.entry(name).or_insert(value));
+        }
+    }
+
+    pub fn has_limits(&mut self) -> bool {
+        self.take("limits").is_some_and(|it| it.as_object().is_none_or(|it| !it.is_empty()))
+    }
+
+    pub fn unread(&self) -> impl Iterator<Item = &str> {
+        self.fields.keys().map(String::as_str)
+    }
+
+    pub fn skip_the_rest(&mut self) {
+        self.fields.clear();
+    }
+}
+
+fn depth(json: &Json) -> usize {
+    match json {
+        Json::Array(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
+        Json::Object(fields) => 1 + fields.values().map(depth).max().unwrap_or(0),
+        _ => 0,
+    }
+}

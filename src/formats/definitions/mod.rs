@@ -1,0 +1,18 @@
+//! RabbitMQ's `definitions.json`. See `docs/definitions.md`.
+
+mod access;
+mod document;
+mod entries;
+mod parameters;
+mod reader;
+mod secrets;
+mod sieve;
+mod topology;
+mod writer;
+
+pub use document::{Document, Kind};
+pub use reader::read;
+pub use writer::write;
+
+/// The lab's own part of an export. RabbitMQ passes over what it does not know.
+const LAB_SECTION: &str = "amqp_lab";

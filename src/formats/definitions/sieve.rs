@@ -1,0 +1,115 @@
+//! Parting what the broker takes from what it refuses, for imports and exports alike.
+
+use std::rc::Rc;
+
+use crate::{
+    amqp::Name,
+    broker::{ExchangeKind, Pattern, Policies, QueueKind, Refusal, is_reserved},
+    ordered,
+    sim::{About, NodeId, Note, Objection, Part, Remark, Scenario, Trial, UserSpec},
+};
+
+/// A scenario of the parts that a new broker takes, and notes on the others and on the stand-ins.
+pub(super) fn sift(mut parts: Vec<Part>, inert_policy_keys: Vec<Name>) -> (Scenario, Vec<Note>) {
+    ordered::sort_by_key(&mut parts, |part| match part {
+        Part::Vhost(_) => 0,
+        Part::Policy(_) => 1,
+        Part::Binding(_) => 3,
+        _ => 2,
+    });
+    let mut sieve = Sieve { trial: Trial::new(&inert_policy_keys), notes: Vec::new() };
+    parts.retain_mut(|part| sieve.passes(part));
+    let mut scenario = Scenario::of_parts(parts);
+    scenario.inert_policy_keys = inert_policy_keys;
+    (scenario, sieve.notes)
+}
+
+struct Sieve {
+    trial: Trial,
+    notes: Vec<Note>,
+}
+
+impl Sieve {
+    fn passes(&mut self, part: &mut Part) -> bool {
+        if let Part::User(user) = part {
+            self.sift_permissions(user);
+            return true;
+        }
+        let about = About::from(part.id());
+        if let Some(node) = part.node().filter(|it| it.name().is_empty() || is_reserved(it.name())) {
+            // Listing one of the broker's own exchanges does no harm.
+            if !self.trial.has(&node) {
+                self.note(&about, Remark::Reserved, &[]);
+            }
+            return false;
+        }
+        let Err(objection) = self.trial.admit(part) else {
+            self.note_stand_in(&about);
+            return true;
+        };
+        self.note_objection(&about, objection);
+        // Only its type of queue can be refused, and all that is in it should still load.
+        let Part::Vhost(vhost) = part else { return false };
+        vhost.default_queue_type = None;
+        self.trial.admit(part).is_ok()
+    }
+
+    fn sift_permissions(&mut self, user: &mut UserSpec) {
+        let about = About::User(user.name.clone());
+        let mut are_sound = |patterns: &[&Rc<str>]| {
+            let bad = patterns.iter().find(|it| Pattern::new(it).is_err());
+            bad.inspect(|it| self.note(&about, Remark::BadPattern, &[it])).is_none()
+        };
+        user.permissions.retain(|it| are_sound(&[&it.configure, &it.write, &it.read]));
+        user.topic_permissions.retain(|it| are_sound(&[&it.write, &it.read]));
+    }
+
+    fn note_stand_in(&mut self, about: &About) {
+        let (About::Node(node), simulation) = (about, self.trial.simulation()) else { return };
+        let is_federated = |policies: &Policies| {
+            let mut keys = policies.user.iter().flat_map(|it| it.definition.keys());
+            keys.any(|key| key.starts_with("federation-upstream"))
+        };
+        let mut note = |applies: bool, remark, details: &[&str]| {
+            self.notes.extend(applies.then(|| Note::new(about.clone(), remark, details)));
+        };
+        note(node.name().contains(['\n', '\r']), Remark::LineBreak, &[]);
+        if let NodeId::Exchange(address) = node
+            && let Some(exchange) = simulation.broker().exchange(address)
+        {
+            note(exchange.kind == ExchangeKind::Unknown, Remark::UnknownType, &[&exchange.type_name]);
+            note(is_federated(&exchange.policies), Remark::Federated, &[]);
+        } else if let NodeId::Queue(address) = node
+            && let Some(queue) = simulation.queue(address)
+        {
+            note(queue.kind == QueueKind::Stream, Remark::Stream, &[]);
+            note(is_federated(&queue.policies), Remark::Federated, &[]);
+        }
+    }
+
+    fn note_objection(&mut self, about: &About, objection: Objection) {
+        match objection {
+            Objection::Fault(fault) | Objection::Refusal(Refusal::Fault(fault)) => {
+                self.note(about, Remark::Refused, &[&fault.reply_text()]);
+            }
+            Objection::Missing(ends) => ends.iter().for_each(|end| {
+                let remark = if let NodeId::Queue(_) = end { Remark::NoQueue } else { Remark::NoExchange };
+                self.note(about, remark, &[end.name()]);
+            }),
+            Objection::Refusal(Refusal::BadPattern(pattern, _)) => {
+                self.note(about, Remark::BadPattern, &[&pattern])
+            }
+            Objection::Refusal(Refusal::UnknownPolicyKey(key, _) | Refusal::BadValue(key, _)) => {
+                self.note(about, Remark::BadSetting, &[&key]);
+            }
+            Objection::Refusal(Refusal::UnknownQueueType(_)) => {
+                self.note(about, Remark::BadSetting, &["default_queue_type"])
+            }
+            Objection::Refusal(_) => self.note(about, Remark::EmptyPolicy, &[]),
+        }
+    }
+
+    fn note(&mut self, about: &About, remark: Remark, details: &[&str]) {
+        self.notes.push(Note::new(about.clone(), remark, details));
+    }
+}

@@ -1,0 +1,73 @@
+//! Reading exchanges, queues and bindings.
+
+use super::{
+    entries::{Entry, Parsed},
+    reader::Reader,
+};
+use crate::{
+    amqp::{Address, Name, Value},
+    broker::ExchangeKind,
+    sim::{About, BindingSpec, DestinationType, ExchangeSpec, NodeId, Part, QueueSpec, Remark},
+};
+
+impl Reader {
+    pub(super) fn exchange(&mut self, entry: &mut Entry) -> Parsed<About> {
+        let address = Address { name: entry.required("name")?, vhost: entry.vhost()? };
+        let type_name: Name = entry.assuming("type", "direct")?;
+        let kind = ExchangeKind::named(&type_name);
+        let exchange = ExchangeSpec {
+            unknown_type: kind.is_none().then_some(type_name),
+            durable: entry.flag("durable", true)?,
+            auto_delete: entry.flag("auto_delete", false)?,
+            internal: entry.flag("internal", false)?,
+            arguments: entry.table("arguments")?,
+            ..ExchangeSpec::new(address, kind.unwrap_or(ExchangeKind::Unknown))
+        };
+        Ok(self.add(exchange))
+    }
+
+    pub(super) fn queue(&mut self, entry: &mut Entry) -> Parsed<About> {
+        let queue = QueueSpec {
+            durable: entry.flag("durable", true)?,
+            auto_delete: entry.flag("auto_delete", false)?,
+            arguments: entry.table("arguments")?,
+            ..QueueSpec::durable(entry.address()?)
+        };
+        // `rabbitmqctl` exports this field, but an import goes by the argument alone.
+        let stated = entry.optional::<Name>("type")?;
+        let declared = queue.arguments.get("x-queue-type").and_then(Value::as_text).unwrap_or("classic");
+        let is_overruled = stated.is_some_and(|it| !it.contains(declared));
+        let is_exclusive = entry.take("exclusive").is_some_and(|it| it == true);
+        let about = self.add(queue);
+        let ignored = [is_overruled.then_some("type"), is_exclusive.then_some("exclusive")];
+        self.note_ignored(&about, ignored.into_iter().flatten());
+        Ok(about)
+    }
+
+    pub(super) fn binding(&mut self, entry: &mut Entry) -> Parsed<About> {
+        let key: Option<Name> = entry.optional("routing_key")?;
+        let binding = BindingSpec {
+            vhost: entry.vhost()?,
+            source: entry.required("source")?,
+            destination: entry.required("destination")?,
+            destination_type: entry.assuming("destination_type", "queue")?,
+            routing_key: key.clone().unwrap_or_default(),
+            arguments: entry.table("arguments")?,
+        };
+        entry.take("properties_key");
+        // Some tools list the bindings that every queue has to the default exchange.
+        if binding.source.is_empty()
+            && binding.destination_type == DestinationType::Queue
+            && binding.routing_key == binding.destination
+            && self.find(&binding.ends()[1].clone().into()).is_some()
+        {
+            return Ok(About::Binding(binding));
+        }
+        let source = self.find(&NodeId::Exchange(binding.exchange()).into());
+        let ignores_keys = matches!(source, Some(Part::Exchange(it)) if !it.kind.reads_routing_key());
+        if key.is_none() && !ignores_keys {
+            self.note(&About::Binding(binding.clone()), Remark::Keyless, &[]);
+        }
+        Ok(self.add(binding))
+    }
+}

@@ -1,0 +1,137 @@
+//! The import report.
+
+use super::{Arg, Phrase, common::key, scenario::part};
+use crate::{
+    amqp::Address,
+    broker::PolicyTier,
+    sim::{About, Note, PartId, Remark, Scenario},
+};
+
+catalogue! {
+    pub other_kind(line, column) {
+        "line {line}, column {column}: this JSON is neither a scenario, which has a `version` number, nor RabbitMQ definitions, which have `exchanges`, `queues` or `bindings`",
+        "第{line}行第{column}列：这段 JSON 既不是场景（应有数字`version`），也不是 RabbitMQ 定义（应有`exchanges`、`queues`或`bindings`）"
+    }
+    pub report() { "Import report", "导入报告" }
+    pub report_with_count(count) { "Import report ({count})", "导入报告（{count}）" }
+    loaded(exchanges, queues, bindings, policies, vhosts) {
+        "{exchanges} {exchanges|exchange|exchanges}, {queues} {queues|queue|queues}, {bindings} {bindings|binding|bindings} and {policies} {policies|policy|policies}, in {vhosts} virtual {vhosts|host|hosts}.",
+        "{vhosts}个虚拟主机，共{exchanges}个交换机、{queues}个队列、{bindings}个绑定和{policies}个策略。"
+    }
+    pub left_out() { "Does not add up", "对不上的内容" }
+    pub unsimulated() { "Not simulated", "没有模拟的内容" }
+    pub good_to_know() { "Good to know", "其他说明" }
+
+    the_file() { "the file", "文件" }
+    parameter(name, vhost) { "parameter {name} in virtual host {vhost}", "虚拟主机{vhost}中的参数{name}" }
+    with_key(binding, key) { "{binding}, with {key}", "{binding}（{key}）" }
+    noted(subject, remark) { "{^subject}: {remark}", "{subject}：{remark}" }
+
+    malformed(section, line, column, cause) {
+        "the entry of {section} at line {line}, column {column} is left out: {cause}.",
+        "{section}中位于第{line}行第{column}列的条目未载入：{cause}。"
+    }
+    refused(error) { "left out, as RabbitMQ refuses it: {error}", "未载入，因为 RabbitMQ 会拒绝它：{error}" }
+    no_exchange(name) { "left out, as there is no exchange {name}.", "未载入，因为交换机{name}不存在。" }
+    no_queue(name) { "left out, as there is no queue {name}.", "未载入，因为队列{name}不存在。" }
+    no_user() { "has permissions but is not declared, so they are left out.", "有权限却没有声明，所以这些权限未载入。" }
+    bad_pattern(pattern) {
+        "the pattern {pattern} is malformed, or more than the lab can match, so what it belongs to is left out.",
+        "正则表达式{pattern}有误，或超出了这里能匹配的范围，所以用到它的条目未载入。"
+    }
+    bad_policy(key) { "left out, as RabbitMQ does not take {key}, or not with this value.", "未载入，因为 RabbitMQ 不接受{key}，或不接受它的值。" }
+    bad_setting(key) { "RabbitMQ does not take its {key}, which is left out.", "RabbitMQ 不接受它的{key}，该项未载入。" }
+    empty_policy() { "left out, as its definition is empty.", "未载入，因为它的定义是空的。" }
+    reserved() { "left out, as RabbitMQ skips names that begin with `amq.`.", "未载入，因为 RabbitMQ 会跳过以`amq.`开头的名字。" }
+    first_counts() { "comes twice, with different settings. The first counts.", "出现了两次且设置不同，以第一次为准。" }
+    last_counts() { "comes twice, with different settings. The last counts.", "出现了两次且设置不同，以最后一次为准。" }
+    unknown_type(kind) {
+        "its type {kind} is not built into the lab, so where it sends a message cannot be known.",
+        "这里没有它的类型{kind}，所以无法得知它把消息发往哪里。"
+    }
+    stream() {
+        "a stream. What is routed to it is right, but here it hands out each message once, like a classic queue.",
+        "它是流（stream）。路由到它的消息是准确的，但在这里它像经典队列一样，每条消息只投递一次。"
+    }
+    shovel() { "a shovel, which moves no message here. Its addresses are not kept.", "它是 shovel，在这里不会搬运消息，它的地址也没有保留。" }
+    shovel_end(shovel) { "the shovel {shovel} names it, and may move messages from or to it.", "shovel {shovel}提到了它，可能会从它搬出或向它搬入消息。" }
+    federation() { "a federation upstream, from which no message comes here. Its addresses are not kept.", "它是 federation 的上游，在这里不会有消息从它而来，它的地址也没有保留。" }
+    federated() { "a policy federates it, but no message comes from another broker here.", "有策略为它启用了 federation，但在这里不会有消息来自别的 Broker。" }
+    other_parameter(kind) { "the setting {kind} does nothing here, and is not kept.", "设置{kind}在这里不起作用，也没有保留。" }
+    limits() { "its limits on connections, channels or queues do nothing here.", "它对连接、信道或队列的数量限制在这里不起作用。" }
+    inert_keys(keys) {
+        "{keys} {keys|does|do} nothing here, and RabbitMQ 4.2 without plugins would refuse the policy. The rest of it applies.",
+        "{keys}在这里不起作用，没有插件的 RabbitMQ 4.2 会拒绝这个策略。它的其余部分照常生效。"
+    }
+    line_break() { "its name has a line break, and it is simulated without that.", "它的名字里有换行符，模拟时会去掉。" }
+    assumed(field, value) { "{field} is taken to be {value}. RabbitMQ's import needs it written so.", "{field}按{value}处理。RabbitMQ 导入时需要明确这样写。" }
+    keyless() {
+        "has no `routing_key`, and is given the empty one. RabbitMQ's import would make a binding that no key matches.",
+        "没有`routing_key`，按空键处理。RabbitMQ 导入时会生成一个任何键都不匹配的绑定。"
+    }
+    unlisted() { "is used but not listed, and has been added. RabbitMQ needs it to be there already.", "被用到却没有列出，已自动添加。RabbitMQ 要求它事先存在。" }
+    moved_to_default(vhost) { "an export of virtual host {vhost} alone, which is `/` here.", "它只导出了虚拟主机{vhost}，在这里对应`/`。" }
+    ignored(fields) { "{fields} {fields|is|are} ignored, as by RabbitMQ's import.", "{fields}被忽略，RabbitMQ 导入时也是如此。" }
+    redacted() { "what looked like a password or a login has been taken out of it.", "其中像是密码或登录信息的内容已被去除。" }
+    passwords() { "its passwords and hashes are not kept. Clients log in without them.", "其中的密码和哈希没有保留，客户端登录时不需要它们。" }
+}
+
+/// What the scenario has.
+pub fn summary(scenario: &Scenario) -> Phrase {
+    let Scenario { exchanges, queues, bindings, policies, .. } = scenario;
+    loaded(exchanges.len(), queues.len(), bindings.len(), policies.len(), scenario.vhost_names().count())
+}
+
+pub fn note(note: &Note) -> Phrase {
+    noted(subject(&note.about), remark(note))
+}
+
+fn subject(about: &About) -> Phrase {
+    match about.clone() {
+        About::File => the_file(),
+        About::Parameter(Address { vhost, name }) => parameter(&name, &vhost),
+        About::Vhost(name) => part(&PartId::Vhost(name)),
+        About::User(name) => part(&PartId::User(name)),
+        About::Policy(address) => part(&PartId::Policy(PolicyTier::User, address)),
+        About::Node(node) => part(&node.into()),
+        About::Binding(it) if it.routing_key.is_empty() => part(&it.id()),
+        About::Binding(it) => with_key(part(&it.id()), key(&it.routing_key)),
+    }
+}
+
+fn remark(Note { remark, about, details }: &Note) -> Phrase {
+    let detail = |place: usize| details.get(place).cloned().unwrap_or_default();
+    let (code, plain) = (|place| Arg::code(&detail(place)), |place| Arg::plain(&detail(place)));
+    let all = || Arg::list(details.iter().map(|it| Arg::code(it)));
+    match remark {
+        Remark::Malformed => malformed(code(0), plain(1), plain(2), plain(3)),
+        Remark::Refused => refused(code(0)),
+        Remark::NoExchange => no_exchange(&detail(0)),
+        Remark::NoQueue => no_queue(&detail(0)),
+        Remark::NoUser => no_user(),
+        Remark::BadPattern => bad_pattern(code(0)),
+        Remark::BadSetting if matches!(about, About::Policy(_)) => bad_policy(code(0)),
+        Remark::BadSetting => bad_setting(code(0)),
+        Remark::EmptyPolicy => empty_policy(),
+        Remark::Reserved => reserved(),
+        Remark::Repeated if matches!(about, About::Node(_)) => first_counts(),
+        Remark::Repeated => last_counts(),
+        Remark::UnknownType => unknown_type(code(0)),
+        Remark::Stream => stream(),
+        Remark::Shovel => shovel(),
+        Remark::ShovelEnd => shovel_end(&detail(0)),
+        Remark::Federation => federation(),
+        Remark::Federated => federated(),
+        Remark::Parameter => other_parameter(code(0)),
+        Remark::Limits => limits(),
+        Remark::InertKeys => inert_keys(all()),
+        Remark::LineBreak => line_break(),
+        Remark::Assumed => assumed(code(0), code(1)),
+        Remark::Keyless => keyless(),
+        Remark::Unlisted => unlisted(),
+        Remark::MovedToDefault => moved_to_default(&detail(0)),
+        Remark::Ignored => ignored(all()),
+        Remark::Redacted => redacted(),
+        Remark::Passwords => passwords(),
+    }
+}
