@@ -1,4 +1,4 @@
-// What cannot wait for the wasm: the remembered theme, and saying so if the wasm never comes.
+// What cannot wait for the wasm: the remembered theme, the embedded view, and saying so if the wasm never comes.
 const root = document.documentElement;
 
 try {
@@ -7,6 +7,8 @@ try {
 } catch {
   // Storage is blocked, so the system's theme applies.
 }
+
+root.toggleAttribute("data-embedded", new URLSearchParams(location.search).has("embed"));
 
 /** @param {unknown} cause */
 function fail(cause) {

@@ -13,6 +13,7 @@ pub mod recipes;
 pub mod sandbox;
 pub mod sharing;
 mod snapshot;
+pub mod study;
 mod workbench;
 
 pub use composer::Composer;

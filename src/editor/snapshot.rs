@@ -49,18 +49,20 @@ impl Workbench {
 
         let tried = self.with_previewed_edits();
         let simulation = tried.as_ref().unwrap_or(self.timeline().simulation());
-        let draft = self.composer().draft().ok();
+        let draft = self.composer().draft().ok().filter(|_| self.may_preview());
         let preview =
             draft.and_then(|draft| simulation.preview(&self.composer().producer, draft)).map(Rc::new);
 
         let watching = !self.looking_ahead && tried.is_none();
-        let explanation = match in_focus(&steps, past.len()).filter(|_| watching) {
-            Some(Focus::Routed(routing)) => Some(Explanation::new(routing.clone(), false, simulation)),
-            Some(Focus::Sent(client, message)) => {
-                Explanation::preview(simulation.preview_message(client, message).map(Rc::new), simulation)
-            }
-            None => Explanation::preview(preview.clone(), simulation),
-        };
+        let explanation =
+            match in_focus(if self.may_preview() { &steps } else { past }, past.len()).filter(|_| watching) {
+                Some(Focus::Routed(routing)) => Some(Explanation::new(routing.clone(), false, simulation)),
+                Some(Focus::Sent(client, message)) => {
+                    Explanation::preview(simulation.preview_message(client, message).map(Rc::new), simulation)
+                }
+                None => Explanation::preview(preview.clone(), simulation),
+            };
+        let explanation = explanation.filter(|it| self.may_preview() || !it.is_preview);
         let picture = Rc::new(Picture::new(simulation, &lay_out(simulation), past, explanation.as_ref()));
         Snapshot { picture, steps, preview, explanation }
     }

@@ -34,6 +34,8 @@ pub enum Command {
     /// Shows what edits that are being typed would do, without making them.
     Preview(Vec<Edit>),
     Pick(Option<MessageId>),
+    /// For an audience, whom the route preview would tell the answer.
+    Present(bool),
 }
 
 impl From<Vec<Edit>> for Command {
@@ -58,6 +60,8 @@ pub enum Notice {
     Held,
     /// Step and Play have nothing to show, and no producer to send something.
     NobodyToSend,
+    /// A recording has no more steps.
+    NoMoreToWatch,
     Refused(Problem),
 }
 
@@ -72,6 +76,10 @@ pub struct Workbench {
     pub(super) previewed_edits: Vec<Edit>,
     /// The user is working on the next message or on the bindings, rather than watching the run.
     pub(super) looking_ahead: bool,
+    is_presenting: bool,
+    /// The run is a recording that starts at this step. It can be played and rewound, but not changed.
+    recording_from: Option<u64>,
+    has_been_to_the_end: bool,
 }
 
 impl Workbench {
@@ -92,11 +100,25 @@ impl Workbench {
             notice: None,
             previewed_edits: Vec::new(),
             looking_ahead: false,
+            is_presenting: false,
+            recording_from: None,
+            has_been_to_the_end: false,
         }
+    }
+
+    /// Makes the run a recording, from here on.
+    pub fn only_watch(&mut self) {
+        self.recording_from = Some(self.timeline.position());
     }
 
     pub fn apply(&mut self, command: Command) {
         match command {
+            Command::Reset if self.is_recording() => {
+                self.on_timeline(|it| it.seek(it.recording_from.unwrap_or(0)))
+            }
+            Command::Send | Command::SendBatch | Command::Act(_) | Command::RestoreExample
+                if self.is_recording() => {}
+            Command::Present(is_on) => self.is_presenting = is_on,
             Command::SetSpeed(speed) => self.playback.speed = speed,
             Command::Pick(message) => self.journey = message.map(Journey::new),
             Command::Preview(edits) => self.previewed_edits = edits,
@@ -134,6 +156,7 @@ impl Workbench {
     }
 
     fn catch_up(&mut self) {
+        self.has_been_to_the_end |= self.timeline.position() == *self.timeline.span().end();
         self.composer.follow(self.timeline.simulation().scenario());
         if let Some(journey) = &mut self.journey {
             journey.follow(&self.timeline);
@@ -201,6 +224,10 @@ impl Workbench {
 
     /// What the user has put in the form comes first. A form with a mistake in it is left alone.
     fn send_next_sample(&mut self) {
+        if self.is_recording() {
+            self.notice = Some(Notice::NoMoreToWatch);
+            return;
+        }
         let scenario = self.scenario().clone();
         if !self.composer.is_unsent() {
             self.composer.offer_next_sample(&scenario);
@@ -266,6 +293,19 @@ impl Workbench {
 
     pub fn speed(&self) -> f64 {
         self.playback.speed
+    }
+
+    pub fn is_recording(&self) -> bool {
+        self.recording_from.is_some()
+    }
+
+    pub fn has_been_to_the_end(&self) -> bool {
+        self.has_been_to_the_end
+    }
+
+    /// Whether the page may show where a message will go before it has gone there.
+    pub fn may_preview(&self) -> bool {
+        !self.is_presenting && !self.is_recording()
     }
 
     pub fn is_playing(&self) -> bool {

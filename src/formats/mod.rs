@@ -5,6 +5,7 @@ mod example;
 pub mod import;
 pub mod lab_link;
 pub mod lesson;
+pub mod lesson_link;
 pub mod link;
 mod pattern;
 pub mod picture_file;

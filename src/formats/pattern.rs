@@ -36,6 +36,11 @@ impl Pattern {
         Self::ALL.into_iter().find(|pattern| pattern.name() == name)
     }
 
+    /// The id of the lesson with which the course takes it up.
+    pub fn first_lesson(self) -> &'static str {
+        ["first-message", "round-robin", "fanout", "direct", "star", "reply-to"][self as usize]
+    }
+
     pub fn scenario(self) -> Scenario {
         super::scenario::parse(self.name_and_file().1).expect("the built-in scenarios are tested")
     }

@@ -13,6 +13,13 @@ catalogue! {
     pub no_such_page() { "There is no page at this address", "这个地址没有对应的页面" }
     pub go_to_first_page() { "Start with the simple pattern", "从简单模式开始" }
 
+    pub course() { "Course", "课程" }
+    pub lessons_on_this() { "Lessons on this pattern", "这个模式的课程" }
+    pub lesson_on_this() { "Lesson on this", "相关课程" }
+    pub present() { "Present: large type and full screen, without the route preview", "演示模式：大字号、全屏，不显示路由预览" }
+    pub stop_presenting() { "Leave presenter mode", "退出演示模式" }
+    pub open_in_full() { "Open in AMQP Lab", "在 AMQP Lab 中打开" }
+
     pub try_this() { "Try this", "试一试" }
 
     pub reset() { "Reset", "重置" }
@@ -53,6 +60,7 @@ catalogue! {
     }
     held() { "The run is paused. Press Play or Step to move the message.", "运行已暂停。按“播放”或“单步”让消息前进。" }
     nobody_to_send() { "Nothing is about to happen. Add a producer to send something.", "接下来没有事情会发生。请添加一个生产者来发送消息。" }
+    no_more_to_watch() { "There is no more to watch yet.", "目前没有更多可看的了。" }
     not_done(problem) { "Not done: {problem}.", "未执行：{problem}。" }
 }
 
@@ -60,6 +68,7 @@ pub fn notice(notice: &Notice) -> Phrase {
     match notice {
         Notice::FutureDiscarded { steps } => future_discarded(*steps),
         Notice::Held => held(),
+        Notice::NoMoreToWatch => no_more_to_watch(),
         Notice::NobodyToSend => nobody_to_send(),
         Notice::Refused(why) => not_done(problem(why)),
     }

@@ -4,6 +4,9 @@ catalogue! {
     pub share() { "Share", "分享" }
     pub open_in_sandbox() { "Open in sandbox", "在沙盒中打开" }
     pub link() { "Link", "链接" }
+    pub embed() { "Embed in a page", "嵌入网页" }
+    pub snippet() { "HTML to embed", "用于嵌入的 HTML" }
+    pub holds_lesson() { "The link opens this lesson from its start.", "这个链接会从头打开本课。" }
     pub copy() { "Copy", "复制" }
     pub copied() { "Copied.", "已复制。" }
     pub copy_by_hand() { "The browser would not copy it. Press Ctrl+C.", "浏览器不允许复制，请按 Ctrl+C。" }

@@ -87,6 +87,7 @@ impl App {
             Route::Lab => lab::page::title(),
             Route::LabTopology(_) => lab::page::introduce_topology().title,
             Route::Sandbox => sandbox::title(),
+            Route::Course => page::course(),
             Route::Unknown => page::no_such_page(),
         }
     }
@@ -99,7 +100,7 @@ impl App {
                 let introduction = patterns::introduce(pattern);
                 html! { <WorkbenchScreen key={pattern.name()} {workbench} {pattern} {introduction} {language} /> }
             }
-            Route::Lab | Route::Sandbox => Html::default(),
+            Route::Lab | Route::Sandbox | Route::Course => Html::default(),
             Route::LabTopology(ref query) => match self.lab_topology(query) {
                 Ok(workbench) => {
                     let introduction = lab::page::introduce_topology();

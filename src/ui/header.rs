@@ -5,6 +5,7 @@ use yew::{html::Scope, prelude::*};
 use super::{
     Route,
     app::{App, Message},
+    modes::Presenting,
     preferences,
     widgets::{icon, icon_button},
     words::Words,
@@ -27,12 +28,14 @@ pub fn view(current: &Route, actions: Option<Html>, language: Language, app: &Sc
                 { for Pattern::ALL.map(|it| tab(Route::Pattern(it), patterns::introduce(it).short_title)) }
                 <span class="divider" />
                 { tab(Route::Lab, lab::page::title()) }
+                { tab(Route::Course, page::course()) }
                 { tab(Route::Sandbox, sandbox::title()) }
             </nav>
             <button class="quiet" onclick={app.callback(|_| Message::SwitchLanguage)}>
                 { language.say(page::other_language()) }
             </button>
             { icon_button(icon::THEME, language.text(theme), app.callback(|_| Message::SwitchTheme)) }
+            <Presenting {language} />
             { actions }
         </header>
     }

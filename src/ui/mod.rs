@@ -1,10 +1,12 @@
 //! The page: the only module that touches the DOM.
 
 mod app;
+mod course;
 mod field;
 mod header;
 mod lab;
 mod lazy;
+mod modes;
 mod panel;
 mod preferences;
 mod route;
@@ -17,6 +19,7 @@ mod workbench;
 
 use gloo::utils::document;
 
+pub use course::{CourseScreen, Desks};
 pub use lab::LabScreen;
 pub use lazy::LazyScreen;
 pub use route::Route;

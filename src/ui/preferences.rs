@@ -1,4 +1,4 @@
-//! The language, the theme and the solved puzzles, which the browser remembers if it may.
+//! The language, the theme, the solved puzzles and the finished lessons, which the browser remembers if it may.
 
 use gloo::utils::{document_element, window};
 use web_sys::{Storage, Url};
@@ -10,6 +10,9 @@ const LANGUAGE_KEY: &str = "amqp-lab.v1.language";
 const THEME_KEY: &str = "amqp-lab.v1.theme";
 
 const PUZZLES_KEY: &str = "amqp-lab.v1.solved-puzzles";
+
+/// With a lesson's id after it. A key each, so that two tabs cannot undo each other's progress.
+const LESSON_KEY: &str = "amqp-lab.v1.lesson.";
 
 fn storage() -> Option<Storage> {
     window().local_storage().ok().flatten()
@@ -74,4 +77,12 @@ pub fn solved_puzzles() -> Vec<Puzzle> {
 
 pub fn remember_solved_puzzles(puzzles: &[Puzzle]) {
     remember(PUZZLES_KEY, &serde_json::to_string(puzzles).unwrap_or_default());
+}
+
+pub fn has_finished(lesson: &str) -> bool {
+    storage().and_then(|storage| storage.get_item(&format!("{LESSON_KEY}{lesson}")).ok().flatten()).is_some()
+}
+
+pub fn remember_finished(lesson: &str) {
+    remember(&format!("{LESSON_KEY}{lesson}"), "finished");
 }

@@ -11,6 +11,8 @@ pub enum Route {
     LabTopology(String),
     /// Also a link to a run, whose [`shared_payload`] the sandbox reads itself.
     Sandbox,
+    /// The index, a lesson or the glossary. The course reads the address itself.
+    Course,
     Unknown,
 }
 
@@ -28,6 +30,8 @@ impl Route {
             None if path == "topics" => Self::Lab,
             None if path == "sandbox" || path == "s" => Self::Sandbox,
             Some(("s", _)) => Self::Sandbox,
+            None if path == "learn" || path == "glossary" => Self::Course,
+            Some(("learn" | "lesson", _)) => Self::Course,
             Some(("topics", "run")) => Self::LabTopology(query.into()),
             _ => Self::Unknown,
         }
@@ -43,6 +47,7 @@ impl Route {
         match self {
             Self::Lab => Some("web-lab"),
             Self::Sandbox => Some("web-sandbox"),
+            Self::Course => Some("web-course"),
             _ => None,
         }
     }
@@ -53,6 +58,7 @@ impl Route {
             Self::Lab => "#/topics".into(),
             Self::LabTopology(query) => format!("#/topics/run?{query}"),
             Self::Sandbox => "#/sandbox".into(),
+            Self::Course => "#/learn".into(),
             Self::Unknown => "#/".into(),
         }
     }
@@ -62,6 +68,10 @@ impl Route {
 pub fn query() -> Option<String> {
     let hash = gloo::utils::window().location().hash().ok()?;
     hash.split_once('?').map(|(_, query)| query.to_owned()).filter(|query| !query.is_empty())
+}
+
+pub fn lesson(id: &str) -> String {
+    format!("#/learn/{id}")
 }
 
 pub fn shared(payload: &str) -> String {

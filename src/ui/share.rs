@@ -4,7 +4,7 @@ use gloo::utils::window;
 use web_sys::{HtmlElement, HtmlInputElement};
 use yew::prelude::*;
 
-use super::{route, words::Words, workbench::Shared};
+use super::{modes, route, words::Words, workbench::Shared};
 use crate::{
     amqp::Name,
     formats::run_link::Link,
@@ -32,6 +32,9 @@ pub struct Props {
     pub language: Language,
     #[prop_or_default]
     pub leads_to_sandbox: bool,
+    /// Where a lesson is, which is then shared instead of the run.
+    #[prop_or_default]
+    pub lesson: Option<AttrValue>,
 }
 
 pub enum Message {
@@ -49,10 +52,15 @@ pub struct Share {
     input: NodeRef,
 }
 
-fn address(link: &Link) -> String {
-    // Without `?lang=`, so that whoever opens it reads their own language.
+/// Without `?lang=`, so that whoever opens it reads their own language.
+pub fn address(query: &str, route: &str) -> String {
     let page = window().location().href().unwrap_or_default();
-    format!("{}{}", page.split(['?', '#']).next().unwrap_or_default(), route::shared(&link.payload))
+    format!("{}{query}{route}", page.split(['?', '#']).next().unwrap_or_default())
+}
+
+fn snippet(route: &str) -> String {
+    let source = address(modes::EMBED, route).replace('&', "&amp;");
+    format!(r#"<iframe src="{source}" title="AMQP Lab" width="100%" height="640" allowfullscreen></iframe>"#)
 }
 
 impl Component for Share {
@@ -93,13 +101,18 @@ impl Component for Share {
     }
 
     fn view(&self, context: &Context<Self>) -> Html {
-        let (Props { language, leads_to_sandbox, .. }, scope) = (context.props(), context.link());
+        let (Props { language, leads_to_sandbox, lesson, .. }, scope) = (context.props(), context.link());
         let (class, about) = match self.link.as_ref().map(|link| link.step) {
+            _ if lesson.is_some() => ("hint", share::holds_lesson()),
             Some(Some(0)) => ("hint", share::holds_scenario()),
             Some(Some(step)) => ("hint", share::holds_run(step)),
             Some(None) => ("caution", share::run_too_long()),
             None => ("caution", share::scenario_too_large()),
         };
+        let shared = lesson
+            .as_deref()
+            .map(str::to_owned)
+            .or_else(|| Some(route::shared(&self.link.as_ref()?.payload)));
         let copied = self.copied.map(|it| if it { share::copied() } else { share::copy_by_hand() });
         // Backwards, so that the start of the link stays in view.
         let select = |event: FocusEvent| {
@@ -113,15 +126,21 @@ impl Component for Share {
                 }
                 <button popovertarget="share" onclick={scope.callback(Message::Share)}>{ language.say(share::share()) }</button>
                 <div id="share" class="hanging" popover="auto" ref={&self.popover}>
-                    if let Some(link) = &self.link {
+                    if let Some(route) = &shared {
                         <div class="address">
                             <input type="text" readonly=true autofocus=true aria-label={language.text(share::link())} aria-describedby="about-link"
-                                value={address(link)} onfocus={select} ref={&self.input} />
+                                value={address("", route)} onfocus={select} ref={&self.input} />
                             <button class="primary" onclick={scope.callback(|_| Message::Copy)}>{ language.say(share::copy()) }</button>
                         </div>
                     }
                     <p id="about-link" {class}>{ language.say(about) }</p>
                     <p aria-live="polite">{ copied.map(|it| language.say(it)) }</p>
+                    if let Some(route) = &shared {
+                        <details>
+                            <summary>{ language.say(share::embed()) }</summary>
+                            <input type="text" readonly=true aria-label={language.text(share::snippet())} value={snippet(route)} onfocus={select} />
+                        </details>
+                    }
                 </div>
             </div>
         }

@@ -3,7 +3,11 @@
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use crate::amqp::MessageId;
+use super::{route, words::Words};
+use crate::{
+    amqp::MessageId,
+    text::{Language, page},
+};
 
 /// Outlines on a grid of 16 by 16.
 pub mod icon {
@@ -24,6 +28,11 @@ pub mod icon {
 /// A button that shows only an icon, and so needs a name.
 pub fn icon_button(outline: &'static str, name: AttrValue, onclick: Callback<MouseEvent>) -> Html {
     html! { <button class="quiet square" aria-label={name.clone()} title={name} {onclick}>{ icon::show(outline) }</button> }
+}
+
+/// From a surprise to the lesson about it.
+pub fn lesson_link(id: &str, language: Language) -> Html {
+    html! { <a class="lesson-link" href={route::lesson(id)}>{ language.say(page::lesson_on_this()) }</a> }
 }
 
 /// The class that gives a message its colour, in every copy.

@@ -54,6 +54,21 @@ pub enum Gesture {
     Fit,
 }
 
+impl Gesture {
+    /// What it means where nothing can be changed: a node is picked or let go, and the rest only looks.
+    pub(super) fn for_a_recording(self) -> Option<Self> {
+        Some(match self {
+            Self::Press { target: Target::Node(node) | Target::Port(node), .. } => Self::Toggle(node),
+            Self::Select(selection) => Self::Toggle(selection.nodes().first()?.clone()),
+            Self::Press { at, .. } => Self::Press { target: Target::Background, at, extends: false },
+            Self::Run(Command::Act(_)) => return None,
+            Self::Run(_) | Self::Toggle(_) | Self::Visit(_) | Self::PointAt(_) | Self::Release => self,
+            Self::Resize(_) | Self::Pan(_) | Self::Zoom(..) | Self::Fit | Self::Arrange => self,
+            _ => return None,
+        })
+    }
+}
+
 /// How much of the screen a gesture has left out of date.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stale {

@@ -97,7 +97,22 @@ impl Sandbox {
         sandbox
     }
 
+    /// A run to watch from where it stands. Its nodes can be picked, and nothing can be changed.
+    pub fn recording(timeline: Timeline, places: &Places) -> Self {
+        let mut sandbox = Self::new(timeline);
+        sandbox.workbench.only_watch();
+        Rc::make_mut(&mut sandbox.places).extend(places.iter().map(|(node, place)| (node.clone(), *place)));
+        sandbox.catch_up();
+        sandbox
+    }
+
+    pub fn places(&self) -> &Places {
+        &self.places
+    }
+
     pub fn apply(&mut self, gesture: Gesture) -> Stale {
+        let gesture = if self.workbench.is_recording() { gesture.for_a_recording() } else { Some(gesture) };
+        let Some(gesture) = gesture else { return Stale::Nothing };
         let stale = match gesture {
             Gesture::PointAt(at) => self.point_at(at),
             Gesture::Pan(by) => self.look(|viewport| viewport.pan(by)),
@@ -201,7 +216,10 @@ impl Sandbox {
                 self.fit();
             }
         }
-        self.drop_what_is_gone_from_selection();
+        // A guess may be about a node that is still to come.
+        if !self.workbench.is_recording() {
+            self.drop_what_is_gone_from_selection();
+        }
         self.linking.take_if(|it| self.graph.node(&it.from).is_none());
         if !self.graph.vhosts.contains(&self.vhost) {
             self.vhost = default_vhost();

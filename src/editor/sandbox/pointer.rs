@@ -107,7 +107,9 @@ impl Sandbox {
             }
             (Target::Node(_), true) => self.record_move(places),
             (Target::Node(node), false) if !extends => self.select(node.into()),
-            (Target::Background, false) if !extends => self.select(Selection::default()),
+            (Target::Background, false) if !extends && !self.workbench.is_recording() => {
+                self.select(Selection::default())
+            }
             _ => {}
         }
         if let Some(band) = band {

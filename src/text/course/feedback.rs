@@ -5,7 +5,7 @@ use crate::{
     broker::{Destination, Verdict},
     course::{Failure, Flaw, Guess, Measure, Reason, Snag, What},
     formats::lesson::{BadLesson, MAX_BYTES, MAX_MOVES, MAX_PARTS},
-    sim::Problem,
+    sim::{NodeId, Problem, default_vhost},
     text::{
         Arg, Phrase, broker,
         common::{key, message, seconds},
@@ -16,6 +16,9 @@ use crate::{
 catalogue! {
     right(answer) { "Right: {answer}.", "答对了：{answer}。" }
     wrong(guess, answer) { "Not quite. You said {guess}; the broker says {answer}.", "不对。你的回答是{guess}，Broker 的答案是{answer}。" }
+    the_answer(answer) { "The broker says {answer}.", "Broker 的答案是{answer}。" }
+    in_vhost(name, vhost) { "{name} in {vhost}", "{vhost}中的{name}" }
+    named(name) { "{name}", "{name}" }
     none() { "none of them", "一个都没有" }
     at_binding(destination, binding, message, key, verdict) {
         "{destination} is bound with {binding}, and {message} has {key}: {verdict}.",
@@ -67,8 +70,19 @@ fn guess(guess: &Guess) -> Arg {
     match guess {
         Guess::Number(number) => Arg::code(&number.to_string()),
         Guess::Nodes(nodes) if nodes.is_empty() => none().into(),
-        Guess::Nodes(nodes) => Arg::list(nodes.iter().map(|node| node.name())),
+        Guess::Nodes(nodes) => Arg::list(nodes.iter().map(choice)),
     }
+}
+
+pub fn choice(node: &NodeId) -> Phrase {
+    match node {
+        NodeId::Queue(queue) if queue.vhost != default_vhost() => in_vhost(&queue.name, &queue.vhost),
+        _ => named(node.name()),
+    }
+}
+
+pub fn answer(answer: &Guess) -> Phrase {
+    the_answer(guess(answer))
 }
 
 pub fn outcome(guessed: &Guess, answer: &Guess) -> Phrase {

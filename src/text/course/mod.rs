@@ -1,6 +1,7 @@
 //! The course's own words. A lesson brings the rest with it.
 
 pub mod feedback;
+pub mod page;
 
 use super::Language;
 use crate::course::Prose;

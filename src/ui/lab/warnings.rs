@@ -7,8 +7,10 @@ use super::{
     view::{Target, View, div, span},
 };
 use crate::{
-    editor::lab::{Advice, Gesture, Notice},
+    course::links,
+    editor::lab::{Advice, Concern, Gesture, Notice},
     text::lab::{advice, page},
+    ui::widgets::lesson_link,
 };
 
 const WARNINGS_SHOWN: usize = 3;
@@ -47,7 +49,14 @@ pub fn view(view: &View) -> Html {
 fn warning(view: &View, Advice { side, index, concern, fix }: &Advice) -> Html {
     let text = advice::concern(*side, &view.sheet.entries(*side)[*index], concern).map(|it| view.say(it));
     let fix = view.button("", advice::fix(*side, fix), to_cell(Gesture::Replace(*side, *index, fix.clone())));
-    div("warning", vec![span("", Html::from_iter(["⚠ ".into(), text.unwrap_or_default()])), fix])
+    let lesson = match concern {
+        Concern::Hazards(hazards) => {
+            hazards.first().map(|it| lesson_link(links::about_hazard(*it), view.language))
+        }
+        Concern::Case(_) => None,
+    };
+    let words = ["⚠ ".into(), text.unwrap_or_default(), " ".into(), lesson.unwrap_or_default()];
+    div("warning", vec![span("", Html::from_iter(words)), fix])
 }
 
 fn to_cell(gesture: Gesture) -> Message {

@@ -77,7 +77,7 @@ impl Canvas {
             (&desk.snapshot.picture, desk.language, desk.sandbox.selection());
         let selected = SortedSet::from_iter(selection.nodes());
         html! {
-            <div class={classes!("canvas", desk.sandbox.linking().map(|_| "linking"))}>
+            <div class={classes!("canvas", desk.sandbox.linking().map(|_| "linking"), desk.workbench.is_recording().then_some("recording"))}>
                 <svg
                     class="picture"
                     role="group"

@@ -6,171 +6,49 @@ mod charts;
 mod connections;
 mod console;
 mod deck;
+mod embedded;
 mod files;
 mod find;
 mod input;
-mod inspector;
+pub mod inspector;
 mod overlay;
 mod prompts;
 mod protocol;
-mod tools;
+mod studio;
+pub mod tools;
 
-use std::{cell::RefCell, ops::Deref, rc::Rc};
+use std::rc::Rc;
 
-use gloo::events::EventListener;
+pub use studio::{Arrangement, Desk, Handle, Studio};
 use yew::prelude::*;
 
-use super::{
-    lazy::Props,
-    workbench::{Animator, View, shortcuts},
-};
-use crate::{
-    editor::{
-        Command, Snapshot,
-        sandbox::{Gesture, Sandbox, Stale},
-    },
-    text::{Language, sandbox},
-};
-use canvas::Canvas;
-use deck::Tab;
+use super::{lazy::Props, modes};
+use crate::{editor::sandbox::Sandbox, text::sandbox};
 
-/// What each part of the screen is drawn from.
-pub struct Desk<'a> {
-    view: View<'a>,
-    pub sandbox: &'a Sandbox,
-    /// For a part that is a component, and so outlives this borrow.
-    pub handle: &'a Handle,
+#[component]
+pub fn SandboxScreen(Props { state, language }: &Props<Sandbox>) -> Html {
+    if modes::is_embedded() {
+        return html! { <embedded::Embedded language={*language} /> };
+    }
+    html! { <Studio state={state.clone()} language={*language} arrange={Rc::new(in_full) as Arrangement} /> }
 }
 
-impl<'a> Deref for Desk<'a> {
-    type Target = View<'a>;
-
-    fn deref(&self) -> &View<'a> {
-        &self.view
-    }
-}
-
-impl Desk<'_> {
-    /// A handler that makes the gesture, whatever the event.
-    pub fn make<E: 'static>(&self, gesture: Gesture) -> Callback<E> {
-        self.handle.gesture.reform(move |_| gesture.clone())
-    }
-}
-
-/// The sandbox as a property of a component, which is then drawn again whenever the sandbox changes.
-#[derive(Clone)]
-pub struct Handle {
-    /// Only for reading. It changes through gestures.
-    pub sandbox: Rc<RefCell<Sandbox>>,
-    pub gesture: Callback<Gesture>,
-    pub language: Language,
-    pub kept: Rc<deck::Kept>,
-    revision: u64,
-}
-
-impl PartialEq for Handle {
-    fn eq(&self, other: &Self) -> bool {
-        (self.revision, self.language) == (other.revision, other.language)
-    }
-}
-
-pub enum Message {
-    Gesture(Gesture),
-    Frame(f64),
-    ShowTab(Tab),
-}
-
-pub struct SandboxScreen {
-    handle: Handle,
-    snapshot: Snapshot,
-    command: Callback<Command>,
-    animator: Animator,
-    canvas: Canvas,
-    tab: Tab,
-    _shortcuts: [EventListener; 2],
-}
-
-impl Component for SandboxScreen {
-    type Message = Message;
-    type Properties = Props<Sandbox>;
-
-    fn create(context: &Context<Self>) -> Self {
-        let (Props { state, language }, link) = (context.props(), context.link());
-        let gesture = link.callback(Message::Gesture);
-        let command = gesture.reform(Gesture::Run);
-        Self {
-            snapshot: state.borrow().snapshot(),
-            handle: Handle {
-                sandbox: state.clone(),
-                gesture,
-                language: *language,
-                kept: Rc::default(),
-                revision: 0,
-            },
-            _shortcuts: shortcuts::listen(command.clone()),
-            command,
-            animator: Animator::new(link.callback(Message::Frame)),
-            canvas: Canvas::default(),
-            tab: Tab::default(),
-        }
-    }
-
-    fn changed(&mut self, context: &Context<Self>, _: &Self::Properties) -> bool {
-        self.handle.language = context.props().language;
-        true
-    }
-
-    fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
-        let mut sandbox = context.props().state.borrow_mut();
-        let stale = match message {
-            Message::Gesture(gesture) => self.canvas.apply(&mut sandbox, gesture),
-            Message::Frame(time) if sandbox.tick(self.animator.elapsed(time)) => Stale::All,
-            Message::Frame(_) => {
-                self.animator.animate(sandbox.workbench(), &self.snapshot);
-                Stale::Nothing
-            }
-            Message::ShowTab(tab) => {
-                self.tab = tab;
-                Stale::Overlay
-            }
-        };
-        if stale == Stale::All {
-            self.snapshot = sandbox.snapshot();
-            self.handle.revision += 1;
-        }
-        matches!(stale, Stale::Overlay | Stale::All)
-    }
-
-    fn view(&self, context: &Context<Self>) -> Html {
-        let sandbox = context.props().state.borrow();
-        let view = View {
-            workbench: sandbox.workbench(),
-            snapshot: &self.snapshot,
-            language: self.handle.language,
-            command: &self.command,
-        };
-        let desk = Desk { view, sandbox: &sandbox, handle: &self.handle };
-        html! {
-            <main class="workbench sandbox">
-                <section class="stage">
-                    <div class="bar">
-                        <h1>{ desk.say(sandbox::title()) }</h1>
-                        <files::Files handle={self.handle.clone()} />
-                        <span class="gap" />
-                        { tools::history(&desk) }
-                        <find::Find handle={self.handle.clone()} />
-                    </div>
-                    { self.canvas.view(&desk, self.animator.layer()) }
-                    { tools::under_the_canvas(&desk, self.canvas.zoom_label()) }
-                </section>
-                { deck::view(&desk, self.tab, context.link().callback(Message::ShowTab)) }
-                { inspector::view(&desk) }
-            </main>
-        }
-    }
-
-    fn rendered(&mut self, context: &Context<Self>, _: bool) {
-        self.canvas.rendered(&self.handle);
-        self.animator.animate(context.props().state.borrow().workbench(), &self.snapshot);
+fn in_full(desk: &Desk, studio: &Studio) -> Html {
+    html! {
+        <main class="workbench sandbox">
+            <section class="stage">
+                <div class="bar">
+                    <h1>{ desk.say(sandbox::title()) }</h1>
+                    <files::Files handle={desk.handle.clone()} />
+                    <span class="gap" />
+                    { tools::history(desk) }
+                    <find::Find handle={desk.handle.clone()} />
+                </div>
+                { studio.canvas(desk) }
+                { studio.tools(desk) }
+            </section>
+            { studio.deck(desk) }
+            { inspector::view(desk) }
+        </main>
     }
 }

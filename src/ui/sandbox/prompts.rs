@@ -5,10 +5,11 @@ use yew::prelude::*;
 
 use super::{Desk, Handle};
 use crate::{
-    editor::sandbox::{Gesture, Proposal, Selection},
+    course::links,
+    editor::sandbox::{Gesture, NoLink, Proposal, Remark, Selection},
     text::{Phrase, sandbox},
     ui::{
-        widgets::{icon, icon_button},
+        widgets::{icon, icon_button, lesson_link},
         words::Words,
     },
 };
@@ -19,11 +20,13 @@ pub fn view(desk: &Desk) -> Html {
             if desk.sandbox.graph().nodes.is_empty() {
                 <p class="first-steps">{ desk.say(sandbox::first_steps()) }</p>
             }
-            <div class="prompts">
-                <div role="alert">{ remark(desk) }</div>
-                <div aria-live="polite">{ guidance(desk) }</div>
-                { actions(desk) }
-            </div>
+            if !desk.workbench.is_recording() {
+                <div class="prompts">
+                    <div role="alert">{ remark(desk) }</div>
+                    <div aria-live="polite">{ guidance(desk) }</div>
+                    { actions(desk) }
+                </div>
+            }
             if let Some(proposal) = desk.sandbox.proposal() {
                 <Consent proposal={proposal.clone()} handle={desk.handle.clone()} />
             }
@@ -33,9 +36,15 @@ pub fn view(desk: &Desk) -> Html {
 
 fn remark(desk: &Desk) -> Option<Html> {
     let remark = desk.sandbox.remark()?;
+    let lesson = match remark {
+        Remark::BrokerRefuses(step) => links::about_event(&step.event),
+        Remark::NoLink(NoLink::AcrossVhosts(_)) => Some("virtual-hosts"),
+        Remark::NoLink(NoLink::DefaultExchange) => Some("default-exchange"),
+        _ => None,
+    };
     Some(html! {
         <div class="prompt refusal">
-            <p>{ desk.say(sandbox::remark(remark)) }</p>
+            <p>{ desk.say(sandbox::remark(remark)) }{ " " }{ lesson.map(|id| lesson_link(id, desk.language)) }</p>
             { icon_button(icon::CROSS, desk.text(sandbox::dismiss()), desk.make(Gesture::Cancel)) }
         </div>
     })

@@ -11,7 +11,7 @@ pub use animator::Animator;
 use gloo::events::EventListener;
 use yew::prelude::*;
 
-use super::{panel, stage, words::Words};
+use super::{panel, route, stage, words::Words};
 use crate::{
     amqp::Name,
     editor::{Command, Snapshot, Workbench},
@@ -82,7 +82,7 @@ pub struct WorkbenchScreen {
     snapshot: Snapshot,
     command: Callback<Command>,
     animator: Animator,
-    _shortcuts: [EventListener; 2],
+    _shortcuts: [EventListener; 3],
 }
 
 impl Component for WorkbenchScreen {
@@ -135,7 +135,10 @@ impl Component for WorkbenchScreen {
             <main class="workbench">
                 <section class="stage">
                     <h1>{ view.say(introduction.title) }</h1>
-                    <p class="purpose">{ view.say(introduction.purpose) }</p>
+                    <p class="purpose">
+                        { view.say(introduction.purpose) }{ " " }
+                        <a href={route::lesson(pattern.first_lesson())}>{ view.say(page::lessons_on_this()) }</a>
+                    </p>
                     { stage::view(&view, self.animator.layer()) }
                     <div class="tries">
                         <h2>{ view.say(page::try_this()) }</h2>

@@ -5,9 +5,10 @@ use yew::prelude::*;
 
 use super::View;
 use crate::{
+    course::links,
     editor::{Command, SPEEDS},
     text::{Phrase, common::seconds, page, run},
-    ui::widgets::{icon, typed_text},
+    ui::widgets::{icon, lesson_link, typed_text},
 };
 
 pub fn view(view: &View) -> Html {
@@ -47,9 +48,12 @@ pub fn view(view: &View) -> Html {
                 <span class="position">{ position }</span>
                 { speed(view) }
             </div>
-            <p class="narration" role="status" aria-label={view.text(page::narration())}>
-                <span>{ view.say(timeline.current().map_or_else(opening, run::narrate)) }</span>
-            </p>
+            <div class="telling">
+                <p class="narration" role="status" aria-label={view.text(page::narration())}>
+                    <span>{ view.say(timeline.current().map_or_else(opening, run::narrate)) }</span>
+                </p>
+                { timeline.current().and_then(|step| links::about_event(&step.event)).map(|id| lesson_link(id, view.language)) }
+            </div>
             <div class="notices" aria-live="polite">
                 if let Some(notice) = view.workbench.notice() {
                     <p class="notice">{ view.say(page::notice(notice)) }</p>

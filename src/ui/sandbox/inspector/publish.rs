@@ -69,7 +69,10 @@ fn form(desk: &Desk, producer: &ProducerSpec) -> Html {
     let why = html! { <why::Section handle={desk.handle.clone()} is_preview=true /> };
     stack([
         publish::key_row(desk),
-        when(composer.draft().is_ok(), || html! { <p class="hint preview">{ desk.say(outlook) }</p> }),
+        when(
+            composer.draft().is_ok() && desk.workbench.may_preview(),
+            || html! { <p class="hint preview">{ desk.say(outlook) }</p> },
+        ),
         when(producer.samples.len() > 1, || publish::samples(desk, producer)),
         when(producer.transactions == Transactions::ByHand, || transaction(desk, name)),
         html! {

@@ -1,0 +1,199 @@
+//! A lesson that is being worked through.
+
+use std::{cell::RefCell, rc::Rc};
+
+use super::{
+    Command,
+    sandbox::{Gesture, Sandbox},
+};
+use crate::{
+    course::{Guess, Lesson, Prose, Question, Round, Verdict, edits_between, judge},
+    sim::{Scenario, Timeline},
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Turn {
+    /// Runs the question. `None` only asks to see the answer.
+    Guess(Option<Guess>),
+    NextQuestion,
+    Hint,
+    Check,
+    /// The run of this trial.
+    Watch(usize),
+    BackToWork,
+    Solve,
+    StartAgain,
+}
+
+#[derive(Clone, Debug)]
+pub struct Study {
+    pub lesson: Rc<Lesson>,
+    rounds: Rc<[Round]>,
+    question: usize,
+    /// For each question that has been run.
+    guesses: Vec<Option<Guess>>,
+    hints_shown: usize,
+    work: Rc<RefCell<Sandbox>>,
+    /// A question or a trial, which is shown instead of the work.
+    recording: Option<Rc<RefCell<Sandbox>>>,
+    watched_trial: Option<usize>,
+    /// The scenario that was checked last, and how it fared.
+    checked: Option<(Rc<Scenario>, Rc<[Verdict]>)>,
+    shows_solution: bool,
+}
+
+impl Study {
+    pub fn new(lesson: Rc<Lesson>) -> Self {
+        let mut study = Self {
+            rounds: lesson.rounds().unwrap_or_default().into(),
+            work: Rc::new(RefCell::new(Sandbox::new(Timeline::new(lesson.scenario.clone())))),
+            lesson,
+            question: 0,
+            guesses: Vec::new(),
+            hints_shown: 0,
+            recording: None,
+            watched_trial: None,
+            checked: None,
+            shows_solution: false,
+        };
+        study.ask();
+        study
+    }
+
+    pub fn take(&mut self, turn: Turn) {
+        match turn {
+            Turn::Guess(guess) => {
+                let Some(round) = self.round().filter(|_| !self.has_run()).cloned() else { return };
+                self.guesses.push(guess);
+                self.play(round.after, round.before.position());
+            }
+            Turn::NextQuestion if self.has_run() && !self.is_last_question() => {
+                (self.question, self.hints_shown) = (self.question + 1, 0);
+                self.ask();
+            }
+            Turn::NextQuestion => {}
+            Turn::Hint => self.hints_shown += 1,
+            Turn::Check => {
+                let scenario = self.work.borrow().workbench().scenario().clone();
+                self.checked = Some((scenario.clone(), judge(&self.lesson, &scenario).into()));
+                self.take(Turn::BackToWork);
+            }
+            Turn::Watch(trial) => {
+                let Some(verdict) = self.verdicts().get(trial).cloned() else { return };
+                self.watched_trial = Some(trial);
+                self.play(verdict.timeline, 0);
+            }
+            Turn::BackToWork => (self.recording, self.watched_trial) = (None, None),
+            Turn::Solve => self.solve(),
+            Turn::StartAgain => *self = Self::new(self.lesson.clone()),
+        }
+    }
+
+    fn ask(&mut self) {
+        if let Some(round) = self.round() {
+            self.show(round.before.clone());
+        }
+    }
+
+    fn play(&mut self, mut timeline: Timeline, from: u64) {
+        timeline.seek(from);
+        self.show(timeline);
+        self.scene().borrow_mut().apply(Gesture::Run(Command::PlayOrPause));
+    }
+
+    /// With the nodes where they were, and at the same speed.
+    fn show(&mut self, timeline: Timeline) {
+        let scene = self.scene().borrow();
+        let (places, speed) = (scene.places(), scene.workbench().speed());
+        let mut recording = Sandbox::recording(timeline, places);
+        recording.apply(Gesture::Run(Command::SetSpeed(speed)));
+        drop(scene);
+        self.recording = Some(Rc::new(RefCell::new(recording)));
+    }
+
+    /// As one edit, so that Undo brings the learner's own attempt back.
+    fn solve(&mut self) {
+        let Some(Ok(solved)) =
+            self.lesson.challenge().map(|it| it.solution.applied_to(&self.lesson.scenario))
+        else {
+            return;
+        };
+        self.take(Turn::BackToWork);
+        let mut work = self.work.borrow_mut();
+        let edits = edits_between(work.workbench().scenario(), &solved);
+        for gesture in
+            [Gesture::Run(edits.into()), Gesture::Confirm, Gesture::Run(Command::Reset), Gesture::Arrange]
+        {
+            work.apply(gesture);
+        }
+        self.shows_solution = true;
+    }
+
+    /// What is on the canvas.
+    pub fn scene(&self) -> &Rc<RefCell<Sandbox>> {
+        self.recording.as_ref().unwrap_or(&self.work)
+    }
+
+    pub fn question(&self) -> Option<(usize, &Question)> {
+        Some((self.question, self.lesson.questions().get(self.question)?))
+    }
+
+    pub fn round(&self) -> Option<&Round> {
+        self.rounds.get(self.question)
+    }
+
+    pub fn has_run(&self) -> bool {
+        self.guesses.len() > self.question
+    }
+
+    pub fn guess(&self) -> Option<&Guess> {
+        self.guesses.get(self.question)?.as_ref()
+    }
+
+    pub fn is_last_question(&self) -> bool {
+        self.question + 1 == self.rounds.len()
+    }
+
+    pub fn right_guesses(&self) -> usize {
+        self.guesses
+            .iter()
+            .zip(&*self.rounds)
+            .filter(|(guess, round)| **guess == Some(round.answer()))
+            .count()
+    }
+
+    /// Those that have been shown, and how many are left.
+    pub fn hints(&self) -> (&[Prose], usize) {
+        let of_question = self.question().map(|(_, question)| &question.hints[..]);
+        let all = of_question.or(self.lesson.challenge().map(|it| &it.hints[..])).unwrap_or_default();
+        let (shown, left) = all.split_at(self.hints_shown.min(all.len()));
+        (shown, left.len())
+    }
+
+    pub fn verdicts(&self) -> &[Verdict] {
+        self.checked.as_ref().map_or(&[], |(_, verdicts)| verdicts)
+    }
+
+    /// Whether the work has changed since it was checked.
+    pub fn has_changed(&self) -> bool {
+        self.checked
+            .as_ref()
+            .is_some_and(|(scenario, _)| scenario != self.work.borrow().workbench().scenario())
+    }
+
+    pub fn watched_trial(&self) -> Option<usize> {
+        self.watched_trial
+    }
+
+    pub fn shows_solution(&self) -> bool {
+        self.shows_solution
+    }
+
+    /// A wrong guess counts, since being wrong is how a prediction teaches.
+    pub fn is_finished(&self) -> bool {
+        match &self.checked {
+            Some((_, verdicts)) => verdicts.iter().all(|verdict| verdict.failure.is_none()),
+            None => self.has_run() && self.is_last_question(),
+        }
+    }
+}

@@ -1,0 +1,16 @@
+//! A teacher's own lesson as the end of a link: the version, a dot, and the packed text of its file.
+
+use super::link::{self, BadLink};
+
+const VERSION: usize = 1;
+
+/// The file goes in as it is, so that the link opens whatever the file would.
+pub fn encode(file: &str) -> String {
+    format!("{VERSION}.{}", link::pack(&link::json(&file)))
+}
+
+pub fn decode(payload: &str) -> Result<String, BadLink> {
+    let (version, packed) = payload.split_once('.').ok_or(BadLink::CutOff)?;
+    link::check_version(version, VERSION)?;
+    link::unpack(packed)
+}

@@ -1,0 +1,122 @@
+//! The list of lessons, and the glossary.
+
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+use super::{GLOSSARY, OWN_LESSON, prose};
+use crate::{
+    course::{Contents, Entry},
+    formats::{import, lesson, lesson_link},
+    ordered::sort_by_key,
+    text::{
+        Language, Phrase,
+        course::{feedback::bad_lesson, page},
+        page::course,
+    },
+    ui::{Route, preferences::has_finished, route, widgets::lesson_link as link_to, words::Words},
+};
+
+pub fn view(contents: &Contents, language: Language) -> Html {
+    let (count, done) =
+        (contents.lessons().count(), contents.lessons().filter(|it| has_finished(&it.id)).count());
+    let next = contents.lessons().find(|it| !has_finished(&it.id)).map(|next| {
+        let (href, label) = (route::lesson(&next.id), if done == 0 { page::start() } else { page::carry_on() });
+        html! { <button class="primary" onclick={move |_| _ = gloo::utils::window().location().set_hash(&href)}>{ language.say(label) }</button> }
+    });
+    html! {
+        <main class="course-page">
+            <h1>{ language.say(course()) }</h1>
+            <p class="purpose">{ language.say(page::introduction(count)) }</p>
+            <div class="course-progress">
+                { next }
+                <progress value={done.to_string()} max={count.to_string()} aria-labelledby="progress" />
+                <span id="progress">{ language.say(page::progress(done, count)) }</span>
+                <a href={GLOSSARY}>{ language.say(page::glossary()) }</a>
+            </div>
+            <div class="chapters">
+                for (chapter, number) in contents.chapters.iter().zip(1..) {
+                    <section>
+                        <h2><span>{ number }</span>{ " " }{ language.choose(&chapter.title) }</h2>
+                        <ol>{ for chapter.lessons.iter().map(|it| entry(it, language)) }</ol>
+                    </section>
+                }
+            </div>
+            <OwnLesson {language} />
+        </main>
+    }
+}
+
+fn entry(entry: &Entry, language: Language) -> Html {
+    let is_done = has_finished(&entry.id);
+    html! {
+        <li>
+            <a href={route::lesson(&entry.id)}>
+                if is_done {
+                    <span class="tick done" role="img" aria-label={language.text(page::finished())}>{ "✓" }</span>
+                } else {
+                    <span class="tick" />
+                }
+                <span>{ language.choose(&entry.title) }</span>
+                <span class="hint">{ language.say(page::kind(entry.kind)) }</span>
+            </a>
+        </li>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct OwnLessonProps {
+    language: Language,
+}
+
+#[component]
+fn OwnLesson(OwnLessonProps { language }: &OwnLessonProps) -> Html {
+    let problem = use_state(|| None);
+    let tell = problem.setter();
+    let onchange = move |event: Event| {
+        let (input, tell) = (event.target_unchecked_into::<HtmlInputElement>(), tell.clone());
+        let Some(file) = input.files().and_then(|files| files.get(0)) else { return };
+        // Or the same file could not be picked again, once it has been mended.
+        input.set_value("");
+        yew::platform::spawn_local(async move { tell.set(open(file).await.err()) });
+    };
+    html! {
+        <footer>
+            <p class="hint">{ language.say(page::for_teachers()) }</p>
+            <div class="buttons">
+                <label class="import">{ language.say(page::open_own()) }<input type="file" title="" {onchange} /></label>
+                <a href="lessons/first-message.json" download="">{ language.say(page::example_file()) }</a>
+            </div>
+            <p class="mistake" role="alert">{ (*problem).clone().map(|it| language.say(it)) }</p>
+        </footer>
+    }
+}
+
+async fn open(file: web_sys::File) -> Result<(), Phrase> {
+    if file.size() > import::MAX_BYTES as f64 {
+        return Err(page::not_text());
+    }
+    let buffer = file.array_buffer().await.map_err(|_| page::not_text())?;
+    let text = import::text(&js_sys::Uint8Array::new(&buffer).to_vec()).map_err(|_| page::not_text())?;
+    lesson::parse(&text).map_err(|why| bad_lesson(&why))?;
+    _ = gloo::utils::window().location().set_hash(&format!("{OWN_LESSON}{}", lesson_link::encode(&text)));
+    Ok(())
+}
+
+pub fn glossary(contents: &Contents, language: Language) -> Html {
+    let mut terms: Vec<_> = contents.glossary.iter().collect();
+    sort_by_key(&mut terms, |term| Language::English.choose(&term.name).to_lowercase());
+    html! {
+        <main class="course-page">
+            <a href={Route::Course.href()}>{ language.say(page::all_lessons()) }</a>
+            <h1>{ language.say(page::glossary()) }</h1>
+            <dl class="glossary">
+                for term in terms {
+                    <div>
+                        <dt>{ language.choose(&term.name) }</dt>
+                        <dd>{ prose::view(&term.meaning, contents, language) }{ link_to(&term.lesson, language) }</dd>
+                    </div>
+                }
+            </dl>
+        </main>
+    }
+}

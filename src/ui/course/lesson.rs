@@ -1,0 +1,233 @@
+//! A lesson's page: its words at the side, its task above the canvas, and the transport below.
+
+use std::{cell::RefCell, rc::Rc};
+
+use web_sys::HtmlElement;
+use yew::prelude::*;
+
+use super::{challenge, predict, prose};
+use crate::{
+    amqp::Name,
+    course::{Contents, Prose, Reason},
+    editor::{
+        Command,
+        sandbox::{Gesture, Selection},
+        study::{Study, Turn},
+    },
+    formats::run_link,
+    text::{
+        Language, Phrase,
+        course::{feedback, page},
+    },
+    ui::{
+        Route,
+        panel::message,
+        preferences, route,
+        sandbox::{Arrangement, Desk, Studio, inspector},
+        share::Share,
+        widgets::icon,
+        workbench::{events, transport},
+    },
+};
+
+#[derive(Properties, Clone)]
+pub struct Props {
+    pub study: Rc<RefCell<Study>>,
+    /// A teacher's own lesson has none.
+    pub id: Option<String>,
+    pub address: String,
+    pub contents: Rc<Contents>,
+    pub language: Language,
+}
+
+impl PartialEq for Props {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.address, self.language) == (&other.address, other.language)
+    }
+}
+
+/// What each part of a lesson's page is drawn from.
+pub struct Sheet<'a> {
+    pub desk: &'a Desk<'a>,
+    pub study: &'a Study,
+    pub turn: &'a Callback<Turn>,
+    props: &'a Props,
+}
+
+#[component]
+pub fn LessonPage(props: &Props) -> Html {
+    // A turn may have changed the sandbox behind the studio's back, so each gets a new studio.
+    let (scenes, redraw, wants_options) = (use_mut_ref(|| 0_u32), use_force_update(), use_state(|| false));
+    let turn = Callback::from({
+        let (Props { study, id, .. }, scenes, wants_options) =
+            (props.clone(), scenes.clone(), wants_options.setter());
+        move |turn: Turn| {
+            let before = study.borrow().scene().clone();
+            let changes_the_work = turn == Turn::Solve;
+            study.borrow_mut().take(turn);
+            *scenes.borrow_mut() +=
+                u32::from(changes_the_work || !Rc::ptr_eq(&before, study.borrow().scene()));
+            id.iter()
+                .filter(|_| study.borrow().is_finished())
+                .for_each(|id| preferences::remember_finished(id));
+            wants_options.set(false);
+            redraw.force_update();
+        }
+    });
+    let key = *scenes.borrow();
+    use_effect_with(key, |key| _ = (*key > 0).then(focus_task));
+
+    let (state, own) = (props.study.borrow().scene().clone(), props.clone());
+    let arrange = move |desk: &Desk, studio: &Studio| {
+        let sheet = Sheet { desk, study: &own.study.borrow(), turn: &turn, props: &own };
+        sheet.view(studio, *wants_options, &wants_options.setter())
+    };
+    html! { <Studio {key} {state} language={props.language} arrange={Rc::new(arrange) as Arrangement} /> }
+}
+
+/// The button that was pressed has gone with its studio.
+fn focus_task() -> Option<()> {
+    let task = gloo::utils::document().query_selector(".task").ok()??;
+    wasm_bindgen::JsCast::unchecked_into::<HtmlElement>(task).focus().ok()
+}
+
+impl Sheet<'_> {
+    fn view(&self, studio: &Studio, wants_options: bool, want_options: &UseStateSetter<bool>) -> Html {
+        let (desk, is_work) = (self.desk, !self.desk.workbench.is_recording());
+        let has_subject =
+            *desk.sandbox.selection() != Selection::default() || desk.workbench.journey().is_some();
+        let shows_options = is_work && (wants_options || has_subject);
+        let tab = |label: Phrase, is_options: bool| {
+            let (want_options, leave) = (want_options.clone(), self.leave_options());
+            let onclick = move |_| {
+                want_options.set(is_options);
+                (!is_options).then(|| leave.emit(()));
+            };
+            html! { <button aria-pressed={(is_options == shows_options).to_string()} {onclick}>{ desk.say(label) }</button> }
+        };
+        let (task, feedback) = match self.study.lesson.challenge() {
+            Some(it) => (challenge::task(self, it), challenge::feedback(self, it)),
+            None => (predict::task(self), predict::feedback(self)),
+        };
+        html! {
+            <main class="workbench sandbox lesson">
+                <div class="side">
+                    { self.navigation() }
+                    if is_work {
+                        <div class="side-tabs">{ tab(page::lesson(), false) }{ tab(page::options(), true) }</div>
+                    }
+                    <article hidden={shows_options}>
+                        <h1>{ desk.language.choose(&self.study.lesson.title) }</h1>
+                        { self.prose(&self.study.lesson.text) }
+                        { feedback }
+                        { self.footer() }
+                    </article>
+                    if shows_options {
+                        { inspector::view(desk) }
+                    } else if let Some(message) = message::view(desk, Html::default()) {
+                        <aside class="panel picked">{ message }</aside>
+                    }
+                </div>
+                <section class="stage">
+                    <section class="task" tabindex="-1" aria-label={desk.text(page::kind(self.study.lesson.kind()))}>{ task }</section>
+                    { studio.canvas(desk) }
+                    { studio.tools(desk) }
+                </section>
+                <section class="deck">{ transport::view(desk) }{ events::view(desk) }</section>
+            </main>
+        }
+    }
+
+    /// The side shows the options of whatever is selected, so the lesson needs nothing to be.
+    pub fn leave_options(&self) -> Callback<()> {
+        let gesture = self.desk.handle.gesture.clone();
+        Callback::from(move |()| {
+            gesture.emit(Gesture::Select(Selection::default()));
+            gesture.emit(Gesture::Run(Command::Pick(None)));
+        })
+    }
+
+    pub fn prose(&self, prose: &Prose) -> Html {
+        prose::view(prose, &self.props.contents, self.desk.language)
+    }
+
+    pub fn button(&self, class: &'static str, label: Phrase, turn: Turn) -> Html {
+        html! { <button {class} onclick={self.turn.reform(move |_| turn.clone())}>{ self.desk.say(label) }</button> }
+    }
+
+    pub fn reasons(&self, reasons: &[Reason]) -> Html {
+        html! {
+            <ul class="reasons">
+                for reason in reasons.iter().filter_map(feedback::reason) {
+                    <li>{ self.desk.say(reason) }</li>
+                }
+            </ul>
+        }
+    }
+
+    /// One at a time, and then the way to the solution. One button serves for all, and so keeps the focus.
+    pub fn hints(&self, last_resort: Option<(Phrase, Turn)>) -> Html {
+        let (shown, left) = self.study.hints();
+        let next = if left > 0 { Some((page::hint(left), Turn::Hint)) } else { last_resort };
+        html! {
+            <section class="hints">
+                <div aria-live="polite">{ for shown.iter().map(|hint| html! { <div class="note">{ self.prose(hint) }</div> }) }</div>
+                { next.map(|(label, turn)| self.button("small", label, turn)) }
+            </section>
+        }
+    }
+
+    pub fn takeaway(&self) -> Option<Html> {
+        let takeaway = self.study.lesson.takeaway.as_ref()?;
+        Some(
+            html! { <section class="note takeaway"><h2>{ self.desk.say(page::takeaway()) }</h2>{ self.prose(takeaway) }</section> },
+        )
+    }
+
+    fn neighbour(&self, offset: isize) -> Option<String> {
+        let lessons: Vec<_> = self.props.contents.lessons().collect();
+        let place = lessons.iter().position(|it| Some(&it.id) == self.props.id.as_ref())?;
+        Some(route::lesson(&lessons.get(place.checked_add_signed(offset)?)?.id))
+    }
+
+    pub fn way_on(&self) -> Html {
+        let (href, label) =
+            self.neighbour(1).map_or((Route::Course.href(), page::all_lessons()), |it| (it, page::next()));
+        html! { <a class="way-on" data-way-on="" {href}>{ self.desk.say(label) }</a> }
+    }
+
+    fn navigation(&self) -> Html {
+        let (desk, mut chapters) = (self.desk, self.props.contents.chapters.iter().zip(1..));
+        let place = chapters.find_map(|(chapter, number): (_, u32)| {
+            let index = chapter.lessons.iter().position(|it| Some(&it.id) == self.props.id.as_ref())?;
+            Some(format!("{number}.{} · {}", index + 1, desk.language.choose(&chapter.title)))
+        });
+        let arrow = |offset, outline, name: Phrase| {
+            let name = desk.text(name);
+            self.neighbour(offset).map(|href| html! { <a class="arrow" {href} aria-label={&name} title={name}>{ icon::show(outline) }</a> })
+        };
+        html! {
+            <nav aria-label={desk.text(page::lesson())}>
+                <a href={Route::Course.href()}>{ desk.say(page::all_lessons()) }</a>
+                <span class="hint">{ place }</span>
+                { arrow(-1, icon::BACK, page::previous()) }
+                { arrow(1, icon::STEP, page::next()) }
+            </nav>
+        }
+    }
+
+    fn footer(&self) -> Html {
+        let (sandbox, language) = (self.desk.handle.sandbox.clone(), self.desk.language);
+        let name = Name::clipped(language.choose(&self.study.lesson.title));
+        let link = move |()| {
+            let sandbox = sandbox.borrow();
+            run_link::share(name.clone(), sandbox.run(), Rc::new(sandbox.scenario()))
+        };
+        html! {
+            <footer>
+                { self.button("quiet", page::start_again(), Turn::StartAgain) }
+                <Share {link} {language} leads_to_sandbox=true lesson={self.props.address.clone()} />
+            </footer>
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! The course screen: which of its pages the address means, and fetching what that needs.
+
+mod challenge;
+mod index;
+mod lesson;
+mod predict;
+mod prose;
+
+use std::{cell::RefCell, rc::Rc};
+
+use gloo::{
+    events::EventListener,
+    utils::{document, window},
+};
+use wasm_bindgen::JsCast;
+use yew::prelude::*;
+
+use super::{Route, lazy::Props, words::Words};
+use crate::{
+    course::Contents,
+    editor::study::Study,
+    formats::{self, lesson_link},
+    ordered::SortedMap,
+    text::{
+        Arg, Phrase,
+        course::{feedback::bad_lesson, page},
+        lab::advice::bad_link,
+        page::{course, window_title},
+    },
+};
+
+/// All that has been fetched, so that each lesson is found again as it was left.
+#[derive(Default)]
+pub struct Desks {
+    contents: Option<Rc<Contents>>,
+    /// By the part of the address after `#`.
+    studies: SortedMap<String, Rc<RefCell<Study>>>,
+}
+
+const OWN_LESSON: &str = "#/lesson/";
+const GLOSSARY: &str = "#/glossary";
+
+pub enum Message {
+    Navigated,
+    Contents(Option<String>),
+    Lesson(String, Option<String>),
+}
+
+pub struct CourseScreen {
+    hash: String,
+    problem: Option<Phrase>,
+    _navigation: EventListener,
+}
+
+async fn fetch(name: &str) -> Option<String> {
+    let response: web_sys::Response =
+        window().fetch_with_str(&format!("lessons/{name}.json")).await.ok()?.unchecked_into();
+    response.ok().then(|| response.text().ok())??.await.ok()?.as_string()
+}
+
+impl CourseScreen {
+    fn lesson_id(&self) -> Option<&str> {
+        self.hash.strip_prefix("#/learn/")
+    }
+
+    fn load(&mut self, context: &Context<Self>) {
+        let (desks, hash) = (context.props().state.borrow(), self.hash.clone());
+        let Some(contents) = &desks.contents else {
+            return context.link().send_future(async { Message::Contents(fetch("contents").await) });
+        };
+        if desks.studies.contains_key(&hash) {
+            return;
+        }
+        if let Some(payload) = hash.strip_prefix(OWN_LESSON) {
+            match lesson_link::decode(payload) {
+                Ok(file) => context.link().send_message(Message::Lesson(hash, Some(file))),
+                Err(why) => self.problem = Some(bad_link(why)),
+            }
+        } else if let Some(id) = self.lesson_id().map(str::to_owned) {
+            if contents.lessons().any(|entry| entry.id == id) {
+                context.link().send_future(async move { Message::Lesson(hash, fetch(&id).await) });
+            } else {
+                self.problem = Some(page::no_such_lesson());
+            }
+        }
+    }
+}
+
+impl Component for CourseScreen {
+    type Message = Message;
+    type Properties = Props<Desks>;
+
+    fn create(context: &Context<Self>) -> Self {
+        let link = context.link().clone();
+        link.send_message(Message::Navigated);
+        let navigation =
+            EventListener::new(&window(), "hashchange", move |_| link.send_message(Message::Navigated));
+        Self { hash: String::new(), problem: None, _navigation: navigation }
+    }
+
+    fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
+        let desks = &context.props().state;
+        match message {
+            Message::Navigated if Route::current() != Route::Course => return false,
+            Message::Navigated => {
+                let hash = window().location().hash().unwrap_or_default();
+                self.hash = hash.split('?').next().unwrap_or_default().trim_end_matches('/').into();
+                self.problem = None;
+                self.load(context);
+            }
+            Message::Contents(file) => match file.and_then(|file| serde_json::from_str(&file).ok()) {
+                Some(contents) => {
+                    desks.borrow_mut().contents = Some(Rc::new(contents));
+                    self.load(context);
+                }
+                None => self.problem = Some(page::not_loaded()),
+            },
+            Message::Lesson(hash, file) => {
+                let parse = |file: String| formats::lesson::parse(&file).map_err(|why| bad_lesson(&why));
+                match file.ok_or_else(page::not_loaded).and_then(parse) {
+                    Ok(lesson) => {
+                        _ = desks
+                            .borrow_mut()
+                            .studies
+                            .insert(hash, Rc::new(RefCell::new(Study::new(lesson.into()))))
+                    }
+                    Err(problem) => self.problem = Some(problem).filter(|_| hash == self.hash),
+                }
+            }
+        }
+        true
+    }
+
+    fn view(&self, context: &Context<Self>) -> Html {
+        let (desks, language) = (context.props().state.borrow(), context.props().language);
+        let page = match (&self.problem, &desks.contents, desks.studies.get(&self.hash)) {
+            (Some(problem), ..) => html! {
+                <main class="message-page">
+                    <h1 role="alert">{ language.say(problem.clone()) }</h1>
+                    <a href={Route::Course.href()}>{ language.say(page::all_lessons()) }</a>
+                </main>
+            },
+            (_, Some(contents), Some(study)) => {
+                let (study, id) = (study.clone(), self.lesson_id().map(str::to_owned));
+                html! { <lesson::LessonPage key={&*self.hash} {study} {id} address={self.hash.clone()} contents={contents.clone()} {language} /> }
+            }
+            (_, Some(contents), _) if self.hash == GLOSSARY => index::glossary(contents, language),
+            (_, Some(contents), _) if self.hash == Route::Course.href() => index::view(contents, language),
+            _ => html! { <p class="loading">{ language.say(page::loading()) }</p> },
+        };
+        html! { <>{ page }{ desks.contents.as_ref().map(|it| prose::definitions(it, language)) }</> }
+    }
+
+    fn rendered(&mut self, context: &Context<Self>, _: bool) {
+        let Props { state, language } = context.props();
+        let title = match state.borrow().studies.get(&self.hash) {
+            Some(study) => Arg::plain(language.choose(&study.borrow().lesson.title)),
+            None if self.hash == GLOSSARY => page::glossary().into(),
+            None => course().into(),
+        };
+        document().set_title(&window_title(title).plain(*language));
+    }
+}

@@ -1,0 +1,45 @@
+//! A lesson's words as parts of the page. Each term is a button that shows its meaning.
+
+use yew::prelude::*;
+
+use super::GLOSSARY;
+use crate::{
+    course::{Contents, Piece, Prose, paragraphs},
+    text::{Language, course::page},
+    ui::{widgets::lesson_link, words::Words},
+};
+
+pub fn view(prose: &Prose, contents: &Contents, language: Language) -> Html {
+    let part = |piece| match piece {
+        Piece::Plain(text) => text.into(),
+        Piece::Bold(text) => html! { <b>{ text }</b> },
+        Piece::Code(text) => html! { <code>{ text }</code> },
+        Piece::Term { words, id } if contents.term(id).is_some() => {
+            html! { <button class="term" popovertarget={format!("term-{id}")}>{ words }</button> }
+        }
+        Piece::Term { words, .. } => words.into(),
+    };
+    paragraphs(language.choose(prose))
+        .map(|pieces| html! { <p>{ for pieces.into_iter().map(part) }</p> })
+        .collect()
+}
+
+/// A popover for each term, for all its buttons to share.
+pub fn definitions(contents: &Contents, language: Language) -> Html {
+    // A link leaves the page, and the popover must not stay behind.
+    let close = |event: MouseEvent| {
+        let link = event.target_dyn_into::<web_sys::Element>()?.closest("a").ok()??;
+        wasm_bindgen::JsCast::unchecked_into::<web_sys::HtmlElement>(link.closest("[popover]").ok()??)
+            .hide_popover()
+            .ok()
+    };
+    html! {
+        for term in &contents.glossary {
+            <div id={format!("term-{}", term.id)} class="definition" popover="auto" onclick={move |event| _ = close(event)}>
+                <b>{ language.choose(&term.name) }</b>
+                { view(&term.meaning, contents, language) }
+                <p class="links">{ lesson_link(&term.lesson, language) }<a href={GLOSSARY}>{ language.say(page::glossary()) }</a></p>
+            </div>
+        }
+    }
+}

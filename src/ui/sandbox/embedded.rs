@@ -1,0 +1,52 @@
+//! A shared run inside someone else's page: the picture and the transport. It stores nothing.
+
+use std::{cell::RefCell, rc::Rc};
+
+use yew::prelude::*;
+
+use super::{Arrangement, Desk, Studio};
+use crate::{
+    editor::sandbox::Sandbox,
+    formats::run_link,
+    text::{Language, lab::advice::bad_link, page},
+    ui::{panel::publish, route, share, words::Words, workbench::transport},
+};
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub language: Language,
+}
+
+#[component]
+pub fn Embedded(Props { language }: &Props) -> Html {
+    let opened = use_memo((), |()| {
+        let (contents, timeline) = run_link::open(&route::shared_payload().unwrap_or_default())?;
+        Ok((contents.name, Rc::new(RefCell::new(Sandbox::new(timeline)))))
+    });
+    let (name, state) = match &*opened {
+        Ok(opened) => opened.clone(),
+        Err(why) => {
+            return html! { <main class="message-page" role="alert">{ language.say(bad_link(*why)) }</main> };
+        }
+    };
+    let arrange = move |desk: &Desk, studio: &Studio| {
+        let whole = share::address("", &route::shared(&route::shared_payload().unwrap_or_default()));
+        html! {
+            <main class="workbench sandbox embedded">
+                <section class="stage">
+                    <div class="bar">
+                        <h1>{ if name.is_empty() { "AMQP Lab" } else { name.as_str() } }</h1>
+                        <span class="gap" />
+                        if !desk.workbench.scenario().producers.is_empty() {
+                            { publish::key_row(desk) }
+                        }
+                        <a href={whole} target="_blank">{ desk.say(page::open_in_full()) }</a>
+                    </div>
+                    { studio.canvas(desk) }
+                </section>
+                <section class="deck">{ transport::view(desk) }</section>
+            </main>
+        }
+    };
+    html! { <Studio {state} language={*language} arrange={Rc::new(arrange) as Arrangement} /> }
+}

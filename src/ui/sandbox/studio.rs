@@ -1,0 +1,178 @@
+//! A running sandbox on the page. The sandbox screen, the embedded view and the lessons arrange its parts.
+
+use std::{cell::RefCell, ops::Deref, rc::Rc};
+
+use gloo::events::EventListener;
+use yew::prelude::*;
+
+use super::{
+    canvas::Canvas,
+    deck::{self, Tab},
+    tools,
+};
+use crate::{
+    editor::{
+        Command, Snapshot,
+        sandbox::{Gesture, Sandbox, Stale},
+    },
+    text::Language,
+    ui::workbench::{Animator, View, shortcuts},
+};
+
+/// What each part of the screen is drawn from.
+pub struct Desk<'a> {
+    view: View<'a>,
+    pub sandbox: &'a Sandbox,
+    /// For a part that is a component, and so outlives this borrow.
+    pub handle: &'a Handle,
+}
+
+impl<'a> Deref for Desk<'a> {
+    type Target = View<'a>;
+
+    fn deref(&self) -> &View<'a> {
+        &self.view
+    }
+}
+
+impl Desk<'_> {
+    /// A handler that makes the gesture, whatever the event.
+    pub fn make<E: 'static>(&self, gesture: Gesture) -> Callback<E> {
+        self.handle.gesture.reform(move |_| gesture.clone())
+    }
+}
+
+/// The sandbox as a property of a component, which is then drawn again whenever the sandbox changes.
+#[derive(Clone)]
+pub struct Handle {
+    /// Only for reading. It changes through gestures.
+    pub sandbox: Rc<RefCell<Sandbox>>,
+    pub gesture: Callback<Gesture>,
+    pub language: Language,
+    pub kept: Rc<deck::Kept>,
+    revision: u64,
+}
+
+impl PartialEq for Handle {
+    fn eq(&self, other: &Self) -> bool {
+        (self.revision, self.language) == (other.revision, other.language)
+    }
+}
+
+#[derive(Properties)]
+pub struct Props {
+    /// Another sandbox needs another studio, and so another key.
+    pub state: Rc<RefCell<Sandbox>>,
+    pub language: Language,
+    pub arrange: Arrangement,
+}
+
+/// Makes a screen of the studio's parts.
+pub type Arrangement = Rc<dyn Fn(&Desk, &Studio) -> Html>;
+
+impl PartialEq for Props {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.arrange, &other.arrange) && self.language == other.language
+    }
+}
+
+pub enum Message {
+    Gesture(Gesture),
+    Frame(f64),
+    ShowTab(Tab),
+}
+
+pub struct Studio {
+    handle: Handle,
+    snapshot: Snapshot,
+    command: Callback<Command>,
+    animator: Animator,
+    canvas: Canvas,
+    tab: Tab,
+    show_tab: Callback<Tab>,
+    _shortcuts: [EventListener; 3],
+}
+
+impl Studio {
+    pub fn canvas(&self, desk: &Desk) -> Html {
+        self.canvas.view(desk, self.animator.layer())
+    }
+
+    pub fn tools(&self, desk: &Desk) -> Html {
+        tools::under_the_canvas(desk, self.canvas.zoom_label())
+    }
+
+    pub fn deck(&self, desk: &Desk) -> Html {
+        deck::view(desk, self.tab, self.show_tab.clone())
+    }
+}
+
+impl Component for Studio {
+    type Message = Message;
+    type Properties = Props;
+
+    fn create(context: &Context<Self>) -> Self {
+        let (Props { state, language, .. }, link) = (context.props(), context.link());
+        let gesture = link.callback(Message::Gesture);
+        let command = gesture.reform(Gesture::Run);
+        Self {
+            snapshot: state.borrow().snapshot(),
+            handle: Handle {
+                sandbox: state.clone(),
+                gesture,
+                language: *language,
+                kept: Rc::default(),
+                revision: 0,
+            },
+            _shortcuts: shortcuts::listen(command.clone()),
+            command,
+            animator: Animator::new(link.callback(Message::Frame)),
+            canvas: Canvas::default(),
+            tab: Tab::default(),
+            show_tab: link.callback(Message::ShowTab),
+        }
+    }
+
+    fn changed(&mut self, context: &Context<Self>, _: &Self::Properties) -> bool {
+        self.handle.language = context.props().language;
+        true
+    }
+
+    fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
+        let mut sandbox = context.props().state.borrow_mut();
+        let stale = match message {
+            Message::Gesture(gesture) => self.canvas.apply(&mut sandbox, gesture),
+            Message::Frame(time) if sandbox.tick(self.animator.elapsed(time)) => Stale::All,
+            Message::Frame(_) => {
+                self.animator.animate(sandbox.workbench(), &self.snapshot);
+                Stale::Nothing
+            }
+            Message::ShowTab(tab) => {
+                self.tab = tab;
+                Stale::Overlay
+            }
+        };
+        if stale == Stale::All {
+            self.snapshot = sandbox.snapshot();
+            self.handle.revision += 1;
+        }
+        matches!(stale, Stale::Overlay | Stale::All)
+    }
+
+    fn view(&self, context: &Context<Self>) -> Html {
+        let sandbox = context.props().state.borrow();
+        let view = View {
+            workbench: sandbox.workbench(),
+            snapshot: &self.snapshot,
+            language: self.handle.language,
+            command: &self.command,
+        };
+        let desk = Desk { view, sandbox: &sandbox, handle: &self.handle };
+        (context.props().arrange)(&desk, self)
+    }
+
+    fn rendered(&mut self, context: &Context<Self>, _: bool) {
+        self.canvas.rendered(&self.handle);
+        self.animator.animate(context.props().state.borrow().workbench(), &self.snapshot);
+    }
+}
