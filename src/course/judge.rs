@@ -123,7 +123,7 @@ impl Expectation {
             let wanted = numbers.iter().filter_map(|number| Some(probes.get(number.checked_sub(1)?)?.id));
             let seen: Vec<_> = sightings.iter().filter_map(probe).collect();
             if let Some((flaw, id)) = self.difference(&wanted.collect::<Vec<_>>(), &seen) {
-                return Some((flaw(of), Some(id)));
+                return Some((flaw, Some(id)));
             }
         }
         if let Some(least) = self.at_least.filter(|least| found < *least) {
@@ -141,22 +141,18 @@ impl Expectation {
         Some((Flaw::TooLate { of, at: last.time, most }, probe(last)))
     }
 
-    fn difference(
-        &self,
-        wanted: &[MessageId],
-        seen: &[MessageId],
-    ) -> Option<(fn(Measure) -> Flaw, MessageId)> {
+    fn difference(&self, wanted: &[MessageId], seen: &[MessageId]) -> Option<(Flaw, MessageId)> {
         let times = |ids: &[MessageId], id: &MessageId| ids.iter().filter(|it| *it == id).count();
         if let Some(id) = wanted.iter().find(|id| times(seen, id) < times(wanted, id)) {
-            return Some((Flaw::Missing, *id));
+            return Some((Flaw::Missing(self.of.clone()), *id));
         }
         if let Some(id) = seen.iter().find(|id| !wanted.contains(id)) {
-            return Some((Flaw::Unwanted, *id));
+            return Some((Flaw::Unwanted(self.of.clone()), *id));
         }
         if let Some(id) = wanted.iter().find(|id| !self.repeats && times(seen, id) > times(wanted, id)) {
-            return Some((Flaw::Repeated, *id));
+            return Some((Flaw::Repeated(self.of.clone()), *id));
         }
         let (late, _) = wanted.iter().zip(seen).find(|(wanted, seen)| self.in_order && wanted != seen)?;
-        Some((Flaw::OutOfOrder, *late))
+        Some((Flaw::OutOfOrder(self.of.clone()), *late))
     }
 }

@@ -70,6 +70,6 @@ fn shortcut(event: &KeyboardEvent, focused_by_pointer: bool) -> Option<Command> 
     };
     let focus: Element = event.target_dyn_into()?;
     let is = |selector| focus.matches(selector).unwrap_or(false);
-    (!is("[type=text], textarea, select, dialog *, [popover] *") && !also_used_by.is_some_and(is))
+    (!is("[type=text], textarea, select, dialog, dialog *, [popover] *") && !also_used_by.is_some_and(is))
         .then_some(command)
 }
