@@ -40,10 +40,16 @@ test("a topology is wired, set up and used from the panel alone", async ({ lab, 
   await lab.enter("Name", "logs");
   await combo(lab, "Type").selectOption("topic");
   await lab.press("Add binding", "Open binding 1, to errors");
-  await lab.enter("Binding key", "*.error");
+  await expect(lab.box("Binding key")).toBeFocused();
+  await lab.enter("Binding key", "*.info");
   await lab.press("Add producer");
   await combo(lab, "Exchange").selectOption("logs");
   await lab.box("Routing key").fill("db.error");
+  await expect(panel(lab)).toContainText("Would reach no queue");
+  await select(lab, "Exchange logs");
+  await lab.box("Key of binding 1, to errors").fill("*.error");
+  await expect(panel(lab)).toContainText("Would reach 1 queue");
+  await page.keyboard.press("Enter");
   await unfold(lab, "Body, headers");
   await lab.box("Messages in a burst").fill("3");
   await lab.run("Burst");

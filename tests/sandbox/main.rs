@@ -2,5 +2,7 @@
 
 mod bench;
 mod drawing;
+mod inspector;
 mod layout;
 mod undo;
+mod why;

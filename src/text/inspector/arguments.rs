@@ -12,6 +12,7 @@ catalogue! {
     pub definition() { "Definition", "定义" }
     pub key_name() { "Key name", "键名" }
     pub add_key() { "Add key", "添加键" }
+    pub invitation(action) { "+ {action}: choose or type a name", "+ {action}：选择或输入名字" }
 
     expires() { "Delete the queue after it has been unused for this many milliseconds.", "队列闲置这么多毫秒后被删除。" }
     message_ttl() { "A message expires after waiting this many milliseconds.", "消息等待这么多毫秒后过期。" }

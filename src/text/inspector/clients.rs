@@ -54,7 +54,7 @@ captions! {
     connection { "Shared connection", "共用连接"; "Clients that give the same name share one connection, with a channel each.", "填写相同名字的客户端共用一条连接，各占一个信道。" }
     declares { "Declares what it uses", "自行声明所用资源"; "Whenever it connects, it declares its exchanges, queues and bindings.", "每次连接时，声明它用到的交换机、队列和绑定。" }
 
-    exchange { "Exchange", "交换机"; "Where it publishes. Empty is the default exchange.", "发布到哪个交换机，留空即默认交换机。" }
+    exchange { "Exchange", "交换机"; "Where it publishes.", "发布到哪个交换机。" }
     mandatory { "`mandatory`", "`mandatory`"; "A message that reaches no queue is returned, not dropped.", "到不了任何队列的消息会被退回，而不是丢弃。" }
     confirms { "Publisher confirms", "发布确认"; "The broker says when it has taken charge of each message.", "Broker 接管每条消息后都会告知。" }
     transactions { "Transactions", "事务"; "The broker holds publishes until `tx.commit`. Not together with confirms.", "Broker 暂存发布的消息，直到`tx.commit`；不能与发布确认同时使用。" }

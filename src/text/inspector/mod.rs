@@ -52,6 +52,8 @@ catalogue! {
     pub value_of(name) { "Value of {name}", "{name}的值" }
     pub new_type() { "Type of the new value", "新值的类型" }
     pub new_value() { "New value", "新值" }
+    timestamp_help() { "Seconds since 1970. A file or a link keeps it as an integer.", "自 1970 年起的秒数；文件和链接会把它存为整数。" }
+    void_help() { "No value. In a headers binding it matches any.", "没有值；在 headers 绑定中它与任何值都匹配。" }
     text() { "string", "字符串" }
     integer() { "integer", "整数" }
     decimal() { "float", "浮点数" }
@@ -65,6 +67,14 @@ catalogue! {
 /// A name of AMQP's or RabbitMQ's, which is the same in every language.
 pub fn code(name: &str) -> Phrase {
     verbatim(Arg::code(name))
+}
+
+pub fn value_help(kind: ValueKind) -> Option<Phrase> {
+    match kind {
+        ValueKind::Timestamp => Some(timestamp_help()),
+        ValueKind::Void => Some(void_help()),
+        _ => None,
+    }
 }
 
 pub fn value_kind(kind: ValueKind) -> Phrase {

@@ -12,25 +12,46 @@ pub struct Props {
 #[derive(Default)]
 pub struct Keeper {
     frame: NodeRef,
-    /// The control that had the focus before this rendering, and its place among the others.
-    held: Option<(HtmlElement, usize)>,
+    /// From before this rendering.
+    held: Option<Held>,
+}
+
+/// Where the focus was.
+struct Held {
+    /// Among all the controls.
+    place: usize,
+    /// The selection's options, if it was in them.
+    options: Option<Element>,
 }
 
 impl Keeper {
+    fn find(&self, selector: &str) -> Option<HtmlElement> {
+        self.frame.cast::<Element>()?.query_selector(selector).ok()?.map(JsCast::unchecked_into)
+    }
+
     fn controls(&self) -> Vec<HtmlElement> {
-        let selector = ":is(button, input, select, summary):not(:disabled)";
-        let all = self.frame.cast::<Element>().and_then(|frame| frame.query_selector_all(selector).ok());
+        let all = self
+            .frame
+            .cast::<Element>()
+            .and_then(|it| it.query_selector_all("button, input, select, summary").ok());
         all.iter()
             .flat_map(|all| (0..all.length()).filter_map(|at| all.get(at)))
             .map(JsCast::unchecked_into)
             .collect()
     }
 
-    fn focused(&self) -> Option<(HtmlElement, usize)> {
-        let focused: HtmlElement =
-            self.frame.cast::<Element>()?.query_selector(":focus").ok()??.unchecked_into();
+    fn focused(&self) -> Option<Held> {
+        let focused = self.find(":focus")?;
         let place = self.controls().iter().position(|control| *control == focused)?;
-        Some((focused, place))
+        Some(Held { place, options: focused.closest(".options").ok()? })
+    }
+
+    /// The control that is now in that place or, if something else is shown altogether, its first.
+    fn heir(&self, Held { place, options }: Held) -> Option<HtmlElement> {
+        if options.is_some_and(|it| !it.is_connected()) {
+            return self.find("[data-first]").or_else(|| self.find(".options :is(.link, input)"));
+        }
+        self.controls().into_iter().take(place + 1).next_back()
     }
 }
 
@@ -52,11 +73,7 @@ impl Component for Keeper {
     }
 
     fn rendered(&mut self, _: &Context<Self>, _: bool) {
-        let Some((control, place)) = self.held.take() else { return };
-        if gloo::utils::document().active_element().is_none_or(|it| it.tag_name() == "BODY") {
-            let controls = self.controls();
-            let heir = controls.iter().find(|it| **it == control).or(controls.get(place)).or(controls.last());
-            heir.map(HtmlElement::focus);
-        }
+        let is_lost = gloo::utils::document().active_element().is_none_or(|it| it.tag_name() == "BODY");
+        self.held.take().filter(|_| is_lost).and_then(|held| self.heir(held)).map(|heir| heir.focus());
     }
 }

@@ -8,7 +8,7 @@ use super::{
     client, draft,
     form::{Form, Page},
     why,
-    widgets::{Blocks, Choice, named, stack, text_box, when},
+    widgets::{Blocks, Choice, Hints, named, stack, text_box, when},
 };
 use crate::{
     amqp::{Name, NoFields, Request},
@@ -124,7 +124,7 @@ fn Burst(BurstProps { producer, draft, page }: &BurstProps) -> Html {
     html! {
         <div class="line counted">
             { language.button(message::burst(), send.reform(|_| ())) }
-            { text_box(language.text(message::burst_size()), &typed, None, Callback::from(move |it| text.set(it)), &send) }
+            { text_box(language.text(message::burst_size()), &typed, Hints::default(), Callback::from(move |it| text.set(it)), &send) }
             <span class="hint">{ language.say(message::burst_help()) }</span>
             { mistake_note(count.err().as_ref(), language).unwrap_or_default() }
         </div>

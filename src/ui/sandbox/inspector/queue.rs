@@ -9,7 +9,7 @@ use super::{
     form::{Form, Page},
     node,
     table::Purpose,
-    widgets::{Blocks, Fold, named, stack, text_box, when},
+    widgets::{Blocks, Fold, Hints, named, stack, text_box, when},
 };
 use crate::{
     amqp::{Address, Message, Name},
@@ -29,7 +29,8 @@ const MOST_MESSAGES: usize = 20;
 pub fn view(desk: &Desk, spec: &QueueSpec) -> Html {
     let (form, address, language) = (desk.form(spec), spec.address(), desk.language);
     let queue = desk.sandbox.simulation().queue(&address);
-    let kind = queue.map_or(QueueKind::Classic, |queue| queue.kind);
+    let declared = || QueueKind::named(spec.arguments.get(QUEUE_TYPE)?.as_text()?);
+    let kind = queue.map(|queue| queue.kind).or_else(declared).unwrap_or(QueueKind::Classic);
     let table = part!(form, arguments);
     let kinds = table.text_entry(QUEUE_TYPE).with(Name::from(kind.name()), |entry, kind| *entry = Some(kind));
     let caption = Caption { label: topology::kind(), help: arguments::help(QUEUE_TYPE) };
@@ -153,7 +154,7 @@ fn Getter(GetterProps { queue, page }: &GetterProps) -> Html {
         <>
             <div class="line counted">
                 { language.button(topology::get(), get.reform(|_| ())) }
-                { text_box(language.text(topology::get_count()), &typed, None, Callback::from(move |it| text.set(it)), &get) }
+                { text_box(language.text(topology::get_count()), &typed, Hints::default(), Callback::from(move |it| text.set(it)), &get) }
                 { answers }
                 { language.button(topology::purge(), page.command.reform(move |_| purge.clone())) }
                 { mistake_note(count.err().as_ref(), language).unwrap_or_default() }

@@ -8,7 +8,7 @@ use yew::prelude::*;
 
 use super::{
     form::{Form, Look},
-    widgets::{Blocks, Choice, named, stack, text_box, when},
+    widgets::{Blocks, Choice, Hints, named, stack, text_box, when},
 };
 use crate::{
     amqp::{Name, Table, Value},
@@ -117,6 +117,7 @@ impl Form<Table> {
     fn entry(&self, purpose: &Purpose, name: &Name, value: &Value) -> Html {
         let (language, kind, (_, takes, help)) =
             (self.page.language, ValueKind::of(value), purpose.about(name));
+        let help = help.or_else(|| inspector::value_help(kind));
         let (own, doomed) = (name.clone(), name.clone());
         let form = self.with(value.clone(), move |table, new| _ = table.insert(own.clone(), new));
         let caption = Caption { label: inspector::value_of(Arg::plain(name)), help: help.clone() };
@@ -176,7 +177,7 @@ fn NewEntry(NewEntryProps { table, purpose }: &NewEntryProps) -> Html {
     let form = Form::local(table.page.clone(), &state);
     let (usual, takes, help) = purpose.about(&state.name);
     let kind = state.kind.or(usual).unwrap_or_default();
-    let words = words(kind, takes);
+    let (words, help) = (words(kind, takes), help.or_else(|| inspector::value_help(kind)));
     let word = words.and_then(|words| words.iter().position(|word| *word == state.text)).unwrap_or_default();
     let text = words.map_or(state.text.as_str(), |words| words[word]);
     let entry = input::key(&state.name).and_then(|name| Ok((name, kind.read(text)?)));
@@ -210,7 +211,13 @@ fn NewEntry(NewEntryProps { table, purpose }: &NewEntryProps) -> Html {
         None => when(kind != ValueKind::Void, || {
             let list = (takes == Some(Takes::Exchange)).then(|| exchange_list(&purpose.vhost));
             let change = form.on(|it, text| (it.text, it.was_submitted) = (text, false));
-            text_box(language.text(inspector::new_value()), text, list, change, &add)
+            text_box(
+                language.text(inspector::new_value()),
+                text,
+                Hints { list, placeholder: None },
+                change,
+                &add,
+            )
         }),
     };
     let kinds = form.with(kind, |it, kind| (it.kind, it.was_submitted) = (Some(kind), false)).bare_choice(
@@ -219,11 +226,15 @@ fn NewEntry(NewEntryProps { table, purpose }: &NewEntryProps) -> Html {
         |kind| language.text(inspector::value_kind(*kind)),
     );
     let [_, name, action] = purpose.words.clone();
+    let hints = Hints {
+        placeholder: Some(language.text(arguments::invitation(action.clone()))),
+        list: Some(AttrValue::clone(&list)),
+    };
     let rename = form.on(|it, name| (it.name, it.was_submitted) = (name, false));
     let unused = purpose.known.iter().map(|(name, ..)| *name).filter(|name| !table.value.contains_key(*name));
     html! {
         <div class="entry" ref={frame}>
-            { text_box(language.text(name), &state.name, Some(AttrValue::clone(&list)), rename, &add) }
+            { text_box(language.text(name), &state.name, hints, rename, &add) }
             <datalist id={AttrValue::clone(&list)}>
                 for name in unused {
                     <option value={name} label={arguments::help(name).map(|it| language.text(it))} />

@@ -170,7 +170,7 @@ pub fn Adder(AdderProps { name, action, read, language }: &AdderProps) -> Html {
     let text = typed.clone();
     html! {
         <div class="line">
-            { text_box(language.text(name.clone()), &typed, None, Callback::from(move |it| text.set(it)), &add) }
+            { text_box(language.text(name.clone()), &typed, Hints::default(), Callback::from(move |it| text.set(it)), &add) }
             <button class="small" aria-label={language.text(action.clone())} onclick={add.reform(|_| ())}>
                 { icon::show(icon::PLUS) }{ language.say(inspector::add()) }
             </button>
@@ -179,11 +179,19 @@ pub fn Adder(AdderProps { name, action, read, language }: &AdderProps) -> Html {
     }
 }
 
+#[derive(Default)]
+pub struct Hints {
+    /// With none, the box's name.
+    pub placeholder: Option<AttrValue>,
+    /// The id of a `datalist`.
+    pub list: Option<AttrValue>,
+}
+
 /// For what is typed before a button is pressed. Enter stands for the button.
 pub fn text_box(
     name: AttrValue,
     value: &str,
-    list: Option<AttrValue>,
+    Hints { placeholder, list }: Hints,
     change: Callback<String>,
     enter: &Callback<()>,
 ) -> Html {
@@ -192,7 +200,7 @@ pub fn text_box(
         <input
             type="text"
             aria-label={&name}
-            placeholder={name}
+            placeholder={placeholder.unwrap_or_else(|| name.clone())}
             {list}
             spellcheck="false"
             autocapitalize="off"
