@@ -128,13 +128,20 @@ impl Trail {
         if let Some(legs) = way_to(&self.0, &queue.name) {
             return Why::Reached(legs);
         }
-        let died_in: SortedSet<_> = self.0.iter().filter_map(|it| Some(&it.death.as_ref()?.0)).collect();
-        let mut witnesses = self.0.iter().filter(|it| it.broker.queue(queue).is_some()).peekable();
-        if witnesses.peek().is_none() {
-            return Why::Absent;
+        let witnesses: Vec<_> = self.0.iter().filter(|it| it.broker.queue(queue).is_some()).collect();
+        let mut settled = self.0.iter().filter_map(|it| Some(it.death.as_ref()?.0.clone())).collect();
+        let mut obstacles: Vec<_> =
+            witnesses.iter().flat_map(|it| it.obstacles(&queue.name, &mut settled)).collect();
+        // The default exchange leads to every queue, so it is blamed only for want of a nearer miss.
+        if obstacles.is_empty() {
+            let by_name = witnesses.iter().map(|it| &it.routing).find(|it| it.entry().exchange.is_default());
+            obstacles.extend(by_name.map(|it| Obstacle::OtherName(it.message.routing_key.clone())));
         }
-        let obstacles: Vec<_> = witnesses.flat_map(|it| it.obstacles(&queue.name, &died_in)).collect();
-        if obstacles.is_empty() { Why::NoWay(entry.name.clone()) } else { Why::Stopped(obstacles) }
+        match (&witnesses[..], &obstacles[..]) {
+            ([], _) => Why::Absent,
+            (_, []) => Why::NoWay(entry.name.clone()),
+            _ => Why::Stopped(obstacles),
+        }
     }
 }
 
@@ -166,7 +173,8 @@ fn way_to<'a>(mut decisions: &'a [Decision], mut queue: &'a Name) -> Option<Vec<
 
 impl Decision {
     /// The links out of where the message has been that it did not take, and that lead on to the queue.
-    fn obstacles(&self, queue: &Name, died_in: &SortedSet<&Name>) -> Vec<Obstacle> {
+    /// `settled` are the queues that have dead-lettered it, or have been named for not doing so.
+    fn obstacles(&self, queue: &Name, settled: &mut SortedSet<Name>) -> Vec<Obstacle> {
         if self.cycles.contains(queue) {
             return vec![Obstacle::Circling];
         }
@@ -186,18 +194,15 @@ impl Decision {
             let from = exchange.address.name.clone();
             obstacles.extend(alternate.map(|to| Obstacle::AlternateUnused { from, to }));
         }
-        for holder in self.routing.reached.iter().map(|it| &it.queue).filter(|it| !died_in.contains(&it.name))
-        {
+        for holder in self.routing.reached.iter().map(|it| &it.queue) {
             let onward = self.onward(&Destination::Queue(holder.name.clone()));
             let exchange = self.broker.queue(holder).and_then(|it| it.settings.dead_letter_exchange.clone());
-            let exchange = exchange.filter(|_| onward.iter().any(|next| leads.contains(next)));
+            let exchange = exchange.filter(|_| {
+                onward.iter().any(|next| leads.contains(next)) && settled.insert(holder.name.clone())
+            });
             obstacles.extend(
                 exchange.map(|exchange| Obstacle::NotDeadLettered { queue: holder.name.clone(), exchange }),
             );
-        }
-        // The default exchange leads to every queue, so it is blamed only for want of a nearer miss.
-        if obstacles.is_empty() && self.routing.entry().exchange.is_default() {
-            obstacles.push(Obstacle::OtherName(self.routing.message.routing_key.clone()));
         }
         obstacles
     }

@@ -46,7 +46,7 @@ catalogue! {
         "它们会一起移动、复制或删除。选择其中一个可查看它的选项。"
     }
     pub node(kind, name) { "{kind} {name}", "{kind}{name}" }
-    pub verbatim(text) { "{text}", "{text}" }
+    pub verbatim(text) { "{^text}", "{text}" }
 
     pub type_of(name) { "Type of {name}", "{name}的类型" }
     pub value_of(name) { "Value of {name}", "{name}的值" }

@@ -33,7 +33,7 @@ catalogue! {
     other_key(bound, keys) { "the binding has {bound}, but the message has {keys}", "绑定键是{bound}，而消息的键是{keys}" }
     pattern_matches(pattern, keys) { "{pattern} matches {keys}", "{pattern}与{keys}匹配" }
     pattern_fails(pattern, keys) { "{pattern} does not match {keys}", "{pattern}与{keys}不匹配" }
-    all_met() { "the binding needs all of its headers, and none fails", "绑定要求消息头全部相符，没有一个不符" }
+    all_met() { "the binding needs all of its headers, and gets them", "绑定要求消息头全部相符，已经满足" }
     not_all_met() { "the binding needs all of its headers, and not all match", "绑定要求消息头全部相符，但有的不符" }
     any_met() { "the binding needs any one of its headers, and gets it", "绑定只要求任一消息头相符，已经满足" }
     none_met() { "the binding needs any one of its headers, and none matches", "绑定要求任一消息头相符，但一个也不符" }

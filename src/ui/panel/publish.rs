@@ -75,12 +75,16 @@ pub fn key_row(view: &View) -> Html {
     send_row(view, panel::routing_key(), key_box)
 }
 
+/// They go by their keys or, where that would not tell them apart, by how their bodies begin.
 pub fn samples(view: &View, producer: &ProducerSpec) -> Html {
+    let share_a_key = producer.samples.array_windows().all(|[a, b]| a.routing_key == b.routing_key);
     html! {
         <div class="samples">
             for (index, sample) in producer.samples.iter().enumerate().take(MOST_SAMPLES) {
                 <button class="sample" onclick={view.on(Command::UseSample(index))}>
-                    if sample.routing_key.is_empty() {
+                    if share_a_key && !sample.body.is_empty() {
+                        { &sample.body[..sample.body.floor_char_boundary(24)] }
+                    } else if sample.routing_key.is_empty() {
                         <i>{ view.say(picture::empty_key()) }</i>
                     } else {
                         { sample.routing_key.as_str() }
