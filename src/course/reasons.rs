@@ -7,7 +7,7 @@ use crate::{
     amqp::{Address, MessageId},
     broker::{Binding, Destination, ExchangeKind, Fact, Fate, Routing},
     ordered::sort_by_key,
-    sim::{Event, NodeId, Simulation, Step},
+    sim::{Event, NodeId, Scenario, Simulation, Step},
 };
 
 /// More would not be read.
@@ -62,6 +62,11 @@ fn decides(what: What, step: &Step) -> bool {
     }
 }
 
+fn is_delivery_to(nodes: &[NodeId], step: &Step) -> bool {
+    let Event::Broker(Fact::Delivered(handover)) = &step.event else { return false };
+    nodes.contains(&NodeId::Client(step.cast.client(handover.channel).clone()))
+}
+
 /// `nodes` are those in question, and `message` the one in question, if there are such.
 pub(super) fn find(
     what: What,
@@ -80,30 +85,44 @@ pub(super) fn find(
         _ => end.scenario().queues_read_by(node.name()),
     });
     let queues: Vec<_> = queues.map(|queue| queue.sibling(end.queue_name(&queue))).collect();
-    let verdicts =
-        steps.iter().filter_map(|step| routing(step)).flat_map(|it| bindings_into(it, &queues, what));
+    let routings = steps.iter().filter_map(|step| routing(step));
+    let verdicts = routings.flat_map(|it| bindings_into(it, &queues, what, end.scenario()));
 
     let mut reasons: Vec<_> = verdicts.take(MOST).collect();
     let mut told = unlike_each_other(steps.iter().copied().filter(|step| is_surprise(step)));
     if reasons.len() + told.len() < 2 {
-        let deciding: Vec<_> =
+        let mut deciding: Vec<_> =
             steps.iter().copied().filter(|step| decides(what, step) && !told.contains(step)).collect();
+        if deciding.iter().any(|step| is_delivery_to(nodes, step)) {
+            deciding.retain(|step| is_delivery_to(nodes, step));
+        }
         // A run of like decisions is told by its first two and its last.
         let last = deciding.get(2..).and_then(|rest| rest.last());
         told.extend(deciding.iter().take(2).chain(last));
-        sort_by_key(&mut told, |step| step.number);
     }
+    if reasons.is_empty() && told.is_empty() {
+        // Nothing came of the message but where it was routed.
+        told.extend(steps.iter().find(|step| routing(step).is_some()));
+    }
+    sort_by_key(&mut told, |step| step.number);
     reasons.extend(told.into_iter().take(MOST).cloned().map(Reason::Step));
     reasons
 }
 
 /// A binding that matched explains only that a queue was reached, not what became of the message there.
-fn bindings_into(routing: &Rc<Routing>, queues: &[Address], what: What) -> Vec<Reason> {
-    let leads_there = |binding: &&Rc<Binding>| {
-        let Destination::Queue(name) = &binding.destination else { return false };
-        let queue = binding.source.sibling(name);
-        queues.contains(&queue)
-            && (what == What::Reached || routing.reached.iter().all(|it| it.queue != queue))
+fn bindings_into(routing: &Rc<Routing>, queues: &[Address], what: What, scenario: &Scenario) -> Vec<Reason> {
+    let is_missed = |queue: &Address| routing.reached.iter().all(|it| it.queue != *queue);
+    let leads_there = |binding: &&Rc<Binding>| match &binding.destination {
+        Destination::Queue(name) => {
+            let queue = binding.source.sibling(name);
+            queues.contains(&queue) && (what == What::Reached || is_missed(&queue))
+        }
+        Destination::Exchange(name) => {
+            let onward = binding.source.sibling(name);
+            let feeds = |queue| scenario.bindings_to(queue).any(|it| it.exchange() == onward);
+            routing.hops.iter().all(|hop| hop.exchange.address != onward)
+                && queues.iter().any(|queue| is_missed(queue) && feeds(queue))
+        }
     };
     // A fanout's bindings have nothing to say that its routing does not.
     let choosy = routing.hops.iter().filter(|hop| hop.exchange.kind != ExchangeKind::Fanout);
@@ -111,7 +130,7 @@ fn bindings_into(routing: &Rc<Routing>, queues: &[Address], what: What) -> Vec<R
     all.filter(leads_there).map(|binding| Reason::Binding(routing.clone(), binding.clone())).collect()
 }
 
-/// Up to two of each kind of event.
+/// Up to two of each kind of event, and none twice.
 fn unlike_each_other<'a>(steps: impl Iterator<Item = &'a Step>) -> Vec<&'a Step> {
     let kind = |step: &Step| {
         (
@@ -121,7 +140,8 @@ fn unlike_each_other<'a>(steps: impl Iterator<Item = &'a Step>) -> Vec<&'a Step>
     };
     let mut kept: Vec<&Step> = Vec::new();
     for step in steps {
-        if kept.iter().filter(|it| kind(it) == kind(step)).count() < 2 {
+        let alike = || kept.iter().filter(|it| kind(it) == kind(step));
+        if alike().count() < 2 && alike().all(|it| it.event != step.event) {
             kept.push(step);
         }
     }

@@ -1,13 +1,15 @@
 //! The course as a whole, and lesson files that are not what they should be.
 
+use std::collections::BTreeSet;
+
 use amqp_lab::{
-    course::{Piece, paragraphs},
+    course::{Guess, Kind, Piece, judge, paragraphs},
     formats::lesson::parse,
     text::{Language, course::feedback::bad_lesson},
 };
 use serde_json::{Value, json};
 
-use crate::{contents, lessons, read};
+use crate::{contents, lessons, open, read};
 
 /// Every text of a file that has an English or a Chinese form.
 fn texts(value: &Value) -> Vec<[&str; 2]> {
@@ -69,6 +71,38 @@ fn the_contents_agree_with_the_lessons() {
     for term in &contents.glossary {
         assert!(contents.lessons().any(|it| it.id == term.lesson), "{}", term.id);
     }
+}
+
+#[test]
+fn there_are_forty_lessons_in_eight_chapters_that_each_end_in_a_task() {
+    let contents = contents();
+    let ids: BTreeSet<_> = contents.lessons().map(|it| &it.id).collect();
+    assert_eq!((contents.chapters.len(), contents.lessons().count(), ids.len()), (8, 40, 40));
+    for chapter in &contents.chapters {
+        assert_ne!(chapter.lessons.last().unwrap().kind, Kind::Predict, "{:?}", chapter.title);
+    }
+}
+
+#[test]
+fn every_surprise_links_to_a_lesson_that_exists() {
+    let (contents, source) = (contents(), read("src/course/links.rs"));
+    // Its only strings are the ids of lessons.
+    let ids: Vec<_> = source.split('"').skip(1).step_by(2).collect();
+    assert!(ids.contains(&"mandatory"));
+    for id in ids {
+        assert!(contents.lessons().any(|it| it.id == id), "{id}");
+    }
+}
+
+#[test]
+fn lesson_files_of_version_1_still_open_and_play() {
+    let rounds = open("tests/fixtures/lesson-v1-predict.json").rounds().unwrap();
+    assert_eq!(rounds.iter().map(|it| it.answer()).collect::<Vec<_>>(), [3, 0].map(Guess::Number));
+
+    let fix = open("tests/fixtures/lesson-v1-fix.json");
+    let solved = fix.challenge().unwrap().solution.applied_to(&fix.scenario).unwrap();
+    let passes = |scenario| judge(&fix, scenario).iter().all(|it| it.failure.is_none());
+    assert!(!passes(&fix.scenario) && passes(&solved));
 }
 
 #[test]

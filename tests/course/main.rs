@@ -1,13 +1,14 @@
 //! Plays every lesson. With `--nocapture` it prints all the feedback that a learner would get.
 
 mod files;
+mod misconceptions;
 mod playing;
 
 use std::fs;
 
 use amqp_lab::{
     course::{Contents, Lesson},
-    formats::lesson,
+    formats::lesson::parse,
     text::{Language, course::feedback::bad_lesson},
 };
 
@@ -20,10 +21,14 @@ fn contents() -> Contents {
     serde_json::from_str(&read("lessons/contents.json")).unwrap()
 }
 
+fn open(path: &str) -> Lesson {
+    parse(&read(path)).unwrap_or_else(|why| panic!("{path}: {}", bad_lesson(&why).plain(Language::English)))
+}
+
+fn lesson(id: &str) -> Lesson {
+    open(&format!("lessons/{id}.json"))
+}
+
 fn lessons() -> Vec<(String, Lesson)> {
-    let open = |id: &str| {
-        lesson::parse(&read(&format!("lessons/{id}.json")))
-            .unwrap_or_else(|why| panic!("{id}: {}", bad_lesson(&why).plain(Language::English)))
-    };
-    contents().lessons().map(|entry| (entry.id.clone(), open(&entry.id))).collect()
+    contents().lessons().map(|entry| (entry.id.clone(), lesson(&entry.id))).collect()
 }

@@ -29,8 +29,9 @@ catalogue! {
 
     probe(message, key) { "{message} (sent with {key})", "{message}（路由键为{key}）" }
     a_message() { "a message", "一条消息" }
-    any_queue() { "any queue", "任何队列" }
-    any_client() { "any client", "任何客户端" }
+    any_queue() { "a queue", "某个队列" }
+    any_client() { "a client", "某个客户端" }
+    in_vhost(place, vhost) { "{place} in {vhost}", "{vhost}中的{place}" }
     reach(place) { "reach {place}", "到达{place}" }
     stay(place) { "end up in {place}", "最终留在{place}里" }
     exist(place) { "be there at the end: {place}", "最终仍然存在：{place}" }
@@ -45,14 +46,16 @@ catalogue! {
 
     missing(message, happen) { "{^message} should {happen}, and did not.", "{message}应当{happen}，但没有。" }
     unwanted(message, happen) { "{^message} should not {happen}, but did.", "{message}不应{happen}，却发生了。" }
-    repeated(message, happen) { "{^message} should {happen}, but not that often.", "{message}应当{happen}，但次数太多了。" }
+    repeated(message, happen) { "{^message} should {happen}, but that happened too many times.", "{message}应当{happen}，但次数太多了。" }
     out_of_order(message, happen) { "{^message} should {happen} sooner: another came before it.", "{message}应当更早{happen}，却被别的消息抢了先。" }
     too_few(least, happen, found) { "At least {least} should {happen}, but {found} did.", "至少应有{least}个{happen}，实际是{found}个。" }
+    too_many_queues(most, found) { "At most {most} {most|queue|queues} should be left at the end, not {found}.", "最终至多应剩下{most}个队列，实际是{found}个。" }
     too_many(most, happen, found) { "At most {most} should {happen}, but {found} did.", "至多应有{most}个{happen}，实际是{found}个。" }
     too_early(message, happen, least, at) { "{^message} should not {happen} before {least}, but did at {at}.", "{message}不应在{least}之前{happen}，实际发生在{at}。" }
     too_late(message, happen, most, at) { "{^message} should {happen} by {most}, but it took {at}.", "{message}应当在{most}之内{happen}，实际用了{at}。" }
     endless(message) { "The run never comes to rest: {message} goes round and round.", "运行永远停不下来：{message}一直在循环。" }
     needs(problem) { "The check could not go on: {problem}.", "检查无法继续：{problem}。" }
+    part_is_gone() { "The check could not go on: something that it needs is gone.", "检查无法继续：它要用到的某个节点不见了。" }
     keep_names() { "Keep the names that the lesson gave.", "请保留本课给定的名字。" }
     bad_patch(detail) { "A change does not fit the scenario: {detail}.", "有一处修改与场景不符：{detail}。" }
 
@@ -116,9 +119,13 @@ fn headers(table: Option<&Table>) -> Arg {
     if fields.is_empty() { no_headers().into() } else { Arg::code(&fields.join(", ")) }
 }
 
-fn happen(Measure { what, at, .. }: &Measure) -> Phrase {
+fn happen(Measure { what, at, vhost }: &Measure) -> Phrase {
     let anywhere = if what.is_about_queues() { any_queue() } else { any_client() };
     let place = if at.is_empty() { anywhere.into() } else { Arg::list(at) };
+    let place = match vhost {
+        Some(vhost) => in_vhost(place, vhost).into(),
+        None => place,
+    };
     match what {
         What::Reached => reach(place),
         What::Held | What::Ready => stay(place),
@@ -138,6 +145,8 @@ pub fn failure(failure: &Failure) -> Phrase {
     let it =
         failure.message.as_ref().map_or_else(a_message, |it| probe(message(it.id), key(&it.routing_key)));
     match &failure.flaw {
+        // A trial's change fits the lesson's scenario, so what it names has been renamed or deleted.
+        Flaw::Snag(Snag::BadPatch(_)) => part_is_gone().then(keep_names()),
         Flaw::Snag(why) => snag(why, it),
         Flaw::Missing(of) => missing(it, happen(of)),
         Flaw::TooMany { of, most: 0, .. } if failure.message.is_some() => unwanted(it, happen(of)),
@@ -145,6 +154,7 @@ pub fn failure(failure: &Failure) -> Phrase {
         Flaw::Repeated(of) => repeated(it, happen(of)),
         Flaw::OutOfOrder(of) => out_of_order(it, happen(of)),
         Flaw::TooFew { of, found, least } => too_few(*least, happen(of), *found),
+        Flaw::TooMany { of, found, most } if of.what == What::Exists => too_many_queues(*most, *found),
         Flaw::TooMany { of, found, most } => too_many(*most, happen(of), *found),
         Flaw::TooEarly { of, at, least } => too_early(it, happen(of), seconds(*least), seconds(*at)),
         Flaw::TooLate { of, at, most } => too_late(it, happen(of), seconds(*most), seconds(*at)),
