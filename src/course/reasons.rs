@@ -5,7 +5,7 @@ use std::{mem::discriminant, rc::Rc};
 use super::What;
 use crate::{
     amqp::{Address, MessageId},
-    broker::{Binding, Destination, ExchangeKind, Fact, Fate, Routing},
+    broker::{Binding, Destination, Ending, ExchangeKind, Fact, Fate, Routing},
     ordered::sort_by_key,
     sim::{Event, NodeId, Scenario, Simulation, Step},
 };
@@ -32,17 +32,22 @@ fn routing(step: &Step) -> Option<&Rc<Routing>> {
 }
 
 /// Whether something went otherwise than sent, routed, delivered and acknowledged.
-fn is_surprise(step: &Step) -> bool {
-    step.event.is_a_turn_of_events()
-        || matches!(
-            step.event,
-            Event::Broker(
-                Fact::ChannelClosed { .. }
-                    | Fact::ConnectionClosed { .. }
-                    | Fact::Survived { .. }
-                    | Fact::Confirmed { accepted: false, .. }
-            )
-        )
+fn is_surprise(step: &Step, queues: &[Address]) -> bool {
+    match &step.event {
+        Event::Broker(Fact::Survived { queue, lost, .. }) => queues.contains(queue) || !lost.is_empty(),
+        Event::Broker(Fact::Confirmed { accepted, .. }) => !accepted,
+        Event::Unconfirmed { .. } => true,
+        event => event.is_a_turn_of_events() || refusal(event).is_some(),
+    }
+}
+
+fn refusal(event: &Event) -> Option<&Ending> {
+    match event {
+        Event::Broker(Fact::ChannelClosed { ending, .. } | Fact::ConnectionClosed { ending, .. }) => {
+            matches!(ending, Ending::Failed { .. }).then_some(ending)
+        }
+        _ => None,
+    }
 }
 
 /// The steps at which the engine decides what is measured.
@@ -55,16 +60,20 @@ fn decides(what: What, step: &Step) -> bool {
         What::Received | What::Finished => matches!(step.event, Event::Broker(Fact::Delivered(_))),
         What::Returned | What::Confirmed | What::Nacked => {
             matches!(step.event, Event::Broker(Fact::Confirmed { .. }) | Event::Returned { .. })
-                || routing(step).is_some()
         }
         What::Answered | What::TimedOut => matches!(step.event, Event::Answered { .. }),
         What::Exists | What::Connected => false,
     }
 }
 
-fn is_delivery_to(nodes: &[NodeId], step: &Step) -> bool {
-    let Event::Broker(Fact::Delivered(handover)) = &step.event else { return false };
-    nodes.contains(&NodeId::Client(step.cast.client(handover.channel).clone()))
+fn happens_at(nodes: &[NodeId], step: &Step) -> bool {
+    nodes.contains(&match &step.event {
+        Event::Broker(Fact::Delivered(it)) => NodeId::Client(step.cast.client(it.channel).clone()),
+        Event::Broker(Fact::Enqueued { queue, .. } | Fact::Acked { queue, .. }) => {
+            NodeId::Queue(queue.clone())
+        }
+        _ => return false,
+    })
 }
 
 /// `nodes` are those in question, and `message` the one in question, if there are such.
@@ -85,16 +94,16 @@ pub(super) fn find(
         _ => end.scenario().queues_read_by(node.name()),
     });
     let queues: Vec<_> = queues.map(|queue| queue.sibling(end.queue_name(&queue))).collect();
-    let routings = steps.iter().filter_map(|step| routing(step));
-    let verdicts = routings.flat_map(|it| bindings_into(it, &queues, what, end.scenario()));
 
-    let mut reasons: Vec<_> = verdicts.take(MOST).collect();
-    let mut told = unlike_each_other(steps.iter().copied().filter(|step| is_surprise(step)));
-    if reasons.len() + told.len() < 2 {
+    let mut reasons = verdicts(&steps, &queues, what, end.scenario());
+    let mut told = unlike_each_other(steps.iter().copied().filter(|step| is_surprise(step, &queues)));
+    if reasons.len() + told.len() < 2 || (what == What::Finished && reasons.is_empty()) {
+        // What a binding has kept out is explained by its routing, and by nothing later.
+        let what = if reasons.is_empty() { what } else { What::Reached };
         let mut deciding: Vec<_> =
             steps.iter().copied().filter(|step| decides(what, step) && !told.contains(step)).collect();
-        if deciding.iter().any(|step| is_delivery_to(nodes, step)) {
-            deciding.retain(|step| is_delivery_to(nodes, step));
+        if deciding.iter().any(|step| happens_at(nodes, step)) {
+            deciding.retain(|step| happens_at(nodes, step));
         }
         // A run of like decisions is told by its first two and its last.
         let last = deciding.get(2..).and_then(|rest| rest.last());
@@ -104,33 +113,48 @@ pub(super) fn find(
         // Nothing came of the message but where it was routed.
         told.extend(steps.iter().find(|step| routing(step).is_some()));
     }
+    told.truncate(MOST);
     sort_by_key(&mut told, |step| step.number);
-    reasons.extend(told.into_iter().take(MOST).cloned().map(Reason::Step));
+    reasons.extend(told.into_iter().cloned().map(Reason::Step));
     reasons
 }
 
-/// A binding that matched explains only that a queue was reached, not what became of the message there.
-fn bindings_into(routing: &Rc<Routing>, queues: &[Address], what: What, scenario: &Scenario) -> Vec<Reason> {
-    let is_missed = |queue: &Address| routing.reached.iter().all(|it| it.queue != *queue);
-    let leads_there = |binding: &&Rc<Binding>| match &binding.destination {
-        Destination::Queue(name) => {
-            let queue = binding.source.sibling(name);
-            queues.contains(&queue) && (what == What::Reached || is_missed(&queue))
+/// The bindings that kept a message out of these queues or, if that is the question, let it in.
+fn verdicts(steps: &[&Step], queues: &[Address], what: What, scenario: &Scenario) -> Vec<Reason> {
+    let routings: Vec<_> = steps.iter().filter_map(|step| routing(step)).collect();
+    let mut found: Vec<(&Rc<Routing>, &Rc<Binding>)> = Vec::new();
+    // A dead letter is routed again, and its last routing is the one that counts.
+    for routing in routings.iter().rev().take(MOST * MOST) {
+        let is_same_message = |other: &Routing| other.message.id == routing.message.id;
+        let reached = || routings.iter().filter(|it| is_same_message(it)).flat_map(|it| &it.reached);
+        let missed: Vec<_> = queues.iter().filter(|queue| reached().all(|it| it.queue != **queue)).collect();
+        // A fanout's bindings have nothing to say that its routing does not.
+        for hop in routing.hops.iter().filter(|hop| hop.exchange.kind != ExchangeKind::Fanout) {
+            let explains = |binding: &&Rc<Binding>| match &binding.destination {
+                Destination::Queue(name) => {
+                    let queue = binding.source.sibling(name);
+                    missed.contains(&&queue)
+                        || (what == What::Reached && queues.contains(&queue) && hop.matched.contains(binding))
+                }
+                Destination::Exchange(name) => {
+                    let onward = binding.source.sibling(name);
+                    routing.hops.iter().all(|hop| hop.exchange.address != onward)
+                        && missed.iter().any(|it| scenario.bindings_to(it).any(|it| it.exchange() == onward))
+                }
+            };
+            for binding in hop.exchange.bindings().filter(explains) {
+                if found.len() < MOST && !found.iter().any(|(it, old)| is_same_message(it) && *old == binding)
+                {
+                    found.push((routing, binding));
+                }
+            }
         }
-        Destination::Exchange(name) => {
-            let onward = binding.source.sibling(name);
-            let feeds = |queue| scenario.bindings_to(queue).any(|it| it.exchange() == onward);
-            routing.hops.iter().all(|hop| hop.exchange.address != onward)
-                && queues.iter().any(|queue| is_missed(queue) && feeds(queue))
-        }
-    };
-    // A fanout's bindings have nothing to say that its routing does not.
-    let choosy = routing.hops.iter().filter(|hop| hop.exchange.kind != ExchangeKind::Fanout);
-    let all = choosy.flat_map(|hop| hop.exchange.bindings());
-    all.filter(leads_there).map(|binding| Reason::Binding(routing.clone(), binding.clone())).collect()
+    }
+    sort_by_key(&mut found, |(routing, _)| routing.message.id);
+    found.into_iter().map(|(routing, binding)| Reason::Binding(routing.clone(), binding.clone())).collect()
 }
 
-/// Up to two of each kind of event, and none twice.
+/// The first and the last of each kind of event, and none twice.
 fn unlike_each_other<'a>(steps: impl Iterator<Item = &'a Step>) -> Vec<&'a Step> {
     let kind = |step: &Step| {
         (
@@ -140,9 +164,16 @@ fn unlike_each_other<'a>(steps: impl Iterator<Item = &'a Step>) -> Vec<&'a Step>
     };
     let mut kept: Vec<&Step> = Vec::new();
     for step in steps {
-        let alike = || kept.iter().filter(|it| kind(it) == kind(step));
-        if alike().count() < 2 && alike().all(|it| it.event != step.event) {
-            kept.push(step);
+        let Step { event, .. } = step;
+        let repeats = |old: &&Step| {
+            old.event == *event || refusal(event).is_some_and(|it| refusal(&old.event) == Some(it))
+        };
+        if kept.iter().any(repeats) {
+            continue;
+        }
+        match (0..kept.len()).filter(|at| kind(kept[*at]) == kind(step)).nth(1) {
+            Some(second) => kept[second] = step,
+            None => kept.push(step),
         }
     }
     kept

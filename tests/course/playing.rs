@@ -132,7 +132,8 @@ fn each_challenge_fails_at_first_passes_when_solved_and_catches_a_plausible_mist
 #[test]
 fn a_learner_who_renames_what_a_trial_needs_is_told_to_keep_the_names() {
     let lesson = lesson("first-topology");
-    for gone in [json!({ "producers": [{ "name": "shop" }] }), json!({ "consumers": [{ "name": "mailer" }] })] {
+    for gone in [json!({ "producers": [{ "name": "shop" }] }), json!({ "consumers": [{ "name": "mailer" }] })]
+    {
         let patch: Patch = serde_json::from_value(json!({ "remove": gone })).unwrap();
         let verdicts = judge(&lesson, &patch.applied_to(&lesson.scenario).unwrap());
         let told = feedback::failure(verdicts[1].failure.as_ref().unwrap()).plain(Language::English);

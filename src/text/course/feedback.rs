@@ -1,16 +1,17 @@
 //! What a lesson says of a guess, of a solution, and of a lesson file.
 
 use crate::{
-    amqp::Table,
-    broker::{Destination, Verdict},
+    amqp::{Name, Table},
+    broker::{Destination, Fact, Verdict},
     course::{Failure, Flaw, Guess, Measure, Reason, Snag, What},
     formats::lesson::{BadLesson, MAX_BYTES, MAX_MOVES, MAX_PARTS},
-    sim::{NodeId, Problem, default_vhost},
+    sim::{Event, NodeId, Problem, default_vhost},
     text::{
         Arg, Phrase, broker,
         common::{key, message, seconds},
         run, scenario,
     },
+    topic::{Alignment, Miss},
 };
 
 catalogue! {
@@ -25,6 +26,8 @@ catalogue! {
         "{destination}以{binding}绑定，{message}带的是{key}：{verdict}。"
     }
     no_match(why) { "no match ({why})", "不匹配（{why}）" }
+    word_differs(place) { "word {place} differs", "第{place}个词不同" }
+    happened_in(vhost) { "That is in the virtual host {vhost}.", "这发生在虚拟主机{vhost}里。" }
     no_headers() { "no headers", "空的消息头" }
 
     probe(message, key) { "{message} (sent with {key})", "{message}（路由键为{key}）" }
@@ -94,7 +97,7 @@ pub fn outcome(guessed: &Guess, answer: &Guess) -> Phrase {
 
 pub fn reason(reason: &Reason) -> Option<Phrase> {
     match reason {
-        Reason::Step(step) => Some(run::narrate(step)),
+        Reason::Step(step) => Some(run::narrate(step).then(other_vhost(&step.event).map(happened_in))),
         Reason::Binding(routing, binding) => {
             let (Destination::Queue(name) | Destination::Exchange(name)) = &binding.destination;
             let (verdict, sent) = (routing.verdict(binding)?, &routing.message);
@@ -104,14 +107,24 @@ pub fn reason(reason: &Reason) -> Option<Phrase> {
                 }
                 _ => (key(&binding.key), key(&sent.routing_key)),
             };
-            let outcome = if verdict.matches() {
-                broker::verdict(&verdict)
-            } else {
-                no_match(broker::verdict(&verdict))
+            let outcome = match &verdict {
+                _ if verdict.matches() => broker::verdict(&verdict),
+                Verdict::Topic(Alignment { miss: Some(Miss::Differs { word, .. }), .. }) => {
+                    no_match(word_differs(word + 1))
+                }
+                _ => no_match(broker::verdict(&verdict)),
             };
             Some(at_binding(name, wanted, message(sent.id), offered, outcome))
         }
     }
+}
+
+/// A routing's sentence names no virtual host, and two may have the same names in them.
+fn other_vhost(event: &Event) -> Option<&Name> {
+    let Event::Broker(Fact::Routed { routing } | Fact::Unroutable { routing, .. }) = event else {
+        return None;
+    };
+    Some(&routing.hops.first()?.exchange.address.vhost).filter(|it| **it != default_vhost())
 }
 
 fn headers(table: Option<&Table>) -> Arg {
