@@ -34,7 +34,6 @@ catalogue! {
     a_message() { "a message", "一条消息" }
     any_queue() { "a queue", "某个队列" }
     any_client() { "a client", "某个客户端" }
-    in_vhost(place, vhost) { "{place} in {vhost}", "{vhost}中的{place}" }
     reach(place) { "reach {place}", "到达{place}" }
     stay(place) { "end up in {place}", "最终留在{place}里" }
     exist(place) { "be there at the end: {place}", "最终仍然存在：{place}" }
