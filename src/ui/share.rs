@@ -114,10 +114,10 @@ impl Component for Share {
             .map(str::to_owned)
             .or_else(|| Some(route::shared(&self.link.as_ref()?.payload)));
         let copied = self.copied.map(|it| if it { share::copied() } else { share::copy_by_hand() });
-        // Backwards, so that the start of the link stays in view.
         let select = |event: FocusEvent| {
             let input: HtmlInputElement = event.target_unchecked_into();
-            _ = input.set_selection_range_with_direction(0, u32::MAX, "backward");
+            input.select();
+            input.set_scroll_left(0);
         };
         html! {
             <div class="share">
