@@ -5,6 +5,7 @@ pub mod charts;
 pub mod connections;
 mod demonstration;
 mod dispatch;
+pub mod probe;
 pub mod sequence;
 pub mod why;
 

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use crate::{
     amqp::{Address, Name},
-    broker::{Binding, Broker, Destination, DiscardCause, Fact, Fate, Routing},
+    broker::{Binding, Broker, Destination, DiscardCause, ExchangeKind, Fact, Fate, Routing},
     ordered::{SortedMap, SortedSet},
     sim::{Event, Step, Timeline},
 };
@@ -78,6 +78,14 @@ pub enum Obstacle {
     },
     /// It has died in the queue before, and no consumer has rejected it since.
     Circling,
+    /// It came to this exchange, whose type is not simulated.
+    UnknownType(Name),
+}
+
+impl Why {
+    pub fn is_uncertain(&self) -> bool {
+        matches!(self, Self::Stopped(obstacles) if obstacles.iter().any(|it| matches!(it, Obstacle::UnknownType(_))))
+    }
 }
 
 impl Trail {
@@ -185,6 +193,13 @@ impl Decision {
         let leads = self.leading_to(queue, &visited);
         let mut obstacles = Vec::new();
         for exchange in self.routing.hops.iter().map(|hop| &hop.exchange) {
+            if exchange.kind == ExchangeKind::Unknown {
+                let name = &exchange.address.name;
+                let may_lead =
+                    self.onward(&Destination::Exchange(name.clone())).iter().any(|it| leads.contains(it));
+                obstacles.extend(may_lead.then(|| Obstacle::UnknownType(name.clone())));
+                continue;
+            }
             let tried =
                 |binding: &Rc<Binding>| Tried { routing: self.routing.clone(), binding: binding.clone() };
             let promising = exchange.bindings().filter(|binding| leads.contains(&binding.destination));

@@ -243,6 +243,10 @@ impl Broker {
         self.queues.values().map(Rc::as_ref)
     }
 
+    pub fn exchanges(&self) -> impl Iterator<Item = &Rc<Exchange>> {
+        self.vhosts.values().flat_map(|vhost| vhost.exchanges.values())
+    }
+
     pub fn is_connected(&self, connection: ConnectionId) -> bool {
         self.connections.contains_key(&connection)
     }

@@ -24,6 +24,7 @@ pub mod panel;
 pub mod patterns;
 pub mod picture;
 pub mod protocol;
+pub mod route;
 pub mod run;
 pub mod sandbox;
 pub mod scenario;

@@ -92,6 +92,11 @@ impl Console {
         self.print(format_args!("{label}  {}", harmless(&sentence.plain(self.language))))
     }
 
+    /// Likewise, indented by so many steps.
+    pub fn line(&mut self, depth: usize, sentence: &Phrase) -> Result<(), Failure> {
+        self.print(format_args!("{}{}", "  ".repeat(depth), harmless(&sentence.plain(self.language))))
+    }
+
     pub fn print(&mut self, line: impl Display) -> Result<(), Failure> {
         writeln!(self.output, "{line}").map_err(Failure::writing)
     }

@@ -2,6 +2,7 @@
 
 mod io;
 mod matching;
+mod route;
 mod run;
 mod script;
 
@@ -37,6 +38,8 @@ enum Command {
         #[arg(long)]
         steps: bool,
     },
+    /// Says which queues a message reaches, and why not the others
+    Route(route::Question),
     /// Plays a scenario, and prints what happens and why
     Run {
         /// A scenario file, - for standard input, or simple, work, pubsub, routing, topic or rpc
@@ -62,6 +65,7 @@ fn main() -> ExitCode {
     let mut console = Console::new(lang);
     let outcome = match command {
         Command::Match { pattern, key, steps } => matching::explain(&pattern, &key, steps, &mut console),
+        Command::Route(question) => route::answer(&question, &mut console),
         Command::Run { source } => run::play(&source, &mut console),
         Command::Script { file, explain } => script::play(&file, explain, &mut console),
     };

@@ -2,7 +2,7 @@
 
 use std::{cell::OnceCell, collections::BTreeMap};
 
-use serde_json::value::RawValue;
+use serde_json::{Value, value::RawValue};
 
 use crate::formats::scenario::Unreadable;
 
@@ -44,10 +44,12 @@ pub struct Document<'a> {
 impl<'a> Document<'a> {
     pub fn parse(text: &'a str) -> Result<Self, Unreadable> {
         let fields = if text.trim_start().starts_with('{') {
-            serde_json::from_str(text)?
+            serde_json::from_str(text)
         } else {
-            serde_json::from_str::<&RawValue>(text).map(|_| BTreeMap::new())?
+            serde_json::from_str::<&RawValue>(text).map(|_| BTreeMap::new())
         };
+        // A reader that skips values has less to say about them, such as that a comma trails.
+        let fields = fields.map_err(|vague| serde_json::from_str::<Value>(text).err().unwrap_or(vague))?;
         Ok(Self { text, fields, line_starts: OnceCell::new() })
     }
 

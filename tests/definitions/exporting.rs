@@ -1,0 +1,170 @@
+//! Any scenario as definitions.
+
+use amqp_lab::{
+    amqp::{Address, Name, Table, Value},
+    broker::{ApplyTo, ExchangeKind, PolicyTier},
+    formats::{Example, Pattern, definitions},
+    sim::{
+        BindingSpec, DestinationType, ExchangeSpec, LAB_USER, PermissionSpec, PolicySpec, QueueSpec,
+        Scenario, TopicPermissionSpec, UserSpec, VhostSpec,
+    },
+};
+use fastrand::Rng;
+
+use crate::{LIBRARY, PLUGINS, at, open, report};
+
+fn notes(scenario: &Scenario) -> String {
+    serde_json::from_str::<serde_json::Value>(&definitions::write(scenario)).unwrap()["amqp_lab"]["notes"]
+        .to_string()
+}
+
+/// No two of one list are alike, but an exchange and a queue often are.
+fn names(random: &mut Rng, most: usize) -> Vec<Name> {
+    let all = ["a", "b.c", "订单", "say \"hi\"", r"back\slash", "tab\t", " ", "#", "[", "é😀"];
+    let count = random.usize(..=most);
+    random.choose_multiple(all, count).into_iter().map(Name::from).collect()
+}
+
+fn value(random: &mut Rng) -> Value {
+    match random.u8(..8) {
+        0 => Value::Void,
+        1 => Value::Bool(random.bool()),
+        2 => Value::Int(random.i64(..)),
+        3 => Value::Float((f64::from(random.i16(..)) / 4.0).to_bits()),
+        4 => Value::Array((0..random.u8(..3)).map(|_| value(random)).collect()),
+        5 => Value::Table(table(random)),
+        _ => Value::text(&names(random, 3).iter().map(Name::as_str).collect::<String>()),
+    }
+}
+
+fn table(random: &mut Rng) -> Table {
+    names(random, 2).into_iter().map(|name| (name, value(random))).collect()
+}
+
+fn fill(scenario: &mut Scenario, vhost: &Name, random: &mut Rng) {
+    let (exchanges, queues) = (names(random, 4), names(random, 4));
+    for name in &exchanges {
+        let kind = random.choice([&ExchangeKind::ALL[..], &[ExchangeKind::Unknown]].concat()).unwrap();
+        scenario.exchanges.push(ExchangeSpec {
+            unknown_type: (kind == ExchangeKind::Unknown).then(|| "x-random".into()),
+            durable: random.bool(),
+            auto_delete: random.bool(),
+            internal: random.bool(),
+            arguments: table(random),
+            ..ExchangeSpec::new(Address::new(vhost, name), kind)
+        });
+    }
+    for name in &queues {
+        let mut queue =
+            QueueSpec { arguments: table(random), ..QueueSpec::durable(Address::new(vhost, name)) };
+        match random.choice([None, None, Some("quorum"), Some("stream")]).unwrap() {
+            Some(kind) => _ = queue.arguments.insert("x-queue-type".into(), Value::text(kind)),
+            None => (queue.durable, queue.auto_delete) = (random.bool(), random.bool()),
+        }
+        scenario.queues.push(queue);
+    }
+    let ends = [(&exchanges, DestinationType::Exchange), (&queues, DestinationType::Queue)];
+    for _ in 0..12 {
+        let (destinations, destination_type) = ends[random.usize(..2)];
+        let Some(destination) = random.choice(destinations).cloned() else { continue };
+        let source = random.choice(&exchanges).cloned().unwrap_or("amq.topic".into());
+        let key = names(random, 1).pop().unwrap_or_default();
+        let plain = BindingSpec::to_queue(Address::new(vhost, &source), destination, key);
+        let binding = BindingSpec { destination_type, arguments: table(random), ..plain };
+        if !scenario.bindings.contains(&binding) {
+            scenario.bindings.push(binding);
+        }
+    }
+    for tier in [PolicyTier::User, PolicyTier::Operator] {
+        scenario.policies.extend(names(random, 2).into_iter().map(|name| PolicySpec {
+            name,
+            vhost: vhost.clone(),
+            tier,
+            pattern: random.choice(["", "^a$", r"^(?!b\.)"]).unwrap().into(),
+            apply_to: random.choice(ApplyTo::ALL).unwrap(),
+            priority: random.i64(-3..3),
+            definition: Table::from([("max-length".into(), Value::Int(random.i64(0..)))]),
+        }));
+    }
+}
+
+fn topology(random: &mut Rng) -> Scenario {
+    let mut scenario = Scenario::default();
+    scenario.vhosts.extend(names(random, 2).into_iter().map(|name| VhostSpec {
+        name,
+        description: names(random, 1).pop().unwrap_or_default(),
+        tags: names(random, 2),
+        default_queue_type: random.bool().then(|| "quorum".into()),
+    }));
+    let vhosts: Vec<_> = scenario.vhost_names().collect();
+    vhosts.iter().for_each(|vhost| fill(&mut scenario, vhost, random));
+    scenario.policies.sort_by_key(|policy| policy.tier);
+    for name in names(random, 2) {
+        let vhost = random.choice(&vhosts).unwrap().clone();
+        let permissions = vec![PermissionSpec {
+            configure: "".into(),
+            write: "^a".into(),
+            ..PermissionSpec::full(vhost.clone())
+        }];
+        let on_topics = TopicPermissionSpec {
+            vhost,
+            exchange: "amq.topic".into(),
+            write: "^b".into(),
+            read: "c$".into(),
+        };
+        let topic_permissions = Vec::from_iter(random.bool().then_some(on_topics));
+        scenario.users.push(UserSpec { name, tags: names(random, 2), permissions, topic_permissions });
+    }
+    scenario
+}
+
+#[test]
+fn importing_an_export_gives_the_same_topology() {
+    for seed in 0..200 {
+        let scenario = topology(&mut Rng::with_seed(seed));
+        let mut again = open(&definitions::write(&scenario));
+        assert!(again.import_report.drain(..).all(|note| note.remark.is_unsimulated()), "seed {seed}");
+        assert_eq!(again, scenario, "seed {seed}");
+    }
+}
+
+#[test]
+fn an_import_survives_an_export_with_its_report() {
+    assert_eq!(open(&definitions::write(&open(LIBRARY))), open(LIBRARY));
+    let (first, second) = (open(PLUGINS), open(&definitions::write(&open(PLUGINS))));
+    assert_eq!(report(&second), report(&first));
+    assert_eq!(
+        (&second.exchanges, &second.queues, &second.bindings),
+        (&first.exchanges, &first.queues, &first.bindings)
+    );
+}
+
+#[test]
+fn every_example_exports_without_a_fault_or_a_built_in_user() {
+    for scenario in Pattern::ALL.map(Pattern::scenario).into_iter().chain(Example::ALL.map(Example::scenario))
+    {
+        let export = definitions::write(&scenario);
+        assert_eq!(report(&open(&export)), [""; 0]);
+        assert!(!export.contains(LAB_USER) && !export.contains(r#""name": "guest""#), "{export}");
+    }
+}
+
+#[test]
+fn what_definitions_cannot_express_is_stated() {
+    let mut faulty = Scenario::default();
+    faulty.queues.push(QueueSpec { server_named: true, ..QueueSpec::durable(at("q")) });
+    faulty.bindings.push(BindingSpec::to_queue(at("gone"), "q".into(), "".into()));
+    assert!(open(&definitions::write(&faulty)).bindings.is_empty());
+    for (scenario, statement) in [
+        (Pattern::named("rpc").unwrap().scenario(), "left out with its bindings, as it is exclusive"),
+        (Pattern::named("simple").unwrap().scenario(), "as definitions have no clients"),
+        (open(LIBRARY), "User 'clerk': has no password."),
+        (open(PLUGINS), "Policy 'mirror' in '/': is without ha-mode"),
+        (open(PLUGINS), "Policy 'federate' in '/': left out"),
+        (open(PLUGINS), "unless a plugin provides the type 'x-consistent-hash'"),
+        (faulty.clone(), "Queue 'q' in '/': has this name"),
+        (faulty, "left out, as 'gone' is not declared"),
+    ] {
+        assert!(notes(&scenario).contains(statement), "{}", notes(&scenario));
+    }
+}
