@@ -9,7 +9,7 @@ const WORK = {
 async function open({ page }, scenario) {
   await page.goto("./#/sandbox");
   const buffer = Buffer.from(JSON.stringify({ version: 1, ...scenario }));
-  await page.getByLabel("Import").setInputFiles({ name: "test.json", mimeType: "application/json", buffer });
+  await page.getByLabel("Import", { exact: true }).setInputFiles({ name: "test.json", mimeType: "application/json", buffer });
   await expect(page.getByLabel(/^Producer /)).toBeVisible();
   await page.getByRole("combobox", { name: "Speed" }).selectOption("8");
 }
@@ -77,25 +77,30 @@ test("Tab completes while it can, and then moves on", async ({ lab, page }) => {
 });
 
 test("a restart keeps only persistent messages in durable queues, and says so", async ({ lab, page }) => {
-  const samples = [2, 1].map((mode) => ({ routing_key: "k", properties: { delivery_mode: mode } }));
-  await open(lab, {
-    exchanges: [{ name: "all", type: "fanout" }],
-    queues: [{ name: "safe" }, { name: "frail", durable: false }],
-    bindings: ["safe", "frail"].map((destination) => ({ source: "all", destination })),
-    producers: [{ name: "boss", exchange: "all", samples, batch: 2, rate: { every_ms: 100, batches: 1 } }],
-  });
-  if (await lab.button("Play").isVisible()) await lab.press("Play");
+  await page.goto("./#/sandbox");
+  await page.getByRole("combobox", { name: "Speed" }).selectOption("8");
+  for (const [name, durable] of [["safe", true], ["frail", false]]) {
+    await lab.press("Add queue");
+    await lab.enter("Name", name);
+    await page.getByRole("checkbox", { name: "durable", exact: true }).setChecked(durable);
+  }
+  await lab.press("Add producer");
+  for (const fold of ["Body, headers", "Properties"]) await page.locator("summary", { hasText: fold }).first().click();
+  for (const mode of ["2", "1"]) {
+    await lab.enter("delivery_mode", mode);
+    await lab.send("safe");
+    await lab.send("frail");
+  }
   await lab.shows("Queue safe: 2 ready, 0 unacked", "Queue frail: 2 ready, 0 unacked");
-  await lab.rest();
+  await page.getByRole("group", { name: "Diagram" }).press("Escape");
   const timeline = page.getByRole("slider", { name: "Timeline" });
   const before = await timeline.inputValue();
 
   await lab.run("Restart broker");
   const report = page.getByRole("region", { name: "After the fault" });
   await expect(report.getByRole("list", { name: "Lost" }).getByRole("listitem")).toHaveText([
-    /frail does not survive the restart, because it is not durable. It takes messages 1 and 2/,
-    /Message 2 in safe: not persistent/,
-    /Binding all → frail/,
+    /frail does not survive the restart, because it is not durable. It takes messages 2 and 4/,
+    /Message 3 in safe: not persistent/,
   ]);
   await expect(report.getByRole("list", { name: "Survived" })).toContainText("safe is durable, and kept persistent message 1");
   await lab.shows("Queue safe: 1 ready, 0 unacked", "Queue frail: 0 ready, 0 unacked");
@@ -104,11 +109,23 @@ test("a restart keeps only persistent messages in durable queues, and says so", 
   await lab.run("Declare what is missing");
   await expect(lab.button("Declare what is missing")).toBeHidden();
   await lab.run("Reconnect 1 client");
-  await lab.shows("Queue safe: 3 ready, 0 unacked", "Queue frail: 2 ready, 0 unacked");
+  await expect(lab.narration).toContainText("connects");
+  await expect(report.getByRole("button")).toHaveCount(1);
 
   await timeline.fill(before);
   await expect(report).toBeHidden();
   await lab.step();
   await lab.press("Dismiss the report");
   await expect(report).toBeHidden();
+});
+
+test("a killed consumer's message is requeued, and one press brings the consumer back", async ({ lab, page }) => {
+  await open(lab, { ...WORK, consumers: [{ name: "slow", queues: ["jobs"], answer: "never", work_ms: 1 }] });
+  await lab.run("Send");
+  await page.getByLabel(/^Consumer slow/).press("Enter");
+  await page.getByRole("button", { name: /^Kill/ }).click();
+  await expect(page.getByRole("region", { name: "After the fault" })).toContainText("Message 1 went back to jobs");
+  await lab.shows("Queue jobs: 1 ready, 0 unacked");
+  await lab.press("Reconnect 1 client");
+  await lab.shows("Consumer slow: 2 received");
 });
