@@ -103,11 +103,12 @@ test("a restart keeps only persistent messages in durable queues, and says so", 
     /Message 3 in safe: not persistent/,
   ]);
   await expect(report.getByRole("list", { name: "Survived" })).toContainText("safe is durable, and kept persistent message 1");
-  await lab.shows("Queue safe: 1 ready, 0 unacked", "Queue frail: 0 ready, 0 unacked");
+  await lab.shows("Queue safe: 1 ready, 0 unacked", "Queue frail: not on the broker");
+  await expect(page.getByLabel(/^Queue frail/)).toBeInViewport({ ratio: 1 });
   await expect(page.getByRole("status")).toHaveCount(1);
 
   await lab.run("Declare what is missing");
-  await expect(lab.button("Declare what is missing")).toBeHidden();
+  await lab.shows("Queue frail: 0 ready, 0 unacked");
   await lab.run("Reconnect 1 client");
   await expect(lab.narration).toContainText("connects");
   await expect(report.getByRole("button")).toHaveCount(1);

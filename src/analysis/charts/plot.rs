@@ -5,7 +5,7 @@ use std::{cmp::Reverse, ops::Range};
 use super::history::{Depth, Flow, History, SECOND};
 use crate::{
     amqp::{Address, Millis},
-    ordered::sort_by_key,
+    ordered::sort_by,
     sim::Scenario,
 };
 
@@ -77,11 +77,11 @@ impl History {
         }
         let height = |queue: &Address| self.peaks.get(queue).map_or(0, |peak| peak.ready + peak.unacked);
         let mut ranked: Vec<_> = queues.into_iter().map(|queue| (Reverse(height(&queue)), queue)).collect();
-        sort_by_key(&mut ranked, Clone::clone);
+        sort_by(&mut ranked, Ord::cmp);
         ranked.dedup();
         let count = ranked.len();
         let mut deepest: Vec<_> = ranked.into_iter().take(most).map(|(_, queue)| queue).collect();
-        sort_by_key(&mut deepest, Clone::clone);
+        sort_by(&mut deepest, Ord::cmp);
         (deepest, count)
     }
 

@@ -78,7 +78,7 @@ fn Corner(Props { handle }: &Props) -> Html {
             </section>
         }
     });
-    html! { <div class="report-slot">{ shown }</div> }
+    html! { <div>{ shown }</div> }
 }
 
 fn findings(report: &Report, verdict: Verdict, class: &'static str, language: Language) -> Option<Html> {

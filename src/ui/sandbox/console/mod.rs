@@ -34,7 +34,7 @@ struct Terminal {
     input: NodeRef,
     /// What Tab has offered.
     choices: Vec<String>,
-    /// The transcript has grown, or has less room.
+    /// The transcript has grown.
     wants_scroll: bool,
     /// Where the caret goes, in UTF-16 units, once a completion has been drawn.
     caret: Option<u32>,
@@ -84,7 +84,7 @@ impl Component for Terminal {
     type Properties = Props;
 
     fn create(_: &Context<Self>) -> Self {
-        Self { wants_scroll: true, ..Self::default() }
+        Self::default()
     }
 
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
@@ -97,8 +97,7 @@ impl Component for Terminal {
             Message::Later => console.recall_later(),
             Message::Completed { before_caret, after_caret, choices } => {
                 self.caret = Some(before_caret.encode_utf16().count() as u32);
-                (console.line, self.choices, self.wants_scroll) =
-                    (before_caret + &after_caret, choices, true);
+                (console.line, self.choices) = (before_caret + &after_caret, choices);
             }
             Message::Enter => {
                 let action = console.enter(handle.sandbox.borrow().simulation());
@@ -123,8 +122,8 @@ impl Component for Terminal {
         html! {
             <div class="console">
                 <div class="transcript" role="log" tabindex="0" aria-label={language.text(words::transcript())} ref={&self.log} onkeydown={redirect}>
-                    <p class="aside">{ language.say(words::welcome()) }</p>
                     <div>
+                        <p class="aside">{ language.say(words::welcome()) }</p>
                         for entry in console.transcript() {
                             <Answer key={entry.number} entry={Shared(entry.clone())} language={*language} />
                         }
@@ -166,7 +165,7 @@ impl Component for Terminal {
                 .ok()
                 .flatten()
                 .map(JsCast::unchecked_into::<HtmlElement>);
-            log.set_scroll_top(help.map_or(log.scroll_height(), |help| help.offset_top()));
+            log.set_scroll_top(help.map_or(0, |help| help.offset_top()));
         }
         if let Some(caret) = self.caret.take() {
             _ = input.set_selection_range(caret, caret);
