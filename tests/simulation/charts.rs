@@ -149,7 +149,7 @@ fn consumers_without_a_row_share_the_last() {
 fn the_charts_begin_where_the_history_does() {
     let mut run = Run::of(r#""queues": [{"name": "q"}], "producers": [{"name": "p"}]"#);
     let mut history = History::default();
-    for _ in 0..5 {
+    for _ in 0..6 {
         history.follow(&run.act(burst(3000, "q")).rest().0, u64::MAX);
     }
     let oldest = *run.0.span().start();
@@ -157,6 +157,6 @@ fn the_charts_begin_where_the_history_does() {
     for history in [history, read(&run.0)] {
         let depth = history.lane(&address("q")).ready;
         assert!(history.axis().start > 0 && depth.0[0].1 >= 3000, "{depth:?}");
-        assert_eq!((depth.peak(), history.step_beside(oldest + 1, isize::MIN)), (15_000, oldest));
+        assert_eq!((depth.peak(), history.step_beside(oldest + 1, isize::MIN)), (18_000, oldest));
     }
 }
