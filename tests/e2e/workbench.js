@@ -18,7 +18,32 @@ class Workbench {
   /** Opens the pattern at the highest speed, for tests that let it play. */
   async openFast(pattern) {
     await this.open(pattern);
+    await this.fast();
+  }
+
+  async fast() {
     await this.page.getByRole("combobox", { name: "Speed" }).selectOption("8");
+  }
+
+  node(name) {
+    return this.page.locator(`.node[aria-label*=" ${name}:"]`);
+  }
+
+  async middle(locator) {
+    const { x, y, width, height } = await locator.boundingBox();
+    return [x + width / 2, y + height / 2];
+  }
+
+  async drag(from, to) {
+    await this.page.mouse.move(...from);
+    await this.page.mouse.down();
+    await this.page.mouse.move(...to, { steps: 3 });
+    await this.page.mouse.up();
+  }
+
+  /** Drags from one node's handle to the other node. */
+  async link(from, to) {
+    await this.drag(await this.middle(this.node(from).locator(".port")), await this.middle(this.node(to)));
   }
 
   button(name) {

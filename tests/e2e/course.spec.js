@@ -1,0 +1,99 @@
+// The course, and what it has for teachers.
+import { readFile } from "node:fs/promises";
+
+import { expect, test } from "./workbench.js";
+
+const read = async (path) => JSON.parse(await readFile(new URL(path, import.meta.url), "utf8"));
+
+async function guess(lab, number) {
+  await lab.box("Your guess").fill(number);
+  await lab.press("Run it");
+}
+
+test("a wrong prediction is answered with the engine's reason, and progress is kept", async ({ lab, page }) => {
+  await page.goto("./#/learn");
+  await expect(page.locator('main a[href^="#/learn/"]')).toHaveCount(40);
+  await lab.press("Start");
+  await lab.fast();
+  await guess(lab, "0");
+  await expect(page.getByText("You said 0; the broker says 3")).toBeVisible();
+  await expect(page.getByRole("article")).toContainText("the queue has no consumer");
+  await lab.press("Next question");
+  await guess(lab, "0");
+  await expect(page.getByText("Right: 0")).toBeVisible();
+
+  await page.goto("./#/learn");
+  await page.reload();
+  await expect(page.getByText("1 of 40 finished")).toBeVisible();
+  expect(await page.evaluate(() => localStorage.getItem("amqp-lab.v1.lesson.first-message"))).toBe("finished");
+});
+
+test("a fix is judged by behaviour, and a failure can be watched", async ({ lab, page }) => {
+  await page.goto("./#/learn/inside-words");
+  await lab.press("Check");
+  await expect(page.getByRole("article")).toContainText("should be delivered to auditor, and did not");
+  await lab.button("Watch it").first().click();
+  await expect(lab.log).toContainText("no binding matches");
+  await lab.press("Back to my work");
+
+  await lab.link("events", "audit");
+  await lab.box("Binding key").fill("user.#.#");
+  await lab.press("Check");
+  await expect(page.getByText("Solved: every check passes")).toBeVisible();
+});
+
+test("a teacher's lesson opens from a file and from its link, and its text stays text", async ({ lab, page, browser }) => {
+  const lesson = await read("../../lessons/first-message.json");
+  lesson.title = "<img src=x onerror=alert(1)>";
+  lesson.text = "[a link](https://example.com) <script>alert(1)</script> ![](x.png)";
+  await page.goto("./#/learn");
+  const open = (text) =>
+    page.getByLabel("Open your own lesson").setInputFiles({ name: "mine.json", mimeType: "application/json", buffer: Buffer.from(text) });
+  await open("{ \"version\": 1,\n oops");
+  await expect(page.getByRole("alert").filter({ hasText: "line 2" })).toBeVisible();
+  await open(JSON.stringify(lesson));
+  await expect(page.getByRole("article")).toContainText("<script>alert(1)</script>");
+  await expect(page.getByRole("article").locator("img, script, a")).toHaveCount(0);
+
+  await lab.press("Share");
+  const pupil = await (await browser.newContext()).newPage();
+  await pupil.goto(await lab.box("Link").inputValue());
+  await expect(pupil.getByRole("heading", { name: lesson.title })).toBeVisible();
+});
+
+test("a term shows its meaning, and a surprise links to its lesson", async ({ lab, page }) => {
+  await page.goto("./#/learn/first-message");
+  await lab.press("exchange");
+  await page.getByRole("link", { name: "Glossary" }).click();
+  await expect(page.getByRole("heading", { name: "Glossary" })).toBeVisible();
+
+  await lab.openFast("routing");
+  await lab.send("debug");
+  await page.getByRole("link", { name: "Lesson on this", exact: true }).click();
+  await expect(page).toHaveURL(/#\/learn\/mandatory$/);
+});
+
+test("presenter mode hides the panel and the preview, and takes a clicker", async ({ lab, page }) => {
+  await lab.open("topic");
+  await expect(page.locator(".link.matched")).not.toHaveCount(0);
+  await page.getByRole("button", { name: /^Present/ }).click();
+  await expect(lab.button("Send")).toBeHidden();
+  await expect(page.locator(".link.matched")).toHaveCount(0);
+  await page.keyboard.press("PageDown");
+  await expect(lab.narration).toContainText("publishes");
+  await expect(page.locator(".link.matched")).toHaveCount(0);
+  await lab.press("Leave presenter mode");
+  await expect(lab.button("Send")).toBeVisible();
+});
+
+test("the snippet under Share embeds the run in another page", async ({ lab, page }) => {
+  await lab.openFast("simple");
+  await lab.run("Send");
+  await lab.press("Share");
+  await page.getByText("Embed in a page").click();
+  await page.setContent(await lab.box("HTML to embed").inputValue());
+  const frame = page.frameLocator("iframe");
+  await expect(frame.locator('[aria-label$=": 1 received"]')).toBeVisible();
+  await expect(frame.getByRole("button", { name: "Step", exact: true })).toBeInViewport();
+  await expect(frame.getByRole("navigation")).toBeHidden();
+});
