@@ -3,13 +3,13 @@
 /** @typedef {{ show(host: Element): void, hide(): void }} Bundle */
 
 /**
- * Fetches a screen's code, and the style sheets in its templates.
+ * Fetches a screen's code, and the style sheets in its template.
  * @param {string} name
  * @returns {Promise<Bundle>}
  */
 async function fetchBundle(name) {
-  const templates = [...document.querySelectorAll("template")].filter((it) => it.classList.contains(name));
-  const links = templates.flatMap((template) => [...template.content.children]);
+  const template = /** @type {HTMLTemplateElement | null} */ (document.getElementById(name));
+  const links = [...(template?.content.children ?? [])];
   const styled = links.map((link) => new Promise((onload, onerror) => Object.assign(link, { onload, onerror })));
   document.head.append(...links);
   const started = import(`./${name}.js`).then(async (bundle) => (await bundle.default(), bundle));

@@ -45,6 +45,7 @@ catalogue! {
         "The broker is running, and has no producer to hear from.",
         "Broker 已在运行，但还没有生产者。"
     }
+    pub before_a_recording() { "The topology is declared, and nothing has been sent.", "拓扑已声明，还没有消息。" }
     pub events() { "Events", "事件" }
     pub no_events() { "Events are listed here. Click one to go back to it, or click any message to see its properties and its journey.",
         "事件会列在这里。点击事件可回到那一刻；点击任意消息可查看它的属性和轨迹。" }

@@ -9,6 +9,7 @@ mod lazy;
 mod modes;
 mod panel;
 mod preferences;
+mod rooms;
 mod route;
 mod sandbox;
 mod share;
@@ -19,11 +20,10 @@ mod workbench;
 
 use gloo::utils::document;
 
-pub use course::{CourseScreen, Desks};
 pub use lab::LabScreen;
 pub use lazy::LazyScreen;
+pub use rooms::{Rooms, StudioScreen};
 pub use route::Route;
-pub use sandbox::SandboxScreen;
 
 /// Replaces the frame that `index.html` painted with the running page.
 pub fn start() {

@@ -46,8 +46,7 @@ impl Route {
     pub fn binary(&self) -> Option<&'static str> {
         match self {
             Self::Lab => Some("web-lab"),
-            Self::Sandbox => Some("web-sandbox"),
-            Self::Course => Some("web-course"),
+            Self::Sandbox | Self::Course => Some("web-studio"),
             _ => None,
         }
     }

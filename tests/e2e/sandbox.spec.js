@@ -57,6 +57,7 @@ test("a topic topology is built from nothing by keyboard", async ({ lab, page })
   for (const [kind, name] of [["producer", "shop"], ["exchange", "events"], ["queue", "europe"], ["consumer", "clerk"]]) {
     await tabTo(lab.button(`Add ${kind}`));
     await keyboard.press("Enter");
+    await expect(lab.box("Name")).toBeFocused();
     await type(name);
     if (kind === "exchange") {
       await tabTo(page.getByRole("combobox", { name: "Type", exact: true }));
@@ -68,6 +69,7 @@ test("a topic topology is built from nothing by keyboard", async ({ lab, page })
   await link("europe", "clerk");
   await link("shop", "events");
   await link("events", "europe");
+  await expect(lab.box("Binding key")).toBeFocused();
   await type("eu.#");
   await expectTopicRouting(lab);
 });

@@ -31,7 +31,7 @@ use crate::{
 
 /// All that has been fetched, so that each lesson is found again as it was left.
 #[derive(Default)]
-pub struct Desks {
+pub struct Library {
     contents: Option<Rc<Contents>>,
     /// By the part of the address after `#`.
     studies: SortedMap<String, Rc<RefCell<Study>>>,
@@ -64,11 +64,11 @@ impl CourseScreen {
     }
 
     fn load(&mut self, context: &Context<Self>) {
-        let (desks, hash) = (context.props().state.borrow(), self.hash.clone());
-        let Some(contents) = &desks.contents else {
+        let (library, hash) = (context.props().state.borrow(), self.hash.clone());
+        let Some(contents) = &library.contents else {
             return context.link().send_future(async { Message::Contents(fetch("contents").await) });
         };
-        if desks.studies.contains_key(&hash) {
+        if library.studies.contains_key(&hash) {
             return;
         }
         if let Some(payload) = hash.strip_prefix(OWN_LESSON) {
@@ -88,7 +88,7 @@ impl CourseScreen {
 
 impl Component for CourseScreen {
     type Message = Message;
-    type Properties = Props<Desks>;
+    type Properties = Props<Library>;
 
     fn create(context: &Context<Self>) -> Self {
         let link = context.link().clone();
@@ -99,7 +99,7 @@ impl Component for CourseScreen {
     }
 
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
-        let desks = &context.props().state;
+        let library = &context.props().state;
         match message {
             Message::Navigated if Route::current() != Route::Course => return false,
             Message::Navigated => {
@@ -110,7 +110,7 @@ impl Component for CourseScreen {
             }
             Message::Contents(file) => match file.and_then(|file| serde_json::from_str(&file).ok()) {
                 Some(contents) => {
-                    desks.borrow_mut().contents = Some(Rc::new(contents));
+                    library.borrow_mut().contents = Some(Rc::new(contents));
                     self.load(context);
                 }
                 None => self.problem = Some(page::not_loaded()),
@@ -119,7 +119,7 @@ impl Component for CourseScreen {
                 let parse = |file: String| formats::lesson::parse(&file).map_err(|why| bad_lesson(&why));
                 match file.ok_or_else(page::not_loaded).and_then(parse) {
                     Ok(lesson) => {
-                        _ = desks
+                        _ = library
                             .borrow_mut()
                             .studies
                             .insert(hash, Rc::new(RefCell::new(Study::new(lesson.into()))))
@@ -132,8 +132,8 @@ impl Component for CourseScreen {
     }
 
     fn view(&self, context: &Context<Self>) -> Html {
-        let (desks, language) = (context.props().state.borrow(), context.props().language);
-        let page = match (&self.problem, &desks.contents, desks.studies.get(&self.hash)) {
+        let (library, language) = (context.props().state.borrow(), context.props().language);
+        let page = match (&self.problem, &library.contents, library.studies.get(&self.hash)) {
             (Some(problem), ..) => html! {
                 <main class="message-page">
                     <h1 role="alert">{ language.say(problem.clone()) }</h1>
@@ -148,7 +148,7 @@ impl Component for CourseScreen {
             (_, Some(contents), _) if self.hash == Route::Course.href() => index::view(contents, language),
             _ => html! { <p class="loading">{ language.say(page::loading()) }</p> },
         };
-        html! { <>{ page }{ desks.contents.as_ref().map(|it| prose::definitions(it, language)) }</> }
+        html! { <>{ page }{ library.contents.as_ref().map(|it| prose::definitions(it, language)) }</> }
     }
 
     fn rendered(&mut self, context: &Context<Self>, _: bool) {

@@ -39,7 +39,9 @@ impl Canvas {
             (sandbox.linking().is_some(), sandbox.workbench().scenario().bindings.len());
         let focus = match gesture {
             Gesture::Add(_) => Some(Focus::FirstField),
-            Gesture::Delete | Gesture::Duplicate | Gesture::StartLink(_) => Some(Focus::Selection),
+            Gesture::Delete | Gesture::Duplicate | Gesture::StartLink(_) | Gesture::Reveal(_) => {
+                Some(Focus::Selection)
+            }
             _ => None,
         };
         let stale = sandbox.apply(gesture);
@@ -130,12 +132,10 @@ pub fn focus_first_field() -> Option<()> {
     field.focus().ok()
 }
 
-/// On the first selected node or, with none, on the canvas. It waits for what a gesture is about to draw.
+/// On the first selected node or, with none, on the canvas.
 pub fn focus_selection() {
-    yew::platform::spawn_local(async {
-        let target = element(".canvas .node[aria-pressed=true]").or_else(|| element(".canvas > svg"));
-        target.map(|it| it.focus());
-    });
+    let target = element(".canvas .node[aria-pressed=true]").or_else(|| element(".canvas > svg"));
+    target.map(|it| it.focus());
 }
 
 pub fn focus_find() -> Option<()> {

@@ -2,7 +2,7 @@
 
 use yew::prelude::*;
 
-use super::{Handle, canvas, tools::kind_class};
+use super::{Handle, tools::kind_class};
 use crate::{
     editor::sandbox::Gesture,
     sim::NodeId,
@@ -33,7 +33,6 @@ pub fn Find(Props { handle }: &Props) -> Html {
         move |node: NodeId| {
             text.set(String::new());
             gesture.emit(Gesture::Reveal(node));
-            canvas::focus_selection();
         }
     });
     let onkeydown = {

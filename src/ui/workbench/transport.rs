@@ -22,10 +22,10 @@ pub fn view(view: &View) -> Html {
             <button {class} title={view.text(hint)} onclick={view.on(command)}>{ icon::show(outline) }{ view.say(name) }</button>
         }
     };
-    let opening = if view.workbench.scenario().producers.is_empty() {
-        page::without_producers
-    } else {
-        page::at_the_start
+    let opening = match &view.workbench.scenario().producers[..] {
+        _ if view.workbench.is_recording() => page::before_a_recording,
+        [] => page::without_producers,
+        _ => page::at_the_start,
     };
     let seek =
         view.command.filter_reform(|event: InputEvent| typed_text(&event).parse().ok().map(Command::Seek));
