@@ -97,7 +97,9 @@ pub(super) fn find(
 
     let mut reasons = verdicts(&steps, &queues, what, end.scenario());
     let mut told = unlike_each_other(steps.iter().copied().filter(|step| is_surprise(step, &queues)));
-    if reasons.len() + told.len() < 2 || (what == What::Finished && reasons.is_empty()) {
+    if reasons.len() + told.len() < 2
+        || (matches!(what, What::Reached | What::Finished) && reasons.is_empty())
+    {
         // What a binding has kept out is explained by its routing, and by nothing later.
         let what = if reasons.is_empty() { what } else { What::Reached };
         let mut deciding: Vec<_> =

@@ -1,6 +1,6 @@
 //! What people wrongly believe about RabbitMQ, and where the course has them find out.
 
-use amqp_lab::course::{Prose, judge};
+use amqp_lab::course::{Piece, Prose, judge, paragraphs};
 
 use crate::lesson;
 
@@ -51,11 +51,17 @@ const BELIEFS: &[[&str; 3]] = &[
     ["One permission opens every virtual host", "virtual-hosts", "as the user `shop-app`"],
 ];
 
+fn unmarked(text: &str) -> String {
+    let words = |(Piece::Plain(it) | Piece::Bold(it) | Piece::Code(it) | Piece::Term { words: it, .. })| it;
+    paragraphs(text).flatten().map(words).collect()
+}
+
 #[test]
 fn each_belief_is_asked_about_or_is_why_a_trial_fails_at_first() {
     for [belief, id, words] in BELIEFS {
         let lesson = lesson(id);
-        let has_words = |text: &Prose| matches!(text, Prose::Both { en, .. } if en.contains(words));
+        let has_words =
+            |text: &Prose| matches!(text, Prose::Both { en, .. } if unmarked(en).contains(&unmarked(words)));
         let is_asked = lesson.questions().iter().any(|question| has_words(&question.ask));
         let trials = lesson.challenge().into_iter().flat_map(|it| &it.trials);
         let is_run_into = trials
