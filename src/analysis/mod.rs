@@ -5,6 +5,8 @@ pub mod charts;
 pub mod connections;
 mod demonstration;
 mod dispatch;
+pub mod keys;
+pub mod lint;
 pub mod probe;
 pub mod sequence;
 pub mod why;

@@ -145,6 +145,16 @@ pub struct Broker {
     outputs: VecDeque<Output>,
 }
 
+/// The topology and the policies at one moment. Equal editions are the same, and are quick to compare.
+#[derive(Clone, Debug)]
+pub struct Edition(Vec<Rc<VirtualHost>>);
+
+impl PartialEq for Edition {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.iter().map(Rc::as_ptr).eq(other.0.iter().map(Rc::as_ptr))
+    }
+}
+
 /// The last number used for each thing that the broker counts or names.
 #[derive(Clone, Debug, Default)]
 struct Serials {
@@ -245,6 +255,14 @@ impl Broker {
 
     pub fn exchanges(&self) -> impl Iterator<Item = &Rc<Exchange>> {
         self.vhosts.values().flat_map(|vhost| vhost.exchanges.values())
+    }
+
+    pub fn policies(&self, vhost: &Name) -> impl Iterator<Item = &Rc<Policy>> {
+        self.vhosts.get(vhost).into_iter().flat_map(|vhost| vhost.policies.values())
+    }
+
+    pub fn edition(&self) -> Edition {
+        Edition(self.vhosts.values().cloned().collect())
     }
 
     pub fn is_connected(&self, connection: ConnectionId) -> bool {

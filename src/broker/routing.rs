@@ -91,9 +91,25 @@ impl Routing {
 impl Broker {
     /// Where the message would go if it were published now. `None` if the broker would refuse it.
     pub fn preview(&self, vhost: &Name, message: Message) -> Option<Routing> {
-        let exchange =
-            self.exchange(&Address::new(vhost, &message.exchange)).filter(|found| !found.internal)?;
-        Some(self.route(exchange, &Envelope::seal(message).ok()?))
+        self.trace(vhost, message).filter(|routing| !routing.entry().exchange.internal)
+    }
+
+    /// Where the message would go once it had come to its exchange, which may be an internal one.
+    pub fn trace(&self, vhost: &Name, message: Message) -> Option<Routing> {
+        Some(
+            self.route(
+                self.exchange(&Address::new(vhost, &message.exchange))?,
+                &Envelope::seal(message).ok()?,
+            ),
+        )
+    }
+
+    /// [`Broker::trace`], for a message that has only a key.
+    pub fn route_key(&self, entry: &Address, key: &Name) -> Option<Routing> {
+        self.trace(
+            &entry.vhost,
+            Message { exchange: entry.name.clone(), routing_key: key.clone(), ..Message::default() },
+        )
     }
 
     pub(super) fn route(&self, entry: &Rc<Exchange>, envelope: &Envelope) -> Routing {

@@ -35,13 +35,18 @@ pub struct Explanation {
     pub bindings: Vec<Rc<Binding>>,
 }
 
+/// Makes the picture of a state, from the steps up to it and the routing to light up.
+type Draw<'a> = dyn Fn(&Simulation, &[Step], Option<&Explanation>) -> Picture + 'a;
+
 impl Workbench {
     /// As a pattern page shows it.
     pub fn snapshot(&self) -> Snapshot {
-        self.snapshot_in(&mut |simulation| Rc::new(Layout::in_columns(simulation.scenario())))
+        self.snapshot_in(&|simulation, past, explanation| {
+            Picture::new(simulation, &Layout::in_columns(simulation.scenario()), past, explanation)
+        })
     }
 
-    pub fn snapshot_in(&self, lay_out: &mut dyn FnMut(&Simulation) -> Rc<Layout>) -> Snapshot {
+    pub fn snapshot_in(&self, draw: &Draw) -> Snapshot {
         let position = self.timeline().position();
         let steps: Vec<_> =
             self.timeline().steps(position.saturating_sub(LISTED_STEPS)..=position + LISTED_STEPS).collect();
@@ -63,7 +68,7 @@ impl Workbench {
                 None => Explanation::preview(preview.clone(), simulation),
             };
         let explanation = explanation.filter(|it| self.may_preview() || !it.is_preview);
-        let picture = Rc::new(Picture::new(simulation, &lay_out(simulation), past, explanation.as_ref()));
+        let picture = Rc::new(draw(simulation, past, explanation.as_ref()));
         Snapshot { picture, steps, preview, explanation }
     }
 

@@ -16,6 +16,9 @@ use crate::{amqp::Millis, ordered::sort_by_key};
 /// Steps between checkpoints, and so the most that a seek replays.
 const CHECKPOINT_EVERY: u64 = 256;
 
+/// How many of the last steps are kept, so that a run that is being watched is not replayed to list them.
+const LATEST: usize = 64;
+
 /// How much of the past is kept. The oldest checkpoints go when either limit is passed.
 #[derive(Clone, Copy, Debug)]
 struct Window {
@@ -56,6 +59,8 @@ pub struct Timeline {
     checkpoints: VecDeque<Cursor>,
     checkpoint_items: usize,
     end: u64,
+    /// The steps up to `end`.
+    latest: VecDeque<Step>,
     window: Window,
     lineage: Lineage,
 }
@@ -105,6 +110,7 @@ impl Timeline {
             cursor,
             actions: Vec::new(),
             end: 0,
+            latest: VecDeque::new(),
             window: WINDOW,
             lineage: Lineage::default(),
         }
@@ -191,6 +197,10 @@ impl Timeline {
         let position = self.cursor.advance(&self.actions, until)?.number;
         if position > self.end {
             self.end = position;
+            if self.latest.len() == LATEST {
+                self.latest.pop_front();
+            }
+            self.latest.extend(self.cursor.step.clone());
             if position.is_multiple_of(CHECKPOINT_EVERY) {
                 self.add_checkpoint();
             }
@@ -230,10 +240,13 @@ impl Timeline {
 
     /// The steps with these numbers, as far as they are in the span, worked out again by replay.
     pub fn steps(&self, numbers: RangeInclusive<u64>) -> impl Iterator<Item = Step> {
-        let mut cursor = self.replay_to(numbers.start().saturating_sub(1));
+        let first = (*numbers.start()).max(self.span().start() + 1);
         let last = self.end.min(*numbers.end());
-        std::iter::from_fn(move || {
-            (cursor.position() < last).then(|| cursor.advance(&self.actions, Millis::MAX).cloned())?
+        let is_kept = self.latest.front().is_some_and(|step| step.number <= first);
+        let mut cursor = (!is_kept && first <= last).then(|| self.replay_to(first - 1));
+        (first..=last).map_while(move |number| match &mut cursor {
+            Some(cursor) => cursor.advance(&self.actions, Millis::MAX).cloned(),
+            None => self.latest.get((number - self.latest[0].number) as usize).cloned(),
         })
     }
 
@@ -243,6 +256,7 @@ impl Timeline {
         let discarded = self.end - self.position();
         self.end = self.position();
         self.lineage.branch_at(self.end);
+        self.latest.truncate(self.latest.len().saturating_sub(discarded as usize));
         while let Some(future) = self.checkpoints.pop_back_if(|checkpoint| checkpoint.position() > self.end) {
             self.checkpoint_items -= future.simulation.weight();
         }

@@ -21,8 +21,8 @@ catalogue! {
         "从节点右侧的圆点拖到另一个节点，就能把它们连起来。"
     }
     pub canvas_keys() {
-        "Tab goes from node to node. Enter selects, C starts a link, Shift and an arrow moves, Delete deletes.",
-        "Tab 在节点间移动，Enter 选中，C 开始连线，Shift 加方向键移动，Delete 删除。"
+        "Tab goes from node to node. Enter selects, C starts a link, F focuses, Shift and an arrow moves, Delete deletes.",
+        "Tab 在节点间移动，Enter 选中，C 开始连线，F 聚焦，Shift 加方向键移动，Delete 删除。"
     }
     pub views() { "Views of the run", "运行视图" }
     pub taller() { "Taller", "加高" }
@@ -50,6 +50,22 @@ catalogue! {
     pub found() { "Nodes found", "找到的节点" }
     none_found() { "No node has that in its name.", "没有节点的名字包含这些字。" }
     more_found(count) { "{count} more. Type more of the name.", "还有{count}个，请再多输入一些。" }
+    hidden_now(node) { "{node}, hidden now", "{node}，当前未显示" }
+
+    pub vhost_shown() { "Virtual host shown", "显示的虚拟主机" }
+    pub all_vhosts() { "All virtual hosts", "全部虚拟主机" }
+    pub focus() { "Focus", "聚焦" }
+    pub leave_focus() { "Show the rest", "显示其余部分" }
+    relatives_of(node) { "Upstream and downstream of {node}", "{node}的上游和下游" }
+    all_nodes(count) { "{count} {count|node|nodes}", "{count}个节点" }
+    some_nodes(shown, all) { "{shown} of {all} nodes", "{all}个节点中的{shown}个" }
+    pub from_afar() { "Zoom in, click a node, or find one by name.", "请放大、点击一个节点，或按名字查找。" }
+    pub how_to_focus() { "Select a node and press Focus to see only its part.", "选中一个节点再按“聚焦”，就只看与它相关的部分。" }
+    attach_producer() { "Publish here", "向这里发布" }
+    attach_consumer() { "Consume here", "从这里消费" }
+    adds_producer(node) { "Adds a producer that publishes to {node}", "添加一个向{node}发布消息的生产者" }
+    adds_consumer(queue) { "Adds a consumer of {queue}", "添加一个消费{queue}的消费者" }
+    adds_subscriber(exchange) { "Adds a consumer with a queue of its own, bound to {exchange}", "添加一个消费者，它有自己的队列并绑定到{exchange}" }
 
     pub selection() { "Selection", "所选内容" }
     pub connect() { "Connect to…", "连接到…" }
@@ -122,8 +138,29 @@ pub fn add(kind: Kind) -> Phrase {
     [add_producer, add_exchange, add_queue, add_consumer][kind as usize]()
 }
 
-pub fn kind_in(node: &Vertex, with_vhost: bool) -> Phrase {
-    if with_vhost { kind_and_vhost(kind(node.kind), &node.vhost) } else { kind(node.kind) }
+pub fn kind_in(node: &Vertex, with_vhost: bool, is_shown: bool) -> Phrase {
+    let what = if with_vhost { kind_and_vhost(kind(node.kind), &node.vhost) } else { kind(node.kind) };
+    if is_shown { what } else { hidden_now(what) }
+}
+
+pub fn focused_on(node: &NodeId) -> Phrase {
+    relatives_of(name(node))
+}
+
+pub fn nodes_shown(shown: usize, all: usize) -> Phrase {
+    if shown == all { all_nodes(all) } else { some_nodes(shown, all) }
+}
+
+pub fn attach(kind: Kind) -> Phrase {
+    if kind == Kind::Producer { attach_producer() } else { attach_consumer() }
+}
+
+pub fn about_attach(kind: Kind, host: &NodeId) -> Phrase {
+    match (kind, host) {
+        (Kind::Producer, _) => adds_producer(name(host)),
+        (_, NodeId::Exchange(_)) => adds_subscriber(name(host)),
+        _ => adds_consumer(name(host)),
+    }
 }
 
 /// About those that were found and are not listed.

@@ -14,7 +14,7 @@ pub use align::{Alignment, Miss, Piece, align};
 pub use columns::{Column, Fit};
 pub use hazard::{Hazard, Warning, check_key, check_pattern, is_blank, respell};
 pub use nearest::nearest;
-pub use relation::{Need, Relation, needs, relate};
+pub use relation::{ANY_KEY, Need, Relation, Search, needs, relate, uncovered};
 pub use sample::{near_misses, samples};
 pub use trie::{Branch, Reach, Trie};
 pub use walk::{Frame, Move, Walk};

@@ -37,12 +37,21 @@ pub enum Need {
     TooLarge,
 }
 
-const ANY_KEY: &str = "#";
+/// How a search for a key came out.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Search {
+    Found(String),
+    /// Between them, these patterns cover every key that was looked for.
+    Covered(Vec<String>),
+    TooLarge,
+}
+
+pub const ANY_KEY: &str = "#";
 
 pub fn relate(first: &str, second: &str) -> Relation {
     let budget = &mut Budget::one_of(1);
     let mut decide = || -> Result<_, Exhausted> {
-        let Some(shared) = find_key([first, second], &[], budget)? else { return Ok(Relation::Disjoint) };
+        let Some(shared) = find_key(&[first, second], &[], budget)? else { return Ok(Relation::Disjoint) };
         Ok(match (escape(first, &[second], budget)?, escape(second, &[first], budget)?) {
             (None, None) => Relation::Equal,
             (Some(extra), None) => Relation::Covers { extra },
@@ -92,9 +101,30 @@ fn need(patterns: &[&str], index: usize, others: &[usize]) -> Result<Need, Exhau
     Ok(Need::Redundant { by })
 }
 
+/// Looks for a key that all the patterns match and nothing covers.
+///
+/// For a key that is covered, `cover` gives a pattern that matches it and has only covered keys. So a
+/// caller with thousands of patterns is asked for just the few that matter.
+pub fn uncovered(patterns: &[&str], cover: &mut dyn FnMut(&str) -> Option<String>) -> Search {
+    const MOST_COVERS: usize = 64;
+    let (budget, mut covers) = (&mut Budget::one_of(1), Vec::<String>::new());
+    let patterns = if patterns.is_empty() { &[ANY_KEY] } else { patterns };
+    while covers.len() < MOST_COVERS {
+        match find_key(patterns, &covers.iter().map(String::as_str).collect::<Vec<_>>(), budget) {
+            Ok(Some(key)) => match cover(&key) {
+                Some(pattern) => covers.push(pattern),
+                None => return Search::Found(key),
+            },
+            Ok(None) => return Search::Covered(covers),
+            Err(Exhausted) => break,
+        }
+    }
+    Search::TooLarge
+}
+
 /// A key that the pattern matches and the others do not.
 fn escape(pattern: &str, others: &[&str], budget: &mut Budget) -> Result<Option<String>, Exhausted> {
-    if others.contains(&pattern) { Ok(None) } else { find_key([pattern, ANY_KEY], others, budget) }
+    if others.contains(&pattern) { Ok(None) } else { find_key(&[pattern, ANY_KEY], others, budget) }
 }
 
 #[cfg(test)]

@@ -36,21 +36,17 @@ const LONE_EMPTY_WORD: usize = 1;
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct State {
     /// One place in each pattern that must match: a key needs only one way through.
-    inside: [usize; 2],
+    inside: Vec<usize>,
     /// Every place that the key has reached in the patterns that must not.
     outside: Vec<usize>,
     /// The cost so far, as far as it bears on [`LONE_EMPTY_WORD`].
     stage: usize,
 }
 
-/// A key that both of `inside` match and none of `outside` does.
-pub fn find_key(
-    inside: [&str; 2],
-    outside: &[&str],
-    budget: &mut Budget,
-) -> Result<Option<String>, Exhausted> {
+/// A key that all of `inside` match and none of `outside` does.
+pub fn find_key(inside: &[&str], outside: &[&str], budget: &mut Budget) -> Result<Option<String>, Exhausted> {
     let mut places = Places(Vec::new());
-    let starts = inside.map(|pattern| places.add(pattern));
+    let starts = inside.iter().map(|pattern| places.add(pattern)).collect();
     let outside_starts = outside.iter().map(|pattern| places.add(pattern)).collect();
     let stranger = places.stranger();
     let Some(mut words) = places.cheapest(starts, outside_starts, &stranger, budget)? else {
@@ -116,7 +112,7 @@ impl<'a> Places<'a> {
     /// Dijkstra's algorithm, with a bucket for each cost.
     fn cheapest(
         &self,
-        inside: [usize; 2],
+        inside: Vec<usize>,
         outside: Vec<usize>,
         stranger: &'a str,
         budget: &mut Budget,
@@ -140,7 +136,7 @@ impl<'a> Places<'a> {
                 }
 
                 let mut choices = vec!["", stranger];
-                for (side, place) in state.inside.into_iter().enumerate() {
+                for (side, place) in state.inside.iter().copied().enumerate() {
                     match self.0[place] {
                         Some(Token::Word(word)) => choices = vec![word],
                         Some(Token::Hash) => {
@@ -153,13 +149,13 @@ impl<'a> Places<'a> {
                 }
                 for word in choices {
                     let cost = cost + word.len() + 1;
-                    if let [Some(first), Some(second)] = state.inside.map(|place| self.after(place, word))
+                    if let Some(inside) = state.inside.iter().map(|place| self.after(*place, word)).collect()
                         && cost <= MAX_COST
                     {
                         let outside = self
                             .settled(state.outside.iter().filter_map(|&it| self.after(it, word)).collect());
                         let stage = cost.min(LONE_EMPTY_WORD + 1);
-                        buckets[cost].push((State { inside: [first, second], outside, stage }, keys.len()));
+                        buckets[cost].push((State { inside, outside, stage }, keys.len()));
                         keys.push((key, word));
                     }
                 }

@@ -15,13 +15,13 @@ use crate::{
     undo::{change, changes, starts},
 };
 
-fn first_overlap(rects: &[Rect]) -> Option<(Rect, Rect)> {
+pub fn first_overlap(rects: &[Rect]) -> Option<(Rect, Rect)> {
     let overlap =
         |(at, one): (usize, &Rect)| rects[..at].iter().find(|it| it.overlaps(*one)).map(|it| (*one, *it));
     rects.iter().enumerate().find_map(overlap)
 }
 
-fn footprints(bench: &Bench) -> Vec<Rect> {
+pub fn footprints(bench: &Bench) -> Vec<Rect> {
     bench.0.graph().nodes.iter().map(|node| footprint(node.kind, bench.0.layout().nodes[&node.id])).collect()
 }
 

@@ -3,6 +3,7 @@
 mod bench;
 mod drawing;
 mod inspector;
+mod large;
 mod layout;
 mod undo;
 mod why;

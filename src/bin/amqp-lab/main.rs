@@ -1,6 +1,7 @@
 //! The command line.
 
 mod io;
+mod lint;
 mod matching;
 mod route;
 mod run;
@@ -26,6 +27,11 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Lists what looks wrong in a topology; exits 1 if any finding is an error
+    Lint {
+        /// A definitions file or a scenario file, or - for standard input
+        file: PathBuf,
+    },
     /// Lines up a routing key with a topic pattern; exits 0 on a match, 1 otherwise
     Match {
         /// A binding key, such as 'order.#'. Quote it, or the shell will read the wildcards
@@ -64,6 +70,7 @@ fn main() -> ExitCode {
     let Arguments { command, lang } = Arguments::parse();
     let mut console = Console::new(lang);
     let outcome = match command {
+        Command::Lint { file } => lint::report(&file, &mut console),
         Command::Match { pattern, key, steps } => matching::explain(&pattern, &key, steps, &mut console),
         Command::Route(question) => route::answer(&question, &mut console),
         Command::Run { source } => run::play(&source, &mut console),

@@ -1,9 +1,16 @@
 //! Automatic layout: producers, exchanges, queues and consumers in columns, and virtual hosts one below
 //! another. Messages flow to the right, so every link that runs back is part of a loop or a later stage.
+//!
+//! In a crowd each connected part has columns of its own, tall parts are folded, and all is packed.
 
 use std::collections::VecDeque;
 
-use super::{Edge, Graph, Kind, Places, Vertex, boxes, footprint, routes::LABEL_ROW};
+use super::{
+    Edge, Graph, Kind, Places, boxes,
+    pack::{self, Block},
+    relatives::is_a_crowd,
+    routes::LABEL_ROW,
+};
 use crate::{
     amqp::Name,
     editor::picture::{Point, Rect, point},
@@ -18,13 +25,19 @@ const QUEUE_TO_CONSUMER: i32 = 280;
 const LANE: i32 = 20;
 /// A longer chain of exchanges is folded into this many columns.
 const DEEPEST: usize = 6;
+/// The room to the left and the right of each kind's middle in a crowd: for labels, trunks, and a client
+/// that may be added.
+const ELBOW_ROOM: [(i32, i32); 4] = [(90, 140), (340, 140), (350, 390), (130, 150)];
+/// Above and below a connected part, for its trunks.
+const PART_MARGIN: i32 = 30;
+const VHOST_MARGIN: i32 = 110;
 
-fn least_height(kind: Kind) -> i32 {
+pub(super) fn least_height(kind: Kind) -> i32 {
     [90, 134, 134, 100][kind as usize]
 }
 
 /// The middle of the column, when exchanges stand `depth` deep.
-fn column(kind: Kind, depth: usize) -> i32 {
+pub(super) fn column(kind: Kind, depth: usize) -> i32 {
     let exchange = FIRST_EXCHANGE + EXCHANGE_TO_EXCHANGE * depth as i32;
     [0, exchange, exchange + EXCHANGE_TO_QUEUE, exchange + EXCHANGE_TO_QUEUE + QUEUE_TO_CONSUMER]
         [kind as usize]
@@ -45,22 +58,9 @@ pub fn arrange(graph: &Graph) -> Places {
     plan.flow_order()
         .into_iter()
         .for_each(|node| members.get_or_default(&graph.nodes[node].vhost).push(node));
-    let deepest = plan.depths.iter().copied().max().unwrap_or(0);
-
-    let (mut places, mut top) = (Places::new(), None);
-    for nodes in graph.vhosts.iter().filter_map(|vhost| members.get(vhost)) {
-        plan.give_rows(nodes, deepest);
-        let edge =
-            |side: i32| nodes.iter().map(|it| side * plan.row(*it) + plan.height(*it) / 2).max().unwrap_or(0);
-        let shift = top.map_or(0, |top| top + edge(-1));
-        for &node in nodes {
-            let Vertex { id, kind, .. } = &graph.nodes[node];
-            let depth = if *kind == Kind::Exchange { plan.depths[node] } else { deepest };
-            places.insert(id.clone(), point(column(*kind, depth), plan.row(node) + shift));
-        }
-        top = Some(shift + edge(1) + 2 * boxes::GAP);
-    }
-    places
+    let vhosts = graph.vhosts.iter().filter_map(|vhost| members.get(vhost));
+    let places = if graph.is_crowded() { plan.packed(vhosts) } else { plan.stacked(vhosts) };
+    places.into_iter().map(|(node, place)| (graph.nodes[node].id.clone(), place)).collect()
 }
 
 impl<'a> Plan<'a> {
@@ -74,6 +74,60 @@ impl<'a> Plan<'a> {
         Self { graph, outgoing, incoming, depths: vec![0; count], rows: vec![None; count] }
     }
 
+    fn stacked<'b>(&mut self, vhosts: impl Iterator<Item = &'b Vec<usize>>) -> Vec<(usize, Point)> {
+        let deepest = self.depths.iter().copied().max().unwrap_or(0);
+        let (mut places, mut top) = (Vec::new(), None);
+        for nodes in vhosts {
+            let Block { places: own, room } = Block::around(self.strip(nodes, deepest));
+            let shift = top.map_or(0, |top| top - room.y);
+            places.extend(own.into_iter().map(|(node, place)| (node, place + point(0, shift))));
+            top = Some(shift + room.bottom() + 2 * boxes::GAP);
+        }
+        places
+    }
+
+    fn packed<'b>(&mut self, vhosts: impl Iterator<Item = &'b Vec<usize>>) -> Vec<(usize, Point)> {
+        let firsts = self.graph.connected_parts();
+        let vhost = |nodes: &Vec<usize>| {
+            let mut parts = SortedMap::<usize, Vec<usize>>::new();
+            nodes.iter().for_each(|node| parts.get_or_default(firsts[*node]).push(*node));
+            let queues = nodes.iter().filter(|it| self.kind(**it) == Kind::Queue);
+            let (left, right) = ELBOW_ROOM[Kind::Queue as usize];
+            let height = pack::height_for(
+                queues.map(|it| i64::from(self.height(*it)) * i64::from(left + right)).sum(),
+            );
+            let blocks = parts.values().map(|nodes| self.part(nodes, height)).collect();
+            pack::pack(blocks).with_margin(0, VHOST_MARGIN)
+        };
+        pack::pack(vhosts.map(vhost).collect()).places
+    }
+
+    fn part(&mut self, nodes: &[usize], height: i32) -> Block {
+        let strip = self.strip(nodes, nodes.iter().map(|it| self.depths[*it]).max().unwrap_or(0));
+        let links = nodes.iter().map(|it| self.outgoing[*it].len()).sum();
+        let block = if is_a_crowd(nodes.len(), links) {
+            let own = strip.iter().map(|it| i64::from(it.room.width) * i64::from(it.room.height)).sum();
+            pack::fold(strip, height.max(pack::height_for(own)))
+        } else {
+            Block::around(strip)
+        };
+        block.with_margin(0, if links > 0 { PART_MARGIN } else { 0 })
+    }
+
+    /// Each node in its column and its row.
+    fn strip(&mut self, nodes: &[usize], deepest: usize) -> Vec<Block> {
+        self.give_rows(nodes, deepest);
+        let block = |&node: &usize| {
+            let kind = self.kind(node);
+            let depth = if kind == Kind::Exchange { self.depths[node] } else { deepest };
+            let (place, (left, right)) =
+                (point(column(kind, depth), self.row(node)), ELBOW_ROOM[kind as usize]);
+            let room = Rect::centred_on_row(place.x - left, place.y, (left + right, self.height(node)));
+            Block { places: vec![(node, place)], room }
+        };
+        nodes.iter().map(block).collect()
+    }
+
     fn kind(&self, node: usize) -> Kind {
         self.graph.nodes[node].kind
     }
@@ -83,7 +137,9 @@ impl<'a> Plan<'a> {
     }
 
     fn height(&self, node: usize) -> i32 {
-        let labels = self.incoming[node].iter().filter(|edge| edge.has_label).count() as i32;
+        // In a crowd, a link that runs back has its label at its source.
+        let is_here = |edge: &Edge| !self.graph.is_crowded() || self.kind(edge.from) <= self.kind(node);
+        let labels = self.incoming[node].iter().filter(|edge| edge.has_label && is_here(edge)).count() as i32;
         let runs_back = |edge: &&&Edge| self.kind(edge.to) < self.kind(node);
         let lanes = self.outgoing[node].iter().filter(runs_back).count() as i32;
         least_height(self.kind(node)).max(labels * LABEL_ROW + 50) + lanes * LANE
@@ -179,39 +235,4 @@ impl<'a> Plan<'a> {
             }
         }
     }
-}
-
-/// Gives a place to each node that has none: under the others of its kind. With many, all is arranged anew.
-pub fn place_newcomers(graph: &Graph, places: &mut Places) {
-    const FEW: usize = 8;
-    let newcomers: Vec<_> = graph.nodes.iter().filter(|node| !places.contains_key(&node.id)).collect();
-    if newcomers.len() > FEW || (newcomers.len() > 1 && newcomers.len() == graph.nodes.len()) {
-        return arrange(graph).iter().for_each(|(id, place)| _ = places.insert(id.clone(), *place));
-    }
-    for node in &newcomers {
-        let place = free_place(graph, places, node);
-        places.insert(node.id.clone(), place);
-    }
-    if !newcomers.is_empty() {
-        boxes::keep_vhosts_apart(graph, places);
-    }
-}
-
-fn free_place(graph: &Graph, places: &Places, node: &Vertex) -> Point {
-    let placed = || graph.nodes.iter().filter(|it| places.contains_key(&it.id));
-    let neighbours = || placed().filter(|it| it.vhost == node.vhost).map(|it| (it.kind, places[&it.id]));
-    let last_of_kind = neighbours().filter(|(kind, _)| *kind == node.kind).max_by_key(|(_, place)| place.y);
-    let mut place =
-        last_of_kind.map(|(_, place)| place + point(0, least_height(node.kind))).unwrap_or_else(|| {
-            let below_all = || placed().map(|it| places[&it.id].y + 250).max().unwrap_or(0);
-            point(
-                column(node.kind, 0),
-                neighbours().map(|(_, place)| place.y).min().unwrap_or_else(below_all),
-            )
-        });
-    let taken: Vec<_> = placed().map(|it| footprint(it.kind, it.rect(places)).grown(8, 8)).collect();
-    while taken.iter().any(|it| it.overlaps(footprint(node.kind, Rect::around(place, node.kind.size())))) {
-        place.y += least_height(node.kind);
-    }
-    place
 }

@@ -9,9 +9,12 @@ use crate::{
 
 /// Where the box of a virtual host with nothing in it lies, unless others push it down.
 const EMPTY: Rect = Rect { x: 150, y: -100, width: 690, height: 200 };
+/// More empty boxes than this stand in rows.
+const MOST_IN_A_COLUMN: usize = 8;
 /// Room for the caption.
 const LEAST_WIDTH: i32 = 250;
 const CAPTION: i32 = 28;
+const TRUNKS: i32 = 40;
 pub(super) const GAP: i32 = 36;
 
 /// The node with the words that are written around it.
@@ -26,10 +29,11 @@ pub(super) fn caption(frame: Rect) -> Rect {
 
 fn filled(graph: &Graph, places: &Places) -> SortedMap<Name, Rect> {
     let mut boxes = SortedMap::<Name, Rect>::new();
+    let above = if graph.is_crowded() { CAPTION + TRUNKS } else { CAPTION };
     for node in graph.nodes.iter().filter(|node| node.kind.is_in_the_broker()) {
         // An exchange shows a key above it, and what it drops below.
         let room = node.rect(places).grown(34, if node.kind == Kind::Queue { 58 } else { 44 });
-        let room = Rect { y: room.y - CAPTION, height: room.height + CAPTION, ..room };
+        let room = Rect { y: room.y - above, height: room.height + above, ..room };
         let all = boxes.get_or_insert_with(node.vhost.clone(), || room);
         *all = all.union(room);
     }
@@ -40,12 +44,17 @@ fn filled(graph: &Graph, places: &Places) -> SortedMap<Name, Rect> {
 /// The default virtual host is left out while it is unused and there are others.
 pub(super) fn around_vhosts(graph: &Graph, places: &Places) -> Vec<(Name, Rect)> {
     let boxes = filled(graph, places);
-    let mut top = boxes.values().map(|it| it.bottom() + GAP).max().unwrap_or(EMPTY.y);
+    let clients =
+        graph.nodes.iter().filter(|_| graph.vhosts.len() > MOST_IN_A_COLUMN).map(|it| it.rect(places));
+    let top = boxes.values().copied().chain(clients).map(|it| it.bottom() + GAP).max().unwrap_or(EMPTY.y);
+    let (count, mut empty) = (graph.vhosts.len() - boxes.len(), 0);
+    let abreast = if count > MOST_IN_A_COLUMN { count.isqrt() as i32 } else { 1 };
     let unused = graph.vhosts.len() > 1 && graph.nodes.iter().all(|node| node.vhost != graph.vhosts[0]);
     let around = |vhost: &Name| {
         let rect = boxes.get(vhost).copied().unwrap_or_else(|| {
-            top += EMPTY.height + GAP;
-            Rect { y: top - EMPTY.height - GAP, ..EMPTY }
+            let (row, column) = (empty / abreast, empty % abreast);
+            empty += 1;
+            Rect { x: EMPTY.x + column * (EMPTY.width + GAP), y: top + row * (EMPTY.height + GAP), ..EMPTY }
         });
         (vhost.clone(), rect)
     };

@@ -1,15 +1,17 @@
 //! Which nodes a picture has, and which links between them.
 
+use std::rc::Rc;
+
 use super::Places;
 use crate::{
     amqp::{Address, Name},
-    broker::{ALTERNATE_EXCHANGE, ExchangeKind},
+    broker::{ALTERNATE_EXCHANGE, Edition, ExchangeKind},
     editor::picture::{
         LinkId, Rect,
         layout::{CONSUMER, EXCHANGE, PRODUCER, QUEUE},
     },
-    ordered::{SortedMap, SortedSet},
-    sim::{ConsumerSpec, NodeId, ProducerSpec, Simulation},
+    ordered::SortedMap,
+    sim::{ConsumerSpec, NodeId, ProducerSpec, Scenario, Simulation},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -61,6 +63,37 @@ pub struct Graph {
     pub nodes: Vec<Vertex>,
     pub edges: Vec<Edge>,
     indexes: SortedMap<NodeId, usize>,
+    edge_indexes: SortedMap<LinkId, usize>,
+}
+
+/// All that a graph is made from, in a form that is quick to compare on every step.
+#[derive(Clone, Debug)]
+pub struct Sources {
+    scenario: Rc<Scenario>,
+    broker: Edition,
+    aimed: Vec<bool>,
+}
+
+impl Sources {
+    pub fn of(simulation: &Simulation) -> Self {
+        let scenario = simulation.scenario().clone();
+        let aimed = scenario.producers.iter().map(|it| is_aimed(it, simulation)).collect();
+        Self { scenario, broker: simulation.broker().edition(), aimed }
+    }
+}
+
+impl PartialEq for Sources {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.scenario, &other.scenario)
+            && (&self.broker, &self.aimed) == (&other.broker, &other.aimed)
+    }
+}
+
+/// A new producer has no link until it is given somewhere to publish, or sends anyway.
+fn is_aimed(producer: &ProducerSpec, simulation: &Simulation) -> bool {
+    !producer.exchange.is_empty()
+        || !producer.samples.is_empty()
+        || simulation.client(&producer.name).is_some_and(|client| client.sent > 0)
 }
 
 impl PartialEq for Graph {
@@ -98,18 +131,44 @@ impl Graph {
         }
         scenario.consumers.iter().for_each(|it| graph.link_consumer(it));
         graph.link_fallbacks(simulation);
-        let mut seen = SortedSet::new();
-        graph.edges.retain(|edge| seen.insert(edge.id.clone()));
+        graph.index_edges();
         graph
     }
 
+    /// The nodes of one virtual host that are kept, by their indexes, and the links between them.
+    pub fn part(&self, vhost: &Name, keeps: impl Fn(usize) -> bool) -> Self {
+        let mut part = Self { vhosts: vec![vhost.clone()], ..Self::default() };
+        let kept = |(index, it): (usize, &Vertex)| {
+            (it.vhost == *vhost && keeps(index)).then(|| part.add(it.id.clone(), it.kind, vhost))
+        };
+        let indexes: Vec<_> = self.nodes.iter().enumerate().map(kept).collect();
+        let inside =
+            |edge: &Edge| Some(Edge { from: indexes[edge.from]?, to: indexes[edge.to]?, ..edge.clone() });
+        part.edges = self.edges.iter().filter_map(inside).collect();
+        part.index_edges();
+        part
+    }
+
+    /// Of links that are the same, the first stays.
+    fn index_edges(&mut self) {
+        let indexes = &mut self.edge_indexes;
+        self.edges.retain(|edge| {
+            let next = indexes.len();
+            *indexes.get_or_insert_with(edge.id.clone(), || next) == next
+        });
+    }
+
+    pub fn index(&self, id: &NodeId) -> Option<usize> {
+        self.indexes.get(id).copied()
+    }
+
     pub fn node(&self, id: &NodeId) -> Option<&Vertex> {
-        self.indexes.get(id).map(|index| &self.nodes[*index])
+        self.index(id).map(|index| &self.nodes[index])
     }
 
     /// Where a link starts and where it ends.
     pub fn ends(&self, link: &LinkId) -> Option<[&Vertex; 2]> {
-        let edge = self.edges.iter().find(|edge| edge.id == *link)?;
+        let edge = &self.edges[*self.edge_indexes.get(link)?];
         Some([&self.nodes[edge.from], &self.nodes[edge.to]])
     }
 
@@ -139,12 +198,10 @@ impl Graph {
         }
     }
 
-    /// A new producer has no link until it is given somewhere to publish, or sends anyway.
     fn link_producer(&mut self, producer: &ProducerSpec, simulation: &Simulation) {
         let (name, target) = (&producer.name, producer.target());
         let (node, default) = (self.indexes[&NodeId::Client(name.clone())], target.sibling(&Name::default()));
-        let has_sent = simulation.client(name).is_some_and(|client| client.sent > 0);
-        if has_sent || !target.name.is_empty() || !producer.samples.is_empty() {
+        if is_aimed(producer, simulation) {
             let exchange = self.exchange(target.clone());
             self.link(LinkId::Publish(name.clone()), node, exchange);
             producer.samples.iter().for_each(|sample| self.link_by_name(&target, &sample.routing_key));

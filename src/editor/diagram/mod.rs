@@ -3,11 +3,18 @@
 mod arrange;
 mod boxes;
 mod graph;
+mod newcomers;
+mod pack;
+mod relatives;
 mod routes;
+mod trunks;
+mod window;
 
-pub use arrange::{arrange, place_newcomers};
+pub use arrange::arrange;
 pub use boxes::{footprint, keep_vhosts_apart};
-pub use graph::{Edge, Graph, Kind, Vertex};
+pub use graph::{Edge, Graph, Kind, Sources, Vertex};
+pub use newcomers::place_newcomers;
+pub use window::{Sketch, Window};
 
 use super::picture::{Layout, Point, Rect};
 use crate::{ordered::SortedMap, sim::NodeId};

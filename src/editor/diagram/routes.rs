@@ -1,9 +1,13 @@
 //! The way that each link takes between nodes that may lie anywhere.
 //!
 //! A link to the right carries its label just before its target, so parallel bindings form a list. A
-//! link to the left runs in a lane of its own, above or below what is in its way.
+//! link to the left runs in a lane of its own, above or below what is in its way. In a crowd, long
+//! links and those that run back follow trunks instead.
 
-use super::{Graph, Kind, Places, footprint};
+use super::{
+    Graph, Kind, Places, footprint,
+    trunks::{Trunks, runs_back},
+};
 use crate::{
     editor::picture::{
         EXCHANGE_SLANT, LinkId, Path, Point, Rect,
@@ -51,22 +55,28 @@ pub(super) fn all(
     let ends: Vec<_> = graph.nodes.iter().map(|it| End { kind: it.kind, rect: it.rect(places) }).collect();
     let obstacles = ends.iter().map(|end| footprint(end.kind, end.rect)).chain(captions).collect();
     let mut router = Router { obstacles, lanes: Vec::new(), side_ports: SortedMap::new() };
-    let (mut onward, others): (Vec<_>, Vec<_>) =
-        graph.edges.iter().partition(|edge| ends[edge.to].rect.x - ends[edge.from].rect.right() >= LEAST_GAP);
-    sort_by_key(&mut onward, |edge| (edge.to, ends[edge.from].rect.centre().y));
+    let rects: Vec<_> = ends.iter().map(|end| end.rect).collect();
+    let trunks = graph.is_crowded().then(|| Trunks::new(graph, &rects));
+    let (mut onward, others): (Vec<_>, Vec<_>) = graph.edges.iter().partition(|edge| match trunks {
+        Some(_) => !runs_back(graph, edge),
+        None => rects[edge.to].x - rects[edge.from].right() >= LEAST_GAP,
+    });
+    sort_by_key(&mut onward, |edge| (edge.to, rects[edge.from].centre().y));
 
     let mut routes = SortedMap::new();
     for group in onward.chunk_by(|a, b| a.to == b.to) {
         for (index, edge) in group.iter().enumerate() {
-            let start = ends[edge.from].rect.right_port(0);
-            let route = router.onward(start, ends[edge.to], (index, group.len()), edge.has_label);
+            let (start, trunk) = (rects[edge.from].right_port(0), |end| trunks.as_ref()?.onward(edge, end));
+            let route = router.onward(start, ends[edge.to], (index, group.len()), edge.has_label, trunk);
             routes.insert(edge.id.clone(), route);
         }
     }
     for edge in others {
         let (from, to) = (ends[edge.from], ends[edge.to]);
         let is_stacked = (from.rect.centre().x - to.rect.centre().x).abs() < 150 && edge.from != edge.to;
-        let route = if is_stacked {
+        let route = if let Some(trunks) = &trunks {
+            trunks.back(edge)
+        } else if is_stacked {
             router.beside(from.rect, to.rect)
         } else {
             router.in_a_lane([edge.from, edge.to], [from, to], edge.has_label)
@@ -74,6 +84,11 @@ pub(super) fn all(
         routes.insert(edge.id.clone(), route);
     }
     router.lanes.extend(&router.obstacles[ends.len()..]);
+    if trunks.is_some() {
+        let extents =
+            routes.values().map(|route| route.path.extent().union(Rect::around(route.label, LABEL)));
+        router.lanes.extend(extents.reduce(Rect::union));
+    }
     (routes, router.lanes)
 }
 
@@ -82,21 +97,29 @@ impl Router {
         self.obstacles.len() <= MOST_OBSTACLES
     }
 
-    fn onward(&mut self, start: Point, to: End, (index, count): (usize, usize), has_label: bool) -> Route {
+    fn onward(
+        &mut self,
+        start: Point,
+        to: End,
+        (index, count): (usize, usize),
+        has_label: bool,
+        trunk: impl Fn(Point) -> Option<Path>,
+    ) -> Route {
         let offset =
             if to.kind == Kind::Exchange && !has_label { 0 } else { spread(index, count, 36 / count as i32) };
         let port = to.rect.left_port(offset) + point(slant(to, offset), 0);
+        let way_to = |end| trunk(end).unwrap_or_else(|| Path::level(&self.around_obstacles(start, end)));
         if !has_label {
-            return Route { path: Path::level(&self.around_obstacles(start, port)), label: port };
+            return Route { path: way_to(port), label: port };
         }
-        let gap = to.rect.x - start.x;
+        // A trunk may come from anywhere, and leaves the usual room.
+        let gap = Some(to.rect.x - start.x).filter(|gap| *gap >= LEAST_GAP).unwrap_or(i32::MAX);
         let half = (LABEL.0 / 2 - 14).min(gap / 5);
         let label =
             point(to.rect.x - (gap / 2).min(112), to.rect.centre().y + spread(index, count, LABEL_ROW));
-        let mut points = self.around_obstacles(start, label - point(half, 0));
-        points.extend([label + point(half, 0), port]);
+        let path = way_to(label - point(half, 0)).joined(&Path::level(&[label + point(half, 0), port]));
         self.obstacles.push(Rect::around(label, LABEL));
-        Route { path: Path::level(&points), label }
+        Route { path, label }
     }
 
     /// The points of a way to the right that passes above or below whatever the direct one would cross.
@@ -122,9 +145,7 @@ impl Router {
     fn beside(&mut self, from: Rect, to: Rect) -> Route {
         let heading = if from.y < to.y { DOWN } else { UP };
         let mut label = point(from.right().max(to.right()) + 50, (from.centre().y + to.centre().y) / 2);
-        while self.is_careful()
-            && self.obstacles.iter().any(|it| it.overlaps(Rect::around(label, (90, LABEL.1))))
-        {
+        while self.obstacles.iter().any(|it| it.overlaps(Rect::around(label, (90, LABEL.1)))) {
             label.x += 50;
         }
         self.obstacles.push(Rect::around(label, LABEL));
@@ -144,18 +165,17 @@ impl Router {
         let cost = |&(y, left): &(i32, i32)| {
             let leg = |x: i32, end: End| Rect::between(point(x - 1, y), point(x + 1, end.rect.centre().y));
             let others = self.obstacles.iter().enumerate().filter(|(index, _)| !nodes.contains(index));
-            let crossed = others.take(MOST_OBSTACLES).map(|(_, it)| {
+            let crossed = others.map(|(_, it)| {
                 3 * i32::from(it.grown(0, 4).overlaps(band(y, left)))
                     + 2 * i32::from(it.overlaps(leg(right, from)) || it.overlaps(leg(left, to)))
             });
-            let shared = self.lanes.iter().rev().take(MOST_OBSTACLES).filter(|it| it.overlaps(band(y, left)));
+            let shared = self.lanes.iter().filter(|it| it.overlaps(band(y, left)));
             let length =
                 (y - from.rect.centre().y).abs() + (y - to.rect.centre().y).abs() + 3 * (straight - left);
             let is_behind_tag = to.kind == Kind::Exchange && (0..KEY_TAG).contains(&(to.rect.y - y));
             length + 120 * i32::from(is_behind_tag) + 800 * (crossed.sum::<i32>() + 3 * shared.count() as i32)
         };
-        let reach = if self.is_careful() { LANES_EACH_WAY } else { 16 };
-        let rows = (-reach..=reach).map(|step| from.rect.centre().y + step * LANE_PITCH);
+        let rows = (-LANES_EACH_WAY..=LANES_EACH_WAY).map(|step| from.rect.centre().y + step * LANE_PITCH);
         let ways = rows
             .filter(|y| is_clear_of(from, *y) && is_clear_of(to, *y))
             .flat_map(|y| [(y, straight), (y, round)]);

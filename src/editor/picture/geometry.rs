@@ -69,6 +69,10 @@ impl Rect {
         self.x < other.right() && other.x < self.right() && self.y < other.bottom() && other.y < self.bottom()
     }
 
+    pub fn encloses(self, other: Self) -> bool {
+        self.union(other) == self
+    }
+
     pub fn contains(self, place: Point) -> bool {
         self.overlaps(Self::between(place, place))
     }

@@ -69,6 +69,17 @@ impl Picture {
         past: &[Step],
         explanation: Option<&Explanation>,
     ) -> Self {
+        Self::of_part(simulation, layout, layout, past, explanation)
+    }
+
+    /// Only the nodes and links of `layout`, and what moves through its bounds along the links of `whole`.
+    pub fn of_part(
+        simulation: &Simulation,
+        whole: &Layout,
+        layout: &Layout,
+        past: &[Step],
+        explanation: Option<&Explanation>,
+    ) -> Self {
         let link = |(id, route): (&LinkId, &layout::Route)| {
             let (label, matched, broken) = describe(id, simulation, explanation);
             let label = label.map(|label| (label, route.label));
@@ -80,7 +91,7 @@ impl Picture {
             nodes: nodes::all(simulation, layout, explanation),
             links: layout.links.iter().map(link).collect(),
             losses: losses::recent(simulation, layout, past),
-            sprites: sprites::all(simulation, layout),
+            sprites: sprites::all(simulation, whole, layout.bounds),
         }
     }
 }

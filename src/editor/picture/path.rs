@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::geometry::{Point, point};
+use super::geometry::{Point, Rect, point};
 
 /// A place that a curve passes, and its direction there as a unit step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,6 +72,11 @@ impl Path {
     pub fn joined(mut self, other: &Self) -> Self {
         self.0.extend(&other.0);
         self
+    }
+
+    /// The box around its knots.
+    pub fn extent(&self) -> Rect {
+        self.0.iter().map(|knot| Rect::between(knot.at, knot.at)).reduce(Rect::union).unwrap_or_default()
     }
 
     fn pieces(&self) -> impl Iterator<Item = Piece> {

@@ -13,6 +13,8 @@ const CLEARANCE: (f64, f64) = (46.0, 18.0);
 /// Of messages that travel together this many are drawn, side by side, and the rest are counted.
 const ABREAST: usize = 3;
 const PITCH: f64 = 28.0;
+/// No more groups of them than this are drawn. Those that are due first come first.
+const MOST_GROUPS: usize = 200;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sprite {
@@ -65,10 +67,17 @@ impl Sprite {
     }
 }
 
-pub(super) fn all(simulation: &Simulation, layout: &Layout) -> Vec<Sprite> {
+pub(super) fn all(simulation: &Simulation, layout: &Layout, area: Rect) -> Vec<Sprite> {
     let mut groups: Vec<Vec<Sprite>> = Vec::new();
     for Flight { since, due, what } in simulation.flights() {
+        if groups.len() == MOST_GROUPS {
+            break;
+        }
         let Some((glyph, path)) = glyph_and_path(simulation, layout, what) else { continue };
+        let extent = if let Glyph::Progress(consumer) = glyph { consumer } else { path.extent() };
+        if !extent.overlaps(area) {
+            continue;
+        }
         let sprite = Sprite { glyph, since, due, path, rank: (0, 1), more: 0 };
         let mut same_instant = groups.iter_mut().rev().take_while(|group| group[0].due == due);
         match same_instant.find(|group| group[0].travels_with(&sprite)) {

@@ -1,14 +1,20 @@
 //! New nodes, and copies of nodes.
 
+use super::wiring::sample;
 use crate::{
-    amqp::{Address, Name},
-    broker::ExchangeKind,
+    amqp::{Address, Name, Properties, Table},
+    analysis::keys::{Demand, Gate, Inroads},
+    broker::{ExchangeKind, MATCH},
     editor::{diagram::Kind, recipes::fresh_name},
-    ordered::SortedMap,
+    ordered::{SortedMap, SortedSet},
     sim::{
-        BindingSpec, ConsumerSpec, ExchangeSpec, NodeId, Part, ProducerSpec, QueueSpec, Revision, Scenario,
+        BindingSpec, ConsumerSpec, Draft, ExchangeSpec, NodeId, Part, ProducerSpec, QueueSpec, Revision,
+        Scenario, Simulation,
     },
 };
+
+/// A consumer of a direct exchange is bound with this many of the keys that others are bound with.
+const MOST_KEYS: usize = 5;
 
 pub(super) fn new_node(scenario: &Scenario, kind: Kind, vhost: Name) -> Part {
     let name = fresh_name(scenario, ["producer", "exchange", "queue", "consumer"][kind as usize]);
@@ -17,6 +23,81 @@ pub(super) fn new_node(scenario: &Scenario, kind: Kind, vhost: Name) -> Part {
         Kind::Exchange => ExchangeSpec::new(Address { vhost, name }, ExchangeKind::Direct).into(),
         Kind::Queue => QueueSpec::durable(Address { vhost, name }).into(),
         Kind::Consumer => ConsumerSpec::idle(name, vhost).into(),
+    }
+}
+
+/// A client that works at once, and then what it needs. A consumer of an exchange needs a queue, and a
+/// producer's key leads to the `focus` if it can.
+pub(super) fn client_for(
+    simulation: &Simulation,
+    kind: Kind,
+    host: &NodeId,
+    focus: Option<&NodeId>,
+) -> Vec<Part> {
+    let name =
+        fresh_name(simulation.scenario(), if kind == Kind::Producer { "producer" } else { "consumer" });
+    match (kind, host) {
+        (Kind::Producer, NodeId::Queue(queue)) => {
+            vec![
+                ProducerSpec::new(name, queue.sibling(&Name::default()), vec![sample(queue.name.clone())])
+                    .into(),
+            ]
+        }
+        (Kind::Producer, NodeId::Exchange(exchange)) => {
+            vec![
+                ProducerSpec::new(name, exchange.clone(), vec![sample_for(simulation, exchange, focus)])
+                    .into(),
+            ]
+        }
+        (Kind::Consumer, NodeId::Queue(queue)) => vec![ConsumerSpec::new(name, queue.clone()).into()],
+        (Kind::Consumer, NodeId::Exchange(exchange)) => {
+            let inbox = exchange.sibling(&Name::clipped(&format!("{name}-inbox")));
+            let bind = |key| BindingSpec::to_queue(exchange.clone(), inbox.name.clone(), key).into();
+            let queue = QueueSpec { server_named: false, ..QueueSpec::temporary(inbox.clone(), &name) };
+            let mut parts = vec![ConsumerSpec::new(name, inbox.clone()).into(), queue.into()];
+            parts.extend(keys_to_hear(simulation, exchange).into_iter().map(bind));
+            parts
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// A message that takes a way to the focused queue or, failing that, the exchange's first binding.
+fn sample_for(simulation: &Simulation, address: &Address, focus: Option<&NodeId>) -> Draft {
+    let (broker, inroads) = (simulation.broker(), Inroads::new(simulation.broker()));
+    let ways = match focus {
+        Some(NodeId::Queue(queue)) => inroads.ways_to(&queue.sibling(simulation.queue_name(queue))).list,
+        _ => Vec::new(),
+    };
+    let first = broker.exchange(address).and_then(|exchange| {
+        let binding = Some(exchange.bindings().next()?.clone());
+        Some(inroads.way(vec![Gate { exchange: exchange.clone(), binding }]))
+    });
+    let mut from_here = ways.into_iter().chain(first).filter(|way| way.entry().address == *address);
+    let Some((key, way)) = from_here.find_map(|way| Some((way.key()?, way))) else {
+        return sample(Name::default());
+    };
+    let mut headers = Table::new();
+    for gate in &way.gates {
+        if let Demand::Headers(wanted) = gate.demand() {
+            headers.extend(wanted.clone());
+        }
+    }
+    headers.remove(MATCH);
+    let headers = Some(headers).filter(|it| !it.is_empty());
+    Draft { properties: Properties { headers, ..Properties::default() }, ..sample(key) }
+}
+
+fn keys_to_hear(simulation: &Simulation, address: &Address) -> Vec<Name> {
+    match simulation.broker().exchange(address) {
+        Some(exchange) if exchange.kind == ExchangeKind::Topic => vec!["#".into()],
+        Some(exchange) if exchange.kind == ExchangeKind::Direct && exchange.binding_count() > 0 => {
+            let mut keys = SortedSet::new();
+            let distinct =
+                exchange.bindings().map(|it| it.key.clone()).filter(|key| keys.insert(key.clone()));
+            distinct.take(MOST_KEYS).collect()
+        }
+        _ => vec![Name::default()],
     }
 }
 

@@ -25,13 +25,34 @@ pub struct Proposal {
 }
 
 impl Sandbox {
+    /// In a focus, a client is for the node that the user is looking at.
     pub(super) fn add(&mut self, kind: Kind) {
+        let host = self.focus.as_ref().filter(|_| !kind.is_in_the_broker()).and_then(|focus| {
+            self.selection.nodes().iter().chain([&focus.node]).find(|it| !matches!(it, NodeId::Client(_)))
+        });
+        if let Some(host) = host.cloned() {
+            return self.attach(kind, &host);
+        }
         let part = additions::new_node(self.workbench.scenario(), kind, self.vhost.clone());
-        let Some(node) = part.node() else { return };
+        self.add_parts(vec![part]);
+    }
+
+    pub(super) fn attach(&mut self, kind: Kind, host: &NodeId) {
+        self.add_parts(additions::client_for(
+            self.simulation(),
+            kind,
+            host,
+            self.focus.as_ref().map(|it| &it.node),
+        ));
+    }
+
+    /// The first is the node to select.
+    fn add_parts(&mut self, parts: Vec<Part>) {
+        let nodes: Vec<_> = parts.iter().filter_map(Part::node).collect();
         // A deleted node of the same name has left its place behind, for the timeline to go back to.
-        Rc::make_mut(&mut self.places).remove(&node);
-        if self.edit(vec![Edit::add(part)], &[]) {
-            self.select(node.into());
+        nodes.iter().for_each(|node| _ = Rc::make_mut(&mut self.places).remove(node));
+        if self.edit(parts.into_iter().map(Edit::add).collect(), &[]) {
+            self.introduce(nodes[0].clone());
         }
     }
 
@@ -123,7 +144,15 @@ impl Sandbox {
 
     fn perform(&mut self, edits: Vec<Edit>) {
         if !edits.is_empty() {
-            edits.iter().for_each(|edit| self.selection.follow(edit));
+            for edit in &edits {
+                self.selection.follow(edit);
+                let [old, new] = [&edit.old, &edit.new].map(|it| it.as_ref().and_then(Part::node));
+                if let Some((focus, new)) =
+                    self.focus.as_mut().filter(|it| old.as_ref() == Some(&it.node)).zip(new)
+                {
+                    focus.node = new;
+                }
+            }
             self.workbench.apply(edits.into());
             self.offer_key();
         }
@@ -174,6 +203,9 @@ impl Sandbox {
 
     /// Notes for Undo that nodes have moved from these places.
     pub(super) fn record_move(&mut self, places: Rc<Places>) {
+        if self.focus.is_some() {
+            return;
+        }
         keep_vhosts_apart(&self.graph, Rc::make_mut(&mut self.places));
         if !places.iter().eq(self.places.iter()) {
             self.history.record(State { places, ..self.state() }, Vec::new(), self.state());

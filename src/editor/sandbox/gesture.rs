@@ -3,7 +3,11 @@
 use super::{NoLink, Pixel, Selection, Target};
 use crate::{
     amqp::Name,
-    editor::{Command, diagram::Kind, picture::Point},
+    editor::{
+        Command,
+        diagram::Kind,
+        picture::{LinkId, Point},
+    },
     sim::{NodeId, Problem, Step, Timeline},
 };
 
@@ -15,6 +19,8 @@ pub enum Gesture {
     Open(Box<Timeline>),
 
     Add(Kind),
+    /// Adds a producer or a consumer that is linked to this exchange or queue.
+    Attach(Kind, NodeId),
     /// Chooses the virtual host that new nodes go to.
     UseVhost(Name),
     Duplicate,
@@ -25,7 +31,7 @@ pub enum Gesture {
     Redo,
     /// Consents to the [`super::Proposal`].
     Confirm,
-    /// Gives up whatever is under way or, with nothing under way, the selection.
+    /// Gives up whatever is under way or, with nothing under way, the selection, and then the focus.
     Cancel,
 
     Select(Selection),
@@ -34,6 +40,7 @@ pub enum Gesture {
     Toggle(NodeId),
     /// Selects the node and brings it into view.
     Reveal(NodeId),
+    RevealLink(LinkId),
     /// The keyboard has come to the node.
     Visit(NodeId),
     StartLink(NodeId),
@@ -52,6 +59,12 @@ pub enum Gesture {
     /// Around this pixel, or the middle.
     Zoom(f64, Option<Pixel>),
     Fit,
+    /// Shows only this virtual host, or all.
+    ShowVhost(Option<Name>),
+    /// Shows only what is upstream and downstream of the node, or goes back.
+    Focus(Option<NodeId>),
+    /// Draws even a large picture in full, so that it can be exported.
+    DrawAll(bool),
 }
 
 impl Gesture {

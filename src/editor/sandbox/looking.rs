@@ -1,7 +1,13 @@
 //! Gestures that change what is in view.
 
-use super::{Sandbox, Stale, Viewport};
-use crate::{editor::picture::Rect, sim::NodeId};
+use super::{Sandbox, Selection, Stale, Viewport};
+use crate::{
+    editor::{
+        diagram::{Graph, Window},
+        picture::{Layout, Rect},
+    },
+    sim::NodeId,
+};
 
 impl Sandbox {
     pub(super) fn look(&mut self, change: impl FnOnce(&mut Viewport)) -> Stale {
@@ -23,24 +29,63 @@ impl Sandbox {
         Stale::Viewport
     }
 
-    fn bring_into_view(&mut self, node: &NodeId) {
+    /// Tells whether there is something else to draw now.
+    pub(super) fn move_window(&mut self) -> bool {
+        let (visible, scale) = (self.viewport.visible(), self.viewport.scale);
+        if self.draws_all || self.window.as_ref().is_some_and(|it| it.serves(visible, scale)) {
+            return false;
+        }
+        self.window = self.window_on(self.shown(), &self.layout);
+        self.window.is_some()
+    }
+
+    pub(super) fn window_on(&self, graph: &Graph, layout: &Layout) -> Option<Window> {
+        Window::new(graph, layout, self.viewport.visible(), self.viewport.scale)
+    }
+
+    /// `None` while everything is drawn in full.
+    pub fn window(&self) -> Option<&Window> {
+        self.window.as_ref()
+    }
+
+    /// The part of the layout that is drawn in full.
+    pub fn drawn(&self) -> &Layout {
+        self.window.as_ref().map_or(&self.layout, |window| &window.detail)
+    }
+
+    fn bring_into_view(&mut self, rect: Option<Rect>) {
         const LEGIBLE: f64 = 0.5;
-        let Some(rect) = self.layout.nodes.get(node).copied() else { return };
+        const COMFORTABLE: f64 = 0.8;
+        let Some(rect) = rect else { return };
         if self.viewport.scale < LEGIBLE || !self.viewport.shows(rect) {
             self.look(|viewport| {
-                viewport.scale = viewport.scale.max(LEGIBLE);
+                viewport.scale = if viewport.scale < LEGIBLE { COMFORTABLE } else { viewport.scale };
                 viewport.centre_on(rect.centre());
             });
         }
     }
 
-    pub(super) fn reveal(&mut self, node: NodeId) {
-        self.bring_into_view(&node);
-        self.select(node.into());
+    pub(super) fn reveal(&mut self, selection: Selection) {
+        self.select(selection);
+        self.catch_up();
+        self.bring_into_view(match &self.selection {
+            Selection::Nodes(nodes) => nodes.first().and_then(|node| self.layout.nodes.get(node)).copied(),
+            Selection::Link(link) => self.layout.links.get(link).map(|it| Rect::around(it.label, (160, 40))),
+        });
+    }
+
+    /// Selects a new node. The view moves only if the node would be lost in a crowd or lie outside it.
+    pub(super) fn introduce(&mut self, node: NodeId) {
+        let is_seen = self.layout.nodes.get(&node).is_some_and(|it| self.viewport.shows(*it));
+        if is_seen && !self.shown().is_crowded() {
+            self.select(node.into())
+        } else {
+            self.reveal(node.into())
+        }
     }
 
     pub(super) fn visit(&mut self, node: NodeId) -> Stale {
-        self.bring_into_view(&node);
+        self.bring_into_view(self.layout.nodes.get(&node).copied());
         if let Some(linking) = &mut self.linking {
             (linking.loose_end, linking.to) = (None, Some(node).filter(|it| *it != linking.from));
         }

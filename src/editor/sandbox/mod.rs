@@ -6,6 +6,7 @@ mod gesture;
 mod history;
 mod looking;
 mod pointer;
+mod scope;
 mod selection;
 mod viewport;
 mod wiring;
@@ -15,14 +16,15 @@ use std::rc::Rc;
 pub use edits::Proposal;
 pub use gesture::{Gesture, Remark, Stale};
 pub use pointer::{Linking, Target};
+pub use scope::Scope;
 pub use selection::Selection;
 pub use viewport::{Pixel, Viewport};
 pub use wiring::{Meaning, NoLink, Wire};
 
 use super::{
     Command, Snapshot, Workbench,
-    diagram::{Graph, Places, arrange, place_newcomers},
-    picture::{Layout, Point, point},
+    diagram::{Graph, Places, Sources, Window, arrange, place_newcomers},
+    picture::{Layout, Picture, Point, point},
 };
 use crate::{
     amqp::{MessageId, Name},
@@ -37,12 +39,21 @@ const REACH: i32 = 50_000_000;
 #[derive(Clone, Debug)]
 pub struct Sandbox {
     workbench: Workbench,
-    graph: Graph,
+    graph: Rc<Graph>,
+    sources: Option<Sources>,
+    /// The part of the graph that is on the canvas, and what it was chosen by.
+    shown: (Rc<Graph>, Scope),
+    /// Only the virtual host that new nodes go to is shown.
+    shows_one_vhost: bool,
+    focus: Option<scope::Focus>,
     /// Also of nodes that are gone, since the timeline can go back to them.
     places: Rc<Places>,
     layout: Rc<Layout>,
     /// The places that the layout was made from.
     laid_out: Option<Rc<Places>>,
+    /// Of a large picture, only this is drawn.
+    window: Option<Window>,
+    draws_all: bool,
     history: History,
     /// For each node added here, the last message that had been sent by then.
     births: SortedMap<NodeId, MessageId>,
@@ -76,7 +87,13 @@ impl Sandbox {
         let mut sandbox = Self {
             places: Rc::new(places.collect()),
             workbench: Workbench::resume(timeline),
-            graph: Graph::default(),
+            graph: Rc::default(),
+            sources: None,
+            shown: (Rc::default(), Scope::All),
+            shows_one_vhost: false,
+            focus: None,
+            window: None,
+            draws_all: false,
             layout: Rc::default(),
             laid_out: None,
             history: History::default(),
@@ -94,6 +111,7 @@ impl Sandbox {
         sandbox.catch_up();
         sandbox.vhost = sandbox.layout.vhosts.first().map_or_else(default_vhost, |(name, _)| name.clone());
         sandbox.fit();
+        sandbox.move_window();
         sandbox
     }
 
@@ -123,6 +141,10 @@ impl Sandbox {
                 if self.is_fitted { self.fit() } else { Stale::Viewport }
             }
             Gesture::Visit(node) => self.visit(node),
+            Gesture::DrawAll(all) => {
+                (self.draws_all, self.window) = (all, None);
+                Stale::All
+            }
             gesture => {
                 self.act(gesture);
                 Stale::All
@@ -131,7 +153,7 @@ impl Sandbox {
         if stale == Stale::All {
             self.catch_up();
         }
-        stale
+        if self.move_window() { Stale::All } else { stale }
     }
 
     fn act(&mut self, gesture: Gesture) {
@@ -150,7 +172,10 @@ impl Sandbox {
                 self.fit();
             }
             Gesture::Add(kind) => self.add(kind),
-            Gesture::UseVhost(vhost) => self.vhost = vhost,
+            Gesture::Attach(kind, node) => self.attach(kind, &node),
+            Gesture::UseVhost(vhost) => self.use_vhost(vhost),
+            Gesture::ShowVhost(vhost) => self.show_vhost(vhost),
+            Gesture::Focus(node) => self.focus_on(node),
             Gesture::Duplicate => self.duplicate_selection(),
             Gesture::Delete => self.delete_selection(),
             Gesture::Nudge(by) => {
@@ -168,14 +193,18 @@ impl Sandbox {
                     && proposal.is_none()
                     && remark.is_none()
                 {
-                    self.selection = Selection::default();
+                    match std::mem::take(&mut self.selection) {
+                        Selection::Nodes(nodes) if nodes.is_empty() => self.focus_on(None),
+                        _ => {}
+                    }
                 }
                 self.abandon_drag();
             }
             Gesture::Select(selection) => self.select(selection),
-            Gesture::SelectAll => self.select(Selection::of(self.graph.nodes.iter().map(|it| it.id.clone()))),
+            Gesture::SelectAll => self.select(Selection::of(self.layout.nodes.keys().cloned())),
             Gesture::Toggle(node) => self.toggle(&node),
-            Gesture::Reveal(node) => self.reveal(node),
+            Gesture::Reveal(node) => self.reveal(node.into()),
+            Gesture::RevealLink(link) => self.reveal(Selection::Link(link)),
             Gesture::StartLink(from) => self.linking = Some(Linking { from, loose_end: None, to: None }),
             Gesture::Link(from, to) => {
                 self.linking = None;
@@ -188,6 +217,7 @@ impl Sandbox {
             | Gesture::Zoom(..)
             | Gesture::Fit
             | Gesture::Resize(_)
+            | Gesture::DrawAll(_)
             | Gesture::Visit(_) => {}
         }
     }
@@ -197,23 +227,20 @@ impl Sandbox {
         let changed = self.workbench.tick(elapsed);
         if changed {
             self.catch_up();
+            self.move_window();
         }
         changed
     }
 
-    /// Brings the layout and the selection into line with the run.
+    /// Brings the layout and the selection into line with the run. Most steps leave it nothing to do.
     fn catch_up(&mut self) {
-        let graph = Graph::of(self.simulation());
-        let is_new = graph != self.graph;
-        if graph.nodes.iter().any(|node| !self.places.contains_key(&node.id)) {
-            place_newcomers(&graph, Rc::make_mut(&mut self.places));
-        }
-        self.graph = graph;
-        if is_new || !self.laid_out.as_ref().is_some_and(|it| Rc::ptr_eq(it, &self.places)) {
-            (self.layout, self.laid_out) =
-                (Rc::new(Layout::of(&self.graph, &self.places)), Some(self.places.clone()));
-            if self.is_fitted && self.drag.is_none() && !self.viewport.shows(self.layout.bounds) {
-                self.fit();
+        let before = self.graph.clone();
+        let sources = Some(Sources::of(self.simulation()));
+        if sources != self.sources {
+            self.sources = sources;
+            let graph = Graph::of(self.simulation());
+            if graph != *self.graph {
+                self.graph = Rc::new(graph);
             }
         }
         // A guess may be about a node that is still to come.
@@ -222,28 +249,62 @@ impl Sandbox {
         }
         self.linking.take_if(|it| self.graph.node(&it.from).is_none());
         if !self.graph.vhosts.contains(&self.vhost) {
-            self.vhost = default_vhost();
+            (self.vhost, self.shows_one_vhost) = (default_vhost(), false);
+        }
+        self.keep_selection_in_scope();
+
+        let has_new_scope = self.scope() != self.shown.1;
+        let is_new = has_new_scope || !Rc::ptr_eq(&before, &self.graph);
+        if is_new {
+            self.choose_shown(&before);
+        }
+        if is_new || !self.laid_out.as_ref().is_some_and(|it| Rc::ptr_eq(it, self.shown_places())) {
+            self.lay_out(has_new_scope);
+        }
+    }
+
+    fn lay_out(&mut self, has_new_scope: bool) {
+        if self.graph.nodes.iter().any(|node| !self.places.contains_key(&node.id)) {
+            place_newcomers(&self.graph, Rc::make_mut(&mut self.places));
+        }
+        let places = self.shown_places().clone();
+        self.layout = Rc::new(Layout::of(self.shown(), &places));
+        (self.laid_out, self.window) = (Some(places), None);
+        if self.is_fitted
+            && self.drag.is_none()
+            && (has_new_scope || !self.viewport.shows(self.layout.bounds))
+        {
+            self.fit();
         }
     }
 
     fn arrange(&mut self) {
-        let before = self.places.clone();
-        Rc::make_mut(&mut self.places)
-            .extend(arrange(&self.graph).iter().map(|(id, place)| (id.clone(), *place)));
+        let (before, arranged) = (self.places.clone(), arrange(self.shown()));
+        Rc::make_mut(self.shown_places_mut()).extend(arranged);
         self.record_move(before);
         self.catch_up();
         self.fit();
     }
 
+    /// The picture of a large topology has only what [`Sandbox::window`] draws in full.
     pub fn snapshot(&self) -> Snapshot {
-        self.workbench.snapshot_in(&mut |simulation| {
+        self.workbench.snapshot_in(&|simulation, past, explanation| {
             // An edit that is only being previewed may have nodes and links of its own.
             if Rc::ptr_eq(simulation.scenario(), self.workbench.scenario()) {
-                return self.layout.clone();
+                return Picture::of_part(simulation, &self.layout, self.drawn(), past, explanation);
             }
-            let (graph, mut places) = (Graph::of(simulation), Places::clone(&self.places));
+            let (graph, mut places) =
+                (self.shown_of(Graph::of(simulation)), Places::clone(self.shown_places()));
             place_newcomers(&graph, &mut places);
-            Rc::new(Layout::of(&graph, &places))
+            let layout = Layout::of(&graph, &places);
+            let window = self.window.as_ref().and_then(|_| self.window_on(&graph, &layout));
+            Picture::of_part(
+                simulation,
+                &layout,
+                window.as_ref().map_or(&layout, |it| &it.detail),
+                past,
+                explanation,
+            )
         })
     }
 
@@ -278,6 +339,7 @@ impl Sandbox {
         &self.graph
     }
 
+    /// Of all that is shown, whether it is in view or not.
     pub fn layout(&self) -> &Layout {
         &self.layout
     }

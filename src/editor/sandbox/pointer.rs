@@ -5,8 +5,8 @@ use std::rc::Rc;
 use super::{Pixel, Sandbox, Selection, Stale};
 use crate::{
     editor::{
-        diagram::{Places, Vertex, footprint},
-        picture::{LinkId, Point, Rect},
+        diagram::{Kind, Places, footprint},
+        picture::{Layout, LinkId, Point, Rect},
     },
     sim::NodeId,
 };
@@ -63,8 +63,14 @@ impl Sandbox {
             Target::Link(link) => self.select(Selection::Link(link.clone())),
             _ => {}
         }
-        self.drag =
-            Some(Drag { target, extends, start: at, now: at, has_moved: false, places: self.places.clone() });
+        self.drag = Some(Drag {
+            target,
+            extends,
+            start: at,
+            now: at,
+            has_moved: false,
+            places: self.shown_places().clone(),
+        });
     }
 
     pub(super) fn point_at(&mut self, at: Pixel) -> Stale {
@@ -78,14 +84,15 @@ impl Sandbox {
             (step, drag.now) = ((at.0 - drag.now.0, at.1 - drag.now.1), at);
         }
         if let Some(from) = self.linking.as_ref().map(|it| it.from.clone()) {
-            let to = self.node_at(place).filter(|it| *it != from);
+            let to = self.node_at(place, self.drawn(), 12).filter(|it| *it != from);
             self.linking = Some(Linking { from, loose_end: Some(place), to });
             return Stale::Overlay;
         }
         match self.drag.clone() {
             None => Stale::Nothing,
+            Some(Drag { target: Target::Node(_), .. }) if self.window.is_some() => Stale::Overlay,
             Some(Drag { target: Target::Node(_), start, places, .. }) => {
-                self.places = places;
+                *self.shown_places_mut() = places;
                 self.shift_selection(place - self.viewport.to_picture(start));
                 Stale::All
             }
@@ -96,7 +103,8 @@ impl Sandbox {
 
     pub(super) fn release(&mut self) {
         let band = self.rubber_band();
-        let Some(Drag { target, extends, has_moved, places, .. }) = self.drag.take() else { return };
+        self.carried().into_iter().for_each(|by| self.shift_selection(by));
+        let Some(Drag { target, extends, has_moved, places, start, .. }) = self.drag.take() else { return };
         match (target, has_moved) {
             // A click on the handle leaves the link in hand, for a second click to place.
             (Target::Port(_), false) => {}
@@ -108,7 +116,10 @@ impl Sandbox {
             (Target::Node(_), true) => self.record_move(places),
             (Target::Node(node), false) if !extends => self.select(node.into()),
             (Target::Background, false) if !extends && !self.workbench.is_recording() => {
-                self.select(Selection::default())
+                match self.sketched_node_at(start) {
+                    Some(node) => self.reveal(node.into()),
+                    None => self.select(Selection::default()),
+                }
             }
             _ => {}
         }
@@ -121,8 +132,16 @@ impl Sandbox {
     /// Puts back what a drag has moved.
     pub(super) fn abandon_drag(&mut self) {
         if let Some(drag) = self.drag.take() {
-            self.places = drag.places;
+            *self.shown_places_mut() = drag.places;
         }
+    }
+
+    /// How far the selection has been dragged in a large picture, where only its outline follows the pointer.
+    pub fn carried(&self) -> Option<Point> {
+        let is_carrying =
+            |it: &&Drag| it.has_moved && matches!(it.target, Target::Node(_)) && self.window.is_some();
+        let drag = self.drag.as_ref().filter(is_carrying)?;
+        Some(self.viewport.to_picture(drag.now) - self.viewport.to_picture(drag.start))
     }
 
     /// The box that is being dragged around nodes to select them.
@@ -132,9 +151,18 @@ impl Sandbox {
         Some(Rect::between(self.viewport.to_picture(drag.start), self.viewport.to_picture(drag.now)))
     }
 
-    fn node_at(&self, place: Point) -> Option<NodeId> {
-        let covers =
-            |node: &&Vertex| footprint(node.kind, node.rect(&self.places)).grown(12, 6).contains(place);
-        self.graph.nodes.iter().rfind(covers).map(|node| node.id.clone())
+    fn sketched_node_at(&self, at: Pixel) -> Option<NodeId> {
+        self.window.as_ref().filter(|it| it.detail.nodes.is_empty())?;
+        self.node_at(self.viewport.to_picture(at), &self.layout, (SLACK / self.viewport.scale) as i32)
+    }
+
+    /// The nearest of those that are no further away than `slack`.
+    fn node_at(&self, place: Point, layout: &Layout, slack: i32) -> Option<NodeId> {
+        let near = layout.nodes.iter().filter(|(id, rect)| {
+            let kind = if matches!(id, NodeId::Queue(_)) { Kind::Queue } else { Kind::Exchange };
+            footprint(kind, **rect).grown(slack, slack / 2).contains(place)
+        });
+        let distance = |Point { x, y }| x.abs() + y.abs();
+        near.min_by_key(|(_, rect)| distance(rect.centre() - place)).map(|(id, _)| id.clone())
     }
 }

@@ -72,8 +72,14 @@ impl Sandbox {
                 self.workbench.apply(Command::UseSample(0));
             }
         }
-        if let Some(node) = selection.nodes().first().and_then(|id| self.graph.node(id)) {
+        let first = match &selection {
+            Selection::Nodes(nodes) => nodes.first().and_then(|id| self.graph.node(id)),
+            Selection::Link(link) => self.graph.ends(link).map(|[from, _]| from),
+        };
+        if let Some(node) = first {
+            self.is_fitted |= self.shows_one_vhost && self.vhost != node.vhost;
             self.vhost = node.vhost.clone();
+            self.follow_with_focus(&selection);
         }
         self.selection = selection;
     }
@@ -95,8 +101,9 @@ impl Sandbox {
     }
 
     pub(super) fn shift_selection(&mut self, by: Point) {
-        let places = Rc::make_mut(&mut self.places);
-        for node in self.selection.nodes() {
+        let nodes = self.selection.nodes().to_vec();
+        let places = Rc::make_mut(self.shown_places_mut());
+        for node in &nodes {
             places.get_mut(node).into_iter().for_each(|place| *place = super::within_reach(*place + by));
         }
     }

@@ -15,7 +15,7 @@ pub struct Viewport {
     /// Where the picture's origin is drawn.
     pub origin: Pixel,
     pub scale: f64,
-    size: Pixel,
+    pub(super) size: Pixel,
 }
 
 impl Default for Viewport {
@@ -45,7 +45,7 @@ impl Viewport {
     }
 
     pub fn shows(&self, rect: Rect) -> bool {
-        self.visible().union(rect) == self.visible()
+        self.visible().encloses(rect)
     }
 
     /// What was in the middle stays there.

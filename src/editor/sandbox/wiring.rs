@@ -113,7 +113,7 @@ pub(super) fn wire(simulation: &Simulation, from: &Vertex, to: &Vertex) -> Resul
     Ok(Wire { meaning, edit: edit.ok_or(NoLink::AlreadyThere)?, link })
 }
 
-fn sample(routing_key: Name) -> Draft {
+pub(super) fn sample(routing_key: Name) -> Draft {
     Draft { routing_key, body: "hello".into(), ..Draft::default() }
 }
 

@@ -1,13 +1,16 @@
 //! The canvas: the picture, moved and scaled by the viewport.
 
 use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlElement, HtmlInputElement};
+use web_sys::{Element, HtmlElement, HtmlInputElement, ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;
 
-use super::{Desk, Handle, aftermath, input::Listeners, overlay, prompts};
+use super::{Desk, Handle, aftermath, input::Listeners, overlay, prompts, scope, sketch};
 use crate::{
-    editor::sandbox::{Gesture, Sandbox, Selection, Stale, Viewport},
-    ordered::SortedSet,
+    editor::{
+        picture::Link,
+        sandbox::{Gesture, Sandbox, Selection, Stale, Viewport},
+    },
+    ordered::{SortedSet, sort_by_key},
     text::{picture, sandbox},
     ui::stage::{self, LinkView, NodeView},
 };
@@ -39,9 +42,12 @@ impl Canvas {
             (sandbox.linking().is_some(), sandbox.workbench().scenario().bindings.len());
         let focus = match gesture {
             Gesture::Add(_) => Some(Focus::FirstField),
-            Gesture::Delete | Gesture::Duplicate | Gesture::StartLink(_) | Gesture::Reveal(_) => {
-                Some(Focus::Selection)
-            }
+            Gesture::Delete
+            | Gesture::Duplicate
+            | Gesture::StartLink(_)
+            | Gesture::Reveal(_)
+            | Gesture::Attach(..)
+            | Gesture::Focus(_) => Some(Focus::Selection),
             _ => None,
         };
         let stale = sandbox.apply(gesture);
@@ -78,46 +84,56 @@ impl Canvas {
         let (picture, language, selection) =
             (&desk.snapshot.picture, desk.language, desk.sandbox.selection());
         let selected = SortedSet::from_iter(selection.nodes());
+        let is_selected = |link: &Link| matches!(selection, Selection::Link(id) if *id == link.id);
+        // Links may share a trunk, and those that are lit have to lie on top.
+        let mut links: Vec<_> = picture.links.iter().collect();
+        sort_by_key(&mut links, |link| (is_selected(link), link.matched == Some(true)));
+        let size = desk.sandbox.window().map(|it| if it.sketch.is_far { "large far" } else { "large" });
         html! {
-            <div class={classes!("canvas", desk.sandbox.linking().map(|_| "linking"), desk.workbench.is_recording().then_some("recording"))}>
-                <svg
-                    class="picture"
-                    role="group"
-                    tabindex="0"
-                    aria-label={desk.text(picture::diagram())}
-                    aria-description={desk.text(sandbox::canvas_keys())}
-                    ref={&self.frame}
-                >
-                    <g class="world" ref={&self.world}>
-                        { for picture.vhosts.iter().map(|(name, rect)| stage::vhost_box(desk, name, *rect)) }
-                        <g aria-hidden="true">
-                            for link in &picture.links {
-                                <LinkView
-                                    key={stage::link_key(&link.id)}
-                                    link={link.clone()}
-                                    selected={Some(matches!(selection, Selection::Link(id) if *id == link.id))}
-                                    {language}
-                                />
-                            }
+            <>
+                { scope::view(desk) }
+                <div class={classes!("canvas", size, desk.sandbox.linking().map(|_| "linking"), desk.workbench.is_recording().then_some("recording"))}>
+                    <svg
+                        class="picture"
+                        role="group"
+                        tabindex="0"
+                        aria-label={desk.text(picture::diagram())}
+                        aria-description={desk.text(sandbox::canvas_keys())}
+                        ref={&self.frame}
+                    >
+                        <g class="world" ref={&self.world}>
+                            { for picture.vhosts.iter().map(|(name, rect)| stage::vhost_box(desk, name, *rect)) }
+                            { sketch::shapes(desk) }
+                            <g aria-hidden="true">
+                                for link in links {
+                                    <LinkView
+                                        key={stage::link_key(&link.id)}
+                                        link={link.clone()}
+                                        selected={Some(is_selected(link))}
+                                        {language}
+                                    />
+                                }
+                            </g>
+                            <g>
+                                for node in &picture.nodes {
+                                    <NodeView
+                                        key={stage::node_key(&node.id)}
+                                        node={node.clone()}
+                                        selected={Some(selected.contains(&&node.id))}
+                                        {language}
+                                    />
+                                }
+                            </g>
+                            { sketch::names(desk) }
+                            <g aria-hidden="true">{ stage::losses(desk) }</g>
+                            <g class="moving" aria-hidden="true" ref={moving} />
+                            <g class="overlay" aria-hidden="true">{ overlay::view(desk) }</g>
                         </g>
-                        <g>
-                            for node in &picture.nodes {
-                                <NodeView
-                                    key={stage::node_key(&node.id)}
-                                    node={node.clone()}
-                                    selected={Some(selected.contains(&&node.id))}
-                                    {language}
-                                />
-                            }
-                        </g>
-                        <g aria-hidden="true">{ stage::losses(desk) }</g>
-                        <g class="moving" aria-hidden="true" ref={moving} />
-                        <g class="overlay" aria-hidden="true">{ overlay::view(desk) }</g>
-                    </g>
-                </svg>
-                { aftermath::view(desk) }
-                { prompts::view(desk) }
-            </div>
+                    </svg>
+                    { aftermath::view(desk) }
+                    { prompts::view(desk) }
+                </div>
+            </>
         }
     }
 }
@@ -140,4 +156,11 @@ pub fn focus_selection() {
 
 pub fn focus_find() -> Option<()> {
     element(".find input")?.focus().ok()
+}
+
+/// On a narrow screen the canvas may have been scrolled away.
+pub fn scroll_into_view() -> Option<()> {
+    let options = ScrollIntoViewOptions::new();
+    options.set_block(ScrollLogicalPosition::Nearest);
+    element(".canvas").map(|it| it.scroll_into_view_with_scroll_into_view_options(&options))
 }

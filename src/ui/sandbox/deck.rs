@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use web_sys::HtmlElement;
 use yew::prelude::*;
 
-use super::{Desk, charts, console, protocol};
+use super::{Desk, charts, console, findings, protocol};
 use crate::{
     analysis::{aftermath::Aftermath, charts::History},
     editor::console::Console,
@@ -24,6 +24,7 @@ const TABS: &[Sheet] = &[
     (text::protocol::title, protocol::view),
     (text::charts::title, charts::view),
     (text::console::title, console::view),
+    (text::lint::title, findings::view),
 ];
 
 /// What has to outlast a change of tab, or of the run.

@@ -90,7 +90,7 @@ pub fn Find(Props { handle }: &Props) -> Html {
                             onclick={choose.reform({ let id = node.id.clone(); move |_| id.clone() })}
                         >
                             <b class={kind_class(node.kind)}>{ node.id.name().as_str() }</b>
-                            <span class="hint">{ language.text(sandbox::kind_in(node, sandbox.graph().vhosts.len() > 1)) }</span>
+                            <span class="hint">{ language.text(sandbox::kind_in(node, sandbox.graph().vhosts.len() > 1, sandbox.shown().node(&node.id).is_some())) }</span>
                         </li>
                     }
                 </ul>

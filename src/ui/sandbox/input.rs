@@ -12,7 +12,7 @@ use crate::{
     editor::{
         Command,
         picture::point,
-        sandbox::{Gesture, Pixel, Sandbox, Target},
+        sandbox::{Gesture, Pixel, Sandbox, Scope, Target},
     },
     sim::NodeId,
     ui::{stage, widgets::is_composing},
@@ -86,13 +86,13 @@ fn attribute_around(event: &Event, name: &str) -> Option<String> {
 
 fn node_under(sandbox: &Sandbox, event: &Event) -> Option<NodeId> {
     let key = attribute_around(event, "data-node")?;
-    sandbox.graph().nodes.iter().map(|node| &node.id).find(|id| stage::node_key(id) == key).cloned()
+    sandbox.drawn().nodes.keys().find(|id| stage::node_key(id) == key).cloned()
 }
 
 fn target_under(sandbox: &Sandbox, event: &Event) -> Target {
     let link = || {
         let key = attribute_around(event, "data-link")?;
-        sandbox.graph().edges.iter().map(|edge| &edge.id).find(|id| stage::link_key(id) == key).cloned()
+        sandbox.drawn().links.keys().find(|id| stage::link_key(id) == key).cloned()
     };
     match node_under(sandbox, event) {
         Some(node) if attribute_around(event, "data-port").is_some() => Target::Port(node),
@@ -222,6 +222,10 @@ impl Input {
                 });
             }
             "c" => return node.or_else(|| selected.first().cloned()).map(Gesture::StartLink),
+            "f" => {
+                let node = node.or_else(|| selected.first().cloned());
+                return Some(Gesture::Focus(node.filter(|it| sandbox.scope() != Scope::Focus(it.clone()))));
+            }
             "arrowleft" => (-NUDGE, 0),
             "arrowright" => (NUDGE, 0),
             "arrowup" => (0, -NUDGE),

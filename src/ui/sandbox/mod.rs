@@ -9,11 +9,14 @@ mod deck;
 mod embedded;
 mod files;
 mod find;
+mod findings;
 mod input;
 pub mod inspector;
 mod overlay;
 mod prompts;
 mod protocol;
+mod scope;
+mod sketch;
 mod studio;
 pub mod tools;
 

@@ -1,39 +1,79 @@
-//! What lies over the picture during a gesture: a link in hand with its targets lit, or a rubber band.
+//! What lies over the picture during a gesture: a link in hand with its targets lit, a rubber band, or
+//! the outline of what is being carried.
 
 use yew::prelude::*;
 
-use super::Desk;
+use super::{Desk, Handle};
 use crate::{
-    editor::{picture::Path, sandbox::Linking},
+    editor::{
+        picture::{Path, Rect, point},
+        sandbox::Linking,
+    },
     sim::NodeId,
     ui::stage::shapes,
 };
 
+/// Of a larger selection, the rest has no outline.
+const MOST_OUTLINES: usize = 400;
+
 pub fn view(desk: &Desk) -> Html {
-    let band = desk.sandbox.rubber_band().map(|band| shapes::rect("band", band, 2));
-    band.or_else(|| link_in_hand(desk, desk.sandbox.linking()?)).unwrap_or_default()
+    html! {
+        <>
+            { outlines(desk) }
+            { desk.sandbox.rubber_band().map(|band| shapes::rect("band", band, 2)) }
+            { desk.sandbox.linking().and_then(|linking| link_in_hand(desk, linking)) }
+        </>
+    }
+}
+
+/// Of selected nodes that are being carried, or that are too far away to show it themselves.
+fn outlines(desk: &Desk) -> Option<Html> {
+    let (sandbox, window) = (desk.sandbox, desk.sandbox.window()?);
+    let by = sandbox.carried().or(window.sketch.is_far.then_some(point(0, 0)))?;
+    let rects = sandbox.selection().nodes().iter().filter_map(|node| sandbox.layout().nodes.get(node));
+    let moved = rects.map(|it| Rect { x: it.x + by.x, y: it.y + by.y, ..*it });
+    let near = moved.filter(|it| it.overlaps(window.detail.bounds)).take(MOST_OUTLINES);
+    Some(near.map(|rect| shapes::rect("outline", rect, 8)).collect())
+}
+
+fn ring(class: &'static str, id: &NodeId, rect: Rect) -> Html {
+    shapes::rect(class, rect.grown(7, if matches!(id, NodeId::Queue(_)) { 26 } else { 7 }), 14)
 }
 
 fn link_in_hand(desk: &Desk, Linking { from, loose_end, to }: &Linking) -> Option<Html> {
-    let (sandbox, nodes) = (desk.sandbox, &desk.sandbox.layout().nodes);
-    let visible =
-        nodes.iter().filter(|(id, rect)| *id != from && sandbox.viewport().visible().overlaps(**rect));
-    let mut parts: Vec<_> = visible
-        .map(|(id, rect)| {
-            let class = match (sandbox.wire(from, id), Some(id) == to.as_ref()) {
-                (Some(Ok(_)), true) => "target aimed",
-                (Some(Ok(_)), false) => "target",
-                (_, true) => "no-target aimed",
-                (_, false) => "no-target",
-            };
-            shapes::rect(class, rect.grown(7, if matches!(id, NodeId::Queue(_)) { 26 } else { 7 }), 14)
-        })
-        .collect();
-    let aimed = to.as_ref().and_then(|to| nodes.get(to)).map(|rect| rect.left_port(0));
-    if let Some(end) = aimed.or(*loose_end) {
+    let nodes = &desk.sandbox.layout().nodes;
+    let mut parts = vec![html! { <Targets from={from.clone()} handle={desk.handle.clone()} /> }];
+    let aimed = to.as_ref().and_then(|to| Some((to, *nodes.get(to)?)));
+    parts.extend(aimed.map(|(to, rect)| {
+        ring(
+            if matches!(desk.sandbox.wire(from, to), Some(Ok(_))) {
+                "target aimed"
+            } else {
+                "no-target aimed"
+            },
+            to,
+            rect,
+        )
+    }));
+    if let Some(end) = aimed.map(|(_, rect)| rect.left_port(0)).or(*loose_end) {
         let path = Path::level(&[nodes.get(from)?.right_port(0), end]);
         parts.push(shapes::path("in-hand", path.outline()));
         parts.extend(path.arrowhead().map(|head| shapes::path("in-hand-head", head)));
     }
     Some(Html::from_iter(parts))
+}
+
+#[derive(Properties, PartialEq)]
+struct TargetsProps {
+    from: NodeId,
+    handle: Handle,
+}
+
+/// A component, so that the links are not tried again whenever the pointer moves.
+#[component]
+fn Targets(TargetsProps { from, handle }: &TargetsProps) -> Html {
+    let sandbox = handle.sandbox.borrow();
+    let class = |id| if matches!(sandbox.wire(from, id), Some(Ok(_))) { "target" } else { "no-target" };
+    let others = sandbox.drawn().nodes.iter().filter(|(id, _)| *id != from);
+    html! { <g>{ for others.map(|(id, rect)| ring(class(id), id, *rect)) }</g> }
 }

@@ -6,13 +6,20 @@ use yew::prelude::*;
 use super::{Desk, Handle};
 use crate::{
     course::links,
-    editor::sandbox::{Gesture, NoLink, Proposal, Remark, Selection},
+    editor::{
+        diagram::Kind,
+        sandbox::{Gesture, NoLink, Proposal, Remark, Scope, Selection},
+    },
+    sim::NodeId,
     text::{Phrase, sandbox},
     ui::{
         widgets::{icon, icon_button, lesson_link},
         words::Words,
     },
 };
+
+/// With no more nodes than this, there is nothing that a focus would spare the eye.
+const FEW: usize = 4;
 
 pub fn view(desk: &Desk) -> Html {
     html! {
@@ -76,7 +83,23 @@ fn actions(desk: &Desk) -> Option<Html> {
         (Selection::Link(_), _) => vec![delete],
         (_, []) => return None,
         (_, [node]) => {
-            vec![button(sandbox::connect(), "C", Gesture::StartLink(node.clone())), duplicate, delete]
+            // The default exchange cannot be bound, and has no key to offer a producer.
+            let takes_clients = !matches!(node, NodeId::Client(_)) && !node.name().is_empty();
+            let attach = |kind| {
+                let (label, onclick) =
+                    (desk.text(sandbox::attach(kind)), desk.make(Gesture::Attach(kind, node.clone())));
+                html! { <button class="quiet small" title={desk.text(sandbox::about_attach(kind, node))} {onclick}>{ label }</button> }
+            };
+            let is_focused = desk.sandbox.scope() == Scope::Focus(node.clone());
+            let offers_focus = !is_focused && desk.sandbox.graph().nodes.len() > FEW;
+            let mut buttons = Vec::from_iter(
+                offers_focus.then(|| button(sandbox::focus(), "F", Gesture::Focus(Some(node.clone())))),
+            );
+            buttons.push(button(sandbox::connect(), "C", Gesture::StartLink(node.clone())));
+            buttons
+                .extend([Kind::Producer, Kind::Consumer].into_iter().filter(|_| takes_clients).map(attach));
+            buttons.extend([duplicate, delete]);
+            buttons
         }
         _ => vec![duplicate, delete],
     };

@@ -1,5 +1,7 @@
 //! The Export menu. A new format is a variant of [`Format`].
 
+use std::time::Duration;
+
 use wasm_bindgen::JsValue;
 use web_sys::Blob;
 use yew::prelude::*;
@@ -7,6 +9,7 @@ use yew::prelude::*;
 use super::{Handle, Message, browser, picture::Drawing};
 use crate::{
     amqp::Name,
+    editor::sandbox::Gesture,
     formats::scenario,
     text::{Phrase, files},
     ui::{share::hang_below, words::Words},
@@ -36,10 +39,19 @@ impl Format {
             Self::Scenario => {
                 Ok(browser::blob(&scenario::write(&handle.sandbox.borrow().scenario()), "application/json"))
             }
-            Self::Svg => Drawing::of_canvas()?.svg(),
-            Self::Png => Drawing::of_canvas()?.png().await,
+            Self::Svg => whole_drawing(handle).await?.svg(),
+            Self::Png => whole_drawing(handle).await?.png().await,
         }
     }
+}
+
+/// Of a large picture, the canvas otherwise has only what is in view.
+async fn whole_drawing(handle: &Handle) -> Result<Drawing, JsValue> {
+    handle.gesture.emit(Gesture::DrawAll(true));
+    yew::platform::time::sleep(Duration::ZERO).await;
+    let drawing = Drawing::of_canvas();
+    handle.gesture.emit(Gesture::DrawAll(false));
+    drawing
 }
 
 #[derive(Properties, PartialEq)]

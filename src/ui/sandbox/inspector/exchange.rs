@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use super::{
-    broker, link, node,
+    broker, keys, link, node,
     table::Purpose,
     widgets::{Blocks, Pick, named, stack, when},
 };
@@ -35,6 +35,7 @@ pub fn view(desk: &Desk, spec: &ExchangeSpec) -> Html {
     stack([
         node::identity(desk, Kind::Exchange, part!(form, name), part!(form, vhost)),
         when(exchange.is_none(), || node::caution(desk, topology::absent(), broker::redeclare(desk))),
+        keys::going(desk, &address),
         part!(form, kind).choice(kind, ExchangeKind::ALL, |kind| kind.name().into()),
         part!(form, durable).flag(topology::durable()),
         bindings(desk, &address),
@@ -72,6 +73,7 @@ pub fn mentioned(desk: &Desk, address: &Address) -> Html {
     stack([
         node::heading(desk, inspector::verbatim(common::exchange(&address.name))),
         about,
+        keys::going(desk, address),
         when(!address.name.is_empty(), || bindings(desk, address)),
         node::links(desk, &id),
     ])

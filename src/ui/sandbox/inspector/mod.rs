@@ -10,6 +10,7 @@ mod consumer;
 mod draft;
 mod exchange;
 mod focus;
+mod keys;
 mod link;
 mod node;
 mod producer;
@@ -18,7 +19,7 @@ mod queue;
 mod say;
 mod table;
 mod why;
-mod widgets;
+pub(super) mod widgets;
 
 use yew::prelude::*;
 

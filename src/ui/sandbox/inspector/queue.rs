@@ -7,7 +7,7 @@ use yew::prelude::*;
 use super::{
     broker,
     form::{Form, Page},
-    node,
+    keys, node,
     table::Purpose,
     widgets::{Blocks, Fold, Hints, named, stack, text_box, when},
 };
@@ -44,6 +44,7 @@ pub fn view(desk: &Desk, spec: &QueueSpec) -> Html {
                 when(spec.server_named, || language.hint(topology::given_name(&queue.address.name)))
             }
         },
+        when(queue.is_some(), || keys::reaching(desk, &address)),
         kinds.choice(caption, QueueKind::NAMES.map(Name::from), named),
         part!(form, durable).flag(topology::durable()),
         table.table(Purpose::arguments(&spec.vhost, kind.typed_arguments())),

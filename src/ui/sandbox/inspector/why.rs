@@ -8,7 +8,7 @@ use super::widgets::{Blocks, Choice, stack, when};
 use crate::{
     amqp::Address,
     analysis::why::{Trail, Tried, Why},
-    broker::Verdict,
+    broker::{Routing, Verdict},
     editor::{Journey, sandbox::Sandbox},
     sim::NodeId,
     text::{Language, Phrase, inspector::why as words},
@@ -20,10 +20,13 @@ pub struct Props {
     pub handle: Handle,
     /// Of the message in the Publish form, rather than of the one that is picked.
     pub is_preview: bool,
+    /// To preview in place of the Publish form's.
+    #[prop_or_default]
+    pub routing: Option<Rc<Routing>>,
 }
 
 #[component]
-pub fn Section(Props { handle, is_preview }: &Props) -> Html {
+pub fn Section(Props { handle, is_preview, routing }: &Props) -> Html {
     let (sandbox, language) = (handle.sandbox.borrow(), handle.language);
     let (workbench, simulation) = (sandbox.workbench(), sandbox.simulation());
     let steps = workbench.journey().filter(|_| !is_preview).map_or(&[][..], Journey::steps);
@@ -31,7 +34,7 @@ pub fn Section(Props { handle, is_preview }: &Props) -> Html {
     let past = use_memo((workbench.journey().map(|it| it.id), steps.last().cloned()), |_| {
         Trail::of_steps(steps, workbench.timeline())
     });
-    let trail = if *is_preview { Rc::new(preview(&sandbox)) } else { past };
+    let trail = if *is_preview { Rc::new(preview(&sandbox, routing.clone())) } else { past };
 
     // It is about the selected queue, until another is chosen here.
     let selected = sandbox.selection().nodes().iter().find_map(|node| match node {
@@ -80,10 +83,10 @@ pub fn Section(Props { handle, is_preview }: &Props) -> Html {
     }
 }
 
-fn preview(sandbox: &Sandbox) -> Option<Trail> {
+fn preview(sandbox: &Sandbox, routing: Option<Rc<Routing>>) -> Option<Trail> {
     let (composer, simulation) = (sandbox.workbench().composer(), sandbox.simulation());
-    let routing = simulation.preview(&composer.producer, composer.draft().ok()?)?;
-    Some(Trail::of_routing(Rc::new(routing), simulation.broker()))
+    let composed = || simulation.preview(&composer.producer, composer.draft().ok()?).map(Rc::new);
+    Some(Trail::of_routing(routing.or_else(composed)?, simulation.broker()))
 }
 
 fn reason(language: Language, why: &Why, sentence: Phrase, tried: Option<&Tried>) -> Html {

@@ -1,0 +1,115 @@
+//! Dead letters that come back to a queue that they have died in.
+//!
+//! They are followed with their keys, so a retry chain that changes the key until it parks the message is
+//! no cycle, though its picture has one.
+
+use super::{CycleKind, Finding, Issue, Place, dead_letters::Letter, trials::Trials};
+use crate::{
+    amqp::{Address, Name},
+    broker::Queue,
+    ordered::{SortedMap, SortedSet},
+    sim::Simulation,
+};
+
+/// A letter reaches the queue, and on dying there becomes another letter.
+struct Death<'a> {
+    letters: [usize; 2],
+    queue: &'a Queue,
+}
+
+impl Death<'_> {
+    fn can_expire(&self) -> bool {
+        self.queue.settings.message_ttl.is_some()
+    }
+}
+
+pub(super) fn check(simulation: &Simulation, first: Vec<Letter>, trials: &mut Trials) -> Vec<Finding> {
+    let (letters, deaths) = follow(simulation, first, trials);
+    // Loops that share their first waiting queue are one arrangement, and get one finding.
+    let mut cycles = SortedMap::<(CycleKind, &Address), (SortedSet<&Address>, &Name)>::new();
+    for kind in [CycleKind::Immediate, CycleKind::Expiring, CycleKind::Retry] {
+        let counts =
+            |it: &&Death| kind == CycleKind::Retry || it.can_expire() == (kind == CycleKind::Expiring);
+        let deaths: Vec<_> = deaths.iter().filter(counts).collect();
+        let leaders = strong_components(letters.len(), deaths.iter().map(|it| it.letters));
+        let mut loops = SortedMap::<_, Vec<&Death>>::new();
+        for death in deaths.into_iter().filter(|it| leaders[it.letters[0]] == leaders[it.letters[1]]) {
+            loops.get_or_default(leaders[death.letters[0]]).push(death);
+        }
+        for round in loops.into_values() {
+            let waiting = round.iter().filter(|it| it.can_expire()).min_by_key(|it| &it.queue.address);
+            if kind == CycleKind::Retry && (waiting.is_none() || round.iter().all(|it| it.can_expire())) {
+                continue;
+            }
+            let Some(anchor) = waiting.or(round.iter().min_by_key(|it| &it.queue.address)) else { continue };
+            let key = &letters[anchor.letters[1]].1;
+            let (queues, _) =
+                cycles.get_or_insert_with((kind, &anchor.queue.address), || (SortedSet::new(), key));
+            round.iter().for_each(|it| _ = queues.insert(&it.queue.address));
+        }
+    }
+    let finding = |((kind, anchor), (queues, key)): ((CycleKind, &Address), (SortedSet<&Address>, &Name))| {
+        let queues = queues.iter().map(|it| simulation.scenario_name(it).name.clone()).collect();
+        let place = Place::DeadLetters(simulation.scenario_name(anchor).clone());
+        Finding { place, issue: Issue::Cycle { queues, key: key.clone(), kind } }
+    };
+    cycles.into_iter().map(finding).collect()
+}
+
+/// All the letters that these can become, and how.
+fn follow<'a>(
+    simulation: &'a Simulation,
+    first: Vec<Letter>,
+    trials: &mut Trials,
+) -> (Vec<Letter>, Vec<Death<'a>>) {
+    let (mut letters, mut numbers, mut deaths) = (Vec::new(), SortedMap::new(), Vec::new());
+    let mut number = |letter: Letter, letters: &mut Vec<Letter>| {
+        *numbers.get_or_insert_with(letter.clone(), || {
+            letters.push(letter);
+            letters.len() - 1
+        })
+    };
+    first.into_iter().for_each(|letter| _ = number(letter, &mut letters));
+    let mut done = 0;
+    while let Some((exchange, key)) = letters.get(done).cloned() {
+        let routing = trials.route(&exchange, &key);
+        for queue in
+            routing.iter().flat_map(|it| &it.reached).filter_map(|it| simulation.broker().queue(&it.queue))
+        {
+            let Some(onward) = &queue.settings.dead_letter_exchange else { continue };
+            let next =
+                (exchange.sibling(onward), queue.settings.dead_letter_key.as_ref().unwrap_or(&key).clone());
+            deaths.push(Death { letters: [done, number(next, &mut letters)], queue });
+        }
+        done += 1;
+    }
+    (letters, deaths)
+}
+
+/// For each node, one that stands for all that it can reach and be reached from. Kosaraju's algorithm.
+fn strong_components(count: usize, links: impl Iterator<Item = [usize; 2]>) -> Vec<Option<usize>> {
+    let (mut onward, mut back) = (vec![Vec::new(); count], vec![Vec::new(); count]);
+    for [from, to] in links {
+        onward[from].push(to);
+        back[to].push(from);
+    }
+    let (mut finished, mut seen, mut path) = (Vec::new(), vec![false; count], Vec::new());
+    for start in 0..count {
+        path.extend((!std::mem::replace(&mut seen[start], true)).then_some(start));
+        while let Some(&node) = path.last() {
+            match onward[node].pop() {
+                Some(next) => path.extend((!std::mem::replace(&mut seen[next], true)).then_some(next)),
+                None => finished.extend(path.pop()),
+            }
+        }
+    }
+    let mut leaders = vec![None; count];
+    for leader in finished.into_iter().rev() {
+        path.push(leader);
+        while let Some(node) = path.pop() {
+            leaders[node].get_or_insert(leader);
+            path.append(&mut back[node]);
+        }
+    }
+    leaders
+}

@@ -1,0 +1,133 @@
+//! Dead-letter exchanges that are missing, or cannot route what they will get.
+
+use std::rc::Rc;
+
+use super::{Finding, Issue, Loss, Place, trials::Trials};
+use crate::{
+    amqp::{Address, Name},
+    analysis::keys::{Gate, Inroads, Way, found},
+    broker::{Destination, Exchange, Routing},
+    ordered::SortedMap,
+    sim::Simulation,
+    topic::{self, Search},
+};
+
+/// A way with wildcards is tried against this many of the dead-letter exchange's bindings.
+const MOST_BINDINGS: usize = 8;
+
+/// A dead-letter exchange, and a key that it can get.
+pub(super) type Letter = (Address, Name);
+
+/// Queues with the same fault share one finding, as a policy may give it to a thousand.
+pub(super) fn check(
+    simulation: &Simulation,
+    inroads: &Inroads,
+    trials: &mut Trials,
+) -> (Vec<Finding>, Vec<Letter>) {
+    let (mut letters, mut faults) = (Vec::new(), SortedMap::<_, (Vec<Name>, Option<Name>)>::new());
+    for queue in simulation.broker().queues() {
+        let Some(name) = &queue.settings.dead_letter_exchange else { continue };
+        let (address, given) = (queue.address.sibling(name), &queue.settings.dead_letter_key);
+        let loss = match (simulation.broker().exchange(&address), given) {
+            (None, _) => None,
+            (Some(exchange), _) => {
+                let (keys, loss) = match given {
+                    Some(key) => (
+                        vec![key.clone()],
+                        trials.is_lost(&address, key).then(|| (Loss::GivenKey, key.clone())),
+                    ),
+                    None => own_keys(&queue.address, exchange, inroads, trials),
+                };
+                letters.extend(keys.into_iter().map(|key| (address.clone(), key)));
+                let Some(loss) = loss else { continue };
+                Some(loss)
+            }
+        };
+        let (loss, key) = loss.unzip();
+        let fault = (address, loss, given.clone().filter(|_| loss.is_some()));
+        faults
+            .get_or_insert_with(fault, || (Vec::new(), key))
+            .0
+            .push(simulation.scenario_name(&queue.address).name.clone());
+    }
+    let findings = faults.into_iter().map(|((address, loss, _), (queues, key))| {
+        let (place, exchange) = (Place::DeadLetters(address.sibling(&queues[0])), address.name);
+        let issue = match loss.zip(key) {
+            Some((loss, key)) => Issue::DeadLettersLost { queues, exchange, key, loss },
+            None => Issue::DeadLetterExchangeMissing { queues, exchange },
+        };
+        Finding { place, issue }
+    });
+    (findings.collect(), letters)
+}
+
+/// For dead letters that keep the key that they came with: some of those keys, and one that is lost.
+fn own_keys(
+    queue: &Address,
+    exchange: &Rc<Exchange>,
+    inroads: &Inroads,
+    trials: &mut Trials,
+) -> (Vec<Name>, Option<(Loss, Name)>) {
+    if trials.is_spent() {
+        return (Vec::new(), None);
+    }
+    let mut ways = inroads.ways_to(queue);
+    trials.spend(ways.list.len());
+    ways.list.retain(|way| !matches!(way.example, Search::Covered(_)));
+    if ways.list.is_empty() {
+        // Then messages come through the default exchange, with the queue's name as their key.
+        let is_lost = trials.is_lost(&exchange.address, &queue.name);
+        return (vec![queue.name.clone()], is_lost.then(|| (Loss::OwnKeys, queue.name.clone())));
+    }
+    let keys: Vec<_> = ways.list.iter().flat_map(|way| likely_keys(way, exchange, inroads, trials)).collect();
+    let mut lost = |takes_any_key: bool| {
+        let mut ways = ways.list.iter().filter(|way| way.takes_any_key() == takes_any_key);
+        ways.find_map(|way| found(inroads.search(&way.gates, &mut |key| routed_like(key, exchange, trials))))
+    };
+    let loss = lost(false).map(|key| (Loss::SomeKeys, key)).or_else(|| Some((Loss::StrayKeys, lost(true)?)));
+
+    // The likely keys speak for all only if each binding has been tried, and each ends in a queue.
+    let is_plain = exchange.binding_count() <= MOST_BINDINGS
+        && !exchange.is_default()
+        && exchange.alternate().is_none()
+        && exchange.bindings().all(|it| matches!(it.destination, Destination::Queue(_)));
+    let is_tried = |way: &Way| way.only_key().is_some() || (is_plain && way.example != Search::TooLarge);
+    let loses_all = !ways.is_cut
+        && ways.list.iter().all(is_tried)
+        && keys.iter().all(|key| trials.is_lost(&exchange.address, key));
+    (keys, loss.map(|(loss, key)| (if loses_all { Loss::OwnKeys } else { loss }, key)))
+}
+
+/// One that takes the way, and those that take it and then each of the exchange's first bindings.
+fn likely_keys(way: &Way, exchange: &Rc<Exchange>, inroads: &Inroads, trials: &mut Trials) -> Vec<Name> {
+    let mut keys = Vec::from_iter(way.key());
+    for binding in exchange.bindings().take(if way.only_key().is_some() { 0 } else { MOST_BINDINGS }) {
+        let gate = Gate { exchange: exchange.clone(), binding: Some(binding.clone()) };
+        if gate.pattern() != topic::ANY_KEY || exchange.kind.reads_routing_key() {
+            trials.spend(1);
+            keys.extend(inroads.way([&way.gates[..], &[gate]].concat()).key());
+        }
+    }
+    keys
+}
+
+/// Unless the key is lost, a pattern for those that go as it does. It errs towards too many, so that it
+/// may miss a loss but never makes one up.
+fn routed_like(key: &str, exchange: &Exchange, trials: &mut Trials) -> Option<String> {
+    let name = Name::clipped(key);
+    if trials.is_lost(&exchange.address, &name) {
+        return None;
+    }
+    let by_name = exchange.is_default().then(|| key.to_owned());
+    Some(
+        by_name
+            .or_else(|| last_pattern(&*trials.route(&exchange.address, &name)?))
+            .unwrap_or_else(|| topic::ANY_KEY.into()),
+    )
+}
+
+/// Of the last binding that chose the message by its key.
+fn last_pattern(routing: &Routing) -> Option<String> {
+    let mut choosing = routing.hops.iter().rev().filter(|hop| hop.exchange.kind.reads_routing_key());
+    choosing.find_map(|hop| Some(hop.matched.first()?.key.to_string()))
+}

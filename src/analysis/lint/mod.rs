@@ -1,0 +1,189 @@
+//! Findings about a topology: what RabbitMQ accepts, and its author probably did not mean.
+//!
+//! They are read off the broker, so policies count. A finding that names a key has had that key routed.
+
+mod bindings;
+mod cycles;
+mod dead_ends;
+mod dead_letters;
+mod policies;
+mod trials;
+
+use std::rc::Rc;
+
+use super::keys::Inroads;
+use crate::{
+    amqp::{Address, Name},
+    broker::{ExchangeKind, PolicyTier},
+    ordered::sort_by_key,
+    sim::{BindingSpec, NodeId, Note, Remark, Scenario, Simulation},
+    topic::Warning,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    /// Messages that were meant to be kept are lost, or RabbitMQ cannot declare what the file says.
+    Error,
+    /// Probably a mistake.
+    Warning,
+    /// Harmless or deliberate, as a rule.
+    Note,
+}
+
+/// Queues go by the scenario's names for them.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Place {
+    Node(NodeId),
+    Binding(BindingSpec),
+    /// The link from this queue to its dead-letter exchange.
+    DeadLetters(Address),
+    /// With something that it does not get to apply to.
+    Policy(PolicyTier, Address, NodeId),
+    Everywhere,
+    File,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Finding {
+    pub place: Place,
+    pub issue: Issue,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Issue {
+    /// No queue can be reached from the exchange.
+    LeadsNowhere {
+        exchange: Name,
+        has_bindings: bool,
+        is_fed: bool,
+    },
+    AlternateMissing {
+        exchanges: Vec<Name>,
+        alternate: Name,
+    },
+    DeadLetterExchangeMissing {
+        queues: Vec<Name>,
+        exchange: Name,
+    },
+    /// `key` is one that is lost, from the first of the queues.
+    DeadLettersLost {
+        queues: Vec<Name>,
+        exchange: Name,
+        key: Name,
+        loss: Loss,
+    },
+    /// `key` is one that goes round.
+    Cycle {
+        queues: Vec<Name>,
+        key: Name,
+        kind: CycleKind,
+    },
+    /// The exchange compares keys whole, or not at all.
+    WildcardIgnored {
+        key: Name,
+        kind: ExchangeKind,
+    },
+    WildcardInWord {
+        key: Name,
+        warning: Warning,
+    },
+    /// Bindings with the keys `by`, between the same two ends, do all that this one does. The `others`
+    /// between them can go too.
+    Redundant {
+        key: Name,
+        by: Vec<Name>,
+        others: Vec<BindingSpec>,
+        kind: ExchangeKind,
+    },
+    /// On `targets`, the policies `by` apply instead, and they lack the `keys`.
+    PolicyHidden {
+        policy: Name,
+        by: Vec<Name>,
+        targets: Vec<Name>,
+        keys: Vec<Name>,
+        hiding: Hiding,
+    },
+    /// It would have taken too long to follow every dead letter.
+    Unfinished,
+    /// An entry of the definitions that the scenario was read from.
+    LeftOut(Note),
+}
+
+/// Which of a queue's dead letters its dead-letter exchange cannot route.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Loss {
+    /// All, because of the key that the queue gives them.
+    GivenKey,
+    /// All, whichever key they came with.
+    OwnKeys,
+    /// Some of the keys that its bindings ask for.
+    SomeKeys,
+    /// Only keys that get in because the queue takes any key.
+    StrayKeys,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum CycleKind {
+    /// No queue on it has a TTL, so a rejected message is back at once.
+    Immediate,
+    /// Every queue on it has a TTL, so a message can go round with no rejection, and is then dropped.
+    Expiring,
+    /// A consumer rejects, and a TTL delays the next attempt.
+    Retry,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hiding {
+    /// The priorities are equal.
+    Tie,
+    Everywhere,
+    InPlaces,
+}
+
+impl Finding {
+    pub fn severity(&self) -> Severity {
+        match &self.issue {
+            Issue::LeftOut(Note { remark: Remark::Reserved | Remark::Repeated, .. }) => Severity::Warning,
+            Issue::PolicyHidden { keys, .. } if keys.iter().any(|key| policies::is_a_safety_net(key)) => {
+                Severity::Warning
+            }
+            Issue::LeftOut(_)
+            | Issue::DeadLetterExchangeMissing { .. }
+            | Issue::DeadLettersLost { loss: Loss::GivenKey | Loss::OwnKeys, .. } => Severity::Error,
+            Issue::DeadLettersLost { loss: Loss::StrayKeys, .. }
+            | Issue::Cycle { kind: CycleKind::Retry, .. }
+            | Issue::WildcardIgnored { kind: ExchangeKind::Fanout | ExchangeKind::Headers, .. }
+            | Issue::Redundant { .. }
+            | Issue::PolicyHidden { hiding: Hiding::InPlaces, .. }
+            | Issue::Unfinished => Severity::Note,
+            _ => Severity::Warning,
+        }
+    }
+}
+
+/// About the scenario as it is when it has just been declared. The gravest come first.
+pub fn lint(scenario: Rc<Scenario>) -> Vec<Finding> {
+    let simulation = &Simulation::new(scenario);
+    let inroads = &Inroads::new(simulation.broker());
+    let mut trials = trials::Trials::new(simulation);
+    let (mut findings, letters) = dead_letters::check(simulation, inroads, &mut trials);
+    let dead_ends = dead_ends::check(simulation, inroads, &findings);
+    findings.extend(cycles::check(simulation, letters, &mut trials));
+    findings.extend(dead_ends);
+    findings.extend(bindings::check(simulation));
+    findings.extend(policies::check(simulation));
+    findings
+        .extend(trials.is_spent().then_some(Finding { place: Place::Everywhere, issue: Issue::Unfinished }));
+    sort_by_key(&mut findings, Finding::severity);
+    findings
+}
+
+/// Also what was left out of the scenario as its file was read. The page has a report of its own for that.
+pub fn lint_file(scenario: Rc<Scenario>) -> Vec<Finding> {
+    let faults = scenario.import_report.iter().filter(|note| note.remark.is_fault());
+    let mut findings: Vec<_> =
+        faults.map(|it| Finding { place: Place::File, issue: Issue::LeftOut(it.clone()) }).collect();
+    findings.extend(lint(scenario));
+    sort_by_key(&mut findings, Finding::severity);
+    findings
+}

@@ -1,0 +1,95 @@
+//! Policies that fit a queue or an exchange and do not apply to it, because only one can.
+
+use super::{Finding, Hiding, Issue, Place};
+use crate::{
+    amqp::{Address, Name},
+    broker::{ALTERNATE_EXCHANGE, DEAD_LETTER_EXCHANGE, Policies, Policy, PolicyTier, QueueKind},
+    ordered::{SortedMap, SortedSet},
+    sim::{NodeId, Simulation},
+};
+
+struct Target<'a> {
+    node: NodeId,
+    /// As the broker knows it.
+    name: &'a Name,
+    /// An exchange has none.
+    kind: Option<QueueKind>,
+    policies: &'a Policies,
+}
+
+impl Target<'_> {
+    /// The keys of the policy that mean something to it.
+    fn keys<'a>(&self, policy: &'a Policy) -> impl Iterator<Item = &'a Name> {
+        policy.definition.keys().filter(|key| (key.as_str() == ALTERNATE_EXCHANGE) == self.kind.is_none())
+    }
+
+    fn winner(&self, tier: PolicyTier) -> Option<&Policy> {
+        if tier == PolicyTier::User {
+            self.policies.user.as_deref()
+        } else {
+            self.policies.operator.as_deref()
+        }
+    }
+}
+
+/// Whether messages are lost where this key of a policy is not in effect.
+pub(super) fn is_a_safety_net(key: &str) -> bool {
+    key == ALTERNATE_EXCHANGE || DEAD_LETTER_EXCHANGE.strip_prefix("x-") == Some(key)
+}
+
+pub(super) fn check(simulation: &Simulation) -> Vec<Finding> {
+    let (broker, mut targets) = (simulation.broker(), SortedMap::<&Name, Vec<Target>>::new());
+    for it in broker.exchanges().filter(|it| !it.is_built_in() || it.binding_count() > 0) {
+        let (node, Address { vhost, name }) = (NodeId::Exchange(it.address.clone()), &it.address);
+        targets.get_or_default(vhost).push(Target { node, name, kind: None, policies: &it.policies });
+    }
+    for it in broker.queues() {
+        let (node, Address { vhost, name }) =
+            (NodeId::Queue(simulation.scenario_name(&it.address).clone()), &it.address);
+        targets.get_or_default(vhost).push(Target {
+            node,
+            name,
+            kind: Some(it.kind),
+            policies: &it.policies,
+        });
+    }
+    let each = targets
+        .iter()
+        .flat_map(|(vhost, targets)| broker.policies(vhost).filter_map(move |it| hidden(vhost, it, targets)));
+    each.collect()
+}
+
+/// A general policy that a special one overrides, key for key, is doing its job.
+fn hidden(vhost: &Name, policy: &Policy, targets: &[Target]) -> Option<Finding> {
+    let concerned =
+        targets.iter().filter(|it| it.keys(policy).next().is_some() && policy.fits(it.name, it.kind));
+    let (won, mut lost): (Vec<_>, Vec<_>) = concerned
+        .filter_map(|it| Some((it, it.winner(policy.tier)?)))
+        .partition(|(_, winner)| winner.name == policy.name);
+    let lacking = |&(target, winner): &(&Target, &Policy)| -> Vec<Name> {
+        target.keys(policy).filter(|key| !winner.definition.contains_key(*key)).cloned().collect()
+    };
+    let is_tie = |(_, winner): &(&Target, &Policy)| {
+        winner.priority == policy.priority && winner.definition != policy.definition
+    };
+    let hiding = if lost.iter().any(is_tie) {
+        lost.retain(is_tie);
+        Hiding::Tie
+    } else if won.is_empty() {
+        Hiding::Everywhere
+    } else {
+        lost.retain(|it| !lacking(it).is_empty());
+        Hiding::InPlaces
+    };
+    let distinct = |names: SortedSet<Name>| names.iter().cloned().collect();
+    Some(Finding {
+        place: Place::Policy(policy.tier, Address::new(vhost, &policy.name), lost.first()?.0.node.clone()),
+        issue: Issue::PolicyHidden {
+            policy: policy.name.clone(),
+            by: distinct(lost.iter().map(|(_, winner)| winner.name.clone()).collect()),
+            targets: lost.iter().map(|(target, _)| target.node.name().clone()).collect(),
+            keys: distinct(lost.iter().flat_map(lacking).collect()),
+            hiding,
+        },
+    })
+}

@@ -1,0 +1,54 @@
+//! Where a node goes that has no place yet.
+
+use super::{
+    Graph, Places, Vertex, arrange,
+    arrange::{column, least_height},
+    boxes, footprint,
+};
+use crate::editor::picture::{Point, Rect, point};
+
+/// Gives a place to each node that has none: under the others of its kind. With many, all is arranged anew.
+pub fn place_newcomers(graph: &Graph, places: &mut Places) {
+    const FEW: usize = 8;
+    let newcomers: Vec<_> = graph.nodes.iter().filter(|node| !places.contains_key(&node.id)).collect();
+    if newcomers.len() > FEW || (newcomers.len() > 1 && newcomers.len() == graph.nodes.len()) {
+        return arrange(graph).iter().for_each(|(id, place)| _ = places.insert(id.clone(), *place));
+    }
+    // Clients last, since they go beside what they use.
+    let (inside, clients): (Vec<&Vertex>, Vec<_>) =
+        newcomers.iter().partition(|it| it.kind.is_in_the_broker());
+    for node in inside.into_iter().chain(clients) {
+        let place = free_place(graph, places, node);
+        places.insert(node.id.clone(), place);
+    }
+    if !newcomers.is_empty() {
+        boxes::keep_vhosts_apart(graph, places);
+    }
+}
+
+fn free_place(graph: &Graph, places: &Places, node: &Vertex) -> Point {
+    let placed = || graph.nodes.iter().filter(|it| places.contains_key(&it.id));
+    let neighbours = || placed().filter(|it| it.vhost == node.vhost).map(|it| (it.kind, places[&it.id]));
+    let last_of_kind = neighbours().filter(|(kind, _)| *kind == node.kind).max_by_key(|(_, place)| place.y);
+    let under_the_last = last_of_kind.map(|(_, place)| place + point(0, least_height(node.kind)));
+    let mut place = beside_its_neighbour(graph, places, node).or(under_the_last).unwrap_or_else(|| {
+        let below_all = || placed().map(|it| places[&it.id].y + 250).max().unwrap_or(0);
+        point(column(node.kind, 0), neighbours().map(|(_, place)| place.y).min().unwrap_or_else(below_all))
+    });
+    let is_in_line = |it: &Rect| (it.centre().x - place.x).abs() < it.width + node.kind.size().0;
+    let taken: Vec<_> =
+        placed().map(|it| footprint(it.kind, it.rect(places)).grown(8, 8)).filter(is_in_line).collect();
+    while taken.iter().any(|it| it.overlaps(footprint(node.kind, Rect::around(place, node.kind.size())))) {
+        place.y += least_height(node.kind);
+    }
+    place
+}
+
+/// In a crowd, the others of its kind may be far from what it is linked to.
+fn beside_its_neighbour(graph: &Graph, places: &Places, node: &Vertex) -> Option<Point> {
+    let index = graph.index(&node.id).filter(|_| graph.is_crowded())?;
+    let ends = graph.edges.iter().filter(|it| it.from == index || it.to == index);
+    let mut neighbours = ends.map(|it| &graph.nodes[it.from + it.to - index]);
+    let (kind, place) = neighbours.find_map(|it| Some((it.kind, *places.get(&it.id)?)))?;
+    Some(place + point(column(node.kind, 0) - column(kind, 0), 0))
+}

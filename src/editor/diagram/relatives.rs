@@ -1,0 +1,106 @@
+//! Which nodes belong together: connected parts, and what is upstream and downstream of one node.
+
+use super::{Graph, Kind};
+use crate::{
+    amqp::{Address, Name},
+    analysis::keys::is_decided_by_key,
+    editor::picture::LinkId,
+    ordered::SortedMap,
+    sim::{NodeId, Simulation},
+};
+
+/// Too much to read as one set of columns.
+pub(super) fn is_a_crowd(nodes: usize, links: usize) -> bool {
+    nodes > 24 || links > 100
+}
+
+/// The dead letters that are given one key at one exchange, and so take a known way.
+#[derive(Default)]
+struct Shortcut {
+    from: Vec<usize>,
+    exchanges: Vec<usize>,
+    to: Vec<usize>,
+}
+
+impl Graph {
+    pub fn is_crowded(&self) -> bool {
+        is_a_crowd(self.nodes.len(), self.edges.len())
+    }
+
+    /// For each node, the first of all that are connected with it.
+    pub(super) fn connected_parts(&self) -> Vec<usize> {
+        fn first(earlier: &mut [usize], mut node: usize) -> usize {
+            while earlier[node] != node {
+                earlier[node] = earlier[earlier[node]];
+                node = earlier[node];
+            }
+            node
+        }
+        let mut earlier: Vec<_> = (0..self.nodes.len()).collect();
+        for edge in &self.edges {
+            let [one, other] = [edge.from, edge.to].map(|end| first(&mut earlier, end));
+            earlier[one.max(other)] = one.min(other);
+        }
+        (0..earlier.len()).map(|node| first(&mut earlier, node)).collect()
+    }
+
+    /// For each node, whether it is upstream or downstream of this one.
+    ///
+    /// Dead letters with a key of their own are followed only where that key goes. Otherwise one retry
+    /// exchange that all queues share would make everything a relative of everything.
+    pub fn relatives(&self, node: usize, simulation: &Simulation) -> Vec<bool> {
+        let count = self.nodes.len();
+        let (mut links, mut shortcuts) = (Vec::new(), SortedMap::new());
+        for edge in &self.edges {
+            let shortcut = dead_letter_address(&edge.id, simulation).and_then(|address| {
+                shortcuts.get_or_insert_with(address.clone(), || self.shortcut(&address, simulation)).as_mut()
+            });
+            match shortcut {
+                Some(shortcut) => shortcut.from.push(edge.from),
+                None => links.push([edge.from, edge.to]),
+            }
+        }
+        // Each shortcut stands in the search as one more node.
+        let shortcuts: Vec<_> = shortcuts.into_values().flatten().collect();
+        for (stand_in, Shortcut { from, exchanges, to }) in (count..).zip(&shortcuts) {
+            links.extend(from.iter().map(|queue| [*queue, stand_in]));
+            links.extend(to.iter().map(|queue| [stand_in, *queue]));
+            links.extend(exchanges.contains(&node).then_some([stand_in, node]));
+        }
+        let [down, up] = [0, 1].map(|side| reached(node, count + shortcuts.len(), &links, side));
+        let mut related: Vec<_> = down.into_iter().zip(up).map(|(down, up)| down || up).collect();
+        let taken = related.split_off(count);
+        for (shortcut, _) in shortcuts.iter().zip(taken).filter(|(_, is_taken)| *is_taken) {
+            shortcut.exchanges.iter().for_each(|exchange| related[*exchange] = true);
+        }
+        related
+    }
+
+    fn shortcut(&self, (exchange, key): &(Address, Name), simulation: &Simulation) -> Option<Shortcut> {
+        let routing = simulation.broker().route_key(exchange, key).filter(is_decided_by_key)?;
+        let exchanges = routing.hops.iter().map(|hop| NodeId::Exchange(hop.exchange.address.clone()));
+        let queues =
+            routing.reached.iter().map(|it| NodeId::Queue(simulation.scenario_name(&it.queue).clone()));
+        let (exchanges, to) = (exchanges.chain(queues).filter_map(|id| self.index(&id)))
+            .partition(|index| self.nodes[*index].kind == Kind::Exchange);
+        Some(Shortcut { exchanges, to, ..Shortcut::default() })
+    }
+}
+
+fn dead_letter_address(link: &LinkId, simulation: &Simulation) -> Option<(Address, Name)> {
+    let LinkId::DeadLetter(queue) = link else { return None };
+    let settings = &simulation.queue(queue)?.settings;
+    Some((queue.sibling(settings.dead_letter_exchange.as_ref()?), settings.dead_letter_key.clone()?))
+}
+
+/// Follows each link from its end of this `side` to the other.
+fn reached(start: usize, count: usize, links: &[[usize; 2]], side: usize) -> Vec<bool> {
+    let mut onward = vec![Vec::new(); count];
+    links.iter().for_each(|ends| onward[ends[side]].push(ends[1 - side]));
+    let (mut seen, mut pending) = (vec![false; count], vec![start]);
+    while let Some(node) = pending.pop() {
+        seen[node] = true;
+        pending.append(&mut onward[node]);
+    }
+    seen
+}

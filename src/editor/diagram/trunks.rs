@@ -1,0 +1,111 @@
+//! Long links in a crowded picture. Those of one hub share a trunk, which runs between the columns and
+//! above the connected part, so that a thousand of them cross no node and look like a tree.
+
+use super::{Edge, Graph, Kind, routes::LABEL_ROW};
+use crate::editor::picture::{Path, Point, Rect, layout::Route, point};
+
+/// Up to this far across and down, a link is a plain curve.
+const NEAR: Point = point(700, 600);
+/// How far a link runs back along its own row before it takes to the top.
+const NEAR_BEHIND: i32 = 1100;
+const RADIUS: i32 = 14;
+/// The trunks of different hubs lie side by side on this many tracks.
+const TRACKS: usize = 5;
+const TRACK_PITCH: i32 = 8;
+/// From a node's left side to the trunks in front of it, with and without labels between them.
+const GUTTER: (i32, i32) = (208, 24);
+
+pub(super) struct Trunks<'a> {
+    graph: &'a Graph,
+    rects: &'a [Rect],
+    /// For each node, from its middle to just beyond its words and labels.
+    reaches: Vec<i32>,
+    /// For each node, the top of its connected part.
+    tops: Vec<i32>,
+}
+
+impl<'a> Trunks<'a> {
+    pub fn new(graph: &'a Graph, rects: &'a [Rect]) -> Self {
+        let mut labels = vec![0; rects.len()];
+        for edge in graph.edges.iter().filter(|it| it.has_label && !runs_back(graph, it)) {
+            labels[edge.to] += 1;
+        }
+        let reaches: Vec<_> = labels.iter().map(|count| (count * LABEL_ROW / 2 + 16).max(68)).collect();
+        let (firsts, mut tops) = (graph.connected_parts(), vec![i32::MAX; rects.len()]);
+        for (node, first) in firsts.iter().enumerate() {
+            tops[*first] = tops[*first].min(rects[node].centre().y - reaches[node]);
+        }
+        Self { graph, rects, reaches, tops: firsts.iter().map(|first| tops[*first]).collect() }
+    }
+
+    /// From the source to `end`, which is the label or the port of the target. `None` if they are near.
+    pub fn onward(&self, edge: &Edge, end: Point) -> Option<Path> {
+        let (start, to) = (self.rects[edge.from].right_port(0), self.rects[edge.to]);
+        let is_next_column = (GUTTER.1..=NEAR.x).contains(&(to.x - start.x));
+        if is_next_column && (to.centre().y - start.y).abs() <= NEAR.y {
+            return None;
+        }
+        let track =
+            track(if self.graph.nodes[edge.from].kind == Kind::Producer { edge.to } else { edge.from });
+        let has_labels = self.graph.nodes[edge.from].kind == Kind::Exchange;
+        let gutter = to.x - if has_labels { GUTTER.0 } else { GUTTER.1 } - track;
+        Some(if is_next_column {
+            let gutter = gutter.max(start.x + RADIUS).min(end.x);
+            cornered(&[start, point(gutter, start.y), point(gutter, end.y), end])
+        } else {
+            let (out, top) = (start.x + 52 - track, self.tops[edge.from] - track);
+            cornered(&[
+                start,
+                point(out, start.y),
+                point(out, top),
+                point(gutter, top),
+                point(gutter, end.y),
+                end,
+            ])
+        })
+    }
+
+    /// It leaves from under its source, where its label is too.
+    pub fn back(&self, edge: &Edge) -> Route {
+        let (from, end, track) = (self.rects[edge.from], self.rects[edge.to].left_port(0), track(edge.to));
+        let (start, lane) =
+            (point(from.right() - 14, from.bottom()), from.centre().y + self.reaches[edge.from]);
+        let gutter = end.x - GUTTER.1 - track;
+        let mut corners = vec![start, point(start.x, lane)];
+        if (0..=NEAR_BEHIND).contains(&(from.x - end.x)) {
+            corners.push(point(gutter, lane));
+        } else {
+            let (out, top) =
+                (from.x - GUTTER.0 - track - TRACK_PITCH / 2, self.tops[edge.from] - track - TRACK_PITCH / 2);
+            corners.extend([point(out, lane), point(out, top), point(gutter, top)]);
+        }
+        corners.extend([point(gutter, end.y), end]);
+        Route { path: cornered(&corners), label: point(from.x + 60, lane) }
+    }
+}
+
+pub(super) fn runs_back(graph: &Graph, edge: &Edge) -> bool {
+    graph.nodes[edge.to].kind < graph.nodes[edge.from].kind
+}
+
+fn track(hub: usize) -> i32 {
+    (hub % TRACKS) as i32 * TRACK_PITCH
+}
+
+/// Along level and upright lines, with round corners.
+fn cornered(corners: &[Point]) -> Path {
+    let lines: Vec<_> = corners.array_windows().filter(|[from, to]| from != to).collect();
+    let mut knots = Vec::new();
+    for (index, [from, to]) in lines.iter().enumerate() {
+        let gap = *to - *from;
+        let (heading, radius) =
+            (point(gap.x.signum(), gap.y.signum()), RADIUS.min((gap.x + gap.y).abs() / 2));
+        let inset = |is_a_corner: bool| {
+            if is_a_corner { point(heading.x * radius, heading.y * radius) } else { Point::default() }
+        };
+        knots.extend(
+            [*from + inset(index > 0), *to - inset(index + 1 < lines.len())].map(|at| at.heading(heading)),
+        );
+    }
+    Path(knots)
+}

@@ -1,0 +1,166 @@
+//! The part of a large picture that is drawn: what is in view or near it, and from afar only a sketch.
+
+use std::{fmt::Write, rc::Rc};
+
+use super::{Graph, Kind, footprint};
+use crate::{
+    amqp::Name,
+    editor::picture::{Layout, Path, Point, Rect, columns, fitted, point},
+    ordered::{SortedMap, SortedSet, sort_by_key},
+};
+
+/// A picture with no more nodes and links than this is always drawn in full.
+const SMALL: usize = 300;
+/// Below this scale, words cannot be read.
+const FAR: f64 = 0.3;
+/// A sketch is made anew when the scale has changed by this factor.
+const RESCALE: f64 = 1.3;
+/// How many nodes are drawn in full: from afar, and at all.
+const MOST_NODES: (usize, usize) = (120, 400);
+/// How many links are drawn in full: of those that only pass by, and of those whose label is near.
+const MOST_LINKS: (usize, usize) = (40, 400);
+const MOST_NAMES: usize = 200;
+/// The height of a name in a sketch and the width of one of its letters, in pixels.
+const LETTER: (f64, f64) = (12.0, 7.0);
+const NAME_ROOM: usize = 24;
+
+#[derive(Clone, Debug)]
+pub struct Window {
+    scale: f64,
+    /// Nothing of the picture lies outside it.
+    has_all: bool,
+    /// What is drawn in full. Its bounds are the window's.
+    pub detail: Layout,
+    pub sketch: Rc<Sketch>,
+}
+
+/// The rest of what is in the window, as a few SVG paths.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Sketch {
+    pub is_far: bool,
+    /// For each [`Kind`].
+    pub nodes: [String; 4],
+    pub links: String,
+    /// As many as can be read from here, each with its middle.
+    pub names: Vec<(String, Point)>,
+    pub name_size: i32,
+}
+
+impl Window {
+    /// `None` for a small picture.
+    pub fn new(graph: &Graph, layout: &Layout, visible: Rect, scale: f64) -> Option<Self> {
+        if layout.nodes.len() + layout.links.len() <= SMALL {
+            return None;
+        }
+        let (area, is_far) = (visible.grown(visible.width / 3, visible.height / 2), scale < FAR);
+        let vhosts = layout.vhosts.iter().filter(|(_, rect)| rect.overlaps(area)).cloned().collect();
+        let mut detail = Layout { bounds: area, vhosts, ..Layout::default() };
+        let mut sketch = Sketch { is_far, ..Sketch::default() };
+
+        let near = layout.nodes.iter().filter(|(_, rect)| footprint(Kind::Queue, **rect).overlaps(area));
+        let nodes: Vec<_> = near.filter_map(|(id, rect)| Some((graph.node(id)?, *rect))).collect();
+        if nodes.len() <= if is_far { MOST_NODES.0 } else { MOST_NODES.1 } {
+            detail.nodes = nodes.iter().map(|(node, rect)| (node.id.clone(), *rect)).collect();
+        } else {
+            for (node, Rect { x, y, width, height }) in &nodes {
+                _ = write!(sketch.nodes[node.kind as usize], "M{x} {y}h{width}v{height}h-{width}z");
+            }
+        }
+
+        let near = layout.links.iter().filter(|(_, route)| route.path.extent().grown(80, 20).overlaps(area));
+        let (labelled, passing): (Vec<_>, Vec<_>) = near.partition(|(_, route)| area.contains(route.label));
+        let mut lines = Lines::default();
+        for (links, most) in [(passing, MOST_LINKS.0), (labelled, MOST_LINKS.1)] {
+            if is_far || links.len() > most {
+                links.iter().for_each(|(_, route)| lines.add(&route.path, area, is_far));
+            } else {
+                detail.links.extend(links.into_iter().map(|(id, route)| (id.clone(), route.clone())));
+            }
+        }
+        sketch.links = lines.outline();
+
+        if is_far {
+            sketch.name_size = (LETTER.0 / scale) as i32;
+            let vhosts =
+                detail.vhosts.iter().filter(|_| layout.vhosts.len() > 1).map(|(name, rect)| (name, *rect));
+            // Queues stand close together, so theirs wait until a whole column of them can be read.
+            let is_named = |kind| kind != Kind::Queue || sketch.name_size <= 110;
+            let mut named: Vec<_> = nodes.iter().filter(|(node, _)| is_named(node.kind)).collect();
+            sort_by_key(&mut named, |(node, rect)| (!rect.overlaps(visible), node.kind));
+            sketch.names =
+                legible(vhosts.chain(named.iter().map(|(node, rect)| (node.id.name(), *rect))), scale);
+        }
+        Some(Self { scale, has_all: area.encloses(layout.bounds), detail, sketch: Rc::new(sketch) })
+    }
+
+    /// Whether it will do for this view too.
+    pub fn serves(&self, visible: Rect, scale: f64) -> bool {
+        (self.has_all || self.detail.bounds.encloses(visible))
+            && (scale < FAR) == self.sketch.is_far
+            && (1.0 / RESCALE..RESCALE).contains(&(scale / self.scale))
+    }
+}
+
+/// Each name goes above its box, unless an earlier one is in the way.
+fn legible<'a>(names: impl Iterator<Item = (&'a Name, Rect)>, scale: f64) -> Vec<(String, Point)> {
+    let mut shown = Vec::<(String, Rect)>::new();
+    for (name, rect) in names.filter(|(name, _)| !name.is_empty()) {
+        let name = fitted(name, NAME_ROOM);
+        let size = (((columns(&name) + 1) as f64 * LETTER.1 / scale) as i32, (LETTER.0 * 1.1 / scale) as i32);
+        let room = Rect::around(point(rect.centre().x, rect.y - size.1 / 2), size);
+        if shown.iter().all(|(_, other)| !other.overlaps(room)) {
+            shown.push((name, room));
+        }
+        if shown.len() == MOST_NAMES {
+            break;
+        }
+    }
+    shown.into_iter().map(|(name, room)| (name, room.centre())).collect()
+}
+
+/// The pieces of many links, with what they share taken once.
+#[derive(Default)]
+struct Lines {
+    /// By whether they are level and where they lie: how far each that starts at some place reaches.
+    straight: SortedMap<(bool, i32), SortedMap<i32, i32>>,
+    others: SortedSet<String>,
+}
+
+impl Lines {
+    fn add(&mut self, path: &Path, area: Rect, is_far: bool) {
+        for [from, to] in path.0.array_windows() {
+            let span = Rect::between(from.at, to.at);
+            let (line, start, end) = match (span.width, span.height) {
+                _ if !span.grown(1, 1).overlaps(area) => continue,
+                (_, 0) => ((true, span.y), span.x, span.right()),
+                (0, _) => ((false, span.x), span.y, span.bottom()),
+                // A corner is less than a pixel or two from here.
+                (..20, ..20) if is_far => continue,
+                _ => {
+                    self.others.insert(Path(vec![*from, *to]).outline());
+                    continue;
+                }
+            };
+            let reach = self.straight.get_or_default(line).get_or_insert_with(start, || end);
+            *reach = end.max(*reach);
+        }
+    }
+
+    fn outline(self) -> String {
+        let mut outline: String = self.others.iter().map(String::as_str).collect();
+        for ((is_level, at), spans) in self.straight {
+            let mut spans = spans.into_iter().peekable();
+            while let Some((start, mut end)) = spans.next() {
+                while let Some((_, further)) = spans.next_if(|(next, _)| *next <= end) {
+                    end = end.max(further);
+                }
+                _ = if is_level {
+                    write!(outline, "M{start} {at}H{end}")
+                } else {
+                    write!(outline, "M{at} {start}V{end}")
+                };
+            }
+        }
+        outline
+    }
+}

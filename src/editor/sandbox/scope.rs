@@ -1,0 +1,140 @@
+//! How much of the topology is on the canvas: all, one virtual host, or the relatives of one node.
+
+use std::rc::Rc;
+
+use super::{Sandbox, Selection, Viewport};
+use crate::{
+    amqp::Name,
+    editor::diagram::{Graph, Places, arrange},
+    sim::NodeId,
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Scope {
+    All,
+    Vhost(Name),
+    /// The node, and what is upstream and downstream of it.
+    Focus(NodeId),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Focus {
+    pub node: NodeId,
+    /// They last only as long as the focus. A node that has one stays shown, even if its links go.
+    places: Rc<Places>,
+    /// The view to go back to, unless it was fitted.
+    behind: Option<Viewport>,
+}
+
+impl Sandbox {
+    pub fn scope(&self) -> Scope {
+        match &self.focus {
+            Some(focus) => Scope::Focus(focus.node.clone()),
+            None if self.shows_one_vhost => Scope::Vhost(self.vhost.clone()),
+            None => Scope::All,
+        }
+    }
+
+    /// The part of the graph that is on the canvas.
+    pub fn shown(&self) -> &Graph {
+        &self.shown.0
+    }
+
+    pub(super) fn shown_places(&self) -> &Rc<Places> {
+        self.focus.as_ref().map_or(&self.places, |focus| &focus.places)
+    }
+
+    pub(super) fn shown_places_mut(&mut self) -> &mut Rc<Places> {
+        self.focus.as_mut().map_or(&mut self.places, |focus| &mut focus.places)
+    }
+
+    pub(super) fn use_vhost(&mut self, vhost: Name) {
+        if self.scope() != Scope::All && vhost != self.vhost {
+            self.focus_on(None);
+            self.selection = Selection::default();
+            self.is_fitted |= self.shows_one_vhost;
+        }
+        self.vhost = vhost;
+    }
+
+    pub(super) fn show_vhost(&mut self, vhost: Option<Name>) {
+        (self.focus, self.shows_one_vhost, self.is_fitted) = (None, vhost.is_some(), true);
+        if let Some(vhost) = vhost {
+            (self.vhost, self.selection) = (vhost, Selection::default());
+        }
+    }
+
+    pub(super) fn focus_on(&mut self, node: Option<NodeId>) {
+        self.abandon_drag();
+        match (node, self.focus.take()) {
+            (Some(node), old) => {
+                let behind = old.map_or((!self.is_fitted).then_some(self.viewport), |it| it.behind);
+                self.select(node.clone().into());
+                (self.focus, self.is_fitted) = (Some(Focus { node, places: Rc::default(), behind }), true);
+                // So that it is chosen afresh even if it is the same node.
+                self.shown.1 = Scope::All;
+            }
+            (None, Some(Focus { behind, .. })) => {
+                self.is_fitted = behind.is_none();
+                let size = self.viewport.size;
+                self.viewport = behind.unwrap_or(self.viewport);
+                self.viewport.resize(size);
+            }
+            (None, None) => {}
+        }
+    }
+
+    /// A focus ends with its node.
+    pub(super) fn keep_selection_in_scope(&mut self) {
+        if self.focus.as_ref().is_some_and(|it| self.graph.node(&it.node).is_none()) {
+            self.focus_on(None);
+        }
+        let focused = self.focus.as_ref().map(|it| &it.node);
+        let anchor = focused.or(self.selection.nodes().first()).filter(|_| self.scope() != Scope::All);
+        if let Some(node) = anchor.and_then(|id| self.graph.node(id)) {
+            self.vhost = node.vhost.clone();
+        }
+    }
+
+    /// Moves the focus to what is about to be selected, if that is hidden.
+    pub(super) fn follow_with_focus(&mut self, selection: &Selection) {
+        let hidden = match selection {
+            Selection::Nodes(nodes) => nodes.iter().find(|it| self.shown().node(it).is_none()),
+            Selection::Link(link) => {
+                self.graph.ends(link).filter(|_| self.shown().ends(link).is_none()).map(|[from, _]| &from.id)
+            }
+        };
+        if let (Some(node), Some(focus)) = (hidden, &mut self.focus) {
+            (focus.node, focus.places, self.is_fitted) = (node.clone(), Rc::default(), true);
+        }
+    }
+
+    /// What has been added to the graph since `before` joins a focus, so that nobody draws out of sight.
+    pub(super) fn choose_shown(&mut self, before: &Graph) {
+        let graph = &self.graph;
+        let shown = match &self.focus {
+            None if self.shows_one_vhost => Rc::new(graph.part(&self.vhost, |_| true)),
+            None => graph.clone(),
+            Some(Focus { node, places, .. }) => {
+                let relatives =
+                    graph.index(node).map(|it| graph.relatives(it, self.simulation())).unwrap_or_default();
+                let stays = |id| places.contains_key(id) || before.node(id).is_none();
+                Rc::new(graph.part(&self.vhost, |index| relatives[index] || stays(&graph.nodes[index].id)))
+            }
+        };
+        if let Some(focus) = &mut self.focus
+            && shown.nodes.iter().any(|node| !focus.places.contains_key(&node.id))
+        {
+            focus.places = Rc::new(arrange(&shown));
+        }
+        self.shown = (shown, self.scope());
+    }
+
+    /// As much of another graph as is shown of this one, and what it adds.
+    pub(super) fn shown_of(&self, other: Graph) -> Graph {
+        let is_shown = |id| self.shown().node(id).is_some() || self.graph.node(id).is_none();
+        let part =
+            (self.scope() != Scope::All).then(|| other.part(&self.vhost, |it| is_shown(&other.nodes[it].id)));
+        part.unwrap_or(other)
+    }
+}

@@ -1,0 +1,109 @@
+//! Two questions that need no producer: which keys reach a queue, and where a key goes from an exchange.
+
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use super::{
+    form::{Form, Page},
+    table::Purpose,
+    why,
+    widgets::{Blocks, Hints, stack, text_box, when},
+};
+use crate::{
+    amqp::{Address, Message, Name, Properties, Table},
+    analysis::keys::{Inroads, Way},
+    editor::input,
+    ordered::SortedMap,
+    text::{Language, Phrase, keys as words},
+    ui::{
+        field::mistake_note,
+        sandbox::{Desk, Handle},
+        words::Words,
+    },
+};
+
+pub fn reaching(desk: &Desk, queue: &Address) -> Html {
+    let queue = queue.sibling(desk.sandbox.simulation().queue_name(queue));
+    desk.language.fold(words::which_keys(), [html! { <Reaching {queue} handle={desk.handle.clone()} /> }])
+}
+
+pub fn going(desk: &Desk, exchange: &Address) -> Html {
+    let (exchange, page) = (exchange.clone(), desk.page(String::new()));
+    when(desk.sandbox.simulation().broker().exchange(&exchange).is_some(), || {
+        desk.language
+            .fold(words::where_to(), [html! { <Going {exchange} {page} handle={desk.handle.clone()} /> }])
+    })
+}
+
+#[derive(Properties, PartialEq)]
+struct ReachingProps {
+    queue: Address,
+    handle: Handle,
+}
+
+#[component]
+fn Reaching(ReachingProps { queue, handle }: &ReachingProps) -> Html {
+    let (sandbox, language) = (handle.sandbox.borrow(), handle.language);
+    let broker = sandbox.simulation().broker();
+    let answer = use_memo((queue.clone(), broker.edition(), language), |_| {
+        let ways = Inroads::new(broker).ways_to(queue);
+        let mut entries = SortedMap::<&Name, Vec<&Way>>::new();
+        ways.list.iter().for_each(|way| entries.get_or_default(&way.entry().address.name).push(way));
+        stack([
+            language.rows(entries, |(name, ways)| entry(language, name, ways.into_iter().map(words::way))),
+            entry(language, &Name::default(), [words::by_name(&queue.name)]),
+            when(ways.is_cut, || language.hint(words::cut_short())),
+        ])
+    });
+    html! { <div class="about-keys" role="group" aria-label={language.text(words::which_keys())}>{ Html::clone(&answer) }</div> }
+}
+
+fn entry(language: Language, exchange: &Name, ways: impl IntoIterator<Item = Phrase>) -> Html {
+    html! {
+        <div>
+            <h4>{ language.say(words::entry(exchange)) }</h4>
+            { language.rows(ways, |way| html! { <p>{ language.say(way) }</p> }) }
+        </div>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct GoingProps {
+    exchange: Address,
+    page: Rc<Page>,
+    handle: Handle,
+}
+
+#[component]
+fn Going(GoingProps { exchange, page, handle }: &GoingProps) -> Html {
+    let (typed, headers, language) = (use_state(String::new), use_state(Table::new), handle.language);
+    let key = input::key(&typed);
+    let routing = key.clone().ok().and_then(|routing_key| {
+        let properties = Properties { headers: Some(Table::clone(&headers)), ..Properties::default() };
+        let message =
+            Message { exchange: exchange.name.clone(), routing_key, properties, ..Message::default() };
+        handle.sandbox.borrow().simulation().broker().trace(&exchange.vhost, message).map(Rc::new)
+    });
+    let outcome = routing.as_deref().map(words::outcome).or(key.is_ok().then(words::refused));
+    let (text, is_internal) =
+        (typed.setter(), routing.as_ref().is_some_and(|it| it.entry().exchange.internal));
+    let parts = stack([
+        text_box(
+            language.text(words::key_to_try()),
+            &typed,
+            Hints::default(),
+            Callback::from(move |it| text.set(it)),
+            &Callback::noop(),
+        ),
+        mistake_note(key.as_ref().err(), language).unwrap_or_default(),
+        language.fold(words::try_headers(), [Form::local(page.clone(), &headers).table(Purpose::headers())]),
+        when(is_internal, || language.hint(words::internal())),
+        html! { <p aria-live="polite">{ outcome.map(|it| language.say(it)) }</p> },
+        when(
+            routing.is_some(),
+            || html! { <why::Section handle={handle.clone()} is_preview=true {routing} /> },
+        ),
+    ]);
+    html! { <div class="about-keys" role="group" aria-label={language.text(words::where_to())}>{ parts }</div> }
+}

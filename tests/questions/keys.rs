@@ -1,0 +1,70 @@
+//! What is said about the keys that reach a queue.
+
+use std::fmt::Write;
+
+use amqp_lab::{
+    amqp::Address,
+    analysis::keys::{Inroads, MOST_CHAINS, Ways},
+    sim::Simulation,
+    text::{Language::English, keys},
+};
+
+use crate::topology;
+
+fn ways(lines: &str) -> Ways {
+    Inroads::new(Simulation::new(topology(lines)).broker()).ways_to(&Address::in_default_vhost("q".into()))
+}
+
+fn told(lines: &str) -> Vec<String> {
+    ways(lines)
+        .list
+        .iter()
+        .map(|it| format!("{}: {}", it.entry().address.name, keys::way(it).plain(English)))
+        .collect()
+}
+
+#[test]
+fn a_chain_asks_for_all_that_its_exchanges_do() {
+    assert_eq!(
+        told(
+            "queue q; topic a; topic b internal; direct c; bind b q *.paid; bind a @b order.#; bind c @b order.paid; bind c @b order"
+        ),
+        [
+            "a: Keys that match each of order.# and *.paid. By way of b. For example order.paid.",
+            "c: Exactly order, keys that match the pattern *.paid. By way of b. No key can meet all of that.",
+            "c: Exactly order.paid. By way of b.",
+        ]
+    );
+}
+
+#[test]
+fn an_alternate_gets_what_no_binding_takes() {
+    let lines = "queue q; queue r; fanout rest; bind rest q; topic a alternate-exchange=rest; bind a r";
+    assert_eq!(
+        told(&format!("{lines} a.#")),
+        ["rest: Any key.", "a: Any key, if no binding of a matches. By way of rest."]
+    );
+    assert!(told(&format!("{lines} #"))[1].ends_with("No key can meet all of that."));
+}
+
+#[test]
+fn it_says_where_headers_or_a_plugin_decide() {
+    assert_eq!(
+        told("queue q; headers h; x-random p; bind h q x-match=any a=1 b=2 x-c=3; bind p q k"),
+        [
+            "h: Any key, with any of the headers a=1 and b=2.",
+            "p: Any key, if p passes it on, which cannot be known, as its type x-random is not simulated.",
+        ]
+    );
+}
+
+#[test]
+fn exchanges_that_are_all_bound_to_one_another_are_not_followed_for_ever() {
+    let mut lines = "queue q; bind x0 q".to_owned();
+    for one in 0..20 {
+        write!(lines, "; fanout x{one}").unwrap();
+        (0..20).for_each(|other| write!(lines, "; bind x{one} @x{other}").unwrap());
+    }
+    let ways = ways(&lines);
+    assert_eq!((ways.list.len(), ways.is_cut), (1 + MOST_CHAINS, true));
+}
