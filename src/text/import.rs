@@ -13,11 +13,32 @@ catalogue! {
         "第{line}行第{column}列：这段 JSON 既不是场景（应有数字`version`），也不是 RabbitMQ 定义（应有`exchanges`、`queues`或`bindings`）"
     }
     pub report() { "Import report", "导入报告" }
-    pub report_with_count(count) { "Import report ({count})", "导入报告（{count}）" }
-    loaded(exchanges, queues, bindings, policies, vhosts) {
-        "{exchanges} {exchanges|exchange|exchanges}, {queues} {queues|queue|queues}, {bindings} {bindings|binding|bindings} and {policies} {policies|policy|policies}, in {vhosts} virtual {vhosts|host|hosts}.",
-        "{vhosts}个虚拟主机，共{exchanges}个交换机、{queues}个队列、{bindings}个绑定和{policies}个策略。"
+    pub report_with_count(count) { "Report ({count})", "报告（{count}）" }
+    pub read_the_report() { "Read the report", "查看报告" }
+    pub about_the_report() {
+        "Where this differs from the file that was imported. What was left out is drawn dashed.",
+        "这里列出与所导入文件不同的地方。未载入的内容用虚线画出。"
     }
+    pub clear() { "Clear the report and its marks", "清除报告及其标记" }
+    pub more(count) { "And {count} more.", "另有{count}项。" }
+    pub only_in_the_report() {
+        "The import left this out. It is drawn until you clear the report.",
+        "它在导入时未被载入。清除报告后就不再画出。"
+    }
+    pub invitation() {
+        "Or import, drop or paste your broker's `definitions.json`. The file does not leave your browser.",
+        "也可以导入、拖入或粘贴 Broker 的`definitions.json`。文件不会离开你的浏览器。"
+    }
+    pub stays_here() { "The file does not leave your browser.", "文件不会离开你的浏览器。" }
+    pub pasted() { "Pasted text", "粘贴的文本" }
+    pub definitions() { "Definitions", "定义文件" }
+    pub about_definitions() { "The topology, for RabbitMQ to import", "可供 RabbitMQ 导入的拓扑" }
+    loaded(exchanges, queues, bindings, policies, vhosts) {
+        "Imported {exchanges} {exchanges|exchange|exchanges}, {queues} {queues|queue|queues}, {bindings} {bindings|binding|bindings} and {policies} {policies|policy|policies}, in {vhosts} virtual {vhosts|host|hosts}.",
+        "已导入{vhosts}个虚拟主机，共{exchanges}个交换机、{queues}个队列、{bindings}个绑定和{policies}个策略。"
+    }
+    count_left_out(count) { "{count} {count|thing does|things do} not add up.", "有{count}处对不上。" }
+    count_unsimulated(count) { "{count} {count|thing is|things are} not simulated.", "有{count}处没有模拟。" }
     pub left_out() { "Does not add up", "对不上的内容" }
     pub unsimulated() { "Not simulated", "没有模拟的内容" }
     pub good_to_know() { "Good to know", "其他说明" }
@@ -76,10 +97,16 @@ catalogue! {
     passwords() { "its passwords and hashes are not kept. Clients log in without them.", "其中的密码和哈希没有保留，客户端登录时不需要它们。" }
 }
 
-/// What the scenario has.
+/// What an import has brought, and what it has not.
 pub fn summary(scenario: &Scenario) -> Phrase {
-    let Scenario { exchanges, queues, bindings, policies, .. } = scenario;
+    let Scenario { exchanges, queues, bindings, policies, import_report, .. } = scenario;
+    let count = |is: fn(Remark) -> bool| {
+        Some(import_report.iter().filter(|it| is(it.remark)).count()).filter(|it| *it > 0)
+    };
     loaded(exchanges.len(), queues.len(), bindings.len(), policies.len(), scenario.vhost_names().count())
+        .then(count(Remark::is_fault).map(count_left_out))
+        .then(count(Remark::is_unsimulated).map(count_unsimulated))
+        .then(stays_here())
 }
 
 pub fn note(note: &Note) -> Phrase {

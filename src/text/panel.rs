@@ -19,6 +19,7 @@ catalogue! {
     pub run_batch(count) { "Run a batch of {count}", "一次发{count}条" }
     pub mandatory() { "`mandatory`: return it if it reaches no queue", "`mandatory`：到不了任何队列就退回" }
     would_reach(count) { "Would reach {count} {count|queue|queues}", "将到达{count}个队列" }
+    would_reach_unknown() { "Where it would go cannot be known", "无法得知它会去哪里" }
     would_reach_none() { "Would reach no queue", "不会到达任何队列" }
 
     pub why_it_would() { "Where this key would go", "这个键会去哪里" }
@@ -124,6 +125,7 @@ pub fn bad_input(why: &BadInput) -> Phrase {
 
 pub fn preview(routing: &Routing) -> Phrase {
     match routing.reached.len() {
+        _ if !routing.is_certain() => would_reach_unknown(),
         0 => would_reach_none(),
         count => would_reach(count),
     }

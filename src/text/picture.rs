@@ -2,7 +2,7 @@
 
 use super::{Arg, Phrase, common::visible, edit};
 use crate::{
-    editor::picture::{ConsumerFace, Face, Label, LossCause, Node, ProducerFace},
+    editor::picture::{Caveat, ConsumerFace, Face, Label, LossCause, Node, ProducerFace},
     sim::{NodeId, Presence},
 };
 
@@ -53,6 +53,9 @@ catalogue! {
     queue_gone() { "lost: queue deleted", "丢失：队列已删除" }
     discarded() { "dropped", "已丢弃" }
     client_gone() { "lost for good", "永久丢失" }
+    way_unknown() { "way unknown", "去向未知" }
+    not_simulated() { "not simulated", "未模拟" }
+    feature_not_simulated(feature) { "{feature} not simulated", "未模拟{feature}" }
     too_late() { "too late", "来晚了" }
 }
 
@@ -73,7 +76,7 @@ pub fn label(node: &Node) -> Phrase {
                 absence(face.presence, face.paused),
             ],
         ),
-        Face::Exchange(face) => (exchange_label(name(node), Arg::plain(face.kind.name())), Vec::new()),
+        Face::Exchange(face) => (exchange_label(name(node), Arg::plain(&face.type_name)), Vec::new()),
         Face::Queue(face) => (queue_label(name(node), face.ready, face.unacked), Vec::new()),
         Face::Consumer(face) => (
             consumer_label(name(node), face.received),
@@ -86,7 +89,16 @@ pub fn label(node: &Node) -> Phrase {
         Face::Absent { .. } if matches!(node.id, NodeId::Queue(_)) => return absent_queue(name(node)),
         Face::Absent { .. } => return absent_exchange(name(node)),
     };
-    more.into_iter().flatten().fold(label, label_with)
+    more.into_iter().flatten().chain(node.caveat.map(caveat)).fold(label, label_with)
+}
+
+pub fn caveat(caveat: Caveat) -> Phrase {
+    feature_not_simulated(Arg::plain(match caveat {
+        Caveat::UnknownType => return not_simulated(),
+        Caveat::Stream => "stream",
+        Caveat::Shovel => "shovel",
+        Caveat::Federated => "federation",
+    }))
 }
 
 pub fn absence(presence: Presence, is_paused: bool) -> Option<Phrase> {
@@ -146,6 +158,7 @@ pub fn loss(cause: LossCause) -> Phrase {
         LossCause::QueueGone => queue_gone(),
         LossCause::Discarded => discarded(),
         LossCause::ForGood => client_gone(),
+        LossCause::Unknown => way_unknown(),
         LossCause::TooLate => too_late(),
     }
 }

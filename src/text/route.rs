@@ -28,7 +28,7 @@ catalogue! {
     pub no_exchange(name, vhost) { "there is no exchange {name} in virtual host {vhost}.", "虚拟主机{vhost}中没有交换机{name}。" }
     pub no_queue(name, vhost) { "there is no queue {name} in virtual host {vhost}.", "虚拟主机{vhost}中没有队列{name}。" }
     pub nearest(names) { "The nearest {names|name is|names are} {names}.", "最接近的名字是{names}。" }
-    pub elsewhere(vhosts) { "There is one in {vhosts}; choose with `--vhost`.", "{vhosts}中有这个交换机，请用`--vhost`指定。" }
+    pub elsewhere(name, vhosts) { "There is {name} in {vhosts}; choose with `--vhost`.", "{vhosts}中有{name}，请用`--vhost`指定。" }
     pub default_is_nameless() { "The default exchange has no name: use `--exchange ''`.", "默认交换机没有名字，请使用`--exchange ''`。" }
     pub internal(name) {
         "{name} is internal, so RabbitMQ refuses a publish to it. Ask about an exchange that leads to it.",

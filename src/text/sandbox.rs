@@ -207,6 +207,7 @@ pub fn remark(remark: &Remark) -> Phrase {
     match remark {
         Remark::NoLink(why) => no_link(why),
         Remark::Refused(problem) => not_done(scenario::problem(problem)),
+        Remark::LeftOut => super::import::only_in_the_report(),
         Remark::OnlyMentioned => only_mentioned(),
         Remark::BrokerRefuses(step) => would_refuse(match &step.event {
             Event::Broker(

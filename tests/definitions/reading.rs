@@ -39,12 +39,13 @@ fn what_is_left_out_of_an_entry_gets_rabbitmqs_default() {
     let scenario = open(
         r#"{"exchanges": [{"name": "x", "type": "fanout", "arguments": []}], "queues": [{"name": "q"}], "users": null,
             "bindings": [{"source": "x", "destination": "q", "destination_type": "queue"}],
-            "policies": [{"name": "p", "pattern": "", "definition": {"max-length": 1}}]}"#,
+            "policies": [{"name": "p", "pattern": "", "definition": {"max-length": 1}},
+                         {"name": "r", "pattern": "", "definition": {"max-length": 1}, "priority": 2.0}]}"#,
     );
     assert_eq!(scenario.exchanges, [ExchangeSpec::new(at("x"), ExchangeKind::Fanout)]);
     assert_eq!(scenario.queues, [QueueSpec::durable(at("q"))]);
     assert_eq!((scenario.policies[0].priority, scenario.policies[0].apply_to.name()), (0, "all"));
-    assert_eq!(scenario.bindings.len(), 1);
+    assert_eq!((scenario.bindings.len(), scenario.policies[1].priority), (1, 2));
     assert_report(&scenario, &[]);
 }
 
@@ -137,6 +138,8 @@ fn what_every_broker_has_may_be_listed() {
 fn a_bad_file_gets_line_column_and_cause() {
     for (file, cause) in [
         ("{\"queues\": [\n  {\"name\": \"q\"},\n]}", "line 3, column 1: trailing comma"),
+        ("{\n// mine\n}", "line 2, column 1: JSON has no comments"),
+        (r#"{"queues": ${QUEUES} }"#, "line 1, column 12: expected a JSON value, found `${QUEUES}`"),
         ("", "line 1, column 0: EOF"),
         ("\n [1, 2]", "line 2, column 2: this JSON is neither"),
         ("{}", "line 1, column 1: this JSON is neither"),

@@ -81,7 +81,7 @@ fn a_question_that_has_no_answer_exits_2_with_a_hint() {
     for (question, hint) in [
         ("--exchange laons", "no exchange laons in virtual host /. The nearest name is loans."),
         ("--exchange years --vhost Archiv", "no virtual host Archiv. The nearest name is archive."),
-        ("--exchange years", "There is one in archive; choose with --vhost."),
+        ("--exchange yeras", "There is years in archive; choose with --vhost."),
         ("--exchange loans --queue overdu", "The nearest name is overdue."),
         ("--exchange amq.default", "use --exchange ''"),
         ("--exchange strays", "strays is internal"),

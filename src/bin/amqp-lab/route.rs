@@ -5,6 +5,7 @@ use std::{path::PathBuf, process::ExitCode, rc::Rc};
 use amqp_lab::{
     amqp::{Address, Message, Name, Properties, Value},
     analysis::probe::Probe,
+    broker::Broker,
     ordered,
     sim::{About, NodeId, Simulation},
     text::{self, Arg, Phrase, inspector::why, route},
@@ -125,24 +126,12 @@ fn send<'a>(question: &Question, simulation: &'a Simulation) -> Result<Probe<'a>
     }
     let address = Address::new(vhost, exchange);
     let Some(entry) = broker.exchange(&address) else {
-        let about = About::Node(NodeId::Exchange(address));
+        let about = About::Node(NodeId::Exchange(address.clone()));
         if let Some(note) = scenario.import_report.iter().find(|it| it.about == about && it.remark.is_fault())
         {
             return Err(text::import::note(note));
         }
-        let elsewhere =
-            scenario.vhost_names().filter(|it| broker.exchange(&Address::new(it, exchange)).is_some());
-        let elsewhere: Vec<_> = elsewhere.collect();
-        let neighbours =
-            broker.exchanges().map(|it| &it.address).filter(|it| it.vhost == *vhost && !it.name.is_empty());
-        let hint = match elsewhere.as_slice() {
-            _ if ["amq.default", "(AMQP default)"].contains(&exchange.as_str()) => {
-                Some(route::default_is_nameless())
-            }
-            [] => nearest(exchange, neighbours.map(|it| it.name.clone())),
-            vhosts => Some(route::elsewhere(Arg::list(vhosts))),
-        };
-        return Err(route::no_exchange(exchange, vhost).then(hint));
+        return Err(route::no_exchange(exchange, vhost).then(exchange_hint(broker, &address)));
     };
     if let Some(queue) = &question
         .queue
@@ -164,17 +153,32 @@ fn send<'a>(question: &Question, simulation: &'a Simulation) -> Result<Probe<'a>
         .ok_or_else(|| if entry.internal { route::internal(exchange) } else { route::copies_need_a_list() })
 }
 
+/// The name may be misspelt, or in another virtual host, or both.
+fn exchange_hint(broker: &Broker, asked: &Address) -> Option<Phrase> {
+    if ["amq.default", "(AMQP default)"].contains(&asked.name.as_str()) {
+        return Some(route::default_is_nameless());
+    }
+    let all = || broker.exchanges().map(|it| &it.address).filter(|it| !it.name.is_empty());
+    let best = all().min_by_key(|it| (distance(&asked.name, &it.name), it.vhost != asked.vhost))?;
+    if best.vhost == asked.vhost {
+        return nearest(&asked.name, all().filter(|it| it.vhost == asked.vhost).map(|it| it.name.clone()));
+    }
+    let vhosts = all().filter(|it| it.name == best.name).map(|it| &it.vhost);
+    Some(route::elsewhere(&best.name, Arg::list(vhosts)))
+}
+
 /// Up to three, and only those that are about as near as the nearest.
 fn nearest(misspelt: &str, names: impl Iterator<Item = Name>) -> Option<Phrase> {
-    let misspelt = misspelt.to_lowercase();
-    let distance = |name: &Name| {
-        let name = name.to_lowercase();
-        let edits = strsim::osa_distance(&misspelt, &name);
-        if name.contains(&misspelt) { edits.min(2) } else { edits }
-    };
-    let mut names: Vec<_> = names.map(|name| (distance(&name), name)).collect();
+    let mut names: Vec<_> = names.map(|name| (distance(misspelt, &name), name)).collect();
     ordered::sort_by(&mut names, Ord::cmp);
     let least = names.first()?.0;
     let near = names.iter().take(3).take_while(|(edits, _)| *edits <= least + 1);
     Some(route::nearest(Arg::list(near.map(|(_, name)| name))))
+}
+
+/// Case does not count, and a part of a name is near to the whole.
+fn distance(misspelt: &str, name: &str) -> usize {
+    let (misspelt, name) = (misspelt.to_lowercase(), name.to_lowercase());
+    let edits = strsim::osa_distance(&misspelt, &name);
+    if name.contains(&misspelt) { edits.min(2) } else { edits }
 }

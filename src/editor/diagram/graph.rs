@@ -11,7 +11,7 @@ use crate::{
         layout::{CONSUMER, EXCHANGE, PRODUCER, QUEUE},
     },
     ordered::SortedMap,
-    sim::{ConsumerSpec, NodeId, ProducerSpec, Scenario, Simulation},
+    sim::{About, ConsumerSpec, NodeId, Note, ProducerSpec, Scenario, Simulation},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -131,6 +131,7 @@ impl Graph {
         }
         scenario.consumers.iter().for_each(|it| graph.link_consumer(it));
         graph.link_fallbacks(simulation);
+        graph.add_left_out(simulation);
         graph.index_edges();
         graph
     }
@@ -236,6 +237,32 @@ impl Graph {
         let [from, to] =
             [NodeId::Queue(queue.clone()), NodeId::Client(client.clone())].map(|id| self.indexes[&id]);
         self.link(LinkId::Deliver { queue, client: client.clone() }, from, to);
+    }
+
+    /// What an import left out is drawn too, as long as there is something to draw it to.
+    fn add_left_out(&mut self, simulation: &Simulation) {
+        let report = &simulation.scenario().import_report;
+        for node in report.iter().filter_map(Note::absent_node) {
+            match node {
+                NodeId::Exchange(it) if self.vhosts.contains(&it.vhost) => self.exchange(it),
+                NodeId::Queue(ref it) if self.vhosts.contains(&it.vhost) => {
+                    self.add(node.clone(), Kind::Queue, &it.vhost)
+                }
+                _ => continue,
+            };
+        }
+        for note in report.iter().filter(|note| note.remark.is_fault()) {
+            let About::Binding(binding) = &note.about else { continue };
+            let ends = binding.ends().map(|end| match end {
+                NodeId::Exchange(it) if simulation.broker().exchange(&it).is_some() => {
+                    Some(self.exchange(it))
+                }
+                _ => self.indexes.get(&end).copied(),
+            });
+            if let [Some(from), Some(to)] = ends {
+                self.edges.push(Edge { id: LinkId::Binding(binding.clone()), from, to, has_label: false });
+            }
+        }
     }
 
     /// The broker is asked, since a policy may have set these as well as an argument.

@@ -31,6 +31,8 @@ pub enum LossCause {
     Discarded,
     ForGood,
     TooLate,
+    /// It may well not be lost, but the lab cannot follow it.
+    Unknown,
 }
 
 /// The latest for each node.
@@ -51,6 +53,13 @@ pub(super) fn recent(simulation: &Simulation, layout: &Layout, past: &[Step]) ->
 
 fn place_and_cause(simulation: &Simulation, event: &Event) -> Option<(NodeId, LossCause)> {
     let queue_node = |queue| NodeId::Queue(simulation.scenario_name(queue).clone());
+    if let Event::Broker(
+        Fact::Routed { routing } | Fact::Discarded { fate: Fate::DeadLettered { routing, .. }, .. },
+    ) = event
+        && let Some(exchange) = routing.unknowns().next()
+    {
+        return Some((NodeId::Exchange(exchange.address.clone()), LossCause::Unknown));
+    }
     Some(match event {
         Event::Broker(Fact::Unroutable { routing, returned: false, .. }) => {
             (NodeId::Exchange(routing.entry().exchange.address.clone()), LossCause::NoRoute)

@@ -11,7 +11,7 @@ mod sprites;
 pub use geometry::{Point, Rect, columns, fitted, point};
 pub use layout::{EXCHANGE_SLANT, Layout, LinkId};
 pub use losses::{Loss, LossCause};
-pub use nodes::{ConsumerFace, ExchangeFace, Face, Node, ProducerFace, QueueFace, Token};
+pub use nodes::{Caveat, ConsumerFace, ExchangeFace, Face, Node, ProducerFace, QueueFace, Token};
 pub use path::Path;
 pub use sprites::{Glyph, Sprite};
 
@@ -145,6 +145,7 @@ fn describe(
             let matched = routing.and_then(|it| it.verdict(&binding)).map(|verdict| verdict.matches());
             let label = match source.kind {
                 ExchangeKind::Headers => Some(Label::Headers(spec.arguments.clone())),
+                ExchangeKind::Unknown => Some(Label::Key(spec.routing_key.clone())),
                 _ => shows_keys(source).then(|| Label::Key(spec.routing_key.clone())),
             };
             (label, matched, false)

@@ -3,10 +3,10 @@
 use super::{geometry::Rect, layout::Layout, shows_keys};
 use crate::{
     amqp::{Address, MessageId, Name},
-    broker::ExchangeKind,
+    broker::{ExchangeKind, QueueKind},
     editor::Explanation,
     ordered::sort_by_key,
-    sim::{NodeId, Presence, Simulation},
+    sim::{About, NodeId, Presence, Remark, Simulation},
 };
 
 /// The most messages that a node lists. It counts the rest.
@@ -19,6 +19,16 @@ pub struct Node {
     pub name: Name,
     pub rect: Rect,
     pub face: Face,
+    pub caveat: Option<Caveat>,
+}
+
+/// How a node differs from the real one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Caveat {
+    UnknownType,
+    Stream,
+    Shovel,
+    Federated,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -58,7 +68,7 @@ pub struct ProducerFace {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct ExchangeFace {
-    pub kind: ExchangeKind,
+    pub type_name: Name,
     /// The routing key of the message that is being explained.
     pub key: Option<Name>,
 }
@@ -106,11 +116,25 @@ pub(super) fn all(simulation: &Simulation, layout: &Layout, explanation: Option<
             let spec = if let NodeId::Queue(queue) = id { simulation.scenario().queue(queue) } else { None };
             Face::Absent { with_owner: spec.is_some_and(|queue| queue.exclusive_to.is_some()) }
         });
-        Node { id: id.clone(), name: name.clone(), rect: *rect, face }
+        Node { id: id.clone(), name: name.clone(), rect: *rect, face, caveat: caveat(simulation, id) }
     };
     let mut nodes: Vec<_> = layout.nodes.iter().map(node).collect();
     sort_by_key(&mut nodes, |node| (node.rect.x, node.rect.y));
     nodes
+}
+
+fn caveat(simulation: &Simulation, node: &NodeId) -> Option<Caveat> {
+    let (report, about) = (&simulation.scenario().import_report, About::Node(node.clone()));
+    let has = |remark| report.binary_search_by(|it| (it.remark, &it.about).cmp(&(remark, &about))).is_ok();
+    Some(match node {
+        NodeId::Exchange(it) if simulation.broker().exchange(it)?.kind == ExchangeKind::Unknown => {
+            Caveat::UnknownType
+        }
+        NodeId::Queue(it) if simulation.queue(it)?.kind == QueueKind::Stream => Caveat::Stream,
+        _ if has(Remark::ShovelEnd) => Caveat::Shovel,
+        _ if has(Remark::Federated) => Caveat::Federated,
+        _ => return None,
+    })
 }
 
 fn client(simulation: &Simulation, name: &Name) -> Option<Face> {
@@ -151,7 +175,7 @@ fn exchange(simulation: &Simulation, address: &Address, explanation: Option<&Exp
         .map(|it| &it.routing)
         .filter(|it| it.entry().exchange.address == *address && shows_keys(exchange));
     Some(Face::Exchange(ExchangeFace {
-        kind: exchange.kind,
+        type_name: exchange.type_name.clone(),
         key: routing.map(|it| it.message.routing_key.clone()),
     }))
 }

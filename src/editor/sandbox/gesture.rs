@@ -101,4 +101,6 @@ pub enum Remark {
     BrokerRefuses(Box<Step>),
     /// The exchange is drawn only because something names it.
     OnlyMentioned,
+    /// It is drawn only because the import report has it.
+    LeftOut,
 }

@@ -110,7 +110,12 @@ impl Sandbox {
 
     pub(super) fn delete_selection(&mut self) {
         let scenario = self.workbench.scenario().clone();
+        let is_left_out =
+            |node: &NodeId| scenario.import_report.iter().any(|it| it.absent_node().as_ref() == Some(node));
         match &self.selection {
+            Selection::Link(LinkId::Binding(it)) if !scenario.bindings.contains(it) => {
+                self.remark = Some(Remark::LeftOut)
+            }
             Selection::Link(link) => match wiring::unwire(&scenario, link) {
                 Ok(edit) => self.propose(vec![edit]),
                 Err(why) => self.remark = Some(Remark::NoLink(why)),
@@ -119,7 +124,8 @@ impl Sandbox {
                 let ids: Vec<_> = nodes.iter().cloned().map(Into::into).collect();
                 match scenario.revise(|it| it.remove(&ids)) {
                     edits if edits.is_empty() && !nodes.is_empty() => {
-                        self.remark = Some(Remark::OnlyMentioned)
+                        self.remark =
+                            Some(if is_left_out(&nodes[0]) { Remark::LeftOut } else { Remark::OnlyMentioned })
                     }
                     edits => self.propose(edits),
                 }

@@ -4,7 +4,7 @@ use std::{cell::OnceCell, collections::BTreeMap};
 
 use serde_json::{Value, value::RawValue};
 
-use crate::formats::scenario::Unreadable;
+use crate::formats::{json_cause, scenario::Unreadable};
 
 pub(super) const SECTIONS: [&str; 10] = [
     "vhosts",
@@ -48,8 +48,7 @@ impl<'a> Document<'a> {
         } else {
             serde_json::from_str::<&RawValue>(text).map(|_| BTreeMap::new())
         };
-        // A reader that skips values has less to say about them, such as that a comma trails.
-        let fields = fields.map_err(|vague| serde_json::from_str::<Value>(text).err().unwrap_or(vague))?;
+        let fields = fields.map_err(|why| syntax_error(text, why))?;
         Ok(Self { text, fields, line_starts: OnceCell::new() })
     }
 
@@ -95,4 +94,22 @@ impl<'a> Document<'a> {
         let line = starts.partition_point(|start| *start <= offset);
         (line, offset - starts[line - 1] + 1)
     }
+}
+
+/// A reader that skips values has less to say about them, such as that a comma trails, so it is read again.
+fn syntax_error(text: &str, vague: serde_json::Error) -> Unreadable {
+    let error = serde_json::from_str::<Value>(text).err().unwrap_or(vague);
+    let (line, column) = (error.line(), error.column());
+    let rest = text.split('\n').nth(line.saturating_sub(1)).and_then(|it| it.get(column.checked_sub(1)?..));
+    let detail = match (json_cause(&error), rest.unwrap_or_default()) {
+        (_, rest) if rest.starts_with("//") || rest.starts_with("/*") || rest.starts_with('#') => {
+            "JSON has no comments".into()
+        }
+        (cause, rest) if cause == "expected value" => {
+            let word: String = rest.chars().take_while(|it| !it.is_whitespace()).take(12).collect();
+            format!("expected a JSON value, found `{word}`")
+        }
+        (cause, _) => cause,
+    };
+    Unreadable::Malformed { line, column, detail }
 }

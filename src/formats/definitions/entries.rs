@@ -1,7 +1,7 @@
 //! One entry of a section, and the ways in which brokers and people write its fields.
 
 use serde::{Deserialize, de::DeserializeOwned};
-use serde_json::{Map, Value as Json, value::RawValue};
+use serde_json::{Map, Number, Value as Json, value::RawValue};
 
 use super::secrets;
 use crate::{
@@ -76,6 +76,13 @@ impl Entry {
         self.take(field);
         self.assumed.push([field, word]);
         Ok(word == "true")
+    }
+
+    /// 0 by default. RabbitMQ takes `1.0` too.
+    pub fn whole_number(&mut self, field: &str) -> Parsed<i64> {
+        let number = self.optional::<Number>(field)?.unwrap_or(0.into());
+        let rounded = || number.as_f64().filter(|it| it.fract() == 0.0).map(|it| it as i64);
+        number.as_i64().or_else(rounded).ok_or_else(|| format!("{field}: expected a whole number"))
     }
 
     pub fn table(&mut self, field: &str) -> Parsed<Table> {

@@ -30,7 +30,7 @@ impl Reader {
             tier,
             pattern: entry.required("pattern")?,
             apply_to: entry.optional("apply-to")?.unwrap_or_default(),
-            priority: entry.optional("priority")?.unwrap_or(0),
+            priority: entry.whole_number("priority")?,
             definition: entry.table("definition")?,
         };
         let inert: Vec<_> = policy.definition.keys().filter(|key| is_inert(key)).cloned().collect();

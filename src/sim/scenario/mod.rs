@@ -56,7 +56,7 @@ pub struct Scenario {
     /// Where the sandbox draws the nodes. A run never looks at it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub positions: Vec<Position>,
-    /// What became of the definitions that it was made from. A run never looks at it.
+    /// What became of the definitions that it was made from, sorted. A run never looks at it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub import_report: Vec<Note>,
 }

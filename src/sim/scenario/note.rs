@@ -95,7 +95,29 @@ impl From<PartId> for About {
     }
 }
 
+impl About {
+    /// The node itself, or the ends of a binding.
+    pub fn nodes(&self) -> Vec<NodeId> {
+        match self {
+            Self::Node(node) => vec![node.clone()],
+            Self::Binding(binding) => binding.ends().into(),
+            _ => Vec::new(),
+        }
+    }
+}
+
 impl Note {
+    /// What the file named and the import did not bring about, if that is a node.
+    pub fn absent_node(&self) -> Option<NodeId> {
+        let named = |binding: &BindingSpec| Some(Address::new(&binding.vhost, self.details.first()?));
+        match (&self.about, self.remark) {
+            (About::Node(node), Remark::Refused | Remark::Reserved) => Some(node.clone()),
+            (About::Binding(binding), Remark::NoExchange) => named(binding).map(NodeId::Exchange),
+            (About::Binding(binding), Remark::NoQueue) => named(binding).map(NodeId::Queue),
+            _ => None,
+        }
+    }
+
     pub fn new(about: About, remark: Remark, details: &[&str]) -> Self {
         Self { remark, about, details: details.iter().map(|it| Name::clipped(it)).collect() }
     }

@@ -23,6 +23,7 @@ catalogue! {
         "有地方用到了这个交换机，但没有人声明它。向它发布会导致信道关闭，转给它的死信会被丢弃。"
     }
     pub not_ours() { "A client has declared this exchange by hand, so the scenario does not hold it.", "这个交换机是客户端手动声明的，不属于场景。" }
+    unknown_type() { "This type is not simulated, so where it sends a message cannot be known.", "这种类型没有被模拟，无法得知它把消息发往哪里。" }
     pub declare_it() { "Declare it", "声明它" }
     pub absent() { "The broker does not have it now: it was deleted, or lost in a restart.", "Broker 上目前没有它：它已被删除，或在重启时丢失。" }
     pub absent_with(owner) { "It exists only while {owner} is connected.", "它只在{owner}连接期间存在。" }
@@ -81,7 +82,7 @@ captions! {
 }
 
 pub fn exchange_kind(label: Phrase, kind: ExchangeKind) -> Caption {
-    Caption { label, help: Some([direct, fanout, topic, headers][kind as usize]()) }
+    Caption { label, help: Some([direct, fanout, topic, headers, unknown_type][kind as usize]()) }
 }
 
 pub fn after_get(answer: Answer) -> Phrase {

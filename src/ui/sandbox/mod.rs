@@ -10,6 +10,7 @@ mod embedded;
 mod files;
 mod find;
 mod findings;
+mod import_report;
 mod input;
 pub mod inspector;
 mod overlay;

@@ -11,7 +11,7 @@ use crate::{
         sandbox::{Gesture, NoLink, Proposal, Remark, Scope, Selection},
     },
     sim::NodeId,
-    text::{Phrase, sandbox},
+    text::{Phrase, import, sandbox},
     ui::{
         widgets::{icon, icon_button, lesson_link},
         words::Words,
@@ -25,7 +25,7 @@ pub fn view(desk: &Desk) -> Html {
     html! {
         <>
             if desk.sandbox.graph().nodes.is_empty() {
-                <p class="first-steps">{ desk.say(sandbox::first_steps()) }</p>
+                <p class="first-steps">{ desk.say(sandbox::first_steps()) }<span>{ desk.say(import::invitation()) }</span></p>
             }
             if !desk.workbench.is_recording() {
                 <div class="prompts">

@@ -5,7 +5,8 @@ use yew::prelude::*;
 use super::shapes::{self, rect, text, token};
 use crate::{
     editor::picture::{
-        ConsumerFace, EXCHANGE_SLANT, ExchangeFace, Face, Node, ProducerFace, QueueFace, Rect, fitted,
+        ConsumerFace, EXCHANGE_SLANT, ExchangeFace, Face, Node, ProducerFace, QueueFace, Rect, columns,
+        fitted,
     },
     sim::Presence,
     text::{Language, common::visible, picture},
@@ -56,9 +57,17 @@ pub fn NodeView(Props { node, selected, language }: &Props) -> Html {
             <title>{ full_name }</title>
             { (*selected == Some(true)).then(|| halo(node)) }
             { drawing }
+            { node.caveat.map(|it| caveat(node, language.text(picture::caveat(it)))) }
             { selected.map(|_| port(node.rect)) }
         </g>
     }
+}
+
+/// Astride the top of an exchange, and inside a queue's lower edge, clear of names and counts.
+fn caveat(node: &Node, words: AttrValue) -> Html {
+    let y = if matches!(node.face, Face::Queue(_)) { node.rect.bottom() - 4 } else { node.rect.y + 4 };
+    let (x, width) = (node.rect.centre().x, columns(&words) as i32 * 11 / 2 + 14);
+    html! { <g class="caveat">{ rect("", Rect::centred_on_row(x - width / 2, y, (width, 16)), 8) }{ text("", x, y, words) }</g> }
 }
 
 fn halo(node: &Node) -> Html {
@@ -111,7 +120,7 @@ fn exchange(frame: Rect, name: AttrValue, face: &ExchangeFace, language: Languag
     let mut parts = vec![
         shapes::path("body", hexagon),
         text("name", centre.x, centre.y - 8, name),
-        text("note", centre.x, centre.y + 11, face.kind.name().into()),
+        text("note", centre.x, centre.y + 11, fitted(&face.type_name, 14).into()),
     ];
     if let Some(key) = &face.key {
         let shown =

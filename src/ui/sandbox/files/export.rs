@@ -10,25 +10,27 @@ use super::{Handle, Message, browser, picture::Drawing};
 use crate::{
     amqp::Name,
     editor::sandbox::Gesture,
-    formats::scenario,
-    text::{Phrase, files},
+    formats::{definitions, scenario},
+    text::{Phrase, files, import},
     ui::{share::hang_below, words::Words},
 };
 
 #[derive(Clone, Copy)]
 enum Format {
     Scenario,
+    Definitions,
     Svg,
     Png,
 }
 
 impl Format {
-    const ALL: [Self; 3] = [Self::Scenario, Self::Svg, Self::Png];
+    const ALL: [Self; 4] = [Self::Scenario, Self::Definitions, Self::Svg, Self::Png];
 
     /// Its name, what it is for, and how its file's name ends.
     fn about(self) -> (Phrase, Phrase, &'static str) {
         match self {
             Self::Scenario => (files::scenario_file(), files::about_scenario_file(), "json"),
+            Self::Definitions => (import::definitions(), import::about_definitions(), "definitions.json"),
             Self::Svg => (files::svg(), files::about_svg(), "svg"),
             Self::Png => (files::png(), files::about_png(), "png"),
         }
@@ -39,6 +41,10 @@ impl Format {
             Self::Scenario => {
                 Ok(browser::blob(&scenario::write(&handle.sandbox.borrow().scenario()), "application/json"))
             }
+            Self::Definitions => Ok(browser::blob(
+                &definitions::write(handle.sandbox.borrow().workbench().scenario()),
+                "application/json",
+            )),
             Self::Svg => whole_drawing(handle).await?.svg(),
             Self::Png => whole_drawing(handle).await?.png().await,
         }

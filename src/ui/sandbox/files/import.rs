@@ -1,8 +1,8 @@
-//! Opening a file that is picked, or dropped anywhere on the page.
+//! Opening a file that is picked, or dropped or pasted anywhere on the page.
 
 use gloo::events::{EventListener, EventListenerOptions};
 use wasm_bindgen::JsCast;
-use web_sys::{DataTransfer, File, FileList, HtmlInputElement};
+use web_sys::{ClipboardEvent, DataTransfer, Element, File, FileList, HtmlInputElement};
 use yew::prelude::*;
 
 use super::Message;
@@ -10,7 +10,7 @@ use crate::{
     amqp::Name,
     formats::import::{self, BadFile},
     sim::Scenario,
-    text::{Language, files},
+    text::{self, Language, files},
     ui::words::Words,
 };
 
@@ -39,6 +39,13 @@ pub fn Import(Props { language, send }: &Props) -> Html {
         });
         move || drop(listeners)
     });
+    let sender = send.clone();
+    use_effect_with(*language, move |&language| {
+        let listener = EventListener::new(&gloo::utils::document(), "paste", move |event| {
+            _ = paste(event, language, &sender)
+        });
+        move || drop(listener)
+    });
     let send = send.clone();
     let onchange = move |event: Event| {
         let input: HtmlInputElement = event.target_unchecked_into();
@@ -48,9 +55,9 @@ pub fn Import(Props { language, send }: &Props) -> Html {
     };
     html! {
         <>
-            <label class="import">{ language.say(files::import()) }<input type="file" title="" {onchange} /></label>
+            <label class="import">{ language.say(files::import()) }<input type="file" title={language.text(text::import::stays_here())} {onchange} /></label>
             if *is_hovering {
-                <p class="drop-zone">{ language.say(files::drop_here()) }</p>
+                <p class="drop-zone">{ language.say(files::drop_here()) }<span class="hint">{ language.say(text::import::stays_here()) }</span></p>
             }
         </>
     }
@@ -59,6 +66,24 @@ pub fn Import(Props { language, send }: &Props) -> Html {
 /// Text that is dragged into a field is left alone.
 fn dragged_files(event: &Event) -> Option<DataTransfer> {
     event.dyn_ref::<DragEvent>()?.data_transfer().filter(|it| it.types().includes(&"Files".into(), 0))
+}
+
+/// What is pasted into a field is left alone, and so is text that does not begin like JSON.
+fn paste(event: &Event, language: Language, send: &Callback<Message>) -> Option<()> {
+    if event.target_dyn_into::<Element>()?.matches(":read-write, :read-write *").ok()? {
+        return None;
+    }
+    let clipboard = event.dyn_ref::<ClipboardEvent>()?.clipboard_data()?;
+    let pasted = clipboard.get_data("text/plain").ok()?;
+    if !pasted.trim_start_matches(|it: char| it.is_whitespace() || it == '\u{feff}').starts_with(['{', '[']) {
+        return open(clipboard.files(), send);
+    }
+    let name = text::import::pasted().plain(language);
+    send.emit(match import::read(pasted.as_bytes()) {
+        Ok(scenario) => Message::Imported(Name::clipped(&name), Box::new(scenario)),
+        Err(why) => Message::Failed(files::import_failed(&name, Some(&why))),
+    });
+    Some(())
 }
 
 fn open(list: Option<FileList>, send: &Callback<Message>) -> Option<()> {
@@ -71,7 +96,7 @@ fn open(list: Option<FileList>, send: &Callback<Message>) -> Option<()> {
         let name = file.name();
         let stem = name.rsplit_once('.').map_or(&*name, |(stem, _)| stem);
         send.emit(match read(&file).await {
-            Ok(scenario) => Message::Begin(Name::clipped(stem), Box::new(scenario), None),
+            Ok(scenario) => Message::Imported(Name::clipped(stem), Box::new(scenario)),
             Err(why) => Message::Failed(files::import_failed(&name, why.as_ref())),
         });
     });

@@ -13,14 +13,14 @@ use std::rc::Rc;
 use web_sys::HtmlDialogElement;
 use yew::prelude::*;
 
-use super::Handle;
+use super::{Handle, import_report};
 use crate::{
     amqp::Name,
     editor::sandbox::Gesture,
     formats::run_link,
     keeping::Opened,
     sim::{Scenario, Timeline},
-    text::{Phrase, files, lab::advice::bad_link, patterns::Introduction, sandbox},
+    text::{self, Phrase, files, lab::advice::bad_link, patterns::Introduction, sandbox},
     ui::{
         route,
         share::Share,
@@ -40,10 +40,14 @@ pub struct Props {
 pub enum Dialog {
     Gallery,
     Saves,
+    ImportReport,
 }
 
 pub enum Message {
     Begin(Name, Box<Scenario>, Option<Introduction>),
+    Imported(Name, Box<Scenario>),
+    /// The scenario goes on as a new piece of work, without it.
+    ClearReport,
     Reopened(Box<Opened>),
     Navigated,
     Failed(Phrase),
@@ -60,6 +64,7 @@ pub struct Files {
     /// About what has just been opened.
     notice: Option<Phrase>,
     introduction: Option<Introduction>,
+    imported: Option<Rc<Scenario>>,
     watch: Watch,
 }
 
@@ -67,7 +72,7 @@ impl Files {
     fn show(&mut self, handle: &Handle, Opened { timeline, lost_run, shelved }: Opened) {
         let notices = [lost_run.then(files::lost_run), shelved.then(files::shelved)];
         self.notice = notices.into_iter().flatten().reduce(Phrase::then);
-        (self.dialog, self.problem, self.introduction) = (None, None, None);
+        (self.dialog, self.problem, self.introduction, self.imported) = Default::default();
         handle.gesture.emit(Gesture::Open(Box::new(timeline)));
     }
 
@@ -94,6 +99,10 @@ impl Files {
             let (title, body) = match dialog {
                 Dialog::Gallery => (files::gallery(), gallery::cards(language, &send)),
                 Dialog::Saves => (files::saves(), html! { <saves::Saves handle={handle.clone()} {send} /> }),
+                Dialog::ImportReport => {
+                    let clear = scope.callback(|_| Message::ClearReport);
+                    (text::import::report(), import_report::in_full(handle.sandbox.borrow().workbench().scenario(), language, clear))
+                }
             };
             html! {
                 <>
@@ -119,7 +128,9 @@ impl Files {
         );
         let say = |phrase: Phrase| html! { <p>{ language.say(phrase) }</p> };
         let fault = KEEPER.with_borrow(|keeper| keeper.fault()).map(files::autosave_failed);
-        let has_news = self.problem.is_none() && (self.introduction.is_some() || self.notice.is_some());
+        let has_news = self.problem.is_none()
+            && (self.introduction.is_some() || self.imported.is_some() || self.notice.is_some());
+        let show_report = context.link().callback(|_| Message::Show(Some(Dialog::ImportReport)));
         html! {
             <>
                 <div class="banners" role="alert">
@@ -131,6 +142,7 @@ impl Files {
                         <div class="banner">
                             <div>
                                 { self.introduction.clone().map(|it| gallery::introduction(language, it)) }
+                                { self.imported.as_ref().map(|it| import_report::news(it, language, show_report)) }
                                 { self.notice.clone().map(|it| html! { <p class="hint">{ language.say(it) }</p> }) }
                             </div>
                             { dismiss }
@@ -155,6 +167,7 @@ impl Component for Files {
             problem: None,
             notice: None,
             introduction: None,
+            imported: None,
             watch,
         };
         // The sandbox and the keeper outlive the screen, so only the first visit finds them fresh.
@@ -185,6 +198,18 @@ impl Component for Files {
                 self.introduction = introduction;
                 browser::leave_link();
             }
+            Message::Imported(name, scenario) => {
+                let scenario = Rc::<Scenario>::from(scenario);
+                self.begin(handle, name, Timeline::new(scenario.clone()), false);
+                self.imported = Some(scenario);
+                browser::leave_link();
+            }
+            Message::ClearReport => {
+                let mut scenario = handle.sandbox.borrow().scenario();
+                scenario.import_report.clear();
+                let name = KEEPER.with_borrow(|keeper| keeper.name().clone());
+                self.begin(handle, name, Timeline::new(scenario.into()), false);
+            }
             Message::Reopened(opened) => {
                 self.show(handle, *opened);
                 browser::leave_link();
@@ -198,7 +223,7 @@ impl Component for Files {
                 self.dialog = dialog;
             }
             Message::Dismiss if self.problem.take().is_some() => browser::leave_link(),
-            Message::Dismiss => (self.notice, self.introduction) = (None, None),
+            Message::Dismiss => (self.notice, self.introduction, self.imported) = Default::default(),
             Message::Kept => {}
         }
         true
@@ -216,6 +241,7 @@ impl Component for Files {
             let sandbox = sandbox.borrow();
             run_link::share(link_name.clone(), sandbox.run(), Rc::new(sandbox.scenario()))
         };
+        let notes = handle.sandbox.borrow().workbench().scenario().import_report.len();
         let shown_name =
             if name.is_empty() { language.text(files::untitled()) } else { name.to_string().into() };
         html! {
@@ -225,6 +251,7 @@ impl Component for Files {
                 { button(files::gallery(), |_| Message::Show(Some(Dialog::Gallery))) }
                 { button(files::saves(), |_| Message::Show(Some(Dialog::Saves))) }
                 <import::Import {language} send={&send} />
+                { (notes > 0).then(|| button(text::import::report_with_count(notes), |_| Message::Show(Some(Dialog::ImportReport)))) }
                 <export::Export handle={handle.clone()} {name} {send} />
                 <Share {link} {language} />
                 { self.banners(context) }

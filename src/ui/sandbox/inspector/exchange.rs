@@ -32,11 +32,16 @@ pub fn view(desk: &Desk, spec: &ExchangeSpec) -> Html {
     let (form, address) = (desk.form(spec), spec.address());
     let exchange = desk.sandbox.simulation().broker().exchange(&address);
     let kind = topology::exchange_kind(topology::kind(), spec.kind);
+    let kinds =
+        ExchangeKind::ALL.into_iter().chain(spec.unknown_type.is_some().then_some(ExchangeKind::Unknown));
+    let label =
+        |kind: &ExchangeKind| ExchangeSpec { kind: *kind, ..spec.clone() }.type_name().to_string().into();
     stack([
         node::identity(desk, Kind::Exchange, part!(form, name), part!(form, vhost)),
         when(exchange.is_none(), || node::caution(desk, topology::absent(), broker::redeclare(desk))),
+        node::caveats(desk, NodeId::Exchange(address.clone())),
         keys::going(desk, &address),
-        part!(form, kind).choice(kind, ExchangeKind::ALL, |kind| kind.name().into()),
+        part!(form, kind).choice(kind, kinds, label),
         part!(form, durable).flag(topology::durable()),
         bindings(desk, &address),
         part!(form, arguments)
@@ -73,6 +78,7 @@ pub fn mentioned(desk: &Desk, address: &Address) -> Html {
     stack([
         node::heading(desk, inspector::verbatim(common::exchange(&address.name))),
         about,
+        node::caveats(desk, id.clone()),
         keys::going(desk, address),
         when(!address.name.is_empty(), || bindings(desk, address)),
         node::links(desk, &id),

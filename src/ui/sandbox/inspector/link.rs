@@ -5,7 +5,7 @@ use yew::prelude::*;
 use super::{
     broker, consumer,
     form::{Form, Look},
-    node, producer,
+    left_out, node, producer,
     table::{Purpose, exchange_list},
     widgets::{Blocks, stack, when},
 };
@@ -37,7 +37,7 @@ fn settings(desk: &Desk, link: &LinkId) -> Option<Html> {
     let (scenario, language) = (desk.workbench.scenario(), desk.language);
     let client = |name: &Name| Some(scenario.find(&NodeId::Client(name.clone()).into())?.1);
     Some(match link {
-        LinkId::Binding(spec) => binding(desk, spec),
+        LinkId::Binding(spec) => left_out::binding(desk, spec).unwrap_or_else(|| binding(desk, spec)),
         LinkId::Implicit(_) => language.hint(sandbox::no_link(&NoLink::DefaultExchange)),
         LinkId::DeadLetter(queue) => {
             let form = desk.form(scenario.queue(queue)?);

@@ -11,6 +11,7 @@ mod draft;
 mod exchange;
 mod focus;
 mod keys;
+mod left_out;
 mod link;
 mod node;
 mod producer;
@@ -63,6 +64,7 @@ fn options(desk: &Desk) -> (&'static str, Html) {
         (Some((_, Part::Queue(spec))), _) => ("queue", queue::view(desk, &spec)),
         (Some((_, Part::Consumer(spec))), _) => ("consumer", consumer::view(desk, &spec)),
         (_, NodeId::Exchange(address)) => ("mentioned", exchange::mentioned(desk, address)),
+        (_, NodeId::Queue(_)) => ("left-out", left_out::queue(desk, node)),
         _ => ("broker", broker::view(desk)),
     }
 }

@@ -13,13 +13,13 @@ use crate::{
         picture::LinkId,
         sandbox::{Gesture, Selection},
     },
-    sim::NodeId,
+    sim::{About, NodeId, Remark},
     text::{
         Phrase, common,
         inspector::{self, topology},
         sandbox,
     },
-    ui::sandbox::Desk,
+    ui::sandbox::{Desk, import_report},
 };
 
 /// With the way back to the broker's settings.
@@ -42,6 +42,15 @@ pub fn identity(desk: &Desk, kind: Kind, name: Form<Name>, vhost: Form<Name>) ->
 
 pub fn caution(desk: &Desk, words: Phrase, remedy: Html) -> Html {
     html! { <div class="caution"><p>{ desk.say(words) }</p>{ remedy }</div> }
+}
+
+/// What the import report has on the node.
+pub fn caveats(desk: &Desk, node: NodeId) -> Html {
+    let about = About::Node(node);
+    let notes = desk.workbench.scenario().import_report.iter();
+    // The choice of type says so itself, and only while it is true.
+    let notes = notes.filter(|it| it.about == about && it.remark != Remark::UnknownType);
+    import_report::cautions(notes, desk.language)
 }
 
 /// This is the keyboard's way to a link.

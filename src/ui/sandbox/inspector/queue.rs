@@ -44,6 +44,7 @@ pub fn view(desk: &Desk, spec: &QueueSpec) -> Html {
                 when(spec.server_named, || language.hint(topology::given_name(&queue.address.name)))
             }
         },
+        node::caveats(desk, NodeId::Queue(address.clone())),
         when(queue.is_some(), || keys::reaching(desk, &address)),
         kinds.choice(caption, QueueKind::NAMES.map(Name::from), named),
         part!(form, durable).flag(topology::durable()),
