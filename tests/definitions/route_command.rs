@@ -5,18 +5,18 @@ use std::process::{Command, Output};
 use serde_json::{Value, json};
 
 /// The first word is the fixture's name.
-fn route(line: &str) -> Output {
+fn call(command: &str, line: &str) -> Output {
     let (fixture, arguments) = line.split_once(' ').unwrap();
     let file = format!("{}/tests/fixtures/definitions/{fixture}.json", env!("CARGO_MANIFEST_DIR"));
     Command::new(env!("CARGO_BIN_EXE_amqp-lab"))
-        .args(["route", &file])
+        .args([command, &file])
         .args(arguments.split(' '))
         .output()
         .unwrap()
 }
 
 fn printed(line: &str) -> String {
-    let output = route(line);
+    let output = call("route", line);
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
     String::from_utf8(output.stdout).unwrap()
 }
@@ -88,8 +88,17 @@ fn a_question_that_has_no_answer_exits_2_with_a_hint() {
         ("--exchange loans --header CC=a", "not a list"),
         ("--exchange loans --header floor", "write it as NAME=VALUE"),
     ] {
-        let output = route(&format!("library {question}"));
+        let output = call("route", &format!("library {question}"));
         assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0), "{question}");
         assert!(String::from_utf8_lossy(&output.stderr).contains(hint), "{output:?}");
     }
+}
+
+#[test]
+fn lint_prints_the_report() {
+    let told = String::from_utf8(call("lint", "plugins --lang en").stdout).unwrap();
+    assert!(
+        told.contains("there is no queue ratings") && told.contains("  Queue history: a stream."),
+        "{told}"
+    );
 }
