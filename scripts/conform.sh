@@ -40,11 +40,31 @@ stop_rabbitmq() {
   rm -rf "$rabbitmq_home"
 }
 
+# What the exported programs need, and the linter for those in Python.
+need_clients() {
+  export CONFORM_CLIENTS=$cache/clients
+  local jars=/usr/share/java
+  have javac || apt_install default-jdk-headless
+  [[ -f $jars/amqp-client.jar && -f $jars/slf4j-nop.jar ]] || apt_install librabbitmq-client-java libslf4j-java
+  python3 -m pip --version &>/dev/null || conda_install python python pip
+  have npm || conda_install node nodejs
+  if [[ ! -f $CONFORM_CLIENTS/.complete ]]; then
+    say "Installing pika and ruff from PyPI, and amqplib from npm"
+    python3 -m pip install --quiet --upgrade --target "$CONFORM_CLIENTS/python" pika ruff
+    npm install --prefix "$CONFORM_CLIENTS" --no-audit --no-fund --loglevel error amqplib
+    touch "$CONFORM_CLIENTS/.complete"
+  fi
+  export CLASSPATH=$jars/amqp-client.jar:$jars/slf4j-api.jar:$jars/slf4j-nop.jar
+  export PYTHONPATH=$CONFORM_CLIENTS/python
+  PATH=$PATH:$PYTHONPATH/bin
+}
+
 conform() {
   need_rust
   # This builds the tool and checks the arguments before anything is installed or started.
   cargo test --locked --quiet --test conform -- --check-arguments "$@"
   [[ " $* " == *" --help "* || " $* " == *" -h "* ]] && return
+  [[ " $* " == *" record "* || " $* " == *" --seed"* ]] || need_clients
   start_rabbitmq
   # Erlang keeps the cookie that admits rabbitmqctl in the home folder.
   CONFORM_HOME=$rabbitmq_home cargo test --locked --quiet --test conform -- "$@"

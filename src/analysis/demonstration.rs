@@ -4,17 +4,22 @@ use std::rc::Rc;
 
 use crate::{
     amqp::Millis,
-    sim::{Action, Scenario, Simulation, Step},
+    sim::{Action, Rate, Scenario, Simulation, Step},
 };
 
 /// How long a producer goes on whose rate has no end.
 const SENDING_TIME: Millis = 60_000;
 
+/// How many batches a producer sends at this rate when nobody is there to stop it.
+pub fn batches_unattended(rate: Rate) -> u32 {
+    rate.batches.unwrap_or((SENDING_TIME / rate.every_ms).max(1) as u32)
+}
+
 /// Each producer sends a batch of its samples, and the run comes to rest, until all have been sent.
 /// One that has a rate sends by itself instead.
 pub fn demonstrate(mut scenario: Rc<Scenario>) -> impl Iterator<Item = Step> {
     for rate in Rc::make_mut(&mut scenario).producers.iter_mut().flat_map(|producer| &mut producer.rate) {
-        rate.batches.get_or_insert((SENDING_TIME / rate.every_ms).max(1) as u32);
+        rate.batches = Some(batches_unattended(*rate));
     }
     let mut simulation = Simulation::new(scenario.clone());
     let mut round = 0;

@@ -11,5 +11,5 @@ pub mod probe;
 pub mod sequence;
 pub mod why;
 
-pub use demonstration::demonstrate;
+pub use demonstration::{batches_unattended, demonstrate};
 pub use dispatch::{Dispatch, Trial};

@@ -1,5 +1,6 @@
 //! What the lab reads and writes.
 
+pub mod code;
 pub mod definitions;
 mod example;
 pub mod import;

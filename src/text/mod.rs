@@ -10,6 +10,7 @@ pub mod aftermath;
 pub mod broker;
 pub mod charts;
 pub mod cli;
+pub mod code;
 pub mod common;
 pub mod console;
 pub mod course;

@@ -25,6 +25,12 @@ pub fn hang_below(event: &MouseEvent, popover: &NodeRef) -> Option<HtmlElement> 
     popover.cast().filter(|it: &HtmlElement| it.set_attribute("style", &place).is_ok())
 }
 
+/// Puts the text on the clipboard, and tells whether it could. A page that is served without TLS has none.
+pub fn copy(text: &str) -> impl Future<Output = bool> + use<> {
+    let writing = window().is_secure_context().then(|| window().navigator().clipboard().write_text(text));
+    async { if let Some(writing) = writing { writing.await.is_ok() } else { false } }
+}
+
 #[derive(Properties, PartialEq)]
 pub struct Props {
     /// Asked only when a button is pressed, since the run is replayed to be sure of it.
@@ -87,13 +93,8 @@ impl Component for Share {
             Message::Copy => {
                 let Some(input) = self.input.cast::<HtmlInputElement>() else { return false };
                 input.select();
-                // A page that is served without TLS has no clipboard.
-                let writing = window()
-                    .is_secure_context()
-                    .then(|| window().navigator().clipboard().write_text(&input.value()));
-                context.link().send_future(async {
-                    Message::Copied(if let Some(writing) = writing { writing.await.is_ok() } else { false })
-                });
+                let copying = copy(&input.value());
+                context.link().send_future(async { Message::Copied(copying.await) });
             }
             Message::Copied(copied) => self.copied = Some(copied),
         }

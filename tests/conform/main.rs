@@ -1,5 +1,6 @@
 //! Compares the engine with a real RabbitMQ. `./dev conform` starts one and runs this.
 
+mod exports;
 #[path = "../scripts/generator/mod.rs"]
 mod generator;
 mod live;
@@ -28,6 +29,7 @@ const QUIET: [u64; 4] = [6, 30, 60, 100];
 const RECORDING_QUIET: Duration = Duration::from_millis(30);
 
 /// Plays fresh random scripts against a real RabbitMQ and the engine, and prints the first difference.
+/// Unless it is given a seed, it then checks the exports.
 #[derive(Parser)]
 #[command(name = "./dev conform", bin_name = "./dev conform")]
 struct Arguments {
@@ -51,6 +53,11 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Task {
+    /// Only imports scenarios' definitions into the real broker, and runs their programs against it
+    Exports {
+        /// Scenario files, or names [default: the patterns, the gallery and tests/fixtures/exports]
+        scenarios: Vec<PathBuf>,
+    },
     /// Fills in the `expect` of scripts from the real broker. Three runs must agree
     Record {
         /// [default: all of tests/recordings/cases]
@@ -62,7 +69,8 @@ fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let succeeded = match arguments.task {
         _ if arguments.check_arguments => true,
-        None => compare_all(&arguments),
+        None => compare_all(&arguments) & (arguments.seed.is_some() || exports::check(&[])),
+        Some(Task::Exports { scenarios }) => exports::check(&scenarios),
         Some(Task::Record { scripts }) => {
             let scripts = if scripts.is_empty() { recordings("cases") } else { scripts };
             let failures = scripts.iter().filter_map(|path| Some((path, record(path).err()?)));

@@ -9,7 +9,7 @@ use ureq::{Agent, http};
 /// guest:guest
 const LOGIN: &str = "Basic Z3Vlc3Q6Z3Vlc3Q=";
 
-fn setting(name: &str) -> String {
+pub fn setting(name: &str) -> String {
     env::var(name).expect("this tool is run by ./dev conform")
 }
 
@@ -86,7 +86,7 @@ pub fn wipe() {
 }
 
 /// `None` if the broker refuses.
-fn api(verb: &str, path: &[&str], body: Value) -> Option<Value> {
+pub fn api(verb: &str, path: &[&str], body: Value) -> Option<Value> {
     let escaped = |part: &&str| part.bytes().map(|byte| format!("%{byte:02X}")).collect::<String>();
     let path = path.iter().map(escaped).collect::<Vec<_>>().join("/");
     let request = http::Request::builder()

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use web_sys::HtmlElement;
 use yew::prelude::*;
 
-use super::{Desk, charts, console, findings, protocol};
+use super::{Desk, charts, code, console, findings, protocol};
 use crate::{
     analysis::{aftermath::Aftermath, charts::History},
     editor::console::Console,
@@ -25,6 +25,7 @@ const TABS: &[Sheet] = &[
     (text::charts::title, charts::view),
     (text::console::title, console::view),
     (text::lint::title, findings::view),
+    (text::code::tab, code::view),
 ];
 
 /// What has to outlast a change of tab, or of the run.

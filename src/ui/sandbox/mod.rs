@@ -3,6 +3,7 @@
 mod aftermath;
 mod canvas;
 mod charts;
+mod code;
 mod connections;
 mod console;
 mod deck;

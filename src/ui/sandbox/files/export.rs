@@ -10,8 +10,8 @@ use super::{Handle, Message, browser, picture::Drawing};
 use crate::{
     amqp::Name,
     editor::sandbox::Gesture,
-    formats::{definitions, scenario},
-    text::{Phrase, files, import},
+    formats::{code::Target, definitions, scenario},
+    text::{Arg, Phrase, code, files, import},
     ui::{share::hang_below, words::Words},
 };
 
@@ -21,10 +21,19 @@ enum Format {
     Definitions,
     Svg,
     Png,
+    Program(Target),
 }
 
 impl Format {
-    const ALL: [Self; 4] = [Self::Scenario, Self::Definitions, Self::Svg, Self::Png];
+    const ALL: [Self; 7] = [
+        Self::Scenario,
+        Self::Definitions,
+        Self::Program(Target::Python),
+        Self::Program(Target::Java),
+        Self::Program(Target::Node),
+        Self::Svg,
+        Self::Png,
+    ];
 
     /// Its name, what it is for, and how its file's name ends.
     fn about(self) -> (Phrase, Phrase, &'static str) {
@@ -33,6 +42,10 @@ impl Format {
             Self::Definitions => (import::definitions(), import::about_definitions(), "definitions.json"),
             Self::Svg => (files::svg(), files::about_svg(), "svg"),
             Self::Png => (files::png(), files::about_png(), "png"),
+            Self::Program(target) => {
+                let (language, library) = (Arg::plain(target.title()), Arg::plain(target.library()));
+                (code::program_in(language), code::about_program(library), target.file_name())
+            }
         }
     }
 
@@ -47,6 +60,11 @@ impl Format {
             )),
             Self::Svg => whole_drawing(handle).await?.svg(),
             Self::Png => whole_drawing(handle).await?.png().await,
+            Self::Program(target) => {
+                let program =
+                    code::program(handle.sandbox.borrow().workbench().scenario(), target, handle.language);
+                Ok(browser::blob(&program.to_string(), "text/plain"))
+            }
         }
     }
 }
@@ -71,8 +89,12 @@ pub struct Props {
 pub fn Export(Props { handle, name, send }: &Props) -> Html {
     let (menu, language) = (use_node_ref(), handle.language);
     let item = |format: Format| {
-        let (label, purpose, extension) = format.about();
-        let file_name = format!("{}.{extension}", if name.is_empty() { "scenario" } else { name });
+        let (label, purpose, ending) = format.about();
+        let file_name = match format {
+            // Its first lines say to run it by this name.
+            Format::Program(_) => ending.to_owned(),
+            _ => format!("{}.{ending}", if name.is_empty() { "scenario" } else { name }),
+        };
         let (handle, send) = (handle.clone(), send.clone());
         let onclick = move |_| {
             let (handle, send, file_name) = (handle.clone(), send.clone(), file_name.clone());

@@ -1,6 +1,6 @@
 //! Keeping work: the part of the top bar that opens, saves and shares it.
 
-mod browser;
+pub(super) mod browser;
 mod export;
 mod gallery;
 mod import;

@@ -1,0 +1,245 @@
+//! Laying out a program: indentation, long lines, comments, helpers and imports.
+
+use std::{mem::take, ops::Range};
+
+use super::{
+    Helper, Program, Remark, Target, Token,
+    marks::{self, Mark},
+    plan::{Actor, Branch, Condition, Plan, Statement},
+    syntax::{Code, WIDTH, columns, escape},
+};
+use crate::{amqp::Name, ordered::SortedMap};
+
+/// What differs between the languages.
+pub struct Dialect {
+    pub comment: &'static str,
+    pub indent: &'static str,
+    /// What ends a statement, and what follows the last item of a list that has a line for each.
+    pub endings: [&'static str; 2],
+    /// Blank lines between functions, and spaces between a statement and its comment.
+    pub gap: usize,
+    pub install: &'static [&'static str],
+    /// How to run it, given whether it has anything but ASCII in it.
+    pub run: fn(bool) -> &'static str,
+    /// Each is there if the code has one of the texts, parted by `|`, that go with it. An empty one parts two groups.
+    pub imports: &'static [(&'static str, &'static str)],
+    /// Each helper follows a comment that is a colon and its name.
+    pub helpers: &'static str,
+    /// All that follows the imports.
+    pub body: fn(&mut Listing, &Plan),
+    pub statement: fn(&mut Listing, &Actor, &Statement),
+    pub condition: fn(&Condition) -> String,
+}
+
+pub struct Listing<'a> {
+    target: Target,
+    word: &'a dyn Fn(&Remark) -> String,
+    lines: Vec<String>,
+    marks: Vec<(Mark, Range<usize>)>,
+    depth: usize,
+    /// Those that are used, by their names.
+    helpers: SortedMap<String, Helper>,
+    /// Where the helpers go once it is known which are used: the line, and its depth.
+    helpers_at: (usize, usize),
+}
+
+impl<'a> Listing<'a> {
+    pub fn write(plan: &Plan, target: Target, word: &'a dyn Fn(&Remark) -> String) -> Program {
+        let (lines, marks, helpers) = Default::default();
+        let mut out = Self { target, word, lines, marks, depth: 0, helpers, helpers_at: (0, 0) };
+        (target.dialect().body)(&mut out, plan);
+        out.insert(out.helpers_at, Self::used_helpers);
+        let code = out.bare_code();
+        out.insert((0, 0), |out| out.imports(&code));
+        let is_ascii = out.lines.iter().all(|line| line.is_ascii());
+        out.insert((0, 0), |out| out.heading(plan, is_ascii));
+        Program { target, lines: out.lines, marks: out.marks }
+    }
+
+    pub fn line(&mut self, text: impl AsRef<str>) {
+        self.lines.push(self.target.dialect().indent.repeat(self.depth) + text.as_ref());
+    }
+
+    /// Makes sure of this many blank lines, except at the start of a block.
+    pub fn space(&mut self, count: usize) {
+        let blank = self.lines.iter().rev().take_while(|line| line.is_empty()).count();
+        if self.lines.last().is_some_and(|line| !line.ends_with('{')) {
+            self.lines.extend((blank..count).map(|_| String::new()));
+        }
+    }
+
+    pub fn statement(&mut self, code: impl Into<Code>) {
+        self.code(code.into().then(self.target.dialect().endings[0]));
+    }
+
+    fn fits(&self, text: &str) -> bool {
+        self.depth * self.target.dialect().indent.len() + columns(text) <= WIDTH
+    }
+
+    /// On one line; or with its items on a line of their own; or with a line for each.
+    fn code(&mut self, code: Code) {
+        let flat = code.flat();
+        if code.items.is_empty() || self.fits(&flat) {
+            return self.line(flat);
+        }
+        let (together, is_chain) = (code.flat_items(), code.separator.is_empty());
+        let Code { open, mut items, separator, close } = code;
+        let ending = if is_chain { &close } else { self.target.dialect().endings[1] };
+        self.block(open.trim_end(), "", |out| {
+            if out.fits(&format!("{together}{ending}")) {
+                return out.line(together + ending);
+            }
+            let last = items.pop().map(|it| it.then(ending));
+            items.into_iter().map(|it| it.then(separator)).chain(last).for_each(|it| out.code(it));
+        });
+        if !is_chain {
+            self.line(close.trim_start());
+        }
+    }
+
+    pub fn block(&mut self, open: impl AsRef<str>, close: &str, inside: impl FnOnce(&mut Self)) {
+        self.line(open);
+        self.depth += 1;
+        inside(self);
+        self.depth -= 1;
+        if !close.is_empty() {
+            self.line(close);
+        }
+    }
+
+    pub fn comment(&mut self, remark: &Remark) {
+        self.paragraph("", &(self.word)(remark));
+    }
+
+    /// A statement, with a comment after it if there is one.
+    pub fn annotated(&mut self, code: impl AsRef<str>, remark: Option<&Remark>) {
+        let Dialect { comment, endings: [end, _], gap, .. } = self.target.dialect();
+        let aside = remark.map(|it| format!("{}{comment} {}", " ".repeat(*gap), (self.word)(it)));
+        self.line([code.as_ref(), end, &aside.unwrap_or_default()].concat());
+    }
+
+    /// `connect_to` is what the language calls the helper that takes a virtual host.
+    pub fn connect(&mut self, assignment: &str, connect_to: &str, vhost: Option<&Name>) {
+        let (helper, function) =
+            vhost.map_or((Helper::Connect, "connect"), |_| (Helper::ConnectTo, connect_to));
+        self.need([helper]);
+        self.statement(Code::call(function, vhost.map(|it| Code::text(it))).after(assignment));
+    }
+
+    fn paragraph(&mut self, bullet: &str, text: &str) {
+        let dialect = self.target.dialect();
+        let mut line = format!("{} {bullet}", dialect.comment);
+        let (margin, room) = (line.len(), WIDTH - self.depth * dialect.indent.len());
+        for word in escape(text).split_inclusive([' ', '，', '。', '；', '、']) {
+            if line.len() > margin && columns(&line) + columns(word.trim_end()) > room {
+                self.line(line.trim_end());
+                line = format!("{:margin$}", dialect.comment);
+            }
+            line.push_str(word);
+        }
+        if line.len() > margin {
+            self.line(line.trim_end());
+        }
+    }
+
+    pub fn statements(&mut self, who: &Actor, statements: &[Statement]) {
+        for statement in statements {
+            let start = self.lines.len();
+            (self.target.dialect().statement)(self, who, statement);
+            let lines = start..self.lines.len();
+            self.marks.extend(marks::of_statement(statement, who).into_iter().map(|it| (it, lines.clone())));
+        }
+    }
+
+    pub fn sections(&mut self, plan: &Plan) {
+        for section in &plan.sections {
+            self.space(1);
+            section.heading.iter().for_each(|heading| self.comment(heading));
+            self.statements(&section.who, &section.statements);
+        }
+    }
+
+    /// The branch's conditions, of which the last branch has none.
+    pub fn conditions(&mut self, branch: &Branch, and: &str) -> String {
+        let spelt = branch.conditions.iter().map(|condition| {
+            self.need(condition.helper());
+            (self.target.dialect().condition)(condition)
+        });
+        spelt.collect::<Vec<_>>().join(and)
+    }
+
+    /// `if`, `else if` and `else`, as Java and JavaScript have them.
+    pub fn choose_with_braces(&mut self, who: &Actor, branches: &[Branch]) {
+        for (index, branch) in branches.iter().enumerate() {
+            let conditions = self.conditions(branch, " && ");
+            let test = if conditions.is_empty() { String::new() } else { format!("if ({conditions}) ") };
+            let open = format!("{}{test}{{", if index == 0 { "" } else { "} else " });
+            self.block(open, "", |out| out.statements(who, &branch.body));
+        }
+        self.line("}");
+    }
+
+    pub fn need(&mut self, helpers: impl IntoIterator<Item = Helper>) {
+        self.helpers.extend(helpers.into_iter().map(|helper| (format!("{helper:?}"), helper)));
+    }
+
+    pub fn helpers_go_here(&mut self) {
+        self.helpers_at = (self.lines.len(), self.depth);
+    }
+
+    fn used_helpers(&mut self) {
+        let Dialect { helpers: source, comment, gap, .. } = self.target.dialect();
+        for part in source.split(&format!("{comment}: ")) {
+            let (name, code) = part.split_once('\n').unwrap_or_default();
+            let Some(&helper) = self.helpers.get(name) else { continue };
+            self.space(*gap);
+            self.comment(&Remark::About(helper));
+            for line in code.trim_end().lines() {
+                let marks = [(" got an answer", Mark::Answered), (" gave up", Mark::TimedOut)];
+                let here = self.lines.len()..self.lines.len() + 1;
+                self.marks
+                    .extend(marks.into_iter().find(|(it, _)| line.contains(it)).map(|(_, it)| (it, here)));
+                if line.is_empty() { self.lines.push(String::new()) } else { self.line(line) }
+            }
+        }
+    }
+
+    fn bare_code(&self) -> String {
+        let tokens = self.lines.iter().flat_map(|line| self.target.tokens(line));
+        tokens.filter(|(token, _)| *token == Token::Code).map(|(_, text)| text).collect()
+    }
+
+    fn imports(&mut self, code: &str) {
+        let is_used = |(signs, _): &&(&str, &str)| signs.split('|').any(|sign| code.contains(sign));
+        for (_, import) in self.target.dialect().imports.iter().filter(is_used) {
+            if import.is_empty() { self.space(1) } else { self.line(import) }
+        }
+        self.space(1);
+    }
+
+    fn heading(&mut self, plan: &Plan, is_ascii: bool) {
+        let Dialect { comment, install, run, .. } = self.target.dialect();
+        self.comment(&Remark::Title(self.target));
+        let run = Remark::Run(format!("{} {}", run(is_ascii), self.target.file_name()));
+        for command in install.iter().map(|command| Remark::Install(command)).chain([run]) {
+            self.line(format!("{comment} {}", (self.word)(&command)));
+        }
+        self.comment(&Remark::Broker);
+        if !plan.notes.is_empty() {
+            self.line(comment);
+        }
+        plan.notes.iter().for_each(|note| self.paragraph("- ", &(self.word)(note)));
+        self.space(1);
+    }
+
+    /// Writes lines before some that are already there.
+    fn insert(&mut self, (at, depth): (usize, usize), write: impl FnOnce(&mut Self)) {
+        let (rest, marks) = (self.lines.split_off(at), take(&mut self.marks));
+        self.depth = depth;
+        write(self);
+        let shift = self.lines.len() - at;
+        let moved = |it: Range<usize>| if it.start < at { it } else { it.start + shift..it.end + shift };
+        self.marks.extend(marks.into_iter().map(|(mark, lines)| (mark, moved(lines))));
+        self.lines.extend(rest);
+    }
+}

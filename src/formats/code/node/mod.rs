@@ -1,0 +1,240 @@
+//! JavaScript for Node.js, with amqplib's promises, as a module.
+
+use super::{
+    Helper, Remark,
+    listing::{Dialect, Listing},
+    plan::{Actor, Condition, Plan, Publish, Statement},
+    syntax::{Code, camel_case, decimal, float, quote},
+};
+use crate::amqp::{Table, Value};
+
+pub const DIALECT: Dialect = Dialect {
+    comment: "//",
+    indent: "  ",
+    endings: [";", ","],
+    gap: 1,
+    install: &["npm install amqplib"],
+    run: |_| "node",
+    imports: &[
+        ("randomUUID(", r#"import { randomUUID } from "node:crypto";"#),
+        ("sleep(", r#"import { setTimeout as sleep } from "node:timers/promises";"#),
+        ("amqp.", r#"import amqp from "amqplib";"#),
+    ],
+    helpers: include_str!("helpers.txt"),
+    body,
+    statement,
+    condition,
+};
+
+const KEY: &str = "message.fields.routingKey";
+/// Above this a number is not exact.
+const SAFE_INTEGER: u64 = (1 << 53) - 1;
+
+fn body(out: &mut Listing, plan: &Plan) {
+    out.statement(r#"const url = process.env.AMQP_URL ?? "amqp://localhost""#);
+    out.sections(plan);
+    out.helpers_go_here();
+}
+
+fn statement(out: &mut Listing, who: &Actor, statement: &Statement) {
+    let Actor { name, connection, channel, function, calls, .. } = who;
+    let awaited = |method, given: Vec<Code>| who.call(method, given).after("await ");
+    match statement {
+        Statement::Connect(vhost) => {
+            out.connect(&format!("const {connection} = await "), "connectTo", *vhost)
+        }
+        Statement::OpenChannel { confirms } => {
+            let kind = if *confirms { "Confirm" } else { "" };
+            out.statement(format!("const {channel} = await {connection}.create{kind}Channel()"));
+        }
+        Statement::Disconnect => out.statement(format!("await {connection}.close()")),
+        Statement::Exchange(it) => {
+            let options = declaration(
+                it.durable,
+                [("autoDelete", it.auto_delete), ("internal", it.internal)],
+                &it.arguments,
+            );
+            out.statement(awaited(
+                "assertExchange",
+                vec![Code::text(&it.name), Code::text(&it.type_name()), options],
+            ));
+        }
+        Statement::Queue { spec, name, exclusive, variable } => {
+            let options = declaration(
+                spec.durable,
+                [("exclusive", *exclusive), ("autoDelete", spec.auto_delete)],
+                &spec.arguments,
+            );
+            let call = awaited("assertQueue", vec![name.clone(), options]);
+            out.statement(call.after(
+                &variable.as_ref().map(|it| format!("const {{ queue: {it} }} = ")).unwrap_or_default(),
+            ));
+        }
+        Statement::Bind(it, destination) => {
+            let mut given = vec![destination.clone(), Code::text(&it.source), Code::text(&it.routing_key)];
+            given.extend((!it.arguments.is_empty()).then(|| table(&it.arguments)));
+            out.statement(awaited(if it.queue().is_some() { "bindQueue" } else { "bindExchange" }, given));
+        }
+        Statement::Prefetch { count, global } => {
+            let global = global.then(|| "/* global */ true".into());
+            out.statement(awaited(
+                "prefetch",
+                [count.to_string().into()].into_iter().chain(global).collect(),
+            ));
+        }
+        Statement::Callback { overlaps, body } => {
+            let (wrapper, close) = if *overlaps { ("oneAtATime(", "});") } else { ("", "};") };
+            if *overlaps {
+                out.need([Helper::OneAtATime]);
+            }
+            out.block(format!("const {function} = {wrapper}async (message) => {{"), close, |out| {
+                out.statements(who, body)
+            });
+        }
+        Statement::Consume { queue, consumer, .. } => {
+            let priority =
+                (consumer.priority != 0).then(|| format!("priority: {}", consumer.priority).into());
+            let options = [format!("noAck: {}", consumer.auto_ack).into()].into_iter();
+            let options = object(options.chain(flags([("exclusive", consumer.exclusive)])).chain(priority));
+            out.statement(awaited("consume", vec![queue.clone(), function.clone().into(), options]));
+        }
+        Statement::Report => {
+            out.need([Helper::Report]);
+            out.statement(format!("report({}, message)", who.did("received")));
+        }
+        Statement::Work(time) => out.annotated(format!("await sleep({time})"), Some(&Remark::Work)),
+        Statement::Choose(branches) => out.choose_with_braces(who, branches),
+        Statement::Conclusion(_, body) | Statement::Instalment(body) => out.statements(who, body),
+        Statement::Reply => {
+            out.statement("const { replyTo, correlationId } = message.properties");
+            out.block("if (replyTo) {", "}", |out| {
+                let given = ["replyTo", "Buffer.from(`re: ${message.content}`)", "{ correlationId }"];
+                out.statement(who.call("sendToQueue", given.map(Code::from)));
+            });
+        }
+        Statement::Forward { to, drops_user_id } => {
+            let key = to.routing_key.as_ref().map_or(KEY.into(), |key| Code::text(key));
+            let properties = if *drops_user_id {
+                "{ ...message.properties, userId: undefined }"
+            } else {
+                "message.properties"
+            };
+            out.statement(who.call(
+                "publish",
+                [Code::text(&to.exchange), key, "message.content".into(), properties.into()],
+            ));
+        }
+        Statement::Ack => out.statement(format!("{channel}.ack(message)")),
+        Statement::Requeue => out.statement(format!("{channel}.nack(message, false, /* requeue */ true)")),
+        Statement::Reject => out.statement(format!("{channel}.reject(message, /* requeue */ false)")),
+        Statement::Comment(remark) => out.comment(remark),
+        // The plan notes that amqplib has no transactions.
+        Statement::Listen | Statement::SelectTransactions | Statement::Commit => {}
+        Statement::ReportReturns => {
+            out.need([Helper::Report]);
+            let listener = format!("(message) => report({}, message)", who.did("got back"));
+            out.statement(who.call("on", [Code::text("return"), listener.into()]));
+        }
+        Statement::TrackCalls { queue, timeout } => {
+            out.need([Helper::Calls]);
+            let given = [Code::text(name), channel.clone().into(), queue.clone(), timeout.to_string().into()];
+            out.statement(Code::call(format!("const {calls} = await trackCalls"), given));
+        }
+        Statement::Publish(it) => publish(out, who, it),
+        Statement::Sleep(time, why) => out.annotated(format!("await sleep({time})"), why.as_ref()),
+        Statement::SleepAtRandom(most) => out.statement(format!("await sleep({most} * Math.random())")),
+        Statement::Repeat { times, counter, body } => {
+            let open = format!("for (let {counter} = 0; {counter} < {times}; {counter}++) {{");
+            out.block(open, "}", |out| out.statements(who, body));
+        }
+        Statement::AwaitReplies => out.statement(format!("await {calls}.finish()")),
+        Statement::Function(body) => {
+            out.block(format!("async function {function}() {{"), "}", |out| out.statements(who, body))
+        }
+        Statement::Together(functions) => {
+            out.statement(Code::list(
+                "await Promise.all([",
+                functions.iter().map(|it| format!("{it}()").into()),
+                "])",
+            ));
+        }
+        Statement::End(wait) => {
+            out.statement(format!("await sleep({wait})"));
+            out.statement("process.exit()");
+        }
+    }
+}
+
+fn publish(out: &mut Listing, who: &Actor, it: &Publish) {
+    let option = |(name, given): (&str, Code)| given.after(&format!("{}: ", camel_case(name)));
+    let spell = |it: &Value| match it {
+        Value::Table(headers) => table(headers),
+        Value::Timestamp(seconds) => integer((*seconds).into()),
+        _ => value(it),
+    };
+    let options = it.spelt(spell, &who.calls).into_iter().map(option);
+    let options = object(options.chain(flags([("mandatory", it.mandatory)])));
+    let body = Code::call("Buffer.from", [Code::text(&it.draft.body)]);
+    let mut given = vec![Code::text(it.exchange), Code::text(&it.draft.routing_key), body];
+    given.extend((it.confirmed || !options.items.is_empty()).then_some(options));
+    if it.confirmed {
+        out.need([Helper::Confirm]);
+        given.push(Code::call("confirm", [Code::text(&who.name)]));
+    }
+    out.statement(who.call("publish", given));
+}
+
+fn condition(condition: &Condition) -> String {
+    match condition {
+        Condition::KeyIs(key) => format!("{KEY} === {}", quote(key)),
+        Condition::KeyMatches(pattern) => format!("matches({}, {KEY})", quote(pattern)),
+        Condition::AttemptsUpTo(most) => format!("attempt(message) <= {most}"),
+        Condition::Percent(percent) => format!("Math.random() < {}", decimal((*percent).into(), 2)),
+    }
+}
+
+fn declaration(durable: bool, others: [(&'static str, bool); 2], arguments: &Table) -> Code {
+    let arguments = (!arguments.is_empty()).then(|| table(arguments).after("arguments: "));
+    object([format!("durable: {durable}").into()].into_iter().chain(flags(others)).chain(arguments))
+}
+
+fn flags<const N: usize>(flags: [(&'static str, bool); N]) -> impl Iterator<Item = Code> {
+    flags.into_iter().filter(|(_, is_set)| *is_set).map(|(name, _)| format!("{name}: true").into())
+}
+
+fn object(fields: impl Iterator<Item = Code>) -> Code {
+    let mut fields = fields.peekable();
+    if fields.peek().is_none() { "{}".into() } else { Code::list("{ ", fields, " }") }
+}
+
+fn table(table: &Table) -> Code {
+    object(table.iter().map(|(name, it)| {
+        // Without the brackets, this one would set the object's prototype.
+        let key = if name.as_str() == "__proto__" { format!("[{}]", quote(name)) } else { quote(name) };
+        value(it).after(&format!("{key}: "))
+    }))
+}
+
+/// amqplib guesses a value's type, unless an object with a `!` tells it.
+fn value(it: &Value) -> Code {
+    let typed =
+        |kind: &str, it: Code| object([Code::text(kind).after("\"!\": "), it.after("value: ")].into_iter());
+    match it {
+        Value::Void | Value::Bool(_) => it.to_string().into(),
+        Value::Int(number) if number.unsigned_abs() > SAFE_INTEGER => {
+            typed("long", integer((*number).into()))
+        }
+        Value::Int(number) => integer((*number).into()),
+        Value::Timestamp(seconds) => typed("timestamp", integer((*seconds).into())),
+        Value::Float(bits) if f64::from_bits(*bits).fract() == 0.0 => typed("double", float(*bits).into()),
+        Value::Float(bits) => float(*bits).into(),
+        Value::Text(text) => Code::text(text),
+        Value::Array(items) => Code::list("[", items.iter().map(value), "]"),
+        Value::Table(fields) if fields.contains_key("!") => typed("object", table(fields)),
+        Value::Table(fields) => table(fields),
+    }
+}
+
+fn integer(number: i128) -> Code {
+    format!("{number}{}", if number.unsigned_abs() > SAFE_INTEGER.into() { "n" } else { "" }).into()
+}

@@ -1,0 +1,186 @@
+//! What a scenario's program does: it declares the topology, starts the clients, sends, waits and ends.
+
+mod consumer;
+mod identifiers;
+mod producer;
+mod statement;
+mod timetable;
+mod topology;
+
+use std::rc::Rc;
+
+pub use statement::{Actor, Branch, Condition, Publish, Section, Statement};
+
+use super::{Remark, Target};
+use crate::{
+    amqp::{Address, Name},
+    broker::ExchangeKind,
+    ordered::{SortedMap, SortedSet},
+    sim::{
+        Answer, BindingSpec, LAB_USER, LoginSpec, Presence, Scenario, Simulation, Transactions, default_vhost,
+    },
+};
+use identifiers::Identifiers;
+use timetable::Timetable;
+
+pub struct Plan<'a> {
+    /// What the program needs, and where it differs from the scenario.
+    pub notes: Vec<Remark>,
+    pub sections: Vec<Section<'a>>,
+}
+
+/// The scenario as its program plays it: where the user would answer or commit, the client does.
+pub fn unattended(scenario: &Scenario) -> Scenario {
+    let mut scenario = scenario.clone();
+    for consumer in &mut scenario.consumers {
+        let answers = consumer.rules.iter_mut().map(|rule| &mut rule.answer).chain([&mut consumer.answer]);
+        answers.filter(|answer| **answer == Answer::Ask).for_each(|answer| *answer = Answer::Ack);
+    }
+    for producer in scenario.producers.iter_mut().filter(|it| it.transactions == Transactions::ByHand) {
+        producer.transactions = Transactions::EachBatch;
+    }
+    scenario
+}
+
+struct Planner<'a> {
+    scenario: &'a Scenario,
+    target: Target,
+    /// The scenario once it is set up. What the broker has refused by then is left out.
+    start: Simulation,
+    timetable: Timetable,
+    identifiers: Identifiers,
+    /// Those of the queues that the broker names.
+    variables: SortedMap<Address, String>,
+    /// Those of the shared connections that are open.
+    connections: SortedMap<Name, String>,
+    /// The bindings to each queue that has yet to be declared.
+    bindings: SortedMap<Address, Vec<&'a BindingSpec>>,
+    declared: SortedSet<Address>,
+    plan: Plan<'a>,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(scenario: &'a Scenario, target: Target) -> Self {
+        let played = unattended(scenario);
+        let mut planner = Planner {
+            scenario,
+            target,
+            timetable: Timetable::new(&played),
+            start: Simulation::new(Rc::new(played)),
+            identifiers: Identifiers::new(target),
+            variables: SortedMap::new(),
+            connections: SortedMap::new(),
+            bindings: SortedMap::new(),
+            declared: SortedSet::new(),
+            plan: Self { notes: Vec::new(), sections: Vec::new() },
+        };
+        planner.note_administration();
+        planner.topology();
+        planner.clients();
+        planner.plan
+    }
+}
+
+impl<'a> Planner<'a> {
+    fn note_administration(&mut self) {
+        let Scenario { vhosts, users, policies, exchanges, import_report, .. } = self.scenario;
+        let vhosts = vhosts.iter().filter(|it| it.name != default_vhost() || it.default_queue_type.is_some());
+        let is_plain = *users == Scenario::default().users;
+        let users = users.iter().filter(|it| !is_plain && it.name.as_str() != LAB_USER);
+        let plugged_in = exchanges.iter().filter(|it| it.kind == ExchangeKind::Unknown);
+        let types: SortedSet<_> = plugged_in.map(|it| it.type_name()).collect();
+        let mut note = |remark: fn(Vec<Name>) -> Remark, names: Vec<Name>| {
+            self.plan.notes.extend((!names.is_empty()).then(|| remark(names)));
+        };
+        note(Remark::NeedsVhosts, vhosts.map(|it| it.name.clone()).collect());
+        note(Remark::NeedsPolicies, policies.iter().map(|it| it.name.clone()).collect());
+        note(Remark::NeedsPlugins, types.iter().cloned().collect());
+        note(Remark::Users, users.map(|it| it.name.clone()).collect());
+        self.plan
+            .notes
+            .extend(import_report.iter().any(|it| it.remark.is_unsimulated()).then_some(Remark::Unsimulated));
+    }
+
+    fn clients(&mut self) {
+        let Scenario { consumers, producers, .. } = self.scenario;
+        for consumer in consumers {
+            if self.takes_part(&consumer.name) {
+                self.consumer(consumer);
+            }
+        }
+        let mut senders = Vec::new();
+        for producer in producers {
+            if self.takes_part(&producer.name) {
+                senders.extend(self.producer(producer));
+            }
+        }
+        let sends = !senders.is_empty();
+        self.send(senders);
+        if sends || consumers.iter().any(|it| self.is_up(&it.name)) {
+            let Timetable { is_restless, has_chance, .. } = self.timetable;
+            let (wait, heading) =
+                (self.timetable.end(), if is_restless { Remark::Restless } else { Remark::AtRest });
+            self.plan.notes.extend(has_chance.then_some(Remark::Chance));
+            self.section(Some(heading(wait)), Actor::default(), vec![Statement::End(wait)]);
+        }
+    }
+
+    /// A lone producer needs no thread, and so no function.
+    fn send(&mut self, senders: Vec<(Actor, Vec<Statement<'a>>)>) {
+        let functions: Vec<_> = senders.iter().map(|(who, _)| who.function.clone()).collect();
+        for (who, body) in senders {
+            self.section(
+                None,
+                who,
+                if functions.len() == 1 { body } else { vec![Statement::Function(body)] },
+            );
+        }
+        if functions.len() > 1 {
+            self.section(Some(Remark::Sending), Actor::default(), vec![Statement::Together(functions)]);
+        }
+    }
+
+    fn is_up(&self, client: &Name) -> bool {
+        self.start.client(client).is_some_and(|it| it.channel().is_some())
+    }
+
+    /// Notes why not, or that it will come to grief.
+    fn takes_part(&mut self, client: &Name) -> bool {
+        let note = match self.start.client(client).map(|it| it.presence) {
+            Some(Presence::Up(_)) => {
+                self.timetable.failing.contains(client).then_some(Remark::WillFail as fn(_) -> _)
+            }
+            Some(Presence::Down) => Some(Remark::Refused as _),
+            _ => Some(Remark::Away as _),
+        };
+        self.plan.notes.extend(note.map(|note| note(client.clone())));
+        self.is_up(client)
+    }
+
+    /// Connects, unless the client's connection is shared and already open.
+    fn connect(&mut self, who: &mut Actor, login: &'a LoginSpec, confirms: bool) -> Vec<Statement<'a>> {
+        let open = Statement::OpenChannel { confirms };
+        if let Some(shared) = &login.connection {
+            if self.target == Target::Python {
+                self.note_once(Remark::OwnConnections(shared.clone()));
+            } else if let Some(connection) = self.connections.get(shared) {
+                who.connection.clone_from(connection);
+                return vec![open];
+            } else {
+                who.connection = self.identifiers.fresh(shared, "connection");
+                self.connections.insert(shared.clone(), who.connection.clone());
+            }
+        }
+        vec![Statement::Connect(Some(&login.vhost).filter(|it| **it != default_vhost())), open]
+    }
+
+    fn note_once(&mut self, remark: Remark) {
+        if !self.plan.notes.contains(&remark) {
+            self.plan.notes.push(remark);
+        }
+    }
+
+    fn section(&mut self, heading: Option<Remark>, who: Actor, statements: Vec<Statement<'a>>) {
+        self.plan.sections.push(Section { heading, who, statements });
+    }
+}

@@ -1,0 +1,166 @@
+//! What a program does, in no particular language.
+
+use crate::{
+    amqp::{Millis, Name, Value},
+    formats::code::{
+        Helper, Remark,
+        syntax::{Code, quote},
+    },
+    sim::{BindingSpec, ConsumerSpec, Draft, ExchangeSpec, Forward, QueueSpec},
+};
+
+pub struct Section<'a> {
+    pub heading: Option<Remark>,
+    pub who: Actor,
+    pub statements: Vec<Statement<'a>>,
+}
+
+/// A client, or whoever declares the topology, with the identifiers of its things.
+#[derive(Clone, Default)]
+pub struct Actor {
+    pub name: Name,
+    pub is_client: bool,
+    pub connection: String,
+    pub channel: String,
+    /// A consumer's callback, or the function in which a producer sends.
+    pub function: String,
+    pub calls: String,
+}
+
+impl Actor {
+    /// What a line of output begins with, as a string.
+    pub fn did(&self, verb: &str) -> String {
+        quote(&format!("{} {verb}", self.name))
+    }
+
+    pub fn call(&self, method: &str, arguments: impl IntoIterator<Item = Code>) -> Code {
+        Code::call(format!("{}.{method}", self.channel), arguments)
+    }
+}
+
+pub enum Statement<'a> {
+    /// With no virtual host, to that of the URL.
+    Connect(Option<&'a Name>),
+    OpenChannel {
+        confirms: bool,
+    },
+    Disconnect,
+    Exchange(&'a ExchangeSpec),
+    /// The variable takes the name that the broker makes up.
+    Queue {
+        spec: &'a QueueSpec,
+        name: Code,
+        exclusive: bool,
+        variable: Option<String>,
+    },
+    /// With its destination.
+    Bind(&'a BindingSpec, Code),
+    /// Some of a topology that is too large for one Java method.
+    Instalment(Vec<Self>),
+
+    Prefetch {
+        count: u16,
+        global: bool,
+    },
+    /// With `overlaps`, a message may arrive while it is at work on another.
+    Callback {
+        overlaps: bool,
+        body: Vec<Self>,
+    },
+    Consume {
+        name: &'a Name,
+        queue: Code,
+        consumer: &'a ConsumerSpec,
+    },
+    /// From here on its callback is called.
+    Listen,
+    Report,
+    Work(Millis),
+    Choose(Vec<Branch<'a>>),
+    /// What follows from the rule with this index, or from none.
+    Conclusion(Option<usize>, Vec<Self>),
+    Reply,
+    Forward {
+        to: &'a Forward,
+        drops_user_id: bool,
+    },
+    Ack,
+    Requeue,
+    Reject,
+    Comment(Remark),
+
+    SelectTransactions,
+    ReportReturns,
+    TrackCalls {
+        queue: Code,
+        timeout: Millis,
+    },
+    Publish(Box<Publish<'a>>),
+    Commit,
+    Sleep(Millis, Option<Remark>),
+    /// For less than this.
+    SleepAtRandom(Millis),
+    Repeat {
+        times: usize,
+        counter: &'static str,
+        body: Vec<Self>,
+    },
+    AwaitReplies,
+    Function(Vec<Self>),
+    /// Runs these functions side by side, until all are done.
+    Together(Vec<String>),
+    End(Millis),
+}
+
+impl Statement<'_> {
+    pub fn does_nothing(&self) -> bool {
+        match self {
+            Self::Conclusion(_, body) => body.iter().all(Self::does_nothing),
+            other => matches!(other, Self::Comment(_)),
+        }
+    }
+}
+
+pub struct Publish<'a> {
+    pub exchange: &'a Name,
+    pub draft: Draft,
+    /// Those of the draft's properties that the program can set, by their AMQP names.
+    pub properties: Vec<(&'static str, Value)>,
+    /// Makes it a request.
+    pub reply_to: Option<Code>,
+    pub mandatory: bool,
+    pub confirmed: bool,
+}
+
+impl Publish<'_> {
+    /// All its properties, spelt. A request gets its correlation id from `calls`.
+    pub fn spelt(&self, mut spell: impl FnMut(&Value) -> Code, calls: &str) -> Vec<(&'static str, Code)> {
+        let start = format!("{calls}.start()");
+        let request =
+            self.reply_to.clone().map(|queue| [("reply_to", queue), ("correlation_id", start.into())]);
+        let own = self.properties.iter().map(|(name, value)| (*name, spell(value)));
+        own.chain(request.into_iter().flatten()).collect()
+    }
+}
+
+pub struct Branch<'a> {
+    pub conditions: Vec<Condition<'a>>,
+    pub body: Vec<Statement<'a>>,
+}
+
+pub enum Condition<'a> {
+    KeyIs(&'a Name),
+    KeyMatches(&'a Name),
+    AttemptsUpTo(u32),
+    Percent(u8),
+}
+
+impl Condition<'_> {
+    pub fn helper(&self) -> Option<Helper> {
+        match self {
+            Self::KeyMatches(_) => Some(Helper::Matches),
+            Self::AttemptsUpTo(_) => Some(Helper::Attempt),
+            Self::KeyIs(_) | Self::Percent(_) => None,
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! How long a program waits, learnt by playing the scenario with no network delay.
+
+use std::rc::Rc;
+
+use crate::{
+    amqp::{Millis, Name},
+    analysis::demonstrate,
+    broker::{Ending, Fact},
+    ordered::{SortedMap, SortedSet},
+    sim::{Event, Scenario},
+};
+
+/// A run is taken to be endless once this long has passed since the last send, or after this many steps.
+const PATIENCE: Millis = 600_000;
+const MOST_STEPS: usize = 100_000;
+/// How long a program watches an endless run.
+const GLIMPSE: Millis = 20_000;
+/// What a real broker is allowed on top, between rounds and at the end.
+const ROUND_MARGIN: Millis = 500;
+const END_MARGIN: Millis = 2000;
+
+#[derive(Default)]
+pub struct Timetable {
+    /// How long the clients are busy before the first round, and then after each.
+    busy: Vec<Millis>,
+    /// How long they are busy after the producers are done.
+    tail: Millis,
+    pub is_restless: bool,
+    pub has_chance: bool,
+    /// The clients whose channels the broker closes.
+    pub failing: SortedSet<Name>,
+}
+
+impl Timetable {
+    pub fn new(scenario: &Scenario) -> Self {
+        let mut rehearsed = scenario.clone();
+        rehearsed.network_delay_ms = 0;
+        let rates = scenario.producers.iter().filter_map(|it| it.rate).map(|rate| rate.random);
+        let rules = scenario.consumers.iter().flat_map(|it| &it.rules).map(|rule| rule.percent.is_some());
+        let mut table =
+            Self { busy: vec![0], has_chance: rates.chain(rules).any(|it| it), ..Self::default() };
+        let (mut rounds, mut round_began, mut producers_done) = (SortedMap::new(), 0, 0);
+        for (count, step) in demonstrate(Rc::new(rehearsed)).enumerate() {
+            match &step.event {
+                Event::Sent { client, .. } => {
+                    producers_done = step.time;
+                    let round = rounds.get(client).copied().unwrap_or(0) + 1;
+                    rounds.insert(client.clone(), round);
+                    if round == table.busy.len()
+                        && scenario.producer(client).is_some_and(|it| it.rate.is_none())
+                    {
+                        table.busy.push(0);
+                        round_began = step.time;
+                    }
+                }
+                Event::Answered { .. } | Event::TimedOut { .. } => producers_done = step.time,
+                Event::Broker(Fact::ChannelClosed { channel, ending: Ending::Failed { .. } }) => {
+                    table.failing.insert(step.cast.client(*channel).clone());
+                }
+                _ => {}
+            }
+            // What the broker does by itself, such as expiring a message, is not worth waiting for.
+            let is_a_client_s = !matches!(step.event, Event::Broker(_));
+            table.is_restless = count == MOST_STEPS || is_a_client_s && step.time - producers_done > PATIENCE;
+            if is_a_client_s {
+                table.tail = step.time - producers_done;
+                table.busy.last_mut().into_iter().for_each(|busy| *busy = step.time - round_began);
+            }
+            if table.is_restless {
+                table.busy.pop();
+                break;
+            }
+        }
+        table
+    }
+
+    /// The wait before a round of the producers that have no rate, counting from 0.
+    pub fn before(&self, round: usize) -> Millis {
+        match self.busy.get(round) {
+            Some(0) if round == 0 => 0,
+            Some(busy) => busy.next_multiple_of(ROUND_MARGIN) + ROUND_MARGIN,
+            None => ROUND_MARGIN,
+        }
+    }
+
+    pub fn end(&self) -> Millis {
+        let luck = if self.has_chance { 2 } else { 1 };
+        if self.is_restless { GLIMPSE } else { (luck * (self.tail + END_MARGIN)).next_multiple_of(1000) }
+    }
+}

@@ -1,0 +1,131 @@
+//! The declarations.
+
+use super::{Actor, Planner, Statement};
+use crate::{
+    amqp::{Address, Name},
+    broker::{Binding, Destination, is_reserved, tidy_address},
+    formats::code::{Remark, Target, syntax::Code},
+    ordered::SortedMap,
+    sim::{BindingSpec, QueueSpec, default_vhost},
+};
+
+/// A Java method may compile to 64 KB. This many declarations stay well below that.
+const INSTALMENT: usize = 200;
+
+impl<'a> Planner<'a> {
+    /// All but the exclusive queues, in a section for each virtual host.
+    pub(super) fn topology(&mut self) {
+        let scenario = self.scenario;
+        let mut by_vhost = SortedMap::<&Name, Vec<Statement>>::new();
+        let mut add = |vhost, statement| by_vhost.get_or_default(vhost).push(statement);
+        for spec in &scenario.exchanges {
+            if self.start.broker().exchange(&tidy_address(&spec.vhost, &spec.name)).is_none() {
+                self.plan.notes.push(Remark::Refused(spec.name.clone()));
+            } else if !is_reserved(&spec.name) {
+                add(&spec.vhost, Statement::Exchange(spec));
+            }
+        }
+        for spec in scenario
+            .queues
+            .iter()
+            .filter(|it| it.exclusive_to.as_ref().is_none_or(|it| self.is_up(it)))
+            .collect::<Vec<_>>()
+        {
+            if self.start.queue(&spec.address()).is_none() {
+                self.plan.notes.push(Remark::Refused(spec.name.clone()));
+            } else if spec.exclusive_to.is_none() {
+                add(&spec.vhost, self.declare(spec, false));
+            }
+        }
+        for spec in &scenario.bindings {
+            match spec.queue() {
+                Some(queue) if self.start.queue(&queue).is_none() => {}
+                _ if !self.is_bound(spec) => {
+                    self.plan.notes.push(Remark::RefusedBinding(spec.clone().into()))
+                }
+                Some(queue) if !self.declared.contains(&queue) => {
+                    self.bindings.get_or_default(queue).push(spec)
+                }
+                _ => add(&spec.vhost, self.bind(spec)),
+            }
+        }
+        for (vhost, declarations) in by_vhost {
+            let vhost = Some(vhost).filter(|it| **it != default_vhost());
+            let name = Name::clipped(&format!("setup {}", vhost.map_or("", |it| it)));
+            let who = Actor { is_client: false, ..self.identifiers.actor(&name, "declares") };
+            let mut statements = vec![Statement::Connect(vhost), Statement::OpenChannel { confirms: false }];
+            statements.extend(self.in_instalments(declarations));
+            statements.push(Statement::Disconnect);
+            self.section(Some(Remark::Topology(vhost.cloned())), who, statements);
+        }
+    }
+
+    fn is_bound(&self, spec: &BindingSpec) -> bool {
+        let mut binding = self.start.binding(spec);
+        if let Destination::Exchange(name) = &mut binding.destination {
+            *name = tidy_address(&spec.vhost, name).name;
+        }
+        let binding = Binding { source: tidy_address(&spec.vhost, &spec.source), ..binding };
+        self.start.broker().exchange(&binding.source).is_some_and(|source| source.has_binding(&binding))
+    }
+
+    fn in_instalments(&self, declarations: Vec<Statement<'a>>) -> Vec<Statement<'a>> {
+        if self.target != Target::Java || declarations.len() <= INSTALMENT {
+            return declarations;
+        }
+        // A variable has to stay where the clients can see it.
+        let (mut statements, rest): (Vec<_>, Vec<_>) =
+            declarations.into_iter().partition(|it| matches!(it, Statement::Queue { variable: Some(_), .. }));
+        let mut rest = rest.into_iter().peekable();
+        while rest.peek().is_some() {
+            statements.push(Statement::Instalment(rest.by_ref().take(INSTALMENT).collect()));
+        }
+        statements
+    }
+
+    pub(super) fn owns_a_queue(&self, client: &Name) -> bool {
+        self.scenario.queues.iter().any(|queue| queue.exclusive_to.as_ref() == Some(client))
+    }
+
+    /// The exclusive queues that a client owns or reads, unless another on its connection has declared them.
+    pub(super) fn exclusive_queues(&mut self, client: &Name) -> Vec<Statement<'a>> {
+        let (scenario, mut statements) = (self.scenario, Vec::new());
+        let read = scenario.queues_read_by(client);
+        for spec in &scenario.queues {
+            let (Some(owner), queue) = (&spec.exclusive_to, spec.address()) else { continue };
+            let is_read_by = |it: &Name| self.is_up(it) && scenario.queues_read_by(it).contains(&queue);
+            let readers = || scenario.clients().filter(|(name, _)| is_read_by(name)).count();
+            let is_due = read.contains(&queue) || (owner == client && readers() == 0);
+            if is_due && !self.declared.contains(&queue) && self.start.queue(&queue).is_some() {
+                let exclusive = self.target != Target::Python || readers() < 2;
+                self.plan.notes.extend((!exclusive).then(|| Remark::NotExclusive(spec.name.clone())));
+                statements.push(self.declare(spec, exclusive));
+                statements.extend(self.bindings.remove(&queue).into_iter().flatten().map(|it| self.bind(it)));
+            }
+        }
+        statements
+    }
+
+    fn declare(&mut self, spec: &'a QueueSpec, exclusive: bool) -> Statement<'a> {
+        let variable = spec.server_named.then(|| self.identifiers.fresh(&spec.name, "queue"));
+        self.variables.extend(variable.clone().map(|variable| (spec.address(), variable)));
+        self.declared.insert(spec.address());
+        // The broker drops line breaks from a name, and pika would wait for ever for the one that it sent.
+        let name = if spec.server_named { Code::text("") } else { self.queue(&spec.address()) };
+        Statement::Queue { spec, name, exclusive, variable }
+    }
+
+    fn bind(&self, spec: &'a BindingSpec) -> Statement<'a> {
+        Statement::Bind(
+            spec,
+            spec.queue().map_or_else(|| Code::text(&spec.destination), |it| self.queue(&it)),
+        )
+    }
+
+    /// An expression for what the broker calls the queue.
+    pub(super) fn queue(&self, queue: &Address) -> Code {
+        self.variables
+            .get(queue)
+            .map_or_else(|| Code::text(self.start.queue_name(queue)), |it| it.clone().into())
+    }
+}

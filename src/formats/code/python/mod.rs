@@ -1,0 +1,260 @@
+//! Python, with pika's blocking connections. Each client has a connection and a thread of its own.
+
+use super::{
+    Helper, Remark,
+    listing::{Dialect, Listing},
+    plan::{Actor, Condition, Plan, Publish, Statement},
+    syntax::{Code, decimal, float, quote},
+};
+use crate::{
+    amqp::{Table, Value},
+    broker::CONSUMER_PRIORITY,
+};
+
+pub const DIALECT: Dialect = Dialect {
+    comment: "#",
+    indent: "    ",
+    endings: ["", ","],
+    gap: 2,
+    install: &[r#"pip install "pika<2""#],
+    run: |is_ascii| if is_ascii { "python3" } else { "python3 -X utf8" },
+    imports: &[
+        ("os.environ", "import os"),
+        ("random.random(", "import random"),
+        ("re.fullmatch(", "import re"),
+        ("time.sleep(", "import time"),
+        ("uuid.uuid4(", "import uuid"),
+        ("warnings.", "import warnings"),
+        ("ThreadPoolExecutor(", "from concurrent.futures import ThreadPoolExecutor"),
+        ("@contextmanager", "from contextlib import contextmanager"),
+        ("datetime.fromtimestamp(", "from datetime import datetime, timezone"),
+        ("Thread(", "from threading import Thread"),
+        ("", ""),
+        ("pika.", "import pika"),
+    ],
+    helpers: include_str!("helpers.txt"),
+    body,
+    statement,
+    condition,
+};
+
+fn body(out: &mut Listing, plan: &Plan) {
+    out.line(r#"URL = os.environ.get("AMQP_URL", "amqp://localhost")"#);
+    if !plan.sections.is_empty() {
+        // Its successor has no transactions, and only the latest pika has it.
+        out.annotated(
+            r#"warnings.filterwarnings("ignore", "BlockingConnection")"#,
+            Some(&Remark::Deprecation),
+        );
+        out.helpers_go_here();
+        out.space(DIALECT.gap);
+        out.sections(plan);
+    }
+}
+
+fn statement(out: &mut Listing, who: &Actor, statement: &Statement) {
+    let Actor { name, connection, channel, function, calls, .. } = who;
+    match statement {
+        Statement::Connect(vhost) => out.connect(&format!("{connection} = "), "connect_to", *vhost),
+        Statement::OpenChannel { confirms } => {
+            out.line(format!("{channel} = {connection}.channel()"));
+            if *confirms {
+                out.statement(who.call("confirm_delivery", []));
+            }
+        }
+        Statement::Disconnect => out.line(format!("{connection}.close()")),
+        Statement::Exchange(it) => {
+            let options =
+                flags([("durable", it.durable), ("auto_delete", it.auto_delete), ("internal", it.internal)]);
+            let named = [Code::text(&it.name), Code::text(&it.type_name())];
+            out.statement(
+                who.call(
+                    "exchange_declare",
+                    named.into_iter().chain(options).chain(arguments(&it.arguments)),
+                ),
+            );
+        }
+        Statement::Queue { spec, name, exclusive, variable } => {
+            let auto_delete = spec.auto_delete || (spec.exclusive_to.is_some() && !exclusive);
+            let options =
+                flags([("durable", spec.durable), ("exclusive", *exclusive), ("auto_delete", auto_delete)]);
+            let call = who.call(
+                "queue_declare",
+                [name.clone()].into_iter().chain(options).chain(arguments(&spec.arguments)),
+            );
+            out.statement(match variable {
+                Some(variable) => call.after(&format!("{variable} = ")).then(".method.queue"),
+                None => call,
+            });
+        }
+        Statement::Bind(it, destination) => {
+            let method = if it.queue().is_some() { "queue_bind" } else { "exchange_bind" };
+            // Left out, the key would be the queue's name.
+            let ends = [
+                destination.clone(),
+                Code::text(&it.source),
+                Code::text(&it.routing_key).after("routing_key="),
+            ];
+            out.statement(who.call(method, ends.into_iter().chain(arguments(&it.arguments))));
+        }
+        Statement::Prefetch { count, global } => {
+            let count = format!("prefetch_count={count}").into();
+            out.statement(who.call("basic_qos", [count].into_iter().chain(flags([("global_qos", *global)]))));
+        }
+        Statement::Callback { body, .. } => define(out, who, "channel, method, properties, body", body),
+        Statement::Consume { queue, consumer, .. } => {
+            let options = flags([("auto_ack", consumer.auto_ack), ("exclusive", consumer.exclusive)]);
+            let priority = format!("arguments={{{}: {}}}", quote(CONSUMER_PRIORITY), consumer.priority);
+            let options = options.chain((consumer.priority != 0).then(|| priority.into()));
+            out.statement(
+                who.call(
+                    "basic_consume",
+                    [queue.clone(), function.clone().into()].into_iter().chain(options),
+                ),
+            );
+        }
+        Statement::Listen => {
+            out.line(format!("Thread(target={channel}.start_consuming, daemon=True).start()"))
+        }
+        Statement::Report => {
+            out.need([Helper::Report, Helper::Say]);
+            out.line(format!("report({}, method, body)", who.did("received")));
+        }
+        Statement::Work(time) => {
+            out.annotated(format!("{connection}.sleep({})", seconds(*time)), Some(&Remark::Work))
+        }
+        Statement::Choose(branches) => {
+            for (index, branch) in branches.iter().enumerate() {
+                let open = match out.conditions(branch, " and ") {
+                    test if test.is_empty() => "else:".into(),
+                    test => format!("{} {test}:", if index == 0 { "if" } else { "elif" }),
+                };
+                out.block(open, "", |out| {
+                    out.statements(who, &branch.body);
+                    if branch.body.iter().all(Statement::does_nothing) {
+                        out.line("pass");
+                    }
+                });
+            }
+        }
+        Statement::Conclusion(_, body) | Statement::Instalment(body) => out.statements(who, body),
+        Statement::Reply => out.block("if properties.reply_to:", "", |out| {
+            out.line("reply = pika.BasicProperties(correlation_id=properties.correlation_id)");
+            out.line(r#"channel.basic_publish("", properties.reply_to, b"re: " + body, reply)"#);
+        }),
+        Statement::Forward { to, drops_user_id } => {
+            if *drops_user_id {
+                out.line("properties.user_id = None");
+            }
+            let key = to.routing_key.as_ref().map_or("method.routing_key".into(), |key| Code::text(key));
+            out.statement(Code::call(
+                "channel.basic_publish",
+                [Code::text(&to.exchange), key, "body".into(), "properties".into()],
+            ));
+        }
+        Statement::Ack => out.line("channel.basic_ack(method.delivery_tag)"),
+        Statement::Requeue => out.line("channel.basic_nack(method.delivery_tag, requeue=True)"),
+        Statement::Reject => out.line("channel.basic_reject(method.delivery_tag, requeue=False)"),
+        Statement::Comment(remark) => out.comment(remark),
+        Statement::SelectTransactions => out.statement(who.call("tx_select", [])),
+        Statement::ReportReturns => {
+            out.need([Helper::Report, Helper::Say]);
+            let callback = format!(
+                "lambda channel, method, properties, body: report({}, method, body)",
+                who.did("got back")
+            );
+            out.statement(who.call("add_on_return_callback", [callback.into()]));
+        }
+        Statement::TrackCalls { queue, timeout } => {
+            out.need([Helper::Calls, Helper::Say]);
+            let timeout = format!("timeout={}", seconds(*timeout)).into();
+            out.statement(Code::call(
+                format!("{calls} = Calls"),
+                [Code::text(name), channel.clone().into(), queue.clone(), timeout],
+            ));
+        }
+        Statement::Publish(it) if it.confirmed => {
+            out.need([Helper::Confirm, Helper::Report, Helper::Say]);
+            out.block(format!("with confirm({}):", quote(name)), "", |out| out.statement(publish(who, it)));
+        }
+        Statement::Publish(it) => out.statement(publish(who, it)),
+        Statement::Commit => out.statement(who.call("tx_commit", [])),
+        Statement::Sleep(time, why) => {
+            out.annotated(format!("{connection}.sleep({})", seconds(*time)), why.as_ref())
+        }
+        Statement::SleepAtRandom(most) => {
+            out.line(format!("{connection}.sleep({} * random.random())", seconds(*most)))
+        }
+        Statement::Repeat { times, body, .. } => {
+            out.block(format!("for _ in range({times}):"), "", |out| out.statements(who, body));
+        }
+        Statement::AwaitReplies => out.line(format!("{calls}.finish()")),
+        Statement::Function(body) => define(out, who, "", body),
+        Statement::Together(functions) => {
+            out.statement(Code::list("producers = [", functions.iter().map(|it| it.clone().into()), "]"));
+            out.block("with ThreadPoolExecutor(len(producers)) as pool:", "", |out| {
+                out.block("for sending in [pool.submit(it) for it in producers]:", "", |out| {
+                    out.line("sending.result()")
+                });
+            });
+        }
+        Statement::End(wait) => out.line(format!("time.sleep({})", seconds(*wait))),
+    }
+}
+
+fn define(out: &mut Listing, who: &Actor, parameters: &str, body: &[Statement]) {
+    out.space(DIALECT.gap);
+    out.block(format!("def {}({parameters}):", who.function), "", |out| out.statements(who, body));
+    out.space(DIALECT.gap);
+}
+
+fn publish(who: &Actor, it: &Publish) -> Code {
+    // The `timestamp` property is a number, though a timestamp in a table is not.
+    let spell = |it: &Value| if let Value::Timestamp(_) = it { it.to_string().into() } else { value(it) };
+    let properties = it.spelt(spell, &who.calls);
+    let properties: Vec<_> = properties.into_iter().map(|(name, it)| it.after(&format!("{name}="))).collect();
+    let properties = (!properties.is_empty()).then(|| Code::call("pika.BasicProperties", properties));
+    let message = [it.exchange.as_str(), &it.draft.routing_key, &it.draft.body].map(Code::text);
+    who.call(
+        "basic_publish",
+        message.into_iter().chain(properties).chain(flags([("mandatory", it.mandatory)])),
+    )
+}
+
+fn condition(condition: &Condition) -> String {
+    match condition {
+        Condition::KeyIs(key) => format!("method.routing_key == {}", quote(key)),
+        Condition::KeyMatches(pattern) => format!("matches({}, method.routing_key)", quote(pattern)),
+        Condition::AttemptsUpTo(most) => format!("attempt(method, properties) <= {most}"),
+        Condition::Percent(percent) => format!("random.random() < {}", decimal((*percent).into(), 2)),
+    }
+}
+
+fn seconds(milliseconds: u64) -> String {
+    decimal(milliseconds, 3)
+}
+
+fn flags<const N: usize>(flags: [(&'static str, bool); N]) -> impl Iterator<Item = Code> {
+    flags.into_iter().filter(|(_, is_set)| *is_set).map(|(name, _)| format!("{name}=True").into())
+}
+
+fn arguments(arguments: &Table) -> Option<Code> {
+    (!arguments.is_empty()).then(|| table(arguments).after("arguments="))
+}
+
+fn table(table: &Table) -> Code {
+    Code::list("{", table.iter().map(|(name, it)| value(it).after(&format!("{}: ", quote(name)))), "}")
+}
+
+fn value(it: &Value) -> Code {
+    match it {
+        Value::Void => "None".into(),
+        Value::Bool(flag) => if *flag { "True" } else { "False" }.into(),
+        Value::Int(number) => number.to_string().into(),
+        Value::Timestamp(seconds) => format!("datetime.fromtimestamp({seconds}, timezone.utc)").into(),
+        Value::Float(bits) => float(*bits).into(),
+        Value::Text(text) => Code::text(text),
+        Value::Array(items) => Code::list("[", items.iter().map(value), "]"),
+        Value::Table(fields) => table(fields),
+    }
+}

@@ -1,0 +1,76 @@
+//! What a program's comments say. `text::code` words it.
+
+use super::Target;
+use crate::{
+    amqp::{Millis, Name},
+    sim::BindingSpec,
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Remark {
+    Title(Target),
+    Install(&'static str),
+    Run(String),
+    Broker,
+
+    // What the program needs, or does otherwise than the scenario.
+    NeedsVhosts(Vec<Name>),
+    NeedsPolicies(Vec<Name>),
+    /// Exchange types that plugins provide.
+    NeedsPlugins(Vec<Name>),
+    /// The import report lists things, such as shovels, that the scenario does not hold.
+    Unsimulated,
+    Users(Vec<Name>),
+    /// The broker refuses this exchange, queue or client.
+    Refused(Name),
+    RefusedBinding(Box<BindingSpec>),
+    /// The broker will close this client's channel.
+    WillFail(Name),
+    Away(Name),
+    NoQueues(Name),
+    NoSamples(Name),
+    NobodyToAsk(Name),
+    NobodyToCommit(Name),
+    NoTransactions(Name),
+    EndlessRate(Name, usize),
+    /// It stops after this many batches, since more would not fit.
+    TooManyMessages(Name, usize),
+    PropertyLeftOut(Name, &'static str),
+    UserId(Name),
+    OwnConnections(Name),
+    NotExclusive(Name),
+    Chance,
+
+    // Headings.
+    Topology(Option<Name>),
+    Consumer(Name),
+    Producer(Name),
+    Sending,
+    AtRest(Millis),
+    Restless(Millis),
+
+    Deprecation,
+    Work,
+    Failed,
+    Unanswered,
+    UntilHandled,
+    UntilReturned,
+    About(Helper),
+}
+
+/// A function or class that a program has only if it uses it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Helper {
+    Connect,
+    ConnectTo,
+    Factory,
+    Say,
+    Report,
+    Pause,
+    Table,
+    OneAtATime,
+    Matches,
+    Attempt,
+    Confirm,
+    Calls,
+}

@@ -1,0 +1,230 @@
+//! Exported programs, as far as they can be checked with no broker. `./dev conform` runs them.
+
+use std::{env, fs, process::Command, rc::Rc};
+
+use amqp_lab::{
+    analysis::demonstrate,
+    formats::{
+        Example, Pattern,
+        code::{Program, Target, Token},
+        scenario,
+    },
+    sim::{Action, BindingSpec, Edit, Event, LAB_USER, Scenario, Simulation},
+    text::{Language, code, run::narrate},
+};
+use serde_json::{Value, json};
+
+fn program(scenario: &Scenario, target: Target) -> Program {
+    code::program(scenario, target, Language::English)
+}
+
+fn scenario(mut file: Value) -> Scenario {
+    file["version"] = 1.into();
+    scenario::parse(&file.to_string()).unwrap()
+}
+
+fn fixture(name: &str) -> Scenario {
+    scenario::parse(&fs::read_to_string(format!("tests/fixtures/exports/{name}.json")).unwrap()).unwrap()
+}
+
+fn tokens(program: &Program, kind: Token) -> impl Iterator<Item = &str> {
+    let all = program.lines.iter().flat_map(|line| program.target.tokens(line));
+    all.filter(move |(token, _)| *token == kind).map(|(_, text)| text)
+}
+
+/// As running text.
+fn comments(scenario: &Scenario, target: Target) -> String {
+    let program = program(scenario, target);
+    tokens(&program, Token::Comment)
+        .map(|it| it.trim_start_matches(['#', '/', ' ']))
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+fn export(arguments: &[&str]) -> (Option<i32>, String, String) {
+    let output = Command::new(env!("CARGO_BIN_EXE_amqp-lab")).arg("export").args(arguments).output().unwrap();
+    let [printed, complaints] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+    (output.status.code(), printed, complaints)
+}
+
+/// After a deliberate change: `UPDATE_PROGRAMS=1 cargo test --test code`, then `./dev conform exports`.
+#[test]
+fn the_command_prints_the_programs_that_are_on_file() {
+    for (name, language, file) in [
+        ("simple", "python", "simple.py"),
+        ("rpc", "python", "rpc.py"),
+        ("pubsub", "java", "pubsub.java"),
+        ("poison", "java", "poison.java"),
+        ("retry", "node", "retry.mjs"),
+        ("tests/fixtures/exports/every-client.json", "node", "every-client.mjs"),
+        ("tests/fixtures/exports/awkward-text.json", "node", "awkward-text.mjs"),
+    ] {
+        let (path, (status, printed, _)) =
+            (format!("tests/fixtures/programs/{file}"), export(&[name, "--to", language]));
+        if env::var_os("UPDATE_PROGRAMS").is_some() {
+            fs::write(&path, &printed).unwrap();
+        }
+        assert_eq!((status, printed), (Some(0), fs::read_to_string(path).unwrap()), "{file}");
+    }
+}
+
+#[test]
+fn the_command_prints_definitions_and_names_the_formats_it_has() {
+    let definitions: Value = serde_json::from_str(&export(&["topic", "--to", "definitions"]).1).unwrap();
+    assert_eq!(definitions["exchanges"][0]["name"], "animals");
+    let (status, _, complaint) = export(&["topic", "--to", "cobol"]);
+    assert_eq!(status, Some(2));
+    assert!(complaint.contains("definitions, python, java, node"), "{complaint}");
+    assert!(export(&["simple", "--to", "node", "--lang", "zh"]).1.contains("// 消费者 receiver"));
+}
+
+#[test]
+fn users_text_stays_inside_strings_and_comments() {
+    let scenario = fixture("awkward-text");
+    let body = &scenario.producers[0].samples[0].body;
+    for (target, language) in
+        Target::ALL.into_iter().flat_map(|it| [(it, Language::English), (it, Language::Chinese)])
+    {
+        let program = code::program(&scenario, target, language);
+        assert!(
+            !program.lines.concat().contains(|it: char| it.is_control() || "\u{2028}\u{202e}".contains(it))
+        );
+        assert!(tokens(&program, Token::Code).all(|code| !code.contains(['\\', '$', '😀'])));
+        // The escapes that the three languages share are JSON's too.
+        let mut strings =
+            tokens(&program, Token::Text).filter_map(|it| serde_json::from_str::<String>(it).ok());
+        assert!(strings.any(|it| it == **body), "{target:?}");
+        // Java would read this as a line break, even in a comment.
+        assert!(!program.to_string().replace("\\\\", "").contains("\\u000a"));
+    }
+}
+
+#[test]
+fn names_that_differ_get_identifiers_that_differ() {
+    let consumers = ["a-1", "a1", "A 1", "a-1-2", "a-1-channel", "", "?", "!"]
+        .map(|name| json!({ "name": format!("{name} "), "queues": ["q"] }));
+    for target in Target::ALL {
+        let program =
+            program(&scenario(json!({ "queues": [{ "name": "q" }], "consumers": consumers })), target);
+        let opened = program.lines.iter().filter(|line| line.to_lowercase().contains("channel()"));
+        let mut channels: Vec<_> = opened.map(|line| line.split_once(" = ").unwrap().0).collect();
+        channels.sort_unstable();
+        channels.dedup();
+        assert_eq!(channels.len(), 1 + consumers.len(), "{channels:?}");
+    }
+}
+
+#[test]
+fn a_program_says_what_it_cannot_do() {
+    let plugin =
+        scenario(json!({ "exchanges": [{ "name": "x", "type": "unknown", "unknown_type": "x-random" }] }));
+    let endless =
+        scenario(json!({ "producers": [{ "name": "p", "exchange": "gone", "rate": { "every_ms": 1000 } }] }));
+    let (tenants, every) = (Example::Tenants.scenario(), fixture("every-client"));
+    for (scenario, target, statement) in [
+        (&tenants, Target::Java, "Create bakery and florist first"),
+        (&tenants, Target::Java, "the permissions of bakery-app and florist-app play no part"),
+        (&fixture("policy"), Target::Python, "To have short, import"),
+        (&plugin, Target::Node, "a plugin for the exchange type x-random"),
+        (&endless, Target::Node, "p stops after 60 batches"),
+        (&endless, Target::Node, "the broker closes the channel of p"),
+        (&every, Target::Python, "judge acknowledges where, in the lab, it asks you"),
+        (&every, Target::Python, "committing commits after each batch"),
+        (&every, Target::Python, "Queue mine is auto-delete and not exclusive"),
+        (&every, Target::Node, "amqplib has no transactions"),
+        (&every, Target::Java, "intruder is left out, because the broker refuses it"),
+        (&fixture("every-property"), Target::Node, "The cluster_id of a message from sender is left out"),
+    ] {
+        let comments = comments(scenario, target);
+        assert!(comments.contains(statement), "{statement}: {comments}");
+    }
+}
+
+#[test]
+fn the_lab_s_own_user_is_never_exported() {
+    let sample = json!({ "properties": { "user_id": LAB_USER } });
+    let scenario = scenario(json!({ "producers": [{ "name": "p", "samples": [sample] }] }));
+    assert!(Target::ALL.into_iter().all(|target| !program(&scenario, target).to_string().contains(LAB_USER)));
+}
+
+#[test]
+fn a_program_ends_even_if_its_scenario_does_not() {
+    for work_ms in [1, 2000] {
+        let endless = scenario(json!({
+            "queues": [{ "name": "q" }],
+            "producers": [{ "name": "p", "samples": [{ "routing_key": "q" }, { "routing_key": "q" }] }],
+            "consumers": [{ "name": "c", "queues": ["q"], "answer": "requeue", "work_ms": work_ms }],
+        }));
+        let program = program(&endless, Target::Python).to_string();
+        assert!(
+            program.contains("p_connection.sleep(0.5)") && program.ends_with("time.sleep(20)\n"),
+            "{program}"
+        );
+    }
+}
+
+#[test]
+fn a_program_grows_with_the_samples_and_not_with_the_messages() {
+    let sending = |samples: usize, batch: u16| {
+        let samples = vec![json!({}); samples];
+        let rate = json!({ "every_ms": 1, "batches": u32::MAX });
+        scenario(json!({ "producers": [{ "name": "p", "samples": samples, "batch": batch, "rate": rate }] }))
+    };
+    assert!(program(&sending(3, 10_000), Target::Node).lines.len() < 70);
+    assert!(comments(&sending(100, 101), Target::Node).contains("p sends only its first 5 batches"));
+}
+
+/// For each step of the scenario, its sentence and the lines that it lights.
+fn lit(scenario: Scenario, target: Target) -> Vec<(String, String)> {
+    let (program, scenario) = (program(&scenario, target), Rc::new(scenario));
+    let simulation = Simulation::new(scenario.clone());
+    let lines =
+        |step: &_| program.lines_of(step, &simulation).iter().map(|it| program.lines[*it].trim()).collect();
+    demonstrate(scenario).map(|step| (narrate(&step).plain(Language::English), lines(&step))).collect()
+}
+
+#[test]
+fn a_message_is_followed_through_the_program() {
+    let lines: Vec<_> = lit(Pattern::named("routing").unwrap().scenario(), Target::Python)
+        .into_iter()
+        .map(|(_, it)| it)
+        .collect();
+    assert_eq!(lines[0], r#"shop_channel.basic_publish("logs", "error", "Payment failed")"#);
+    let bind = |queue| format!(r#"setup_channel.queue_bind("{queue}", "logs", routing_key="error")"#);
+    assert_eq!(lines[1], bind("alerts") + &bind("journal"));
+    let mut rest = lines.iter();
+    for part in [
+        "declare(\"alerts\"",
+        "basic_consume(\"alerts\"",
+        "pager received",
+        "basic_ack",
+        "Order placed",
+        "exchange_declare",
+    ] {
+        assert!(rest.any(|line| line.contains(part)), "{part}: {lines:#?}");
+    }
+}
+
+#[test]
+fn every_step_of_every_built_in_scenario_has_a_line() {
+    for scenario in Pattern::ALL.map(Pattern::scenario).into_iter().chain(Example::ALL.map(Example::scenario))
+    {
+        for target in Target::ALL {
+            let dark: Vec<_> =
+                lit(scenario.clone(), target).into_iter().filter(|(_, lines)| lines.is_empty()).collect();
+            assert_eq!(dark, [], "{target:?}");
+        }
+    }
+}
+
+#[test]
+fn an_edit_lights_what_it_added() {
+    let mut simulation = Simulation::new(Rc::new(Pattern::named("routing").unwrap().scenario()));
+    let binding = BindingSpec { routing_key: "fatal".into(), ..simulation.scenario().bindings[0].clone() };
+    simulation.act(&Action::Edit(vec![Edit::add(binding)]));
+    let (step, program) = (simulation.step(0).unwrap(), program(simulation.scenario(), Target::Java));
+    assert!(matches!(step.event, Event::Edited(_)));
+    let lines: Vec<_> =
+        program.lines_of(&step, &simulation).iter().map(|it| program.lines[*it].trim()).collect();
+    assert_eq!(lines, [r#"setupChannel.queueBind("alerts", "logs", "fatal");"#]);
+}

@@ -1,0 +1,40 @@
+//! Whether RabbitMQ imports an export, and then has all of it and no more.
+
+use amqp_lab::{formats::definitions, sim::Scenario};
+use serde_json::Value;
+
+use crate::node;
+
+/// Into a broker that is like new. Returns what was imported.
+pub fn import(scenario: &Scenario) -> Result<Value, String> {
+    let exported: Value = serde_json::from_str(&definitions::write(scenario)).map_err(|it| it.to_string())?;
+    node::wipe();
+    node::api("POST", &["definitions"], exported.clone()).ok_or("RabbitMQ refuses them")?;
+    Ok(exported)
+}
+
+pub fn compare(ours: &Value) -> Result<(), String> {
+    let theirs = node::api("GET", &["definitions"], Value::Null).ok_or("guest can no longer log in")?;
+    let entries = |all: &'_ Value, section: &str| all[section].as_array().cloned().unwrap_or_default();
+    for section in
+        ["exchanges", "queues", "bindings", "policies", "vhosts", "permissions", "topic_permissions"]
+    {
+        let (ours, theirs) = (entries(ours, section), entries(&theirs, section));
+        if let Some(lost) = ours.iter().find(|entry| !theirs.iter().any(|it| includes(it, entry))) {
+            return Err(format!("RabbitMQ's {section} lack {lost}"));
+        }
+        // The broker has a virtual host and a user of its own.
+        if theirs.len() > ours.len() && !matches!(section, "vhosts" | "permissions") {
+            return Err(format!("RabbitMQ has {} {section}, not {}", theirs.len(), ours.len()));
+        }
+    }
+    Ok(())
+}
+
+/// RabbitMQ adds fields, such as a queue's type.
+fn includes(whole: &Value, part: &Value) -> bool {
+    match part.as_object() {
+        Some(fields) => fields.iter().all(|(name, value)| includes(&whole[name], value)),
+        None => whole == part,
+    }
+}

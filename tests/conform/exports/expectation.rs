@@ -1,0 +1,178 @@
+//! What the simulator says that a scenario's program will print, and leave in its queues.
+
+use std::{collections::BTreeMap, rc::Rc};
+
+use amqp_lab::{
+    amqp::{Address, Message, MessageId, Name},
+    analysis::demonstrate,
+    broker::{Fact, Fate, Handover},
+    formats::code::{Target, unattended},
+    sim::{Event, Scenario, Step},
+};
+use serde_json::{Value, json};
+
+use crate::node;
+
+pub struct Expectation {
+    scenario: Rc<Scenario>,
+    /// Who prints each line, and the rest of the line.
+    lines: Vec<(Name, String)>,
+    /// As they were last routed.
+    messages: BTreeMap<MessageId, Rc<Message>>,
+    copies: BTreeMap<(Address, MessageId), Rc<Message>>,
+    left: Vec<(Address, MessageId)>,
+}
+
+impl Expectation {
+    pub fn new(scenario: &Scenario) -> Self {
+        let (scenario, (lines, messages, copies, left)) = (Rc::new(unattended(scenario)), Default::default());
+        let mut expectation = Self { scenario: scenario.clone(), lines, messages, copies, left };
+        // A message whose TTL outlasts the program is still there when it ends.
+        let steps = demonstrate(scenario).take_while(|step| step.time < 1000 * super::PATIENCE);
+        steps.for_each(|step| expectation.follow(&step));
+        expectation
+    }
+
+    fn follow(&mut self, Step { event, cast, .. }: &Step) {
+        if let Event::Broker(fact) = event {
+            self.follow_copies(fact);
+        }
+        let shown = |message: &Message| format!("[{}] {}", message.routing_key, message.body);
+        let (client, line) = match event {
+            Event::Broker(Fact::Delivered(Handover { queue, message, channel, .. }))
+                if self.scenario.consumer(cast.client(*channel)).is_some() =>
+            {
+                (
+                    cast.client(*channel),
+                    format!("received {}", shown(&self.copies[&(queue.clone(), *message)])),
+                )
+            }
+            Event::Broker(Fact::Confirmed { channel, accepted, .. }) => {
+                (cast.client(*channel), if *accepted { "got a confirm" } else { "got a nack" }.into())
+            }
+            Event::Returned { client, message } => {
+                (client, format!("got back {}", shown(&self.messages[message])))
+            }
+            Event::Answered { client, reply, .. } => {
+                (client, format!("got an answer: {}", self.messages[reply].body))
+            }
+            Event::TimedOut { client, .. } => (client, "gave up on a request".into()),
+            _ => return,
+        };
+        self.lines.push((client.clone(), line));
+    }
+
+    fn follow_copies(&mut self, fact: &Fact) {
+        match fact {
+            Fact::Enqueued { queue, message, .. } => self.left.push((queue.clone(), *message)),
+            Fact::Acked { queue, message, .. }
+            | Fact::Discarded { queue, message, .. }
+            | Fact::Delivered(Handover { queue, message, auto_ack: true, .. }) => {
+                self.left.retain(|it| (&it.0, &it.1) != (queue, message));
+            }
+            _ => {}
+        }
+        if let Fact::Routed { routing }
+        | Fact::Unroutable { routing, .. }
+        | Fact::Discarded { fate: Fate::DeadLettered { routing, .. }, .. } = fact
+        {
+            let message = &routing.message;
+            self.messages.insert(message.id, message.clone());
+            self.copies
+                .extend(routing.reached.iter().map(|it| ((it.queue.clone(), message.id), message.clone())));
+        }
+    }
+
+    /// The client and those that it competes with. Which of those gets a message is a race.
+    fn rivals<'a>(&'a self, client: &'a Name) -> Vec<&'a Name> {
+        let Some(own) = self.scenario.consumer(client) else { return vec![client] };
+        let shares = |queue: Address| own.queue_addresses().any(|it| it == queue);
+        let consumers = self.scenario.consumers.iter();
+        consumers
+            .filter(|it| it.priority == own.priority && it.queue_addresses().any(shares))
+            .map(|it| &it.name)
+            .collect()
+    }
+
+    /// Each line is struck off as it is printed. Bodies may hold line breaks, so nothing is split.
+    pub fn check_output(&self, printed: &str) -> Result<(), String> {
+        let (mut due, mut rest) = (self.lines.clone(), printed);
+        while !rest.is_empty() {
+            let fit = |(at, (client, line)): (usize, &(Name, String))| {
+                let rivals = self.rivals(client);
+                let keeps_order = rivals.len() == 1 && self.scenario.producers.len() == 1;
+                let is_early = keeps_order && due[..at].iter().any(|(other, _)| other == client);
+                let after = rivals.iter().find_map(|it| rest.strip_prefix(&format!("{it} {line}\n")));
+                after.filter(|_| !is_early).map(|after| (at, after))
+            };
+            let Some((at, after)) =
+                due.iter().enumerate().filter_map(fit).min_by_key(|(_, after)| after.len())
+            else {
+                return Err(format!(
+                    "printed {:?}, while the simulator still expects {due:?}",
+                    rest.lines().next().unwrap_or(rest)
+                ));
+            };
+            due.remove(at);
+            rest = after;
+        }
+        if due.is_empty() { Ok(()) } else { Err(format!("never printed {due:?}")) }
+    }
+
+    /// The queues that outlast the program, with the properties of the messages in them.
+    pub fn check_queues(&self, default_vhost: &str, target: Target) -> Result<(), String> {
+        for spec in self.scenario.queues.iter().filter(|it| it.exclusive_to.is_none() && !it.server_named) {
+            let vhost =
+                if spec.vhost.as_str() == Address::DEFAULT_VHOST { default_vhost } else { &spec.vhost };
+            let request = json!({ "count": 10_000, "ackmode": "ack_requeue_false", "encoding": "auto" });
+            let got = node::api("POST", &["queues", vhost, &spec.name, "get"], request).unwrap_or_default();
+            let real = got.as_array().into_iter().flatten();
+            let real = real
+                .map(|it| self.summary(target, &it["routing_key"], &it["payload"], it["properties"].clone()));
+            let left = self
+                .left
+                .iter()
+                .filter(|(queue, _)| *queue == spec.address())
+                .map(|it| json!(self.copies[it]));
+            let left = left
+                .map(|it| self.summary(target, &it["routing_key"], &it["body"], it["properties"].clone()));
+            let [real, left] = [real.collect(), left.collect()].map(|mut it: Vec<_>| {
+                it.sort();
+                it
+            });
+            if real != left {
+                return Err(format!(
+                    "queue {:?} holds\n  {real:?}\nand in the simulator\n  {left:?}",
+                    spec.name
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// Without what is made up anew in each run, what the broker adds, or what the program says it cannot send.
+    fn summary(&self, target: Target, key: &Value, body: &Value, properties: Value) -> String {
+        let mut properties = properties.as_object().cloned().unwrap_or_default();
+        let mut headers =
+            properties.remove("headers").and_then(|it| it.as_object().cloned()).unwrap_or_default();
+        headers.retain(|name, _| !name.starts_with("x-"));
+        properties.retain(|name, _| match name.as_str() {
+            "reply_to" | "correlation_id" => !self.scenario.has_callers(),
+            "cluster_id" => target != Target::Node,
+            _ => true,
+        });
+        json!([key, body, properties, as_the_api_shows(headers.into())]).to_string()
+    }
+}
+
+fn as_the_api_shows(value: Value) -> Value {
+    match value {
+        Value::Null => "undefined".into(),
+        Value::Array(items) => items.into_iter().map(as_the_api_shows).collect(),
+        Value::Object(fields) if fields.is_empty() => json!([]),
+        Value::Object(mut fields) => fields
+            .remove("$timestamp")
+            .unwrap_or_else(|| fields.into_iter().map(|(name, it)| (name, as_the_api_shows(it))).collect()),
+        other => other,
+    }
+}

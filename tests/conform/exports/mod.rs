@@ -1,0 +1,153 @@
+//! Takes scenarios to the real broker: as definitions, and as a program in each language.
+
+mod definitions;
+mod expectation;
+
+use std::{
+    fs, iter,
+    path::{Path, PathBuf},
+    process::Command,
+    sync::Mutex,
+    thread,
+};
+
+use amqp_lab::{
+    formats::{Example, Pattern, code::Target, scenario},
+    sim::Scenario,
+    text::{Language, code::program},
+};
+use serde_json::json;
+
+use crate::node;
+use expectation::Expectation;
+
+/// Programs mostly sleep, so more run at a time than there are cores.
+const AT_A_TIME: usize = 6;
+/// After this many seconds, a program is taken not to end.
+const PATIENCE: u64 = 180;
+
+struct Case {
+    name: String,
+    scenario: Scenario,
+}
+
+impl Case {
+    fn judge(&self, export: &str, outcome: Result<(), String>) -> bool {
+        println!(
+            "{} as {export}: {}",
+            self.name,
+            outcome.as_ref().map_or_else(|why| &**why, |()| "the same")
+        );
+        outcome.is_ok()
+    }
+}
+
+/// With no sources: the patterns, the gallery and the fixtures. Returns whether all agree.
+pub fn check(sources: &[PathBuf]) -> bool {
+    let sources = if sources.is_empty() { &every_source() } else { sources };
+    println!("Exporting {} scenarios", sources.len());
+    let (mut verdicts, mut waiting) = (Vec::new(), Vec::new());
+    for source in sources {
+        let case = open(source);
+        let import = || definitions::import(&case.scenario);
+        verdicts.push(case.judge("definitions", import().and_then(|it| definitions::compare(&it))));
+        if case.scenario.vhosts.is_empty() && case.scenario.policies.is_empty() {
+            waiting.extend(Target::ALL.map(|target| (source, target)));
+        } else {
+            // As its first lines say, its program needs the definitions, and so the broker to itself.
+            verdicts.extend(
+                Target::ALL.map(|it| case.judge(it.title(), import().and_then(|_| run(&case, it, "/")))),
+            );
+        }
+    }
+    verdicts.extend(run_side_by_side(waiting));
+    let different = verdicts.iter().filter(|agrees| !**agrees).count();
+    println!("{} exports the same, {different} different", verdicts.len() - different);
+    different == 0
+}
+
+/// Each in an empty virtual host of its own.
+fn run_side_by_side(programs: Vec<(&PathBuf, Target)>) -> Vec<bool> {
+    node::wipe();
+    let waiting = Mutex::new(programs.into_iter().enumerate());
+    let run_one = |(number, (source, target)): (usize, (&PathBuf, Target))| {
+        let (case, vhost) = (open(source), format!("export-{number}"));
+        node::api("PUT", &["vhosts", &vhost], json!({})).expect("a virtual host can be made");
+        let outcome = run(&case, target, &vhost);
+        node::remove_tenant(&vhost);
+        case.judge(target.title(), outcome)
+    };
+    let work = || iter::from_fn(|| waiting.lock().unwrap().next()).map(run_one).collect::<Vec<_>>();
+    thread::scope(|scope| {
+        let workers = [(); AT_A_TIME].map(|()| scope.spawn(work));
+        workers.into_iter().flat_map(|worker| worker.join().expect("a program could not be run")).collect()
+    })
+}
+
+fn every_source() -> Vec<PathBuf> {
+    let fixtures = fs::read_dir("tests/fixtures/exports").expect("it is run from the checkout");
+    let mut fixtures: Vec<_> = fixtures.map(|entry| entry.unwrap().path()).collect();
+    fixtures.sort();
+    let names = Pattern::ALL.map(Pattern::name).into_iter().chain(Example::ALL.map(Example::name));
+    names.map(PathBuf::from).chain(fixtures).collect()
+}
+
+fn open(source: &Path) -> Case {
+    let name = source.to_string_lossy();
+    let built_in =
+        Pattern::named(&name).map(Pattern::scenario).or(Example::named(&name).map(Example::scenario));
+    let scenario = built_in.unwrap_or_else(|| {
+        let text = fs::read_to_string(source).unwrap_or_else(|error| panic!("{name}: {error}"));
+        scenario::parse(&text).unwrap_or_else(|why| panic!("{name}: {why:?}"))
+    });
+    Case { name: source.file_stem().unwrap_or_default().to_string_lossy().into(), scenario }
+}
+
+/// `vhost` takes the place of the scenario's default one.
+fn run(case: &Case, target: Target, vhost: &str) -> Result<(), String> {
+    // Node.js finds amqplib in a folder above the program's.
+    let folder = Path::new(&node::setting("CONFORM_CLIENTS")).join("programs").join(&case.name);
+    let (file, language) = (folder.join(target.file_name()), language_of(case));
+    fs::create_dir_all(&folder)
+        .and_then(|()| fs::write(&file, program(&case.scenario, target, language).to_string()))
+        .unwrap();
+    let url =
+        format!("amqp://guest:guest@{}/{}", node::address("CONFORM_AMQP_PORT"), vhost.replace('/', "%2F"));
+    let (linter, runner): (&[_], &[_]) = match target {
+        Target::Python => (
+            &["ruff", "check", "--isolated", "--no-cache", "--select=E4,E7,E9,F,B,I,W"],
+            &["python3", "-X", "utf8"],
+        ),
+        Target::Java => (
+            &["javac", "-Xlint:all,-path", "-Werror", "-encoding", "UTF-8"],
+            &["java", "-Dfile.encoding=UTF-8"],
+        ),
+        Target::Node => (&["node", "--check"], &["node"]),
+    };
+    execute(linter, &file, &url)?;
+    let printed = execute(runner, &file, &url)?;
+    let expectation = Expectation::new(&case.scenario);
+    let outcome = expectation.check_output(&printed).and_then(|()| expectation.check_queues(vhost, target));
+    outcome.map_err(|why| format!("{why}\n  saved as {}", file.display()))
+}
+
+/// A scenario with Chinese names gets Chinese comments, so that those are run too.
+fn language_of(case: &Case) -> Language {
+    if scenario::write(&case.scenario).is_ascii() { Language::English } else { Language::Chinese }
+}
+
+fn execute(command: &[&str], file: &Path, url: &str) -> Result<String, String> {
+    let output = Command::new("timeout")
+        .arg(PATIENCE.to_string())
+        .args(command)
+        .arg(file)
+        .env("AMQP_URL", url)
+        .output();
+    let output = output.expect("./dev conform has installed the tools");
+    let [printed, complaints] =
+        [&output.stdout, &output.stderr].map(|it| String::from_utf8_lossy(it).into_owned());
+    if output.status.success() && complaints.is_empty() {
+        return Ok(printed);
+    }
+    Err(format!("{} {} ended with {}\n{printed}{complaints}", command[0], file.display(), output.status))
+}

@@ -1,0 +1,54 @@
+// The Code tab, and programs in the Export menu.
+import { readFile } from "node:fs/promises";
+import { expect, test } from "./workbench.js";
+
+const onFile = (name) => readFile(new URL(`../fixtures/programs/${name}`, import.meta.url), "utf8");
+const listing = (page) => page.getByRole("region", { name: /^Program in / });
+const lit = (page) => listing(page).locator("[aria-current]");
+
+async function openCode(lab, pattern) {
+  await lab.open(pattern);
+  await lab.press("Open in sandbox");
+  await lab.page.getByRole("tab", { name: "Code" }).click();
+}
+
+async function downloaded(page, button) {
+  const [download] = await Promise.all([page.waitForEvent("download"), button.click()]);
+  return [download.suggestedFilename(), await readFile(await download.path(), "utf8")];
+}
+
+test("each step lights its line and brings it into view", async ({ lab, page }) => {
+  await openCode(lab, "simple");
+  await expect(lit(page)).toHaveCount(0);
+  for (const call of ["basic_publish", "queue_declare", "queue_declare", "basic_consume", "report(", "basic_ack"]) {
+    await lab.step();
+    await expect(lit(page)).toContainText(call);
+    await expect(lit(page)).toBeInViewport();
+  }
+  await page.getByRole("radio", { name: "Python" }).press("ArrowRight");
+  await expect(lit(page)).toContainText("basicAck");
+  await expect(lit(page)).toBeInViewport();
+});
+
+test("the program follows an edit, and going back", async ({ lab, page }) => {
+  await openCode(lab, "simple");
+  await page.getByRole("button", { name: "Add queue" }).click();
+  await expect(lit(page)).toContainText('queue_declare("queue-1"');
+  await lab.press("Back");
+  await expect(listing(page)).not.toContainText("queue-1");
+});
+
+test("Copy, Download and Export give what the command line prints", async ({ lab, page, context }) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await openCode(lab, "pubsub");
+  await page.getByRole("radio", { name: "Java" }).check();
+  await page.getByRole("tab", { name: "Events" }).click();
+  await page.getByRole("tab", { name: "Code" }).click();
+  const program = await onFile("pubsub.java");
+  await lab.press("Copy");
+  await expect(page.getByText("Copied.")).toBeVisible();
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(program);
+  expect(await downloaded(page, lab.button("Download"))).toEqual(["Scenario.java", program]);
+  await lab.press("Export");
+  expect(await downloaded(page, page.getByRole("button", { name: "Java program" }))).toEqual(["Scenario.java", program]);
+});
