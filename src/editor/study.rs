@@ -4,6 +4,7 @@ use std::{cell::RefCell, rc::Rc};
 
 use super::{
     Command,
+    diagram::Places,
     sandbox::{Gesture, Sandbox},
 };
 use crate::{
@@ -44,9 +45,12 @@ pub struct Study {
 
 impl Study {
     pub fn new(lesson: Rc<Lesson>) -> Self {
+        // What the broker refuses at the start is often the symptom, so it is told at once.
+let mut start = Timeline::new(lesson.scenario.clone());
+start.run_until(0, |_| false);
         let mut study = Self {
             rounds: lesson.rounds().unwrap_or_default().into(),
-            work: Rc::new(RefCell::new(Sandbox::new(Timeline::new(lesson.scenario.clone())))),
+            work: Rc::new(RefCell::new(Sandbox::new(start))),
             lesson,
             question: 0,
             guesses: Vec::new(),
@@ -89,29 +93,29 @@ impl Study {
         }
     }
 
+        /// Laid out for how the question ends, so that nothing jumps while it runs.
     fn ask(&mut self) {
-        if let Some(round) = self.round() {
-            self.show(round.before.clone());
+        if let Some(Round { before, after, .. }) = self.round().cloned() {
+            self.show(before, None, Sandbox::new(after).places());
         }
     }
 
-    fn play(&mut self, mut timeline: Timeline, from: u64) {
-        timeline.seek(from);
-        self.show(timeline);
+    /// With the nodes where they are.
+    fn play(&mut self, timeline: Timeline, from: u64) {
+        let places = self.scene().borrow().places().clone();
+        self.show(timeline, Some(from), &places);
         self.scene().borrow_mut().apply(Gesture::Run(Command::PlayOrPause));
     }
 
-    /// With the nodes where they were, and at the same speed.
-    fn show(&mut self, timeline: Timeline) {
-        let scene = self.scene().borrow();
-        let (places, speed) = (scene.places(), scene.workbench().speed());
+    fn show(&mut self, mut timeline: Timeline, from: Option<u64>, places: &Places) {
+        timeline.close();
+        from.into_iter().for_each(|from| timeline.seek(from));
         let mut recording = Sandbox::recording(timeline, places);
-        recording.apply(Gesture::Run(Command::SetSpeed(speed)));
-        drop(scene);
+        recording.apply(Gesture::Run(Command::SetSpeed(self.scene().borrow().workbench().speed())));
         self.recording = Some(Rc::new(RefCell::new(recording)));
     }
 
-    /// As one edit, so that Undo brings the learner's own attempt back.
+/// As one edit, so that Undo brings the learner's own attempt back.
     fn solve(&mut self) {
         let Some(Ok(solved)) =
             self.lesson.challenge().map(|it| it.solution.applied_to(&self.lesson.scenario))

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Composer, Journey, playback::Playback};
 use crate::{
-    amqp::{MessageId, Name, Properties},
+    amqp::{Millis, MessageId, Name, Properties},
     sim::{Action, Draft, Edit, Part, Problem, Scenario, Timeline},
 };
 
@@ -14,6 +14,8 @@ pub enum Command {
     Back,
     PlayOrPause,
     Seek(u64),
+    /// To the end of a recording, with all that is on its way landed.
+    Skip,
     SetSpeed(f64),
     /// Clears messages and time, and keeps the topology and settings.
     Reset,
@@ -133,7 +135,8 @@ impl Workbench {
             }
             Command::Step => self.on_timeline(Self::step),
             Command::Back => self.on_timeline(|it| it.seek(it.timeline.position().saturating_sub(1))),
-            Command::Seek(position) => self.on_timeline(|it| it.seek(position)),
+            Command::Skip => self.on_timeline(Self::skip),
+Command::Seek(position) => self.on_timeline(|it| it.seek(position)),
             Command::PlayOrPause => self.on_timeline(Self::play_or_pause),
             Command::Reset => self.on_timeline(|it| it.start_over(it.scenario().clone())),
             Command::RestoreExample => self.on_timeline(Self::restore_example),
@@ -185,6 +188,13 @@ impl Workbench {
 
     fn seek(&mut self, position: u64) {
         self.playback.seek(&mut self.timeline, position);
+    }
+
+    fn skip(&mut self) {
+        if self.is_recording() {
+            self.timeline.run_until(Millis::MAX, |_| false);
+            self.playback.stop(&mut self.timeline);
+        }
     }
 
     fn play_or_pause(&mut self) {

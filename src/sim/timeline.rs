@@ -61,6 +61,8 @@ pub struct Timeline {
     end: u64,
     /// The steps up to `end`.
     latest: VecDeque<Step>,
+    /// Nothing happens after this.
+    horizon: Millis,
     window: Window,
     lineage: Lineage,
 }
@@ -111,6 +113,7 @@ impl Timeline {
             actions: Vec::new(),
             end: 0,
             latest: VecDeque::new(),
+horizon: Millis::MAX,
             window: WINDOW,
             lineage: Lineage::default(),
         }
@@ -184,17 +187,23 @@ impl Timeline {
     }
 
     pub fn is_at_rest(&self) -> bool {
-        self.cursor.actions_done == self.actions.len() && self.simulation().is_at_rest()
+        let is_over = self.simulation().now() >= self.horizon && self.next_time().is_none();
+        is_over || self.cursor.actions_done == self.actions.len() && self.simulation().is_at_rest()
+    }
+
+    /// Makes the run end now, even if more is pending, however often it is played again.
+    pub fn close(&mut self) {
+        self.horizon = self.simulation().now();
     }
 
     /// When the next step will happen, if there is one.
     pub fn next_time(&self) -> Option<Millis> {
-        self.cursor.clone().advance(&self.actions, Millis::MAX).map(|step| step.time)
+        self.cursor.clone().advance(&self.actions, self.horizon).map(|step| step.time)
     }
 
     /// Takes the next step, if it happens no later than `until`.
     pub fn step(&mut self, until: Millis) -> Option<&Step> {
-        let position = self.cursor.advance(&self.actions, until)?.number;
+        let position = self.cursor.advance(&self.actions, until.min(self.horizon))?.number;
         if position > self.end {
             self.end = position;
             if self.latest.len() == LATEST {
@@ -216,7 +225,7 @@ impl Timeline {
             }
         }
         if !self.is_at_rest() {
-            self.cursor.simulation.network.idle_until(time);
+            self.cursor.simulation.network.idle_until(time.min(self.horizon));
         }
     }
 

@@ -3,6 +3,7 @@
 mod files;
 mod misconceptions;
 mod playing;
+mod studying;
 
 use std::fs;
 

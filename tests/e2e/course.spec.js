@@ -29,17 +29,34 @@ test("a wrong prediction is answered with the engine's reason, and progress is k
 });
 
 test("a fix is judged by behaviour, and a failure can be watched", async ({ lab, page }) => {
-  await page.goto("./#/learn/inside-words");
+  await page.goto("./#/learn/zero-words");
   await lab.press("Check");
-  await expect(page.getByRole("article")).toContainText("should be delivered to auditor, and did not");
-  await lab.button("Watch it").first().click();
-  await expect(lab.log).toContainText("no binding matches");
+  await expect(page.getByRole("article")).toContainText("should not be delivered to tracker, but did");
+  await lab.press("Watch it");
+  await expect(lab.log).toContainText("bindings match");
   await lab.press("Back to my work");
 
-  await lab.link("events", "audit");
-  await lab.box("Binding key").fill("user.#.#");
+  await page.locator(".link .label", { hasText: "parcel.#" }).click();
+  await lab.box("Binding key").fill("parcel.#.*");
   await lab.press("Check");
   await expect(page.getByText("Solved: every check passes")).toBeVisible();
+});
+
+test("a build is drawn on the canvas", async ({ lab, page }) => {
+  await page.goto("./#/learn/first-topology");
+  await lab.press("Add exchange");
+  await page.getByRole("combobox", { name: "Type", exact: true }).selectOption("fanout");
+  await lab.press("Add queue", "Add queue");
+  await lab.link("shop", "exchange-1");
+  for (const [queue, consumer] of [["queue-1", "packer"], ["queue-2", "mailer"]]) {
+    await lab.link("exchange-1", queue);
+    await lab.link(queue, consumer);
+  }
+  await lab.press("Check");
+  await expect(page.getByText("Solved: every check passes")).toBeVisible();
+  await lab.press("Open in sandbox");
+  await expect(page.getByRole("heading", { name: "Sandbox" })).toBeVisible();
+  await lab.shows("Exchange exchange-1: fanout");
 });
 
 test("a teacher's lesson opens from a file and from its link, and its text stays text", async ({ lab, page, browser }) => {

@@ -63,6 +63,13 @@ fn a_retry_waits_longer_each_time_and_is_parked_in_the_end() {
 }
 
 #[test]
+fn a_quorum_queue_counts_each_attempt_once() {
+    let mut run = open(Example::Retry);
+    run.edit(Edit::change(&run.scenario().queues[0], |it| _ = it.arguments.insert("x-queue-type".into(), Value::text("quorum"))));
+    assert_eq!(run.batch().rest().received("worker"), [1, 1, 1]);
+}
+
+#[test]
 fn a_short_delay_waits_behind_a_long_one() {
     assert_eq!(arrival_times(send_samples(&mut open(Example::Delay), 0)), [6000]);
     assert_eq!(arrival_times(send_samples(&mut open(Example::Delay), 1))[0], 10_000);

@@ -36,7 +36,9 @@ impl Job {
             _ => None,
         };
         let deaths = if let Some(Value::Array(deaths)) = header("x-death") { &deaths[..] } else { &[] };
-        let requeues = header("x-delivery-count").and_then(Value::as_int).unwrap_or(self.redelivered.into());
+        // A dead letter keeps the count of the queue that it died in, which `x-death` tells again.
+        let counted = header("x-delivery-count").and_then(Value::as_int).filter(|_| self.redelivered);
+        let requeues = counted.unwrap_or(self.redelivered.into());
         deaths.iter().filter_map(rejections).fold(requeues, i64::saturating_add).saturating_add(1)
     }
 }

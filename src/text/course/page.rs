@@ -59,7 +59,7 @@ catalogue! {
     pub watching() { "Watching a check", "正在回放检查" }
     pub back_to_work() { "Back to my work", "回到我的方案" }
     pub show_solution() { "Show a solution", "看一种解法" }
-    pub solution_applied() { "It is on the canvas now. Undo twice brings your own back.", "它已放到画布上。撤销两次即可找回你自己的方案。" }
+    pub solution_applied() { "It is on the canvas now. Undo leads back to your own.", "它已放到画布上。用“撤销”可以回到你自己的方案。" }
 }
 
 pub fn kind(kind: Kind) -> Phrase {

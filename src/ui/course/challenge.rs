@@ -97,7 +97,7 @@ fn trial(sheet: &Sheet, index: usize, trial: &Trial, is_spelt_out: bool) -> Html
                     <p class="mistake">{ desk.say(feedback::failure(failure)) }</p>
                     { sheet.reasons(&failure.reasons) }
                 }
-                { verdict.map(|_| sheet.button("link", page::watch_trial(), Turn::Watch(index))) }
+                { verdict.and_then(|it| it.failure.as_ref()).map(|_| sheet.button("link", page::watch_trial(), Turn::Watch(index))) }
             </div>
         </li>
     }

@@ -39,7 +39,7 @@ pub fn task(sheet: &Sheet) -> Html {
         (true, None) => html! {
             <>
                 <span class="hint">{ desk.say(page::watch()) }</span>
-                <button onclick={desk.on(Command::Seek(u64::MAX))}>{ desk.say(page::skip()) }</button>
+                <button onclick={desk.on(Command::Skip)}>{ desk.say(page::skip()) }</button>
             </>
         },
         _ if sheet.study.is_last_question() => sheet.way_on(),

@@ -9,19 +9,30 @@ use crate::{
     ui::{widgets::lesson_link, words::Words},
 };
 
+/// No line may begin with one of these.
+const CLOSING: [char; 14] = ['.', ',', ':', ';', '?', ')', '\'', '。', '，', '：', '；', '？', '、', '）'];
+
 pub fn view(prose: &Prose, contents: &Contents, language: Language) -> Html {
-    let part = |piece| match piece {
+    paragraphs(language.choose(prose)).map(|pieces| paragraph(pieces, contents)).collect()
+}
+
+fn paragraph(mut pieces: Vec<Piece>, contents: &Contents) -> Html {
+    let count = pieces.len();
+    let part = |index: usize| match pieces[index] {
         Piece::Plain(text) => text.into(),
         Piece::Bold(text) => html! { <b>{ text }</b> },
         Piece::Code(text) => html! { <code>{ text }</code> },
         Piece::Term { words, id } if contents.term(id).is_some() => {
-            html! { <button class="term" popovertarget={format!("term-{id}")}>{ words }</button> }
+            // A line can break after any button, so the mark that follows is tied to it.
+            let mut mark = "";
+            if let Some(Piece::Plain(next)) = pieces.get_mut(index + 1) {
+                (mark, *next) = next.split_at(next.len() - next.trim_start_matches(CLOSING).len());
+            }
+            html! { <span class="unbroken"><button class="term" popovertarget={format!("term-{id}")}>{ words }</button>{ mark }</span> }
         }
         Piece::Term { words, .. } => words.into(),
     };
-    paragraphs(language.choose(prose))
-        .map(|pieces| html! { <p>{ for pieces.into_iter().map(part) }</p> })
-        .collect()
+    html! { <p>{ for (0..count).map(part) }</p> }
 }
 
 /// A popover for each term, for all its buttons to share.

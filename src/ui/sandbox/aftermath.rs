@@ -18,8 +18,9 @@ use crate::{
 /// In each verdict.
 const MOST_FINDINGS: usize = 30;
 
-pub fn view(desk: &Desk) -> Html {
-    html! { <Corner handle={desk.handle.clone()} /> }
+/// A lesson's recording has its own explanation, and no use for remedies.
+pub fn view(desk: &Desk) -> Option<Html> {
+    (!desk.workbench.is_recording()).then(|| html! { <Corner handle={desk.handle.clone()} /> })
 }
 
 #[derive(Properties, PartialEq)]

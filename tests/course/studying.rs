@@ -1,0 +1,76 @@
+//! Each lesson as its page takes a learner through it.
+
+use std::rc::Rc;
+
+use amqp_lab::{
+    editor::{
+        Command,
+        diagram::{Kind, footprint},
+        sandbox::Gesture,
+        study::{Study, Turn},
+    },
+    formats::lesson_link,
+};
+
+use crate::{lessons, read};
+
+fn make(study: &Study, gesture: Gesture) {
+    study.scene().borrow_mut().apply(gesture);
+}
+
+fn assert_legible(study: &Study, id: &str) {
+    let scene = study.scene().borrow();
+    let rects: Vec<_> = scene.graph().nodes.iter().map(|it| footprint(it.kind, scene.layout().nodes[&it.id])).collect();
+    assert!(rects.iter().enumerate().all(|(at, one)| rects[..at].iter().all(|it| !it.overlaps(*one))), "{id}");
+}
+
+#[test]
+fn a_question_gives_nothing_away_and_plays_to_the_state_that_was_measured() {
+    for (id, lesson) in lessons() {
+        let mut study = Study::new(Rc::new(lesson));
+        for _ in 0..study.lesson.questions().len() {
+            let round = study.round().unwrap().clone();
+            for gesture in [Gesture::Add(Kind::Queue), Gesture::Run(Command::Send), Gesture::Run(Command::Step)] {
+                make(&study, gesture);
+            }
+            let snapshot = study.scene().borrow().snapshot();
+            assert_eq!(snapshot.steps.last().map_or(0, |step| step.number), round.before.position(), "{id}");
+            assert!(snapshot.preview.is_none() && snapshot.explanation.is_none_or(|it| !it.is_preview), "{id}");
+            assert!(!study.is_finished(), "{id}");
+            assert_legible(&study, &id);
+
+            study.take(Turn::Guess(Some(round.answer())));
+            while study.scene().borrow().workbench().is_moving() {
+                study.scene().borrow_mut().tick(100.0);
+            }
+            let scene = study.scene().borrow().clone();
+            assert!(scene.workbench().has_been_to_the_end(), "{id}");
+            assert_eq!(scene.workbench().timeline().position(), round.after.position(), "{id}");
+            assert_legible(&study, &id);
+            study.take(Turn::NextQuestion);
+        }
+        assert_eq!(study.right_guesses(), study.lesson.questions().len(), "{id}");
+    }
+}
+
+#[test]
+fn the_solution_that_is_shown_passes_whatever_was_there_and_can_be_undone() {
+    for (id, lesson) in lessons().into_iter().filter(|(_, lesson)| lesson.challenge().is_some()) {
+        let mut study = Study::new(Rc::new(lesson));
+        [Gesture::SelectAll, Gesture::Delete, Gesture::Add(Kind::Queue)].into_iter().for_each(|it| make(&study, it));
+        let own = study.scene().borrow().workbench().scenario().clone();
+        study.take(Turn::Check);
+        assert!(!study.is_finished(), "{id}");
+        [Turn::Solve, Turn::Check].into_iter().for_each(|turn| study.take(turn));
+        assert!(study.is_finished(), "{id}");
+        let is_back = || *study.scene().borrow().workbench().scenario() == own;
+        assert!((0..2).map(|_| make(&study, Gesture::Undo)).any(|()| is_back()), "{id}");
+    }
+}
+
+#[test]
+fn a_link_of_version_1_holds_its_lesson() {
+    let file = read("tests/fixtures/lesson-v1-predict.json");
+    assert_eq!(lesson_link::decode(read("tests/fixtures/lesson-link-v1.txt").trim()), Ok(file.clone()));
+    assert_eq!(lesson_link::decode(&lesson_link::encode(&file)), Ok(file));
+}
