@@ -46,8 +46,8 @@ pub struct Study {
 impl Study {
     pub fn new(lesson: Rc<Lesson>) -> Self {
         // What the broker refuses at the start is often the symptom, so it is told at once.
-let mut start = Timeline::new(lesson.scenario.clone());
-start.run_until(0, |_| false);
+        let mut start = Timeline::new(lesson.scenario.clone());
+        start.run_until(0, |_| false);
         let mut study = Self {
             rounds: lesson.rounds().unwrap_or_default().into(),
             work: Rc::new(RefCell::new(Sandbox::new(start))),
@@ -93,7 +93,7 @@ start.run_until(0, |_| false);
         }
     }
 
-        /// Laid out for how the question ends, so that nothing jumps while it runs.
+    /// Laid out for how the question ends, so that nothing jumps while it runs.
     fn ask(&mut self) {
         if let Some(Round { before, after, .. }) = self.round().cloned() {
             self.show(before, None, Sandbox::new(after).places());
@@ -115,7 +115,7 @@ start.run_until(0, |_| false);
         self.recording = Some(Rc::new(RefCell::new(recording)));
     }
 
-/// As one edit, so that Undo brings the learner's own attempt back.
+    /// As one edit, so that Undo brings the learner's own attempt back.
     fn solve(&mut self) {
         let Some(Ok(solved)) =
             self.lesson.challenge().map(|it| it.solution.applied_to(&self.lesson.scenario))

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Composer, Journey, playback::Playback};
 use crate::{
-    amqp::{Millis, MessageId, Name, Properties},
+    amqp::{MessageId, Millis, Name, Properties},
     sim::{Action, Draft, Edit, Part, Problem, Scenario, Timeline},
 };
 
@@ -136,7 +136,7 @@ impl Workbench {
             Command::Step => self.on_timeline(Self::step),
             Command::Back => self.on_timeline(|it| it.seek(it.timeline.position().saturating_sub(1))),
             Command::Skip => self.on_timeline(Self::skip),
-Command::Seek(position) => self.on_timeline(|it| it.seek(position)),
+            Command::Seek(position) => self.on_timeline(|it| it.seek(position)),
             Command::PlayOrPause => self.on_timeline(Self::play_or_pause),
             Command::Reset => self.on_timeline(|it| it.start_over(it.scenario().clone())),
             Command::RestoreExample => self.on_timeline(Self::restore_example),

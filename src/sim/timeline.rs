@@ -113,7 +113,7 @@ impl Timeline {
             actions: Vec::new(),
             end: 0,
             latest: VecDeque::new(),
-horizon: Millis::MAX,
+            horizon: Millis::MAX,
             window: WINDOW,
             lineage: Lineage::default(),
         }

@@ -20,8 +20,12 @@ fn make(study: &Study, gesture: Gesture) {
 
 fn assert_legible(study: &Study, id: &str) {
     let scene = study.scene().borrow();
-    let rects: Vec<_> = scene.graph().nodes.iter().map(|it| footprint(it.kind, scene.layout().nodes[&it.id])).collect();
-    assert!(rects.iter().enumerate().all(|(at, one)| rects[..at].iter().all(|it| !it.overlaps(*one))), "{id}");
+    let rects: Vec<_> =
+        scene.graph().nodes.iter().map(|it| footprint(it.kind, scene.layout().nodes[&it.id])).collect();
+    assert!(
+        rects.iter().enumerate().all(|(at, one)| rects[..at].iter().all(|it| !it.overlaps(*one))),
+        "{id}"
+    );
 }
 
 #[test]
@@ -30,12 +34,17 @@ fn a_question_gives_nothing_away_and_plays_to_the_state_that_was_measured() {
         let mut study = Study::new(Rc::new(lesson));
         for _ in 0..study.lesson.questions().len() {
             let round = study.round().unwrap().clone();
-            for gesture in [Gesture::Add(Kind::Queue), Gesture::Run(Command::Send), Gesture::Run(Command::Step)] {
+            for gesture in
+                [Gesture::Add(Kind::Queue), Gesture::Run(Command::Send), Gesture::Run(Command::Step)]
+            {
                 make(&study, gesture);
             }
             let snapshot = study.scene().borrow().snapshot();
             assert_eq!(snapshot.steps.last().map_or(0, |step| step.number), round.before.position(), "{id}");
-            assert!(snapshot.preview.is_none() && snapshot.explanation.is_none_or(|it| !it.is_preview), "{id}");
+            assert!(
+                snapshot.preview.is_none() && snapshot.explanation.is_none_or(|it| !it.is_preview),
+                "{id}"
+            );
             assert!(!study.is_finished(), "{id}");
             assert_legible(&study, &id);
 
@@ -57,7 +66,9 @@ fn a_question_gives_nothing_away_and_plays_to_the_state_that_was_measured() {
 fn the_solution_that_is_shown_passes_whatever_was_there_and_can_be_undone() {
     for (id, lesson) in lessons().into_iter().filter(|(_, lesson)| lesson.challenge().is_some()) {
         let mut study = Study::new(Rc::new(lesson));
-        [Gesture::SelectAll, Gesture::Delete, Gesture::Add(Kind::Queue)].into_iter().for_each(|it| make(&study, it));
+        [Gesture::SelectAll, Gesture::Delete, Gesture::Add(Kind::Queue)]
+            .into_iter()
+            .for_each(|it| make(&study, it));
         let own = study.scene().borrow().workbench().scenario().clone();
         study.take(Turn::Check);
         assert!(!study.is_finished(), "{id}");

@@ -65,7 +65,9 @@ fn a_retry_waits_longer_each_time_and_is_parked_in_the_end() {
 #[test]
 fn a_quorum_queue_counts_each_attempt_once() {
     let mut run = open(Example::Retry);
-    run.edit(Edit::change(&run.scenario().queues[0], |it| _ = it.arguments.insert("x-queue-type".into(), Value::text("quorum"))));
+    run.edit(Edit::change(&run.scenario().queues[0], |it| {
+        _ = it.arguments.insert("x-queue-type".into(), Value::text("quorum"))
+    }));
     assert_eq!(run.batch().rest().received("worker"), [1, 1, 1]);
 }
 

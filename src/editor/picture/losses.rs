@@ -42,7 +42,12 @@ pub(super) fn recent(simulation: &Simulation, layout: &Layout, past: &[Step]) ->
         let Some((node, cause)) = place_and_cause(simulation, &step.event) else { continue };
         let messages = step.event.messages();
         let (Some(rect), Some(&message)) = (layout.nodes.get(&node), messages.first()) else { continue };
-        let gap = if matches!(node, NodeId::Exchange(_)) { 14 } else { 0 };
+        let gap = match node {
+            NodeId::Client(_) => 0,
+            NodeId::Exchange(_) => 14,
+            // Below its counts.
+            NodeId::Queue(_) => 22,
+        };
         let at = point(rect.centre().x, rect.bottom() + gap);
         if losses.iter().all(|later| later.at != at) {
             losses.push(Loss { step: step.number, at, message, more: messages.len() - 1, cause });

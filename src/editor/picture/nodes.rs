@@ -139,7 +139,9 @@ fn caveat(simulation: &Simulation, node: &NodeId) -> Option<Caveat> {
 
 fn client(simulation: &Simulation, name: &Name) -> Option<Face> {
     let (client, scenario) = (simulation.client(name)?, simulation.scenario());
-    let presence = client.presence;
+    // It is down from the step at which the broker closes its channel, though the news is still on its way.
+    let is_thrown_out = client.channel().is_some_and(|channel| !simulation.broker().is_open(channel));
+    let presence = if is_thrown_out { Presence::Down } else { client.presence };
     if let Some(producer) = scenario.producer(name) {
         let answered = producer.calls.as_ref().map(|_| client.finished);
         return Some(Face::Producer(ProducerFace {

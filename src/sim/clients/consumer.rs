@@ -36,10 +36,10 @@ impl Job {
             _ => None,
         };
         let deaths = if let Some(Value::Array(deaths)) = header("x-death") { &deaths[..] } else { &[] };
-        // A dead letter keeps the count of the queue that it died in, which `x-death` tells again.
-        let counted = header("x-delivery-count").and_then(Value::as_int).filter(|_| self.redelivered);
-        let requeues = counted.unwrap_or(self.redelivered.into());
-        deaths.iter().filter_map(rejections).fold(requeues, i64::saturating_add).saturating_add(1)
+        let rejected = deaths.iter().filter_map(rejections).fold(0, i64::saturating_add);
+        // A quorum queue's count goes on through a dead-lettering, and so includes the rejections.
+        let counted = header("x-delivery-count").and_then(Value::as_int).map(|count| count.max(rejected));
+        counted.unwrap_or(rejected.saturating_add(self.redelivered.into())).saturating_add(1)
     }
 }
 
