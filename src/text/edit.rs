@@ -15,7 +15,7 @@ catalogue! {
     }
     exchange_removed(exchange) { "Exchange {exchange} is deleted with its bindings. Queues stay.", "交换机{exchange}及其绑定已删除，队列不受影响。" }
     redeclared(name) {
-        "{name} is deleted, then declared and bound again: RabbitMQ cannot change it in place.",
+        "{^name} is deleted, then declared and bound again: RabbitMQ cannot change it in place.",
         "{name}被删除，然后重新声明和绑定：RabbitMQ 不能原地修改它。"
     }
     renamed(old, new) {

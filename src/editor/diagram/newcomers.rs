@@ -1,7 +1,7 @@
 //! Where a node goes that has no place yet.
 
 use super::{
-    Graph, Places, Vertex, arrange,
+    Graph, Kind, Places, Vertex, arrange,
     arrange::{column, least_height},
     boxes, footprint,
 };
@@ -30,7 +30,8 @@ fn free_place(graph: &Graph, places: &Places, node: &Vertex) -> Point {
     let placed = || graph.nodes.iter().filter(|it| places.contains_key(&it.id));
     let neighbours = || placed().filter(|it| it.vhost == node.vhost).map(|it| (it.kind, places[&it.id]));
     let last_of_kind = neighbours().filter(|(kind, _)| *kind == node.kind).max_by_key(|(_, place)| place.y);
-    let under_the_last = last_of_kind.map(|(_, place)| place + point(0, least_height(node.kind)));
+    // All kinds step alike, so that the second consumer is level with the second queue.
+    let under_the_last = last_of_kind.map(|(_, place)| place + point(0, least_height(Kind::Queue)));
     let mut place = beside_its_neighbour(graph, places, node).or(under_the_last).unwrap_or_else(|| {
         let below_all = || placed().map(|it| places[&it.id].y + 250).max().unwrap_or(0);
         point(column(node.kind, 0), neighbours().map(|(_, place)| place.y).min().unwrap_or_else(below_all))

@@ -77,7 +77,7 @@ pub(super) fn all(
         let route = if let Some(trunks) = &trunks {
             trunks.back(edge)
         } else if is_stacked {
-            router.beside(from.rect, to.rect)
+            router.beside(from.rect, to)
         } else {
             router.in_a_lane([edge.from, edge.to], [from, to], edge.has_label)
         };
@@ -142,15 +142,17 @@ impl Router {
     }
 
     /// Between nodes of one column: out to the right, and back in.
-    fn beside(&mut self, from: Rect, to: Rect) -> Route {
+    fn beside(&mut self, from: Rect, target: End) -> Route {
+        let to = target.rect;
         let heading = if from.y < to.y { DOWN } else { UP };
         let mut label = point(from.right().max(to.right()) + 50, (from.centre().y + to.centre().y) / 2);
         while self.obstacles.iter().any(|it| it.overlaps(Rect::around(label, (90, LABEL.1)))) {
             label.x += 50;
         }
         self.obstacles.push(Rect::around(label, LABEL));
-        let knots =
-            [from.right_port(0).heading(RIGHT), label.heading(heading), to.right_port(0).heading(LEFT)];
+        // Beside the handle, which would hide the arrowhead.
+        let port = to.right_port(-16 * heading.y) - point(slant(target, 16), 0);
+        let knots = [from.right_port(0).heading(RIGHT), label.heading(heading), port.heading(LEFT)];
         Route { path: Path(knots.into()), label }
     }
 

@@ -8,7 +8,7 @@ mod nodes;
 pub mod path;
 mod sprites;
 
-pub use geometry::{Point, Rect, columns, fitted, point};
+pub use geometry::{Point, Rect, columns, fitted, in_two_lines, point};
 pub use layout::{EXCHANGE_SLANT, Layout, LinkId};
 pub use losses::{Loss, LossCause};
 pub use nodes::{Caveat, ConsumerFace, ExchangeFace, Face, Node, ProducerFace, QueueFace, Token};

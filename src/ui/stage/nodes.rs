@@ -6,7 +6,7 @@ use super::shapes::{self, rect, text, token};
 use crate::{
     editor::picture::{
         ConsumerFace, EXCHANGE_SLANT, ExchangeFace, Face, Node, ProducerFace, QueueFace, Rect, columns,
-        fitted,
+        fitted, in_two_lines,
     },
     sim::Presence,
     text::{Language, common::visible, picture},
@@ -36,7 +36,7 @@ pub fn NodeView(Props { node, selected, language }: &Props) -> Html {
         Face::Producer(face) => {
             (classes!("producer", presence(face.presence)), producer(node.rect, name, face, *language))
         }
-        Face::Exchange(face) => (classes!("exchange"), exchange(node.rect, name, face, *language)),
+        Face::Exchange(face) => (classes!("exchange"), exchange(node.rect, &full_name, face, *language)),
         Face::Queue(face) => {
             (classes!("queue", face.lit.then_some("lit")), queue(node.rect, name, face, *language))
         }
@@ -112,16 +112,26 @@ fn producer(frame: Rect, name: AttrValue, face: &ProducerFace, language: Languag
     ])
 }
 
-fn exchange(frame: Rect, name: AttrValue, face: &ExchangeFace, language: Language) -> Html {
+fn exchange(frame: Rect, name: &str, face: &ExchangeFace, language: Language) -> Html {
     let (centre, half, side) = (frame.centre(), frame.height / 2, frame.width - 2 * EXCHANGE_SLANT);
     let slant = EXCHANGE_SLANT;
     let hexagon =
         format!("M{} {}l{slant} -{half}h{side}l{slant} {half}l-{slant} {half}h-{side}z", frame.x, centre.y);
-    let mut parts = vec![
-        shapes::path("body", hexagon),
-        text("name", centre.x, centre.y - 8, name),
-        text("note", centre.x, centre.y + 11, fitted(&face.type_name, 14).into()),
-    ];
+    let mut parts = vec![shapes::path("body", hexagon)];
+    let mut line = |class, down, words: &str| {
+        parts.push(text(class, centre.x, centre.y + down, fitted(words, 14).into()))
+    };
+    match in_two_lines(name, 12) {
+        (name, "") => {
+            line("name", -8, name);
+            line("note", 11, &face.type_name);
+        }
+        (first, second) => {
+            line("name small", -14, first);
+            line("name small", 1, second);
+            line("note small", 19, &face.type_name);
+        }
+    }
     if let Some(key) = &face.key {
         let shown =
             if key.is_empty() { picture::empty_key().plain(language) } else { fitted(&visible(key), 23) };

@@ -15,9 +15,9 @@ use crate::{
     },
     sim::{About, NodeId, Remark},
     text::{
-        Phrase, common,
+        Arg, Phrase, common,
         inspector::{self, topology},
-        sandbox,
+        picture, sandbox,
     },
     ui::sandbox::{Desk, import_report},
 };
@@ -74,7 +74,8 @@ pub fn links(desk: &Desk, node: &NodeId) -> Html {
 
 pub fn way_to_node(desk: &Desk, node: &NodeId) -> Html {
     let Some(vertex) = desk.sandbox.graph().node(node) else { return Html::default() };
-    let label = inspector::node(sandbox::kind(vertex.kind), common::exchange(node.name()));
+    let name = if node.name().is_empty() { picture::default_name().into() } else { Arg::from(node.name()) };
+    let label = inspector::node(sandbox::kind(vertex.kind), name);
     way_to(desk, label, Gesture::Reveal(node.clone()))
 }
 
