@@ -1,6 +1,9 @@
 //! How the passing of real time moves a timeline.
 
-use crate::{amqp::Millis, sim::Timeline};
+use crate::{
+    amqp::Millis,
+    sim::{Step, Timeline},
+};
 
 pub const SPEEDS: [f64; 6] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
 
@@ -10,6 +13,9 @@ const LONGEST_STEP: f64 = 600.0;
 const LONGEST_FRAME: f64 = 100.0;
 /// How long, at 1×, Play lingers on a turn of events, so that its sentence can be read.
 const LINGER: f64 = 1500.0;
+/// Turns of events that follow each other this closely are a flurry, and Play lingers on its first few only.
+const FLURRY: Millis = 500;
+const LINGERS_PER_FLURRY: usize = 2;
 const STEPS_PER_FRAME: usize = 2000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,13 +37,36 @@ pub(super) struct Playback {
     pub speed: f64,
     /// The user pressed Pause, so nothing starts by itself.
     paused: bool,
-    /// The last step that Play has lingered on, and for how long.
-    lingered: (u64, f64),
+    lingering: Lingering,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Lingering {
+    /// The last step that Play has come to, and how much longer it stays there.
+    step: u64,
+    left: f64,
+    /// How many turns the latest flurry has had, and when its last one was.
+    turns: usize,
+    last_turn: Millis,
+}
+
+impl Lingering {
+    fn stays_on(&mut self, step: &Step) -> bool {
+        if step.number != self.step {
+            (self.step, self.left) = (step.number, 0.0);
+            if step.event.is_a_turn_of_events() {
+                self.turns = if step.time > self.last_turn + FLURRY { 1 } else { self.turns + 1 };
+                self.last_turn = step.time;
+                self.left = if self.turns <= LINGERS_PER_FLURRY { LINGER } else { 0.0 };
+            }
+        }
+        self.left > 0.0
+    }
 }
 
 impl Playback {
     pub fn new(speed: f64) -> Self {
-        Self { motion: Motion::Still, clock: 0.0, speed, paused: false, lingered: (0, 0.0) }
+        Self { motion: Motion::Still, clock: 0.0, speed, paused: false, lingering: Lingering::default() }
     }
 
     pub fn clock(&self) -> f64 {
@@ -82,7 +111,7 @@ impl Playback {
     }
 
     pub fn seek(&mut self, timeline: &mut Timeline, position: u64) {
-        (self.motion, self.lingered) = (Motion::Still, (0, 0.0));
+        (self.motion, self.lingering) = (Motion::Still, Lingering::default());
         timeline.seek(position);
         self.stop(timeline);
     }
@@ -108,13 +137,16 @@ impl Playback {
                 }
             }
             Motion::Playing => {
-                if self.lingers(timeline, passed) {
+                if timeline.current().is_some_and(|step| self.lingering.stays_on(step))
+                    && timeline.next_time().is_some()
+                {
+                    self.lingering.left -= passed;
                     return;
                 }
                 self.clock += passed;
                 let mut budget = 0..STEPS_PER_FRAME;
                 timeline.run_until(self.clock as Millis, |step| {
-                    budget.next().is_none() || step.event.is_a_turn_of_events()
+                    self.lingering.stays_on(step) || budget.next().is_none()
                 });
                 self.clock = self.clock.min(timeline.simulation().now() as f64 + 1.0);
                 if timeline.is_at_rest() {
@@ -122,15 +154,5 @@ impl Playback {
                 }
             }
         }
-    }
-
-    fn lingers(&mut self, timeline: &Timeline, passed: f64) -> bool {
-        let Some(step) = timeline.current().filter(|step| step.event.is_a_turn_of_events()) else {
-            return false;
-        };
-        let (number, so_far) = self.lingered;
-        let so_far = if number == step.number { so_far } else { 0.0 };
-        self.lingered = (step.number, so_far + passed);
-        so_far < LINGER && timeline.next_time().is_some()
     }
 }

@@ -1,11 +1,9 @@
 //! A run that can be rewound: the user's actions, and checkpoints to replay them from.
 
-mod follower;
 mod reader;
 
 use std::{collections::VecDeque, ops::RangeInclusive, rc::Rc};
 
-pub(super) use follower::Follower;
 use reader::Lineage;
 pub use reader::{Edition, Reader};
 use serde::{Deserialize, Serialize};
@@ -264,7 +262,7 @@ impl Timeline {
         self.simulation().check(&action)?;
         let discarded = self.end - self.position();
         self.end = self.position();
-        self.lineage.branch_at(self.end);
+        self.lineage.branch_at(&self.cursor);
         self.latest.truncate(self.latest.len().saturating_sub(discarded as usize));
         while let Some(future) = self.checkpoints.pop_back_if(|checkpoint| checkpoint.position() > self.end) {
             self.checkpoint_items -= future.simulation.weight();

@@ -19,8 +19,8 @@ catalogue! {
         "{name}被删除，然后重新声明和绑定：RabbitMQ 不能原地修改它。"
     }
     renamed(old, new) {
-        "{old} is deleted, and {new} is declared and bound in its place: RabbitMQ cannot rename.",
-        "{old}被删除，由新声明并绑定的{new}取代：RabbitMQ 不支持改名。"
+        "{^old} is deleted, and {new} is set up in its place: RabbitMQ cannot rename.",
+        "{old}被删除，由新建的{new}取代：RabbitMQ 不支持改名。"
     }
     bound(destination, source, key) { "{destination} is now bound to {source} with {key}.", "{destination}现在以{key}绑定到{source}。" }
     unbound(destination, source, key) {
@@ -91,10 +91,8 @@ pub fn narrate(edits: &[Edit]) -> Phrase {
         (Some(Part::Binding(old)), Some(Part::Binding(new))) => {
             rebound(&new.destination, key(&old.routing_key), key(&new.routing_key))
         }
-        (Some(old @ (Part::Exchange(_) | Part::Queue(_))), Some(new)) => match old.name().zip(new.name()) {
-            Some((old, new)) if old != new => renamed(old, new),
-            _ => redeclared(named(new)),
-        },
+        (Some(old), Some(new)) if old.name() != new.name() => renamed(named(old), named(new)),
+        (_, Some(new @ (Part::Exchange(_) | Part::Queue(_)))) => redeclared(named(new)),
         (Some(Part::Settings(old)), Some(Part::Settings(new))) if old.seed != new.seed => reseeded(),
         (_, Some(Part::Settings(new))) => delay(seconds(new.network_delay_ms)),
         (Some(old), Some(new)) => match (old, new) {

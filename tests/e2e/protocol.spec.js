@@ -48,7 +48,7 @@ test("the diagram follows the timeline, and a publish opens into its bytes", asy
 });
 
 test("a client joins a connection, and an error closes one channel of it", async ({ page, lab }) => {
-  await lab.press("Show connections and channels");
+  await page.getByRole("tab", { name: "Connections" }).click();
   const app = page.getByRole("listitem", { name: "Connection app" });
   await expect(page.getByRole("listitem", { name: "Connection c", exact: true })).toBeVisible();
   await page.getByRole("combobox", { name: "Client to move" }).selectOption("c");

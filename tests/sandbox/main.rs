@@ -5,5 +5,6 @@ mod drawing;
 mod inspector;
 mod large;
 mod layout;
+mod renaming;
 mod undo;
 mod why;

@@ -113,3 +113,39 @@ fn undo_in_the_past_takes_back_the_last_edit_before_that_step() {
     assert_eq!([scenario.exchanges.len(), scenario.queues.len(), scenario.consumers.len()], [1, 0, 0]);
     assert_eq!(bench.run(Command::Reset).make(Gesture::Redo).0.scenario().queues.len(), 1);
 }
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn what_an_edit_in_the_past_discards_comes_back_with_undo(start in starts(), changes in changes(), step: Index, is_reopened: bool) {
+        let mut bench = Bench::of(start);
+        changes.into_iter().for_each(|it| change(&mut bench, it));
+        let timeline = bench.0.workbench().timeline().clone();
+        let (end, step) = (timeline.furthest().1, step.index(*timeline.span().end() as usize + 1));
+        if is_reopened {
+            bench.make(Gesture::Open(Box::new(timeline)));
+        }
+        let past = bench.run(Command::Seek(step as u64)).0.workbench().scenario().clone();
+        bench.make(Gesture::Add(Kind::Queue)).make(Gesture::Undo);
+        prop_assert_eq!(bench.0.workbench().scenario(), &past);
+        if past != end {
+            prop_assert_eq!(bench.make(Gesture::Undo).0.workbench().scenario(), &end);
+        }
+    }
+}
+
+#[test]
+fn what_sending_in_the_past_discards_comes_back_with_undo() {
+    let mut bench = Bench::with_one_of_each();
+    let whole = bench.0.workbench().scenario().clone();
+    assert!(bench.run(Command::Seek(1)).run(Command::Send).0.scenario().queues.is_empty());
+    assert_eq!(bench.make(Gesture::Undo).0.workbench().scenario(), &whole);
+}
+
+#[test]
+fn reset_in_the_past_keeps_all_that_was_drawn() {
+    let mut bench = Bench::with_one_of_each();
+    let whole = bench.0.scenario();
+    assert_eq!(bench.run(Command::Seek(1)).run(Command::Reset).0.scenario(), whole);
+}

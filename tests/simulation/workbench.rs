@@ -7,7 +7,7 @@ use amqp_lab::{
     broker::Fact,
     editor::{Command, Notice, Workbench},
     formats::Pattern,
-    sim::{Action, Edit, Event},
+    sim::{Action, Draft, Edit, Event},
 };
 
 fn open(pattern: Pattern) -> Workbench {
@@ -63,6 +63,24 @@ fn play_lingers_on_a_requeue_though_more_happens_in_the_same_instant() {
         matches!(workbench.timeline().current().unwrap().event, Event::Broker(Fact::Requeued { .. }))
     };
     assert_eq!((0..100).filter(shows_requeue).count(), 16);
+}
+
+#[test]
+fn play_takes_no_longer_over_hundreds_of_losses_than_over_a_few() {
+    let frames = |count| {
+        let mut workbench = open(Pattern::Routing);
+        let drafts = vec![Draft { routing_key: "nowhere".into(), ..Draft::default() }; count];
+        workbench
+            .apply(Command::Act(Action::Send { producer: workbench.composer().producer.clone(), drafts }));
+        let mut frames = 0;
+        while workbench.is_moving() {
+            workbench.tick(100.0);
+            frames += 1;
+        }
+        frames
+    };
+    assert!(frames(3) >= frames(1) + 30, "the first two are lingered on");
+    assert_eq!(frames(500), frames(3));
 }
 
 #[test]

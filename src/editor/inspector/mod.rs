@@ -14,7 +14,15 @@ use crate::{
 
 /// Puts `new` in the place of a part, which need not be listed yet: the default virtual host seldom is.
 pub fn replace(scenario: &Scenario, id: &PartId, new: Part) -> Vec<Edit> {
-    scenario.revise(|it| if scenario.find(id).is_some() { it.replace(id, new) } else { it.add(new) })
+    let name = new.name().filter(|_| matches!(id, PartId::Vhost(_) | PartId::User(_))).cloned();
+    scenario.revise(|it| {
+        if scenario.find(id).is_some() {
+            it.replace(id, new)
+        } else {
+            it.add(new)
+        }
+        name.iter().for_each(|name| it.redirect(id, name));
+    })
 }
 
 /// RabbitMQ takes no empty definition, so it has one, with a pattern that is unlikely to match yet.

@@ -111,10 +111,12 @@ impl Sandbox {
         if edits.iter().all(|edit| edit.old == edit.new) || !self.is_acceptable(&edits) {
             return false;
         }
+        self.keep_later_edits();
         let before = self.state();
         let Ok((_, edits)) = before.scenario.revised(&edits) else { return false };
         Rc::make_mut(&mut self.places).extend(places.iter().cloned());
-        edits.iter().for_each(|edit| self.carry_over(edit));
+        let renames_vhost = matches!(edits[0], Edit { old: Some(Part::Vhost(_)), new: Some(_), .. });
+        edits.iter().for_each(|edit| self.carry_over(edit, renames_vhost));
         self.perform(edits.clone());
         if !places.is_empty() {
             keep_vhosts_apart(&self.graph, Rc::make_mut(&mut self.places));
@@ -124,8 +126,10 @@ impl Sandbox {
     }
 
     /// A node keeps its place and its age under a new name, unless it goes to another virtual host.
-    fn carry_over(&mut self, Edit { old, new, .. }: &Edit) {
-        if let (None, Some(Part::Vhost(vhost))) = (old, new) {
+    fn carry_over(&mut self, Edit { old, new, .. }: &Edit, renames_vhost: bool) {
+        if let Some(Part::Vhost(vhost)) = new
+            && old.as_ref().is_none_or(|old| old.name() == Some(&self.vhost))
+        {
             self.vhost = vhost.name.clone();
         }
         let Some(node) = new.as_ref().and_then(Part::node) else { return };
@@ -134,7 +138,7 @@ impl Sandbox {
             former.as_ref().map_or(Some(self.simulation().last_message()), |it| self.births.get(it).copied());
         self.births.extend(birth.map(|birth| (node.clone(), birth)));
         let Some(former) = former else { return };
-        let stays = old.as_ref().and_then(Part::vhost) == new.as_ref().and_then(Part::vhost);
+        let stays = renames_vhost || old.as_ref().and_then(Part::vhost) == new.as_ref().and_then(Part::vhost);
         match self.places.get(&former).copied().filter(|_| stays) {
             Some(_) if former == node => {}
             Some(place) => _ = Rc::make_mut(&mut self.places).insert(node, place),
@@ -212,7 +216,7 @@ impl Sandbox {
         }
     }
 
-    fn state(&self) -> State {
+    pub(super) fn state(&self) -> State {
         State { scenario: self.workbench.scenario().clone(), places: self.places.clone() }
     }
 }

@@ -5,6 +5,7 @@ mod edits;
 mod gesture;
 mod history;
 mod looking;
+mod past;
 mod pointer;
 mod scope;
 mod selection;
@@ -166,7 +167,7 @@ impl Sandbox {
                 self.workbench.apply(Command::Preview(Vec::new()));
                 self.propose(edits);
             }
-            Gesture::Run(command) => self.workbench.apply(command),
+            Gesture::Run(command) => self.command(command),
             Gesture::Open(timeline) => {
                 *self = Self { viewport: self.viewport, ..Self::new(*timeline) };
                 self.fit();

@@ -1,10 +1,10 @@
 //! A change together with all that it entails, such as the bindings that go with their queue.
 
-use super::{BindingSpec, DestinationType, Edit, NodeId, Part, PartId, Scenario};
+use super::{BindingSpec, ConsumerSpec, DestinationType, Edit, NodeId, Part, PartId, ProducerSpec, Scenario};
 use crate::{
     amqp::{Address, Name, Table, Value},
     broker::{ALTERNATE_EXCHANGE, DEAD_LETTER_EXCHANGE, DEAD_LETTER_KEY},
-    ordered::SortedSet,
+    ordered::{SortedMap, SortedSet},
 };
 
 /// Collects edits, each made on the result of those before. The first is the one that is narrated.
@@ -18,6 +18,18 @@ impl Scenario {
         let mut revision = Revision { scenario: self.clone(), edits: Vec::new() };
         revise(&mut revision);
         revision.edits
+    }
+
+    /// The edits that make this scenario into the other.
+    pub fn edits_to(&self, other: &Self) -> Vec<Edit> {
+        let only_in = |one: &Self, other: &Self| {
+            let others: SortedMap<_, _> = other.parts().into_iter().map(|(_, it)| (it.id(), it)).collect();
+            one.parts().into_iter().filter(move |(_, part)| others.get(&part.id()) != Some(part))
+        };
+        let removed = only_in(self, other).rev().map(|(at, old)| Edit { at: Some(at), ..Edit::remove(old) });
+        let added = only_in(other, self).map(|(at, new)| Edit { at: Some(at), ..Edit::add(new) });
+        let settings = Edit::change(&self.settings(), |it| *it = other.settings());
+        removed.chain(added).chain([settings]).filter(|edit| edit.old != edit.new).collect()
     }
 }
 
@@ -55,6 +67,22 @@ impl Revision {
             }),
             _ => {}
         }
+    }
+
+    /// Makes all that names this virtual host or user use the new name.
+    pub fn redirect(&mut self, id: &PartId, new: &Name) {
+        self.sweep(&|mut part| {
+            let (old, mentions) = match (id, &mut part) {
+                (PartId::Vhost(old), part) => (old, vhosts_named_by(part)),
+                (
+                    PartId::User(old),
+                    Part::Producer(ProducerSpec { login, .. }) | Part::Consumer(ConsumerSpec { login, .. }),
+                ) => (old, login.user.iter_mut().collect()),
+                _ => return Some(part),
+            };
+            mentions.into_iter().filter(|name| *name == old).for_each(|name| *name = new.clone());
+            Some(part)
+        });
     }
 
     pub fn remove(&mut self, ids: &[PartId]) {
@@ -120,6 +148,22 @@ impl Revision {
         if edit.old != edit.new {
             self.edits.extend(self.scenario.apply(&edit));
         }
+    }
+}
+
+fn vhosts_named_by(part: &mut Part) -> Vec<&mut Name> {
+    match part {
+        Part::Settings(_) | Part::Vhost(_) => Vec::new(),
+        Part::User(user) => {
+            let on_topics = user.topic_permissions.iter_mut().map(|it| &mut it.vhost);
+            user.permissions.iter_mut().map(|it| &mut it.vhost).chain(on_topics).collect()
+        }
+        Part::Policy(it) => vec![&mut it.vhost],
+        Part::Exchange(it) => vec![&mut it.vhost],
+        Part::Queue(it) => vec![&mut it.vhost],
+        Part::Binding(it) => vec![&mut it.vhost],
+        Part::Producer(it) => vec![&mut it.login.vhost],
+        Part::Consumer(it) => vec![&mut it.login.vhost],
     }
 }
 

@@ -2,17 +2,24 @@
 
 use std::rc::Rc;
 
-use super::{Cursor, Timeline};
+use super::{CHECKPOINT_EVERY, Cursor, Timeline};
 use crate::{
     amqp::Millis,
-    sim::{Simulation, Step},
+    sim::{Network, Simulation, Step, network::Tap},
 };
 
-/// Which run this is, and the positions at which it has taken a new course.
+/// Which run this is, and where it has taken a new course.
 #[derive(Debug, Default)]
 pub(super) struct Lineage {
     run: Rc<()>,
-    branches: Vec<u64>,
+    branches: Vec<Branch>,
+}
+
+/// How much of the run was kept.
+#[derive(Debug)]
+struct Branch {
+    steps: u64,
+    actions: usize,
 }
 
 /// A copy may go its own way, so it counts as another run.
@@ -23,8 +30,13 @@ impl Clone for Lineage {
 }
 
 impl Lineage {
-    pub fn branch_at(&mut self, position: u64) {
-        self.branches.push(position);
+    pub fn branch_at(&mut self, cursor: &Cursor) {
+        self.branches.push(Branch { steps: cursor.position(), actions: cursor.actions_done });
+    }
+
+    /// `None` if that was another run.
+    fn since(&self, edition: &Edition) -> Option<&[Branch]> {
+        Rc::ptr_eq(&self.run, &edition.run).then(|| &self.branches[edition.branches..])
     }
 }
 
@@ -52,6 +64,30 @@ impl Reader {
     pub fn next(&mut self, timeline: &Timeline, until: Millis) -> Option<Step> {
         self.0.advance(&timeline.actions, until).cloned()
     }
+
+    /// Whether going on would bring it to where the timeline stands. It last moved in that edition.
+    pub(in crate::sim) fn is_behind(&self, timeline: &Timeline, edition: &Edition) -> bool {
+        let (now, done) = (self.simulation().now(), self.0.actions_done);
+        let keeps_its_past = |branch: &Branch| branch.steps >= self.position() && branch.actions >= done;
+        timeline.lineage.since(edition).is_some_and(|branches| branches.iter().all(keeps_its_past))
+            && self.position() <= timeline.position()
+            && now <= timeline.simulation().now()
+            && timeline.actions.get(done).is_none_or(|(time, _)| *time >= now)
+    }
+
+    /// Tells `before` the number of each step that it sets out for.
+    pub(in crate::sim) fn catch_up(&mut self, timeline: &Timeline, mut before: impl FnMut(u64)) {
+        for step in self.position() + 1..=timeline.position() {
+            before(step);
+            self.0.advance(&timeline.actions, Millis::MAX);
+        }
+        // Some methods make no step when they arrive, so the timeline may be past its last one.
+        let now = timeline.simulation().now();
+        if timeline.next_time().is_none_or(|next| next > now) {
+            before(timeline.position() + 1);
+            self.0.advance(&timeline.actions, now);
+        }
+    }
 }
 
 impl Timeline {
@@ -60,14 +96,25 @@ impl Timeline {
         Reader(self.replay_to(position))
     }
 
+    /// At the last checkpoint up to `position`. If that is the start, the tap also hears the set-up.
+    pub(in crate::sim) fn tapped_reader(&self, position: u64, tap: Rc<dyn Tap>) -> Reader {
+        let mut cursor = self.replay_to(position - position % CHECKPOINT_EVERY);
+        if cursor.position() == 0 {
+            let mut network = Network::new(self.origin.network_delay_ms);
+            network.set_tap(tap);
+            cursor.simulation = Simulation::on(network, self.origin.clone());
+        } else {
+            cursor.simulation.network.set_tap(tap);
+        }
+        Reader(cursor)
+    }
+
     pub fn edition(&self) -> Edition {
         Edition { run: self.lineage.run.clone(), branches: self.lineage.branches.len() }
     }
 
     /// The last step that is sure to be what it was in that edition. `None` if that was another run.
     pub fn agrees_until(&self, edition: &Edition) -> Option<u64> {
-        let Lineage { run, branches } = &self.lineage;
-        Rc::ptr_eq(run, &edition.run)
-            .then(|| branches[edition.branches..].iter().copied().min().unwrap_or(u64::MAX))
+        Some(self.lineage.since(edition)?.iter().map(|branch| branch.steps).min().unwrap_or(u64::MAX))
     }
 }

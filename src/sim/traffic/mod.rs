@@ -12,7 +12,7 @@ use std::{
 
 pub use log::{Passage, Progress, Stamp};
 
-use super::{Timeline, timeline::Follower};
+use super::{Edition, Reader, Timeline};
 use log::Log;
 
 /// How many steps before the current one are heard at least, after a jump.
@@ -20,23 +20,24 @@ const LOOK_BACK: u64 = 128;
 
 /// Follows a timeline. Going on costs the new steps, and going back a replay from a checkpoint.
 pub struct Traffic {
-    follower: Follower,
+    reader: Reader,
+    edition: Edition,
     log: Rc<RefCell<Log>>,
 }
 
 impl Traffic {
     pub fn of(timeline: &Timeline) -> Self {
         let log = Rc::new(RefCell::new(Log::default()));
-        let follower = Follower::new(timeline, timeline.position().saturating_sub(LOOK_BACK), log.clone());
-        log.borrow_mut().join(follower.simulation());
-        let mut traffic = Self { follower, log };
+        let reader = timeline.tapped_reader(timeline.position().saturating_sub(LOOK_BACK), log.clone());
+        log.borrow_mut().join(reader.simulation());
+        let mut traffic = Self { reader, edition: timeline.edition(), log };
         traffic.catch_up(timeline);
         traffic
     }
 
     pub fn follow(&mut self, timeline: &Timeline) {
-        let is_near = timeline.position() <= self.follower.simulation().steps() + 4 * LOOK_BACK;
-        if is_near && self.follower.is_behind(timeline) {
+        let is_near = timeline.position() <= self.reader.position() + 4 * LOOK_BACK;
+        if is_near && self.reader.is_behind(timeline, &self.edition) {
             self.catch_up(timeline);
         } else {
             *self = Self::of(timeline);
@@ -44,7 +45,8 @@ impl Traffic {
     }
 
     fn catch_up(&mut self, timeline: &Timeline) {
-        self.follower.catch_up(timeline, |step| self.log.borrow_mut().step = step);
+        self.edition = timeline.edition();
+        self.reader.catch_up(timeline, |step| self.log.borrow_mut().step = step);
         self.log.borrow_mut().trim(timeline.position());
     }
 

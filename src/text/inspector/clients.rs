@@ -24,7 +24,7 @@ catalogue! {
     pub sample_contents() { "Contents", "内容" }
     pub add_sample() { "Add sample", "添加样例" }
     pub add_sample_help() { "It begins as the message in the Publish form.", "新样例取自发布表单里的消息。" }
-    pub send_batch() { "Send a batch", "发送一批" }
+    pub send_batch(count) { "Send a batch of {count}", "发送一批（{count}条）" }
     pub direct_reply() { "(direct reply-to)", "（直接回复）" }
     off() { "off", "关闭" }
     each_batch() { "commit each batch", "每批提交一次" }
@@ -77,7 +77,8 @@ captions! {
     connected { "Online", "在线"; "Unticked, it closes its connection in good order and stays away.", "取消勾选后，它会正常关闭连接并保持离线。" }
     replies { "Reply to `reply_to`", "回复到`reply_to`"; "It answers each request, as an RPC server does.", "像 RPC 服务端那样回复每个请求。" }
     forward { "Publish onward", "继续发布"; "It publishes a copy of each message that it has dealt with.", "把处理完的每条消息再发布一份。" }
-    forward_key { "New key", "新的键"; "Empty keeps the message's own.", "留空则沿用消息原来的路由键。" }
+    changes_key { "Change the key", "更换路由键"; "Otherwise the message keeps its own.", "否则沿用消息原来的路由键。" }
+    forward_key { "New key", "新的键"; "It may be empty.", "可以为空。" }
     rule_key { "Key pattern", "键的模式"; "Only routing keys that match this topic pattern.", "只针对与这个 topic 模式匹配的路由键。" }
     rule_percent { "Share in percent", "比例（%）"; "Only this share of messages, by chance.", "只随机针对这一比例的消息。" }
     rule_attempts { "First attempts", "前几次尝试"; "Only a message's first so many attempts.", "只针对一条消息的前几次尝试。" }

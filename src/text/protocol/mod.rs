@@ -63,7 +63,7 @@ catalogue! {
         "字节以十六进制显示。带下划线的字节是值的前缀：它的长度，在表中还有它的名字和表示类型的字母。"
     }
 
-    pub show_connections() { "Show connections and channels", "显示连接和信道" }
+    pub connections_tab() { "Connections", "连接" }
     pub connections() { "Connections and channels", "连接和信道" }
     pub nobody_connected() { "No client is connected. Add a producer or a consumer.", "还没有客户端连接，请添加生产者或消费者。" }
     pub login(vhost, user) { "virtual host {vhost} · user {user}", "虚拟主机{vhost} · 用户{user}" }

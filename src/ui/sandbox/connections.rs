@@ -1,10 +1,10 @@
-//! The band under the canvas that draws each connection as a pipe, and the button that shows it.
+//! The Connections tab, which draws each connection as a pipe.
 
 use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::{Handle, protocol::picker::Picker};
+use super::{Desk, Handle, protocol::picker::Picker};
 use crate::{
     amqp::{MessageId, Name},
     analysis::connections::{Lane, Pipe, State, Stream},
@@ -17,29 +17,17 @@ use crate::{
 /// Beyond these, only the pipe and the channel of the chosen client are drawn.
 const MOST_DRAWN: usize = 30;
 
+pub fn view(desk: &Desk) -> Html {
+    html! { <Pipes handle={desk.handle.clone()} /> }
+}
+
 #[derive(Properties, PartialEq)]
-pub struct Props {
-    pub handle: Handle,
+struct Props {
+    handle: Handle,
 }
 
 #[component]
-pub fn Connections(Props { handle }: &Props) -> Html {
-    let is_shown = use_state(|| false);
-    let toggle = is_shown.clone();
-    html! {
-        <>
-            <button class="quiet small show-pipes" aria-pressed={is_shown.to_string()} onclick={move |_| toggle.set(!*toggle)}>
-                { handle.language.say(protocol::show_connections()) }
-            </button>
-            if *is_shown {
-                <Band handle={handle.clone()} />
-            }
-        </>
-    }
-}
-
-#[component]
-fn Band(Props { handle }: &Props) -> Html {
+fn Pipes(Props { handle }: &Props) -> Html {
     let picked = use_state(Name::default);
     let (sandbox, language) = (handle.sandbox.borrow(), handle.language);
     let scenario = sandbox.simulation().scenario();

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use web_sys::HtmlElement;
 use yew::prelude::*;
 
-use super::{Desk, charts, code, console, findings, protocol};
+use super::{Desk, charts, code, connections, console, findings, protocol};
 use crate::{
     analysis::{aftermath::Aftermath, charts::History},
     editor::console::Console,
@@ -22,6 +22,7 @@ type Sheet = (fn() -> Phrase, fn(&Desk) -> Html);
 const TABS: &[Sheet] = &[
     (page::events, |desk| events::view(desk)),
     (text::protocol::title, protocol::view),
+    (text::protocol::connections_tab, connections::view),
     (text::charts::title, charts::view),
     (text::console::title, console::view),
     (text::lint::title, findings::view),

@@ -3,7 +3,7 @@
 use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
-use super::{Desk, connections::Connections};
+use super::Desk;
 use crate::{
     editor::{diagram::Kind, sandbox::Gesture},
     text::{Phrase, sandbox},
@@ -42,7 +42,6 @@ pub fn under_the_canvas(desk: &Desk, zoom_label: NodeRef) -> Html {
         <div class="tools">
             { for Kind::ALL.map(add) }
             { vhost_choice(desk) }
-            <Connections handle={desk.handle.clone()} />
             <span class="gap" />
             <button class="quiet small" title={desk.text(sandbox::arrange_hint())} onclick={desk.make(Gesture::Arrange)}>{ desk.say(sandbox::arrange()) }</button>
             { icon_button(MINUS, desk.text(sandbox::zoom_out()), desk.make(Gesture::Zoom(1.0 / ZOOM_STEP, None))) }

@@ -41,6 +41,7 @@ fn user(desk: &Desk, spec: &UserSpec) -> Html {
         inspector::verbatim(&spec.name),
         remove_button(desk, &spec.name, spec.id()),
         [
+            part!(form, name).field(inspector::name()),
             language.rows(form.page.scenario.vhost_names(), |vhost| permissions(&held, vhost)),
             language.fold(
                 counted(broker::topic_permissions(), on_topics.value.len()),

@@ -102,6 +102,7 @@ fn vhost(desk: &Desk, name: Name) -> Html {
         inspector::verbatim(&name),
         remove,
         [
+            when(name != default_vhost(), || part!(form, name).field(inspector::name())),
             part!(form, default_queue_type).name_or(broker::default_queue_type(), inspector::none(), kinds),
             desk.language.fold(
                 inspector::more(),
@@ -135,6 +136,7 @@ fn policy(desk: &Desk, spec: &PolicySpec) -> Html {
         inspector::verbatim(&spec.name),
         remove_button(desk, &spec.name, spec.id()),
         [
+            part!(form, name).field(inspector::name()),
             part!(form, vhost).vhost(topology::vhost().label),
             part!(form, pattern).field(broker::pattern()),
             part!(form, apply_to).choice(broker::apply_to(), ApplyTo::ALL, |it| it.name().into()),

@@ -9,6 +9,7 @@ use super::{
     widgets::{Blocks, Pick, named, stack, when},
 };
 use crate::{
+    amqp::Name,
     editor::{Command, diagram::Kind, inspector::queue_names},
     sim::{Action, Answer, ConsumerSpec, Forward, Limit, Rule},
     text::inspector::{self, Caption, clients},
@@ -54,7 +55,8 @@ pub fn forward(form: &Form<ConsumerSpec>) -> Html {
     part!(form, forward).optional(clients::forward(), usual, |to| {
         stack([
             part!(to, exchange).exchange(clients::exchange(), vhost),
-            part!(to, routing_key).field(clients::forward_key()),
+            part!(to, routing_key)
+                .optional(clients::changes_key(), Name::default(), |key| key.field(clients::forward_key())),
         ])
     })
 }

@@ -9,8 +9,8 @@ use super::{
     widgets::{Blocks, stack},
 };
 use crate::{
-    editor::{Command, diagram::Kind, inspector::queue_names},
-    sim::{Action, CallSpec, Limit, ProducerSpec, Rate, Transactions},
+    editor::{diagram::Kind, inspector::queue_names},
+    sim::{CallSpec, Limit, ProducerSpec, Rate, Transactions},
     text::{
         inspector::{self, clients},
         panel,
@@ -52,10 +52,6 @@ pub fn view(desk: &Desk, spec: &ProducerSpec) -> Html {
 
 fn samples(desk: &Desk, form: &Form<ProducerSpec>) -> Html {
     let (samples, language) = (part!(form, samples), desk.language);
-    let spec = form.value.clone();
-    let send_batch = desk
-        .command
-        .reform(move |_| Command::Act(Action::Send { producer: spec.name.clone(), drafts: spec.batch(0) }));
     language.fold(
         inspector::counted(clients::samples(), samples.value.len()),
         [
@@ -71,7 +67,6 @@ fn samples(desk: &Desk, form: &Form<ProducerSpec>) -> Html {
             samples.add_button(clients::add_sample(), desk.workbench.composer().draft().unwrap_or_default()),
             language.hint(clients::add_sample_help()),
             part!(form, batch).field(clients::batch()),
-            language.button(clients::send_batch(), send_batch),
         ],
     )
 }

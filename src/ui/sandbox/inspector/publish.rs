@@ -15,7 +15,7 @@ use crate::{
     editor::{Command, input},
     sim::{Action, Draft, ProducerSpec, Transactions},
     text::{
-        inspector::{self, message},
+        inspector::{self, clients, message},
         panel,
     },
     ui::{
@@ -74,6 +74,9 @@ fn form(desk: &Desk, producer: &ProducerSpec) -> Html {
             || html! { <p class="hint preview">{ desk.say(outlook) }</p> },
         ),
         when(producer.samples.len() > 1, || publish::samples(desk, producer)),
+        when(producer.batch > 1, || {
+            html! { <div class="buttons">{ language.button(clients::send_batch(producer.batch), desk.on(Command::SendBatch)) }</div> }
+        }),
         when(producer.transactions == Transactions::ByHand, || transaction(desk, name)),
         html! {
             <div class="folds">
