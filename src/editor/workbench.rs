@@ -108,6 +108,11 @@ impl Workbench {
         }
     }
 
+    /// The speed and Present are the user's, and so outlast a run.
+    pub fn keep_preferences_of(&mut self, other: &Self) {
+        (self.playback.speed, self.is_presenting) = (other.playback.speed, other.is_presenting);
+    }
+
     /// Makes the run a recording, from here on.
     pub fn only_watch(&mut self) {
         self.recording_from = Some(self.timeline.position());

@@ -6,6 +6,7 @@ use super::{
     run::narrate,
 };
 use crate::{
+    amqp::Address,
     analysis::aftermath::{Finding, Report, Verdict},
     broker::{Fact, QueueKind},
     sim::{BindingSpec, Event},
@@ -21,7 +22,11 @@ catalogue! {
     lost() { "Lost", "丢失" }
     in_doubt() { "In doubt", "结果未知" }
     survived() { "Survived", "保留" }
-    pub nothing_lost() { "Nothing was lost.", "没有任何丢失。" }
+    nothing_lost() { "Nothing was lost.", "没有任何丢失。" }
+    pause_loses_nothing() {
+        "A pause itself loses nothing, but a queue's length limit and TTL still apply to what waits.",
+        "暂停本身不会丢失消息，但队列的长度上限和 TTL 对等待中的消息依然有效。"
+    }
     pub more(count) { "And {count} more.", "另有{count}项。" }
     pub partial() { "Too much was on its way to follow it all, so more may be lost.", "途中的消息太多，无法全部追踪，可能还有其他丢失。" }
     pub reconnect(count) { "Reconnect {count} {count|client|clients}", "重连{count}个客户端" }
@@ -46,6 +51,7 @@ catalogue! {
         "{bindings|Binding|Bindings} {bindings}: one end is gone.",
         "绑定{bindings}：其中一端已不存在。"
     }
+    in_vhost(name, vhost) { "{name} (virtual host {vhost})", "{name}（虚拟主机{vhost}）" }
     binding(source, destination) { "{source} → {destination}", "{source} → {destination}" }
 
     durable_empty(queue) { "Queue {queue} is durable, and came back empty.", "队列{queue}是持久化的，重启后为空。" }
@@ -90,6 +96,13 @@ pub fn title(report: &Report) -> Phrase {
     }
 }
 
+/// For a report with no loss in it. A pause goes on after it was looked at, so less can be promised.
+pub fn reassurance(report: &Report) -> Option<Phrase> {
+    let is_harmless =
+        !report.is_partial && report.findings.iter().all(|(verdict, _)| *verdict == Verdict::Survived);
+    is_harmless.then(|| if report.paused().is_some() { pause_loses_nothing() } else { nothing_lost() })
+}
+
 pub fn verdict(verdict: Verdict) -> Phrase {
     match verdict {
         Verdict::Lost => lost(),
@@ -98,27 +111,34 @@ pub fn verdict(verdict: Verdict) -> Phrase {
     }
 }
 
+/// Two virtual hosts may use the same name.
+fn located(Address { vhost, name }: &Address) -> Arg {
+    if vhost.as_str() == Address::DEFAULT_VHOST { name.into() } else { in_vhost(name, vhost).into() }
+}
+
 pub fn finding(finding: &Finding) -> Phrase {
     let ends = |it: &BindingSpec| binding(exchange(&it.source), &it.destination);
     match finding {
         Finding::Told(step) => narrate(step),
-        Finding::NotStored { queue, messages: ids } => not_stored(messages(ids), queue),
+        Finding::NotStored { queue, messages: ids } => not_stored(messages(ids), located(queue)),
         Finding::Unheard { client, messages: ids } => unheard(messages(ids), client),
         Finding::Uncommitted { client, messages: ids } => uncommitted(messages(ids), client),
-        Finding::Stranded { queue, messages: ids } => stranded(messages(ids), queue),
+        Finding::Stranded { queue, messages: ids } => stranded(messages(ids), located(queue)),
         Finding::BindingsGone(bindings) => bindings_gone(Arg::list(bindings.iter().map(ends))),
-        Finding::Recovered { queue, messages: ids, .. } if ids.is_empty() => durable_empty(queue),
+        Finding::Recovered { queue, messages: ids, .. } if ids.is_empty() => durable_empty(located(queue)),
         Finding::Recovered { queue, kind: QueueKind::Quorum, messages: ids } => {
-            quorum_with(queue, messages(ids))
+            quorum_with(located(queue), messages(ids))
         }
-        Finding::Recovered { queue, messages: ids, .. } => durable_with(queue, messages(ids)),
-        Finding::Remains { queue, messages: ids } if ids.is_empty() => remains_empty(queue),
-        Finding::Remains { queue, messages: ids } => remains_with(queue, messages(ids)),
-        Finding::Requeued { client, queue, messages: ids } => requeued(messages(ids), queue, client),
+        Finding::Recovered { queue, messages: ids, .. } => durable_with(located(queue), messages(ids)),
+        Finding::Remains { queue, messages: ids } if ids.is_empty() => remains_empty(located(queue)),
+        Finding::Remains { queue, messages: ids } => remains_with(located(queue), messages(ids)),
+        Finding::Requeued { client, queue, messages: ids } => requeued(messages(ids), located(queue), client),
         Finding::Held { client, messages: ids, unacked: true } => held_unacked(client, messages(ids)),
         Finding::Held { client, messages: ids, .. } => held_alone(client, messages(ids)),
-        Finding::Exchanges { names, durable: true } => durable_exchanges(Arg::list(names)),
-        Finding::Exchanges { names, .. } => transient_exchanges(Arg::list(names)),
+        Finding::Exchanges { exchanges, durable: true } => {
+            durable_exchanges(Arg::list(exchanges.iter().map(located)))
+        }
+        Finding::Exchanges { exchanges, .. } => transient_exchanges(Arg::list(exchanges.iter().map(located))),
         Finding::Bindings(count) => bindings_kept(*count),
     }
 }

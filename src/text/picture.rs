@@ -115,8 +115,7 @@ pub fn absent(with_owner: bool) -> Phrase {
 
 pub fn caption(label: &Label) -> Phrase {
     match label {
-        Label::Key(key) if key.is_empty() => empty_key(),
-        Label::Key(key) => verbatim(Arg::plain(&visible(key))),
+        Label::Key(key) => verbatim(key_in_label(key)),
         Label::Headers(table) if table.is_empty() => no_headers(),
         Label::Headers(table) => {
             let mode = table.get("x-match").and_then(|it| it.as_text()).map(|mode| format!("{mode}:"));
@@ -126,11 +125,15 @@ pub fn caption(label: &Label) -> Phrase {
             verbatim(Arg::plain(&fields.join(" ")))
         }
         Label::DeadLetters(None) => dead_letters(),
-        Label::DeadLetters(Some(key)) => dead_letters_as(Arg::plain(&visible(key))),
-        Label::Onward(key) => onward_as(Arg::plain(&visible(key))),
+        Label::DeadLetters(Some(key)) => dead_letters_as(key_in_label(key)),
+        Label::Onward(key) => onward_as(key_in_label(key)),
         Label::Unroutable => unroutable(),
         Label::DirectReply => direct_reply(),
     }
+}
+
+fn key_in_label(key: &str) -> Arg {
+    if key.is_empty() { empty_key().into() } else { Arg::plain(&visible(key)) }
 }
 
 pub fn producer_status(face: &ProducerFace) -> Phrase {

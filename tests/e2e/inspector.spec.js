@@ -148,3 +148,33 @@ test("a policy, a user without permissions and a method by hand reach the broker
   await combo(lab, "User").selectOption("ann");
   await expect(lab.log).toContainText("NOT_ALLOWED - access to vhost '/' refused for user 'ann'");
 });
+
+test("a new producer's rate sends the message that is in the form", async ({ lab }) => {
+  await open(lab);
+  await lab.press("Add queue", "Add producer");
+  await lab.box("Routing key").fill("queue-1");
+  await tick(lab, "Send at a rate").check();
+  await expect(lab.log).toContainText("waits in queue-1");
+});
+
+test("a batch is sent from the form, and goes onward with the empty key", async ({ lab }) => {
+  await open(lab, "pipeline");
+  await select(lab, "Consumer resizer");
+  await unfold(lab, "Replying and publishing onward");
+  await lab.enter("New key", "");
+  await expect(lab.page.getByRole("group", { name: "Diagram" })).toContainText("on → empty key");
+  await lab.press("Send a batch of 4");
+  await expect(lab.log).toContainText("no binding matches the empty key");
+});
+
+test("a virtual host is renamed with all that is in it", async ({ lab }) => {
+  await open(lab, "tenants");
+  await unfold(lab, "Virtual hosts");
+  const name = panel(lab).getByRole("group", { name: "bakery", exact: true }).getByRole("textbox", { name: "Name" });
+  await name.fill("patisserie");
+  await name.press("Enter");
+  await lab.press("Delete and declare again");
+  await expect(lab.narration).toContainText("virtual host patisserie is set up in its place");
+  await lab.run("Send");
+  await lab.shows("Consumer oven: 1 received");
+});

@@ -165,3 +165,22 @@ fn edits_work_while_it_runs() {
     assert!(bench.0.workbench().is_playing());
     assert!((1..30).contains(&bench.run(Command::SetSpeed(8.0)).received("consumer-1")));
 }
+
+#[test]
+fn the_run_waits_while_the_user_is_asked_what_it_may_lose() {
+    let mut bench = Bench::with_one_of_each();
+    bench.link("producer-1", "queue-1").make(Gesture::Run(Command::Send));
+    bench.rename(bench.node("queue-1"), "other".into());
+    (0..50).for_each(|_| _ = bench.0.tick(100.0));
+    assert_eq!((bench.0.proposal().map(|it| it.messages), bench.0.workbench().clock()), (Some(0), 0.0));
+    bench.make(Gesture::Cancel).0.tick(100.0);
+    assert_eq!(bench.0.workbench().clock(), 100.0);
+}
+
+#[test]
+fn opening_other_work_keeps_the_speed_and_present() {
+    let mut bench = Bench::default();
+    let other = Box::new(bench.0.workbench().timeline().clone());
+    bench.run(Command::SetSpeed(4.0)).run(Command::Present(true)).make(Gesture::Open(other));
+    assert_eq!((bench.0.workbench().speed(), bench.0.workbench().may_preview()), (4.0, false));
+}

@@ -120,6 +120,8 @@ fn a_pause_is_reported_while_it_lasts() {
         report(&run),
         ["Survived: c still holds message 1, unacknowledged. It is still connected, so nothing is requeued."]
     );
+    let reassurance = words::reassurance(&Aftermath::default().follow(&run.0).unwrap()).unwrap();
+    assert!(reassurance.plain(Language::English).starts_with("A pause itself loses nothing, but"));
     assert_eq!(Aftermath::default().follow(&run.act(Action::Resume("c".into())).0), None);
 }
 
@@ -142,4 +144,17 @@ fn the_report_follows_the_timeline_and_a_dismissal_holds_for_one_fault() {
     run.0.seek(before);
     assert_eq!(title(&run.act(Action::Restart).0, false), "After the restart");
     assert_eq!(title(&Timeline::new(run.scenario()), false), "");
+}
+
+#[test]
+fn namesakes_are_told_apart_by_their_virtual_hosts() {
+    let mut run =
+        Run::of(r#""vhosts": [{"name": "shop"}], "queues": [{"name": "q"}, {"name": "q", "vhost": "shop"}]"#);
+    assert_eq!(
+        report(run.act(Action::Restart)),
+        [
+            "Survived: Queue q (virtual host shop) is durable, and came back empty.",
+            "Survived: Queue q is durable, and came back empty.",
+        ]
+    );
 }

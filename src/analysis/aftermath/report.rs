@@ -4,7 +4,7 @@ use std::{cmp::Reverse, ops::RangeInclusive};
 
 use super::scene::Scene;
 use crate::{
-    amqp::{MessageId, Millis, Name},
+    amqp::{Address, MessageId, Millis, Name},
     broker::{Fact, QueueKind},
     ordered::{SortedSet, sort_by_key},
     sim::{BindingSpec, Event, Pending, Step, Timeline},
@@ -38,7 +38,7 @@ pub enum Finding {
     Told(Step),
     /// A queue is back after a restart, but without these.
     NotStored {
-        queue: Name,
+        queue: Address,
         messages: Vec<MessageId>,
     },
     /// They were on their way from this client to the broker.
@@ -52,24 +52,24 @@ pub enum Finding {
     },
     /// They were on their way from an exchange to this queue.
     Stranded {
-        queue: Name,
+        queue: Address,
         messages: Vec<MessageId>,
     },
     BindingsGone(Vec<BindingSpec>),
 
     Recovered {
-        queue: Name,
+        queue: Address,
         kind: QueueKind,
         messages: Vec<MessageId>,
     },
     /// A queue that one of the stricken clients read.
     Remains {
-        queue: Name,
+        queue: Address,
         messages: Vec<MessageId>,
     },
     Requeued {
         client: Name,
-        queue: Name,
+        queue: Address,
         messages: Vec<MessageId>,
     },
     /// By a paused consumer. With `unacked`, a queue has them too.
@@ -79,7 +79,7 @@ pub enum Finding {
         unacked: bool,
     },
     Exchanges {
-        names: Vec<Name>,
+        exchanges: Vec<Address>,
         durable: bool,
     },
     Bindings(usize),

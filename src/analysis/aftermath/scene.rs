@@ -51,14 +51,13 @@ impl Scene<'_> {
             Fact::QueueDeleted { .. } | Fact::ExchangeDeleted { .. } | Fact::Discarded { .. } => {
                 Some((Verdict::Lost, Finding::Told(step.clone())))
             }
-            Fact::Survived { queue, lost, .. } if !lost.is_empty() => Some((
-                Verdict::Lost,
-                Finding::NotStored { queue: queue.name.clone(), messages: lost.clone() },
-            )),
+            Fact::Survived { queue, lost, .. } if !lost.is_empty() => {
+                Some((Verdict::Lost, Finding::NotStored { queue: queue.clone(), messages: lost.clone() }))
+            }
             Fact::Requeued { channel, queue, messages, .. } => {
                 let kept = messages.iter().copied().filter(|it| !given_up.contains(&(queue, *it)));
                 let messages = Some(kept.collect::<Vec<_>>()).filter(|kept| !kept.is_empty())?;
-                let (client, queue) = (step.cast.client(*channel).clone(), queue.name.clone());
+                let (client, queue) = (step.cast.client(*channel).clone(), queue.clone());
                 Some((Verdict::Survived, Finding::Requeued { client, queue, messages }))
             }
             _ => None,
@@ -72,7 +71,8 @@ impl Scene<'_> {
             self.before.broker().queue(it).is_some() && self.after.broker().queue(it).is_none()
         };
         let mut found = Vec::new();
-        let [mut unheard, mut uncommitted, mut stranded] = [(); 3].map(|()| SortedMap::<Name, Vec<_>>::new());
+        let [mut unheard, mut uncommitted] = [(); 2].map(|()| SortedMap::<Name, Vec<_>>::new());
+        let mut stranded = SortedMap::<Address, Vec<_>>::new();
         for step in self.at_once.iter().chain(later) {
             match &step.event {
                 Event::Lost { client, .. } if is_stricken(client) => {
@@ -90,7 +90,7 @@ impl Scene<'_> {
                     uncommitted.get_or_default(step.cast.client(*channel).clone()).push(*message);
                 }
                 Event::Broker(Fact::Stranded { queue, message }) if self.is_restart || has_gone(queue) => {
-                    stranded.get_or_default(queue.name.clone()).push(*message);
+                    stranded.get_or_default(queue.clone()).push(*message);
                 }
                 _ => {}
             }
@@ -110,7 +110,7 @@ impl Scene<'_> {
             Event::Paused { client, .. } => self.held_by(client),
             _ if self.is_restart => (self.after.broker().queues())
                 .map(|it| Finding::Recovered {
-                    queue: it.address.name.clone(),
+                    queue: it.address.clone(),
                     kind: it.kind,
                     messages: contents(it),
                 })
@@ -119,7 +119,7 @@ impl Scene<'_> {
                 let read =
                     self.stricken.iter().flat_map(|client| self.after.scenario().queues_read_by(client));
                 (read.collect::<SortedSet<_>>().iter().filter_map(|queue| self.after.queue(queue)))
-                    .map(|it| Finding::Remains { queue: it.address.name.clone(), messages: contents(it) })
+                    .map(|it| Finding::Remains { queue: it.address.clone(), messages: contents(it) })
                     .collect()
             }
         };
@@ -146,10 +146,11 @@ impl Scene<'_> {
             for durable in [true, false] {
                 let there =
                     scenario.exchanges.iter().filter_map(|it| self.after.broker().exchange(&it.address()));
-                let names: Vec<_> =
-                    there.filter(|it| it.durable == durable).map(|it| it.address.name.clone()).collect();
+                let exchanges: Vec<_> =
+                    there.filter(|it| it.durable == durable).map(|it| it.address.clone()).collect();
                 found.extend(
-                    (!names.is_empty()).then_some((Verdict::Survived, Finding::Exchanges { names, durable })),
+                    (!exchanges.is_empty())
+                        .then_some((Verdict::Survived, Finding::Exchanges { exchanges, durable })),
                 );
             }
             found.extend((!kept.is_empty()).then_some((Verdict::Survived, Finding::Bindings(kept.len()))));

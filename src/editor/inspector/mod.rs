@@ -9,7 +9,7 @@ pub use value::ValueKind;
 
 use crate::{
     amqp::{Name, Table, Value},
-    sim::{Edit, Part, PartId, PolicySpec, Scenario},
+    sim::{Draft, Edit, Part, PartId, PolicySpec, ProducerSpec, Scenario},
 };
 
 /// Puts `new` in the place of a part, which need not be listed yet: the default virtual host seldom is.
@@ -23,6 +23,13 @@ pub fn replace(scenario: &Scenario, id: &PartId, new: Part) -> Vec<Edit> {
         }
         name.iter().for_each(|name| it.redirect(id, name));
     })
+}
+
+/// A producer that is to send by itself, and has no message of its own, takes the one in the Publish form.
+pub fn give_a_message(producer: &mut ProducerSpec, in_the_form: &Draft) {
+    if producer.samples.is_empty() && (producer.rate.is_some() || producer.batch > 1) {
+        producer.samples.push(in_the_form.clone());
+    }
 }
 
 /// RabbitMQ takes no empty definition, so it has one, with a pattern that is unlikely to match yet.

@@ -169,7 +169,9 @@ impl Sandbox {
             }
             Gesture::Run(command) => self.command(command),
             Gesture::Open(timeline) => {
-                *self = Self { viewport: self.viewport, ..Self::new(*timeline) };
+                let mut opened = Self { viewport: self.viewport, ..Self::new(*timeline) };
+                opened.workbench.keep_preferences_of(&self.workbench);
+                *self = opened;
                 self.fit();
             }
             Gesture::Add(kind) => self.add(kind),
@@ -223,9 +225,9 @@ impl Sandbox {
         }
     }
 
-    /// Lets real time pass, as [`Workbench::tick`] does.
+    /// Lets real time pass, as [`Workbench::tick`] does. The run waits while the user is asked what it may lose.
     pub fn tick(&mut self, elapsed: f64) -> bool {
-        let changed = self.workbench.tick(elapsed);
+        let changed = self.proposal.is_none() && self.workbench.tick(elapsed);
         if changed {
             self.catch_up();
             self.move_window();

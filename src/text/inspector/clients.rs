@@ -59,7 +59,7 @@ captions! {
     confirms { "Publisher confirms", "发布确认"; "The broker says when it has taken charge of each message.", "Broker 接管每条消息后都会告知。" }
     transactions { "Transactions", "事务"; "The broker holds publishes until `tx.commit`. Not together with confirms.", "Broker 暂存发布的消息，直到`tx.commit`；不能与发布确认同时使用。" }
     batch { "Batch size", "每批条数"; "How many messages go out together.", "一次一起发出多少条消息。" }
-    rate { "Send at a rate", "定速发送"; "It sends batches by itself.", "自动一批一批地发送。" }
+    rate { "Send at a rate", "定速发送"; "It sends the messages listed below by itself, in batches.", "自动一批一批地发送下面列出的消息。" }
     every { "Seconds between batches", "每批间隔（秒）"; "The gap, or with random gaps their mean.", "固定的间隔；若间隔随机，则是平均值。" }
     random { "Random gaps", "随机间隔"; "Drawn from the broker's seed, so a run repeats.", "由随机种子决定，因此每次运行都一样。" }
     batches { "Number of batches", "批数"; "It stops after this many. Empty is no end.", "发完这么多批后停止，留空则一直发。" }

@@ -67,9 +67,7 @@ fn Corner(Props { handle }: &Props) -> Html {
                     { icon_button(icon::CROSS, language.text(words::dismiss()), dismiss.reform(drop)) }
                 </header>
                 <div class="findings" tabindex="0" role="group" aria-label={language.text(words::title(&report))}>
-                    if !report.is_partial && report.findings.iter().all(|(verdict, _)| *verdict == Verdict::Survived) {
-                        <p>{ language.say(words::nothing_lost()) }</p>
-                    }
+                    if let Some(it) = words::reassurance(&report) { <p>{ language.say(it) }</p> }
                     { findings(&report, Verdict::Lost, "lost", language) }
                     { findings(&report, Verdict::InDoubt, "in-doubt", language) }
                     { findings(&report, Verdict::Survived, "survived", language) }

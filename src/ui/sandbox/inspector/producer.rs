@@ -9,8 +9,11 @@ use super::{
     widgets::{Blocks, stack},
 };
 use crate::{
-    editor::{diagram::Kind, inspector::queue_names},
-    sim::{CallSpec, Limit, ProducerSpec, Rate, Transactions},
+    editor::{
+        diagram::Kind,
+        inspector::{give_a_message, queue_names},
+    },
+    sim::{CallSpec, Draft, Limit, ProducerSpec, Rate, Transactions},
     text::{
         inspector::{self, clients},
         panel,
@@ -23,6 +26,11 @@ const USUAL_CALLS: CallSpec = CallSpec { reply_queue: None, timeout_ms: 10_000 }
 
 pub fn view(desk: &Desk, spec: &ProducerSpec) -> Html {
     let (form, language) = (desk.form(spec), desk.language);
+    let draft = desk.workbench.composer().draft().unwrap_or_default();
+    let sending = form.with(spec.clone(), move |producer, new| {
+        *producer = new;
+        give_a_message(producer, &draft);
+    });
     let modes = [Transactions::Off, Transactions::EachBatch, Transactions::ByHand];
     stack([
         node::identity(desk, Kind::Producer, part!(form, name), part!(form, login.vhost)),
@@ -30,14 +38,14 @@ pub fn view(desk: &Desk, spec: &ProducerSpec) -> Html {
         part!(form, exchange).exchange(clients::exchange(), &spec.login.vhost),
         part!(form, mandatory).flag(clients::mandatory()),
         part!(form, confirms).flag(clients::confirms()),
-        part!(form, rate).optional(clients::rate(), USUAL_RATE, |rate| {
+        part!(sending, rate).optional(clients::rate(), USUAL_RATE, |rate| {
             stack([
                 part!(rate, every_ms).seconds(clients::every(), Limit::Interval),
                 part!(rate, random).flag(clients::random()),
                 part!(rate, batches).field(clients::batches()),
             ])
         }),
-        samples(desk, &form),
+        samples(desk, part!(form, samples), part!(sending, batch)),
         language.fold(
             inspector::more(),
             [
@@ -50,8 +58,8 @@ pub fn view(desk: &Desk, spec: &ProducerSpec) -> Html {
     ])
 }
 
-fn samples(desk: &Desk, form: &Form<ProducerSpec>) -> Html {
-    let (samples, language) = (part!(form, samples), desk.language);
+fn samples(desk: &Desk, samples: Form<Vec<Draft>>, batch: Form<u16>) -> Html {
+    let language = desk.language;
     language.fold(
         inspector::counted(clients::samples(), samples.value.len()),
         [
@@ -66,7 +74,7 @@ fn samples(desk: &Desk, form: &Form<ProducerSpec>) -> Html {
             }),
             samples.add_button(clients::add_sample(), desk.workbench.composer().draft().unwrap_or_default()),
             language.hint(clients::add_sample_help()),
-            part!(form, batch).field(clients::batch()),
+            batch.field(clients::batch()),
         ],
     )
 }
