@@ -117,7 +117,7 @@ const KEYS: &[Key] = {
         key("initial-cluster-size", COUNT, &[Classic, Quorum]),
         key("max-age", Text, &[Classic, Quorum]),
         key("queue-leader-locator", Word(LOCATORS), &[]),
-        limit("queue-master-locator", Word(LOCATORS), &[Quorum]),
+        limit("queue-master-locator", Word(LOCATORS), &[Quorum, Stream]),
         key("queue-mode", Word(QUEUE_MODES), &[Quorum, Stream]),
         key("stream-filter-size-bytes", Between(16, 255), &[]),
         key("stream-max-segment-size-bytes", Between(0, 3_000_000_000), &[Classic, Quorum]),
@@ -130,7 +130,7 @@ const KEYS: &[Key] = {
         limit("message-ttl", COUNT, &[Stream]),
         limit("overflow", Word(OVERFLOWS), &[Stream]),
         limit("queue-version", Between(1, 2), &[]),
-        limit("target-group-size", Between(1, i64::MAX), &[Classic]),
+        limit("target-group-size", Between(1, i64::MAX), &[Classic, Stream]),
     ]
 };
 

@@ -102,6 +102,10 @@ fn each_oddity_gets_its_note() {
             json!({"global_parameters": [{"name": "mqtt", "value": 1}]}),
             "The file: the setting mqtt does nothing",
         ),
+        (
+            json!({"vhosts": [{"name": "v", "tracing": true}]}),
+            "Virtual host v: the setting tracing does nothing",
+        ),
         (policy("(", json!({"max-length": 1})), "Policy p: the pattern ( is malformed"),
         (policy("", json!({"max-lenght": 1})), "Policy p: left out, as RabbitMQ does not take max-lenght"),
         (policy("", json!({})), "Policy p: left out, as its definition is empty"),

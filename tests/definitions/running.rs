@@ -43,6 +43,25 @@ fn policies_and_defaults_apply() {
     assert_eq!(hidden, None, "a policy that only federates still hides the others");
 }
 
+/// As RabbitMQ 4.2.5 listed them.
+#[test]
+fn a_stream_gets_only_the_policies_that_suit_it() {
+    for (definition, applies) in [
+        (r#""max-age": "1D""#, true),
+        (r#""max-length-bytes": 500"#, true),
+        (r#""message-ttl": 5"#, false),
+        (r#""target-group-size": 3"#, false),
+        (r#""queue-master-locator": "min-masters""#, false),
+    ] {
+        let file = format!(
+            r#"{{"queues": [{{"name": "s", "arguments": {{"x-queue-type": "stream"}}}}],
+                "policies": [{{"name": "p", "pattern": "", "definition": {{{definition}}}}}]}}"#
+        );
+        let simulation = Simulation::new(Rc::new(open(&file)));
+        assert_eq!(simulation.queue(&at("s")).unwrap().policies.user.is_some(), applies, "{definition}");
+    }
+}
+
 #[test]
 fn clients_need_no_user_of_the_file() {
     for told in [story(LIBRARY, "loans", "dvd.late", "overdue"), story(PLUGINS, "rides", "ride.x", "history")]

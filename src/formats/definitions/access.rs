@@ -35,7 +35,11 @@ impl Reader {
         }
         let default_queue_type = kind.filter(|it| QueueKind::named(it) != Some(QueueKind::Classic));
         let vhost = VhostSpec { name, description, tags: entry.tags()?, default_queue_type };
-        entry.take("tracing");
+        for setting in ["tracing", "protected_from_deletion"] {
+            if entry.take(setting).is_some_and(|it| it == true) {
+                self.note(&about, Remark::Parameter, &[setting]);
+            }
+        }
         if vhost != (VhostSpec { name: default_vhost(), ..VhostSpec::default() }) {
             self.add(vhost);
         }

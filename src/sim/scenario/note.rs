@@ -60,7 +60,7 @@ pub enum Remark {
     Federation,
     /// A policy federates this exchange or queue.
     Federated,
-    /// The component of a parameter, or the name of a global one.
+    /// The component of a parameter, or the name of some other setting.
     Parameter,
     Limits,
     /// The keys of a policy that do nothing here.
