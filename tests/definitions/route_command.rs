@@ -102,3 +102,13 @@ fn lint_prints_the_report() {
         "{told}"
     );
 }
+
+#[test]
+fn an_unreadable_entry_is_a_warning() {
+    let output = call("route", "misspelt --exchange amq.fanout --json");
+    let warning = String::from_utf8_lossy(&output.stderr);
+    assert!(
+        output.status.success() && warning.contains("line 3, column 16 is left out: destination_type"),
+        "{output:?}"
+    );
+}

@@ -71,6 +71,11 @@ pub fn answer(question: &Question, console: &mut Console) -> Outcome {
     let notes: Vec<_> = probe.notes().map(text::import::note).collect();
     let reasons = |queue: &Name| route::reasons(&probe.why(queue));
 
+    // A script that reads only `queues` should still hear that the file was not read in full.
+    for note in probe.notes().filter(|it| it.remark.is_fault() && it.about.nodes().is_empty()) {
+        eprintln!("amqp-lab: {}", io::harmless(&text::import::note(note).plain(console.language)));
+    }
+
     if question.json {
         let plain = |phrase: &Phrase| phrase.plain(console.language);
         let unknown =
