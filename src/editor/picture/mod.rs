@@ -18,7 +18,7 @@ pub use sprites::{Glyph, Sprite};
 use super::Explanation;
 use crate::{
     amqp::{Name, Table},
-    broker::{Exchange, ExchangeKind},
+    broker::{Exchange, ExchangeKind, Verdict},
     sim::{Simulation, Step},
 };
 
@@ -142,7 +142,10 @@ fn describe(
             let Some(source) = source.filter(|it| it.has_binding(&binding)) else {
                 return (None, None, true);
             };
-            let matched = routing.and_then(|it| it.verdict(&binding)).map(|verdict| verdict.matches());
+            let matched = routing
+                .and_then(|it| it.verdict(&binding))
+                .filter(|it| *it != Verdict::Unknown)
+                .map(|it| it.matches());
             let label = match source.kind {
                 ExchangeKind::Headers => Some(Label::Headers(spec.arguments.clone())),
                 ExchangeKind::Unknown => Some(Label::Key(spec.routing_key.clone())),
