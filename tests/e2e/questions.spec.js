@@ -1,0 +1,91 @@
+// A large topology, its findings, and the questions about keys.
+import { readFile } from "node:fs/promises";
+import { expect, test } from "./workbench.js";
+
+const upTo = (count, make) => Array.from({ length: count }, (_, number) => make(number));
+const node = (page, name) => page.getByRole("button", { name: new RegExp(`^${name}:`) });
+
+const LARGE = {
+  version: 1,
+  vhosts: upTo(2, (it) => ({ name: `v${it}` })),
+  exchanges: upTo(10, (it) => ({ name: `x${it}`, vhost: `v${it % 2}`, type: "topic" })),
+  queues: upTo(300, (it) => ({ name: `q${it}`, vhost: `v${it % 2}` })),
+  bindings: upTo(300, (it) => ({ vhost: `v${it % 2}`, source: `x${it % 10}`, destination: `q${it}`, routing_key: `k${it}.*` })),
+};
+
+const SHOP = {
+  version: 1,
+  exchanges: [{ name: "events", type: "topic" }, { name: "docs", type: "headers", internal: true }],
+  queues: [{ name: "paid", arguments: { "x-dead-letter-exchange": "gone" } }, { name: "pdf" }],
+  bindings: [
+    { source: "events", destination: "paid", routing_key: "order*" },
+    { source: "events", destination: "docs", destination_type: "exchange", routing_key: "doc.#" },
+    { source: "docs", destination: "pdf", arguments: { format: "pdf" } },
+  ],
+};
+
+async function open(page, scenario) {
+  await page.goto("./#/sandbox");
+  const buffer = Buffer.from(JSON.stringify(scenario));
+  await page.getByLabel("Import", { exact: true }).setInputFiles({ name: "mine.json", mimeType: "application/json", buffer });
+}
+
+test("one queue of many is found, focused on and run", async ({ lab, page }) => {
+  await open(page, LARGE);
+  await page.getByRole("combobox", { name: "Virtual host shown" }).selectOption("v0");
+  await expect(page.getByText("155 of 310 nodes")).toBeVisible();
+  await page.getByRole("combobox", { name: "Find by name" }).fill("q257");
+  await page.getByRole("option", { name: /hidden now/ }).click();
+  await expect(node(page, "Queue q257")).toBeFocused();
+
+  await page.keyboard.press("f");
+  await expect(page.getByText("2 of 310 nodes")).toBeVisible();
+  await lab.press("Consume here");
+  await node(page, "Exchange x7").click();
+  await lab.press("Publish here");
+  await page.getByRole("combobox", { name: "Speed" }).selectOption("8");
+  await lab.run("Send");
+  await lab.shows("Consumer consumer-1: 1 received");
+
+  await lab.press("Show the rest");
+  await expect(page.getByText("157 of 312 nodes")).toBeVisible();
+  await expect(node(page, "Queue q257")).toBeInViewport();
+});
+
+test("the exported picture has what is out of view too", async ({ lab, page }) => {
+  await open(page, LARGE);
+  await expect(page.getByText("310 nodes")).toBeVisible();
+  await expect(node(page, "Queue q0")).toHaveCount(0);
+  await lab.press("Export");
+  const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name: "SVG" }).click()]);
+  const svg = await readFile(await download.path(), "utf8");
+  expect([svg.match(/<title>q\d+</g).length, svg.match(/<title>k\d+\.\*</g).length]).toEqual([300, 300]);
+  await expect(node(page, "Queue q0")).toHaveCount(0);
+});
+
+test("a finding leads to its place, and goes when that is mended", async ({ lab, page }) => {
+  await open(page, SHOP);
+  await page.getByRole("tab", { name: "Findings" }).click();
+  await expect(page.getByText("1 error, 1 warning, 0 notes")).toBeVisible();
+  await lab.press("Show binding events → paid", "Delete");
+  await expect(page.getByText("1 error, 0 warnings, 0 notes")).toBeVisible();
+});
+
+test("keys are asked about with no producer", async ({ lab, page }) => {
+  await open(page, SHOP);
+  await node(page, "Queue pdf").click();
+  await page.getByText("Which keys reach this queue?").click();
+  await expect(page.getByText('Keys that match the pattern doc.#, with the header format="pdf". By way of docs.')).toBeVisible();
+
+  await node(page, "Exchange events").click();
+  await page.getByText("Where does this key go?").click();
+  const answer = page.getByRole("group", { name: "Where does this key go?" });
+  await lab.box("Key to try").fill("doc.new");
+  await answer.getByRole("combobox", { name: "Queue to explain" }).selectOption("✕ pdf");
+  await expect(answer).toContainText("format is missing");
+  await answer.getByText("With headers").click();
+  await answer.getByLabel("Header name").fill("format");
+  await answer.getByLabel(/value/i).fill("pdf");
+  await answer.getByRole("button", { name: "Add header" }).click();
+  await expect(answer).toContainText("It reaches 1 queue: pdf.");
+});
