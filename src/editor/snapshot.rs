@@ -31,8 +31,6 @@ pub struct Snapshot {
 pub struct Explanation {
     pub routing: Rc<Routing>,
     pub is_preview: bool,
-    /// The bindings that it looked at, in the scenario's order.
-    pub bindings: Vec<Rc<Binding>>,
 }
 
 /// Makes the picture of a state, from the steps up to it and the routing to light up.
@@ -59,14 +57,15 @@ impl Workbench {
             draft.and_then(|draft| simulation.preview(&self.composer().producer, draft)).map(Rc::new);
 
         let watching = !self.looking_ahead && tried.is_none();
-        let explanation =
-            match in_focus(if self.may_preview() { &steps } else { past }, past.len()).filter(|_| watching) {
-                Some(Focus::Routed(routing)) => Some(Explanation::new(routing.clone(), false, simulation)),
-                Some(Focus::Sent(client, message)) => {
-                    Explanation::preview(simulation.preview_message(client, message).map(Rc::new), simulation)
-                }
-                None => Explanation::preview(preview.clone(), simulation),
-            };
+        let explanation = match in_focus(if self.may_preview() { &steps } else { past }, past.len())
+            .filter(|_| watching)
+        {
+            Some(Focus::Routed(routing)) => Some(Explanation { routing: routing.clone(), is_preview: false }),
+            Some(Focus::Sent(client, message)) => {
+                Explanation::preview(simulation.preview_message(client, message).map(Rc::new))
+            }
+            None => Explanation::preview(preview.clone()),
+        };
         let explanation = explanation.filter(|it| self.may_preview() || !it.is_preview);
         let picture = Rc::new(draw(simulation, past, explanation.as_ref()));
         Snapshot { picture, steps, preview, explanation }
@@ -103,20 +102,22 @@ fn in_focus(steps: &[Step], past: usize) -> Option<Focus<'_>> {
 
 impl Explanation {
     /// A preview is worth showing only where the message can change the outcome.
-    fn preview(routing: Option<Rc<Routing>>, simulation: &Simulation) -> Option<Self> {
+    fn preview(routing: Option<Rc<Routing>>) -> Option<Self> {
         let chooses = |exchange: &Exchange| shows_keys(exchange) || exchange.kind == ExchangeKind::Headers;
         routing
             .filter(|it| it.hops.iter().any(|hop| chooses(&hop.exchange)))
-            .map(|it| Self::new(it, true, simulation))
+            .map(|routing| Self { routing, is_preview: true })
     }
 
-    fn new(routing: Rc<Routing>, is_preview: bool, simulation: &Simulation) -> Self {
+    /// Those that the routing looked at, in the scenario's order. There may be thousands.
+    pub fn bindings(&self, simulation: &Simulation) -> Vec<Rc<Binding>> {
+        let routing = &self.routing;
         let listed = simulation.scenario().bindings.iter().map(|spec| Rc::new(simulation.binding(spec)));
         let mut bindings: Vec<_> =
             listed.filter(|it| routing.hops.iter().any(|hop| hop.exchange.has_binding(it))).collect();
         let still_there: SortedSet<_> = bindings.iter().cloned().collect();
         let all = routing.hops.iter().flat_map(|hop| hop.exchange.bindings());
         bindings.extend(all.filter(|it| !still_there.contains(*it)).cloned());
-        Self { routing, is_preview, bindings }
+        bindings
     }
 }

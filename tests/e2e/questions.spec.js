@@ -85,7 +85,7 @@ test("keys are asked about with no producer", async ({ lab, page }) => {
   await expect(answer).toContainText("format is missing");
   await answer.getByText("With headers").click();
   await answer.getByLabel("Header name").fill("format");
-  await answer.getByLabel(/value/i).fill("pdf");
+  await answer.getByRole("textbox", { name: /value/i }).fill("pdf");
   await answer.getByRole("button", { name: "Add header" }).click();
   await expect(answer).toContainText("It reaches 1 queue: pdf.");
 });

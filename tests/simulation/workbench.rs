@@ -159,7 +159,10 @@ fn a_routing_is_explained_with_the_bindings_of_its_time() {
     let unbind = Edit::remove(workbench.scenario().bindings[0].clone());
     give(&mut workbench, [Command::Send, unbind.into(), Command::Back, Command::Step]);
     let explanation = workbench.snapshot().explanation.unwrap();
-    assert_eq!((explanation.is_preview, explanation.bindings.len()), (false, 3));
+    assert_eq!(
+        (explanation.is_preview, explanation.bindings(workbench.timeline().simulation()).len()),
+        (false, 3)
+    );
 }
 
 #[test]

@@ -105,7 +105,7 @@ impl<'a> Plan<'a> {
     fn part(&mut self, nodes: &[usize], height: i32) -> Block {
         let strip = self.strip(nodes, nodes.iter().map(|it| self.depths[*it]).max().unwrap_or(0));
         let links = nodes.iter().map(|it| self.outgoing[*it].len()).sum();
-        let block = if is_a_crowd(nodes.len(), links) {
+        let block = if is_a_crowd(nodes.iter().map(|it| self.kind(*it)), links) {
             let own = strip.iter().map(|it| i64::from(it.room.width) * i64::from(it.room.height)).sum();
             pack::fold(strip, height.max(pack::height_for(own)))
         } else {

@@ -29,11 +29,11 @@ pub(super) fn caption(frame: Rect) -> Rect {
 
 fn filled(graph: &Graph, places: &Places) -> SortedMap<Name, Rect> {
     let mut boxes = SortedMap::<Name, Rect>::new();
-    let above = if graph.is_crowded() { CAPTION + TRUNKS } else { CAPTION };
+    let trunks = if graph.is_crowded() { TRUNKS } else { 0 };
     for node in graph.nodes.iter().filter(|node| node.kind.is_in_the_broker()) {
         // An exchange shows a key above it, and what it drops below.
-        let room = node.rect(places).grown(34, if node.kind == Kind::Queue { 58 } else { 44 });
-        let room = Rect { y: room.y - above, height: room.height + above, ..room };
+        let room = node.rect(places).grown(34 + trunks, if node.kind == Kind::Queue { 58 } else { 44 });
+        let room = Rect { y: room.y - CAPTION - trunks, height: room.height + CAPTION + trunks, ..room };
         let all = boxes.get_or_insert_with(node.vhost.clone(), || room);
         *all = all.union(room);
     }

@@ -10,8 +10,8 @@ use crate::{
 };
 
 /// Too much to read as one set of columns.
-pub(super) fn is_a_crowd(nodes: usize, links: usize) -> bool {
-    nodes > 24 || links > 100
+pub(super) fn is_a_crowd(nodes: impl ExactSizeIterator<Item = Kind>, links: usize) -> bool {
+    nodes.len() > 24 || links > 100 || nodes.filter(|kind| *kind == Kind::Queue).count() > 12
 }
 
 /// The dead letters that are given one key at one exchange, and so take a known way.
@@ -24,7 +24,7 @@ struct Shortcut {
 
 impl Graph {
     pub fn is_crowded(&self) -> bool {
-        is_a_crowd(self.nodes.len(), self.edges.len())
+        is_a_crowd(self.nodes.iter().map(|it| it.kind), self.edges.len())
     }
 
     /// For each node, the first of all that are connected with it.

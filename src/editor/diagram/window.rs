@@ -12,7 +12,7 @@ use crate::{
 /// A picture with no more nodes and links than this is always drawn in full.
 const SMALL: usize = 300;
 /// Below this scale, words cannot be read.
-const FAR: f64 = 0.3;
+const FAR: f64 = 0.45;
 /// A sketch is made anew when the scale has changed by this factor.
 const RESCALE: f64 = 1.3;
 /// How many nodes are drawn in full: from afar, and at all.
@@ -86,7 +86,7 @@ impl Window {
             // Queues stand close together, so theirs wait until a whole column of them can be read.
             let is_named = |kind| kind != Kind::Queue || sketch.name_size <= 110;
             let mut named: Vec<_> = nodes.iter().filter(|(node, _)| is_named(node.kind)).collect();
-            sort_by_key(&mut named, |(node, rect)| (!rect.overlaps(visible), node.kind));
+            sort_by_key(&mut named, |(node, rect)| (!rect.overlaps(visible), node.kind != Kind::Exchange));
             sketch.names =
                 legible(vhosts.chain(named.iter().map(|(node, rect)| (node.id.name(), *rect))), scale);
         }

@@ -72,7 +72,8 @@ impl Viewport {
     }
 
     pub(super) fn fit(&mut self, bounds: Rect) {
-        let room = bounds.grown(MARGIN, MARGIN);
+        // From afar, names are written beyond the bounds.
+        let room = bounds.grown(MARGIN.max(bounds.width / 100 - 30), MARGIN.max(bounds.height / 30 - 30));
         let scale = (self.size.0 / f64::from(room.width)).min(self.size.1 / f64::from(room.height));
         self.scale = scale.clamp(SCALES.0, LARGEST_FIT);
         self.centre_on(room.centre());

@@ -14,17 +14,16 @@ use crate::{
 
 pub fn view(view: &View) -> Html {
     let Some(explanation) = &view.snapshot.explanation else { return Html::default() };
-    let routing = &explanation.routing;
+    let (routing, bindings) =
+        (&explanation.routing, explanation.bindings(view.workbench.timeline().simulation()));
     let title =
         if explanation.is_preview { panel::why_it_would() } else { panel::why_it_did(routing.message.id) };
-    if explanation.bindings.is_empty() {
+    if bindings.is_empty() {
         return view.section(title, html! { <p class="hint">{ view.say(panel::no_bindings()) }</p> });
     }
     let key = routing.message.routing_key.as_str();
-    let patterns = explanation
-        .bindings
-        .iter()
-        .map(|binding| (Side::Pattern, binding.key.as_str(), check_pattern(&binding.key)));
+    let patterns =
+        bindings.iter().map(|binding| (Side::Pattern, binding.key.as_str(), check_pattern(&binding.key)));
     let mut suspects = [(Side::Key, key, check_key(key))].into_iter().chain(patterns);
     let warning = suspects
         .find_map(|(side, text, warning)| Some(advice::hazard(side, text, *warning?.hazards.first()?)));
@@ -32,7 +31,7 @@ pub fn view(view: &View) -> Html {
         title,
         html! {
             <>
-                { table(view.language, routing, &explanation.bindings) }
+                { table(view.language, routing, &bindings) }
                 { warning.map(|it| html! { <p class="caution">{ view.say(it) }</p> }) }
             </>
         },

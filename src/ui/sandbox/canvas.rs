@@ -88,11 +88,16 @@ impl Canvas {
         // Links may share a trunk, and those that are lit have to lie on top.
         let mut links: Vec<_> = picture.links.iter().collect();
         sort_by_key(&mut links, |link| (is_selected(link), link.matched == Some(true)));
-        let size = desk.sandbox.window().map(|it| if it.sketch.is_far { "large far" } else { "large" });
+        let states = [
+            desk.sandbox.shown().is_crowded().then_some("crowded"),
+            desk.sandbox.window().is_some_and(|it| it.sketch.is_far).then_some("far"),
+            desk.sandbox.linking().map(|_| "linking"),
+            desk.workbench.is_recording().then_some("recording"),
+        ];
         html! {
             <>
                 { scope::view(desk) }
-                <div class={classes!("canvas", size, desk.sandbox.linking().map(|_| "linking"), desk.workbench.is_recording().then_some("recording"))}>
+                <div class={classes!("canvas", states.to_vec())}>
                     <svg
                         class="picture"
                         role="group"

@@ -40,9 +40,9 @@ pub fn view(desk: &Desk, spec: &ExchangeSpec) -> Html {
         node::identity(desk, Kind::Exchange, part!(form, name), part!(form, vhost)),
         when(exchange.is_none(), || node::caution(desk, topology::absent(), broker::redeclare(desk))),
         node::caveats(desk, NodeId::Exchange(address.clone())),
-        keys::going(desk, &address),
         part!(form, kind).choice(kind, kinds, label),
         part!(form, durable).flag(topology::durable()),
+        keys::going(desk, &address),
         bindings(desk, &address),
         part!(form, arguments)
             .table(Purpose::arguments(&spec.vhost, [(ALTERNATE_EXCHANGE, Takes::Exchange)])),

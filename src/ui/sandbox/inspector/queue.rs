@@ -45,9 +45,9 @@ pub fn view(desk: &Desk, spec: &QueueSpec) -> Html {
             }
         },
         node::caveats(desk, NodeId::Queue(address.clone())),
-        when(queue.is_some(), || keys::reaching(desk, &address)),
         kinds.choice(caption, QueueKind::NAMES.map(Name::from), named),
         part!(form, durable).flag(topology::durable()),
+        when(queue.is_some(), || keys::reaching(desk, &address)),
         table.table(Purpose::arguments(&spec.vhost, kind.typed_arguments())),
         language.fold(
             inspector::more(),
