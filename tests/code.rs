@@ -141,6 +141,14 @@ fn a_program_says_what_it_cannot_do() {
 }
 
 #[test]
+fn a_publish_that_the_broker_will_refuse_does_not_fail_in_silence() {
+    let scenario = scenario(json!({ "producers": [{ "name": "p", "exchange": "gone", "samples": [{}] }] }));
+    let [python, java] = [Target::Python, Target::Java].map(|it| program(&scenario, it).to_string());
+    assert!(python.contains("p_connection.sleep("), "{python}");
+    assert!(java.contains("pChannel.addShutdownListener("), "{java}");
+}
+
+#[test]
 fn the_lab_s_own_user_is_never_exported() {
     let sample = json!({ "properties": { "user_id": LAB_USER } });
     let scenario = scenario(json!({ "producers": [{ "name": "p", "samples": [sample] }] }));

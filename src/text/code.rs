@@ -48,7 +48,7 @@ catalogue! {
     consumer(name) { "Consumer {name}", "消费者{name}" }
     producer(name) { "Producer {name}", "生产者{name}" }
     sending() { "The producers send side by side.", "各生产者同时发送。" }
-    at_rest(time) { "All is dealt with within {time}. The connections end with the program.", "所有消息会在{time}内处理完毕。程序结束时，连接随之断开。" }
+    at_rest(time) { "In {time}, all has been dealt with. The connections end with the program.", "所有消息会在{time}内处理完毕。程序结束时，连接随之断开。" }
     restless(time) { "This scenario goes on for a long time, or for ever, so the program ends after {time}.", "这个场景会持续很久，甚至永不停止，因此程序在{time}后结束。" }
 
     deprecation() { "About its removal in pika 2", "pika 2 将移除它的提醒" }
@@ -56,7 +56,7 @@ catalogue! {
     failed() { "The work has failed, so nothing is sent on", "处理失败，因此不再发送任何消息" }
     unanswered() { "The message stays unacknowledged", "消息保持未确认" }
     until_handled() { "Until what was sent has been dealt with", "等待已发送的消息处理完毕" }
-    until_returned() { "Time for a message to come back", "留出时间接收退回的消息" }
+    until_returned() { "Time to hear back from the broker", "留出时间接收 RabbitMQ 的回应" }
 
     about_factory() { "Its threads are daemons, so that the program ends when main does.", "使用守护线程，这样 main 结束时程序也会结束。" }
     about_say() { "In one piece, so that the lines of two threads do not mix.", "整行一次写出，避免不同线程的输出混在一起。" }

@@ -55,7 +55,7 @@ struct Arguments {
 enum Task {
     /// Only imports scenarios' definitions into the real broker, and runs their programs against it
     Exports {
-        /// Scenario files, or names [default: the patterns, the gallery and tests/fixtures/exports]
+        /// Scenario or definitions files, or names [default: the patterns, the gallery and tests/fixtures/exports]
         scenarios: Vec<PathBuf>,
     },
     /// Fills in the `expect` of scripts from the real broker. Three runs must agree

@@ -12,7 +12,7 @@ use std::{
 };
 
 use amqp_lab::{
-    formats::{Example, Pattern, code::Target, scenario},
+    formats::{Example, Pattern, code::Target, import, scenario},
     sim::Scenario,
     text::{Language, code::program},
 };
@@ -97,8 +97,8 @@ fn open(source: &Path) -> Case {
     let built_in =
         Pattern::named(&name).map(Pattern::scenario).or(Example::named(&name).map(Example::scenario));
     let scenario = built_in.unwrap_or_else(|| {
-        let text = fs::read_to_string(source).unwrap_or_else(|error| panic!("{name}: {error}"));
-        scenario::parse(&text).unwrap_or_else(|why| panic!("{name}: {why:?}"))
+        let bytes = fs::read(source).unwrap_or_else(|error| panic!("{name}: {error}"));
+        import::read(&bytes).unwrap_or_else(|why| panic!("{name}: {why:?}"))
     });
     Case { name: source.file_stem().unwrap_or_default().to_string_lossy().into(), scenario }
 }

@@ -81,6 +81,9 @@ fn statement(out: &mut Listing, who: &Actor, statement: &Statement) {
                 out.statement(who.call("confirmSelect", []));
             }
         }
+        Statement::ReportErrors => {
+            out.statement(who.call("addShutdownListener", ["System.err::println".into()]))
+        }
         Statement::Disconnect => out.statement(format!("{connection}.close()")),
         Statement::Exchange(it) => {
             let mut given = vec![text(&it.name), text(&it.type_name()), flag("durable", it.durable)];

@@ -47,6 +47,8 @@ fn statement(out: &mut Listing, who: &Actor, statement: &Statement) {
             let kind = if *confirms { "Confirm" } else { "" };
             out.statement(format!("const {channel} = await {connection}.create{kind}Channel()"));
         }
+        // With no listener, an error ends the program with the broker's words.
+        Statement::ReportErrors => {}
         Statement::Disconnect => out.statement(format!("await {connection}.close()")),
         Statement::Exchange(it) => {
             let options = declaration(

@@ -14,7 +14,7 @@ pub use statement::{Actor, Branch, Condition, Publish, Section, Statement};
 use super::{Remark, Target};
 use crate::{
     amqp::{Address, Name},
-    broker::ExchangeKind,
+    broker::{ExchangeKind, QueueKind},
     ordered::{SortedMap, SortedSet},
     sim::{
         Answer, BindingSpec, LAB_USER, LoginSpec, Presence, Scenario, Simulation, Transactions, default_vhost,
@@ -84,7 +84,10 @@ impl<'a> Plan<'a> {
 impl<'a> Planner<'a> {
     fn note_administration(&mut self) {
         let Scenario { vhosts, users, policies, exchanges, import_report, .. } = self.scenario;
-        let vhosts = vhosts.iter().filter(|it| it.name != default_vhost() || it.default_queue_type.is_some());
+        let is_classic = |kind: &Name| QueueKind::named(kind) == Some(QueueKind::Classic);
+        let vhosts = vhosts.iter().filter(|it| {
+            it.name != default_vhost() || !it.default_queue_type.as_ref().is_none_or(is_classic)
+        });
         let is_plain = *users == Scenario::default().users;
         let users = users.iter().filter(|it| !is_plain && it.name.as_str() != LAB_USER);
         let plugged_in = exchanges.iter().filter(|it| it.kind == ExchangeKind::Unknown);
@@ -159,19 +162,21 @@ impl<'a> Planner<'a> {
 
     /// Connects, unless the client's connection is shared and already open.
     fn connect(&mut self, who: &mut Actor, login: &'a LoginSpec, confirms: bool) -> Vec<Statement<'a>> {
-        let open = Statement::OpenChannel { confirms };
+        let mut statements = vec![Statement::OpenChannel { confirms }];
+        statements.extend(self.timetable.failing.contains(&who.name).then_some(Statement::ReportErrors));
         if let Some(shared) = &login.connection {
             if self.target == Target::Python {
                 self.note_once(Remark::OwnConnections(shared.clone()));
             } else if let Some(connection) = self.connections.get(shared) {
                 who.connection.clone_from(connection);
-                return vec![open];
+                return statements;
             } else {
                 who.connection = self.identifiers.fresh(shared, "connection");
                 self.connections.insert(shared.clone(), who.connection.clone());
             }
         }
-        vec![Statement::Connect(Some(&login.vhost).filter(|it| **it != default_vhost())), open]
+        statements.insert(0, Statement::Connect(Some(&login.vhost).filter(|it| **it != default_vhost())));
+        statements
     }
 
     fn note_once(&mut self, remark: Remark) {

@@ -14,7 +14,7 @@ use crate::{
 /// The most `publish` statements that one producer gets, and the most text in their bodies.
 const MOST_PUBLISHES: usize = 500;
 const MOST_BYTES: usize = 20_000_000;
-/// How long it listens for returns after its last message.
+/// How long it listens for returns and errors after its last message.
 const RETURN_TIME: Millis = 500;
 
 impl<'a> Planner<'a> {
@@ -48,9 +48,11 @@ impl<'a> Planner<'a> {
             return None;
         }
         let mut sending = self.batches(producer);
+        // pika hears nothing unless it is given the time.
+        let listens = (*mandatory && !confirms) || self.timetable.failing.contains(name);
         if producer.calls.is_some() {
             sending.push(Statement::AwaitReplies);
-        } else if *mandatory && !confirms && self.target == Target::Python {
+        } else if listens && self.target == Target::Python {
             sending.push(Statement::Sleep(RETURN_TIME, Some(Remark::UntilReturned)));
         }
         (!sending.is_empty()).then_some((who, sending))

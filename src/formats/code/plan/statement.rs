@@ -44,6 +44,8 @@ pub enum Statement<'a> {
     OpenChannel {
         confirms: bool,
     },
+    /// Makes the library tell of a channel that the broker closes.
+    ReportErrors,
     Disconnect,
     Exchange(&'a ExchangeSpec),
     /// The variable takes the name that the broker makes up.

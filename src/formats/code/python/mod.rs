@@ -62,6 +62,8 @@ fn statement(out: &mut Listing, who: &Actor, statement: &Statement) {
                 out.statement(who.call("confirm_delivery", []));
             }
         }
+        // pika raises it.
+        Statement::ReportErrors => {}
         Statement::Disconnect => out.line(format!("{connection}.close()")),
         Statement::Exchange(it) => {
             let options =
