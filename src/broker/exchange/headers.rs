@@ -51,12 +51,21 @@ impl HeaderMode {
                 _ if !self.with_x && name.starts_with("x-") => HeaderCheck::Ignored,
                 None => HeaderCheck::Missing,
                 Some(_) if *wanted == Value::Void => HeaderCheck::Present,
-                Some(found) if found == wanted => HeaderCheck::Equal,
+                Some(found) if is_equal(found, wanted) => HeaderCheck::Equal,
                 Some(found) => HeaderCheck::Differs(found),
             };
             (name, wanted, check)
         })
     }
+}
+
+/// RabbitMQ turns a header's timestamp into milliseconds, and leaves a binding's as the number it is.
+fn is_equal(header: &Value, argument: &Value) -> bool {
+    let number = |value: &Value, per_second: i128| match value {
+        Value::Timestamp(seconds) => Some(i128::from(*seconds) * per_second),
+        other => other.as_int().map(i128::from),
+    };
+    number(header, 1000).map_or_else(|| header == argument, |it| number(argument, 1) == Some(it))
 }
 
 pub(super) fn check(arguments: &Table) -> Result<(), Fault> {
@@ -67,4 +76,16 @@ pub(super) fn matches(arguments: &Table, headers: Option<&Table>) -> bool {
     let Ok(mode) = HeaderMode::of(arguments) else { return false };
     let mut results = mode.compare(arguments, headers).filter_map(|(.., check)| check.is_met());
     if mode.any { results.any(|met| met) } else { results.all(|met| met) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Value::*, is_equal};
+
+    #[test]
+    fn a_timestamp_in_a_header_counts_in_milliseconds() {
+        assert!(!is_equal(&Timestamp(7), &Timestamp(7)));
+        assert!(is_equal(&Timestamp(7), &Int(7000)));
+        assert!(is_equal(&Int(7), &Timestamp(7)));
+    }
 }
