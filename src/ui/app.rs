@@ -9,12 +9,12 @@ use litemap::LiteMap;
 
 use super::{
     Route, header, lazy, preferences, share,
-    words::Words,
+    widgets::dead_end,
     workbench::{Shared, WorkbenchScreen},
 };
 use crate::{
     editor::Workbench,
-    formats::{Pattern, lab_link},
+    formats::Pattern,
     text::{Language, Phrase, lab, page, patterns, sandbox},
 };
 
@@ -29,8 +29,6 @@ pub struct App {
     language: Language,
     /// Each pattern's page is found again as it was left.
     workbenches: RefCell<LiteMap<Pattern, Shared>>,
-    /// The last topology made in the lab, with its query.
-    lab_topology: RefCell<Option<(String, Shared)>>,
     _navigation: EventListener,
 }
 
@@ -45,7 +43,6 @@ impl Component for App {
             route: Route::current(),
             language: preferences::language(),
             workbenches: RefCell::default(),
-            lab_topology: RefCell::default(),
             _navigation: EventListener::new(&gloo::utils::window(), "hashchange", navigated),
         }
     }
@@ -100,47 +97,19 @@ impl App {
                 let introduction = patterns::introduce(pattern);
                 html! { <WorkbenchScreen key={pattern.name()} {workbench} {pattern} {introduction} {language} /> }
             }
-            Route::Lab | Route::Sandbox | Route::Course => Html::default(),
-            Route::LabTopology(ref query) => match self.lab_topology(query) {
-                Ok(workbench) => {
-                    let introduction = lab::page::introduce_topology();
-                    html! { <WorkbenchScreen key={query.as_str()} {workbench} pattern={Pattern::Topic} {introduction} {language} /> }
-                }
-                Err(problem) => self.dead_end(lab::advice::bad_link(problem), Route::Lab, lab::page::title()),
-            },
-            Route::Unknown => self.dead_end(page::no_such_page(), Route::Unknown, page::go_to_first_page()),
+            Route::Unknown => {
+                dead_end(page::no_such_page(), Route::Unknown, page::go_to_first_page(), language)
+            }
+            _ => Html::default(),
         }
     }
 
     fn workbench(&self) -> Option<Shared> {
-        match &self.route {
-            Route::Pattern(pattern) => Some(self.pattern(*pattern)),
-            Route::LabTopology(query) => self.lab_topology(query).ok(),
-            _ => None,
-        }
+        if let Route::Pattern(pattern) = self.route { Some(self.pattern(pattern)) } else { None }
     }
 
     fn pattern(&self, pattern: Pattern) -> Shared {
         let open = || Shared::new(Workbench::new(Rc::new(pattern.scenario())));
         self.workbenches.borrow_mut().entry(pattern).or_insert_with(open).clone()
-    }
-
-    fn lab_topology(&self, query: &str) -> Result<Shared, lab_link::BadLink> {
-        let mut last = self.lab_topology.borrow_mut();
-        if let Some((_, workbench)) = last.as_ref().filter(|(known, _)| known == query) {
-            return Ok(workbench.clone());
-        }
-        let workbench = Shared::new(Workbench::new(Rc::new(lab_link::decode(query)?.scenario())));
-        *last = Some((query.into(), workbench.clone()));
-        Ok(workbench)
-    }
-
-    fn dead_end(&self, problem: Phrase, way_out: Route, label: Phrase) -> Html {
-        html! {
-            <main class="message-page">
-                <h1>{ self.language.say(problem) }</h1>
-                <a href={way_out.href()}>{ self.language.say(label) }</a>
-            </main>
-        }
     }
 }

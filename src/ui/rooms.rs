@@ -1,4 +1,5 @@
-//! The sandbox and the course share most of their code, and so one wasm file. This picks between them.
+//! The sandbox, the course and the lab's topology share most of their code, and so one wasm file. This
+//! picks between them.
 
 use std::{cell::RefCell, rc::Rc};
 
@@ -10,13 +11,45 @@ use super::{
     course::{CourseScreen, Library},
     lazy::Props,
     sandbox::SandboxScreen,
+    share,
+    widgets::dead_end,
+    workbench::{Shared, WorkbenchScreen},
 };
-use crate::editor::sandbox::Sandbox;
+use crate::{
+    editor::{Workbench, sandbox::Sandbox},
+    formats::{Pattern, lab_link},
+    text::{Language, lab},
+};
 
 #[derive(Default)]
 pub struct Rooms {
     sandbox: Rc<RefCell<Sandbox>>,
     course: Rc<RefCell<Library>>,
+    /// The last topology made in the lab, with its query.
+    lab_topology: RefCell<Option<(String, Shared)>>,
+}
+
+impl Rooms {
+    fn lab_topology(&self, query: &str, language: Language) -> Html {
+        let mut last = self.lab_topology.borrow_mut();
+        let (_, workbench) = match (last.take().filter(|(known, _)| known == query), lab_link::decode(query))
+        {
+            (Some(known), _) => last.insert(known).clone(),
+            (None, Ok(sheet)) => {
+                last.insert((query.into(), Shared::new(Workbench::new(Rc::new(sheet.scenario()))))).clone()
+            }
+            (None, Err(why)) => {
+                return dead_end(lab::advice::bad_link(why), Route::Lab, lab::page::title(), language);
+            }
+        };
+        let introduction = lab::page::introduce_topology();
+        html! {
+            <>
+                <div class="loose-share">{ share::beside(&workbench, introduction.title.clone(), language) }</div>
+                <WorkbenchScreen key={query} {workbench} pattern={Pattern::Topic} {introduction} {language} />
+            </>
+        }
+    }
 }
 
 #[component]
@@ -28,10 +61,11 @@ pub fn StudioScreen(Props { state, language }: &Props<Rooms>) -> Html {
             EventListener::new(&gloo::utils::window(), "hashchange", move |_| route.set(Route::current()));
         move || drop(listener)
     });
-    let (Rooms { sandbox, course }, language) = (&*state.borrow(), *language);
-    match *route {
-        Route::Course => html! { <CourseScreen state={course.clone()} {language} /> },
-        Route::Sandbox => html! { <SandboxScreen state={sandbox.clone()} {language} /> },
+    let (rooms, language) = (state.borrow(), *language);
+    match &*route {
+        Route::Course => html! { <CourseScreen state={rooms.course.clone()} {language} /> },
+        Route::Sandbox => html! { <SandboxScreen state={rooms.sandbox.clone()} {language} /> },
+        Route::LabTopology(query) => rooms.lab_topology(query, language),
         // The page is about to hide this screen.
         _ => html! { <main /> },
     }

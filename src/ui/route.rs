@@ -46,7 +46,7 @@ impl Route {
     pub fn binary(&self) -> Option<&'static str> {
         match self {
             Self::Lab => Some("web-lab"),
-            Self::Sandbox | Self::Course => Some("web-studio"),
+            Self::Sandbox | Self::Course | Self::LabTopology(_) => Some("web-studio"),
             _ => None,
         }
     }

@@ -3,10 +3,10 @@
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::{route, words::Words};
+use super::{Route, route, words::Words};
 use crate::{
     amqp::MessageId,
-    text::{Language, page},
+    text::{Language, Phrase, page},
 };
 
 /// Outlines on a grid of 16 by 16.
@@ -28,6 +28,16 @@ pub mod icon {
 /// A button that shows only an icon, and so needs a name.
 pub fn icon_button(outline: &'static str, name: AttrValue, onclick: Callback<MouseEvent>) -> Html {
     html! { <button class="quiet square" aria-label={name.clone()} title={name} {onclick}>{ icon::show(outline) }</button> }
+}
+
+/// A page that can only say what is wrong, and offer a way out.
+pub fn dead_end(problem: Phrase, way_out: Route, label: Phrase, language: Language) -> Html {
+    html! {
+        <main class="message-page">
+            <h1 role="alert">{ language.say(problem) }</h1>
+            <a href={way_out.href()}>{ language.say(label) }</a>
+        </main>
+    }
 }
 
 /// From a surprise to the lesson about it.

@@ -15,7 +15,7 @@ use gloo::{
 use wasm_bindgen::JsCast;
 use yew::prelude::*;
 
-use super::{Route, lazy::Props, words::Words};
+use super::{Route, lazy::Props, widgets::dead_end, words::Words};
 use crate::{
     course::Contents,
     editor::study::Study,
@@ -134,12 +134,7 @@ impl Component for CourseScreen {
     fn view(&self, context: &Context<Self>) -> Html {
         let (library, language) = (context.props().state.borrow(), context.props().language);
         let page = match (&self.problem, &library.contents, library.studies.get(&self.hash)) {
-            (Some(problem), ..) => html! {
-                <main class="message-page">
-                    <h1 role="alert">{ language.say(problem.clone()) }</h1>
-                    <a href={Route::Course.href()}>{ language.say(page::all_lessons()) }</a>
-                </main>
-            },
+            (Some(problem), ..) => dead_end(problem.clone(), Route::Course, page::all_lessons(), language),
             (_, Some(contents), Some(study)) => {
                 let (study, id) = (study.clone(), self.lesson_id().map(str::to_owned));
                 html! { <lesson::LessonPage key={&*self.hash} {study} {id} address={self.hash.clone()} contents={contents.clone()} {language} /> }
