@@ -11,6 +11,7 @@ catalogue! {
     pub broker(vhost) { "Broker · virtual host {vhost}", "Broker · 虚拟主机{vhost}" }
     pub tag_legend() { "On a message, id is its correlation_id and ↩ its reply_to", "消息上的 id 是 correlation_id，↩ 是 reply_to" }
     pub default_name() { "(default)", "（默认）" }
+    more_bindings(count) { "{count} more bindings", "另有{count}个绑定" }
     pub implicit_binding() { "implicit binding", "隐式绑定" }
     pub empty_key() { "empty key", "空键" }
     pub queue_counts(ready, unacked) { "{ready} ready · {unacked} unacked", "{ready}就绪 · {unacked}未确认" }
@@ -127,6 +128,7 @@ pub fn caption(label: &Label) -> Phrase {
         Label::DeadLetters(None) => dead_letters(),
         Label::DeadLetters(Some(key)) => dead_letters_as(key_in_label(key)),
         Label::Onward(key) => onward_as(key_in_label(key)),
+        Label::More(count) => more_bindings(*count),
         Label::Unroutable => unroutable(),
         Label::DirectReply => direct_reply(),
     }

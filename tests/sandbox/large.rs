@@ -8,8 +8,8 @@ use amqp_lab::{
     editor::{
         Command,
         diagram::Kind,
-        picture::{LinkId, Rect, point},
-        sandbox::{Gesture, Scope, Target},
+        picture::{Label, LinkId, Rect, point},
+        sandbox::{Gesture, Scope, Selection, Target},
     },
     formats::Example,
     sim::{BindingSpec, ExchangeSpec, NodeId, QueueSpec, Scenario, VhostSpec},
@@ -251,4 +251,19 @@ fn what_is_found_is_brought_in_from_another_virtual_host_or_from_outside_the_foc
     let link = LinkId::Binding(bench.0.scenario().bindings[1].clone());
     assert!(bench.make(Gesture::RevealLink(link.clone())).0.layout().links.contains_key(&link));
     assert_eq!(bench.make(Gesture::Focus(None)).0.scope(), Scope::Vhost("v1".into()));
+}
+
+#[test]
+fn hundreds_of_bindings_between_two_nodes_are_counted_and_still_work() {
+    let mut scenario = topology(1, 1, 1);
+    let model = scenario.bindings.remove(0);
+    scenario.bindings.extend((0..500).map(|it| BindingSpec { routing_key: name("k", it), ..model.clone() }));
+    let last = LinkId::Binding(scenario.bindings[499].clone());
+    let mut bench = Bench::of(scenario);
+    let labels: Vec<_> =
+        bench.0.snapshot().picture.links.iter().map(|it| it.label.clone().unwrap().0).collect();
+    assert!(labels.len() == 9 && labels.contains(&Label::More(492)) && bench.0.viewport().scale > 0.8);
+
+    assert_eq!(*bench.make(Gesture::RevealLink(last.clone())).0.selection(), Selection::Link(last));
+    assert_eq!(bench.make(Gesture::Delete).0.scenario().bindings.len(), 499);
 }

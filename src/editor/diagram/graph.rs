@@ -54,6 +54,8 @@ pub struct Edge {
     pub from: usize,
     pub to: usize,
     pub has_label: bool,
+    /// How many links it is drawn for: more than one at the head of a bundle, and none inside it.
+    pub stands_for: usize,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -127,12 +129,19 @@ impl Graph {
                 queue => graph.indexes[&queue],
             });
             let has_label = source.is_none_or(|it| it.kind != ExchangeKind::Fanout);
-            graph.edges.push(Edge { id: LinkId::Binding(binding.clone()), from, to, has_label });
+            graph.edges.push(Edge {
+                id: LinkId::Binding(binding.clone()),
+                from,
+                to,
+                has_label,
+                stands_for: 1,
+            });
         }
         scenario.consumers.iter().for_each(|it| graph.link_consumer(it));
         graph.link_fallbacks(simulation);
         graph.add_left_out(simulation);
         graph.index_edges();
+        graph.bundle();
         graph
     }
 
@@ -157,6 +166,20 @@ impl Graph {
             let next = indexes.len();
             *indexes.get_or_insert_with(edge.id.clone(), || next) == next
         });
+    }
+
+    /// Of many bindings between two nodes, the last are drawn as one.
+    fn bundle(&mut self) {
+        const LISTED: usize = 8;
+        let mut parallel = SortedMap::<_, Vec<&mut Edge>>::new();
+        for edge in self.edges.iter_mut().filter(|it| matches!(it.id, LinkId::Binding(_))) {
+            parallel.get_or_default((edge.from, edge.to)).push(edge);
+        }
+        for mut edges in parallel.into_values().filter(|it| it.len() > 2 * LISTED) {
+            let rest = edges.split_off(LISTED + 1);
+            (edges[LISTED].has_label, edges[LISTED].stands_for) = (true, 1 + rest.len());
+            rest.into_iter().for_each(|edge| (edge.has_label, edge.stands_for) = (false, 0));
+        }
     }
 
     pub fn index(&self, id: &NodeId) -> Option<usize> {
@@ -186,7 +209,7 @@ impl Graph {
 
     fn link(&mut self, id: LinkId, from: usize, to: usize) {
         let has_label = !matches!(id, LinkId::Publish(_) | LinkId::Reply(_) | LinkId::Deliver { .. });
-        self.edges.push(Edge { id, from, to, has_label });
+        self.edges.push(Edge { id, from, to, has_label, stands_for: 1 });
     }
 
     /// The default exchange leads to every queue. Only the ways that something takes are drawn.
@@ -228,7 +251,13 @@ impl Graph {
             let target = login.address(&forward.exchange);
             let exchange = self.exchange(target.clone());
             let has_label = forward.routing_key.is_some();
-            self.edges.push(Edge { id: LinkId::Publish(name.clone()), from: node, to: exchange, has_label });
+            self.edges.push(Edge {
+                id: LinkId::Publish(name.clone()),
+                from: node,
+                to: exchange,
+                has_label,
+                stands_for: 1,
+            });
             forward.routing_key.iter().for_each(|key| self.link_by_name(&target, key));
         }
     }
@@ -260,7 +289,13 @@ impl Graph {
                 _ => self.indexes.get(&end).copied(),
             });
             if let [Some(from), Some(to)] = ends {
-                self.edges.push(Edge { id: LinkId::Binding(binding.clone()), from, to, has_label: false });
+                self.edges.push(Edge {
+                    id: LinkId::Binding(binding.clone()),
+                    from,
+                    to,
+                    has_label: false,
+                    stands_for: 1,
+                });
             }
         }
     }

@@ -31,6 +31,8 @@ impl Layout {
         let (links, drawn) = routes::all(graph, places, captions);
         let covered = graph.nodes.iter().map(|it| footprint(it.kind, it.rect(places)));
         let bounds = covered.chain(drawn).chain(vhosts.iter().map(|(_, rect)| *rect)).reduce(Rect::union);
-        Self { bounds: bounds.unwrap_or_default(), vhosts, nodes, links }
+        let heads = graph.edges.iter().filter(|it| it.stands_for > 1);
+        let bundles = heads.map(|it| (it.id.clone(), it.stands_for)).collect();
+        Self { bundles, bounds: bounds.unwrap_or_default(), vhosts, nodes, links }
     }
 }

@@ -57,10 +57,11 @@ pub(super) fn all(
     let mut router = Router { obstacles, lanes: Vec::new(), side_ports: SortedMap::new() };
     let rects: Vec<_> = ends.iter().map(|end| end.rect).collect();
     let trunks = graph.is_crowded().then(|| Trunks::new(graph, &rects));
-    let (mut onward, others): (Vec<_>, Vec<_>) = graph.edges.iter().partition(|edge| match trunks {
-        Some(_) => !runs_back(graph, edge),
-        None => rects[edge.to].x - rects[edge.from].right() >= LEAST_GAP,
-    });
+    let (mut onward, others): (Vec<_>, Vec<_>) =
+        graph.edges.iter().filter(|it| it.stands_for > 0).partition(|edge| match trunks {
+            Some(_) => !runs_back(graph, edge),
+            None => rects[edge.to].x - rects[edge.from].right() >= LEAST_GAP,
+        });
     sort_by_key(&mut onward, |edge| (edge.to, rects[edge.from].centre().y));
 
     let mut routes = SortedMap::new();

@@ -54,7 +54,8 @@ impl Window {
         }
         let (area, is_far) = (visible.grown(visible.width / 3, visible.height / 2), scale < FAR);
         let vhosts = layout.vhosts.iter().filter(|(_, rect)| rect.overlaps(area)).cloned().collect();
-        let mut detail = Layout { bounds: area, vhosts, ..Layout::default() };
+        let mut detail =
+            Layout { bounds: area, vhosts, bundles: layout.bundles.clone(), ..Layout::default() };
         let mut sketch = Sketch { is_far, ..Sketch::default() };
 
         let near = layout.nodes.iter().filter(|(_, rect)| footprint(Kind::Queue, **rect).overlaps(area));
@@ -72,7 +73,7 @@ impl Window {
         let mut lines = Lines::default();
         for (links, most) in [(passing, MOST_LINKS.0), (labelled, MOST_LINKS.1)] {
             if is_far || links.len() > most {
-                links.iter().for_each(|(_, route)| lines.add(&route.path, area, is_far));
+                links.iter().for_each(|(_, route)| lines.add(&route.path, area, scale));
             } else {
                 detail.links.extend(links.into_iter().map(|(id, route)| (id.clone(), route.clone())));
             }
@@ -127,7 +128,7 @@ struct Lines {
 }
 
 impl Lines {
-    fn add(&mut self, path: &Path, area: Rect, is_far: bool) {
+    fn add(&mut self, path: &Path, area: Rect, scale: f64) {
         for [from, to] in path.0.array_windows() {
             let span = Rect::between(from.at, to.at);
             let (line, start, end) = match (span.width, span.height) {
@@ -135,7 +136,7 @@ impl Lines {
                 (_, 0) => ((true, span.y), span.x, span.right()),
                 (0, _) => ((false, span.x), span.y, span.bottom()),
                 // A corner is less than a pixel or two from here.
-                (..20, ..20) if is_far => continue,
+                (..20, ..20) if scale < 0.1 => continue,
                 _ => {
                     self.others.insert(Path(vec![*from, *to]).outline());
                     continue;

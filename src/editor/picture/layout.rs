@@ -43,6 +43,8 @@ pub struct Layout {
     pub vhosts: Vec<(Name, Rect)>,
     pub nodes: SortedMap<NodeId, Rect>,
     pub links: SortedMap<LinkId, Route>,
+    /// The links that are drawn for this many bindings.
+    pub bundles: SortedMap<LinkId, usize>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

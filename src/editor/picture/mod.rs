@@ -42,6 +42,8 @@ pub enum Label {
     DeadLetters(Option<Name>),
     /// The key with which a consumer publishes onward.
     Onward(Name),
+    /// So many further bindings.
+    More(usize),
     Unroutable,
     DirectReply,
 }
@@ -81,7 +83,10 @@ impl Picture {
         explanation: Option<&Explanation>,
     ) -> Self {
         let link = |(id, route): (&LinkId, &layout::Route)| {
-            let (label, matched, broken) = describe(id, simulation, explanation);
+            let (label, matched, broken) = match layout.bundles.get(id) {
+                Some(count) => (Some(Label::More(*count)), None, false),
+                None => describe(id, simulation, explanation),
+            };
             let label = label.map(|label| (label, route.label));
             Link { id: id.clone(), path: route.path.clone(), label, matched, broken }
         };

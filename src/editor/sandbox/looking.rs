@@ -70,7 +70,11 @@ impl Sandbox {
         self.catch_up();
         self.bring_into_view(match &self.selection {
             Selection::Nodes(nodes) => nodes.first().and_then(|node| self.layout.nodes.get(node)).copied(),
-            Selection::Link(link) => self.layout.links.get(link).map(|it| Rect::around(it.label, (160, 40))),
+            Selection::Link(link) => {
+                // One that is inside a bundle has no label to go to.
+                let end = || self.layout.nodes.get(&self.graph.ends(link)?[1].id).copied();
+                self.layout.links.get(link).map(|it| Rect::around(it.label, (160, 40))).or_else(end)
+            }
         });
     }
 
