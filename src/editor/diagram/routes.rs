@@ -78,7 +78,7 @@ pub(super) fn all(
         let route = if let Some(trunks) = &trunks {
             trunks.back(edge)
         } else if is_stacked {
-            router.beside(from.rect, to)
+            router.beside(from, to)
         } else {
             router.in_a_lane([edge.from, edge.to], [from, to], edge.has_label)
         };
@@ -142,18 +142,21 @@ impl Router {
         points
     }
 
-    /// Between nodes of one column: out to the right, and back in.
-    fn beside(&mut self, from: Rect, target: End) -> Route {
-        let to = target.rect;
-        let heading = if from.y < to.y { DOWN } else { UP };
-        let mut label = point(from.right().max(to.right()) + 50, (from.centre().y + to.centre().y) / 2);
+    /// Between nodes of one column: down on their right and up on their left, so that a cycle is a ring.
+    fn beside(&mut self, from: End, to: End) -> Route {
+        let (heading, outward) = if from.rect.y < to.rect.y { (DOWN, RIGHT) } else { (UP, LEFT) };
+        // On the sides that face each other, clear of the handle and of the links along the middle.
+        let port = |end: End, towards: i32| {
+            end.rect.centre() + point(outward.x * (end.rect.width / 2 - slant(end, 16)), towards * 16)
+        };
+        let (start, end) = (port(from, heading.y), port(to, -heading.y));
+        let outermost = (outward.x * start.x).max(outward.x * end.x);
+        let mut label = point(outward.x * (outermost + 50), (start.y + end.y) / 2);
         while self.obstacles.iter().any(|it| it.overlaps(Rect::around(label, (90, LABEL.1)))) {
-            label.x += 50;
+            label.x += outward.x * 50;
         }
         self.obstacles.push(Rect::around(label, LABEL));
-        // Beside the handle, which would hide the arrowhead.
-        let port = to.right_port(-16 * heading.y) - point(slant(target, 16), 0);
-        let knots = [from.right_port(0).heading(RIGHT), label.heading(heading), port.heading(LEFT)];
+        let knots = [start.heading(outward), label.heading(heading), end.heading(Point::default() - outward)];
         Route { path: Path(knots.into()), label }
     }
 
