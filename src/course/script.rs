@@ -7,11 +7,12 @@ use serde::{Deserialize, Serialize};
 use super::Patch;
 use crate::{
     amqp::{Address, Message, MessageId, Millis, Name, Properties, Request},
+    broker::{Fact, Fate},
     sim::{Action, Answer, Draft, Event, NodeId, Problem, Scenario, Step, Timeline, default_vhost},
 };
 
-/// A run that has not come to rest after this many steps is taken to be endless.
-const MOST_STEPS: u64 = 3000;
+/// A run that has not come to rest after this many steps, messages and copies is taken to be endless.
+const BUDGET: usize = 3000;
 
 /// After each the run comes to rest, unless a `wait` follows and says how long it gets.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -91,12 +92,23 @@ impl Move {
 
 pub(super) fn play(timeline: &mut Timeline, moves: &[Move]) -> Played {
     let start = timeline.position();
-    let snag = run(timeline, moves, start + MOST_STEPS).err();
+    let snag = run(timeline, moves).err();
     Played { steps: timeline.steps(start + 1..=timeline.position()).collect(), snag }
 }
 
-fn run(timeline: &mut Timeline, moves: &[Move], last_step: u64) -> Result<(), Snag> {
+fn cost(step: &Step) -> usize {
+    1 + match &step.event {
+        Event::Sent { messages, .. } => messages.len(),
+        Event::Broker(
+            Fact::Routed { routing } | Fact::Discarded { fate: Fate::DeadLettered { routing, .. }, .. },
+        ) => routing.reached.len(),
+        _ => 0,
+    }
+}
+
+fn run(timeline: &mut Timeline, moves: &[Move]) -> Result<(), Snag> {
     const LONGEST_WAIT: Millis = 24 * 3_600_000;
+    let mut spent = 0;
     for (index, next) in moves.iter().enumerate() {
         if let Some(action) = next.action(timeline.simulation().scenario())? {
             timeline.act(action).map_err(Snag::Refused)?;
@@ -106,8 +118,11 @@ fn run(timeline: &mut Timeline, moves: &[Move], last_step: u64) -> Result<(), Sn
             (_, Some(Move::Wait(_))) => continue,
             _ => Millis::MAX,
         };
-        timeline.run_until(until, |step| step.number >= last_step);
-        if timeline.position() >= last_step {
+        timeline.run_until(until, |step| {
+            spent += cost(step);
+            spent >= BUDGET
+        });
+        if spent >= BUDGET {
             return Err(Snag::Endless);
         }
     }

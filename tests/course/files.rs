@@ -112,7 +112,7 @@ fn a_bad_lesson_file_is_told_what_is_wrong() {
         *file.pointer_mut(pointer).unwrap() = value;
         bad_lesson(&parse(&file.to_string()).unwrap_err()).plain(Language::English)
     };
-    let endless = json!([{ "change": { "producers": [{ "name": "shop", "rate": { "every_ms": 1 } }] } }]);
+    let endless = json!([{ "change": { "producers": [{ "name": "shop", "batch": 10000, "rate": { "every_ms": 1 } }] } }]);
     for (pointer, value, told) in [
         ("/version", json!(2), "may need a newer AMQP Lab"),
         ("/title", json!({ "en": "only English" }), "\"en\" and \"zh\""),

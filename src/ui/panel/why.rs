@@ -6,10 +6,11 @@ use yew::prelude::*;
 
 use crate::{
     broker::{Binding, Routing, Verdict},
+    course::links,
     editor::lab::Side,
     text::{self, Language, common::visible, lab::advice, panel, picture},
     topic::{Alignment, Miss, Token, check_key, check_pattern, words},
-    ui::{words::Words, workbench::View},
+    ui::{widgets::lesson_link, words::Words, workbench::View},
 };
 
 pub fn view(view: &View) -> Html {
@@ -25,14 +26,17 @@ pub fn view(view: &View) -> Html {
     let patterns =
         bindings.iter().map(|binding| (Side::Pattern, binding.key.as_str(), check_pattern(&binding.key)));
     let mut suspects = [(Side::Key, key, check_key(key))].into_iter().chain(patterns);
-    let warning = suspects
-        .find_map(|(side, text, warning)| Some(advice::hazard(side, text, *warning?.hazards.first()?)));
+    let warning = suspects.find_map(|(side, text, warning)| {
+        let hazard = *warning?.hazards.first()?;
+        let lesson = lesson_link(links::about_hazard(hazard), view.language);
+        Some(html! { <p class="caution">{ view.say(advice::hazard(side, text, hazard)) }{ " " }{ lesson }</p> })
+    });
     view.section(
         title,
         html! {
             <>
                 { table(view.language, routing, &bindings) }
-                { warning.map(|it| html! { <p class="caution">{ view.say(it) }</p> }) }
+                { warning }
             </>
         },
     )
