@@ -52,7 +52,10 @@ catalogue! {
     pub value_of(name) { "Value of {name}", "{name}的值" }
     pub new_type() { "Type of the new value", "新值的类型" }
     pub new_value() { "New value", "新值" }
-    timestamp_help() { "Seconds since 1970. A file or a link keeps it as an integer.", "自 1970 年起的秒数；文件和链接会把它存为整数。" }
+    timestamp_help() {
+        "Seconds since 1970. A headers exchange reads a message's in milliseconds, so bind with 1000 times the number.",
+        "自 1970 年起的秒数。headers 交换机按毫秒读取消息里的时间戳，所以绑定时要用它的 1000 倍。"
+    }
     void_help() { "No value. In a headers binding it matches any.", "没有值；在 headers 绑定中它与任何值都匹配。" }
     text() { "string", "字符串" }
     integer() { "integer", "整数" }
