@@ -267,3 +267,14 @@ fn hundreds_of_bindings_between_two_nodes_are_counted_and_still_work() {
     assert_eq!(*bench.make(Gesture::RevealLink(last.clone())).0.selection(), Selection::Link(last));
     assert_eq!(bench.make(Gesture::Delete).0.scenario().bindings.len(), 499);
 }
+
+#[test]
+fn links_without_a_label_take_no_row_from_those_with_one() {
+    let mut scenario = topology(3, 20, 1);
+    scenario.exchanges[3..].iter_mut().for_each(|it| it.kind = ExchangeKind::Fanout);
+    let to_middle = |it: &ExchangeSpec| BindingSpec::to_queue(it.address(), name("q", 1), Name::default());
+    scenario.bindings.extend(scenario.exchanges[3..].iter().map(to_middle));
+    let link = LinkId::Binding(scenario.bindings[1].clone());
+    let bench = Bench::of(scenario);
+    assert_eq!(bench.0.layout().links[&link].label.y, bench.rect("q1").centre().y);
+}

@@ -66,9 +66,12 @@ pub(super) fn all(
 
     let mut routes = SortedMap::new();
     for group in onward.chunk_by(|a, b| a.to == b.to) {
+        let labels = group.iter().filter(|edge| edge.has_label).count();
+        let mut rows = (0..labels).map(|row| spread(row, labels, LABEL_ROW));
         for (index, edge) in group.iter().enumerate() {
+            let row = edge.has_label.then(|| rows.next()).flatten();
             let (start, trunk) = (rects[edge.from].right_port(0), |end| trunks.as_ref()?.onward(edge, end));
-            let route = router.onward(start, ends[edge.to], (index, group.len()), edge.has_label, trunk);
+            let route = router.onward(start, ends[edge.to], (index, group.len()), row, trunk);
             routes.insert(edge.id.clone(), route);
         }
     }
@@ -103,21 +106,21 @@ impl Router {
         start: Point,
         to: End,
         (index, count): (usize, usize),
-        has_label: bool,
+        label_row: Option<i32>,
         trunk: impl Fn(Point) -> Option<Path>,
     ) -> Route {
-        let offset =
-            if to.kind == Kind::Exchange && !has_label { 0 } else { spread(index, count, 36 / count as i32) };
+        let offset = if to.kind == Kind::Exchange && label_row.is_none() {
+            0
+        } else {
+            spread(index, count, 36 / count as i32)
+        };
         let port = to.rect.left_port(offset) + point(slant(to, offset), 0);
         let way_to = |end| trunk(end).unwrap_or_else(|| Path::level(&self.around_obstacles(start, end)));
-        if !has_label {
-            return Route { path: way_to(port), label: port };
-        }
+        let Some(row) = label_row else { return Route { path: way_to(port), label: port } };
         // A trunk may come from anywhere, and leaves the usual room.
         let gap = Some(to.rect.x - start.x).filter(|gap| *gap >= LEAST_GAP).unwrap_or(i32::MAX);
         let half = (LABEL.0 / 2 - 14).min(gap / 5);
-        let label =
-            point(to.rect.x - (gap / 2).min(112), to.rect.centre().y + spread(index, count, LABEL_ROW));
+        let label = point(to.rect.x - (gap / 2).min(112), to.rect.centre().y + row);
         let path = way_to(label - point(half, 0)).joined(&Path::level(&[label + point(half, 0), port]));
         self.obstacles.push(Rect::around(label, LABEL));
         Route { path, label }
