@@ -34,7 +34,7 @@ pub fn icon_button(outline: &'static str, name: AttrValue, onclick: Callback<Mou
 pub fn dead_end(problem: Phrase, way_out: Route, label: Phrase, language: Language) -> Html {
     html! {
         <main class="message-page">
-            <h1 role="alert">{ language.say(problem) }</h1>
+            <h1>{ language.say(problem) }</h1>
             <a href={way_out.href()}>{ language.say(label) }</a>
         </main>
     }

@@ -1,0 +1,102 @@
+//! What each gesture sets off.
+
+use super::{Gesture, Linking, Sandbox, Selection, Stale};
+use crate::{editor::Command, sim::Action};
+
+impl Sandbox {
+    pub fn apply(&mut self, gesture: Gesture) -> Stale {
+        let gesture = if self.workbench.is_recording() { gesture.for_a_recording() } else { Some(gesture) };
+        let Some(gesture) = gesture else { return Stale::Nothing };
+        let stale = match gesture {
+            Gesture::PointAt(at) => self.point_at(at),
+            Gesture::Pan(by) => self.look(|viewport| viewport.pan(by)),
+            Gesture::Zoom(factor, at) => self.look(|it| it.zoom(factor, at.unwrap_or(it.middle()))),
+            Gesture::Fit => self.fit(),
+            Gesture::Resize(size) => {
+                self.viewport.resize(size);
+                if self.is_fitted { self.fit() } else { Stale::Viewport }
+            }
+            Gesture::Visit(node) => self.visit(node),
+            Gesture::DrawAll(all) => {
+                (self.draws_all, self.window) = (all, None);
+                Stale::All
+            }
+            gesture => {
+                self.act(gesture);
+                Stale::All
+            }
+        };
+        if stale == Stale::All {
+            self.catch_up();
+        }
+        if self.move_window() { Stale::All } else { stale }
+    }
+
+    fn act(&mut self, gesture: Gesture) {
+        // A field that loses the focus may still preview, and a press that was refused is still released.
+        let is_idle = matches!(gesture, Gesture::Run(Command::Preview(_)) | Gesture::Release);
+        let (proposal, remark) =
+            if is_idle { (None, None) } else { (self.proposal.take(), self.remark.take()) };
+        match gesture {
+            Gesture::Run(Command::Act(Action::Edit(edits))) => {
+                self.workbench.apply(Command::Preview(Vec::new()));
+                self.propose(edits);
+            }
+            Gesture::Run(command) => self.command(command),
+            Gesture::Open(timeline) => {
+                let mut opened = Self { viewport: self.viewport, ..Self::new(*timeline) };
+                opened.workbench.keep_preferences_of(&self.workbench);
+                *self = opened;
+                self.fit();
+            }
+            Gesture::Add(kind) => self.add(kind),
+            Gesture::Attach(kind, node) => self.attach(kind, &node),
+            Gesture::UseVhost(vhost) => self.use_vhost(vhost),
+            Gesture::ShowVhost(vhost) => self.show_vhost(vhost),
+            Gesture::Focus(node) => self.focus_on(node),
+            Gesture::Duplicate => self.duplicate_selection(),
+            Gesture::Delete => self.delete_selection(),
+            Gesture::Nudge(by) => {
+                let before = self.places.clone();
+                self.shift_selection(by);
+                self.record_move(before);
+            }
+            Gesture::Arrange => self.arrange(),
+            Gesture::Undo => self.undo(),
+            Gesture::Redo => self.redo(),
+            Gesture::Confirm => proposal.into_iter().for_each(|it| _ = self.edit(it.edits, &[])),
+            Gesture::Cancel => {
+                if self.linking.take().is_none()
+                    && self.drag.is_none()
+                    && proposal.is_none()
+                    && remark.is_none()
+                {
+                    match std::mem::take(&mut self.selection) {
+                        Selection::Nodes(nodes) if nodes.is_empty() => self.focus_on(None),
+                        _ => {}
+                    }
+                }
+                self.abandon_drag();
+            }
+            Gesture::Select(selection) => self.select(selection),
+            Gesture::SelectAll => self.select(Selection::of(self.layout.nodes.keys().cloned())),
+            Gesture::Toggle(node) => self.toggle(&node),
+            Gesture::Reveal(node) => self.reveal(node.into()),
+            Gesture::RevealLink(link) => self.reveal(Selection::Link(link)),
+            Gesture::StartLink(from) => self.linking = Some(Linking { from, loose_end: None, to: None }),
+            Gesture::Link(from, to) => {
+                self.linking = None;
+                self.link(&from, &to);
+            }
+            Gesture::Press { target, at, extends } => self.press(target, at, extends),
+            Gesture::Release => self.release(),
+            Gesture::PointAt(_)
+            | Gesture::Pan(_)
+            | Gesture::Zoom(..)
+            | Gesture::Fit
+            | Gesture::Resize(_)
+            | Gesture::DrawAll(_)
+            | Gesture::Visit(_) => {}
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! Keeping the graph, the layout and the picture in step with the run.
+
+use std::rc::Rc;
+
+use super::Sandbox;
+use crate::{
+    editor::{
+        Snapshot,
+        diagram::{Graph, Places, Sources, arrange, place_newcomers},
+        picture::{Layout, Picture},
+    },
+    sim::default_vhost,
+};
+
+impl Sandbox {
+    /// Brings the layout and the selection into line with the run. Most steps leave it nothing to do.
+    pub(super) fn catch_up(&mut self) {
+        let before = self.graph.clone();
+        let sources = Some(Sources::of(self.simulation()));
+        if sources != self.sources {
+            self.sources = sources;
+            let graph = Graph::of(self.simulation());
+            if graph != *self.graph {
+                self.graph = Rc::new(graph);
+            }
+        }
+        // A guess may be about a node that is still to come.
+        if !self.workbench.is_recording() {
+            self.drop_what_is_gone_from_selection();
+        }
+        self.linking.take_if(|it| self.graph.node(&it.from).is_none());
+        if !self.graph.vhosts.contains(&self.vhost) {
+            (self.vhost, self.shows_one_vhost) = (default_vhost(), false);
+        }
+        self.keep_selection_in_scope();
+
+        let has_new_scope = self.scope() != self.shown.1;
+        let is_new = has_new_scope || !Rc::ptr_eq(&before, &self.graph);
+        if is_new {
+            self.choose_shown(&before);
+        }
+        if is_new || !self.laid_out.as_ref().is_some_and(|it| Rc::ptr_eq(it, self.shown_places())) {
+            self.lay_out(has_new_scope);
+        }
+    }
+
+    fn lay_out(&mut self, has_new_scope: bool) {
+        if self.graph.nodes.iter().any(|node| !self.places.contains_key(&node.id)) {
+            place_newcomers(&self.graph, Rc::make_mut(&mut self.places));
+        }
+        let places = self.shown_places().clone();
+        self.layout = Rc::new(Layout::of(self.shown(), &places));
+        (self.laid_out, self.window) = (Some(places), None);
+        if self.is_fitted
+            && self.drag.is_none()
+            && (has_new_scope || !self.viewport.shows(self.layout.bounds))
+        {
+            self.fit();
+        }
+    }
+
+    pub(super) fn arrange(&mut self) {
+        let (before, arranged) = (self.places.clone(), arrange(self.shown()));
+        Rc::make_mut(self.shown_places_mut()).extend(arranged);
+        self.record_move(before);
+        self.catch_up();
+        self.fit();
+    }
+
+    /// The picture of a large topology has only what [`Sandbox::window`] draws in full.
+    pub fn snapshot(&self) -> Snapshot {
+        self.workbench.snapshot_in(&|simulation, past, explanation| {
+            // An edit that is only being previewed may have nodes and links of its own.
+            if Rc::ptr_eq(simulation.scenario(), self.workbench.scenario()) {
+                return Picture::of_part(simulation, &self.layout, self.drawn(), past, explanation);
+            }
+            let (graph, mut places) =
+                (self.shown_of(Graph::of(simulation)), Places::clone(self.shown_places()));
+            place_newcomers(&graph, &mut places);
+            let layout = Layout::of(&graph, &places);
+            let window = self.window.as_ref().and_then(|_| self.window_on(&graph, &layout));
+            Picture::of_part(
+                simulation,
+                &layout,
+                window.as_ref().map_or(&layout, |it| &it.detail),
+                past,
+                explanation,
+            )
+        })
+    }
+}
