@@ -1,6 +1,7 @@
 //! Questions about a scenario that the engine answers by running it.
 
 pub mod aftermath;
+mod as_played;
 pub mod charts;
 pub mod connections;
 mod demonstration;
@@ -11,5 +12,6 @@ pub mod probe;
 pub mod sequence;
 pub mod why;
 
+pub use as_played::as_played;
 pub use demonstration::{batches_unattended, demonstrate};
 pub use dispatch::{Dispatch, Trial};

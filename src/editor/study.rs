@@ -81,6 +81,10 @@ impl Study {
                 let scenario = self.work.borrow().workbench().scenario().clone();
                 self.checked = Some((scenario.clone(), judge(&self.lesson, &scenario).into()));
                 self.take(Turn::BackToWork);
+                // Clients that the fault threw out connect again, so that the picture agrees with the verdict.
+                if self.is_finished() {
+                    self.work.borrow_mut().apply(Gesture::Run(Command::Reset));
+                }
             }
             Turn::Watch(trial) => {
                 let Some(verdict) = self.verdicts().get(trial).cloned() else { return };
@@ -89,7 +93,10 @@ impl Study {
             }
             Turn::BackToWork => (self.recording, self.watched_trial) = (None, None),
             Turn::Solve => self.solve(),
-            Turn::StartAgain => *self = Self::new(self.lesson.clone()),
+            Turn::StartAgain => {
+                self.replace_work(&self.lesson.scenario.clone());
+                *self = Self { work: self.work.clone(), ..Self::new(self.lesson.clone()) };
+            }
         }
     }
 
@@ -115,22 +122,29 @@ impl Study {
         self.recording = Some(Rc::new(RefCell::new(recording)));
     }
 
-    /// As one edit, so that Undo brings the learner's own attempt back.
     fn solve(&mut self) {
-        let Some(Ok(solved)) =
+        if let Some(Ok(solved)) =
             self.lesson.challenge().map(|it| it.solution.applied_to(&self.lesson.scenario))
-        else {
-            return;
-        };
-        self.take(Turn::BackToWork);
-        let mut work = self.work.borrow_mut();
-        let edits = edits_between(work.workbench().scenario(), &solved);
-        for gesture in
-            [Gesture::Run(edits.into()), Gesture::Confirm, Gesture::Run(Command::Reset), Gesture::Arrange]
         {
+            self.take(Turn::BackToWork);
+            self.replace_work(&solved);
+            self.work.borrow_mut().apply(Gesture::Arrange);
+            self.shows_solution = true;
+        }
+    }
+
+    /// As one edit, so that Undo brings the learner's own attempt back.
+    fn replace_work(&mut self, scenario: &Scenario) {
+        let mut work = self.work.borrow_mut();
+        let edits = edits_between(work.workbench().scenario(), scenario);
+        for gesture in [Gesture::Run(edits.into()), Gesture::Confirm, Gesture::Run(Command::Reset)] {
             work.apply(gesture);
         }
-        self.shows_solution = true;
+    }
+
+    /// Takes up an attempt from an earlier visit.
+    pub fn resume(self, attempt: Scenario) -> Self {
+        Self { work: Rc::new(RefCell::new(Sandbox::new(Timeline::new(attempt.into())))), ..self }
     }
 
     /// What is on the canvas.

@@ -160,6 +160,11 @@ impl Timeline {
         Some(timeline)
     }
 
+    /// Those of the future too.
+    pub fn actions(&self) -> impl Iterator<Item = &Action> {
+        self.actions.iter().map(|(_, action)| action)
+    }
+
     pub fn simulation(&self) -> &Simulation {
         &self.cursor.simulation
     }

@@ -28,7 +28,7 @@ catalogue! {
         "{destination}不再以{key}绑定到{source}，已有的消息不受影响。"
     }
     rebound(destination, old, new) {
-        "{destination} is bound with {new}, then unbound from {old}: a binding cannot be changed in place.",
+        "{destination} is bound with {new}, and then its binding with {old} is removed: a binding cannot be changed in place.",
         "{destination}先以{new}绑定，再解除{old}的绑定：绑定不能原地修改。"
     }
     new_arguments() { "the new arguments", "新参数" }

@@ -2,7 +2,7 @@
 
 use super::{Arg, Phrase, common::key, scenario::part};
 use crate::{
-    amqp::Address,
+    amqp::{Address, Name},
     broker::PolicyTier,
     sim::{About, Note, PartId, Remark, Scenario},
 };
@@ -63,7 +63,7 @@ catalogue! {
     bad_policy(key) { "left out, as RabbitMQ does not take {key}, or not with this value.", "未载入，因为 RabbitMQ 不接受{key}，或不接受它的值。" }
     bad_setting(key) { "RabbitMQ does not take its {key}, which is left out.", "RabbitMQ 不接受它的{key}，该项未载入。" }
     empty_policy() { "left out, as its definition is empty.", "未载入，因为它的定义是空的。" }
-    reserved() { "left out, as RabbitMQ skips names that begin with `amq.`.", "未载入，因为 RabbitMQ 会跳过以`amq.`开头的名字。" }
+    reserved() { "left out, as RabbitMQ skips names that have `amq.` at the start.", "未载入，因为 RabbitMQ 会跳过以`amq.`开头的名字。" }
     first_counts() { "comes twice, with different settings. The first counts.", "出现了两次且设置不同，以第一次为准。" }
     last_counts() { "comes twice, with different settings. The last counts.", "出现了两次且设置不同，以最后一次为准。" }
     unknown_type(kind) {
@@ -103,7 +103,17 @@ pub fn summary(scenario: &Scenario) -> Phrase {
     let count = |is: fn(Remark) -> bool| {
         Some(import_report.iter().filter(|it| is(it.remark)).count()).filter(|it| *it > 0)
     };
-    loaded(exchanges.len(), queues.len(), bindings.len(), policies.len(), scenario.vhost_names().count())
+    // The lab always has the default virtual host, though the file may not.
+    let is_in_use = |vhost: &Name| {
+        scenario.vhosts.iter().any(|it| it.name == *vhost)
+            || exchanges
+                .iter()
+                .map(|it| &it.vhost)
+                .chain(queues.iter().map(|it| &it.vhost))
+                .any(|it| it == vhost)
+    };
+    let vhosts = scenario.vhost_names().filter(is_in_use).count().max(1);
+    loaded(exchanges.len(), queues.len(), bindings.len(), policies.len(), vhosts)
         .then(count(Remark::is_fault).map(count_left_out))
         .then(count(Remark::is_unsimulated).map(count_unsimulated))
         .then(stays_here())

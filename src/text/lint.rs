@@ -206,7 +206,9 @@ pub fn explain(issue: &Issue) -> [Phrase; 3] {
             } else {
                 repeats(key(bound), Arg::code(kind.name()))
             };
-            let more = Arg::list(others.iter().map(|it| key(&it.routing_key)));
+            let mut keys: Vec<_> = others.iter().map(|it| &it.routing_key).collect();
+            keys.dedup();
+            let more = Arg::list(keys.into_iter().map(|it| key(it)));
             [what.then((!others.is_empty()).then(|| likewise(others.len(), more))), one_copy(), remove_it()]
         }
         Issue::PolicyHidden { policy, by, targets, keys: lacking, hiding } => {

@@ -1,9 +1,9 @@
-//! The language, the theme, the solved puzzles and the finished lessons, which the browser remembers if it may.
+//! The language, the theme, the solved puzzles and the course's progress, which the browser remembers if it may.
 
 use gloo::utils::{document_element, window};
 use web_sys::{Storage, Url};
 
-use crate::{editor::lab::Puzzle, text::Language};
+use crate::{editor::lab::Puzzle, formats::scenario, sim::Scenario, text::Language};
 
 const LANGUAGE_KEY: &str = "amqp-lab.v1.language";
 /// `boot.js` reads this one, before the page is painted.
@@ -13,6 +13,9 @@ const PUZZLES_KEY: &str = "amqp-lab.v1.solved-puzzles";
 
 /// With a lesson's id after it. A key each, so that two tabs cannot undo each other's progress.
 const LESSON_KEY: &str = "amqp-lab.v1.lesson.";
+
+/// Likewise. It holds a scenario file.
+const ATTEMPT_KEY: &str = "amqp-lab.v1.attempt.";
 
 fn storage() -> Option<Storage> {
     window().local_storage().ok().flatten()
@@ -85,4 +88,12 @@ pub fn has_finished(lesson: &str) -> bool {
 
 pub fn remember_finished(lesson: &str) {
     remember(&format!("{LESSON_KEY}{lesson}"), "finished");
+}
+
+pub fn attempt(lesson: &str) -> Option<Scenario> {
+    scenario::parse(&storage()?.get_item(&format!("{ATTEMPT_KEY}{lesson}")).ok()??).ok()
+}
+
+pub fn remember_attempt(lesson: &str, attempt: &Scenario) {
+    remember(&format!("{ATTEMPT_KEY}{lesson}"), &scenario::write(attempt));
 }

@@ -31,7 +31,7 @@ test("a wrong prediction is answered with the engine's reason, and progress is k
 test("a fix is judged by behaviour, and a failure can be watched", async ({ lab, page }) => {
   await page.goto("./#/learn/zero-words");
   await lab.press("Check");
-  await expect(page.getByRole("article")).toContainText("should not be delivered to tracker, but did");
+  await expect(page.getByRole("article")).toContainText("should not be delivered to tracker");
   await lab.press("Watch it");
   await expect(lab.log).toContainText("bindings match");
   await lab.press("Back to my work");
@@ -52,6 +52,13 @@ test("a build is drawn on the canvas", async ({ lab, page }) => {
     await lab.link("exchange-1", queue);
     await lab.link(queue, consumer);
   }
+  await lab.press("Broker settings");
+  await expect(lab.button("Restart broker")).toBeVisible();
+  await lab.press("Lesson", "Start again");
+  await expect(lab.node("queue-1")).toBeHidden();
+  await lab.press("Undo");
+  await lab.shows("Queue queue-1: 0 ready");
+  await page.reload();
   await lab.press("Check");
   await expect(page.getByText("Solved: every check passes")).toBeVisible();
   await lab.press("Open in sandbox");

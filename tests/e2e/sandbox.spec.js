@@ -79,6 +79,9 @@ test("a retry loop brings a rejected message back after its wait", async ({ lab,
   await add(lab, "queue", "jobs");
   await add(lab, "queue", "wait");
   await page.getByRole("combobox", { name: "Argument name", exact: true }).fill("x-message-ttl");
+  await expect(lab.box("New value")).toBeVisible();
+  await page.keyboard.press("Enter");
+  await expect(lab.box("New value")).toBeFocused();
   await lab.enter("New value", "3000");
   await add(lab, "consumer", "worker");
   await page.getByRole("combobox", { name: "Answer", exact: true }).selectOption("Wait for me");

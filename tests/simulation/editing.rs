@@ -2,6 +2,7 @@
 
 use amqp_lab::{
     amqp::{Address, Value},
+    analysis::as_played,
     sim::{Action, Edit, NodeId, PartId, QueueSpec, Revision},
 };
 
@@ -73,6 +74,16 @@ fn a_rehearsal_tells_what_the_broker_would_refuse() {
     };
     assert!(run.0.simulation().rehearse(&with_ttl(Value::text("5"))).unwrap().is_some());
     assert!(run.0.simulation().rehearse(&with_ttl(Value::Int(5))).unwrap().is_none());
+}
+
+#[test]
+fn what_was_typed_and_sent_takes_the_place_of_the_samples() {
+    let mut run =
+        Run::of(r#""producers": [{"name": "p", "batch": 3, "samples": [{"routing_key": "usual"}]}]"#);
+    assert_eq!(as_played(&run.batch().0), run.scenario());
+    let played = as_played(&run.send("typed").0);
+    let keys: Vec<_> = played.producers[0].samples.iter().map(|it| it.routing_key.as_str()).collect();
+    assert_eq!((keys, played.producers[0].batch), (vec!["usual", "usual", "usual", "typed"], 1));
 }
 
 #[test]

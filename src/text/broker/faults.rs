@@ -9,12 +9,12 @@ catalogue! {
     login() { "The user name or the password is wrong.", "用户名或密码不对。" }
     no_vhost() { "Create the virtual host first, or check its spelling.", "请先创建这个虚拟主机，或检查拼写。" }
     no_access() {
-        "Give the user permissions in this virtual host with `set_permissions`. No tag replaces them.",
-        "请用`set_permissions`给用户授予这个虚拟主机的权限，任何标签都不能代替权限。"
+        "Give the user permissions in this virtual host (Users and permissions, or `set_permissions`). No tag replaces them.",
+        "请在“用户与权限”里或用`set_permissions`给用户授予这个虚拟主机的权限，任何标签都不能代替权限。"
     }
     lacks_right(right) {
-        "The {right} pattern of the user's permissions must match this name. Widen it with `set_permissions`.",
-        "用户权限中的{right}正则必须匹配这个名字，请用`set_permissions`放宽它。"
+        "The {right} pattern of the user's permissions must match this name. Widen it (Users and permissions, or `set_permissions`).",
+        "用户权限中的{right}正则必须匹配这个名字，请在“用户与权限”里或用`set_permissions`放宽它。"
     }
     lacks_key(right) {
         "The {right} pattern of the user's topic permissions must match this key. Widen it with `set_topic_permissions`.",

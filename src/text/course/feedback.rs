@@ -46,14 +46,14 @@ catalogue! {
     time_out(place) { "time out at {place}", "在{place}超时" }
     be_connected(place) { "be connected at the end: {place}", "最终保持连接：{place}" }
 
-    missing(message, happen) { "{^message} should {happen}, and did not.", "{message}应当{happen}，但没有。" }
-    unwanted(message, happen) { "{^message} should not {happen}, but did.", "{message}不应{happen}，却发生了。" }
+    missing(message, happen) { "{^message} should {happen}, and that did not happen.", "{message}应当{happen}，但没有。" }
+    unwanted(message, happen) { "{^message} should not {happen}, but that happened.", "{message}不应{happen}，却发生了。" }
     repeated(message, happen) { "{^message} should {happen}, but that happened too many times.", "{message}应当{happen}，但次数太多了。" }
     out_of_order(message, happen) { "{^message} should {happen} sooner: another came before it.", "{message}应当更早{happen}，却被别的消息抢了先。" }
     too_few(least, happen, found) { "At least {least} should {happen}, but {found} did.", "至少应有{least}个{happen}，实际是{found}个。" }
     too_many_queues(most, found) { "At most {most} {most|queue|queues} should be left at the end, not {found}.", "最终至多应剩下{most}个队列，实际是{found}个。" }
     too_many(most, happen, found) { "At most {most} should {happen}, but {found} did.", "至多应有{most}个{happen}，实际是{found}个。" }
-    too_early(message, happen, least, at) { "{^message} should not {happen} before {least}, but did at {at}.", "{message}不应在{least}之前{happen}，实际发生在{at}。" }
+    too_early(message, happen, least, at) { "{^message} should not {happen} before {least}, but that happened at {at}.", "{message}不应在{least}之前{happen}，实际发生在{at}。" }
     too_late(message, happen, most, at) { "{^message} should {happen} by {most}, but it took {at}.", "{message}应当在{most}之内{happen}，实际用了{at}。" }
     endless(message) { "The run never comes to rest: {message} goes round and round.", "运行永远停不下来：{message}一直在循环。" }
     needs(problem) { "The check could not go on: {problem}.", "检查无法继续：{problem}。" }

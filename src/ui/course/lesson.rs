@@ -1,6 +1,9 @@
 //! A lesson's page: its words at the side, its task above the canvas, and the transport below.
 
-use std::{cell::RefCell, rc::Rc};
+use std::{
+    cell::{Cell, RefCell},
+    rc::Rc,
+};
 
 use web_sys::HtmlElement;
 use yew::prelude::*;
@@ -23,7 +26,7 @@ use crate::{
         Route,
         panel::message,
         preferences, route,
-        sandbox::{Arrangement, Desk, Studio, inspector},
+        sandbox::{Arrangement, Desk, Handle, Studio, inspector},
         share::Share,
         widgets::icon,
         workbench::{events, transport},
@@ -57,14 +60,16 @@ pub struct Sheet<'a> {
 #[component]
 pub fn LessonPage(props: &Props) -> Html {
     // A turn may have changed the sandbox behind the studio's back, so each gets a new studio.
-    let (scenes, redraw, wants_options) = (use_mut_ref(|| 0_u32), use_force_update(), use_state(|| false));
+    let (scenes, redraw, wants_options) =
+        (use_mut_ref(|| 0_u32), use_force_update(), use_memo((), |()| Cell::new(false)));
     let turn = Callback::from({
         let (Props { study, id, .. }, scenes, wants_options) =
-            (props.clone(), scenes.clone(), wants_options.setter());
+            (props.clone(), scenes.clone(), wants_options.clone());
         move |turn: Turn| {
             let before = study.borrow().scene().clone();
-            let changes_the_work = turn == Turn::Solve;
-            study.borrow_mut().take(turn);
+            study.borrow_mut().take(turn.clone());
+            let changes_the_work = matches!(turn, Turn::Solve | Turn::StartAgain)
+                || turn == Turn::Check && study.borrow().is_finished();
             *scenes.borrow_mut() +=
                 u32::from(changes_the_work || !Rc::ptr_eq(&before, study.borrow().scene()));
             id.iter()
@@ -80,9 +85,25 @@ pub fn LessonPage(props: &Props) -> Html {
     let (state, own) = (props.study.borrow().scene().clone(), props.clone());
     let arrange = move |desk: &Desk, studio: &Studio| {
         let sheet = Sheet { desk, study: &own.study.borrow(), turn: &turn, props: &own };
-        sheet.view(studio, *wants_options, &wants_options.setter())
+        sheet.view(studio, &wants_options)
     };
     html! { <Studio {key} {state} language={props.language} arrange={Rc::new(arrange) as Arrangement} /> }
+}
+
+#[derive(Properties, PartialEq)]
+struct RememberProps {
+    id: String,
+    handle: Handle,
+}
+
+/// Stores the learner's attempt whenever it is edited.
+#[component]
+fn Remember(RememberProps { id, handle }: &RememberProps) -> Html {
+    let sandbox = handle.sandbox.borrow();
+    let (scenario, id) = (sandbox.workbench().scenario().clone(), id.clone());
+    let attempt = (sandbox.can_undo() || sandbox.can_redo()).then(|| sandbox.scenario());
+    use_effect_with(scenario, move |_| attempt.iter().for_each(|it| preferences::remember_attempt(&id, it)));
+    html! { <template /> }
 }
 
 /// The button that was pressed has gone with its studio.
@@ -92,16 +113,18 @@ fn focus_task() -> Option<()> {
 }
 
 impl Sheet<'_> {
-    fn view(&self, studio: &Studio, wants_options: bool, want_options: &UseStateSetter<bool>) -> Html {
+    fn view(&self, studio: &Studio, wants_options: &Rc<Cell<bool>>) -> Html {
         let (desk, is_work) = (self.desk, !self.desk.workbench.is_recording());
         let has_subject =
             *desk.sandbox.selection() != Selection::default() || desk.workbench.journey().is_some();
-        let shows_options = is_work && (wants_options || has_subject);
+        // They stay once the selection is gone, since the broker's settings are then shown.
+        wants_options.set(is_work && (wants_options.get() || has_subject));
+        let shows_options = wants_options.get();
         let tab = |label: Phrase, is_options: bool| {
-            let (want_options, leave) = (want_options.clone(), self.leave_options());
+            let (wants_options, leave) = (wants_options.clone(), self.leave_options());
             let onclick = move |_| {
-                want_options.set(is_options);
-                (!is_options).then(|| leave.emit(()));
+                wants_options.set(is_options);
+                leave.emit(());
             };
             html! { <button aria-pressed={(is_options == shows_options).to_string()} {onclick}>{ desk.say(label) }</button> }
         };
@@ -134,6 +157,9 @@ impl Sheet<'_> {
                     { studio.tools(desk) }
                 </section>
                 <section class="deck">{ transport::view(desk) }{ events::view(desk) }</section>
+                if let (Some(id), true) = (&self.props.id, is_work) {
+                    <Remember id={id.clone()} handle={desk.handle.clone()} />
+                }
             </main>
         }
     }

@@ -15,7 +15,7 @@ use gloo::{
 use wasm_bindgen::JsCast;
 use yew::prelude::*;
 
-use super::{Route, lazy::Props, widgets::dead_end, words::Words};
+use super::{Route, lazy::Props, preferences, widgets::dead_end, words::Words};
 use crate::{
     course::Contents,
     editor::study::Study,
@@ -37,6 +37,7 @@ pub struct Library {
     studies: SortedMap<String, Rc<RefCell<Study>>>,
 }
 
+const LESSON: &str = "#/learn/";
 const OWN_LESSON: &str = "#/lesson/";
 const GLOSSARY: &str = "#/glossary";
 
@@ -60,7 +61,7 @@ async fn fetch(name: &str) -> Option<String> {
 
 impl CourseScreen {
     fn lesson_id(&self) -> Option<&str> {
-        self.hash.strip_prefix("#/learn/")
+        self.hash.strip_prefix(LESSON)
     }
 
     fn load(&mut self, context: &Context<Self>) {
@@ -119,10 +120,9 @@ impl Component for CourseScreen {
                 let parse = |file: String| formats::lesson::parse(&file).map_err(|why| bad_lesson(&why));
                 match file.ok_or_else(page::not_loaded).and_then(parse) {
                     Ok(lesson) => {
-                        _ = library
-                            .borrow_mut()
-                            .studies
-                            .insert(hash, Rc::new(RefCell::new(Study::new(lesson.into()))))
+                        let attempt = hash.strip_prefix(LESSON).and_then(preferences::attempt);
+                        let study = attempt.into_iter().fold(Study::new(lesson.into()), Study::resume);
+                        library.borrow_mut().studies.insert(hash, Rc::new(RefCell::new(study)));
                     }
                     Err(problem) => self.problem = Some(problem).filter(|_| hash == self.hash),
                 }

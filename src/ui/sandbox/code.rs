@@ -8,6 +8,7 @@ use yew::prelude::*;
 
 use super::{Desk, Handle, files::browser};
 use crate::{
+    analysis::as_played,
     formats::code::{Program, Target, Token},
     ordered::SortedSet,
     sim::Scenario,
@@ -53,18 +54,19 @@ struct Code {
 
 impl Code {
     fn write(handle: &Handle) -> ((Rc<Scenario>, Language), Rc<Program>) {
-        let scenario = handle.sandbox.borrow().workbench().scenario().clone();
+        let scenario = as_played(handle.sandbox.borrow().workbench().timeline());
         let program = code::program(&scenario, TARGET.get(), handle.language);
         ((scenario, handle.language), Rc::new(program))
     }
 
     fn follow(&mut self, handle: &Handle) {
         let sandbox = handle.sandbox.borrow();
-        let (timeline, scenario) = (sandbox.workbench().timeline(), sandbox.workbench().scenario());
+        let timeline = sandbox.workbench().timeline();
+        let scenario = as_played(timeline);
         // Going back replays the edits, which makes an equal scenario anew.
-        let is_same = Rc::ptr_eq(&self.source.0, scenario) || self.source.0 == *scenario;
+        let is_same = Rc::ptr_eq(&self.source.0, &scenario) || self.source.0 == scenario;
         if is_same && (self.source.1, self.program.target) == (handle.language, TARGET.get()) {
-            self.source.0 = scenario.clone();
+            self.source.0 = scenario;
         } else {
             (self.source, self.program) = Self::write(handle);
             (self.has_moved, self.copied) = (true, None);

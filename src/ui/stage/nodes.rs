@@ -122,8 +122,8 @@ fn exchange(frame: Rect, name: &str, face: &ExchangeFace, language: Language) ->
         parts.push(text(class, centre.x, centre.y + down, fitted(words, 14).into()))
     };
     match in_two_lines(name, 12) {
-        (name, "") => {
-            line("name", -8, name);
+        _ if columns(name) <= 14 => {
+            line(if columns(name) <= 12 { "name" } else { "name small" }, -8, name);
             line("note", 11, &face.type_name);
         }
         (first, second) => {

@@ -9,6 +9,7 @@ use yew::prelude::*;
 use super::{Handle, Message, browser, picture::Drawing};
 use crate::{
     amqp::Name,
+    analysis::as_played,
     editor::sandbox::Gesture,
     formats::{code::Target, definitions, scenario},
     text::{Arg, Phrase, code, files, import},
@@ -61,8 +62,8 @@ impl Format {
             Self::Svg => whole_drawing(handle).await?.svg(),
             Self::Png => whole_drawing(handle).await?.png().await,
             Self::Program(target) => {
-                let program =
-                    code::program(handle.sandbox.borrow().workbench().scenario(), target, handle.language);
+                let scenario = as_played(handle.sandbox.borrow().workbench().timeline());
+                let program = code::program(&scenario, target, handle.language);
                 Ok(browser::blob(&program.to_string(), "text/plain"))
             }
         }

@@ -231,10 +231,15 @@ fn NewEntry(NewEntryProps { table, purpose }: &NewEntryProps) -> Html {
         list: Some(AttrValue::clone(&list)),
     };
     let rename = form.on(|it, name| (it.name, it.was_submitted) = (name, false));
+    let area = frame.clone();
+    let go_to_value = Callback::from(move |()| {
+        let value = area.cast().and_then(|it: Element| it.query_selector(".line :is(input, select)").ok()?);
+        value.map(|it| it.unchecked_into::<HtmlElement>().focus());
+    });
     let unused = purpose.known.iter().map(|(name, ..)| *name).filter(|name| !table.value.contains_key(*name));
     html! {
         <div class="entry" ref={frame}>
-            { text_box(language.text(name), &state.name, hints, rename, &add) }
+            { text_box(language.text(name), &state.name, hints, rename, &go_to_value) }
             <datalist id={AttrValue::clone(&list)}>
                 for name in unused {
                     <option value={name} label={arguments::help(name).map(|it| language.text(it))} />
