@@ -2,6 +2,7 @@
 
 use crate::{
     amqp::Fault,
+    analysis::lint::Issue,
     broker::{DiscardCause, Ending, Fact, Fate, QueueEnd},
     sim::Event,
     topic::Hazard,
@@ -60,6 +61,21 @@ pub fn about_fault(fault: &Fault) -> &'static str {
         Fault::InvalidExpiration { .. } => "ttl",
         _ => "channels",
     }
+}
+
+pub fn about_finding(issue: &Issue) -> Option<&'static str> {
+    Some(match issue {
+        Issue::LeadsNowhere { .. } => "mandatory",
+        Issue::AlternateMissing { .. } => "alternate-exchange",
+        Issue::DeadLetterExchangeMissing { .. } | Issue::DeadLettersLost { .. } | Issue::Cycle { .. } => {
+            "dead-letters"
+        }
+        Issue::WildcardIgnored { .. } => "exchange-types",
+        Issue::WildcardInWord { warning, .. } => about_hazard(*warning.hazards.first()?),
+        Issue::Redundant { .. } => "hash",
+        Issue::PolicyHidden { .. } => "policies",
+        Issue::Unfinished | Issue::LeftOut(_) => return None,
+    })
 }
 
 pub fn about_hazard(hazard: Hazard) -> &'static str {

@@ -121,3 +121,11 @@ test("the snippet under Share embeds the run in another page", async ({ lab, pag
   await expect(frame.getByRole("button", { name: "Step", exact: true })).toBeInViewport();
   await expect(frame.getByRole("navigation")).toBeHidden();
 });
+
+test("a finding links to its lesson", async ({ lab, page }) => {
+  await page.goto("./#/learn/inside-words");
+  await lab.press("Open in sandbox");
+  await page.getByRole("tab", { name: "Findings" }).click();
+  const finding = page.getByRole("listitem").filter({ hasText: "user#" });
+  await expect(finding.getByRole("link", { name: "Lesson on this" })).toHaveAttribute("href", "#/learn/inside-words");
+});

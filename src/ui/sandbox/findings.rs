@@ -7,10 +7,11 @@ use yew::prelude::*;
 use super::{Desk, canvas};
 use crate::{
     analysis::lint::{Finding, Place, lint},
+    course::links,
     editor::{picture::LinkId, sandbox::Gesture},
     sim::Scenario,
     text::{Language, lint as words},
-    ui::words::Words,
+    ui::{widgets::lesson_link, words::Words},
 };
 
 /// How many are listed at first, and how many more with each press.
@@ -44,6 +45,7 @@ fn Findings(Props { subject, gesture, language }: &Props) -> Html {
     let with_vhosts = subject.0.vhost_names().count() > 1;
     let entry = |(index, finding): (usize, &Finding)| {
         let ([what, why, cure], severity) = (words::explain(&finding.issue), finding.severity());
+        let lesson = links::about_finding(&finding.issue).map(|id| lesson_link(id, *language));
         let place = words::place(&finding.place, with_vhosts);
         let button = reveal(&finding.place).map(|reveal| {
             let onclick = gesture.reform(move |_| {
@@ -55,7 +57,7 @@ fn Findings(Props { subject, gesture, language }: &Props) -> Html {
         html! {
             <li key={index}>
                 <span class={classes!("severity", ["error", "warning", "note"][severity as usize])}>{ language.say(words::severity(severity)) }</span>
-                <div><p>{ language.say(what) }</p><p class="hint">{ language.say(why.then(cure)) }</p></div>
+                <div><p>{ language.say(what) }</p><p class="hint">{ language.say(why.then(cure)) }{ " " }{ lesson }</p></div>
                 { button }
             </li>
         }
