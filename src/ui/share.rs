@@ -22,7 +22,7 @@ pub fn beside(workbench: &Shared, title: Phrase, language: Language) -> Html {
 pub fn hang_below(event: &MouseEvent, popover: &NodeRef) -> Option<HtmlElement> {
     let button = event.target_dyn_into::<web_sys::Element>()?.get_bounding_client_rect();
     let place = format!("--top: {}px; --right: {}px", button.bottom() as i32, button.right() as i32);
-    popover.cast().filter(|it: &HtmlElement| it.set_attribute("style", &place).is_ok())
+    popover.cast().inspect(|it: &HtmlElement| it.style().set_css_text(&place))
 }
 
 /// Puts the text on the clipboard, and tells whether it could. A page that is served without TLS has none.

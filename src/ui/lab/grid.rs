@@ -36,7 +36,7 @@ pub fn view(view: &View) -> Html {
         Message::Scrolled(top as usize / ROW_HEIGHT / STRIDE * STRIDE)
     });
     html! {
-        <div class="grid" style={format!("--row:{ROW_HEIGHT}px;--widest-key:{widest}ch")} {onscroll}>
+        <div class="grid" ~style={format!("--row:{ROW_HEIGHT}px;--widest-key:{widest}ch")} {onscroll}>
             <table aria-label={view.text(page::grid())} aria-rowcount={(keys.len() + 2).to_string()}>
                 <thead>
                     <tr aria-rowindex="1">
@@ -83,7 +83,7 @@ fn rows(view: &View) -> Html {
 /// Stands in for rows that are not drawn.
 fn gap(from: usize, to: usize) -> Option<Html> {
     let height = format!("height:{}px", (to - from) * ROW_HEIGHT);
-    (from < to).then(|| html! { <tr key={format!("gap{from}")} style={height} aria-hidden="true" /> })
+    (from < to).then(|| html! { <tr key={format!("gap{from}")} ~style={height} aria-hidden="true" /> })
 }
 
 fn cell(view: &View, cell: Cell, pattern: &Arg, key: &Arg) -> Html {

@@ -35,7 +35,7 @@ pub fn view(view: &View, moving: NodeRef) -> Html {
     let pick =
         view.command.filter_reform(|event: PointerEvent| Some(Command::Pick(Some(message_under(&event)?))));
     html! {
-        <div class="frame" style={format!("--least-height: {}px", height * LEAST_SCALE / 100)}>
+        <div class="frame" ~style={format!("--least-height: {}px", height * LEAST_SCALE / 100)}>
             <svg
                 class="picture"
                 role="group"

@@ -55,7 +55,7 @@ pub fn Row(Props { arrow, lane, is_home, language, open }: &Props) -> Html {
         <li aria-current={arrow.is_current.then_some("step")}>
             <button
                 {class}
-                style={format!("--lane:{}", lane.unwrap_or_default())}
+                ~style={format!("--lane:{}", lane.unwrap_or_default())}
                 tabindex={if *is_home { "0" } else { "-1" }}
                 aria-haspopup={name.is_some().then_some("dialog")}
                 aria-disabled={name.is_none().then_some("true")}

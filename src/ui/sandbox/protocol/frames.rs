@@ -104,7 +104,7 @@ fn FieldRow(FieldProps { field, language }: &FieldProps) -> Html {
                 }
                 <div><u>{ hex(lead) }</u>{ if lead.is_empty() { "" } else { " " } }{ hex(rest) }{ is_cut.then_some(" …") }</div>
             </td>
-            <th scope="row" style={format!("--depth:{}", field.depth.min(6))}>{ &field.name }</th>
+            <th scope="row" ~style={format!("--depth:{}", field.depth.min(6))}>{ &field.name }</th>
             <td class="kind">{ field.kind }</td>
             <td>{ value }</td>
         </tr>

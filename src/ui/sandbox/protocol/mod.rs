@@ -125,7 +125,7 @@ impl Component for Protocol {
             html! { <arrow::Row {key} {arrow} {lane} is_home={index == home} {language} open={&self.open} /> }
         };
         html! {
-            <div class={classes!("sequence", lifelines.is_empty().then_some("crowded"))} style={format!("--lanes:{}", lifelines.len().max(1))}>
+            <div class={classes!("sequence", lifelines.is_empty().then_some("crowded"))} ~style={format!("--lanes:{}", lifelines.len().max(1))}>
                 <div class="lifelines">
                     <div class="names">
                         for name in &lifelines {
