@@ -88,12 +88,36 @@ need_program() {
   if have micromamba; then conda_install "$1" "$1"; else apt_install "$1"; fi
 }
 
+is_debian() { grep -qsx 'ID=debian' /etc/os-release; }
+
 # Set CHROMIUM and CHROMEDRIVER to use a browser that is not on PATH.
 need_browser() {
-  if [[ -z ${CHROMIUM:-} ]] && ! { have chromium && have chromedriver; }; then
-    apt_install chromium chromium-driver fonts-liberation fonts-noto-cjk
+  if [[ -z ${CHROMIUM:-} ]]; then
+    if have google-chrome && have chromedriver; then
+      CHROMIUM=$(command -v google-chrome)
+    else
+      if ! { have chromium && have chromedriver; }; then
+        # Ubuntu's package is a snap, which cannot read the tests' files.
+        is_debian || die "Please install Chrome or Chromium with its chromedriver, or set CHROMIUM and CHROMEDRIVER"
+        apt_install chromium chromium-driver fonts-liberation fonts-noto-cjk
+      fi
+      CHROMIUM=$(command -v chromium)
+    fi
   fi
-  export CHROMIUM=${CHROMIUM:-$(command -v chromium)} CHROMEDRIVER=${CHROMEDRIVER:-$(command -v chromedriver)}
+  CHROMEDRIVER=${CHROMEDRIVER:-$(command -v chromedriver)} || die "Please put chromedriver on PATH, or set CHROMEDRIVER"
+  export CHROMIUM CHROMEDRIVER
+}
+
+# geckodriver finds Firefox on PATH.
+need_firefox() {
+  if have firefox && have geckodriver; then
+    return
+  elif have micromamba; then
+    conda_install firefox firefox geckodriver
+  else
+    have firefox || if is_debian; then apt_install firefox-esr; else apt_install firefox; fi
+    have geckodriver || cargo_install geckodriver geckodriver
+  fi
 }
 
 need_node_packages() {

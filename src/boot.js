@@ -1,4 +1,4 @@
-// What cannot wait for the wasm: the remembered theme, the embedded view, and saying so if the wasm never comes.
+// What cannot wait for the wasm: the remembered theme, the outline to paint, and saying so if the wasm never comes.
 const root = document.documentElement;
 
 try {
@@ -9,10 +9,11 @@ try {
 }
 
 root.toggleAttribute("data-embedded", new URLSearchParams(location.search).has("embed"));
+root.toggleAttribute("data-lazy", !/^(#\/?)?$|^#\/pattern\//.test(location.hash));
 
 /** @param {unknown} cause */
 function fail(cause) {
-  const loading = document.querySelector("#app > .loading") !== null || document.readyState === "loading";
+  const loading = document.querySelector("#app > .skeleton") !== null || document.readyState === "loading";
   // Once the page runs, only its own traps count. A browser extension's errors do not.
   if (root.dataset.failure || !(loading || cause instanceof WebAssembly.RuntimeError)) return;
   root.dataset.failure = loading ? "load" : "crash";

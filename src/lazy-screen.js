@@ -2,18 +2,24 @@
 
 /** @typedef {{ show(host: Element): void, hide(): void }} Bundle */
 
+/** @type {Map<string, Promise<Bundle>>} */
+const bundles = new Map();
+
+/** Resolves when every screen that was asked for has come, or has failed to. */
+export const screensFetched = () => Promise.allSettled(bundles.values());
+
 /**
- * Fetches a screen's code, and the style sheets in its template.
+ * Fetches a screen's code and its style sheet, from the release that this script belongs to.
  * @param {string} name
  * @returns {Promise<Bundle>}
  */
 async function fetchBundle(name) {
-  const template = /** @type {HTMLTemplateElement | null} */ (document.getElementById(name));
-  const links = [...(template?.content.children ?? [])];
-  const styled = links.map((link) => new Promise((onload, onerror) => Object.assign(link, { onload, onerror })));
-  document.head.append(...links);
-  const started = import(`./${name}.js`).then(async (bundle) => (await bundle.default(), bundle));
-  const [bundle] = await Promise.all([started, ...styled]);
+  const [code, href] = [`${name}.js`, `styles/${name}.css`].map((file) => new URL(file, import.meta.url).href);
+  const styled = new Promise((onload, onerror) =>
+    document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href, onload, onerror })),
+  );
+  const started = import(code).then(async (bundle) => (await bundle.default(), bundle));
+  const [bundle] = await Promise.all([started, styled]);
   return bundle;
 }
 
@@ -22,8 +28,6 @@ customElements.define(
   class extends HTMLElement {
     static observedAttributes = ["name", "lang"];
 
-    /** @type {Map<string, Promise<Bundle>>} */
-    #bundles = new Map();
     /** @type {Bundle | undefined} */
     #shown;
     #name = "";
@@ -45,8 +49,8 @@ customElements.define(
 
     /** @param {string} name */
     #load(name) {
-      const bundle = this.#bundles.get(name) ?? fetchBundle(name);
-      this.#bundles.set(name, bundle);
+      const bundle = bundles.get(name) ?? fetchBundle(name);
+      bundles.set(name, bundle);
       return bundle;
     }
 

@@ -115,7 +115,10 @@ test("the snippet under Share embeds the run in another page", async ({ lab, pag
   await lab.run("Send");
   await lab.press("Share");
   await page.getByText("Embed in a page").click();
-  await page.setContent(await lab.box("HTML to embed").inputValue());
+  const snippet = await lab.box("HTML to embed").inputValue();
+  // The site's own policy allows no frames.
+  await page.goto("about:blank");
+  await page.setContent(snippet);
   const frame = page.frameLocator("iframe");
   await expect(frame.locator('[aria-label$=": 1 received"]')).toBeVisible();
   await expect(frame.getByRole("button", { name: "Step", exact: true })).toBeInViewport();

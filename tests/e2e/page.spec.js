@@ -82,7 +82,7 @@ test("markup in a key stays text", async ({ lab, page }) => {
   await expect(page.locator("img")).toHaveCount(0);
 });
 
-for (const file of ["*.wasm", "web-*.js"]) {
+for (const file of ["*.wasm", "start.js"]) {
   bare(`the page says so if ${file} does not load`, async ({ page }) => {
     await page.route(`**/${file}`, (route) => route.abort());
     await page.goto("./");
@@ -104,12 +104,12 @@ test("the lab is fetched only when it is opened, and its failure to load spares 
 
 test("the lab's style sheets come with the lab, and not before", async ({ lab, page }) => {
   const sheets = [];
-  page.on("request", (request) => /\/lab-.*\.css$/.test(request.url()) && sheets.push(request.url()));
+  page.on("request", (request) => /\/web-lab\.css$/.test(request.url()) && sheets.push(request.url()));
   await lab.open("topic");
   expect(sheets).toEqual([]);
   await page.getByRole("navigation").getByRole("link", { name: "Wildcard lab" }).click();
   await expect(page.getByRole("main").filter({ has: lab.box("Add key") })).toHaveCSS("display", "grid");
-  expect(sheets).toHaveLength(2);
+  expect(sheets).toHaveLength(1);
 });
 
 bare("the page says so if the wasm panics", async ({ page }) => {

@@ -1,5 +1,7 @@
 import { defineConfig } from "@playwright/test";
 
+import { launchOptions } from "./chromium.js";
+
 // The site is served from a sub-folder, as it would be on a static host.
 const port = process.env.E2E_PORT ?? "8139";
 
@@ -15,7 +17,9 @@ export default defineConfig({
     baseURL: `http://127.0.0.1:${port}/dist/`,
     viewport: { width: 1440, height: 900 },
     locale: "en-GB",
-    launchOptions: { executablePath: process.env.CHROMIUM },
+    // Or each test would download the whole site. offline.spec.js allows them.
+    serviceWorkers: "block",
+    launchOptions,
   },
   webServer: {
     command: `sirv ../.. --dev --quiet --host 127.0.0.1 --port ${port}`,

@@ -1,9 +1,11 @@
 // A workbench page as a user meets it: by roles and accessible names.
 import { test as base, expect } from "@playwright/test";
 
+import { Host } from "./host.js";
+
 export { expect };
 
-class Workbench {
+export class Workbench {
   constructor(page) {
     this.page = page;
     this.narration = page.getByRole("status", { name: "Narration" });
@@ -102,6 +104,22 @@ class Workbench {
 }
 
 export const test = base.extend({
+  // A release carries its Content-Security-Policy, and whatever that refuses fails the test.
+  context: async ({ context }, use) => {
+    const refused = [];
+    await context.exposeFunction("reportRefusal", (what) => refused.push(what));
+    await context.addInitScript(() =>
+      addEventListener("securitypolicyviolation", (it) => window.reportRefusal(`${it.effectiveDirective}: ${it.blockedURI}`)),
+    );
+    await use(context);
+    expect(refused, "what the Content-Security-Policy refused").toEqual([]);
+  },
+  // eslint-disable-next-line no-empty-pattern
+  host: async ({}, use) => {
+    const host = await new Host().start();
+    await use(host);
+    await host.stop();
+  },
   lab: async ({ page }, use) => {
     const errors = [];
     page.on("pageerror", (error) => errors.push(error.message));

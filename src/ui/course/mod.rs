@@ -10,7 +10,7 @@ use std::{cell::RefCell, rc::Rc};
 
 use gloo::{
     events::EventListener,
-    utils::{document, window},
+    utils::{document, document_element, window},
 };
 use wasm_bindgen::JsCast;
 use yew::prelude::*;
@@ -53,9 +53,11 @@ pub struct CourseScreen {
     _navigation: EventListener,
 }
 
+/// From the release that is running, which need not be the newest.
 async fn fetch(name: &str) -> Option<String> {
+    let release = document_element().get_attribute("data-release")?;
     let response: web_sys::Response =
-        window().fetch_with_str(&format!("lessons/{name}.json")).await.ok()?.unchecked_into();
+        window().fetch_with_str(&format!("{release}lessons/{name}.json")).await.ok()?.unchecked_into();
     response.ok().then(|| response.text().ok())??.await.ok()?.as_string()
 }
 

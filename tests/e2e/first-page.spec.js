@@ -1,0 +1,51 @@
+// The first page: what it downloads, and what is painted while it does.
+import { spawnSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
+
+import { builtSite, DIST } from "./host.js";
+import { expect, test } from "./workbench.js";
+
+test("the size check weighs every file that the browser asks for", async ({ lab, page, host }) => {
+  await page.goto(host.publish("/", await builtSite()));
+  await lab.step();
+  const { stdout } = spawnSync(fileURLToPath(new URL("../../scripts/weigh.sh", import.meta.url)), [DIST], { encoding: "utf8" });
+  const weighed = stdout.match(/\S+\.\w+$/gm);
+  // A browser without a window may leave the icon alone.
+  const withoutIcon = (files) => files.filter((it) => !it.endsWith("icon.svg")).sort();
+  expect(withoutIcon(host.asked.map((path) => path.slice(1) || "index.html"))).toEqual(withoutIcon(weighed));
+});
+
+/** Opens the address with the wasm held back, and gives the function that lets it come. */
+async function openWithoutWasm(page, host, route) {
+  const release = host.holdBack(".wasm");
+  await page.goto(host.publish("/", await builtSite()) + route, { waitUntil: "commit" });
+  await expect(page.getByText("Loading…")).toBeVisible();
+  await page.waitForFunction(() => performance.getEntriesByName("first-contentful-paint").length > 0);
+  return release;
+}
+
+// On a phone the parts of the workbench are as tall as their words, so only the header can be foreseen.
+for (const [width, height, parts] of [
+  [1440, 900, [".top", ".brand", ".stage", ".deck", ".panel"]],
+  [390, 844, [".top", ".brand"]],
+]) {
+  test(`the frame is painted before the wasm arrives, and stays put, at ${width}×${height}`, async ({ lab, page, host }) => {
+    await page.setViewportSize({ width, height });
+    await page.addInitScript(() => localStorage.setItem("amqp-lab.v1.theme", "dark"));
+    const places = () => Promise.all(parts.map(async (part) => ({ part, ...(await page.locator(part).boundingBox()) })));
+
+    const release = await openWithoutWasm(page, host, "");
+    await expect(page.locator("body")).toHaveCSS("background-color", "rgb(20, 22, 26)");
+    await expect(page.getByRole("button")).toHaveCount(0);
+    const before = await places();
+    release();
+    await expect(lab.narration).toBeVisible();
+    expect(await places()).toEqual(before);
+  });
+}
+
+test("a screen that is not a pattern's gets the header alone", async ({ page, host }) => {
+  await openWithoutWasm(page, host, "#/learn");
+  await expect(page.getByRole("banner")).toHaveText("AMQP Lab");
+  await expect(page.locator(".panel")).toBeHidden();
+});
