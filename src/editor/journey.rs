@@ -7,6 +7,9 @@ use crate::{
     sim::{Step, Timeline},
 };
 
+/// A long history is searched a part at a time, so that the page goes on answering.
+const STEPS_AT_A_TIME: u64 = 10_000;
+
 #[derive(Clone, Debug)]
 pub struct Journey {
     pub id: MessageId,
@@ -16,19 +19,32 @@ pub struct Journey {
 }
 
 impl Journey {
-    pub(super) fn new(id: MessageId) -> Self {
-        Self { id, steps: Vec::new(), searched: 0 }
+    pub(super) fn new(id: MessageId, timeline: &Timeline) -> Self {
+        Self { id, steps: Vec::new(), searched: timeline.position_before(id) }
     }
 
-    /// Brings it to the timeline's position, looking only at steps that it has not seen.
+    /// Brings it towards the timeline's position, looking only at steps that it has not seen.
     pub(super) fn follow(&mut self, timeline: &Timeline) {
         let position = timeline.position();
-        if position > self.searched {
-            let unseen = timeline.steps(self.searched + 1..=position);
-            self.steps.extend(unseen.filter(|step| step.event.messages().contains(&self.id)));
-        }
+        self.searched = self.searched.clamp(*timeline.span().start(), position);
         self.steps.retain(|step| step.number <= position);
-        self.searched = position;
+        let last = position.min(self.searched + STEPS_AT_A_TIME);
+        timeline.steps(self.searched + 1..=last).for_each(|step| self.see(&step));
+    }
+
+    /// Spares it the replay of a step that is just being taken.
+    pub(super) fn see(&mut self, step: &Step) {
+        if step.number == self.searched + 1 {
+            self.searched = step.number;
+            if step.event.messages().contains(&self.id) {
+                self.steps.push(step.clone());
+            }
+        }
+    }
+
+    /// Whether there are steps that it has yet to look through.
+    pub fn is_behind(&self, timeline: &Timeline) -> bool {
+        self.searched < timeline.position()
     }
 
     pub fn steps(&self) -> &[Step] {

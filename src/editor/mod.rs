@@ -7,6 +7,7 @@ pub mod input;
 pub mod inspector;
 mod journey;
 pub mod lab;
+mod pace;
 pub mod picture;
 mod playback;
 pub mod recipes;
@@ -18,6 +19,7 @@ mod workbench;
 
 pub use composer::Composer;
 pub use journey::Journey;
+pub use pace::Frame;
 pub use playback::SPEEDS;
 pub use snapshot::{Explanation, Snapshot};
 pub use workbench::{Command, Notice, Workbench};

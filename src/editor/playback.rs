@@ -1,5 +1,6 @@
 //! How the passing of real time moves a timeline.
 
+use super::Frame;
 use crate::{
     amqp::Millis,
     sim::{Step, Timeline},
@@ -16,7 +17,6 @@ const LINGER: f64 = 1500.0;
 /// Turns of events that follow each other this closely are a flurry, and Play lingers on its first few only.
 const FLURRY: Millis = 500;
 const LINGERS_PER_FLURRY: usize = 2;
-const STEPS_PER_FRAME: usize = 2000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Motion {
@@ -121,13 +121,13 @@ impl Playback {
         self.stop(timeline);
         let Some(arrival) = timeline.next_time().map(|time| time as f64) else { return false };
         self.motion = Motion::Stepping { arrival, rate: ((arrival - self.clock) / LONGEST_STEP).max(1.0) };
-        self.tick(timeline, 0.0);
+        self.tick(timeline, &0.0.into(), &mut |_| {});
         true
     }
 
-    /// `elapsed` is real time, in milliseconds.
-    pub fn tick(&mut self, timeline: &mut Timeline, elapsed: f64) {
-        let passed = elapsed.clamp(0.0, LONGEST_FRAME) * self.speed;
+    /// Shows `watcher` each step that Play takes.
+    pub fn tick(&mut self, timeline: &mut Timeline, frame: &Frame, watcher: &mut dyn FnMut(&Step)) {
+        let passed = frame.elapsed.clamp(0.0, LONGEST_FRAME) * self.speed;
         match self.motion {
             Motion::Still => {}
             Motion::Stepping { arrival, rate } => {
@@ -137,16 +137,17 @@ impl Playback {
                 }
             }
             Motion::Playing => {
+                // Looking ahead copies the run, so it is done on the first frame only.
                 if timeline.current().is_some_and(|step| self.lingering.stays_on(step))
-                    && timeline.next_time().is_some()
+                    && (self.lingering.left < LINGER || timeline.next_time().is_some())
                 {
                     self.lingering.left -= passed;
                     return;
                 }
                 self.clock += passed;
-                let mut budget = 0..STEPS_PER_FRAME;
                 timeline.run_until(self.clock as Millis, |step| {
-                    self.lingering.stays_on(step) || budget.next().is_none()
+                    watcher(step);
+                    self.lingering.stays_on(step) || (frame.is_overdue)()
                 });
                 self.clock = self.clock.min(timeline.simulation().now() as f64 + 1.0);
                 if timeline.is_at_rest() {

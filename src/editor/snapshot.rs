@@ -15,6 +15,8 @@ use crate::{
 
 /// How many steps on either side of the current one are listed.
 const LISTED_STEPS: u64 = 60;
+/// In a rush each refresh replaces the whole list, so it has only what fits on the screen.
+const LISTED_IN_A_RUSH: u64 = 9;
 
 #[derive(Clone, Debug)]
 pub struct Snapshot {
@@ -46,7 +48,7 @@ impl Workbench {
 
     pub fn snapshot_in(&self, draw: &Draw) -> Snapshot {
         let position = self.timeline().position();
-        let steps: Vec<_> =
+        let mut steps: Vec<_> =
             self.timeline().steps(position.saturating_sub(LISTED_STEPS)..=position + LISTED_STEPS).collect();
         let past = &steps[..steps.partition_point(|step| step.number <= position)];
 
@@ -68,6 +70,9 @@ impl Workbench {
         };
         let explanation = explanation.filter(|it| self.may_preview() || !it.is_preview);
         let picture = Rc::new(draw(simulation, past, explanation.as_ref()));
+        if self.is_rushing() {
+            steps.retain(|step| step.number.abs_diff(position) < LISTED_IN_A_RUSH);
+        }
         Snapshot { picture, steps, preview, explanation }
     }
 

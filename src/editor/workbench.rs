@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Composer, Journey, playback::Playback};
+use super::{Composer, Frame, Journey, pace::Pace, playback::Playback};
 use crate::{
     amqp::{MessageId, Millis, Name, Properties},
     sim::{Action, Draft, Edit, Part, Problem, Scenario, Timeline},
@@ -72,6 +72,7 @@ pub struct Workbench {
     example: Rc<Scenario>,
     timeline: Timeline,
     playback: Playback,
+    pace: Pace,
     composer: Composer,
     journey: Option<Journey>,
     notice: Option<Notice>,
@@ -98,6 +99,7 @@ impl Workbench {
             example: timeline.origin().clone(),
             timeline,
             playback,
+            pace: Pace::default(),
             journey: None,
             notice: None,
             previewed_edits: Vec::new(),
@@ -127,7 +129,7 @@ impl Workbench {
                 if self.is_recording() => {}
             Command::Present(is_on) => self.is_presenting = is_on,
             Command::SetSpeed(speed) => self.playback.speed = speed,
-            Command::Pick(message) => self.journey = message.map(Journey::new),
+            Command::Pick(message) => self.journey = message.map(|id| Journey::new(id, &self.timeline)),
             Command::Preview(edits) => self.previewed_edits = edits,
             Command::SetKey(key) => self.compose(|composer| composer.key = key),
             Command::SetBody(body) => self.compose(|composer| composer.body = body.into()),
@@ -152,15 +154,20 @@ impl Workbench {
         self.catch_up();
     }
 
-    /// Lets real time pass. Tells whether more has changed than the places of moving things.
-    pub fn tick(&mut self, elapsed: f64) -> bool {
-        let before = (self.timeline.position(), self.playback.is_moving());
-        self.playback.tick(&mut self.timeline, elapsed);
-        let changed = before != (self.timeline.position(), self.playback.is_moving());
-        if changed {
+    /// Lets real time pass. Tells whether the page is to be drawn anew, beyond the places of moving things.
+    pub fn tick(&mut self, frame: impl Into<Frame>) -> bool {
+        let (frame, position, was_moving) =
+            (frame.into(), self.timeline.position(), self.playback.is_moving());
+        let journey = &mut self.journey;
+        self.playback
+            .tick(&mut self.timeline, &frame, &mut |step| _ = journey.as_mut().map(|it| it.see(step)));
+        let refreshes = self.pace.refreshes(self.timeline.position() - position, frame.elapsed)
+            || was_moving != self.playback.is_moving()
+            || self.is_searching();
+        if refreshes {
             self.catch_up();
         }
-        changed
+        refreshes
     }
 
     fn catch_up(&mut self) {
@@ -170,7 +177,7 @@ impl Workbench {
             journey.follow(&self.timeline);
         }
         // Before a message is sent there is nothing to show, and a fork may give its number to another.
-        self.journey.take_if(|journey| journey.steps().is_empty());
+        self.journey.take_if(|journey| journey.steps().is_empty() && !journey.is_behind(&self.timeline));
     }
 
     fn compose(&mut self, change: impl FnOnce(&mut Composer)) {
@@ -182,6 +189,7 @@ impl Workbench {
         self.playback.finish_step(&mut self.timeline);
         (self.notice, self.looking_ahead) = (None, false);
         self.previewed_edits.clear();
+        self.pace = Pace::default();
         command(self);
     }
 
@@ -329,7 +337,17 @@ impl Workbench {
 
     /// Whether it wants [`Workbench::tick`] called on each frame.
     pub fn is_moving(&self) -> bool {
-        self.playback.is_moving()
+        self.playback.is_moving() || self.is_searching()
+    }
+
+    /// Whether the picked message's journey is still being worked out.
+    pub fn is_searching(&self) -> bool {
+        self.journey.as_ref().is_some_and(|journey| journey.is_behind(&self.timeline))
+    }
+
+    /// Whether steps go by faster than anyone could read them.
+    pub fn is_rushing(&self) -> bool {
+        self.is_playing() && self.pace.is_rushing()
     }
 }
 

@@ -9,7 +9,10 @@ pub use reader::{Edition, Reader};
 use serde::{Deserialize, Serialize};
 
 use super::{Action, Problem, Scenario, Simulation, Step};
-use crate::{amqp::Millis, ordered::sort_by_key};
+use crate::{
+    amqp::{MessageId, Millis},
+    ordered::sort_by_key,
+};
 
 /// Steps between checkpoints, and so the most that a seek replays.
 const CHECKPOINT_EVERY: u64 = 256;
@@ -182,6 +185,12 @@ impl Timeline {
     /// The positions that can be gone to: from the start of the window to the furthest reached.
     pub fn span(&self) -> RangeInclusive<u64> {
         self.checkpoints[0].position()..=self.end
+    }
+
+    /// A position shortly before the message was sent, or else the start of the span.
+    pub fn position_before(&self, message: MessageId) -> u64 {
+        let later = self.checkpoints.partition_point(|it| it.simulation.last_message() < message);
+        self.checkpoints[later.saturating_sub(1)].position()
     }
 
     /// The position just before the latest fault that has been caused so far.

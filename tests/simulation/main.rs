@@ -5,6 +5,7 @@ mod charts;
 mod clients;
 mod connections;
 mod console;
+mod crowds;
 mod editing;
 mod gallery;
 mod patterns;

@@ -2,6 +2,7 @@
 
 mod columns;
 mod geometry;
+mod lanes;
 pub mod layout;
 mod losses;
 mod nodes;

@@ -99,9 +99,13 @@ impl Path {
         Some(format!("M{} {}l{} {}l{} {}z", at.x, at.y, -8 * x - 4 * y, -8 * y - 4 * x, 8 * y, 8 * x))
     }
 
+    pub fn length(&self) -> f64 {
+        self.pieces().map(|piece| piece.length()).sum()
+    }
+
     /// The place that is `fraction` of the way along, keeping the margins away from its ends.
     pub fn place(&self, fraction: f64, (start, end): (f64, f64)) -> (f64, f64) {
-        let total: f64 = self.pieces().map(|piece| piece.length()).sum();
+        let total = self.length();
         let start = start.min(total / 2.2);
         let mut left = start + fraction.clamp(0.0, 1.0) * (total - start - end).max(0.0);
         for piece in self.pieces() {

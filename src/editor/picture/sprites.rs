@@ -1,6 +1,10 @@
 //! What moves: each is an entry of the agenda, drawn part of the way along.
 
-use super::{Layout, LinkId, Path, Rect};
+use super::{
+    Layout, LinkId, Path, Point, Rect,
+    lanes::{self, Group, Lane},
+    point,
+};
 use crate::{
     amqp::{Ack, Address, ChannelId, MessageId, Millis, Nack, Name, Properties, Reject, Reply, Request},
     broker::{Binding, Destination, Transit},
@@ -10,11 +14,13 @@ use crate::{
 /// How far a message keeps from the nodes at the start and the end of its link. The start leaves room
 /// for a tag, and for the links out of one exchange to part.
 const CLEARANCE: (f64, f64) = (46.0, 18.0);
-/// Of messages that travel together this many are drawn, side by side, and the rest are counted.
-const ABREAST: usize = 3;
+/// Between messages that travel side by side.
 const PITCH: f64 = 28.0;
-/// No more groups of them than this are drawn. Those that are due first come first.
-const MOST_GROUPS: usize = 200;
+/// No more than this are drawn. Those that are due first come first.
+const MOST_SPRITES: usize = 300;
+/// Between the beads of a stream, and between a stream of answers and the messages that it meets.
+const BEAD_GAP: (f64, f64) = (15.0, 8.0);
+const MOST_BEADS: f64 = 100.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sprite {
@@ -39,6 +45,13 @@ pub enum Glyph {
     Word(MessageId, &'static str),
     /// The job of the consumer in this box.
     Progress(Rect),
+    /// Too many to draw one by one. The sprite's times are those of the foremost.
+    Stream {
+        count: usize,
+        count_at: Point,
+        of_words: bool,
+        last_departure: Millis,
+    },
 }
 
 impl Sprite {
@@ -62,35 +75,63 @@ impl Sprite {
         time > self.due as f64 + 1.0
     }
 
-    fn travels_with(&self, other: &Self) -> bool {
-        (self.since, self.due, &self.path) == (other.since, other.due, &other.path) && !self.path.0.is_empty()
+    /// Where a stream's beads are. They move as fast as its messages, over the stretch that those fill.
+    pub fn beads(&self, time: f64) -> Vec<(f64, f64)> {
+        let Glyph::Stream { of_words, last_departure, .. } = self.glyph else { return Vec::new() };
+        let duration = (self.due - self.since) as f64;
+        let count = (self.path.length() / BEAD_GAP.0).clamp(1.0, MOST_BEADS).round();
+        let phase = time / duration * count;
+        let fractions = (0..count as u32).map(|bead| (f64::from(bead) + phase - phase.floor()) / count);
+        let is_filled =
+            |at: &f64| (self.since as f64..=last_departure as f64).contains(&(time - at * duration));
+        let places = fractions.filter(is_filled).map(|at| self.path.place(at, (6.0, 12.0)));
+        places.map(|(x, y)| (x, if of_words { y + BEAD_GAP.1 } else { y })).collect()
     }
 }
 
 pub(super) fn all(simulation: &Simulation, layout: &Layout, area: Rect) -> Vec<Sprite> {
-    let mut groups: Vec<Vec<Sprite>> = Vec::new();
-    for Flight { since, due, what } in simulation.flights() {
-        if groups.len() == MOST_GROUPS {
+    let sprite = |Flight { since, due, what }: &Flight| {
+        let (glyph, path) = glyph_and_path(simulation, layout, what)?;
+        let extent = if let Glyph::Progress(consumer) = glyph { consumer } else { path.extent() };
+        extent.overlaps(area).then_some(Sprite {
+            glyph,
+            since: *since,
+            due: *due,
+            path,
+            rank: (0, 1),
+            more: 0,
+        })
+    };
+    let mut sprites = Vec::new();
+    for lane in lanes::all(simulation) {
+        if sprites.len() >= MOST_SPRITES {
             break;
         }
-        let Some((glyph, path)) = glyph_and_path(simulation, layout, what) else { continue };
-        let extent = if let Glyph::Progress(consumer) = glyph { consumer } else { path.extent() };
-        if !extent.overlaps(area) {
+        if lane.is_crowded() {
+            sprites.extend(sprite(&lane.groups[0].drawn[0]).map(|it| stream(it, &lane, simulation.now())));
             continue;
         }
-        let sprite = Sprite { glyph, since, due, path, rank: (0, 1), more: 0 };
-        let mut same_instant = groups.iter_mut().rev().take_while(|group| group[0].due == due);
-        match same_instant.find(|group| group[0].travels_with(&sprite)) {
-            Some(group) if group.len() == ABREAST => group[ABREAST - 1].more += 1,
-            Some(group) => group.push(sprite),
-            None => groups.push(vec![sprite]),
+        for Group { drawn, more } in &lane.groups {
+            for (rank, flight) in drawn.iter().enumerate() {
+                let more = if rank + 1 == drawn.len() { *more } else { 0 };
+                sprites.extend(sprite(flight).map(|it| Sprite { rank: (rank, drawn.len()), more, ..it }));
+            }
         }
     }
-    let ranked = groups.into_iter().flat_map(|group| {
-        let abreast = group.len();
-        group.into_iter().enumerate().map(move |(rank, sprite)| Sprite { rank: (rank, abreast), ..sprite })
-    });
-    ranked.collect()
+    sprites
+}
+
+fn stream(foremost: Sprite, lane: &Lane, now: Millis) -> Sprite {
+    // One that has not dried up goes on flowing until the next picture.
+    let usual_gap = (lane.last_departure - foremost.since) / lane.departures as u64 + 1;
+    let last_departure =
+        if now > lane.last_departure + 3 * usual_gap { lane.last_departure } else { Millis::MAX };
+    let of_words = matches!(foremost.glyph, Glyph::Word(..));
+    // The middle of a binding has its key.
+    let is_on_a_binding = matches!(lane.groups[0].drawn[0].what, Pending::ToQueue(_));
+    let (x, y) = foremost.path.place(if is_on_a_binding { 1.0 } else { 0.4 }, (15.0, 28.0));
+    let count_at = point(x as i32, y as i32 - 14);
+    Sprite { glyph: Glyph::Stream { count: lane.count, count_at, of_words, last_departure }, ..foremost }
 }
 
 fn glyph_and_path(simulation: &Simulation, layout: &Layout, what: &Pending) -> Option<(Glyph, Path)> {

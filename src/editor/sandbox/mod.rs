@@ -25,7 +25,7 @@ pub use viewport::{Pixel, Viewport};
 pub use wiring::{Meaning, NoLink, Wire};
 
 use super::{
-    Workbench,
+    Frame, Workbench,
     diagram::{Graph, Places, Sources, Window},
     picture::{Layout, Point, point},
 };
@@ -132,8 +132,8 @@ impl Sandbox {
     }
 
     /// Lets real time pass, as [`Workbench::tick`] does. The run waits while the user is asked what it may lose.
-    pub fn tick(&mut self, elapsed: f64) -> bool {
-        let changed = self.proposal.is_none() && self.workbench.tick(elapsed);
+    pub fn tick(&mut self, frame: impl Into<Frame>) -> bool {
+        let changed = self.proposal.is_none() && self.workbench.tick(frame);
         if changed {
             self.catch_up();
             self.move_window();

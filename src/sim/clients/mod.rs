@@ -135,7 +135,9 @@ impl Client {
 
     /// The job that an answer on its way to the broker is for.
     pub fn job_answered_by(&self, delivery_tag: u64) -> Option<&Job> {
-        self.answered.iter().map(|(_, job)| job).find(|job| job.delivery_tag == Some(delivery_tag))
+        let place =
+            self.answered.binary_search_by_key(&Some(delivery_tag), |(_, job)| job.delivery_tag).ok()?;
+        Some(&self.answered[place].1)
     }
 
     /// The message that a confirm on its way from the broker is for.

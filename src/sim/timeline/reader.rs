@@ -47,6 +47,12 @@ pub struct Edition {
     branches: usize,
 }
 
+impl PartialEq for Edition {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.run, &other.run) && self.branches == other.branches
+    }
+}
+
 /// A place in a run that moves apart from the timeline's own.
 #[derive(Clone, Debug)]
 pub struct Reader(Cursor);

@@ -27,9 +27,12 @@ pub fn view(view: &View, more: Html) -> Option<Html> {
             { journey.message().map(|message| contents(view.language, message)) }
             { more }
             <h3>{ view.say(panel::journey()) }</h3>
-            <ol class="journey">
+            <ol class="journey" aria-busy={view.workbench.is_searching().to_string()}>
                 for step in journey.steps() {
                     <li><span class="time">{ view.text(seconds(step.time)) }</span><span>{ view.say(run::narrate(step)) }</span></li>
+                }
+                if view.workbench.is_searching() {
+                    <li>{ "…" }</li>
                 }
             </ol>
         </section>

@@ -12,7 +12,7 @@ use crate::{
     },
     ordered::{SortedSet, sort_by_key},
     text::{picture, sandbox},
-    ui::stage::{self, LinkView, NodeView},
+    ui::stage::{self, Layers, LinkView, NodeView},
 };
 
 /// Where the focus goes once a gesture has been drawn.
@@ -80,7 +80,7 @@ impl Canvas {
         }
     }
 
-    pub fn view(&self, desk: &Desk, moving: NodeRef) -> Html {
+    pub fn view(&self, desk: &Desk, moving: &Layers) -> Html {
         let (picture, language, selection) =
             (&desk.snapshot.picture, desk.language, desk.sandbox.selection());
         let selected = SortedSet::from_iter(selection.nodes());
@@ -109,6 +109,7 @@ impl Canvas {
                         <g class="world" ref={&self.world}>
                             { for picture.vhosts.iter().map(|(name, rect)| stage::vhost_box(desk, name, *rect)) }
                             { sketch::shapes(desk) }
+                            <g class="streams" aria-hidden="true" ref={&moving.streams} />
                             <g aria-hidden="true">
                                 for link in links {
                                     <LinkView
@@ -131,7 +132,7 @@ impl Canvas {
                             </g>
                             { sketch::names(desk) }
                             <g aria-hidden="true">{ stage::losses(desk) }</g>
-                            <g class="moving" aria-hidden="true" ref={moving} />
+                            <g class="moving" aria-hidden="true" ref={&moving.tokens} />
                             <g class="overlay" aria-hidden="true">{ overlay::view(desk) }</g>
                         </g>
                     </svg>

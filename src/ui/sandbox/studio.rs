@@ -50,6 +50,8 @@ pub struct Handle {
     pub gesture: Callback<Gesture>,
     pub language: Language,
     pub kept: Rc<deck::Kept>,
+    /// How many of them have changed something.
+    pub gestures: u64,
     revision: u64,
 }
 
@@ -95,7 +97,7 @@ pub struct Studio {
 
 impl Studio {
     pub fn canvas(&self, desk: &Desk) -> Html {
-        self.canvas.view(desk, self.animator.layer())
+        self.canvas.view(desk, self.animator.layers())
     }
 
     pub fn tools(&self, desk: &Desk) -> Html {
@@ -122,6 +124,7 @@ impl Component for Studio {
                 gesture,
                 language: *language,
                 kept: Rc::default(),
+                gestures: 0,
                 revision: 0,
             },
             _shortcuts: shortcuts::listen(command.clone()),
@@ -141,8 +144,12 @@ impl Component for Studio {
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
         let mut sandbox = context.props().state.borrow_mut();
         let stale = match message {
-            Message::Gesture(gesture) => self.canvas.apply(&mut sandbox, gesture),
-            Message::Frame(time) if sandbox.tick(self.animator.elapsed(time)) => Stale::All,
+            Message::Gesture(gesture) => {
+                let stale = self.canvas.apply(&mut sandbox, gesture);
+                self.handle.gestures += u64::from(stale == Stale::All);
+                stale
+            }
+            Message::Frame(time) if sandbox.tick(self.animator.frame(time)) => Stale::All,
             Message::Frame(_) => {
                 self.animator.animate(sandbox.workbench(), &self.snapshot);
                 Stale::Nothing

@@ -5,7 +5,7 @@ mod moving;
 mod nodes;
 pub mod shapes;
 
-pub use moving::MovingLayer;
+pub use moving::{Layers, MovingLayer};
 use web_sys::Element;
 use yew::prelude::*;
 
@@ -27,7 +27,7 @@ const MARGIN: i32 = 12;
 /// In per cent. Any smaller and the words could not be read, so a taller picture scrolls.
 const LEAST_SCALE: i32 = 72;
 
-pub fn view(view: &View, moving: NodeRef) -> Html {
+pub fn view(view: &View, moving: &Layers) -> Html {
     let (picture, language) = (&view.snapshot.picture, view.language);
     let (width, height) = (picture.bounds.width + 2 * MARGIN, picture.bounds.height + 2 * MARGIN);
     let (vhost, broker) = &picture.vhosts[0];
@@ -51,6 +51,7 @@ pub fn view(view: &View, moving: NodeRef) -> Html {
                 if view.workbench.scenario().has_callers() {
                     { shapes::text("note end", broker.right() - 18, 24, view.text(picture::tag_legend())) }
                 }
+                <g class="streams" aria-hidden="true" ref={&moving.streams} />
                 <g aria-hidden="true">
                     for link in &picture.links {
                         <LinkView key={link_key(&link.id)} link={link.clone()} {language} />
@@ -62,7 +63,7 @@ pub fn view(view: &View, moving: NodeRef) -> Html {
                     }
                 </g>
                 <g aria-hidden="true">{ losses(view) }</g>
-                <g class="moving" aria-hidden="true" ref={moving} />
+                <g class="moving" aria-hidden="true" ref={&moving.tokens} />
             </svg>
         </div>
     }

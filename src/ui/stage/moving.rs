@@ -12,18 +12,25 @@ use crate::{
     ui::widgets::hue,
 };
 
+/// Two empty groups that Yew leaves alone.
+#[derive(Clone, Default)]
+pub struct Layers {
+    /// Below the links, whose labels it would hide.
+    pub streams: NodeRef,
+    pub tokens: NodeRef,
+}
+
 #[derive(Default)]
 pub struct MovingLayer {
-    /// An empty group that Yew leaves alone.
-    node: NodeRef,
+    layers: Layers,
     picture: Option<Rc<Picture>>,
     /// One for each of the picture's sprites.
     elements: Vec<Element>,
 }
 
 impl MovingLayer {
-    pub fn node(&self) -> NodeRef {
-        self.node.clone()
+    pub fn layers(&self) -> &Layers {
+        &self.layers
     }
 
     pub fn draw(&mut self, picture: &Rc<Picture>, time: f64) {
@@ -31,17 +38,29 @@ impl MovingLayer {
     }
 
     fn try_draw(&mut self, picture: &Rc<Picture>, time: f64) -> Result<(), JsValue> {
-        let Some(layer) = self.node.cast::<Element>() else { return Ok(()) };
+        let (Some(layer), Some(streams)) =
+            (self.layers.tokens.cast::<Element>(), self.layers.streams.cast::<Element>())
+        else {
+            return Ok(());
+        };
         if !self.picture.as_ref().is_some_and(|drawn| Rc::ptr_eq(drawn, picture)) {
             layer.set_text_content(None);
-            self.elements =
-                picture.sprites.iter().map(|sprite| create(&layer, sprite)).collect::<Result<_, _>>()?;
+            streams.set_text_content(None);
+            self.elements = picture
+                .sprites
+                .iter()
+                .map(|sprite| create(&layer, &streams, sprite))
+                .collect::<Result<_, _>>()?;
             self.picture = Some(picture.clone());
         }
         for (sprite, element) in picture.sprites.iter().zip(&self.elements) {
             if let Glyph::Progress(consumer) = sprite.glyph {
                 let width = f64::from(progress_bar(consumer).width) * sprite.progress(time);
                 element.set_attribute("width", &width.to_string())?;
+            } else if let Glyph::Stream { .. } = sprite.glyph {
+                let beads =
+                    sprite.beads(time).into_iter().map(|(x, y)| format!("M{} {}h0", x as i32, y as i32));
+                element.set_attribute("d", &beads.collect::<String>())?;
             } else if sprite.has_arrived(time) {
                 element.remove();
             } else {
@@ -53,9 +72,15 @@ impl MovingLayer {
     }
 }
 
-fn create(layer: &Element, sprite: &Sprite) -> Result<Element, JsValue> {
+fn create(layer: &Element, streams: &Element, sprite: &Sprite) -> Result<Element, JsValue> {
     let (id, word) = match &sprite.glyph {
         Glyph::Progress(consumer) => return add_rect(layer, "progress", progress_bar(*consumer), 3),
+        Glyph::Stream { of_words: true, .. } => return add(streams, "path", "words", &[]),
+        Glyph::Stream { count, count_at: Point { x, y }, .. } => {
+            add(layer, "text", "stream-count", &[("x", *x), ("y", *y)])?
+                .set_text_content(Some(&format!("×{count}")));
+            return add(streams, "path", "", &[]);
+        }
         Glyph::Message { id, .. } => (*id, None),
         Glyph::Word(id, word) => (*id, Some(*word)),
     };

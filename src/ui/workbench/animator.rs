@@ -1,12 +1,16 @@
 //! The animation-frame loop. It asks for no frame at rest, so the page sleeps.
 
 use gloo::render::{AnimationFrame, request_animation_frame};
+use js_sys::Date;
 use yew::prelude::*;
 
 use crate::{
-    editor::{Snapshot, Workbench},
-    ui::stage::MovingLayer,
+    editor::{Frame, Snapshot, Workbench},
+    ui::stage::{Layers, MovingLayer},
 };
+
+/// Of a frame's 16 milliseconds. The rest is for drawing.
+const TIME_FOR_THE_RUN: f64 = 7.0;
 
 pub struct Animator {
     moving: MovingLayer,
@@ -20,15 +24,17 @@ impl Animator {
         Self { moving: MovingLayer::default(), on_frame, next_frame: None, last_frame: None }
     }
 
-    /// The group that moving things are drawn into.
-    pub fn layer(&self) -> NodeRef {
-        self.moving.node()
+    /// The groups that moving things are drawn into.
+    pub fn layers(&self) -> &Layers {
+        self.moving.layers()
     }
 
-    /// Takes the frame that came at `time`, and gives the real time since the one before.
-    pub fn elapsed(&mut self, time: f64) -> f64 {
+    /// Takes the frame that came at `time`.
+    pub fn frame(&mut self, time: f64) -> Frame {
         self.next_frame = None;
-        time - self.last_frame.replace(time).unwrap_or(time)
+        let deadline = Date::now() + TIME_FOR_THE_RUN;
+        let elapsed = time - self.last_frame.replace(time).unwrap_or(time);
+        Frame { elapsed, is_overdue: Box::new(move || Date::now() >= deadline) }
     }
 
     /// Puts what moves where it is now, and asks for another frame if time is passing.

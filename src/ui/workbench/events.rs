@@ -8,19 +8,31 @@ use yew::prelude::*;
 use super::View;
 use crate::{
     editor::Command,
-    sim::Step,
+    sim::{Edition, Step},
     text::{Language, Phrase, common::seconds, page, run},
     ui::{widgets::hue, words::Words},
 };
 
 pub fn view(view: &View) -> Html {
-    let (steps, timeline) = (view.snapshot.steps.clone(), view.workbench.timeline());
+    let timeline = view.workbench.timeline();
+    let steps: Vec<_> =
+        view.snapshot.steps.iter().map(|step| Listed(step.clone(), timeline.edition())).collect();
     html! { <EventList {steps} position={timeline.position()} span={timeline.span()} language={view.language} command={view.command} /> }
+}
+
+/// Within one edition of a run, a step's number stands for all of it.
+#[derive(Clone)]
+struct Listed(Step, Edition);
+
+impl PartialEq for Listed {
+    fn eq(&self, other: &Self) -> bool {
+        (self.0.number, &self.1) == (other.0.number, &other.1)
+    }
 }
 
 #[derive(Properties, PartialEq)]
 struct Props {
-    steps: Vec<Step>,
+    steps: Vec<Listed>,
     position: u64,
     span: RangeInclusive<u64>,
     language: Language,
@@ -37,7 +49,7 @@ fn EventList(Props { steps, position, span, language, command }: &Props) -> Html
     let jump = |to: u64, label: Phrase| {
         html! { <button class="link" onclick={command.reform(move |_| Command::Seek(to))}>{ language.say(label) }</button> }
     };
-    let listed = steps.first().zip(steps.last()).map(|(first, last)| (first.number, last.number));
+    let listed = steps.first().zip(steps.last()).map(|(first, last)| (first.0.number, last.0.number));
     let before = match listed {
         None => html! { <p class="hint">{ language.say(page::no_events()) }</p> },
         Some((1, _)) => Html::default(),
@@ -52,7 +64,7 @@ fn EventList(Props { steps, position, span, language, command }: &Props) -> Html
             { before }
             <ol>
                 for step in steps {
-                    <Row key={step.number} step={step.clone()} when={step.number.cmp(position)} language={*language} {command} />
+                    <Row key={step.0.number} step={step.clone()} when={step.0.number.cmp(position)} language={*language} {command} />
                 }
             </ol>
             { after }
@@ -71,7 +83,7 @@ fn keep_current_in_view(log: &NodeRef) -> Option<()> {
 
 #[derive(Properties, PartialEq)]
 struct RowProps {
-    step: Step,
+    step: Listed,
     /// Before, at or after the current step.
     when: std::cmp::Ordering,
     language: Language,
@@ -79,7 +91,7 @@ struct RowProps {
 }
 
 #[component]
-fn Row(RowProps { step, when, language, command }: &RowProps) -> Html {
+fn Row(RowProps { step: Listed(step, _), when, language, command }: &RowProps) -> Html {
     let number = step.number;
     // The arrow keys move between rows, so Tab stops at the current one only.
     let tabindex = if when.is_eq() { "0" } else { "-1" };

@@ -111,7 +111,7 @@ impl Component for WorkbenchScreen {
                 workbench.apply(command);
                 true
             }
-            Message::Frame(time) => workbench.tick(self.animator.elapsed(time)),
+            Message::Frame(time) => workbench.tick(self.animator.frame(time)),
         };
         if changed {
             self.snapshot = workbench.snapshot();
@@ -139,7 +139,7 @@ impl Component for WorkbenchScreen {
                         { view.say(introduction.purpose) }{ " " }
                         <a href={route::lesson(pattern.first_lesson())}>{ view.say(page::lessons_on_this()) }</a>
                     </p>
-                    { stage::view(&view, self.animator.layer()) }
+                    { stage::view(&view, self.animator.layers()) }
                     <div class="tries">
                         <h2>{ view.say(page::try_this()) }</h2>
                         <ol>
@@ -164,7 +164,7 @@ impl Component for WorkbenchScreen {
 
     fn rendered(&mut self, context: &Context<Self>, first: bool) {
         if first {
-            stage::centre(&self.animator.layer());
+            stage::centre(&self.animator.layers().tokens);
         }
         self.animator.animate(&context.props().workbench.0.borrow(), &self.snapshot);
     }

@@ -185,8 +185,8 @@ impl Component for Files {
         files
     }
 
-    fn changed(&mut self, _: &Context<Self>, _: &Props) -> bool {
-        self.watch.save_soon();
+    fn changed(&mut self, context: &Context<Self>, _: &Props) -> bool {
+        self.watch.note_change(&context.props().handle);
         true
     }
 

@@ -12,15 +12,17 @@ use gloo::{
 };
 use yew::prelude::*;
 
-use super::{KEEPER, Message};
+use super::{Handle, KEEPER, Message};
 use crate::editor::sandbox::Sandbox;
 
-/// In milliseconds. While the run plays, it is also the time between saves.
+/// In milliseconds.
 const DELAY: u32 = 1000;
 
 pub struct Watch {
     saver: Rc<Saver>,
     timer: Option<Timeout>,
+    /// How many gestures had been made at the last change.
+    gestures: u64,
     _listeners: [EventListener; 5],
 }
 
@@ -28,6 +30,7 @@ struct Saver {
     sandbox: Rc<RefCell<Sandbox>>,
     send: Callback<Message>,
     is_due: Cell<bool>,
+    is_timed: Cell<bool>,
 }
 
 impl Saver {
@@ -35,6 +38,7 @@ impl Saver {
         // After a crash it may still be borrowed, and half changed.
         let Ok(sandbox) = self.sandbox.try_borrow() else { return };
         self.is_due.set(false);
+        self.is_timed.set(false);
         KEEPER.with_borrow_mut(|keeper| keeper.autosave(&sandbox));
         drop(sandbox);
         self.send.emit(Message::Kept);
@@ -56,7 +60,7 @@ impl Saver {
 
 impl Watch {
     pub fn new(sandbox: Rc<RefCell<Sandbox>>, send: Callback<Message>) -> Self {
-        let saver = Rc::new(Saver { sandbox, send, is_due: Cell::new(false) });
+        let saver = Rc::new(Saver { sandbox, send, is_due: Cell::new(false), is_timed: Cell::new(false) });
         let on = |name: &'static str, react: fn(&Saver, &Event)| {
             let (saver, options) = (saver.clone(), EventListenerOptions::enable_prevent_default());
             EventListener::new_with_options(&window(), name, options, move |event| react(&saver, event))
@@ -68,17 +72,21 @@ impl Watch {
             on("pagehide", |saver, _| saver.save_if_needed()),
             on("beforeunload", Saver::warn_of_loss),
         ];
-        Self { saver, timer: None, _listeners: listeners }
+        Self { saver, timer: None, gestures: 0, _listeners: listeners }
     }
 
     pub fn save_now(&self) {
         self.saver.save();
     }
 
-    pub fn save_soon(&mut self) {
+    /// A save of a large scenario would make Play stutter, so the mere progress of a run waits until it stops.
+    pub fn note_change(&mut self, handle: &Handle) {
+        let is_only_playing = std::mem::replace(&mut self.gestures, handle.gestures) == handle.gestures
+            && handle.sandbox.borrow().workbench().is_playing();
+        self.saver.is_due.set(true);
         if KEEPER.with_borrow(|keeper| keeper.is_fresh()) {
             self.save_now();
-        } else if !self.saver.is_due.replace(true) {
+        } else if !is_only_playing && !self.saver.is_timed.replace(true) {
             let saver = self.saver.clone();
             self.timer = Some(Timeout::new(DELAY, move || saver.save_if_needed()));
         }
