@@ -36,6 +36,10 @@ pub mod keeping;
 #[doc(hidden)]
 pub mod text;
 
+#[cfg(feature = "api")]
+#[doc(hidden)]
+pub mod api;
+
 #[cfg(feature = "web")]
 #[doc(hidden)]
 pub mod ui;

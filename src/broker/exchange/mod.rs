@@ -175,7 +175,7 @@ impl Exchange {
     }
 
     /// The bindings that match one of the keys, or the headers, each once.
-    pub(super) fn matching(&self, keys: &[Name], headers: Option<&Table>) -> Vec<Rc<Binding>> {
+    pub fn matching(&self, keys: &[Name], headers: Option<&Table>) -> Vec<Rc<Binding>> {
         let mut found = Vec::new();
         match &self.index {
             Index::Direct(index) => found.extend(keys.iter().flat_map(|key| index.find(key)).cloned()),

@@ -1,0 +1,93 @@
+//! A step as a program sees it. The engine's events may change; these names never do.
+
+use serde::Serialize;
+
+use crate::{
+    amqp::{Address, Millis, Name},
+    broker::{self, Ending, Handover, Routing},
+    sim::{Event, Simulation, Step},
+    text::{Language, run::narrate},
+};
+
+#[derive(Serialize)]
+pub struct Fact<'a> {
+    #[serde(flatten)]
+    kind: Kind<'a>,
+    time: Millis,
+    text: String,
+    messages: Vec<u64>,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+enum Kind<'a> {
+    Sent { client: &'a str },
+    Routed(Route<'a>),
+    Unroutable(Route<'a>),
+    Enqueued { vhost: &'a str, queue: &'a str },
+    Delivered { vhost: &'a str, queue: &'a str, client: &'a str, redelivered: bool },
+    Acked { vhost: &'a str, queue: &'a str, client: &'a str },
+    Requeued { vhost: &'a str, queue: &'a str, client: &'a str },
+    Discarded { vhost: &'a str, queue: &'a str },
+    Error { code: u16, reply_text: Name },
+    Other,
+}
+
+#[derive(Serialize)]
+struct Route<'a> {
+    vhost: &'a str,
+    exchange: &'a str,
+    routing_key: &'a str,
+    body: &'a str,
+    queues: Vec<&'a str>,
+}
+
+impl<'a> Fact<'a> {
+    pub fn new(step: &'a Step, simulation: &'a Simulation, language: Language) -> Self {
+        let kind = match &step.event {
+            Event::Sent { client, .. } => Kind::Sent { client },
+            Event::Broker(fact) => Kind::of(fact, simulation),
+            _ => Kind::Other,
+        };
+        let messages = step.event.messages().into_iter().map(|id| id.0).collect();
+        Self { kind, time: step.time, text: narrate(step).plain(language), messages }
+    }
+}
+
+impl<'a> Kind<'a> {
+    fn of(fact: &'a broker::Fact, simulation: &'a Simulation) -> Self {
+        use broker::Fact::*;
+        let name = |queue: &'a Address| simulation.scenario_name(queue).name.as_str();
+        let client = |channel| simulation.cast().client(channel).as_str();
+        let route = |Routing { message, reached, hops, .. }: &'a Routing| Route {
+            vhost: &hops[0].exchange.address.vhost,
+            exchange: &message.exchange,
+            routing_key: &message.routing_key,
+            body: &message.body,
+            queues: reached.iter().map(|reach| name(&reach.queue)).collect(),
+        };
+        match fact {
+            Routed { routing } => Self::Routed(route(routing)),
+            Unroutable { routing, .. } => Self::Unroutable(route(routing)),
+            Enqueued { queue, .. } => Self::Enqueued { vhost: &queue.vhost, queue: name(queue) },
+            Delivered(Handover { queue, channel, redelivered, .. }) => Self::Delivered {
+                vhost: &queue.vhost,
+                queue: name(queue),
+                client: client(*channel),
+                redelivered: *redelivered,
+            },
+            Acked { queue, channel, .. } => {
+                Self::Acked { vhost: &queue.vhost, queue: name(queue), client: client(*channel) }
+            }
+            Requeued { queue, channel, .. } => {
+                Self::Requeued { vhost: &queue.vhost, queue: name(queue), client: client(*channel) }
+            }
+            Discarded { queue, .. } => Self::Discarded { vhost: &queue.vhost, queue: name(queue) },
+            ChannelClosed { ending: Ending::Failed { fault, .. }, .. }
+            | ConnectionClosed { ending: Ending::Failed { fault, .. }, .. } => {
+                Self::Error { code: fault.code(), reply_text: fault.reply_text() }
+            }
+            _ => Self::Other,
+        }
+    }
+}

@@ -1,0 +1,145 @@
+// What amqp-lab.d.ts promises. Programs rely on these values, so they may be added to but never changed.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { Simulation, play, read } from "./run.js";
+
+const shop = {
+  version: 1,
+  network_delay_ms: 10,
+  exchanges: [{ name: "orders", type: "direct" }],
+  queues: [{ name: "work" }],
+  bindings: [{ source: "orders", destination: "work", routing_key: "new" }],
+  producers: [{ name: "till", exchange: "orders" }],
+  consumers: [
+    {
+      name: "packer",
+      queues: ["work"],
+      work_ms: 100,
+      rules: [{ answer: "requeue", attempts: 1 }],
+    },
+  ],
+};
+
+/** Without their sentences, and without those that have no kind of their own. */
+function named(facts) {
+  facts.forEach((fact) => delete fact.text);
+  return facts.filter((fact) => fact.kind !== "other");
+}
+
+test("a message's way is told with the fields of each kind", () => {
+  const simulation = new Simulation(shop);
+  assert.equal(simulation.send("till", { routing_key: "new", body: "茶" }), 1);
+  const at = { vhost: "/", queue: "work", client: "packer", messages: [1] };
+  const route = { vhost: "/", exchange: "orders", routing_key: "new", body: "茶", queues: ["work"] };
+  assert.deepEqual(named(play(simulation)), [
+    { kind: "sent", time: 0, client: "till", messages: [1] },
+    { kind: "routed", time: 10, ...route, messages: [1] },
+    { kind: "enqueued", time: 20, vhost: "/", queue: "work", messages: [1] },
+    { kind: "delivered", time: 20, ...at, redelivered: false },
+    { kind: "requeued", time: 140, ...at },
+    { kind: "delivered", time: 140, ...at, redelivered: true },
+    { kind: "acked", time: 260, ...at },
+  ]);
+  assert.equal(simulation.step(), undefined);
+});
+
+test("a message that is lost, and a refusal, are facts", () => {
+  const simulation = new Simulation({ ...shop, consumers: [] });
+  const end = (message) => (simulation.send("till", message), named(play(simulation)).at(-1));
+  const route = { vhost: "/", exchange: "orders", routing_key: "old", body: "", queues: [] };
+  assert.deepEqual(end({ routing_key: "old" }), { kind: "unroutable", time: 10, ...route, messages: [1] });
+
+  const expired = end({ routing_key: "new", properties: { expiration: "5" } });
+  assert.deepEqual(expired, { kind: "discarded", time: 35, vhost: "/", queue: "work", messages: [2] });
+
+  const reply_text = "PRECONDITION_FAILED - invalid expiration 'soon': no_integer";
+  const refused = end({ properties: { expiration: "soon" } });
+  assert.deepEqual(refused, { kind: "error", time: 45, code: 406, reply_text, messages: [] });
+  assert.equal(simulation.state().clients[0].connected, false);
+  assert.throws(() => simulation.send("till"), /till is not connected/);
+});
+
+test("the state counts what queues and clients hold", () => {
+  const simulation = new Simulation({ ...shop, consumers: [{ ...shop.consumers[0], prefetch: 1 }] });
+  for (let sent = 0; sent < 3; sent++) simulation.send("till", { routing_key: "new" });
+  while (simulation.step().time < 30);
+  assert.deepEqual(simulation.state(), {
+    time: 30,
+    queues: [{ vhost: "/", name: "work", ready: 2, unacked: 1 }],
+    clients: [
+      { name: "till", role: "producer", connected: true, sent: 3, received: 0 },
+      { name: "packer", role: "consumer", connected: true, sent: 0, received: 1 },
+    ],
+  });
+});
+
+for (const name of ["simple", "work", "pubsub", "routing", "topic", "rpc"]) {
+  test(`${name} delivers alike by its name, its text and its object`, () => {
+    const text = read(`scenarios/${name}.json`);
+    const [byName, ...others] = [name, `\uFEFF${text}`, JSON.parse(text)].map((scenario) => {
+      const simulation = new Simulation(scenario);
+      simulation.send(simulation.state().clients[0].name);
+      return play(simulation);
+    });
+    assert.ok(byName.some((fact) => fact.kind === "delivered"));
+    assert.deepEqual(others, [byName, byName]);
+  });
+}
+
+test("samples go out in turn, and a server-named queue goes by the scenario's name", () => {
+  const simulation = new Simulation("rpc");
+  assert.deepEqual([simulation.send("client-1"), simulation.send("client-1")], [1, 2]);
+  const routed = play(simulation).filter((fact) => fact.kind === "routed");
+  assert.deepEqual(routed.slice(0, 2).map((fact) => fact.body), ["price of tea?", "price of rice?"]);
+  assert.deepEqual(routed.at(-1).queues, ["client-1-replies"]);
+});
+
+test("sentences and errors are in the chosen language", () => {
+  const simulation = new Simulation(shop, { language: "zh" });
+  simulation.send("till", { routing_key: "new" });
+  assert.match(simulation.step().text, /^till 把消息 1 发布到/);
+  assert.throws(() => simulation.send("nobody"), /生产者“nobody”不存在/);
+});
+
+test("a bad scenario or option throws an Error that names the cause", () => {
+  const cycle = { version: 1 };
+  cycle.queues = [cycle];
+  for (const [scenario, message, options] of [
+    ["topics", /"topics" is neither .* simple, work, pubsub, routing, topic, rpc$/],
+    ['{\n"version": 1,,}', /^line 2, column 14/],
+    [`{${" ".repeat(20_000_000)}}`, /limit of 20 MB/],
+    [{}, /no "version"/],
+    [{ version: 2, novelty: true }, /format version 2/],
+    [{ version: 1, queues: [{ name: "q", durabel: true }] }, /^queues\[0\]\.durabel: unknown field/],
+    [{ ...shop, queues: [] }, /there is no queue work/],
+    [undefined, /^bad argument: invalid type: null/],
+    [cycle, /circular/],
+    ["topic", /no language "fr"/, { language: "fr" }],
+    ["topic", /unknown field `lang`/, { lang: "zh" }],
+    ["topic", /expected an object of options/, "zh"],
+  ]) {
+    assert.throws(() => new Simulation(scenario, options), { name: /Error$/, message });
+  }
+});
+
+test("a bad send throws an Error that names the cause, and changes nothing", () => {
+  const simulation = new Simulation(shop);
+  const before = simulation.state();
+  const deep = Array.from({ length: 200 }).reduce((inner) => ({ inner }), {});
+  for (const [producer, draft, message] of [
+    ["packer", {}, /there is no producer "packer"/],
+    [7, {}, /^producer: invalid type/],
+    [undefined, {}, /missing field `producer`/],
+    ["till", "hello", /^message: invalid type: string/],
+    ["till", { routingKey: "new" }, /unknown field `routingKey`, expected one of `routing_key`/],
+    ["till", { routing_key: "键".repeat(86) }, /^message\.routing_key: .* at most 255 bytes/],
+    ["till", { body: "x".repeat(1_000_001) }, /at most 1000000 bytes/],
+    ["till", { properties: { priority: 256 } }, /^message\.properties\.priority: /],
+    ["till", { properties: { headers: deep } }, /recursion limit/],
+  ]) {
+    assert.throws(() => simulation.send(producer, draft), { name: "Error", message });
+  }
+  assert.deepEqual([simulation.state(), simulation.step()], [before, undefined]);
+  assert.equal(simulation.send("till"), 1);
+});
