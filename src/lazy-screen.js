@@ -55,7 +55,7 @@ customElements.define(
     }
 
     #sayItFailed() {
-      const message = Object.assign(document.createElement("main"), { className: "message-page", role: "alert" });
+      const message = Object.assign(document.createElement("main"), { className: "message-page" });
       message.append(document.querySelector("#failure .on-load")?.cloneNode(true) ?? "");
       this.replaceChildren(message);
     }

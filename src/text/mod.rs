@@ -34,5 +34,6 @@ pub mod sandbox;
 pub mod scenario;
 pub mod script;
 pub mod share;
+pub mod shortcuts;
 
 pub use phrase::{Arg, Language, Phrase, Span, Style};

@@ -31,7 +31,7 @@ catalogue! {
     pub back_hint() { "Undo one step (←)", "退回一步（←）" }
     pub play_hint() { "Play or pause (Space)", "播放或暂停（空格）" }
     pub step_hint() { "Go to the next event (→)", "前进到下一个事件（→）" }
-    pub shortcuts() { "`←` `→` step · `Space` play · `S` send · `R` reset", "`←` `→` 单步 · `空格` 播放 · `S` 发送 · `R` 重置" }
+    pub shortcuts() { "`←` `→` step · `Space` play · `S` send · `R` reset · `?` more", "`←` `→` 单步 · `空格` 播放 · `S` 发送 · `R` 重置 · `?` 更多" }
     pub timeline() { "Timeline", "时间轴" }
     pub position(step, time) { "step {step} · {time}", "第{step}步 · {time}" }
     pub speed() { "Speed", "速度" }

@@ -21,8 +21,8 @@ catalogue! {
         "从节点右侧的圆点拖到另一个节点，就能把它们连起来。"
     }
     pub canvas_keys() {
-        "Tab goes from node to node. Enter selects, C starts a link, F focuses, Shift and an arrow moves, Delete deletes.",
-        "Tab 在节点间移动，Enter 选中，C 开始连线，F 聚焦，Shift 加方向键移动，Delete 删除。"
+        "Tab goes from node to node, and End goes past them. The question mark lists the other keys.",
+        "Tab 在节点间移动，End 跳过其余节点。按问号可查看其他快捷键。"
     }
     pub views() { "Views of the run", "运行视图" }
     pub taller() { "Taller", "加高" }

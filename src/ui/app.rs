@@ -8,9 +8,9 @@ use yew::prelude::*;
 use litemap::LiteMap;
 
 use super::{
-    Route, header, lazy, preferences, share,
+    Route, header, keys, lazy, preferences, share,
     widgets::dead_end,
-    workbench::{Shared, WorkbenchScreen},
+    workbench::{Shared, WorkbenchScreen, shortcuts},
 };
 use crate::{
     editor::Workbench,
@@ -30,6 +30,7 @@ pub struct App {
     /// Each pattern's page is found again as it was left.
     workbenches: RefCell<LiteMap<Pattern, Shared>>,
     _navigation: EventListener,
+    _help: EventListener,
 }
 
 impl Component for App {
@@ -44,6 +45,7 @@ impl Component for App {
             language: preferences::language(),
             workbenches: RefCell::default(),
             _navigation: EventListener::new(&gloo::utils::window(), "hashchange", navigated),
+            _help: keys::listen_for_help(),
         }
     }
 
@@ -62,10 +64,12 @@ impl Component for App {
 
     fn view(&self, context: &Context<Self>) -> Html {
         let share = self.workbench().map(|it| share::beside(&it, self.title(), self.language));
+        let lists = share.as_ref().map(|_| shortcuts::lists(self.language));
         html! {
             <>
                 { header::view(&self.route, share, self.language, context.link()) }
                 { self.screen() }
+                { keys::dialog(lists.unwrap_or_default(), self.language) }
             </>
         }
     }

@@ -5,6 +5,7 @@ use yew::{html::Scope, prelude::*};
 use super::{
     Route,
     app::{App, Message},
+    keys,
     modes::Presenting,
     preferences,
     widgets::{icon, icon_button},
@@ -12,7 +13,7 @@ use super::{
 };
 use crate::{
     formats::Pattern,
-    text::{Language, Phrase, lab, page, patterns, sandbox},
+    text::{Language, Phrase, lab, page, patterns, sandbox, shortcuts},
 };
 
 /// The `actions` are those of the page below.
@@ -23,6 +24,7 @@ pub fn view(current: &Route, actions: Option<Html>, language: Language, app: &Sc
     let theme = if preferences::is_dark() { page::use_light_theme() } else { page::use_dark_theme() };
     html! {
         <header class="top">
+            <a class="skip" href={current.href()}>{ language.say(shortcuts::skip()) }</a>
             <a class="brand" href="#/">{ "AMQP Lab" }</a>
             <nav aria-label={language.text(page::pages())}>
                 { for Pattern::ALL.map(|it| tab(Route::Pattern(it), patterns::introduce(it).short_title)) }
@@ -35,6 +37,7 @@ pub fn view(current: &Route, actions: Option<Html>, language: Language, app: &Sc
                 { language.say(page::other_language()) }
             </button>
             { icon_button(icon::THEME, language.text(theme), app.callback(|_| Message::SwitchTheme)) }
+            { keys::button(language) }
             <Presenting {language} />
             { actions }
         </header>

@@ -4,6 +4,7 @@ mod app;
 mod course;
 mod field;
 mod header;
+mod keys;
 mod lab;
 mod lazy;
 mod modes;

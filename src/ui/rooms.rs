@@ -9,11 +9,12 @@ use yew::prelude::*;
 use super::{
     Route,
     course::{CourseScreen, Library},
+    keys::{Help, Lists},
     lazy::Props,
     sandbox::SandboxScreen,
     share,
     widgets::dead_end,
-    workbench::{Shared, WorkbenchScreen},
+    workbench::{Shared, WorkbenchScreen, shortcuts},
 };
 use crate::{
     editor::{Workbench, sandbox::Sandbox},
@@ -47,6 +48,7 @@ impl Rooms {
             <>
                 <div class="loose-share">{ share::beside(&workbench, introduction.title.clone(), language) }</div>
                 <WorkbenchScreen key={query} {workbench} pattern={Pattern::Topic} {introduction} {language} />
+                <Help lists={shortcuts::lists as Lists} {language} />
             </>
         }
     }

@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import { expect, test } from "./workbench.js";
 
 const fixture = (name) => fileURLToPath(new URL(`../fixtures/definitions/${name}.json`, import.meta.url));
-const node = (page, name) => page.getByRole("button", { name: new RegExp(`^${name}`) });
+const node = (page, name) => page.getByRole("img", { name: new RegExp(`^${name}`) });
 
 async function openWith(page, name) {
   await page.goto("./#/sandbox");

@@ -4,7 +4,7 @@ import { expect, test } from "./workbench.js";
 
 const fixture = (name) => readFile(new URL(`../fixtures/${name}`, import.meta.url), "utf8");
 const withQueues = (...names) => JSON.stringify({ version: 1, queues: names.map((name) => ({ name })) });
-const queues = (page) => page.getByRole("button", { name: /^Queue / });
+const queues = (page) => page.getByRole("img", { name: /^Queue / });
 const addQueue = (page) => page.getByRole("button", { name: "Add queue" }).click();
 const said = (page, text) => expect(page.getByRole("alert").filter({ hasText: text })).toBeVisible();
 

@@ -4,7 +4,7 @@ use super::{Sandbox, Selection, Stale, Viewport};
 use crate::{
     editor::{
         diagram::{Graph, Window},
-        picture::{Layout, Rect},
+        picture::{Layout, LinkId, Rect},
     },
     sim::NodeId,
 };
@@ -76,6 +76,14 @@ impl Sandbox {
                 self.layout.links.get(link).map(|it| Rect::around(it.label, (160, 40))).or_else(end)
             }
         });
+    }
+
+    /// Of the node's links, the one after that which is selected, or else the first.
+    pub fn next_link(&self, node: &NodeId) -> Option<LinkId> {
+        let touches = |ends: [usize; 2]| ends.iter().any(|&end| self.graph.nodes[end].id == *node);
+        let mut links = self.graph.edges.iter().filter(|it| touches([it.from, it.to])).map(|it| &it.id);
+        let is_selected = |link: &&LinkId| matches!(&self.selection, Selection::Link(it) if it == *link);
+        links.clone().skip_while(|it| !is_selected(it)).nth(1).or_else(|| links.next()).cloned()
     }
 
     /// Selects a new node. The view moves only if the node would be lost in a crowd or lie outside it.

@@ -5,7 +5,6 @@ use std::{
     rc::Rc,
 };
 
-use web_sys::HtmlElement;
 use yew::prelude::*;
 
 use super::{challenge, predict, prose};
@@ -24,9 +23,10 @@ use crate::{
     },
     ui::{
         Route,
+        keys::{self, Help, Lists},
         panel::message,
         preferences, route,
-        sandbox::{Arrangement, Desk, Handle, Studio, inspector},
+        sandbox::{Arrangement, Desk, Handle, Studio, inspector, shortcuts},
         share::Share,
         widgets::icon,
         workbench::{events, transport},
@@ -80,7 +80,8 @@ pub fn LessonPage(props: &Props) -> Html {
         }
     });
     let key = *scenes.borrow();
-    use_effect_with(key, |key| _ = (*key > 0).then(focus_task));
+    // The button that was pressed has gone with its studio.
+    use_effect_with(key, |key| _ = (*key > 0).then(|| keys::focus(".task")));
 
     let (state, own) = (props.study.borrow().scene().clone(), props.clone());
     let arrange = move |desk: &Desk, studio: &Studio| {
@@ -106,12 +107,6 @@ fn Remember(RememberProps { id, handle }: &RememberProps) -> Html {
     html! { <template /> }
 }
 
-/// The button that was pressed has gone with its studio.
-fn focus_task() -> Option<()> {
-    let task = gloo::utils::document().query_selector(".task").ok()??;
-    wasm_bindgen::JsCast::unchecked_into::<HtmlElement>(task).focus().ok()
-}
-
 impl Sheet<'_> {
     fn view(&self, studio: &Studio, wants_options: &Rc<Cell<bool>>) -> Html {
         let (desk, is_work) = (self.desk, !self.desk.workbench.is_recording());
@@ -132,6 +127,8 @@ impl Sheet<'_> {
             Some(it) => (challenge::task(self, it), challenge::feedback(self, it)),
             None => (predict::task(self), predict::feedback(self)),
         };
+        let lists: Lists = if is_work { shortcuts::of_a_challenge } else { shortcuts::of_a_recording };
+        let title = desk.language.choose(&self.study.lesson.title);
         html! {
             <main class="workbench sandbox lesson">
                 <div class="side">
@@ -140,12 +137,13 @@ impl Sheet<'_> {
                         <div class="side-tabs">{ tab(page::lesson(), false) }{ tab(page::options(), true) }</div>
                     }
                     <article hidden={shows_options}>
-                        <h1>{ desk.language.choose(&self.study.lesson.title) }</h1>
+                        <h1>{ title }</h1>
                         { self.prose(&self.study.lesson.text) }
                         { feedback }
                         { self.footer() }
                     </article>
                     if shows_options {
+                        <h1 class="spoken">{ title }</h1>
                         { inspector::view(desk) }
                     } else if let Some(message) = message::view(desk, Html::default()) {
                         <aside class="panel picked">{ message }</aside>
@@ -157,6 +155,7 @@ impl Sheet<'_> {
                     { studio.tools(desk) }
                 </section>
                 <section class="deck">{ transport::view(desk) }{ events::view(desk) }</section>
+                <Help {lists} language={desk.language} />
                 if let (Some(id), true) = (&self.props.id, is_work) {
                     <Remember id={id.clone()} handle={desk.handle.clone()} />
                 }

@@ -46,7 +46,7 @@ pub fn definitions(contents: &Contents, language: Language) -> Html {
     };
     html! {
         for term in &contents.glossary {
-            <div id={format!("term-{}", term.id)} class="definition" popover="auto" onclick={move |event| _ = close(event)}>
+            <div id={format!("term-{}", term.id)} class="definition" role="dialog" aria-label={language.choose(&term.name).to_owned()} popover="auto" onclick={move |event| _ = close(event)}>
                 <b>{ language.choose(&term.name) }</b>
                 { view(&term.meaning, contents, language) }
                 <p class="links">{ lesson_link(&term.lesson, language) }<a href={GLOSSARY}>{ language.say(page::glossary()) }</a></p>

@@ -13,12 +13,33 @@ use crate::{
     text::{
         Phrase,
         lab::{self, page},
+        shortcuts,
     },
-    ui::widgets::{icon, is_composing, is_enter, typed_text},
+    ui::{
+        keys::Shortcuts,
+        widgets::{icon, is_enter, typed_text},
+    },
 };
 
 const UP: &str = "M3.5 10 8 5.5l4.5 4.5";
 const DOWN: &str = "M3.5 6 8 10.5 12.5 6";
+
+#[derive(Clone)]
+pub enum Key {
+    Beside(isize),
+    ToCell,
+    /// The browser does it.
+    Tab,
+}
+
+pub const SHORTCUTS: Shortcuts<Key> = Shortcuts {
+    title: shortcuts::in_entry,
+    rows: &[
+        (shortcuts::previous_next, &[("↑", Key::Beside(-1)), ("↓", Key::Beside(1))]),
+        (shortcuts::to_cell, &[("Enter", Key::ToCell)]),
+        (shortcuts::to_tools, &[("Tab", Key::Tab)]),
+    ],
+};
 
 pub fn heading(view: &View, side: Side, index: usize) -> Html {
     let warned = view.lab.grid().advice().iter().any(|it| (it.side, it.index) == (side, index));
@@ -41,12 +62,10 @@ fn text_box(view: &View, side: Side, index: usize) -> Html {
     let (text, chosen) = (&view.sheet.entries(side)[index], view.sheet.chosen);
     let is_chosen = chosen.on(side) == index;
     let onkeydown = view.send_if(move |event: KeyboardEvent| {
-        let (index, target) = match event.key().as_str() {
-            _ if is_composing(&event) => return None,
-            "ArrowUp" => (index.saturating_sub(1), Target::Entry(side)),
-            "ArrowDown" => (index + 1, Target::Entry(side)),
-            "Enter" => (index, Target::Cell),
-            _ => return None,
+        let (index, target) = match SHORTCUTS.action(&event)? {
+            Key::Beside(by) => (index.saturating_add_signed(by), Target::Entry(side)),
+            Key::ToCell => (index, Target::Cell),
+            Key::Tab => return None,
         };
         event.prevent_default();
         Some(Message::Gesture(Gesture::Choose(chosen.with(side, index)), Some(target)))

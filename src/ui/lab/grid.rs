@@ -13,8 +13,10 @@ use crate::{
     text::{
         Arg,
         lab::{self, page},
+        shortcuts as words,
     },
     topic,
+    ui::keys::Shortcuts,
 };
 
 const ROW_HEIGHT: usize = 40;
@@ -22,9 +24,19 @@ const ROW_HEIGHT: usize = 40;
 const ROWS_DRAWN: usize = 30;
 /// The drawn rows move on by this many at a time.
 const STRIDE: usize = 4;
-const PAGE_OF_ROWS: usize = 10;
 /// Of the label that stands for one, in characters.
 const EMPTY_WORD_WIDTH: usize = 5;
+
+/// By how many columns and rows each key moves.
+pub const SHORTCUTS: Shortcuts<(isize, isize)> = Shortcuts {
+    title: words::in_grid,
+    rows: &[
+        (words::between_cells, &[("←", (-1, 0)), ("→", (1, 0)), ("↑", (0, -1)), ("↓", (0, 1))]),
+        (words::ten_rows, &[("PageUp", (0, -10)), ("PageDown", (0, 10))]),
+        (words::row_ends, &[("Home", (isize::MIN, 0)), ("End", (isize::MAX, 0))]),
+        (words::corners, &[("Ctrl+Home", (isize::MIN, isize::MIN)), ("Ctrl+End", (isize::MAX, isize::MAX))]),
+    ],
+};
 
 pub fn view(view: &View) -> Html {
     let Sheet { patterns, keys, chosen, .. } = view.sheet;
@@ -151,20 +163,9 @@ fn on_click(view: &View) -> Callback<MouseEvent> {
 fn on_arrow(view: &View, Cell { pattern, key }: Cell) -> Callback<KeyboardEvent> {
     view.send_if(move |event: KeyboardEvent| {
         event.target_dyn_into::<Element>()?.get_attribute("data-pattern")?;
-        let far = event.ctrl_key() || event.meta_key();
-        let (pattern, key) = match event.key().as_str() {
-            _ if event.alt_key() => return None,
-            "ArrowLeft" => (pattern.saturating_sub(1), key),
-            "ArrowRight" => (pattern + 1, key),
-            "ArrowUp" => (pattern, key.saturating_sub(1)),
-            "ArrowDown" => (pattern, key + 1),
-            "PageUp" => (pattern, key.saturating_sub(PAGE_OF_ROWS)),
-            "PageDown" => (pattern, key + PAGE_OF_ROWS),
-            "Home" => (0, if far { 0 } else { key }),
-            "End" => (usize::MAX, if far { usize::MAX } else { key }),
-            _ => return None,
-        };
-        event.prevent_default();
-        Some(Message::Gesture(Gesture::Choose(Cell { pattern, key }), Some(Target::Cell)))
+        let (across, down) = SHORTCUTS.take(&event)?;
+        let cell =
+            Cell { pattern: pattern.saturating_add_signed(across), key: key.saturating_add_signed(down) };
+        Some(Message::Gesture(Gesture::Choose(cell), Some(Target::Cell)))
     })
 }

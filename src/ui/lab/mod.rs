@@ -13,7 +13,10 @@ mod why;
 use gloo::{events::EventListener, timers::callback::Timeout};
 use yew::prelude::*;
 
-use super::{lazy, preferences};
+use super::{
+    keys::{Help, Lists},
+    lazy, preferences,
+};
 use crate::{
     editor::lab::{Comparison, Gesture, Lab, Notice, Side, Standing},
     formats::lab_link::BadLink,
@@ -118,6 +121,7 @@ impl Component for LabScreen {
         let lazy::Props { state, language } = context.props();
         let lab = &*state.borrow();
         let view = &View { lab, sheet: lab.sheet(), desk: &self.desk, language: *language, send: &self.send };
+        let lists: Lists = |it| Html::from_iter([grid::SHORTCUTS.list(it), entry::SHORTCUTS.list(it)]);
         html! {
             <main class="lab" onchange={view.send(Message::WriteAddress)}>
                 <header>
@@ -134,6 +138,7 @@ impl Component for LabScreen {
                 </div>
                 <div class="beside">{ puzzles::view(view) }{ why::view(view) }</div>
                 <div class="insights">{ relations::view(view, &self.comparison) }{ trie::view(view) }</div>
+                <Help {lists} language={*language} />
             </main>
         }
     }

@@ -29,14 +29,14 @@ pub fn view(view: &View) -> Html {
         warnings.push(div("actions", [more, vec![fix_all]].concat()));
     }
 
-    let notice = view.lab.notice();
+    let (notice, can_undo) = (view.lab.notice(), view.lab.can_undo());
     let class = if matches!(notice, Some(Notice::Refused(_))) { "mistake" } else { "hint" };
     html! {
         <>
             <div class="under-grid">
                 <p {class} aria-live="polite">{ notice.map(|it| view.say(advice::notice(it))) }</p>
                 <p class="hint keyboard">{ view.say(page::keyboard()) }</p>
-                <button class="quiet small" disabled={!view.lab.can_undo()} onclick={view.send(Gesture::Undo.into())}>
+                <button class="quiet small" aria-disabled={(!can_undo).to_string()} onclick={can_undo.then(|| view.send(Gesture::Undo.into()))}>
                     { view.say(page::undo()) }
                 </button>
                 { view.button("quiet small", page::clear(), to_cell(Gesture::Clear)) }

@@ -1,24 +1,39 @@
 //! The message that has been picked: its properties, its body and its journey.
 
+use gloo::timers::callback::Timeout;
 use yew::prelude::*;
 
 use crate::{
-    amqp::Message,
+    amqp::{Message, MessageId},
     editor::Command,
     text::{Language, common::seconds, panel, picture, run},
     ui::{
-        widgets::{hue, icon, icon_button},
+        keys,
+        widgets::{hue, icon, icon_button, is_composing},
         words::Words,
         workbench::View,
     },
 };
 
+/// The focus follows, once the message is drawn.
+pub fn pick_by_keyboard(message: MessageId, command: &Callback<Command>) {
+    command.emit(Command::Pick(Some(message)));
+    Timeout::new(0, || _ = keys::focus(".inspector")).forget();
+}
+
 /// `more` comes before its journey.
 pub fn view(view: &View, more: Html) -> Option<Html> {
     let journey = view.workbench.journey()?;
     let title = view.text(panel::message(journey.id));
+    let close = view.on(Command::Pick(None));
+    let onkeydown = move |event: KeyboardEvent| {
+        if event.key() == "Escape" && !is_composing(&event) {
+            event.stop_propagation();
+            close.emit(());
+        }
+    };
     Some(html! {
-        <section class="inspector" aria-label={&title}>
+        <section class="inspector" tabindex="0" aria-label={&title} data-message={journey.id.0.to_string()} {onkeydown}>
             <div class="card-head">
                 <span class={classes!("chip", hue(journey.id))} aria-hidden="true">{ journey.id.0 }</span>
                 <h2>{ title }</h2>

@@ -1,7 +1,7 @@
 //! The canvas: the picture, moved and scaled by the viewport.
 
 use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlElement, HtmlInputElement, ScrollIntoViewOptions, ScrollLogicalPosition};
+use web_sys::{Element, HtmlInputElement, ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;
 
 use super::{Desk, Handle, aftermath, input::Listeners, overlay, prompts, scope, sketch};
@@ -12,7 +12,10 @@ use crate::{
     },
     ordered::{SortedSet, sort_by_key},
     text::{picture, sandbox},
-    ui::stage::{self, Layers, LinkView, NodeView},
+    ui::{
+        keys::element,
+        stage::{self, Layers, LinkView, NodeView},
+    },
 };
 
 /// Where the focus goes once a gesture has been drawn.
@@ -144,10 +147,6 @@ impl Canvas {
     }
 }
 
-fn element(selector: &str) -> Option<HtmlElement> {
-    gloo::utils::document().query_selector(selector).ok()?.map(JsCast::unchecked_into)
-}
-
 pub fn focus_first_field() -> Option<()> {
     let field = element(".sandbox .panel [data-first]")?;
     field.dyn_ref().map(HtmlInputElement::select);
@@ -156,12 +155,8 @@ pub fn focus_first_field() -> Option<()> {
 
 /// On the first selected node or, with none, on the canvas.
 pub fn focus_selection() {
-    let target = element(".canvas .node[aria-pressed=true]").or_else(|| element(".canvas > svg"));
+    let target = element(".canvas .node[aria-current]").or_else(|| element(".canvas > svg"));
     target.map(|it| it.focus());
-}
-
-pub fn focus_find() -> Option<()> {
-    element(".find input")?.focus().ok()
 }
 
 /// On a narrow screen the canvas may have been scrolled away.

@@ -2,15 +2,17 @@
 
 use std::cell::RefCell;
 
-use web_sys::HtmlElement;
 use yew::prelude::*;
 
 use super::{Desk, charts, code, connections, console, findings, protocol};
 use crate::{
     analysis::{aftermath::Aftermath, charts::History},
     editor::console::Console,
-    text::{self, Phrase, page, sandbox},
-    ui::workbench::{events, transport},
+    text::{self, Phrase, page, sandbox, shortcuts as words},
+    ui::{
+        keys::{self, Shortcuts},
+        workbench::{events, transport},
+    },
 };
 
 /// An index of [`TABS`].
@@ -28,6 +30,15 @@ const TABS: &[Sheet] = &[
     (text::lint::title, findings::view),
     (text::code::tab, code::view),
 ];
+
+/// From the tab that is shown to the next.
+pub const SHORTCUTS: Shortcuts<fn(Tab) -> Tab> = Shortcuts {
+    title: words::in_tabs,
+    rows: &[
+        (words::previous_next, &[("←", |it| it + TABS.len() - 1), ("→", |it| it + 1)]),
+        (words::first_last, &[("Home", |_| 0), ("End", |_| TABS.len() - 1)]),
+    ],
+};
 
 /// What has to outlast a change of tab, or of the run.
 #[derive(Default)]
@@ -66,15 +77,8 @@ pub fn view(desk: &Desk, shown: Tab, show: Callback<Tab>) -> Html {
 }
 
 fn move_between_tabs(event: &KeyboardEvent, shown: Tab) -> Option<()> {
-    let next = match event.key().as_str() {
-        "ArrowRight" => shown + 1,
-        "ArrowLeft" => shown + TABS.len() - 1,
-        _ => return None,
-    };
-    event.prevent_default();
-    let selector = format!("[role=tab]:nth-child({})", next % TABS.len() + 1);
-    let tab = event.target_dyn_into::<HtmlElement>()?.parent_element()?.query_selector(&selector).ok()??;
-    let tab: HtmlElement = wasm_bindgen::JsCast::unchecked_into(tab);
+    let next = SHORTCUTS.take(event)?(shown) % TABS.len();
+    let tab = keys::element(&format!(".deck [role=tab]:nth-child({})", next + 1))?;
     tab.click();
     tab.focus().ok()
 }

@@ -4,12 +4,18 @@ use std::{cell::RefCell, rc::Rc};
 
 use yew::prelude::*;
 
-use super::{Arrangement, Desk, Studio};
+use super::{Arrangement, Desk, Studio, shortcuts};
 use crate::{
     editor::sandbox::Sandbox,
     formats::run_link,
     text::{Language, lab::advice::bad_link, page},
-    ui::{panel::publish, route, share, words::Words, workbench::transport},
+    ui::{
+        keys::{self, Help, Lists},
+        panel::publish,
+        route, share,
+        words::Words,
+        workbench::transport,
+    },
 };
 
 #[derive(Properties, PartialEq)]
@@ -26,7 +32,7 @@ pub fn Embedded(Props { language }: &Props) -> Html {
     let (name, state) = match &*opened {
         Ok(opened) => opened.clone(),
         Err(why) => {
-            return html! { <main class="message-page" role="alert">{ language.say(bad_link(*why)) }</main> };
+            return html! { <main class="message-page"><h1>{ language.say(bad_link(*why)) }</h1></main> };
         }
     };
     let arrange = move |desk: &Desk, studio: &Studio| {
@@ -41,10 +47,12 @@ pub fn Embedded(Props { language }: &Props) -> Html {
                             { publish::key_row(desk) }
                         }
                         <a href={whole} target="_blank">{ desk.say(page::open_in_full()) }</a>
+                        { keys::button(desk.language) }
                     </div>
                     { studio.canvas(desk) }
                 </section>
                 <section class="deck">{ transport::view(desk) }</section>
+                <Help lists={shortcuts::of_an_embedded_run as Lists} language={desk.language} />
             </main>
         }
     };

@@ -7,19 +7,15 @@ use wasm_bindgen::{JsCast, closure::Closure};
 use web_sys::{Element, ResizeObserver};
 use yew::prelude::*;
 
-use super::{Handle, canvas, tools::ZOOM_STEP};
+use super::{Handle, canvas, shortcuts, tools::ZOOM_STEP};
 use crate::{
     editor::{
         Command,
-        picture::point,
-        sandbox::{Gesture, Pixel, Sandbox, Scope, Target},
+        sandbox::{Gesture, Pixel, Sandbox, Target},
     },
     sim::NodeId,
-    ui::{stage, widgets::is_composing},
+    ui::stage,
 };
-
-/// How far an arrow key moves a node, or the view.
-const NUDGE: i32 = 20;
 
 pub struct Listeners {
     _events: Vec<EventListener>,
@@ -84,7 +80,7 @@ fn attribute_around(event: &Event, name: &str) -> Option<String> {
     event.target_dyn_into::<Element>()?.closest(&format!("[{name}]")).ok()??.get_attribute(name)
 }
 
-fn node_under(sandbox: &Sandbox, event: &Event) -> Option<NodeId> {
+pub(super) fn node_under(sandbox: &Sandbox, event: &Event) -> Option<NodeId> {
     let key = attribute_around(event, "data-node")?;
     sandbox.drawn().nodes.keys().find(|id| stage::node_key(id) == key).cloned()
 }
@@ -171,68 +167,6 @@ impl Input {
     }
 
     fn key(&self, event: &Event) -> Option<Gesture> {
-        let key = event.dyn_ref::<KeyboardEvent>().filter(|it| !is_composing(it) && !it.alt_key())?;
-        let focus: Element = event.target_dyn_into()?;
-        if focus
-            .closest(
-                "dialog, [popover], textarea, select, input:not([type=checkbox], [type=radio], [type=range])",
-            )
-            .ok()?
-            .is_some()
-        {
-            return None;
-        }
-        let is_on_canvas = self.svg.contains(Some(&focus));
-        let gesture = match (key.ctrl_key() || key.meta_key(), key.key().to_lowercase().as_str()) {
-            (true, "z") if key.shift_key() => Some(Gesture::Redo),
-            (true, "z") => Some(Gesture::Undo),
-            (true, "y") => Some(Gesture::Redo),
-            (true, "d") => Some(Gesture::Duplicate),
-            (true, "a") if is_on_canvas => Some(Gesture::SelectAll),
-            (false, "escape") => Some(Gesture::Cancel),
-            (false, "delete" | "backspace") if focus.closest(".panel, .deck").ok()?.is_none() => {
-                Some(Gesture::Delete)
-            }
-            (false, "+" | "=") => Some(Gesture::Zoom(ZOOM_STEP, None)),
-            (false, "-") => Some(Gesture::Zoom(1.0 / ZOOM_STEP, None)),
-            (false, "0") => Some(Gesture::Fit),
-            (false, "/") => canvas::focus_find().and(None),
-            (false, "f2") => canvas::focus_first_field().and(None),
-            (false, name) if is_on_canvas => Some(self.key_on_canvas(key, name)?),
-            _ => return None,
-        };
-        event.prevent_default();
-        gesture
-    }
-
-    /// The plain arrows stay with the transport.
-    fn key_on_canvas(&self, event: &KeyboardEvent, name: &str) -> Option<Gesture> {
-        let sandbox = self.handle.sandbox.borrow();
-        let (node, selected) = (node_under(&sandbox, event), sandbox.selection().nodes());
-        let (x, y) = match name {
-            "enter" => {
-                return Some(match (sandbox.linking(), node?) {
-                    (Some(linking), to) => Gesture::Link(linking.from.clone(), to),
-                    (None, node) if event.shift_key() => Gesture::Toggle(node),
-                    (None, node) => {
-                        // The second press goes on to the inspector.
-                        (selected == [node.clone()]).then(canvas::focus_first_field);
-                        Gesture::Select(node.into())
-                    }
-                });
-            }
-            "c" => return node.or_else(|| selected.first().cloned()).map(Gesture::StartLink),
-            "f" => {
-                let node = node.or_else(|| selected.first().cloned());
-                return Some(Gesture::Focus(node.filter(|it| sandbox.scope() != Scope::Focus(it.clone()))));
-            }
-            "arrowleft" => (-NUDGE, 0),
-            "arrowright" => (NUDGE, 0),
-            "arrowup" => (0, -NUDGE),
-            "arrowdown" => (0, NUDGE),
-            _ => return None,
-        };
-        let pan = Gesture::Pan((f64::from(-3 * x), f64::from(-3 * y)));
-        event.shift_key().then(|| if selected.is_empty() { pan } else { Gesture::Nudge(point(x, y)) })
+        shortcuts::gesture(event.dyn_ref()?, &self.handle.sandbox.borrow())
     }
 }

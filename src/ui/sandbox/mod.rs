@@ -18,6 +18,7 @@ mod overlay;
 mod prompts;
 mod protocol;
 mod scope;
+pub mod shortcuts;
 mod sketch;
 mod studio;
 pub mod tools;
@@ -27,7 +28,11 @@ use std::rc::Rc;
 pub use studio::{Arrangement, Desk, Handle, Studio};
 use yew::prelude::*;
 
-use super::{lazy::Props, modes};
+use super::{
+    keys::{Help, Lists},
+    lazy::Props,
+    modes,
+};
 use crate::{editor::sandbox::Sandbox, text::sandbox};
 
 #[component]
@@ -54,6 +59,7 @@ fn in_full(desk: &Desk, studio: &Studio) -> Html {
             </section>
             { studio.deck(desk) }
             { inspector::view(desk) }
+            <Help lists={shortcuts::of_the_sandbox as Lists} language={desk.language} />
         </main>
     }
 }

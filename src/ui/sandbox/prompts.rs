@@ -11,7 +11,7 @@ use crate::{
         sandbox::{Gesture, NoLink, Proposal, Remark, Scope, Selection},
     },
     sim::NodeId,
-    text::{Phrase, import, sandbox},
+    text::{Phrase, common, import, inspector::topology, sandbox, shortcuts},
     ui::{
         widgets::{icon, icon_button, lesson_link},
         words::Words,
@@ -30,7 +30,7 @@ pub fn view(desk: &Desk) -> Html {
             if !desk.workbench.is_recording() {
                 <div class="prompts">
                     <div role="alert">{ remark(desk) }</div>
-                    <div aria-live="polite">{ guidance(desk) }</div>
+                    <div aria-live="polite">{ guidance(desk) }{ selected_link(desk) }</div>
                     { actions(desk) }
                 </div>
             }
@@ -70,6 +70,14 @@ fn guidance(desk: &Desk) -> Option<Html> {
         Some((_, Err(why))) => ("refusal", sandbox::no_link(&why)),
     };
     Some(html! { <p class={classes!("prompt", class)}>{ desk.say(words) }</p> })
+}
+
+/// A link takes no focus, so a screen reader has to be told of it.
+fn selected_link(desk: &Desk) -> Option<Html> {
+    let Selection::Link(link) = desk.sandbox.selection() else { return None };
+    let [from, to] = desk.sandbox.graph().ends(link)?.map(|end| common::exchange(end.id.name()));
+    let sentence = desk.text(shortcuts::link_selected(topology::link(link, from, to)));
+    Some(html! { <p class="spoken">{ sentence }</p> })
 }
 
 fn actions(desk: &Desk) -> Option<Html> {

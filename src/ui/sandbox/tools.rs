@@ -19,7 +19,7 @@ pub fn history(desk: &Desk) -> Html {
     let button = |outline, name: Phrase, keys: &str, enabled: bool, gesture| {
         let name = desk.text(name);
         html! {
-            <button class="quiet square" title={format!("{name} ({keys})")} aria-label={name} disabled={!enabled} onclick={desk.make(gesture)}>
+            <button class="quiet square" title={format!("{name} ({keys})")} aria-label={name} aria-disabled={(!enabled).to_string()} onclick={enabled.then(|| desk.make(gesture))}>
                 { icon::show(outline) }
             </button>
         }

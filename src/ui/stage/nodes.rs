@@ -48,10 +48,10 @@ pub fn NodeView(Props { node, selected, language }: &Props) -> Html {
     html! {
         <g
             class={classes!("node", class)}
-            role={if selected.is_some() { "button" } else { "img" }}
+            role="img"
             tabindex="0"
             aria-label={language.text(picture::label(node))}
-            aria-pressed={selected.map(|it| it.to_string())}
+            aria-current={(*selected == Some(true)).then_some("true")}
             data-node={selected.map(|_| super::node_key(&node.id))}
         >
             <title>{ full_name }</title>

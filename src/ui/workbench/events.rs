@@ -9,8 +9,17 @@ use super::View;
 use crate::{
     editor::Command,
     sim::{Edition, Step},
-    text::{Language, Phrase, common::seconds, page, run},
-    ui::{widgets::hue, words::Words},
+    text::{Language, Phrase, common::seconds, page, run, shortcuts as words},
+    ui::{keys::Shortcuts, panel::message, widgets::hue, words::Words},
+};
+
+/// By how many steps each key moves.
+pub const SHORTCUTS: Shortcuts<i64> = Shortcuts {
+    title: words::in_events,
+    rows: &[
+        (words::previous_next, &[("↑", -1), ("↓", 1)]),
+        (words::first_last, &[("Home", i64::MIN), ("End", i64::MAX)]),
+    ],
 };
 
 pub fn view(view: &View) -> Html {
@@ -58,9 +67,15 @@ fn EventList(Props { steps, position, span, language, command }: &Props) -> Html
     };
     let after =
         listed.filter(|(_, last)| last < span.end()).map(|(_, last)| jump(last + 1, page::later_events()));
+    let (at, (start, end), seek) = (*position, span.clone().into_inner(), command.clone());
+    let onkeydown = move |event| {
+        if let Some(by) = SHORTCUTS.take(&event) {
+            seek.emit(Command::Seek(at.saturating_add_signed(by).max(start).min(end)));
+        }
+    };
     html! {
         // The narration already speaks each step.
-        <div class="events" role="log" aria-live="off" aria-label={language.text(page::events())} ref={log}>
+        <div class="events" role="log" aria-live="off" tabindex="0" aria-label={language.text(page::events())} ref={log} {onkeydown}>
             { before }
             <ol>
                 for step in steps {
@@ -93,13 +108,17 @@ struct RowProps {
 #[component]
 fn Row(RowProps { step: Listed(step, _), when, language, command }: &RowProps) -> Html {
     let number = step.number;
-    // The arrow keys move between rows, so Tab stops at the current one only.
+    // The arrow keys move between rows, so Tab stops at the current one's message only.
     let tabindex = if when.is_eq() { "0" } else { "-1" };
     let chip = step.event.messages().first().map(|&message| {
-        let onclick = command.reform(move |event: MouseEvent| {
+        let command = command.clone();
+        let onclick = move |event: MouseEvent| {
             event.stop_propagation();
-            Command::Pick(Some(message))
-        });
+            match event.detail() {
+                0 => message::pick_by_keyboard(message, &command),
+                _ => command.emit(Command::Pick(Some(message))),
+            }
+        };
         let name = language.text(page::inspect(message));
         html! { <button class={classes!("chip", hue(message))} aria-label={&name} title={name} {tabindex} {onclick}>{ message.0 }</button> }
     });
@@ -109,9 +128,10 @@ fn Row(RowProps { step: Listed(step, _), when, language, command }: &RowProps) -
             aria-current={when.is_eq().then_some("step")}
             onclick={command.reform(move |_| Command::Seek(number))}
         >
-            <button class="time" aria-label={language.text(page::go_to_event(number))} {tabindex}>
+            <span class="time">
                 { language.text(seconds(step.time)) }
-            </button>
+                <button aria-label={language.text(page::go_to_event(number))} tabindex="-1" />
+            </span>
             <span class="sentence">{ language.say(run::narrate(step)) }</span>
             { chip.filter(|_| when.is_le()) }
         </li>

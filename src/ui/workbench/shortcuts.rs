@@ -1,75 +1,104 @@
-//! Keyboard shortcuts for the transport.
+//! Keyboard shortcuts for the run.
 
 use std::{cell::Cell, rc::Rc};
 
-use gloo::events::{EventListener, EventListenerOptions};
+use gloo::{events::EventListener, utils::document};
 use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlElement};
+use web_sys::Element;
 use yew::prelude::*;
 
+use super::events;
 use crate::{
+    amqp::MessageId,
     editor::Command,
-    ui::{modes, widgets::is_composing},
+    text::{Language, page, shortcuts as words},
+    ui::{
+        keys::{self, Shortcuts, is_within},
+        modes,
+        panel::message,
+    },
 };
 
+#[derive(Clone, Copy)]
+pub enum Key {
+    Back,
+    Step,
+    ClickerBack,
+    ClickerOn,
+    PlayOrPause,
+    Send,
+    Reset,
+    NextMessage,
+}
+
+pub const RUN: Shortcuts<Key> = Shortcuts {
+    title: words::running,
+    rows: &[
+        (words::back_and_step, &[("←", Key::Back), ("→", Key::Step)]),
+        (words::clicker, &[("PageUp", Key::ClickerBack), ("PageDown", Key::ClickerOn)]),
+        (words::play_or_pause, &[("Space", Key::PlayOrPause)]),
+        (words::send, &[("S", Key::Send)]),
+        (page::reset, &[("R", Key::Reset)]),
+        (words::next_message, &[("M", Key::NextMessage)]),
+    ],
+};
+
+/// A key stays with a control that has a use for it.
+const USES_ARROWS: &str = "[type=range], [type=radio]";
+const USES_SPACE: &str = "button, summary, [type=checkbox], [type=radio], [type=file]";
+
+/// Of a screen with a run and its event list.
+pub fn lists(language: Language) -> Html {
+    Html::from_iter([RUN.list(language), events::SHORTCUTS.list(language)])
+}
+
 pub fn listen(command: Callback<Command>) -> [EventListener; 3] {
-    let document = gloo::utils::document();
     // A button has the focus after a click, but Space is meant for it only if Tab led there.
     let by_pointer = Rc::new(Cell::new(false));
     let pressed = by_pointer.clone();
     let presenting = modes::watch_presenting(command.reform(Command::Present));
-    let on_key = move |event: &Event| {
-        let Some(event) = event.dyn_ref::<KeyboardEvent>() else { return };
+    let on_key = move |event: &KeyboardEvent| {
         by_pointer.set(by_pointer.get() && event.key() != "Tab");
-        if let Some(button) = way_on(event) {
-            event.prevent_default();
-            button.click();
-        } else if let Some(shortcut) = shortcut(event, by_pointer.get()) {
-            event.prevent_default();
-            command.emit(shortcut);
-        }
+        obey(event, by_pointer.get(), &command).inspect(|()| event.prevent_default());
     };
     [
         presenting,
-        EventListener::new(&document, "pointerdown", move |_| pressed.set(true)),
-        EventListener::new_with_options(
-            &document,
-            "keydown",
-            EventListenerOptions::enable_prevent_default(),
-            on_key,
-        ),
+        EventListener::new(&document(), "pointerdown", move |_| pressed.set(true)),
+        keys::listen(on_key),
     ]
 }
 
-/// A clicker's forward key presses the button that a lesson is waiting on, if there is one.
-fn way_on(event: &KeyboardEvent) -> Option<HtmlElement> {
-    let button = gloo::utils::document().query_selector("[data-way-on]").ok()?;
-    button.filter(|_| event.key() == "PageDown" && modes::is_presenting()).map(JsCast::unchecked_into)
+fn obey(event: &KeyboardEvent, focused_by_pointer: bool, command: &Callback<Command>) -> Option<()> {
+    let chosen = match RUN.action(event).filter(|_| !event.default_prevented())? {
+        Key::ClickerBack | Key::ClickerOn if !modes::is_presenting() => return None,
+        Key::ClickerBack => Command::Back,
+        // It presses the button that a lesson is waiting on, if there is one.
+        Key::ClickerOn => match keys::element("[data-way-on]") {
+            Some(button) => {
+                button.click();
+                return Some(());
+            }
+            None => Command::Step,
+        },
+        _ if is_within(event, keys::SELF_CONTAINED) => return None,
+        Key::Back | Key::Step if is_within(event, USES_ARROWS) => return None,
+        Key::PlayOrPause if !focused_by_pointer && is_within(event, USES_SPACE) => return None,
+        Key::Back => Command::Back,
+        Key::Step => Command::Step,
+        Key::PlayOrPause => Command::PlayOrPause,
+        Key::Send => Command::Send,
+        Key::Reset => Command::Reset,
+        Key::NextMessage => return next_message().map(|it| message::pick_by_keyboard(it, command)),
+    };
+    command.emit(chosen);
+    Some(())
 }
 
-fn shortcut(event: &KeyboardEvent, focused_by_pointer: bool) -> Option<Command> {
-    if event.default_prevented()
-        || is_composing(event)
-        || event.ctrl_key()
-        || event.meta_key()
-        || event.alt_key()
-    {
-        return None;
-    }
-    // A key stays with a control that has a use for it.
-    let (command, also_used_by) = match event.key().as_str() {
-        "ArrowRight" => (Command::Step, Some("[type=range], [type=radio], [role=tab]")),
-        "ArrowLeft" => (Command::Back, Some("[type=range], [type=radio], [role=tab]")),
-        " " if focused_by_pointer => (Command::PlayOrPause, None),
-        " " => (Command::PlayOrPause, Some("button, summary, [type=checkbox], [type=radio], [type=file]")),
-        "PageDown" if modes::is_presenting() => return Some(Command::Step),
-        "PageUp" if modes::is_presenting() => return Some(Command::Back),
-        "s" | "S" => (Command::Send, None),
-        "r" | "R" => (Command::Reset, None),
-        _ => return None,
-    };
-    let focus: Element = event.target_dyn_into()?;
-    let is = |selector| focus.matches(selector).unwrap_or(false);
-    (!is("[type=text], textarea, select, dialog, dialog *, [popover] *") && !also_used_by.is_some_and(is))
-        .then_some(command)
+/// Of those that are drawn, the first after the one that is picked, or else the first of all.
+fn next_message() -> Option<MessageId> {
+    let number = |token: &Element| token.get_attribute("data-message")?.parse::<u64>().ok();
+    let picked = keys::element(".inspector").and_then(|it| number(&it));
+    let tokens = document().query_selector_all(".picture [data-message]").ok()?;
+    let drawn = (0..tokens.length()).filter_map(|at| number(tokens.get(at)?.unchecked_ref()));
+    drawn.min_by_key(|it| (Some(*it) <= picked, *it)).map(MessageId)
 }

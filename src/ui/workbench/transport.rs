@@ -27,6 +27,9 @@ pub fn view(view: &View) -> Html {
         [] => page::without_producers,
         _ => page::at_the_start,
     };
+    // Play is too quick to be read aloud. Where it stops, the sentence is made anew, and so is announced.
+    let (live, told) =
+        if view.workbench.is_playing() { ("off", u64::MAX) } else { ("polite", timeline.position()) };
     let seek =
         view.command.filter_reform(|event: InputEvent| typed_text(&event).parse().ok().map(Command::Seek));
     html! {
@@ -49,8 +52,8 @@ pub fn view(view: &View) -> Html {
                 { speed(view) }
             </div>
             <div class="telling">
-                <p class="narration" role="status" aria-label={view.text(page::narration())}>
-                    <span>{ view.say(timeline.current().map_or_else(opening, run::narrate)) }</span>
+                <p class="narration" role="status" aria-live={live} aria-label={view.text(page::narration())}>
+                    <span key={told}>{ view.say(timeline.current().map_or_else(opening, run::narrate)) }</span>
                 </p>
                 { timeline.current().and_then(|step| links::about_event(&step.event)).map(|id| lesson_link(id, view.language)) }
             </div>

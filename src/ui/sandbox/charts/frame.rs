@@ -10,12 +10,22 @@ use crate::{
     analysis::charts::{Curve, History, round_up},
     editor::{Command, sandbox::Gesture},
     sim::Timeline,
-    text::{Language, Phrase, charts as words, common::seconds, page},
-    ui::{sandbox::Handle, words::Words},
+    text::{Language, Phrase, charts as words, common::seconds, page, shortcuts},
+    ui::{keys::Shortcuts, sandbox::Handle, words::Words},
 };
 
 /// A lane's width and height in its own units. It is stretched to fit.
 const SIZE: u64 = 1000;
+
+/// By how many slices of time each key moves.
+pub const SHORTCUTS: Shortcuts<isize> = Shortcuts {
+    title: shortcuts::in_charts,
+    rows: &[
+        (shortcuts::earlier_later, &[("←", -1), ("→", 1), ("↓", -1), ("↑", 1)]),
+        (shortcuts::ten_at_a_time, &[("PageDown", -10), ("PageUp", 10)]),
+        (shortcuts::start_end, &[("Home", isize::MIN), ("End", isize::MAX)]),
+    ],
+};
 
 pub struct Frame<'a> {
     pub history: &'a History,
@@ -124,19 +134,6 @@ impl<'a> Frame<'a> {
 
     fn on_key(&self) -> Callback<KeyboardEvent> {
         let position = self.timeline.position();
-        self.seek(move |event: &KeyboardEvent, history| {
-            let slices = match event.key().as_str() {
-                _ if event.alt_key() || event.meta_key() => return None,
-                "ArrowLeft" | "ArrowDown" => -1,
-                "ArrowRight" | "ArrowUp" => 1,
-                "PageDown" => -10,
-                "PageUp" => 10,
-                "Home" => isize::MIN,
-                "End" => isize::MAX,
-                _ => return None,
-            };
-            event.prevent_default();
-            Some(history.step_beside(position, slices))
-        })
+        self.seek(move |event, history| Some(history.step_beside(position, SHORTCUTS.take(event)?)))
     }
 }

@@ -2,6 +2,7 @@
 
 mod frame;
 
+pub use frame::SHORTCUTS;
 use gloo::timers::callback::Timeout;
 use yew::prelude::*;
 

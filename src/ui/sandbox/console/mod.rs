@@ -9,15 +9,29 @@ use yew::prelude::*;
 use super::{Desk, Handle};
 use crate::{
     editor::{Command, console::complete, sandbox::Gesture},
-    text::console as words,
-    ui::{
-        widgets::{is_composing, typed_text},
-        words::Words,
-    },
+    text::{console as words, shortcuts},
+    ui::{keys::Shortcuts, widgets::typed_text, words::Words},
 };
 use answer::{Answer, Shared};
 
 const MOST_CHOICES: usize = 24;
+
+#[derive(Clone)]
+pub enum Key {
+    Enter,
+    Earlier,
+    Later,
+    Complete,
+}
+
+pub const SHORTCUTS: Shortcuts<Key> = Shortcuts {
+    title: shortcuts::in_console,
+    rows: &[
+        (shortcuts::run_line, &[("Enter", Key::Enter)]),
+        (shortcuts::recall, &[("↑", Key::Earlier), ("↓", Key::Later)]),
+        (shortcuts::complete, &[("Tab", Key::Complete)]),
+    ],
+};
 
 pub fn view(desk: &Desk) -> Html {
     html! { <Terminal handle={desk.handle.clone()} /> }
@@ -66,15 +80,14 @@ impl Terminal {
     fn on_key(&self, context: &Context<Self>) -> Callback<KeyboardEvent> {
         let (handle, offered) = (context.props().handle.clone(), self.choices.clone());
         context.link().batch_callback(move |event: KeyboardEvent| {
-            let message = match event.key().as_str() {
-                _ if is_composing(&event) => None,
-                "Enter" => Some(Message::Enter),
-                "ArrowUp" => Some(Message::Earlier),
-                "ArrowDown" => Some(Message::Later),
-                "Tab" if !event.shift_key() => Self::completion(&event, &handle, &offered),
-                _ => None,
+            let message = match SHORTCUTS.action(&event)? {
+                Key::Enter => Message::Enter,
+                Key::Earlier => Message::Earlier,
+                Key::Later => Message::Later,
+                Key::Complete => Self::completion(&event, &handle, &offered)?,
             };
-            message.inspect(|_| event.prevent_default())
+            event.prevent_default();
+            Some(message)
         })
     }
 }

@@ -41,7 +41,7 @@ impl Keeper {
     }
 
     fn focused(&self) -> Option<Held> {
-        let focused = self.find(":focus")?;
+        let focused = self.find(":focus:not(.inspector *)")?;
         let place = self.controls().iter().position(|control| *control == focused)?;
         Some(Held { place, options: focused.closest(".options").ok()? })
     }

@@ -53,7 +53,6 @@ pub fn caveats(desk: &Desk, node: NodeId) -> Html {
     import_report::cautions(notes, desk.language)
 }
 
-/// This is the keyboard's way to a link.
 pub fn links(desk: &Desk, node: &NodeId) -> Html {
     let graph = desk.sandbox.graph();
     let ends =

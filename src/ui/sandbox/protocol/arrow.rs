@@ -37,7 +37,7 @@ pub fn Row(Props { arrow, lane, is_home, language, open }: &Props) -> Html {
         None => html! { <span class="gist">{ language.say(protocol::socket_closes()) }</span> },
         Some(said) => html! {
             <>
-                <b class="method">{ said.name() }</b>
+                <b class="method" aria-hidden="true">{ said.name() }</b>
                 if let Some(content) = said.content() {
                     <span class={classes!("chip", hue(content.id))}>{ content.id.0 }</span>
                 }
@@ -60,15 +60,15 @@ pub fn Row(Props { arrow, lane, is_home, language, open }: &Props) -> Html {
                 aria-haspopup={name.is_some().then_some("dialog")}
                 aria-disabled={name.is_none().then_some("true")}
                 onclick={name.is_some().then(|| open.reform(move |_| opened.clone()))}
-                aria-label={name.clone()}
             >
+                <span class="spoken">{ name.clone() }</span>
                 <span class="when">{ language.text(seconds(passage.sent.time)) }</span>
                 <span class="number">{ language.text(protocol::short_channel(passage.channel.number)) }</span>
                 <span class="track">
                     <span class="near-end" />
                     <b class="who">{ arrow.client.as_str() }</b>
                     { label }
-                    { progress.map(|words| html! { <i>{ language.say(words) }</i> }) }
+                    { progress.map(|words| html! { <i aria-hidden="true">{ language.say(words) }</i> }) }
                     <span class="far-end" />
                 </span>
             </button>

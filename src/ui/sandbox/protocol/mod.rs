@@ -5,7 +5,7 @@ mod frames;
 pub(super) mod picker;
 
 use wasm_bindgen::JsCast;
-use web_sys::HtmlElement;
+use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
 use super::{Desk, Handle};
@@ -13,10 +13,29 @@ use crate::{
     analysis::sequence::{Arrow, Earlier, Party, Sequence},
     editor::{Command, sandbox::Gesture},
     sim::Traffic,
-    text::{Phrase, page, protocol},
-    ui::words::Words,
+    text::{Phrase, page, protocol, shortcuts as words},
+    ui::{keys::Shortcuts, words::Words},
 };
 use picker::Picker;
+
+/// From the row that has the focus to the one that gets it.
+pub const SHORTCUTS: Shortcuts<fn(&Element) -> Option<Element>> = Shortcuts {
+    title: words::in_protocol,
+    rows: &[
+        (
+            words::previous_next,
+            &[("↑", Element::previous_element_sibling), ("↓", Element::next_element_sibling)],
+        ),
+        (
+            words::first_last,
+            &[
+                ("Home", |row| row.parent_element()?.first_element_child()),
+                ("End", |row| row.parent_element()?.last_element_child()),
+            ],
+        ),
+        (words::open_frames, &[("Enter", |_| None)]),
+    ],
+};
 
 pub fn view(desk: &Desk) -> Html {
     html! { <Protocol handle={desk.handle.clone()} /> }
@@ -103,7 +122,7 @@ impl Component for Protocol {
         let go = |label: Phrase, onclick: Callback<MouseEvent>| {
             html! { <button class="link" {onclick}>{ language.say(label) }</button> }
         };
-        let hint = |words| html! { <p class="hint">{ language.say(words) }</p> };
+        let hint = |phrase| html! { <p class="hint">{ language.say(phrase) }</p> };
         let before = match earlier {
             Earlier::Nowhere if arrows.is_empty() => hint(protocol::nothing_said()),
             Earlier::Nowhere => Html::default(),
@@ -136,7 +155,7 @@ impl Component for Protocol {
                     <Picker name={language.text(protocol::show_methods_of())} {options} {chosen} {choose} />
                     <b class="far">{ language.say(protocol::broker()) }</b>
                 </div>
-                <div class="arrows" ref={&self.list}>
+                <div class="arrows" tabindex="-1" ref={&self.list}>
                     { before }
                     <ol aria-label={language.text(protocol::methods())} onkeydown={|event| _ = move_between_rows(&event)}>
                         { for arrows.into_iter().enumerate().map(row) }
@@ -167,13 +186,7 @@ fn bring_into_view(list: &NodeRef, selector: &str) -> Option<()> {
 
 fn move_between_rows(event: &KeyboardEvent) -> Option<()> {
     let row = event.target_dyn_into::<HtmlElement>()?.closest("li").ok()??;
-    let next = match event.key().as_str() {
-        "ArrowUp" => row.previous_element_sibling(),
-        "ArrowDown" => row.next_element_sibling(),
-        "Home" => row.parent_element()?.first_element_child(),
-        "End" => row.parent_element()?.last_element_child(),
-        _ => None,
-    }?;
+    let next = SHORTCUTS.action(event)?(&row)?;
     event.prevent_default();
     next.first_element_child()?.unchecked_into::<HtmlElement>().focus().ok()
 }

@@ -1,0 +1,159 @@
+//! Tables of keyboard shortcuts. A handler and the list under `?` read the same table.
+
+use gloo::{
+    events::{EventListener, EventListenerOptions},
+    utils::document,
+};
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlDialogElement, HtmlElement};
+use yew::prelude::*;
+
+use super::{
+    widgets::{icon, icon_button, is_composing},
+    words::Words,
+};
+use crate::text::{Language, Phrase, shortcuts as words};
+
+/// Where a letter is meant as a letter.
+const TYPING: &str = "[type=text], textarea";
+/// What keeps its keys from the page behind it.
+pub const SELF_CONTAINED: &str = "[type=text], textarea, select, dialog, [popover]";
+const QUESTION_MARK: &str = "M5.2 5.5a2.8 2.8 0 1 1 4.2 2.4C8.5 8.4 8 9 8 10M8 13v.1";
+
+/// A line of the list: its words, and each of its keys, as [`chord`] names them, with what it does.
+pub type Row<Action> = (fn() -> Phrase, &'static [(&'static str, Action)]);
+
+pub struct Shortcuts<Action: 'static> {
+    pub title: fn() -> Phrase,
+    pub rows: &'static [Row<Action>],
+}
+
+impl<Action: Clone> Shortcuts<Action> {
+    pub fn action(&self, event: &KeyboardEvent) -> Option<Action> {
+        let chord = chord(event)?;
+        self.rows.iter().flat_map(|row| row.1).find(|(keys, _)| *keys == chord).map(|it| it.1.clone())
+    }
+
+    /// The action, of a key that the browser and the rest of the page then leave alone.
+    pub fn take(&self, event: &KeyboardEvent) -> Option<Action> {
+        self.action(event).inspect(|_| event.prevent_default())
+    }
+
+    pub fn list(&self, language: Language) -> Html {
+        let rows =
+            self.rows.iter().map(|(does, keys)| row(&mut keys.iter().map(|it| it.0), does(), language));
+        section((self.title)(), &mut { rows }, language)
+    }
+}
+
+fn row(keys: &mut dyn Iterator<Item = &'static str>, does: Phrase, language: Language) -> Html {
+    let keys = Html::from_iter(keys.map(|key| html! { <kbd>{ key }</kbd> }).collect::<Vec<_>>());
+    Html::from_iter([html! { <dt>{ keys }</dt> }, html! { <dd>{ language.say(does) }</dd> }])
+}
+
+fn section(title: Phrase, rows: &mut dyn Iterator<Item = Html>, language: Language) -> Html {
+    html! { <section><h3>{ language.say(title) }</h3><dl>{ Html::from_iter(rows) }</dl></section> }
+}
+
+/// Such as `S`, `Shift+→` or `Ctrl+Shift+Z`. A Mac's ⌘ counts as Ctrl. Alt is left to the browser.
+fn chord(event: &KeyboardEvent) -> Option<String> {
+    let (mut key, ctrl) = (event.key(), event.ctrl_key() || event.meta_key());
+    let is_character = key.len() == 1;
+    if is_character {
+        key.make_ascii_uppercase();
+    }
+    let name = match key.as_str() {
+        _ if event.alt_key() || is_composing(event) => return None,
+        " " => "Space",
+        "Escape" => "Esc",
+        "ArrowLeft" => "←",
+        "ArrowRight" => "→",
+        "ArrowUp" => "↑",
+        "ArrowDown" => "↓",
+        name => name,
+    };
+    // Whether a character takes Shift depends on the keyboard.
+    let shift = if event.shift_key() && (ctrl || !is_character) { "Shift+" } else { "" };
+    Some(format!("{}{shift}{name}", if ctrl { "Ctrl+" } else { "" }))
+}
+
+pub fn is_within(event: &Event, selector: &str) -> bool {
+    event.target_dyn_into::<Element>().is_some_and(|it| matches!(it.closest(selector), Ok(Some(_))))
+}
+
+pub fn element(selector: &str) -> Option<HtmlElement> {
+    document().query_selector(selector).ok()?.map(JsCast::unchecked_into)
+}
+
+pub fn focus(selector: &str) -> Option<()> {
+    element(selector)?.focus().ok()
+}
+
+/// For keys that are pressed anywhere on the page.
+pub fn listen(on_key: impl Fn(&KeyboardEvent) + 'static) -> EventListener {
+    let options = EventListenerOptions::enable_prevent_default();
+    EventListener::new_with_options(&document(), "keydown", options, move |event| {
+        event.dyn_ref().map(&on_key);
+    })
+}
+
+/// Whether the key opens the list. Each part of the page sees to Escape for itself.
+const EVERYWHERE: Shortcuts<bool> = Shortcuts {
+    title: words::everywhere,
+    rows: &[(words::show_list, &[("?", true)]), (words::escape, &[("Esc", false)])],
+};
+
+pub fn listen_for_help() -> EventListener {
+    listen(|event| {
+        if EVERYWHERE.action(event) == Some(true) && !is_within(event, TYPING) {
+            event.prevent_default();
+            open_list();
+        }
+    })
+}
+
+/// A lazy screen may have a list of its own.
+fn open_list() -> Option<()> {
+    let list = element("lazy-screen .shortcuts").or_else(|| element(".shortcuts"))?;
+    list.unchecked_into::<HtmlDialogElement>().show_modal().ok()
+}
+
+pub fn button(language: Language) -> Html {
+    icon_button(QUESTION_MARK, language.text(words::title()), Callback::from(|_| _ = open_list()))
+}
+
+/// Closed, until it is asked for.
+pub fn dialog(lists: Html, language: Language) -> Html {
+    let title = language.text(words::title());
+    html! {
+        <dialog class="shortcuts" closedby="any" aria-label={&title}>
+            <form method="dialog">
+                <h2>{ title }</h2>
+                { icon_button(icon::CROSS, language.text(words::close()), Callback::noop()) }
+            </form>
+            <div>{ lists }{ EVERYWHERE.list(language) }</div>
+        </dialog>
+    }
+}
+
+/// Those of a screen's tables, one after another.
+pub type Lists = fn(Language) -> Html;
+
+#[derive(Properties)]
+pub struct Props {
+    /// A screen's lists do not change.
+    pub lists: Lists,
+    pub language: Language,
+}
+
+impl PartialEq for Props {
+    fn eq(&self, other: &Self) -> bool {
+        self.language == other.language
+    }
+}
+
+/// The dialog, for a screen that is drawn again at every step.
+#[component]
+pub fn Help(Props { lists, language }: &Props) -> Html {
+    dialog(lists(*language), *language)
+}

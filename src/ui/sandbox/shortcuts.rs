@@ -1,0 +1,157 @@
+//! Turns keys into gestures, and lists the shortcuts of each screen that has a canvas.
+
+use web_sys::KeyboardEvent;
+use yew::Html;
+
+use super::{canvas, charts, console, deck, input::node_under, protocol, tools::ZOOM_STEP};
+use crate::{
+    editor::{
+        picture::point,
+        sandbox::{Gesture, Sandbox, Scope},
+    },
+    text::{Language, sandbox, shortcuts as words},
+    ui::{
+        keys::{self, Row, Shortcuts, is_within},
+        workbench::shortcuts as run,
+    },
+};
+
+/// How far an arrow key moves a node.
+const NUDGE: i32 = 20;
+const DIAGRAM: &str = ".canvas > svg";
+
+#[derive(Clone)]
+enum Key {
+    Make(Gesture),
+    Delete,
+    Edit,
+    Find,
+    /// The browser does it.
+    Tab,
+    LeaveFor(&'static str),
+    Select,
+    Toggle,
+    NextLink,
+    Connect,
+    Focus,
+    Move(i32, i32),
+}
+
+const EDITING: Shortcuts<Key> = Shortcuts {
+    title: words::editing,
+    rows: &[
+        (words::edit_selection, &[("F2", Key::Edit)]),
+        (sandbox::duplicate, &[("Ctrl+D", Key::Make(Gesture::Duplicate))]),
+        (sandbox::delete, &[("Delete", Key::Delete), ("Backspace", Key::Delete)]),
+        (sandbox::undo, &[("Ctrl+Z", Key::Make(Gesture::Undo))]),
+        (sandbox::redo, &[("Ctrl+Shift+Z", Key::Make(Gesture::Redo)), ("Ctrl+Y", Key::Make(Gesture::Redo))]),
+        (words::cancel, &[("Esc", Key::Make(Gesture::Cancel))]),
+    ],
+};
+
+const CLOSER: Key = Key::Make(Gesture::Zoom(ZOOM_STEP, None));
+const ZOOM_IN: Row<Key> = (sandbox::zoom_in, &[("+", CLOSER), ("=", CLOSER)]);
+const ZOOM_OUT: Row<Key> = (sandbox::zoom_out, &[("-", Key::Make(Gesture::Zoom(1.0 / ZOOM_STEP, None)))]);
+const FIT: Row<Key> = (sandbox::fit, &[("0", Key::Make(Gesture::Fit))]);
+const ZOOMING: Shortcuts<Key> = Shortcuts { title: words::looking, rows: &[ZOOM_IN, ZOOM_OUT, FIT] };
+const LOOKING: Shortcuts<Key> = Shortcuts {
+    title: words::looking,
+    rows: &[ZOOM_IN, ZOOM_OUT, FIT, (sandbox::find, &[("/", Key::Find)])],
+};
+
+const TAB: Row<Key> = (words::between_nodes, &[("Tab", Key::Tab), ("Shift+Tab", Key::Tab)]);
+const LEAVE: Row<Key> = (
+    words::leave_diagram,
+    &[("Home", Key::LeaveFor(DIAGRAM)), ("End", Key::LeaveFor(".deck .transport button"))],
+);
+/// The plain arrows stay with the transport.
+const ARROWS: &[(&str, Key)] = &[
+    ("Shift+←", Key::Move(-NUDGE, 0)),
+    ("Shift+→", Key::Move(NUDGE, 0)),
+    ("Shift+↑", Key::Move(0, -NUDGE)),
+    ("Shift+↓", Key::Move(0, NUDGE)),
+];
+const SELECT: &[(&str, Key)] = &[("Enter", Key::Select)];
+
+const DRAWING: Shortcuts<Key> = Shortcuts {
+    title: words::in_diagram,
+    rows: &[
+        TAB,
+        LEAVE,
+        (words::select, SELECT),
+        (words::toggle, &[("Shift+Enter", Key::Toggle)]),
+        (words::select_all, &[("Ctrl+A", Key::Make(Gesture::SelectAll))]),
+        (words::next_link, &[("L", Key::NextLink)]),
+        (words::connect, &[("C", Key::Connect)]),
+        (words::focus, &[("F", Key::Focus)]),
+        (words::nudge, ARROWS),
+    ],
+};
+
+/// The part of [`DRAWING`] that changes nothing.
+const WATCHING: Shortcuts<Key> =
+    Shortcuts { title: words::in_diagram, rows: &[TAB, LEAVE, (words::pick, SELECT), (words::pan, ARROWS)] };
+
+pub fn of_the_sandbox(language: Language) -> Html {
+    let own = [DRAWING, EDITING, LOOKING].map(|it| it.list(language));
+    let tabs = [
+        deck::SHORTCUTS.list(language),
+        protocol::SHORTCUTS.list(language),
+        charts::SHORTCUTS.list(language),
+        console::SHORTCUTS.list(language),
+    ];
+    own.into_iter().chain([run::lists(language)]).chain(tabs).collect()
+}
+
+pub fn of_a_challenge(language: Language) -> Html {
+    [DRAWING, EDITING, ZOOMING]
+        .map(|it| it.list(language))
+        .into_iter()
+        .chain([run::lists(language)])
+        .collect()
+}
+
+pub fn of_a_recording(language: Language) -> Html {
+    Html::from_iter([run::lists(language), WATCHING.list(language), ZOOMING.list(language)])
+}
+
+pub fn of_an_embedded_run(language: Language) -> Html {
+    Html::from_iter([run::RUN.list(language), WATCHING.list(language), ZOOMING.list(language)])
+}
+
+pub fn gesture(event: &KeyboardEvent, sandbox: &Sandbox) -> Option<Gesture> {
+    let on_canvas = || DRAWING.action(event).filter(|_| is_within(event, DIAGRAM));
+    let key = match EDITING.action(event).or_else(|| LOOKING.action(event)).or_else(on_canvas)? {
+        _ if is_within(event, keys::SELF_CONTAINED) => return None,
+        Key::Tab => return None,
+        Key::Delete if is_within(event, ".panel, .deck") => return None,
+        key => key,
+    };
+    event.prevent_default();
+    let (focused, selected) = (node_under(sandbox, event), sandbox.selection().nodes());
+    let node = focused.clone().or_else(|| selected.first().cloned());
+    Some(match key {
+        Key::Make(gesture) => gesture,
+        Key::Delete => Gesture::Delete,
+        Key::Edit => return canvas::focus_first_field().or_else(|| keys::focus(".options button")).and(None),
+        Key::Find => return keys::focus(".find input").and(None),
+        Key::Tab => return None,
+        Key::LeaveFor(place) => return keys::focus(place).and(None),
+        Key::Select | Key::Toggle if sandbox.linking().is_some() => {
+            Gesture::Link(sandbox.linking()?.from.clone(), focused?)
+        }
+        Key::Select => {
+            let node = focused?;
+            (selected == [node.clone()]).then(canvas::focus_first_field);
+            Gesture::Select(node.into())
+        }
+        Key::Toggle => Gesture::Toggle(focused?),
+        Key::NextLink => Gesture::RevealLink(sandbox.next_link(&node?)?),
+        Key::Connect => Gesture::StartLink(node?),
+        Key::Focus => Gesture::Focus(node.filter(|it| sandbox.scope() != Scope::Focus(it.clone()))),
+        Key::Move(x, y) if selected.is_empty() || sandbox.workbench().is_recording() => {
+            Gesture::Pan((f64::from(-3 * x), f64::from(-3 * y)))
+        }
+        Key::Move(x, y) => Gesture::Nudge(point(x, y)),
+    })
+}
