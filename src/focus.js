@@ -6,12 +6,12 @@ const cameFrom = new WeakMap();
 let trail = [];
 
 /** @param {any} element */
-const focus = (element) => (element?.focus(), document.activeElement === element);
+const tryFocus = (element) => (element?.focus(), document.activeElement === element);
 
 function focusHeading() {
   const heading = document.querySelector("main h1");
   heading?.setAttribute("tabindex", "-1");
-  return focus(heading);
+  return tryFocus(heading);
 }
 
 const keeper = new MutationObserver(() => {
@@ -20,7 +20,7 @@ const keeper = new MutationObserver(() => {
   const at = trail.findIndex((it) => it.isConnected && it.matches(":not(:disabled, [hidden], [hidden] *)"));
   const twin = trail[at].querySelector(`[aria-label="${CSS.escape(lost.ariaLabel ?? "")}"]`);
   const heirs = [lost, twin, trail[at].closest("[tabindex]"), cameFrom.get(trail[at - 1]), trail[at].querySelector("button")];
-  if (!heirs.some(focus)) focusHeading();
+  if (!heirs.some(tryFocus)) focusHeading();
 });
 
 /** @param {Event} event */
