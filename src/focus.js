@@ -6,7 +6,7 @@ const cameFrom = new WeakMap();
 let trail = [];
 
 /** @param {any} element */
-const tryFocus = (element) => (element?.focus(), document.activeElement === element);
+const tryFocus = (element) => (element?.focus(), document.activeElement === element && !element.disabled);
 
 function focusHeading() {
   const heading = document.querySelector("main h1");
@@ -17,7 +17,9 @@ function focusHeading() {
 const keeper = new MutationObserver(() => {
   const [lost] = trail;
   if (document.activeElement !== document.body && !lost.matches(":disabled")) return;
+  // The nearest part of the page that is left.
   const at = trail.findIndex((it) => it.isConnected && it.matches(":not(:disabled, [hidden], [hidden] *)"));
+  // Some controls are made anew rather than changed.
   const twin = trail[at].querySelector(`[aria-label="${CSS.escape(lost.ariaLabel ?? "")}"]`);
   const heirs = [lost, twin, trail[at].closest("[tabindex]"), cameFrom.get(trail[at - 1]), trail[at].querySelector("button")];
   if (!heirs.some(tryFocus)) focusHeading();

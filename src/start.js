@@ -1,4 +1,5 @@
 // Runs the page, and then makes it work offline.
+import "./focus.js";
 import { screensFetched } from "./lazy-screen.js";
 import { keepOffline } from "./offline.js";
 import run from "./web.js";

@@ -58,12 +58,18 @@ pub fn choose_language(language: Language) {
     }
 }
 
+fn system_prefers(query: &str) -> bool {
+    window().match_media(query).ok().flatten().is_some_and(|it| it.matches())
+}
+
+pub fn wants_reduced_motion() -> bool {
+    system_prefers("(prefers-reduced-motion: reduce)")
+}
+
 pub fn is_dark() -> bool {
     match document_element().get_attribute("data-theme") {
         Some(theme) => theme == "dark",
-        None => {
-            window().match_media("(prefers-color-scheme: dark)").ok().flatten().is_some_and(|it| it.matches())
-        }
+        None => system_prefers("(prefers-color-scheme: dark)"),
     }
 }
 

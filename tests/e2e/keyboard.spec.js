@@ -98,10 +98,11 @@ test("a new page takes the focus at its heading, and has its own title", async (
 test("the event list is walked, and messages are followed", async ({ lab, page }) => {
   await lab.openFast("simple");
   await lab.run("Send");
-  await tabTo(page, lab.button("Send"));
-  await lab.log.press("Home");
-  await press(page, "ArrowDown", "ArrowDown", "ArrowUp");
-  await expect(timeline(page)).toHaveValue("1");
+  const last = await timeline(page).inputValue();
+  for (const [key, step] of [["Home", "0"], ["End", last], ["ArrowUp", String(last - 1)], ["Home", "0"], ["ArrowDown", "1"]]) {
+    await lab.log.press(key);
+    await expect(timeline(page)).toHaveValue(step);
+  }
   await press(page, "Tab", "Enter");
   await expect(page.getByRole("region", { name: "Message 1" })).toBeFocused();
   await press(page, "Escape");
@@ -165,9 +166,13 @@ test("the lab's rows and columns are moved by their buttons", async ({ lab, page
   for (const [side, later] of [["Pattern", /right/], ["Key", /down/]]) {
     const text = await lab.box(`${side} 1`).inputValue();
     await lab.box(`${side} 1`).focus();
-    await press(page, "Tab", "Tab", "Enter", "Enter");
-    await expect(lab.box(`${side} 3`)).toHaveValue(text);
-    await expect(page.getByRole("button", { name: later })).toBeFocused();
+    await expect(lab.box(`${side} 1`)).toHaveAttribute("tabindex", "0");
+    await press(page, "Tab", "Tab");
+    for (const place of [2, 3]) {
+      await press(page, "Enter");
+      await expect(lab.box(`${side} ${place}`)).toHaveValue(text);
+      await expect(page.getByRole("button", { name: later })).toBeFocused();
+    }
     await press(page, "Shift+Tab", "Enter");
     await expect(lab.box(`${side} 2`)).toHaveValue(text);
   }
@@ -203,4 +208,27 @@ test("Pause is announced, and the narration stays current while it is silent", a
   await press(page, "Space");
   await lab.rest();
   expect(await heard()).toEqual([await lab.narration.textContent()]);
+});
+
+test("with reduced motion a message stands on each link in turn, and nothing is animated", async ({ lab, page }) => {
+  await lab.open("routing");
+  await page.evaluate(() => {
+    globalThis.seen = new Set();
+    addEventListener("animationstart", () => globalThis.seen.add("an animation"));
+    addEventListener("transitionrun", () => globalThis.seen.add("an animation"));
+    new MutationObserver((changes) => changes.forEach((it) => globalThis.seen.add(it.target.getAttribute("transform"))))
+      .observe(document.querySelector(".moving"), { subtree: true, attributeFilter: ["transform"] });
+  });
+  const watchADrop = async (reducedMotion) => {
+    await page.emulateMedia({ reducedMotion });
+    await page.evaluate(() => globalThis.seen.clear());
+    await lab.send("debug");
+    await expect(page.locator(".loss")).toBeVisible();
+    await page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))));
+    return page.evaluate(() => [...globalThis.seen]);
+  };
+  expect(await watchADrop("reduce")).toEqual([expect.stringMatching(/^translate/)]);
+  await lab.press("Reset");
+  expect(await watchADrop("no-preference")).toContain("an animation");
+  expect(await page.evaluate(() => globalThis.seen.size)).toBeGreaterThan(2);
 });

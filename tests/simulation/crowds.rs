@@ -67,7 +67,7 @@ fn a_few_messages_are_drawn_one_by_one() {
 #[test]
 fn a_stream_fills_only_the_stretch_that_its_messages_are_on() {
     let stretch = |workbench: Workbench| {
-        let beads = streams(&workbench)[0].0.beads(workbench.clock());
+        let beads = streams(&workbench)[0].0.beads(workbench.clock(), false);
         (beads[0].0, beads[beads.len() - 1].0)
     };
     let (start, end) = stretch(busy(2, 10_000, 59));

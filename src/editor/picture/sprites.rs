@@ -28,6 +28,8 @@ pub struct Sprite {
     since: Millis,
     due: Millis,
     path: Path,
+    /// How far along it stands for those who want no motion. A link's messages are spread out in order.
+    berth: f64,
     /// Its place among those that travel with it, and how many of them are drawn.
     pub rank: (usize, usize),
     /// How many travel with it and are not drawn.
@@ -65,7 +67,15 @@ impl Sprite {
     }
 
     pub fn place(&self, time: f64) -> (f64, f64) {
-        let (x, y) = self.path.place(self.progress(time), CLEARANCE);
+        self.place_along(self.progress(time))
+    }
+
+    pub fn still_place(&self) -> (f64, f64) {
+        self.place_along(self.berth)
+    }
+
+    fn place_along(&self, part: f64) -> (f64, f64) {
+        let (x, y) = self.path.place(part, CLEARANCE);
         let (rank, abreast) = self.rank;
         (x, y + (rank as f64 - (abreast - 1) as f64 / 2.0) * PITCH)
     }
@@ -76,11 +86,11 @@ impl Sprite {
     }
 
     /// Where a stream's beads are. They move as fast as its messages, over the stretch that those fill.
-    pub fn beads(&self, time: f64) -> Vec<(f64, f64)> {
+    pub fn beads(&self, time: f64, is_still: bool) -> Vec<(f64, f64)> {
         let Glyph::Stream { of_words, last_departure, .. } = self.glyph else { return Vec::new() };
         let duration = (self.due - self.since) as f64;
         let count = (self.path.length() / BEAD_GAP.0).clamp(1.0, MOST_BEADS).round();
-        let phase = time / duration * count;
+        let phase = if is_still { 0.5 } else { time / duration * count };
         let fractions = (0..count as u32).map(|bead| (f64::from(bead) + phase - phase.floor()) / count);
         let is_filled =
             |at: &f64| (self.since as f64..=last_departure as f64).contains(&(time - at * duration));
@@ -98,6 +108,7 @@ pub(super) fn all(simulation: &Simulation, layout: &Layout, area: Rect) -> Vec<S
             since: *since,
             due: *due,
             path,
+            berth: 0.5,
             rank: (0, 1),
             more: 0,
         })
@@ -111,10 +122,16 @@ pub(super) fn all(simulation: &Simulation, layout: &Layout, area: Rect) -> Vec<S
             sprites.extend(sprite(&lane.groups[0].drawn[0]).map(|it| stream(it, &lane, simulation.now())));
             continue;
         }
-        for Group { drawn, more } in &lane.groups {
+        for (ahead, Group { drawn, more }) in lane.groups.iter().enumerate() {
+            let berth = 1.0 - (ahead as f64 + 0.5) / lane.groups.len() as f64;
             for (rank, flight) in drawn.iter().enumerate() {
                 let more = if rank + 1 == drawn.len() { *more } else { 0 };
-                sprites.extend(sprite(flight).map(|it| Sprite { rank: (rank, drawn.len()), more, ..it }));
+                sprites.extend(sprite(flight).map(|it| Sprite {
+                    berth,
+                    rank: (rank, drawn.len()),
+                    more,
+                    ..it
+                }));
             }
         }
     }

@@ -33,11 +33,11 @@ impl MovingLayer {
         &self.layers
     }
 
-    pub fn draw(&mut self, picture: &Rc<Picture>, time: f64) {
-        self.try_draw(picture, time).expect("the names of elements and attributes are valid");
+    pub fn draw(&mut self, picture: &Rc<Picture>, time: f64, is_still: bool) {
+        self.try_draw(picture, time, is_still).expect("the names of elements and attributes are valid");
     }
 
-    fn try_draw(&mut self, picture: &Rc<Picture>, time: f64) -> Result<(), JsValue> {
+    fn try_draw(&mut self, picture: &Rc<Picture>, time: f64, is_still: bool) -> Result<(), JsValue> {
         let (Some(layer), Some(streams)) =
             (self.layers.tokens.cast::<Element>(), self.layers.streams.cast::<Element>())
         else {
@@ -58,13 +58,15 @@ impl MovingLayer {
                 let width = f64::from(progress_bar(consumer).width) * sprite.progress(time);
                 element.set_attribute("width", &width.to_string())?;
             } else if let Glyph::Stream { .. } = sprite.glyph {
-                let beads =
-                    sprite.beads(time).into_iter().map(|(x, y)| format!("M{} {}h0", x as i32, y as i32));
+                let beads = sprite
+                    .beads(time, is_still)
+                    .into_iter()
+                    .map(|(x, y)| format!("M{} {}h0", x as i32, y as i32));
                 element.set_attribute("d", &beads.collect::<String>())?;
             } else if sprite.has_arrived(time) {
                 element.remove();
             } else {
-                let (x, y) = sprite.place(time);
+                let (x, y) = if is_still { sprite.still_place() } else { sprite.place(time) };
                 element.set_attribute("transform", &format!("translate({x} {y})"))?;
             }
         }

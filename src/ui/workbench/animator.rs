@@ -6,7 +6,10 @@ use yew::prelude::*;
 
 use crate::{
     editor::{Frame, Snapshot, Workbench},
-    ui::stage::{Layers, MovingLayer},
+    ui::{
+        preferences,
+        stage::{Layers, MovingLayer},
+    },
 };
 
 /// Of a frame's 16 milliseconds. The rest is for drawing.
@@ -17,11 +20,22 @@ pub struct Animator {
     on_frame: Callback<f64>,
     next_frame: Option<AnimationFrame>,
     last_frame: Option<f64>,
+    /// The user wants no motion, so the picture changes only at a step.
+    is_still: bool,
+    /// A Step with no journey to show has nothing to wait for.
+    hurries: bool,
 }
 
 impl Animator {
     pub fn new(on_frame: Callback<f64>) -> Self {
-        Self { moving: MovingLayer::default(), on_frame, next_frame: None, last_frame: None }
+        Self {
+            moving: MovingLayer::default(),
+            on_frame,
+            next_frame: None,
+            last_frame: None,
+            is_still: false,
+            hurries: false,
+        }
     }
 
     /// The groups that moving things are drawn into.
@@ -34,12 +48,19 @@ impl Animator {
         self.next_frame = None;
         let deadline = Date::now() + TIME_FOR_THE_RUN;
         let elapsed = time - self.last_frame.replace(time).unwrap_or(time);
+        let elapsed = if self.hurries { f64::MAX } else { elapsed };
         Frame { elapsed, is_overdue: Box::new(move || Date::now() >= deadline) }
     }
 
     /// Puts what moves where it is now, and asks for another frame if time is passing.
     pub fn animate(&mut self, workbench: &Workbench, snapshot: &Snapshot) {
-        self.moving.draw(&snapshot.picture, workbench.clock());
+        if self.last_frame.is_none() {
+            self.is_still = preferences::wants_reduced_motion();
+        }
+        let time =
+            if self.is_still { workbench.timeline().simulation().now() as f64 } else { workbench.clock() };
+        self.moving.draw(&snapshot.picture, time, self.is_still);
+        self.hurries = self.is_still && !workbench.is_playing();
         if !workbench.is_moving() {
             (self.next_frame, self.last_frame) = (None, None);
         } else if self.next_frame.is_none() {
