@@ -119,6 +119,8 @@ fn replies(rng: &mut Rng) -> Vec<Reply> {
     all.extend([
         ConnectionClose(close.clone()),
         ChannelClose(close),
+        ConnectionBlocked { reason: name(rng) },
+        ConnectionUnblocked,
         ChannelFlowOk(Flow { active: rng.bool() }),
         QueueDeclareOk { queue: name(rng), message_count, consumer_count },
         QueuePurgeOk { message_count },
@@ -232,6 +234,8 @@ fn the_broker_s_side_is_what_rabbitmq_sent() {
         (1, Reply::GetEmpty),
         (1, Reply::GetOk { message_count: 0, delivery }),
         (0, Reply::ConnectionClose(Fault::LoginRefused.close((0, 0)))),
+        (0, Reply::ConnectionBlocked { reason: "low on memory".into() }),
+        (0, Reply::ConnectionUnblocked),
     ];
     let said = [(0, Transmission::Start), (0, Transmission::Tune)].into_iter();
     let ours = said.chain(replies.map(|(channel, reply)| (channel, Transmission::Reply(reply))));

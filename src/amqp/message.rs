@@ -63,6 +63,32 @@ properties! {
     cluster_id: Name => text,
 }
 
+/// How many messages one counts as in the limits on memory: one, and one more for each full kilobyte.
+pub fn weight(properties: &Properties, body: &str) -> usize {
+    let headers = properties.headers.as_ref().map_or(0, table_size);
+    1 + (headers + body.len()) / 1000
+}
+
+/// Roughly, in memory.
+fn table_size(table: &Table) -> usize {
+    table.iter().map(|(name, value)| name.len() + size(value)).sum()
+}
+
+fn size(value: &Value) -> usize {
+    32 + match value {
+        Value::Text(text) => text.len(),
+        Value::Array(items) => items.iter().map(size).sum(),
+        Value::Table(table) => table_size(table),
+        _ => 0,
+    }
+}
+
+impl Message {
+    pub fn weight(&self) -> usize {
+        weight(&self.properties, &self.body)
+    }
+}
+
 fn text(name: Name) -> Value {
     Value::Text(name.into())
 }

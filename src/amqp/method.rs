@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Message, MessageId, Name, Properties, Table};
+use super::{Message, MessageId, Name, Properties, Table, weight};
 
 /// One TCP connection. Whoever opens it picks a number that is never used again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -140,6 +140,13 @@ requests! {
     TxRollback(NoFields) = "tx.rollback" 90 30,
 }
 
+impl Request {
+    /// That of its message. Any other method counts as one.
+    pub fn weight(&self) -> usize {
+        if let Self::Publish(publish) = self { weight(&publish.properties, &publish.body) } else { 1 }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "method")]
 pub enum Reply {
@@ -149,6 +156,10 @@ pub enum Reply {
     ConnectionClose(Close),
     #[serde(rename = "connection.close-ok")]
     ConnectionCloseOk,
+    #[serde(rename = "connection.blocked")]
+    ConnectionBlocked { reason: Name },
+    #[serde(rename = "connection.unblocked")]
+    ConnectionUnblocked,
     #[serde(rename = "channel.open-ok")]
     ChannelOpenOk,
     #[serde(rename = "channel.flow-ok")]

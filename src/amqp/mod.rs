@@ -11,7 +11,7 @@ pub mod wire;
 
 pub use blame::{ArgumentFault, Closure, Resource, Right, Setting};
 pub use fault::Fault;
-pub use message::{Message, MessageId, Properties};
+pub use message::{Message, MessageId, Properties, weight};
 pub use method::*;
 pub use name::{Address, Name, TooLong};
 pub use table::{Table, Value};

@@ -19,6 +19,8 @@ pub struct Pipe {
     pub vhost: Name,
     pub user: Name,
     pub state: State,
+    /// Under a memory alarm, whether it is `blocked` already, or only `blocking`.
+    pub is_blocked: Option<bool>,
     /// By number.
     pub channels: Vec<Lane>,
     pub to_broker: Stream,
@@ -62,6 +64,7 @@ impl Pipe {
     /// In the order of their first clients. A closed one stays for as long as a client of it is down.
     pub fn all(simulation: &Simulation) -> Vec<Self> {
         let (mut pipes, mut places) = (Vec::<Self>::new(), SortedMap::new());
+        let broker = simulation.broker();
         let state = |is_open| if is_open { State::Open } else { State::Gone };
         for (name, login) in simulation.scenario().clients() {
             let Some((channel, farewell)) = last_channel(simulation, name) else { continue };
@@ -72,14 +75,16 @@ impl Pipe {
                     name: simulation.cast().name(connection).clone(),
                     vhost: login.vhost.clone(),
                     user: login.user.clone().unwrap_or(LAB_USER.into()),
-                    state: state(simulation.broker().is_connected(connection)),
+                    state: state(broker.is_connected(connection)),
+                    is_blocked: (broker.memory().is_alarmed && broker.is_connected(connection))
+                        .then(|| broker.is_blocked(connection)),
                     channels: Vec::new(),
                     to_broker: Stream::default(),
                     to_clients: Stream::default(),
                 });
                 pipes.len() - 1
             });
-            let (pipe, state) = (&mut pipes[place], state(simulation.broker().is_open(channel)));
+            let (pipe, state) = (&mut pipes[place], state(broker.is_open(channel)));
             pipe.channels.push(Lane { number: channel.number, client: name.clone(), state });
             farewell.into_iter().for_each(|farewell| pipe.note_close(channel.number, farewell));
         }

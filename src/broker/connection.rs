@@ -21,9 +21,21 @@ pub(super) struct Connection {
     pub exclusive_queues: SortedSet<QueueId>,
     /// Channels that an error has closed. They ignore everything until they are opened again.
     pub closing: SortedSet<u16>,
+    /// It has published under the memory alarm.
+    pub is_blocked: bool,
+    /// What it has sent since, with the number of each channel.
+    pub unread: VecDeque<(u16, Request)>,
     /// Methods that must not overtake copies still on their way: by channel, each with its serial number.
     held: LiteMap<u16, VecDeque<(u64, Request)>>,
     last_held: u64,
+}
+
+impl Connection {
+    /// The weight of the methods that it has yet to have performed.
+    fn waiting(&self) -> usize {
+        let held = self.held.values().flatten().map(|(_, request)| request.weight());
+        held.sum::<usize>() + self.unread.iter().map(|(_, request)| request.weight()).sum::<usize>()
+    }
 }
 
 impl Broker {
@@ -36,6 +48,7 @@ impl Broker {
             return;
         };
         if self.must_wait(channel, &request, connection.last_held + 1) {
+            self.memory.waiting += request.weight();
             let connection = self.connection_mut(channel.connection);
             let serial = next(&mut connection.last_held);
             connection.held.entry(channel.number).or_default().push_back((serial, request));
@@ -82,6 +95,7 @@ impl Broker {
         let head = held.get_mut(&number).and_then(VecDeque::pop_front);
         held.retain(|_, line| !line.is_empty());
         if let Some((_, request)) = head {
+            self.memory.waiting -= request.weight();
             self.perform(id.channel(number), request);
             self.resume_later(id);
         }
@@ -112,6 +126,8 @@ impl Broker {
                 trusted,
                 exclusive_queues: SortedSet::new(),
                 closing: SortedSet::new(),
+                is_blocked: false,
+                unread: VecDeque::new(),
                 held: LiteMap::new(),
                 last_held: 0,
             },
@@ -141,12 +157,14 @@ impl Broker {
     }
 
     pub(super) fn close_connection(&mut self, id: ConnectionId, ending: Ending) {
-        let connection = self.connections.remove(&id);
-        if connection.is_some() || ending != Ending::Dropped {
+        if self.is_connected(id) || ending != Ending::Dropped {
             self.tell(Fact::ConnectionClosed { connection: id, ending });
         }
-        // Its own queues go first, so that nothing is requeued only to be deleted.
         let channels: Vec<_> = self.channels_of(id).collect();
+        channels.iter().for_each(|channel| self.drop_unread(*channel));
+        let connection = self.connections.remove(&id);
+        self.memory.waiting -= connection.as_ref().map_or(0, Connection::waiting);
+        // Its own queues go first, so that nothing is requeued only to be deleted.
         let channels: Vec<_> =
             channels.into_iter().filter_map(|id| Some((id, self.channels.remove(&id)?))).collect();
         for &queue in connection.iter().flat_map(|connection| connection.exclusive_queues.iter()) {

@@ -38,6 +38,10 @@ impl DiscardCause {
 impl Broker {
     /// Dead-letters the message if the queue says so. The copies go on the agenda, like any others.
     pub(super) fn discard(&mut self, id: QueueId, envelope: Envelope, why: DiscardCause) {
+        self.memory.free(envelope.weight());
+        if self.memory.is_exhausted {
+            return;
+        }
         let queue = &self.queues[&id];
         let (address, message) = (queue.address.clone(), envelope.message.id);
         let fate = match queue.settings.dead_letter_exchange_for(why) {
@@ -55,6 +59,7 @@ impl Broker {
                         routing.reached.extract_if(.., |reach| letter.would_circle(&reach.queue.name));
                     let cycles = circling.map(|reach| reach.queue.name).collect();
                     let routing = Rc::new(routing);
+                    self.memory.take(letter.weight().saturating_mul(routing.reached.len()));
                     for reach in routing.reached.iter().cloned() {
                         self.outputs.push_back(Output::Copy(Transit {
                             reach,

@@ -181,7 +181,9 @@ impl Broker {
             headers.insert("x-delivery-count".into(), Value::Int(count.cast_signed()));
         }
         let kept_as = (!auto_ack).then_some((id, stored.serial));
-        if !auto_ack {
+        if auto_ack {
+            self.memory.free(stored.envelope.weight());
+        } else {
             queue.hold_unacked(stored);
         }
         self.tell(Fact::Delivered(Handover {

@@ -71,6 +71,11 @@ impl Envelope {
         Ok(Self { message: Rc::new(message), keys, blind_keys, ttl, deaths: Vec::new(), failures: 0 })
     }
 
+    /// What counts towards the memory alarm.
+    pub fn weight(&self) -> usize {
+        self.message.weight()
+    }
+
     /// What counts towards `x-max-length-bytes`.
     pub fn bytes(&self) -> u64 {
         self.message.body.len() as u64

@@ -140,6 +140,30 @@ pub enum Fact {
         fate: Fate,
     },
 
+    /// The broker holds as much as its limit allows. The alarm stays until it is down to `low_mark`.
+    AlarmRaised {
+        used: usize,
+        low_mark: usize,
+    },
+    AlarmCleared {
+        used: usize,
+        unblocked: Vec<ConnectionId>,
+    },
+    /// The channel publishes under the alarm, so nothing more is read from its connection.
+    Blocked {
+        channel: ChannelId,
+        message: MessageId,
+        /// False for a message without a body, which has been read in full.
+        waits: bool,
+        /// The connection has deliveries to answer.
+        owes_acks: bool,
+    },
+    /// The channel has closed with publishes that waited behind the block.
+    NeverRead {
+        channel: ChannelId,
+        messages: Vec<MessageId>,
+    },
+
     /// A `rabbitmqctl` command is carried out. What it brings about follows.
     Administered(Rc<Command>),
     Listed(Rc<Listing>),
@@ -300,12 +324,14 @@ impl Fact {
             Self::QueueDeleted { lost: messages, .. }
             | Self::Purged { lost: messages, .. }
             | Self::Survived { lost: messages, .. }
+            | Self::NeverRead { messages, .. }
             | Self::Requeued { messages, .. } => messages,
             Self::Confirmed { message, .. }
             | Self::Enqueued { message, .. }
             | Self::Stranded { message, .. }
             | Self::Delivered(Handover { message, .. })
             | Self::Acked { message, .. }
+            | Self::Blocked { message, .. }
             | Self::Discarded { message, .. }
             | Self::Transaction {
                 step:

@@ -16,6 +16,7 @@ mod envelope;
 mod equivalence;
 mod exchange;
 mod fact;
+mod memory;
 mod pattern;
 mod policy;
 mod queue;
@@ -34,6 +35,7 @@ pub use exchange::{
     ALTERNATE_EXCHANGE, Exchange, ExchangeKind, HeaderCheck, HeaderMode, MATCH, MATCH_MODES, Verdict,
 };
 pub use fact::*;
+pub use memory::{MOST_MEMORY, Memory};
 pub use pattern::{Pattern, PatternFault};
 pub use policy::{ApplyTo, Policies, Policy, PolicyTier};
 pub use queue::{
@@ -57,6 +59,8 @@ use vhost::VirtualHost;
 #[derive(Clone, Debug)]
 pub enum Input {
     Method(ChannelId, Request),
+    /// A method that is read even if its connection is blocked, as those of the user's edits are.
+    Urgent(ChannelId, Request),
     /// A login that needs no account and is refused nothing, like those of RabbitMQ's own plugins.
     TrustedLogin(ConnectionId, Login),
     /// The socket died with no closing handshake.
@@ -139,6 +143,7 @@ pub struct Broker {
     /// The channel behind each direct reply-to address.
     reply_listeners: LiteMap<Address, ChannelId>,
     stand_ins: Rc<SortedSet<StandIn>>,
+    memory: Memory,
     work: VecDeque<Work>,
     serials: Serials,
     now: Millis,
@@ -185,6 +190,7 @@ impl Default for Broker {
             channels: SortedMap::new(),
             reply_listeners: LiteMap::new(),
             stand_ins: Rc::default(),
+            memory: Memory::default(),
             work: VecDeque::new(),
             serials: Serials::default(),
             now: 0,
@@ -197,7 +203,8 @@ impl Broker {
     pub fn handle(&mut self, now: Millis, input: Input) {
         self.now = now;
         match input {
-            Input::Method(channel, request) => self.receive(channel, request),
+            Input::Method(channel, request) => self.read(channel, request),
+            Input::Urgent(channel, request) => self.receive(channel, request),
             Input::TrustedLogin(connection, login) => self.open_connection(connection, login, true),
             Input::Dropped(connection) => self.close_connection(connection, Ending::Dropped),
             Input::Landed(transit) => self.land(transit),
@@ -215,9 +222,14 @@ impl Broker {
         }
     }
 
+    /// The total at which the memory alarm goes off. A new broker has none.
+    pub fn limit_memory(&mut self, limit: usize) {
+        self.memory.set_limit(limit);
+    }
+
     /// Does one piece of pending work, and tells whether there was any. It always runs out.
     pub fn work(&mut self) -> bool {
-        let Some(work) = self.work.pop_front() else { return false };
+        let Some(work) = self.work.pop_front() else { return self.review_memory() };
         match work {
             Work::Serve(queue) => self.serve(queue),
             Work::Resume(connection) => self.resume(connection),
@@ -234,7 +246,7 @@ impl Broker {
     }
 
     pub fn has_work(&self) -> bool {
-        !self.work.is_empty()
+        !self.work.is_empty() || self.memory.has_work()
     }
 
     pub fn next_output(&mut self) -> Option<Output> {

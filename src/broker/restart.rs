@@ -16,8 +16,10 @@ impl Broker {
                 continue;
             }
             let queue = self.existing_queue_mut(id);
-            let lost = queue.recover(now);
+            let (weight, lost) = (queue.weight(), queue.recover(now));
+            let freed = weight - queue.weight();
             let fact = Fact::Survived { queue: queue.address.clone(), kept: queue.ready_count(), lost };
+            self.memory.free(freed);
             self.tell(fact);
             self.renew_lease(id);
             self.serve_later(id);

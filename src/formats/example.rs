@@ -34,6 +34,7 @@ examples! {
     Pipeline "pipeline",
     Metrics "metrics",
     Tenants "tenants",
+    Alarm "alarm",
 }
 
 impl Example {

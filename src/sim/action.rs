@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Answer, Draft, Edit, Event, Limit, NodeId, Order, Presence, Problem, Simulation, Step};
+use super::{Answer, Draft, Edit, Event, Limit, Load, NodeId, Order, Presence, Problem, Simulation, Step};
 use crate::{
     amqp::{Address, ChannelId, Name, Request},
     broker::{Ending, Fact, Operation},
@@ -79,11 +79,12 @@ impl Simulation {
             self.queue(queue).map(drop).ok_or_else(|| Problem::unknown(NodeId::Queue(queue.clone())))
         };
         match action {
+            _ if self.load == Load::Overwhelmed => Err(Problem::RunEnded),
             Action::Send { producer, drafts } => {
                 self.scenario.producer(producer).ok_or_else(|| unknown_client(producer))?;
                 Limit::Batch.check(drafts.len() as u64)?;
                 drafts.iter().try_for_each(Draft::check)?;
-                self.channel_of(producer).map(drop)
+                self.check_room(producer, self.channel_of(producer)?)
             }
             Action::Edit(edits) => self.scenario.edited(edits).map(drop),
             Action::Answer { consumer, answer } => {
@@ -130,6 +131,7 @@ impl Simulation {
         if let Some(event) = event.unwrap_or_else(|problem| Some(Event::Refused(problem))) {
             self.untold.insert(place, event);
         }
+        self.review_load();
     }
 
     fn perform(&mut self, action: &Action) -> Result<Option<Event>, Problem> {

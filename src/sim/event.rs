@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Answer, Cast, Edit, Problem, Rule};
+use super::{Answer, Cast, Edit, Load, Problem, Rule};
 use crate::{
     amqp::{Address, Delivery, Message, MessageId, Millis, Name},
     broker::Fact,
@@ -126,6 +126,8 @@ pub enum Event {
         answer: Answer,
     },
     Redeclared,
+    /// The run has come to one of the lab's limits, or has room again.
+    Load(Load),
     /// Never empty.
     Edited(Rc<[Edit]>),
     /// An action that did not apply when its time came.
@@ -150,12 +152,17 @@ impl Event {
                 | Self::Dropped { .. }
                 | Self::Unheard { .. }
                 | Self::Lost { .. }
+                | Self::Load(_)
                 | Self::TimedOut { .. }
                 | Self::Unexpected { .. }
                 | Self::Answered { overtook: Some(_), .. }
                 | Self::Broker(
                     Fact::Unroutable { .. }
                         | Fact::Requeued { .. }
+                        | Fact::AlarmRaised { .. }
+                        | Fact::AlarmCleared { .. }
+                        | Fact::Blocked { .. }
+                        | Fact::NeverRead { .. }
                         | Fact::Stranded { .. }
                         | Fact::Discarded { .. }
                         | Fact::QueueDeleted { .. }
@@ -188,6 +195,7 @@ impl Event {
             | Self::Paused { .. }
             | Self::Said { .. }
             | Self::Redeclared
+            | Self::Load(_)
             | Self::Edited(_)
             | Self::Refused(_) => Vec::new(),
         }

@@ -4,7 +4,7 @@ use std::{collections::VecDeque, fmt::Debug, rc::Rc};
 
 use super::agenda::{Agenda, Alarm, Flight, Pending, Ticket};
 use crate::{
-    amqp::{ChannelId, ConnectionId, MessageId, Millis, Name, Reply, Request},
+    amqp::{ChannelId, ConnectionId, Delivery, MessageId, Millis, Name, Reply, Request},
     broker::{Broker, Fact, Input, Operation, Output, Timer},
     ordered::SortedMap,
 };
@@ -51,9 +51,31 @@ pub struct Network {
     /// When the last thing to set out arrives. After the delay is cut, nothing may pass it.
     last_arrival: Millis,
     travelling: usize,
+    /// The weight of the methods that are travelling.
+    carried: usize,
     clocks: SortedMap<Clock, Ticket>,
     happened: VecDeque<Happening>,
     tap: Option<Rc<dyn Tap>>,
+}
+
+impl Pending {
+    /// A copy for a queue is counted by the broker.
+    fn weight(&self) -> usize {
+        match self {
+            Self::ToBroker(_, request) => request.weight(),
+            Self::ToClient(_, reply) => reply_weight(reply),
+            Self::ToQueue(_) | Self::Timer(_) | Self::Alarm(_) => 0,
+        }
+    }
+}
+
+fn reply_weight(reply: &Reply) -> usize {
+    match reply {
+        Reply::Deliver { delivery: Delivery { message, .. }, .. } | Reply::Return { message, .. } => {
+            message.weight()
+        }
+        _ => 1,
+    }
 }
 
 impl Network {
@@ -71,6 +93,14 @@ impl Network {
 
     pub fn set_delay(&mut self, delay: Millis) {
         self.delay = delay;
+    }
+
+    pub fn limit_memory(&mut self, limit: usize) {
+        self.broker.limit_memory(limit);
+    }
+
+    pub(super) fn carried(&self) -> usize {
+        self.carried
     }
 
     pub fn flights(&self) -> impl Iterator<Item = Flight<'_>> {
@@ -155,7 +185,8 @@ impl Network {
 
     /// Gives the broker an input with legs of zero, and returns its answers on that connection.
     ///
-    /// What the connection has already sent gets there first, so that nothing is overtaken.
+    /// What the connection has already sent gets there first, so that nothing is overtaken but what a
+    /// memory alarm leaves unread.
     pub fn call(&mut self, connection: ConnectionId, input: Input) -> Vec<(ChannelId, Reply)> {
         let from_here = |what: &Pending| match what {
             Pending::ToBroker(channel, _) => channel.connection == connection,
@@ -172,6 +203,10 @@ impl Network {
             self.bring_about(ticket);
         }
         self.tell_tap(Crossing::Call(&input));
+        let input = match input {
+            Input::Method(channel, request) => Input::Urgent(channel, request),
+            other => other,
+        };
         self.broker.handle(self.now, input);
         self.collect(Some(connection))
     }
@@ -195,12 +230,15 @@ impl Network {
             Pending::ToClient(_, reply) => Some(reply),
             _ => None,
         });
-        unread.collect()
+        let unread: Vec<_> = unread.collect();
+        self.carried -= unread.iter().map(reply_weight).sum::<usize>();
+        unread
     }
 
     fn bring_about(&mut self, ticket: Ticket) {
         let Some(what) = self.agenda.remove(ticket) else { return };
         self.tell_tap(Crossing::Arrives(ticket));
+        self.carried -= what.weight();
         match &what {
             Pending::Timer(timer) => self.set_clock(Clock::Timer(*timer), None),
             Pending::Alarm(alarm) => self.set_clock(Clock::Alarm(*alarm), None),
@@ -243,6 +281,7 @@ impl Network {
     fn set_out(&mut self, what: Pending) {
         self.last_arrival = self.busy_until().unwrap_or(0).max(self.now + self.delay);
         self.travelling += 1;
+        self.carried += what.weight();
         self.tell_tap(Crossing::SetsOut(self.agenda.next_ticket(self.last_arrival), &what));
         self.agenda.add(self.now, self.last_arrival, what);
     }

@@ -4,7 +4,7 @@ use std::{collections::VecDeque, rc::Rc};
 
 use litemap::LiteMap;
 
-use super::{BindingSpec, Cast, Client, Draft, Event, Flight, Happening, Network, Scenario, Step};
+use super::{BindingSpec, Cast, Client, Draft, Event, Flight, Happening, Load, Network, Scenario, Step};
 use crate::{
     amqp::{Address, ChannelId, Message, MessageId, Millis, Name},
     broker::{Binding, Broker, Destination, Ending, Fact, Queue, Routing, TransactionStep},
@@ -22,6 +22,9 @@ pub struct Simulation {
     /// What the broker called each server-named queue when it was last declared.
     pub(super) given_names: LiteMap<Address, Name>,
     pub(super) last_message: MessageId,
+    /// The weight of the auto-acked jobs and the RPC calls that clients hold.
+    pub(super) in_hand: usize,
+    pub(super) load: Load,
     /// Events of this instant that have not been stepped through.
     pub(super) untold: VecDeque<Event>,
     steps: u64,
@@ -42,9 +45,12 @@ impl Simulation {
             operators: LiteMap::new(),
             given_names: LiteMap::new(),
             last_message: MessageId(0),
+            in_hand: 0,
+            load: Load::Bearable,
             untold: VecDeque::new(),
             steps: 0,
         };
+        simulation.network.limit_memory(simulation.scenario.memory_limit_messages as usize);
         simulation.set_up();
         while let Some(happening) = simulation.network.next(0) {
             simulation.react(happening);
@@ -62,8 +68,12 @@ impl Simulation {
                 self.steps += 1;
                 return Some(Step { number: self.steps, time: self.now(), event, cast: self.cast.clone() });
             }
+            if self.load == Load::Overwhelmed {
+                return None;
+            }
             let happening = self.network.next(until)?;
             self.react(happening);
+            self.review_load();
         }
     }
 
@@ -117,7 +127,7 @@ impl Simulation {
     }
 
     pub fn is_at_rest(&self) -> bool {
-        self.untold.is_empty() && self.network.is_at_rest()
+        self.untold.is_empty() && (self.load == Load::Overwhelmed || self.network.is_at_rest())
     }
 
     pub fn flights(&self) -> impl Iterator<Item = Flight<'_>> {

@@ -94,6 +94,11 @@ pub fn narrate(edits: &[Edit]) -> Phrase {
         (Some(old), Some(new)) if old.name() != new.name() => renamed(named(old), named(new)),
         (_, Some(new @ (Part::Exchange(_) | Part::Queue(_)))) => redeclared(named(new)),
         (Some(Part::Settings(old)), Some(Part::Settings(new))) if old.seed != new.seed => reseeded(),
+        (Some(Part::Settings(old)), Some(Part::Settings(new)))
+            if old.memory_limit_messages != new.memory_limit_messages =>
+        {
+            super::alarm::limit_set(u64::from(new.memory_limit_messages))
+        }
         (_, Some(Part::Settings(new))) => delay(seconds(new.network_delay_ms)),
         (Some(old), Some(new)) => match (old, new) {
             (Part::Producer(old), Part::Producer(new)) => producer_change(old, new),

@@ -81,6 +81,14 @@ catalogue! {
     }
     tenants_link() { "Try to bind the florist's queue to the bakery's exchange.", "试着把 florist 的队列绑定到 bakery 的交换机。" }
     tenants_login() { "Make `oven` log in as `florist-app`. What does the broker say?", "让`oven`以`florist-app`的身份登录。Broker 会怎么回答？" }
+
+    alarm() { "A memory alarm", "内存告警" }
+    alarm_purpose() {
+        "This broker has room for eight messages. When it is full, it blocks the publisher and lets the consumer catch up.",
+        "这个 Broker 只能容纳八条消息。装满之后，它会阻塞发布者，让消费者赶上来。"
+    }
+    alarm_watch() { "Press Play and open Connections. Who is `blocked`, and who only `blocking`?", "按“播放”并打开“连接”。谁是`blocked`，谁只是`blocking`？" }
+    alarm_share() { "Reset, and put both clients on one connection. Why does the alarm never clear?", "重置后让两个客户端共用一个连接。为什么告警再也不会解除？" }
 }
 
 pub fn introduce(example: Example) -> Introduction {
@@ -96,6 +104,7 @@ pub fn introduce(example: Example) -> Introduction {
         Example::Pipeline => (pipeline(), pipeline_purpose(), [pipeline_batch(), pipeline_scale()]),
         Example::Metrics => (metrics(), metrics_purpose(), [metrics_charts(), metrics_pause()]),
         Example::Tenants => (tenants(), tenants_purpose(), [tenants_link(), tenants_login()]),
+        Example::Alarm => (alarm(), alarm_purpose(), [alarm_watch(), alarm_share()]),
     };
     Introduction { short_title: title.clone(), title, purpose, things_to_try: things_to_try.into() }
 }

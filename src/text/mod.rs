@@ -7,6 +7,7 @@
 mod phrase;
 
 pub mod aftermath;
+pub mod alarm;
 pub mod api;
 pub mod broker;
 pub mod charts;

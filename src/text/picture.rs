@@ -27,6 +27,7 @@ catalogue! {
     unroutable() { "if no match", "无匹配时" }
     direct_reply() { "direct reply-to", "直接回复" }
     paused() { "paused", "已暂停" }
+    pub blocked() { "blocked", "已阻塞" }
     asking() { "waits for your answer", "等你答复" }
     sent_and_confirmed(sent, count) { "{sent} · {count} acked", "{sent} · 确认{count}" }
     count_confirmed(count) { "{count} confirmed", "已确认{count}" }
@@ -74,6 +75,7 @@ pub fn label(node: &Node) -> Phrase {
                 (face.returned > 0).then(|| count_returned(face.returned)),
                 face.answered.map(count_answered),
                 face.confirmed.map(count_confirmed),
+                face.blocked.then(blocked),
                 absence(face.presence, face.paused),
             ],
         ),
@@ -84,6 +86,7 @@ pub fn label(node: &Node) -> Phrase {
             vec![
                 face.tokens.first().map(|job| busy(job.message)),
                 face.asking.then(asking),
+                face.blocked.then(blocked),
                 absence(face.presence, face.paused),
             ],
         ),

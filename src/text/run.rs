@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{
-    Arg, Phrase, broker,
+    Arg, Phrase, alarm, broker,
     common::{exchange, key, messages, seconds},
     edit,
     scenario::problem,
@@ -158,6 +158,7 @@ pub fn narrate(step: &Step) -> Phrase {
         Event::Said { client, method } => said(client, Arg::code(method)),
         Event::Got { queue, deliveries, .. } => got(deliveries.len(), &queue.name),
         Event::Redeclared => redeclared(),
+        Event::Load(load) => alarm::load(*load),
         Event::Edited(edits) => edit::narrate(edits),
         Event::Refused(why) => skipped(problem(why)),
     }

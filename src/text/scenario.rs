@@ -34,6 +34,8 @@ catalogue! {
     too_much_topology(most) { "a scenario may have at most {most} exchanges, queues and bindings", "一个场景最多有{most}个交换机、队列和绑定" }
     duplicate_binding(destination, key) { "{destination} is already bound with {key}", "{destination}已经以{key}绑定过了" }
     not_connected(client) { "{client} is not connected", "{client}没有连接" }
+    blocked(client) { "{client} is blocked until the memory alarm clears", "{client}已被阻塞，直到内存告警解除" }
+    at_the_limit() { "the run is at the lab's limit", "运行已达模拟上限" }
     out_of_range(field, least, most) { "{field} must be from {least} to {most}", "{field}必须在{least}到{most}之间" }
     body_too_long(most) { "a body may have at most {most} bytes", "消息体最多{most}字节" }
 
@@ -81,6 +83,8 @@ pub fn problem(problem: &Problem) -> Phrase {
         Problem::NothingToAnswer(consumer) => nothing_to_answer(consumer),
         Problem::NotByHand(method) => not_by_hand(Arg::code(method)),
         Problem::NotConnected(client) => not_connected(client),
+        Problem::Blocked(client) => blocked(client),
+        Problem::Crowded | Problem::RunEnded => at_the_limit(),
         Problem::OutOfRange(limit) => {
             let (least, most) = limit.range().into_inner();
             let field = match limit {
@@ -89,6 +93,7 @@ pub fn problem(problem: &Problem) -> Phrase {
                 Limit::Timeout => "timeout_ms",
                 Limit::Interval => "every_ms",
                 Limit::Batch => "batch",
+                Limit::Memory => "memory_limit_messages",
                 Limit::Percent => "percent",
                 Limit::Clients => return too_many_clients(most),
                 Limit::Administration => return too_much_administration(most),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use amqp_lab::{
     amqp::{Address, MessageId},
-    broker::{Broker, Choice, DiscardCause, Fact, Fate, Routing},
+    broker::{Broker, Choice, DiscardCause, Fact, Fate, Query, Routing, Subject},
     formats::script::{Answer, Player},
 };
 
@@ -103,6 +103,12 @@ impl Ledger {
     }
 }
 
+fn uncommitted(broker: &Broker) -> usize {
+    let columns = vec!["messages_uncommitted".into()];
+    let listing = broker.list(&Query { subject: Subject::Channels, scope: "/".into(), columns }).unwrap();
+    listing.rows.iter().map(|row| row[0].parse::<usize>().unwrap()).sum()
+}
+
 #[test]
 fn every_copy_is_in_one_place_or_has_one_recorded_end() {
     for seed in 0..150 {
@@ -112,6 +118,12 @@ fn every_copy_is_in_one_place_or_has_one_recorded_end() {
                 assert!(ledger.enter(&fact).is_some(), "seed {seed}: no such copy in {fact:?}");
             }
             assert_eq!(ledger, Ledger::of(player.broker()), "seed {seed}");
+            let memory = player.broker().memory();
+            let slots = player.broker().queues().flat_map(|queue| queue.slots());
+            let queued: usize = slots.map(|slot| slot.message.weight()).sum();
+            let uncommitted = uncommitted(player.broker());
+            assert!(memory.used >= queued + uncommitted, "seed {seed}");
+            assert_eq!((memory.used == queued, memory.waiting), (uncommitted == 0, 0), "seed {seed}");
         }
     }
 }

@@ -1,5 +1,6 @@
 //! What holds for the broker whatever its clients do. Every test is seeded, and names a seed that fails.
 
+mod alarm;
 mod flow;
 #[path = "../scripts/generator/mod.rs"]
 mod generator;

@@ -217,6 +217,8 @@ pub fn decode(method: AMQPClass, properties: &basic::AMQPProperties, body: &[u8]
             Reply::ConnectionClose(copy!(Close { reply_code reply_text class_id method_id } from it))
         }
         Connection(connection::AMQPMethod::CloseOk(_)) => Reply::ConnectionCloseOk,
+        Connection(connection::AMQPMethod::Blocked(it)) => copy!(Reply::ConnectionBlocked { reason } from it),
+        Connection(connection::AMQPMethod::Unblocked(_)) => Reply::ConnectionUnblocked,
         Connection(_) => return None,
         Channel(channel::AMQPMethod::OpenOk(_)) => Reply::ChannelOpenOk,
         Channel(channel::AMQPMethod::FlowOk(it)) => Reply::ChannelFlowOk(copy!(Flow { active } from it)),

@@ -1,6 +1,7 @@
 //! Scenarios, timelines and the workbench, without a browser.
 
 mod aftermath;
+mod alarm;
 mod charts;
 mod clients;
 mod connections;
@@ -8,6 +9,7 @@ mod console;
 mod crowds;
 mod editing;
 mod gallery;
+mod growth;
 mod patterns;
 mod picture;
 mod replay;

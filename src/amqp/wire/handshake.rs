@@ -30,8 +30,13 @@ const SERVER_PROPERTIES: &[(&str, &str)] = &[
     ("product", "RabbitMQ"),
     ("version", "4.2.5"),
 ];
-const CLIENT_CAPABILITIES: &[&str] =
-    &["authentication_failure_close", "basic.nack", "consumer_cancel_notify", "publisher_confirms"];
+const CLIENT_CAPABILITIES: &[&str] = &[
+    "authentication_failure_close",
+    "basic.nack",
+    "connection.blocked",
+    "consumer_cancel_notify",
+    "publisher_confirms",
+];
 
 /// All that the two sides say before the broker gives this answer to a login.
 pub fn handshake(login: Login, connection_name: Name, answer: &Reply) -> Vec<Transmission> {

@@ -37,6 +37,8 @@ pub(super) fn heading(transmission: &Transmission) -> (&'static str, (u16, u16))
         Reply::ConnectionOpenOk => ("connection.open-ok", (10, 41)),
         Reply::ConnectionClose(_) => ("connection.close", (10, 50)),
         Reply::ConnectionCloseOk => ("connection.close-ok", (10, 51)),
+        Reply::ConnectionBlocked { .. } => ("connection.blocked", (10, 60)),
+        Reply::ConnectionUnblocked => ("connection.unblocked", (10, 61)),
         Reply::ChannelOpenOk => ("channel.open-ok", (20, 11)),
         Reply::ChannelFlowOk(_) => ("channel.flow-ok", (20, 21)),
         Reply::ChannelClose(_) => ("channel.close", (20, 40)),
@@ -139,6 +141,7 @@ fn reply<'a>(out: &'a mut Writer, reply: &Reply) -> &'a mut Writer {
         Reply::ConnectionOpenOk | Reply::GetEmpty => out.shortstr("reserved", ""),
         Reply::ChannelOpenOk => out.longstr("reserved", ""),
         Reply::ConnectionClose(it) | Reply::ChannelClose(it) => close(out, it),
+        Reply::ConnectionBlocked { reason } => out.shortstr("reason", reason),
         Reply::ChannelFlowOk(it) => flow(out, it),
         Reply::QueueDeclareOk { queue, message_count, consumer_count } => {
             out.shortstr("queue", queue).long("message_count", *message_count as u32);
@@ -163,6 +166,7 @@ fn reply<'a>(out: &'a mut Writer, reply: &Reply) -> &'a mut Writer {
         Reply::Ack(it) => ack(out, it),
         Reply::Nack(it) => nack(out, it),
         Reply::ConnectionCloseOk
+        | Reply::ConnectionUnblocked
         | Reply::ChannelCloseOk
         | Reply::ExchangeDeclareOk
         | Reply::ExchangeDeleteOk

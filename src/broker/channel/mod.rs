@@ -200,6 +200,7 @@ impl Broker {
     fn close_channel(&mut self, id: ChannelId, ending: Ending) {
         if let Some(channel) = self.channels.remove(&id) {
             self.tell(Fact::ChannelClosed { channel: id, ending });
+            self.drop_unread(id);
             self.release_channel(id, channel);
             self.resume_later(id.connection);
         }
@@ -207,7 +208,7 @@ impl Broker {
 
     /// Ends the consumers of a closed channel, and requeues what it had not acknowledged.
     pub(super) fn release_channel(&mut self, id: ChannelId, mut channel: Channel) {
-        for message in channel.undo_transaction() {
+        for message in channel.undo_transaction(&mut self.memory) {
             self.tell(Fact::Transaction { channel: id, step: TransactionStep::PublishLost(message) });
         }
         self.stop_listening(channel.reply_consumer);

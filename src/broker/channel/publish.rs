@@ -24,6 +24,13 @@ pub(super) struct Routed {
     mandatory: bool,
 }
 
+impl Routed {
+    /// While a transaction holds it, it counts as the copies that it will become.
+    pub fn weight(&self) -> usize {
+        self.envelope.weight().saturating_mul(self.routing.reached.len().max(1))
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Landing {
     message: MessageId,
@@ -64,7 +71,9 @@ impl Broker {
         let routed = Routed { routing: Rc::new(self.route(&exchange, &envelope)), envelope, mandatory };
         if let Mode::Transacting(transaction) = &mut self.channel_mut(channel).mode {
             let step = TransactionStep::PublishHeld(routed.envelope.message.id);
+            let weight = routed.weight();
             transaction.publishes.push(routed);
+            self.memory.take(weight);
             self.tell(Fact::Transaction { channel, step });
         } else {
             self.send_copies(channel, routed, |_| false);
@@ -102,6 +111,7 @@ impl Broker {
             return self.confirm(channel, &landing);
         }
         let serial = next(&mut self.serials.publish);
+        self.memory.take(envelope.weight().saturating_mul(routing.reached.len()));
         for mut reach in routing.reached.iter().cloned() {
             let more_follow = more_follow(reach.target);
             // During a transaction a queue may be declared anew. Only a quorum queue is found by name.
@@ -142,10 +152,12 @@ impl Broker {
                 self.enqueue(queue, envelope, refused)
             }
             Target::Queue(_) => {
+                self.memory.free(envelope.weight());
                 self.tell(Fact::Stranded { queue: reach.queue, message: envelope.message.id });
                 !refused
             }
             Target::Reply => {
+                self.memory.free(envelope.weight());
                 self.deliver_reply(reach.queue, envelope.message);
                 true
             }

@@ -126,6 +126,7 @@ impl Broker {
         let mut taken: Vec<_> = deliveries.iter().filter_map(|it| queue.take_unacked(channel, it)).collect();
         match answer {
             Answer::Ack => {
+                self.memory.free(taken.iter().map(|stored| stored.envelope.weight()).sum());
                 for delivery in deliveries {
                     self.tell(Fact::Acked { channel, queue: address.clone(), message: delivery.message });
                 }

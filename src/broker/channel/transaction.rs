@@ -5,7 +5,7 @@ use std::mem;
 use super::{Answer, Channel, Mode, Unacked, publish::Routed};
 use crate::{
     amqp::{ChannelId, Fault, MessageId, NoFields, Reply, Request},
-    broker::{Broker, Fact, Reach, TransactionStep, Work, routing::Target},
+    broker::{Broker, Fact, Memory, Reach, TransactionStep, Work, routing::Target},
     ordered::{self, SortedMap},
 };
 
@@ -40,11 +40,12 @@ impl Channel {
     }
 
     /// Gives up the held publishes. Deliveries whose answers were held are unacknowledged again.
-    pub(super) fn undo_transaction(&mut self) -> Vec<MessageId> {
+    pub(super) fn undo_transaction(&mut self, memory: &mut Memory) -> Vec<MessageId> {
         let Transaction { publishes, answers, .. } = self.transaction().map(mem::take).unwrap_or_default();
         for delivery in answers.into_iter().flat_map(|(_, deliveries)| deliveries) {
             self.unacked.insert(delivery.tag, delivery);
         }
+        memory.free(publishes.iter().map(Routed::weight).sum());
         publishes.iter().map(|routed| routed.routing.message.id).collect()
     }
 }
@@ -80,6 +81,7 @@ impl Broker {
         let last_for: SortedMap<_, _> =
             reaches(&publishes).map(|(index, reach)| (reach.target, index)).collect();
         for (index, routed) in publishes.into_iter().enumerate() {
+            self.memory.free(routed.weight());
             self.send_copies(channel, routed, |target| index < last_for[&target]);
         }
         if let Some((_, fault)) = gone {
@@ -120,9 +122,8 @@ impl Broker {
     }
 
     pub(super) fn roll_back(&mut self, channel: ChannelId) -> Result<Reply, Fault> {
-        let state = self.channel_mut(channel);
-        state.transaction()?;
-        state.undo_transaction();
+        self.channel_mut(channel).transaction()?;
+        self.channels.get_mut(&channel).map(|state| state.undo_transaction(&mut self.memory));
         self.tell(Fact::Transaction { channel, step: TransactionStep::RolledBack });
         Ok(Reply::TxRollbackOk)
     }

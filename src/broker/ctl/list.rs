@@ -169,15 +169,13 @@ impl Broker {
     fn connection_row(&self, id: ConnectionId) -> Vec<String> {
         let connection = &self.connections[&id];
         let (port, channels) = (50_000 + id.0 % 10_000, self.channels_of(id).count());
-        let own = row![
-            connection.user,
-            "127.0.0.1",
-            port,
-            "running",
-            pid(id.channel(0)),
-            connection.vhost,
-            channels
-        ];
+        let state = match (self.memory.is_alarmed, connection.is_blocked) {
+            (_, true) => "blocked",
+            (true, false) => "blocking",
+            (false, false) => "running",
+        };
+        let own =
+            row![connection.user, "127.0.0.1", port, state, pid(id.channel(0)), connection.vhost, channels];
         [own, row!["{0,9,1}", "PLAIN", false, 0, 131_072, 2047]].concat()
     }
 

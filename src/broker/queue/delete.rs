@@ -31,8 +31,10 @@ impl Broker {
 
     pub(in crate::broker) fn purge(&mut self, id: QueueId) -> usize {
         let queue = self.existing_queue_mut(id);
+        let weight = queue.weight();
         let lost: Vec<_> = queue.ready.take_all().iter().map(|stored| stored.envelope.message.id).collect();
-        let (queue, count) = (queue.address.clone(), lost.len());
+        let (freed, queue, count) = (weight - queue.weight(), queue.address.clone(), lost.len());
+        self.memory.free(freed);
         self.tell(Fact::Purged { queue, lost });
         self.serve_later(id);
         count
@@ -78,6 +80,7 @@ impl Broker {
     pub(in crate::broker) fn remove_queue(&mut self, id: QueueId, why: QueueEnd) {
         let Some(queue) = self.queues.remove(&id) else { return };
         let address = &queue.address;
+        self.memory.free(queue.weight());
         self.vhost_mut(&address.vhost).queues.remove(&address.name);
         if let Some(owner) = queue.owner.and_then(|owner| self.connections.get_mut(&owner)) {
             owner.exclusive_queues.remove(&id);

@@ -126,6 +126,11 @@ impl Queue {
         })
     }
 
+    /// What it counts towards the memory alarm. It looks at every message.
+    pub(super) fn weight(&self) -> usize {
+        self.slots().map(|slot| slot.message.weight()).sum()
+    }
+
     fn total(&self) -> usize {
         self.ready.len() + self.unacked.len()
     }

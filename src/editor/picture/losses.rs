@@ -83,6 +83,9 @@ fn place_and_cause(simulation: &Simulation, event: &Event) -> Option<(NodeId, Lo
         Event::Lost { client, .. } | Event::Unheard { client, .. } => {
             (NodeId::Client(client.clone()), LossCause::ForGood)
         }
+        Event::Broker(Fact::NeverRead { channel, .. }) => {
+            (NodeId::Client(simulation.cast().client(*channel).clone()), LossCause::ForGood)
+        }
         Event::Unexpected { client, .. } => (NodeId::Client(client.clone()), LossCause::TooLate),
         _ => return None,
     })

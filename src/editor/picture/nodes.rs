@@ -45,6 +45,14 @@ pub enum Face {
 }
 
 impl Face {
+    pub fn is_blocked(&self) -> bool {
+        matches!(
+            self,
+            Self::Producer(ProducerFace { blocked: true, .. })
+                | Self::Consumer(ConsumerFace { blocked: true, .. })
+        )
+    }
+
     pub fn shows_a_redelivery(&self) -> bool {
         let (Self::Queue(QueueFace { tokens, .. }) | Self::Consumer(ConsumerFace { tokens, .. })) = self
         else {
@@ -58,6 +66,8 @@ impl Face {
 pub struct ProducerFace {
     pub presence: Presence,
     pub paused: bool,
+    /// By the memory alarm.
+    pub blocked: bool,
     pub sent: u64,
     pub returned: u64,
     /// Only an RPC client has these.
@@ -87,6 +97,7 @@ pub struct QueueFace {
 pub struct ConsumerFace {
     pub presence: Presence,
     pub paused: bool,
+    pub blocked: bool,
     /// It waits for the user to answer its job.
     pub asking: bool,
     pub received: u64,
@@ -142,11 +153,13 @@ fn client(simulation: &Simulation, name: &Name) -> Option<Face> {
     // It is down from the step at which the broker closes its channel, though the news is still on its way.
     let is_thrown_out = client.channel().is_some_and(|channel| !simulation.broker().is_open(channel));
     let presence = if is_thrown_out { Presence::Down } else { client.presence };
+    let blocked = client.channel().is_some_and(|channel| simulation.broker().is_blocked(channel.connection));
     if let Some(producer) = scenario.producer(name) {
         let answered = producer.calls.as_ref().map(|_| client.finished);
         return Some(Face::Producer(ProducerFace {
             presence,
             paused: client.is_paused(),
+            blocked,
             confirmed: producer.confirms.then_some(client.confirmed),
             sent: client.sent,
             returned: client.returned,
@@ -162,6 +175,7 @@ fn client(simulation: &Simulation, name: &Name) -> Option<Face> {
     Some(Face::Consumer(ConsumerFace {
         presence,
         paused: client.is_paused(),
+        blocked,
         asking: client.is_asking,
         received: client.received,
         prefetch: consumer.prefetch,

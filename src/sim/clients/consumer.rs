@@ -26,6 +26,11 @@ impl Job {
         self.delivery_tag.is_some()
     }
 
+    /// A job that needs an ack is counted by the broker, which still has its message.
+    pub(super) fn weight(&self) -> usize {
+        if self.needs_ack() { 0 } else { self.message.weight() }
+    }
+
     /// Which attempt this is, as a program can tell from `x-death`, `x-delivery-count` and `redelivered`.
     fn attempt(&self) -> i64 {
         let header = |name| self.message.properties.header(name);
@@ -51,7 +56,10 @@ impl Simulation {
         let (busy_with, paused) = (client.current_job().map(|job| job.message.id), client.is_paused());
         let event = Event::Received { client: name.clone(), message: message.id, busy_with, paused };
         let delivery_tag = (!subscription.auto_ack).then_some(delivery_tag);
-        client.jobs.push_back(Job { message, queue: subscription.queue.clone(), redelivered, delivery_tag });
+        let job = Job { message, queue: subscription.queue.clone(), redelivered, delivery_tag };
+        let weight = job.weight();
+        client.jobs.push_back(job);
+        self.in_hand += weight;
         self.untold.push_back(event);
         if busy_with.is_none() {
             self.start_job(name);
@@ -100,6 +108,7 @@ impl Simulation {
         let (consumer, client) = (scenario.consumer(name)?, self.client_mut(name));
         let (channel, job) = (client.channel()?, client.jobs.pop_front()?);
         (client.is_asking, client.finished) = (false, client.finished + 1);
+        self.in_hand -= job.weight();
 
         // What it publishes goes before the ack, so that a crash between them loses nothing.
         let (message, succeeded) = (job.message.clone(), !answer.is_failure());

@@ -50,6 +50,8 @@ pub struct Client {
     published_on_channel: u64,
     /// How many it has sent at its present rate.
     batches: u32,
+    /// A batch was due while it could not send.
+    is_held_up: bool,
     chance: Pcg32,
 }
 
@@ -108,6 +110,7 @@ impl Client {
             unconfirmed: VecDeque::new(),
             published_on_channel: 0,
             batches: 0,
+            is_held_up: false,
             chance,
         }
     }
@@ -169,6 +172,7 @@ impl Simulation {
 
     pub(super) fn change_settings(&mut self, settings: super::Settings) {
         self.network.set_delay(settings.network_delay_ms);
+        self.network.limit_memory(settings.memory_limit_messages as usize);
         for (name, client) in self.clients.iter_mut() {
             client.chance = random_stream(settings.seed, name);
         }
@@ -179,6 +183,9 @@ impl Simulation {
         if let Reply::ConnectionClose(_) = reply {
             let clients = self.cut(channel.connection);
             return self.note_farewell(&clients, reply);
+        }
+        if let Reply::ConnectionUnblocked = reply {
+            return self.release_producers();
         }
         let name = self.cast.client(channel).clone();
         let Some(client) = self.clients.get_mut(&name).filter(|it| it.channel() == Some(channel)) else {
@@ -213,7 +220,7 @@ impl Simulation {
     pub(super) fn wake(&mut self, alarm: Alarm) {
         match alarm {
             Alarm::JobDone(channel) => self.finish_job(&self.cast.client(channel).clone()),
-            Alarm::BatchDue(channel) => self.send_batch(&self.cast.client(channel).clone()),
+            Alarm::BatchDue(channel) => self.send_batch(channel),
             Alarm::CallTimesOut(channel, request) => self.give_up(channel, request),
         }
     }
@@ -239,6 +246,12 @@ impl Simulation {
             (Some(channel), None) => self.network.set_alarm(alarm(channel), after),
             (None, None) => {}
         }
+    }
+
+    /// A client that has deliveries to answer on a blocked connection.
+    pub fn unable_to_ack(&self) -> Option<&Name> {
+        let is_unable = |client: &Client| client.channel().is_some_and(|it| self.broker().cannot_ack(it));
+        self.clients.iter().find(|(_, client)| is_unable(client)).map(|(name, _)| name)
     }
 
     pub(super) fn client_mut(&mut self, name: &Name) -> &mut Client {

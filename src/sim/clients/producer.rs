@@ -1,11 +1,11 @@
 //! The producer's program: it publishes when it is told to, or at its rate.
 
-use std::rc::Rc;
+use std::{mem::take, rc::Rc};
 
 use super::Client;
 use crate::{
-    amqp::{Message, Name, NoFields, Publish, Request},
-    sim::{Alarm, Draft, Event, Simulation, Transactions},
+    amqp::{ChannelId, Message, Name, NoFields, Publish, Request},
+    sim::{Alarm, Draft, Event, Load, Problem, Simulation, Transactions},
 };
 
 impl Client {
@@ -65,7 +65,29 @@ impl Simulation {
         self.set_timer(name, Alarm::BatchDue, gap);
     }
 
-    pub(super) fn send_batch(&mut self, name: &Name) {
+    /// Whether the producer may send now.
+    pub(in crate::sim) fn check_room(&self, name: &Name, channel: ChannelId) -> Result<(), Problem> {
+        if self.broker().is_blocked(channel.connection) {
+            return Err(Problem::Blocked(name.clone()));
+        }
+        if self.load == Load::Bearable { Ok(()) } else { Err(Problem::Crowded) }
+    }
+
+    /// Those that were held up try again after their usual gap.
+    pub(in crate::sim) fn release_producers(&mut self) {
+        for producer in &self.scenario.clone().producers {
+            if self.clients.get_mut(&producer.name).is_some_and(|client| take(&mut client.is_held_up)) {
+                self.await_next_batch(&producer.name);
+            }
+        }
+    }
+
+    /// A producer that may not send sets no timer, so that a run in which all wait comes to rest.
+    pub(super) fn send_batch(&mut self, channel: ChannelId) {
+        let name = &self.cast.client(channel).clone();
+        if self.check_room(name, channel).is_err() {
+            return self.client_mut(name).is_held_up = true;
+        }
         let round = self.clients[name].batches;
         let Some(drafts) = self.scenario.producer(name).map(|it| it.batch(round as usize)) else { return };
         self.client_mut(name).batches = round.saturating_add(1);

@@ -10,6 +10,8 @@ use crate::{
 
 /// How many calls that no longer wait a client remembers.
 const SETTLED_CALLS_KEPT: usize = 4;
+/// And how many it remembers behind an older one that still waits.
+const CALLS_KEPT_BEHIND: usize = 100;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Call {
@@ -45,6 +47,7 @@ impl Simulation {
         self.network.set_alarm(Alarm::CallTimesOut(channel, message.id), Some(calls.timeout_ms));
         let request = self.publish(&producer.name, message, producer.mandatory);
         let state = CallState::Waiting { since: self.now() };
+        self.in_hand += request.weight();
         self.client_mut(&producer.name).calls.push_back(Call { request: request.clone(), state });
         request
     }
@@ -93,11 +96,17 @@ impl Simulation {
     fn settle_call(&mut self, name: &Name, request: MessageId, reply: Option<MessageId>) -> Option<u64> {
         let now = self.now();
         let calls = &mut self.client_mut(name).calls;
-        let call = calls.iter_mut().find(|call| call.request.id == request)?;
+        let place = calls.iter().position(|call| call.request.id == request)?;
+        let call = &mut calls[place];
         let CallState::Waiting { since } = call.state else { return None };
+        let weight = call.request.weight();
         call.state =
             reply.map_or(CallState::GivenUp, |reply| CallState::Answered { reply, after: now - since });
+        if place >= CALLS_KEPT_BEHIND {
+            calls.remove(place);
+        }
         while calls.len() > SETTLED_CALLS_KEPT && calls.pop_front_if(|call| !call.is_waiting()).is_some() {}
+        self.in_hand -= weight;
         Some(now - since)
     }
 }

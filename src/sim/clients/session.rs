@@ -5,7 +5,7 @@ use std::{
     rc::Rc,
 };
 
-use super::{CallState, Presence};
+use super::{CallState, Job, Presence};
 use crate::{
     amqp::{ChannelId, Close, ConfirmSelect, ConnectionId, Login, Name, NoFields, Reply, Request},
     broker::Input,
@@ -175,13 +175,17 @@ impl Simulation {
         let (jobs, subscriptions) = (take(&mut client.jobs), take(&mut client.subscriptions));
         let unconfirmed: Vec<_> = take(&mut client.unconfirmed).into_iter().map(|(_, id)| id).collect();
         (client.answered, client.published_on_channel, client.is_asking, client.paused) = Default::default();
+        client.is_held_up = false;
+        let mut freed: usize = jobs.iter().map(Job::weight).sum();
         let waiting = client.calls.iter_mut().filter(|call| call.is_waiting()).map(|call| {
+            freed += call.request.weight();
             call.state = CallState::GivenUp;
             Alarm::CallTimesOut(channel, call.request.id)
         });
         for alarm in waiting.chain([Alarm::JobDone(channel), Alarm::BatchDue(channel)]).collect::<Vec<_>>() {
             self.network.set_alarm(alarm, None);
         }
+        self.in_hand -= freed;
 
         let held = jobs.iter().filter(|job| job.delivery_tag.is_none()).map(|job| job.message.id);
         let unread = self.network.recall(channel).into_iter().filter_map(|reply| match reply {

@@ -2,7 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use super::{ConsumerSpec, Draft, NodeId, Part, PartId, ProducerSpec, Scenario, default_vhost};
+use super::{
+    ConsumerSpec, Draft, NodeId, Part, PartId, ProducerSpec, Scenario, default_vhost, usual_memory_limit,
+};
 use crate::{amqp::Name, ordered::SortedSet};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -22,6 +24,11 @@ pub enum Problem {
         queue: Name,
     },
     NotConnected(Name),
+    /// The memory alarm has blocked the client's connection.
+    Blocked(Name),
+    /// See [`crate::sim::Load`] for these two.
+    Crowded,
+    RunEnded,
     NothingToAnswer(Name),
     /// The client's own program sends this method, and would be confused if the user did.
     NotByHand(&'static str),
@@ -37,6 +44,7 @@ pub enum Limit {
     Batch,
     Percent,
     BodyBytes,
+    Memory,
     Clients,
     /// Virtual hosts, users and policies together.
     Administration,
@@ -54,6 +62,7 @@ impl Limit {
             Self::Batch => 1..=10_000,
             Self::Percent => 0..=100,
             Self::BodyBytes => 0..=1_000_000,
+            Self::Memory => 1..=usual_memory_limit().into(),
             Self::Clients => 0..=1_000,
             Self::Administration => 0..=10_000,
             Self::Topology => 0..=200_000,
@@ -100,6 +109,7 @@ impl Scenario {
 
     pub fn check(&self) -> Result<(), Problem> {
         Limit::Delay.check(self.network_delay_ms)?;
+        Limit::Memory.check(self.memory_limit_messages.into())?;
         self.check_size()?;
         let (parts, mut known) = (self.parts(), Known(SortedSet::new()));
         for (_, part) in &parts {

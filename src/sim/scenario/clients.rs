@@ -5,7 +5,10 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::{default_vhost, is_default, is_default_vhost, is_yes, yes};
-use crate::amqp::{Address, Message, MessageId, Millis, Name, Properties};
+use crate::{
+    amqp::{Address, Message, MessageId, Millis, Name, Properties, weight},
+    sim::MOST_UNDER_WAY,
+};
 
 /// Where a client connects, and as whom.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -225,10 +228,16 @@ impl ProducerSpec {
         self.samples.get(turn % self.samples.len().max(1)).cloned().unwrap_or_default()
     }
 
-    /// The samples of its `round`-th batch, counting from 0.
+    /// The samples of its `round`-th batch, counting from 0. Large ones end it early, at [`MOST_UNDER_WAY`].
     pub fn batch(&self, round: usize) -> Vec<Draft> {
         let (size, round) = (usize::from(self.batch), round % self.samples.len().max(1));
-        (round * size..).take(size).map(|turn| self.sample(turn)).collect()
+        let mut total = 0;
+        let has_room = |draft: &Draft| {
+            let has_room = total < MOST_UNDER_WAY;
+            total += weight(&draft.properties, &draft.body);
+            has_room
+        };
+        (round * size..).take(size).map(|turn| self.sample(turn)).take_while(has_room).collect()
     }
 
     /// Whether it could go on with the channel that the other opened.

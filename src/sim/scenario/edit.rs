@@ -26,6 +26,8 @@ pub struct Edit {
 pub struct Settings {
     pub network_delay_ms: Millis,
     pub seed: u32,
+    #[serde(default = "super::usual_memory_limit", skip_serializing_if = "super::is_usual_memory_limit")]
+    pub memory_limit_messages: u32,
 }
 
 /// What tells a part from all others.
@@ -108,6 +110,7 @@ macro_rules! parts {
                 match part {
                     Part::Settings(settings) => {
                         (self.network_delay_ms, self.seed) = (settings.network_delay_ms, settings.seed);
+                        self.memory_limit_messages = settings.memory_limit_messages;
                         0
                     }
                     $(Part::$variant(spec) => {

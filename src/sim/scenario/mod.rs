@@ -33,6 +33,9 @@ pub struct Scenario {
     /// Decides all that clients do by chance.
     #[serde(default, skip_serializing_if = "is_default")]
     pub seed: u32,
+    /// The memory alarm goes off when the broker holds this many.
+    #[serde(default = "usual_memory_limit", skip_serializing_if = "is_usual_memory_limit")]
+    pub memory_limit_messages: u32,
     /// The default one is there whether it is listed or not.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub vhosts: Vec<VhostSpec>,
@@ -94,6 +97,15 @@ fn usual_delay() -> Millis {
     600
 }
 
+/// It is also the highest.
+fn usual_memory_limit() -> u32 {
+    50_000
+}
+
+fn is_usual_memory_limit(limit: &u32) -> bool {
+    *limit == usual_memory_limit()
+}
+
 fn only_guest() -> Vec<UserSpec> {
     vec![UserSpec::guest()]
 }
@@ -109,6 +121,7 @@ impl Default for Scenario {
             version: Self::VERSION,
             network_delay_ms: usual_delay(),
             seed: 0,
+            memory_limit_messages: usual_memory_limit(),
             vhosts: Vec::new(),
             users: only_guest(),
             policies: Vec::new(),
@@ -132,7 +145,8 @@ impl Scenario {
     }
 
     pub fn settings(&self) -> Settings {
-        Settings { network_delay_ms: self.network_delay_ms, seed: self.seed }
+        let Self { network_delay_ms, seed, memory_limit_messages, .. } = *self;
+        Settings { network_delay_ms, seed, memory_limit_messages }
     }
 
     /// The default one first.

@@ -122,7 +122,7 @@ impl Log {
                 self.say(*channel, Transmission::Request(request.clone()), now);
             }
             Crossing::Call(Input::Dropped(connection)) => self.hang_up(*connection, network, now),
-            Crossing::Call(Input::Landed(_) | Input::Timer(_)) => {}
+            Crossing::Call(Input::Urgent(..) | Input::Landed(_) | Input::Timer(_)) => {}
             Crossing::Answer(channel, reply) => self.answer(channel, reply, now),
         }
     }

@@ -12,7 +12,7 @@ pub use faults::advice;
 pub use routing::{reason, uncertainty, verdict};
 pub use session::error;
 
-use super::{Arg, Phrase};
+use super::{Arg, Phrase, alarm};
 use crate::{amqp::ChannelId, broker::Fact, sim::Cast};
 
 /// What happened, and why.
@@ -78,6 +78,15 @@ pub fn narrate(fact: &Fact, cast: &Cast) -> Phrase {
         Fact::Discarded { queue, message, why, fate } => {
             delivery::discarded(&queue.name, *message, *why, fate, cast)
         }
+
+        Fact::AlarmRaised { used, low_mark } => alarm::raised(*used, *low_mark),
+        Fact::AlarmCleared { used, unblocked } => {
+            alarm::cleared(*used, unblocked.iter().map(|it| cast.name(*it).into()).collect())
+        }
+        Fact::Blocked { channel, message, waits, owes_acks } => {
+            alarm::blocked(client(channel), *message, *waits, *owes_acks)
+        }
+        Fact::NeverRead { channel, messages } => alarm::never_read(client(channel), messages),
 
         Fact::Administered(command) => control::administered(command),
         Fact::Listed(listing) => control::listed(listing),

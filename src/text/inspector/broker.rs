@@ -44,6 +44,11 @@ catalogue! {
 
 captions! {
     seed { "Seed", "随机种子"; "The same seed gives the same random choices.", "种子相同，随机的结果就相同。" }
+    memory_limit {
+        "Memory alarm at (messages)", "内存告警上限（条）";
+        "When the broker holds this many, it blocks publishers until half are gone. Each copy counts, and so does each full kilobyte.",
+        "Broker 持有的消息达到这个数时会阻塞发布者，直到降至一半。每个副本算一条，每满 1 KB 再算一条。"
+    }
     description { "Description", "描述"; "A note for people.", "给人看的备注。" }
     tags { "Tags", "标签"; "With commas between them. They change nothing for clients.", "用逗号分隔，对客户端没有影响。" }
     default_queue_type { "Default queue type", "默认队列类型"; "For queues that are declared from now on without `x-queue-type`.", "用于此后声明且未设置`x-queue-type`的队列。" }

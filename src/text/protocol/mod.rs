@@ -74,6 +74,8 @@ catalogue! {
         "Closed: its client went down after the error, and nobody else was using it.",
         "已关闭：客户端出错后退出，也没有别人在用这个连接。"
     }
+    blocking() { "`blocking`: the memory alarm will block it if it publishes.", "`blocking`：内存告警期间，一旦发布消息就会被阻塞。" }
+    blocked() { "`blocked`: the broker reads nothing from it until the memory alarm clears.", "`blocked`：内存告警解除之前，Broker 不再读取它。" }
     closed() { "Closed", "已关闭" }
     pub frames_to_broker() { "Frames on their way to the broker", "发往 Broker 的帧" }
     pub frames_to_clients() { "Frames on their way to the clients", "发往客户端的帧" }
@@ -146,9 +148,10 @@ pub fn why_channel_closed(state: &State) -> Option<Phrase> {
     }
 }
 
-pub fn why_connection_closed(pipe: &Pipe) -> Option<Phrase> {
+/// Nothing is said of one that is simply running.
+pub fn connection_state(pipe: &Pipe) -> Option<Phrase> {
     match &pipe.state {
-        State::Open => None,
+        State::Open => pipe.is_blocked.map(|is_blocked| if is_blocked { blocked() } else { blocking() }),
         State::Refused(close) => Some(error(close)),
         State::Gone if pipe.channels.iter().all(|it| matches!(it.state, State::Refused(_))) => {
             Some(client_gone())

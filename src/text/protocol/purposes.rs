@@ -19,6 +19,11 @@ catalogue! {
     }
     open() { "The client picks the virtual host, for all channels of the connection.", "客户端选择虚拟主机，连接上的所有信道都使用它。" }
     close_connection() { "Ends the connection and all its channels. Code 200 means that nothing is wrong.", "结束连接及其所有信道。代码 200 表示一切正常。" }
+    blocked() {
+        "The broker is short of memory, and reads nothing more from this connection, on any channel. It goes on delivering.",
+        "Broker 内存不足，不再读取这个连接的任何信道，但仍会继续投递。"
+    }
+    unblocked() { "The alarm has cleared, so the broker reads on from where it stopped.", "告警已解除，Broker 从中断处继续读取。" }
     open_channel() { "Opens a channel: a conversation of its own inside the connection.", "打开信道，也就是连接内部一路独立的会话。" }
     flow() { "Asks the broker to pause or resume deliveries. RabbitMQ refuses to pause.", "请求 Broker 暂停或恢复投递。RabbitMQ 不支持暂停。" }
     close_channel() { "Ends this channel alone. What it had not acknowledged is requeued.", "只结束这一个信道，它尚未确认的消息会重新入队。" }
@@ -60,6 +65,8 @@ pub fn purpose(said: &Transmission) -> Phrase {
         Transmission::TuneOk => tune_ok(),
         Transmission::Request(request) => of_request(request),
         Transmission::Reply(Reply::ConnectionClose(_)) => close_connection(),
+        Transmission::Reply(Reply::ConnectionBlocked { .. }) => blocked(),
+        Transmission::Reply(Reply::ConnectionUnblocked) => unblocked(),
         Transmission::Reply(Reply::ChannelClose(_)) => close_channel(),
         Transmission::Reply(Reply::Cancel(_)) => cancel(),
         Transmission::Reply(Reply::Return { .. }) => returned(),

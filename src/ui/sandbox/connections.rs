@@ -97,7 +97,7 @@ fn pipe(pipe: &Pipe, client: &Name, language: Language) -> Html {
                 <p class="caption">
                     { language.say(name) }{ " · " }
                     { language.say(protocol::login(Arg::code(&pipe.vhost), Arg::code(&pipe.user))) }
-                    { reason(protocol::why_connection_closed(pipe), language) }
+                    { reason(protocol::connection_state(pipe), language) }
                 </p>
                 { some_of(&pipe.channels, |it| it.client == *client, |it| lane(it, language), language) }
                 <div class="wire">

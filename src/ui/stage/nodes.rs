@@ -45,6 +45,7 @@ pub fn NodeView(Props { node, selected, language }: &Props) -> Html {
         }
         Face::Absent { with_owner } => (classes!("absent"), absent(node, name, *with_owner, *language)),
     };
+    let tag = node.face.is_blocked().then(picture::blocked).or(node.caveat.map(picture::caveat));
     html! {
         <g
             class={classes!("node", class)}
@@ -57,7 +58,7 @@ pub fn NodeView(Props { node, selected, language }: &Props) -> Html {
             <title>{ full_name }</title>
             { (*selected == Some(true)).then(|| halo(node)) }
             { drawing }
-            { node.caveat.map(|it| caveat(node, language.text(picture::caveat(it)))) }
+            { tag.map(|it| caveat(node, language.text(it))) }
             { selected.map(|_| port(node.rect)) }
         </g>
     }

@@ -1,5 +1,6 @@
 //! The workbench screen: the picture, the transport and the side panel of one scenario.
 
+mod alarm;
 mod animator;
 pub mod events;
 pub mod shortcuts;

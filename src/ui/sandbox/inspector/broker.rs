@@ -37,6 +37,7 @@ pub fn view(desk: &Desk) -> Html {
         faults(desk),
         part!(settings, network_delay_ms).seconds(delay, Limit::Delay),
         part!(settings, seed).field(broker::seed()),
+        part!(settings, memory_limit_messages).field(broker::memory_limit()),
         language.fold(
             counted(broker::vhosts(), scenario.vhost_names().count()),
             [

@@ -1,0 +1,80 @@
+//! The memory alarm, and the lab's own limits on a run.
+
+use super::{Arg, Phrase, common::messages};
+use crate::{
+    amqp::MessageId,
+    broker::MOST_MEMORY,
+    sim::{Load, MOST_UNDER_WAY, Simulation},
+};
+
+catalogue! {
+    reached(used) { "The broker holds {used} {used|message|messages} and has reached its limit.", "Broker 持有{used}条消息，已达上限。" }
+    holds(low_mark) {
+        "Memory alarm: connections that publish are blocked until the broker is down to {low_mark} {low_mark|message|messages}. Consumers carry on.",
+        "内存告警：发布消息的连接会被阻塞，直到 Broker 的消息降至{low_mark}条。消费者照常运行。"
+    }
+    clears(used) { "With {used} {used|message|messages} the broker has room again, so the memory alarm clears.", "Broker 还持有{used}条消息，又有了空间，内存告警解除。" }
+    unblocks(connections) { "It reads from {connections} again.", "它继续读取{connections}的连接。" }
+    blocks(client, message) {
+        "{client} publishes message {message} under the memory alarm, so the broker stops reading its connection (`connection.blocked`).",
+        "{client}在内存告警期间发布消息{message}，Broker 因此停止读取它的连接（`connection.blocked`）。"
+    }
+    slips_through() { "This message has no body, so it has already been read.", "这条消息没有消息体，所以已被读取。" }
+    acks_wait() {
+        "Its acks are not read either, which is why real programs publish on a separate connection.",
+        "它的确认（ack）同样不会被读取，所以真实的程序会用单独的连接来发布。"
+    }
+    is_blocked(client) { "{client} is blocked.", "{client}已被阻塞。" }
+    lost_unread(client, messages) { "{client} was blocked, so the broker never read {messages}.", "{client}已被阻塞，Broker 始终没有读取{messages}。" }
+    stuck() { "Nothing is draining the queues: add a consumer, purge a queue, or press Reset.", "队列不再减少：请添加消费者、清空队列，或按“重置”。" }
+    pub limit_set(limit) { "The memory alarm now goes off at {limit} {limit|message|messages}.", "内存告警的上限现在是{limit}条消息。" }
+
+    crowded(most) {
+        "The lab's limit: {most} messages are on their way or held by clients, so producers wait until half are done.",
+        "模拟上限：在途或由客户端持有的消息达到{most}条，生产者会等到其中一半处理完。"
+    }
+    room_again() { "There is room again, so producers carry on.", "又有空间了，生产者继续运行。" }
+    overwhelmed(most) {
+        "The lab's limit: messages have multiplied to {most}, so the run ends. Go Back or press Reset, and look for a cycle or a wide fanout.",
+        "模拟上限：消息已增殖到{most}条，运行结束。请“后退”或“重置”，并检查是否有循环或过宽的 fanout。"
+    }
+}
+
+pub fn raised(used: usize, low_mark: usize) -> Phrase {
+    reached(used).then(holds(low_mark))
+}
+
+pub fn cleared(used: usize, connections: Vec<Arg>) -> Phrase {
+    clears(used).then((!connections.is_empty()).then(|| unblocks(Arg::List(connections))))
+}
+
+pub fn blocked(client: Arg, message: MessageId, waits: bool, owes_acks: bool) -> Phrase {
+    blocks(client, message).then((!waits).then(slips_through)).then(owes_acks.then(acks_wait))
+}
+
+pub fn never_read(client: Arg, ids: &[MessageId]) -> Phrase {
+    lost_unread(client, messages(ids))
+}
+
+pub fn load(load: Load) -> Phrase {
+    match load {
+        Load::Bearable => room_again(),
+        Load::Crowded => crowded(MOST_UNDER_WAY),
+        Load::Overwhelmed => overwhelmed(MOST_MEMORY),
+    }
+}
+
+/// What holds the run back, for as long as it does. `is_still` is false while the run is being played.
+pub fn notice(simulation: &Simulation, is_still: bool) -> Option<Phrase> {
+    let memory = simulation.broker().memory();
+    let mut notice = match simulation.load() {
+        Load::Overwhelmed => return Some(load(Load::Overwhelmed)),
+        _ if memory.is_alarmed => holds(memory.low_mark()),
+        Load::Crowded => load(Load::Crowded),
+        Load::Bearable => return None,
+    };
+    if let Some(client) = simulation.unable_to_ack() {
+        notice = notice.then(is_blocked(client)).then(acks_wait());
+    }
+    Some(notice.then((is_still && memory.is_alarmed && !simulation.has_more_to_tell()).then(stuck)))
+}
