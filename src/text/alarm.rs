@@ -10,8 +10,8 @@ use crate::{
 catalogue! {
     reached(used) { "The broker holds {used} {used|message|messages} and has reached its limit.", "Broker 持有{used}条消息，已达上限。" }
     holds(low_mark) {
-        "Memory alarm: connections that publish are blocked until the broker is down to {low_mark} {low_mark|message|messages}. Consumers carry on.",
-        "内存告警：发布消息的连接会被阻塞，直到 Broker 的消息降至{low_mark}条。消费者照常运行。"
+        "Memory alarm: connections that publish are blocked until the broker is down to {low_mark} {low_mark|message|messages}. Those that only consume carry on.",
+        "内存告警：发布消息的连接会被阻塞，直到 Broker 的消息降至{low_mark}条。只消费的连接照常运行。"
     }
     clears(used) { "With {used} {used|message|messages} the broker has room again, so the memory alarm clears.", "Broker 还持有{used}条消息，又有了空间，内存告警解除。" }
     unblocks(connections) { "It reads from {connections} again.", "它继续读取{connections}的连接。" }
@@ -21,12 +21,15 @@ catalogue! {
     }
     slips_through() { "This message has no body, so it has already been read.", "这条消息没有消息体，所以已被读取。" }
     acks_wait() {
-        "Its acks are not read either, which is why real programs publish on a separate connection.",
-        "它的确认（ack）同样不会被读取，所以真实的程序会用单独的连接来发布。"
+        "Acks on that connection are not read either, which is why real programs publish on a separate connection.",
+        "这个连接上的确认（ack）同样不会被读取，所以真实的程序会用单独的连接来发布。"
     }
     is_blocked(client) { "{client} is blocked.", "{client}已被阻塞。" }
     lost_unread(client, messages) { "{client} was blocked, so the broker never read {messages}.", "{client}已被阻塞，Broker 始终没有读取{messages}。" }
-    stuck() { "Nothing is draining the queues: add a consumer, purge a queue, or press Reset.", "队列不再减少：请添加消费者、清空队列，或按“重置”。" }
+    stuck() {
+        "Nothing more will happen: add or resume a consumer, purge a queue, kill a blocked client, or press Reset.",
+        "不会再有变化：请添加或恢复消费者、清空队列、终止被阻塞的客户端，或按“重置”。"
+    }
     pub limit_set(limit) { "The memory alarm now goes off at {limit} {limit|message|messages}.", "内存告警的上限现在是{limit}条消息。" }
 
     crowded(most) {
@@ -76,5 +79,5 @@ pub fn notice(simulation: &Simulation, is_still: bool) -> Option<Phrase> {
     if let Some(client) = simulation.unable_to_ack() {
         notice = notice.then(is_blocked(client)).then(acks_wait());
     }
-    Some(notice.then((is_still && memory.is_alarmed && !simulation.has_more_to_tell()).then(stuck)))
+    Some(notice.then((is_still && !simulation.has_more_to_tell()).then(stuck)))
 }

@@ -13,7 +13,7 @@ test("a memory alarm blocks the producer, the page says so, and going back clear
   await lab.press("Play");
 
   const notice = page.getByRole("note").filter({ hasText: "Memory alarm" });
-  await expect(notice).toContainText("add a consumer");
+  await expect(notice).toContainText("add or resume a consumer");
   await lab.shows("Producer studio: 3 sent, blocked", "Queue to-encode: 2 ready, 0 unacked");
   await lab.node("studio").click();
   await lab.press("Send");

@@ -36,7 +36,7 @@ fn with_nobody_consuming_the_run_comes_to_rest_and_says_what_to_do() {
     assert_eq!(run.rest().ready("q"), 10);
     run.says("The broker holds 10 messages and has reached its limit.");
     run.says("p publishes message 11 under the memory alarm");
-    assert!(notice(&run).contains("down to 5 messages") && notice(&run).contains("add a consumer"));
+    assert!(notice(&run).contains("down to 5 messages") && notice(&run).contains("add or resume a consumer"));
     assert_eq!(Pipe::all(run.0.simulation())[0].is_blocked, Some(true));
     let send = Action::Send { producer: "p".into(), drafts: vec![Draft::default()] };
     assert_eq!(run.0.act(send), Err(Problem::Blocked("p".into())));
@@ -109,8 +109,12 @@ fn stalled_server(login: &str) -> Run {
 fn an_rpc_server_that_is_blocked_cannot_ack_and_the_page_says_so() {
     let run = stalled_server("{}");
     assert_eq!((run.ready("q"), run.queue("q").unacked_count()), (3, 1));
-    run.says("Its acks are not read either");
-    assert!(notice(&run).contains("server is blocked. Its acks are not read either"), "{}", notice(&run));
+    run.says("Acks on that connection are not read either");
+    assert!(
+        notice(&run).contains("server is blocked. Acks on that connection are not read either"),
+        "{}",
+        notice(&run)
+    );
 }
 
 #[test]

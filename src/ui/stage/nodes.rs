@@ -64,9 +64,13 @@ pub fn NodeView(Props { node, selected, language }: &Props) -> Html {
     }
 }
 
-/// Astride the top of an exchange, and inside a queue's lower edge, clear of names and counts.
+/// Astride the top of an exchange or a client, and inside a queue's lower edge, clear of names and counts.
 fn caveat(node: &Node, words: AttrValue) -> Html {
-    let y = if matches!(node.face, Face::Queue(_)) { node.rect.bottom() - 4 } else { node.rect.y + 4 };
+    let y = match node.face {
+        Face::Queue(_) => node.rect.bottom() - 4,
+        Face::Consumer(_) | Face::Producer(_) => node.rect.y - 1,
+        _ => node.rect.y + 4,
+    };
     let (x, width) = (node.rect.centre().x, columns(&words) as i32 * 11 / 2 + 14);
     html! { <g class="caveat">{ rect("", Rect::centred_on_row(x - width / 2, y, (width, 16)), 8) }{ text("", x, y, words) }</g> }
 }

@@ -34,7 +34,6 @@ pub fn view(view: &View) -> Html {
         view.command.filter_reform(|event: InputEvent| typed_text(&event).parse().ok().map(Command::Seek));
     html! {
         <>
-            { super::alarm::view(view) }
             <div class="transport">
                 { button("", icon::RESET, page::reset(), page::reset_hint(), Command::Reset) }
                 { button("", icon::BACK, page::back(), page::back_hint(), Command::Back) }
@@ -63,6 +62,7 @@ pub fn view(view: &View) -> Html {
                     <p class="notice">{ view.say(page::notice(notice)) }</p>
                 }
             </div>
+            { super::alarm::view(view) }
         </>
     }
 }
