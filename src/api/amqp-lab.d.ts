@@ -83,6 +83,7 @@ export interface Scenario {
   version: 1;
   network_delay_ms?: number;
   seed?: number;
+  memory_limit_messages?: number;
   exchanges?: Exchange[];
   queues?: Queue[];
   bindings?: Binding[];
