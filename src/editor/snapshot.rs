@@ -10,7 +10,7 @@ use crate::{
     amqp::{Message, Name},
     broker::{Binding, Exchange, ExchangeKind, Fact, Fate, Routing},
     ordered::SortedSet,
-    sim::{Action, Event, Simulation, Step},
+    sim::{Action, Event, Scenario, Simulation, Step},
 };
 
 /// How many steps on either side of the current one are listed.
@@ -41,8 +41,12 @@ type Draw<'a> = dyn Fn(&Simulation, &[Step], Option<&Explanation>) -> Picture + 
 impl Workbench {
     /// As a pattern page shows it.
     pub fn snapshot(&self) -> Snapshot {
+        self.snapshot_with(Layout::in_columns)
+    }
+
+    pub fn snapshot_with(&self, lay_out: fn(&Scenario) -> Layout) -> Snapshot {
         self.snapshot_in(&|simulation, past, explanation| {
-            Picture::new(simulation, &Layout::in_columns(simulation.scenario()), past, explanation)
+            Picture::new(simulation, &lay_out(simulation.scenario()), past, explanation)
         })
     }
 

@@ -70,6 +70,8 @@ catalogue! {
     pub selection() { "Selection", "所选内容" }
     pub connect() { "Connect to…", "连接到…" }
     pub duplicate() { "Duplicate", "复制" }
+    pub to_options() { "Options ↓", "选项 ↓" }
+    pub select_several() { "Select several", "多选" }
     pub delete() { "Delete", "删除" }
     pub cancel() { "Cancel", "取消" }
     pub dismiss() { "Dismiss", "关闭提示" }

@@ -76,6 +76,7 @@ impl Component for App {
 
     fn rendered(&mut self, _: &Context<Self>, _: bool) {
         let _ = gloo::utils::document_element().set_attribute("lang", self.language.tag());
+        header::show_current_tab();
         lazy::choose(self.route.binary(), self.language);
         document().set_title(&page::window_title(self.title()).plain(self.language));
     }

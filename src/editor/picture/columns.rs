@@ -59,10 +59,10 @@ const ROUND_TRIP: Columns = Columns {
 };
 
 /// A queue with the links into it and the consumers that sit beside it.
-struct Band<'a> {
-    queue: Option<Address>,
-    links: Vec<(Name, LinkId)>,
-    consumers: Vec<&'a ConsumerSpec>,
+pub(super) struct Band<'a> {
+    pub queue: Option<Address>,
+    pub links: Vec<(Name, LinkId)>,
+    pub consumers: Vec<&'a ConsumerSpec>,
 }
 
 impl Band<'_> {
@@ -206,7 +206,7 @@ fn uses_default_exchange(scenario: &Scenario) -> bool {
 }
 
 /// Those that the scenario declares, and the broker's own that it uses.
-fn exchanges_in_use(scenario: &Scenario) -> Vec<Name> {
+pub(super) fn exchanges_in_use(scenario: &Scenario) -> Vec<Name> {
     let default = uses_default_exchange(scenario).then(Name::default);
     let declared = scenario.exchanges.iter().map(|exchange| &exchange.name);
     let used =
@@ -220,7 +220,7 @@ fn exchanges_in_use(scenario: &Scenario) -> Vec<Name> {
     names
 }
 
-fn bands(scenario: &Scenario) -> Vec<Band<'_>> {
+pub(super) fn bands(scenario: &Scenario) -> Vec<Band<'_>> {
     let is_for_replies =
         |queue: &Address| scenario.producers.iter().any(|it| it.reply_queue().as_ref() == Some(queue));
     let queues: Vec<_> =

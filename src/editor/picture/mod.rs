@@ -8,6 +8,7 @@ mod losses;
 mod nodes;
 pub mod path;
 mod sprites;
+mod upright;
 
 pub use geometry::{Point, Rect, columns, fitted, in_two_lines, point};
 pub use layout::{EXCHANGE_SLANT, Layout, LinkId};
@@ -15,6 +16,7 @@ pub use losses::{Loss, LossCause};
 pub use nodes::{Caveat, ConsumerFace, ExchangeFace, Face, Node, ProducerFace, QueueFace, Token};
 pub use path::Path;
 pub use sprites::{Glyph, Sprite};
+pub use upright::NARROW;
 
 use super::Explanation;
 use crate::{

@@ -64,6 +64,21 @@ impl Path {
         Self(points.iter().map(|it| it.heading(heading)).collect())
     }
 
+    /// Straight from each point to the next, which is level with it or plumb, and round at the corners.
+    pub fn square(points: &[Point]) -> Self {
+        const RADIUS: i32 = 10;
+        let mut knots = Vec::new();
+        for (index, [from, to]) in points.array_windows().enumerate() {
+            let heading = point((to.x - from.x).signum(), (to.y - from.y).signum());
+            let corner = |is_end: bool| {
+                if is_end { Point::default() } else { point(heading.x * RADIUS, heading.y * RADIUS) }
+            };
+            knots.push((*from + corner(index == 0)).heading(heading));
+            knots.push((*to - corner(index + 2 == points.len())).heading(heading));
+        }
+        Self(knots)
+    }
+
     pub fn reversed(&self) -> Self {
         Self(self.0.iter().rev().map(|it| it.at.heading(Point::default() - it.heading)).collect())
     }

@@ -11,11 +11,9 @@ impl Sandbox {
             Gesture::PointAt(at) => self.point_at(at),
             Gesture::Pan(by) => self.look(|viewport| viewport.pan(by)),
             Gesture::Zoom(factor, at) => self.look(|it| it.zoom(factor, at.unwrap_or(it.middle()))),
+            Gesture::Pinch(from, to) => self.look(|viewport| viewport.pinch(from, to)),
             Gesture::Fit => self.fit(),
-            Gesture::Resize(size) => {
-                self.viewport.resize(size);
-                if self.is_fitted { self.fit() } else { Stale::Viewport }
-            }
+            Gesture::Resize(size) => self.resize(size),
             Gesture::Visit(node) => self.visit(node),
             Gesture::DrawAll(all) => {
                 (self.draws_all, self.window) = (all, None);
@@ -34,7 +32,8 @@ impl Sandbox {
 
     fn act(&mut self, gesture: Gesture) {
         // A field that loses the focus may still preview, and a press that was refused is still released.
-        let is_idle = matches!(gesture, Gesture::Run(Command::Preview(_)) | Gesture::Release);
+        let is_idle =
+            matches!(gesture, Gesture::Run(Command::Preview(_)) | Gesture::Release | Gesture::LetGo);
         let (proposal, remark) =
             if is_idle { (None, None) } else { (self.proposal.take(), self.remark.take()) };
         match gesture {
@@ -90,9 +89,11 @@ impl Sandbox {
             }
             Gesture::Press { target, at, extends } => self.press(target, at, extends),
             Gesture::Release => self.release(),
+            Gesture::LetGo => self.let_go(),
             Gesture::PointAt(_)
             | Gesture::Pan(_)
             | Gesture::Zoom(..)
+            | Gesture::Pinch(..)
             | Gesture::Fit
             | Gesture::Resize(_)
             | Gesture::DrawAll(_)

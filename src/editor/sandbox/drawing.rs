@@ -7,7 +7,7 @@ use crate::{
     editor::{
         Snapshot,
         diagram::{Graph, Places, Sources, arrange, place_newcomers},
-        picture::{Layout, Picture},
+        picture::{Layout, NARROW, Picture},
     },
     sim::default_vhost,
 };
@@ -49,7 +49,8 @@ impl Sandbox {
             place_newcomers(&self.graph, Rc::make_mut(&mut self.places));
         }
         let places = self.shown_places().clone();
-        self.layout = Rc::new(Layout::of(self.shown(), &places));
+        let layout = Layout::of(self.shown(), &places);
+        self.layout = Rc::new(self.upright(&layout).unwrap_or(layout));
         (self.laid_out, self.window) = (Some(places), None);
         if self.is_fitted
             && self.drag.is_none()
@@ -57,6 +58,20 @@ impl Sandbox {
         {
             self.fit();
         }
+    }
+
+    /// Nothing can be moved in a recording, so a narrow canvas need not keep to its places.
+    pub(super) fn may_stand_upright(&self) -> bool {
+        self.workbench.is_recording() && self.viewport.size.0 < f64::from(NARROW)
+    }
+
+    /// Only if it has every node and link of the `usual` layout.
+    fn upright(&self, usual: &Layout) -> Option<Layout> {
+        let is_suited = self.may_stand_upright() && !self.shown().is_crowded() && usual.vhosts.len() == 1;
+        let upright = is_suited.then(|| Layout::upright(self.workbench.scenario()))?;
+        let has_all =
+            upright.nodes.keys().eq(usual.nodes.keys()) && upright.links.keys().eq(usual.links.keys());
+        has_all.then_some(upright)
     }
 
     pub(super) fn arrange(&mut self) {

@@ -53,11 +53,15 @@ pub enum Gesture {
     },
     PointAt(Pixel),
     Release,
+    /// The page or a second finger has taken over, so the drag comes to nothing.
+    LetGo,
 
     Resize(Pixel),
     Pan(Pixel),
     /// Around this pixel, or the middle.
     Zoom(f64, Option<Pixel>),
+    /// Two fingers have moved from the first pair of pixels to the second.
+    Pinch([Pixel; 2], [Pixel; 2]),
     Fit,
     /// Shows only this virtual host, or all.
     ShowVhost(Option<Name>),
@@ -71,12 +75,15 @@ impl Gesture {
     /// What it means where nothing can be changed: a node is picked or let go, and the rest only looks.
     pub(super) fn for_a_recording(self) -> Option<Self> {
         Some(match self {
-            Self::Press { target: Target::Node(node) | Target::Port(node), .. } => Self::Toggle(node),
+            Self::Press { target: Target::Node(node) | Target::Port(node), at, .. } => {
+                Self::Press { target: Target::Choice(node), at, extends: false }
+            }
             Self::Select(selection) => Self::Toggle(selection.nodes().first()?.clone()),
             Self::Press { at, .. } => Self::Press { target: Target::Background, at, extends: false },
             Self::Run(Command::Act(_)) => return None,
             Self::Run(_) | Self::Toggle(_) | Self::Visit(_) | Self::PointAt(_) | Self::Release => self,
             Self::Resize(_) | Self::Pan(_) | Self::Zoom(..) | Self::Fit | Self::Arrange => self,
+            Self::LetGo | Self::Pinch(..) => self,
             _ => return None,
         })
     }

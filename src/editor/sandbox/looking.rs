@@ -1,6 +1,6 @@
 //! Gestures that change what is in view.
 
-use super::{Sandbox, Selection, Stale, Viewport};
+use super::{Pixel, Sandbox, Selection, Stale, Viewport};
 use crate::{
     editor::{
         diagram::{Graph, Window},
@@ -16,15 +16,31 @@ impl Sandbox {
         Stale::Viewport
     }
 
+    pub(super) fn resize(&mut self, size: Pixel) -> Stale {
+        let could_stand = self.may_stand_upright();
+        self.viewport.resize(size);
+        let has_turned = self.may_stand_upright() != could_stand;
+        if has_turned {
+            (self.laid_out, self.is_fitted) = (None, true);
+            self.catch_up();
+        }
+        if self.is_fitted {
+            self.fit();
+        }
+        if has_turned { Stale::All } else { Stale::Viewport }
+    }
+
     pub(super) fn fit(&mut self) -> Stale {
         // While there is little, room is left for a whole row from producer to consumer.
         const ROW: Rect = Rect { x: -70, y: -100, width: 1100, height: 200 };
         let bounds = self.layout.bounds;
-        self.viewport.fit(if bounds.overlaps(ROW) && self.graph.nodes.len() < 4 {
-            bounds.union(ROW)
-        } else {
-            bounds
-        });
+        self.viewport.fit(
+            if bounds.overlaps(ROW) && self.graph.nodes.len() < 4 && !self.may_stand_upright() {
+                bounds.union(ROW)
+            } else {
+                bounds
+            },
+        );
         self.is_fitted = true;
         Stale::Viewport
     }

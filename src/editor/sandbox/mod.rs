@@ -11,6 +11,7 @@ mod past;
 mod pointer;
 mod scope;
 mod selection;
+mod touch;
 mod viewport;
 mod wiring;
 

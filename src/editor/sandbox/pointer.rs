@@ -22,6 +22,8 @@ pub enum Target {
     /// The handle from which a node's links are drawn.
     Port(NodeId),
     Link(LinkId),
+    /// A node of a recording, which a click picks or lets go.
+    Choice(NodeId),
 }
 
 #[derive(Clone, Debug)]
@@ -48,7 +50,8 @@ pub struct Linking {
 
 impl Sandbox {
     pub(super) fn press(&mut self, target: Target, at: Pixel, extends: bool) {
-        if let Some(linking) = self.linking.take() {
+        // The view can be dragged with a link in hand, to find its target.
+        if let Some(linking) = self.linking.take_if(|_| target != Target::Background) {
             if let Target::Node(to) | Target::Port(to) = &target {
                 self.link(&linking.from, to);
             }
@@ -83,7 +86,8 @@ impl Sandbox {
             }
             (step, drag.now) = ((at.0 - drag.now.0, at.1 - drag.now.1), at);
         }
-        if let Some(from) = self.linking.as_ref().map(|it| it.from.clone()) {
+        let is_panning = self.drag.as_ref().is_some_and(|it| it.target == Target::Background);
+        if let Some(from) = self.linking.as_ref().filter(|_| !is_panning).map(|it| it.from.clone()) {
             let to = self.node_at(place, self.drawn(), 12).filter(|it| *it != from);
             self.linking = Some(Linking { from, loose_end: Some(place), to });
             return Stale::Overlay;
@@ -115,6 +119,8 @@ impl Sandbox {
             }
             (Target::Node(_), true) => self.record_move(places),
             (Target::Node(node), false) if !extends => self.select(node.into()),
+            (Target::Choice(node), false) => self.toggle(&node),
+            (Target::Background, false) if self.linking.is_some() => self.linking = None,
             (Target::Background, false) if !extends && !self.workbench.is_recording() => {
                 match self.sketched_node_at(start) {
                     Some(node) => self.reveal(node.into()),
@@ -127,6 +133,21 @@ impl Sandbox {
             let caught = self.layout.nodes.iter().filter(|(_, rect)| rect.overlaps(band)).map(|(id, _)| id);
             self.select(Selection::of(self.selection.nodes().iter().chain(caught).cloned()));
         }
+    }
+
+    /// A link stays in hand unless this drag was drawing it.
+    pub(super) fn let_go(&mut self) {
+        if self.drag.as_ref().is_some_and(|it| matches!(it.target, Target::Port(_))) {
+            self.linking = None;
+        }
+        self.abandon_drag();
+    }
+
+    /// Whether a drag would move a node, or draw a link or a rubber band, rather than pan.
+    pub fn is_holding(&self) -> bool {
+        self.drag
+            .as_ref()
+            .is_some_and(|it| it.extends || matches!(it.target, Target::Node(_) | Target::Port(_)))
     }
 
     /// Puts back what a drag has moved.
@@ -157,7 +178,7 @@ impl Sandbox {
     }
 
     /// The nearest of those that are no further away than `slack`.
-    fn node_at(&self, place: Point, layout: &Layout, slack: i32) -> Option<NodeId> {
+    pub(super) fn node_at(&self, place: Point, layout: &Layout, slack: i32) -> Option<NodeId> {
         let near = layout.nodes.iter().filter(|(id, rect)| {
             let kind = if matches!(id, NodeId::Queue(_)) { Kind::Queue } else { Kind::Exchange };
             footprint(kind, **rect).grown(slack, slack / 2).contains(place)

@@ -44,6 +44,11 @@ impl Viewport {
         Rect::between(self.to_picture((0.0, 0.0)), self.to_picture(self.size))
     }
 
+    /// Whether the picture's words would be too small to read at their usual size.
+    pub fn is_small(&self) -> bool {
+        self.scale < 0.6
+    }
+
     pub fn shows(&self, rect: Rect) -> bool {
         self.visible().encloses(rect)
     }
@@ -64,6 +69,14 @@ impl Viewport {
         let towards = |origin: f64, fixed: f64| fixed + (origin - fixed) * scale / self.scale;
         (self.origin, self.scale) =
             ((towards(self.origin.0, fixed.0), towards(self.origin.1, fixed.1)), scale);
+    }
+
+    /// What was between the fingers stays between them.
+    pub(super) fn pinch(&mut self, from: [Pixel; 2], to: [Pixel; 2]) {
+        let middle = |[a, b]: [Pixel; 2]| (a.0.midpoint(b.0), a.1.midpoint(b.1));
+        let span = |[a, b]: [Pixel; 2]| (a.0 - b.0).hypot(a.1 - b.1).max(1.0);
+        self.zoom(span(to) / span(from), middle(from));
+        self.pan((middle(to).0 - middle(from).0, middle(to).1 - middle(from).1));
     }
 
     pub(super) fn centre_on(&mut self, place: Point) {

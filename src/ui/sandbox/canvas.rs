@@ -4,7 +4,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlInputElement, ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;
 
-use super::{Desk, Handle, aftermath, input::Listeners, overlay, prompts, scope, sketch};
+use super::{Desk, Handle, aftermath, input::Listeners, overlay, prompts, scope, sketch, touch};
 use crate::{
     editor::{
         picture::Link,
@@ -63,8 +63,12 @@ impl Canvas {
     }
 
     /// Straight into the DOM, so that panning costs the same however much there is to draw.
-    fn show(&self, Viewport { origin: (x, y), scale, .. }: Viewport) -> Option<()> {
-        self.zoom_label.cast::<Element>()?.set_text_content(Some(&format!("{}%", (scale * 100.0).round())));
+    fn show(&self, viewport: Viewport) -> Option<()> {
+        let Viewport { origin: (x, y), scale, .. } = viewport;
+        if let Some(label) = self.zoom_label.cast::<Element>() {
+            label.set_text_content(Some(&format!("{}%", (scale * 100.0).round())));
+        }
+        self.frame.cast::<Element>()?.toggle_attribute_with_force("data-small", viewport.is_small()).ok()?;
         self.world
             .cast::<Element>()?
             .set_attribute("transform", &format!("translate({x} {y}) scale({scale})"))
@@ -77,6 +81,7 @@ impl Canvas {
             self.listeners = Some(Listeners::new(frame, handle));
         }
         match self.focus.take() {
+            Some(Focus::FirstField) if touch::has_only_fingers() => {}
             Some(Focus::FirstField) => _ = focus_first_field(),
             Some(Focus::Selection) => focus_selection(),
             None => {}

@@ -1,13 +1,16 @@
 //! Turns the pointer, the wheel and the keys into gestures.
 
-use std::{cell::RefCell, rc::Rc};
+use std::{
+    cell::{Cell, RefCell},
+    rc::Rc,
+};
 
 use gloo::events::{EventListener, EventListenerOptions};
 use wasm_bindgen::{JsCast, closure::Closure};
 use web_sys::{Element, ResizeObserver};
 use yew::prelude::*;
 
-use super::{Handle, canvas, shortcuts, tools::ZOOM_STEP};
+use super::{Handle, canvas, shortcuts, tools::ZOOM_STEP, touch};
 use crate::{
     editor::{
         Command,
@@ -34,13 +37,20 @@ struct Input {
     handle: Handle,
     /// Those that are down. Two are a pinch.
     pointers: RefCell<Vec<(i32, Pixel)>>,
+    /// Where a finger came down, until it is clear that its swipe is not for the page.
+    undecided: Cell<Option<Pixel>>,
 }
 
 type Reader = fn(&Input, &Event) -> Option<Gesture>;
 
 impl Listeners {
     pub fn new(svg: Element, handle: &Handle) -> Self {
-        let input = Rc::new(Input { svg: svg.clone(), handle: handle.clone(), pointers: RefCell::default() });
+        let input = Rc::new(Input {
+            svg: svg.clone(),
+            handle: handle.clone(),
+            pointers: RefCell::default(),
+            undecided: Cell::default(),
+        });
         let listen = |target: &web_sys::EventTarget, name: &'static str, read: Reader| {
             let input = input.clone();
             EventListener::new_with_options(
@@ -59,7 +69,9 @@ impl Listeners {
             listen(&svg, "pointerdown", Input::press),
             listen(&document, "pointermove", Input::point),
             listen(&document, "pointerup", |input, event| input.lift(event).then_some(Gesture::Release)),
-            listen(&document, "pointercancel", |input, event| input.lift(event).then_some(Gesture::Cancel)),
+            listen(&document, "pointercancel", |input, event| input.lift(event).then_some(Gesture::LetGo)),
+            listen(&svg, "touchstart", Input::keep_from_the_page),
+            listen(&svg, "touchmove", Input::keep_from_the_page),
             listen(&svg, "wheel", Input::wheel),
             listen(&svg, "dblclick", |_, _| canvas::focus_first_field().and(None)),
             listen(&svg, "focusin", Input::visit),
@@ -111,19 +123,22 @@ impl Input {
         let mut pointers = self.pointers.borrow_mut();
         pointers.retain(|_| !pointer.is_primary());
         pointers.push((pointer.pointer_id(), at));
+        let is_finger = pointer.pointer_type() == "touch";
+        self.undecided.set(Some(at).filter(|_| is_finger && pointers.len() == 1));
         if pointers.len() > 1 {
-            return Some(Gesture::Cancel);
+            return Some(Gesture::LetGo);
         }
         let sandbox = self.handle.sandbox.borrow();
         if let Some(message) = stage::message_under(event).filter(|_| sandbox.linking().is_none()) {
             return Some(Gesture::Run(Command::Pick(Some(message))));
         }
-        let target = if pointer.button() == 1 { Target::Background } else { target_under(&sandbox, event) };
-        Some(Gesture::Press {
-            target,
-            at,
-            extends: pointer.shift_key() || pointer.ctrl_key() || pointer.meta_key(),
-        })
+        let target = match target_under(&sandbox, event) {
+            _ if pointer.button() == 1 => Target::Background,
+            Target::Background if is_finger => sandbox.node_near(at).map_or(Target::Background, Target::Node),
+            target => target,
+        };
+        let holds_a_key = pointer.shift_key() || pointer.ctrl_key() || pointer.meta_key();
+        Some(Gesture::Press { target, at, extends: holds_a_key || touch::selects_several() })
     }
 
     fn point(&self, event: &Event) -> Option<Gesture> {
@@ -134,10 +149,25 @@ impl Input {
         };
         let now = self.pixel(pointer);
         let before = std::mem::replace(&mut pointers[index].1, now);
-        let [_, _] = pointers[..] else { return Some(Gesture::PointAt(now)) };
-        let other = pointers[1 - index].1;
-        let distance = |(x, y): Pixel| (x - other.0).hypot(y - other.1).max(1.0);
-        Some(Gesture::Zoom(distance(now) / distance(before), Some(other)))
+        if let [_, _] = pointers[..] {
+            let other = pointers[1 - index].1;
+            return Some(Gesture::Pinch([before, other], [now, other]));
+        }
+        let is_ours =
+            |start: Pixel| self.handle.sandbox.borrow().takes_swipe((now.0 - start.0, now.1 - start.1));
+        self.undecided.get().is_none_or(is_ours).then(|| {
+            self.undecided.set(None);
+            Gesture::PointAt(now)
+        })
+    }
+
+    /// The page scrolls with a touch that the canvas has no use for.
+    fn keep_from_the_page(&self, event: &Event) -> Option<Gesture> {
+        if event.cancelable() && (self.undecided.get().is_none() || self.handle.sandbox.borrow().is_holding())
+        {
+            event.prevent_default();
+        }
+        None
     }
 
     /// Whether the pointer had been pressed on the canvas.

@@ -22,6 +22,7 @@ pub mod shortcuts;
 mod sketch;
 mod studio;
 pub mod tools;
+mod touch;
 
 use std::rc::Rc;
 

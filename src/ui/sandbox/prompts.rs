@@ -3,7 +3,7 @@
 use web_sys::HtmlDialogElement;
 use yew::prelude::*;
 
-use super::{Desk, Handle};
+use super::{Desk, Handle, touch};
 use crate::{
     course::links,
     editor::{
@@ -112,7 +112,7 @@ fn actions(desk: &Desk) -> Option<Html> {
         _ => vec![duplicate, delete],
     };
     Some(
-        html! { <div class="prompt actions" role="group" aria-label={desk.text(sandbox::selection())}>{ for buttons }</div> },
+        html! { <div class="prompt actions" role="group" aria-label={desk.text(sandbox::selection())}><>{ for buttons }</>{ desk.sandbox.linking().is_none().then(|| touch::actions(desk)) }</div> },
     )
 }
 

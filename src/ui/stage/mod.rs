@@ -6,15 +6,15 @@ mod nodes;
 pub mod shapes;
 
 pub use moving::{Layers, MovingLayer};
-use web_sys::Element;
+use web_sys::{Element, MediaQueryList};
 use yew::prelude::*;
 
 use super::{widgets::hue, workbench::View};
 use crate::{
     amqp::{Address, MessageId, Name},
     editor::{
-        Command,
-        picture::{LinkId, Loss, Rect, Token, fitted},
+        Command, Snapshot, Workbench,
+        picture::{Layout, LinkId, Loss, NARROW, Rect, Token, fitted, point},
     },
     sim::NodeId,
     text::picture,
@@ -27,10 +27,23 @@ const MARGIN: i32 = 12;
 /// In per cent. Any smaller and the words could not be read, so a taller picture scrolls.
 const LEAST_SCALE: i32 = 72;
 
+pub fn narrow_screen() -> MediaQueryList {
+    let query = gloo::utils::window().match_media(&format!("(width < {NARROW}px)"));
+    query.ok().flatten().expect("the query is valid")
+}
+
+/// In the layout that suits the screen.
+pub fn snapshot(workbench: &Workbench) -> Snapshot {
+    workbench.snapshot_with(if narrow_screen().matches() { Layout::upright } else { Layout::in_columns })
+}
+
 pub fn view(view: &View, moving: &Layers) -> Html {
     let (picture, language) = (&view.snapshot.picture, view.language);
     let (width, height) = (picture.bounds.width + 2 * MARGIN, picture.bounds.height + 2 * MARGIN);
     let (vhost, broker) = &picture.vhosts[0];
+    // An upright broker has room only for its caption.
+    let legend =
+        if broker.x == 0 { point(picture.bounds.right(), 48) } else { point(broker.right() - 18, 24) };
     // On the press rather than the click, since a message may have moved on by then.
     let pick =
         view.command.filter_reform(|event: PointerEvent| Some(Command::Pick(Some(message_under(&event)?))));
@@ -40,7 +53,7 @@ pub fn view(view: &View, moving: &Layers) -> Html {
                 class="picture"
                 role="group"
                 aria-label={view.text(picture::diagram())}
-                viewBox={format!("{0} {0} {width} {height}", -MARGIN)}
+                viewBox={format!("{} {} {width} {height}", picture.bounds.x - MARGIN, -MARGIN)}
                 onpointerdown={move |event| { pick.emit(event); }}
             >
                 { vhost_box(view, vhost, *broker) }
@@ -49,7 +62,7 @@ pub fn view(view: &View, moving: &Layers) -> Html {
                     { shapes::text("note end", broker.right() - 33, broker.bottom() - 12, view.text(picture::redelivered())) }
                 }
                 if view.workbench.scenario().has_callers() {
-                    { shapes::text("note end", broker.right() - 18, 24, view.text(picture::tag_legend())) }
+                    { shapes::text("note end", legend.x, legend.y, view.text(picture::tag_legend())) }
                 }
                 <g class="streams" aria-hidden="true" ref={&moving.streams} />
                 <g aria-hidden="true">

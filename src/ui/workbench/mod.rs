@@ -77,6 +77,8 @@ pub struct Props {
 pub enum Message {
     Command(Command),
     Frame(f64),
+    /// The screen has become narrow, or wide.
+    Turned,
 }
 
 pub struct WorkbenchScreen {
@@ -84,6 +86,7 @@ pub struct WorkbenchScreen {
     command: Callback<Command>,
     animator: Animator,
     _shortcuts: [EventListener; 3],
+    _turning: EventListener,
 }
 
 impl Component for WorkbenchScreen {
@@ -91,17 +94,19 @@ impl Component for WorkbenchScreen {
     type Properties = Props;
 
     fn create(context: &Context<Self>) -> Self {
-        let command = context.link().callback(Message::Command);
+        let (command, link) = (context.link().callback(Message::Command), context.link().clone());
+        let turned = move |_: &Event| link.send_message(Message::Turned);
         Self {
-            snapshot: context.props().workbench.0.borrow().snapshot(),
+            snapshot: stage::snapshot(&context.props().workbench.0.borrow()),
             _shortcuts: shortcuts::listen(command.clone()),
+            _turning: EventListener::new(&stage::narrow_screen(), "change", turned),
             command,
             animator: Animator::new(context.link().callback(Message::Frame)),
         }
     }
 
     fn changed(&mut self, context: &Context<Self>, _: &Props) -> bool {
-        self.snapshot = context.props().workbench.0.borrow().snapshot();
+        self.snapshot = stage::snapshot(&context.props().workbench.0.borrow());
         true
     }
 
@@ -112,10 +117,11 @@ impl Component for WorkbenchScreen {
                 workbench.apply(command);
                 true
             }
+            Message::Turned => true,
             Message::Frame(time) => workbench.tick(self.animator.frame(time)),
         };
         if changed {
-            self.snapshot = workbench.snapshot();
+            self.snapshot = stage::snapshot(&workbench);
         } else {
             self.animator.animate(&workbench, &self.snapshot);
         }

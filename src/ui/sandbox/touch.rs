@@ -1,0 +1,28 @@
+//! What stands in for Shift and the double click on a touch screen. The style sheet says when each is shown.
+
+use yew::prelude::*;
+
+use super::{Desk, canvas::element};
+use crate::text::sandbox;
+
+/// If so, a field that takes the focus unasked brings up a keyboard that hides the canvas.
+pub fn has_only_fingers() -> bool {
+    gloo::utils::window().match_media("(pointer: coarse)").ok().flatten().is_some_and(|it| it.matches())
+}
+
+pub fn selects_several() -> bool {
+    element(".select-several :checked").is_some()
+}
+
+/// They go with the selection, so the box is never left ticked.
+pub fn actions(desk: &Desk) -> Html {
+    let show_options = |_| _ = element(".panel .options").map(|it| it.scroll_into_view());
+    html! {
+        <>
+            <button class="quiet small to-options" onclick={show_options}>{ desk.say(sandbox::to_options()) }</button>
+            if !desk.sandbox.selection().nodes().is_empty() {
+                <label class="check select-several"><input type="checkbox" />{ desk.say(sandbox::select_several()) }</label>
+            }
+        </>
+    }
+}
