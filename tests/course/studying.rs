@@ -6,13 +6,13 @@ use amqp_lab::{
     editor::{
         Command,
         diagram::{Kind, footprint},
-        sandbox::Gesture,
+        sandbox::{Gesture, Target},
         study::{Study, Turn},
     },
     formats::lesson_link,
 };
 
-use crate::{lessons, read};
+use crate::{lesson, lessons, read};
 
 fn make(study: &Study, gesture: Gesture) {
     study.scene().borrow_mut().apply(gesture);
@@ -84,4 +84,41 @@ fn a_link_of_version_1_holds_its_lesson() {
     let file = read("tests/fixtures/lesson-v1-predict.json");
     assert_eq!(lesson_link::decode(read("tests/fixtures/lesson-link-v1.txt").trim()), Ok(file.clone()));
     assert_eq!(lesson_link::decode(&lesson_link::encode(&file)), Ok(file));
+}
+
+#[test]
+fn on_a_phone_a_question_stands_upright_if_that_leaves_nothing_out() {
+    let mut upright = Vec::new();
+    for (id, lesson) in lessons().into_iter().filter(|(_, it)| !it.questions().is_empty()) {
+        let study = Study::new(Rc::new(lesson));
+        let wide = study.scene().borrow().layout().clone();
+        make(&study, Gesture::Resize((390.0, 500.0)));
+        let narrow = study.scene().borrow().layout().clone();
+        assert!(
+            narrow.nodes.keys().eq(wide.nodes.keys()) && narrow.links.keys().eq(wide.links.keys()),
+            "{id}"
+        );
+        assert_legible(&study, &id);
+        make(&study, Gesture::Resize((900.0, 500.0)));
+        assert_eq!(study.scene().borrow().layout().bounds, wide.bounds, "{id}");
+        upright.extend((narrow.bounds != wide.bounds).then_some(id));
+    }
+    for id in ["first-message", "direct", "correlation-id"] {
+        assert!(upright.iter().any(|it| it == id), "{id} is not among {upright:?}");
+    }
+}
+
+#[test]
+fn a_click_on_a_node_picks_it_and_a_swipe_that_begins_there_does_not() {
+    let study = Study::new(Rc::new(lesson("direct")));
+    let node = study.round().unwrap().choices().unwrap()[0].clone();
+    let picked_after = |gesture| {
+        make(&study, Gesture::Press { target: Target::Node(node.clone()), at: (0.0, 0.0), extends: false });
+        [gesture, Gesture::Release].into_iter().for_each(|it| make(&study, it));
+        study.scene().borrow().selection().nodes().len()
+    };
+    assert_eq!(
+        [Gesture::LetGo, Gesture::PointAt((50.0, 0.0)), Gesture::PointAt((1.0, 0.0))].map(picked_after),
+        [0, 0, 1]
+    );
 }

@@ -6,5 +6,6 @@ mod inspector;
 mod large;
 mod layout;
 mod renaming;
+mod touch;
 mod undo;
 mod why;

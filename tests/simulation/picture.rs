@@ -3,13 +3,17 @@
 use std::rc::Rc;
 
 use amqp_lab::{
-    editor::picture::{Glyph, Picture, Rect},
+    editor::picture::{Glyph, Layout, Picture, Rect},
     formats::Pattern,
     sim::{Action, Simulation},
 };
 use proptest::{prelude::*, sample::Index};
 
 use crate::replay::{gesture, picture, seeded};
+
+fn upright(simulation: &Simulation) -> Picture {
+    Picture::new(simulation, &Layout::upright(simulation.scenario()), &[], None)
+}
 
 proptest! {
     #![proptest_config(seeded(60))]
@@ -23,18 +27,25 @@ proptest! {
         for (kind, pick) in gestures {
             gesture(simulation.scenario(), kind, pick).iter().for_each(|action| simulation.act(action));
         }
-        let Picture { nodes, bounds: Rect { width, height, .. }, .. } = picture(&simulation);
-        for (index, node) in nodes.iter().enumerate() {
-            let rect = node.rect;
-            prop_assert!(rect.x >= 0 && rect.y >= 0 && rect.right() <= width && rect.bottom() <= height, "{node:?}");
-            prop_assert!(nodes[..index].iter().all(|other| !other.rect.overlaps(rect)), "{node:?}");
+        let pictures = [picture(&simulation), upright(&simulation)];
+        for Picture { nodes, bounds, .. } in &pictures {
+            for (index, node) in nodes.iter().enumerate() {
+                prop_assert!(bounds.encloses(node.rect), "{node:?}");
+                prop_assert!(nodes[..index].iter().all(|other| !other.rect.overlaps(node.rect)), "{node:?}");
+            }
         }
+        let [in_columns, upright] = pictures.map(|it| {
+            (it.nodes.len(), Vec::from_iter(it.links.into_iter().map(|link| link.id)))
+        });
+        prop_assert_eq!(upright, in_columns, "a phone shows all that a wide screen does");
     }
 }
 
 #[test]
 fn a_message_that_has_just_left_is_clear_of_every_node() {
-    for pattern in Pattern::ALL {
+    for (pattern, picture) in
+        Pattern::ALL.into_iter().flat_map(|it| [picture, upright].map(|draw| (it, draw)))
+    {
         let mut simulation = Simulation::new(Rc::new(pattern.scenario()));
         let producer = &pattern.scenario().producers[0];
         simulation.act(&Action::Send { producer: producer.name.clone(), drafts: vec![producer.sample(0)] });

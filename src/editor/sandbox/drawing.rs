@@ -60,9 +60,9 @@ impl Sandbox {
         }
     }
 
-    /// Nothing can be moved in a recording, so a narrow canvas need not keep to its places.
+    /// What is not being edited need not keep to its places on a narrow canvas.
     pub(super) fn may_stand_upright(&self) -> bool {
-        self.workbench.is_recording() && self.viewport.size.0 < f64::from(NARROW)
+        (self.is_exhibit || self.workbench.is_recording()) && self.viewport.size.0 < f64::from(NARROW)
     }
 
     /// Only if it has every node and link of the `usual` layout.

@@ -58,6 +58,8 @@ pub struct Sandbox {
     /// Of a large picture, only this is drawn.
     window: Option<Window>,
     draws_all: bool,
+    /// It is shown inside another page, to be run rather than edited.
+    is_exhibit: bool,
     history: History,
     /// For each node added here, the last message that had been sent by then.
     births: SortedMap<NodeId, MessageId>,
@@ -98,6 +100,7 @@ impl Sandbox {
             focus: None,
             window: None,
             draws_all: false,
+            is_exhibit: false,
             layout: Rc::default(),
             laid_out: None,
             history: History::default(),
@@ -126,6 +129,10 @@ impl Sandbox {
         Rc::make_mut(&mut sandbox.places).extend(places.iter().map(|(node, place)| (node.clone(), *place)));
         sandbox.catch_up();
         sandbox
+    }
+
+    pub fn exhibit(timeline: Timeline) -> Self {
+        Self { is_exhibit: true, ..Self::new(timeline) }
     }
 
     pub fn places(&self) -> &Places {

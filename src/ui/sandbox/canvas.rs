@@ -7,7 +7,7 @@ use yew::prelude::*;
 use super::{Desk, Handle, aftermath, input::Listeners, overlay, prompts, scope, sketch, touch};
 use crate::{
     editor::{
-        picture::Link,
+        picture::{Link, Rect},
         sandbox::{Gesture, Sandbox, Selection, Stale, Viewport},
     },
     ordered::{SortedSet, sort_by_key},
@@ -102,10 +102,12 @@ impl Canvas {
             desk.sandbox.linking().map(|_| "linking"),
             desk.workbench.is_recording().then_some("recording"),
         ];
+        let room = if desk.workbench.is_recording() { picture.bounds } else { Rect::default() };
+        let size = format!("--across: {}; --down: {}", room.width, room.height);
         html! {
             <>
                 { scope::view(desk) }
-                <div class={classes!("canvas", states.to_vec())}>
+                <div class={classes!("canvas", states.to_vec())} ~style={size}>
                     <svg
                         class="picture"
                         role="group"

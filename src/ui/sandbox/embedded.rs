@@ -27,7 +27,7 @@ pub struct Props {
 pub fn Embedded(Props { language }: &Props) -> Html {
     let opened = use_memo((), |()| {
         let (contents, timeline) = run_link::open(&route::shared_payload().unwrap_or_default())?;
-        Ok((contents.name, Rc::new(RefCell::new(Sandbox::new(timeline)))))
+        Ok((contents.name, Rc::new(RefCell::new(Sandbox::exhibit(timeline)))))
     });
     let (name, state) = match &*opened {
         Ok(opened) => opened.clone(),

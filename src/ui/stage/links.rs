@@ -4,13 +4,15 @@ use yew::prelude::*;
 
 use super::shapes;
 use crate::{
-    editor::picture::{Label, Link, LinkId, fitted},
+    editor::picture::{Label, Link, LinkId, columns, fitted},
     text::{Language, picture},
     ui::words::Words,
 };
 
 /// The most columns of a key that a label shows.
 const KEY_ROOM: usize = 20;
+/// A longer key has no room to grow when the picture is small.
+const SHORT_KEY: usize = 12;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -32,10 +34,11 @@ pub fn LinkView(Props { link, selected, language }: &Props) -> Html {
     let label = link.label.as_ref().map(|(label, at)| {
         let whole = picture::caption(label).plain(*language);
         let shown = fitted(&whole, KEY_ROOM);
+        let is_long = columns(&shown) > SHORT_KEY;
         // An implicit binding has little room, and no way to miss that would need marking.
         let caption = if implicit { shown } else { format!("{mark}{shown}") };
         html! {
-            <g class={classes!("label", (*label == Label::Key("".into())).then_some("empty"))}>
+            <g class={classes!("label", (*label == Label::Key("".into())).then_some("empty"), is_long.then_some("long"))}>
                 <title>{ whole }</title>
                 { shapes::rect("plate", shapes::plate_for(&caption, at.x, at.y, 0), 12) }
                 { shapes::text("key", at.x, at.y, caption.into()) }
