@@ -2,6 +2,7 @@
 import "./focus.js";
 import { screensFetched } from "./lazy-screen.js";
 import { keepOffline } from "./offline.js";
+import "./pinch.js";
 import run from "./web.js";
 
 await run();

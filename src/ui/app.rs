@@ -51,7 +51,11 @@ impl Component for App {
 
     fn update(&mut self, _: &Context<Self>, message: Message) -> bool {
         match message {
-            Message::Navigated => self.route = Route::current(),
+            Message::Navigated => {
+                self.route = Route::current();
+                // On a small screen it is the page that scrolls, and a new hash leaves that where it was.
+                gloo::utils::document_element().set_scroll_top(0);
+            }
             Message::SwitchTheme => preferences::switch_theme(),
             Message::SwitchLanguage => {
                 self.language =

@@ -48,7 +48,7 @@ test("no page scrolls sideways, or has a control too small for a finger", async 
     ...PATTERNS.map((pattern) => [`#/pattern/${pattern}`, ".frame"]),
     ["#/topics", ".lab"],
     ["#/learn", ".chapters"],
-    ["#/learn/GLOSSARY", ".glossary"],
+    ["#/glossary", ".glossary"],
     ["#/learn/direct", ".recording"],
     ["#/learn/dead-letters", ".side-tabs"],
     [`?embed#/s/${link}`, ".embedded"],
@@ -78,12 +78,13 @@ test("a phone shows a pattern's whole picture, legibly, with the transport, the 
     await lab.open(pattern);
     const tab = page.locator(`nav a[href$="${pattern}"][aria-current]`);
     await expect(tab).toBeInViewport({ ratio: 0.99 });
-    await page.getByRole("heading", { level: 1 }).evaluate((it) => it.scrollIntoView());
     const picture = page.getByRole("group", { name: "Diagram" });
     for (const part of [picture, lab.button("Step"), lab.narration, lab.button("Send")]) {
       await expect(part).toBeInViewport({ ratio: 0.99 });
     }
     expect(await picture.evaluate((it) => it.getScreenCTM().a), pattern).toBeGreaterThan(0.7);
+    // The next page has to open at its top.
+    await lab.log.scrollIntoViewIfNeeded();
   }
 });
 
