@@ -1,13 +1,12 @@
 //! The bar across the top.
 
-use wasm_bindgen::JsCast;
-use web_sys::HtmlElement;
 use yew::{html::Scope, prelude::*};
 
 use super::{
     Route,
     app::{App, Message},
     keys,
+    keys::element,
     modes::Presenting,
     preferences,
     widgets::{icon, icon_button},
@@ -48,8 +47,8 @@ pub fn view(current: &Route, actions: Option<Html>, language: Language, app: &Sc
 
 /// On a narrow screen the tabs scroll sideways, and the current one is brought to the middle.
 pub fn show_current_tab() -> Option<()> {
-    let tab = gloo::utils::document().query_selector(".top [aria-current]").ok()??;
-    let (tab, bar): (&HtmlElement, _) = (tab.unchecked_ref(), tab.parent_element()?);
+    let tab = element(".top [aria-current]")?;
+    let bar = tab.parent_element()?;
     bar.set_scroll_left(tab.offset_left() + (tab.client_width() - bar.client_width()) / 2);
     Some(())
 }

@@ -2,8 +2,8 @@
 
 use yew::prelude::*;
 
-use super::{Desk, canvas::element};
-use crate::text::sandbox;
+use super::Desk;
+use crate::{text::sandbox, ui::keys::element};
 
 /// If so, a field that takes the focus unasked brings up a keyboard that hides the canvas.
 pub fn has_only_fingers() -> bool {
