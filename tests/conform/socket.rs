@@ -21,7 +21,7 @@ const CAPABILITIES: [&str; 4] =
     ["consumer_cancel_notify", "basic.nack", "publisher_confirms", "authentication_failure_close"];
 
 pub struct Socket {
-    stream: Option<BufReader<TcpStream>>,
+    pub stream: Option<BufReader<TcpStream>>,
     channels: BTreeSet<u16>,
     confirming: BTreeSet<u16>,
     /// What has arrived, with its channel number, and is to be shown.

@@ -1,0 +1,75 @@
+//! The load on [`Broker`]: methods in, and methods and facts out, with no socket and no frames.
+
+use std::{collections::VecDeque, time::Duration};
+
+use amqp_lab::{
+    amqp::{ChannelId, ConnectionId, Login, NoFields, Publish, Reply, Request},
+    broker::{Broker, Fact, Input, Output},
+};
+
+use crate::{common::timed, load};
+
+#[derive(Default)]
+struct Bench {
+    broker: Broker,
+    inputs: VecDeque<Input>,
+    batch: Vec<Publish>,
+    last_reply: Option<Reply>,
+    acked: u64,
+}
+
+pub fn deliver(messages: u64) -> Duration {
+    let mut bench = Bench { batch: load::batch(), ..Bench::default() };
+    let [publisher, consumer] = [0, 1].map(|it| bench.connect(ConnectionId(it)));
+    load::set_up().into_iter().for_each(|request| bench.call(consumer, request));
+    let time = timed(|| {
+        for _ in 0..messages / load::BATCH {
+            // Each has a body of its own, as one that came off a socket would.
+            let publishes = bench.batch.iter().map(|it| Publish { body: (*it.body).into(), ..it.clone() });
+            bench.inputs.extend(publishes.map(|it| Input::Method(publisher, Request::Publish(Box::new(it)))));
+            bench.run();
+        }
+    });
+    assert_eq!(bench.acked, messages);
+    bench.call(consumer, load::hang_up());
+    bench.call(publisher, load::count_the_rest());
+    load::assert_none_is_left(bench.last_reply.as_ref());
+    time
+}
+
+impl Bench {
+    fn connect(&mut self, connection: ConnectionId) -> ChannelId {
+        self.call(connection.channel(0), Request::ConnectionOpen(Login::guest()));
+        self.call(connection.channel(1), Request::ChannelOpen(NoFields {}));
+        connection.channel(1)
+    }
+
+    fn call(&mut self, channel: ChannelId, request: Request) {
+        self.inputs.push_back(Input::Method(channel, request));
+        self.run();
+    }
+
+    /// Until every delivery is answered. A copy lands at once, and acks follow the batch.
+    fn run(&mut self) {
+        while let Some(input) = self.inputs.pop_front() {
+            self.broker.handle(0, input);
+            while self.broker.work() {}
+            while let Some(output) = self.broker.next_output() {
+                match output {
+                    Output::Copy(transit) => self.inputs.push_front(Input::Landed(transit)),
+                    Output::Send(channel, Reply::Deliver { delivery, .. }) => {
+                        let ack = load::answer(
+                            &self.batch,
+                            delivery.delivery_tag,
+                            delivery.message.body.as_bytes(),
+                        );
+                        self.inputs.push_back(Input::Method(channel, ack));
+                    }
+                    Output::Send(_, reply) => self.last_reply = Some(reply),
+                    Output::Fact(fact) => self.acked += u64::from(matches!(fact, Fact::Acked { .. })),
+                    Output::Timer(..) => {}
+                }
+            }
+        }
+    }
+}
