@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use amqp_lab::ordered::{self, SortedMap};
+use amqp_lab::ordered::{self, SharedMap, SortedMap};
 use fastrand::Rng;
 
 #[test]
@@ -32,6 +32,38 @@ fn the_map_answers_as_a_btree_map_does_while_it_grows_and_drains() {
             }
         }
     }
+}
+
+#[test]
+fn a_shared_map_and_its_clones_never_see_each_others_changes() {
+    let mut random = Rng::with_seed(1);
+    let mut pairs = vec![(SharedMap::new(), BTreeMap::new())];
+    for turn in 0..20_000_u32 {
+        let chosen = random.usize(..pairs.len());
+        let (ours, standard) = &mut pairs[chosen];
+        let key = random.u32(..=turn);
+        match random.u8(..5) {
+            0 => assert_eq!(ours.pop_first(), standard.pop_first()),
+            1 => assert_eq!(ours.remove(&key), standard.remove(&key)),
+            2 => assert_eq!(ours.insert(key, turn), standard.insert(key, turn)),
+            _ => assert_eq!(ours.get_or_insert_with(turn, || key), standard.entry(turn).or_insert(key)),
+        }
+        if turn % 2_000 == 0 {
+            pairs.push(pairs[chosen].clone());
+        }
+    }
+    assert!(pairs.iter().all(|(ours, standard)| ours.iter().eq(standard)));
+}
+
+#[test]
+fn a_shared_map_copies_only_what_changes() {
+    let mut map = SharedMap::new();
+    (0..100_000_u64).for_each(|key| _ = map.insert(key, key));
+    assert!(map.fresh_bytes(&|_| 0) >= 1_600_000);
+    let _checkpoint = map.clone();
+    map.pop_first();
+    map.insert(100_000, 0);
+    assert!(map.fresh_bytes(&|_| 0) < 30_000);
 }
 
 #[test]

@@ -1,12 +1,12 @@
 //! What the page holds as a run goes on and on.
 
-use std::rc::Rc;
+use std::{cell::Cell, rc::Rc};
 
 use amqp_lab::{
     amqp::MessageId,
     analysis::charts::History,
     editor::{
-        Command,
+        Command, Frame,
         sandbox::{Gesture, Sandbox},
     },
     sim::{Scenario, Timeline, Traffic},
@@ -23,6 +23,7 @@ const LIMIT: usize = 256_000_000;
 const LEVEL: f64 = 1.1;
 /// Far above the transport's, so that no frame goes by without a step.
 const SPEED: f64 = 1000.0;
+const STEPS_PER_FRAME: u64 = 1000;
 const STEPS_BETWEEN_PICTURES: u64 = 2000;
 
 pub fn measure() {
@@ -71,6 +72,10 @@ fn play_to(sandbox: &mut Sandbox, position: u64) {
         if !sandbox.workbench().is_playing() {
             sandbox.apply(Gesture::Run(Command::PlayOrPause));
         }
-        sandbox.tick(100.0);
+        let steps = Cell::new(0);
+        sandbox.tick(Frame {
+            elapsed: 100.0,
+            is_overdue: Box::new(move || steps.replace(steps.get() + 1) >= STEPS_PER_FRAME),
+        });
     }
 }

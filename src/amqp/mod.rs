@@ -3,6 +3,7 @@
 mod blame;
 pub mod erlang;
 mod fault;
+mod footprint;
 mod message;
 mod method;
 mod name;
@@ -11,6 +12,7 @@ pub mod wire;
 
 pub use blame::{ArgumentFault, Closure, Resource, Right, Setting};
 pub use fault::Fault;
+pub use footprint::{footprint, table_footprint};
 pub use message::{Message, MessageId, Properties, weight};
 pub use method::*;
 pub use name::{Address, Name, TooLong};

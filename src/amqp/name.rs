@@ -1,11 +1,11 @@
 //! Short strings, which AMQP uses for every name and key.
 
-use std::{borrow::Borrow, fmt, ops::Deref, rc::Rc};
+use std::{borrow::Borrow, cmp::Ordering, fmt, ops::Deref, rc::Rc};
 
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 /// A string of at most 255 bytes that is cheap to clone.
-#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Default, PartialEq, Eq, Hash, Serialize)]
 pub struct Name(Rc<str>);
 
 /// The text does not fit in a short string.
@@ -28,6 +28,19 @@ impl Name {
 
     pub fn as_str(&self) -> &str {
         &self.0
+    }
+}
+
+/// A name is most often looked up by a clone of itself.
+impl Ord for Name {
+    fn cmp(&self, other: &Self) -> Ordering {
+        if Rc::ptr_eq(&self.0, &other.0) { Ordering::Equal } else { self.0.cmp(&other.0) }
+    }
+}
+
+impl PartialOrd for Name {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 

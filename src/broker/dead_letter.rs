@@ -121,7 +121,11 @@ impl Envelope {
     /// Its keys, less the first occurrence of each blind one.
     fn open_keys(&self) -> Vec<Name> {
         let mut hidden = SortedMap::<_, isize>::new();
-        self.blind_keys.iter().for_each(|key| *hidden.get_or_default(key) += 1);
+        self.blind_keys
+            .as_deref()
+            .unwrap_or_default()
+            .iter()
+            .for_each(|key| *hidden.get_or_default(key) += 1);
         let is_open = |key: &&Name| {
             hidden.get_mut(*key).is_none_or(|left| {
                 *left -= 1;

@@ -8,7 +8,10 @@ use super::{
     envelope::Envelope,
     queue::{Consumer, Pass},
 };
-use crate::amqp::{ChannelId, Message, Name, Reply, Value};
+use crate::{
+    amqp::{ChannelId, Message, Name, Reply, Value},
+    ordered::unshared,
+};
 
 /// A message that has left its queue, and has yet to get its delivery tag.
 #[derive(Clone, Debug)]
@@ -89,6 +92,7 @@ impl Broker {
     pub(super) fn serve(&mut self, id: QueueId) {
         let Some(queue) = self.queue_mut(id) else { return };
         let Pass { new_arrival, pushing_out, .. } = queue.pass;
+        let has_head = queue.ready_count() > 0;
         // A new arrival gets its chance with a waiting consumer before any limit or TTL applies.
         let moves = if queue.is_quorum() && !pushing_out && (!new_arrival || queue.head_predates_batch()) {
             [Move::Expire, Move::Deliver, Move::PushOut]
@@ -101,18 +105,19 @@ impl Broker {
             let queue = queue.address.clone();
             self.tell(Fact::ConsumerActivated { channel, queue });
         }
-        if moves.into_iter().any(|it| self.make_move(id, it)) {
+        if has_head && moves.into_iter().any(|it| self.make_move(id, it)) {
             return self.work.push_front(Work::Serve(id));
         }
         let now = self.now;
         let queue = self.existing_queue_mut(id);
         let expiry = if queue.checks_head() { queue.head_expiry() } else { queue.head_timer };
-        for (consumer_tag, parcel) in queue.end_pass(now).batches.into_values().flatten() {
-            self.deliver(consumer_tag, parcel);
-        }
-        let queue = self.existing_queue_mut(id);
+        let mut batches = queue.end_pass(now).batches;
         let awaits_auto_acks = !queue.in_commit && queue.consumers.awaits_auto_acks();
-        if mem::replace(&mut queue.head_timer, expiry) != expiry {
+        let moves_timer = mem::replace(&mut queue.head_timer, expiry) != expiry;
+        while let Some((_, batch)) = batches.pop_first() {
+            batch.into_iter().for_each(|(consumer_tag, parcel)| self.deliver(consumer_tag, parcel));
+        }
+        if moves_timer {
             self.set_timer(Timer::HeadExpires(id), expiry);
         }
         if awaits_auto_acks {
@@ -130,7 +135,7 @@ impl Broker {
     fn make_move(&mut self, id: QueueId, what: Move) -> bool {
         let queue = &self.queues[&id];
         let why = match what {
-            Move::Deliver => return queue.ready_count() > 0 && self.deliver_head(id).is_some(),
+            Move::Deliver => return self.deliver_head(id).is_some(),
             Move::PushOut if queue.must_push_out() => DiscardCause::PushedOut,
             Move::Expire if queue.checks_head() && queue.head_expiry().is_some_and(|it| it <= self.now) => {
                 DiscardCause::Expired
@@ -143,8 +148,8 @@ impl Broker {
     }
 
     fn deliver_head(&mut self, id: QueueId) -> Option<()> {
-        let has_room = |channel| self.channels.get(&channel).is_some_and(Channel::has_room);
-        let (consumer, why) = Rc::make_mut(self.queues.get_mut(&id)?).consumers.choose(has_room)?;
+        let has_room = |channel| self.channels.get_mut(&channel).is_some_and(|it| it.has_room_for(id));
+        let (consumer, why) = unshared(self.queues.get_mut(&id)?).consumers.choose(has_room)?;
         let Consumer { channel, ref tag, auto_ack, serial, .. } = *consumer;
         let consumer_tag = tag.clone();
         let parcel = self.hand_over(id, channel, auto_ack, why)?;

@@ -11,7 +11,7 @@ pub(super) struct Envelope {
     /// The routing key, then those of the `CC` and `BCC` headers.
     pub keys: Rc<[Name]>,
     /// Those of the `BCC` header, which `x-death` must not give away.
-    pub blind_keys: Rc<[Name]>,
+    pub blind_keys: Option<Rc<[Name]>>,
     pub ttl: Option<Millis>,
     /// The latest comes first.
     pub deaths: Vec<Death>,
@@ -62,7 +62,7 @@ impl Envelope {
     pub fn seal(mut message: Message) -> Result<Self, Fault> {
         let ttl = message.properties.expiration.as_ref().map(parse_expiration).transpose()?;
         let (copies, blind) = (header_keys(&message, "CC")?, header_keys(&message, "BCC")?);
-        let blind_keys = blind.as_slice().into();
+        let blind_keys = (!blind.is_empty()).then(|| blind.as_slice().into());
         let keys = [message.routing_key.clone()].into_iter().chain(copies).chain(blind).collect();
         if let Some(headers) = &mut message.properties.headers {
             headers.remove("BCC");
@@ -74,6 +74,11 @@ impl Envelope {
     /// What counts towards the memory alarm.
     pub fn weight(&self) -> usize {
         self.message.weight()
+    }
+
+    /// The bytes that it points to.
+    pub fn footprint(&self) -> usize {
+        self.message.footprint() + size_of_val(&*self.keys) + self.deaths.capacity() * size_of::<Death>()
     }
 
     /// What counts towards `x-max-length-bytes`.

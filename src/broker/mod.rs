@@ -48,8 +48,8 @@ pub use vhost::{is_reserved, tidy_address};
 use litemap::LiteMap;
 
 use crate::{
-    amqp::{Address, Cancel, ChannelId, ConnectionId, Login, Millis, Name, Reply, Request},
-    ordered::{SortedMap, SortedSet},
+    amqp::{Address, Cancel, ChannelId, ConnectionId, Login, Millis, Name, Publish, Reply, Request},
+    ordered::{SharedMap, SortedMap, SortedSet, unshared},
 };
 use access::User;
 use channel::{Channel, Settlement};
@@ -137,7 +137,7 @@ enum Work {
 pub struct Broker {
     vhosts: SortedMap<Name, Rc<VirtualHost>>,
     users: Rc<SortedMap<Name, User>>,
-    queues: SortedMap<QueueId, Rc<Queue>>,
+    queues: SharedMap<QueueId, Rc<Queue>>,
     connections: LiteMap<ConnectionId, Connection>,
     channels: SortedMap<ChannelId, Channel>,
     /// The channel behind each direct reply-to address.
@@ -185,7 +185,7 @@ impl Default for Broker {
         Self {
             vhosts: SortedMap::from_iter([(virtual_host, Rc::new(vhost))]),
             users: Rc::new(SortedMap::from_iter([(user, guest)])),
-            queues: SortedMap::new(),
+            queues: SharedMap::new(),
             connections: LiteMap::new(),
             channels: SortedMap::new(),
             reply_listeners: LiteMap::new(),
@@ -277,6 +277,16 @@ impl Broker {
         Edition(self.vhosts.values().cloned().collect())
     }
 
+    /// Roughly, the bytes that a clone would keep alive and no earlier clone does, but for the topology.
+    pub fn fresh_bytes(&self) -> usize {
+        self.queues.fresh_bytes(&|queue| if Rc::strong_count(queue) == 1 { queue.fresh_bytes() } else { 0 })
+            + self.channels.values().map(Channel::fresh_bytes).sum::<usize>()
+            + self.connections.len() * size_of::<Connection>()
+            + self.vhosts.len() * size_of::<(Name, Rc<VirtualHost>)>()
+            + self.memory.waiting * (size_of::<Request>() + size_of::<Publish>())
+            + self.work.len() * size_of::<Work>()
+    }
+
     pub fn is_connected(&self, connection: ConnectionId) -> bool {
         self.connections.contains_key(&connection)
     }
@@ -290,7 +300,7 @@ impl Broker {
     }
 
     fn queue_mut(&mut self, id: QueueId) -> Option<&mut Queue> {
-        self.queues.get_mut(&id).map(Rc::make_mut)
+        self.queues.get_mut(&id).map(unshared)
     }
 
     fn existing_queue_mut(&mut self, id: QueueId) -> &mut Queue {

@@ -114,7 +114,8 @@ impl Broker {
 
     pub(super) fn route(&self, entry: &Rc<Exchange>, envelope: &Envelope) -> Routing {
         let (message, keys) = (envelope.message.clone(), envelope.keys.clone());
-        let mut routing = Routing { message, keys, hops: Vec::new(), reached: Vec::new() };
+        let (hops, reached) = (Vec::with_capacity(1), Vec::with_capacity(1));
+        let mut routing = Routing { message, keys, hops, reached };
         let mut seen = SortedSet::new();
         self.visit(entry, &mut routing);
 

@@ -19,6 +19,9 @@ pub struct Journey {
 }
 
 impl Journey {
+    /// A message that is requeued or dead-lettered in a loop has no last step.
+    pub const MOST_STEPS: usize = 1000;
+
     pub(super) fn new(id: MessageId, timeline: &Timeline) -> Self {
         Self { id, steps: Vec::new(), searched: timeline.position_before(id) }
     }
@@ -36,7 +39,7 @@ impl Journey {
     pub(super) fn see(&mut self, step: &Step) {
         if step.number == self.searched + 1 {
             self.searched = step.number;
-            if step.event.messages().contains(&self.id) {
+            if !self.is_cut_short() && step.event.messages().contains(&self.id) {
                 self.steps.push(step.clone());
             }
         }
@@ -49,6 +52,10 @@ impl Journey {
 
     pub fn steps(&self) -> &[Step] {
         &self.steps
+    }
+
+    pub fn is_cut_short(&self) -> bool {
+        self.steps.len() == Self::MOST_STEPS
     }
 
     /// As it was published, unless that was before the start of the history.

@@ -6,10 +6,10 @@
 use super::link::{self, BadLink};
 use crate::{
     amqp::Millis,
-    sim::{Action, Draft, Part, Run, Scenario, Timeline},
+    sim::{Action, Draft, LONGEST_RETOLD, Part, Run, Scenario, Timeline},
 };
 
-pub const BUDGET: u64 = 100_000;
+pub const BUDGET: u64 = LONGEST_RETOLD;
 /// Laying out and drawing more than this takes many seconds.
 const MAX_PARTS: u64 = 5_000;
 /// About 30,000 years: more than any run takes, and far from where a sum of times overflows.

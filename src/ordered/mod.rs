@@ -4,15 +4,20 @@
 //! download every time. These keep the same order, and stay quick with millions of entries.
 
 mod map;
+mod run;
 mod set;
 
 use std::{cmp::Ordering, mem};
 
-pub use map::SortedMap;
+pub use map::{SharedMap, SortedMap};
+pub use run::unshared;
 pub use set::SortedSet;
 
 /// A stable sort. All its callers share one compiled copy of the standard library's.
 pub fn sort_by<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
+    if items.len() < 2 {
+        return;
+    }
     let mut sources = sorted_places(items.len(), &|a, b| compare(&items[a], &items[b]));
     for start in 0..items.len() {
         // Follows one cycle of the permutation, marking each place as settled.

@@ -1,10 +1,11 @@
 //! The one list of everything that is yet to happen.
 
-use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use crate::{
     amqp::{ChannelId, MessageId, Millis, Reply, Request},
     broker::{Timer, Transit},
+    ordered::SharedMap,
 };
 
 #[derive(Clone, Debug)]
@@ -33,7 +34,7 @@ pub struct Flight<'a> {
 }
 
 /// When an entry is due. The serial number keeps entries of one instant in the order of their making.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Ticket {
     pub due: Millis,
     serial: u64,
@@ -41,7 +42,8 @@ pub(super) struct Ticket {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Agenda {
-    entries: BTreeMap<Ticket, (Millis, Pending)>,
+    /// With the time of its making. Behind a pointer, an entry is quick to move and to share.
+    entries: SharedMap<Ticket, Rc<(Millis, Pending)>>,
     last_serial: u64,
 }
 
@@ -53,16 +55,16 @@ impl Agenda {
     pub fn add(&mut self, now: Millis, due: Millis, what: Pending) -> Ticket {
         let ticket = self.next_ticket(due);
         self.last_serial += 1;
-        self.entries.insert(ticket, (now, what));
+        self.entries.insert(ticket, Rc::new((now, what)));
         ticket
     }
 
     pub fn remove(&mut self, ticket: Ticket) -> Option<Pending> {
-        self.entries.remove(&ticket).map(|(_, what)| what)
+        self.entries.remove(&ticket).map(|entry| Rc::unwrap_or_clone(entry).1)
     }
 
     pub fn first(&self) -> Option<Ticket> {
-        self.entries.keys().next().copied()
+        self.entries.first().map(|(ticket, _)| *ticket)
     }
 
     pub fn len(&self) -> usize {
@@ -70,8 +72,15 @@ impl Agenda {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Ticket, Flight<'_>)> {
-        self.entries
-            .iter()
-            .map(|(ticket, (since, what))| (*ticket, Flight { since: *since, due: ticket.due, what }))
+        self.iter_from(Ticket::default())
+    }
+
+    pub fn iter_from(&self, first: Ticket) -> impl Iterator<Item = (Ticket, Flight<'_>)> {
+        let entries = self.entries.iter_from(first);
+        entries.map(|(ticket, entry)| (*ticket, Flight { since: entry.0, due: ticket.due, what: &entry.1 }))
+    }
+
+    pub fn fresh_bytes(&self) -> usize {
+        self.entries.fresh_bytes(&|entry| if Rc::strong_count(entry) == 1 { entry.1.bytes() } else { 0 })
     }
 }

@@ -26,6 +26,10 @@ impl Cast {
         connection.channel(clients.len() as u16)
     }
 
+    pub(super) fn connections(&self) -> usize {
+        self.0.len()
+    }
+
     /// That of its client, unless it is shared.
     pub fn name(&self, connection: ConnectionId) -> &Name {
         &self.0[connection.0 as usize].0

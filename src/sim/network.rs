@@ -125,6 +125,12 @@ impl Network {
         self.agenda.len()
     }
 
+    pub(super) fn fresh_bytes(&self) -> usize {
+        let lists =
+            self.clocks.len() * size_of::<(Clock, Ticket)>() + self.happened.len() * size_of::<Happening>();
+        lists + self.agenda.fresh_bytes() + self.broker.fresh_bytes()
+    }
+
     /// When the last thing that is on its way arrives.
     pub fn busy_until(&self) -> Option<Millis> {
         (self.travelling > 0).then_some(self.last_arrival)
@@ -193,13 +199,14 @@ impl Network {
             Pending::ToQueue(transit) => transit.publisher().is_some_and(|it| it.connection == connection),
             _ => false,
         };
+        let mut unsearched = Ticket::default();
         loop {
             while self.broker.work() {
                 self.collect(None);
             }
-            let earlier =
-                self.busy_until().and_then(|_| self.agenda.iter().find(|(_, flight)| from_here(flight.what)));
-            let Some((ticket, _)) = earlier else { break };
+            let search = |_| self.agenda.iter_from(unsearched).find(|(_, flight)| from_here(flight.what));
+            let Some((ticket, _)) = self.busy_until().and_then(search) else { break };
+            unsearched = ticket.min(self.agenda.next_ticket(self.now + self.delay));
             self.bring_about(ticket);
         }
         self.tell_tap(Crossing::Call(&input));

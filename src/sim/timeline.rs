@@ -1,9 +1,14 @@
 //! A run that can be rewound: the user's actions, and checkpoints to replay them from.
 
+mod actions;
+mod checkpoints;
 mod reader;
 
 use std::{collections::VecDeque, ops::RangeInclusive, rc::Rc};
 
+use actions::Actions;
+pub use actions::LONGEST_RETOLD;
+use checkpoints::{CLOSEST, Checkpoints};
 use reader::Lineage;
 pub use reader::{Edition, Reader};
 use serde::{Deserialize, Serialize};
@@ -14,21 +19,8 @@ use crate::{
     ordered::sort_by_key,
 };
 
-/// Steps between checkpoints, and so the most that a seek replays.
-const CHECKPOINT_EVERY: u64 = 256;
-
 /// How many of the last steps are kept, so that a run that is being watched is not replayed to list them.
 const LATEST: usize = 64;
-
-/// How much of the past is kept. The oldest checkpoints go when either limit is passed.
-#[derive(Clone, Copy, Debug)]
-struct Window {
-    steps: u64,
-    /// The sum of [`Simulation::weight`] over the checkpoints. An item is about 150 bytes.
-    items: usize,
-}
-
-const WINDOW: Window = Window { steps: 1_000_000, items: 1_000_000 };
 
 /// All that it takes to play a run again, up to a step.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -54,17 +46,13 @@ pub struct Moment {
 pub struct Timeline {
     origin: Rc<Scenario>,
     cursor: Cursor,
-    /// An action happens after everything else of its instant, so its time fixes its place.
-    actions: Vec<(Millis, Action)>,
-    /// Never empty. Each is the run just after a multiple of [`CHECKPOINT_EVERY`] steps.
-    checkpoints: VecDeque<Cursor>,
-    checkpoint_items: usize,
+    actions: Actions,
+    checkpoints: Checkpoints,
     end: u64,
     /// The steps up to `end`.
     latest: VecDeque<Step>,
     /// Nothing happens after this.
     horizon: Millis,
-    window: Window,
     lineage: Lineage,
 }
 
@@ -79,7 +67,7 @@ struct Cursor {
 }
 
 impl Cursor {
-    fn advance(&mut self, actions: &[(Millis, Action)], until: Millis) -> Option<&Step> {
+    fn advance(&mut self, actions: &Actions, until: Millis) -> Option<&Step> {
         loop {
             let action = actions.get(self.actions_done).filter(|(time, _)| *time <= until);
             if let Some(step) = self.simulation.step(action.map_or(until, |(time, _)| *time)) {
@@ -108,14 +96,12 @@ impl Timeline {
         let cursor = Cursor { simulation, actions_done: 0, step: None, moment: None, before_fault: None };
         Self {
             origin: scenario,
-            checkpoint_items: cursor.simulation.weight(),
-            checkpoints: [cursor.clone()].into(),
+            checkpoints: Checkpoints::new(cursor.clone()),
             cursor,
-            actions: Vec::new(),
+            actions: Actions::default(),
             end: 0,
             latest: VecDeque::new(),
             horizon: Millis::MAX,
-            window: WINDOW,
             lineage: Lineage::default(),
         }
     }
@@ -125,7 +111,7 @@ impl Timeline {
         &self.origin
     }
 
-    /// The run up to the current step.
+    /// The run up to the current step. Beyond [`LONGEST_RETOLD`] steps, it may lack its later actions.
     pub fn run(&self) -> Run {
         self.run_to(&self.cursor)
     }
@@ -138,7 +124,7 @@ impl Timeline {
     }
 
     fn run_to(&self, cursor: &Cursor) -> Run {
-        let actions = self.actions[..cursor.actions_done].to_vec();
+        let actions = self.actions.opening(cursor.actions_done).to_vec();
         Run { scenario: self.origin.clone(), actions, stop: cursor.moment }
     }
 
@@ -146,13 +132,13 @@ impl Timeline {
     /// the items that checkpoints and edits copy.
     pub fn replay(Run { scenario, mut actions, stop }: Run, budget: usize) -> Option<Self> {
         sort_by_key(&mut actions, |(time, _)| *time);
-        let mut timeline = Self { actions, ..Self::new(scenario) };
+        let mut timeline = Self { actions: Actions::new(actions), ..Self::new(scenario) };
         let (mut left, mut counted) = (budget, (0, 0));
         while let Some(stop) = stop.filter(|_| timeline.cursor.moment < stop)
             && let Some(step) = timeline.step(stop.time).map(|step| step.number)
         {
             let (simulation, done) = (timeline.simulation(), timeline.cursor.actions_done);
-            let copies = step.is_multiple_of(CHECKPOINT_EVERY) || done > counted.0;
+            let copies = step.is_multiple_of(CLOSEST) || done > counted.0;
             let made = simulation.last_message.0 - counted.1;
             left = left.checked_sub(1 + made as usize + if copies { simulation.weight() / 8 } else { 0 })?;
             // One step can fan a message out into thousands of copies.
@@ -163,9 +149,9 @@ impl Timeline {
         Some(timeline)
     }
 
-    /// Those of the future too.
+    /// Those that are still known, of the future too.
     pub fn actions(&self) -> impl Iterator<Item = &Action> {
-        self.actions.iter().map(|(_, action)| action)
+        self.actions.iter()
     }
 
     pub fn simulation(&self) -> &Simulation {
@@ -184,13 +170,12 @@ impl Timeline {
 
     /// The positions that can be gone to: from the start of the window to the furthest reached.
     pub fn span(&self) -> RangeInclusive<u64> {
-        self.checkpoints[0].position()..=self.end
+        self.checkpoints.oldest().position()..=self.end
     }
 
     /// A position shortly before the message was sent, or else the start of the span.
     pub fn position_before(&self, message: MessageId) -> u64 {
-        let later = self.checkpoints.partition_point(|it| it.simulation.last_message() < message);
-        self.checkpoints[later.saturating_sub(1)].position()
+        self.checkpoints.last_where(&|it| it.simulation.last_message() < message).position()
     }
 
     /// The position just before the latest fault that has been caused so far.
@@ -222,8 +207,9 @@ impl Timeline {
                 self.latest.pop_front();
             }
             self.latest.extend(self.cursor.step.clone());
-            if position.is_multiple_of(CHECKPOINT_EVERY) {
-                self.add_checkpoint();
+            if position.is_multiple_of(CLOSEST) {
+                self.checkpoints.offer(&self.cursor, &self.actions);
+                self.actions.forget_before(self.checkpoints.oldest());
             }
         }
         self.current()
@@ -253,8 +239,7 @@ impl Timeline {
 
     fn replay_to(&self, position: u64) -> Cursor {
         let position = position.clamp(*self.span().start(), self.end);
-        let mut cursor =
-            self.checkpoints[((position - self.span().start()) / CHECKPOINT_EVERY) as usize].clone();
+        let mut cursor = self.checkpoints.up_to(position).clone();
         while cursor.position() < position && cursor.advance(&self.actions, Millis::MAX).is_some() {}
         cursor
     }
@@ -278,68 +263,13 @@ impl Timeline {
         self.end = self.position();
         self.lineage.branch_at(&self.cursor);
         self.latest.truncate(self.latest.len().saturating_sub(discarded as usize));
-        while let Some(future) = self.checkpoints.pop_back_if(|checkpoint| checkpoint.position() > self.end) {
-            self.checkpoint_items -= future.simulation.weight();
-        }
+        self.checkpoints.discard_after(self.end);
         let now = self.simulation().now();
         self.actions.truncate(self.cursor.actions_done);
-        self.actions.push((now, action));
+        self.actions.push(now, action);
         while self.cursor.actions_done < self.actions.len() {
             self.step(now);
         }
         Ok(discarded)
-    }
-
-    fn add_checkpoint(&mut self) {
-        self.checkpoint_items += self.simulation().weight();
-        self.checkpoints.push_back(self.cursor.clone());
-        while let Some(second) = self.checkpoints.get(1)
-            && (self.end - second.position() >= self.window.steps
-                || self.checkpoint_items > self.window.items)
-        {
-            self.checkpoint_items -=
-                self.checkpoints.pop_front().map_or(0, |oldest| oldest.simulation.weight());
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::{
-        amqp::Address,
-        sim::{Draft, ProducerSpec, QueueSpec},
-    };
-
-    /// Sends 2,000 messages, one by one, to a queue that nobody reads.
-    fn long_run(window: Window) -> Timeline {
-        let mut scenario = Scenario::default();
-        scenario.queues.push(QueueSpec::durable(Address::in_default_vhost("q".into())));
-        scenario.producers.push(ProducerSpec::new(
-            "p".into(),
-            Address::in_default_vhost("".into()),
-            Vec::new(),
-        ));
-        let mut timeline = Timeline { window, ..Timeline::new(Rc::new(scenario)) };
-        for _ in 0..2000 {
-            let drafts = vec![Draft { routing_key: "q".into(), ..Draft::default() }];
-            timeline.act(Action::Send { producer: "p".into(), drafts }).unwrap();
-            timeline.run_until(Millis::MAX, |_| false);
-        }
-        timeline
-    }
-
-    #[test]
-    fn the_window_keeps_at_least_its_steps_and_then_forgets() {
-        let mut timeline = long_run(Window { steps: 1000, ..WINDOW });
-        assert_eq!(timeline.span(), 4864..=6000);
-        timeline.seek(0);
-        assert_eq!(timeline.current().map(|step| step.number), Some(4864));
-    }
-
-    #[test]
-    fn a_backlog_shortens_the_window_to_fit_the_memory_budget() {
-        let timeline = long_run(Window { items: 5000, ..WINDOW });
-        assert_eq!(timeline.span(), 5632..=6000);
     }
 }

@@ -32,6 +32,7 @@ catalogue! {
     pub empty() { "empty", "空" }
     pub no_properties() { "No properties are set.", "没有设置任何属性。" }
     pub journey() { "Its journey so far", "消息轨迹" }
+    pub journey_goes_on() { "Its later steps are not listed.", "之后的步骤不再列出。" }
 
     pub queues_and_bindings() { "Queues and bindings", "队列与绑定" }
     pub binding_key(number, queue) { "Binding key {number} of {queue}", "{queue}的第{number}个绑定键" }

@@ -121,3 +121,24 @@ fn a_body_over_sixteen_mebibytes_closes_the_channel() {
         "PRECONDITION_FAILED - message size 16777217 is larger than configured max size 16777216"
     );
 }
+
+#[test]
+fn an_ack_under_a_shared_prefetch_wakes_only_the_queues_that_wait_for_it() {
+    let mut network = Network::new(0);
+    let channel = connect(&mut network, 0);
+    network.send(channel, request("basic.qos", json!({ "prefetch_count": 1, "global_qos": true })));
+    for queue in (0..500).map(|it| it.to_string()) {
+        network.send(channel, request("queue.declare", json!({ "queue": queue })));
+        network.send(channel, request("basic.consume", json!({ "queue": queue })));
+    }
+    for queue in ["7", "300"] {
+        network.send(channel, request("basic.publish", json!({ "routing_key": queue })));
+    }
+    run(&mut network);
+
+    let mut broker = network.broker().clone();
+    broker.handle(0, Input::Method(channel, request("basic.ack", json!({ "delivery_tag": 1 }))));
+    assert!((0..10).any(|_| !broker.work()));
+    let holding = broker.queues().filter(|queue| queue.unacked_count() > 0);
+    assert!(holding.map(|queue| queue.address.name.as_str()).eq(["300"]));
+}

@@ -149,11 +149,15 @@ fn consumers_without_a_row_share_the_last() {
 fn the_charts_begin_where_the_history_does() {
     let mut run = Run::of(r#""queues": [{"name": "q"}], "producers": [{"name": "p"}]"#);
     let mut history = History::default();
+    let bulky =
+        r#"{"routing_key": "q", "properties": {"headers": {"a": [{"a": 1}, {"a": 1}, {"a": 1}, {"a": 1}]}}}"#;
+    let burst =
+        Action::Send { producer: "p".into(), drafts: vec![serde_json::from_str(bulky).unwrap(); 3000] };
     for _ in 0..6 {
-        history.follow(&run.act(burst(3000, "q")).rest().0, u64::MAX);
+        history.follow(&run.act(burst.clone()).rest().0, u64::MAX);
     }
     let oldest = *run.0.span().start();
-    assert!(oldest > 0, "the backlog should have shortened the window");
+    assert!(oldest > 0, "bulky messages should have shortened the window");
     for history in [history, read(&run.0)] {
         let depth = history.lane(&address("q")).ready;
         assert!(history.axis().start > 0 && depth.0[0].1 >= 3000, "{depth:?}");

@@ -7,7 +7,7 @@ use amqp_lab::{
     broker::Fact,
     editor::{Command, Notice, Workbench},
     formats::Pattern,
-    sim::{Action, Draft, Edit, Event},
+    sim::{Action, Answer, Draft, Edit, Event},
 };
 
 fn open(pattern: Pattern) -> Workbench {
@@ -172,5 +172,24 @@ fn a_journey_follows_the_timeline_both_ways() {
     for (position, steps) in [(14, Some(7)), (9, Some(2)), (12, Some(5)), (7, None)] {
         give(&mut workbench, [Command::Seek(position)]);
         assert_eq!(workbench.journey().map(|journey| journey.steps().len()), steps);
+    }
+}
+
+#[test]
+fn the_journey_of_a_message_that_goes_round_for_ever_is_cut_short() {
+    let mut workbench = open(Pattern::Simple);
+    let requeues = Edit::change(&workbench.scenario().consumers[0], |it| it.answer = Answer::Requeue);
+    for command in
+        [requeues.into(), Command::Send, Command::Pick(Some(MessageId(1))), Command::SetSpeed(100.0)]
+    {
+        workbench.apply(command);
+    }
+    while workbench.timeline().position() < 2000 {
+        workbench.tick(100.0);
+    }
+    for (position, steps, is_cut_short) in [(2000, 1000, true), (500, 499, false), (1500, 1000, true)] {
+        give(&mut workbench, [Command::Seek(position)]);
+        let journey = workbench.journey().unwrap();
+        assert_eq!((journey.steps().len(), journey.is_cut_short()), (steps, is_cut_short));
     }
 }

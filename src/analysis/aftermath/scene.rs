@@ -128,7 +128,7 @@ impl Scene<'_> {
 
     fn held_by(&self, client: &Name) -> Vec<Finding> {
         let held = |unacked: bool| {
-            let jobs = self.after.client(client)?.jobs.iter().filter(|job| job.needs_ack() == unacked);
+            let jobs = self.after.client(client)?.jobs.values().filter(|job| job.needs_ack() == unacked);
             let messages: Vec<_> = jobs.map(|job| job.message.id).collect();
             (!messages.is_empty()).then(|| Finding::Held { client: client.clone(), messages, unacked })
         };

@@ -189,7 +189,7 @@ impl History {
         for flow in Flow::of(&step.event) {
             self.second.1[*flow as usize] += step.event.messages().len() as u64;
         }
-        let mut queues = SortedMap::new();
+        let mut changed = None;
         if let Some(queue) = queue_changed_by(&step.event) {
             let (name, depth) =
                 (simulation.scenario_name(queue), Depth::of(simulation.broker().queue(queue)));
@@ -197,27 +197,36 @@ impl History {
             if depth != Depth::default() || self.peaks.contains_key(name) {
                 let peak = self.peaks.get_or_default(name.clone());
                 *peak = peak.max(depth);
-                queues.insert(name.clone(), Swing { peak: depth, last: depth });
+                changed = Some((name.clone(), Swing { peak: depth, last: depth }));
             }
         }
-        self.append(Slice { start: step.time, last_step: step.number, rates: self.second.1, queues });
+        self.append(step.time, step.number, self.second.1, changed);
     }
 
-    fn append(&mut self, later: Slice) {
-        let start = later.start / self.width() * self.width();
-        let Some(last) = self.slices.back_mut().filter(|last| last.start == start) else {
-            return self.slices.push_back(Slice { start, ..later });
-        };
-        last.last_step = later.last_step;
-        last.rates = std::array::from_fn(|flow| last.rates[flow].max(later.rates[flow]));
-        for (queue, swing) in later.queues {
+    /// Adds what happened at this time to the last slice, or to a new one.
+    fn append(
+        &mut self,
+        time: Millis,
+        last_step: u64,
+        rates: [u64; 4],
+        queues: impl IntoIterator<Item = (Address, Swing)>,
+    ) {
+        let start = time / self.width() * self.width();
+        let same = self.slices.pop_back_if(|last| last.start == start);
+        let mut last = same.unwrap_or_else(|| Slice { start, ..Slice::default() });
+        last.last_step = last_step;
+        last.rates = std::array::from_fn(|flow| last.rates[flow].max(rates[flow]));
+        for (queue, swing) in queues {
             last.queues.get_or_default(queue).extend(swing);
         }
+        self.slices.push_back(last);
     }
 
     fn coarsen(&mut self) {
         self.doublings += 1;
-        std::mem::take(&mut self.slices).into_iter().for_each(|slice| self.append(slice));
+        for Slice { start, last_step, rates, queues } in std::mem::take(&mut self.slices) {
+            self.append(start, last_step, rates, queues);
+        }
     }
 
     fn forget_before(&mut self, oldest: u64) {

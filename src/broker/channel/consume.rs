@@ -1,5 +1,7 @@
 //! Consumers as a channel sees them: starting, cancelling and limiting them, and `basic.get`.
 
+use std::mem;
+
 use super::{Channel, DIRECT_REPLY_TO, Unacked};
 use crate::{
     amqp::{Address, ChannelId, Consume, Delivery, Fault, Get, Name, Qos, Reply, Resource, Right},
@@ -9,7 +11,6 @@ use crate::{
         next,
         queue::{Consumer, Holder, check_consumer_arguments},
     },
-    ordered::SortedSet,
 };
 
 /// The limit that `basic.qos` with `global` puts on all of a channel's consumers together.
@@ -22,6 +23,14 @@ pub(super) struct SharedLimit {
 impl Channel {
     pub fn has_room(&self) -> bool {
         self.shared_limit.as_ref().is_none_or(|shared| shared.held < shared.limit)
+    }
+
+    /// If it has none, the queue is served again when it does.
+    pub fn has_room_for(&mut self, queue: QueueId) -> bool {
+        if !self.has_room() {
+            self.held_back.insert(queue);
+        }
+        self.has_room()
     }
 
     pub fn next_delivery_tag(&mut self) -> u64 {
@@ -73,9 +82,9 @@ impl Broker {
     }
 
     pub(in crate::broker) fn unblock_consumers(&mut self, id: ChannelId) {
-        let Some(channel) = self.channels.get(&id).filter(|channel| channel.has_room()) else { return };
-        for &queue in channel.consumers.values().copied().collect::<SortedSet<_>>().iter() {
-            self.existing_queue_mut(queue).consumers.unblock(id);
+        let Some(channel) = self.channels.get_mut(&id).filter(|channel| channel.has_room()) else { return };
+        for &queue in mem::take(&mut channel.held_back).iter() {
+            self.queue_mut(queue).into_iter().for_each(|queue| queue.consumers.unblock(id));
             self.serve_later(queue);
         }
     }

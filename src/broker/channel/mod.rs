@@ -11,12 +11,12 @@ use litemap::LiteMap;
 use super::{Broker, Ending, Fact, QueueId, TransactionStep, access::GrantCache, queue::Moment};
 use crate::{
     amqp::{Address, ChannelId, Fault, Flow, Name, Reply, Request},
-    ordered::SortedMap,
+    ordered::{SharedMap, SortedSet},
 };
 use consume::SharedLimit;
 pub use direct_reply::DIRECT_REPLY_TO;
 use direct_reply::ReplyConsumer;
-use publish::Landing;
+use publish::{Landing, Routed};
 use settle::Answer;
 pub(super) use settle::{Settlement, Unacked};
 use transaction::Transaction;
@@ -29,13 +29,15 @@ pub(super) struct Channel {
     /// The limit that consumers started from now on get. 0 is no limit.
     prefetch: u16,
     shared_limit: Option<SharedLimit>,
+    /// The queues that have found it at its shared limit, and wait to hear that it has room.
+    held_back: SortedSet<QueueId>,
     consumers: LiteMap<Name, QueueId>,
     reply_consumer: Option<ReplyConsumer>,
     last_delivery_tag: u64,
-    unacked: SortedMap<u64, Unacked>,
+    unacked: SharedMap<u64, Unacked>,
     mode: Mode,
     /// Publishes with copies on their way, by serial number.
-    landing: SortedMap<u64, Landing>,
+    landing: SharedMap<u64, Landing>,
     /// Since when it has published to each quorum queue.
     publishing_since: LiteMap<QueueId, Moment>,
 }
@@ -83,6 +85,16 @@ impl Channel {
                 ..info
             },
         }
+    }
+
+    pub fn fresh_bytes(&self) -> usize {
+        let ChannelInfo { consumers, uncommitted, uncommitted_acks, .. } = self.info();
+        size_of::<Self>()
+            + self.unacked.fresh_bytes(&|_| 0)
+            + self.landing.fresh_bytes(&|_| 0)
+            + (consumers + self.publishing_since.len()) * size_of::<(Name, QueueId)>()
+            + uncommitted * size_of::<Routed>()
+            + uncommitted_acks * size_of::<Unacked>()
     }
 
     pub fn is_committing(&self) -> bool {
@@ -215,7 +227,7 @@ impl Broker {
         for (tag, queue) in channel.consumers {
             self.remove_consumer(queue, id, &tag);
         }
-        self.abandon(id, channel.unacked.into_values());
+        self.abandon(id, channel.unacked.values().cloned());
     }
 
     pub(super) fn channel_mut(&mut self, id: ChannelId) -> &mut Channel {

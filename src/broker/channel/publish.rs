@@ -115,8 +115,9 @@ impl Broker {
         for mut reach in routing.reached.iter().cloned() {
             let more_follow = more_follow(reach.target);
             // During a transaction a queue may be declared anew. Only a quorum queue is found by name.
-            let quorum_queue =
-                self.queue(&reach.queue).filter(|queue| queue.is_quorum()).map(|queue| queue.id);
+            let routed_to = if let Target::Queue(id) = reach.target { self.queues.get(&id) } else { None };
+            let queue = routed_to.map(Rc::as_ref).or_else(|| self.queue(&reach.queue));
+            let quorum_queue = queue.filter(|queue| queue.is_quorum()).map(|queue| queue.id);
             reach.target = quorum_queue.map_or(reach.target, Target::Queue);
             let shut_out = quorum_queue.is_some_and(|queue| self.is_shut_out(channel, queue));
             landing.shut_out |= shut_out;

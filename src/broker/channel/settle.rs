@@ -52,14 +52,15 @@ impl Broker {
     ) -> Result<(), Fault> {
         let channel = self.channel_mut(id);
         let deliveries: Vec<_> = if multiple && tag == 0 {
-            mem::take(&mut channel.unacked).into_values().collect()
-        } else if channel.unacked.contains_key(&tag) {
-            let first = if multiple { 0 } else { tag };
-            let later = channel.unacked.iter_from(first).map(|(other, _)| *other);
-            let tags: Vec<_> = later.take_while(|other| *other <= tag).collect();
-            tags.iter().filter_map(|tag| channel.unacked.remove(tag)).collect()
+            mem::take(&mut channel.unacked).values().cloned().collect()
         } else {
-            return Err(Fault::UnknownDeliveryTag(tag));
+            let last = channel.unacked.remove(&tag).ok_or(Fault::UnknownDeliveryTag(tag))?;
+            let mut deliveries = Vec::with_capacity(1);
+            while multiple && channel.unacked.first().is_some_and(|(other, _)| *other < tag) {
+                deliveries.extend(channel.unacked.pop_first().map(|(_, delivery)| delivery));
+            }
+            deliveries.push(last);
+            deliveries
         };
         if let Mode::Transacting(transaction) = &mut channel.mode {
             transaction.hold(answer, &deliveries);
@@ -79,22 +80,24 @@ impl Broker {
         if !method.requeue {
             return Err(Fault::NotImplemented("requeue=false".into()));
         }
-        let deliveries = mem::take(&mut self.channel_mut(channel).unacked).into_values().collect();
+        let deliveries = mem::take(&mut self.channel_mut(channel).unacked).values().cloned().collect();
         self.pass_on(channel, Answer::Requeue(RequeueCause::Recovered), deliveries);
         Ok(())
     }
 
     /// A channel tells each queue about one holder at a time, which decides who gets what is requeued.
-    pub(super) fn pass_on(&mut self, channel: ChannelId, answer: Answer, deliveries: Vec<Unacked>) {
+    pub(super) fn pass_on(&mut self, channel: ChannelId, answer: Answer, mut deliveries: Vec<Unacked>) {
         let resumes = self.channel_mut(channel).free_shared_limit(&deliveries);
-        let mut groups = SortedMap::<_, Vec<_>>::new();
-        for delivery in deliveries {
+        let alone = |delivery: &Unacked| {
             let to_the_back = matches!(answer, Answer::Requeue(_))
                 && self.queues.get(&delivery.queue).is_some_and(|queue| queue.requeues_at_the_back());
-            let alone = to_the_back.then_some(delivery.tag);
-            groups.get_or_default((delivery.queue, delivery.holder.clone(), alone)).push(delivery);
-        }
-        for ((queue, _, alone), deliveries) in groups {
+            to_the_back.then_some(delivery.tag)
+        };
+        let order =
+            |a: &Unacked, b: &Unacked| (a.queue, &a.holder, alone(a)).cmp(&(b.queue, &b.holder, alone(b)));
+        ordered::sort_by(&mut deliveries, order);
+        for group in deliveries.chunk_by(|a, b| order(a, b).is_eq()) {
+            let (queue, alone, deliveries) = (group[0].queue, alone(&group[0]), group.to_vec());
             let answer = if alone.is_some() { Answer::Requeue(RequeueCause::ToTheBack) } else { answer };
             self.work.push_back(Work::Settle(Settlement { channel, queue, answer, deliveries }));
         }

@@ -285,13 +285,13 @@ impl Consumers {
     }
 
     /// A channel's shared limit holds back even auto-ack consumers, but none on a quorum queue.
-    fn can_take(&self, key: &Key, channel_has_room: impl Fn(ChannelId) -> bool) -> bool {
+    fn can_take(&self, key: &Key, mut channel_has_room: impl FnMut(ChannelId) -> bool) -> bool {
         !self.all[key].is_full()
             && (self.is_quorum() || (channel_has_room(key.0) && !self.suspended.contains(&key.0)))
     }
 
-    pub fn anyone_ready(&self, channel_has_room: impl Fn(ChannelId) -> bool) -> bool {
-        let can_take = |key: &Key| self.can_take(key, &channel_has_room);
+    pub fn anyone_ready(&self, mut channel_has_room: impl FnMut(ChannelId) -> bool) -> bool {
+        let can_take = |key: &Key| self.can_take(key, &mut channel_has_room);
         match &self.single {
             Some(single) => !single.yielding && single.active.iter().any(can_take),
             None => self.rotation.values().any(can_take),
@@ -299,9 +299,12 @@ impl Consumers {
     }
 
     /// Picks the consumer for one message, counts the message as its own, and moves the turn on.
-    pub fn choose(&mut self, channel_has_room: impl Fn(ChannelId) -> bool) -> Option<(&Consumer, Choice)> {
+    pub fn choose(
+        &mut self,
+        mut channel_has_room: impl FnMut(ChannelId) -> bool,
+    ) -> Option<(&Consumer, Choice)> {
         let (key, why) = match &self.single {
-            Some(_) if !self.anyone_ready(&channel_has_room) => return None,
+            Some(_) if !self.anyone_ready(&mut channel_has_room) => return None,
             Some(single) => (single.active.clone()?, Choice::SingleActive),
             None => self.next_in_turn(channel_has_room)?,
         };
@@ -317,9 +320,9 @@ impl Consumers {
         Some((&self.all[&key], why))
     }
 
-    fn next_in_turn(&mut self, channel_has_room: impl Fn(ChannelId) -> bool) -> Option<(Key, Choice)> {
+    fn next_in_turn(&mut self, mut channel_has_room: impl FnMut(ChannelId) -> bool) -> Option<(Key, Choice)> {
         while let Some(((Reverse(priority), _), key)) = self.rotation.pop_first() {
-            if self.can_take(&key, &channel_has_room) {
+            if self.can_take(&key, &mut channel_has_room) {
                 return Some((key, self.reason_for(priority)));
             }
             let turn = next(&mut self.last_turn);
@@ -335,12 +338,12 @@ impl Consumers {
 
     /// Called while the chosen consumer is out of the rotation.
     fn reason_for(&self, priority: i64) -> Choice {
-        if let Some((full, _)) = self.blocked.keys().next() {
+        if let Some((full, _)) = self.blocked.first().map(|(place, _)| place) {
             return Choice::OthersFull { full: *full, more: self.blocked.len() - 1 };
         }
-        match self.rotation.keys().next() {
+        match self.rotation.first() {
             None => Choice::OnlyConsumer,
-            Some((Reverse(next), _)) if *next < priority => Choice::HighestPriority,
+            Some(((Reverse(next), _), _)) if *next < priority => Choice::HighestPriority,
             Some(_) => Choice::Turn,
         }
     }

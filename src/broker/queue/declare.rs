@@ -16,7 +16,7 @@ use crate::{
         next,
         vhost::{refuse_reserved, tidy_address},
     },
-    ordered::SortedMap,
+    ordered::SharedMap,
 };
 
 impl Broker {
@@ -124,7 +124,7 @@ impl Broker {
             head_timer: None,
             ticker: Ticker::new(self.now),
             ready: Ready::new(kind),
-            unacked: SortedMap::new(),
+            unacked: SharedMap::new(),
             last_serial: 0,
         };
         self.queues.insert(id, Rc::new(queue));

@@ -16,8 +16,8 @@ use super::{
     DiscardCause, Policies, RequeueCause, channel::Unacked, delivery::Parcel, envelope::Envelope, next,
 };
 use crate::{
-    amqp::{Address, ChannelId, ConnectionId, Message, MessageId, Millis, Name, Table},
-    ordered::SortedMap,
+    amqp::{Address, ChannelId, ConnectionId, Message, MessageId, Millis, Name, Table, table_footprint},
+    ordered::{SharedMap, SortedMap},
 };
 pub use arguments::{CONSUMER_PRIORITY, DEAD_LETTER_EXCHANGE, DEAD_LETTER_KEY, QUEUE_TYPE, Takes};
 pub(super) use arguments::{
@@ -63,7 +63,7 @@ pub struct Queue {
     pub(super) head_timer: Option<Millis>,
     ticker: Ticker,
     ready: Ready,
-    unacked: SortedMap<u64, Stored>,
+    unacked: SharedMap<u64, Stored>,
     last_serial: u64,
 }
 
@@ -131,6 +131,14 @@ impl Queue {
         self.slots().map(|slot| slot.message.weight()).sum()
     }
 
+    pub(super) fn fresh_bytes(&self) -> usize {
+        let behind = |stored: &Stored| stored.envelope.footprint();
+        let messages = self.ready.fresh_bytes(&behind) + self.unacked.fresh_bytes(&behind);
+        // Each consumer is listed a second time, in the rotation or among the blocked.
+        let consumers = self.consumers.len() * 2 * size_of::<Consumer>();
+        size_of::<Self>() + table_footprint(&self.arguments) + consumers + messages
+    }
+
     fn total(&self) -> usize {
         self.ready.len() + self.unacked.len()
     }
@@ -177,7 +185,7 @@ impl Queue {
     }
 
     pub(super) fn head_predates_batch(&self) -> bool {
-        self.ready.iter().next().is_some_and(|head| head.serial < self.batch_start)
+        self.ready.head().is_some_and(|head| head.serial < self.batch_start)
     }
 
     /// Returns how many ready messages are ahead of it.
@@ -264,7 +272,7 @@ impl Queue {
 
     /// Only the head is ever looked at, so a message behind it may outstay its TTL.
     pub(super) fn head_expiry(&self) -> Option<Millis> {
-        self.ready.iter().next()?.expires
+        self.ready.head()?.expires
     }
 
     pub(super) fn end_pass(&mut self, now: Millis) -> Pass {

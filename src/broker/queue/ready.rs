@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use litemap::LiteMap;
 
 use super::{QueueKind, Stored};
-use crate::ordered::SortedMap;
+use crate::ordered::SharedMap;
 
 /// A classic queue has a lane for each priority. A quorum queue has these three.
 pub(super) const NORMAL: u8 = 0;
@@ -18,8 +18,8 @@ const ROUND: u8 = 3;
 #[derive(Clone, Debug)]
 pub(super) struct Ready {
     kind: QueueKind,
-    /// Each by serial number. None is empty.
-    lanes: LiteMap<Reverse<u8>, SortedMap<u64, Stored>>,
+    /// Each by serial number.
+    lanes: LiteMap<Reverse<u8>, SharedMap<u64, Stored>>,
     turn: u8,
     len: usize,
     bytes: u64,
@@ -56,7 +56,7 @@ impl Ready {
             .take_while(|(lane, _)| lane.0 > NORMAL)
             .flat_map(|(_, lane)| lane.values())
             .peekable();
-        let mut normal = self.lanes.get(&Reverse(NORMAL)).into_iter().flat_map(SortedMap::values).peekable();
+        let mut normal = self.lanes.get(&Reverse(NORMAL)).into_iter().flat_map(SharedMap::values).peekable();
         let mut turn = self.turn;
         std::iter::from_fn(move || {
             let mut yields = |high: &Stored| {
@@ -69,17 +69,24 @@ impl Ready {
         })
     }
 
-    pub fn pop(&mut self) -> Option<Stored> {
-        let lane = Reverse(self.iter().next()?.lane);
-        let messages = self.lanes.get_mut(&lane)?;
-        let (_, stored) = messages.pop_first()?;
-        if messages.is_empty() {
-            self.lanes.remove(&lane);
+    pub fn head(&self) -> Option<&Stored> {
+        match self.lanes.as_slice() {
+            [(_, only)] => only.first().map(|(_, stored)| stored),
+            _ => self.iter().next(),
         }
+    }
+
+    pub fn pop(&mut self) -> Option<Stored> {
+        let lane = Reverse(self.head()?.lane);
+        let (_, stored) = self.lanes.get_mut(&lane)?.pop_first()?;
         self.turn = turn_after(self.turn, stored.lane);
         self.len -= 1;
         self.bytes -= stored.envelope.bytes();
         Some(stored)
+    }
+
+    pub fn fresh_bytes(&self, behind: &dyn Fn(&Stored) -> usize) -> usize {
+        self.lanes.values().map(|lane| lane.fresh_bytes(behind)).sum()
     }
 
     pub fn take_all(&mut self) -> Vec<Stored> {

@@ -167,7 +167,7 @@ fn client(simulation: &Simulation, name: &Name) -> Option<Face> {
         }));
     }
     let consumer = scenario.consumer(name)?;
-    let tokens = client.jobs.iter().map(|job| Token {
+    let tokens = client.jobs.values().map(|job| Token {
         message: job.message.id,
         unacked: false,
         redelivered: job.redelivered,

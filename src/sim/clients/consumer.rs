@@ -58,7 +58,7 @@ impl Simulation {
         let delivery_tag = (!subscription.auto_ack).then_some(delivery_tag);
         let job = Job { message, queue: subscription.queue.clone(), redelivered, delivery_tag };
         let weight = job.weight();
-        client.jobs.push_back(job);
+        client.jobs.insert(client.received, job);
         self.in_hand += weight;
         self.untold.push_back(event);
         if busy_with.is_none() {
@@ -106,7 +106,7 @@ impl Simulation {
     ) -> Option<Event> {
         let scenario = self.scenario.clone();
         let (consumer, client) = (scenario.consumer(name)?, self.client_mut(name));
-        let (channel, job) = (client.channel()?, client.jobs.pop_front()?);
+        let (channel, (_, job)) = (client.channel()?, client.jobs.pop_first()?);
         (client.is_asking, client.finished) = (false, client.finished + 1);
         self.in_hand -= job.weight();
 

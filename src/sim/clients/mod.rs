@@ -18,7 +18,10 @@ pub use rpc::{Call, CallState};
 pub use session::LAB_USER;
 
 use super::{Alarm, Event, Simulation};
-use crate::amqp::{Ack, Address, ChannelId, Message, MessageId, Millis, Nack, Name, Reply};
+use crate::{
+    amqp::{Ack, Address, ChannelId, Message, MessageId, Millis, Nack, Name, Reply},
+    ordered::SharedMap,
+};
 
 #[derive(Clone, Debug)]
 pub struct Client {
@@ -33,8 +36,8 @@ pub struct Client {
     pub returned: u64,
     pub confirmed: u64,
     pub nacked: u64,
-    /// Deliveries that it holds. It is working on the first.
-    pub jobs: VecDeque<Job>,
+    /// Deliveries that it holds, by how many it had received. It is working on the first.
+    pub jobs: SharedMap<u64, Job>,
     /// Its current job waits for the user's answer.
     pub is_asking: bool,
     /// While it is paused, how much was left of its job or of the wait for its next batch.
@@ -101,7 +104,7 @@ impl Client {
             returned: 0,
             confirmed: 0,
             nacked: 0,
-            jobs: VecDeque::new(),
+            jobs: SharedMap::new(),
             is_asking: false,
             paused: None,
             calls: VecDeque::new(),
@@ -124,7 +127,7 @@ impl Client {
     }
 
     pub fn current_job(&self) -> Option<&Job> {
-        self.jobs.front()
+        self.jobs.first().map(|(_, job)| job)
     }
 
     /// The scenario's name for the queue that this consumer tag reads.
@@ -156,6 +159,16 @@ impl Client {
     /// Evenly from 0 to just under `bound`.
     fn draw(&mut self, bound: u64) -> u64 {
         (u64::from(self.chance.next_u32()) * bound) >> 32
+    }
+
+    pub(super) fn fresh_bytes(&self) -> usize {
+        let answered = self.answered.iter().map(|(_, job)| &job.message);
+        let messages = answered.chain(self.calls.iter().map(|call| &call.request));
+        size_of::<Self>()
+            + self.jobs.fresh_bytes(&|job| job.message.footprint())
+            + messages.map(|it| size_of::<Job>() + it.footprint() / Rc::strong_count(it)).sum::<usize>()
+            + self.subscriptions.len() * size_of::<(Name, Subscription)>()
+            + self.unconfirmed.len() * size_of::<(u64, MessageId)>()
     }
 
     pub(super) fn weight(&self) -> usize {

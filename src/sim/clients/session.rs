@@ -176,7 +176,7 @@ impl Simulation {
         let unconfirmed: Vec<_> = take(&mut client.unconfirmed).into_iter().map(|(_, id)| id).collect();
         (client.answered, client.published_on_channel, client.is_asking, client.paused) = Default::default();
         client.is_held_up = false;
-        let mut freed: usize = jobs.iter().map(Job::weight).sum();
+        let mut freed: usize = jobs.values().map(Job::weight).sum();
         let waiting = client.calls.iter_mut().filter(|call| call.is_waiting()).map(|call| {
             freed += call.request.weight();
             call.state = CallState::GivenUp;
@@ -187,7 +187,7 @@ impl Simulation {
         }
         self.in_hand -= freed;
 
-        let held = jobs.iter().filter(|job| job.delivery_tag.is_none()).map(|job| job.message.id);
+        let held = jobs.values().filter(|job| job.delivery_tag.is_none()).map(|job| job.message.id);
         let unread = self.network.recall(channel).into_iter().filter_map(|reply| match reply {
             Reply::Deliver { consumer_tag, delivery } => {
                 subscriptions.get(&consumer_tag)?.auto_ack.then_some(delivery.message.id)

@@ -2,17 +2,22 @@
 
 use std::rc::Rc;
 
-use super::{CHECKPOINT_EVERY, Cursor, Timeline};
+use super::{Cursor, Timeline};
 use crate::{
     amqp::Millis,
     sim::{Network, Simulation, Step, network::Tap},
 };
+
+/// Whoever follows a run starts over if it has branched more often than this since they last looked.
+const BRANCHES_KEPT: usize = 10_000;
 
 /// Which run this is, and where it has taken a new course.
 #[derive(Debug, Default)]
 pub(super) struct Lineage {
     run: Rc<()>,
     branches: Vec<Branch>,
+    /// How many earlier branches there were.
+    forgotten: usize,
 }
 
 /// How much of the run was kept.
@@ -31,12 +36,17 @@ impl Clone for Lineage {
 
 impl Lineage {
     pub fn branch_at(&mut self, cursor: &Cursor) {
+        if self.branches.len() == 2 * BRANCHES_KEPT {
+            self.branches.drain(..BRANCHES_KEPT);
+            self.forgotten += BRANCHES_KEPT;
+        }
         self.branches.push(Branch { steps: cursor.position(), actions: cursor.actions_done });
     }
 
-    /// `None` if that was another run.
+    /// `None` if that was another run, or is too long ago.
     fn since(&self, edition: &Edition) -> Option<&[Branch]> {
-        Rc::ptr_eq(&self.run, &edition.run).then(|| &self.branches[edition.branches..])
+        let first = edition.branches.checked_sub(self.forgotten)?;
+        Rc::ptr_eq(&self.run, &edition.run).then(|| &self.branches[first..])
     }
 }
 
@@ -76,7 +86,7 @@ impl Reader {
         let (now, done) = (self.simulation().now(), self.0.actions_done);
         let keeps_its_past = |branch: &Branch| branch.steps >= self.position() && branch.actions >= done;
         timeline.lineage.since(edition).is_some_and(|branches| branches.iter().all(keeps_its_past))
-            && self.position() <= timeline.position()
+            && (*timeline.span().start()..=timeline.position()).contains(&self.position())
             && now <= timeline.simulation().now()
             && timeline.actions.get(done).is_none_or(|(time, _)| *time >= now)
     }
@@ -104,7 +114,7 @@ impl Timeline {
 
     /// At the last checkpoint up to `position`. If that is the start, the tap also hears the set-up.
     pub(in crate::sim) fn tapped_reader(&self, position: u64, tap: Rc<dyn Tap>) -> Reader {
-        let mut cursor = self.replay_to(position - position % CHECKPOINT_EVERY);
+        let mut cursor = self.checkpoints.up_to(position).clone();
         if cursor.position() == 0 {
             let mut network = Network::new(self.origin.network_delay_ms);
             network.set_tap(tap);
@@ -116,7 +126,8 @@ impl Timeline {
     }
 
     pub fn edition(&self) -> Edition {
-        Edition { run: self.lineage.run.clone(), branches: self.lineage.branches.len() }
+        let Lineage { run, branches, forgotten } = &self.lineage;
+        Edition { run: run.clone(), branches: forgotten + branches.len() }
     }
 
     /// The last step that is sure to be what it was in that edition. `None` if that was another run.

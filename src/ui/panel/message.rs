@@ -50,6 +50,9 @@ pub fn view(view: &View, more: Html) -> Option<Html> {
                     <li>{ "…" }</li>
                 }
             </ol>
+            if journey.is_cut_short() {
+                <p class="hint">{ view.say(panel::journey_goes_on()) }</p>
+            }
         </section>
     })
 }

@@ -1,0 +1,56 @@
+//! What keeping a run's past costs in memory. These are estimates, and `benches/scale` checks them.
+
+use std::rc::Rc;
+
+use super::{Action, Client, Draft, Edit, Event, Pending, Simulation};
+use crate::amqp::{Reply, Request, footprint};
+
+/// What an exchange, a queue or a binding takes in a scenario and in its virtual host.
+const PART: usize = 300;
+/// What a client takes in the cast, each time that it connects.
+const SEAT: usize = 100;
+/// The routing decision that a copy carries to its queue.
+const ROUTING: usize = 600;
+
+impl Simulation {
+    /// The bytes that a clone would keep alive, beyond those of the latest clone.
+    pub(super) fn bytes_beyond(&self, latest: &Self) -> usize {
+        let mut bytes =
+            size_of::<Self>() + self.untold.len() * size_of::<Event>() + self.network.fresh_bytes();
+        bytes += self.clients.values().map(Client::fresh_bytes).sum::<usize>();
+        let scenario = &self.scenario;
+        if !Rc::ptr_eq(scenario, &latest.scenario) || self.broker().edition() != latest.broker().edition() {
+            bytes += PART * (scenario.exchanges.len() + scenario.queues.len() + scenario.bindings.len());
+        }
+        if self.cast.connections() > latest.cast.connections() {
+            bytes += SEAT * self.cast.connections();
+        }
+        bytes
+    }
+}
+
+impl Pending {
+    pub(super) fn bytes(&self) -> usize {
+        size_of::<Self>()
+            + match self {
+                Self::ToBroker(_, Request::Publish(publish)) => footprint(&publish.properties, &publish.body),
+                Self::ToQueue(transit) => {
+                    (ROUTING + transit.message().footprint()) / transit.routing.reached.len()
+                }
+                Self::ToClient(_, Reply::Deliver { delivery, .. }) => delivery.message.footprint(),
+                _ => 0,
+            }
+    }
+}
+
+impl Action {
+    pub(super) fn bytes(&self) -> usize {
+        let draft = |it: &Draft| footprint(&it.properties, &it.body);
+        size_of::<Self>()
+            + match self {
+                Self::Send { drafts, .. } => drafts.iter().map(draft).sum(),
+                Self::Edit(edits) => edits.len() * size_of::<Edit>(),
+                _ => 0,
+            }
+    }
+}
