@@ -1,6 +1,6 @@
 //! Exported programs, as far as they can be checked with no broker. `./dev conform` runs them.
 
-use std::{env, fs, process::Command, rc::Rc};
+use std::{fs, rc::Rc};
 
 use amqp_lab::{
     analysis::demonstrate,
@@ -39,43 +39,6 @@ fn comments(scenario: &Scenario, target: Target) -> String {
         .map(|it| it.trim_start_matches(['#', '/', ' ']))
         .collect::<Vec<_>>()
         .join(" ")
-}
-
-fn export(arguments: &[&str]) -> (Option<i32>, String, String) {
-    let output = Command::new(env!("CARGO_BIN_EXE_amqp-lab")).arg("export").args(arguments).output().unwrap();
-    let [printed, complaints] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
-    (output.status.code(), printed, complaints)
-}
-
-/// After a deliberate change: `UPDATE_PROGRAMS=1 cargo test --test code`, then `./dev conform exports`.
-#[test]
-fn the_command_prints_the_programs_that_are_on_file() {
-    for (name, language, file) in [
-        ("simple", "python", "simple.py"),
-        ("rpc", "python", "rpc.py"),
-        ("pubsub", "java", "pubsub.java"),
-        ("poison", "java", "poison.java"),
-        ("retry", "node", "retry.mjs"),
-        ("tests/fixtures/exports/every-client.json", "node", "every-client.mjs"),
-        ("tests/fixtures/exports/awkward-text.json", "node", "awkward-text.mjs"),
-    ] {
-        let (path, (status, printed, _)) =
-            (format!("tests/fixtures/programs/{file}"), export(&[name, "--to", language]));
-        if env::var_os("UPDATE_PROGRAMS").is_some() {
-            fs::write(&path, &printed).unwrap();
-        }
-        assert_eq!((status, printed), (Some(0), fs::read_to_string(path).unwrap()), "{file}");
-    }
-}
-
-#[test]
-fn the_command_prints_definitions_and_names_the_formats_it_has() {
-    let definitions: Value = serde_json::from_str(&export(&["topic", "--to", "definitions"]).1).unwrap();
-    assert_eq!(definitions["exchanges"][0]["name"], "animals");
-    let (status, _, complaint) = export(&["topic", "--to", "cobol"]);
-    assert_eq!(status, Some(2));
-    assert!(complaint.contains("definitions, python, java, node"), "{complaint}");
-    assert!(export(&["simple", "--to", "node", "--lang", "zh"]).1.contains("// 消费者 receiver"));
 }
 
 #[test]

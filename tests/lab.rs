@@ -150,6 +150,17 @@ fn a_link_cut_anywhere_says_so() {
 }
 
 #[test]
+fn a_link_opens_with_the_end_of_a_sentence_after_it() {
+    for tail in [".", ").", "%E3%80%82", "&from=chat"] {
+        assert_eq!(
+            lab_link::decode(&(lab_link::encode(&Sheet::example()) + tail)),
+            Ok(Sheet::example()),
+            "{tail}"
+        );
+    }
+}
+
+#[test]
 fn a_link_that_cannot_be_opened_names_the_cause() {
     assert_eq!(lab_link::decode("v=2&s=anything"), Err(BadLink::Newer { version: 2 }));
     assert_eq!(lab_link::decode("v=1&s=AAAAAAAA"), Err(BadLink::Damaged));

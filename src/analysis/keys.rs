@@ -3,8 +3,8 @@
 use std::{collections::VecDeque, rc::Rc, slice};
 
 use crate::{
-    amqp::{Address, Name, Table},
-    broker::{Binding, Broker, Destination, Exchange, ExchangeKind, Routing},
+    amqp::{Address, Name},
+    broker::{Binding, Broker, Demand, Destination, Exchange},
     ordered::SortedMap,
     topic::{self, Search},
 };
@@ -19,19 +19,6 @@ pub struct Gate {
     pub exchange: Rc<Exchange>,
     /// With none, it is the step to the alternate exchange.
     pub binding: Option<Rc<Binding>>,
-}
-
-/// What a gate asks of a message.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Demand<'a> {
-    Nothing,
-    Key(&'a Name),
-    Pattern(&'a Name),
-    Headers(&'a Table),
-    /// That no binding of the exchange matches it.
-    NoMatch,
-    /// The exchange is of a type that is not simulated.
-    Unknown,
 }
 
 #[derive(Clone, Debug)]
@@ -56,23 +43,9 @@ pub struct Inroads<'a> {
     gates: SortedMap<(Name, Destination), Vec<Gate>>,
 }
 
-/// Whether any message with the same key would have gone the same way.
-pub fn is_decided_by_key(routing: &Routing) -> bool {
-    let reads_headers = |it: &Exchange| it.kind == ExchangeKind::Headers && it.binding_count() > 0;
-    routing.is_certain() && !routing.hops.iter().any(|hop| reads_headers(&hop.exchange))
-}
-
 impl Gate {
     pub fn demand(&self) -> Demand<'_> {
-        match (self.exchange.kind, &self.binding) {
-            (ExchangeKind::Unknown, _) => Demand::Unknown,
-            (_, None) => Demand::NoMatch,
-            (ExchangeKind::Fanout, _) => Demand::Nothing,
-            (ExchangeKind::Direct, Some(it)) => Demand::Key(&it.key),
-            (ExchangeKind::Topic, Some(it)) if it.key.as_str() == topic::ANY_KEY => Demand::Nothing,
-            (ExchangeKind::Topic, Some(it)) => Demand::Pattern(&it.key),
-            (ExchangeKind::Headers, Some(it)) => Demand::Headers(&it.arguments),
-        }
+        self.exchange.demand(self.binding.as_deref())
     }
 
     /// A pattern for the keys that it lets through, or for more if it is not only keys that count.
@@ -91,7 +64,7 @@ impl Way {
 
     /// Its example, if it has one.
     pub fn key(&self) -> Option<Name> {
-        found(self.example.clone())
+        found_key(self.example.clone())
     }
 
     /// The one key that can take it, if it passes a direct exchange.
@@ -104,7 +77,7 @@ impl Way {
     }
 }
 
-pub(super) fn found(search: Search) -> Option<Name> {
+pub(super) fn found_key(search: Search) -> Option<Name> {
     if let Search::Found(key) = search { Some(Name::clipped(&key)) } else { None }
 }
 
@@ -116,10 +89,8 @@ impl<'a> Inroads<'a> {
     pub fn new(broker: &'a Broker) -> Self {
         let mut gates = SortedMap::<_, Vec<_>>::new();
         for exchange in broker.exchanges().filter(|it| !it.is_default()) {
-            let bound = exchange.bindings().map(|it| (it.destination.clone(), Some(it.clone())));
-            for (to, binding) in bound.chain(exchange.alternate().map(|it| (Destination::Exchange(it), None)))
-            {
-                let gate = Gate { exchange: exchange.clone(), binding };
+            for (to, binding) in exchange.exits() {
+                let gate = Gate { exchange: exchange.clone(), binding: binding.cloned() };
                 gates.get_or_default((exchange.address.vhost.clone(), to)).push(gate);
             }
         }

@@ -35,12 +35,9 @@ impl<'a> Probe<'a> {
             self.reached().into_iter().map(Destination::Queue).chain([entry.clone()]).collect();
         let (mut found, mut done) = (vec![entry], 0);
         while let Some(node) = found.get(done) {
-            if let Destination::Exchange(name) = node
-                && let Some(exchange) = self.simulation.broker().exchange(&self.entry().sibling(name))
-            {
-                let bound = exchange.bindings().map(|binding| binding.destination.clone());
-                let onward = bound.chain(exchange.alternate().map(Destination::Exchange));
-                found.extend(onward.filter(|next| seen.insert(next.clone())));
+            if let Destination::Exchange(_) = node {
+                let onward = self.simulation.broker().onward(&self.entry().vhost, node);
+                found.extend(onward.into_iter().filter(|next| seen.insert(next.clone())));
             }
             done += 1;
         }

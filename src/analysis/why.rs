@@ -6,7 +6,7 @@ use crate::{
     amqp::{Address, Name},
     broker::{Binding, Broker, Destination, DiscardCause, ExchangeKind, Fact, Fate, Routing},
     ordered::{SortedMap, SortedSet},
-    sim::{Event, Step, Timeline},
+    sim::{Step, Timeline},
 };
 
 /// One time that a message was routed: when it was published, or when a queue dead-lettered it.
@@ -98,17 +98,13 @@ impl Trail {
     pub fn of_steps(steps: &[Step], timeline: &Timeline) -> Option<Self> {
         let mut decisions = Vec::<Decision>::new();
         for step in steps {
-            let (routing, death, cycles) = match &step.event {
-                Event::Broker(Fact::Routed { routing } | Fact::Unroutable { routing, .. }) => {
-                    (routing, None, Vec::new())
+            let Some(fact) = step.event.fact() else { continue };
+            let Some(routing) = fact.routing() else { continue };
+            let (death, cycles) = match fact {
+                Fact::Discarded { queue, why, fate: Fate::DeadLettered { cycles, .. }, .. } => {
+                    (Some((queue.name.clone(), *why)), cycles.clone())
                 }
-                Event::Broker(Fact::Discarded {
-                    queue,
-                    why,
-                    fate: Fate::DeadLettered { routing, cycles },
-                    ..
-                }) => (routing, Some((queue.name.clone(), *why)), cycles.clone()),
-                _ => continue,
+                _ => (None, Vec::new()),
             };
             // A retry loop makes the same decisions over and over.
             let is_same = |it: &Decision| {
@@ -212,12 +208,12 @@ impl Decision {
         for holder in self.routing.reached.iter().map(|it| &it.queue) {
             let onward = self.onward(&Destination::Queue(holder.name.clone()));
             let exchange = self.broker.queue(holder).and_then(|it| it.settings.dead_letter_exchange.clone());
-            let exchange = exchange.filter(|_| {
-                onward.iter().any(|next| leads.contains(next)) && settled.insert(holder.name.clone())
-            });
-            obstacles.extend(
-                exchange.map(|exchange| Obstacle::NotDeadLettered { queue: holder.name.clone(), exchange }),
-            );
+            if let Some(exchange) = exchange
+                && onward.iter().any(|next| leads.contains(next))
+                && settled.insert(holder.name.clone())
+            {
+                obstacles.push(Obstacle::NotDeadLettered { queue: holder.name.clone(), exchange });
+            }
         }
         obstacles
     }
@@ -242,21 +238,7 @@ impl Decision {
         leads
     }
 
-    /// Where any message could go next from there.
     fn onward(&self, node: &Destination) -> Vec<Destination> {
-        let address = self.routing.entry().exchange.address.sibling(node.name());
-        match node {
-            Destination::Exchange(_) => self.broker.exchange(&address).map(|exchange| {
-                let bound = exchange.bindings().map(|binding| binding.destination.clone());
-                bound.chain(exchange.alternate().map(Destination::Exchange)).collect()
-            }),
-            Destination::Queue(_) => self.broker.queue(&address).and_then(|queue| {
-                Some(vec![match queue.settings.dead_letter_exchange.clone()? {
-                    name if name.is_empty() => Destination::Queue(queue.settings.dead_letter_key.clone()?),
-                    name => Destination::Exchange(name),
-                }])
-            }),
-        }
-        .unwrap_or_default()
+        self.broker.onward(&self.routing.entry().exchange.address.vhost, node)
     }
 }

@@ -315,6 +315,25 @@ impl Fact {
         }
     }
 
+    /// The decision about a publish or a dead letter, if the fact has one.
+    pub fn routing(&self) -> Option<&Rc<Routing>> {
+        match self {
+            Self::Routed { routing }
+            | Self::Unroutable { routing, .. }
+            | Self::Discarded { fate: Fate::DeadLettered { routing, .. }, .. } => Some(routing),
+            _ => None,
+        }
+    }
+
+    /// The error for which the broker has closed a channel or a connection that sent it a method.
+    pub fn error(&self) -> Option<&Fault> {
+        match self {
+            Self::ChannelClosed { ending: Ending::Failed { fault, .. }, .. }
+            | Self::ConnectionClosed { ending: Ending::Failed { fault, .. }, .. } => Some(fault),
+            _ => None,
+        }
+    }
+
     /// The messages that the fact is about.
     pub fn messages(&self) -> &[MessageId] {
         match self {

@@ -23,6 +23,7 @@ mod queue;
 mod restart;
 mod routing;
 mod vhost;
+mod ways;
 
 use std::{collections::VecDeque, rc::Rc};
 
@@ -43,7 +44,8 @@ pub use queue::{
     QueueKind, Settings, Slot, Takes,
 };
 pub use routing::{Hop, Reach, Routing};
-pub use vhost::{is_reserved, tidy_address};
+pub use vhost::{is_reserved, open_exchanges, tidy_address};
+pub use ways::Demand;
 
 use litemap::LiteMap;
 

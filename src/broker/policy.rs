@@ -5,7 +5,7 @@ use std::{cmp::Reverse, rc::Rc};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::{
-    Broker, Fact, Pattern, QueueKind, Refusal, StandIn, Takes,
+    ALTERNATE_EXCHANGE, Broker, Fact, Pattern, QueueKind, Refusal, StandIn, Takes,
     queue::{DEAD_LETTER_STRATEGIES, LOCATORS, OVERFLOWS, QUEUE_MODES, stricter_delivery_limit},
     vhost::VirtualHost,
 };
@@ -169,6 +169,11 @@ impl Policy {
         })
     }
 
+    /// Those of its keys that mean something to a queue of this kind or, with none, to an exchange.
+    pub fn keys_for(&self, kind: Option<QueueKind>) -> impl Iterator<Item = &Name> {
+        self.definition.keys().filter(move |key| (key.as_str() == ALTERNATE_EXCHANGE) == kind.is_none())
+    }
+
     /// RabbitMQ leaves a tie of priorities to chance. Here the first name wins it.
     fn rank(&self) -> (i64, Reverse<&Name>) {
         (self.priority, Reverse(&self.name))
@@ -197,6 +202,13 @@ pub struct Policies {
 }
 
 impl Policies {
+    pub fn of_tier(&self, tier: PolicyTier) -> Option<&Policy> {
+        match tier {
+            PolicyTier::User => self.user.as_deref(),
+            PolicyTier::Operator => self.operator.as_deref(),
+        }
+    }
+
     /// The two definitions, merged.
     pub fn definition(&self) -> Table {
         let mut merged = self.user.as_ref().map(|policy| policy.definition.clone()).unwrap_or_default();

@@ -77,10 +77,21 @@ impl VirtualHost {
         let name = address.name.clone();
         let mut exchange = Exchange::new(address, kind);
         exchange.durable = true;
-        exchange.internal = name.starts_with("amq.rabbitmq.");
+        exchange.internal = is_for_the_broker(&name);
         exchange.policies = self.policies_for(&name, None);
         self.exchanges.get_or_insert_with(name, || Rc::new(exchange));
     }
+}
+
+/// Of the predeclared exchanges, these are internal.
+fn is_for_the_broker(exchange: &str) -> bool {
+    exchange.starts_with("amq.rabbitmq.")
+}
+
+/// The named exchanges that every virtual host has, and that a client may publish to.
+pub fn open_exchanges() -> impl Iterator<Item = Name> {
+    let names = PREDECLARED.into_iter().map(|(name, _)| name);
+    names.filter(|name| !name.is_empty() && !is_for_the_broker(name)).map(Name::from)
 }
 
 /// RabbitMQ leaves line breaks out of the names that it declares, binds and deletes.

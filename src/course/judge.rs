@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     amqp::{Message, MessageId, Millis},
-    sim::{NodeId, Scenario, Timeline},
+    sim::{NodeId, Scenario, Simulation, Timeline},
 };
 
 /// How one trial went.
@@ -77,49 +77,54 @@ pub fn judge(lesson: &Lesson, attempt: &Scenario) -> Vec<Verdict> {
 fn try_out(trial: &Trial, scenario: Rc<Scenario>) -> Verdict {
     let mut timeline = Timeline::new(scenario);
     let played = play(&mut timeline, &trial.moves);
-    let (end, probes) = (timeline.simulation(), played.probes());
-    let found = match &played.snag {
-        Some(snag) => {
-            let last = played.steps.iter().rev().find_map(|step| step.event.messages().first().copied());
-            Some((
-                Flaw::Snag(snag.clone()),
-                last.filter(|_| *snag == Snag::Endless).map(|id| played.origin(id)),
-                None,
-            ))
-        }
-        None => trial.expect.iter().find_map(|expectation| {
-            let (flaw, message) =
-                expectation.flaw(&expectation.of.sightings(&played, end), &played, &probes)?;
-            Some((flaw, message, Some(&expectation.of)))
-        }),
+    let end = timeline.simulation();
+    let failure = match &played.snag {
+        Some(snag) => Some(snagged(snag, &played, end)),
+        None => trial.expect.iter().find_map(|expectation| expectation.failure(&played, end)),
     };
-    let failure = found.map(|(flaw, id, measure)| {
-        let nodes = end.scenario().parts().into_iter().filter_map(|(_, part)| part.node());
-        let in_question =
-            |node: &NodeId| measure.is_some_and(|it| it.at.contains(node.name()) && it.covers(node));
-        let nodes: Vec<_> = nodes.filter(in_question).collect();
-        let is_it = |other| Some(played.origin(other)) == id;
-        // Where a consumer gets what it should not, the binding that let it through is the reason.
-        let what = match (&flaw, measure) {
-            (Flaw::Unwanted(of), _) if matches!(of.what, What::Received | What::Finished) => What::Reached,
-            (_, measure) => measure.map_or(What::Connected, |it| it.what),
-        };
-        let reasons = reasons::find(what, &nodes, id.map(|_| &is_it as _), &played.steps, end);
-        Failure { flaw, message: probes.iter().find(|it| Some(it.id) == id).cloned(), reasons }
-    });
     Verdict { timeline, failure }
 }
 
-impl Expectation {
-    fn flaw(
-        &self,
-        sightings: &[Sighting],
+/// A run that does not end is blamed on the message that it was last busy with.
+fn snagged(snag: &Snag, played: &Played, end: &Simulation) -> Failure {
+    let last = played.steps.iter().rev().find_map(|step| step.event.messages().first().copied());
+    let probe = last.filter(|_| *snag == Snag::Endless).map(|id| played.origin(id));
+    Failure::new(Flaw::Snag(snag.clone()), probe, What::Connected, &[], played, end)
+}
+
+impl Failure {
+    /// Its reasons are those for `what` became of the `probe` at the `nodes`.
+    fn new(
+        flaw: Flaw,
+        probe: Option<MessageId>,
+        what: What,
+        nodes: &[NodeId],
         played: &Played,
-        probes: &[Rc<Message>],
-    ) -> Option<(Flaw, Option<MessageId>)> {
+        end: &Simulation,
+    ) -> Self {
+        let stems_from_it = |id| Some(played.origin(id)) == probe;
+        let reasons = reasons::find(what, nodes, probe.map(|_| &stems_from_it as _), &played.steps, end);
+        Self { flaw, message: played.probes().into_iter().find(|it| Some(it.id) == probe), reasons }
+    }
+}
+
+impl Expectation {
+    fn failure(&self, played: &Played, end: &Simulation) -> Option<Failure> {
+        let (flaw, probe) = self.flaw(&self.of.sightings(played, end), played)?;
+        // Where a consumer gets what it should not, the binding that let it through is the reason.
+        let what = match (&flaw, self.of.what) {
+            (Flaw::Unwanted(_), What::Received | What::Finished) => What::Reached,
+            (_, what) => what,
+        };
+        Some(Failure::new(flaw, probe, what, &self.of.named_nodes(end.scenario()), played, end))
+    }
+
+    /// With the probe that shows it, if one does.
+    fn flaw(&self, sightings: &[Sighting], played: &Played) -> Option<(Flaw, Option<MessageId>)> {
         let (of, found) = (self.of.clone(), sightings.len());
         let probe = |sighting: &Sighting| sighting.message.map(|id| played.origin(id));
         if let Some(numbers) = &self.messages {
+            let probes = played.probes();
             let wanted = numbers.iter().filter_map(|number| Some(probes.get(number.checked_sub(1)?)?.id));
             let seen: Vec<_> = sightings.iter().filter_map(probe).collect();
             if let Some((flaw, id)) = self.difference(&wanted.collect::<Vec<_>>(), &seen) {

@@ -3,7 +3,7 @@
 use crate::{
     amqp::Fault,
     analysis::lint::Issue,
-    broker::{DiscardCause, Ending, Fact, Fate, QueueEnd},
+    broker::{DiscardCause, Fact, Fate, QueueEnd},
     sim::Event,
     topic::Hazard,
 };
@@ -41,9 +41,7 @@ fn about_fact(fact: &Fact) -> Option<&'static str> {
         | Fact::QueueDeleted { why: QueueEnd::OwnerGone(_) | QueueEnd::LastConsumerGone, .. } => {
             "exclusive-auto-delete"
         }
-        Fact::ChannelClosed { ending: Ending::Failed { fault, .. }, .. }
-        | Fact::ConnectionClosed { ending: Ending::Failed { fault, .. }, .. } => about_fault(fault),
-        _ => return None,
+        _ => about_fault(fact.error()?),
     })
 }
 

@@ -6,7 +6,7 @@ use super::script::Played;
 use crate::{
     amqp::{MessageId, Millis, Name},
     broker::Fact,
-    sim::{Answer, Event, NodeId, Simulation, Step},
+    sim::{Answer, Event, NodeId, Scenario, Simulation, Step},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -108,6 +108,12 @@ impl Measure {
         let is_elsewhere =
             matches!((node, &self.vhost), (NodeId::Queue(queue), Some(vhost)) if queue.vhost != *vhost);
         !is_elsewhere && (self.at.is_empty() || self.at.contains(node.name()))
+    }
+
+    /// Those that it covers and names. One that covers all names none.
+    pub(super) fn named_nodes(&self, scenario: &Scenario) -> Vec<NodeId> {
+        let nodes = scenario.parts().into_iter().filter_map(|(_, part)| part.node());
+        nodes.filter(|node| !self.at.is_empty() && self.covers(node)).collect()
     }
 
     /// In the order in which they happened, or lie in their queues.

@@ -31,7 +31,9 @@ impl Patch {
         file["users"] = serde_json::to_value(&scenario.users).map_err(malformed)?;
         for (list, entries) in self.0.get("remove").and_then(Value::as_object).into_iter().flatten() {
             let goes = |old: &Value| entries.as_array().into_iter().flatten().any(|it| is_same(it, old));
-            file[list].as_array_mut().into_iter().for_each(|all| all.retain(|old| !goes(old)));
+            // An empty list may be left out of the file.
+            let all = file[list].as_array().into_iter().flatten();
+            file[list] = all.filter(|old| !goes(old)).cloned().collect();
         }
         for (field, value) in self.0.iter().filter(|(field, _)| *field != "remove") {
             match (&mut file[field], value) {
@@ -56,6 +58,7 @@ fn put(all: &mut Vec<Value>, entry: &Value) {
     }
 }
 
+/// Unlike [`Scenario::edits_to`] it changes a part where it stands, so that a run carries on.
 pub fn edits_between(old: &Scenario, new: &Scenario) -> Vec<Edit> {
     let gone = old.parts().into_iter().rev().filter(|(_, part)| new.find(&part.id()).is_none());
     let mut edits = old.revise(|revision| {

@@ -54,10 +54,9 @@ impl Lesson {
             let earlier = rounds.last().filter(|_| !question.afresh);
             let mut before =
                 earlier.map_or_else(|| Timeline::new(self.scenario.clone()), |it| it.after.clone());
-            play(&mut before, &question.given).snag.map_or(Ok(()), Err)?;
+            play(&mut before, &question.given).unless_snagged()?;
             let mut after = before.clone();
-            let played = play(&mut after, &question.moves);
-            played.snag.clone().map_or(Ok(()), Err)?;
+            let played = play(&mut after, &question.moves).unless_snagged()?;
             rounds.push(Round { before, after, wanted: question.wanted.clone(), played });
         }
         Ok(rounds)
@@ -108,12 +107,9 @@ impl Round {
                 choices.filter(|node| guessed.contains(node) != right.contains(node)).collect()
             }
             _ => {
-                let named = end.scenario().parts().into_iter().filter_map(|(_, part)| part.node());
                 let is_of_the_kind =
                     |node: &NodeId| matches!(node, NodeId::Queue(_)) == measure.what.is_about_queues();
-                named
-                    .filter(|node| !measure.at.is_empty() && measure.covers(node) && is_of_the_kind(node))
-                    .collect()
+                measure.named_nodes(end.scenario()).into_iter().filter(is_of_the_kind).collect()
             }
         };
         reasons::find(measure.what, &nodes, None, &self.played.steps, end)

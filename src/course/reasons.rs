@@ -4,8 +4,8 @@ use std::{mem::discriminant, rc::Rc};
 
 use super::What;
 use crate::{
-    amqp::{Address, MessageId},
-    broker::{Binding, Destination, Ending, ExchangeKind, Fact, Fate, Routing},
+    amqp::{Address, Fault, MessageId},
+    broker::{Binding, Destination, Fact, Routing},
     ordered::sort_by_key,
     sim::{Event, NodeId, Scenario, Simulation, Step},
 };
@@ -21,14 +21,7 @@ pub enum Reason {
 }
 
 fn routing(step: &Step) -> Option<&Rc<Routing>> {
-    match &step.event {
-        Event::Broker(
-            Fact::Routed { routing }
-            | Fact::Unroutable { routing, .. }
-            | Fact::Discarded { fate: Fate::DeadLettered { routing, .. }, .. },
-        ) => Some(routing),
-        _ => None,
-    }
+    step.event.fact()?.routing()
 }
 
 /// Whether something went otherwise than sent, routed, delivered and acknowledged.
@@ -41,13 +34,8 @@ fn is_surprise(step: &Step, queues: &[Address]) -> bool {
     }
 }
 
-fn refusal(event: &Event) -> Option<&Ending> {
-    match event {
-        Event::Broker(Fact::ChannelClosed { ending, .. } | Fact::ConnectionClosed { ending, .. }) => {
-            matches!(ending, Ending::Failed { .. }).then_some(ending)
-        }
-        _ => None,
-    }
+fn refusal(event: &Event) -> Option<&Fault> {
+    event.fact()?.error()
 }
 
 /// The steps at which the engine decides what is measured.
@@ -131,7 +119,7 @@ fn verdicts(steps: &[&Step], queues: &[Address], what: What, scenario: &Scenario
         let reached = || routings.iter().filter(|it| is_same_message(it)).flat_map(|it| &it.reached);
         let missed: Vec<_> = queues.iter().filter(|queue| reached().all(|it| it.queue != **queue)).collect();
         // A fanout's bindings have nothing to say that its routing does not.
-        for hop in routing.hops.iter().filter(|hop| hop.exchange.kind != ExchangeKind::Fanout) {
+        for hop in routing.hops.iter().filter(|hop| !hop.exchange.kind.reads_nothing()) {
             let explains = |binding: &&Rc<Binding>| match &binding.destination {
                 Destination::Queue(name) => {
                     let queue = binding.source.sibling(name);
@@ -158,12 +146,7 @@ fn verdicts(steps: &[&Step], queues: &[Address], what: What, scenario: &Scenario
 
 /// The first and the last of each kind of event, and none twice.
 fn unlike_each_other<'a>(steps: impl Iterator<Item = &'a Step>) -> Vec<&'a Step> {
-    let kind = |step: &Step| {
-        (
-            discriminant(&step.event),
-            if let Event::Broker(fact) = &step.event { Some(discriminant(fact)) } else { None },
-        )
-    };
+    let kind = |step: &Step| (discriminant(&step.event), step.event.fact().map(discriminant));
     let mut kept: Vec<&Step> = Vec::new();
     for step in steps {
         let Step { event, .. } = step;

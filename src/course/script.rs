@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Patch;
 use crate::{
     amqp::{Address, Message, MessageId, Millis, Name, Properties, Request},
-    broker::{Fact, Fate},
+    broker::Fact,
     sim::{Action, Answer, Draft, Event, NodeId, Problem, Scenario, Step, Timeline, default_vhost},
 };
 
@@ -99,10 +99,7 @@ pub(super) fn play(timeline: &mut Timeline, moves: &[Move]) -> Played {
 fn cost(step: &Step) -> usize {
     1 + match &step.event {
         Event::Sent { messages, .. } => messages.len(),
-        Event::Broker(
-            Fact::Routed { routing } | Fact::Discarded { fate: Fate::DeadLettered { routing, .. }, .. },
-        ) => routing.reached.len(),
-        _ => 0,
+        event => event.fact().and_then(Fact::routing).map_or(0, |routing| routing.reached.len()),
     }
 }
 
@@ -130,6 +127,10 @@ fn run(timeline: &mut Timeline, moves: &[Move]) -> Result<(), Snag> {
 }
 
 impl Played {
+    pub fn unless_snagged(mut self) -> Result<Self, Snag> {
+        self.snag.take().map_or(Ok(self), Err)
+    }
+
     /// The messages that producers sent, in order.
     pub fn probes(&self) -> Vec<Rc<Message>> {
         let sent = |step: &Step| {

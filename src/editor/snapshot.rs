@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     amqp::{Message, Name},
-    broker::{Binding, Exchange, ExchangeKind, Fact, Fate, Routing},
+    broker::{Binding, Exchange, Routing},
     ordered::SortedSet,
     sim::{Action, Event, Scenario, Simulation, Step},
 };
@@ -98,12 +98,7 @@ enum Focus<'a> {
 fn in_focus(steps: &[Step], past: usize) -> Option<Focus<'_>> {
     let (past, future) = steps.split_at(past);
     past.iter().rev().chain(future.first()).find_map(|step| match &step.event {
-        Event::Broker(Fact::Routed { routing } | Fact::Unroutable { routing, .. }) => {
-            Some(Focus::Routed(routing))
-        }
-        Event::Broker(Fact::Discarded { fate: Fate::DeadLettered { routing, .. }, .. }) => {
-            Some(Focus::Routed(routing))
-        }
+        Event::Broker(fact) => fact.routing().map(Focus::Routed),
         Event::Sent { client, messages, .. } => Some(Focus::Sent(client, messages.first()?)),
         _ => None,
     })
@@ -112,7 +107,7 @@ fn in_focus(steps: &[Step], past: usize) -> Option<Focus<'_>> {
 impl Explanation {
     /// A preview is worth showing only where the message can change the outcome.
     fn preview(routing: Option<Rc<Routing>>) -> Option<Self> {
-        let chooses = |exchange: &Exchange| shows_keys(exchange) || exchange.kind == ExchangeKind::Headers;
+        let chooses = |exchange: &Exchange| shows_keys(exchange) || exchange.kind.reads_headers();
         routing
             .filter(|it| it.hops.iter().any(|hop| chooses(&hop.exchange)))
             .map(|routing| Self { routing, is_preview: true })

@@ -116,7 +116,9 @@ impl Study {
 
     fn show(&mut self, mut timeline: Timeline, from: Option<u64>, places: &Places) {
         timeline.close();
-        from.into_iter().for_each(|from| timeline.seek(from));
+        if let Some(from) = from {
+            timeline.seek(from);
+        }
         let mut recording = Sandbox::recording(timeline, places);
         recording.apply(Gesture::Run(Command::SetSpeed(self.scene().borrow().workbench().speed())));
         self.recording = Some(Rc::new(RefCell::new(recording)));

@@ -1,8 +1,6 @@
 //! The lesson file. See `docs/lessons.md`.
 
-use serde::Deserialize;
-
-use super::scenario::Unreadable;
+use super::scenario::{Unreadable, check_version};
 use crate::course::{Lesson, Snag};
 
 pub const MAX_BYTES: usize = 200_000;
@@ -22,24 +20,19 @@ pub enum BadLesson {
     Snag(Snag),
 }
 
-#[derive(Deserialize)]
-#[serde(expecting = "a JSON object")]
-struct Header {
-    version: Option<u64>,
+impl From<Unreadable> for BadLesson {
+    fn from(why: Unreadable) -> Self {
+        if why == Unreadable::NoVersion { Self::NoVersion } else { Self::Unreadable(why) }
+    }
 }
 
 pub fn parse(text: &str) -> Result<Lesson, BadLesson> {
-    let malformed = |error: serde_json::Error| BadLesson::Unreadable(error.into());
     if text.len() > MAX_BYTES {
         return Err(BadLesson::TooLarge);
     }
-    match serde_json::from_str::<Header>(text).map_err(malformed)?.version {
-        Some(Lesson::VERSION) => {}
-        Some(other) => return Err(BadLesson::Unreadable(Unreadable::UnknownVersion(other))),
-        None => return Err(BadLesson::NoVersion),
-    }
-    let lesson: Lesson = serde_json::from_str(text).map_err(malformed)?;
-    lesson.scenario.check().map_err(|why| BadLesson::Unreadable(Unreadable::Inconsistent(why)))?;
+    check_version(text, Lesson::VERSION)?;
+    let lesson: Lesson = serde_json::from_str(text).map_err(Unreadable::from)?;
+    lesson.scenario.check().map_err(Unreadable::Inconsistent)?;
 
     let trials = lesson.challenge().into_iter().flat_map(|it| &it.trials).map(|trial| trial.moves.len());
     let moves: Vec<_> =
@@ -47,11 +40,9 @@ pub fn parse(text: &str) -> Result<Lesson, BadLesson> {
     if !(1..=MAX_PARTS).contains(&moves.len()) || moves.iter().any(|count| *count > MAX_MOVES) {
         return Err(BadLesson::OutOfBounds);
     }
-    lesson
-        .challenge()
-        .map(|it| it.solution.applied_to(&lesson.scenario))
-        .transpose()
-        .map_err(BadLesson::Snag)?;
+    if let Some(challenge) = lesson.challenge() {
+        challenge.solution.applied_to(&lesson.scenario).map_err(BadLesson::Snag)?;
+    }
     lesson.rounds().map_err(BadLesson::Snag)?;
     Ok(lesson)
 }

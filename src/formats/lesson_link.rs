@@ -10,7 +10,5 @@ pub fn encode(file: &str) -> String {
 }
 
 pub fn decode(payload: &str) -> Result<String, BadLink> {
-    let (version, packed) = payload.split_once('.').ok_or(BadLink::CutOff)?;
-    link::check_version(version, VERSION)?;
-    link::unpack(packed)
+    link::open(payload, VERSION)
 }

@@ -42,16 +42,31 @@ pub(super) fn pack(json: &[u8]) -> String {
     BASE64.encode(compress_to_vec_zlib(json, 6))
 }
 
+/// From the version, a dot, and what was packed.
+pub(super) fn open<T: DeserializeOwned>(payload: &str, known_version: usize) -> Result<T, BadLink> {
+    let Some((version, packed)) = payload.split_once('.') else {
+        return Err(if payload.bytes().all(|it| it.is_ascii_digit()) {
+            BadLink::CutOff
+        } else {
+            BadLink::Damaged
+        });
+    };
+    check_version(version, known_version)?;
+    unpack(packed)
+}
+
+/// What a sentence or a chat program has left at the end, such as a full stop, is ignored.
 pub(super) fn unpack<T: DeserializeOwned>(text: &str) -> Result<T, BadLink> {
+    let is_base64 = |it: char| it.is_ascii_alphanumeric() || it == '-' || it == '_';
+    let text = text.split(|it| !is_base64(it)).next().unwrap_or_default();
     // A cut can leave half a byte at the end. Without it, zlib is the one to find what is missing.
     let whole_groups = &text.as_bytes()[..text.len() / 4 * 4];
     let packed = BASE64
         .decode(text.as_bytes())
         .or_else(|_| BASE64.decode(whole_groups))
         .map_err(|_| BadLink::Damaged)?;
-    let json = decompress_to_vec_zlib_with_limit(&packed, MAX_UNPACKED_BYTES).map_err(|error| match error
-        .status
-    {
+    let inflated = decompress_to_vec_zlib_with_limit(&packed, MAX_UNPACKED_BYTES);
+    let json = inflated.map_err(|error| match error.status {
         TINFLStatus::FailedCannotMakeProgress | TINFLStatus::NeedsMoreInput => BadLink::CutOff,
         TINFLStatus::HasMoreOutput => BadLink::TooLarge,
         _ => BadLink::Damaged,

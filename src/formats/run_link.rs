@@ -53,14 +53,8 @@ pub fn encode(contents: &Contents) -> Option<String> {
     Some(format!("{VERSION}.{}", link::pack(&json))).filter(|payload| payload.len() <= MAX_CHARACTERS)
 }
 
-/// What a sentence or a chat program has left at the end, such as a full stop, is ignored.
 pub fn open(payload: &str) -> Result<(Contents, Timeline), BadLink> {
-    let (version, packed) = payload.split_once('.').ok_or_else(|| {
-        if payload.bytes().all(|it| it.is_ascii_digit()) { BadLink::CutOff } else { BadLink::Damaged }
-    })?;
-    link::check_version(version, VERSION)?;
-    let mut pieces = packed.split(|it: char| !(it.is_ascii_alphanumeric() || it == '-' || it == '_'));
-    let contents: Contents = link::unpack(pieces.next().unwrap_or_default())?;
+    let contents: Contents = link::open(payload, VERSION)?;
     let timeline = replay(contents.run.clone())?;
     Ok((contents, timeline))
 }

@@ -14,25 +14,28 @@ pub enum Unreadable {
     Inconsistent(Problem),
 }
 
-/// Read first and alone, so that a newer file is called newer, whatever else has changed in it.
-#[derive(Deserialize)]
-#[serde(expecting = "a JSON object")]
-struct Header {
-    version: Option<u64>,
-}
-
 impl From<serde_json::Error> for Unreadable {
     fn from(error: serde_json::Error) -> Self {
         Self::Malformed { line: error.line(), column: error.column(), detail: super::json_cause(&error) }
     }
 }
 
-pub fn parse(text: &str) -> Result<Scenario, Unreadable> {
-    match serde_json::from_str::<Header>(text)?.version {
-        Some(VERSION) => {}
-        Some(other) => return Err(Unreadable::UnknownVersion(other)),
-        None => return Err(Unreadable::NoVersion),
+/// It is read first and alone, so that a newer file is called newer, whatever else has changed in it.
+pub fn check_version(json: &str, known: u64) -> Result<(), Unreadable> {
+    #[derive(Deserialize)]
+    #[serde(expecting = "a JSON object")]
+    struct Header {
+        version: Option<u64>,
     }
+    match serde_json::from_str::<Header>(json)?.version {
+        Some(version) if version == known => Ok(()),
+        Some(other) => Err(Unreadable::UnknownVersion(other)),
+        None => Err(Unreadable::NoVersion),
+    }
+}
+
+pub fn parse(text: &str) -> Result<Scenario, Unreadable> {
+    check_version(text, VERSION)?;
     let scenario: Scenario = serde_json::from_str(text)?;
     scenario.check().map_err(Unreadable::Inconsistent)?;
     Ok(scenario)

@@ -24,6 +24,15 @@ pub enum BadRecord {
     Newer { version: u64 },
 }
 
+impl BadRecord {
+    fn of(why: Unreadable, known_version: u64) -> Self {
+        match why {
+            Unreadable::UnknownVersion(version) if version > known_version => Self::Newer { version },
+            _ => Self::Damaged,
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Label {
     pub name: Name,
@@ -76,27 +85,14 @@ impl Work {
     }
 
     pub fn read(record: &str) -> Result<(Label, Self), BadRecord> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            version: u64,
-        }
         let (head, scenario) = record.split_once('\n').unwrap_or((record, ""));
-        match serde_json::from_str(head) {
-            Ok(Versioned { version: VERSION }) => {}
-            Ok(Versioned { version }) if version > VERSION => return Err(BadRecord::Newer { version }),
-            _ => return Err(BadRecord::Damaged),
-        }
+        scenario::check_version(head, VERSION).map_err(|why| BadRecord::of(why, VERSION))?;
         let Head { label, step, run, .. } = serde_json::from_str(head).map_err(|_| BadRecord::Damaged)?;
         Ok((label, Self { scenario: scenario.into(), run, step }))
     }
 
     pub fn scenario(&self) -> Result<Scenario, BadRecord> {
-        scenario::parse(&self.scenario).map_err(|why| match why {
-            Unreadable::UnknownVersion(version) if version > scenario::VERSION => {
-                BadRecord::Newer { version }
-            }
-            _ => BadRecord::Damaged,
-        })
+        scenario::parse(&self.scenario).map_err(|why| BadRecord::of(why, scenario::VERSION))
     }
 
     /// Also tells whether a run was lost.

@@ -135,6 +135,10 @@ pub enum Event {
 }
 
 impl Event {
+    pub fn fact(&self) -> Option<&Fact> {
+        if let Self::Broker(fact) = self { Some(fact) } else { None }
+    }
+
     /// The message with this number, if this is where it came to be.
     pub fn creates(&self, id: MessageId) -> Option<&Rc<Message>> {
         match self {

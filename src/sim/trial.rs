@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{NodeId, Part, Scenario, Simulation};
 use crate::{
     amqp::{Fault, Name},
-    broker::{Ending, Fact, Refusal, tidy_address},
+    broker::{Fact, Refusal, tidy_address},
 };
 
 /// A newly installed broker, on which no time passes.
@@ -63,11 +63,7 @@ impl Trial {
 
 fn objection(fact: &Fact) -> Option<Objection> {
     match fact {
-        Fact::ChannelClosed { ending: Ending::Failed { fault, .. }, .. }
-        | Fact::ConnectionClosed { ending: Ending::Failed { fault, .. }, .. } => {
-            Some(Objection::Fault(fault.clone()))
-        }
         Fact::CommandRefused(refusal) => Some(Objection::Refusal(refusal.clone())),
-        _ => None,
+        _ => Some(Objection::Fault(Box::new(fact.error()?.clone()))),
     }
 }

@@ -6,8 +6,8 @@ use super::{
 };
 use crate::{
     amqp::{Name, Table},
-    analysis::keys::{Demand, Gate, MOST_CHAINS, Way},
-    broker::{HeaderMode, Routing},
+    analysis::keys::{Gate, MOST_CHAINS, Way},
+    broker::{Demand, HeaderMode, Routing},
     topic::Search,
 };
 

@@ -2,6 +2,7 @@
 
 use super::{Arg, Phrase, common::visible, edit};
 use crate::{
+    broker::MATCH,
     editor::picture::{Caveat, ConsumerFace, Face, Label, LossCause, Node, ProducerFace},
     sim::{NodeId, Presence},
 };
@@ -122,8 +123,8 @@ pub fn caption(label: &Label) -> Phrase {
         Label::Key(key) => verbatim(key_in_label(key)),
         Label::Headers(table) if table.is_empty() => no_headers(),
         Label::Headers(table) => {
-            let mode = table.get("x-match").and_then(|it| it.as_text()).map(|mode| format!("{mode}:"));
-            let others = table.iter().filter(|(name, _)| name.as_str() != "x-match");
+            let mode = table.get(MATCH).and_then(|it| it.as_text()).map(|mode| format!("{mode}:"));
+            let others = table.iter().filter(|(name, _)| name.as_str() != MATCH);
             let fields: Vec<_> =
                 mode.into_iter().chain(others.map(|(name, value)| format!("{name}={value}"))).collect();
             verbatim(Arg::plain(&fields.join(" ")))

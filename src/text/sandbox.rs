@@ -2,12 +2,12 @@
 
 use super::{Arg, Phrase, broker, common, run, scenario};
 use crate::{
-    broker::{Ending, Fact},
+    broker::Fact,
     editor::{
         diagram::{Kind, Vertex},
         sandbox::{Meaning, NoLink, Proposal, Remark},
     },
-    sim::{Event, NodeId},
+    sim::NodeId,
 };
 
 catalogue! {
@@ -211,12 +211,9 @@ pub fn remark(remark: &Remark) -> Phrase {
         Remark::Refused(problem) => not_done(scenario::problem(problem)),
         Remark::LeftOut => super::import::only_in_the_report(),
         Remark::OnlyMentioned => only_mentioned(),
-        Remark::BrokerRefuses(step) => would_refuse(match &step.event {
-            Event::Broker(
-                Fact::ChannelClosed { ending: Ending::Failed { fault, .. }, .. }
-                | Fact::ConnectionClosed { ending: Ending::Failed { fault, .. }, .. },
-            ) => quoted(broker::error(fault)).then(broker::advice(fault)),
-            _ => run::narrate(step),
+        Remark::BrokerRefuses(step) => would_refuse(match step.event.fact().and_then(Fact::error) {
+            Some(fault) => quoted(broker::error(fault)).then(broker::advice(fault)),
+            None => run::narrate(step),
         }),
     }
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use amqp_lab::{
-    course::{Guess, Kind, Piece, judge, paragraphs},
-    formats::lesson::parse,
+    course::{Guess, Kind, Patch, Piece, judge, paragraphs},
+    formats::{Pattern, lesson::parse},
     text::{Language, course::feedback::bad_lesson},
 };
 use serde_json::{Value, json};
@@ -84,12 +84,12 @@ fn there_are_forty_lessons_in_eight_chapters_that_each_end_in_a_task() {
 }
 
 #[test]
-fn every_surprise_links_to_a_lesson_that_exists() {
+fn every_surprise_and_pattern_links_to_a_lesson_that_exists() {
     let (contents, source) = (contents(), read("src/course/links.rs"));
     // Its only strings are the ids of lessons.
     let ids: Vec<_> = source.split('"').skip(1).step_by(2).collect();
     assert!(ids.contains(&"mandatory"));
-    for id in ids {
+    for id in ids.into_iter().chain(Pattern::ALL.map(Pattern::first_lesson)) {
         assert!(contents.lessons().any(|it| it.id == id), "{id}");
     }
 }
@@ -103,6 +103,19 @@ fn lesson_files_of_version_1_still_open_and_play() {
     let solved = fix.challenge().unwrap().solution.applied_to(&fix.scenario).unwrap();
     let passes = |scenario| judge(&fix, scenario).iter().all(|it| it.failure.is_none());
     assert!(!passes(&fix.scenario) && passes(&solved));
+}
+
+#[test]
+fn removing_what_is_not_there_changes_nothing_unless_the_list_is_misspelt() {
+    let scenario = Pattern::Simple.scenario();
+    let without = |list: &str| {
+        let patch: Patch = serde_json::from_value(json!({ "remove": { list: [{ "name": "x" }] } })).unwrap();
+        patch.applied_to(&scenario)
+    };
+    for list in ["queues", "policies", "vhosts"] {
+        assert_eq!(without(list).as_ref(), Ok(&scenario), "{list}");
+    }
+    assert!(without("polices").is_err());
 }
 
 #[test]

@@ -83,7 +83,9 @@ fn the_solution_that_is_shown_passes_whatever_was_there_and_can_be_undone() {
 fn a_link_of_version_1_holds_its_lesson() {
     let file = read("tests/fixtures/lesson-v1-predict.json");
     assert_eq!(lesson_link::decode(read("tests/fixtures/lesson-link-v1.txt").trim()), Ok(file.clone()));
-    assert_eq!(lesson_link::decode(&lesson_link::encode(&file)), Ok(file));
+    for tail in ["", ".", ").", "%E3%80%82"] {
+        assert_eq!(lesson_link::decode(&(lesson_link::encode(&file) + tail)).as_ref(), Ok(&file), "{tail}");
+    }
 }
 
 #[test]

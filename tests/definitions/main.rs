@@ -1,8 +1,8 @@
-//! Importing and exporting RabbitMQ's definitions, and `amqp-lab route`.
+//! Importing and exporting RabbitMQ's definitions.
 
 mod exporting;
 mod reading;
-mod route_command;
+
 mod running;
 mod secrets;
 

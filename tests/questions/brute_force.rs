@@ -5,10 +5,10 @@ use std::{collections::BTreeSet, rc::Rc};
 use amqp_lab::{
     amqp::{Address, Name},
     analysis::{
-        keys::{Demand, Gate, Inroads},
+        keys::{Gate, Inroads},
         lint::{Issue, Loss, Place, lint},
     },
-    broker::Broker,
+    broker::{Broker, Demand},
     sim::{Scenario, Simulation},
     topic::{self, Search},
 };

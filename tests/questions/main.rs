@@ -1,7 +1,7 @@
 //! Findings and the keys that reach a queue, against examples and against brute force.
 
 mod brute_force;
-mod command;
+
 mod findings;
 mod keys;
 

@@ -8,8 +8,9 @@ use amqp_lab::{
     editor::{
         Command, Workbench,
         input::{self, BadInput},
-        inspector::{Typed, ValueKind, method::Method, new_policy, replace},
+        inspector::{Typed, ValueKind, exchange_names, method::Method, new_policy, replace},
     },
+    formats::scenario,
     sim::{Draft, Edit, ProducerSpec, QueueSpec, Scenario, Simulation, VhostSpec, default_vhost},
     text::inspector::arguments::help,
 };
@@ -111,4 +112,11 @@ fn the_publish_form_follows_its_producer_but_keeps_what_was_typed() {
     assert_eq!(change(&mut workbench, "c", "jobs"), ("c".into(), "jobs".into()));
     workbench.apply(Command::SetKey("mine".into()));
     assert_eq!(change(&mut workbench, "c", "other"), ("c".into(), "mine".into()));
+}
+
+#[test]
+fn each_exchange_that_can_be_published_to_is_offered_once() {
+    let file = r#"{"version": 1, "exchanges": [{"name": "own", "type": "fanout"}, {"name": "amq.topic", "type": "topic"}]}"#;
+    let names = exchange_names(&scenario::parse(file).unwrap(), &"/".into());
+    assert_eq!(names.join(" "), "own amq.topic amq.direct amq.fanout amq.headers amq.match");
 }

@@ -28,10 +28,7 @@ fn contents(queue: &Queue) -> Vec<MessageId> {
 impl Scene<'_> {
     /// What the broker says as it happens.
     pub fn facts(&self) -> impl Iterator<Item = Found> {
-        let facts = self.at_once.iter().filter_map(|step| match &step.event {
-            Event::Broker(fact) => Some((step, fact)),
-            _ => None,
-        });
+        let facts = self.at_once.iter().filter_map(|step| Some((step, step.event.fact()?)));
         // A message may be requeued, only to go with its queue.
         let given_up = facts.clone().filter_map(|(_, fact)| match fact {
             Fact::QueueDeleted { queue, .. }

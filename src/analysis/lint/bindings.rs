@@ -43,11 +43,9 @@ fn wildcard(key: &Name, kind: ExchangeKind) -> Option<Issue> {
             return Some(Issue::WildcardInWord { key: key.clone(), warning });
         }
         ExchangeKind::Unknown => false,
-        ExchangeKind::Direct => topic::tokens(key).any(is_wildcard),
-        // A lone `#` says "everything", which is what it gets.
-        ExchangeKind::Fanout | ExchangeKind::Headers => {
-            topic::tokens(key).any(is_wildcard) && key.as_str() != topic::ANY_KEY
-        }
+        // Where keys are not read, a lone `#` says "everything", which is what it gets.
+        _ if !kind.reads_routing_key() && key.as_str() == topic::ANY_KEY => false,
+        _ => topic::tokens(key).any(is_wildcard),
     };
     is_ignored.then(|| Issue::WildcardIgnored { key: key.clone(), kind })
 }
@@ -57,7 +55,7 @@ fn repeated<'a>(bindings: &[&'a BindingSpec], kind: ExchangeKind) -> Vec<(&'a Bi
     let mut firsts = SortedMap::<(Option<&Name>, Option<&Table>), &BindingSpec>::new();
     let spare = |&binding: &&'a BindingSpec| {
         let key = kind.reads_routing_key().then_some(&binding.routing_key);
-        let arguments = (kind == ExchangeKind::Headers).then_some(&binding.arguments);
+        let arguments = kind.reads_headers().then_some(&binding.arguments);
         let first = *firsts.get_or_insert_with((key, arguments), || binding);
         (first != binding).then(|| (binding, vec![first.routing_key.clone()]))
     };

@@ -13,7 +13,9 @@ use crate::{
 
 /// A letter reaches the queue, and on dying there becomes another letter.
 struct Death<'a> {
-    letters: [usize; 2],
+    /// The letters' numbers.
+    from: usize,
+    to: usize,
     queue: &'a Queue,
 }
 
@@ -28,24 +30,23 @@ pub(super) fn check(simulation: &Simulation, first: Vec<Letter>, trials: &mut Tr
     // Loops that share their first waiting queue are one arrangement, and get one finding.
     let mut cycles = SortedMap::<(CycleKind, &Address), (SortedSet<&Address>, &Name)>::new();
     for kind in [CycleKind::Immediate, CycleKind::Expiring, CycleKind::Retry] {
-        let counts =
-            |it: &&Death| kind == CycleKind::Retry || it.can_expire() == (kind == CycleKind::Expiring);
-        let deaths: Vec<_> = deaths.iter().filter(counts).collect();
-        let leaders = strong_components(letters.len(), deaths.iter().map(|it| it.letters));
-        let mut loops = SortedMap::<_, Vec<&Death>>::new();
-        for death in deaths.into_iter().filter(|it| leaders[it.letters[0]] == leaders[it.letters[1]]) {
-            loops.get_or_default(leaders[death.letters[0]]).push(death);
-        }
-        for round in loops.into_values() {
+        let counts = |it: &&Death| match kind {
+            CycleKind::Immediate => !it.can_expire(),
+            CycleKind::Expiring => it.can_expire(),
+            CycleKind::Retry => true,
+        };
+        for round in loops(letters.len(), deaths.iter().filter(counts).collect()) {
             let waiting = round.iter().filter(|it| it.can_expire()).min_by_key(|it| &it.queue.address);
             if kind == CycleKind::Retry && (waiting.is_none() || round.iter().all(|it| it.can_expire())) {
                 continue;
             }
             let Some(anchor) = waiting.or(round.iter().min_by_key(|it| &it.queue.address)) else { continue };
-            let key = &letters[anchor.letters[1]].1;
+            let (_, key) = &letters[anchor.to];
             let (queues, _) =
                 cycles.get_or_insert_with((kind, &anchor.queue.address), || (SortedSet::new(), key));
-            round.iter().for_each(|it| _ = queues.insert(&it.queue.address));
+            for death in &round {
+                queues.insert(&death.queue.address);
+            }
         }
     }
     let finding = |((kind, anchor), (queues, key)): ((CycleKind, &Address), (SortedSet<&Address>, &Name))| {
@@ -54,6 +55,16 @@ pub(super) fn check(simulation: &Simulation, first: Vec<Letter>, trials: &mut Tr
         Finding { place, issue: Issue::Cycle { queues, key: key.clone(), kind } }
     };
     cycles.into_iter().map(finding).collect()
+}
+
+/// The deaths that lie on a loop, grouped by the loops that touch.
+fn loops<'a>(letter_count: usize, deaths: Vec<&'a Death<'a>>) -> impl Iterator<Item = Vec<&'a Death<'a>>> {
+    let leaders = strong_components(letter_count, deaths.iter().map(|it| [it.from, it.to]));
+    let mut loops = SortedMap::<_, Vec<_>>::new();
+    for death in deaths.into_iter().filter(|it| leaders[it.from] == leaders[it.to]) {
+        loops.get_or_default(leaders[death.from]).push(death);
+    }
+    loops.into_values()
 }
 
 /// All the letters that these can become, and how.
@@ -69,17 +80,18 @@ fn follow<'a>(
             letters.len() - 1
         })
     };
-    first.into_iter().for_each(|letter| _ = number(letter, &mut letters));
+    for letter in first {
+        number(letter, &mut letters);
+    }
     let mut done = 0;
     while let Some((exchange, key)) = letters.get(done).cloned() {
         let routing = trials.route(&exchange, &key);
         for queue in
             routing.iter().flat_map(|it| &it.reached).filter_map(|it| simulation.broker().queue(&it.queue))
         {
-            let Some(onward) = &queue.settings.dead_letter_exchange else { continue };
-            let next =
-                (exchange.sibling(onward), queue.settings.dead_letter_key.as_ref().unwrap_or(&key).clone());
-            deaths.push(Death { letters: [done, number(next, &mut letters)], queue });
+            let Some((onward, key)) = queue.settings.dead_letter_route(&key) else { continue };
+            let to = number((exchange.sibling(onward), key.clone()), &mut letters);
+            deaths.push(Death { from: done, to, queue });
         }
         done += 1;
     }
@@ -94,11 +106,12 @@ fn strong_components(count: usize, links: impl Iterator<Item = [usize; 2]>) -> V
         back[to].push(from);
     }
     let (mut finished, mut seen, mut path) = (Vec::new(), vec![false; count], Vec::new());
+    let mut unless_seen = |node: usize| (!std::mem::replace(&mut seen[node], true)).then_some(node);
     for start in 0..count {
-        path.extend((!std::mem::replace(&mut seen[start], true)).then_some(start));
+        path.extend(unless_seen(start));
         while let Some(&node) = path.last() {
             match onward[node].pop() {
-                Some(next) => path.extend((!std::mem::replace(&mut seen[next], true)).then_some(next)),
+                Some(next) => path.extend(unless_seen(next)),
                 None => finished.extend(path.pop()),
             }
         }

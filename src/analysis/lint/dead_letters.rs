@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{Finding, Issue, Loss, Place, trials::Trials};
 use crate::{
     amqp::{Address, Name},
-    analysis::keys::{Gate, Inroads, Way, found},
+    analysis::keys::{Gate, Inroads, Way, found_key},
     broker::{Destination, Exchange, Routing},
     ordered::SortedMap,
     sim::Simulation,
@@ -24,41 +24,42 @@ pub(super) fn check(
     inroads: &Inroads,
     trials: &mut Trials,
 ) -> (Vec<Finding>, Vec<Letter>) {
-    let (mut letters, mut faults) = (Vec::new(), SortedMap::<_, (Vec<Name>, Option<Name>)>::new());
+    let mut letters = Vec::new();
+    let mut missing = SortedMap::<Address, Vec<Name>>::new();
+    // By the exchange, the loss, and the key that the queues give. Each has one key that is lost.
+    let mut losing = SortedMap::<(Address, Loss, Option<Name>), (Name, Vec<Name>)>::new();
     for queue in simulation.broker().queues() {
         let Some(name) = &queue.settings.dead_letter_exchange else { continue };
-        let (address, given) = (queue.address.sibling(name), &queue.settings.dead_letter_key);
-        let loss = match (simulation.broker().exchange(&address), given) {
-            (None, _) => None,
-            (Some(exchange), _) => {
-                let (keys, loss) = match given {
-                    Some(key) => (
-                        vec![key.clone()],
-                        trials.is_lost(&address, key).then(|| (Loss::GivenKey, key.clone())),
-                    ),
-                    None => own_keys(&queue.address, exchange, inroads, trials),
-                };
-                letters.extend(keys.into_iter().map(|key| (address.clone(), key)));
-                let Some(loss) = loss else { continue };
-                Some(loss)
+        let (address, given_key) = (queue.address.sibling(name), &queue.settings.dead_letter_key);
+        let queue_name = simulation.scenario_name(&queue.address).name.clone();
+        let Some(exchange) = simulation.broker().exchange(&address) else {
+            missing.get_or_default(address).push(queue_name);
+            continue;
+        };
+        let (keys, loss) = match given_key {
+            Some(key) if trials.is_lost(&address, key) => {
+                (vec![key.clone()], Some((Loss::GivenKey, key.clone())))
             }
+            Some(key) => (vec![key.clone()], None),
+            None => own_keys(&queue.address, exchange, inroads, trials),
         };
-        let (loss, key) = loss.unzip();
-        let fault = (address, loss, given.clone().filter(|_| loss.is_some()));
-        faults
-            .get_or_insert_with(fault, || (Vec::new(), key))
-            .0
-            .push(simulation.scenario_name(&queue.address).name.clone());
+        letters.extend(keys.into_iter().map(|key| (address.clone(), key)));
+        if let Some((loss, key)) = loss {
+            let (_, queues) =
+                losing.get_or_insert_with((address, loss, given_key.clone()), || (key, Vec::new()));
+            queues.push(queue_name);
+        }
     }
-    let findings = faults.into_iter().map(|((address, loss, _), (queues, key))| {
-        let (place, exchange) = (Place::DeadLetters(address.sibling(&queues[0])), address.name);
-        let issue = match loss.zip(key) {
-            Some((loss, key)) => Issue::DeadLettersLost { queues, exchange, key, loss },
-            None => Issue::DeadLetterExchangeMissing { queues, exchange },
-        };
-        Finding { place, issue }
+    let place = |exchange: &Address, queues: &[Name]| Place::DeadLetters(exchange.sibling(&queues[0]));
+    let missing = missing.into_iter().map(|(exchange, queues)| Finding {
+        place: place(&exchange, &queues),
+        issue: Issue::DeadLetterExchangeMissing { queues, exchange: exchange.name },
     });
-    (findings.collect(), letters)
+    let losing = losing.into_iter().map(|((exchange, loss, _), (key, queues))| Finding {
+        place: place(&exchange, &queues),
+        issue: Issue::DeadLettersLost { queues, exchange: exchange.name, key, loss },
+    });
+    (missing.chain(losing).collect(), letters)
 }
 
 /// For dead letters that keep the key that they came with: some of those keys, and one that is lost.
@@ -82,7 +83,9 @@ fn own_keys(
     let keys: Vec<_> = ways.list.iter().flat_map(|way| likely_keys(way, exchange, inroads, trials)).collect();
     let mut lost = |takes_any_key: bool| {
         let mut ways = ways.list.iter().filter(|way| way.takes_any_key() == takes_any_key);
-        ways.find_map(|way| found(inroads.search(&way.gates, &mut |key| routed_like(key, exchange, trials))))
+        ways.find_map(|way| {
+            found_key(inroads.search(&way.gates, &mut |key| routed_like(key, exchange, trials)))
+        })
     };
     let loss = lost(false).map(|key| (Loss::SomeKeys, key)).or_else(|| Some((Loss::StrayKeys, lost(true)?)));
 
@@ -118,12 +121,11 @@ fn routed_like(key: &str, exchange: &Exchange, trials: &mut Trials) -> Option<St
     if trials.is_lost(&exchange.address, &name) {
         return None;
     }
-    let by_name = exchange.is_default().then(|| key.to_owned());
-    Some(
-        by_name
-            .or_else(|| last_pattern(&*trials.route(&exchange.address, &name)?))
-            .unwrap_or_else(|| topic::ANY_KEY.into()),
-    )
+    if exchange.is_default() {
+        return Some(key.to_owned());
+    }
+    let pattern = trials.route(&exchange.address, &name).and_then(|routing| last_pattern(&routing));
+    Some(pattern.unwrap_or_else(|| topic::ANY_KEY.into()))
 }
 
 /// Of the last binding that chose the message by its key.

@@ -150,9 +150,9 @@ impl Finding {
             Issue::LeftOut(_)
             | Issue::DeadLetterExchangeMissing { .. }
             | Issue::DeadLettersLost { loss: Loss::GivenKey | Loss::OwnKeys, .. } => Severity::Error,
+            Issue::WildcardIgnored { kind, .. } if !kind.reads_routing_key() => Severity::Note,
             Issue::DeadLettersLost { loss: Loss::StrayKeys, .. }
             | Issue::Cycle { kind: CycleKind::Retry, .. }
-            | Issue::WildcardIgnored { kind: ExchangeKind::Fanout | ExchangeKind::Headers, .. }
             | Issue::Redundant { .. }
             | Issue::PolicyHidden { hiding: Hiding::InPlaces, .. }
             | Issue::Unfinished => Severity::Note,
@@ -172,8 +172,9 @@ pub fn lint(scenario: Rc<Scenario>) -> Vec<Finding> {
     findings.extend(dead_ends);
     findings.extend(bindings::check(simulation));
     findings.extend(policies::check(simulation));
-    findings
-        .extend(trials.is_spent().then_some(Finding { place: Place::Everywhere, issue: Issue::Unfinished }));
+    if trials.is_spent() {
+        findings.push(Finding { place: Place::Everywhere, issue: Issue::Unfinished });
+    }
     sort_by_key(&mut findings, Finding::severity);
     findings
 }

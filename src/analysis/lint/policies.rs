@@ -3,7 +3,7 @@
 use super::{Finding, Hiding, Issue, Place};
 use crate::{
     amqp::{Address, Name},
-    broker::{ALTERNATE_EXCHANGE, DEAD_LETTER_EXCHANGE, Policies, Policy, PolicyTier, QueueKind},
+    broker::{ALTERNATE_EXCHANGE, DEAD_LETTER_EXCHANGE, Policies, Policy, QueueKind},
     ordered::{SortedMap, SortedSet},
     sim::{NodeId, Simulation},
 };
@@ -15,21 +15,6 @@ struct Target<'a> {
     /// An exchange has none.
     kind: Option<QueueKind>,
     policies: &'a Policies,
-}
-
-impl Target<'_> {
-    /// The keys of the policy that mean something to it.
-    fn keys<'a>(&self, policy: &'a Policy) -> impl Iterator<Item = &'a Name> {
-        policy.definition.keys().filter(|key| (key.as_str() == ALTERNATE_EXCHANGE) == self.kind.is_none())
-    }
-
-    fn winner(&self, tier: PolicyTier) -> Option<&Policy> {
-        if tier == PolicyTier::User {
-            self.policies.user.as_deref()
-        } else {
-            self.policies.operator.as_deref()
-        }
-    }
 }
 
 /// Whether messages are lost where this key of a policy is not in effect.
@@ -61,13 +46,14 @@ pub(super) fn check(simulation: &Simulation) -> Vec<Finding> {
 
 /// A general policy that a special one overrides, key for key, is doing its job.
 fn hidden(vhost: &Name, policy: &Policy, targets: &[Target]) -> Option<Finding> {
-    let concerned =
-        targets.iter().filter(|it| it.keys(policy).next().is_some() && policy.fits(it.name, it.kind));
+    let concerned = targets
+        .iter()
+        .filter(|it| policy.keys_for(it.kind).next().is_some() && policy.fits(it.name, it.kind));
     let (won, mut lost): (Vec<_>, Vec<_>) = concerned
-        .filter_map(|it| Some((it, it.winner(policy.tier)?)))
+        .filter_map(|it| Some((it, it.policies.of_tier(policy.tier)?)))
         .partition(|(_, winner)| winner.name == policy.name);
     let lacking = |&(target, winner): &(&Target, &Policy)| -> Vec<Name> {
-        target.keys(policy).filter(|key| !winner.definition.contains_key(*key)).cloned().collect()
+        policy.keys_for(target.kind).filter(|key| !winner.definition.contains_key(*key)).cloned().collect()
     };
     let is_tie = |(_, winner): &(&Target, &Policy)| {
         winner.priority == policy.priority && winner.definition != policy.definition

@@ -4,14 +4,15 @@ use std::rc::Rc;
 
 use crate::{
     amqp::{Address, Name},
-    analysis::keys::is_decided_by_key,
-    broker::{ExchangeKind, Routing},
+    broker::Routing,
     ordered::{SortedMap, SortedSet},
     sim::Simulation,
 };
 
-/// In searches, exchanges passed and queues reached: to begin with, and for each queue and binding.
-const BUDGET: (usize, usize) = (100_000, 20);
+/// In searches, exchanges passed and queues reached.
+const BUDGET: usize = 100_000;
+/// What each queue and each binding adds to it.
+const BUDGET_PER_PART: usize = 20;
 
 pub(super) struct Trials<'a> {
     simulation: &'a Simulation,
@@ -33,7 +34,7 @@ pub(super) fn awaiting_a_queue(simulation: &Simulation) -> SortedSet<Address> {
 impl<'a> Trials<'a> {
     pub fn new(simulation: &'a Simulation) -> Self {
         let scenario = simulation.scenario();
-        let left = BUDGET.0 + BUDGET.1 * (scenario.queues.len() + scenario.bindings.len());
+        let left = BUDGET + BUDGET_PER_PART * (scenario.queues.len() + scenario.bindings.len());
         Self { simulation, awaiting: awaiting_a_queue(simulation), known: SortedMap::new(), left }
     }
 
@@ -52,7 +53,7 @@ impl<'a> Trials<'a> {
             return self.known.get(&question).cloned();
         }
         let routing = Rc::new(self.simulation.broker().route_key(exchange, key)?);
-        let scans = routing.hops.iter().filter(|hop| hop.exchange.kind == ExchangeKind::Headers);
+        let scans = routing.hops.iter().filter(|hop| hop.exchange.kind.reads_headers());
         self.spend(
             routing.hops.len()
                 + routing.reached.len()
@@ -66,7 +67,7 @@ impl<'a> Trials<'a> {
     pub fn is_lost(&mut self, exchange: &Address, key: &Name) -> bool {
         self.route(exchange, key).is_some_and(|routing| {
             let may_change = routing.hops.iter().any(|hop| self.awaiting.contains(&hop.exchange.address));
-            routing.reached.is_empty() && is_decided_by_key(&routing) && !may_change
+            routing.reached.is_empty() && routing.is_decided_by_key() && !may_change
         })
     }
 }

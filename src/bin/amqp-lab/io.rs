@@ -71,6 +71,7 @@ fn bytes(path: &Path) -> Result<Vec<u8>, Failure> {
     Ok(bytes)
 }
 
+/// With its control characters escaped, so that a terminal does not obey them.
 pub fn harmless(text: &str) -> String {
     text.chars()
         .map(|it| if it.is_control() { it.escape_debug().to_string() } else { it.to_string() })
@@ -87,7 +88,7 @@ impl Console {
         Self { language, output: BufWriter::new(io::stdout().lock()) }
     }
 
-    /// A line with users' names in it, whose control characters the terminal must not obey.
+    /// A sentence after a label. It may have users' names in it, so it is made [`harmless`].
     pub fn say(&mut self, label: impl Display, sentence: &Phrase) -> Result<(), Failure> {
         self.print(format_args!("{label}  {}", harmless(&sentence.plain(self.language))))
     }

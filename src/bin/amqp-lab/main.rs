@@ -1,6 +1,7 @@
 //! The command line.
 
 mod export;
+mod hints;
 mod io;
 mod lint;
 mod matching;

@@ -5,15 +5,16 @@ use std::{path::PathBuf, process::ExitCode, rc::Rc};
 use amqp_lab::{
     amqp::{Address, Message, Name, Properties, Value},
     analysis::probe::Probe,
-    broker::Broker,
-    ordered,
     sim::{About, NodeId, Simulation},
-    text::{self, Arg, Phrase, inspector::why, route},
+    text::{self, Language, Phrase, inspector::why, route},
 };
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use crate::io::{self, Console, Failure, Outcome};
+use crate::{
+    hints::{exchange_hint, nearest},
+    io::{self, Console, Failure, Outcome},
+};
 
 /// Of the queues that are reached, and of those that are not. `--queue` explains any other.
 const EXPLAINED: usize = 12;
@@ -59,67 +60,79 @@ fn header(text: &str) -> Result<(String, Json), &'static str> {
 pub fn answer(question: &Question, console: &mut Console) -> Outcome {
     let simulation = Simulation::new(Rc::new(io::open(&question.file)?));
     let probe = send(question, &simulation).map_err(|why| Failure::in_file(&question.file, why))?;
-    let (reached, missed) = (probe.reached(), probe.missed());
-    let explained = match question.queue.as_slice() {
-        [] => [&reached, &missed]
-            .into_iter()
-            .flat_map(|queues| queues.iter().take(EXPLAINED))
-            .cloned()
-            .collect(),
-        asked => asked.iter().map(|it| Name::clipped(it)).collect::<Vec<_>>(),
-    };
-    let notes: Vec<_> = probe.notes().map(text::import::note).collect();
-    let reasons = |queue: &Name| route::reasons(&probe.why(queue));
-
     // A script that reads only `queues` should still hear that the file was not read in full.
     for note in probe.notes().filter(|it| it.remark.is_fault() && it.about.nodes().is_empty()) {
         eprintln!("amqp-lab: {}", io::harmless(&text::import::note(note).plain(console.language)));
     }
-
+    let explained: Vec<_> = match question.queue.as_slice() {
+        [] => [probe.reached(), probe.missed()]
+            .into_iter()
+            .flat_map(|it| it.into_iter().take(EXPLAINED))
+            .collect(),
+        asked => asked.iter().map(|it| Name::clipped(it)).collect(),
+    };
     if question.json {
-        let plain = |phrase: &Phrase| phrase.plain(console.language);
-        let unknown =
-            probe.routing.unknowns().map(|it| json!({ "exchange": it.address.name, "type": it.type_name }));
-        let why = explained.iter().map(|queue| {
-            (queue.to_string(), reasons(queue).iter().map(|(_, reason)| plain(reason)).collect())
-        });
-        let answer = json!({
-            "queues": reached,
-            "certain": probe.routing.is_certain(),
-            "unknown": Vec::from_iter(unknown),
-            "summary": plain(&route::summary(&probe.routing)),
-            "why": serde_json::Map::from_iter(why),
-            "notes": Vec::from_iter(notes.iter().map(plain)),
-        });
-        console.print(format_args!("{answer:#}"))?;
-        return Ok(ExitCode::SUCCESS);
-    }
-
-    console.line(0, &route::summary(&probe.routing))?;
-    for queue in &explained {
-        console.print("")?;
-        console.line(0, &why::headline(&probe.why(queue), queue, true))?;
-        reasons(queue).iter().try_for_each(|(depth, reason)| console.line(1 + depth, reason))?;
-    }
-    if question.queue.is_empty() {
-        if reached.len() > EXPLAINED {
-            console.print("")?;
-            console.line(0, &route::also_reached())?;
-            reached[EXPLAINED..]
-                .iter()
-                .try_for_each(|queue| console.print(format_args!("  {}", io::harmless(queue))))?;
+        console.print(format_args!("{:#}", as_json(&probe, &explained, console.language)))?;
+    } else {
+        print_reasons(&probe, &explained, console)?;
+        if question.queue.is_empty() {
+            print_unexplained(&probe, console)?;
         }
-        if missed.len() > EXPLAINED {
-            console.print("")?;
-            console.line(0, &route::more_missed(missed.len() - EXPLAINED))?;
-        }
-    }
-    if !notes.is_empty() {
-        console.print("")?;
-        console.line(0, &route::from_the_report())?;
-        notes.iter().try_for_each(|note| console.line(1, note))?;
+        print_notes(&probe, console)?;
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn as_json(probe: &Probe, explained: &[Name], language: Language) -> Json {
+    let unknown =
+        probe.routing.unknowns().map(|it| json!({ "exchange": it.address.name, "type": it.type_name }));
+    let why = explained.iter().map(|queue| {
+        let reasons = route::reasons(&probe.why(queue));
+        (queue.to_string(), reasons.iter().map(|(_, reason)| reason.plain(language)).collect())
+    });
+    json!({
+        "queues": probe.reached(),
+        "certain": probe.routing.is_certain(),
+        "unknown": Vec::from_iter(unknown),
+        "summary": route::summary(&probe.routing).plain(language),
+        "why": serde_json::Map::from_iter(why),
+        "notes": Vec::from_iter(probe.notes().map(|note| text::import::note(note).plain(language))),
+    })
+}
+
+fn print_reasons(probe: &Probe, explained: &[Name], console: &mut Console) -> Result<(), Failure> {
+    console.line(0, &route::summary(&probe.routing))?;
+    for queue in explained {
+        let why = probe.why(queue);
+        console.print("")?;
+        console.line(0, &why::headline(&why, queue, true))?;
+        route::reasons(&why).iter().try_for_each(|(depth, reason)| console.line(1 + depth, reason))?;
+    }
+    Ok(())
+}
+
+fn print_unexplained(probe: &Probe, console: &mut Console) -> Result<(), Failure> {
+    let (reached, missed) = (probe.reached(), probe.missed());
+    if reached.len() > EXPLAINED {
+        console.print("")?;
+        console.line(0, &route::also_reached())?;
+        for queue in &reached[EXPLAINED..] {
+            console.print(format_args!("  {}", io::harmless(queue)))?;
+        }
+    }
+    if missed.len() > EXPLAINED {
+        console.print("")?;
+        console.line(0, &route::more_missed(missed.len() - EXPLAINED))?;
+    }
+    Ok(())
+}
+
+fn print_notes(probe: &Probe, console: &mut Console) -> Result<(), Failure> {
+    if probe.notes().next().is_some() {
+        console.print("")?;
+        console.line(0, &route::from_the_report())?;
+    }
+    probe.notes().try_for_each(|note| console.line(1, &text::import::note(note)))
 }
 
 fn send<'a>(question: &Question, simulation: &'a Simulation) -> Result<Probe<'a>, Phrase> {
@@ -156,34 +169,4 @@ fn send<'a>(question: &Question, simulation: &'a Simulation) -> Result<Probe<'a>
         Message { exchange: exchange.clone(), routing_key: key.clone(), properties, ..Message::default() };
     Probe::send(simulation, vhost, message)
         .ok_or_else(|| if entry.internal { route::internal(exchange) } else { route::copies_need_a_list() })
-}
-
-/// The name may be misspelt, or in another virtual host, or both.
-fn exchange_hint(broker: &Broker, asked: &Address) -> Option<Phrase> {
-    if ["amq.default", "(AMQP default)"].contains(&asked.name.as_str()) {
-        return Some(route::default_is_nameless());
-    }
-    let all = || broker.exchanges().map(|it| &it.address).filter(|it| !it.name.is_empty());
-    let best = all().min_by_key(|it| (distance(&asked.name, &it.name), it.vhost != asked.vhost))?;
-    if best.vhost == asked.vhost {
-        return nearest(&asked.name, all().filter(|it| it.vhost == asked.vhost).map(|it| it.name.clone()));
-    }
-    let vhosts = all().filter(|it| it.name == best.name).map(|it| &it.vhost);
-    Some(route::elsewhere(&best.name, Arg::list(vhosts)))
-}
-
-/// Up to three, and only those that are about as near as the nearest.
-fn nearest(misspelt: &str, names: impl Iterator<Item = Name>) -> Option<Phrase> {
-    let mut names: Vec<_> = names.map(|name| (distance(misspelt, &name), name)).collect();
-    ordered::sort_by(&mut names, Ord::cmp);
-    let least = names.first()?.0;
-    let near = names.iter().take(3).take_while(|(edits, _)| *edits <= least + 1);
-    Some(route::nearest(Arg::list(near.map(|(_, name)| name))))
-}
-
-/// Case does not count, and a part of a name is near to the whole.
-fn distance(misspelt: &str, name: &str) -> usize {
-    let (misspelt, name) = (misspelt.to_lowercase(), name.to_lowercase());
-    let edits = strsim::osa_distance(&misspelt, &name);
-    if name.contains(&misspelt) { edits.min(2) } else { edits }
 }

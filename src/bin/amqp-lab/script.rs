@@ -5,6 +5,7 @@ use std::{path::Path, process::ExitCode};
 use amqp_lab::{
     broker::Fact,
     formats::script::{Player, Step},
+    sim::Cast,
     text,
 };
 
@@ -17,19 +18,21 @@ pub fn play(file: &Path, explain: bool, console: &mut Console) -> Outcome {
         let step = Step::parse(line).map_err(|problem| failure(text::script::malformed(&problem)))?;
         let answer = player.play(step).map_err(|why| failure(text::script::restless(why)))?;
         if explain {
-            for fact in &answer.facts {
-                let sentence = text::broker::narrate(fact, player.cast()).plain(console.language);
-                console.print(format_args!("{number:>4}  {sentence}"))?;
-                if let Fact::Listed(listing) = fact {
-                    listing
-                        .rows
-                        .iter()
-                        .try_for_each(|row| console.print(format_args!("      {}", row.join("\t"))))?;
-                }
-            }
+            answer.facts.iter().try_for_each(|fact| narrate(number, fact, player.cast(), console))?;
         } else {
             console.print(answer.to_json())?;
         }
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn narrate(line: usize, fact: &Fact, cast: &Cast, console: &mut Console) -> Result<(), Failure> {
+    console.say(format_args!("{line:>4}"), &text::broker::narrate(fact, cast))?;
+    if let Fact::Listed(listing) = fact {
+        for row in &listing.rows {
+            let cells: Vec<_> = row.iter().map(|cell| io::harmless(cell)).collect();
+            console.print(format_args!("      {}", cells.join("\t")))?;
+        }
+    }
+    Ok(())
 }

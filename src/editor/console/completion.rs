@@ -59,7 +59,7 @@ fn candidates(before: &[String], begun: &str, broker: &Broker) -> Vec<String> {
         "NAME" if usage.name.contains("operator") => names(Subject::Policies(PolicyTier::Operator), "name"),
         "NAME" => names(Subject::Policies(PolicyTier::User), "name"),
         "KIND" => ApplyTo::ALL.map(|it| it.name().into()).into(),
-        "TYPE" => [QueueKind::Classic, QueueKind::Quorum].map(|it| it.name().into()).into(),
+        "TYPE" => QueueKind::NAMES.map(String::from).into(),
         "COLUMN" => {
             let columns = usage.subject().into_iter().flat_map(Subject::columns).map(String::from);
             columns.filter(|column| !before.contains(column)).collect()

@@ -3,7 +3,7 @@
 use super::{Graph, Kind};
 use crate::{
     amqp::{Address, Name},
-    analysis::keys::is_decided_by_key,
+    broker::Routing,
     editor::picture::LinkId,
     ordered::SortedMap,
     sim::{NodeId, Simulation},
@@ -77,7 +77,7 @@ impl Graph {
     }
 
     fn shortcut(&self, (exchange, key): &(Address, Name), simulation: &Simulation) -> Option<Shortcut> {
-        let routing = simulation.broker().route_key(exchange, key).filter(is_decided_by_key)?;
+        let routing = simulation.broker().route_key(exchange, key).filter(Routing::is_decided_by_key)?;
         let exchanges = routing.hops.iter().map(|hop| NodeId::Exchange(hop.exchange.address.clone()));
         let queues =
             routing.reached.iter().map(|it| NodeId::Queue(simulation.scenario_name(&it.queue).clone()));

@@ -8,7 +8,8 @@ pub use typed::Typed;
 pub use value::ValueKind;
 
 use crate::{
-    amqp::{Name, Table, Value},
+    amqp::{Address, Name, Table, Value},
+    broker::open_exchanges,
     sim::{Draft, Edit, Part, PartId, PolicySpec, ProducerSpec, Scenario},
 };
 
@@ -21,7 +22,9 @@ pub fn replace(scenario: &Scenario, id: &PartId, new: Part) -> Vec<Edit> {
         } else {
             it.add(new)
         }
-        name.iter().for_each(|name| it.redirect(id, name));
+        if let Some(name) = &name {
+            it.redirect(id, name);
+        }
     })
 }
 
@@ -45,10 +48,11 @@ pub fn new_policy(name: Name, vhost: Name) -> PolicySpec {
     }
 }
 
-/// Those that are declared in the virtual host, and then the built-in ones that take any message.
+/// Those that are declared in the virtual host, and then the built-in ones that a client may publish to.
 pub fn exchange_names(scenario: &Scenario, vhost: &Name) -> Vec<Name> {
     let own = scenario.exchanges.iter().filter(|it| it.vhost == *vhost).map(|it| it.name.clone());
-    own.chain(["amq.direct", "amq.fanout", "amq.headers", "amq.topic"].map(Name::from)).collect()
+    let built_in = open_exchanges().filter(|name| scenario.exchange(&Address::new(vhost, name)).is_none());
+    own.chain(built_in).collect()
 }
 
 pub fn queue_names(scenario: &Scenario, vhost: &Name) -> Vec<Name> {

@@ -119,7 +119,12 @@ impl Lab {
                 return;
             }
             Gesture::Step(step) => return self.sheet.step = step,
-            Gesture::Undo => return self.past.pop().into_iter().for_each(|sheet| self.show(sheet)),
+            Gesture::Undo => {
+                if let Some(sheet) = self.past.pop() {
+                    self.show(sheet);
+                }
+                return;
+            }
             Gesture::Add(side, text) => self.notice = Some(add(&mut next, side, vec![text])),
             Gesture::AddList(side, text) => self.notice = Some(add(&mut next, side, list::entries(&text))),
             Gesture::Type(side, index, text) | Gesture::Replace(side, index, text) => {

@@ -21,7 +21,7 @@ pub use upright::NARROW;
 use super::Explanation;
 use crate::{
     amqp::{Name, Table},
-    broker::{Exchange, ExchangeKind, Verdict},
+    broker::{Demand, Exchange, Verdict},
     sim::{Simulation, Step},
 };
 
@@ -154,10 +154,10 @@ fn describe(
                 .and_then(|it| it.verdict(&binding))
                 .filter(|it| *it != Verdict::Unknown)
                 .map(|it| it.matches());
-            let label = match source.kind {
-                ExchangeKind::Headers => Some(Label::Headers(spec.arguments.clone())),
-                ExchangeKind::Unknown => Some(Label::Key(spec.routing_key.clone())),
-                _ => shows_keys(source).then(|| Label::Key(spec.routing_key.clone())),
+            let label = match source.demand(Some(&binding)) {
+                Demand::Headers(wanted) => Some(Label::Headers(wanted.clone())),
+                _ if source.kind.reads_nothing() => None,
+                _ => Some(Label::Key(spec.routing_key.clone())),
             };
             (label, matched, false)
         }

@@ -3,14 +3,15 @@
 use super::wiring::sample;
 use crate::{
     amqp::{Address, Name, Properties, Table},
-    analysis::keys::{Demand, Gate, Inroads},
-    broker::{ExchangeKind, MATCH},
+    analysis::keys::{Gate, Inroads},
+    broker::{Demand, ExchangeKind, MATCH},
     editor::{diagram::Kind, recipes::fresh_name},
     ordered::{SortedMap, SortedSet},
     sim::{
         BindingSpec, ConsumerSpec, Draft, ExchangeSpec, NodeId, Part, ProducerSpec, QueueSpec, Revision,
         Scenario, Simulation,
     },
+    topic,
 };
 
 /// A consumer of a direct exchange is bound with this many of the keys that others are bound with.
@@ -90,7 +91,7 @@ fn sample_for(simulation: &Simulation, address: &Address, focus: Option<&NodeId>
 
 fn keys_to_hear(simulation: &Simulation, address: &Address) -> Vec<Name> {
     match simulation.broker().exchange(address) {
-        Some(exchange) if exchange.kind == ExchangeKind::Topic => vec!["#".into()],
+        Some(exchange) if exchange.kind == ExchangeKind::Topic => vec![topic::ANY_KEY.into()],
         Some(exchange) if exchange.kind == ExchangeKind::Direct && exchange.binding_count() > 0 => {
             let mut keys = SortedSet::new();
             let distinct =

@@ -2,13 +2,14 @@
 
 use crate::{
     amqp::{Address, Name, Table, Value},
-    broker::{ALTERNATE_EXCHANGE, DEAD_LETTER_EXCHANGE, DEAD_LETTER_KEY, ExchangeKind},
+    broker::{ALTERNATE_EXCHANGE, DEAD_LETTER_EXCHANGE, DEAD_LETTER_KEY, ExchangeKind, MATCH},
     editor::{
         diagram::{Kind, Vertex},
         picture::LinkId,
         recipes::first_free,
     },
     sim::{BindingSpec, CallSpec, DestinationType, Draft, Edit, Forward, NodeId, Part, Scenario, Simulation},
+    topic,
 };
 
 /// How long an RPC client that is made by a drag waits for a reply.
@@ -79,14 +80,16 @@ pub(super) fn wire(simulation: &Simulation, from: &Vertex, to: &Vertex) -> Resul
     let edit = change(simulation.scenario(), &holder.id, |part| match (part, meaning) {
         (Part::Producer(it), Publish) => {
             it.exchange = target;
-            it.samples.extend(
-                it.samples.is_empty().then(|| sample(Name::default())).filter(|_| it.exchange.is_empty()),
-            );
+            if it.exchange.is_empty() && it.samples.is_empty() {
+                it.samples.push(sample(Name::default()));
+            }
         }
         (Part::Producer(it), PublishByName) => {
             it.exchange = Name::default();
             it.samples.iter_mut().for_each(|sample| sample.routing_key = target.clone());
-            it.samples.extend(it.samples.is_empty().then(|| sample(target)));
+            if it.samples.is_empty() {
+                it.samples.push(sample(target));
+            }
         }
         (Part::Producer(it), _) => {
             let timeout_ms = it.calls.as_ref().map_or(USUAL_TIMEOUT, |calls| calls.timeout_ms);
@@ -121,7 +124,7 @@ pub(super) fn sample(routing_key: Name) -> Draft {
 fn bind(simulation: &Simulation, source: Address, to: &Vertex) -> Wire {
     let kind = simulation.broker().exchange(&source).map(|exchange| exchange.kind);
     let key = match kind {
-        Some(ExchangeKind::Topic) => "#".into(),
+        Some(ExchangeKind::Topic) => topic::ANY_KEY.into(),
         Some(ExchangeKind::Direct) => to.id.name().clone(),
         _ => Name::default(),
     };
@@ -129,8 +132,8 @@ fn bind(simulation: &Simulation, source: Address, to: &Vertex) -> Wire {
     if to.kind == Kind::Exchange {
         binding.destination_type = DestinationType::Exchange;
     }
-    if kind == Some(ExchangeKind::Headers) {
-        binding.arguments = Table::from_iter([("x-match".into(), Value::text("all"))]);
+    if kind.is_some_and(ExchangeKind::reads_headers) {
+        binding.arguments = Table::from_iter([(MATCH.into(), Value::text("all"))]);
     }
     let is_taken = |key: &Name| {
         simulation.scenario().bindings.contains(&BindingSpec { routing_key: key.clone(), ..binding.clone() })

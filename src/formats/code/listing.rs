@@ -6,9 +6,9 @@ use super::{
     Helper, Program, Remark, Target, Token,
     marks::{self, Mark},
     plan::{Actor, Branch, Condition, Plan, Statement},
-    syntax::{Code, WIDTH, columns, escape},
+    syntax::{Code, WIDTH, escape},
 };
-use crate::{amqp::Name, ordered::SortedMap};
+use crate::{amqp::Name, editor::picture::columns, ordered::SortedMap};
 
 /// What differs between the languages.
 pub struct Dialect {
@@ -154,7 +154,9 @@ impl<'a> Listing<'a> {
     pub fn sections(&mut self, plan: &Plan) {
         for section in &plan.sections {
             self.space(1);
-            section.heading.iter().for_each(|heading| self.comment(heading));
+            if let Some(heading) = &section.heading {
+                self.comment(heading);
+            }
             self.statements(&section.who, &section.statements);
         }
     }

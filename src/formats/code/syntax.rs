@@ -45,10 +45,6 @@ pub fn decimal(number: u64, places: usize) -> String {
     text.trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
-pub fn columns(text: &str) -> usize {
-    text.chars().map(|it| if it < '\u{2e80}' { 1 } else { 2 }).sum()
-}
-
 /// An expression that goes on one line if it fits, and otherwise has a line for each item.
 #[derive(Clone, Debug)]
 pub struct Code {

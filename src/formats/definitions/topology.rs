@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     amqp::{Address, Name, Value},
-    broker::ExchangeKind,
+    broker::{ExchangeKind, QUEUE_TYPE, QueueKind},
     sim::{About, BindingSpec, DestinationType, ExchangeSpec, NodeId, Part, QueueSpec, Remark},
 };
 
@@ -35,7 +35,8 @@ impl Reader {
         };
         // `rabbitmqctl` exports this field, but an import goes by the argument alone.
         let stated = entry.optional::<Name>("type")?;
-        let declared = queue.arguments.get("x-queue-type").and_then(Value::as_text).unwrap_or("classic");
+        let declared =
+            queue.arguments.get(QUEUE_TYPE).and_then(Value::as_text).unwrap_or(QueueKind::Classic.name());
         let is_overruled = stated.is_some_and(|it| !it.contains(declared));
         let is_exclusive = entry.take("exclusive").is_some_and(|it| it == true);
         let about = self.add(queue);

@@ -60,9 +60,9 @@ struct Ctl {
 
 impl Step {
     pub fn parse(line: &str) -> Result<Self, Malformed> {
-        let json = serde_json::from_str(line).map_err(|error: serde_json::Error| {
-            let detail = error.to_string().split(" at line ").next().unwrap_or_default().to_owned();
-            Malformed::NotJson { column: error.column(), detail }
+        let json = serde_json::from_str(line).map_err(|error: serde_json::Error| Malformed::NotJson {
+            column: error.column(),
+            detail: super::json_cause(&error),
         })?;
         let Value::Object(mut fields) = json else { return Err(Malformed::NotAnObject) };
         fields.retain(|name, _| name != "expect" && name != "about");

@@ -152,10 +152,6 @@ impl Client {
         Some(self.unconfirmed[place].1)
     }
 
-    pub fn unconfirmed_count(&self) -> usize {
-        self.unconfirmed.len()
-    }
-
     /// Evenly from 0 to just under `bound`.
     fn draw(&mut self, bound: u64) -> u64 {
         (u64::from(self.chance.next_u32()) * bound) >> 32

@@ -60,11 +60,11 @@ impl Timetable {
                 _ => {}
             }
             // What the broker does by itself, such as expiring a message, is not worth waiting for.
-            let is_a_client_s = !matches!(step.event, Event::Broker(_));
-            table.is_restless = count == MOST_STEPS || is_a_client_s && step.time - producers_done > PATIENCE;
-            if is_a_client_s {
-                table.tail = step.time - producers_done;
-                table.busy.last_mut().into_iter().for_each(|busy| *busy = step.time - round_began);
+            let is_by_a_client = step.event.fact().is_none();
+            table.is_restless =
+                count == MOST_STEPS || is_by_a_client && step.time - producers_done > PATIENCE;
+            if is_by_a_client && let Some(busy) = table.busy.last_mut() {
+                (*busy, table.tail) = (step.time - round_began, step.time - producers_done);
             }
             if table.is_restless {
                 table.busy.pop();

@@ -105,7 +105,7 @@ fn binding(desk: &Desk, spec: &BindingSpec) -> Html {
     let (form, simulation) = (desk.form(spec), desk.sandbox.simulation());
     let kind = simulation.broker().exchange(&spec.exchange()).map(|exchange| exchange.kind);
     let key = kind.map_or(topology::key().into(), |kind| topology::exchange_kind(topology::key(), kind));
-    let (table, reads_headers) = (part!(form, arguments), kind == Some(ExchangeKind::Headers));
+    let (table, reads_headers) = (part!(form, arguments), kind.is_some_and(ExchangeKind::reads_headers));
     let arguments = table
         .table(Purpose::arguments(&spec.vhost, reads_headers.then_some((MATCH, Takes::Word(MATCH_MODES)))));
     stack([

@@ -1,24 +1,17 @@
-//! `amqp-lab route`, as a user calls it.
-
-use std::process::{Command, Output};
+//! `amqp-lab route`.
 
 use serde_json::{Value, json};
 
+use crate::{Call, call};
+
 /// The first word is the fixture's name.
-fn call(command: &str, line: &str) -> Output {
-    let (fixture, arguments) = line.split_once(' ').unwrap();
-    let file = format!("{}/tests/fixtures/definitions/{fixture}.json", env!("CARGO_MANIFEST_DIR"));
-    Command::new(env!("CARGO_BIN_EXE_amqp-lab"))
-        .args([command, &file])
-        .args(arguments.split(' '))
-        .output()
-        .unwrap()
+fn route(line: &str) -> Call {
+    let line = format!("tests/fixtures/definitions/{}", line.replacen(' ', ".json ", 1));
+    call("route", &Vec::from_iter(line.split(' ')), "")
 }
 
 fn printed(line: &str) -> String {
-    let output = call("route", line);
-    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
-    String::from_utf8(output.stdout).unwrap()
+    route(line).printed()
 }
 
 fn answer(line: &str) -> Value {
@@ -88,27 +81,15 @@ fn a_question_that_has_no_answer_exits_2_with_a_hint() {
         ("--exchange loans --header CC=a", "not a list"),
         ("--exchange loans --header floor", "write it as NAME=VALUE"),
     ] {
-        let output = call("route", &format!("library {question}"));
-        assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0), "{question}");
-        assert!(String::from_utf8_lossy(&output.stderr).contains(hint), "{output:?}");
+        route(&format!("library {question}")).assert_bad_input(hint);
     }
 }
 
 #[test]
-fn lint_prints_the_report() {
-    let told = String::from_utf8(call("lint", "plugins --lang en").stdout).unwrap();
-    assert!(
-        told.contains("there is no queue ratings") && told.contains("  Queue history: a stream."),
-        "{told}"
-    );
-}
-
-#[test]
 fn an_unreadable_entry_is_a_warning() {
-    let output = call("route", "misspelt --exchange amq.fanout --json");
-    let warning = String::from_utf8_lossy(&output.stderr);
+    let Call { status, problems, .. } = route("misspelt --exchange amq.fanout --json");
     assert!(
-        output.status.success() && warning.contains("line 3, column 16 is left out: destination_type"),
-        "{output:?}"
+        status == 0 && problems.contains("line 3, column 16 is left out: destination_type"),
+        "{problems}"
     );
 }

@@ -1,72 +1,14 @@
-//! Which nodes a picture has, and which links between them.
+//! Reading a graph off a run: its scenario, and what the broker has made of it.
 
 use std::rc::Rc;
 
-use super::Places;
+use super::{Edge, Graph, Kind};
 use crate::{
     amqp::{Address, Name},
-    broker::{ALTERNATE_EXCHANGE, Edition, ExchangeKind},
-    editor::picture::{
-        LinkId, Rect,
-        layout::{CONSUMER, EXCHANGE, PRODUCER, QUEUE},
-    },
-    ordered::SortedMap,
+    broker::{ALTERNATE_EXCHANGE, Edition},
+    editor::picture::LinkId,
     sim::{About, ConsumerSpec, NodeId, Note, ProducerSpec, Scenario, Simulation},
 };
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
-    Producer,
-    Exchange,
-    Queue,
-    Consumer,
-}
-
-impl Kind {
-    pub const ALL: [Self; 4] = [Self::Producer, Self::Exchange, Self::Queue, Self::Consumer];
-
-    pub fn size(self) -> (i32, i32) {
-        [PRODUCER, EXCHANGE, QUEUE, CONSUMER][self as usize]
-    }
-
-    pub fn is_in_the_broker(self) -> bool {
-        matches!(self, Self::Exchange | Self::Queue)
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Vertex {
-    pub id: NodeId,
-    pub kind: Kind,
-    pub vhost: Name,
-}
-
-impl Vertex {
-    pub fn rect(&self, places: &Places) -> Rect {
-        Rect::around(places[&self.id], self.kind.size())
-    }
-}
-
-/// It runs the way that messages go. Its ends are indexes of the graph's nodes.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Edge {
-    pub id: LinkId,
-    pub from: usize,
-    pub to: usize,
-    pub has_label: bool,
-    /// How many links it is drawn for: more than one at the head of a bundle, and none inside it.
-    pub stands_for: usize,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Graph {
-    pub vhosts: Vec<Name>,
-    /// The scenario's own, and the exchanges that they mention.
-    pub nodes: Vec<Vertex>,
-    pub edges: Vec<Edge>,
-    indexes: SortedMap<NodeId, usize>,
-    edge_indexes: SortedMap<LinkId, usize>,
-}
 
 /// All that a graph is made from, in a form that is quick to compare on every step.
 #[derive(Clone, Debug)]
@@ -98,12 +40,6 @@ fn is_aimed(producer: &ProducerSpec, simulation: &Simulation) -> bool {
         || simulation.client(&producer.name).is_some_and(|client| client.sent > 0)
 }
 
-impl PartialEq for Graph {
-    fn eq(&self, other: &Self) -> bool {
-        (&self.vhosts, &self.nodes, &self.edges) == (&other.vhosts, &other.nodes, &other.edges)
-    }
-}
-
 impl Graph {
     pub fn of(simulation: &Simulation) -> Self {
         let scenario = simulation.scenario();
@@ -128,14 +64,8 @@ impl Graph {
                 NodeId::Exchange(address) => graph.exchange(address),
                 queue => graph.indexes[&queue],
             });
-            let has_label = source.is_none_or(|it| it.kind != ExchangeKind::Fanout);
-            graph.edges.push(Edge {
-                id: LinkId::Binding(binding.clone()),
-                from,
-                to,
-                has_label,
-                stands_for: 1,
-            });
+            let has_label = source.is_none_or(|it| !it.kind.reads_nothing());
+            graph.add_edge(LinkId::Binding(binding.clone()), from, to, has_label);
         }
         scenario.consumers.iter().for_each(|it| graph.link_consumer(it));
         graph.link_fallbacks(simulation);
@@ -145,77 +75,24 @@ impl Graph {
         graph
     }
 
-    /// The nodes of one virtual host that are kept, by their indexes, and the links between them.
-    pub fn part(&self, vhost: &Name, keeps: impl Fn(usize) -> bool) -> Self {
-        let mut part = Self { vhosts: vec![vhost.clone()], ..Self::default() };
-        let kept = |(index, it): (usize, &Vertex)| {
-            (it.vhost == *vhost && keeps(index)).then(|| part.add(it.id.clone(), it.kind, vhost))
-        };
-        let indexes: Vec<_> = self.nodes.iter().enumerate().map(kept).collect();
-        let inside =
-            |edge: &Edge| Some(Edge { from: indexes[edge.from]?, to: indexes[edge.to]?, ..edge.clone() });
-        part.edges = self.edges.iter().filter_map(inside).collect();
-        part.index_edges();
-        part
-    }
-
-    /// Of links that are the same, the first stays.
-    fn index_edges(&mut self) {
-        let indexes = &mut self.edge_indexes;
-        self.edges.retain(|edge| {
-            let next = indexes.len();
-            *indexes.get_or_insert_with(edge.id.clone(), || next) == next
-        });
-    }
-
-    /// Of many bindings between two nodes, the last are drawn as one.
-    fn bundle(&mut self) {
-        const LISTED: usize = 8;
-        let mut parallel = SortedMap::<_, Vec<&mut Edge>>::new();
-        for edge in self.edges.iter_mut().filter(|it| matches!(it.id, LinkId::Binding(_))) {
-            parallel.get_or_default((edge.from, edge.to)).push(edge);
-        }
-        for mut edges in parallel.into_values().filter(|it| it.len() > 2 * LISTED) {
-            let rest = edges.split_off(LISTED + 1);
-            (edges[LISTED].has_label, edges[LISTED].stands_for) = (true, 1 + rest.len());
-            rest.into_iter().for_each(|edge| (edge.has_label, edge.stands_for) = (false, 0));
-        }
-    }
-
-    pub fn index(&self, id: &NodeId) -> Option<usize> {
-        self.indexes.get(id).copied()
-    }
-
-    pub fn node(&self, id: &NodeId) -> Option<&Vertex> {
-        self.index(id).map(|index| &self.nodes[index])
-    }
-
-    /// Where a link starts and where it ends.
-    pub fn ends(&self, link: &LinkId) -> Option<[&Vertex; 2]> {
-        let edge = &self.edges[*self.edge_indexes.get(link)?];
-        Some([&self.nodes[edge.from], &self.nodes[edge.to]])
-    }
-
-    fn add(&mut self, id: NodeId, kind: Kind, vhost: &Name) -> usize {
-        *self.indexes.get_or_insert_with(id.clone(), || {
-            self.nodes.push(Vertex { id, kind, vhost: vhost.clone() });
-            self.nodes.len() - 1
-        })
-    }
-
     fn exchange(&mut self, address: Address) -> usize {
         self.add(NodeId::Exchange(address.clone()), Kind::Exchange, &address.vhost)
     }
 
     fn link(&mut self, id: LinkId, from: usize, to: usize) {
         let has_label = !matches!(id, LinkId::Publish(_) | LinkId::Reply(_) | LinkId::Deliver { .. });
+        self.add_edge(id, from, to, has_label);
+    }
+
+    fn add_edge(&mut self, id: LinkId, from: usize, to: usize, has_label: bool) {
         self.edges.push(Edge { id, from, to, has_label, stands_for: 1 });
     }
 
     /// The default exchange leads to every queue. Only the ways that something takes are drawn.
     fn link_by_name(&mut self, exchange: &Address, key: &Name) {
         let queue = exchange.sibling(key);
-        if let (true, Some(&to)) = (exchange.name.is_empty(), self.indexes.get(&NodeId::Queue(queue.clone())))
+        if exchange.name.is_empty()
+            && let Some(to) = self.index(&NodeId::Queue(queue.clone()))
         {
             let from = self.exchange(exchange.clone());
             self.link(LinkId::Implicit(queue), from, to);
@@ -250,15 +127,10 @@ impl Graph {
         if let Some(forward) = &consumer.forward {
             let target = login.address(&forward.exchange);
             let exchange = self.exchange(target.clone());
-            let has_label = forward.routing_key.is_some();
-            self.edges.push(Edge {
-                id: LinkId::Publish(name.clone()),
-                from: node,
-                to: exchange,
-                has_label,
-                stands_for: 1,
-            });
-            forward.routing_key.iter().for_each(|key| self.link_by_name(&target, key));
+            self.add_edge(LinkId::Publish(name.clone()), node, exchange, forward.routing_key.is_some());
+            if let Some(key) = &forward.routing_key {
+                self.link_by_name(&target, key);
+            }
         }
     }
 
@@ -289,13 +161,7 @@ impl Graph {
                 _ => self.indexes.get(&end).copied(),
             });
             if let [Some(from), Some(to)] = ends {
-                self.edges.push(Edge {
-                    id: LinkId::Binding(binding.clone()),
-                    from,
-                    to,
-                    has_label: false,
-                    stands_for: 1,
-                });
+                self.add_edge(LinkId::Binding(binding.clone()), from, to, false);
             }
         }
     }
@@ -310,7 +176,9 @@ impl Graph {
             };
             let (from, to) = (self.indexes[&NodeId::Queue(address.clone())], self.exchange(target.clone()));
             self.link(LinkId::DeadLetter(address), from, to);
-            settings.dead_letter_key.iter().for_each(|key| self.link_by_name(&target, key));
+            if let Some(key) = &settings.dead_letter_key {
+                self.link_by_name(&target, key);
+            }
         }
         for spec in &simulation.scenario().exchanges {
             let address = spec.address();

@@ -1,28 +1,15 @@
-//! `amqp-lab run`, as a user calls it.
+//! `amqp-lab run`.
 
-use std::{
-    io::Write,
-    process::{Command, Output, Stdio},
-};
-
-fn run(arguments: &[&str], input: &[u8]) -> Output {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_amqp-lab"));
-    command.arg("run").args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut child = command.spawn().unwrap();
-    child.stdin.take().unwrap().write_all(input).unwrap();
-    child.wait_with_output().unwrap()
-}
+use crate::call;
 
 fn printed(arguments: &[&str], input: &[u8]) -> String {
-    let output = run(arguments, input);
-    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
-    String::from_utf8(output.stdout).unwrap()
+    call("run", arguments, input).printed()
 }
 
 /// The browser's tests hold the wasm to the same file.
 #[test]
 fn a_pattern_is_narrated_step_by_step() {
-    assert_eq!(printed(&["rpc"], b""), include_str!("fixtures/rpc-narration.txt"));
+    assert_eq!(printed(&["rpc"], b""), include_str!("../fixtures/rpc-narration.txt"));
 }
 
 #[test]
@@ -35,7 +22,7 @@ fn every_pattern_delivers_in_both_languages() {
 
 #[test]
 fn a_file_saved_on_windows_plays_the_same() {
-    let file = include_str!("fixtures/scenario-v1.json");
+    let file = include_str!("../fixtures/scenario-v1.json");
     let windows = format!("\u{feff}{}", file.replace('\n', "\r\n"));
     let utf16: Vec<_> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
     let clean = printed(&["-"], file.as_bytes());
@@ -56,8 +43,6 @@ fn bad_input_exits_2_with_its_cause() {
         ("-", "{", "line 1, column 1"),
         ("-", r#"{"version": 1}"#, "no producer has a sample"),
     ] {
-        let output = run(&[argument], input.as_bytes());
-        assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0));
-        assert!(String::from_utf8_lossy(&output.stderr).contains(cause), "{output:?}");
+        call("run", &[argument], input).assert_bad_input(cause);
     }
 }

@@ -1,0 +1,52 @@
+//! `amqp-lab lint`.
+
+use serde_json::{Value, json};
+
+use crate::{Call, call};
+
+fn lint(file: &Value, language: &str) -> Call {
+    call("lint", &["-", "--lang", language], file.to_string())
+}
+
+#[test]
+fn an_error_makes_the_status_one() {
+    let file = json!({"queues": [{"name": "jobs\u{1b}", "durable": true, "arguments": {"x-dead-letter-exchange": "gone"}}]});
+    let printed = "\
+error: queue jobs\\u{1b}
+  gone, the dead-letter exchange of jobs\\u{1b}, does not exist.
+  What is rejected, expires or overflows there is lost, and nobody gets an error.
+  Declare gone and bind a queue to it, or correct the name.
+
+1 error, 0 warnings, 0 notes
+";
+    assert_eq!(lint(&file, "en").ending_with(1), printed);
+    assert!(lint(&file, "zh").output.contains("的死信交换机 gone 不存在"));
+}
+
+#[test]
+fn a_warning_does_not() {
+    let printed =
+        lint(&json!({"exchanges": [{"name": "x", "type": "topic", "durable": true}]}), "en").printed();
+    assert!(printed.starts_with("warning: exchange x\n"), "{printed}");
+}
+
+#[test]
+fn an_entry_that_cannot_be_declared_is_an_error() {
+    let binding = json!({"source": "amq.topic", "destination": "gone", "destination_type": "queue", "routing_key": "a"});
+    let printed = lint(&json!({"bindings": [binding]}), "en").ending_with(1);
+    assert!(printed.contains("gone"), "{printed}");
+}
+
+#[test]
+fn a_file_of_another_kind_is_bad_input() {
+    lint(&json!([1]), "en").assert_bad_input("line 1, column 1");
+}
+
+#[test]
+fn the_import_report_is_printed() {
+    let told = call("lint", &["tests/fixtures/definitions/plugins.json"], "").output;
+    assert!(
+        told.contains("there is no queue ratings") && told.contains("  Queue history: a stream."),
+        "{told}"
+    );
+}
