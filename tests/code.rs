@@ -4,6 +4,7 @@ use std::{fs, rc::Rc};
 
 use amqp_lab::{
     analysis::demonstrate,
+    broker::Fact,
     formats::{
         Example, Pattern,
         code::{Program, Target, Token},
@@ -87,6 +88,7 @@ fn a_program_says_what_it_cannot_do() {
     for (scenario, target, statement) in [
         (&tenants, Target::Java, "Create bakery and florist first"),
         (&tenants, Target::Java, "the permissions of bakery-app and florist-app play no part"),
+        (&Example::Alarm.scenario(), Target::Node, "memory limit is not set here"),
         (&fixture("policy"), Target::Python, "To have short, import"),
         (&plugin, Target::Node, "a plugin for the exchange type x-random"),
         (&endless, Target::Node, "p stops after 60 batches"),
@@ -145,13 +147,16 @@ fn a_program_grows_with_the_samples_and_not_with_the_messages() {
     assert!(comments(&sending(100, 101), Target::Node).contains("p sends only its first 5 batches"));
 }
 
-/// For each step of the scenario, its sentence and the lines that it lights.
+/// For each step of the scenario, its sentence and the lines that it lights. No line of a program
+/// raises or clears the memory alarm.
 fn lit(scenario: Scenario, target: Target) -> Vec<(String, String)> {
     let (program, scenario) = (program(&scenario, target), Rc::new(scenario));
     let simulation = Simulation::new(scenario.clone());
     let lines =
         |step: &_| program.lines_of(step, &simulation).iter().map(|it| program.lines[*it].trim()).collect();
-    demonstrate(scenario).map(|step| (narrate(&step).plain(Language::English), lines(&step))).collect()
+    let is_the_alarm = |it: &Fact| matches!(it, Fact::AlarmRaised { .. } | Fact::AlarmCleared { .. });
+    let steps = demonstrate(scenario).filter(|step| !step.event.fact().is_some_and(is_the_alarm));
+    steps.map(|step| (narrate(&step).plain(Language::English), lines(&step))).collect()
 }
 
 #[test]

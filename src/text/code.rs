@@ -25,6 +25,7 @@ catalogue! {
     needs_policies(names) { "A client cannot set policies. To have {names}, import the scenario's definitions.json first.", "客户端无法设置策略。要启用{names}，请先导入本场景的 definitions.json。" }
     needs_plugins(types) { "The broker needs a plugin for the exchange {types|type|types} {types}. The lab cannot know what those route, so the waits here may be too short.", "RabbitMQ 需要插件才能支持{types}类型的交换机。模拟器无法得知它们如何路由，因此这里的等待时间可能不够。" }
     unsimulated() { "The scenario's import report lists what the lab does not simulate. Shovels, federation and limits are not set up here either.", "场景的导入报告列出了未模拟的内容。本程序同样不会设置 Shovel、联邦和各种限额。" }
+    memory_limit() { "The scenario's memory limit is not set here. A real broker counts bytes, so it may raise no alarm.", "本程序不会设置场景的内存上限。真实的 RabbitMQ 按字节计算，因此可能不会触发内存告警。" }
     users(names) { "Every client logs in as the user of the URL, so the permissions of {names} play no part.", "所有客户端都以 URL 中的用户登录，因此{names}的权限不起作用。" }
     refused(name) { "{name} is left out, because the broker refuses it.", "RabbitMQ 会拒绝{name}，因此程序中没有它。" }
     refused_binding(source, destination) { "A binding from {source} to {destination} is left out, because the broker refuses it.", "RabbitMQ 会拒绝从{source}到{destination}的一个绑定，因此程序中没有它。" }
@@ -84,6 +85,7 @@ fn remark(remark: &Remark) -> Option<Phrase> {
         Remark::NeedsPolicies(names) => needs_policies(Arg::list(names)),
         Remark::NeedsPlugins(types) => needs_plugins(Arg::list(types)),
         Remark::Unsimulated => unsimulated(),
+        Remark::MemoryLimit => memory_limit(),
         Remark::Users(names) => users(Arg::list(names)),
         Remark::Refused(name) => refused(name),
         Remark::RefusedBinding(it) => refused_binding(&it.source, &it.destination),

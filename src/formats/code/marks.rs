@@ -106,7 +106,8 @@ fn of_fact(fact: &Fact, step: &Step, simulation: &Simulation) -> Vec<Vec<Mark>> 
     match fact {
         Fact::Routed { routing } | Fact::Unroutable { routing, .. } => of_routing(routing, simulation),
         Fact::Confirmed { channel, .. } => on(channel, &[Deed::HearsConfirm]),
-        Fact::Transaction { channel, step: TransactionStep::PublishHeld(_) } => {
+        Fact::Blocked { channel, .. }
+        | Fact::Transaction { channel, step: TransactionStep::PublishHeld(_) } => {
             on(channel, &[Deed::Publishes])
         }
         Fact::Transaction { channel, .. } => on(channel, &[Deed::Commits]),

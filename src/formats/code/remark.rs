@@ -20,6 +20,8 @@ pub enum Remark {
     NeedsPlugins(Vec<Name>),
     /// The import report lists things, such as shovels, that the scenario does not hold.
     Unsimulated,
+    /// The scenario has lowered it.
+    MemoryLimit,
     Users(Vec<Name>),
     /// The broker refuses this exchange, queue or client.
     Refused(Name),

@@ -99,9 +99,12 @@ impl<'a> Planner<'a> {
         note(Remark::NeedsPolicies, policies.iter().map(|it| it.name.clone()).collect());
         note(Remark::NeedsPlugins, types.iter().cloned().collect());
         note(Remark::Users, users.map(|it| it.name.clone()).collect());
-        self.plan
-            .notes
-            .extend(import_report.iter().any(|it| it.remark.is_unsimulated()).then_some(Remark::Unsimulated));
+        if import_report.iter().any(|it| it.remark.is_unsimulated()) {
+            self.plan.notes.push(Remark::Unsimulated);
+        }
+        if self.scenario.memory_limit_messages != Scenario::default().memory_limit_messages {
+            self.plan.notes.push(Remark::MemoryLimit);
+        }
     }
 
     fn clients(&mut self) {
