@@ -5,7 +5,7 @@
 set -euo pipefail
 export LC_ALL=C
 
-policy="default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self' blob:; \
+policy="default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self'; \
 connect-src 'self'; base-uri 'none'; form-action 'none'"
 
 worker=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)/src/worker/service-worker.js

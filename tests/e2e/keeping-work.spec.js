@@ -193,3 +193,28 @@ test("a picture is whole and plain, in the theme's colours, and names stay text"
     "rgb(20, 22, 26)",
   ]);
 });
+
+test("the PNG shows what a browser draws from the SVG", async ({ lab, page, context }) => {
+  await openSandbox(page);
+  await lab.press("Gallery", "Retry with back-off");
+  for (let steps = 0; steps < 2; steps++) await lab.step();
+  const [svg, png] = [await exported(page, "Diagram as SVG"), await exported(page, "Diagram as PNG")];
+  const sources = [`data:image/png;base64,${png.toString("base64")}`, `data:image/svg+xml;base64,${svg.toString("base64")}`];
+  const { inked, unlike } = await (await context.newPage()).evaluate(async (sources) => {
+    const images = sources.map((src) => Object.assign(new Image(), { src }));
+    await Promise.all(images.map((image) => image.decode()));
+    // Small, so that the smoothing of edges does not count.
+    const [width, height] = [images[0].width, images[0].height];
+    const [ours, theirs] = await Promise.all(images.map(async (image) => {
+      const [whole, small] = [new OffscreenCanvas(width, height), new OffscreenCanvas(width / 4, height / 4)];
+      whole.getContext("2d").drawImage(image, 0, 0, width, height);
+      const pen = Object.assign(small.getContext("2d"), { imageSmoothingQuality: "high" });
+      pen.drawImage(whole, 0, 0, small.width, small.height);
+      return pen.getImageData(0, 0, small.width, small.height).data;
+    }));
+    const count = (other) => theirs.filter((level, at) => Math.abs(level - other(at)) > 48).length;
+    return { inked: count((at) => theirs[at % 4]), unlike: count((at) => ours[at]) };
+  }, sources);
+  expect(inked).toBeGreaterThan(1000);
+  expect(unlike).toBeLessThan(inked / 50);
+});

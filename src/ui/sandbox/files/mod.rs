@@ -4,6 +4,7 @@ pub(super) mod browser;
 mod export;
 mod gallery;
 mod import;
+mod paint;
 mod picture;
 mod saves;
 mod watch;

@@ -3,22 +3,24 @@
 use gloo::utils::{body, document, window};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{
-    Blob, CanvasRenderingContext2d, Element, HtmlCanvasElement, HtmlImageElement, SvgGraphicsElement,
-    XmlSerializer,
+    Blob, CanvasRenderingContext2d, Element, HtmlCanvasElement, SvgGraphicsElement, XmlSerializer,
 };
 
-use super::browser;
+use super::{browser, paint::paint};
 use crate::formats::picture_file::{png_size, well_formed};
 
 const MARGIN: f64 = 24.0;
 /// What is there only for editing.
 const HANDLES: &str = ".halo, .port, .reach, .overlay";
-const SHAPE_LOOKS: &[&str] = &["fill", "stroke", "stroke-width", "stroke-dasharray", "opacity"];
+const SHAPE_LOOKS: &[&str] =
+    &["fill", "stroke", "stroke-width", "stroke-dasharray", "stroke-linecap", "opacity"];
 const TEXT_LOOKS: &[&str] =
     &["fill", "font-family", "font-size", "font-style", "font-weight", "text-anchor", "dominant-baseline"];
 
 pub struct Drawing {
     svg: Element,
+    x: f64,
+    y: f64,
     width: f64,
     height: f64,
 }
@@ -95,31 +97,25 @@ impl Drawing {
         let svg = svg_element("svg", &[("viewBox", format!("{x} {y} {width} {height}"))])?;
         svg.set_attribute_ns(Some("http://www.w3.org/XML/1998/namespace"), "xml:space", "preserve")?;
         svg.append_with_node_2(&background, world)?;
-        Ok(Self { svg, width, height })
-    }
-
-    fn text(&self, width: f64, height: f64) -> Result<String, JsValue> {
-        self.svg.set_attribute("width", &width.to_string())?;
-        self.svg.set_attribute("height", &height.to_string())?;
-        Ok(well_formed(&XmlSerializer::new()?.serialize_to_string(&self.svg)?))
+        Ok(Self { svg, x, y, width, height })
     }
 
     pub fn svg(&self) -> Result<Blob, JsValue> {
-        Ok(browser::blob(&self.text(self.width, self.height)?, "image/svg+xml"))
+        self.svg.set_attribute("width", &self.width.to_string())?;
+        self.svg.set_attribute("height", &self.height.to_string())?;
+        let text = well_formed(&XmlSerializer::new()?.serialize_to_string(&self.svg)?);
+        Ok(browser::blob(&text, "image/svg+xml"))
     }
 
     pub async fn png(&self) -> Result<Blob, JsValue> {
         let (width, height) = png_size(self.width, self.height);
-        let (image, svg) = (HtmlImageElement::new()?, self.text(width.into(), height.into())?);
-        let address =
-            gloo::file::ObjectUrl::from(gloo::file::Blob::from(browser::blob(&svg, "image/svg+xml")));
-        image.set_src(&address);
-        image.decode().await?;
         let canvas: HtmlCanvasElement = document().create_element("canvas")?.unchecked_into();
         canvas.set_width(width);
         canvas.set_height(height);
         let context: CanvasRenderingContext2d = found(canvas.get_context("2d")?)?.unchecked_into();
-        context.draw_image_with_html_image_element(&image, 0.0, 0.0)?;
+        context.scale(f64::from(width) / self.width, f64::from(height) / self.height)?;
+        context.translate(-self.x, -self.y)?;
+        paint(&context, &self.svg)?;
         let encoding = js_sys::Promise::new(&mut |resolve, reject| {
             _ = canvas.to_blob(&resolve).or_else(|error| reject.call1(&JsValue::NULL, &error).map(drop));
         });
