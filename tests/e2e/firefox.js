@@ -59,7 +59,9 @@ export class Firefox {
   async enter(name, text) {
     const box = await this.find(`//input[@aria-label="${name}"] | //label[normalize-space()="${name}"]//input`);
     await box.sendKeys(process.platform === "darwin" ? Key.COMMAND : Key.CONTROL, "a");
-    await box.sendKeys(text, Key.ENTER);
+    await box.sendKeys(text);
+    // Apart, because the page gets no turn to render between the keys of one call.
+    await box.sendKeys(Key.ENTER);
   }
 
   /** Drags from one node's handle to the other node. */
