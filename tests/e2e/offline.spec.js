@@ -1,5 +1,6 @@
 // The service worker: the site without its host, and one release after another.
 import { createHash } from "node:crypto";
+import { readFile } from "node:fs/promises";
 
 import { builtSite } from "./host.js";
 import { expect, test, Workbench } from "./workbench.js";
@@ -50,6 +51,9 @@ test("after one visit every screen works without the host, even one that redirec
   await expect(lab.box("Add key")).toBeVisible();
   await page.goto(`${address}index.html?lang=en#/pattern/rpc`);
   await lab.step();
+  await page.goto(`${address}#/learn`);
+  const [example] = await Promise.all([page.waitForEvent("download"), page.getByRole("link", { name: "Download an example" }).click()]);
+  expect(await readFile(await example.path())).toEqual(site.get(`${folderOf(site)}/lessons/first-message.json`));
   await page.goto(`${address}#/learn/first-message`);
   await expect(title(page)).toHaveText(OLD_TITLE);
   await lab.press("Open in sandbox");

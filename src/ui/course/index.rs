@@ -16,6 +16,9 @@ use crate::{
     ui::{Route, preferences::has_finished, route, widgets::lesson_link as link_to, words::Words},
 };
 
+/// Built in, because a download does not go through the service worker, and so would fail offline.
+const EXAMPLE: &str = include_str!("../../../lessons/first-message.json");
+
 pub fn view(contents: &Contents, language: Language) -> Html {
     let (count, done) =
         (contents.lessons().count(), contents.lessons().filter(|it| has_finished(&it.id)).count());
@@ -79,12 +82,13 @@ fn OwnLesson(OwnLessonProps { language }: &OwnLessonProps) -> Html {
         input.set_value("");
         yew::platform::spawn_local(async move { tell.set(open(file).await.err()) });
     };
+    let example = format!("data:application/json,{}", js_sys::encode_uri_component(EXAMPLE));
     html! {
         <footer>
             <p class="hint">{ language.say(page::for_teachers()) }</p>
             <div class="buttons">
                 <label class="import">{ language.say(page::open_own()) }<input type="file" title="" {onchange} /></label>
-                <a href="lessons/first-message.json" download="">{ language.say(page::example_file()) }</a>
+                <a href={example} download="first-message.json">{ language.say(page::example_file()) }</a>
             </div>
             <p class="mistake" role="alert">{ (*problem).clone().map(|it| language.say(it)) }</p>
         </footer>
