@@ -51,6 +51,9 @@ jobs:
             ~/.cargo/registry
           key: cargo-ubuntu-24.04-${{ hashFiles('scripts/tools.sh', 'Cargo.toml', 'Cargo.lock') }}
 
+      - name: Install a Chinese font, which the tests of the layout need
+        run: sudo apt-get update -qq && sudo apt-get install -y -qq fonts-noto-cjk
+
       - run: ./dev test
 
       - name: Keep what the failed tests left
