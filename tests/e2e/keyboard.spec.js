@@ -232,3 +232,13 @@ test("with reduced motion a message stands on each link in turn, and nothing is 
   expect(await watchADrop("no-preference")).toContain("an animation");
   expect(await page.evaluate(() => globalThis.seen.size)).toBeGreaterThan(2);
 });
+
+test("with forced colours, what is current is still marked", async ({ lab, page }) => {
+  await page.emulateMedia({ forcedColors: "active" });
+  await openExample(lab, "simple");
+  await lab.step();
+  for (const current of [lab.log.getByRole("listitem"), page.getByRole("tab", { name: "Events" })]) {
+    await expect(current).toHaveCSS("outline-style", "dotted");
+  }
+  await expect(page.getByRole("tab", { name: "Charts" })).toHaveCSS("outline-style", "none");
+});
