@@ -6,7 +6,7 @@ const cameFrom = new WeakMap();
 let trail = [];
 
 /** @param {any} element */
-const tryFocus = (element) => (element?.focus(), document.activeElement === element && !element.disabled);
+const tryFocus = (element) => (element?.focus(), document.activeElement === element);
 
 function focusHeading() {
   const heading = document.querySelector("main h1");
@@ -14,26 +14,33 @@ function focusHeading() {
   return tryFocus(heading);
 }
 
-const keeper = new MutationObserver(() => {
+function passFocusOn() {
   const [lost] = trail;
-  if (document.activeElement !== document.body && !lost.matches(":disabled")) return;
+  if (!lost || document.activeElement !== document.body) return;
   // The nearest part of the page that is left.
-  const at = trail.findIndex((it) => it.isConnected && it.matches(":not(:disabled, [hidden], [hidden] *)"));
+  const at = trail.findIndex((it) => it.isConnected && !it.closest("[hidden]"));
   // Some controls are made anew rather than changed.
   const twin = trail[at].querySelector(`[aria-label="${CSS.escape(lost.ariaLabel ?? "")}"]`);
   const heirs = [lost, twin, trail[at].closest("[tabindex]"), cameFrom.get(trail[at - 1]), trail[at].querySelector("button")];
   if (!heirs.some(tryFocus)) focusHeading();
-});
+}
+
+// A moment later, since a screen may know a better place, and Yew may pause before it says so.
+const keeper = new MutationObserver(() => document.activeElement === document.body && setTimeout(passFocusOn, 50));
+
+function letGo() {
+  keeper.disconnect();
+  trail = [];
+}
 
 /** @param {Event} event */
 function watch(event) {
   const from = /** @type {any} */ (event).relatedTarget;
-  keeper.disconnect();
-  trail = [];
+  letGo();
   for (let it = /** @type {HTMLElement | null} */ (document.querySelector(":focus-visible")); it; it = it.parentElement) {
     trail.push(it);
     if (from && !it.contains(from)) cameFrom.set(it, from);
-    keeper.observe(it, { childList: true, attributeFilter: ["disabled", "hidden"] });
+    keeper.observe(it, { childList: true, attributeFilter: ["hidden"] });
   }
 }
 
@@ -45,12 +52,12 @@ function arrive() {
 
 addEventListener("focusin", watch);
 addEventListener("keydown", watch, true);
-addEventListener("pointerdown", () => keeper.disconnect(), true);
+addEventListener("pointerdown", letGo, true);
 addEventListener("click", (event) => {
   if (/** @type {Element} */ (event.target).matches(".skip") && focusHeading()) event.preventDefault();
 });
 addEventListener("hashchange", ({ oldURL, newURL }) => {
   if (oldURL.replace(/(#.*)\?.*/, "$1") === newURL.replace(/(#.*)\?.*/, "$1")) return;
-  keeper.disconnect();
+  letGo();
   setTimeout(() => (arrival.observe(document.body, { childList: true, subtree: true }), arrive()));
 });

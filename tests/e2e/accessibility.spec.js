@@ -70,7 +70,8 @@ test("axe: a pattern page's mistake, Share, shortcuts and presenter mode", async
   await lab.openFast("routing");
   await lab.send("debug");
   await lab.enter("Binding key 2 of journal", "error");
-  await audit(page, "a drop and a mistake");
+  await page.locator("#update > div").evaluate((it) => (it.hidden = false));
+  await audit(page, "a drop, a mistake, and news of a release");
   await auditBehind(lab, "Share");
   await auditBehind(lab, "Keyboard shortcuts");
   // A window that fills the screen cannot be resized.

@@ -109,7 +109,7 @@ test("the event list is walked, and messages are followed", async ({ lab, page }
   await expect(lab.log.getByRole("button", { name: "Inspect message 1" })).toBeFocused();
 
   await lab.press("Reset");
-  await page.getByRole("checkbox").first().press("Space");
+  await page.getByRole("checkbox", { name: "receiver is online" }).uncheck();
   await lab.rest();
   for (let sent = 0; sent < 2; sent++) await lab.run("Send");
   for (const message of [1, 2, 1]) {
@@ -129,10 +129,15 @@ test("the focus stays near a control that goes or is disabled", async ({ lab, pa
   await lab.openFast("work");
   const add = page.getByRole("button", { name: /^Add.* worker/ });
   while (await add.isEnabled()) await add.press("Enter");
-  await expect(page.getByRole("complementary").locator(":focus:enabled")).toHaveCount(1);
+  await expect(add).toBeFocused();
 
   await page.goto("./#/sandbox");
-  await lab.press("Add queue");
+  await lab.press("Add queue", "Connect to…");
+  await tabTo(page, lab.button("Cancel"));
+  await press(page, "Enter");
+  await expect(lab.button("Cancel")).toBeHidden();
+  await expect(page.getByRole("main").locator(":focus")).toHaveCount(1);
+  await expect(lab.button("Delete")).not.toBeFocused();
   await lab.button("Undo").press("Enter");
   await expect(lab.button("Undo")).toBeDisabled();
   await expect(lab.button("Undo")).toBeFocused();

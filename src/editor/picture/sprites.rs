@@ -108,7 +108,7 @@ pub(super) fn all(simulation: &Simulation, layout: &Layout, area: Rect) -> Vec<S
             since: *since,
             due: *due,
             path,
-            berth: 0.5,
+            berth: 0.0,
             rank: (0, 1),
             more: 0,
         })
@@ -123,7 +123,7 @@ pub(super) fn all(simulation: &Simulation, layout: &Layout, area: Rect) -> Vec<S
             continue;
         }
         for (ahead, Group { drawn, more }) in lane.groups.iter().enumerate() {
-            let berth = 1.0 - (ahead as f64 + 0.5) / lane.groups.len() as f64;
+            let berth = 1.0 - (ahead + 1) as f64 / lane.groups.len() as f64;
             for (rank, flight) in drawn.iter().enumerate() {
                 let more = if rank + 1 == drawn.len() { *more } else { 0 };
                 sprites.extend(sprite(flight).map(|it| Sprite {

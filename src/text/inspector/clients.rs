@@ -9,7 +9,7 @@ catalogue! {
     pub pause() { "Pause", "暂停" }
     pub resume() { "Resume", "继续" }
     pub drop_connection() { "Drop connection", "断开连接" }
-    pub drop_connection_of(client) { "Drop connection of {client}", "断开{client}的连接" }
+    pub drop_connection_of(client) { "Drop connection of {client}", "断开连接：{client}" }
     pub login() { "Connection and login", "连接与登录" }
     pub lab_user() { "(may do everything)", "（拥有全部权限）" }
     pub send_method() { "Send a method", "发送一个方法" }

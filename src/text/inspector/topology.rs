@@ -32,7 +32,7 @@ catalogue! {
     pub bindings() { "Bindings", "绑定" }
     pub key() { "Binding key", "绑定键" }
     pub key_to(number, destination) { "Key of binding {number}, to {destination}", "绑定{number}（到{destination}）的键" }
-    pub open_binding(number, destination) { "Open binding {number}, to {destination}", "打开绑定{number}（到{destination}）" }
+    pub open_binding(number, destination) { "Open binding {number}, to {destination}", "打开绑定{number}，到{destination}" }
     pub destination() { "Destination to bind", "要绑定的目标" }
     pub nothing_to_bind() { "Add a queue, and it can be bound here.", "添加一个队列后，就能在这里绑定它。" }
     pub headers_help() { "Add an argument for each header to match. Types count: `1` is not `\"1\"`.", "为每个要匹配的消息头添加一个参数。类型也要一致：`1`不等于`\"1\"`。" }

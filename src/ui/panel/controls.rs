@@ -51,11 +51,12 @@ impl View<'_> {
         edits: Option<Vec<Edit>>,
     ) -> Html {
         let full = count >= most;
+        let edits = edits.filter(|_| !full);
         html! {
             <button
                 class="small add"
                 aria-label={name.map(|name| self.text(name))}
-                disabled={full || edits.is_none()}
+                aria-disabled={edits.is_none().then_some("true")}
                 title={full.then(|| self.text(panel::as_many_as_fit(most)))}
                 onclick={edits.map(|edits| self.on(edits.into()))}
             >

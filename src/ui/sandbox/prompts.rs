@@ -82,7 +82,8 @@ fn selected_link(desk: &Desk) -> Option<Html> {
 
 fn actions(desk: &Desk) -> Option<Html> {
     let button = |name: Phrase, keys: &'static str, gesture| {
-        html! { <button class="quiet small" title={keys} onclick={desk.make(gesture)}>{ desk.say(name) }</button> }
+        // Keyed, or the Cancel that has the focus would turn into Delete.
+        html! { <button key={keys} class="quiet small" title={keys} onclick={desk.make(gesture)}>{ desk.say(name) }</button> }
     };
     let delete = button(sandbox::delete(), "Delete", Gesture::Delete);
     let duplicate = button(sandbox::duplicate(), "Ctrl+D", Gesture::Duplicate);
@@ -96,7 +97,7 @@ fn actions(desk: &Desk) -> Option<Html> {
             let attach = |kind| {
                 let (label, onclick) =
                     (desk.text(sandbox::attach(kind)), desk.make(Gesture::Attach(kind, node.clone())));
-                html! { <button class="quiet small" title={desk.text(sandbox::about_attach(kind, node))} {onclick}>{ label }</button> }
+                html! { <button key={kind as u8} class="quiet small" title={desk.text(sandbox::about_attach(kind, node))} {onclick}>{ label }</button> }
             };
             let is_focused = desk.sandbox.scope() == Scope::Focus(node.clone());
             let offers_focus = !is_focused && desk.sandbox.graph().nodes.len() > FEW;
