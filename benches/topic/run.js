@@ -37,6 +37,7 @@ for (const size of [10, 1_000, 10_000]) {
   const { patterns, keys } = workload(size, KEYS);
   const router = new Router(patterns, keys);
   // No binding here can match a key twice, so the plain variant gives each once without a Set's cost.
+  // Neither side remembers keys: `cache_splits` would gain only because each round has the same ones.
   const qlobber = new Qlobber();
   patterns.forEach((pattern) => qlobber.add(pattern, pattern));
 

@@ -180,6 +180,8 @@ impl Exchange {
         match &self.index {
             Index::Direct(index) => found.extend(keys.iter().flat_map(|key| index.find(key)).cloned()),
             Index::Topic(trie) => {
+                // Room for most results, so that the list seldom has to move.
+                found = Vec::with_capacity(16);
                 keys.iter().for_each(|key| trie.find(key, |binding| found.push(binding.clone())));
             }
             Index::Scan => {
