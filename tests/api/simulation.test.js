@@ -60,6 +60,15 @@ test("a message that is lost, and a refusal, are facts", () => {
   assert.throws(() => simulation.send("till"), /till is not connected/);
 });
 
+test("a producer that the memory alarm has blocked cannot send", () => {
+  const simulation = new Simulation({ ...shop, consumers: [], memory_limit_messages: 2 });
+  for (let sent = 0; sent < 3; sent++) {
+    simulation.send("till", { routing_key: "new", body: "tea" });
+    play(simulation);
+  }
+  assert.throws(() => simulation.send("till"), /memory alarm/);
+});
+
 test("the state counts what queues and clients hold", () => {
   const simulation = new Simulation({ ...shop, consumers: [{ ...shop.consumers[0], prefetch: 1 }] });
   for (let sent = 0; sent < 3; sent++) simulation.send("till", { routing_key: "new" });
