@@ -21,6 +21,10 @@ fn storage() -> Option<Storage> {
     window().local_storage().ok().flatten()
 }
 
+fn recall(key: &str) -> Option<String> {
+    storage()?.get_item(key).ok()?
+}
+
 /// Where storage is blocked, a choice simply lasts until the page closes.
 fn remember(key: &str, value: &str) {
     if let Some(storage) = storage() {
@@ -35,7 +39,7 @@ fn address() -> Option<Url> {
 /// `?lang=`, else the user's last choice, else the first of the browser's languages that we have.
 pub fn language() -> Language {
     let in_address = address().and_then(|address| address.search_params().get("lang"));
-    let chosen = storage().and_then(|storage| storage.get_item(LANGUAGE_KEY).ok().flatten());
+    let chosen = recall(LANGUAGE_KEY);
     let browser = window().navigator().languages().into_iter().filter_map(|tag| tag.as_string());
     in_address
         .into_iter()
@@ -80,8 +84,7 @@ pub fn switch_theme() {
 }
 
 pub fn solved_puzzles() -> Vec<Puzzle> {
-    let stored = storage().and_then(|storage| storage.get_item(PUZZLES_KEY).ok().flatten());
-    stored.and_then(|names| serde_json::from_str(&names).ok()).unwrap_or_default()
+    recall(PUZZLES_KEY).and_then(|names| serde_json::from_str(&names).ok()).unwrap_or_default()
 }
 
 pub fn remember_solved_puzzles(puzzles: &[Puzzle]) {
@@ -89,7 +92,7 @@ pub fn remember_solved_puzzles(puzzles: &[Puzzle]) {
 }
 
 pub fn has_finished(lesson: &str) -> bool {
-    storage().and_then(|storage| storage.get_item(&format!("{LESSON_KEY}{lesson}")).ok().flatten()).is_some()
+    recall(&format!("{LESSON_KEY}{lesson}")).is_some()
 }
 
 pub fn remember_finished(lesson: &str) {
@@ -97,7 +100,7 @@ pub fn remember_finished(lesson: &str) {
 }
 
 pub fn attempt(lesson: &str) -> Option<Scenario> {
-    scenario::parse(&storage()?.get_item(&format!("{ATTEMPT_KEY}{lesson}")).ok()??).ok()
+    scenario::parse(&recall(&format!("{ATTEMPT_KEY}{lesson}"))?).ok()
 }
 
 pub fn remember_attempt(lesson: &str, attempt: &Scenario) {

@@ -4,8 +4,10 @@ use yew::prelude::*;
 
 use super::{
     broker, consumer,
-    form::{Form, Look},
-    left_out, node, producer,
+    form::Form,
+    left_out, node,
+    page::Look,
+    producer,
     table::{Purpose, exchange_list},
     widgets::{Blocks, stack, when},
 };

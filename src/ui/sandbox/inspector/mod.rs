@@ -14,6 +14,7 @@ mod keys;
 mod left_out;
 mod link;
 mod node;
+mod page;
 mod producer;
 mod publish;
 mod queue;

@@ -3,7 +3,8 @@
 use yew::prelude::*;
 
 use super::{
-    form::{Form, Look},
+    form::Form,
+    page::Look,
     widgets::{Blocks, stack, when},
 };
 use crate::{

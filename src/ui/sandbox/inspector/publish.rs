@@ -6,7 +6,8 @@ use yew::prelude::*;
 
 use super::{
     client, draft,
-    form::{Form, Page},
+    form::Form,
+    page::Page,
     why,
     widgets::{Blocks, Choice, Hints, named, stack, text_box, when},
 };

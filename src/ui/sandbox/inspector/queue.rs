@@ -6,8 +6,9 @@ use yew::prelude::*;
 
 use super::{
     broker,
-    form::{Form, Page},
+    form::Form,
     keys, node,
+    page::Page,
     table::Purpose,
     widgets::{Blocks, Fold, Hints, named, stack, text_box, when},
 };

@@ -5,7 +5,8 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use super::{
-    form::{Form, Page},
+    form::Form,
+    page::Page,
     table::Purpose,
     widgets::{Blocks, stack},
 };

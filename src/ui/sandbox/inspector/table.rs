@@ -7,7 +7,8 @@ use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
 use super::{
-    form::{Form, Look},
+    form::Form,
+    page::Look,
     widgets::{Blocks, Choice, Hints, named, stack, text_box, when},
 };
 use crate::{

@@ -1,5 +1,8 @@
 //! A lesson's page: its words at the side, its task above the canvas, and the transport below.
 
+mod navigation;
+mod pieces;
+
 use std::{
     cell::{Cell, RefCell},
     rc::Rc,
@@ -7,28 +10,20 @@ use std::{
 
 use yew::prelude::*;
 
-use super::{challenge, predict, prose};
+use super::{challenge, predict};
 use crate::{
-    amqp::Name,
-    course::{Contents, Prose, Reason},
+    course::Contents,
     editor::{
         Command,
         sandbox::{Gesture, Selection},
         study::{Study, Turn},
     },
-    formats::run_link,
-    text::{
-        Language, Phrase,
-        course::{feedback, page},
-    },
+    text::{Language, Phrase, course::page},
     ui::{
-        Route,
         keys::{self, Help, Lists},
         panel::message,
-        preferences, route,
+        preferences,
         sandbox::{Arrangement, Desk, Handle, Studio, inspector, shortcuts},
-        share::Share,
-        widgets::icon,
         workbench::{events, transport},
     },
 };
@@ -72,9 +67,11 @@ pub fn LessonPage(props: &Props) -> Html {
                 || turn == Turn::Check && study.borrow().is_finished();
             *scenes.borrow_mut() +=
                 u32::from(changes_the_work || !Rc::ptr_eq(&before, study.borrow().scene()));
-            id.iter()
-                .filter(|_| study.borrow().is_finished())
-                .for_each(|id| preferences::remember_finished(id));
+            if let Some(id) = &id
+                && study.borrow().is_finished()
+            {
+                preferences::remember_finished(id);
+            }
             wants_options.set(false);
             redraw.force_update();
         }
@@ -170,89 +167,5 @@ impl Sheet<'_> {
             gesture.emit(Gesture::Select(Selection::default()));
             gesture.emit(Gesture::Run(Command::Pick(None)));
         })
-    }
-
-    pub fn prose(&self, prose: &Prose) -> Html {
-        prose::view(prose, &self.props.contents, self.desk.language)
-    }
-
-    pub fn button(&self, class: &'static str, label: Phrase, turn: Turn) -> Html {
-        html! { <button {class} onclick={self.turn.reform(move |_| turn.clone())}>{ self.desk.say(label) }</button> }
-    }
-
-    pub fn reasons(&self, reasons: &[Reason]) -> Html {
-        html! {
-            <ul class="reasons">
-                for reason in reasons.iter().filter_map(feedback::reason) {
-                    <li>{ self.desk.say(reason) }</li>
-                }
-            </ul>
-        }
-    }
-
-    /// One at a time, and then the way to the solution. One button serves for all, and so keeps the focus.
-    pub fn hints(&self, last_resort: Option<(Phrase, Turn)>) -> Html {
-        let (shown, left) = self.study.hints();
-        let next = if left > 0 { Some((page::hint(left), Turn::Hint)) } else { last_resort };
-        html! {
-            <section class="hints">
-                <div aria-live="polite">{ for shown.iter().map(|hint| html! { <div class="note">{ self.prose(hint) }</div> }) }</div>
-                { next.map(|(label, turn)| self.button("small", label, turn)) }
-            </section>
-        }
-    }
-
-    pub fn takeaway(&self) -> Option<Html> {
-        let takeaway = self.study.lesson.takeaway.as_ref()?;
-        Some(
-            html! { <section class="note takeaway"><h2>{ self.desk.say(page::takeaway()) }</h2>{ self.prose(takeaway) }</section> },
-        )
-    }
-
-    fn neighbour(&self, offset: isize) -> Option<String> {
-        let lessons: Vec<_> = self.props.contents.lessons().collect();
-        let place = lessons.iter().position(|it| Some(&it.id) == self.props.id.as_ref())?;
-        Some(route::lesson(&lessons.get(place.checked_add_signed(offset)?)?.id))
-    }
-
-    pub fn way_on(&self) -> Html {
-        let (href, label) =
-            self.neighbour(1).map_or((Route::Course.href(), page::all_lessons()), |it| (it, page::next()));
-        html! { <a class="way-on" data-way-on="" {href}>{ self.desk.say(label) }</a> }
-    }
-
-    fn navigation(&self) -> Html {
-        let (desk, mut chapters) = (self.desk, self.props.contents.chapters.iter().zip(1..));
-        let place = chapters.find_map(|(chapter, number): (_, u32)| {
-            let index = chapter.lessons.iter().position(|it| Some(&it.id) == self.props.id.as_ref())?;
-            Some(format!("{number}.{} · {}", index + 1, desk.language.choose(&chapter.title)))
-        });
-        let arrow = |offset, outline, name: Phrase| {
-            let name = desk.text(name);
-            self.neighbour(offset).map(|href| html! { <a class="arrow" {href} aria-label={&name} title={name}>{ icon::show(outline) }</a> })
-        };
-        html! {
-            <nav aria-label={desk.text(page::lesson())}>
-                <a href={Route::Course.href()}>{ desk.say(page::all_lessons()) }</a>
-                <span class="hint">{ place }</span>
-                { arrow(-1, icon::BACK, page::previous()) }
-                { arrow(1, icon::STEP, page::next()) }
-            </nav>
-        }
-    }
-
-    fn footer(&self) -> Html {
-        let (sandbox, language) = (self.desk.handle.sandbox.clone(), self.desk.language);
-        let name = Name::clipped(language.choose(&self.study.lesson.title));
-        let link = move |()| {
-            let sandbox = sandbox.borrow();
-            run_link::share(name.clone(), sandbox.run(), Rc::new(sandbox.scenario()))
-        };
-        html! {
-            <footer>
-                { self.button("quiet", page::start_again(), Turn::StartAgain) }
-                <Share {link} {language} leads_to_sandbox=true lesson={self.props.address.clone()} />
-            </footer>
-        }
     }
 }

@@ -1,0 +1,53 @@
+//! What a prediction and a challenge both show.
+
+use yew::prelude::*;
+
+use super::Sheet;
+use crate::{
+    course::{Prose, Reason},
+    editor::study::Turn,
+    text::{
+        Phrase,
+        course::{feedback, page},
+    },
+    ui::course::prose,
+};
+
+impl Sheet<'_> {
+    pub fn prose(&self, prose: &Prose) -> Html {
+        prose::view(prose, &self.props.contents, self.desk.language)
+    }
+
+    pub fn button(&self, class: &'static str, label: Phrase, turn: Turn) -> Html {
+        html! { <button {class} onclick={self.turn.reform(move |_| turn.clone())}>{ self.desk.say(label) }</button> }
+    }
+
+    pub fn reasons(&self, reasons: &[Reason]) -> Html {
+        html! {
+            <ul class="reasons">
+                for reason in reasons.iter().filter_map(feedback::reason) {
+                    <li>{ self.desk.say(reason) }</li>
+                }
+            </ul>
+        }
+    }
+
+    /// One at a time, and then the way to the solution. One button serves for all, and so keeps the focus.
+    pub fn hints(&self, last_resort: Option<(Phrase, Turn)>) -> Html {
+        let (shown, left) = self.study.hints();
+        let next = if left > 0 { Some((page::hint(left), Turn::Hint)) } else { last_resort };
+        html! {
+            <section class="hints">
+                <div aria-live="polite">{ for shown.iter().map(|hint| html! { <div class="note">{ self.prose(hint) }</div> }) }</div>
+                { next.map(|(label, turn)| self.button("small", label, turn)) }
+            </section>
+        }
+    }
+
+    pub fn takeaway(&self) -> Option<Html> {
+        let takeaway = self.study.lesson.takeaway.as_ref()?;
+        Some(
+            html! { <section class="note takeaway"><h2>{ self.desk.say(page::takeaway()) }</h2>{ self.prose(takeaway) }</section> },
+        )
+    }
+}
