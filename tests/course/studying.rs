@@ -6,10 +6,12 @@ use amqp_lab::{
     editor::{
         Command,
         diagram::{Kind, footprint},
+        picture::Rect,
         sandbox::{Gesture, Target},
         study::{Study, Turn},
     },
     formats::lesson_link,
+    sim::NodeId,
 };
 
 use crate::{lesson, lessons, read};
@@ -101,11 +103,20 @@ fn on_a_phone_a_question_stands_upright_if_that_leaves_nothing_out() {
             "{id}"
         );
         assert_legible(&study, &id);
+        for link in &study.scene().borrow().snapshot().picture.links {
+            let covers =
+                |rect: &Rect| link.label.as_ref().is_some_and(|(_, at)| rect.grown(0, 24).contains(*at));
+            assert!(
+                narrow.bounds == wide.bounds
+                    || !narrow.nodes.iter().any(|(id, rect)| matches!(id, NodeId::Queue(_)) && covers(rect)),
+                "{id}"
+            );
+        }
         make(&study, Gesture::Resize((900.0, 500.0)));
         assert_eq!(study.scene().borrow().layout().bounds, wide.bounds, "{id}");
         upright.extend((narrow.bounds != wide.bounds).then_some(id));
     }
-    for id in ["first-message", "direct", "correlation-id"] {
+    for id in ["first-message", "direct", "headers", "correlation-id", "ttl"] {
         assert!(upright.iter().any(|it| it == id), "{id} is not among {upright:?}");
     }
 }

@@ -3,7 +3,7 @@ import { readFile } from "node:fs/promises";
 import { expect, test } from "./workbench.js";
 
 const PHONE = { width: 390, height: 844 };
-const SIZES = [[390, 844], [844, 390], [820, 1180], [1180, 820], [720, 450], [640, 360]];
+const SIZES = [[390, 844], [844, 390], [932, 430], [820, 1180], [1180, 820], [720, 450], [640, 360]];
 const PATTERNS = ["simple", "work", "pubsub", "routing", "topic", "rpc"];
 
 test.use({ viewport: PHONE, hasTouch: true });

@@ -9,6 +9,7 @@ use super::{
 };
 use crate::{
     amqp::{Address, Name},
+    broker::ExchangeKind,
     sim::{NodeId, Scenario, default_vhost},
 };
 
@@ -48,12 +49,13 @@ struct Stack {
 impl Layout {
     /// Whatever needs a second exchange is left out.
     pub fn upright(scenario: &Scenario) -> Self {
-        let has_keys = scenario.exchanges.iter().any(|it| it.kind.reads_routing_key());
+        let name = exchanges_in_use(scenario).pop().unwrap_or_default();
+        let has_keys =
+            !name.is_empty() && scenario.exchanges.iter().all(|it| it.kind != ExchangeKind::Fanout);
         let key_room = KEY_ROOM * i32::from(has_keys);
         let exchange = Rect { x: 56, y: TOP + key_room, width: EXCHANGE.0, height: EXCHANGE.1 };
         let bottom = exchange.bottom() + key_room + 8;
         let mut stack = Stack { layout: Self::default(), exchange, bottom, lanes: 0 };
-        let name = exchanges_in_use(scenario).pop().unwrap_or_default();
         stack.layout.nodes.insert(NodeId::Exchange(Address::in_default_vhost(name)), exchange);
 
         let mut row = exchange.centre().y;

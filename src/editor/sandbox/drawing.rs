@@ -50,7 +50,8 @@ impl Sandbox {
         }
         let places = self.shown_places().clone();
         let layout = Layout::of(self.shown(), &places);
-        self.layout = Rc::new(self.upright(&layout).unwrap_or(layout));
+        let upright = self.upright(&layout);
+        (self.is_upright, self.layout) = (upright.is_some(), Rc::new(upright.unwrap_or(layout)));
         (self.laid_out, self.window) = (Some(places), None);
         if self.is_fitted
             && self.drag.is_none()
@@ -68,7 +69,8 @@ impl Sandbox {
     /// Only if it has every node and link of the `usual` layout.
     fn upright(&self, usual: &Layout) -> Option<Layout> {
         let is_suited = self.may_stand_upright() && !self.shown().is_crowded() && usual.vhosts.len() == 1;
-        let upright = is_suited.then(|| Layout::upright(self.workbench.scenario()))?;
+        let mut upright = is_suited.then(|| Layout::upright(self.workbench.scenario()))?;
+        upright.links.retain(|id, _| usual.links.contains_key(id));
         let has_all =
             upright.nodes.keys().eq(usual.nodes.keys()) && upright.links.keys().eq(usual.links.keys());
         has_all.then_some(upright)

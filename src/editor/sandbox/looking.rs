@@ -34,13 +34,11 @@ impl Sandbox {
         // While there is little, room is left for a whole row from producer to consumer.
         const ROW: Rect = Rect { x: -70, y: -100, width: 1100, height: 200 };
         let bounds = self.layout.bounds;
-        self.viewport.fit(
-            if bounds.overlaps(ROW) && self.graph.nodes.len() < 4 && !self.may_stand_upright() {
-                bounds.union(ROW)
-            } else {
-                bounds
-            },
-        );
+        self.viewport.fit(if bounds.overlaps(ROW) && self.graph.nodes.len() < 4 && !self.is_upright {
+            bounds.union(ROW)
+        } else {
+            bounds
+        });
         self.is_fitted = true;
         Stale::Viewport
     }
@@ -57,6 +55,11 @@ impl Sandbox {
 
     pub(super) fn window_on(&self, graph: &Graph, layout: &Layout) -> Option<Window> {
         Window::new(graph, layout, self.viewport.visible(), self.viewport.scale)
+    }
+
+    /// Whether names are too small to read, and have room to grow. An upright picture has none.
+    pub fn is_small(&self) -> bool {
+        self.viewport.scale < 0.6 && !self.is_upright
     }
 
     /// `None` while everything is drawn in full.

@@ -60,6 +60,7 @@ pub struct Sandbox {
     draws_all: bool,
     /// It is shown inside another page, to be run rather than edited.
     is_exhibit: bool,
+    is_upright: bool,
     history: History,
     /// For each node added here, the last message that had been sent by then.
     births: SortedMap<NodeId, MessageId>,
@@ -101,6 +102,7 @@ impl Sandbox {
             window: None,
             draws_all: false,
             is_exhibit: false,
+            is_upright: false,
             layout: Rc::default(),
             laid_out: None,
             history: History::default(),

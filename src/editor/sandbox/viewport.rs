@@ -44,11 +44,6 @@ impl Viewport {
         Rect::between(self.to_picture((0.0, 0.0)), self.to_picture(self.size))
     }
 
-    /// Whether the picture's words would be too small to read at their usual size.
-    pub fn is_small(&self) -> bool {
-        self.scale < 0.6
-    }
-
     pub fn shows(&self, rect: Rect) -> bool {
         self.visible().encloses(rect)
     }

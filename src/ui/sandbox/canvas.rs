@@ -57,18 +57,18 @@ impl Canvas {
         let has_bound = was_linking && sandbox.workbench().scenario().bindings.len() > bindings;
         self.focus = focus.or(has_bound.then_some(Focus::FirstField)).or(self.focus);
         if stale == Stale::Viewport {
-            self.show(sandbox.viewport());
+            self.show(sandbox);
         }
         stale
     }
 
     /// Straight into the DOM, so that panning costs the same however much there is to draw.
-    fn show(&self, viewport: Viewport) -> Option<()> {
-        let Viewport { origin: (x, y), scale, .. } = viewport;
+    fn show(&self, sandbox: &Sandbox) -> Option<()> {
+        let Viewport { origin: (x, y), scale, .. } = sandbox.viewport();
         if let Some(label) = self.zoom_label.cast::<Element>() {
             label.set_text_content(Some(&format!("{}%", (scale * 100.0).round())));
         }
-        self.frame.cast::<Element>()?.toggle_attribute_with_force("data-small", viewport.is_small()).ok()?;
+        self.frame.cast::<Element>()?.toggle_attribute_with_force("data-small", sandbox.is_small()).ok()?;
         self.world
             .cast::<Element>()?
             .set_attribute("transform", &format!("translate({x} {y}) scale({scale})"))
@@ -76,7 +76,7 @@ impl Canvas {
     }
 
     pub fn rendered(&mut self, handle: &Handle) {
-        self.show(handle.sandbox.borrow().viewport());
+        self.show(&handle.sandbox.borrow());
         if let (None, Some(frame)) = (&self.listeners, self.frame.cast()) {
             self.listeners = Some(Listeners::new(frame, handle));
         }

@@ -83,8 +83,9 @@ pub fn view(view: &View, moving: &Layers) -> Html {
 }
 
 /// A picture that is too tall to fit opens at its middle, where the producer and the exchange are.
+/// An upright one has them at its top.
 pub fn centre(part: &NodeRef) -> Option<()> {
-    let frame = part.cast::<Element>()?.closest(".frame").ok()??;
+    let frame = part.cast::<Element>()?.closest(".frame").ok()?.filter(|_| !narrow_screen().matches())?;
     frame.set_scroll_top((frame.scroll_height() - frame.client_height()) / 2);
     Some(())
 }
