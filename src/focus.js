@@ -44,11 +44,10 @@ function watch(event) {
   }
 }
 
-// A new page's heading may have to wait for a download.
+// A new page's heading may wait for a download, or replace the old one late, so this lasts until the user acts.
+const arrive = () => document.querySelector("main :focus") || focusHeading();
 const arrival = new MutationObserver(arrive);
-function arrive() {
-  if (document.querySelector("main :focus") || focusHeading()) arrival.disconnect();
-}
+for (const act of ["keydown", "pointerdown", "click"]) addEventListener(act, () => arrival.disconnect(), true);
 
 addEventListener("focusin", watch);
 addEventListener("keydown", watch, true);
@@ -59,5 +58,6 @@ addEventListener("click", (event) => {
 addEventListener("hashchange", ({ oldURL, newURL }) => {
   if (oldURL.replace(/(#.*)\?.*/, "$1") === newURL.replace(/(#.*)\?.*/, "$1")) return;
   letGo();
-  setTimeout(() => (arrival.observe(document.body, { childList: true, subtree: true }), arrive()));
+  arrival.observe(document.body, { childList: true, subtree: true });
+  setTimeout(arrive);
 });
