@@ -21,10 +21,10 @@ cd "$dist"
 
 minify() { esbuild --bundle --minify --charset=utf8 --log-level=warning "$@"; }
 
-# Each function that a wasm file imports has 16 random digits in its name, there and in its script, and they
-# do not compress. A count of the same length tells namesakes apart just as well.
-count_imports() {
-  perl -0777 -pi -e 's/(__wbg_\w+?_)[0-9a-f]{16}/$new{$&} ||= sprintf "%s%016d", $1, $count{$1}++/ge' "$@"
+# Each function that a wasm file imports has a long name with 16 random digits, there and in its script. A number
+# does as well, and compresses. Padded to the same length, it leaves the wasm's layout as it is.
+number_imports() {
+  perl -0777 -pi -e 's/__wbg_\w+?_[0-9a-f]{16}/$new{$&} ||= sprintf "_%0*d", length($&) - 1, $count++/ge' "$@"
 }
 
 # As the members of a JSON object.
@@ -42,7 +42,7 @@ page() {
 }
 
 mkdir -p "$files/styles"
-for wasm in *_bg.wasm; do count_imports "${wasm%_bg.wasm}.js" "$wasm"; done
+for wasm in *_bg.wasm; do number_imports "${wasm%_bg.wasm}.js" "$wasm"; done
 cp -R lessons ./*_bg.wasm "$files"
 cp styles/icon.svg "$files/styles"
 minify --outdir="$files" --format=esm start.js web-*.js

@@ -110,15 +110,13 @@ test("presenter mode hides the panel and the preview, and takes a clicker", asyn
   await expect(lab.button("Send")).toBeVisible();
 });
 
-test("the snippet under Share embeds the run in another page", async ({ lab, page }) => {
+test("the snippet under Share embeds the run in another page", async ({ lab, page, host }) => {
   await lab.openFast("simple");
   await lab.run("Send");
   await lab.press("Share");
   await page.getByText("Embed in a page").click();
   const snippet = await lab.box("HTML to embed").inputValue();
-  // The site's own policy allows no frames.
-  await page.goto("about:blank");
-  await page.setContent(snippet);
+  await page.goto(host.publish("/blog/", new Map([["index.html", snippet]])));
   const frame = page.frameLocator("iframe");
   await expect(frame.locator('[aria-label$=": 1 received"]')).toBeVisible();
   await expect(frame.getByRole("button", { name: "Step", exact: true })).toBeInViewport();

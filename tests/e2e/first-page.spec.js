@@ -25,22 +25,25 @@ async function openWithoutWasm(page, host, route) {
 }
 
 // On a phone the parts of the workbench are as tall as their words, so only the header can be foreseen.
-for (const [width, height, parts] of [
-  [1440, 900, [".top", ".brand", ".stage", ".deck", ".panel"]],
-  [390, 844, [".top", ".brand"]],
+for (const [device, options, parts] of [
+  ["a desktop", {}, [".top", ".brand", ".stage", ".deck", ".panel"]],
+  ["a phone", { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true }, [".top", ".brand"]],
 ]) {
-  test(`the frame is painted before the wasm arrives, and stays put, at ${width}×${height}`, async ({ lab, page, host }) => {
-    await page.setViewportSize({ width, height });
-    await page.addInitScript(() => localStorage.setItem("amqp-lab.v1.theme", "dark"));
-    const places = () => Promise.all(parts.map(async (part) => ({ part, ...(await page.locator(part).boundingBox()) })));
+  test.describe(`on ${device}`, () => {
+    test.use(options);
 
-    const release = await openWithoutWasm(page, host, "");
-    await expect(page.locator("body")).toHaveCSS("background-color", "rgb(20, 22, 26)");
-    await expect(page.getByRole("button")).toHaveCount(0);
-    const before = await places();
-    release();
-    await expect(lab.narration).toBeVisible();
-    expect(await places()).toEqual(before);
+    test("the frame is painted before the wasm arrives, and stays put", async ({ lab, page, host }) => {
+      await page.addInitScript(() => localStorage.setItem("amqp-lab.v1.theme", "dark"));
+      const places = () => Promise.all(parts.map(async (part) => ({ part, ...(await page.locator(part).boundingBox()) })));
+
+      const release = await openWithoutWasm(page, host, "");
+      await expect(page.locator("body")).toHaveCSS("background-color", "rgb(20, 22, 26)");
+      await expect(page.getByRole("button")).toHaveCount(0);
+      const before = await places();
+      release();
+      await expect(lab.narration).toBeVisible();
+      expect(await places()).toEqual(before);
+    });
   });
 }
 

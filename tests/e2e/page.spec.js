@@ -13,7 +13,7 @@ test("the first page is Simple, and a page is found again as it was left", async
   await page.goBack();
   await lab.shows("Producer sender: 1 sent");
   await page.goto("./#/pattern/nope");
-  await expect(page.getByRole("heading")).toHaveText("There is no page at this address");
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("There is no page at this address");
   expect(elsewhere).toEqual([]);
 });
 
