@@ -24,13 +24,17 @@ struct Lookup<'a, T, F> {
 impl<T> Trie<T> {
     /// Calls `found` once for the value of each pattern that matches the key. It must not use this trie.
     pub fn find<'a>(&'a self, key: &str, mut found: impl FnMut(&'a T)) {
-        self.follow(key, |at, is_end| {
-            if is_end {
-                for value in self.nodes.as_slice()[at].values.as_slice() {
-                    found(value);
+        self.follow(
+            key,
+            #[inline(always)]
+            |at, is_end| {
+                if is_end {
+                    for value in self.nodes.as_slice()[at].values.as_slice() {
+                        found(value);
+                    }
                 }
-            }
-        });
+            },
+        );
     }
 
     /// `visit` hears of each node that the key comes to, and whether the key ends there.
