@@ -1,6 +1,6 @@
 //! Connections: logging in, closing, and keeping each channel's methods in order.
 
-use std::collections::VecDeque;
+use std::{collections::VecDeque, rc::Rc};
 
 use litemap::LiteMap;
 
@@ -23,8 +23,8 @@ pub(super) struct Connection {
     pub closing: SortedSet<u16>,
     /// It has published under the memory alarm.
     pub is_blocked: bool,
-    /// What it has sent since, with the number of each channel.
-    pub unread: VecDeque<(u16, Request)>,
+    /// What it has sent since, with the number of each channel. Checkpoints share the methods.
+    pub unread: VecDeque<(u16, Rc<Request>)>,
     /// Methods that must not overtake copies still on their way: by channel, each with its serial number.
     held: LiteMap<u16, VecDeque<(u64, Request)>>,
     last_held: u64,

@@ -1,13 +1,13 @@
 //! The memory alarm: what the broker holds is counted, and past a limit it stops reading from publishers.
 
-use std::{collections::VecDeque, mem};
+use std::{collections::VecDeque, mem, rc::Rc};
 
 use super::{Broker, Fact};
 use crate::amqp::{ChannelId, ConnectionId, Reply, Request};
 
 /// The alarm stops publishers, but not dead letters that multiply. At this total a broker with a limit
 /// is exhausted, and what it tells from then on is incomplete.
-pub const MOST_MEMORY: usize = 250_000;
+pub const MOST_MEMORY: usize = 200_000;
 
 /// Amounts are in messages, each counted by its [`crate::amqp::weight`].
 #[derive(Clone, Debug, Default)]
@@ -73,7 +73,7 @@ impl Broker {
     pub(super) fn read(&mut self, channel: ChannelId, request: Request) {
         if self.is_blocked(channel.connection) || self.blocks(channel, &request) {
             self.memory.waiting += request.weight();
-            self.connection_mut(channel.connection).unread.push_back((channel.number, request));
+            self.connection_mut(channel.connection).unread.push_back((channel.number, Rc::new(request)));
         } else {
             self.receive(channel, request);
         }
@@ -108,7 +108,7 @@ impl Broker {
             } else {
                 self.memory.waiting -= request.weight();
                 self.memory.catching_up.push_back(id);
-                self.receive(id.channel(number), request);
+                self.receive(id.channel(number), Rc::unwrap_or_clone(request));
             }
         }
         true
@@ -144,7 +144,7 @@ impl Broker {
                 continue;
             }
             self.memory.waiting -= request.weight();
-            if let Request::Publish(publish) = request {
+            if let Request::Publish(publish) = &*request {
                 messages.push(publish.id);
             }
         }

@@ -8,7 +8,10 @@ use crate::{
 };
 
 catalogue! {
-    reached(used) { "The broker holds {used} {used|message|messages} and has reached its limit.", "Broker 持有{used}条消息，已达上限。" }
+    reached(used) {
+        "The broker is full with {used} {used|message|messages}, counting each copy and each full kilobyte.",
+        "Broker 已满：共{used}条消息（每个副本、每满 1 KB 各算一条）。"
+    }
     holds(low_mark) {
         "Memory alarm: connections that publish are blocked until the broker is down to {low_mark} {low_mark|message|messages}. Those that only consume carry on.",
         "内存告警：发布消息的连接会被阻塞，直到 Broker 的消息降至{low_mark}条。只消费的连接照常运行。"

@@ -34,7 +34,7 @@ fn alarms(run: &Run) -> usize {
 fn with_nobody_consuming_the_run_comes_to_rest_and_says_what_to_do() {
     let mut run = filling(r#""connected": false"#);
     assert_eq!(run.rest().ready("q"), 10);
-    run.says("The broker holds 10 messages and has reached its limit.");
+    run.says("The broker is full with 10 messages");
     run.says("p publishes message 11 under the memory alarm");
     assert!(notice(&run).contains("down to 5 messages") && notice(&run).contains("add or resume a consumer"));
     assert_eq!(Pipe::all(run.0.simulation())[0].is_blocked, Some(true));

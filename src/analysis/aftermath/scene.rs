@@ -81,6 +81,11 @@ impl Scene<'_> {
                 Event::Unheard { client, message } if is_stricken(client) => {
                     unheard.get_or_default(client.clone()).push(*message);
                 }
+                Event::Broker(Fact::NeverRead { channel, messages })
+                    if is_stricken(step.cast.client(*channel)) =>
+                {
+                    unheard.get_or_default(step.cast.client(*channel).clone()).extend(messages);
+                }
                 Event::Broker(Fact::Transaction { channel, step: TransactionStep::PublishLost(message) })
                     if is_stricken(step.cast.client(*channel)) =>
                 {

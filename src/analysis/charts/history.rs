@@ -56,6 +56,7 @@ impl Flow {
                 | Fact::Purged { .. }
                 | Fact::QueueDeleted { .. }
                 | Fact::Survived { .. }
+                | Fact::NeverRead { .. }
                 | Fact::Transaction { step: TransactionStep::PublishLost(_), .. } => &[Self::Dropped],
                 _ => &[],
             },
