@@ -147,7 +147,8 @@ pub fn producer_status(face: &ProducerFace) -> Phrase {
         match (face.answered, face.returned, face.confirmed) {
             (Some(answered), ..) => sent_and_answered(sent(face.sent), answered),
             (None, 0, Some(confirmed)) => sent_and_confirmed(sent(face.sent), confirmed),
-            (None, 0, None) => producer_sent(sent(face.sent)),
+            (None, 0, None) if face.sent < 10_000 => producer_sent(sent(face.sent)),
+            (None, 0, None) => sent(face.sent),
             (None, returned, _) => sent_and_returned(sent(face.sent), returned),
         }
     })

@@ -48,7 +48,7 @@ fn no_sequence_of_methods_panics() {
                     network.call(id, Input::Dropped(id));
                 }
                 Step::Ctl { args } => {
-                    Command::parse(&args).into_iter().for_each(|it| network.operate(Operation::Ctl(it)))
+                    Command::parse(&args).into_iter().for_each(|it| control(&mut network, it))
                 }
                 Step::Restart => network.operate(Operation::Restart),
                 Step::Wait { .. } => {
@@ -57,7 +57,7 @@ fn no_sequence_of_methods_panics() {
                         .unwrap();
                     let words =
                         [verb, if verb == "list_queues" { "consumers" } else { &tenant }, "-p", &tenant];
-                    network.operate(Operation::Ctl(Command::parse(&words).unwrap()));
+                    control(&mut network, Command::parse(&words).unwrap());
                 }
             }
             let happenings = std::iter::from_fn(|| network.next(Millis::MAX)).take(random.usize(..6));
@@ -141,4 +141,11 @@ fn an_ack_under_a_shared_prefetch_wakes_only_the_queues_that_wait_for_it() {
     assert!((0..10).any(|_| !broker.work()));
     let holding = broker.queues().filter(|queue| queue.unacked_count() > 0);
     assert!(holding.map(|queue| queue.address.name.as_str()).eq(["300"]));
+}
+
+fn control(network: &mut Network, command: Command) {
+    if let Command::List(query) = &command {
+        _ = network.broker().list(query);
+    }
+    network.operate(Operation::Ctl(command));
 }

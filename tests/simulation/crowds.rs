@@ -6,7 +6,7 @@ use amqp_lab::{
     amqp::{MessageId, Reply, Request},
     editor::{
         Command, Frame, Workbench,
-        picture::{Glyph, Sprite},
+        picture::{Glyph, Sprite, and_more, token_number},
     },
     formats::scenario,
     sim::Pending,
@@ -67,7 +67,7 @@ fn a_few_messages_are_drawn_one_by_one() {
 #[test]
 fn a_stream_fills_only_the_stretch_that_its_messages_are_on() {
     let stretch = |workbench: Workbench| {
-        let beads = streams(&workbench)[0].0.beads(workbench.clock(), false);
+        let beads = streams(&workbench)[0].0.beads(workbench.clock(), false, 1);
         (beads[0].0, beads[beads.len() - 1].0)
     };
     let (start, end) = stretch(busy(2, 10_000, 59));
@@ -131,4 +131,10 @@ fn an_old_journey_is_worked_out_over_several_frames_and_a_recent_one_at_once() {
     let all =
         workbench.timeline().steps(0..=u64::MAX).filter(|it| it.event.messages().contains(&MessageId(1)));
     assert_eq!(workbench.journey().unwrap().steps(), all.collect::<Vec<_>>());
+}
+
+#[test]
+fn large_numbers_take_no_more_room_than_a_token_has() {
+    assert_eq!([7, 999, 1000, 84_507].map(token_number), ["7", "999", "…00", "…07"]);
+    assert_eq!([999, 1000, 34_463].map(and_more), ["+999", "+1k", "+34k"]);
 }

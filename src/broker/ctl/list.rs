@@ -104,7 +104,16 @@ impl Subject {
 }
 
 impl Broker {
-    pub fn list(&self, Query { subject, scope, columns }: &Query) -> Result<Listing, Refusal> {
+    pub fn list(&self, query: &Query) -> Result<Listing, Refusal> {
+        self.list_at(self.now, query)
+    }
+
+    /// At a time since the broker's last input.
+    pub fn list_at(
+        &self,
+        now: Millis,
+        Query { subject, scope, columns }: &Query,
+    ) -> Result<Listing, Refusal> {
         let usual = subject.layout().0.split_whitespace().filter(|_| columns.is_empty());
         let mut chosen = Vec::new();
         for wanted in columns.iter().map(String::as_str).chain(usual) {
@@ -119,11 +128,11 @@ impl Broker {
             ordered::sort_by_key(&mut chosen, |(index, name)| (*name == "arguments", *index));
         }
         let narrowed = |row: Vec<String>| chosen.iter().map(|(index, _)| row[*index].clone()).collect();
-        let rows = self.rows(*subject, scope)?.into_iter().map(narrowed).collect();
+        let rows = self.rows(now, *subject, scope)?.into_iter().map(narrowed).collect();
         Ok(Listing { subject: *subject, columns: chosen.iter().map(|(_, name)| *name).collect(), rows })
     }
 
-    fn rows(&self, subject: Subject, scope: &Name) -> Result<Vec<Vec<String>>, Refusal> {
+    fn rows(&self, now: Millis, subject: Subject, scope: &Name) -> Result<Vec<Vec<String>>, Refusal> {
         // Some lists of a virtual host that does not exist are refused, and some are merely empty.
         let vhost = self.vhosts.get(scope).ok_or_else(|| Refusal::NoVhost(scope.clone()));
         let exchanges = self.vhosts.get(scope).into_iter().flat_map(|vhost| vhost.exchanges.values());
@@ -153,7 +162,7 @@ impl Broker {
                 .map(|it| policy_row(scope, it))
                 .collect(),
             Subject::Exchanges => exchanges.map(|exchange| exchange_row(exchange)).collect(),
-            Subject::Queues => queues.map(|queue| queue_row(queue, self.now)).collect(),
+            Subject::Queues => queues.map(|queue| queue_row(queue, now)).collect(),
             Subject::Bindings => {
                 let by_name =
                     queues.map(|it| row!["", "exchange", it.address.name, "queue", it.address.name, "[]"]);

@@ -93,6 +93,7 @@ pub enum Command {
         user: Option<Name>,
         explanation: Name,
     },
+    /// It changes nothing, and [`Broker::list`] answers it. That keeps the lists out of the first page.
     List(Query),
 }
 
@@ -204,7 +205,7 @@ impl Broker {
                 },
                 &Closure::ByOperator(explanation),
             ),
-            Command::List(query) => self.tell(Fact::Listed(Rc::new(self.list(&query)?))),
+            Command::List(_) => {}
         }
         Ok(())
     }

@@ -38,15 +38,14 @@ impl Broker {
         self.operate(now, Operation::Ctl(command.clone()));
         let mut printout = Printout::default();
         while let Some(output) = self.next_output() {
-            match output {
-                Output::Fact(Fact::CommandRefused(refusal)) => return Err(refusal),
-                Output::Fact(Fact::Listed(listing)) => {
-                    printout.has_header =
-                        !(is_silent || line.has("--no-table-headers") || listing.rows.is_empty());
-                    printout.listing = Some(listing);
-                }
-                _ => {}
+            if let Output::Fact(Fact::CommandRefused(refusal)) = output {
+                return Err(refusal);
             }
+        }
+        if let Command::List(query) = command {
+            let listing = self.list(query)?;
+            printout.has_header = !(is_silent || line.has("--no-table-headers") || listing.rows.is_empty());
+            printout.listing = Some(Rc::new(listing));
         }
         if !is_quiet {
             printout.lines.extend(banner(command, &line).lines().map(Into::into));

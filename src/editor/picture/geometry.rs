@@ -132,6 +132,16 @@ fn width(character: char) -> usize {
     if character < '\u{2e80}' { 1 } else { 2 }
 }
 
+/// A message's number, or as much of its end as a token has room for.
+pub fn token_number(number: u64) -> String {
+    if number < 1000 { number.to_string() } else { format!("…{}{}", number / 10 % 10, number % 10) }
+}
+
+/// How many more there are, in the room of one token.
+pub fn and_more(count: usize) -> String {
+    if count < 1000 { format!("+{count}") } else { format!("+{}k", count / 1000) }
+}
+
 #[cfg(test)]
 mod tests {
     #[test]

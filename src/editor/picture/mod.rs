@@ -10,7 +10,7 @@ pub mod path;
 mod sprites;
 mod upright;
 
-pub use geometry::{Point, Rect, columns, fitted, in_two_lines, point};
+pub use geometry::{Point, Rect, and_more, columns, fitted, in_two_lines, point, token_number};
 pub use layout::{EXCHANGE_SLANT, Layout, LinkId};
 pub use losses::{Loss, LossCause};
 pub use nodes::{Caveat, ConsumerFace, ExchangeFace, Face, Node, ProducerFace, QueueFace, Token};

@@ -17,10 +17,11 @@ const CLEARANCE: (f64, f64) = (46.0, 18.0);
 /// Between messages that travel side by side.
 const PITCH: f64 = 28.0;
 /// No more than this are drawn. Those that are due first come first.
-const MOST_SPRITES: usize = 300;
+const MOST_SPRITES: usize = 150;
 /// Between the beads of a stream, and between a stream of answers and the messages that it meets.
 const BEAD_GAP: (f64, f64) = (15.0, 8.0);
-const MOST_BEADS: f64 = 100.0;
+/// Shared out between the sprites.
+const MOST_BEADS: usize = 1500;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sprite {
@@ -85,11 +86,12 @@ impl Sprite {
         time > self.due as f64 + 1.0
     }
 
-    /// Where a stream's beads are. They move as fast as its messages, over the stretch that those fill.
-    pub fn beads(&self, time: f64, is_still: bool) -> Vec<(f64, f64)> {
+    /// Where a stream's beads are, among so many sprites. They move as fast as its messages, over the
+    /// stretch that those fill.
+    pub fn beads(&self, time: f64, is_still: bool, sprites: usize) -> Vec<(f64, f64)> {
         let Glyph::Stream { of_words, last_departure, .. } = self.glyph else { return Vec::new() };
         let duration = (self.due - self.since) as f64;
-        let count = (self.path.length() / BEAD_GAP.0).clamp(1.0, MOST_BEADS).round();
+        let count = (self.path.length() / BEAD_GAP.0).min((MOST_BEADS / sprites) as f64).round().max(1.0);
         let phase = if is_still { 0.5 } else { time / duration * count };
         let fractions = (0..count as u32).map(|bead| (f64::from(bead) + phase - phase.floor()) / count);
         let is_filled =

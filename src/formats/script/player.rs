@@ -60,6 +60,12 @@ impl Player {
             Step::Wait { ms } => until = until.saturating_add(ms),
             Step::Restart => self.network.operate(Operation::Restart),
             Step::Ctl { args } => match Command::parse(&args) {
+                Ok(Command::List(query)) => {
+                    let listing = self.broker().list_at(until, &query);
+                    self.answer
+                        .facts
+                        .push(listing.map_or_else(Fact::CommandRefused, |it| Fact::Listed(it.into())));
+                }
                 Ok(command) => self.network.operate(Operation::Ctl(command)),
                 Err(refusal) => self.answer.facts.push(Fact::CommandRefused(refusal)),
             },

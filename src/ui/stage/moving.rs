@@ -8,7 +8,7 @@ use yew::NodeRef;
 
 use super::{nodes::progress_bar, shapes::plate_for};
 use crate::{
-    editor::picture::{Glyph, Picture, Point, Rect, Sprite, columns},
+    editor::picture::{Glyph, Picture, Point, Rect, Sprite, columns, token_number},
     ui::widgets::hue,
 };
 
@@ -59,7 +59,7 @@ impl MovingLayer {
                 element.set_attribute("width", &width.to_string())?;
             } else if let Glyph::Stream { .. } = sprite.glyph {
                 let beads = sprite
-                    .beads(time, is_still)
+                    .beads(time, is_still, picture.sprites.len())
                     .into_iter()
                     .map(|(x, y)| format!("M{} {}h0", x as i32, y as i32));
                 element.set_attribute("d", &beads.collect::<String>())?;
@@ -106,7 +106,7 @@ fn create(layer: &Element, streams: &Element, sprite: &Sprite) -> Result<Element
         add_text(&token, "", 0, word)?;
     } else {
         add_rect(&token, "", Rect { x: -13, y: -13, width: 26, height: 26 }, 6)?;
-        add_text(&token, "", 0, &number)?;
+        add_text(&token, "", 0, &token_number(id.0))?;
     }
     if sprite.more > 0 {
         add_text(&group, "name", 25, &format!("+{}", sprite.more))?;

@@ -5,8 +5,8 @@ use yew::prelude::*;
 use super::shapes::{self, rect, text, token};
 use crate::{
     editor::picture::{
-        ConsumerFace, EXCHANGE_SLANT, ExchangeFace, Face, Node, ProducerFace, QueueFace, Rect, columns,
-        fitted, in_two_lines,
+        ConsumerFace, EXCHANGE_SLANT, ExchangeFace, Face, Node, ProducerFace, QueueFace, Rect, and_more,
+        columns, fitted, in_two_lines,
     },
     sim::Presence,
     text::{Language, common::visible, picture},
@@ -169,8 +169,7 @@ fn queue(frame: Rect, name: AttrValue, face: &QueueFace, language: Language) -> 
             .map(|(index, it)| token(*it, slot(index), frame.centre().y, TOKEN)),
     );
     parts.extend(
-        (held > shown)
-            .then(|| text("note", slot(shown), frame.centre().y, format!("+{}", held - shown).into())),
+        (held > shown).then(|| text("note", slot(shown), frame.centre().y, and_more(held - shown).into())),
     );
     Html::from_iter(parts)
 }
@@ -203,12 +202,7 @@ fn consumer(frame: Rect, name: AttrValue, face: &ConsumerFace, language: Languag
         waiting.iter().take(WAITING_SHOWN).enumerate().map(|(index, it)| token(*it, slot(index), row, 19)),
     );
     if face.held > WAITING_SHOWN + 1 {
-        parts.push(text(
-            "note end",
-            frame.right() - 8,
-            row,
-            format!("+{}", face.held - WAITING_SHOWN - 1).into(),
-        ));
+        parts.push(text("note end", frame.right() - 8, row, and_more(face.held - WAITING_SHOWN - 1).into()));
     }
     Html::from_iter(parts)
 }

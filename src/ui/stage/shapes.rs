@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use crate::{
-    editor::picture::{Rect, Token, columns},
+    editor::picture::{Rect, Token, columns, token_number},
     ui::widgets::hue,
 };
 
@@ -41,9 +41,9 @@ pub fn token(token: Token, x: i32, y: i32, size: i32) -> Html {
     );
     let face = Rect::centred_on_row(x - size / 2, y, (size, size));
     html! {
-        <g {class} data-message={number.clone()}>
+        <g {class} data-message={number}>
             { rect("", face, 6) }
-            { text("", x, y, number.into()) }
+            { text("", x, y, token_number(token.message.0).into()) }
             if token.redelivered {
                 { rect("again", Rect { x: face.right() - 6, y: face.y - 3, width: 9, height: 9 }, 5) }
             }
