@@ -61,13 +61,13 @@ impl Broker {
                     let routing = Rc::new(routing);
                     self.memory.take(letter.weight().saturating_mul(routing.reached.len()));
                     for reach in routing.reached.iter().cloned() {
-                        self.outputs.push_back(Output::Copy(Transit {
+                        self.outputs.push_back(Output::Copy(Box::new(Transit {
                             reach,
                             routing: routing.clone(),
                             envelope: letter.clone(),
                             origin: None,
                             restarts: self.serials.restart,
-                        }));
+                        })));
                     }
                     Fate::DeadLettered { routing, cycles }
                 }

@@ -68,7 +68,7 @@ pub enum Input {
     /// The socket died with no closing handshake.
     Dropped(ConnectionId),
     /// A copy from [`Output::Copy`] reaches its queue.
-    Landed(Transit),
+    Landed(Box<Transit>),
     Timer(Timer),
 }
 
@@ -98,7 +98,7 @@ pub enum StandIn {
 pub enum Output {
     Send(ChannelId, Reply),
     /// A copy leaves an exchange. Hand it back as [`Input::Landed`], keeping the order.
-    Copy(Transit),
+    Copy(Box<Transit>),
     /// Sets the timer to a time, replacing any earlier setting, or stops it.
     Timer(Timer, Option<Millis>),
     Fact(Fact),
@@ -209,7 +209,7 @@ impl Broker {
             Input::Urgent(channel, request) => self.receive(channel, request),
             Input::TrustedLogin(connection, login) => self.open_connection(connection, login, true),
             Input::Dropped(connection) => self.close_connection(connection, Ending::Dropped),
-            Input::Landed(transit) => self.land(transit),
+            Input::Landed(transit) => self.land(*transit),
             Input::Timer(Timer::HeadExpires(queue)) => self.check_head(queue),
             Input::Timer(Timer::QueueExpires(queue)) => self.remove_queue(queue, QueueEnd::Unused),
         }

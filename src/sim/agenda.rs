@@ -11,7 +11,7 @@ use crate::{
 #[derive(Clone, Debug)]
 pub enum Pending {
     ToBroker(ChannelId, Request),
-    ToQueue(Transit),
+    ToQueue(Box<Transit>),
     ToClient(ChannelId, Reply),
     Timer(Timer),
     Alarm(Alarm),

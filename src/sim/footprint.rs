@@ -3,14 +3,17 @@
 use std::rc::Rc;
 
 use super::{Action, Client, Draft, Edit, Event, Pending, Simulation};
-use crate::amqp::{Reply, Request, footprint};
+use crate::{
+    amqp::{Reply, Request, footprint},
+    broker::Transit,
+};
 
 /// What an exchange, a queue or a binding takes in a scenario and in its virtual host.
 const PART: usize = 300;
 /// What a client takes in the cast, each time that it connects.
 const SEAT: usize = 100;
 /// The routing decision that a copy carries to its queue.
-const ROUTING: usize = 600;
+const ROUTING: usize = 300;
 
 impl Simulation {
     /// The bytes that a clone would keep alive, beyond those of the latest clone.
@@ -35,7 +38,8 @@ impl Pending {
             + match self {
                 Self::ToBroker(_, Request::Publish(publish)) => footprint(&publish.properties, &publish.body),
                 Self::ToQueue(transit) => {
-                    (ROUTING + transit.message().footprint()) / transit.routing.reached.len()
+                    size_of::<Transit>()
+                        + (ROUTING + transit.message().footprint()) / transit.routing.reached.len()
                 }
                 Self::ToClient(_, Reply::Deliver { delivery, .. }) => delivery.message.footprint(),
                 _ => 0,

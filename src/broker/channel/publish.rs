@@ -130,7 +130,7 @@ impl Broker {
                 origin,
                 restarts: self.serials.restart,
             };
-            self.outputs.push_back(Output::Copy(transit));
+            self.outputs.push_back(Output::Copy(Box::new(transit)));
         }
         self.channel_mut(channel).landing.insert(serial, landing);
         self.tell(Fact::Routed { routing });

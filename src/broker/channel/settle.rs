@@ -126,15 +126,17 @@ impl Broker {
         // If the queue has gone, the messages went with it.
         let Some(queue) = self.queue_mut(id) else { return };
         let (address, is_quorum) = (queue.address.clone(), queue.is_quorum());
-        let mut taken: Vec<_> = deliveries.iter().filter_map(|it| queue.take_unacked(channel, it)).collect();
+        let taken = deliveries.iter().filter_map(|it| queue.take_unacked(channel, it));
         match answer {
             Answer::Ack => {
-                self.memory.free(taken.iter().map(|stored| stored.envelope.weight()).sum());
+                let weight = taken.map(|stored| stored.envelope.weight()).sum();
+                self.memory.free(weight);
                 for delivery in deliveries {
                     self.tell(Fact::Acked { channel, queue: address.clone(), message: delivery.message });
                 }
             }
             Answer::Discard => {
+                let mut taken: Vec<_> = taken.collect();
                 if !is_quorum {
                     ordered::sort_by_key(&mut taken, |stored| Reverse(stored.lane));
                 }
@@ -144,6 +146,7 @@ impl Broker {
                 }
             }
             Answer::Requeue(why) => {
+                let taken: Vec<_> = taken.collect();
                 let spent: Vec<_> = taken.into_iter().filter_map(|it| queue.put_back(it, why)).collect();
                 let messages = deliveries.iter().map(|delivery| delivery.message).collect();
                 self.tell(Fact::Requeued { channel, queue: address, messages, why });
