@@ -17,6 +17,8 @@ use log::Log;
 
 /// How many steps before the current one are heard at least, after a jump.
 const LOOK_BACK: u64 = 128;
+/// About as many steps as a replay from a checkpoint takes.
+const WORTH_CATCHING_UP: u64 = 1024;
 
 /// Follows a timeline. Going on costs the new steps, and going back a replay from a checkpoint.
 pub struct Traffic {
@@ -36,7 +38,9 @@ impl Traffic {
     }
 
     pub fn follow(&mut self, timeline: &Timeline) {
-        let is_near = timeline.position() <= self.reader.position() + 4 * LOOK_BACK;
+        // Starting afresh would also write down all that is on its way.
+        let afresh = WORTH_CATCHING_UP + timeline.simulation().network.pending_count() as u64;
+        let is_near = timeline.position() <= self.reader.position() + afresh;
         if is_near && self.reader.is_behind(timeline, &self.edition) {
             self.catch_up(timeline);
         } else {
