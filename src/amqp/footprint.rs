@@ -27,7 +27,8 @@ fn behind(value: &Value) -> usize {
 }
 
 impl Message {
-    pub fn footprint(&self) -> usize {
-        footprint(&self.properties, &self.body)
+    /// The part that falls to one of its holders.
+    pub fn footprint(self: &Rc<Self>) -> usize {
+        footprint(&self.properties, &self.body) / Rc::strong_count(self)
     }
 }

@@ -38,8 +38,8 @@ impl Pending {
             + match self {
                 Self::ToBroker(_, Request::Publish(publish)) => footprint(&publish.properties, &publish.body),
                 Self::ToQueue(transit) => {
-                    size_of::<Transit>()
-                        + (ROUTING + transit.message().footprint()) / transit.routing.reached.len()
+                    let (message, copies) = (transit.message(), transit.routing.reached.len());
+                    size_of::<Transit>() + (ROUTING + footprint(&message.properties, &message.body)) / copies
                 }
                 Self::ToClient(_, Reply::Deliver { delivery, .. }) => delivery.message.footprint(),
                 _ => 0,

@@ -162,7 +162,7 @@ impl Client {
         let messages = answered.chain(self.calls.iter().map(|call| &call.request));
         size_of::<Self>()
             + self.jobs.fresh_bytes(&|job| job.message.footprint())
-            + messages.map(|it| size_of::<Job>() + it.footprint() / Rc::strong_count(it)).sum::<usize>()
+            + messages.map(|it| size_of::<Job>() + it.footprint()).sum::<usize>()
             + self.subscriptions.len() * size_of::<(Name, Subscription)>()
             + self.unconfirmed.len() * size_of::<(u64, MessageId)>()
     }

@@ -30,12 +30,14 @@ pub(super) struct Checkpoints {
     /// Never empty.
     all: VecDeque<Checkpoint>,
     bytes: usize,
+    /// The next one cannot be paid for before this position.
+    due: u64,
     window: Window,
 }
 
 impl Checkpoints {
     pub fn new(cursor: Cursor) -> Self {
-        Self { all: [Checkpoint { cursor, bytes: 0 }].into(), bytes: 0, window: WINDOW }
+        Self { all: [Checkpoint { cursor, bytes: 0 }].into(), bytes: 0, due: 0, window: WINDOW }
     }
 
     pub fn oldest(&self) -> &Cursor {
@@ -54,9 +56,12 @@ impl Checkpoints {
     /// Takes a checkpoint once enough steps have passed to pay for it out of the window's budget.
     pub fn offer(&mut self, cursor: &Cursor, actions: &Actions) {
         let (position, last) = (cursor.position(), &self.all[self.all.len() - 1].cursor);
-        let (steps, mut bytes) =
-            (position - last.position(), cursor.simulation.bytes_beyond(&last.simulation));
-        if steps < FURTHEST && bytes as u64 * WINDOW.steps > steps * WINDOW.bytes as u64 {
+        if position < self.due {
+            return;
+        }
+        let mut bytes = cursor.simulation.bytes_beyond(&last.simulation);
+        self.due = last.position() + FURTHEST.min(bytes as u64 * WINDOW.steps / WINDOW.bytes as u64);
+        if position < self.due {
             return;
         }
         for number in last.actions_done..cursor.actions_done {
@@ -74,6 +79,7 @@ impl Checkpoints {
     }
 
     pub fn discard_after(&mut self, position: u64) {
+        self.due = 0;
         while let Some(future) = self.all.pop_back_if(|it| it.cursor.position() > position) {
             self.bytes -= future.bytes;
         }
