@@ -72,6 +72,7 @@ fn play_to(sandbox: &mut Sandbox, position: u64) {
         if !sandbox.workbench().is_playing() {
             sandbox.apply(Gesture::Run(Command::PlayOrPause));
         }
+        assert!(!sandbox.simulation().broker().memory().is_alarmed, "the traffic is not steady");
         let steps = Cell::new(0);
         sandbox.tick(Frame {
             elapsed: 100.0,

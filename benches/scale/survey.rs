@@ -18,8 +18,8 @@ use crate::{
 const STEPS: u64 = 3_000_000;
 
 pub fn measure(chosen: &[String]) {
-    let patterns = Pattern::ALL.map(|it| (it.name(), steady(it.scenario())));
-    let gallery = Example::ALL.map(|it| (it.name(), steady(it.scenario())));
+    let patterns = Pattern::ALL.map(|it| (it.name(), steady(it.scenario(), 100)));
+    let gallery = Example::ALL.map(|it| (it.name(), steady(it.scenario(), 100)));
     for (name, scenario) in patterns.into_iter().chain(gallery).chain(extremes()) {
         if chosen.is_empty() || chosen.iter().any(|it| it == name) {
             let start = Instant::now();
@@ -42,13 +42,13 @@ pub fn measure(chosen: &[String]) {
 }
 
 /// Its producers never stop, slowly enough for its consumers, and no queue grows for ever.
-fn steady(mut scenario: Scenario) -> Scenario {
+fn steady(mut scenario: Scenario, longest_queue: i64) -> Scenario {
     for producer in &mut scenario.producers {
         producer.rate =
             Some(Rate { every_ms: 10_000 * u64::from(producer.batch), random: true, batches: None });
     }
     for queue in &mut scenario.queues {
-        queue.arguments.entry("x-max-length".into()).or_insert(Value::Int(100));
+        queue.arguments.entry("x-max-length".into()).or_insert(Value::Int(longest_queue));
     }
     scenario
 }
@@ -91,5 +91,5 @@ fn many_queues() -> Scenario {
         (0..500).step_by(4).map(|it| json!({ "routing_key": format!("service-{it}.all") })).collect();
     let producer = json!({ "name": "p", "exchange": "bus", "samples": samples });
     scenario.producers.push(serde_json::from_value(producer).expect("the producer is sound"));
-    steady(scenario)
+    steady(scenario, 10)
 }
