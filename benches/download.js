@@ -7,13 +7,13 @@ import { chromium } from "@playwright/test";
 
 import { launchOptions } from "../tests/e2e/chromium.js";
 import { builtSite, Host } from "../tests/e2e/host.js";
+import { report } from "./report.js";
 
 const BUDGET = 450_000;
 // A slow mobile connection: 1.6 Mbit/s, with round trips of 150 ms.
 const NETWORK = { offline: false, latency: 150, downloadThroughput: 200_000, uploadThroughput: 90_000 };
 
 const kilobytes = (bytes) => `${(bytes / 1000).toFixed(1)} KB`;
-const report = (columns, isMet) => console.log([...columns, isMet ? "met" : "MISSED"].join("\t"));
 
 const site = await builtSite();
 const host = await new Host().start();
@@ -40,10 +40,10 @@ const weigh = (paths) => paths.reduce((sum, path) => sum + host.file(path).lengt
 const [total, wasm] = [host.asked, host.asked.filter((path) => path.endsWith(".wasm"))].map(weigh);
 assert(wasm > 0, "the page ran without asking for its wasm");
 report(
-  [`First page, gzipped (${host.asked.length} requests)`, kilobytes(total), `${kilobytes(wasm)} of wasm alone`, kilobytes(total), "450 KB or less"],
+  `First page, gzipped (${host.asked.length} requests)`, kilobytes(total), `${kilobytes(wasm)} of wasm alone`, kilobytes(total), "450 KB or less",
   total <= BUDGET,
 );
 report(
-  ["Frame painted, at 1.6 Mbit/s", `${Math.round(painted)} ms`, `wasm arrives at ${Math.round(arrived)} ms`, `${Math.round(arrived - painted)} ms earlier`, "before the wasm"],
+  "Frame painted, at 1.6 Mbit/s", `${Math.round(painted)} ms`, `wasm arrives at ${Math.round(arrived)} ms`, `${Math.round(arrived - painted)} ms earlier`, "before the wasm",
   painted < arrived,
 );

@@ -5,6 +5,7 @@ import { pathToFileURL } from "node:url";
 
 import { Qlobber } from "qlobber";
 
+import { report } from "../report.js";
 import { workload } from "./workload.js";
 
 const [KEYS, ROUNDS, TARGET] = [10_000, 100, 3];
@@ -48,7 +49,6 @@ for (const size of [10, 1_000, 10_000]) {
   const [ours, theirs] = race([() => router.route_all(), () => routeAll(qlobber, keys)], results.flat().length);
   const rate = (routes) => `${(routes / 1e6).toFixed(2)} M routes/s`;
   const what = `Topic routing, ${size.toLocaleString("en")} bindings`;
-  const verdict = ours >= TARGET * theirs ? "met" : "MISSED";
   const ratio = `${(ours / theirs).toFixed(1)}×`;
-  console.log([what, rate(ours), `${rate(theirs)} in qlobber`, ratio, `at least ${TARGET}×`, verdict].join("\t"));
+  report(what, rate(ours), `${rate(theirs)} in qlobber`, ratio, `at least ${TARGET}×`, ours >= TARGET * theirs);
 }
