@@ -27,7 +27,7 @@ catalogue! {
         "Acks on that connection are not read either, which is why real programs publish on a separate connection.",
         "这个连接上的确认（ack）同样不会被读取，所以真实的程序会用单独的连接来发布。"
     }
-    is_blocked(client) { "{client} is blocked.", "{client}已被阻塞。" }
+    is_blocked(client) { "The connection of {client} publishes too, so {client} is blocked.", "{client}的连接也在发布消息，所以{client}已被阻塞。" }
     lost_unread(client, messages) { "{client} was blocked, so the broker never read {messages}.", "{client}已被阻塞，Broker 始终没有读取{messages}。" }
     stuck() {
         "Nothing more will happen: add or resume a consumer, purge a queue, kill a blocked client, or press Reset.",

@@ -136,3 +136,11 @@ test("a topology is built, run, rearranged and cut down by touch", async ({ lab,
   await page.getByRole("group", { name: "Selection" }).getByRole("button", { name: "Delete" }).tap();
   await expect(page.locator(".node")).toHaveCount(2);
 });
+
+test("a new page opens at its top, and a failed check leads to its reasons", async ({ lab, page }) => {
+  await page.goto("./#/learn/first-topology");
+  await lab.press("Check", "Why ↓");
+  await expect(page.locator(".trials .mistake")).toBeInViewport();
+  await page.goto("./#/pattern/rpc");
+  await expect(page.getByRole("heading", { name: "RPC", level: 1 })).toBeInViewport();
+});

@@ -1,4 +1,4 @@
-//! Pinches, swipes and taps.
+//! Pinches, swipes and taps, and links made without a drag.
 
 use amqp_lab::editor::{
     picture::point,
@@ -69,4 +69,20 @@ fn a_link_stays_in_hand_while_the_view_moves_and_a_tap_on_the_background_drops_i
     assert!(bench.0.linking().is_some() && bench.0.viewport().origin != origin);
     bench.make(press(Target::Background)).make(Gesture::Release);
     assert!(bench.0.linking().is_none());
+}
+
+#[test]
+fn a_tap_on_the_handle_of_a_small_node_selects_it() {
+    let mut bench = on_a_phone();
+    let exchange = bench.node("exchange-1");
+    bench.make(press(Target::Port(exchange.clone()))).make(Gesture::Release);
+    assert_eq!((bench.0.selection().nodes(), bench.0.linking()), (&[exchange][..], None));
+}
+
+#[test]
+fn a_link_starts_with_its_own_node_selected_whatever_was_before() {
+    let mut bench = on_a_phone();
+    let producer = bench.node("producer-1");
+    bench.select("consumer-1").make(Gesture::StartLink(producer.clone()));
+    assert_eq!(bench.0.selection().nodes(), [producer]);
 }

@@ -82,7 +82,10 @@ impl Sandbox {
             Gesture::Toggle(node) => self.toggle(&node),
             Gesture::Reveal(node) => self.reveal(node.into()),
             Gesture::RevealLink(link) => self.reveal(Selection::Link(link)),
-            Gesture::StartLink(from) => self.linking = Some(Linking { from, loose_end: None, to: None }),
+            Gesture::StartLink(from) => {
+                self.select(from.clone().into());
+                self.linking = Some(Linking { from, loose_end: None, to: None });
+            }
             Gesture::Link(from, to) => {
                 self.linking = None;
                 self.link(&from, &to);

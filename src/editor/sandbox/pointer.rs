@@ -111,6 +111,11 @@ impl Sandbox {
         self.carried().into_iter().for_each(|by| self.shift_selection(by));
         let Some(Drag { target, extends, has_moved, places, start, .. }) = self.drag.take() else { return };
         match (target, has_moved) {
+            // On a small node the handle is most of what a finger can hit.
+            (Target::Port(node), false) if self.is_small() => {
+                self.linking = None;
+                self.select(node.into());
+            }
             // A click on the handle leaves the link in hand, for a second click to place.
             (Target::Port(_), false) => {}
             (Target::Port(_), true) => {

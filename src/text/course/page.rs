@@ -53,6 +53,7 @@ catalogue! {
     pub passed() { "passed", "通过" }
     pub failed() { "failed", "未通过" }
     pub all_passed() { "Solved: every check passes.", "完成：所有检查都通过了。" }
+    pub to_reasons() { "Why ↓", "原因 ↓" }
     pub some_failed(count, all) { "Not yet: {count} of {all} {all|check|checks} failed.", "还不行：{all}项检查中有{count}项未通过。" }
     pub changed() { "You have changed it since. Check again.", "之后你又做了修改，请再检查一次。" }
     pub watch_trial() { "Watch it", "看运行过程" }

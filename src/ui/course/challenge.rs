@@ -7,7 +7,7 @@ use crate::{
     course::{Challenge, Trial},
     editor::study::Turn,
     text::course::{feedback, page},
-    ui::sandbox::tools,
+    ui::{keys::element, sandbox::tools},
 };
 
 pub fn task(sheet: &Sheet, challenge: &Challenge) -> Html {
@@ -30,6 +30,9 @@ pub fn task(sheet: &Sheet, challenge: &Challenge) -> Html {
         0 => Some(("right", page::all_passed())),
         _ => Some(("wrong", page::some_failed(failed, all))),
     };
+    // On a small screen the reasons are below the canvas.
+    let show_reasons = |_| _ = element(".trials").map(|it| it.scroll_into_view());
+    let why = html! { <button class="quiet small to-options" onclick={show_reasons}>{ desk.say(page::to_reasons()) }</button> };
     let (turn, leave_options) = (sheet.turn.clone(), sheet.leave_options());
     let check = move |_| {
         leave_options.emit(());
@@ -41,7 +44,7 @@ pub fn task(sheet: &Sheet, challenge: &Challenge) -> Html {
             <div class="ask">{ sheet.prose(&challenge.goal) }</div>
             <div class="answer">
                 <button class={(!is_solved).then_some("primary")} onclick={check}>{ desk.say(page::check()) }</button>
-                <div aria-live="polite">{ outcome.map(|(class, words)| html! { <p class={classes!("outcome", class)}>{ desk.say(words) }</p> }) }</div>
+                <div aria-live="polite">{ outcome.map(|(class, words)| html! { <p class={classes!("outcome", class)}>{ desk.say(words) }{ (class == "wrong").then_some(why) }</p> }) }</div>
                 { is_solved.then(|| sheet.way_on()) }
                 <span class="gap" />
                 { tools::history(desk) }

@@ -1,7 +1,7 @@
 //! The sandbox screen: a canvas to draw on, an inspector beside it, and the deck below.
 
 mod aftermath;
-mod canvas;
+pub mod canvas;
 mod charts;
 mod code;
 mod connections;

@@ -23,7 +23,7 @@ use crate::{
         keys::{self, Help, Lists},
         panel::message,
         preferences,
-        sandbox::{Arrangement, Desk, Handle, Studio, inspector, shortcuts},
+        sandbox::{Arrangement, Desk, Handle, Studio, canvas, inspector, shortcuts},
         workbench::{events, transport},
     },
 };
@@ -61,6 +61,9 @@ pub fn LessonPage(props: &Props) -> Html {
         let (Props { study, id, .. }, scenes, wants_options) =
             (props.clone(), scenes.clone(), wants_options.clone());
         move |turn: Turn| {
+            if matches!(turn, Turn::Guess(_) | Turn::Watch(_)) {
+                canvas::scroll_into_view();
+            }
             let before = study.borrow().scene().clone();
             study.borrow_mut().take(turn.clone());
             let changes_the_work = matches!(turn, Turn::Solve | Turn::StartAgain)
