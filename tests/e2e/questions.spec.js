@@ -3,7 +3,7 @@ import { readFile } from "node:fs/promises";
 import { expect, test } from "./workbench.js";
 
 const upTo = (count, make) => Array.from({ length: count }, (_, number) => make(number));
-const node = (page, name) => page.getByRole("button", { name: new RegExp(`^${name}:`) });
+const node = (page, name) => page.getByRole("img", { name: new RegExp(`^${name}:`) });
 
 const LARGE = {
   version: 1,
