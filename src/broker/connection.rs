@@ -31,6 +31,15 @@ pub(super) struct Connection {
 }
 
 impl Connection {
+    /// Channel 0 speaks for the whole connection, so it keeps in order with every channel.
+    fn holds_earlier(&self, number: u16, serial: u64) -> bool {
+        let is_earlier = |line: &VecDeque<(u64, Request)>| line.front().is_some_and(|it| it.0 < serial);
+        match number {
+            0 => self.held.values().any(is_earlier),
+            _ => [0, number].iter().filter_map(|number| self.held.get(number)).any(is_earlier),
+        }
+    }
+
     /// The weight of the methods that it has yet to have performed.
     fn waiting(&self) -> usize {
         let held = self.held.values().flatten().map(|(_, request)| request.weight());
@@ -47,7 +56,7 @@ impl Broker {
             }
             return;
         };
-        if self.must_wait(channel, &request, connection.last_held + 1) {
+        if self.must_wait(connection, channel, &request, connection.last_held + 1) {
             self.memory.waiting += request.weight();
             let connection = self.connection_mut(channel.connection);
             let serial = next(&mut connection.last_held);
@@ -58,14 +67,8 @@ impl Broker {
     }
 
     /// Whether the method would overtake a copy, or a held method with a lower serial number.
-    fn must_wait(&self, channel: ChannelId, request: &Request, serial: u64) -> bool {
-        let held = &self.connections[&channel.connection].held;
-        let is_earlier = |line: &VecDeque<(u64, Request)>| line.front().is_some_and(|it| it.0 < serial);
-        let overtakes = match channel.number {
-            0 => held.values().any(is_earlier),
-            number => [0, number].iter().filter_map(|number| held.get(number)).any(is_earlier),
-        };
-        overtakes
+    fn must_wait(&self, connection: &Connection, channel: ChannelId, request: &Request, serial: u64) -> bool {
+        (!connection.held.is_empty() && connection.holds_earlier(channel.number, serial))
             || match request {
                 Request::ConnectionClose(_) => {
                     self.channels_of(channel.connection).any(|id| self.channels[&id].is_landing())
@@ -88,8 +91,9 @@ impl Broker {
             return self.resume_later(id);
         }
         let heads = connection.held.iter().filter_map(|(number, line)| Some((*number, line.front()?)));
-        let free = heads
-            .filter(|(number, (serial, request))| !self.must_wait(id.channel(*number), request, *serial));
+        let free = heads.filter(|(number, (serial, request))| {
+            !self.must_wait(connection, id.channel(*number), request, *serial)
+        });
         let Some((number, _)) = free.min_by_key(|(_, (serial, _))| *serial) else { return };
         let held = &mut self.connection_mut(id).held;
         let head = held.get_mut(&number).and_then(VecDeque::pop_front);

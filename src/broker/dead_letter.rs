@@ -80,23 +80,24 @@ impl Broker {
 impl Envelope {
     fn after_death(mut self, queue: &Name, reason: &'static str, time: Millis) -> Self {
         let exchange = self.message.exchange.clone();
-        let first = self.deaths.is_empty();
-        let earlier = self.deaths.iter().position(|death| death.queue == *queue && death.reason == reason);
-        let mut death = earlier.map(|index| self.deaths.remove(index)).unwrap_or_else(|| Death {
+        let deaths = &mut self.notes_mut().deaths;
+        let first = deaths.is_empty();
+        let earlier = deaths.iter().position(|death| death.queue == *queue && death.reason == reason);
+        let mut death = earlier.map(|index| deaths.remove(index)).unwrap_or_else(|| Death {
             queue: queue.clone(),
             reason,
             count: 0,
             exchange: exchange.clone(),
             keys: self.open_keys(),
-            ttl: self.ttl,
+            ttl: self.notes().ttl,
             time,
         });
         death.count += 1;
-        self.deaths.insert(0, death);
+        self.notes_mut().deaths.insert(0, death);
 
         // It would only expire again in the next queue.
-        self.ttl = None;
-        let properties = &mut Rc::make_mut(&mut self.message).properties;
+        self.notes_mut().ttl = None;
+        let properties = self.properties_mut();
         properties.expiration = None;
         let headers = properties.headers.get_or_insert_default();
         headers.remove(HISTORY);
@@ -109,30 +110,23 @@ impl Envelope {
     }
 
     fn with_history(mut self) -> Self {
-        let history = Value::Array(self.deaths.iter().map(Death::entry).collect());
-        Rc::make_mut(&mut self.message)
-            .properties
-            .headers
-            .get_or_insert_default()
-            .insert(HISTORY.into(), history);
+        let history = Value::Array(self.notes().deaths.iter().map(Death::entry).collect());
+        self.properties_mut().headers.get_or_insert_default().insert(HISTORY.into(), history);
         self
     }
 
     /// Its keys, less the first occurrence of each blind one.
     fn open_keys(&self) -> Vec<Name> {
         let mut hidden = SortedMap::<_, isize>::new();
-        self.blind_keys
-            .as_deref()
-            .unwrap_or_default()
-            .iter()
-            .for_each(|key| *hidden.get_or_default(key) += 1);
+        let blind_keys = self.notes().blind_keys.as_deref().unwrap_or_default();
+        blind_keys.iter().for_each(|key| *hidden.get_or_default(key) += 1);
         let is_open = |key: &&Name| {
             hidden.get_mut(*key).is_none_or(|left| {
                 *left -= 1;
                 *left < 0
             })
         };
-        self.keys.iter().filter(is_open).cloned().collect()
+        self.keys().iter().filter(is_open).cloned().collect()
     }
 
     fn readdressed(mut self, exchange: &Name, key: Option<&Name>) -> Self {
@@ -140,14 +134,15 @@ impl Envelope {
         message.exchange = exchange.clone();
         if let Some(key) = key {
             message.routing_key = key.clone();
-            self.keys = Rc::new([key.clone()]);
+            self.notes_mut().several_keys = None;
         }
         self
     }
 
     /// Whether it has died in this queue before, and no consumer has rejected it since.
     fn would_circle(&self, queue: &Name) -> bool {
-        self.deaths.iter().take_while(|death| death.reason != REJECTED).any(|death| death.queue == *queue)
+        let deaths = self.notes().deaths.iter();
+        deaths.take_while(|death| death.reason != REJECTED).any(|death| death.queue == *queue)
     }
 }
 

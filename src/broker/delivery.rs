@@ -3,10 +3,11 @@
 use std::{mem, rc::Rc};
 
 use super::{
-    Broker, Choice, DiscardCause, Fact, Handover, Outlook, QueueId, Timer, Work,
+    Broker, Choice, DiscardCause, Fact, Handover, Outlook, Output, Queue, QueueId, Timer, Work,
     channel::Channel,
-    envelope::Envelope,
-    queue::{Consumer, Pass},
+    envelope::{Envelope, Origin},
+    existing,
+    queue::{Chosen, Pass},
 };
 use crate::{
     amqp::{ChannelId, Message, Name, Reply, Value},
@@ -31,10 +32,28 @@ enum Move {
     Expire,
 }
 
+impl Move {
+    /// A new arrival gets its chance with a waiting consumer before any limit or TTL applies.
+    fn order_for(queue: &Queue) -> [Self; 3] {
+        let Pass { new_arrival, pushing_out, .. } = queue.pass;
+        if queue.is_quorum() && !pushing_out && (!new_arrival || queue.head_predates_batch()) {
+            [Self::Expire, Self::Deliver, Self::PushOut]
+        } else if new_arrival {
+            [Self::Deliver, Self::PushOut, Self::Expire]
+        } else {
+            [Self::PushOut, Self::Expire, Self::Deliver]
+        }
+    }
+}
+
 impl Broker {
     /// Tells whether the queue took the message.
-    pub(super) fn enqueue(&mut self, id: QueueId, envelope: Envelope, refused: bool) -> bool {
-        let queue = &self.queues[&id];
+    pub(super) fn enqueue(&mut self, id: QueueId, envelope: Envelope, origin: Option<Origin>) -> bool {
+        let queue = existing(&mut self.queues, id);
+        let refused = origin.is_some_and(|origin| origin.refused);
+        if let Some(origin) = origin {
+            queue.expect_more(origin.more_follow && !refused);
+        }
         if refused || queue.turns_away(&envelope) {
             self.discard(
                 id,
@@ -57,15 +76,17 @@ impl Broker {
         } else {
             Outlook::ConsumersFull
         };
-        let (address, message, now) = (queue.address.clone(), envelope.message.id, self.now);
-        let ahead = self.existing_queue_mut(id).push(envelope, now);
+        let (address, message) = (queue.address.clone(), envelope.message.id);
+        let ahead = queue.push(envelope, self.now);
+        if queue.newly_due() {
+            self.work.push_back(Work::Serve(id));
+        }
         self.tell(Fact::Enqueued { queue: address, message, ahead, outlook });
-        self.serve_later(id);
         true
     }
 
     pub(super) fn serve_later(&mut self, id: QueueId) {
-        if self.newly_due(id) {
+        if self.queue_mut(id).is_some_and(Queue::newly_due) {
             self.work.push_back(Work::Serve(id));
         }
     }
@@ -79,39 +100,26 @@ impl Broker {
 
     /// Runs the pass before any other pending work.
     pub(super) fn serve_next(&mut self, id: QueueId) {
-        if self.newly_due(id) {
+        if self.queue_mut(id).is_some_and(Queue::newly_due) {
             self.work.push_front(Work::Serve(id));
         }
     }
 
-    fn newly_due(&mut self, id: QueueId) -> bool {
-        self.queue_mut(id).is_some_and(|queue| !mem::replace(&mut queue.pass.due, true))
-    }
-
     /// Moves one message, and comes back if it did.
     pub(super) fn serve(&mut self, id: QueueId) {
-        let Some(queue) = self.queue_mut(id) else { return };
-        let Pass { new_arrival, pushing_out, .. } = queue.pass;
-        let has_head = queue.ready_count() > 0;
-        // A new arrival gets its chance with a waiting consumer before any limit or TTL applies.
-        let moves = if queue.is_quorum() && !pushing_out && (!new_arrival || queue.head_predates_batch()) {
-            [Move::Expire, Move::Deliver, Move::PushOut]
-        } else if new_arrival {
-            [Move::Deliver, Move::PushOut, Move::Expire]
-        } else {
-            [Move::PushOut, Move::Expire, Move::Deliver]
-        };
+        let Some(mut queue) = self.queues.get_mut(&id).map(unshared) else { return };
         if let Some(channel) = queue.consumers.newly_active() {
             let queue = queue.address.clone();
-            self.tell(Fact::ConsumerActivated { channel, queue });
+            self.outputs.push_back(Output::Fact(Fact::ConsumerActivated { channel, queue }));
         }
-        if has_head && moves.into_iter().any(|it| self.make_move(id, it)) {
-            return self.work.push_front(Work::Serve(id));
+        if queue.ready_count() > 0 {
+            if Move::order_for(queue).into_iter().any(|it| self.make_move(id, it)) {
+                return self.work.push_front(Work::Serve(id));
+            }
+            queue = existing(&mut self.queues, id);
         }
-        let now = self.now;
-        let queue = self.existing_queue_mut(id);
         let expiry = if queue.checks_head() { queue.head_expiry() } else { queue.head_timer };
-        let mut batches = queue.end_pass(now).batches;
+        let mut batches = queue.end_pass(self.now).batches;
         let awaits_auto_acks = !queue.in_commit && queue.consumers.awaits_auto_acks();
         let moves_timer = mem::replace(&mut queue.head_timer, expiry) != expiry;
         while let Some((_, batch)) = batches.pop_first() {
@@ -133,14 +141,16 @@ impl Broker {
     }
 
     fn make_move(&mut self, id: QueueId, what: Move) -> bool {
+        if let Move::Deliver = what {
+            return self.deliver_head(id).is_some();
+        }
         let queue = &self.queues[&id];
         let why = match what {
-            Move::Deliver => return self.deliver_head(id).is_some(),
             Move::PushOut if queue.must_push_out() => DiscardCause::PushedOut,
             Move::Expire if queue.checks_head() && queue.head_expiry().is_some_and(|it| it <= self.now) => {
                 DiscardCause::Expired
             }
-            Move::PushOut | Move::Expire => return false,
+            _ => return false,
         };
         let queue = self.existing_queue_mut(id);
         queue.pass.pushing_out = why == DiscardCause::PushedOut;
@@ -149,11 +159,12 @@ impl Broker {
 
     fn deliver_head(&mut self, id: QueueId) -> Option<()> {
         let has_room = |channel| self.channels.get_mut(&channel).is_some_and(|it| it.has_room_for(id));
-        let (consumer, why) = unshared(self.queues.get_mut(&id)?).consumers.choose(has_room)?;
-        let Consumer { channel, ref tag, auto_ack, serial, .. } = *consumer;
-        let consumer_tag = tag.clone();
+        let queue = unshared(self.queues.get_mut(&id)?);
+        let is_quorum = queue.is_quorum();
+        let Chosen { channel, tag: consumer_tag, auto_ack, serial, why } =
+            queue.consumers.choose(has_room)?;
         let parcel = self.hand_over(id, channel, auto_ack, why)?;
-        if self.queues[&id].is_quorum() && self.channels[&channel].info().consumers > 1 {
+        if is_quorum && self.channels[&channel].info().consumers > 1 {
             self.existing_queue_mut(id).pass.batches.get_or_default(serial).push((consumer_tag, parcel));
         } else {
             self.deliver(consumer_tag, parcel);

@@ -1,22 +1,28 @@
 //! A message together with what the broker knows about it.
 
-use std::rc::Rc;
+use std::{rc::Rc, slice};
 
 use super::{Reach, Routing, dead_letter::Death, queue::check_ttl};
-use crate::amqp::{ArgumentFault, ChannelId, Fault, Message, Millis, Name, Value};
+use crate::amqp::{ArgumentFault, ChannelId, Fault, Message, Millis, Name, Properties, Value};
 
 #[derive(Clone, Debug)]
 pub(super) struct Envelope {
     pub message: Rc<Message>,
-    /// The routing key, then those of the `CC` and `BCC` headers.
-    pub keys: Rc<[Name]>,
+    /// Most messages have none, which keeps them quick to move.
+    notes: Option<Rc<Notes>>,
+    /// How often a quorum queue has seen it rejected, or lost with a channel.
+    pub failures: u64,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Notes {
+    /// The routing key and those of the `CC` and `BCC` headers, if there are any of these.
+    pub several_keys: Option<Rc<[Name]>>,
     /// Those of the `BCC` header, which `x-death` must not give away.
     pub blind_keys: Option<Rc<[Name]>>,
     pub ttl: Option<Millis>,
     /// The latest comes first.
     pub deaths: Vec<Death>,
-    /// How often a quorum queue has seen it rejected, or lost with a channel.
-    pub failures: u64,
 }
 
 /// A copy on its way from an exchange to a queue.
@@ -49,7 +55,7 @@ impl Transit {
 
     /// The queue that has just dead-lettered it.
     pub fn died_in(&self) -> Option<&Name> {
-        self.envelope.deaths.first().filter(|_| self.origin.is_none()).map(|death| &death.queue)
+        self.envelope.notes().deaths.first().filter(|_| self.origin.is_none()).map(|death| &death.queue)
     }
 
     pub fn publisher(&self) -> Option<ChannelId> {
@@ -59,16 +65,50 @@ impl Transit {
 
 impl Envelope {
     /// Reads the properties that steer a message, and refuses those that make no sense.
-    pub fn seal(mut message: Message) -> Result<Self, Fault> {
-        let ttl = message.properties.expiration.as_ref().map(parse_expiration).transpose()?;
-        let (copies, blind) = (header_keys(&message, "CC")?, header_keys(&message, "BCC")?);
-        let blind_keys = (!blind.is_empty()).then(|| blind.as_slice().into());
-        let keys = [message.routing_key.clone()].into_iter().chain(copies).chain(blind).collect();
-        if let Some(headers) = &mut message.properties.headers {
+    pub fn seal(message: Rc<Message>) -> Result<Self, Fault> {
+        let mut envelope = Self { message, notes: None, failures: 0 };
+        if let Some(text) = &envelope.message.properties.expiration {
+            let ttl = parse_expiration(text)?;
+            envelope.notes_mut().ttl = Some(ttl);
+            envelope.properties_mut().expiration = Some(Name::clipped(&ttl.to_string()));
+        }
+        if envelope.message.properties.headers.is_some() {
+            envelope.read_routing_headers()?;
+        }
+        Ok(envelope)
+    }
+
+    fn read_routing_headers(&mut self) -> Result<(), Fault> {
+        let (copies, blind) = (header_keys(&self.message, "CC")?, header_keys(&self.message, "BCC")?);
+        if !blind.is_empty() {
+            self.notes_mut().blind_keys = Some(blind.as_slice().into());
+        }
+        let keys = [self.keys(), &copies, &blind].concat();
+        if keys.len() > 1 {
+            self.notes_mut().several_keys = Some(keys.into());
+        }
+        if let Some(headers) = &mut self.properties_mut().headers {
             headers.remove("BCC");
         }
-        message.properties.expiration = ttl.map(|ttl| Name::clipped(&ttl.to_string()));
-        Ok(Self { message: Rc::new(message), keys, blind_keys, ttl, deaths: Vec::new(), failures: 0 })
+        Ok(())
+    }
+
+    /// The routing key, then those of the `CC` and `BCC` headers.
+    pub fn keys(&self) -> &[Name] {
+        self.notes().several_keys.as_deref().unwrap_or(slice::from_ref(&self.message.routing_key))
+    }
+
+    pub fn notes(&self) -> &Notes {
+        const BLANK: &Notes = &Notes { several_keys: None, blind_keys: None, ttl: None, deaths: Vec::new() };
+        self.notes.as_deref().unwrap_or(BLANK)
+    }
+
+    pub fn notes_mut(&mut self) -> &mut Notes {
+        Rc::make_mut(self.notes.get_or_insert_default())
+    }
+
+    pub fn properties_mut(&mut self) -> &mut Properties {
+        &mut Rc::make_mut(&mut self.message).properties
     }
 
     /// What counts towards the memory alarm.
@@ -78,7 +118,10 @@ impl Envelope {
 
     /// The bytes that it points to.
     pub fn footprint(&self) -> usize {
-        self.message.footprint() + size_of_val(&*self.keys) + self.deaths.capacity() * size_of::<Death>()
+        let noted = |notes: &Rc<Notes>| {
+            size_of::<Notes>() + size_of_val(self.keys()) + notes.deaths.capacity() * size_of::<Death>()
+        };
+        self.message.footprint() + self.notes.as_ref().map_or(0, noted)
     }
 
     /// What counts towards `x-max-length-bytes`.

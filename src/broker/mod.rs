@@ -178,6 +178,11 @@ fn next(serial: &mut u64) -> u64 {
     *serial
 }
 
+/// It borrows only the queues, so the rest of the broker stays within reach.
+fn existing(queues: &mut SharedMap<QueueId, Rc<Queue>>, id: QueueId) -> &mut Queue {
+    unshared(queues.get_mut(&id).expect("the caller has just seen the queue"))
+}
+
 impl Default for Broker {
     fn default() -> Self {
         let Login { virtual_host, user, password } = Login::guest();
@@ -251,6 +256,7 @@ impl Broker {
         !self.work.is_empty() || self.memory.has_work()
     }
 
+    #[inline]
     pub fn next_output(&mut self) -> Option<Output> {
         self.outputs.pop_front()
     }
@@ -306,7 +312,7 @@ impl Broker {
     }
 
     fn existing_queue_mut(&mut self, id: QueueId) -> &mut Queue {
-        self.queue_mut(id).expect("the caller has just seen the queue")
+        existing(&mut self.queues, id)
     }
 
     fn vhost_mut(&mut self, name: &Name) -> &mut VirtualHost {

@@ -1,6 +1,6 @@
 //! Which queues a message reaches, through however many exchanges.
 
-use std::rc::Rc;
+use std::{rc::Rc, slice};
 
 use super::{Binding, Broker, Destination, Exchange, ExchangeKind, QueueId, Verdict, envelope::Envelope};
 use crate::{
@@ -12,8 +12,7 @@ use crate::{
 #[derive(Clone, Debug, PartialEq)]
 pub struct Routing {
     pub message: Rc<Message>,
-    /// The routing key, then those of the `CC` and `BCC` headers.
-    pub keys: Rc<[Name]>,
+    several_keys: Option<Rc<[Name]>>,
     /// The exchanges that looked at the message, beginning with the one that it was sent to.
     pub hops: Vec<Hop>,
     /// One for each queue, however many bindings lead there.
@@ -51,6 +50,11 @@ pub(super) enum Target {
 }
 
 impl Routing {
+    /// The routing key, then those of the `CC` and `BCC` headers.
+    pub fn keys(&self) -> &[Name] {
+        self.several_keys.as_deref().unwrap_or(slice::from_ref(&self.message.routing_key))
+    }
+
     pub fn entry(&self) -> &Hop {
         &self.hops[0]
     }
@@ -84,7 +88,7 @@ impl Routing {
     /// How a binding fared. `None` if the message never came to it, or it did not exist yet.
     pub fn verdict<'a>(&'a self, binding: &'a Binding) -> Option<Verdict<'a>> {
         let hop = self.hops.iter().find(|hop| hop.exchange.has_binding(binding))?;
-        Some(hop.exchange.verdict(binding, &self.keys, self.message.properties.headers.as_ref()))
+        Some(hop.exchange.verdict(binding, self.keys(), self.message.properties.headers.as_ref()))
     }
 }
 
@@ -96,12 +100,10 @@ impl Broker {
 
     /// Where the message would go once it had come to its exchange, which may be an internal one.
     pub fn trace(&self, vhost: &Name, message: Message) -> Option<Routing> {
-        Some(
-            self.route(
-                self.exchange(&Address::new(vhost, &message.exchange))?,
-                &Envelope::seal(message).ok()?,
-            ),
-        )
+        Some(self.route(
+            self.exchange(&Address::new(vhost, &message.exchange))?,
+            &Envelope::seal(message.into()).ok()?,
+        ))
     }
 
     /// [`Broker::trace`], for a message that has only a key.
@@ -113,52 +115,61 @@ impl Broker {
     }
 
     pub(super) fn route(&self, entry: &Rc<Exchange>, envelope: &Envelope) -> Routing {
-        let (message, keys) = (envelope.message.clone(), envelope.keys.clone());
+        let (message, several_keys) = (envelope.message.clone(), envelope.notes().several_keys.clone());
         let (hops, reached) = (Vec::with_capacity(1), Vec::with_capacity(1));
-        let mut routing = Routing { message, keys, hops, reached };
-        let mut seen = SortedSet::new();
-        self.visit(entry, &mut routing);
+        let mut routing = Routing { message, several_keys, hops, reached };
+        let mut onward = Vec::new();
+        self.visit(entry, envelope, &mut routing, &mut onward);
 
-        let mut done = 0;
-        while let Some(hop) = routing.hops.get(done) {
-            let onward = hop.matched.iter().filter_map(|binding| match &binding.destination {
-                Destination::Exchange(name) => Some(name),
-                Destination::Queue(_) => None,
-            });
-            let fresh: Vec<_> = onward
-                .chain(&hop.fallback)
-                .filter(|name| **name != entry.address.name && seen.insert((*name).clone()))
-                .filter_map(|name| self.exchange(&entry.address.sibling(name)))
-                .collect();
-            fresh.into_iter().for_each(|exchange| self.visit(exchange, &mut routing));
+        let (mut seen, mut done) = (SortedSet::new(), 0);
+        while let Some(name) = onward.get(done).cloned() {
             done += 1;
+            if name != entry.address.name
+                && seen.insert(name.clone())
+                && let Some(exchange) = self.exchange(&entry.address.sibling(&name))
+            {
+                self.visit(exchange, envelope, &mut routing, &mut onward);
+            }
         }
-        ordered::sort_by(&mut routing.reached, |a, b| (a.target, &a.queue).cmp(&(b.target, &b.queue)));
-        routing.reached.dedup_by(|a, b| a.queue == b.queue);
+        if routing.reached.len() > 1 {
+            ordered::sort_by(&mut routing.reached, |a, b| (a.target, &a.queue).cmp(&(b.target, &b.queue)));
+            routing.reached.dedup_by(|a, b| a.queue == b.queue);
+        }
         routing
     }
 
-    fn visit(&self, exchange: &Rc<Exchange>, routing: &mut Routing) {
-        let reach = |name: &Name, binding: Option<&Rc<Binding>>| {
+    /// Adds a hop and its queues to `routing`, and the exchanges that it leads to to `onward`.
+    fn visit(
+        &self,
+        exchange: &Rc<Exchange>,
+        envelope: &Envelope,
+        routing: &mut Routing,
+        onward: &mut Vec<Name>,
+    ) {
+        let mut reach = |name: &Name, binding: Option<&Rc<Binding>>| {
             let queue = exchange.address.sibling(name);
-            let target = self
-                .queue_id(&queue)
-                .map(Target::Queue)
-                .or_else(|| self.is_reply_address(&queue).then_some(Target::Reply))?;
-            Some(Reach { queue, binding: binding.cloned(), target })
+            let target = self.queue_id(&queue).map(Target::Queue);
+            if let Some(target) = target.or_else(|| self.is_reply_address(&queue).then_some(Target::Reply)) {
+                routing.reached.push(Reach { queue, binding: binding.cloned(), target });
+            }
         };
         // The default exchange goes by name only when a message is sent straight to it.
         let by_name = exchange.is_default() && routing.hops.is_empty();
         if by_name {
-            routing.reached.extend(routing.keys.iter().filter_map(|key| reach(key, None)));
+            envelope.keys().iter().for_each(|key| reach(key, None));
         }
-        let matched = exchange.matching(&routing.keys, routing.message.properties.headers.as_ref());
-        routing.reached.extend(matched.iter().filter_map(|binding| match &binding.destination {
-            Destination::Queue(name) => reach(name, Some(binding)),
-            Destination::Exchange(_) => None,
-        }));
+        let matched = exchange.matching(envelope.keys(), envelope.message.properties.headers.as_ref());
+        for binding in &matched {
+            match &binding.destination {
+                Destination::Queue(name) => reach(name, Some(binding)),
+                Destination::Exchange(name) => onward.push(name.clone()),
+            }
+        }
         let is_unrouted = matched.is_empty() && !by_name && exchange.kind != ExchangeKind::Unknown;
         let fallback = if is_unrouted { exchange.alternate() } else { None };
+        if let Some(name) = &fallback {
+            onward.push(name.clone());
+        }
         routing.hops.push(Hop { exchange: exchange.clone(), matched, fallback });
     }
 }

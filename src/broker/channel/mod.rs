@@ -105,10 +105,12 @@ impl Channel {
 impl Broker {
     pub(super) fn perform(&mut self, channel: ChannelId, request: Request) {
         let (method, ids) = (request.name(), request.ids());
-        if let Some(state) = self.channels.get_mut(&channel) {
+        let state = self.channels.get_mut(&channel);
+        let is_open = state.is_some();
+        if let Some(state) = state {
             state.grants.note_activity(self.now);
         }
-        match self.dispatch(channel, request) {
+        match self.dispatch(channel, is_open, request) {
             Ok(Some(reply)) => self.send(channel, reply),
             Ok(None) => {}
             Err(fault) => self.fail(channel, method, ids, fault),
@@ -124,7 +126,12 @@ impl Broker {
         self.close_channel(channel, Ending::Failed { method, fault: Box::new(fault) });
     }
 
-    fn dispatch(&mut self, channel: ChannelId, request: Request) -> Result<Option<Reply>, Fault> {
+    fn dispatch(
+        &mut self,
+        channel: ChannelId,
+        is_open: bool,
+        request: Request,
+    ) -> Result<Option<Reply>, Fault> {
         let unless = |nowait: bool, reply| (!nowait).then_some(reply);
         Ok(match request {
             Request::ConnectionClose(_) => {
@@ -134,8 +141,8 @@ impl Broker {
             Request::ConnectionOpen(_) => None,
             Request::ChannelOpen(_) => Some(self.open_channel(channel)?),
             // The client sent it before it learnt of the error that closed the channel.
-            _ if self.connections[&channel.connection].closing.contains(&channel.number) => None,
-            _ if !self.is_open(channel) => return Err(Fault::ChannelNotOpen),
+            _ if !is_open && self.connections[&channel.connection].closing.contains(&channel.number) => None,
+            _ if !is_open => return Err(Fault::ChannelNotOpen),
             Request::ChannelClose(_) => {
                 self.close_channel(channel, Ending::Asked);
                 Some(Reply::ChannelCloseOk)
@@ -178,7 +185,7 @@ impl Broker {
             Request::Consume(method) => unless(method.nowait, self.consume(channel, method)?),
             Request::Cancel(method) => unless(method.nowait, self.cancel(channel, method.consumer_tag)),
             Request::Get(method) => Some(self.get(channel, &method)?),
-            Request::Publish(method) => self.publish(channel, *method).map(|()| None)?,
+            Request::Publish(method) => self.publish(channel, method).map(|()| None)?,
             Request::Ack(ack) => {
                 self.answer(channel, ack.delivery_tag, ack.multiple, Answer::Ack).map(|()| None)?
             }

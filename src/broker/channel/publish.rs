@@ -43,7 +43,7 @@ pub(super) struct Landing {
 }
 
 impl Broker {
-    pub(super) fn publish(&mut self, channel: ChannelId, mut method: Publish) -> Result<(), Fault> {
+    pub(super) fn publish(&mut self, channel: ChannelId, mut method: Box<Publish>) -> Result<(), Fault> {
         if method.immediate {
             return Err(Fault::NotImplemented("immediate=true".into()));
         }
@@ -58,10 +58,10 @@ impl Broker {
         }
         self.fill_in_reply_address(channel, &mut method.properties)?;
         let mandatory = method.mandatory;
-        let envelope = Envelope::seal(method.into_message())?;
-        envelope.keys.iter().try_for_each(|key| self.require_key(channel, Right::Write, &exchange, key))?;
-        let connection = &self.connections[&channel.connection];
+        let envelope = Envelope::seal(Rc::new(method.into_message()))?;
+        envelope.keys().iter().try_for_each(|key| self.require_key(channel, Right::Write, &exchange, key))?;
         if let Some(claimed) = &envelope.message.properties.user_id
+            && let connection = &self.connections[&channel.connection]
             && *claimed != connection.user
             && !connection.impersonates
         {
@@ -91,7 +91,7 @@ impl Broker {
             Mode::Confirming { published } => Some(next(published)),
             _ => None,
         };
-        let message = envelope.message.clone();
+        let message = &envelope.message;
         let mut landing = Landing {
             message: message.id,
             copies_left: routing.reached.len(),
@@ -106,6 +106,7 @@ impl Broker {
         if routing.reached.is_empty() {
             self.tell(Fact::Unroutable { channel, routing, returned: mandatory });
             if mandatory {
+                let message = message.clone();
                 self.send(channel, Reply::Return { reply_code: 312, reply_text: "NO_ROUTE".into(), message });
             }
             return self.confirm(channel, &landing);
@@ -119,9 +120,9 @@ impl Broker {
             let queue = routed_to.map(Rc::as_ref).or_else(|| self.queue(&reach.queue));
             let quorum_queue = queue.filter(|queue| queue.is_quorum()).map(|queue| queue.id);
             reach.target = quorum_queue.map_or(reach.target, Target::Queue);
+            let replaced = reach.target != Target::Reply && routed_to.is_none() && quorum_queue.is_none();
             let shut_out = quorum_queue.is_some_and(|queue| self.is_shut_out(channel, queue));
             landing.shut_out |= shut_out;
-            let replaced = matches!(reach.target, Target::Queue(id) if !self.queues.contains_key(&id));
             let origin = Some(Origin { channel, serial, refused: shut_out || replaced, more_follow });
             let transit = Transit {
                 reach,
@@ -147,10 +148,7 @@ impl Broker {
         let refused = origin.is_some_and(|origin| origin.refused);
         let accepted = match reach.target {
             Target::Queue(queue) if self.queues.contains_key(&queue) && restarts == self.serials.restart => {
-                if let Some(origin) = origin {
-                    self.existing_queue_mut(queue).expect_more(origin.more_follow && !refused);
-                }
-                self.enqueue(queue, envelope, refused)
+                self.enqueue(queue, envelope, origin)
             }
             Target::Queue(_) => {
                 self.memory.free(envelope.weight());
@@ -164,11 +162,9 @@ impl Broker {
             }
         };
         // A publisher that is also the consumer gets the delivery before the confirm.
-        self.work.extend(origin.map(|Origin { channel, serial, .. }| Work::Landed {
-            channel,
-            serial,
-            accepted,
-        }));
+        if let Some(Origin { channel, serial, .. }) = origin {
+            self.work.push_back(Work::Landed { channel, serial, accepted });
+        }
     }
 
     pub(in crate::broker) fn count_landed(&mut self, id: ChannelId, serial: u64, accepted: bool) {
@@ -180,9 +176,11 @@ impl Broker {
             channel.landing.insert(serial, landing);
             return;
         }
-        let all_landed = !channel.is_landing();
+        let (all_landed, commits) = (!channel.is_landing(), matches!(channel.mode, Mode::Transacting(_)));
         self.confirm(id, &landing);
-        self.continue_commit(id, landing.refused && !landing.shut_out);
+        if commits {
+            self.continue_commit(id, landing.refused && !landing.shut_out);
+        }
         if all_landed {
             self.resume_later(id.connection);
         }

@@ -25,7 +25,9 @@ impl KeyIndex {
         }
     }
 
-    pub fn find(&self, key: &Name) -> impl Iterator<Item = &Rc<Binding>> {
-        self.0.get(key).into_iter().flat_map(SortedSet::iter)
+    pub fn find(&self, key: &Name, found: impl FnMut(&Rc<Binding>)) {
+        if let Some(same_key) = self.0.get(key) {
+            same_key.iter().for_each(found);
+        }
     }
 }

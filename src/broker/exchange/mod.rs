@@ -177,9 +177,11 @@ impl Exchange {
     /// The bindings that match one of the keys, or the headers, each once.
     pub fn matching(&self, keys: &[Name], headers: Option<&Table>) -> Vec<Rc<Binding>> {
         // Room for most of a topic's results, so that the list seldom has to move.
-        let mut found = Vec::with_capacity(if self.kind == ExchangeKind::Topic { 16 } else { 0 });
+        let mut found = Vec::with_capacity(if self.kind == ExchangeKind::Topic { 16 } else { 1 });
         match &self.index {
-            Index::Direct(index) => found.extend(keys.iter().flat_map(|key| index.find(key)).cloned()),
+            Index::Direct(index) => {
+                keys.iter().for_each(|key| index.find(key, |binding| found.push(binding.clone())));
+            }
             Index::Topic(trie) => {
                 keys.iter().for_each(|key| trie.find(key, |binding| found.push(binding.clone())));
             }

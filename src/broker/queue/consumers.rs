@@ -39,7 +39,7 @@ pub(in crate::broker) struct Consumer {
     /// Below zero if answers to an earlier consumer with this tag were credited to it.
     unacked: i64,
     /// Counts subscriptions to the queue.
-    pub serial: u64,
+    serial: u64,
     /// Its place among equals, in the rotation or among the blocked.
     turn: u64,
 }
@@ -66,6 +66,15 @@ impl Consumer {
     fn is_full(&self) -> bool {
         self.limit.is_some_and(|limit| self.unacked >= limit.into())
     }
+}
+
+/// The consumer that gets a message.
+pub(in crate::broker) struct Chosen {
+    pub channel: ChannelId,
+    pub tag: Name,
+    pub auto_ack: bool,
+    pub serial: u64,
+    pub why: Choice,
 }
 
 #[derive(Clone, Debug)]
@@ -299,10 +308,7 @@ impl Consumers {
     }
 
     /// Picks the consumer for one message, counts the message as its own, and moves the turn on.
-    pub fn choose(
-        &mut self,
-        mut channel_has_room: impl FnMut(ChannelId) -> bool,
-    ) -> Option<(&Consumer, Choice)> {
+    pub fn choose(&mut self, mut channel_has_room: impl FnMut(ChannelId) -> bool) -> Option<Chosen> {
         let (key, why) = match &self.single {
             Some(_) if !self.anyone_ready(&mut channel_has_room) => return None,
             Some(single) => (single.active.clone()?, Choice::SingleActive),
@@ -311,13 +317,15 @@ impl Consumers {
         let is_quorum = self.is_quorum();
         let consumer = self.all.get_mut(&key)?;
         consumer.unacked += i64::from(is_quorum || !consumer.auto_ack);
-        if is_quorum && consumer.auto_ack {
+        let Consumer { channel, auto_ack, serial, .. } = *consumer;
+        let chosen = Chosen { channel, tag: key.1.clone(), auto_ack, serial, why };
+        if is_quorum && auto_ack {
             self.auto_acks_due.push(key.clone());
         }
         if self.single.is_none() {
-            self.line_up(key.clone());
+            self.line_up(key);
         }
-        Some((&self.all[&key], why))
+        Some(chosen)
     }
 
     fn next_in_turn(&mut self, mut channel_has_room: impl FnMut(ChannelId) -> bool) -> Option<(Key, Choice)> {

@@ -24,7 +24,7 @@ pub(super) use arguments::{
     DEAD_LETTER_STRATEGIES, LOCATORS, OVERFLOWS, QUEUE_MODES, check_consumer_arguments, check_ttl,
 };
 use consumers::Consumers;
-pub(super) use consumers::{Consumer, Holder};
+pub(super) use consumers::{Chosen, Consumer, Holder};
 use gate::Gate;
 pub(super) use gate::Moment;
 pub use kind::QueueKind;
@@ -70,7 +70,7 @@ pub struct Queue {
 /// The state of the delivery pass that is due or under way.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Pass {
-    pub due: bool,
+    due: bool,
     pub new_arrival: bool,
     /// Once a pass has begun to push messages out, it goes on until the queue is within its limits.
     pub pushing_out: bool,
@@ -190,7 +190,7 @@ impl Queue {
 
     /// Returns how many ready messages are ahead of it.
     pub(super) fn push(&mut self, envelope: Envelope, now: Millis) -> usize {
-        let ttl = self.settings.message_ttl.into_iter().chain(envelope.ttl).min();
+        let ttl = self.settings.message_ttl.into_iter().chain(envelope.notes().ttl).min();
         let priority = envelope.message.properties.priority.unwrap_or(0);
         let lane = match self.kind {
             QueueKind::Classic | QueueKind::Stream => priority.min(self.settings.max_priority),
@@ -273,6 +273,11 @@ impl Queue {
     /// Only the head is ever looked at, so a message behind it may outstay its TTL.
     pub(super) fn head_expiry(&self) -> Option<Millis> {
         self.ready.head()?.expires
+    }
+
+    /// Marks a pass as due, and tells whether none was.
+    pub(super) fn newly_due(&mut self) -> bool {
+        !std::mem::replace(&mut self.pass.due, true)
     }
 
     pub(super) fn end_pass(&mut self, now: Millis) -> Pass {

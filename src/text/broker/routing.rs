@@ -93,7 +93,7 @@ pub fn reason(routing: &Routing) -> Phrase {
 }
 
 fn at_hop(routing: &Routing, hop: &Hop) -> Phrase {
-    let keys = || Arg::list(routing.keys.iter().map(|it| key(it)));
+    let keys = || Arg::list(routing.keys().iter().map(|it| key(it)));
     let subject = if hop.exchange.kind.reads_headers() { the_headers().into() } else { keys() };
     let reason = match (hop.matched.len(), hop.exchange.binding_count()) {
         _ if hop.exchange.is_default() && routing.hops.len() == 1 => {

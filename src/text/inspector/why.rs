@@ -108,7 +108,7 @@ fn obstacle(obstacle: &Obstacle) -> (Phrase, Option<&Tried>) {
 }
 
 fn binding(Tried { routing, binding }: &Tried) -> Phrase {
-    let (bound, keys) = (key(&binding.key), Arg::list(routing.keys.iter().map(|it| key(it))));
+    let (bound, keys) = (key(&binding.key), Arg::list(routing.keys().iter().map(|it| key(it))));
     let finding = match routing.verdict(binding) {
         Some(Verdict::Always) | None => always(),
         Some(Verdict::Unknown) => unknown_type(),

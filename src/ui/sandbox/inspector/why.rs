@@ -91,7 +91,8 @@ fn preview(sandbox: &Sandbox, routing: Option<Rc<Routing>>) -> Option<Trail> {
 
 fn reason(language: Language, why: &Why, sentence: Phrase, tried: Option<&Tried>) -> Html {
     let details = tried.map(|tried @ Tried { routing, binding }| {
-        let is_topic = matches!(routing.verdict(binding), Some(Verdict::Topic(_))) && routing.keys.len() == 1;
+        let is_topic =
+            matches!(routing.verdict(binding), Some(Verdict::Topic(_))) && routing.keys().len() == 1;
         let headers =
             words::headers(tried).into_iter().map(|(met, it)| finding(language, met, it, Html::default()));
         stack([when(is_topic, || table(language, routing, std::slice::from_ref(binding))), stack(headers)])
