@@ -3,7 +3,7 @@
 use std::{collections::VecDeque, time::Duration};
 
 use amqp_lab::{
-    amqp::{ChannelId, ConnectionId, Login, NoFields, Publish, Reply, Request},
+    amqp::{Ack, ChannelId, ConnectionId, Login, NoFields, Publish, Reply, Request},
     broker::{Broker, Fact, Input, Output},
 };
 
@@ -12,8 +12,8 @@ use crate::{common::timed, load};
 #[derive(Default)]
 struct Bench {
     broker: Broker,
-    inputs: VecDeque<Input>,
     batch: Vec<Publish>,
+    acks_due: VecDeque<Ack>,
     last_reply: Option<Reply>,
     acked: u64,
 }
@@ -24,10 +24,15 @@ pub fn deliver(messages: u64) -> Duration {
     load::set_up().into_iter().for_each(|request| bench.call(consumer, request));
     let time = timed(|| {
         for _ in 0..messages / load::BATCH {
-            // Each has a body of its own, as one that came off a socket would.
-            let publishes = bench.batch.iter().map(|it| Publish { body: (*it.body).into(), ..it.clone() });
-            bench.inputs.extend(publishes.map(|it| Input::Method(publisher, Request::Publish(Box::new(it)))));
-            bench.run();
+            for place in 0..bench.batch.len() {
+                // Each has a body of its own, as one that came off a socket would.
+                let mut publish = Box::new(bench.batch[place].clone());
+                publish.body = (*publish.body).into();
+                bench.call(publisher, Request::Publish(publish));
+            }
+            while let Some(ack) = bench.acks_due.pop_front() {
+                bench.call(consumer, Request::Ack(ack));
+            }
         }
     });
     assert_eq!(bench.acked, messages);
@@ -45,30 +50,23 @@ impl Bench {
     }
 
     fn call(&mut self, channel: ChannelId, request: Request) {
-        self.inputs.push_back(Input::Method(channel, request));
-        self.run();
+        self.feed(Input::Method(channel, request));
     }
 
-    /// Until every delivery is answered. A copy lands at once, and acks follow the batch.
-    fn run(&mut self) {
-        while let Some(input) = self.inputs.pop_front() {
-            self.broker.handle(0, input);
-            while self.broker.work() {}
-            while let Some(output) = self.broker.next_output() {
-                match output {
-                    Output::Copy(transit) => self.inputs.push_front(Input::Landed(transit)),
-                    Output::Send(channel, Reply::Deliver { delivery, .. }) => {
-                        let ack = load::answer(
-                            &self.batch,
-                            delivery.delivery_tag,
-                            delivery.message.body.as_bytes(),
-                        );
-                        self.inputs.push_back(Input::Method(channel, ack));
-                    }
-                    Output::Send(_, reply) => self.last_reply = Some(reply),
-                    Output::Fact(fact) => self.acked += u64::from(matches!(fact, Fact::Acked { .. })),
-                    Output::Timer(..) => {}
+    /// A copy lands at once.
+    fn feed(&mut self, input: Input) {
+        self.broker.handle(0, input);
+        while self.broker.work() {}
+        while let Some(output) = self.broker.next_output() {
+            match output {
+                Output::Copy(transit) => self.feed(Input::Landed(transit)),
+                Output::Send(_, Reply::Deliver { delivery, .. }) => {
+                    let body = delivery.message.body.as_bytes();
+                    self.acks_due.push_back(load::answer(&self.batch, delivery.delivery_tag, body));
                 }
+                Output::Send(_, reply) => self.last_reply = Some(reply),
+                Output::Fact(fact) => self.acked += u64::from(matches!(fact, Fact::Acked { .. })),
+                Output::Timer(..) => {}
             }
         }
     }

@@ -46,9 +46,9 @@ pub fn batch() -> Vec<Publish> {
 }
 
 /// Each message gets an ack of its own, once it is seen to be the one that is due.
-pub fn answer(batch: &[Publish], delivery_tag: u64, body: &[u8]) -> Request {
+pub fn answer(batch: &[Publish], delivery_tag: u64, body: &[u8]) -> Ack {
     assert_eq!(body, batch[((delivery_tag - 1) % BATCH) as usize].body.as_bytes());
-    Request::Ack(Ack { delivery_tag, multiple: false })
+    Ack { delivery_tag, multiple: false }
 }
 
 /// The consumer's last word, which would requeue whatever it had not acknowledged.

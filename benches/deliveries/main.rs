@@ -27,18 +27,23 @@ use amqp_lab::{
 };
 use common::{Figure, grouped, timed};
 
-const ROUNDS: usize = 5;
-const MESSAGES: u64 = 100_000;
+const TURNS: usize = 10;
+/// So many that a turn takes a second or two on either side.
+const OUR_MESSAGES: u64 = 1_000_000;
+const THEIR_MESSAGES: u64 = 100_000;
 const STEPS: u64 = 500_000;
 
 fn main() {
-    let ours = best_rate(MESSAGES, engine::deliver);
-    eprintln!("The engine makes {} deliveries a second", grouped(ours));
-    eprintln!("A timeline with clients takes {} steps a second", grouped(best_rate(STEPS, play)));
     if common::arguments() == ["engine"] {
-        return;
+        eprintln!("The engine makes {} deliveries a second", grouped(rate(OUR_MESSAGES, engine::deliver)));
+        return eprintln!("A timeline with clients takes {} steps a second", grouped(rate(STEPS, play)));
     }
-    let theirs = best_rate(MESSAGES, rabbitmq::deliver);
+    // A shared machine has slow spells that last seconds, so the two sides take turns.
+    let (mut ours, mut theirs) = (0, 0);
+    for _ in 0..TURNS {
+        ours = ours.max(rate(OUR_MESSAGES, engine::deliver));
+        theirs = theirs.max(rate(THEIR_MESSAGES, rabbitmq::deliver));
+    }
     let ratio = ours as f64 / theirs as f64;
     Figure {
         what: "Whole deliveries",
@@ -51,9 +56,8 @@ fn main() {
     .print();
 }
 
-fn best_rate(count: u64, round: fn(u64) -> Duration) -> u64 {
-    let quickest = (0..ROUNDS).map(|_| round(count)).min().expect("there are rounds");
-    (count as f64 / quickest.as_secs_f64()) as u64
+fn rate(count: u64, run: fn(u64) -> Duration) -> u64 {
+    (count as f64 / run(count).as_secs_f64()) as u64
 }
 
 /// What the page runs on: the engine, the agenda, client programs and checkpoints.

@@ -63,7 +63,7 @@ fn consume(stream: &mut BufReader<TcpStream>, messages: u64, batch_done: impl Fn
                 AMQPFrame::Method(_, AMQPClass::Basic(Deliver(it))) => tag = it.delivery_tag,
                 AMQPFrame::Header(..) => {}
                 AMQPFrame::Body(_, body) => {
-                    acks.extend(wire::encode(CHANNEL, &load::answer(&batch, tag, &body)));
+                    acks.extend(wire::encode(CHANNEL, &Request::Ack(load::answer(&batch, tag, &body))));
                     answered += 1;
                     if answered % load::BATCH == 0 {
                         batch_done();
