@@ -185,7 +185,7 @@ impl Broker {
             Request::Consume(method) => unless(method.nowait, self.consume(channel, method)?),
             Request::Cancel(method) => unless(method.nowait, self.cancel(channel, method.consumer_tag)),
             Request::Get(method) => Some(self.get(channel, &method)?),
-            Request::Publish(method) => self.publish(channel, method).map(|()| None)?,
+            Request::Publish(method) => self.publish(channel, *method).map(|()| None)?,
             Request::Ack(ack) => {
                 self.answer(channel, ack.delivery_tag, ack.multiple, Answer::Ack).map(|()| None)?
             }

@@ -43,7 +43,7 @@ pub(super) struct Landing {
 }
 
 impl Broker {
-    pub(super) fn publish(&mut self, channel: ChannelId, mut method: Box<Publish>) -> Result<(), Fault> {
+    pub(super) fn publish(&mut self, channel: ChannelId, mut method: Publish) -> Result<(), Fault> {
         if method.immediate {
             return Err(Fault::NotImplemented("immediate=true".into()));
         }
