@@ -38,7 +38,7 @@ pub use exchange::{
 pub use fact::*;
 pub use memory::{MOST_MEMORY, Memory};
 pub use pattern::{Pattern, PatternFault};
-pub use policy::{ApplyTo, Policies, Policy, PolicyTier};
+pub use policy::{ApplyTo, Policies, Policy, PolicyTier, policy_key};
 pub use queue::{
     CONSUMER_PRIORITY, DEAD_LETTER_EXCHANGE, DEAD_LETTER_KEY, Overflow, QUEUE_TYPE, Queue, QueueId,
     QueueKind, Settings, Slot, Takes,

@@ -285,3 +285,8 @@ impl Broker {
         self.tell(Fact::PoliciesApplied { target, policies: policies.clone() });
     }
 }
+
+/// What a policy calls an argument.
+pub fn policy_key(argument: &str) -> &str {
+    argument.strip_prefix("x-").unwrap_or(argument)
+}

@@ -1,4 +1,4 @@
-//! Virtual hosts, users and policies under a new name.
+//! Virtual hosts, users and policies, and the nodes that they mention, under a new name.
 
 use amqp_lab::{
     amqp::Address,
@@ -8,7 +8,7 @@ use amqp_lab::{
         picture::point,
         sandbox::Gesture,
     },
-    formats::Example,
+    formats::{Example, scenario},
     sim::{Edit, Part, PartId, PolicySpec, UserSpec, VhostSpec},
     text::{Language, run::narrate},
 };
@@ -70,4 +70,55 @@ fn a_policy_still_applies() {
     put(&mut bench, policy.id(), PolicySpec { name: "new".into(), ..policy });
     let queue = bench.0.simulation().queue(&Address::in_default_vhost("queue-1".into())).unwrap();
     assert_eq!(queue.policies.user.as_ref().map(|it| it.name.as_str()), Some("new"));
+}
+
+fn bench_of(parts: &str) -> Bench {
+    Bench::of(scenario::parse(&format!(r#"{{ "version": 1, {parts} }}"#)).unwrap())
+}
+
+#[test]
+fn a_topic_permission_still_guards_its_exchange() {
+    let mut bench = bench_of(
+        r#""users": [{
+            "name": "clerk",
+            "permissions": [{ "configure": ".*", "write": ".*", "read": ".*" }],
+            "topic_permissions": [{ "exchange": "events", "write": "^open$", "read": ".*" }]
+        }],
+        "exchanges": [{ "name": "events", "type": "topic" }],
+        "producers": [{
+            "name": "till", "login": { "user": "clerk" }, "exchange": "events",
+            "samples": [{ "routing_key": "secret" }]
+        }]"#,
+    );
+    bench.rename(bench.node("events"), "news".into()).make(Gesture::Confirm).run(Command::Send);
+    assert_eq!(bench.0.scenario().users[0].topic_permissions[0].exchange.as_str(), "news");
+    let told = last_sentence(&bench);
+    assert!(told.contains("ACCESS_REFUSED"), "{told}");
+}
+
+#[test]
+fn a_policy_still_leads_to_the_exchange_or_the_queue() {
+    let mut bench = bench_of(
+        r#""exchanges": [{ "name": "front", "type": "direct" }, { "name": "spare", "type": "fanout" }],
+        "queues": [{ "name": "a" }, { "name": "b" }, { "name": "parked" }],
+        "policies": [
+            { "name": "1", "pattern": "^front$", "definition": { "alternate-exchange": "spare" } },
+            { "name": "2", "pattern": "^a$", "definition": {
+                "dead-letter-exchange": "spare", "dead-letter-routing-key": "parked"
+            } },
+            { "name": "3", "pattern": "^b$", "definition": {
+                "dead-letter-exchange": "", "dead-letter-routing-key": "parked"
+            } }
+        ]"#,
+    );
+    bench.rename(bench.node("spare"), "rest".into()).make(Gesture::Confirm);
+    bench.rename(bench.node("parked"), "held".into()).make(Gesture::Confirm);
+    let broker = bench.0.simulation().broker();
+    let front = broker.exchange(&Address::in_default_vhost("front".into())).unwrap();
+    assert_eq!(front.alternate(), Some("rest".into()));
+    let way_out = |name: &'static str| {
+        let settings = &broker.queue(&Address::in_default_vhost(name.into())).unwrap().settings;
+        [&settings.dead_letter_exchange, &settings.dead_letter_key].map(|it| it.as_deref().unwrap())
+    };
+    assert_eq!(["a", "b"].map(way_out), [["rest", "parked"], ["", "held"]]);
 }

@@ -3,7 +3,7 @@
 use super::{Finding, Hiding, Issue, Place};
 use crate::{
     amqp::{Address, Name},
-    broker::{ALTERNATE_EXCHANGE, DEAD_LETTER_EXCHANGE, Policies, Policy, QueueKind},
+    broker::{ALTERNATE_EXCHANGE, DEAD_LETTER_EXCHANGE, Policies, Policy, QueueKind, policy_key},
     ordered::{SortedMap, SortedSet},
     sim::{NodeId, Simulation},
 };
@@ -19,7 +19,7 @@ struct Target<'a> {
 
 /// Whether messages are lost where this key of a policy is not in effect.
 pub(super) fn is_a_safety_net(key: &str) -> bool {
-    key == ALTERNATE_EXCHANGE || DEAD_LETTER_EXCHANGE.strip_prefix("x-") == Some(key)
+    key == ALTERNATE_EXCHANGE || key == policy_key(DEAD_LETTER_EXCHANGE)
 }
 
 pub(super) fn check(simulation: &Simulation) -> Vec<Finding> {

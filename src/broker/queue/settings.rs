@@ -3,7 +3,7 @@
 use super::{QueueKind, arguments::*};
 use crate::{
     amqp::{Millis, Name, Table, Value},
-    broker::DiscardCause,
+    broker::{DiscardCause, policy_key},
 };
 
 const DEFAULT_DELIVERY_LIMIT: i64 = 20;
@@ -39,7 +39,7 @@ pub(in crate::broker) fn stricter_delivery_limit(one: i64, other: i64) -> i64 {
 impl Settings {
     /// Of two numbers the stricter counts. Otherwise an argument beats the policy, with one exception.
     pub(super) fn resolve(kind: QueueKind, arguments: &Table, policy: &Table) -> Self {
-        let both = |name: &str| [arguments.get(name), policy.get(&name["x-".len()..])].into_iter().flatten();
+        let both = |name: &str| [arguments.get(name), policy.get(policy_key(name))].into_iter().flatten();
         let numbers = |name| both(name).filter_map(Value::as_int);
         let least = |name| numbers(name).min().and_then(|number| u64::try_from(number).ok());
         let words = |name| both(name).filter_map(Value::as_text);

@@ -6,6 +6,7 @@ mod administration;
 mod check;
 mod clients;
 mod edit;
+mod mentions;
 mod note;
 mod revision;
 mod topology;

@@ -1,9 +1,11 @@
 //! A change together with all that it entails, such as the bindings that go with their queue.
 
-use super::{BindingSpec, ConsumerSpec, DestinationType, Edit, NodeId, Part, PartId, ProducerSpec, Scenario};
+use super::{
+    ConsumerSpec, Edit, NodeId, Part, PartId, ProducerSpec, Scenario,
+    mentions::{unlink, vhosts_named_by},
+};
 use crate::{
-    amqp::{Address, Name, Table, Value},
-    broker::{ALTERNATE_EXCHANGE, DEAD_LETTER_EXCHANGE, DEAD_LETTER_KEY},
+    amqp::{Address, Name},
     ordered::{SortedMap, SortedSet},
 };
 
@@ -148,99 +150,5 @@ impl Revision {
         if edit.old != edit.new {
             self.edits.extend(self.scenario.apply(&edit));
         }
-    }
-}
-
-fn vhosts_named_by(part: &mut Part) -> Vec<&mut Name> {
-    match part {
-        Part::Settings(_) | Part::Vhost(_) => Vec::new(),
-        Part::User(user) => {
-            let on_topics = user.topic_permissions.iter_mut().map(|it| &mut it.vhost);
-            user.permissions.iter_mut().map(|it| &mut it.vhost).chain(on_topics).collect()
-        }
-        Part::Policy(it) => vec![&mut it.vhost],
-        Part::Exchange(it) => vec![&mut it.vhost],
-        Part::Queue(it) => vec![&mut it.vhost],
-        Part::Binding(it) => vec![&mut it.vhost],
-        Part::Producer(it) => vec![&mut it.login.vhost],
-        Part::Consumer(it) => vec![&mut it.login.vhost],
-    }
-}
-
-/// Clears a part's own mentions of other nodes.
-fn unlink(part: &mut Part) {
-    match part {
-        Part::Queue(queue) => queue.exclusive_to = None,
-        Part::Producer(producer) => {
-            (producer.exchange, producer.login.connection) = Default::default();
-            producer.calls.iter_mut().for_each(|calls| calls.reply_queue = None);
-        }
-        Part::Consumer(consumer) => {
-            (consumer.queues, consumer.forward, consumer.login.connection) = Default::default();
-        }
-        _ => {}
-    }
-}
-
-impl Part {
-    /// Makes its mentions of a node use a new name.
-    pub fn follow(&mut self, node: &NodeId, new: &Name) {
-        if let NodeId::Exchange(address) | NodeId::Queue(address) = node
-            && self.vhost() != Some(&address.vhost)
-        {
-            return;
-        }
-        let rename = |name: &mut Name| {
-            if name == node.name() {
-                *name = new.clone();
-            }
-        };
-        let rename_argument = |arguments: &mut Table, argument: &str| {
-            if let Some(value) = arguments.get_mut(argument).filter(|it| it.as_text() == Some(node.name())) {
-                *value = Value::text(new);
-            }
-        };
-        match (node, self) {
-            (NodeId::Client(_), Part::Queue(queue)) => queue.exclusive_to.iter_mut().for_each(rename),
-            (_, Part::Binding(binding)) => follow_binding(binding, node, rename),
-            (NodeId::Exchange(_), Part::Exchange(it)) => {
-                rename_argument(&mut it.arguments, ALTERNATE_EXCHANGE)
-            }
-            (NodeId::Exchange(_), Part::Queue(it)) => {
-                rename_argument(&mut it.arguments, DEAD_LETTER_EXCHANGE)
-            }
-            (NodeId::Exchange(_), Part::Producer(producer)) => rename(&mut producer.exchange),
-            (NodeId::Exchange(_), Part::Consumer(it)) => {
-                it.forward.iter_mut().for_each(|it| rename(&mut it.exchange))
-            }
-            (NodeId::Queue(_), Part::Queue(it))
-                if it.arguments.get(DEAD_LETTER_EXCHANGE) == Some(&Value::text("")) =>
-            {
-                rename_argument(&mut it.arguments, DEAD_LETTER_KEY);
-            }
-            (NodeId::Queue(_), Part::Producer(producer)) => {
-                producer.calls.iter_mut().flat_map(|calls| &mut calls.reply_queue).for_each(rename);
-                if producer.exchange.is_empty() {
-                    producer.samples.iter_mut().for_each(|sample| rename(&mut sample.routing_key));
-                }
-            }
-            (NodeId::Queue(_), Part::Consumer(consumer)) => {
-                consumer.queues.iter_mut().for_each(rename);
-                let by_name = consumer.forward.iter_mut().filter(|forward| forward.exchange.is_empty());
-                by_name.flat_map(|forward| &mut forward.routing_key).for_each(rename);
-            }
-            _ => {}
-        }
-    }
-}
-
-fn follow_binding(binding: &mut BindingSpec, node: &NodeId, rename: impl Fn(&mut Name)) {
-    if let NodeId::Exchange(_) = node {
-        rename(&mut binding.source);
-    }
-    if let (NodeId::Exchange(_), DestinationType::Exchange) | (NodeId::Queue(_), DestinationType::Queue) =
-        (node, binding.destination_type)
-    {
-        rename(&mut binding.destination);
     }
 }

@@ -1,6 +1,6 @@
 //! A line of help for each argument, policy key and header that RabbitMQ acts on.
 
-use crate::text::Phrase;
+use crate::{broker::policy_key, text::Phrase};
 
 catalogue! {
     pub arguments() { "Arguments", "参数" }
@@ -38,7 +38,7 @@ catalogue! {
 
 /// A queue's argument and a policy's key differ only by the `x-`.
 pub fn help(name: &str) -> Option<Phrase> {
-    Some(match name.strip_prefix("x-").unwrap_or(name) {
+    Some(match policy_key(name) {
         "expires" => expires(),
         "message-ttl" => message_ttl(),
         "dead-letter-exchange" => dead_letter_exchange(),
