@@ -5,10 +5,11 @@ use gloo::{
     utils::document,
 };
 use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlDialogElement, HtmlElement};
+use web_sys::{Element, HtmlDialogElement, HtmlElement, HtmlInputElement};
 use yew::prelude::*;
 
 use super::{
+    preferences,
     widgets::{icon, icon_button, is_composing},
     words::Words,
 };
@@ -65,6 +66,8 @@ fn chord(event: &KeyboardEvent) -> Option<String> {
     let name = match key.as_str() {
         _ if event.alt_key() || is_composing(event) => return None,
         " " => "Space",
+        // Speech input and an unsteady hand can press them by accident. The list must stay within reach.
+        _ if is_character && !ctrl && key != "?" && !preferences::allows_single_keys() => return None,
         "Escape" => "Esc",
         "ArrowLeft" => "←",
         "ArrowRight" => "→",
@@ -115,6 +118,8 @@ pub fn listen_for_help() -> EventListener {
 /// A lazy screen may have a list of its own.
 fn open_list() -> Option<()> {
     let list = element("lazy-screen .shortcuts").or_else(|| element(".shortcuts"))?;
+    let switch = list.query_selector("input").ok()??;
+    switch.unchecked_into::<HtmlInputElement>().set_checked(preferences::allows_single_keys());
     list.unchecked_into::<HtmlDialogElement>().show_modal().ok()
 }
 
@@ -125,12 +130,19 @@ pub fn button(language: Language) -> Html {
 /// Closed, until it is asked for.
 pub fn dialog(lists: Html, language: Language) -> Html {
     let title = language.text(words::title());
+    let onchange = |event: Event| {
+        preferences::allow_single_keys(event.target_unchecked_into::<HtmlInputElement>().checked());
+    };
     html! {
         <dialog class="shortcuts" closedby="any" aria-label={&title}>
             <form method="dialog">
                 <h2>{ title }</h2>
                 { icon_button(icon::CROSS, language.text(words::close()), Callback::noop()) }
             </form>
+            <label class="check">
+                <input type="checkbox" {onchange} />
+                <span>{ language.say(words::single_keys()) }</span>
+            </label>
             <div>{ lists }{ EVERYWHERE.list(language) }</div>
         </dialog>
     }

@@ -1,4 +1,4 @@
-//! The language, the theme, the solved puzzles and the course's progress, which the browser remembers if it may.
+//! The user's choices, the solved puzzles and the course's progress, which the browser remembers if it may.
 
 use gloo::utils::{document_element, window};
 use web_sys::{Storage, Url};
@@ -8,6 +8,7 @@ use crate::{editor::lab::Puzzle, formats::scenario, sim::Scenario, text::Languag
 const LANGUAGE_KEY: &str = "amqp-lab.v1.language";
 /// `boot.js` reads this one, before the page is painted.
 const THEME_KEY: &str = "amqp-lab.v1.theme";
+const SINGLE_KEYS_KEY: &str = "amqp-lab.v1.single-keys";
 
 const PUZZLES_KEY: &str = "amqp-lab.v1.solved-puzzles";
 
@@ -81,6 +82,18 @@ pub fn switch_theme() {
     let theme = if is_dark() { "light" } else { "dark" };
     remember(THEME_KEY, theme);
     let _ = document_element().set_attribute("data-theme", theme);
+}
+
+/// The attribute holds the choice where storage is blocked.
+pub fn allows_single_keys() -> bool {
+    let chosen = document_element().get_attribute("data-single-keys").or_else(|| recall(SINGLE_KEYS_KEY));
+    chosen.is_none_or(|it| it != "off")
+}
+
+pub fn allow_single_keys(is_on: bool) {
+    let chosen = if is_on { "on" } else { "off" };
+    remember(SINGLE_KEYS_KEY, chosen);
+    let _ = document_element().set_attribute("data-single-keys", chosen);
 }
 
 pub fn solved_puzzles() -> Vec<Puzzle> {

@@ -50,6 +50,7 @@ test("? lists the shortcuts of the screen, and Escape gives the focus back", asy
     ["sandbox", "In the console", "On a cell"],
     ["learn", "Show this list", "Play or pause"],
     ["learn/first-message", "Pick the node", "Duplicate"],
+    ["learn/first-message", "Play or pause", "Send"],
     ["learn/zero-words", "Duplicate", "In the console"],
   ]) {
     await page.goto("about:blank");
@@ -77,6 +78,24 @@ test("keys do nothing while they are typed or composed, or behind the list", asy
   await lab.press("Keyboard shortcuts");
   await press(page, "s", "ArrowRight", "Escape");
   await expect(timeline(page)).toHaveValue("0");
+});
+
+test("shortcuts of one character can be switched off, and stay off", async ({ lab, page }) => {
+  const singleKeys = list(page).getByRole("checkbox", { name: "Use shortcuts of one letter" });
+  await lab.open("simple");
+  await press(page, "?");
+  await expect(singleKeys).toBeChecked();
+  await singleKeys.uncheck();
+  expect(await page.evaluate(() => localStorage.getItem("amqp-lab.v1.single-keys"))).toBe("off");
+
+  await page.reload();
+  await expect(heading(page)).toBeVisible();
+  await press(page, "s", "ArrowRight", "?");
+  await expect(singleKeys).not.toBeChecked();
+  await expect(timeline(page)).toHaveValue("0");
+  await singleKeys.check();
+  await press(page, "Escape", "s");
+  await expect(timeline(page)).not.toHaveValue("0");
 });
 
 test("a new page takes the focus at its heading, and has its own title", async ({ lab, page }) => {

@@ -12,7 +12,7 @@ use crate::{
     text::{Language, sandbox, shortcuts as words},
     ui::{
         keys::{self, Row, Shortcuts, is_within},
-        workbench::shortcuts as run,
+        workbench::{events, shortcuts as run},
     },
 };
 
@@ -112,11 +112,12 @@ pub fn of_a_challenge(language: Language) -> Html {
 }
 
 pub fn of_a_recording(language: Language) -> Html {
-    Html::from_iter([run::lists(language), WATCHING.list(language), ZOOMING.list(language)])
+    let run = [run::RECORDING.list(language), events::SHORTCUTS.list(language)];
+    run.into_iter().chain([WATCHING.list(language), ZOOMING.list(language)]).collect()
 }
 
 pub fn of_an_embedded_run(language: Language) -> Html {
-    Html::from_iter([run::RUN.list(language), WATCHING.list(language), ZOOMING.list(language)])
+    Html::from_iter([run::EMBEDDED.list(language), WATCHING.list(language), ZOOMING.list(language)])
 }
 
 pub fn gesture(event: &KeyboardEvent, sandbox: &Sandbox) -> Option<Gesture> {

@@ -13,7 +13,7 @@ use crate::{
     editor::Command,
     text::{Language, page, shortcuts as words},
     ui::{
-        keys::{self, Shortcuts, is_within},
+        keys::{self, Row, Shortcuts, is_within},
         modes,
         panel::message,
     },
@@ -31,17 +31,18 @@ pub enum Key {
     NextMessage,
 }
 
-pub const RUN: Shortcuts<Key> = Shortcuts {
-    title: words::running,
-    rows: &[
-        (words::back_and_step, &[("←", Key::Back), ("→", Key::Step)]),
-        (words::clicker, &[("PageUp", Key::ClickerBack), ("PageDown", Key::ClickerOn)]),
-        (words::play_or_pause, &[("Space", Key::PlayOrPause)]),
-        (words::send, &[("S", Key::Send)]),
-        (page::reset, &[("R", Key::Reset)]),
-        (words::next_message, &[("M", Key::NextMessage)]),
-    ],
-};
+const STEP: Row<Key> = (words::back_and_step, &[("←", Key::Back), ("→", Key::Step)]);
+const CLICKER: Row<Key> = (words::clicker, &[("PageUp", Key::ClickerBack), ("PageDown", Key::ClickerOn)]);
+const PLAY: Row<Key> = (words::play_or_pause, &[("Space", Key::PlayOrPause)]);
+const SEND: Row<Key> = (words::send, &[("S", Key::Send)]);
+const RESET: Row<Key> = (page::reset, &[("R", Key::Reset)]);
+const INSPECT: Row<Key> = (words::next_message, &[("M", Key::NextMessage)]);
+
+const RUN: Shortcuts<Key> =
+    Shortcuts { title: words::running, rows: &[STEP, CLICKER, PLAY, SEND, RESET, INSPECT] };
+/// Nothing can be sent into a recording, and an embedded run has no inspector.
+pub const RECORDING: Shortcuts<Key> = Shortcuts { rows: &[STEP, CLICKER, PLAY, RESET, INSPECT], ..RUN };
+pub const EMBEDDED: Shortcuts<Key> = Shortcuts { rows: &[STEP, PLAY, SEND, RESET], ..RUN };
 
 /// A key stays with a control that has a use for it.
 const USES_ARROWS: &str = "[type=range], [type=radio]";
