@@ -137,6 +137,13 @@ fn a_program_ends_even_if_its_scenario_does_not() {
 }
 
 #[test]
+fn a_program_waits_for_the_backlog_that_a_lowered_memory_limit_would_have_prevented() {
+    // The sends end at 12.8 s, the work at 32.8 s, and the margin is 2 s.
+    let program = program(&Example::Alarm.scenario(), Target::Python).to_string();
+    assert!(program.ends_with("time.sleep(22)\n"), "{program}");
+}
+
+#[test]
 fn a_program_grows_with_the_samples_and_not_with_the_messages() {
     let sending = |samples: usize, batch: u16| {
         let samples = vec![json!({}); samples];

@@ -35,6 +35,9 @@ impl Timetable {
     pub fn new(scenario: &Scenario) -> Self {
         let mut rehearsed = scenario.clone();
         rehearsed.network_delay_ms = 0;
+        // The program sets no limit, so no early alarm holds its producers back.
+        rehearsed.memory_limit_messages =
+            scenario.memory_limit_messages.max(Scenario::default().memory_limit_messages);
         let rates = scenario.producers.iter().filter_map(|it| it.rate).map(|rate| rate.random);
         let rules = scenario.consumers.iter().flat_map(|it| &it.rules).map(|rule| rule.percent.is_some());
         let mut table =
