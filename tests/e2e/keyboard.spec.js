@@ -80,6 +80,17 @@ test("keys do nothing while they are typed or composed, or behind the list", asy
   await expect(timeline(page)).toHaveValue("0");
 });
 
+test("a key that comes just as the list closes is obeyed", async ({ lab, page }) => {
+  await lab.open("simple");
+  await press(page, "?");
+  await list(page).evaluate((dialog) => {
+    const focused = document.activeElement;
+    dialog.close();
+    focused.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight", bubbles: true }));
+  });
+  await expect(timeline(page)).toHaveValue("1");
+});
+
 test("shortcuts of one character can be switched off, and stay off", async ({ lab, page }) => {
   const singleKeys = list(page).getByRole("checkbox", { name: "Use shortcuts of one letter" });
   await lab.open("simple");
@@ -90,11 +101,17 @@ test("shortcuts of one character can be switched off, and stay off", async ({ la
 
   await page.reload();
   await expect(heading(page)).toBeVisible();
-  await press(page, "s", "ArrowRight", "?");
+  await press(page, "s", "?");
   await expect(singleKeys).not.toBeChecked();
   await expect(timeline(page)).toHaveValue("0");
+  await press(page, "Escape", "ArrowRight");
+  await expect(timeline(page)).toHaveValue("1");
+
+  await press(page, "?");
   await singleKeys.check();
-  await press(page, "Escape", "s");
+  await press(page, "Escape", "r");
+  await expect(timeline(page)).toHaveValue("0");
+  await press(page, "s");
   await expect(timeline(page)).not.toHaveValue("0");
 });
 
