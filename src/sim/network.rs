@@ -55,6 +55,7 @@ pub struct Network {
     carried: usize,
     clocks: SortedMap<Clock, Ticket>,
     happened: VecDeque<Happening>,
+    is_answering: bool,
     tap: Option<Rc<dyn Tap>>,
 }
 
@@ -163,6 +164,11 @@ impl Network {
         self.happened.iter().filter_map(|it| if let Happening::Fact(fact) = it { Some(fact) } else { None })
     }
 
+    /// Whether what is happening comes of a method that has travelled, and not of one with legs of zero.
+    pub(super) fn is_answering(&self) -> bool {
+        self.is_answering
+    }
+
     pub(super) fn forget_happenings(&mut self) {
         self.happened.clear();
     }
@@ -210,6 +216,7 @@ impl Network {
             self.bring_about(ticket);
         }
         self.tell_tap(Crossing::Call(&input));
+        self.is_answering = false;
         let input = match input {
             Input::Method(channel, request) => Input::Urgent(channel, request),
             other => other,
@@ -222,6 +229,7 @@ impl Network {
         while self.broker.work() {
             self.collect(None);
         }
+        self.is_answering = false;
         self.broker.operate(self.now, operation);
         self.collect(None);
     }
@@ -246,6 +254,7 @@ impl Network {
         let Some(what) = self.agenda.remove(ticket) else { return };
         self.tell_tap(Crossing::Arrives(ticket));
         self.carried -= what.weight();
+        self.is_answering = matches!(what, Pending::ToBroker(..));
         match &what {
             Pending::Timer(timer) => self.set_clock(Clock::Timer(*timer), None),
             Pending::Alarm(alarm) => self.set_clock(Clock::Alarm(*alarm), None),

@@ -79,6 +79,10 @@ impl Simulation {
 
     fn react(&mut self, happening: Happening) {
         match happening {
+            // Without a step, a method that was sent by hand would never be seen to arrive.
+            Happening::Fact(fact) if self.network.is_answering() => {
+                self.untold.push_back(Event::Broker(fact))
+            }
             Happening::Fact(fact) if fact.is_routine() => {}
             // These only echo an edit, which has its own event.
             Happening::Fact(

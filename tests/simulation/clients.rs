@@ -4,6 +4,7 @@ use amqp_lab::{
     amqp::{NoFields, Request},
     sim::{Action, Answer, Event, Presence, Timeline},
 };
+use serde_json::json;
 
 use crate::run::{Run, address};
 
@@ -152,4 +153,20 @@ fn a_run_is_replayed_to_the_same_step_and_an_endless_one_is_refused() {
     let mut endless = run.0.run();
     endless.stop.as_mut().unwrap().time = u64::MAX / 2;
     assert!(Timeline::replay(endless, 10_000).is_none());
+}
+
+#[test]
+fn what_comes_of_a_method_sent_by_hand_is_a_step() {
+    let mut run = line("", "");
+    for (method, sentence) in [
+        (json!({"queue.declare": {"queue": "new"}}), "Queue new is created"),
+        (json!({"queue.bind": {"queue": "new", "exchange": "amq.topic"}}), "new is bound to amq.topic"),
+        (json!({"basic.qos": {"prefetch_count": 3}}), "p sets prefetch 3"),
+        (json!({"tx.select": {}}), "p turns on transactions"),
+        (json!({"queue.delete": {"queue": "dead"}}), "Queue dead is deleted"),
+    ] {
+        let method = serde_json::from_value(method).unwrap();
+        run.act(Action::Say { client: "p".into(), method }).rest().says(sentence);
+    }
+    assert!(run.0.simulation().queue(&address("dead")).is_none());
 }
