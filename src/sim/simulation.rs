@@ -4,10 +4,12 @@ use std::{collections::VecDeque, rc::Rc};
 
 use litemap::LiteMap;
 
-use super::{BindingSpec, Cast, Client, Draft, Event, Flight, Happening, Load, Network, Scenario, Step};
+use super::{
+    BindingSpec, Cast, Client, Draft, Event, Flight, Happening, Load, Network, QueueSpec, Scenario, Step,
+};
 use crate::{
     amqp::{Address, ChannelId, Message, MessageId, Millis, Name},
-    broker::{Binding, Broker, Destination, Ending, Fact, Queue, Routing, TransactionStep},
+    broker::{Binding, Broker, Destination, Ending, Fact, Queue, QueueKind, Routing, TransactionStep},
 };
 
 /// Everything about a run at one moment. Cloning it is a checkpoint.
@@ -160,6 +162,12 @@ impl Simulation {
     /// By the scenario's name for it.
     pub fn queue(&self, queue: &Address) -> Option<&Queue> {
         self.broker().queue(&queue.sibling(self.queue_name(queue)))
+    }
+
+    /// The type that the queue has or, if the broker lacks it, that declaring it would give.
+    pub fn queue_kind(&self, spec: &QueueSpec) -> Option<QueueKind> {
+        let present = self.queue(&spec.address()).map(|queue| queue.kind);
+        present.or_else(|| self.broker().kind_if_declared(&spec.vhost, spec.declaration()))
     }
 
     pub fn is_bound(&self, spec: &BindingSpec) -> bool {

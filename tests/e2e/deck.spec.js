@@ -130,3 +130,32 @@ test("a killed consumer's message is requeued, and one press brings the consumer
   await lab.press("Reconnect 1 client");
   await lab.shows("Consumer slow: 2 received");
 });
+
+test("a queue that the broker has lost shows the type that declaring it would give", async ({ lab, page }) => {
+  await open(lab, {
+    ...WORK,
+    vhosts: [{ name: "/", default_queue_type: "quorum" }],
+    queues: [{ name: "jobs" }, { name: "frail", durable: false }],
+  });
+  for (const [name, type] of [["jobs", "quorum"], ["frail", "classic"]]) {
+    await lab.node("boss").click();
+    await page.locator("summary", { hasText: "Send a method" }).click();
+    await page.getByRole("combobox", { name: "Method" }).selectOption("queue.delete");
+    await lab.enter("queue", name);
+    await lab.run("Send queue.delete");
+    await lab.shows(`Queue ${name}: not on the broker`);
+    await lab.node(name).click();
+    await expect(page.getByRole("combobox", { name: "Type", exact: true })).toHaveValue(type);
+  }
+});
+
+test("new nodes go to the chosen virtual host", async ({ lab, page }) => {
+  await open(lab, { ...WORK, vhosts: [{ name: "shop" }] });
+  const choice = page.getByRole("combobox", { name: "Virtual host for new nodes" });
+  await choice.focus();
+  await choice.press("ArrowDown");
+  await expect(choice).toHaveValue("in shop");
+  await expect(choice).toBeFocused();
+  await lab.press("Add queue");
+  await expect(page.getByRole("combobox", { name: "Virtual host", exact: true })).toHaveValue("shop");
+});

@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use super::{
-    Consumers, Gate, Pass, Queue, QueueId, Ready, Settings, Ticker,
+    Consumers, Gate, Pass, Queue, QueueId, QueueKind, Ready, Settings, Ticker,
     arguments::{DEAD_LETTER_EXCHANGE, check_queue_arguments},
-    kind::{check_nameless, fill_in_type},
+    kind::{check_nameless, fill_in_type, stated_kind},
 };
 use crate::{
     amqp::{Address, ChannelId, Fault, Name, QueueDeclare, Reply, Resource, Right},
@@ -36,6 +36,11 @@ impl Broker {
         } else {
             Ok(queue)
         }
+    }
+
+    pub fn kind_if_declared(&self, vhost: &Name, mut method: QueueDeclare) -> Option<QueueKind> {
+        fill_in_type(&mut method, &self.vhosts.get(vhost)?.default_queue_type);
+        stated_kind(&method)
     }
 
     pub(in crate::broker) fn declare_queue(

@@ -64,9 +64,13 @@ pub(super) fn fill_in_type(method: &mut QueueDeclare, default: &str) {
     method.arguments.entry(QUEUE_TYPE.into()).or_insert_with(|| Value::text(name));
 }
 
+pub(super) fn stated_kind(method: &QueueDeclare) -> Option<QueueKind> {
+    method.arguments.get(QUEUE_TYPE).and_then(Value::as_text).and_then(QueueKind::named)
+}
+
 /// Only a classic queue may have its name made up. RabbitMQ crashes here on a type that it does not know.
 pub(super) fn check_nameless(method: &QueueDeclare) -> Result<(), Fault> {
-    match method.arguments.get(QUEUE_TYPE).and_then(Value::as_text).and_then(QueueKind::named) {
+    match stated_kind(method) {
         Some(QueueKind::Classic) => Ok(()),
         Some(kind) => Err(Fault::NeedsName(kind.module())),
         None => Err(Fault::Internal),

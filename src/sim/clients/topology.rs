@@ -2,8 +2,8 @@
 
 use crate::{
     amqp::{
-        Address, ChannelId, ExchangeBind, ExchangeDeclare, ExchangeDelete, Name, QueueBind, QueueDeclare,
-        QueueDelete, Reply, Request,
+        Address, ChannelId, ExchangeBind, ExchangeDeclare, ExchangeDelete, Name, QueueBind, QueueDelete,
+        Reply, Request,
     },
     broker::{Binding, Destination, ExchangeKind, Operation, StandIn},
     sim::{BindingSpec, ExchangeSpec, Part, QueueSpec, Simulation},
@@ -79,15 +79,8 @@ impl Simulation {
         if spec.server_named && self.given_names.contains_key(&address) && self.queue(&address).is_some() {
             return;
         }
-        let declare = QueueDeclare {
-            queue: if spec.server_named { Name::default() } else { spec.name.clone() },
-            durable: spec.durable,
-            exclusive: spec.exclusive_to.is_some(),
-            auto_delete: spec.auto_delete,
-            arguments: spec.arguments.clone(),
-            ..QueueDeclare::default()
-        };
-        if let Some(Reply::QueueDeclareOk { queue, .. }) = self.call(channel, Request::QueueDeclare(declare))
+        let declare = Request::QueueDeclare(spec.declaration());
+        if let Some(Reply::QueueDeclareOk { queue, .. }) = self.call(channel, declare)
             && queue != spec.name
         {
             self.given_names.insert(address, queue);

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{default_vhost, is_default, is_default_vhost, yes};
 use crate::{
-    amqp::{Address, Name, Table},
+    amqp::{Address, Name, QueueDeclare, Table},
     broker::ExchangeKind,
 };
 
@@ -150,6 +150,17 @@ impl QueueSpec {
 
     pub fn address(&self) -> Address {
         Address::new(&self.vhost, &self.name)
+    }
+
+    pub(in crate::sim) fn declaration(&self) -> QueueDeclare {
+        QueueDeclare {
+            queue: if self.server_named { Name::default() } else { self.name.clone() },
+            durable: self.durable,
+            exclusive: self.exclusive_to.is_some(),
+            auto_delete: self.auto_delete,
+            arguments: self.arguments.clone(),
+            ..QueueDeclare::default()
+        }
     }
 }
 

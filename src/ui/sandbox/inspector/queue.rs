@@ -30,8 +30,7 @@ const MOST_MESSAGES: usize = 20;
 pub fn view(desk: &Desk, spec: &QueueSpec) -> Html {
     let (form, address, language) = (desk.form(spec), spec.address(), desk.language);
     let queue = desk.sandbox.simulation().queue(&address);
-    let declared = || QueueKind::named(spec.arguments.get(QUEUE_TYPE)?.as_text()?);
-    let kind = queue.map(|queue| queue.kind).or_else(declared).unwrap_or(QueueKind::Classic);
+    let kind = desk.sandbox.simulation().queue_kind(spec).unwrap_or(QueueKind::Classic);
     let table = part!(form, arguments);
     let kinds = table.text_entry(QUEUE_TYPE).with(Name::from(kind.name()), |entry, kind| *entry = Some(kind));
     let caption = Caption { label: topology::kind(), help: arguments::help(QUEUE_TYPE) };
