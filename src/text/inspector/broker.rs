@@ -51,6 +51,7 @@ captions! {
     }
     description { "Description", "描述"; "A note for people.", "给人看的备注。" }
     tags { "Tags", "标签"; "With commas between them. They change nothing for clients.", "用逗号分隔，对客户端没有影响。" }
+    user_tags { "Tags", "标签"; "With commas between them. Only `impersonator` matters to clients: it allows any `user_id`.", "用逗号分隔。只有`impersonator`对客户端有影响：它允许使用任意`user_id`。" }
     default_queue_type { "Default queue type", "默认队列类型"; "For queues that are declared from now on without `x-queue-type`.", "用于此后声明且未设置`x-queue-type`的队列。" }
     configure { "`configure`", "`configure`"; "What it may declare and delete.", "可以声明和删除哪些资源。" }
     write { "`write`", "`write`"; "What it may publish to, and bind as a destination.", "可以向哪些交换机发布，以及把哪些资源作为绑定的目标。" }

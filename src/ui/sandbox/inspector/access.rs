@@ -57,7 +57,7 @@ fn user(desk: &Desk, spec: &UserSpec) -> Html {
                     on_topics.add_button(broker::add_topic_permission(), anything),
                 ],
             ),
-            language.fold(inspector::more(), [part!(form, tags).field(broker::tags())]),
+            language.fold(inspector::more(), [part!(form, tags).field(broker::user_tags())]),
         ],
     )
 }
