@@ -17,8 +17,8 @@ use crate::text::{Language, Phrase, shortcuts as words};
 
 /// Where a letter is meant as a letter.
 const TYPING: &str = "[type=text], textarea";
-/// What keeps its keys from the page behind it. A closed dialog can hold the focus until the next frame.
-pub const SELF_CONTAINED: &str = "[type=text], textarea, select, dialog[open], [popover]";
+/// What keeps its keys from the page behind it. What has closed can hold the focus until the next frame.
+pub const SELF_CONTAINED: &str = "[type=text], textarea, select, dialog[open], :popover-open";
 const QUESTION_MARK: &str = "M5.2 5.5a2.8 2.8 0 1 1 4.2 2.4C8.5 8.4 8 9 8 10M8 13v.1";
 
 /// A line of the list: its words, and each of its keys, as [`chord`] names them, with what it does.

@@ -32,12 +32,10 @@ pub fn Frames(props: &Props) -> Html {
     let onclose = use_callback(close.clone(), |_: Event, close| close.emit(()));
     // It is closed rather than just removed, so that the browser gives the focus back.
     let shut = use_callback(dialog.clone(), |_, dialog| _ = dialog.cast().inspect(HtmlDialogElement::close));
-    // A click on its text gives the dialog itself the focus, and the page's shortcuts must stay out.
-    let onkeydown = |event: KeyboardEvent| event.stop_propagation();
     let said = arrow.passage.said.as_deref();
     let frames = said.map(|said| said.frames(arrow.passage.channel.number)).unwrap_or_default();
     html! {
-        <dialog class="frames" ref={dialog} closedby="any" aria-labelledby="frames-title" {onclose} {onkeydown}>
+        <dialog class="frames" ref={dialog} closedby="any" aria-labelledby="frames-title" {onclose}>
             <header>
                 <h2 id="frames-title">{ said.map(|said| said.name()) }</h2>
                 if let Some(content) = said.and_then(|said| said.content()) {
