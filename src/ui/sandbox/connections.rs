@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::{Desk, Handle, protocol::picker::Picker};
+use super::{Desk, Handle, inspector::widgets::Choice};
 use crate::{
     amqp::{MessageId, Name},
     analysis::connections::{Lane, Pipe, State, Stream},
@@ -41,7 +41,7 @@ fn Pipes(Props { handle }: &Props) -> Html {
         html! {
             <div class="mover">
                 { language.say(protocol::put()) }
-                <Picker name={language.text(protocol::client_to_move())} {options} {chosen} {choose} />
+                <Choice name={language.text(protocol::client_to_move())} {options} {chosen} {choose} />
                 { language.say(protocol::on()) }
                 { berths(scenario, &client, handle) }
                 <span class="hint">{ language.say(protocol::who_can_share()) }</span>
@@ -69,7 +69,7 @@ fn berths(scenario: &Rc<Scenario>, client: &Name, handle: &Handle) -> Html {
     let choose = handle
         .gesture
         .reform(move |index: usize| Gesture::Run(berths[index].take(&scenario, &client).into()));
-    html! { <Picker {name} {options} {chosen} {choose} /> }
+    html! { <Choice {name} {options} {chosen} {choose} /> }
 }
 
 /// The first few and those that are wanted, with a count of the rest.

@@ -1,9 +1,8 @@
 //! The buttons around the canvas.
 
-use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
-use super::Desk;
+use super::{Desk, inspector::widgets::Choice};
 use crate::{
     editor::{diagram::Kind, sandbox::Gesture},
     text::{Phrase, sandbox},
@@ -58,16 +57,10 @@ pub(super) fn kind_class(kind: Kind) -> &'static str {
 
 fn vhost_choice(desk: &Desk) -> Option<Html> {
     let vhosts = desk.sandbox.graph().vhosts.clone();
-    let options: Html = vhosts
-        .iter()
-        .map(|it| html! { <option key={it.as_str()} selected={it == desk.sandbox.vhost()}>{ desk.text(sandbox::in_vhost(it)) }</option> })
-        .collect();
     (vhosts.len() > 1).then(|| {
-        let onchange = desk.handle.gesture.reform(move |event: Event| {
-            let index = event.target_unchecked_into::<HtmlSelectElement>().selected_index();
-            Gesture::UseVhost(vhosts[usize::try_from(index).unwrap_or_default()].clone())
-        });
-        // An option that the user has touched no longer follows its attribute, so the list is made anew.
-        html! { <select key={desk.sandbox.vhost().as_str()} aria-label={desk.text(sandbox::vhost_for_new_nodes())} {onchange}>{ options }</select> }
+        let options: Vec<_> = vhosts.iter().map(|it| desk.text(sandbox::in_vhost(it))).collect();
+        let chosen = vhosts.iter().position(|it| it == desk.sandbox.vhost()).unwrap_or_default();
+        let choose = desk.handle.gesture.reform(move |place: usize| Gesture::UseVhost(vhosts[place].clone()));
+        html! { <Choice name={desk.text(sandbox::vhost_for_new_nodes())} {options} {chosen} {choose} /> }
     })
 }

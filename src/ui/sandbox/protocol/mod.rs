@@ -2,13 +2,12 @@
 
 mod arrow;
 mod frames;
-pub(super) mod picker;
 
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
-use super::{Desk, Handle};
+use super::{Desk, Handle, inspector::widgets::Choice};
 use crate::{
     analysis::sequence::{Arrow, Earlier, Party, Sequence},
     editor::{Command, sandbox::Gesture},
@@ -16,7 +15,6 @@ use crate::{
     text::{Phrase, page, protocol, shortcuts as words},
     ui::{keys::Shortcuts, words::Words},
 };
-use picker::Picker;
 
 /// From the row that has the focus to the one that gets it.
 pub const SHORTCUTS: Shortcuts<fn(&Element) -> Option<Element>> = Shortcuts {
@@ -152,7 +150,7 @@ impl Component for Protocol {
                         }
                         <b class="all">{ language.say(protocol::clients()) }</b>
                     </div>
-                    <Picker name={language.text(protocol::show_methods_of())} {options} {chosen} {choose} />
+                    <Choice name={language.text(protocol::show_methods_of())} {options} {chosen} {choose} />
                     <b class="far">{ language.say(protocol::broker()) }</b>
                 </div>
                 <div class="arrows" tabindex="-1" ref={&self.list}>
