@@ -59,6 +59,8 @@ test("a topic topology is built from nothing by keyboard", async ({ lab, page })
     await keyboard.press("Enter");
     await expect(lab.box("Name")).toBeFocused();
     await type(name);
+    // Until the new name is drawn, Escape is taken to mean the typing.
+    await expect(lab.node(name)).toBeVisible();
     if (kind === "exchange") {
       await tabTo(page.getByRole("combobox", { name: "Type", exact: true }));
       await keyboard.press("t");
