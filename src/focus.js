@@ -4,6 +4,8 @@
 const cameFrom = new WeakMap();
 /** @type {HTMLElement[]} The focused element and its ancestors. */
 let trail = [];
+/** A new page's heading may wait for a download, or replace the old one late, so this lasts until the user acts. */
+let isArriving = false;
 
 /** @param {any} element */
 const tryFocus = (element) => (element?.focus(), document.activeElement === element);
@@ -16,7 +18,7 @@ function focusHeading() {
 
 function passFocusOn() {
   const [lost] = trail;
-  if (!lost || document.activeElement !== document.body) return;
+  if (!lost || isArriving || document.activeElement !== document.body) return;
   // The nearest part of the page that is left.
   const at = trail.findIndex((it) => it.isConnected && !it.closest("[hidden]"));
   // Some controls are made anew rather than changed.
@@ -44,10 +46,17 @@ function watch(event) {
   }
 }
 
-// A new page's heading may wait for a download, or replace the old one late, so this lasts until the user acts.
-const arrive = () => document.querySelector("main :focus") || focusHeading();
+const arrive = () => isArriving && !document.querySelector("main :focus") && focusHeading();
 const arrival = new MutationObserver(arrive);
-for (const act of ["keydown", "pointerdown", "click"]) addEventListener(act, () => arrival.disconnect(), true);
+
+function endArrival() {
+  arrival.disconnect();
+  isArriving = false;
+}
+
+for (const act of ["keydown", "pointerdown", "click"]) addEventListener(act, endArrival, true);
+// A screen reader or speech input moves the focus with none of those.
+addEventListener("focusin", () => document.activeElement?.closest("main") || endArrival());
 
 addEventListener("focusin", watch);
 addEventListener("keydown", watch, true);
@@ -58,6 +67,7 @@ addEventListener("click", (event) => {
 addEventListener("hashchange", ({ oldURL, newURL }) => {
   if (oldURL.replace(/(#.*)\?.*/, "$1") === newURL.replace(/(#.*)\?.*/, "$1")) return;
   letGo();
+  isArriving = true;
   arrival.observe(document.body, { childList: true, subtree: true });
   setTimeout(arrive);
 });

@@ -40,19 +40,22 @@ impl Component for App {
     fn create(context: &Context<Self>) -> Self {
         let link = context.link().clone();
         let navigated = move |_: &Event| link.send_message(Message::Navigated);
-        Self {
+        let app = Self {
             route: Route::current(),
             language: preferences::language(),
             workbenches: RefCell::default(),
             _navigation: EventListener::new(&gloo::utils::window(), "hashchange", navigated),
             _help: keys::listen_for_help(),
-        }
+        };
+        app.name_window();
+        app
     }
 
     fn update(&mut self, _: &Context<Self>, message: Message) -> bool {
         match message {
             Message::Navigated => {
                 self.route = Route::current();
+                self.name_window();
                 // On a small screen it is the page that scrolls, and a new hash leaves that where it was.
                 gloo::utils::document_element().set_scroll_top(0);
             }
@@ -61,6 +64,7 @@ impl Component for App {
                 self.language =
                     if self.language == Language::English { Language::Chinese } else { Language::English };
                 preferences::choose_language(self.language);
+                self.name_window();
             }
         }
         true
@@ -82,11 +86,15 @@ impl Component for App {
         let _ = gloo::utils::document_element().set_attribute("lang", self.language.tag());
         header::show_current_tab();
         lazy::choose(self.route.binary(), self.language);
-        document().set_title(&page::window_title(self.title()).plain(self.language));
     }
 }
 
 impl App {
+    /// Before the page is drawn, so that the course has the last word on a lesson's title.
+    fn name_window(&self) {
+        document().set_title(&page::window_title(self.title()).plain(self.language));
+    }
+
     fn title(&self) -> Phrase {
         match &self.route {
             Route::Pattern(pattern) => patterns::introduce(*pattern).title,

@@ -131,6 +131,32 @@ test("a new page takes the focus at its heading, and has its own title", async (
   }
 });
 
+// A screen reader or speech input moves the focus with no key and no click.
+test("a page that comes late leaves the focus where the user has put it meanwhile", async ({ lab, page }) => {
+  let hold;
+  const download = new Promise((resolve) => (hold = resolve));
+  await page.route("**/web-studio*.wasm", hold);
+  const link = (name) => page.getByRole("banner").getByRole("link", { name });
+  await lab.open("simple");
+  await link("Sandbox").press("Enter");
+  await expect(page).toHaveTitle("Sandbox · AMQP Lab");
+  await link("Course").focus();
+  await (await download).continue();
+  await expect(lab.button("Gallery")).toBeVisible();
+  await expect(link("Course")).toBeFocused();
+});
+
+test("a lesson keeps its title through a change of theme or language", async ({ lab, page }) => {
+  await page.goto("./#/learn/first-message");
+  await expect(page).toHaveTitle("Where a message waits · AMQP Lab");
+  await lab.press("Use the dark theme");
+  await expect(lab.button("Use the light theme")).toBeVisible();
+  await expect(page).toHaveTitle("Where a message waits · AMQP Lab");
+  await lab.press("中文");
+  await expect(heading(page)).not.toHaveText("Where a message waits");
+  await expect(page).toHaveTitle(`${await heading(page).textContent()} · AMQP Lab`);
+});
+
 test("the event list is walked, and messages are followed", async ({ lab, page }) => {
   await lab.openFast("simple");
   await lab.run("Send");

@@ -149,6 +149,10 @@ impl Component for CourseScreen {
     }
 
     fn rendered(&mut self, context: &Context<Self>, _: bool) {
+        // Yew may finish drawing after the user has left.
+        if Route::current() != Route::Course {
+            return;
+        }
         let Props { state, language } = context.props();
         let title = match state.borrow().studies.get(&self.hash) {
             Some(study) => Arg::plain(language.choose(&study.borrow().lesson.title)),
