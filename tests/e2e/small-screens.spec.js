@@ -111,6 +111,15 @@ for (const [address, name] of [["pattern/topic", "animals"], ["learn/direct", "l
   });
 }
 
+// A touch's events all go to the element that it began on.
+test("a node that fills and empties stays the same element under a finger", async ({ lab, page }) => {
+  await lab.openFast("simple");
+  const bodies = await page.locator(".node .body").elementHandles();
+  expect(bodies).toHaveLength(4);
+  await lab.run("Send");
+  for (const body of bodies) expect(await body.evaluate((it) => it.isConnected)).toBe(true);
+});
+
 test("a topology is built, run, rearranged and cut down by touch", async ({ lab, page }) => {
   await page.goto("./#/sandbox");
   for (const kind of ["producer", "exchange", "queue", "consumer"]) await page.locator(`.add.${kind}`).tap();

@@ -57,10 +57,29 @@ pub fn NodeView(Props { node, selected, language }: &Props) -> Html {
         >
             <title>{ full_name }</title>
             { (*selected == Some(true)).then(|| halo(node)) }
+            { body(node) }
             { drawing }
             { tag.map(|it| caveat(node, language.text(it))) }
             { selected.map(|_| port(node.rect)) }
         </g>
+    }
+}
+
+/// Apart from what changes inside it, or Yew would make it anew and cut off a touch that began on it.
+fn body(node: &Node) -> Html {
+    let (frame, half) = (node.rect, node.rect.height / 2);
+    match node.face {
+        Face::Producer(_) => rect("body", frame, half),
+        Face::Exchange(_) => {
+            let (slant, side) = (EXCHANGE_SLANT, frame.width - 2 * EXCHANGE_SLANT);
+            let (x, y) = (frame.x, frame.centre().y);
+            shapes::path(
+                "body",
+                format!("M{x} {y}l{slant} -{half}h{side}l{slant} {half}l-{slant} {half}h-{side}z"),
+            )
+        }
+        Face::Consumer(_) => rect("body", frame, 14),
+        Face::Queue(_) | Face::Absent { .. } => rect("body", frame, 8),
     }
 }
 
@@ -91,7 +110,6 @@ fn absent(node: &Node, name: AttrValue, with_owner: bool, language: Language) ->
     let gap = if with_owner { 0 } else { 9 };
     html! {
         <>
-            { rect("body", node.rect, 8) }
             if !with_owner {
                 { text("name", centre.x, centre.y - gap, name) }
             }
@@ -111,18 +129,13 @@ fn presence(presence: Presence) -> Option<&'static str> {
 fn producer(frame: Rect, name: AttrValue, face: &ProducerFace, language: Language) -> Html {
     let centre = frame.centre();
     Html::from_iter([
-        rect("body", frame, frame.height / 2),
         text("name", centre.x, centre.y - 9, name),
         text("note", centre.x, centre.y + 10, language.text(picture::producer_status(face))),
     ])
 }
 
 fn exchange(frame: Rect, name: &str, face: &ExchangeFace, language: Language) -> Html {
-    let (centre, half, side) = (frame.centre(), frame.height / 2, frame.width - 2 * EXCHANGE_SLANT);
-    let slant = EXCHANGE_SLANT;
-    let hexagon =
-        format!("M{} {}l{slant} -{half}h{side}l{slant} {half}l-{slant} {half}h-{side}z", frame.x, centre.y);
-    let mut parts = vec![shapes::path("body", hexagon)];
+    let (centre, mut parts) = (frame.centre(), Vec::new());
     let mut line = |class, down, words: &str| {
         parts.push(text(class, centre.x, centre.y + down, fitted(words, 14).into()))
     };
@@ -152,7 +165,6 @@ fn queue(frame: Rect, name: AttrValue, face: &QueueFace, language: Language) -> 
     let shown = if held > room { room - 1 } else { held };
     let slot = |index: usize| frame.right() - 8 - TOKEN / 2 - index as i32 * TOKEN_PITCH;
     let mut parts = vec![
-        rect("body", frame, 8),
         text("name start", frame.x + 2, frame.y - 13, name),
         text(
             "note start",
@@ -183,7 +195,6 @@ fn consumer(frame: Rect, name: AttrValue, face: &ConsumerFace, language: Languag
     let (left, bar) = (frame.x + 12, progress_bar(frame));
     let row = bar.centre().y;
     let mut parts = vec![
-        rect("body", frame, 14),
         text("name start", left, frame.y + 16, name),
         text("note start", left, frame.y + 34, language.text(picture::consumer_setting(face))),
         text("note end", frame.right() - 10, frame.y + 34, language.text(picture::received(face.received))),
