@@ -165,6 +165,7 @@ test("the event list is walked, and messages are followed", async ({ lab, page }
     await lab.log.press(key);
     await expect(timeline(page)).toHaveValue(step);
   }
+  await expect(lab.log.locator("[aria-current]").getByRole("button", { name: "Inspect message 1" })).toBeVisible();
   await press(page, "Tab", "Enter");
   await expect(page.getByRole("region", { name: "Message 1" })).toBeFocused();
   await press(page, "Escape");
@@ -177,6 +178,22 @@ test("the event list is walked, and messages are followed", async ({ lab, page }
   for (const message of [1, 2, 1]) {
     await press(page, "m");
     await expect(page.getByRole("region", { name: `Message ${message}` })).toBeFocused();
+  }
+});
+
+test("the focus follows a message in the sandbox, however slowly that is drawn", async ({ lab, page }) => {
+  await lab.openFast("simple");
+  await lab.run("Send");
+  await page.getByText("Open in sandbox").click();
+  await expect(lab.button("Gallery")).toBeVisible();
+  // Yew pauses whenever it finds that 16 ms have passed.
+  await page.evaluate(() => {
+    let now = Date.now();
+    Date.now = () => (now += 17);
+  });
+  for (const inspector of ["not yet open", "open already"]) {
+    await lab.log.getByRole("button", { name: "Inspect message 1" }).first().press("Enter");
+    await expect(page.getByRole("region", { name: "Message 1" }), inspector).toBeFocused();
   }
 });
 

@@ -1,6 +1,7 @@
 //! The message that has been picked: its properties, its body and its journey.
 
-use gloo::timers::callback::Timeout;
+use std::cell::Cell;
+
 use yew::prelude::*;
 
 use crate::{
@@ -15,10 +16,33 @@ use crate::{
     },
 };
 
+thread_local! {
+    static AWAITS_FOCUS: Cell<Option<MessageId>> = const { Cell::new(None) };
+}
+
 /// The focus follows, once the message is drawn.
 pub fn pick_by_keyboard(message: MessageId, command: &Callback<Command>) {
     command.emit(Command::Pick(Some(message)));
-    Timeout::new(0, || _ = keys::focus(".inspector")).forget();
+    AWAITS_FOCUS.set(Some(message));
+    focus_if_drawn();
+}
+
+fn focus_if_drawn() -> Option<()> {
+    keys::focus(&format!(".inspector[data-message='{}']", AWAITS_FOCUS.get()?.0))?;
+    AWAITS_FOCUS.set(None);
+    Some(())
+}
+
+#[derive(Properties, PartialEq)]
+struct FocusProps {
+    message: MessageId,
+}
+
+/// A component, for its effect: no timer can tell when Yew will have finished drawing.
+#[component]
+fn FocusWhenDrawn(FocusProps { message }: &FocusProps) -> Html {
+    use_effect_with(*message, |_| _ = focus_if_drawn());
+    Html::default()
 }
 
 /// `more` comes before its journey.
@@ -34,6 +58,7 @@ pub fn view(view: &View, more: Html) -> Option<Html> {
     };
     Some(html! {
         <section class="inspector" tabindex="0" aria-label={&title} data-message={journey.id.0.to_string()} {onkeydown}>
+            <FocusWhenDrawn message={journey.id} />
             <div class="card-head">
                 <span class={classes!("chip", hue(journey.id))} aria-hidden="true">{ journey.id.0 }</span>
                 <h2>{ title }</h2>
