@@ -5,6 +5,13 @@ cache=${AMQP_LAB_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/amqp-lab}
 export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$cache/target}
 mkdir -p "$cache"
 
+# Clones share the build directory and Cargo goes by file times, so it would run what another clone built.
+# Every target depends on the library.
+if [[ ! $cache/last-clone -ef . ]]; then
+  touch src/lib.rs
+  ln -sfn "$PWD" "$cache/last-clone"
+fi
+
 say() { printf '\033[1m==> %s\033[0m\n' "$*" >&2; }
 die() { say "$@" && exit 1; }
 have() { command -v "$1" >/dev/null; }
