@@ -60,7 +60,7 @@ pub enum Notice {
     },
     /// The run is held, so what was sent waits for Play or Step.
     Held,
-    /// Step and Play have nothing to show, and no producer to send something.
+    /// Send has no producer to ask. Nor have Step and Play, when they have nothing else to show.
     NobodyToSend,
     /// A recording has no more steps.
     NoMoreToWatch,
@@ -147,6 +147,9 @@ impl Workbench {
             Command::PlayOrPause => self.on_timeline(Self::play_or_pause),
             Command::Reset => self.on_timeline(|it| it.start_over(it.scenario().clone())),
             Command::RestoreExample => self.on_timeline(Self::restore_example),
+            Command::Send | Command::SendBatch if self.scenario().producers.is_empty() => {
+                self.on_timeline(|it| it.notice = Some(Notice::NobodyToSend))
+            }
             Command::Send => self.on_timeline(Self::send),
             Command::SendBatch => self.on_timeline(Self::send_batch),
             Command::Act(action) => self.on_timeline(|it| it.act_and_play(action)),

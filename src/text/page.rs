@@ -60,9 +60,9 @@ catalogue! {
         "你在过去的时刻做了操作，之后的{steps}步已被丢弃。"
     }
     held() { "The run is paused. Press Play or Step to move the message.", "运行已暂停。按“播放”或“单步”让消息前进。" }
-    nobody_to_send() { "Nothing is about to happen. Add a producer to send something.", "接下来没有事情会发生。请添加一个生产者来发送消息。" }
+    nobody_to_send() { "There is no producer. Add one to send something.", "还没有生产者。请添加一个来发送消息。" }
     no_more_to_watch() { "There is no more to watch yet.", "目前没有更多可看的了。" }
-    not_done(problem) { "Not done: {problem}.", "未执行：{problem}。" }
+    pub not_done(problem) { "Not done: {problem}.", "未执行：{problem}。" }
 }
 
 pub fn notice(notice: &Notice) -> Phrase {

@@ -1,6 +1,6 @@
 //! The sandbox's canvas and the buttons around it.
 
-use super::{Arg, Phrase, broker, common, run, scenario};
+use super::{Arg, Phrase, broker, common, page, run, scenario};
 use crate::{
     broker::Fact,
     editor::{
@@ -118,7 +118,6 @@ catalogue! {
         "This exchange was not declared here. It is drawn because a link leads to it, and goes when its links do.",
         "这个交换机不是在这里声明的，只因有连线指向它才画出来；删除这些连线，它就会消失。"
     }
-    not_done(problem) { "Not done: {problem}.", "未执行：{problem}。" }
     quoted(error) { "{error}.", "{error}。" }
     would_refuse(why) { "Not done, because RabbitMQ would refuse it: {why}", "未执行，因为 RabbitMQ 会拒绝：{why}" }
 
@@ -208,7 +207,7 @@ pub fn no_link(why: &NoLink) -> Phrase {
 pub fn remark(remark: &Remark) -> Phrase {
     match remark {
         Remark::NoLink(why) => no_link(why),
-        Remark::Refused(problem) => not_done(scenario::problem(problem)),
+        Remark::Refused(problem) => page::not_done(scenario::problem(problem)),
         Remark::LeftOut => super::import::only_in_the_report(),
         Remark::OnlyMentioned => only_mentioned(),
         Remark::BrokerRefuses(step) => would_refuse(match step.event.fact().and_then(Fact::error) {

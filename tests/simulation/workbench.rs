@@ -43,6 +43,17 @@ fn send_at_rest_plays_until_it_rests_again() {
 }
 
 #[test]
+fn each_way_of_sending_asks_for_a_producer_if_there_is_none() {
+    let mut scenario = Pattern::Simple.scenario();
+    scenario.producers.clear();
+    for command in [Command::Send, Command::SendBatch, Command::Step, Command::PlayOrPause] {
+        let mut workbench = Workbench::new(Rc::new(scenario.clone()));
+        give(&mut workbench, [command.clone()]);
+        assert_eq!(workbench.notice(), Some(&Notice::NobodyToSend), "{command:?}");
+    }
+}
+
+#[test]
 fn an_edit_leaves_the_page_at_rest_so_that_send_still_plays() {
     let mut workbench = open(Pattern::Simple);
     let leave = Edit::change(&workbench.scenario().consumers[0], |it| it.connected = false);
