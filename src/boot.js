@@ -1,11 +1,12 @@
-// What cannot wait for the wasm: the remembered theme, the outline to paint, and saying so if the wasm never comes.
+// What cannot wait for the wasm: the remembered choices, the outline to paint, and saying so if the wasm never comes.
 const root = document.documentElement;
 
 try {
   const theme = localStorage.getItem("amqp-lab.v1.theme");
   if (theme) root.dataset.theme = theme;
+  root.dataset.singleKeys = localStorage.getItem("amqp-lab.v1.single-keys") ?? "on";
 } catch {
-  // Storage is blocked, so the system's theme applies.
+  // Storage is blocked, so the defaults apply.
 }
 
 root.toggleAttribute("data-embedded", new URLSearchParams(location.search).has("embed"));

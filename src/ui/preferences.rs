@@ -6,7 +6,7 @@ use web_sys::{Storage, Url};
 use crate::{editor::lab::Puzzle, formats::scenario, sim::Scenario, text::Language};
 
 const LANGUAGE_KEY: &str = "amqp-lab.v1.language";
-/// `boot.js` reads this one, before the page is painted.
+/// `boot.js` copies these two to attributes, before the page is painted.
 const THEME_KEY: &str = "amqp-lab.v1.theme";
 const SINGLE_KEYS_KEY: &str = "amqp-lab.v1.single-keys";
 
@@ -84,10 +84,8 @@ pub fn switch_theme() {
     let _ = document_element().set_attribute("data-theme", theme);
 }
 
-/// The attribute holds the choice where storage is blocked.
 pub fn allows_single_keys() -> bool {
-    let chosen = document_element().get_attribute("data-single-keys").or_else(|| recall(SINGLE_KEYS_KEY));
-    chosen.is_none_or(|it| it != "off")
+    document_element().get_attribute("data-single-keys").is_none_or(|it| it != "off")
 }
 
 pub fn allow_single_keys(is_on: bool) {

@@ -93,6 +93,7 @@ test("a key that comes just as the list closes is obeyed", async ({ lab, page })
 
 test("shortcuts of one character can be switched off, and stay off", async ({ lab, page }) => {
   const singleKeys = list(page).getByRole("checkbox", { name: "Use shortcuts of one letter" });
+  const hint = page.getByText("S send");
   await lab.open("simple");
   await press(page, "?");
   await expect(singleKeys).toBeChecked();
@@ -101,6 +102,7 @@ test("shortcuts of one character can be switched off, and stay off", async ({ la
 
   await page.reload();
   await expect(heading(page)).toBeVisible();
+  await expect(hint).toBeHidden();
   await press(page, "s", "?");
   await expect(singleKeys).not.toBeChecked();
   await expect(timeline(page)).toHaveValue("0");
@@ -109,6 +111,7 @@ test("shortcuts of one character can be switched off, and stay off", async ({ la
 
   await press(page, "?");
   await singleKeys.check();
+  await expect(hint).toBeVisible();
   await press(page, "Escape", "r");
   await expect(timeline(page)).toHaveValue("0");
   await press(page, "s");
