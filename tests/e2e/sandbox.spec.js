@@ -17,6 +17,15 @@ async function expectTopicRouting(lab) {
   await lab.shows("Producer shop: 2 sent", "Exchange events: topic", "Consumer clerk: 1 received");
 }
 
+test("the broker is drawn only once the first words have gone", async ({ lab, page }) => {
+  const [words, broker] = ["open an example from the Gallery", "Broker · virtual host /"].map((it) => page.getByText(it));
+  await expect(words).toBeVisible();
+  await expect(broker).toBeHidden();
+  await add(lab, "queue", "orders");
+  await expect(words).toBeHidden();
+  await expect(broker).toBeVisible();
+});
+
 test("a topic topology is built from nothing by pointer", async ({ lab, page }) => {
   await add(lab, "producer", "shop");
   await add(lab, "exchange", "events");
