@@ -10,11 +10,10 @@ use crate::{
     formats::{
         Pattern,
         import::{self, BadFile},
-        json_cause,
         scenario::{self, Unreadable},
     },
     sim::{Action, Draft, Scenario, Simulation},
-    text::{Arg, Language, Phrase, api, files::bad_file, scenario::problem},
+    text::{Arg, Language, Phrase, api, files::bad_file, json, scenario::problem},
 };
 
 #[derive(Deserialize)]
@@ -71,7 +70,7 @@ fn parse(text: &str) -> Result<Scenario, BadFile> {
 
 fn read<T: DeserializeOwned>(json: &str) -> Result<T, Phrase> {
     serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(json)).map_err(|error| {
-        let cause = Arg::plain(&json_cause(error.inner()));
+        let cause = json::mistake(&error.inner().to_string());
         match error.path().iter().next() {
             Some(_) => api::bad_field(Arg::code(&error.path().to_string()), cause),
             None => api::bad_argument(cause),

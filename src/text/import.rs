@@ -141,7 +141,7 @@ fn remark(Note { remark, about, details }: &Note) -> Phrase {
     let (code, plain) = (|place| Arg::code(&detail(place)), |place| Arg::plain(&detail(place)));
     let all = || Arg::list(details.iter().map(|it| Arg::code(it)));
     match remark {
-        Remark::Malformed => malformed(code(0), plain(1), plain(2), plain(3)),
+        Remark::Malformed => malformed(code(0), plain(1), plain(2), super::json::mistake(&detail(3))),
         Remark::Refused => refused(code(0)),
         Remark::NoExchange => no_exchange(&detail(0)),
         Remark::NoQueue => no_queue(&detail(0)),

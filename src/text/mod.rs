@@ -21,6 +21,7 @@ pub mod files;
 pub mod gallery;
 pub mod import;
 pub mod inspector;
+pub mod json;
 pub mod keys;
 pub mod lab;
 pub mod lint;

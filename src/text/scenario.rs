@@ -1,6 +1,6 @@
 //! What can be wrong with a scenario, or with an edit to one.
 
-use super::{Arg, Phrase, common::key};
+use super::{Arg, Phrase, common::key, json};
 use crate::{
     amqp::Address,
     formats::scenario::{Unreadable, VERSION},
@@ -107,7 +107,7 @@ pub fn problem(problem: &Problem) -> Phrase {
 
 pub fn unreadable(why: &Unreadable) -> Phrase {
     match why {
-        Unreadable::Malformed { line, column, detail } => malformed(*line, *column, Arg::plain(detail)),
+        Unreadable::Malformed { line, column, detail } => malformed(*line, *column, json::mistake(detail)),
         Unreadable::NoVersion => no_version(),
         Unreadable::UnknownVersion(found) => unknown_version(*found, VERSION),
         Unreadable::Inconsistent(why) => problem(why),

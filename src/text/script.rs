@@ -1,6 +1,6 @@
 //! What can be wrong with a script.
 
-use super::{Arg, Phrase};
+use super::{Arg, Phrase, json};
 use crate::formats::script::{MAX_EXTRA_DISCARDS, MAX_HAPPENINGS, Malformed, Restless};
 
 catalogue! {
@@ -28,11 +28,11 @@ catalogue! {
 
 pub fn malformed(problem: &Malformed) -> Phrase {
     match problem {
-        Malformed::NotJson { column, detail } => not_json(*column, Arg::plain(detail)),
+        Malformed::NotJson { column, detail } => not_json(*column, json::mistake(detail)),
         Malformed::NotAnObject => not_an_object(),
         Malformed::NoVerb => no_verb(),
         Malformed::UnknownVerb(verb) => unknown_verb(Arg::plain(verb)),
-        Malformed::Field { path, detail } => bad_field(Arg::code(path), Arg::plain(detail)),
+        Malformed::Field { path, detail } => bad_field(Arg::code(path), json::mistake(detail)),
         Malformed::NeedsConnection => needs_connection(),
         Malformed::NeedsChannel => needs_channel(),
         Malformed::WaitTooLong => wait_too_long(),

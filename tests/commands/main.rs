@@ -1,6 +1,7 @@
 //! The `amqp-lab` command, as a user calls it.
 
 mod export;
+mod json_mistakes;
 mod lint;
 mod matching;
 mod route;

@@ -131,7 +131,7 @@ fn a_bad_lesson_file_is_told_what_is_wrong() {
         ("/title", json!({ "en": "only English" }), "\"en\" and \"zh\""),
         ("/task/predict", json!([]), "from 1 to 20 questions"),
         ("/task/predict/0/do/0/send/from", json!("nobody"), "there is no client nobody"),
-        ("/task/predict/0/do/0", json!({ "sned": {} }), "unknown variant `sned`"),
+        ("/task/predict/0/do/0", json!({ "sned": {} }), "unknown value `sned`"),
         ("/task/predict/0/do", endless, "never comes to rest"),
         ("/task/predict/1/do/0/change/consumers/0", json!({ "name": "packer", "prefech": 1 }), "prefech"),
         ("/text", json!("x".repeat(200_001)), "at most 200000 bytes"),

@@ -7,6 +7,7 @@ use crate::{
     text::{
         Arg, Phrase,
         common::{exchange, messages},
+        json,
     },
 };
 
@@ -189,7 +190,7 @@ pub fn refusal(refusal: &Refusal) -> Phrase {
         }
         Refusal::BadPattern(_, PatternFault::TooLarge) => pattern_too_large(Pattern::MAX_STEPS),
         Refusal::BadValue(setting, value) => bad_value(Arg::code(setting), Arg::code(value)),
-        Refusal::BadDefinition(detail) => bad_definition(Arg::plain(detail)),
+        Refusal::BadDefinition(detail) => bad_definition(json::mistake(detail)),
         Refusal::EmptyPolicy => empty_policy(),
         Refusal::UnknownPolicyKey(key, PolicyTier::User) => unknown_key(Arg::code(key)),
         Refusal::UnknownPolicyKey(key, PolicyTier::Operator) => unknown_operator_key(Arg::code(key)),

@@ -179,7 +179,7 @@ fn snag(snag: &Snag, message: Phrase) -> Phrase {
         Snag::Refused(why) => {
             needs(scenario::problem(why)).then(matches!(why, Problem::Unknown(_)).then(keep_names))
         }
-        Snag::BadPatch(detail) => bad_patch(Arg::plain(detail)),
+        Snag::BadPatch(detail) => bad_patch(crate::text::json::mistake(detail)),
     }
 }
 
