@@ -2,6 +2,7 @@
 
 use super::{
     definitions::{self, Document, Kind},
+    other_forms::OtherForm,
     scenario::{self, Unreadable},
 };
 use crate::sim::Scenario;
@@ -17,14 +18,19 @@ pub enum BadFile {
     Scenario(Unreadable),
     /// JSON that is neither, beginning at this line and column.
     OtherKind((usize, usize)),
+    OtherForm(OtherForm),
 }
 
 /// A scenario file or a broker's definitions, told apart by what they hold.
 pub fn read(bytes: &[u8]) -> Result<Scenario, BadFile> {
     let text = text(bytes)?;
-    let document = Document::parse(&text).map_err(BadFile::Scenario)?;
+    parse(&text).map_err(|why| OtherForm::of(&text).map_or(why, BadFile::OtherForm))
+}
+
+fn parse(text: &str) -> Result<Scenario, BadFile> {
+    let document = Document::parse(text).map_err(BadFile::Scenario)?;
     match document.kind() {
-        Some(Kind::Scenario) => scenario::parse(&text).map_err(BadFile::Scenario),
+        Some(Kind::Scenario) => scenario::parse(text).map_err(BadFile::Scenario),
         Some(Kind::Definitions) => definitions::read(&document).map_err(BadFile::Scenario),
         None => Err(BadFile::OtherKind(document.start())),
     }

@@ -8,6 +8,7 @@ pub mod lab_link;
 pub mod lesson;
 pub mod lesson_link;
 pub mod link;
+pub mod other_forms;
 mod pattern;
 pub mod picture_file;
 pub mod replay;

@@ -94,6 +94,7 @@ pub fn bad_file(why: &BadFile) -> Phrase {
         BadFile::NotText => not_text(),
         BadFile::Scenario(why) => unreadable(why),
         BadFile::OtherKind((line, column)) => super::import::other_kind(*line, *column),
+        BadFile::OtherForm(form) => super::other_forms::explain(*form),
     }
 }
 

@@ -25,6 +25,7 @@ pub mod json;
 pub mod keys;
 pub mod lab;
 pub mod lint;
+pub mod other_forms;
 pub mod page;
 pub mod panel;
 pub mod patterns;
