@@ -6,7 +6,11 @@ use crate::formats::script::{MAX_EXTRA_DISCARDS, MAX_HAPPENINGS, Malformed, Rest
 catalogue! {
     pub on_line(line, problem) { "line {line}: {problem}", "第{line}行：{problem}" }
     not_json(column, detail) { "not JSON at column {column}: {detail}", "第{column}列不是合法的 JSON：{detail}" }
-    not_an_object() { "a step is a JSON object on one line", "每一步都应是写在一行里的 JSON 对象" }
+    not_json_further_on(line, column, detail) {
+        "what begins here is not JSON at line {line}, column {column}: {detail}",
+        "从这里开始的内容在第{line}行第{column}列不是合法的 JSON：{detail}"
+    }
+    not_an_object() { "a step is a JSON object", "每一步都应是一个 JSON 对象" }
     no_verb() { "\"do\" must name what the step does", "\"do\" 必须写明这一步做什么" }
     unknown_verb(verb) { "\"{verb}\" is not a method or a step that a script can do", "脚本不能执行 \"{verb}\"：没有这个方法或步骤" }
     bad_field(path, detail) { "{path}: {detail}", "{path}：{detail}" }
@@ -28,7 +32,10 @@ catalogue! {
 
 pub fn malformed(problem: &Malformed) -> Phrase {
     match problem {
-        Malformed::NotJson { column, detail } => not_json(*column, json::mistake(detail)),
+        Malformed::NotJson { line: Some(line), column, detail } => {
+            not_json_further_on(*line, *column, json::mistake(detail))
+        }
+        Malformed::NotJson { line: None, column, detail } => not_json(*column, json::mistake(detail)),
         Malformed::NotAnObject => not_an_object(),
         Malformed::NoVerb => no_verb(),
         Malformed::UnknownVerb(verb) => unknown_verb(Arg::plain(verb)),

@@ -66,3 +66,24 @@ fn a_name_cannot_steer_the_terminal() {
     let output = explained(script, "en");
     assert!(output.contains(r"\u{1b}[2Jq") && !output.contains('\u{1b}'), "{output:?}");
 }
+
+#[test]
+fn an_array_and_other_line_ends_play_as_one_object_a_line_does() {
+    let with_returns = include_str!("../fixtures/scripts/script-cr.jsonl");
+    let clean = call("script", &["-"], with_returns.replace('\r', "\n")).printed();
+    assert!(clean.lines().count() == 4 && clean.contains("hi there friend"), "{clean}");
+    let array = include_str!("../fixtures/scripts/script-array.jsonl");
+    let spread_out = array.trim().trim_matches(['[', ']']).replace("},", "}");
+    for script in [with_returns, array, &spread_out] {
+        assert_eq!(call("script", &["-"], script).printed(), clean, "{script}");
+    }
+    assert!(explained(array, "en").contains("  17  hello hands message 1 to c"));
+}
+
+#[test]
+fn a_step_that_is_left_open_is_blamed_on_its_own_line() {
+    call("script", &["-"], "{\"do\": \"restart\"\n{\"do\": \"restart\"}")
+        .assert_bad_input("line 1: what begins here is not JSON at line 2, column 1");
+    call("script", &["-"], "[\n{\"do\": \"restart\"},\n]")
+        .assert_bad_input("line 3, column 1: trailing comma");
+}

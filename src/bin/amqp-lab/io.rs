@@ -71,11 +71,30 @@ fn bytes(path: &Path) -> Result<Vec<u8>, Failure> {
     Ok(bytes)
 }
 
-/// With its control characters escaped, so that a terminal does not obey them.
+/// Whether a terminal would obey it, break the line at it, or reorder the text around it.
+fn steers_a_terminal(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// One line, with all that would steer a terminal escaped.
 pub fn harmless(text: &str) -> String {
-    text.chars()
-        .map(|it| if it.is_control() { it.escape_debug().to_string() } else { it.to_string() })
-        .collect()
+    let shown = |it: char| if steers_a_terminal(it) { it.escape_default().collect() } else { it.to_string() };
+    text.chars().map(shown).collect()
+}
+
+/// Likewise, but it keeps line breaks and tabs. Its escapes mean the same in a string of JSON, Python,
+/// Java or JavaScript as the characters did.
+pub fn harmless_lines(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        if steers_a_terminal(character) && !matches!(character, '\n' | '\t') {
+            shown += &format!("\\u{:04x}", u32::from(character));
+        } else {
+            shown.push(character);
+        }
+    }
+    shown
 }
 
 pub struct Console {
@@ -98,8 +117,9 @@ impl Console {
         self.print(format_args!("{}{}", "  ".repeat(depth), harmless(&sentence.plain(self.language))))
     }
 
-    pub fn print(&mut self, line: impl Display) -> Result<(), Failure> {
-        writeln!(self.output, "{line}").map_err(Failure::writing)
+    /// All output comes through here, so none of it can steer the terminal.
+    pub fn print(&mut self, lines: impl Display) -> Result<(), Failure> {
+        writeln!(self.output, "{}", harmless_lines(&lines.to_string())).map_err(Failure::writing)
     }
 
     /// Writes out the results so far, so that they come before any problem.

@@ -64,7 +64,7 @@ enum Command {
     },
     /// Plays a script of AMQP methods, and prints the broker's answers to each line
     Script {
-        /// A file of JSON Lines, or - for standard input
+        /// A file of JSON Lines or a JSON array, or - for standard input
         file: PathBuf,
         /// Print what the broker did and why, in place of its answers
         #[arg(long)]
@@ -77,7 +77,15 @@ fn language(tag: &str) -> Result<Language, &'static str> {
 }
 
 fn main() -> ExitCode {
-    let Arguments { command, lang } = Arguments::parse();
+    let Arguments { command, lang } = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        Err(help) if !help.use_stderr() => help.exit(),
+        // It may quote an argument.
+        Err(mistake) => {
+            eprint!("{}", io::harmless_lines(&mistake.to_string()));
+            return ExitCode::from(2);
+        }
+    };
     let mut console = Console::new(lang);
     let outcome = match command {
         Command::Export { source, to } => export::print(&source, to, &mut console),

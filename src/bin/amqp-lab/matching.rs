@@ -12,7 +12,7 @@ use amqp_lab::{
 };
 use unicode_width::UnicodeWidthStr;
 
-use crate::io::{Console, Failure, Outcome};
+use crate::io::{Console, Failure, Outcome, harmless_lines};
 
 pub fn explain(pattern: &str, key: &str, steps: bool, console: &mut Console) -> Outcome {
     for (side, text) in [(Side::Pattern, pattern), (Side::Key, key)] {
@@ -44,7 +44,8 @@ pub fn explain(pattern: &str, key: &str, steps: bool, console: &mut Console) -> 
 
 fn table(columns: &[Column], language: Language) -> String {
     let aside = |note: Phrase| format!("({})", note.plain(language));
-    let word = |word: &str| if word.is_empty() { aside(why::empty()) } else { lab::visible(word) };
+    let word =
+        |word: &str| if word.is_empty() { aside(why::empty()) } else { harmless_lines(&lab::visible(word)) };
     let mut cells = vec![[why::key_row().plain(language), String::new(), why::pattern_row().plain(language)]];
     for Column { words, token, fit } in columns {
         let above = match (words, fit) {

@@ -4,7 +4,7 @@ use std::{path::Path, process::ExitCode};
 
 use amqp_lab::{
     broker::Fact,
-    formats::script::{Player, Step},
+    formats::script::{Player, Script},
     sim::Cast,
     text,
 };
@@ -13,9 +13,9 @@ use crate::io::{self, Console, Failure, Outcome};
 
 pub fn play(file: &Path, explain: bool, console: &mut Console) -> Outcome {
     let mut player = Player::new(0);
-    for (line, number) in io::read(file)?.lines().zip(1_usize..).filter(|(line, _)| !line.trim().is_empty()) {
+    for (number, step) in Script::new(&io::read(file)?).steps() {
         let failure = |problem| Failure::in_file(file, text::script::on_line(number, problem));
-        let step = Step::parse(line).map_err(|problem| failure(text::script::malformed(&problem)))?;
+        let step = step.map_err(|problem| failure(text::script::malformed(&problem)))?;
         let answer = player.play(step).map_err(|why| failure(text::script::restless(why)))?;
         if explain {
             answer.facts.iter().try_for_each(|fact| narrate(number, fact, player.cast(), console))?;

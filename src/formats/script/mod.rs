@@ -2,11 +2,13 @@
 
 mod answer;
 mod player;
+mod steps;
 
 pub use answer::{Answer, tidy};
 pub use player::{MAX_EXTRA_DISCARDS, MAX_HAPPENINGS, Player, Restless};
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Map, Value, json};
+pub use steps::Script;
 
 use crate::amqp::{Millis, Name, NoFields, Request};
 
@@ -36,11 +38,19 @@ pub enum Step {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Malformed {
-    NotJson { column: usize, detail: String },
+    /// It has a `line` only if that is not the one on which the step begins.
+    NotJson {
+        line: Option<usize>,
+        column: usize,
+        detail: String,
+    },
     NotAnObject,
     NoVerb,
     UnknownVerb(String),
-    Field { path: String, detail: String },
+    Field {
+        path: String,
+        detail: String,
+    },
     NeedsConnection,
     NeedsChannel,
     WaitTooLong,
@@ -61,6 +71,7 @@ struct Ctl {
 impl Step {
     pub fn parse(line: &str) -> Result<Self, Malformed> {
         let json = serde_json::from_str(line).map_err(|error: serde_json::Error| Malformed::NotJson {
+            line: None,
             column: error.column(),
             detail: super::json_cause(&error),
         })?;
