@@ -28,7 +28,7 @@ impl DiscardCause {
     pub fn reason(self) -> &'static str {
         match self {
             Self::Rejected(_) => REJECTED,
-            Self::Expired | Self::CannotWait => "expired",
+            Self::Expired(_) | Self::CannotWait => "expired",
             Self::PushedOut | Self::TurnedAway | Self::ShutOut => "maxlen",
             Self::DeliveryLimit(_) => "delivery_limit",
         }
@@ -50,6 +50,8 @@ impl Broker {
                 None => Fate::ExchangeMissing(name.clone()),
                 Some(exchange) => {
                     let key = queue.settings.dead_letter_key.as_ref();
+                    let replaces_history = envelope.notes().deaths.is_empty()
+                        && envelope.message.properties.header(HISTORY).is_some();
                     let letter =
                         envelope.after_death(&address.name, why.reason(), self.now).readdressed(name, key);
                     // A headers exchange does not get to see `x-death`.
@@ -69,7 +71,7 @@ impl Broker {
                             restarts: self.serials.restart,
                         })));
                     }
-                    Fate::DeadLettered { routing, cycles }
+                    Fate::DeadLettered { routing, cycles, replaces_history }
                 }
             },
         };

@@ -77,11 +77,12 @@ impl Broker {
             Outlook::ConsumersFull
         };
         let (address, message) = (queue.address.clone(), envelope.message.id);
+        let priority = queue.priority_effect(&envelope, outlook);
         let ahead = queue.push(envelope, self.now);
         if queue.newly_due() {
             self.work.push_back(Work::Serve(id));
         }
-        self.tell(Fact::Enqueued { queue: address, message, ahead, outlook });
+        self.tell(Fact::Enqueued { queue: address, message, ahead, outlook, priority });
         true
     }
 
@@ -148,7 +149,7 @@ impl Broker {
         let why = match what {
             Move::PushOut if queue.must_push_out() => DiscardCause::PushedOut,
             Move::Expire if queue.checks_head() && queue.head_expiry().is_some_and(|it| it <= self.now) => {
-                DiscardCause::Expired
+                DiscardCause::Expired(queue.why_overdue(self.now))
             }
             _ => return false,
         };

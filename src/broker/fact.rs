@@ -35,6 +35,8 @@ pub enum Fact {
     QueueDeclared {
         queue: Address,
         created: bool,
+        /// For a queue that was there, and is counting down its `x-expires`: whether that starts again.
+        renewed: Option<bool>,
     },
     QueueDeleted {
         queue: Address,
@@ -110,6 +112,7 @@ pub enum Fact {
         message: MessageId,
         ahead: usize,
         outlook: Outlook,
+        priority: Option<PriorityEffect>,
     },
     /// A copy found that its queue, or the client behind a direct reply address, had gone.
     Stranded {
@@ -131,6 +134,7 @@ pub enum Fact {
         queue: Address,
         messages: Vec<MessageId>,
         why: RequeueCause,
+        precedence: Option<Precedence>,
     },
     /// A queue gives up a message, or turns one away.
     Discarded {
@@ -200,7 +204,9 @@ pub enum QueueEnd {
     /// It was auto-delete.
     LastConsumerGone,
     /// Its `x-expires` ran out.
-    Unused,
+    Unused {
+        declaring_renews: bool,
+    },
     /// The broker restarted.
     NotDurable,
     VhostDeleted,
@@ -223,6 +229,35 @@ pub enum Outlook {
     ConsumerReady,
     NoConsumer,
     ConsumersFull,
+}
+
+/// What came of a message's `priority` as it was enqueued.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PriorityEffect {
+    /// It is a classic queue without `x-max-priority`.
+    Ignored,
+    /// It goes straight on to a consumer, so there is nothing to sort.
+    NothingWaits,
+    /// It goes ahead of so many waiting messages.
+    Overtakes(usize),
+}
+
+/// Why requeued messages all stand ahead of the one that was at the head.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Precedence {
+    /// A classic queue puts each back where it was.
+    OldPlace { ahead_of: MessageId },
+    /// A quorum queue delivers what has come back before anything else.
+    ReturnedFirst { ahead_of: MessageId },
+}
+
+/// Why a message expires later than its TTL ran out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Overdue {
+    /// This message has only now left the head of the queue.
+    Behind(MessageId),
+    /// A consumer held it at the time.
+    Unacked,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -266,7 +301,7 @@ pub enum RequeueCause {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DiscardCause {
     Rejected(ChannelId),
-    Expired,
+    Expired(Option<Overdue>),
     /// It arrived behind others in a queue whose TTL is 0.
     CannotWait,
     /// It was the oldest in a queue that is over its limit.
@@ -288,6 +323,8 @@ pub enum Fate {
     DeadLettered {
         routing: Rc<Routing>,
         cycles: Vec<Name>,
+        /// It was published with an `x-death` header, which the broker does not carry on.
+        replaces_history: bool,
     },
 }
 

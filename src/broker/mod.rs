@@ -216,7 +216,7 @@ impl Broker {
             Input::Dropped(connection) => self.close_connection(connection, Ending::Dropped),
             Input::Landed(transit) => self.land(*transit),
             Input::Timer(Timer::HeadExpires(queue)) => self.check_head(queue),
-            Input::Timer(Timer::QueueExpires(queue)) => self.remove_queue(queue, QueueEnd::Unused),
+            Input::Timer(Timer::QueueExpires(queue)) => self.remove_unused_queue(queue),
         }
     }
 

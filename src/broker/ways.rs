@@ -75,6 +75,12 @@ impl Routing {
         let reads_headers = |it: &Exchange| it.kind.reads_headers() && it.binding_count() > 0;
         self.is_certain() && !self.hops.iter().any(|hop| reads_headers(&hop.exchange))
     }
+
+    /// Each exchange that did not try its alternate because a binding matched, with that alternate.
+    pub fn skipped_alternates(&self) -> impl Iterator<Item = (&Name, Name)> {
+        let matching = self.hops.iter().filter(|hop| !hop.matched.is_empty());
+        matching.filter_map(|hop| Some((&hop.exchange.address.name, hop.exchange.alternate()?)))
+    }
 }
 
 impl Broker {

@@ -41,7 +41,7 @@ catalogue! {
     sent_and_answered(sent, count) { "{sent} · {count} answered", "{sent} · 回复{count}" }
     no_limit() { "no limit", "不限预取" }
     away() { "offline", "离线" }
-    down() { "down", "已宕机" }
+    down() { "down", "已断开" }
 
     producer_label(name, sent) { "Producer {name}: {sent} sent", "生产者{name}：已发送{sent}" }
     exchange_label(name, kind) { "Exchange {name}: {kind}", "交换机{name}：{kind}" }

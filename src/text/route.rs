@@ -53,6 +53,7 @@ pub fn summary(routing: &Routing) -> Phrase {
         (count, true) => reaches(message, count, Arg::list(queues)),
         (count, false) => reaches_at_least(message, count, Arg::list(queues)),
     }
+    .then(broker::surprises(routing))
     .then(broker::uncertainty(routing))
 }
 

@@ -82,7 +82,9 @@ impl Ledger {
                 let place = match why {
                     DiscardCause::TurnedAway | DiscardCause::ShutOut | DiscardCause::CannotWait => OnItsWay,
                     DiscardCause::Rejected(_) => Unacked,
-                    DiscardCause::Expired | DiscardCause::PushedOut | DiscardCause::DeliveryLimit(_) => Ready,
+                    DiscardCause::Expired(_) | DiscardCause::PushedOut | DiscardCause::DeliveryLimit(_) => {
+                        Ready
+                    }
                 };
                 self.take(queue, *message, place)?;
                 if let Fate::DeadLettered { routing, .. } = fate {

@@ -1,12 +1,15 @@
 //! The `amqp-lab` command, as a user calls it.
 
+mod explanations;
 mod export;
 mod json_mistakes;
 mod lint;
 mod matching;
+mod other_forms;
 mod route;
 mod run;
 mod script;
+mod terminal;
 
 use std::{
     io::Write,

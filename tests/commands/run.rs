@@ -46,3 +46,11 @@ fn bad_input_exits_2_with_its_cause() {
         call("run", &[argument], input).assert_bad_input(cause);
     }
 }
+
+#[test]
+fn a_user_who_may_only_publish_is_told_not_to_declare() {
+    let file = r#"{"version": 1, "exchanges": [{"name": "x", "type": "fanout"}],
+        "users": [{"name": "u", "permissions": [{"vhost": "/", "configure": "", "write": ".*", "read": ""}]}],
+        "producers": [{"name": "p", "exchange": "x", "samples": [{}], "login": {"user": "u"}}]}"#;
+    assert!(printed(&["-"], file.as_bytes()).contains("untick “Declares what it uses”"));
+}

@@ -123,6 +123,7 @@ impl Broker {
         &mut self,
         Settlement { channel, queue: id, answer, deliveries }: Settlement,
     ) {
+        let now = self.now;
         // If the queue has gone, the messages went with it.
         let Some(queue) = self.queue_mut(id) else { return };
         let (address, is_quorum) = (queue.address.clone(), queue.is_quorum());
@@ -147,9 +148,11 @@ impl Broker {
             }
             Answer::Requeue(why) => {
                 let taken: Vec<_> = taken.collect();
-                let spent: Vec<_> = taken.into_iter().filter_map(|it| queue.put_back(it, why)).collect();
+                let precedence = queue.precedence(&taken, why);
+                let spent: Vec<_> = taken.into_iter().filter_map(|it| queue.put_back(it, why, now)).collect();
+                let precedence = precedence.filter(|_| spent.is_empty());
                 let messages = deliveries.iter().map(|delivery| delivery.message).collect();
-                self.tell(Fact::Requeued { channel, queue: address, messages, why });
+                self.tell(Fact::Requeued { channel, queue: address, messages, why, precedence });
                 spent.into_iter().for_each(|(envelope, why)| self.discard(id, envelope, why));
             }
         }

@@ -40,6 +40,13 @@ impl HeaderMode {
         }
     }
 
+    /// The arguments that it does not compare, and whether there is any that it does.
+    pub fn ignored(self, arguments: &Table) -> (Vec<&Name>, bool) {
+        let (ignored, compared): (Vec<_>, Vec<_>) =
+            self.compare(arguments, None).partition(|(.., check)| *check == HeaderCheck::Ignored);
+        (ignored.into_iter().map(|(name, ..)| name).collect(), !compared.is_empty())
+    }
+
     /// Each argument but `x-match`, with the value that it wants and how that went.
     pub fn compare<'a>(
         self,

@@ -51,7 +51,7 @@ impl Broker {
         let mut address = tidy_address(self.vhost_of(channel), &method.queue);
         if method.queue.starts_with(DIRECT_REPLY_TO) {
             self.check_listener(&address)?;
-            return Ok(self.declared(channel, address, false, (0, 1)));
+            return Ok(self.declared(channel, address, false, None, (0, 1)));
         }
         if !method.passive {
             fill_in_type(&mut method, &self.vhosts[&address.vhost].default_queue_type);
@@ -69,10 +69,11 @@ impl Broker {
         }
         let queue = self.usable_queue(channel, &address)?;
         let counts = (queue.ready_count(), queue.consumers.reported_count());
-        if !queue.is_quorum() {
+        let renewed = queue.time_allowed_unused().map(|_| queue.is_renewed_by_declaring());
+        if queue.is_renewed_by_declaring() {
             self.renew_lease(queue.id);
         }
-        Ok(self.declared(channel, address, false, counts))
+        Ok(self.declared(channel, address, false, renewed, counts))
     }
 
     fn declared(
@@ -80,11 +81,12 @@ impl Broker {
         channel: ChannelId,
         address: Address,
         created: bool,
+        renewed: Option<bool>,
         counts: (usize, usize),
     ) -> Reply {
         let queue = address.name.clone();
         self.channel_mut(channel).last_declared_queue = Some(queue.clone());
-        self.tell(Fact::QueueDeclared { queue: address, created });
+        self.tell(Fact::QueueDeclared { queue: address, created, renewed });
         Reply::QueueDeclareOk { queue, message_count: counts.0, consumer_count: counts.1 }
     }
 
@@ -99,7 +101,7 @@ impl Broker {
         let with_streams = self.stand_ins.contains(&StandIn::Streams);
         let kind = check_queue_arguments(&address, &method.arguments, with_streams)?;
         kind.check_properties(&address, &method)?;
-        let reply = self.declared(channel, address.clone(), true, (0, 0));
+        let reply = self.declared(channel, address.clone(), true, None, (0, 0));
 
         let policies = self.vhosts[&address.vhost].policies_for(&address.name, Some(kind));
         if policies != Policies::default() {

@@ -10,7 +10,7 @@ impl Broker {
     /// Restarts the countdown of `x-expires`, which runs only while there is no consumer.
     pub(in crate::broker) fn renew_lease(&mut self, id: QueueId) {
         let queue = &self.queues[&id];
-        let span = queue.settings.expires.filter(|_| queue.consumers.reported_count() == 0);
+        let span = queue.time_allowed_unused();
         let end = span.map(|span| self.now.saturating_add(span));
         let end = end.map(|end| if queue.is_quorum() { queue.ticker.first_after(end) } else { end });
         self.set_timer(Timer::QueueExpires(id), end);
@@ -75,6 +75,12 @@ impl Broker {
         }
         self.remove_queue(queue.id, QueueEnd::Asked);
         Ok(())
+    }
+
+    pub(in crate::broker) fn remove_unused_queue(&mut self, id: QueueId) {
+        if let Some(declaring_renews) = self.queues.get(&id).map(|queue| queue.is_renewed_by_declaring()) {
+            self.remove_queue(id, QueueEnd::Unused { declaring_renews });
+        }
     }
 
     pub(in crate::broker) fn remove_queue(&mut self, id: QueueId, why: QueueEnd) {

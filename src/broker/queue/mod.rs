@@ -7,6 +7,7 @@ mod delete;
 mod gate;
 mod kind;
 mod ready;
+mod reasons;
 mod settings;
 mod tick;
 
@@ -79,6 +80,8 @@ pub(super) struct Pass {
     pub checks_head: bool,
     /// A classic queue takes on new limits before it takes on `overflow`, and drops what is over them.
     trims: bool,
+    /// The message that has just left the head.
+    last_out: Option<MessageId>,
     /// A quorum queue sends one consumer's deliveries after another's, in the order of subscription.
     /// That shows only on a channel with several consumers, so only theirs wait here for the pass to end.
     pub batches: SortedMap<u64, Vec<(Name, Parcel)>>,
@@ -93,6 +96,8 @@ pub(super) struct Stored {
     returns: u64,
     pub lane: u8,
     expires: Option<Millis>,
+    /// Its TTL was over when it came back from a consumer.
+    came_back_overdue: bool,
 }
 
 /// A message as it sits in a queue.
@@ -152,6 +157,15 @@ impl Queue {
         self.kind == QueueKind::Quorum
     }
 
+    /// Its `x-expires`, which counts down only while there is no consumer.
+    fn time_allowed_unused(&self) -> Option<Millis> {
+        self.settings.expires.filter(|_| self.consumers.reported_count() == 0)
+    }
+
+    fn is_renewed_by_declaring(&self) -> bool {
+        !self.is_quorum()
+    }
+
     /// Until it first comes back, a quorum queue goes by a dead letter's failures in other quorum queues.
     pub(super) fn earlier_deliveries(&self, stored: &Stored) -> u64 {
         if stored.returns == 0 && self.is_quorum() { stored.envelope.failures } else { stored.returns }
@@ -188,18 +202,22 @@ impl Queue {
         self.ready.head().is_some_and(|head| head.serial < self.batch_start)
     }
 
-    /// Returns how many ready messages are ahead of it.
-    pub(super) fn push(&mut self, envelope: Envelope, now: Millis) -> usize {
-        let ttl = self.settings.message_ttl.into_iter().chain(envelope.notes().ttl).min();
+    fn lane_for(&self, envelope: &Envelope) -> u8 {
         let priority = envelope.message.properties.priority.unwrap_or(0);
-        let lane = match self.kind {
+        match self.kind {
             QueueKind::Classic | QueueKind::Stream => priority.min(self.settings.max_priority),
             QueueKind::Quorum if priority >= HIGH_PRIORITY => HIGH,
             QueueKind::Quorum => NORMAL,
-        };
+        }
+    }
+
+    /// Returns how many ready messages are ahead of it.
+    pub(super) fn push(&mut self, envelope: Envelope, now: Millis) -> usize {
+        let ttl = self.settings.message_ttl.into_iter().chain(envelope.notes().ttl).min();
+        let lane = self.lane_for(&envelope);
         let ahead = self.ready.ahead_of(lane);
         let (serial, expires) = (next(&mut self.last_serial), ttl.map(|ttl| now.saturating_add(ttl)));
-        self.ready.insert(Stored { envelope, serial, returns: 0, lane, expires });
+        self.ready.insert(Stored { envelope, serial, returns: 0, lane, expires, came_back_overdue: false });
         self.pass.new_arrival = true;
         self.pass.checks_head |= self.ready.len() == 1;
         ahead
@@ -207,7 +225,7 @@ impl Queue {
 
     pub(super) fn pop(&mut self) -> Option<Stored> {
         self.pass.checks_head = true;
-        self.ready.pop()
+        self.ready.pop().inspect(|stored| self.pass.last_out = Some(stored.envelope.message.id))
     }
 
     pub(super) fn hold_unacked(&mut self, stored: Stored) {
@@ -229,9 +247,11 @@ impl Queue {
         &mut self,
         mut stored: Stored,
         why: RequeueCause,
+        now: Millis,
     ) -> Option<(Envelope, DiscardCause)> {
         self.pass.checks_head = true;
         stored.returns += 1;
+        stored.came_back_overdue = stored.expires.is_some_and(|expiry| expiry < now);
         if self.is_quorum() {
             stored.envelope.failures += u64::from(why == RequeueCause::ChannelGone);
             stored.lane = if why == RequeueCause::ToTheBack { NORMAL } else { RETURNED };

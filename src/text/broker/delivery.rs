@@ -3,7 +3,9 @@
 use super::{client, routing};
 use crate::{
     amqp::{MessageId, Name},
-    broker::{Choice, DiscardCause, Fate, Handover, Outlook, RequeueCause},
+    broker::{
+        Choice, DiscardCause, Fate, Handover, Outlook, Overdue, Precedence, PriorityEffect, RequeueCause,
+    },
     sim::Cast,
     text::{
         Arg, Phrase,
@@ -23,6 +25,15 @@ catalogue! {
     }
     no_consumer() { "the queue has no consumer", "这个队列没有消费者" }
     consumers_full() { "no consumer has room under its prefetch limit", "消费者都已达到预取上限" }
+    priority_ignored() { "Its priority is ignored, as the queue has no `x-max-priority`.", "队列没有设置`x-max-priority`，所以它的优先级被忽略。" }
+    nothing_to_sort() {
+        "Its priority makes no difference: priority sorts only what waits, and nothing does.",
+        "它的优先级不起作用：优先级只给等待中的消息排序，而此刻没有消息在等待。"
+    }
+    overtakes(count) {
+        "Its priority puts it ahead of {count} waiting {count|message|messages}.",
+        "凭借优先级，它排到了{count}条等待中的消息前面。"
+    }
     pub stranded(message, queue) {
         "Message {message} is dropped: {queue} went away while the message was on its way there.",
         "消息{message}被丢弃：它还在路上时，{queue}就已不存在了。"
@@ -68,6 +79,14 @@ catalogue! {
         "{queue} takes back {messages} from {client}, behind all others: a quorum queue with no delivery limit does so.",
         "{queue}从{client}收回{messages}并排到队尾：没有投递次数上限的仲裁队列就是这样。"
     }
+    old_place(count, other) {
+        "{count|It returns to its old place|They return to their old places}, ahead of message {other}.",
+        "{count|它|它们}回到原来的位置，排在消息{other}前面。"
+    }
+    returned_first(count, other) {
+        "{count|It goes|They go} ahead of message {other}: a quorum queue delivers first what has come back.",
+        "{count|它|它们}排在消息{other}前面：仲裁队列先投递被退回的消息。"
+    }
 
     rejected(client, message, queue) {
         "{client} rejects message {message} without `requeue`, so {queue} gives it up.",
@@ -76,6 +95,14 @@ catalogue! {
     expired(message, queue) {
         "Message {message} expires: it is at the head of {queue}, and its TTL is over.",
         "消息{message}过期：它位于{queue}的队首，且 TTL 已到。"
+    }
+    expired_behind(message, queue, other) {
+        "Message {message} expires only now: it was overdue, but stood behind message {other}, and {queue} checks the TTL only at its head.",
+        "消息{message}到现在才过期：它的 TTL 早已到了，但它排在消息{other}后面，而{queue}只检查队首的 TTL。"
+    }
+    expired_unacked(message, queue) {
+        "Message {message} expires only now that it is back in {queue}: its TTL ran out while a consumer held it.",
+        "消息{message}回到{queue}后才过期：它的 TTL 是在消费者持有它的时候到的。"
     }
     cannot_wait(message, queue) {
         "Message {message} expires on arrival: it would have to wait, and {queue} has a TTL of 0.",
@@ -105,6 +132,10 @@ catalogue! {
     dead_lettered(exchange, queues) { "It is dead-lettered through {exchange} to {queues}.", "它作为死信经{exchange}送往{queues}。" }
     handed_on(exchange) { "It is dead-lettered to {exchange}.", "它作为死信转到{exchange}。" }
     dead_end(exchange, reason) { "It is dead-lettered to {exchange}, which drops it: {reason}.", "它作为死信送往{exchange}后被丢弃：{reason}。" }
+    history_replaced() {
+        "The `x-death` that it was published with is replaced, so the count starts again at 1.",
+        "它发布时自带的`x-death`被替换，所以次数从 1 重新算起。"
+    }
     circling(queues) {
         "It does not return to {queues}: a dead-letter cycle with no rejection in it is cut.",
         "它不会回到{queues}：没有经过拒绝的死信循环会被切断。"
@@ -118,6 +149,14 @@ pub fn enqueued(queue: &Name, message: MessageId, ahead: usize, outlook: Outlook
         Outlook::ConsumersFull => consumers_full(),
     };
     if ahead == 0 { waits(message, queue, reason) } else { waits_behind(message, queue, ahead, reason) }
+}
+
+pub fn priority(effect: PriorityEffect) -> Phrase {
+    match effect {
+        PriorityEffect::Ignored => priority_ignored(),
+        PriorityEffect::NothingWaits => nothing_to_sort(),
+        PriorityEffect::Overtakes(count) => overtakes(count),
+    }
 }
 
 pub fn delivered(handover: &Handover, cast: &Cast) -> Phrase {
@@ -147,10 +186,19 @@ pub fn requeued(client: Arg, queue: &Name, ids: &[MessageId], why: RequeueCause)
     say(client, messages(ids), queue)
 }
 
+pub fn precedence(precedence: Precedence, requeued: &[MessageId]) -> Phrase {
+    match precedence {
+        Precedence::OldPlace { ahead_of } => old_place(requeued.len(), ahead_of),
+        Precedence::ReturnedFirst { ahead_of } => returned_first(requeued.len(), ahead_of),
+    }
+}
+
 pub fn discarded(queue: &Name, message: MessageId, why: DiscardCause, fate: &Fate, cast: &Cast) -> Phrase {
     let cause = match why {
         DiscardCause::Rejected(channel) => rejected(client(cast, channel), message, queue),
-        DiscardCause::Expired => expired(message, queue),
+        DiscardCause::Expired(None) => expired(message, queue),
+        DiscardCause::Expired(Some(Overdue::Behind(other))) => expired_behind(message, queue, other),
+        DiscardCause::Expired(Some(Overdue::Unacked)) => expired_unacked(message, queue),
         DiscardCause::CannotWait => cannot_wait(message, queue),
         DiscardCause::ShutOut => shut_out(message, queue),
         DiscardCause::PushedOut => pushed_out(message, queue),
@@ -160,7 +208,7 @@ pub fn discarded(queue: &Name, message: MessageId, why: DiscardCause, fate: &Fat
     match fate {
         Fate::Dropped => cause.then(not_dead_lettered()),
         Fate::ExchangeMissing(name) => cause.then(exchange_missing(name)),
-        Fate::DeadLettered { routing, cycles } => {
+        Fate::DeadLettered { routing, cycles, replaces_history } => {
             let exchange = exchange(&routing.message.exchange);
             let onward = match (routing.reached.as_slice(), cycles.as_slice()) {
                 ([], []) if !routing.is_certain() => Some(handed_on(exchange)),
@@ -172,7 +220,9 @@ pub fn discarded(queue: &Name, message: MessageId, why: DiscardCause, fate: &Fat
             };
             cause
                 .then(onward)
+                .then(cycles.is_empty().then(|| routing::surprises(routing)).flatten())
                 .then(routing::uncertainty(routing))
+                .then(replaces_history.then(history_replaced))
                 .then((!cycles.is_empty()).then(|| circling(Arg::list(cycles))))
         }
     }

@@ -1,7 +1,8 @@
 //! What each of RabbitMQ's errors means, and how to fix it.
 
 use crate::{
-    amqp::Fault,
+    amqp::{ArgumentFault, Fault},
+    broker::{Ending, Fact},
     text::{Arg, Phrase},
 };
 
@@ -19,6 +20,10 @@ catalogue! {
     lacks_key(right) {
         "The {right} pattern of the user's topic permissions must match this key. Widen it with `set_topic_permissions`.",
         "用户主题权限中的{right}正则必须匹配这个键，请用`set_topic_permissions`放宽它。"
+    }
+    untick_declares() {
+        "If the client only has to publish or consume, untick “Declares what it uses” under its “Connection and login” instead.",
+        "如果这个客户端只需要发布或消费，也可以在它的“连接与登录”里取消勾选“自行声明所用资源”。"
     }
     forced() { "The client did nothing wrong. It has to connect again.", "客户端并没有做错什么，需要重新连接。" }
     foreign_argument(argument) { "{argument} belongs to another type of queue. Leave it out.", "{argument}属于另一种队列类型，请去掉它。" }
@@ -61,6 +66,11 @@ catalogue! {
         "再次声明不会修改任何设置。请使用相同的{field}，或先删除再重新声明。"
     }
     bad_argument(argument) { "Check the type and the range of {argument}.", "请检查{argument}的类型和取值范围。" }
+    not_an_integer(argument) { "{argument} must be a whole number, without quotes.", "{argument}必须是整数，且不带引号。" }
+    key_without_exchange() {
+        "A dead-letter key needs an exchange. Set `x-dead-letter-exchange` as well (empty for the default exchange), or leave the key out.",
+        "死信路由键必须搭配死信交换机。请同时设置`x-dead-letter-exchange`（留空即默认交换机），或去掉这个键。"
+    }
     in_use() { "`if_unused` protects what still has consumers or bindings. Remove those, or leave the flag out.", "`if_unused`会保护仍有消费者或绑定的对象。请先移除它们，或去掉这个标志。" }
     not_empty() { "`if_empty` protects a queue that holds messages. Drain it, or leave the flag out.", "`if_empty`会保护仍有消息的队列。请先清空它，或去掉这个标志。" }
     exclusive_use() { "An exclusive consumer must be the queue's only one. Wait for the other to leave.", "独占消费者必须是队列唯一的消费者，请等另一个离开。" }
@@ -84,6 +94,13 @@ catalogue! {
         "有队列在发布之后、提交之前被删除了。事务中更早的发布已经生效，其余的都已丢失。"
     }
     not_implemented() { "AMQP has this option, but RabbitMQ does not. Leave it out.", "AMQP 规范里有这个选项，但 RabbitMQ 不支持，请不要使用。" }
+}
+
+/// The other way out for a scenario's client that lacks the right to declare or bind. A script has none.
+pub fn need_not_declare(fact: &Fact) -> Option<Phrase> {
+    let Fact::ChannelClosed { ending: Ending::Failed { method, fault }, .. } = fact else { return None };
+    let declares = ["exchange.declare", "queue.declare", "queue.bind"].contains(method);
+    (declares && matches!(**fault, Fault::AccessRefused { .. })).then(untick_declares)
 }
 
 pub fn advice(fault: &Fault) -> Phrase {
@@ -112,6 +129,10 @@ pub fn advice(fault: &Fault) -> Phrase {
         Fault::InternalExchange(_) => internal(),
         Fault::UnknownExchangeType(_) => exchange_type(),
         Fault::Inequivalent { field, .. } => inequivalent(Arg::code(field)),
+        Fault::InvalidArgument { why: ArgumentFault::KeyWithoutExchange, .. } => key_without_exchange(),
+        Fault::InvalidArgument { argument, why: ArgumentFault::NotInteger(_), .. } => {
+            not_an_integer(Arg::code(argument))
+        }
         Fault::InvalidArgument { argument, .. } | Fault::ExchangeArgumentType { argument, .. } => {
             bad_argument(Arg::code(argument))
         }

@@ -8,8 +8,8 @@ mod session;
 mod topology;
 
 pub use control::refusal;
-pub use faults::advice;
-pub use routing::{reason, uncertainty, verdict};
+pub use faults::{advice, need_not_declare};
+pub use routing::{reason, surprises, uncertainty, verdict};
 pub use session::error;
 
 use super::{Arg, Phrase, alarm};
@@ -47,9 +47,11 @@ pub fn narrate(fact: &Fact, cast: &Cast) -> Phrase {
         }
 
         Fact::ExchangeDeclared { exchange, created: true } => topology::exchange_created(&exchange.name),
-        Fact::QueueDeclared { queue, created: true } => topology::queue_created(&queue.name),
+        Fact::QueueDeclared { queue, created: true, .. } => topology::queue_created(&queue.name),
+        Fact::QueueDeclared { queue, renewed: Some(true), .. } => topology::renewed(&queue.name),
+        Fact::QueueDeclared { queue, renewed: Some(false), .. } => topology::not_renewed(&queue.name),
         Fact::ExchangeDeclared { exchange: it, created: false }
-        | Fact::QueueDeclared { queue: it, created: false } => topology::already_there(&it.name),
+        | Fact::QueueDeclared { queue: it, created: false, .. } => topology::already_there(&it.name),
         Fact::ExchangeDeleted { exchange, auto_delete: false } => topology::exchange_deleted(&exchange.name),
         Fact::ExchangeDeleted { exchange, auto_delete: true } => {
             topology::exchange_auto_deleted(&exchange.name)
@@ -66,14 +68,15 @@ pub fn narrate(fact: &Fact, cast: &Cast) -> Phrase {
             routing::unroutable(routing, returned.then(|| client(channel)))
         }
         Fact::Stranded { queue, message } => delivery::stranded(*message, &queue.name),
-        Fact::Enqueued { queue, message, ahead, outlook } => {
-            delivery::enqueued(&queue.name, *message, *ahead, *outlook)
+        Fact::Enqueued { queue, message, ahead, outlook, priority } => {
+            delivery::enqueued(&queue.name, *message, *ahead, *outlook).then(priority.map(delivery::priority))
         }
         Fact::Delivered(handover) => delivery::delivered(handover, cast),
         Fact::NothingToGet { channel, queue } => delivery::nothing_to_get(client(channel), &queue.name),
         Fact::Acked { channel, queue, message } => delivery::acked(client(channel), *message, &queue.name),
-        Fact::Requeued { channel, queue, messages, why } => {
+        Fact::Requeued { channel, queue, messages, why, precedence } => {
             delivery::requeued(client(channel), &queue.name, messages, *why)
+                .then(precedence.map(|it| delivery::precedence(it, messages)))
         }
         Fact::Discarded { queue, message, why, fate } => {
             delivery::discarded(&queue.name, *message, *why, fate, cast)

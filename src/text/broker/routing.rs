@@ -1,7 +1,7 @@
 //! Sentences about where an exchange sent a message, and why.
 
 use crate::{
-    broker::{ExchangeKind, Hop, Routing, Verdict},
+    broker::{Binding, ExchangeKind, HeaderMode, Hop, Routing, Verdict},
     text::{
         Arg, Phrase,
         common::{exchange, key},
@@ -27,6 +27,17 @@ catalogue! {
         "{^exchange} returns message {message} to {client}, since it is `mandatory`: {reason}.",
         "消息{message}设置了`mandatory`，{exchange}把它退回给{client}：{reason}。"
     }
+    alternate_skipped(exchange, alternate) {
+        "A binding of {exchange} matched, so its alternate exchange {alternate} is not tried, though no queue is reached.",
+        "{exchange}有绑定匹配，所以即使到不了任何队列，也不会改用备用交换机{alternate}。"
+    }
+    not_compared(headers, destination, outcome) {
+        "{headers} {headers|is|are} not compared, as {headers|it begins|they begin} with `x-`, so the binding to {destination} {outcome}.",
+        "{headers}以`x-`开头，不参与比较，所以通往{destination}的绑定{outcome}。"
+    }
+    matches_everything() { "matches everything", "匹配所有消息" }
+    matches_nothing() { "matches nothing", "不匹配任何消息" }
+    goes_by_the_rest() { "goes by its other headers alone", "只看其余的消息头" }
 
     comes_to(message, exchange) { "Message {message} comes to {exchange}.", "消息{message}到达{exchange}。" }
     cannot_be_known(exchange, kind) {
@@ -69,6 +80,7 @@ pub fn routed(routing: &Routing) -> Phrase {
     let say = if routing.reached.len() == 1 { to_one } else { to_several };
     say(exchange(&routing.message.exchange), routing.message.id, queues, reason(routing))
         .then(routing.has_overlap().then(one_copy_each))
+        .then(surprises(routing))
         .then(uncertainty(routing))
 }
 
@@ -84,6 +96,34 @@ pub fn unroutable(routing: &Routing, returned_to: Option<Arg>) -> Phrase {
         Some(client) => returned(exchange, message, client, reason(routing)),
         None => dropped(exchange, message, reason(routing)),
     }
+    .then(surprises(routing))
+}
+
+/// The rules that bore on a decision, and that its bindings give no hint of.
+pub fn surprises(routing: &Routing) -> Option<Phrase> {
+    let is_lost = routing.reached.is_empty() && routing.is_certain();
+    let skipped = routing.skipped_alternates().find(|_| is_lost);
+    let skipped = skipped.map(|(from, alternate)| alternate_skipped(from, exchange(&alternate)));
+    let ignored = routing.hops.iter().filter(|hop| hop.exchange.kind.reads_headers()).find_map(|hop| {
+        if hop.matched.is_empty() {
+            hop.exchange.bindings().find_map(|it| ignored_headers(it).filter(|_| is_lost))
+        } else {
+            hop.matched.iter().find_map(|it| ignored_headers(it))
+        }
+    });
+    ignored.into_iter().chain(skipped).reduce(Phrase::then)
+}
+
+fn ignored_headers(binding: &Binding) -> Option<Phrase> {
+    let mode = HeaderMode::of(&binding.arguments).ok()?;
+    let (ignored, compares_others) = mode.ignored(&binding.arguments);
+    let outcome = match (compares_others, mode.any) {
+        (true, _) => goes_by_the_rest,
+        (false, true) => matches_nothing,
+        (false, false) => matches_everything,
+    };
+    let headers = || Arg::list(ignored.iter().map(|it| Arg::code(it)));
+    (!ignored.is_empty()).then(|| not_compared(headers(), binding.destination.name(), outcome()))
 }
 
 pub fn reason(routing: &Routing) -> Phrase {

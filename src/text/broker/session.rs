@@ -85,8 +85,13 @@ catalogue! {
     }
 }
 
+/// Without a full stop of its own, as the sentence that quotes it has one.
 pub fn error(fault: &Fault) -> Arg {
-    Arg::code(&format!("{} {}", fault.code(), fault.reply_text()))
+    let text = format!("{} {}", fault.code(), fault.reply_text());
+    match text.strip_suffix("...") {
+        Some(cut_short) => Arg::code(&format!("{cut_short}…")),
+        None => Arg::code(text.trim_end_matches('.')),
+    }
 }
 
 pub fn connection_closed(client: &Name, ending: &Ending) -> Phrase {

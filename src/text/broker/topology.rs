@@ -17,6 +17,14 @@ catalogue! {
         "{name} exists already, so declaring it changes nothing.",
         "{name}已经存在，再次声明不会改变它。"
     }
+    pub renewed(queue) {
+        "{queue} exists already, so declaring it only starts its `x-expires` again.",
+        "{queue}已经存在，再次声明只会让它的`x-expires`重新计时。"
+    }
+    pub not_renewed(queue) {
+        "{queue} exists already, and its `x-expires` runs on: declaring a quorum queue again does not renew it.",
+        "{queue}已经存在，它的`x-expires`继续计时：再次声明仲裁队列不会为它续期。"
+    }
     pub exchange_deleted(exchange) {
         "Exchange {exchange} is deleted with its bindings. Queues and their messages stay.",
         "交换机{exchange}及其绑定已删除，队列和其中的消息不受影响。"
@@ -37,6 +45,11 @@ catalogue! {
     deleted_unused(queue) {
         "Queue {queue} is deleted, because nobody used it for as long as its `x-expires`.",
         "队列{queue}在`x-expires`时间内无人使用，因此被删除。"
+    }
+    publishing_is_no_use() { "Publishing to it does not count as use.", "向它发布消息不算使用。" }
+    declaring_is_no_use() {
+        "Declaring a quorum queue again does not renew it, and nor does publishing to it.",
+        "再次声明仲裁队列不会为它续期，向它发布消息也不会。"
     }
     deleted_transient(queue) {
         "Queue {queue} does not survive the restart, because it is not durable.",
@@ -75,11 +88,16 @@ pub fn queue_deleted(queue: &Name, why: QueueEnd, lost: &[MessageId], cast: &Cas
         QueueEnd::Asked => deleted_on_request(queue),
         QueueEnd::OwnerGone(owner) => deleted_with_owner(queue, cast.name(owner)),
         QueueEnd::LastConsumerGone => deleted_with_consumer(queue),
-        QueueEnd::Unused => deleted_unused(queue),
+        QueueEnd::Unused { .. } => deleted_unused(queue),
         QueueEnd::NotDurable => deleted_transient(queue),
         QueueEnd::VhostDeleted => deleted_with_vhost(queue),
     };
-    deleted.then((!lost.is_empty()).then(|| lost_with_it(messages(lost))))
+    let misconception = match why {
+        QueueEnd::Unused { declaring_renews: false } => Some(declaring_is_no_use()),
+        QueueEnd::Unused { .. } if !lost.is_empty() => Some(publishing_is_no_use()),
+        _ => None,
+    };
+    deleted.then((!lost.is_empty()).then(|| lost_with_it(messages(lost)))).then(misconception)
 }
 
 pub fn bound(binding: &Binding, created: bool) -> Phrase {

@@ -37,6 +37,7 @@ catalogue! {
     pattern_fails(pattern, keys) { "{pattern} does not match {keys}", "{pattern}与{keys}不匹配" }
     all_met() { "the binding needs all of its headers, and gets them", "绑定要求消息头全部相符，已经满足" }
     not_all_met() { "the binding needs all of its headers, and not all match", "绑定要求消息头全部相符，但有的不符" }
+    none_asked() { "the binding has no header that is compared, so it matches everything", "绑定没有参与比较的消息头，所以匹配所有消息" }
     any_met() { "the binding needs any one of its headers, and gets it", "绑定只要求任一消息头相符，已经满足" }
     none_met() { "the binding needs any one of its headers, and none matches", "绑定要求任一消息头相符，但一个也不符" }
     by_name(queue) { "The default exchange routes to {queue}, whose name is the key.", "默认交换机按名字把它路由到{queue}。" }
@@ -117,7 +118,10 @@ fn binding(Tried { routing, binding }: &Tried) -> Phrase {
         Some(Verdict::Topic(alignment)) if alignment.matches() => pattern_matches(bound, keys),
         Some(Verdict::Topic(_)) => pattern_fails(bound, keys),
         Some(Verdict::Headers { matched }) => {
-            match (HeaderMode::of(&binding.arguments).is_ok_and(|mode| mode.any), matched) {
+            let mode = HeaderMode::of(&binding.arguments).ok();
+            let compares_any = mode.is_some_and(|mode| mode.ignored(&binding.arguments).1);
+            match (mode.is_some_and(|mode| mode.any), matched) {
+                (false, true) if !compares_any => none_asked(),
                 (false, true) => all_met(),
                 (false, false) => not_all_met(),
                 (true, true) => any_met(),

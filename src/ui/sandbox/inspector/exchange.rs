@@ -41,7 +41,7 @@ pub fn view(desk: &Desk, spec: &ExchangeSpec) -> Html {
         when(exchange.is_none(), || node::caution(desk, topology::absent(), broker::redeclare(desk))),
         node::caveats(desk, NodeId::Exchange(address.clone())),
         part!(form, kind).choice(kind, kinds, label),
-        part!(form, durable).flag(topology::durable()),
+        part!(form, durable).flag(topology::exchange_durable()),
         keys::going(desk, &address),
         bindings(desk, &address),
         part!(form, arguments)
