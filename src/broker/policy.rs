@@ -134,6 +134,10 @@ const KEYS: &[Key] = {
     ]
 };
 
+/// Those of the mirroring that 4.0 removed which keep a policy off quorum queues and streams.
+const MIRRORING_KEYS: [&str; 5] =
+    ["ha-mode", "ha-params", "ha-sync-mode", "ha-promote-on-shutdown", "ha-promote-on-failure"];
+
 impl PolicyTier {
     /// The keys that its policies may have, each with what it takes.
     pub fn typed_keys(self) -> impl Iterator<Item = (&'static str, Takes)> {
@@ -188,6 +192,8 @@ impl Policy {
                     && !KEYS
                         .iter()
                         .any(|key| key.not_for.contains(&kind) && self.definition.contains_key(key.name))
+                    && (kind == QueueKind::Classic
+                        || !MIRRORING_KEYS.iter().any(|key| self.definition.contains_key(*key)))
             }
         };
         in_scope && self.pattern.is_found_in(name)
