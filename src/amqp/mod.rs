@@ -7,6 +7,7 @@ mod footprint;
 mod message;
 mod method;
 mod name;
+pub mod secret;
 mod table;
 pub mod wire;
 

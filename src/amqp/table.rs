@@ -39,6 +39,16 @@ impl Value {
         if let Self::Text(text) = self { Some(text) } else { None }
     }
 
+    /// Whether it is void, or has a void anywhere in it.
+    pub fn has_void(&self) -> bool {
+        match self {
+            Self::Void => true,
+            Self::Array(items) => items.iter().any(Self::has_void),
+            Self::Table(table) => table.values().any(Self::has_void),
+            _ => false,
+        }
+    }
+
     /// The table in a form whose JSON reads back as it is. A bare timestamp would come back as an integer.
     pub fn tag_timestamps(table: &Table) -> Table {
         let mut table = table.clone();

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use super::why::{Trail, Why};
 use crate::{
-    amqp::{Address, Message, Name},
-    broker::{Destination, Routing},
+    amqp::{Address, Message, Name, secret::has_erasures},
+    broker::{Binding, Destination, Routing},
     ordered::SortedSet,
     sim::{About, NodeId, Note, Remark, Simulation},
 };
@@ -46,6 +46,17 @@ impl<'a> Probe<'a> {
 
     pub fn why(&self, queue: &Name) -> Why {
         self.trail.why(&self.entry().sibling(queue))
+    }
+
+    /// Whether every binding on its way can be judged. A stored scenario may have lost a binding's secret.
+    pub fn is_certain(&self) -> bool {
+        self.routing.is_certain() && self.erased_bindings().next().is_none()
+    }
+
+    pub fn erased_bindings(&self) -> impl Iterator<Item = &Rc<Binding>> {
+        let exchanges =
+            self.routing.hops.iter().map(|hop| &hop.exchange).filter(|it| it.kind.reads_headers());
+        exchanges.flat_map(|it| it.bindings()).filter(|it| has_erasures(&it.arguments))
     }
 
     /// What the import report has on its way, or on what could have changed its way.

@@ -72,7 +72,7 @@ pub fn about_finding(issue: &Issue) -> Option<&'static str> {
         Issue::WildcardInWord { warning, .. } => about_hazard(*warning.hazards.first()?),
         Issue::Redundant { .. } => "hash",
         Issue::PolicyHidden { .. } => "policies",
-        Issue::Unfinished | Issue::LeftOut(_) => return None,
+        Issue::Unfinished | Issue::LeftOut(_) | Issue::StopsImport(_) | Issue::AtBoot(_) => return None,
     })
 }
 

@@ -7,7 +7,8 @@ use super::{
 };
 use crate::sim::Scenario;
 
-pub const MAX_MEGABYTES: u64 = 20;
+/// Room for the largest topology that a scenario may have, as the lab writes it.
+pub const MAX_MEGABYTES: u64 = 100;
 pub const MAX_BYTES: u64 = MAX_MEGABYTES * 1_000_000;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -19,6 +20,11 @@ pub enum BadFile {
     /// JSON that is neither, beginning at this line and column.
     OtherKind((usize, usize)),
     OtherForm(OtherForm),
+}
+
+/// Whether a file is too long to be read, and so too long to be written.
+pub fn is_too_large(bytes: &[u8]) -> bool {
+    bytes.len() as u64 > MAX_BYTES
 }
 
 /// A scenario file or a broker's definitions, told apart by what they hold.
@@ -43,7 +49,7 @@ pub fn text(bytes: &[u8]) -> Result<String, BadFile> {
         _ => None,
     };
     match bytes {
-        _ if bytes.len() as u64 > MAX_BYTES => return Err(BadFile::TooLarge),
+        _ if is_too_large(bytes) => return Err(BadFile::TooLarge),
         [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
         [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
         [0xEF, 0xBB, 0xBF, rest @ ..] | rest => str::from_utf8(rest).ok().map(str::to_owned),

@@ -45,8 +45,17 @@ pub fn write(scenario: &Scenario) -> String {
     tidy_json(scenario)
 }
 
-/// Indented, with each list or object that fits on one line.
+/// For people to read, unless the white space would make it too large for the lab to read.
 pub(super) fn tidy_json(value: &impl Serialize) -> String {
+    let tidy = indent(value);
+    if !super::import::is_too_large(tidy.as_bytes()) {
+        return tidy;
+    }
+    serde_json::to_string(value).expect("all keys are strings") + "\n"
+}
+
+/// Each list or object that fits on one line gets only one.
+fn indent(value: &impl Serialize) -> String {
     let indented = serde_json::to_string_pretty(value).expect("all keys are strings");
     let (mut lines, mut openings) = (Vec::<String>::new(), Vec::new());
     for line in indented.lines() {

@@ -122,7 +122,7 @@ impl Simulation {
         let VhostSpec { name, description, tags, default_queue_type } = spec.clone();
         self.control(Ok(Command::AddVhost {
             vhost: name,
-            description: Some(description),
+            description: Some(Name::clipped(&description)),
             tags: Some(tags),
             default_queue_type: default_queue_type.or_else(|| Some(QueueKind::Classic.name().into())),
         }));

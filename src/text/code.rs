@@ -28,6 +28,10 @@ catalogue! {
     memory_limit() { "The scenario's memory limit is not set here. A real broker counts bytes, so it may raise no alarm.", "本程序不会设置场景的内存上限。真实的 RabbitMQ 按字节计算，因此可能不会触发内存告警。" }
     users(names) { "Every client logs in as the user of the URL, so the permissions of {names} play no part.", "所有客户端都以 URL 中的用户登录，因此{names}的权限不起作用。" }
     refused(name) { "{name} is left out, because the broker refuses it.", "RabbitMQ 会拒绝{name}，因此程序中没有它。" }
+    not_declared() {
+        "not declared, as the lab lacks its type or a secret that it had. The broker must have it already.",
+        "程序不声明它，因为这里缺少它的类型或它原有的机密。Broker 上必须已经有它。"
+    }
     refused_binding(source, destination) { "A binding from {source} to {destination} is left out, because the broker refuses it.", "RabbitMQ 会拒绝从{source}到{destination}的一个绑定，因此程序中没有它。" }
     will_fail(client) { "In the lab, the broker closes the channel of {client} with an error. Here that may end the program early.", "在模拟中，RabbitMQ 会因错误关闭{client}的信道。在这里，这可能使程序提前结束。" }
     away(client) { "{client} is left out, with any exclusive queue of its own, because it is not connected.", "{client}未连接，因此程序中没有它，也没有它的独占队列。" }
@@ -55,6 +59,7 @@ catalogue! {
     deprecation() { "About its removal in pika 2", "pika 2 将移除它的提醒" }
     work() { "Stands for the work", "模拟处理消息" }
     failed() { "The work has failed, so nothing is sent on", "处理失败，因此不再发送任何消息" }
+    cancelled() { "The broker has cancelled the subscription", "Broker 取消了订阅" }
     unanswered() { "The message stays unacknowledged", "消息保持未确认" }
     until_handled() { "Until what was sent has been dealt with", "等待已发送的消息处理完毕" }
     until_returned() { "Time to hear back from the broker", "留出时间接收 RabbitMQ 的回应" }
@@ -88,6 +93,7 @@ fn remark(remark: &Remark) -> Option<Phrase> {
         Remark::MemoryLimit => memory_limit(),
         Remark::Users(names) => users(Arg::list(names)),
         Remark::Refused(name) => refused(name),
+        Remark::NotDeclared(about) => super::import::about(about, not_declared()),
         Remark::RefusedBinding(it) => refused_binding(&it.source, &it.destination),
         Remark::WillFail(client) => will_fail(client),
         Remark::Away(client) => away(client),
@@ -112,6 +118,7 @@ fn remark(remark: &Remark) -> Option<Phrase> {
         Remark::Deprecation => deprecation(),
         Remark::Work => work(),
         Remark::Failed => failed(),
+        Remark::Cancelled => cancelled(),
         Remark::Unanswered => unanswered(),
         Remark::UntilHandled => until_handled(),
         Remark::UntilReturned => until_returned(),

@@ -39,6 +39,11 @@ catalogue! {
     }
     count_left_out(count) { "{count} {count|thing does|things do} not add up.", "有{count}处对不上。" }
     count_unsimulated(count) { "{count} {count|thing is|things are} not simulated.", "有{count}处没有模拟。" }
+    count_refused(count) {
+        "{count} {count|thing|things} would make a new RabbitMQ refuse the file.",
+        "有{count}处会让新装的 RabbitMQ 拒绝这个文件。"
+    }
+    pub refused_by_rabbitmq() { "RabbitMQ would refuse the file", "RabbitMQ 会拒绝这个文件" }
     pub left_out() { "Does not add up", "对不上的内容" }
     pub unsimulated() { "Not simulated", "没有模拟的内容" }
     pub good_to_know() { "Good to know", "其他说明" }
@@ -85,6 +90,33 @@ catalogue! {
         "{keys}在这里不起作用，没有插件的 RabbitMQ 4.2 会拒绝这个策略。它的其余部分照常生效。"
     }
     line_break() { "its name has a line break, and it is simulated without that.", "它的名字里有换行符，模拟时会去掉。" }
+    mirroring(keys) {
+        "RabbitMQ 4 has no mirrored queues, and refuses {keys}. As on 3.13, the rest of the policy applies here, but `ha-mode` keeps it off quorum queues and streams.",
+        "RabbitMQ 4 没有镜像队列，会拒绝{keys}。和 3.13 一样，策略的其余部分在这里照常生效，但`ha-mode`使它不作用于仲裁队列和流。"
+    }
+    internal_omitted() {
+        "has bindings but is not in the file, as `rabbitmqctl export_definitions` leaves out internal exchanges. Where it sends a message cannot be known. The management UI's export has them.",
+        "有绑定却不在文件里，因为`rabbitmqctl export_definitions`不导出内部交换机，所以无法得知它把消息发往哪里。管理界面导出的文件里有内部交换机。"
+    }
+    bad_hash() {
+        "its `password_hash` is not in base64. Make one with `rabbitmqctl hash_password`.",
+        "它的`password_hash`不是 base64。可以用`rabbitmqctl hash_password`生成。"
+    }
+    two_passwords() { "has both `password` and `password_hash`, and may have only one.", "同时有`password`和`password_hash`，只能有其中一个。" }
+    no_tags() { "has no `tags`. For none, write an empty list.", "没有`tags`。即使没有标签，也要写一个空列表。" }
+    null(field) { "RabbitMQ's import takes no `null` for {field}, or within it.", "RabbitMQ 导入时不接受{field}为`null`或含有`null`。" }
+    no_vhost_field(sections) {
+        "entries of {sections} have no `vhost`, and are put in `/` here. A file for a whole broker needs it in each.",
+        "{sections}中有条目没有`vhost`，在这里归入`/`。针对整个 Broker 的文件里，每个条目都必须有它。"
+    }
+    no_users_at_boot() {
+        "it has no users. A running broker imports it well, but one that loads it as it first starts makes no `guest`, so nobody can log in.",
+        "其中没有用户。导入到运行中的 Broker 没有问题，但 Broker 若在首次启动时加载它，就不会创建`guest`，谁也无法登录。"
+    }
+    no_vhost_at_boot() {
+        "it uses the virtual host `/` and does not list it. A running broker imports it well, but one that loads it as it first starts has no `/`, and does not start.",
+        "它用到虚拟主机`/`却没有列出。导入到运行中的 Broker 没有问题，但 Broker 若在首次启动时加载它，就会因为没有`/`而无法启动。"
+    }
     assumed(field, value) { "{field} is taken to be {value}. RabbitMQ's import needs it written so.", "{field}按{value}处理。RabbitMQ 导入时需要明确这样写。" }
     keyless() {
         "has no `routing_key`, and is given the empty one. RabbitMQ's import would make a binding that no key matches.",
@@ -94,15 +126,21 @@ catalogue! {
     moved_to_default(vhost) { "an export of virtual host {vhost} alone, which is `/` here.", "它只导出了虚拟主机{vhost}，在这里对应`/`。" }
     ignored(fields) { "{fields} {fields|is|are} ignored, as by RabbitMQ's import.", "{fields}被忽略，RabbitMQ 导入时也是如此。" }
     redacted() { "what looked like a password or a login has been taken out of it.", "其中像是密码或登录信息的内容已被去除。" }
+    redacted_binding() {
+        "a secret was taken out of it for good, so what it matches cannot be known. Import the broker's definitions again.",
+        "其中的机密已被彻底去除，所以无法得知它匹配什么。请重新导入 Broker 的定义文件。"
+    }
+    secret_hidden() { "what looked like a secret is hidden, so exports leave it out.", "其中像是机密的内容已隐藏，所以导出时不包含它。" }
+    still_matches() { "A message with the real value still matches.", "带有真实值的消息仍然能够匹配。" }
+    cluster_label(name) { "its {name} is not kept.", "其中的{name}没有保留。" }
     passwords() { "its passwords and hashes are not kept. Clients log in without them.", "其中的密码和哈希没有保留，客户端登录时不需要它们。" }
 }
 
 /// What an import has brought, and what it has not.
 pub fn summary(scenario: &Scenario) -> Phrase {
     let Scenario { exchanges, queues, bindings, policies, import_report, .. } = scenario;
-    let count = |is: fn(Remark) -> bool| {
-        Some(import_report.iter().filter(|it| is(it.remark)).count()).filter(|it| *it > 0)
-    };
+    let count =
+        |is: fn(&Note) -> bool| Some(import_report.iter().filter(|it| is(it)).count()).filter(|it| *it > 0);
     // The lab always has the default virtual host, though the file may not.
     let is_in_use = |vhost: &Name| {
         scenario.vhosts.iter().any(|it| it.name == *vhost)
@@ -114,13 +152,19 @@ pub fn summary(scenario: &Scenario) -> Phrase {
     };
     let vhosts = scenario.vhost_names().filter(is_in_use).count().max(1);
     loaded(exchanges.len(), queues.len(), bindings.len(), policies.len(), vhosts)
-        .then(count(Remark::is_fault).map(count_left_out))
-        .then(count(Remark::is_unsimulated).map(count_unsimulated))
+        .then(count(|it| it.remark.is_fault()).map(count_left_out))
+        .then(count(Note::stops_an_import).map(count_refused))
+        .then(count(|it| it.remark.is_unsimulated()).map(count_unsimulated))
         .then(stays_here())
 }
 
 pub fn note(note: &Note) -> Phrase {
-    noted(subject(&note.about), remark(note))
+    about(&note.about, remark(note))
+}
+
+/// What a sentence is about, and then the sentence.
+pub(super) fn about(about: &About, sentence: Phrase) -> Phrase {
+    noted(subject(about), sentence)
 }
 
 fn subject(about: &About) -> Phrase {
@@ -163,12 +207,24 @@ fn remark(Note { remark, about, details }: &Note) -> Phrase {
         Remark::Limits => limits(),
         Remark::InertKeys => inert_keys(all()),
         Remark::LineBreak => line_break(),
+        Remark::Mirroring => mirroring(all()),
+        Remark::InternalOmitted => internal_omitted(),
+        Remark::BadHash => bad_hash(),
+        Remark::TwoPasswords => two_passwords(),
+        Remark::NoTags => no_tags(),
+        Remark::Null => null(code(0)),
+        Remark::NoVhostField => no_vhost_field(all()),
+        Remark::NoUsersAtBoot => no_users_at_boot(),
+        Remark::NoVhostAtBoot => no_vhost_at_boot(),
         Remark::Assumed => assumed(code(0), code(1)),
         Remark::Keyless => keyless(),
         Remark::Unlisted => unlisted(),
         Remark::MovedToDefault => moved_to_default(&detail(0)),
         Remark::Ignored => ignored(all()),
+        Remark::Redacted if matches!(about, About::Binding(_)) => redacted_binding(),
         Remark::Redacted => redacted(),
+        Remark::SecretHidden => secret_hidden().then(matches!(about, About::Binding(_)).then(still_matches)),
+        Remark::ClusterLabel => cluster_label(code(0)),
         Remark::Passwords => passwords(),
     }
 }

@@ -34,6 +34,13 @@ catalogue! {
     at_operator_policy(name) { "operator policy {name}", "运维策略{name}" }
     at_large() { "the whole topology", "整个拓扑" }
     at_entry() { "an entry of the file", "文件中的一项" }
+    import_fails() {
+        "A new RabbitMQ 4.2 refuses the file, and does not start if it is to load it at boot.",
+        "新装的 RabbitMQ 4.2 会拒绝这个文件；若要在启动时加载它，则无法启动。"
+    }
+    mend_first() { "Correct the file before you import it.", "请先改正文件，再导入。" }
+    only_at_boot() { "This matters only if the broker's configuration names the file.", "只有 Broker 的配置里指定了这个文件时，这才有影响。" }
+    add_for_boot() { "If it does, add what is missing.", "如果指定了，请补上缺少的内容。" }
     within(place, vhost) { "{place} in {vhost}", "{vhost}中的{place}" }
 
     no_bindings(exchange) { "{exchange} leads nowhere: it has no bindings.", "{exchange}不通向任何队列：它没有绑定。" }
@@ -221,6 +228,8 @@ pub fn explain(issue: &Issue) -> [Phrase; 3] {
             }
         }
         Issue::LeftOut(note) => [super::import::note(note), not_as_written(), correct_entry()],
+        Issue::StopsImport(note) => [super::import::note(note), import_fails(), mend_first()],
+        Issue::AtBoot(note) => [super::import::note(note), only_at_boot(), add_for_boot()],
         Issue::Unfinished => [unfinished(), too_many_ways(), look_at_policy()],
     }
 }

@@ -17,6 +17,7 @@ pub mod common;
 pub mod console;
 pub mod course;
 pub mod edit;
+pub mod export;
 pub mod files;
 pub mod gallery;
 pub mod import;

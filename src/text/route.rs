@@ -5,7 +5,7 @@ use super::{
     common::{exchange, key},
     inspector::why,
 };
-use crate::{analysis::why::Why, broker::Routing};
+use crate::analysis::{probe::Probe, why::Why};
 
 catalogue! {
     message(exchange, key) { "A message to {exchange} with {key}", "以{key}发往{exchange}的消息" }
@@ -16,6 +16,10 @@ catalogue! {
     }
     reaches_none(message, reason) { "{message} reaches no queue: {reason}.", "{message}不会到达任何队列：{reason}。" }
     may_reach_some(message) { "{message} may or may not reach a queue.", "{message}可能到达队列，也可能不会。" }
+    secret_lost(source, destination) {
+        "A binding from {source} to {destination} has `REMOVED` in place of a secret, so what it matches cannot be known.",
+        "从{source}到{destination}的一个绑定里，机密已被`REMOVED`取代，所以无法得知它匹配什么。"
+    }
     pub also_reached() { "It would also be routed to:", "它还将被路由到：" }
     pub more_missed(count) {
         "The exchange leads to {count} more {count|queue|queues}. Ask about one with `--queue NAME`.",
@@ -43,11 +47,12 @@ catalogue! {
 /// A queue may have hundreds of bindings that all fail alike.
 const REASONS_TOLD: usize = 8;
 
-pub fn summary(routing: &Routing) -> Phrase {
+pub fn summary(probe: &Probe) -> Phrase {
+    let routing = &probe.routing;
     let message = message(exchange(&routing.message.exchange), key(&routing.message.routing_key));
     let mut queues: Vec<_> = routing.reached.iter().map(|reach| &reach.queue.name).collect();
     queues.sort();
-    match (queues.len(), routing.is_certain()) {
+    match (queues.len(), probe.is_certain()) {
         (0, true) => reaches_none(message, broker::reason(routing)),
         (0, false) => may_reach_some(message),
         (count, true) => reaches(message, count, Arg::list(queues)),
@@ -55,6 +60,7 @@ pub fn summary(routing: &Routing) -> Phrase {
     }
     .then(broker::surprises(routing))
     .then(broker::uncertainty(routing))
+    .then(probe.erased_bindings().next().map(|it| secret_lost(&it.source.name, it.destination.name())))
 }
 
 /// Each with how far it is indented: a binding's headers stand under the binding.

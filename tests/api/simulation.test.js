@@ -117,7 +117,7 @@ test("a bad scenario or option throws an Error that names the cause", () => {
   for (const [scenario, message, options] of [
     ["topics", /"topics" is neither .* simple, work, pubsub, routing, topic, rpc$/],
     ['{\n"version": 1,,}', /^line 2, column 14/],
-    [`{${" ".repeat(20_000_000)}}`, /limit of 20 MB/],
+    [`{${" ".repeat(100_000_000)}}`, /limit of 100 MB/],
     [{}, /no "version"/],
     [{ version: 2, novelty: true }, /format version 2/],
     [{ version: 1, queues: [{ name: "q", durabel: true }] }, /^queues\[0\]\.durabel: unknown field/],

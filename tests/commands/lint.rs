@@ -50,3 +50,14 @@ fn the_import_report_is_printed() {
         "{told}"
     );
 }
+
+#[test]
+fn a_file_that_rabbitmq_refuses_is_an_error_and_one_that_fails_only_at_boot_a_note() {
+    for (name, status, start) in
+        [("ha-mode", 1, "error"), ("bad-hash", 1, "error"), ("no-users", 0, "note"), ("no-vhosts", 0, "note")]
+    {
+        let printed =
+            call("lint", &[&format!("tests/fixtures/definitions/{name}.json")], "").ending_with(status);
+        assert!(printed.starts_with(start), "{printed}");
+    }
+}

@@ -93,3 +93,13 @@ fn an_unreadable_entry_is_a_warning() {
         "{problems}"
     );
 }
+
+#[test]
+fn a_route_through_an_exchange_that_rabbitmqctl_left_out_cannot_be_known() {
+    let file = "tests/fixtures/definitions/internal-exchange-omitted.json";
+    let printed = call("route", &[file, "--exchange", "front", "--key", "a", "--json"], "").printed();
+    assert!(
+        printed.contains(r#""certain": false"#) && printed.contains("The management UI's export has them"),
+        "{printed}"
+    );
+}

@@ -3,7 +3,7 @@
 use amqp_lab::{
     amqp::{Address, Name, Table, Value},
     broker::{ApplyTo, ExchangeKind, PolicyTier},
-    formats::{Example, Pattern, definitions},
+    formats::{Example, Pattern, definitions::Users},
     sim::{
         BindingSpec, DestinationType, ExchangeSpec, LAB_USER, PermissionSpec, PolicySpec, QueueSpec,
         Scenario, TopicPermissionSpec, UserSpec, VhostSpec,
@@ -11,12 +11,7 @@ use amqp_lab::{
 };
 use fastrand::Rng;
 
-use crate::{LIBRARY, PLUGINS, at, open, report};
-
-fn notes(scenario: &Scenario) -> String {
-    serde_json::from_str::<serde_json::Value>(&definitions::write(scenario)).unwrap()["amqp_lab"]["notes"]
-        .to_string()
-}
+use crate::{LIBRARY, PLUGINS, at, export, export_notes, open, report};
 
 /// No two of one list are alike, but an exchange and a queue often are.
 fn names(random: &mut Rng, most: usize) -> Vec<Name> {
@@ -26,8 +21,7 @@ fn names(random: &mut Rng, most: usize) -> Vec<Name> {
 }
 
 fn value(random: &mut Rng) -> Value {
-    match random.u8(..8) {
-        0 => Value::Void,
+    match random.u8(1..8) {
         1 => Value::Bool(random.bool()),
         2 => Value::Int(random.i64(..)),
         3 => Value::Float((f64::from(random.i16(..)) / 4.0).to_bits()),
@@ -92,7 +86,7 @@ fn topology(random: &mut Rng) -> Scenario {
     let mut scenario = Scenario::default();
     scenario.vhosts.extend(names(random, 2).into_iter().map(|name| VhostSpec {
         name,
-        description: names(random, 1).pop().unwrap_or_default(),
+        description: names(random, 1).pop().unwrap_or_default().repeat(random.usize(..99)).into(),
         tags: names(random, 2),
         default_queue_type: random.bool().then(|| "quorum".into()),
     }));
@@ -122,7 +116,7 @@ fn topology(random: &mut Rng) -> Scenario {
 fn importing_an_export_gives_the_same_topology() {
     for seed in 0..200 {
         let scenario = topology(&mut Rng::with_seed(seed));
-        let mut again = open(&definitions::write(&scenario));
+        let mut again = open(&export(&scenario, Users::Included));
         assert!(again.import_report.drain(..).all(|note| note.remark.is_unsimulated()), "seed {seed}");
         assert_eq!(again, scenario, "seed {seed}");
     }
@@ -130,8 +124,8 @@ fn importing_an_export_gives_the_same_topology() {
 
 #[test]
 fn an_import_survives_an_export_with_its_report() {
-    assert_eq!(open(&definitions::write(&open(LIBRARY))), open(LIBRARY));
-    let (first, second) = (open(PLUGINS), open(&definitions::write(&open(PLUGINS))));
+    assert_eq!(open(&export(&open(LIBRARY), Users::Included)), open(LIBRARY));
+    let (first, second) = (open(PLUGINS), open(&export(&open(PLUGINS), Users::Included)));
     assert_eq!(report(&second), report(&first));
     assert_eq!(
         (&second.exchanges, &second.queues, &second.bindings),
@@ -143,7 +137,7 @@ fn an_import_survives_an_export_with_its_report() {
 fn every_example_exports_without_a_fault_or_a_built_in_user() {
     for scenario in Pattern::ALL.map(Pattern::scenario).into_iter().chain(Example::ALL.map(Example::scenario))
     {
-        let export = definitions::write(&scenario);
+        let export = export(&scenario, Users::Included);
         assert_eq!(report(&open(&export)), [""; 0]);
         assert!(!export.contains(LAB_USER) && !export.contains(r#""name": "guest""#), "{export}");
     }
@@ -154,17 +148,30 @@ fn what_definitions_cannot_express_is_stated() {
     let mut faulty = Scenario::default();
     faulty.queues.push(QueueSpec { server_named: true, ..QueueSpec::durable(at("q")) });
     faulty.bindings.push(BindingSpec::to_queue(at("gone"), "q".into(), "".into()));
-    assert!(open(&definitions::write(&faulty)).bindings.is_empty());
+    let mut void = BindingSpec::to_queue(at("amq.headers"), "q".into(), "".into());
+    void.arguments.insert("present".into(), Value::Void);
+    faulty.bindings.push(void);
+    assert!(open(&export(&faulty, Users::LeftOut)).bindings.is_empty());
     for (scenario, statement) in [
-        (Pattern::named("rpc").unwrap().scenario(), "left out with its bindings, as it is exclusive"),
+        (Pattern::named("rpc").unwrap().scenario(), "left out, as it is exclusive"),
         (Pattern::named("simple").unwrap().scenario(), "as definitions have no clients"),
-        (open(LIBRARY), "User 'clerk': has no password."),
-        (open(PLUGINS), "Policy 'mirror' in '/': is without ha-mode"),
-        (open(PLUGINS), "Policy 'federate' in '/': left out"),
-        (open(PLUGINS), "unless a plugin provides the type 'x-consistent-hash'"),
-        (faulty.clone(), "Queue 'q' in '/': has this name"),
-        (faulty, "left out, as 'gone' is not declared"),
+        (open(LIBRARY), "The user clerk and its permissions are left out"),
+        (open(LIBRARY), "The file: the setting cluster_name is left out."),
+        (open(PLUGINS), "Policy mirror: keeps ha-mode, which RabbitMQ 3 takes and RabbitMQ 4 refuses."),
+        (
+            open(PLUGINS),
+            "Policy federate: the broker needs the plugin that provides federation-upstream-set.",
+        ),
+        (open(PLUGINS), "the plugin that provides x-consistent-hash"),
+        (open(PLUGINS), "Parameter to-billing in virtual host /: this shovel is left out."),
+        (open(PLUGINS), "Parameter east in virtual host /: this federation upstream is left out."),
+        (open(PLUGINS), "Queue timed: left out, as RabbitMQ refuses it"),
+        (faulty.clone(), "Queue q: has this name"),
+        (faulty.clone(), "Binding from amq.headers to q: left out, as RabbitMQ's import refuses null"),
+        (faulty, "left out, as there is no exchange gone"),
     ] {
-        assert!(notes(&scenario).contains(statement), "{}", notes(&scenario));
+        let notes = export_notes(&scenario, Users::LeftOut);
+        assert!(notes.contains(statement), "{notes}");
+        assert!(export(&scenario, Users::LeftOut).contains(statement));
     }
 }

@@ -2,13 +2,17 @@
 
 mod exporting;
 mod reading;
-
+mod refusals;
+mod round_trip;
 mod running;
 mod secrets;
 
 use amqp_lab::{
     amqp::Address,
-    formats::import,
+    formats::{
+        definitions::{Export, Users},
+        import,
+    },
     sim::Scenario,
     text::{self, Language},
 };
@@ -18,6 +22,25 @@ const PLUGINS: &str = include_str!("../fixtures/definitions/plugins.json");
 
 fn open(file: &str) -> Scenario {
     import::read(file.as_bytes()).unwrap()
+}
+
+fn fixture(name: &str) -> String {
+    std::fs::read_to_string(format!("tests/fixtures/definitions/{name}.json")).unwrap()
+}
+
+fn export(scenario: &Scenario, users: Users) -> String {
+    text::export::definitions(&Export::new(scenario, users), Language::English)
+}
+
+/// With the defaults.
+fn exported(scenario: &Scenario) -> serde_json::Value {
+    serde_json::from_str(&export(scenario, Users::LeftOut)).unwrap()
+}
+
+/// Each note of the export on a line.
+fn export_notes(scenario: &Scenario, users: Users) -> String {
+    let notes = Export::new(scenario, users).notes;
+    notes.iter().map(|note| text::export::note(note).plain(Language::English) + "\n").collect()
 }
 
 fn at(name: &'static str) -> Address {

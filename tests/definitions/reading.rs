@@ -22,7 +22,10 @@ fn a_sound_export_loads_whole() {
     assert_eq!(counts, [4, 5, 6, 3]);
     let clerk = library.user(&"clerk".into()).unwrap();
     assert_eq!((&*clerk.permissions[0].write, &*clerk.topic_permissions[0].write), ("^loans$", r"^book\."));
-    assert_report(&library, &["The file: its passwords and hashes are not kept"]);
+    assert_report(
+        &library,
+        &["The file: its cluster_name is not kept", "The file: its passwords and hashes are not kept"],
+    );
 }
 
 #[test]
@@ -37,7 +40,7 @@ fn the_way_a_file_is_saved_makes_no_difference() {
 #[test]
 fn what_is_left_out_of_an_entry_gets_rabbitmqs_default() {
     let scenario = open(
-        r#"{"exchanges": [{"name": "x", "type": "fanout", "arguments": []}], "queues": [{"name": "q"}], "users": null,
+        r#"{"exchanges": [{"name": "x", "type": "fanout", "arguments": []}], "queues": [{"name": "q"}],
             "bindings": [{"source": "x", "destination": "q", "destination_type": "queue"}],
             "policies": [{"name": "p", "pattern": "", "definition": {"max-length": 1}},
                          {"name": "r", "pattern": "", "definition": {"max-length": 1}, "priority": 2.0}]}"#,
@@ -65,7 +68,7 @@ fn what_cannot_be_simulated_is_reported_and_the_rest_loads() {
             "Parameter east in virtual host /: a federation upstream",
             "Exchange rides: a policy federates it",
             "Policy federate: federation-upstream-set does nothing here",
-            "Policy mirror: ha-mode does nothing here",
+            "Policy mirror: RabbitMQ 4 has no mirrored queues",
             "The file: its passwords",
         ],
     );
@@ -124,7 +127,9 @@ fn each_oddity_gets_its_note() {
             "Binding from x to q: left out, as there is no exchange x",
         ),
     ] {
-        assert_report(&open(&file.to_string()), &[note]);
+        let mut scenario = open(&file.to_string());
+        scenario.import_report.retain(|it| !it.remark.matters_at_boot());
+        assert_report(&scenario, &[note]);
     }
 }
 

@@ -9,7 +9,7 @@ use amqp_lab::{
     text::{Language, run::narrate},
 };
 
-use crate::{LIBRARY, PLUGINS, at, open};
+use crate::{LIBRARY, PLUGINS, at, fixture, open};
 
 fn story(file: &str, exchange: &'static str, key: &'static str, queue: &'static str) -> String {
     let mut scenario = open(file);
@@ -60,6 +60,15 @@ fn a_stream_gets_only_the_policies_that_suit_it() {
         let simulation = Simulation::new(Rc::new(open(&file)));
         assert_eq!(simulation.queue(&at("s")).unwrap().policies.user.is_some(), applies, "{definition}");
     }
+}
+
+/// As RabbitMQ 3.13.7 listed them.
+#[test]
+fn a_policy_that_mirrors_passes_over_a_quorum_queue() {
+    let simulation = Simulation::new(Rc::new(open(&fixture("mirrored-3.13"))));
+    let policy =
+        |queue| simulation.queue(&at(queue)).unwrap().policies.user.as_ref().unwrap().name.to_string();
+    assert_eq!([policy("cq"), policy("qq")], ["ha", "low"]);
 }
 
 #[test]

@@ -150,8 +150,12 @@ test("a file is picked or dropped, a bad one changes nothing, and an export come
   await lab.shows("Queue 订单: 0 ready, 0 unacked");
   await importFile(page, '{"version": 1,\n"queus": []}');
   await said(page, "mine.json was not opened: line 2, column 7: unknown field");
-  await importFile(page, Buffer.alloc(20_000_001));
-  await said(page, "limit of 20 MB");
+  await page.evaluate(() => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([new Uint8Array(100_000_001)], "huge.json"));
+    document.dispatchEvent(new DragEvent("drop", { dataTransfer }));
+  });
+  await said(page, "limit of 100 MB");
   const file = String(await exported(page, "Scenario file"));
   expect(JSON.parse(file)).toMatchObject({ version: 1, queues: [{ name: "订单" }] });
 

@@ -103,8 +103,8 @@ fn a_file_is_read_in_each_encoding_and_refused_in_others() {
     for bytes in [&b"\"\xB6\xA9\""[..], b"\xFF\xFE{\0}", b"\xFF\xFE\x00\xD8"] {
         assert_eq!(import::read(bytes), Err(BadFile::NotText));
     }
-    assert!(import::text(&vec![b' '; 20_000_000]).is_ok());
-    assert_eq!(import::read(&vec![b' '; 20_000_001]), Err(BadFile::TooLarge));
+    assert!(import::text(&vec![b' '; 100_000_000]).is_ok());
+    assert_eq!(import::read(&vec![b' '; 100_000_001]), Err(BadFile::TooLarge));
 }
 
 #[test]

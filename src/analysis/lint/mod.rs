@@ -107,6 +107,10 @@ pub enum Issue {
     Unfinished,
     /// An entry of the definitions that the scenario was read from.
     LeftOut(Note),
+    /// The lab has made the best of it, but RabbitMQ would refuse the definitions.
+    StopsImport(Note),
+    /// It matters if a broker loads the definitions as it first starts.
+    AtBoot(Note),
 }
 
 /// Which of a queue's dead letters its dead-letter exchange cannot route.
@@ -140,6 +144,19 @@ pub enum Hiding {
     InPlaces,
 }
 
+impl Issue {
+    /// `None` for a note of the import report that finds no fault with the file.
+    pub fn of_note(note: &Note) -> Option<Self> {
+        let issue = match note.remark {
+            remark if remark.is_fault() => Self::LeftOut,
+            remark if remark.matters_at_boot() => Self::AtBoot,
+            _ if note.stops_an_import() => Self::StopsImport,
+            _ => return None,
+        };
+        Some(issue(note.clone()))
+    }
+}
+
 impl Finding {
     pub fn severity(&self) -> Severity {
         match &self.issue {
@@ -148,6 +165,7 @@ impl Finding {
                 Severity::Warning
             }
             Issue::LeftOut(_)
+            | Issue::StopsImport(_)
             | Issue::DeadLetterExchangeMissing { .. }
             | Issue::DeadLettersLost { loss: Loss::GivenKey | Loss::OwnKeys, .. } => Severity::Error,
             Issue::WildcardIgnored { kind, .. } if !kind.reads_routing_key() => Severity::Note,
@@ -155,6 +173,7 @@ impl Finding {
             | Issue::Cycle { kind: CycleKind::Retry, .. }
             | Issue::Redundant { .. }
             | Issue::PolicyHidden { hiding: Hiding::InPlaces, .. }
+            | Issue::AtBoot(_)
             | Issue::Unfinished => Severity::Note,
             _ => Severity::Warning,
         }
@@ -181,9 +200,8 @@ pub fn lint(scenario: Rc<Scenario>) -> Vec<Finding> {
 
 /// Also what was left out of the scenario as its file was read. The page has a report of its own for that.
 pub fn lint_file(scenario: Rc<Scenario>) -> Vec<Finding> {
-    let faults = scenario.import_report.iter().filter(|note| note.remark.is_fault());
-    let mut findings: Vec<_> =
-        faults.map(|it| Finding { place: Place::File, issue: Issue::LeftOut(it.clone()) }).collect();
+    let issues = scenario.import_report.iter().filter_map(Issue::of_note);
+    let mut findings: Vec<_> = issues.map(|issue| Finding { place: Place::File, issue }).collect();
     findings.extend(lint(scenario));
     sort_by_key(&mut findings, Finding::severity);
     findings

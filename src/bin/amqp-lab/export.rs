@@ -1,17 +1,21 @@
 //! `amqp-lab export`.
 
-use std::{path::Path, process::ExitCode};
+use std::{path::PathBuf, process::ExitCode};
 
 use amqp_lab::{
-    formats::{code::Target, definitions},
+    formats::{
+        code::Target,
+        definitions::{Export, ExportNote, Users},
+        import,
+    },
     text,
 };
 use clap::ValueEnum;
 
-use crate::io::{self, Console, Outcome};
+use crate::io::{self, Console, Failure, Outcome};
 
 #[derive(Clone, Copy, ValueEnum)]
-pub enum Format {
+enum Format {
     /// A definitions.json for RabbitMQ to import
     Definitions,
     /// A program that uses pika
@@ -22,15 +26,42 @@ pub enum Format {
     Node,
 }
 
-pub fn print(source: &Path, format: Format, console: &mut Console) -> Outcome {
-    let (scenario, language) = (io::open(source)?, console.language);
-    let program = |target| text::code::program(&scenario, target, language).to_string();
-    let export = match format {
-        Format::Definitions => definitions::write(&scenario),
-        Format::Python => program(Target::Python),
-        Format::Java => program(Target::Java),
-        Format::Node => program(Target::Node),
+#[derive(clap::Args)]
+pub struct Request {
+    /// A file, - for standard input, or the name of a pattern or of a scenario in the gallery
+    #[arg(value_name = "FILE|PATTERN")]
+    source: PathBuf,
+    #[arg(long, value_name = "FORMAT")]
+    to: Format,
+    /// Put users and their permissions in the definitions. Importing them clears those users' passwords
+    #[arg(long)]
+    with_users: bool,
+}
+
+pub fn print(request: &Request, console: &mut Console) -> Outcome {
+    let target = match request.to {
+        Format::Definitions => return print_definitions(request, console),
+        _ if request.with_users => return Err(Failure::Problem(text::export::users_need_definitions())),
+        Format::Python => Target::Python,
+        Format::Java => Target::Java,
+        Format::Node => Target::Node,
     };
-    console.print(export.trim_end())?;
+    let program = text::code::program(&io::open(&request.source)?, target, console.language);
+    console.print(program.to_string().trim_end())?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn print_definitions(request: &Request, console: &mut Console) -> Outcome {
+    let users = if request.with_users { Users::Included } else { Users::LeftOut };
+    let export = Export::new(&io::open(&request.source)?, users);
+    let file = text::export::definitions(&export, console.language);
+    if import::is_too_large(file.as_bytes()) {
+        return Err(Failure::Problem(text::export::too_large(import::MAX_MEGABYTES)));
+    }
+    for note in &export.notes {
+        let hint = matches!(note, ExportNote::UsersLeftOut(_)).then(text::export::flag_for_users);
+        eprintln!("amqp-lab: {}", io::harmless(&text::export::note(note).then(hint).plain(console.language)));
+    }
+    console.print(file.trim_end())?;
     Ok(ExitCode::SUCCESS)
 }

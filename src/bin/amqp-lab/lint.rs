@@ -3,8 +3,8 @@
 use std::{path::Path, process::ExitCode, rc::Rc};
 
 use amqp_lab::{
-    analysis::lint::{Severity, lint_file},
-    sim::Remark,
+    analysis::lint::{Issue, Severity, lint_file},
+    sim::{Note, Remark},
     text::{self, lint as words},
 };
 
@@ -22,8 +22,8 @@ pub fn report(source: &Path, console: &mut Console) -> Outcome {
         console.print("")?;
     }
     // Its faults are among the findings.
-    let notes =
-        scenario.import_report.iter().filter(|it| !it.remark.is_fault() && it.remark != Remark::Passwords);
+    let is_routine = |it: &Note| matches!(it.remark, Remark::Passwords | Remark::ClusterLabel);
+    let notes = scenario.import_report.iter().filter(|it| Issue::of_note(it).is_none() && !is_routine(it));
     let notes: Vec<_> = notes.map(text::import::note).collect();
     if !notes.is_empty() {
         console.line(0, &text::route::from_the_report())?;

@@ -30,13 +30,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Prints a scenario as a program, or as definitions, for a real broker
-    Export {
-        /// A file, - for standard input, or the name of a pattern or of a scenario in the gallery
-        #[arg(value_name = "FILE|PATTERN")]
-        source: PathBuf,
-        #[arg(long, value_name = "FORMAT")]
-        to: export::Format,
-    },
+    Export(export::Request),
     /// Lists what looks wrong in a topology; exits 1 if any finding is an error
     Lint {
         /// A definitions file or a scenario file, or - for standard input
@@ -88,7 +82,7 @@ fn main() -> ExitCode {
     };
     let mut console = Console::new(lang);
     let outcome = match command {
-        Command::Export { source, to } => export::print(&source, to, &mut console),
+        Command::Export(request) => export::print(&request, &mut console),
         Command::Lint { file } => lint::report(&file, &mut console),
         Command::Match { pattern, key, steps } => matching::explain(&pattern, &key, steps, &mut console),
         Command::Route(question) => route::answer(&question, &mut console),

@@ -92,16 +92,16 @@ fn as_json(probe: &Probe, explained: &[Name], language: Language) -> Json {
     });
     json!({
         "queues": probe.reached(),
-        "certain": probe.routing.is_certain(),
+        "certain": probe.is_certain(),
         "unknown": Vec::from_iter(unknown),
-        "summary": route::summary(&probe.routing).plain(language),
+        "summary": route::summary(probe).plain(language),
         "why": serde_json::Map::from_iter(why),
         "notes": Vec::from_iter(probe.notes().map(|note| text::import::note(note).plain(language))),
     })
 }
 
 fn print_reasons(probe: &Probe, explained: &[Name], console: &mut Console) -> Result<(), Failure> {
-    console.line(0, &route::summary(&probe.routing))?;
+    console.line(0, &route::summary(probe))?;
     for queue in explained {
         let why = probe.why(queue);
         console.print("")?;

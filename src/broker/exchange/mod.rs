@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Binding, Policies};
 use crate::{
-    amqp::{Address, Fault, Name, Table},
+    amqp::{Address, Fault, Name, Table, secret},
     ordered::{self, SortedSet},
     topic::{self, Alignment, Trie},
 };
@@ -66,6 +66,8 @@ pub struct Exchange {
     pub policies: Policies,
     bindings: SortedSet<Rc<Binding>>,
     index: Index,
+    /// Whether a binding's key has had a secret hidden in it. The index cannot find such a binding.
+    has_hidden_keys: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -121,12 +123,18 @@ impl Exchange {
             policies: Policies::default(),
             bindings: SortedSet::new(),
             index,
+            has_hidden_keys: false,
         }
     }
 
     /// The nameless exchange, to which every queue is bound by its own name.
     pub fn is_default(&self) -> bool {
         self.address.name.is_empty()
+    }
+
+    /// Whether not even the name of its type is known.
+    pub fn is_typeless(&self) -> bool {
+        self.type_name.as_str() == ExchangeKind::Unknown.name()
     }
 
     /// Whether every virtual host has it from the start.
@@ -162,6 +170,7 @@ impl Exchange {
             Index::Topic(trie) => trie.insert(&binding.key, binding.clone()),
             Index::Scan => {}
         }
+        self.has_hidden_keys |= secret::is_marked(&binding.key);
         self.bindings.insert(binding);
     }
 
@@ -178,7 +187,7 @@ impl Exchange {
     pub fn matching(&self, keys: &[Name], headers: Option<&Table>) -> Vec<Rc<Binding>> {
         // Room for most of a topic's results, so that the list seldom has to move.
         let mut found = Vec::with_capacity(if self.kind == ExchangeKind::Topic { 16 } else { 1 });
-        match &self.index {
+        match if self.has_hidden_keys { &Index::Scan } else { &self.index } {
             Index::Direct(index) => {
                 keys.iter().for_each(|key| index.find(key, |binding| found.push(binding.clone())));
             }
@@ -204,7 +213,13 @@ impl Exchange {
         keys: &'a [Name],
         headers: Option<&Table>,
     ) -> Verdict<'a> {
+        let is_hidden_form = |key: &Name| secret::hide_in_name(key) == *binding.key.as_str();
         match self.kind {
+            ExchangeKind::Direct | ExchangeKind::Topic
+                if secret::is_marked(&binding.key) && keys.iter().any(is_hidden_form) =>
+            {
+                Verdict::Key { equal: true }
+            }
             ExchangeKind::Fanout => Verdict::Always,
             ExchangeKind::Unknown => Verdict::Unknown,
             ExchangeKind::Direct => Verdict::Key { equal: keys.contains(&binding.key) },

@@ -45,7 +45,7 @@ fn revise(revision: &mut Revision, command: Command, simulation: &Simulation) {
             let listed = revision.scenario().vhosts.iter().find(|it| it.name == name).cloned();
             let old = listed.unwrap_or(VhostSpec { name, ..VhostSpec::default() });
             revision.put(VhostSpec {
-                description: description.unwrap_or(old.description),
+                description: description.map_or(old.description, Into::into),
                 tags: tags.unwrap_or(old.tags),
                 default_queue_type: default_queue_type.or(old.default_queue_type),
                 name: old.name,

@@ -3,7 +3,7 @@
 use super::Target;
 use crate::{
     amqp::{Millis, Name},
-    sim::BindingSpec,
+    sim::{About, BindingSpec},
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -26,6 +26,8 @@ pub enum Remark {
     /// The broker refuses this exchange, queue or client.
     Refused(Name),
     RefusedBinding(Box<BindingSpec>),
+    /// It had a secret in it, or its type is not known, so declaring it would not give what the broker has.
+    NotDeclared(About),
     /// The broker will close this client's channel.
     WillFail(Name),
     Away(Name),
@@ -55,6 +57,7 @@ pub enum Remark {
     Work,
     Failed,
     Unanswered,
+    Cancelled,
     UntilHandled,
     UntilReturned,
     About(Helper),

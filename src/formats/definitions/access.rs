@@ -1,17 +1,27 @@
 //! Reading virtual hosts, users and permissions.
 
+use base64::{
+    Engine, alphabet,
+    engine::{GeneralPurpose, general_purpose::PAD},
+};
+use serde_json::Value as Json;
+
 use super::{
     entries::{Entry, Parsed},
     reader::Reader,
-    secrets,
 };
 use crate::{
-    amqp::Name,
-    broker::QueueKind,
+    amqp::{Name, secret},
     sim::{
         About, Part, PartId, PermissionSpec, Remark, TopicPermissionSpec, UserSpec, VhostSpec, default_vhost,
     },
 };
+
+/// As Erlang reads it: white space is skipped, and so are spare bits at the end.
+fn is_base64(hash: &str) -> bool {
+    let reader = GeneralPurpose::new(&alphabet::STANDARD, PAD.with_decode_allow_trailing_bits(true));
+    reader.decode(hash.split_ascii_whitespace().collect::<String>()).is_ok()
+}
 
 impl Reader {
     pub(super) fn vhost(&mut self, entry: &mut Entry) -> Parsed<About> {
@@ -27,34 +37,56 @@ impl Reader {
         if entry.has_limits() {
             self.note(&about, Remark::Limits, &[]);
         }
-        let mut description = Name::clipped(&entry.optional::<String>("description")?.unwrap_or_default());
-        if secrets::may_tell_a_secret(&description)
-            || self.passwords.iter().any(|it| description.contains(it))
-        {
-            (description, entry.redacted) = (Name::default(), true);
+        let mut description = entry.optional::<String>("description")?.unwrap_or_default();
+        if self.gives_a_secret_away(&description) {
+            (description, entry.had_a_secret) = (secret::MARK.into(), true);
         }
-        let default_queue_type = kind.filter(|it| QueueKind::named(it) != Some(QueueKind::Classic));
-        let vhost = VhostSpec { name, description, tags: entry.tags()?, default_queue_type };
+        // Older brokers export this word for a virtual host that has no type of its own.
+        let default_queue_type = kind.filter(|it| it.as_str() != "undefined");
+        let vhost =
+            VhostSpec { name, description: description.into(), tags: entry.tags()?, default_queue_type };
         for setting in ["tracing", "protected_from_deletion"] {
             if entry.take(setting).is_some_and(|it| it == true) {
                 self.note(&about, Remark::Parameter, &[setting]);
             }
         }
+        self.lists_default_vhost |= vhost.name == default_vhost();
         if vhost != (VhostSpec { name: default_vhost(), ..VhostSpec::default() }) {
             self.add(vhost);
         }
         Ok(about)
     }
 
+    fn gives_a_secret_away(&self, description: &str) -> bool {
+        let is_whole = |(at, password): (usize, &str)| {
+            let is_letter = |it: char| it.is_ascii_alphanumeric();
+            !description[..at].ends_with(is_letter)
+                && !description[at + password.len()..].starts_with(is_letter)
+        };
+        secret::tells_a_secret(description)
+            || self.passwords.iter().any(|password| description.match_indices(password).any(is_whole))
+    }
+
     pub(super) fn user(&mut self, entry: &mut Entry) -> Parsed<About> {
-        let secrets = ["password", "password_hash"].map(|field| entry.take(field));
-        for secret in secrets.iter().flatten().filter_map(|it| it.as_str()).filter(|it| !it.is_empty()) {
-            self.passwords.push(secret.into());
+        let (has_password, has_hash) = (entry.has("password"), entry.has("password_hash"));
+        let has_tags = entry.has("tags") || entry.has("administrator");
+        let [password, hash] = ["password", "password_hash"].map(|field| entry.take(field));
+        let [password, hash] = [&password, &hash].map(|it| it.as_ref().and_then(Json::as_str));
+        entry.take("hashing_algorithm");
+        let name = entry.name("name");
+        for secret in [password, hash].into_iter().flatten().filter(|it| !it.is_empty()) {
+            // A description may well name a user, such as `guest`, whose password is its name.
+            self.passwords.extend((name.as_deref() != Ok(secret)).then(|| secret.into()));
             self.note(&About::File, Remark::Passwords, &[]);
         }
-        entry.take("hashing_algorithm");
-        let (name, tags) = (entry.name("name")?, entry.tags()?);
+        let (name, tags) = (name?, entry.tags()?);
         let about = About::User(name.clone());
+        let flaws = [
+            (has_password && has_hash, Remark::TwoPasswords),
+            (has_hash && !hash.is_some_and(is_base64), Remark::BadHash),
+            (!has_tags, Remark::NoTags),
+        ];
+        flaws.into_iter().filter(|(is_so, _)| *is_so).for_each(|(_, remark)| self.note(&about, remark, &[]));
         if entry.has_limits() {
             self.note(&about, Remark::Limits, &[]);
         }

@@ -71,6 +71,10 @@ impl<'a> Document<'a> {
         self.fields.get(name).copied().filter(|value| value.get() != "null")
     }
 
+    pub(super) fn is_null(&self, name: &str) -> bool {
+        self.fields.get(name).is_some_and(|value| value.get() == "null")
+    }
+
     pub(super) fn field_names(&self) -> impl Iterator<Item = &str> {
         self.fields.keys().map(String::as_str)
     }

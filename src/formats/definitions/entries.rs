@@ -3,9 +3,11 @@
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Map, Number, Value as Json, value::RawValue};
 
-use super::secrets;
 use crate::{
-    amqp::{Address, Name, Table},
+    amqp::{
+        Address, Name, Table, Value,
+        secret::{self, Keep},
+    },
     formats::json_cause,
     sim::default_vhost,
 };
@@ -21,7 +23,11 @@ pub(super) type Parsed<T> = Result<T, String>;
 pub(super) struct Entry {
     fields: Map<String, Json>,
     /// Whether a field that was read had something secret in it.
-    pub redacted: bool,
+    pub had_a_secret: bool,
+    /// Whether its arguments are `null` or have one in them, which RabbitMQ's import refuses.
+    pub has_null_arguments: bool,
+    /// Whether it names its virtual host, if it is of a kind that is in one.
+    pub names_its_vhost: Option<bool>,
     /// Each missing field for which a value was taken, with that value.
     pub assumed: Vec<[&'static str; 2]>,
 }
@@ -51,8 +57,24 @@ impl Entry {
 
     pub fn optional<T: DeserializeOwned>(&mut self, field: &str) -> Parsed<Option<T>> {
         let Some(mut value) = self.take(field) else { return Ok(None) };
-        self.redacted |= secrets::redact(&mut value);
+        if let Json::String(text) = &mut value {
+            *text = self.hidden(text, secret::hide_in_name(text));
+        }
         serde_json::from_value(value).map(Some).map_err(|why| format!("{field}: {why}"))
+    }
+
+    /// Gives what has become of a value, and notes whether that is something else.
+    fn hidden<T: PartialEq>(&mut self, before: &T, after: T) -> T {
+        self.had_a_secret |= after != *before;
+        after
+    }
+
+    pub fn has(&self, field: &str) -> bool {
+        self.fields.contains_key(field)
+    }
+
+    pub fn is_null(&self, field: &str) -> bool {
+        self.fields.get(field).is_some_and(Json::is_null)
     }
 
     pub fn required<T: DeserializeOwned>(&mut self, field: &str) -> Parsed<T> {
@@ -85,18 +107,29 @@ impl Entry {
         number.as_i64().or_else(rounded).ok_or_else(|| format!("{field}: expected a whole number"))
     }
 
-    pub fn table(&mut self, field: &str) -> Parsed<Table> {
-        Ok(self.optional(field)?.unwrap_or_default())
+    pub fn table(&mut self, field: &str, keep: Keep) -> Parsed<Table> {
+        let table = self.optional(field)?.unwrap_or_default();
+        Ok(self.hidden(&table, secret::hide_in_table(&table, keep)))
+    }
+
+    pub fn arguments(&mut self, keep: Keep) -> Parsed<Table> {
+        let is_null = self.is_null("arguments");
+        let arguments = self.table("arguments", keep)?;
+        self.has_null_arguments = is_null || arguments.values().any(Value::has_void);
+        Ok(arguments)
     }
 
     pub fn tags(&mut self) -> Parsed<Vec<Name>> {
-        Ok(match self.optional("tags")? {
+        let tags: Vec<Name> = match self.optional("tags")? {
             None => Vec::new(),
             Some(Tags::List(tags)) => tags,
             Some(Tags::Text(text)) => {
                 text.split(',').map(str::trim).filter(|it| !it.is_empty()).map(Name::clipped).collect()
             }
-        })
+        };
+        let hidden =
+            tags.iter().map(|tag| Name::clipped(&secret::hide_in_text(tag, Keep::Nothing))).collect();
+        Ok(self.hidden(&tags, hidden))
     }
 
     pub fn name(&mut self, field: &str) -> Parsed<Name> {
@@ -107,7 +140,9 @@ impl Entry {
 
     /// An export of one virtual host does not name it in its entries.
     pub fn vhost(&mut self) -> Parsed<Name> {
-        Ok(self.optional("vhost")?.filter(|it: &Name| !it.is_empty()).unwrap_or_else(default_vhost))
+        let named = self.optional("vhost")?.filter(|it: &Name| !it.is_empty());
+        self.names_its_vhost = Some(named.is_some());
+        Ok(named.unwrap_or_else(default_vhost))
     }
 
     pub fn address(&mut self) -> Parsed<Address> {

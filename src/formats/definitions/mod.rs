@@ -3,16 +3,16 @@
 mod access;
 mod document;
 mod entries;
+mod export;
 mod parameters;
 mod reader;
-mod secrets;
 mod sieve;
 mod topology;
 mod writer;
 
 pub use document::{Document, Kind};
+pub use export::{Export, ExportNote, Users};
 pub use reader::read;
-pub use writer::write;
 
 /// The lab's own part of an export. RabbitMQ passes over what it does not know.
 const LAB_SECTION: &str = "amqp_lab";

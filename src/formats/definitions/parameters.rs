@@ -5,16 +5,19 @@ use super::{
     reader::Reader,
 };
 use crate::{
-    amqp::{Address, Name},
+    amqp::{Address, Name, secret::Keep},
     broker::PolicyTier,
     sim::{About, NodeId, PolicySpec, Remark},
 };
 
-/// Those of federation, of sharding, and of the mirroring that 4.0 removed.
-fn is_inert(key: &str) -> bool {
+/// RabbitMQ 4.0 removed mirroring, and refuses a policy with one of its keys.
+pub(super) fn is_of_mirroring(key: &str) -> bool {
     key.starts_with("ha-")
-        || key.starts_with("federation-upstream")
-        || ["shards-per-node", "routing-key"].contains(&key)
+}
+
+/// Those of federation and of sharding.
+pub(super) fn is_of_a_plugin(key: &str) -> bool {
+    key.starts_with("federation-upstream") || ["shards-per-node", "routing-key"].contains(&key)
 }
 
 impl Reader {
@@ -31,14 +34,19 @@ impl Reader {
             pattern: entry.required("pattern")?,
             apply_to: entry.optional("apply-to")?.unwrap_or_default(),
             priority: entry.whole_number("priority")?,
-            definition: entry.table("definition")?,
+            definition: entry.table("definition", Keep::Nothing)?,
         };
-        let inert: Vec<_> = policy.definition.keys().filter(|key| is_inert(key)).cloned().collect();
+        let keys: Vec<_> = policy.definition.keys().cloned().collect();
         let about = self.add(policy);
-        if !inert.is_empty() {
-            self.note(&about, Remark::InertKeys, &inert.iter().map(Name::as_str).collect::<Vec<_>>());
+        let kinds =
+            [(Remark::Mirroring, is_of_mirroring as fn(&str) -> bool), (Remark::InertKeys, is_of_a_plugin)];
+        for (remark, is_of_the_kind) in kinds {
+            let inert: Vec<_> = keys.iter().map(Name::as_str).filter(|key| is_of_the_kind(key)).collect();
+            if !inert.is_empty() {
+                self.note(&about, remark, &inert);
+            }
+            self.inert_policy_keys.extend(inert.into_iter().map(Name::clipped));
         }
-        inert.into_iter().for_each(|key| _ = self.inert_policy_keys.insert(key));
         Ok(about)
     }
 
@@ -83,8 +91,12 @@ impl Reader {
 
     pub(super) fn global_parameter(&mut self, entry: &mut Entry) -> Parsed<About> {
         let name = entry.name("name")?;
-        if !["cluster_name", "cluster_tags", "internal_cluster_id"].contains(&name.as_str()) {
-            self.note(&About::File, Remark::Parameter, &[&name]);
+        match name.as_str() {
+            // Every broker has these of its own.
+            "internal_cluster_id" => {}
+            "cluster_tags" if entry.take("value").is_none() => {}
+            "cluster_name" | "cluster_tags" => self.note(&About::File, Remark::ClusterLabel, &[&name]),
+            _ => self.note(&About::File, Remark::Parameter, &[&name]),
         }
         entry.skip_the_rest();
         Ok(About::File)

@@ -1,15 +1,20 @@
 //! From definitions to a scenario and its import report.
 
+use std::collections::BTreeSet;
+
 use serde::Deserialize;
 
 use super::{
     Document, LAB_SECTION,
     document::SECTIONS,
     entries::{Entry, Parsed},
-    secrets, sieve,
+    sieve,
 };
 use crate::{
-    amqp::{Address, Name},
+    amqp::{
+        Address, Name,
+        secret::{Keep, hide_in_text},
+    },
     formats::scenario::Unreadable,
     ordered::{SortedMap, SortedSet},
     sim::{About, Limit, Note, Part, PartId, Remark, Scenario, UserSpec, VhostSpec, default_vhost},
@@ -37,12 +42,19 @@ type Section = fn(&mut Reader, &mut Entry) -> Parsed<About>;
 #[derive(Default)]
 pub(super) struct Reader {
     /// In the file's order.
-    parts: Vec<Part>,
+    pub parts: Vec<Part>,
     places: SortedMap<PartId, usize>,
     notes: SortedSet<Note>,
     /// Only so that no description repeats one.
     pub passwords: Vec<String>,
-    pub inert_policy_keys: SortedSet<Name>,
+    pub inert_policy_keys: BTreeSet<Name>,
+    pub lists_default_vhost: bool,
+    /// Whether an exchange has the field `internal`, which `rabbitmqctl` never writes.
+    pub tells_what_is_internal: bool,
+    /// Whether any entry says which virtual host it is in.
+    names_vhosts: bool,
+    /// The sections that have entries which do not.
+    without_vhost: BTreeSet<&'static str>,
 }
 
 /// What a newly installed broker would have after importing the file, if it went on after each refusal.
@@ -51,10 +63,18 @@ pub fn read(document: &Document) -> Result<Scenario, Unreadable> {
     reader.add(UserSpec::guest());
     reader.sections(document)?;
     reader.preamble(document);
-    reader.list_vhosts();
+    let is_of_rabbitmqctl = document.field("rabbitmq_version").is_some()
+        && document.field("product_name").is_none()
+        && !reader.tells_what_is_internal;
+    if is_of_rabbitmqctl {
+        reader.add_omitted_exchanges();
+    }
+    let used_vhosts = reader.used_vhosts();
+    reader.note_what_a_whole_broker_lacks(document, &used_vhosts)?;
+    reader.add_unlisted_vhosts(&used_vhosts);
 
     let Reader { parts, mut notes, inert_policy_keys, .. } = reader;
-    let inert_policy_keys: Vec<_> = inert_policy_keys.iter().cloned().collect();
+    let inert_policy_keys: Vec<_> = inert_policy_keys.into_iter().collect();
     Scenario::of_parts(parts.iter().cloned()).check_size().map_err(Unreadable::Inconsistent)?;
     let (mut scenario, refusals) = sieve::sift(parts, inert_policy_keys);
     refusals.into_iter().for_each(|note| _ = notes.insert(note));
@@ -63,9 +83,14 @@ pub fn read(document: &Document) -> Result<Scenario, Unreadable> {
     Ok(scenario)
 }
 
+fn is_free_of_secrets(note: &Note) -> bool {
+    let text = serde_json::to_string(note).expect("all keys are strings");
+    hide_in_text(&text, Keep::Nothing) == text
+}
+
 impl Reader {
     fn sections(&mut self, document: &Document) -> Result<(), Unreadable> {
-        let sections: [(&str, Section); SECTIONS.len()] = [
+        let sections: [(&'static str, Section); SECTIONS.len()] = [
             ("users", Self::user),
             ("vhosts", Self::vhost),
             ("permissions", Self::permission),
@@ -81,14 +106,17 @@ impl Reader {
         for (section, read) in sections {
             let entries = document.entries(section)?;
             Limit::Topology.check(entries.len() as u64).map_err(Unreadable::Inconsistent)?;
+            if document.is_null(section) {
+                self.note(&About::File, Remark::Null, &[section]);
+            }
             for raw in entries {
                 let outcome = Entry::parse(raw).and_then(|mut entry| {
                     let about = read(self, &mut entry)?;
-                    self.note_liberties(&about, &entry);
+                    self.note_liberties(section, &about, &entry);
                     Ok(())
                 });
                 any_read |= outcome.is_ok();
-                let Err(cause) = outcome else { continue };
+                let Err(cause) = outcome.map_err(|it| hide_in_text(&it, Keep::Nothing)) else { continue };
                 let (line, column) = document.place(raw.get());
                 self.note(
                     &About::File,
@@ -102,12 +130,17 @@ impl Reader {
         first_fault.filter(|_| !any_read).map_or(Ok(()), Err)
     }
 
-    fn note_liberties(&mut self, about: &About, entry: &Entry) {
+    fn note_liberties(&mut self, section: &'static str, about: &About, entry: &Entry) {
         entry.assumed.iter().for_each(|details| self.note(about, Remark::Assumed, details));
         self.note_ignored(about, entry.unread());
-        if entry.redacted {
-            self.note(about, Remark::Redacted, &[]);
+        if entry.had_a_secret {
+            self.note(about, Remark::SecretHidden, &[]);
         }
+        if entry.has_null_arguments {
+            self.note(about, Remark::Null, &["arguments"]);
+        }
+        self.names_vhosts |= entry.names_its_vhost == Some(true);
+        self.without_vhost.extend((entry.names_its_vhost == Some(false)).then_some(section));
     }
 
     pub fn note_ignored<'a>(&mut self, about: &About, fields: impl Iterator<Item = &'a str>) {
@@ -130,26 +163,60 @@ impl Reader {
             self.note(&About::Vhost(default_vhost()), Remark::Limits, &[]);
         }
         // The lab's own exports carry the report of the import that they came from.
-        if let Some(mut earlier) =
-            field(LAB_SECTION).and_then(|mut it| Some(it.get_mut("import_report")?.take()))
+        if let Some(earlier) = field(LAB_SECTION).and_then(|mut it| Some(it.get_mut("import_report")?.take()))
         {
-            secrets::redact(&mut earlier);
-            Vec::deserialize(earlier).into_iter().flatten().for_each(|note| _ = self.notes.insert(note));
+            let notes = Vec::<Note>::deserialize(earlier).into_iter().flatten();
+            notes.filter(is_free_of_secrets).for_each(|note| _ = self.notes.insert(note));
         }
     }
 
-    /// RabbitMQ wants them to be there already, as they may well be on the broker that the file is for.
-    fn list_vhosts(&mut self) {
-        let mut named = SortedSet::new();
-        for part in &self.parts {
-            let (permissions, on_topics) = match part {
-                Part::User(user) => (&user.permissions[..], &user.topic_permissions[..]),
-                _ => Default::default(),
-            };
-            let of_user = permissions.iter().map(|it| &it.vhost).chain(on_topics.iter().map(|it| &it.vhost));
-            of_user.chain(part.vhost()).for_each(|vhost| _ = named.insert(vhost.clone()));
+    /// An export of one virtual host is imported into one that exists, so it needs none of this.
+    fn note_what_a_whole_broker_lacks(
+        &mut self,
+        document: &Document,
+        used_vhosts: &BTreeSet<Name>,
+    ) -> Result<(), Unreadable> {
+        let has_users = !document.entries("users")?.is_empty();
+        if !has_users && !self.names_vhosts && document.entries("vhosts")?.is_empty() {
+            return Ok(());
         }
-        for name in named.iter().filter(|name| **name != default_vhost()) {
+        let sections = Vec::from_iter(self.without_vhost.clone());
+        if !sections.is_empty() {
+            self.note(&About::File, Remark::NoVhostField, &sections);
+        }
+        // The lab's own exports say so themselves.
+        if document.field(LAB_SECTION).is_some() {
+            return Ok(());
+        }
+        if !has_users {
+            self.note(&About::File, Remark::NoUsersAtBoot, &[]);
+        }
+        if !self.lists_default_vhost && used_vhosts.contains(&default_vhost()) {
+            self.note(&About::File, Remark::NoVhostAtBoot, &[]);
+        }
+        Ok(())
+    }
+
+    /// Those that the file's entries name.
+    fn used_vhosts(&self) -> BTreeSet<Name> {
+        let (mut named, guest) = (BTreeSet::new(), UserSpec::guest());
+        for part in &self.parts {
+            named.extend(part.vhost().cloned());
+            let Part::User(user) = part else { continue };
+            // `guest` has its first permissions from the broker, not from the file.
+            let granted = user
+                .permissions
+                .iter()
+                .filter(|it| user.name != guest.name || !guest.permissions.contains(it));
+            named.extend(granted.map(|it| it.vhost.clone()));
+            named.extend(user.topic_permissions.iter().map(|it| it.vhost.clone()));
+        }
+        named
+    }
+
+    /// RabbitMQ wants them to be there already, as they may well be on the broker that the file is for.
+    fn add_unlisted_vhosts(&mut self, used: &BTreeSet<Name>) {
+        for name in used.iter().filter(|name| **name != default_vhost()) {
             if self.find(&PartId::Vhost(name.clone())).is_none() {
                 self.note(&About::Vhost(name.clone()), Remark::Unlisted, &[]);
                 self.add(VhostSpec { name: name.clone(), ..VhostSpec::default() });
@@ -158,7 +225,7 @@ impl Reader {
     }
 
     pub fn note(&mut self, about: &About, remark: Remark, details: &[&str]) {
-        let details: Vec<_> = details.iter().map(|it| secrets::redacted(it)).collect();
+        let details: Vec<_> = details.iter().map(|it| hide_in_text(it, Keep::Nothing)).collect();
         self.notes.insert(Note::new(
             about.clone(),
             remark,

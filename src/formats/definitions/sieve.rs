@@ -77,7 +77,8 @@ impl Sieve {
         if let NodeId::Exchange(address) = node
             && let Some(exchange) = simulation.broker().exchange(address)
         {
-            note(exchange.kind == ExchangeKind::Unknown, Remark::UnknownType, &[&exchange.type_name]);
+            let is_of_a_plugin = exchange.kind == ExchangeKind::Unknown && !exchange.is_typeless();
+            note(is_of_a_plugin, Remark::UnknownType, &[&exchange.type_name]);
             note(is_federated(&exchange.policies), Remark::Federated, &[]);
         } else if let NodeId::Queue(address) = node
             && let Some(queue) = simulation.queue(address)

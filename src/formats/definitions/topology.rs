@@ -1,12 +1,14 @@
 //! Reading exchanges, queues and bindings.
 
+use std::collections::BTreeSet;
+
 use super::{
     entries::{Entry, Parsed},
     reader::Reader,
 };
 use crate::{
-    amqp::{Address, Name, Value},
-    broker::{ExchangeKind, QUEUE_TYPE, QueueKind},
+    amqp::{Address, Name, Value, secret::Keep},
+    broker::{ExchangeKind, QUEUE_TYPE, QueueKind, is_reserved},
     sim::{About, BindingSpec, DestinationType, ExchangeSpec, NodeId, Part, QueueSpec, Remark},
 };
 
@@ -15,12 +17,13 @@ impl Reader {
         let address = Address { name: entry.required("name")?, vhost: entry.vhost()? };
         let type_name: Name = entry.assuming("type", "direct")?;
         let kind = ExchangeKind::named(&type_name);
+        self.tells_what_is_internal |= entry.has("internal");
         let exchange = ExchangeSpec {
             unknown_type: kind.is_none().then_some(type_name),
             durable: entry.flag("durable", true)?,
             auto_delete: entry.flag("auto_delete", false)?,
             internal: entry.flag("internal", false)?,
-            arguments: entry.table("arguments")?,
+            arguments: entry.arguments(Keep::Nothing)?,
             ..ExchangeSpec::new(address, kind.unwrap_or(ExchangeKind::Unknown))
         };
         Ok(self.add(exchange))
@@ -30,7 +33,7 @@ impl Reader {
         let queue = QueueSpec {
             durable: entry.flag("durable", true)?,
             auto_delete: entry.flag("auto_delete", false)?,
-            arguments: entry.table("arguments")?,
+            arguments: entry.arguments(Keep::Nothing)?,
             ..QueueSpec::durable(entry.address()?)
         };
         // `rabbitmqctl` exports this field, but an import goes by the argument alone.
@@ -53,7 +56,7 @@ impl Reader {
             destination: entry.required("destination")?,
             destination_type: entry.assuming("destination_type", "queue")?,
             routing_key: key.clone().unwrap_or_default(),
-            arguments: entry.table("arguments")?,
+            arguments: entry.arguments(Keep::Fingerprint)?,
         };
         entry.take("properties_key");
         // Some tools list the bindings that every queue has to the default exchange.
@@ -70,5 +73,21 @@ impl Reader {
             self.note(&About::Binding(binding.clone()), Remark::Keyless, &[]);
         }
         Ok(self.add(binding))
+    }
+
+    /// `rabbitmqctl export_definitions` leaves out internal exchanges, and keeps their bindings. Each gets a
+    /// stand-in of unknown type, so that no route through it is taken for certain.
+    pub(super) fn add_omitted_exchanges(&mut self) {
+        let bindings =
+            self.parts.iter().filter_map(|it| if let Part::Binding(it) = it { Some(it) } else { None });
+        for end in bindings.flat_map(BindingSpec::ends).collect::<BTreeSet<_>>() {
+            let NodeId::Exchange(address) = &end else { continue };
+            let is_built_in = address.name.is_empty() || is_reserved(&address.name);
+            if !is_built_in && self.find(&end.clone().into()).is_none() {
+                let stand_in = ExchangeSpec::new(address.clone(), ExchangeKind::Unknown);
+                let about = self.add(ExchangeSpec { internal: true, ..stand_in });
+                self.note(&about, Remark::InternalOmitted, &[]);
+            }
+        }
     }
 }

@@ -15,7 +15,7 @@ use crate::{
 pub struct VhostSpec {
     pub name: Name,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub description: Name,
+    pub description: Rc<str>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tags: Vec<Name>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -9,6 +9,7 @@ mod edit;
 mod mentions;
 mod note;
 mod revision;
+mod secrets;
 mod topology;
 
 pub use administration::{PermissionSpec, PolicySpec, TopicPermissionSpec, UserSpec, VhostSpec};

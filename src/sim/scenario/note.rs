@@ -63,9 +63,27 @@ pub enum Remark {
     /// The component of a parameter, or the name of some other setting.
     Parameter,
     Limits,
-    /// The keys of a policy that do nothing here.
+    /// The keys of a policy that belong to a plugin, and do nothing here.
     InertKeys,
     LineBreak,
+
+    /// The keys of a policy that RabbitMQ 4 no longer knows.
+    Mirroring,
+    /// An export of `rabbitmqctl` has bindings of this exchange but not the exchange, so it is internal.
+    InternalOmitted,
+    /// A user's `password_hash` is not in base64.
+    BadHash,
+    /// A user has both a `password` and a `password_hash`.
+    TwoPasswords,
+    NoTags,
+    /// The section or the field that is `null`, or has one in it.
+    Null,
+    /// The sections whose entries name no virtual host, in a file that is for a whole broker.
+    NoVhostField,
+    /// A broker that loads definitions as it first starts makes no `guest`.
+    NoUsersAtBoot,
+    /// Nor does it make the default virtual host.
+    NoVhostAtBoot,
 
     /// A field that is missing or in quotes, and the value that was taken for it.
     Assumed,
@@ -77,8 +95,12 @@ pub enum Remark {
     MovedToDefault,
     /// The fields, or sections, that RabbitMQ would not read either.
     Ignored,
-    /// What looked like a password was taken out of its text.
+    /// A secret was taken out of it, by a version that did not always leave a mark in its place.
     Redacted,
+    /// A mark has taken the place of a secret in it.
+    SecretHidden,
+    /// The global parameter that names or tags the cluster.
+    ClusterLabel,
     Passwords,
 }
 
@@ -118,6 +140,18 @@ impl Note {
         }
     }
 
+    /// Whether a new RabbitMQ would refuse the file for this, though the lab has made the best of it.
+    pub fn stops_an_import(&self) -> bool {
+        match (self.remark, &self.about) {
+            // RabbitMQ does not look at the flags of an exchange.
+            (Remark::Assumed, About::Node(NodeId::Exchange(_))) => {
+                self.details.first().is_some_and(|field| field.as_str() == "type")
+            }
+            (Remark::Assumed | Remark::Unlisted, _) => true,
+            (remark, _) => (Remark::Mirroring..=Remark::NoVhostField).contains(&remark),
+        }
+    }
+
     pub fn new(about: About, remark: Remark, details: &[&str]) -> Self {
         Self { remark, about, details: details.iter().map(|it| Name::clipped(it)).collect() }
     }
@@ -131,5 +165,10 @@ impl Remark {
 
     pub fn is_unsimulated(self) -> bool {
         (Self::UnknownType..=Self::LineBreak).contains(&self)
+    }
+
+    /// Whether it matters only to a broker that loads the file as it first starts.
+    pub fn matters_at_boot(self) -> bool {
+        matches!(self, Self::NoUsersAtBoot | Self::NoVhostAtBoot)
     }
 }

@@ -120,6 +120,11 @@ impl ExchangeSpec {
         unknown.unwrap_or_else(|| self.kind.name().into())
     }
 
+    /// Whether not even the name of its type is known, so that nothing can declare it on a real broker.
+    pub fn is_typeless(&self) -> bool {
+        self.kind == ExchangeKind::Unknown && self.unknown_type.is_none()
+    }
+
     pub fn address(&self) -> Address {
         Address::new(&self.vhost, &self.name)
     }

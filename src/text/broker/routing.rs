@@ -1,7 +1,7 @@
 //! Sentences about where an exchange sent a message, and why.
 
 use crate::{
-    broker::{Binding, ExchangeKind, HeaderMode, Hop, Routing, Verdict},
+    broker::{Binding, Exchange, ExchangeKind, HeaderMode, Hop, Routing, Verdict},
     text::{
         Arg, Phrase,
         common::{exchange, key},
@@ -43,6 +43,10 @@ catalogue! {
     cannot_be_known(exchange, kind) {
         "Where it goes from {exchange} cannot be known, as the exchange type {kind} is not simulated.",
         "它从{exchange}去往哪里无法得知，因为交换机类型{kind}没有被模拟。"
+    }
+    type_is_missing(exchange) {
+        "Where it goes from {exchange} cannot be known, as the imported file does not give its type.",
+        "它从{exchange}去往哪里无法得知，因为导入的文件没有给出它的类型。"
     }
     unknown_type() { "its type is not simulated", "它的类型没有被模拟" }
     by_queue_name() { "every queue is bound to it by its own name", "每个队列都以自己的名字绑定在它上面" }
@@ -87,7 +91,11 @@ pub fn routed(routing: &Routing) -> Phrase {
 /// A sentence for each exchange of unknown type that the message came to.
 pub fn uncertainty(routing: &Routing) -> Option<Phrase> {
     let unknowns = routing.unknowns().take(HOPS_TOLD);
-    unknowns.map(|it| cannot_be_known(&it.address.name, Arg::code(&it.type_name))).reduce(Phrase::then)
+    let sentence = |it: &Exchange| match it.is_typeless() {
+        true => type_is_missing(&it.address.name),
+        false => cannot_be_known(&it.address.name, Arg::code(&it.type_name)),
+    };
+    unknowns.map(sentence).reduce(Phrase::then)
 }
 
 pub fn unroutable(routing: &Routing, returned_to: Option<Arg>) -> Phrase {

@@ -13,6 +13,7 @@ const LISTED: usize = 500;
 
 pub fn in_full(scenario: &Scenario, language: Language, clear: Callback<MouseEvent>) -> Html {
     let (faults, rest): (Vec<_>, Vec<_>) = scenario.import_report.iter().partition(|it| it.remark.is_fault());
+    let (refused, rest): (Vec<_>, Vec<_>) = rest.into_iter().partition(|it| it.stops_an_import());
     let (unsimulated, others) = rest.into_iter().partition(|it| it.remark.is_unsimulated());
     let group = |title: Phrase, notes: Vec<&Note>| {
         (!notes.is_empty()).then(|| html! { <><h3>{ language.say(title) }</h3>{ list(&notes, language) }</> })
@@ -21,6 +22,7 @@ pub fn in_full(scenario: &Scenario, language: Language, clear: Callback<MouseEve
         <div class="import-report" tabindex="0" role="group" aria-labelledby="files-title">
             <p class="hint">{ language.say(import::about_the_report()) }</p>
             { group(import::left_out(), faults) }
+            { group(import::refused_by_rabbitmq(), refused) }
             { group(import::unsimulated(), unsimulated) }
             { group(import::good_to_know(), others) }
             <p><button onclick={clear}>{ language.say(import::clear()) }</button></p>

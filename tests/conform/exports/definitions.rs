@@ -1,14 +1,24 @@
 //! Whether RabbitMQ imports an export, and then has all of it and no more.
 
-use amqp_lab::{formats::definitions, sim::Scenario};
+use amqp_lab::{
+    formats::definitions::{Export, Users},
+    sim::Scenario,
+    text::{self, Language},
+};
 use serde_json::Value;
 
 use crate::node;
 
 /// Into a broker that is like new. Returns what was imported.
 pub fn import(scenario: &Scenario) -> Result<Value, String> {
-    let exported: Value = serde_json::from_str(&definitions::write(scenario)).map_err(|it| it.to_string())?;
     node::wipe();
+    import_over(scenario, Users::Included)
+}
+
+/// Into the broker as it is.
+pub fn import_over(scenario: &Scenario, users: Users) -> Result<Value, String> {
+    let file = text::export::definitions(&Export::new(scenario, users), Language::English);
+    let exported: Value = serde_json::from_str(&file).map_err(|it| it.to_string())?;
     node::api("POST", &["definitions"], exported.clone()).ok_or("RabbitMQ refuses them")?;
     Ok(exported)
 }

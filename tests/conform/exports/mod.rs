@@ -1,7 +1,9 @@
 //! Takes scenarios to the real broker: as definitions, and as a program in each language.
 
+mod cancel;
 mod definitions;
 mod expectation;
+mod round_trip;
 
 use std::{
     fs, iter,
@@ -33,20 +35,21 @@ struct Case {
 
 impl Case {
     fn judge(&self, export: &str, outcome: Result<(), String>) -> bool {
-        println!(
-            "{} as {export}: {}",
-            self.name,
-            outcome.as_ref().map_or_else(|why| &**why, |()| "the same")
-        );
-        outcome.is_ok()
+        judge(&format!("{} as {export}", self.name), outcome)
     }
+}
+
+fn judge(subject: &str, outcome: Result<(), String>) -> bool {
+    println!("{subject}: {}", outcome.as_ref().map_or_else(|why| &**why, |()| "the same"));
+    outcome.is_ok()
 }
 
 /// With no sources: the patterns, the gallery and the fixtures. Returns whether all agree.
 pub fn check(sources: &[PathBuf]) -> bool {
+    let (mut verdicts, mut waiting) = (round_trip::check(), Vec::new());
+    verdicts.push(judge("A Node.js program whose queue is deleted", cancel::check()));
     let sources = if sources.is_empty() { &every_source() } else { sources };
     println!("Exporting {} scenarios", sources.len());
-    let (mut verdicts, mut waiting) = (Vec::new(), Vec::new());
     for source in sources {
         let case = open(source);
         let import = || definitions::import(&case.scenario);
@@ -103,16 +106,24 @@ fn open(source: &Path) -> Case {
     Case { name: source.file_stem().unwrap_or_default().to_string_lossy().into(), scenario }
 }
 
-/// `vhost` takes the place of the scenario's default one.
-fn run(case: &Case, target: Target, vhost: &str) -> Result<(), String> {
+/// Returns the file.
+fn write_program(case: &Case, target: Target) -> PathBuf {
     // Node.js finds amqplib in a folder above the program's.
     let folder = Path::new(&node::setting("CONFORM_CLIENTS")).join("programs").join(&case.name);
     let (file, language) = (folder.join(target.file_name()), language_of(case));
     fs::create_dir_all(&folder)
         .and_then(|()| fs::write(&file, program(&case.scenario, target, language).to_string()))
         .unwrap();
-    let url =
-        format!("amqp://guest:guest@{}/{}", node::address("CONFORM_AMQP_PORT"), vhost.replace('/', "%2F"));
+    file
+}
+
+fn url_of(vhost: &str) -> String {
+    format!("amqp://guest:guest@{}/{}", node::address("CONFORM_AMQP_PORT"), vhost.replace('/', "%2F"))
+}
+
+/// `vhost` takes the place of the scenario's default one.
+fn run(case: &Case, target: Target, vhost: &str) -> Result<(), String> {
+    let (file, url) = (write_program(case, target), url_of(vhost));
     let (linter, runner): (&[_], &[_]) = match target {
         Target::Python => (
             &["ruff", "check", "--isolated", "--no-cache", "--select=E4,E7,E9,F,B,I,W"],

@@ -90,6 +90,7 @@ fn statement(out: &mut Listing, who: &Actor, statement: &Statement) {
                 out.need([Helper::OneAtATime]);
             }
             out.block(format!("const {function} = {wrapper}async (message) => {{"), close, |out| {
+                out.annotated("if (message === null) return", Some(&Remark::Cancelled));
                 out.statements(who, body)
             });
         }

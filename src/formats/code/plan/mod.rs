@@ -90,7 +90,7 @@ impl<'a> Planner<'a> {
         });
         let is_plain = *users == Scenario::default().users;
         let users = users.iter().filter(|it| !is_plain && it.name.as_str() != LAB_USER);
-        let plugged_in = exchanges.iter().filter(|it| it.kind == ExchangeKind::Unknown);
+        let plugged_in = exchanges.iter().filter(|it| it.kind == ExchangeKind::Unknown && !it.is_typeless());
         let types: SortedSet<_> = plugged_in.map(|it| it.type_name()).collect();
         let mut note = |remark: fn(Vec<Name>) -> Remark, names: Vec<Name>| {
             self.plan.notes.extend((!names.is_empty()).then(|| remark(names)));

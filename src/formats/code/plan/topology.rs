@@ -6,7 +6,7 @@ use crate::{
     broker::{Binding, Destination, is_reserved, tidy_address},
     formats::code::{Remark, Target, syntax::Code},
     ordered::SortedMap,
-    sim::{BindingSpec, QueueSpec, default_vhost},
+    sim::{BindingSpec, Part, QueueSpec, default_vhost},
 };
 
 /// A Java method may compile to 64 KB. This many declarations stay well below that.
@@ -21,7 +21,7 @@ impl<'a> Planner<'a> {
         for spec in &scenario.exchanges {
             if self.start.broker().exchange(&tidy_address(&spec.vhost, &spec.name)).is_none() {
                 self.plan.notes.push(Remark::Refused(spec.name.clone()));
-            } else if !is_reserved(&spec.name) {
+            } else if !is_reserved(&spec.name) && self.is_known_in_full(spec.clone().into()) {
                 add(&spec.vhost, Statement::Exchange(spec));
             }
         }
@@ -33,11 +33,18 @@ impl<'a> Planner<'a> {
         {
             if self.start.queue(&spec.address()).is_none() {
                 self.plan.notes.push(Remark::Refused(spec.name.clone()));
-            } else if spec.exclusive_to.is_none() {
+            } else if spec.exclusive_to.is_some() {
+                continue;
+            } else if self.is_known_in_full(spec.clone().into()) {
                 add(&spec.vhost, self.declare(spec, false));
+            } else {
+                self.declared.insert(spec.address());
             }
         }
         for spec in &scenario.bindings {
+            if !self.is_known_in_full(spec.clone().into()) {
+                continue;
+            }
             match spec.queue() {
                 Some(queue) if self.start.queue(&queue).is_none() => {}
                 _ if !self.is_bound(spec) => {
@@ -58,6 +65,14 @@ impl<'a> Planner<'a> {
             statements.push(Statement::Disconnect);
             self.section(Some(Remark::Topology(vhost.cloned())), who, statements);
         }
+    }
+
+    /// If it is not, the program leaves it to the broker, and says so.
+    fn is_known_in_full(&mut self, part: Part) -> bool {
+        let is_typeless = matches!(&part, Part::Exchange(it) if it.is_typeless());
+        let is_known = !is_typeless && !self.scenario.lacks_a_secret(&part);
+        self.plan.notes.extend((!is_known).then(|| Remark::NotDeclared(part.id().into())));
+        is_known
     }
 
     fn is_bound(&self, spec: &BindingSpec) -> bool {

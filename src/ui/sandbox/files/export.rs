@@ -11,12 +11,21 @@ use crate::{
     amqp::Name,
     analysis::as_played,
     editor::sandbox::Gesture,
-    formats::{code::Target, definitions, scenario},
-    text::{Arg, Phrase, code, files, import},
-    ui::{share::hang_below, words::Words},
+    formats::{
+        code::Target,
+        definitions::{self, Users},
+        import::{MAX_MEGABYTES, is_too_large},
+        scenario,
+    },
+    text::{Arg, Language, Phrase, code, export as words, files, import, sandbox},
+    ui::{
+        share::hang_below,
+        widgets::{icon, icon_button},
+        words::Words,
+    },
 };
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Format {
     Scenario,
     Definitions,
@@ -50,23 +59,54 @@ impl Format {
         }
     }
 
-    async fn make(self, handle: &Handle) -> Result<Blob, JsValue> {
-        match self {
-            Self::Scenario => {
-                Ok(browser::blob(&scenario::write(&handle.sandbox.borrow().scenario()), "application/json"))
+    /// The file, and what the user should know of it.
+    async fn make(self, handle: &Handle, users: Users) -> Result<(Blob, Vec<Phrase>), Phrase> {
+        let failed = |_: JsValue| files::not_exported();
+        let file = match self {
+            Self::Scenario => json_file(&scenario::write(&handle.sandbox.borrow().scenario()))?,
+            Self::Definitions => {
+                let export = definitions::Export::new(handle.sandbox.borrow().workbench().scenario(), users);
+                let file = json_file(&words::definitions(&export, handle.language))?;
+                return Ok((file, export.notes.iter().map(words::note).collect()));
             }
-            Self::Definitions => Ok(browser::blob(
-                &definitions::write(handle.sandbox.borrow().workbench().scenario()),
-                "application/json",
-            )),
-            Self::Svg => whole_drawing(handle).await?.svg(),
-            Self::Png => whole_drawing(handle).await?.png().await,
+            Self::Svg => whole_drawing(handle).await.and_then(|it| it.svg()).map_err(failed)?,
+            Self::Png => whole_drawing(handle).await.map_err(failed)?.png().await.map_err(failed)?,
             Self::Program(target) => {
                 let scenario = as_played(handle.sandbox.borrow().workbench().timeline());
                 let program = code::program(&scenario, target, handle.language);
-                Ok(browser::blob(&program.to_string(), "text/plain"))
+                browser::blob(&program.to_string(), "text/plain")
             }
-        }
+        };
+        Ok((file, Vec::new()))
+    }
+}
+
+fn json_file(text: &str) -> Result<Blob, Phrase> {
+    if is_too_large(text.as_bytes()) {
+        return Err(words::too_large(MAX_MEGABYTES));
+    }
+    Ok(browser::blob(text, "application/json"))
+}
+
+/// The banner that says what an export of definitions has left out.
+fn notes_banner(notes: &[Phrase], language: Language, dismiss: Callback<MouseEvent>) -> Html {
+    /// The file itself has them all.
+    const LISTED: usize = 500;
+    html! {
+        <div class="banner">
+            <div class="import-report export-notes" tabindex="0" role="group" aria-labelledby="export-notes-title">
+                <p id="export-notes-title">{ language.say(words::before_importing()) }</p>
+                <ul>
+                    for note in notes.iter().take(LISTED) {
+                        <li>{ language.say(note.clone()) }</li>
+                    }
+                    if notes.len() > LISTED {
+                        <li class="hint">{ language.say(import::more(notes.len() - LISTED)) }</li>
+                    }
+                </ul>
+            </div>
+            { icon_button(icon::CROSS, language.text(sandbox::dismiss()), dismiss) }
+        </div>
     }
 }
 
@@ -89,6 +129,27 @@ pub struct Props {
 #[component]
 pub fn Export(Props { handle, name, send }: &Props) -> Html {
     let (menu, language) = (use_node_ref(), handle.language);
+    let (users, notes) = (use_state(|| Users::LeftOut), use_state(Vec::<Phrase>::new));
+    // Other work is other users, and the notes were not about it.
+    use_effect_with(name.clone(), {
+        let (users, notes) = (users.setter(), notes.setter());
+        move |_| {
+            users.set(Users::LeftOut);
+            notes.set(Vec::new());
+        }
+    });
+    let users_box = {
+        let (checked, users) = (*users == Users::Included, users.setter());
+        let onchange = move |_| users.set(if checked { Users::LeftOut } else { Users::Included });
+        html! {
+            <div class="export-option">
+                <label class="check">
+                    <input type="checkbox" aria-describedby="about-users" {checked} {onchange} />{ language.say(words::with_users()) }
+                </label>
+                <p id="about-users" class="hint">{ language.say(words::about_users()) }</p>
+            </div>
+        }
+    };
     let item = |format: Format| {
         let (label, purpose, ending) = format.about();
         let file_name = match format {
@@ -96,26 +157,37 @@ pub fn Export(Props { handle, name, send }: &Props) -> Html {
             Format::Program(_) => ending.to_owned(),
             _ => format!("{}.{ending}", if name.is_empty() { "scenario" } else { name }),
         };
-        let (handle, send) = (handle.clone(), send.clone());
+        let (handle, send, notes, users) = (handle.clone(), send.clone(), notes.setter(), *users);
         let onclick = move |_| {
-            let (handle, send, file_name) = (handle.clone(), send.clone(), file_name.clone());
+            let (handle, send, notes, file_name) =
+                (handle.clone(), send.clone(), notes.clone(), file_name.clone());
             yew::platform::spawn_local(async move {
-                if format.make(&handle).await.and_then(|it| browser::download(&file_name, &it)).is_err() {
-                    send.emit(Message::Failed(files::not_exported()));
+                let download = |(file, notes)| {
+                    browser::download(&file_name, &file).map(|()| notes).map_err(|_| files::not_exported())
+                };
+                match format.make(&handle, users).await.and_then(download) {
+                    Ok(news) => notes.set(news),
+                    Err(why) => send.emit(Message::Failed(why)),
                 }
             });
         };
         html! {
-            <button class="quiet" popovertarget="export" popovertargetaction="hide" {onclick}>
-                { language.say(label) }<span class="hint">{ language.say(purpose) }</span>
-            </button>
+            <>
+                <button class="quiet" popovertarget="export" popovertargetaction="hide" {onclick}>
+                    { language.say(label) }<span class="hint">{ language.say(purpose) }</span>
+                </button>
+                { (format == Format::Definitions).then(|| users_box.clone()) }
+            </>
         }
     };
-    let popover = menu.clone();
+    let (popover, dismiss) = (menu.clone(), notes.setter());
     html! {
         <>
             <button class="quiet" popovertarget="export" onclick={move |event| _ = hang_below(&event, &popover)}>{ language.say(files::export()) }</button>
             <div id="export" class="hanging" popover="auto" ref={menu}>{ for Format::ALL.map(item) }</div>
+            <div class="banners" aria-live="polite">
+                { (!notes.is_empty()).then(|| notes_banner(&notes, language, (move |_| dismiss.set(Vec::new())).into())) }
+            </div>
         </>
     }
 }
