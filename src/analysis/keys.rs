@@ -1,6 +1,10 @@
 //! Which keys reach a queue: each way to it from an exchange, and what a message must have to get through.
 
-use std::{collections::VecDeque, rc::Rc, slice};
+use std::{
+    collections::{BTreeMap, VecDeque},
+    rc::Rc,
+    slice,
+};
 
 use crate::{
     amqp::{Address, Name},
@@ -34,6 +38,23 @@ pub struct Ways {
     /// The shortest first. The default exchange, which takes the queue's name, is not among them.
     pub list: Vec<Way>,
     /// There are more than [`MOST_CHAINS`].
+    pub is_cut: bool,
+}
+
+/// An exchange from which messages get to a queue.
+#[derive(Clone, Debug, Default)]
+pub struct Entrance {
+    /// Only dead letters start there.
+    pub is_internal: bool,
+    pub ways: Vec<Way>,
+    /// The queues whose dead letters can take those ways, by the key that they give them, if any.
+    pub dead_letters: BTreeMap<Option<Name>, Vec<Address>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Entrances {
+    /// The default exchange is among them, and has no ways.
+    pub by_name: BTreeMap<Name, Entrance>,
     pub is_cut: bool,
 }
 
@@ -107,6 +128,53 @@ impl<'a> Inroads<'a> {
 
     /// From every exchange that a client may publish to.
     pub fn ways_to(&self, queue: &Address) -> Ways {
+        let mut ways = self.all_ways_to(queue);
+        ways.list.retain(|way| !way.entry().internal);
+        ways
+    }
+
+    /// Every exchange from which a published message or a dead letter gets to the queue.
+    pub fn entrances(&self, queue: &Address) -> Entrances {
+        let Ways { list, is_cut } = self.all_ways_to(queue);
+        let mut by_name = BTreeMap::from([(Name::default(), Entrance::default())]);
+        for way in list {
+            let entrance = by_name.entry(way.entry().address.name.clone()).or_default();
+            entrance.is_internal = way.entry().internal;
+            entrance.ways.push(way);
+        }
+        let mut senders = BTreeMap::<_, Vec<_>>::new();
+        for it in self.broker.queues().filter(|it| it.address.vhost == queue.vhost) {
+            if let Some(exchange) = &it.settings.dead_letter_exchange {
+                senders.entry((exchange, &it.settings.dead_letter_key)).or_default().push(it.address.clone());
+            }
+        }
+        for ((exchange, key), mut queues) in senders {
+            let Some(entrance) = by_name.get_mut(exchange) else { continue };
+            match key {
+                Some(key) if exchange.is_empty() => queues.retain(|_| *key == queue.name),
+                // Their own key has to be this queue's name.
+                None if exchange.is_empty() => {
+                    queues.retain(|it| it == queue || self.admits(it, &queue.name))
+                }
+                Some(key) if !entrance.ways.iter().any(|way| self.passes(&way.gates, key)) => queues.clear(),
+                None if entrance.ways.iter().all(|way| matches!(way.example, Search::Covered(_))) => {
+                    queues.clear()
+                }
+                _ => {}
+            }
+            entrance.dead_letters.extend((!queues.is_empty()).then(|| (key.clone(), queues)));
+        }
+        by_name.retain(|_, it| !it.is_internal || !it.dead_letters.is_empty());
+        Entrances { by_name, is_cut }
+    }
+
+    /// Whether one of the queue's own bindings lets the key in.
+    fn admits(&self, queue: &Address, key: &Name) -> bool {
+        let gates = self.gates_into(&queue.vhost, Destination::Queue(queue.name.clone()));
+        gates.iter().any(|gate| self.passes(slice::from_ref(gate), key))
+    }
+
+    fn all_ways_to(&self, queue: &Address) -> Ways {
         let last = self.gates_into(&queue.vhost, Destination::Queue(queue.name.clone()));
         let mut pending: VecDeque<_> = last.iter().map(|gate| vec![gate.clone()]).collect();
         let (mut ways, mut room) = (Ways::default(), MOST_CHAINS);
@@ -125,37 +193,41 @@ impl<'a> Inroads<'a> {
                 room -= pending.len() - before;
                 ways.is_cut = earlier.next().is_some();
             }
-            if !entry.internal {
-                ways.list.push(way);
-            }
+            ways.list.push(way);
         }
         ways
     }
 
     /// For a key that passes the gates and is not covered, as in [`topic::uncovered`].
     pub(super) fn search(&self, gates: &[Gate], cover: &mut dyn FnMut(&str) -> Option<String>) -> Search {
-        let mut cover = |key: &str| {
-            let mut alternates = gates.iter().filter(|gate| gate.binding.is_none());
-            let taken = alternates.find_map(|Gate { exchange, .. }| {
-                let routing = self.broker.route_key(&exchange.address, &Name::clipped(key))?;
-                let binding = Some(routing.entry().matched.first()?.clone());
-                Some(Gate { exchange: exchange.clone(), binding }.pattern().to_owned())
-            });
-            taken.or_else(|| cover(key))
-        };
-        let Some(key) = only_key(gates) else {
-            let patterns: Vec<_> =
-                gates.iter().map(Gate::pattern).filter(|it| *it != topic::ANY_KEY).collect();
-            return topic::uncovered(&patterns, &mut cover);
-        };
-        let passes = |gate: &Gate| match gate.demand() {
+        match only_key(gates) {
+            Some(key) if self.passes(gates, key) && cover(key).is_none() => Search::Found(key.to_string()),
+            Some(_) => Search::Covered(Vec::new()),
+            None => {
+                let patterns: Vec<_> =
+                    gates.iter().map(Gate::pattern).filter(|it| *it != topic::ANY_KEY).collect();
+                topic::uncovered(&patterns, &mut |key| {
+                    self.diverting_pattern(gates, key).or_else(|| cover(key))
+                })
+            }
+        }
+    }
+
+    /// Whether the key gets through, if headers and plugins agree.
+    fn passes(&self, gates: &[Gate], key: &Name) -> bool {
+        let is_suited = |gate: &Gate| match gate.demand() {
             Demand::Key(other) => other == key,
             _ => topic::matches(gate.pattern(), key),
         };
-        if gates.iter().all(passes) && cover(key).is_none() {
-            Search::Found(key.to_string())
-        } else {
-            Search::Covered(Vec::new())
-        }
+        gates.iter().all(is_suited) && self.diverting_pattern(gates, key).is_none()
+    }
+
+    /// That of a binding which takes the key, where the gates need it to go to an alternate exchange.
+    fn diverting_pattern(&self, gates: &[Gate], key: &str) -> Option<String> {
+        gates.iter().filter(|gate| gate.binding.is_none()).find_map(|Gate { exchange, .. }| {
+            let routing = self.broker.route_key(&exchange.address, &Name::clipped(key))?;
+            let binding = Some(routing.entry().matched.first()?.clone());
+            Some(Gate { exchange: exchange.clone(), binding }.pattern().to_owned())
+        })
     }
 }

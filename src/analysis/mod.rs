@@ -9,9 +9,11 @@ mod dispatch;
 pub mod keys;
 pub mod lint;
 pub mod probe;
+mod restoring;
 pub mod sequence;
 pub mod why;
 
 pub use as_played::as_played;
 pub use demonstration::{batches_unattended, demonstrate};
 pub use dispatch::{Dispatch, Trial};
+pub use restoring::with_restored_bindings;

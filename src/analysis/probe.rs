@@ -1,13 +1,16 @@
 //! Where one message would go, without sending it.
 
-use std::rc::Rc;
+use std::{collections::BTreeSet, rc::Rc};
 
-use super::why::{Trail, Why};
+use super::{
+    lint::{self, Finding, Place},
+    why::{Trail, Why},
+};
 use crate::{
     amqp::{Address, Message, Name, secret::has_erasures},
     broker::{Binding, Destination, Routing},
     ordered::SortedSet,
-    sim::{About, NodeId, Note, Remark, Simulation},
+    sim::{About, NodeId, Note, PartId, Remark, Simulation},
 };
 
 pub struct Probe<'a> {
@@ -60,18 +63,51 @@ impl<'a> Probe<'a> {
     }
 
     /// What the import report has on its way, or on what could have changed its way.
-    pub fn notes(&self) -> impl Iterator<Item = &'a Note> {
-        let exchanges = self.routing.hops.iter().map(|hop| NodeId::Exchange(hop.exchange.address.clone()));
-        let queues = self.routing.reached.iter().map(|reach| NodeId::Queue(reach.queue.clone()));
-        let (visited, vhost) =
-            (exchanges.chain(queues).collect::<SortedSet<_>>(), self.entry().vhost.clone());
-        self.simulation.scenario().import_report.iter().filter(move |note| match &note.about {
+    pub fn notes(&self) -> Vec<&'a Note> {
+        let (visited, next, vhost) = (self.visited(), self.next_in_line(), &self.entry().vhost);
+        self.simulation.scenario().report_on(|note| match &note.about {
+            About::Node(node) if next.contains(node) && note.absent_node().is_some() => true,
             About::Node(node) => visited.contains(node) && note.remark != Remark::UnknownType,
             About::Binding(binding) => visited.contains(&NodeId::Exchange(binding.exchange())),
-            About::Policy(policy) => policy.vhost == vhost && note.remark.is_fault(),
+            About::Policy(policy) => policy.vhost == *vhost && note.remark.is_fault(),
             About::File => note.remark.is_fault() || note.remark == Remark::Ignored,
             _ => false,
         })
+    }
+
+    /// Likewise, the parts of the scenario that the broker refused.
+    pub fn refusals(&self) -> Vec<Finding> {
+        let (visited, next) = (self.visited(), self.next_in_line());
+        let mut refusals = lint::refusals(self.simulation);
+        refusals.retain(|it| match &it.place {
+            Place::Node(node) => next.contains(node),
+            Place::Binding(binding) => visited.contains(&NodeId::Exchange(binding.exchange())),
+            Place::Part(PartId::Policy(_, policy)) => policy.vhost == self.entry().vhost,
+            _ => false,
+        });
+        refusals
+    }
+
+    fn visited(&self) -> BTreeSet<NodeId> {
+        let exchanges = self.routing.hops.iter().map(|hop| NodeId::Exchange(hop.exchange.address.clone()));
+        exchanges.chain(self.routing.reached.iter().map(|reach| NodeId::Queue(reach.queue.clone()))).collect()
+    }
+
+    /// Where the file would have it go on to from its exchanges, whether the broker has those or not.
+    fn next_in_line(&self) -> BTreeSet<NodeId> {
+        let (scenario, visited, entry) = (self.simulation.scenario(), self.visited(), self.entry());
+        let left_out = scenario.import_report.iter().filter_map(|note| match &note.about {
+            About::Binding(binding) => Some(binding),
+            _ => None,
+        });
+        let ends = scenario.bindings.iter().chain(left_out).map(|it| it.ends());
+        let bound = ends.filter(|[from, _]| visited.contains(from)).map(|[_, to]| to);
+        let alternates = self.routing.hops.iter().filter_map(|hop| hop.fallback.as_ref());
+        let by_name = self.routing.keys().iter().filter(|_| self.routing.entry().exchange.is_default());
+        bound
+            .chain(alternates.map(|name| NodeId::Exchange(entry.sibling(name))))
+            .chain(by_name.map(|name| NodeId::Queue(entry.sibling(name))))
+            .collect()
     }
 
     fn entry(&self) -> &Address {

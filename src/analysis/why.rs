@@ -83,8 +83,20 @@ pub enum Obstacle {
 }
 
 impl Why {
+    /// For each leg or obstacle, whether the message gets past it. `None` if that cannot be known.
+    pub fn outcomes(&self) -> Vec<Option<bool>> {
+        match self {
+            Self::Reached(legs) => vec![Some(true); legs.len()],
+            Self::Stopped(obstacles) => obstacles
+                .iter()
+                .map(|it| (!matches!(it, Obstacle::UnknownType(_))).then_some(false))
+                .collect(),
+            Self::NoWay(_) | Self::OtherVhost(_) | Self::Absent => vec![Some(false)],
+        }
+    }
+
     pub fn is_uncertain(&self) -> bool {
-        matches!(self, Self::Stopped(obstacles) if obstacles.iter().any(|it| matches!(it, Obstacle::UnknownType(_))))
+        self.outcomes().contains(&None)
     }
 }
 
@@ -122,6 +134,29 @@ impl Trail {
     /// By the broker's names for them.
     pub fn reached(&self) -> SortedSet<&Address> {
         self.0.iter().flat_map(|it| &it.routing.reached).map(|reach| &reach.queue).collect()
+    }
+
+    /// The queues that it is not known to reach, and that lie beyond an exchange of unknown type.
+    pub fn uncertain(&self) -> SortedSet<Address> {
+        let mut queues = SortedSet::new();
+        for decision in &self.0 {
+            let mut pending: Vec<_> = decision
+                .routing
+                .unknowns()
+                .map(|it| Destination::Exchange(it.address.name.clone()))
+                .collect();
+            let mut seen = decision.visited();
+            while let Some(node) = pending.pop() {
+                for next in decision.onward(&node).into_iter().filter(|it| seen.insert(it.clone())) {
+                    if let Destination::Queue(name) = &next {
+                        queues.insert(decision.routing.entry().exchange.address.sibling(name));
+                    }
+                    pending.push(next);
+                }
+            }
+        }
+        self.reached().iter().for_each(|queue| _ = queues.remove(*queue));
+        queues
     }
 
     pub fn why(&self, queue: &Address) -> Why {
@@ -182,11 +217,7 @@ impl Decision {
         if self.cycles.contains(queue) {
             return vec![Obstacle::Circling];
         }
-        let hops =
-            self.routing.hops.iter().map(|hop| Destination::Exchange(hop.exchange.address.name.clone()));
-        let queues = self.routing.reached.iter().map(|reach| Destination::Queue(reach.queue.name.clone()));
-        let visited: SortedSet<_> = hops.chain(queues).collect();
-        let leads = self.leading_to(queue, &visited);
+        let leads = self.leading_to(queue, &self.visited());
         let mut obstacles = Vec::new();
         for exchange in self.routing.hops.iter().map(|hop| &hop.exchange) {
             if exchange.kind == ExchangeKind::Unknown {
@@ -216,6 +247,13 @@ impl Decision {
             }
         }
         obstacles
+    }
+
+    fn visited(&self) -> SortedSet<Destination> {
+        let hops =
+            self.routing.hops.iter().map(|hop| Destination::Exchange(hop.exchange.address.name.clone()));
+        let queues = self.routing.reached.iter().map(|reach| Destination::Queue(reach.queue.name.clone()));
+        hops.chain(queues).collect()
     }
 
     /// The queue, and all from which there is a way to it that avoids where the message has been.

@@ -68,11 +68,19 @@ pub fn about_finding(issue: &Issue) -> Option<&'static str> {
         Issue::DeadLetterExchangeMissing { .. } | Issue::DeadLettersLost { .. } | Issue::Cycle { .. } => {
             "dead-letters"
         }
-        Issue::WildcardIgnored { .. } => "exchange-types",
+        Issue::RetriesCopied { .. } => "dead-letters",
+        Issue::ExpiresBeforeTtl { .. } => "ttl",
+        Issue::DroppedAtLimit { .. } => "poison-message",
+        Issue::ClientRefused { fault, .. } => about_fault(fault),
+        Issue::WildcardIgnored { .. } | Issue::KeysIgnored { .. } => "exchange-types",
         Issue::WildcardInWord { warning, .. } => about_hazard(*warning.hazards.first()?),
         Issue::Redundant { .. } => "hash",
         Issue::PolicyHidden { .. } => "policies",
-        Issue::Unfinished | Issue::LeftOut(_) | Issue::StopsImport(_) | Issue::AtBoot(_) => return None,
+        Issue::Unfinished
+        | Issue::Refused { .. }
+        | Issue::LeftOut(_)
+        | Issue::StopsImport(_)
+        | Issue::AtBoot(_) => return None,
     })
 }
 

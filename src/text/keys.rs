@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     amqp::{Name, Table},
-    analysis::keys::{Gate, MOST_CHAINS, Way},
+    analysis::keys::{Entrance, Gate, MOST_CHAINS, Way},
     broker::{Demand, HeaderMode, Routing},
     topic::Search,
 };
@@ -23,6 +23,12 @@ catalogue! {
     reaches_none() { "It reaches no queue.", "它到不了任何队列。" }
 
     published_to(exchange) { "Published to {exchange}", "发布到{exchange}" }
+    dead_lettered_to(exchange) { "Dead-lettered to {exchange}", "作为死信转到{exchange}" }
+    with_given_key(queues, key) { "Dead letters from {queues} come this way, with {key}.", "{queues}的死信带着{key}从这里过来。" }
+    with_own_keys(queues) {
+        "Dead letters from {queues} come this way, if the key that they came with is such a key.",
+        "{queues}的死信保留原来的键；只要这个键符合条件，就会从这里过来。"
+    }
     own_name(key) { "Exactly {key}, the queue's name.", "恰好是{key}，即队列的名字。" }
     exactly(key) { "exactly {key}", "恰好是{key}" }
     any_key() { "any key", "任何键" }
@@ -44,8 +50,18 @@ catalogue! {
     more_chains(count) { "Only the first {count} ways through several exchanges were followed.", "经过多个交换机的路径只追踪了前{count}条。" }
 }
 
-pub fn entry(name: &Name) -> Phrase {
-    published_to(exchange(name))
+pub fn entry(name: &Name, entrance: &Entrance) -> Phrase {
+    if entrance.is_internal { dead_lettered_to(exchange(name)) } else { published_to(exchange(name)) }
+}
+
+pub fn dead_letters(entrance: &Entrance) -> impl Iterator<Item = Phrase> {
+    entrance.dead_letters.iter().map(|(given, queues)| {
+        let queues = Arg::list(queues.iter().map(|it| &it.name));
+        match given {
+            Some(given) => with_given_key(queues, key(given)),
+            None => with_own_keys(queues),
+        }
+    })
 }
 
 pub fn by_name(queue: &Name) -> Phrase {

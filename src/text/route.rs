@@ -27,6 +27,7 @@ catalogue! {
     }
     more_reasons(count) { "And so on, for {count} more.", "另有{count}条，情况类似。" }
     pub from_the_report() { "From the import report:", "导入报告中的相关内容：" }
+    pub from_the_findings() { "From the findings:", "检查结果中的相关内容：" }
 
     pub no_vhost(vhost) { "there is no virtual host {vhost}.", "虚拟主机{vhost}不存在。" }
     pub no_exchange(name, vhost) { "there is no exchange {name} in virtual host {vhost}.", "虚拟主机{vhost}中没有交换机{name}。" }

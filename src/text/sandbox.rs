@@ -211,9 +211,7 @@ pub fn remark(remark: &Remark) -> Phrase {
         Remark::LeftOut => super::import::only_in_the_report(),
         Remark::OnlyMentioned => only_mentioned(),
         Remark::BrokerRefuses(step) => would_refuse(match step.event.fact().and_then(Fact::error) {
-            Some(fault) => quoted(broker::error(fault))
-                .then(broker::advice(fault))
-                .then(step.event.fact().and_then(broker::need_not_declare)),
+            Some(fault) => quoted(broker::error(fault)).then(broker::advice(fault)),
             None => run::narrate(step),
         }),
     }

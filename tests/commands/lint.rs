@@ -61,3 +61,47 @@ fn a_file_that_rabbitmq_refuses_is_an_error_and_one_that_fails_only_at_boot_a_no
         assert!(printed.starts_with(start), "{printed}");
     }
 }
+
+#[test]
+fn the_reported_topologies_get_their_findings() {
+    for (file, severity, finding) in [
+        ("fanout-keys", "warning", "so each dead letter reaches each of apples.dead and pears.dead."),
+        ("expires-before-ttl", "warning", "pause can be deleted before anything in it expires"),
+        ("quorum-no-dlx", "note", "apples drops a message that comes back more often"),
+        ("retry-duplicates", "warning", "mailer gets a message again at each retry of billing"),
+    ] {
+        let told = call("lint", &[&format!("tests/fixtures/findings/{file}.json")], "").printed();
+        assert!(told.split("\n\n").any(|it| it.starts_with(severity) && it.contains(finding)), "{told}");
+    }
+}
+
+#[test]
+fn findings_that_differ_only_in_a_name_are_told_once() {
+    let queue = |name, arguments| json!({"name": name, "arguments": arguments});
+    let file = json!({
+        "version": 1,
+        "exchanges": Vec::from_iter(["a", "b", "c"].map(|name| json!({"name": name, "type": "topic"}))),
+        "queues": [
+            queue("p", json!({"x-max-length": -1})), queue("q", json!({"x-max-length": -1})), queue("r", json!({"x-max-length": -2})),
+        ],
+    });
+    let told = lint(&file, "en").ending_with(1);
+    assert!(
+        told.contains("  The same goes for 2 more:\n    queue q\n    queue r: The broker refuses queue r"),
+        "{told}"
+    );
+    assert!(told.contains("  The same goes for 2 more:\n    exchange b\n    exchange c\n"), "{told}");
+    assert!(
+        told.matches("leads nowhere").count() == 1 && told.ends_with("3 errors, 3 warnings, 0 notes\n"),
+        "{told}"
+    );
+}
+
+#[test]
+fn nothing_found_is_said_only_if_the_import_report_has_nothing_either() {
+    assert!(lint(&json!({"version": 1}), "en").printed().starts_with("Nothing found."));
+    let policy =
+        json!({"name": "p", "vhost": "/", "pattern": ".", "definition": {"federation-upstream-set": "all"}});
+    let told = lint(&json!({"policies": [policy]}), "en").output;
+    assert!(told.contains("federation-upstream-set") && !told.contains("Nothing found"), "{told}");
+}

@@ -103,3 +103,19 @@ fn a_route_through_an_exchange_that_rabbitmqctl_left_out_cannot_be_known() {
         "{printed}"
     );
 }
+
+#[test]
+fn a_queue_that_was_refused_comes_with_the_reason() {
+    let definitions = include_str!("../fixtures/findings/ttl-as-text.json");
+    let scenario = definitions.replacen('{', r#"{"version": 1,"#, 1);
+    let reason = "invalid arg 'x-message-ttl' for queue 'q'";
+    for file in [definitions, &scenario] {
+        let route = |question: &str| call("route", &Vec::from_iter(question.split(' ')), file);
+        for question in ["- --exchange x", "- --exchange x --json", "- --exchange= --key q"] {
+            let told = route(question).output;
+            assert!(told.contains(reason), "{question}: {told}");
+        }
+        assert!(!route("- --exchange amq.topic").output.contains(reason));
+        route("- --exchange x --queue q").assert_bad_input(reason);
+    }
+}

@@ -71,6 +71,61 @@ test("a finding leads to its place, and goes when that is mended", async ({ lab,
   await expect(page.getByText("1 error, 0 warnings, 0 notes")).toBeVisible();
 });
 
+test("findings that differ only in a name are one entry, which leads to each", async ({ lab, page }) => {
+  await open(page, { version: 1, exchanges: upTo(13, (it) => ({ name: `x${it}`, type: "topic" })) });
+  await page.getByRole("tab", { name: "Findings" }).click();
+  await expect(page.getByRole("group", { name: "What looks wrong" }).getByRole("listitem")).toHaveCount(1);
+  await lab.press("Show all 12", "Show exchange x9");
+  await expect(lab.box("Name")).toHaveValue("x9");
+});
+
+test("all the keys of a queue can be listed, with the dead letters that reach it", async ({ lab, page }) => {
+  await open(page, {
+    version: 1,
+    exchanges: [{ name: "x", type: "direct" }],
+    queues: [{ name: "q" }, { name: "jobs", arguments: { "x-dead-letter-exchange": "x", "x-dead-letter-routing-key": "k7" } }],
+    bindings: upTo(150, (it) => ({ source: "x", destination: "q", routing_key: `k${it}` })),
+  });
+  await node(page, "Queue q").click();
+  await page.getByText("Which keys reach this queue?").click();
+  const answer = page.getByRole("group", { name: "Which keys reach this queue?" });
+  await expect(answer).toContainText("Dead letters from jobs come this way, with k7.");
+  await lab.press("Show all 150");
+  await expect(answer.getByText(/^Exactly k\d+\.$/)).toHaveCount(150);
+});
+
+test("a queue beyond an exchange of unknown type is not marked as missed", async ({ page }) => {
+  await open(page, {
+    version: 1,
+    exchanges: [{ name: "x", type: "unknown", unknown_type: "x-random" }],
+    queues: [{ name: "beyond" }, { name: "apart" }],
+    bindings: [{ source: "x", destination: "beyond" }],
+  });
+  await node(page, "Exchange x").click();
+  await page.getByText("Where does this key go?").click();
+  const answer = page.getByRole("group", { name: "Where does this key go?" });
+  await expect(answer.getByRole("option")).toHaveText(["? beyond", "✕ apart"]);
+  await expect(answer.getByRole("paragraph").filter({ hasText: "The way leads through x" }).locator("../..")).toContainText("?");
+});
+
+test("declaring a queue that an import left out restores its binding, until Undo", async ({ lab, page }) => {
+  const binding = { source: "amq.topic", destination: "q", destination_type: "queue", routing_key: "a.*" };
+  await open(page, { bindings: [binding] });
+  await page.getByRole("tab", { name: "Findings" }).click();
+  await expect(page.getByText("1 error, 0 warnings")).toBeVisible();
+  await node(page, "Queue q").click();
+  await lab.press("Declare it");
+  await lab.shows("Queue q: 0 ready");
+  await expect(page.getByText("1 error, 0 warnings")).toHaveCount(0);
+  await expect(page.getByRole("button", { name: "amq.topic → q" })).toBeVisible();
+  await lab.press("Undo");
+  await lab.shows("Queue q: not on the broker");
+  await page.getByRole("button", { name: /^Report \(/ }).click();
+  const report = page.getByRole("dialog", { name: "Import report" });
+  await report.getByRole("button", { name: "Declare it" }).click();
+  await expect(report).not.toContainText("there is no queue q");
+});
+
 test("keys are asked about with no producer", async ({ lab, page }) => {
   await open(page, SHOP);
   await node(page, "Queue pdf").click();

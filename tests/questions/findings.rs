@@ -170,3 +170,64 @@ fn dead_letters_with_too_many_ways_are_not_followed_for_ever_and_it_says_so() {
     let issues: Vec<_> = lint(topology(&lines)).into_iter().map(|it| it.issue).collect();
     assert!(matches!(&issues[..], [Issue::Cycle { queues, .. }, Issue::Unfinished] if queues.len() == 1000));
 }
+
+#[test]
+fn keys_that_seem_to_choose_between_a_fanouts_queues_are_a_warning() {
+    let with = |lines: &str| format!("fanout x; queue a; queue b; {lines}");
+    finds(
+        &with("bind x a one; bind x b two"),
+        &[
+            "Warning: x is a fanout, which ignores the keys one and two, so each message reaches each of a and b.",
+        ],
+    );
+    finds(
+        &with("bind x a a; bind x b b; queue q dlx=x dlk=a"),
+        &[
+            "Warning: x is a fanout, which ignores the keys a and b, so each dead letter reaches each of a and b.",
+        ],
+    );
+    for harmless in ["bind x a a; bind x b b", "bind x a k; bind x b k", "bind x a k; bind x b #"] {
+        finds(&with(harmless), &[]);
+    }
+}
+
+#[test]
+fn a_queue_that_may_go_before_its_messages_expire_is_a_warning_if_they_have_somewhere_to_go() {
+    let said =
+        "q can be deleted before anything in it expires: its x-expires is 5 ms, and its x-message-ttl 5 ms.";
+    finds(
+        "queue out; queue q dlx= dlk=out x-message-ttl=5; policy p ^q 0 expires=5",
+        &[&format!("Warning: {said}")],
+    );
+    finds("queue q x-message-ttl=5 x-expires=5", &[&format!("Note: {said}")]);
+    finds("queue out; queue q dlx= dlk=out x-message-ttl=5 x-expires=6", &[]);
+}
+
+#[test]
+fn a_delivery_limit_with_no_dead_letter_exchange_is_a_note() {
+    let quorum = "queue out; queue q x-queue-type=quorum";
+    finds(quorum, &["Note: q drops a message that comes back more often than its delivery limit of 20."]);
+    finds(&format!("{quorum} x-delivery-limit=-1"), &[]);
+    finds(&format!("{quorum}; policy p ^q 0 dead-letter-exchange= dead-letter-routing-key=out"), &[]);
+}
+
+#[test]
+fn a_retry_that_comes_back_to_other_queues_too_is_a_warning() {
+    let with = |wait: &str, key: &str| {
+        format!(
+            "topic in alternate-exchange=rest; fanout rest; queue strays; bind rest strays
+            fanout retry; queue a dlx=retry; queue b; queue wait x-message-ttl=5 {wait}
+            bind retry wait; bind in a order.*; bind in b {key}"
+        )
+    };
+    let note = "Note: A retry loop of dead letters runs through a and wait.";
+    finds(
+        &with("dlx=in", "*.paid"),
+        &[
+            "Warning: b gets a message again at each retry of a: it comes back through in with order.paid.",
+            note,
+        ],
+    );
+    finds(&with("dlx=in", "user.*"), &[note]);
+    finds(&with("dlx= dlk=a", "order.*"), &[note]);
+}

@@ -4,7 +4,10 @@ use std::fmt::Write;
 
 use amqp_lab::{
     amqp::Address,
-    analysis::keys::{Inroads, MOST_CHAINS, Ways},
+    analysis::{
+        keys::{Inroads, MOST_CHAINS, Ways},
+        why::Trail,
+    },
     sim::Simulation,
     text::{Language::English, keys},
 };
@@ -67,4 +70,43 @@ fn exchanges_that_are_all_bound_to_one_another_are_not_followed_for_ever() {
     }
     let ways = ways(&lines);
     assert_eq!((ways.list.len(), ways.is_cut), (1 + MOST_CHAINS, true));
+}
+
+#[test]
+fn dead_letters_are_listed_under_the_exchange_that_they_come_by() {
+    let simulation = Simulation::new(topology(
+        "queue q; direct dead internal; bind dead q k; direct unused internal; bind unused q k
+        queue given dlx=dead dlk=k; queue astray dlx=dead dlk=z; queue own dlx=dead
+        queue named dlx= dlk=q; queue elsewhere dlx= dlk=own; queue keeps dlx=",
+    ));
+    let entrances = Inroads::new(simulation.broker()).entrances(&Address::in_default_vhost("q".into()));
+    let lines = entrances
+        .by_name
+        .iter()
+        .flat_map(|(name, it)| [keys::entry(name, it)].into_iter().chain(keys::dead_letters(it)));
+    assert_eq!(
+        Vec::from_iter(lines.map(|it| it.plain(English))),
+        [
+            "Published to the default exchange",
+            "Dead letters from named come this way, with q.",
+            "Dead-lettered to dead",
+            "Dead letters from own come this way, if the key that they came with is such a key.",
+            "Dead letters from given come this way, with k.",
+        ]
+    );
+}
+
+#[test]
+fn only_the_queues_beyond_an_unknown_type_are_in_doubt() {
+    let simulation = Simulation::new(topology(
+        "direct in; x-random p; fanout on; queue sure; queue near; queue far; queue missed
+        bind in sure; bind in missed z; bind in @p; bind p sure; bind p near; bind p @on; bind on far",
+    ));
+    let (broker, entry) = (simulation.broker(), Address::in_default_vhost("in".into()));
+    let trail = Trail::of_routing(broker.route_key(&entry, &"".into()).unwrap().into(), broker);
+    let uncertain = trail.uncertain();
+    assert_eq!(Vec::from_iter(uncertain.iter().map(|it| it.name.as_str())), ["far", "near"]);
+    for queue in broker.queues().map(|it| &it.address) {
+        assert_eq!(trail.why(queue).is_uncertain(), uncertain.contains(queue), "{queue:?}");
+    }
 }

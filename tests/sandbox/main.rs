@@ -2,6 +2,7 @@
 
 mod bench;
 mod drawing;
+mod import_report;
 mod inspector;
 mod large;
 mod layout;

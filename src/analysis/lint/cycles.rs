@@ -3,7 +3,9 @@
 //! They are followed with their keys, so a retry chain that changes the key until it parks the message is
 //! no cycle, though its picture has one.
 
-use super::{CycleKind, Finding, Issue, Place, dead_letters::Letter, trials::Trials};
+use std::collections::BTreeSet;
+
+use super::{CycleKind, Finding, Issue, Place, dead_letters::Letter, retries::Comeback, trials::Trials};
 use crate::{
     amqp::{Address, Name},
     broker::Queue,
@@ -25,8 +27,14 @@ impl Death<'_> {
     }
 }
 
-pub(super) fn check(simulation: &Simulation, first: Vec<Letter>, trials: &mut Trials) -> Vec<Finding> {
+/// Also how messages come back on the retry loops among them.
+pub(super) fn check(
+    simulation: &Simulation,
+    first: Vec<Letter>,
+    trials: &mut Trials,
+) -> (Vec<Finding>, BTreeSet<Comeback>) {
     let (letters, deaths) = follow(simulation, first, trials);
+    let mut comebacks = BTreeSet::new();
     // Loops that share their first waiting queue are one arrangement, and get one finding.
     let mut cycles = SortedMap::<(CycleKind, &Address), (SortedSet<&Address>, &Name)>::new();
     for kind in [CycleKind::Immediate, CycleKind::Expiring, CycleKind::Retry] {
@@ -41,6 +49,8 @@ pub(super) fn check(simulation: &Simulation, first: Vec<Letter>, trials: &mut Tr
                 continue;
             }
             let Some(anchor) = waiting.or(round.iter().min_by_key(|it| &it.queue.address)) else { continue };
+            let rejected = round.iter().filter(|it| kind == CycleKind::Retry && !it.can_expire());
+            comebacks.extend(rejected.map(|it| (it.queue.address.clone(), letters[it.from].clone())));
             let (_, key) = &letters[anchor.to];
             let (queues, _) =
                 cycles.get_or_insert_with((kind, &anchor.queue.address), || (SortedSet::new(), key));
@@ -54,7 +64,7 @@ pub(super) fn check(simulation: &Simulation, first: Vec<Letter>, trials: &mut Tr
         let place = Place::DeadLetters(simulation.scenario_name(anchor).clone());
         Finding { place, issue: Issue::Cycle { queues, key: key.clone(), kind } }
     };
-    cycles.into_iter().map(finding).collect()
+    (cycles.into_iter().map(finding).collect(), comebacks)
 }
 
 /// The deaths that lie on a loop, grouped by the loops that touch.

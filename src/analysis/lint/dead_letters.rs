@@ -102,7 +102,12 @@ fn own_keys(
 }
 
 /// One that takes the way, and those that take it and then each of the exchange's first bindings.
-fn likely_keys(way: &Way, exchange: &Rc<Exchange>, inroads: &Inroads, trials: &mut Trials) -> Vec<Name> {
+pub(super) fn likely_keys(
+    way: &Way,
+    exchange: &Rc<Exchange>,
+    inroads: &Inroads,
+    trials: &mut Trials,
+) -> Vec<Name> {
     let mut keys = Vec::from_iter(way.key());
     for binding in exchange.bindings().take(if way.only_key().is_some() { 0 } else { MOST_BINDINGS }) {
         let gate = Gate { exchange: exchange.clone(), binding: Some(binding.clone()) };

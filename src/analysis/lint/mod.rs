@@ -1,4 +1,4 @@
-//! Findings about a topology: what RabbitMQ accepts, and its author probably did not mean.
+//! Findings about a topology: what RabbitMQ refuses, and what it accepts but its author probably did not mean.
 //!
 //! They are read off the broker, so policies count. A finding that names a key has had that key routed.
 
@@ -6,21 +6,27 @@ mod bindings;
 mod cycles;
 mod dead_ends;
 mod dead_letters;
+mod fanouts;
 mod policies;
+mod queues;
+mod refusals;
+mod retries;
 mod trials;
 
 use std::rc::Rc;
 
+pub use refusals::check as refusals;
+
 use super::keys::Inroads;
 use crate::{
-    amqp::{Address, Name},
+    amqp::{Address, Fault, Millis, Name},
     broker::{ExchangeKind, PolicyTier},
     ordered::sort_by_key,
-    sim::{BindingSpec, NodeId, Note, Remark, Scenario, Simulation},
+    sim::{About, BindingSpec, NodeId, Note, Objection, PartId, Remark, Scenario, Simulation},
     topic::Warning,
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Severity {
     /// Messages that were meant to be kept are lost, or RabbitMQ cannot declare what the file says.
     Error,
@@ -39,8 +45,34 @@ pub enum Place {
     DeadLetters(Address),
     /// With something that it does not get to apply to.
     Policy(PolicyTier, Address, NodeId),
+    /// A virtual host, a user or a policy, none of which is drawn.
+    Part(PartId),
     Everywhere,
     File,
+}
+
+impl From<PartId> for Place {
+    fn from(part: PartId) -> Self {
+        match part {
+            PartId::Node(node) => Self::Node(node),
+            PartId::Binding(binding) => Self::Binding(binding),
+            PartId::Settings => Self::Everywhere,
+            PartId::Vhost(_) | PartId::User(_) | PartId::Policy(..) => Self::Part(part),
+        }
+    }
+}
+
+impl From<About> for Place {
+    fn from(about: About) -> Self {
+        match about {
+            About::Node(node) => Self::Node(node),
+            About::Binding(binding) => Self::Binding(binding),
+            About::Vhost(name) => Self::Part(PartId::Vhost(name)),
+            About::User(name) => Self::Part(PartId::User(name)),
+            About::Policy(address) => Self::Part(PartId::Policy(PolicyTier::User, address)),
+            About::File | About::Parameter(_) => Self::File,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -51,6 +83,17 @@ pub struct Finding {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Issue {
+    /// The broker refuses to declare a part of the scenario.
+    Refused {
+        part: PartId,
+        objection: Objection,
+    },
+    /// The broker refuses a method that the client sends as it connects, or a message that it publishes.
+    ClientRefused {
+        client: Name,
+        method: &'static str,
+        fault: Box<Fault>,
+    },
     /// No queue can be reached from the exchange.
     LeadsNowhere {
         exchange: Name,
@@ -77,6 +120,32 @@ pub enum Issue {
         queues: Vec<Name>,
         key: Name,
         kind: CycleKind,
+    },
+    /// What `queue` retries comes back through `exchange` with `key`, and so reaches the `others` again.
+    RetriesCopied {
+        queue: Name,
+        others: Vec<Name>,
+        exchange: Name,
+        key: Name,
+    },
+    /// Unused, the queue is deleted no later than a message in it would expire.
+    ExpiresBeforeTtl {
+        queue: Name,
+        expires: Millis,
+        ttl: Millis,
+        dead_letters: bool,
+    },
+    /// A queue has a delivery limit, and no dead-letter exchange.
+    DroppedAtLimit {
+        queue: Name,
+        limit: u64,
+    },
+    /// A fanout's `destinations` are bound with different keys, and all get everything.
+    KeysIgnored {
+        exchange: Name,
+        keys: Vec<Name>,
+        destinations: Vec<Name>,
+        of_dead_letters: bool,
     },
     /// The exchange compares keys whole, or not at all.
     WildcardIgnored {
@@ -146,7 +215,7 @@ pub enum Hiding {
 
 impl Issue {
     /// `None` for a note of the import report that finds no fault with the file.
-    pub fn of_note(note: &Note) -> Option<Self> {
+    fn of_note(note: &Note) -> Option<Self> {
         let issue = match note.remark {
             remark if remark.is_fault() => Self::LeftOut,
             remark if remark.matters_at_boot() => Self::AtBoot,
@@ -166,11 +235,15 @@ impl Finding {
             }
             Issue::LeftOut(_)
             | Issue::StopsImport(_)
+            | Issue::Refused { .. }
+            | Issue::ClientRefused { .. }
             | Issue::DeadLetterExchangeMissing { .. }
             | Issue::DeadLettersLost { loss: Loss::GivenKey | Loss::OwnKeys, .. } => Severity::Error,
             Issue::WildcardIgnored { kind, .. } if !kind.reads_routing_key() => Severity::Note,
             Issue::DeadLettersLost { loss: Loss::StrayKeys, .. }
             | Issue::Cycle { kind: CycleKind::Retry, .. }
+            | Issue::ExpiresBeforeTtl { dead_letters: false, .. }
+            | Issue::DroppedAtLimit { .. }
             | Issue::Redundant { .. }
             | Issue::PolicyHidden { hiding: Hiding::InPlaces, .. }
             | Issue::AtBoot(_)
@@ -185,10 +258,16 @@ pub fn lint(scenario: Rc<Scenario>) -> Vec<Finding> {
     let simulation = &Simulation::new(scenario);
     let inroads = &Inroads::new(simulation.broker());
     let mut trials = trials::Trials::new(simulation);
-    let (mut findings, letters) = dead_letters::check(simulation, inroads, &mut trials);
-    let dead_ends = dead_ends::check(simulation, inroads, &findings);
-    findings.extend(cycles::check(simulation, letters, &mut trials));
-    findings.extend(dead_ends);
+    let mut findings = refusals(simulation);
+    let (losses, letters) = dead_letters::check(simulation, inroads, &mut trials);
+    let (dead_ends, fanouts) =
+        (dead_ends::check(simulation, inroads, &losses), fanouts::check(simulation, &letters));
+    let (cycles, mut comebacks) = cycles::check(simulation, letters, &mut trials);
+    let shared = retries::shared_letters(simulation, &comebacks, inroads, &mut trials);
+    comebacks.extend(cycles::check(simulation, shared, &mut trials).1);
+    let retries = retries::check(simulation, &comebacks, &mut trials);
+    findings.extend([losses, cycles, retries, dead_ends, fanouts].into_iter().flatten());
+    findings.extend(queues::check(simulation));
     findings.extend(bindings::check(simulation));
     findings.extend(policies::check(simulation));
     if trials.is_spent() {
@@ -198,11 +277,18 @@ pub fn lint(scenario: Rc<Scenario>) -> Vec<Finding> {
     findings
 }
 
-/// Also what was left out of the scenario as its file was read. The page has a report of its own for that.
+/// Also what was left out of the scenario as its file was read, and has not been put right since.
 pub fn lint_file(scenario: Rc<Scenario>) -> Vec<Finding> {
-    let issues = scenario.import_report.iter().filter_map(Issue::of_note);
-    let mut findings: Vec<_> = issues.map(|issue| Finding { place: Place::File, issue }).collect();
+    let of_note =
+        |note: &Note| Some(Finding { issue: Issue::of_note(note)?, place: note.about.clone().into() });
+    let mut findings: Vec<_> = scenario.report().into_iter().filter_map(of_note).collect();
     findings.extend(lint(scenario));
     sort_by_key(&mut findings, Finding::severity);
     findings
+}
+
+/// What the import report says beyond its findings, but for what it says of every broker's export.
+pub fn other_notes(scenario: &Scenario) -> Vec<&Note> {
+    let is_routine = |note: &Note| matches!(note.remark, Remark::Passwords | Remark::ClusterLabel);
+    scenario.report_on(|note| Issue::of_note(note).is_none() && !is_routine(note))
 }

@@ -3,8 +3,7 @@
 use std::{path::Path, process::ExitCode, rc::Rc};
 
 use amqp_lab::{
-    analysis::lint::{Issue, Severity, lint_file},
-    sim::{Note, Remark},
+    analysis::lint::{Severity, lint_file, other_notes},
     text::{self, lint as words},
 };
 
@@ -14,22 +13,24 @@ pub fn report(source: &Path, console: &mut Console) -> Outcome {
     let scenario = Rc::new(io::open(source)?);
     let (with_vhosts, language) = (scenario.vhost_names().count() > 1, console.language);
     let findings = lint_file(scenario.clone());
-    for finding in &findings {
+    for group in words::group(&findings) {
+        let finding = group.first;
         let severity = words::severity(finding.severity()).plain(language).to_lowercase();
         let place = words::place(&finding.place, with_vhosts).plain(language);
         console.print(format_args!("{severity}: {}", harmless(&place)))?;
         words::explain(&finding.issue).iter().try_for_each(|sentence| console.say("", sentence))?;
+        if !group.others.is_empty() {
+            console.line(1, &words::and_likewise(group.others.len()))?;
+            group.others.iter().try_for_each(|other| console.line(2, &group.line(other, with_vhosts)))?;
+        }
         console.print("")?;
     }
-    // Its faults are among the findings.
-    let is_routine = |it: &Note| matches!(it.remark, Remark::Passwords | Remark::ClusterLabel);
-    let notes = scenario.import_report.iter().filter(|it| Issue::of_note(it).is_none() && !is_routine(it));
-    let notes: Vec<_> = notes.map(text::import::note).collect();
+    let notes: Vec<_> = other_notes(&scenario).into_iter().map(text::import::note).collect();
     if !notes.is_empty() {
         console.line(0, &text::route::from_the_report())?;
         notes.iter().try_for_each(|note| console.line(1, note))?;
         console.print("")?;
     }
-    console.print(words::summary(&findings).plain(language))?;
+    console.print(words::summary(&findings, !notes.is_empty()).plain(language))?;
     Ok(ExitCode::from(u8::from(findings.iter().any(|it| it.severity() == Severity::Error))))
 }

@@ -4,7 +4,10 @@ use std::{path::PathBuf, process::ExitCode, rc::Rc};
 
 use amqp_lab::{
     amqp::{Address, Message, Name, Properties, Value},
-    analysis::probe::Probe,
+    analysis::{
+        lint::{Finding, Place, refusals},
+        probe::Probe,
+    },
     sim::{About, NodeId, Simulation},
     text::{self, Language, Phrase, inspector::why, route},
 };
@@ -61,7 +64,7 @@ pub fn answer(question: &Question, console: &mut Console) -> Outcome {
     let simulation = Simulation::new(Rc::new(io::open(&question.file)?));
     let probe = send(question, &simulation).map_err(|why| Failure::in_file(&question.file, why))?;
     // A script that reads only `queues` should still hear that the file was not read in full.
-    for note in probe.notes().filter(|it| it.remark.is_fault() && it.about.nodes().is_empty()) {
+    for note in probe.notes().into_iter().filter(|it| it.remark.is_fault() && it.about.nodes().is_empty()) {
         eprintln!("amqp-lab: {}", io::harmless(&text::import::note(note).plain(console.language)));
     }
     let explained: Vec<_> = match question.queue.as_slice() {
@@ -96,7 +99,7 @@ fn as_json(probe: &Probe, explained: &[Name], language: Language) -> Json {
         "unknown": Vec::from_iter(unknown),
         "summary": route::summary(probe).plain(language),
         "why": serde_json::Map::from_iter(why),
-        "notes": Vec::from_iter(probe.notes().map(|note| text::import::note(note).plain(language))),
+        "notes": Vec::from_iter(remarks(probe).concat().iter().map(|it| it.plain(language))),
     })
 }
 
@@ -128,11 +131,37 @@ fn print_unexplained(probe: &Probe, console: &mut Console) -> Result<(), Failure
 }
 
 fn print_notes(probe: &Probe, console: &mut Console) -> Result<(), Failure> {
-    if probe.notes().next().is_some() {
-        console.print("")?;
-        console.line(0, &route::from_the_report())?;
+    for (heading, remarks) in
+        [route::from_the_report(), route::from_the_findings()].iter().zip(remarks(probe))
+    {
+        if !remarks.is_empty() {
+            console.print("")?;
+            console.line(0, heading)?;
+        }
+        remarks.iter().try_for_each(|remark| console.line(1, remark))?;
     }
-    probe.notes().try_for_each(|note| console.line(1, &text::import::note(note)))
+    Ok(())
+}
+
+/// What bears on the way: in the import report, and among the broker's refusals.
+fn remarks(probe: &Probe) -> [Vec<Phrase>; 2] {
+    [
+        probe.notes().into_iter().map(text::import::note).collect(),
+        probe.refusals().iter().map(refusal).collect(),
+    ]
+}
+
+fn refusal(finding: &Finding) -> Phrase {
+    let [what, _, cure] = text::lint::explain(&finding.issue);
+    what.then(cure)
+}
+
+/// Why the broker lacks a node that the file has.
+fn why_refused(simulation: &Simulation, node: NodeId) -> Option<Phrase> {
+    let (about, place) = (About::Node(node.clone()), Place::Node(node));
+    let notes = simulation.scenario().report_on(|it| it.about == about && it.absent_node().is_some());
+    let left_out = notes.first().map(|note| text::import::note(note));
+    left_out.or_else(|| refusals(simulation).iter().find(|it| it.place == place).map(refusal))
 }
 
 fn send<'a>(question: &Question, simulation: &'a Simulation) -> Result<Probe<'a>, Phrase> {
@@ -144,10 +173,8 @@ fn send<'a>(question: &Question, simulation: &'a Simulation) -> Result<Probe<'a>
     }
     let address = Address::new(vhost, exchange);
     let Some(entry) = broker.exchange(&address) else {
-        let about = About::Node(NodeId::Exchange(address.clone()));
-        if let Some(note) = scenario.import_report.iter().find(|it| it.about == about && it.remark.is_fault())
-        {
-            return Err(text::import::note(note));
+        if let Some(why) = why_refused(simulation, NodeId::Exchange(address.clone())) {
+            return Err(why);
         }
         return Err(route::no_exchange(exchange, vhost).then(exchange_hint(broker, &address)));
     };
@@ -157,6 +184,9 @@ fn send<'a>(question: &Question, simulation: &'a Simulation) -> Result<Probe<'a>
         .map(|it| Name::clipped(it))
         .find(|it| broker.queue(&address.sibling(it)).is_none())
     {
+        if let Some(why) = why_refused(simulation, NodeId::Queue(address.sibling(queue))) {
+            return Err(why);
+        }
         let neighbours = broker.queues().map(|it| &it.address).filter(|it| it.vhost == *vhost);
         return Err(route::no_queue(queue, vhost).then(nearest(queue, neighbours.map(|it| it.name.clone()))));
     }

@@ -108,6 +108,7 @@ impl Sandbox {
 
     /// Makes the edits as one change, with new nodes in these places, and tells whether it could.
     pub(super) fn edit(&mut self, edits: Vec<Edit>, places: &[(NodeId, Point)]) -> bool {
+        let edits = crate::analysis::with_restored_bindings(self.workbench.scenario(), edits);
         if edits.iter().all(|edit| edit.old == edit.new) || !self.is_acceptable(&edits) {
             return false;
         }

@@ -66,13 +66,12 @@ impl Export {
         let parts = export.choose_parts(scenario);
         let (contents, remarks) = sieve::sift(parts, scenario.inert_policy_keys.clone());
         export.contents = contents;
-        let report = [&scenario.import_report[..], &remarks].concat();
+        let report = Vec::from_iter(scenario.report().into_iter().cloned().chain(remarks));
         export.choose_vhosts(scenario, &report);
         export.choose_users(users);
         export.note_needs();
         export.notes.extend(report.into_iter().filter(tells_of_a_loss).map(ExportNote::NotKept));
-        export.contents.import_report =
-            scenario.import_report.iter().filter(|it| is_carried(it)).cloned().collect();
+        export.contents.import_report = scenario.report_on(is_carried).into_iter().cloned().collect();
         export.find_origin(scenario);
         export.notes.sort();
         export.notes.dedup();

@@ -8,6 +8,7 @@ mod clients;
 mod edit;
 mod mentions;
 mod note;
+mod report;
 mod revision;
 mod secrets;
 mod topology;

@@ -2,7 +2,6 @@
 
 use crate::{
     amqp::{ArgumentFault, Fault},
-    broker::{Ending, Fact},
     text::{Arg, Phrase},
 };
 
@@ -97,10 +96,9 @@ catalogue! {
 }
 
 /// The other way out for a scenario's client that lacks the right to declare or bind. A script has none.
-pub fn need_not_declare(fact: &Fact) -> Option<Phrase> {
-    let Fact::ChannelClosed { ending: Ending::Failed { method, fault }, .. } = fact else { return None };
-    let declares = ["exchange.declare", "queue.declare", "queue.bind"].contains(method);
-    (declares && matches!(**fault, Fault::AccessRefused { .. })).then(untick_declares)
+pub fn need_not_declare(method: &str, fault: &Fault) -> Option<Phrase> {
+    let declares = ["exchange.declare", "queue.declare", "queue.bind"].contains(&method);
+    (declares && matches!(fault, Fault::AccessRefused { .. })).then(untick_declares)
 }
 
 pub fn advice(fault: &Fault) -> Phrase {

@@ -13,7 +13,11 @@ pub use routing::{reason, surprises, uncertainty, verdict};
 pub use session::error;
 
 use super::{Arg, Phrase, alarm};
-use crate::{amqp::ChannelId, broker::Fact, sim::Cast};
+use crate::{
+    amqp::ChannelId,
+    broker::{Ending, Fact},
+    sim::Cast,
+};
 
 /// What happened, and why.
 pub fn narrate(fact: &Fact, cast: &Cast) -> Phrase {
@@ -98,6 +102,16 @@ pub fn narrate(fact: &Fact, cast: &Cast) -> Phrase {
         Fact::Survived { queue, kept, lost } => control::survived(&queue.name, *kept, lost),
         Fact::Restarted => control::restarted(),
     }
+}
+
+/// As [`narrate`], with the advice that only a scenario's clients can follow.
+pub fn narrate_in_scenario(fact: &Fact, cast: &Cast) -> Phrase {
+    narrate(fact, cast).then(match fact {
+        Fact::ChannelClosed { ending: Ending::Failed { method, fault }, .. } => {
+            need_not_declare(method, fault)
+        }
+        _ => None,
+    })
 }
 
 fn client(cast: &Cast, channel: ChannelId) -> Arg {

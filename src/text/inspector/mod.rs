@@ -37,6 +37,8 @@ catalogue! {
     pub add() { "Add", "添加" }
     pub more() { "More options", "更多选项" }
     pub none() { "(none)", "（无）" }
+    pub show_all(count) { "Show all {count}", "显示全部{count}项" }
+    pub show_fewer() { "Show fewer", "收起" }
     pub not_listed(count) { "{count} more {count|is|are} not listed.", "另有{count}项未列出。" }
     pub counted(title, count) { "{title} ({count})", "{title}（{count}）" }
     pub to_broker() { "Broker settings", "Broker 设置" }

@@ -83,6 +83,15 @@ impl Phrase {
         }
     }
 
+    /// Its own template and those inside it, which is all of it but users' text, numbers and lists.
+    pub fn templates(&self) -> Vec<&'static str> {
+        let inner = self.arguments.iter().flat_map(|argument| match argument {
+            Arg::Phrase(phrase) => phrase.templates(),
+            _ => Vec::new(),
+        });
+        [self.entry].into_iter().chain(inner).collect()
+    }
+
     pub fn spans(&self, language: Language) -> Vec<Span> {
         writer::spans(self, language)
     }

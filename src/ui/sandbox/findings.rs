@@ -4,18 +4,18 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::{Desk, canvas};
+use super::{Desk, canvas, inspector::widgets::stack, long_list::long_list};
 use crate::{
-    analysis::lint::{Finding, Place, lint},
+    analysis::lint::{Finding, Place, lint_file, other_notes},
     course::links,
     editor::{picture::LinkId, sandbox::Gesture},
     sim::Scenario,
-    text::{Language, lint as words},
+    text::{
+        Language,
+        lint::{self as words, Group},
+    },
     ui::{widgets::lesson_link, words::Words},
 };
-
-/// How many are listed at first, and how many more with each press.
-const PAGE: usize = 50;
 
 pub fn view(desk: &Desk) -> Html {
     let subject = Subject(desk.workbench.scenario().clone());
@@ -24,7 +24,7 @@ pub fn view(desk: &Desk) -> Html {
 
 /// Compared by identity, so that a run that plays costs nothing here.
 #[derive(Clone)]
-struct Subject(Rc<Scenario>);
+pub(super) struct Subject(pub Rc<Scenario>);
 
 impl PartialEq for Subject {
     fn eq(&self, other: &Self) -> bool {
@@ -41,36 +41,61 @@ struct Props {
 
 #[component]
 fn Findings(Props { subject, gesture, language }: &Props) -> Html {
-    let (findings, listed) = (use_memo(subject.clone(), |it| lint(it.0.clone())), use_state(|| PAGE));
-    let with_vhosts = subject.0.vhost_names().count() > 1;
-    let entry = |(index, finding): (usize, &Finding)| {
-        let ([what, why, cure], severity) = (words::explain(&finding.issue), finding.severity());
-        let lesson = links::about_finding(&finding.issue).map(|id| lesson_link(id, *language));
-        let place = words::place(&finding.place, with_vhosts);
-        let button = reveal(&finding.place).map(|reveal| {
-            let onclick = gesture.reform(move |_| {
-                canvas::scroll_into_view();
-                reveal.clone()
-            });
-            html! { <button class="small" aria-label={language.text(words::show_place(place.clone()))} {onclick}>{ language.say(place) }</button> }
-        });
-        html! {
-            <li key={index}>
-                <span class={classes!("severity", ["error", "warning", "note"][severity as usize])}>{ language.say(words::severity(severity)) }</span>
-                <div><p>{ language.say(what) }</p><p class="hint">{ language.say(why.then(cure)) }{ " " }{ lesson }</p></div>
-                { button }
-            </li>
-        }
-    };
-    let (rest, more) = (findings.len().saturating_sub(*listed), listed.clone());
+    let (findings, language) = (use_memo(subject.clone(), |it| lint_file(it.0.clone())), *language);
+    let has_report = !other_notes(&subject.0).is_empty();
+    let rows = Rows { language, gesture, with_vhosts: subject.0.vhost_names().count() > 1 };
     html! {
         <div class="lint" tabindex="0" role="group" aria-label={language.text(words::list())}>
-            <p class="hint">{ language.say(words::summary(&findings)) }</p>
-            <ul>{ for findings.iter().take(*listed).enumerate().map(entry) }</ul>
-            if rest > 0 {
-                <button class="small" onclick={move |_| more.set(*more + PAGE)}>{ language.say(words::show_more(rest.min(PAGE))) }</button>
-            }
+            <p class="hint">{ language.say(words::summary(&findings, has_report)) }</p>
+            <ul>{ stack(words::group(&findings).iter().map(|group| rows.group(group))) }</ul>
         </div>
+    }
+}
+
+struct Rows<'a> {
+    language: Language,
+    gesture: &'a Callback<Gesture>,
+    with_vhosts: bool,
+}
+
+impl Rows<'_> {
+    fn group(&self, group: &Group) -> Html {
+        let (Finding { place, issue }, language) = (group.first, self.language);
+        let ([what, why, cure], severity) = (words::explain(issue), group.first.severity());
+        let lesson = links::about_finding(issue).map(|id| lesson_link(id, language));
+        html! {
+            <li>
+                <span class={classes!("severity", ["error", "warning", "note"][severity as usize])}>{ language.say(words::severity(severity)) }</span>
+                <div><p>{ language.say(what) }</p><p class="hint">{ language.say(why.then(cure)) }{ " " }{ lesson }</p></div>
+                { self.button(place) }
+                if !group.others.is_empty() {
+                    <div class="alike">
+                        <span class="hint">{ language.say(words::and_likewise(group.others.len())) }</span>
+                        { long_list(language, group.others.iter().map(|it| self.other(group, it))) }
+                    </div>
+                }
+            </li>
+        }
+    }
+
+    fn other(&self, group: &Group, other: &Finding) -> Html {
+        match (self.button(&other.place), group.difference(other)) {
+            (Some(button), None) => button,
+            (Some(button), Some(what)) => html! { <p><span>{ self.language.say(what) }</span>{ button }</p> },
+            (None, _) => {
+                html! { <p><span>{ self.language.say(group.line(other, self.with_vhosts)) }</span></p> }
+            }
+        }
+    }
+
+    fn button(&self, place: &Place) -> Option<Html> {
+        let (reveal, name, language) = (reveal(place)?, words::place(place, self.with_vhosts), self.language);
+        let onclick = self.gesture.reform(move |_| {
+            canvas::scroll_into_view();
+            reveal.clone()
+        });
+        let label = language.text(words::show_place(name.clone()));
+        Some(html! { <button class="small" aria-label={label} {onclick}>{ language.say(name) }</button> })
     }
 }
 
@@ -79,6 +104,6 @@ fn reveal(place: &Place) -> Option<Gesture> {
         Place::Node(node) | Place::Policy(_, _, node) => Gesture::Reveal(node),
         Place::Binding(binding) => Gesture::RevealLink(LinkId::Binding(binding)),
         Place::DeadLetters(queue) => Gesture::RevealLink(LinkId::DeadLetter(queue)),
-        Place::Everywhere | Place::File => return None,
+        Place::Part(_) | Place::Everywhere | Place::File => return None,
     })
 }

@@ -1,22 +1,59 @@
 //! The import report: in full, as the news of an import, and where it bears on what is selected.
 
+use std::rc::Rc;
+
 use yew::prelude::*;
 
+use super::findings::Subject;
 use crate::{
-    sim::{Note, Scenario},
-    text::{Language, Phrase, import},
+    editor::sandbox::Gesture,
+    sim::{Edit, NodeId, Note, QueueSpec, Remark, Scenario},
+    text::{Language, Phrase, import, inspector::topology},
     ui::words::Words,
 };
 
 /// Of each group. `amqp-lab lint` and an export have no such limit.
 const LISTED: usize = 500;
 
-pub fn in_full(scenario: &Scenario, language: Language, clear: Callback<MouseEvent>) -> Html {
-    let (faults, rest): (Vec<_>, Vec<_>) = scenario.import_report.iter().partition(|it| it.remark.is_fault());
+/// The button that opens the report, while that has any entry.
+pub fn button(scenario: &Rc<Scenario>, language: Language, onclick: Callback<MouseEvent>) -> Option<Html> {
+    let subject = Subject(scenario.clone());
+    (!scenario.import_report.is_empty()).then(|| html! { <Button {subject} {language} {onclick} /> })
+}
+
+#[derive(Properties, PartialEq)]
+struct ButtonProps {
+    subject: Subject,
+    language: Language,
+    onclick: Callback<MouseEvent>,
+}
+
+#[component]
+fn Button(ButtonProps { subject, language, onclick }: &ButtonProps) -> Html {
+    let count = *use_memo(subject.clone(), |it| it.0.report().len());
+    html! { <button class="quiet" hidden={count == 0} {onclick}>{ language.say(import::report_with_count(count)) }</button> }
+}
+
+/// Declares a queue that the import left out. The sandbox then restores its bindings.
+pub fn declare_button(node: &NodeId, language: Language, gesture: &Callback<Gesture>) -> Option<Html> {
+    let NodeId::Queue(queue) = node else { return None };
+    let declare = Gesture::Run(Edit::add(QueueSpec::durable(queue.clone())).into());
+    let onclick = gesture.reform(move |_| declare.clone());
+    Some(html! { <button class="small" {onclick}>{ language.say(topology::declare_it()) }</button> })
+}
+
+pub fn in_full(
+    scenario: &Scenario,
+    language: Language,
+    gesture: &Callback<Gesture>,
+    clear: Callback<MouseEvent>,
+) -> Html {
+    let (faults, rest): (Vec<_>, Vec<_>) = scenario.report().into_iter().partition(|it| it.remark.is_fault());
     let (refused, rest): (Vec<_>, Vec<_>) = rest.into_iter().partition(|it| it.stops_an_import());
     let (unsimulated, others) = rest.into_iter().partition(|it| it.remark.is_unsimulated());
     let group = |title: Phrase, notes: Vec<&Note>| {
-        (!notes.is_empty()).then(|| html! { <><h3>{ language.say(title) }</h3>{ list(&notes, language) }</> })
+        (!notes.is_empty())
+            .then(|| html! { <><h3>{ language.say(title) }</h3>{ list(&notes, language, gesture) }</> })
     };
     html! {
         <div class="import-report" tabindex="0" role="group" aria-labelledby="files-title">
@@ -47,11 +84,15 @@ pub fn cautions<'a>(notes: impl Iterator<Item = &'a Note>, language: Language) -
     notes.take(LISTED).map(caution).collect()
 }
 
-fn list(notes: &[&Note], language: Language) -> Html {
+fn list(notes: &[&Note], language: Language, gesture: &Callback<Gesture>) -> Html {
+    let remedy = |note: &Note| {
+        let node = note.absent_node().filter(|_| note.remark != Remark::Reserved)?;
+        declare_button(&node, language, gesture)
+    };
     html! {
         <ul>
             for note in notes.iter().take(LISTED) {
-                <li>{ language.say(import::note(note)) }</li>
+                <li>{ language.say(import::note(note)) }{ " " }{ remedy(note) }</li>
             }
             if notes.len() > LISTED {
                 <li class="hint">{ language.say(import::more(notes.len() - LISTED)) }</li>

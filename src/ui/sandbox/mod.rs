@@ -14,6 +14,7 @@ mod findings;
 mod import_report;
 mod input;
 pub mod inspector;
+mod long_list;
 mod overlay;
 mod prompts;
 mod protocol;

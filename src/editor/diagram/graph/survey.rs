@@ -7,7 +7,7 @@ use crate::{
     amqp::{Address, Name},
     broker::{ALTERNATE_EXCHANGE, Edition},
     editor::picture::LinkId,
-    sim::{About, ConsumerSpec, NodeId, Note, ProducerSpec, Scenario, Simulation},
+    sim::{About, ConsumerSpec, NodeId, ProducerSpec, Scenario, Simulation},
 };
 
 /// All that a graph is made from, in a form that is quick to compare on every step.
@@ -142,8 +142,8 @@ impl Graph {
 
     /// What an import left out is drawn too, as long as there is something to draw it to.
     fn add_left_out(&mut self, simulation: &Simulation) {
-        let report = &simulation.scenario().import_report;
-        for node in report.iter().filter_map(Note::absent_node) {
+        let report = simulation.scenario().report_on(|note| note.remark.is_fault());
+        for node in report.iter().filter_map(|note| note.absent_node()) {
             match node {
                 NodeId::Exchange(it) if self.vhosts.contains(&it.vhost) => self.exchange(it),
                 NodeId::Queue(ref it) if self.vhosts.contains(&it.vhost) => {
@@ -152,7 +152,7 @@ impl Graph {
                 _ => continue,
             };
         }
-        for note in report.iter().filter(|note| note.remark.is_fault()) {
+        for note in report {
             let About::Binding(binding) = &note.about else { continue };
             let ends = binding.ends().map(|end| match end {
                 NodeId::Exchange(it) if simulation.broker().exchange(&it).is_some() => {

@@ -15,14 +15,14 @@ use std::rc::Rc;
 use web_sys::HtmlDialogElement;
 use yew::prelude::*;
 
-use super::Handle;
+use super::{Handle, import_report};
 use crate::{
     amqp::Name,
     editor::sandbox::Gesture,
     formats::run_link,
     keeping::Opened,
     sim::{Scenario, Timeline},
-    text::{self, Phrase, files, lab::advice::bad_link, patterns::Introduction},
+    text::{Phrase, files, lab::advice::bad_link, patterns::Introduction},
     ui::{route, share::Share, words::Words},
 };
 use browser::KEEPER;
@@ -177,7 +177,7 @@ impl Component for Files {
             let sandbox = sandbox.borrow();
             run_link::share(link_name.clone(), sandbox.run(), Rc::new(sandbox.scenario()))
         };
-        let notes = handle.sandbox.borrow().workbench().scenario().import_report.len();
+        let show_report = scope.callback(|_| Message::Show(Some(Dialog::ImportReport)));
         let shown_name =
             if name.is_empty() { language.text(files::untitled()) } else { name.to_string().into() };
         html! {
@@ -187,7 +187,7 @@ impl Component for Files {
                 { button(files::gallery(), |_| Message::Show(Some(Dialog::Gallery))) }
                 { button(files::saves(), |_| Message::Show(Some(Dialog::Saves))) }
                 <import::Import {language} send={&send} />
-                { (notes > 0).then(|| button(text::import::report_with_count(notes), |_| Message::Show(Some(Dialog::ImportReport)))) }
+                { import_report::button(handle.sandbox.borrow().workbench().scenario(), language, show_report) }
                 <export::Export handle={handle.clone()} {name} {send} />
                 <Share {link} {language} />
                 { self.banners(context) }

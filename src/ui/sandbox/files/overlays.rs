@@ -23,7 +23,7 @@ impl Files {
                 Dialog::Saves => (files::saves(), html! { <saves::Saves handle={handle.clone()} {send} /> }),
                 Dialog::ImportReport => {
                     let clear = scope.callback(|_| Message::ClearReport);
-                    (text::import::report(), import_report::in_full(handle.sandbox.borrow().workbench().scenario(), language, clear))
+                    (text::import::report(), import_report::in_full(handle.sandbox.borrow().workbench().scenario(), language, &handle.gesture, clear))
                 }
             };
             html! {

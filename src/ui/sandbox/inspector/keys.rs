@@ -13,13 +13,12 @@ use super::{
 };
 use crate::{
     amqp::{Address, Message, Name, Properties, Table},
-    analysis::keys::{Inroads, Way},
+    analysis::keys::{Entrance, Entrances, Inroads},
     editor::input,
-    ordered::SortedMap,
-    text::{Language, Phrase, keys as words},
+    text::{Language, keys as words},
     ui::{
         field::mistake_note,
-        sandbox::{Desk, Handle},
+        sandbox::{Desk, Handle, long_list::long_list},
         words::Words,
     },
 };
@@ -48,23 +47,26 @@ fn Reaching(ReachingProps { queue, handle }: &ReachingProps) -> Html {
     let (sandbox, language) = (handle.sandbox.borrow(), handle.language);
     let broker = sandbox.simulation().broker();
     let answer = use_memo((queue.clone(), broker.edition(), language), |_| {
-        let ways = Inroads::new(broker).ways_to(queue);
-        let mut entries = SortedMap::<&Name, Vec<&Way>>::new();
-        ways.list.iter().for_each(|way| entries.get_or_default(&way.entry().address.name).push(way));
+        let Entrances { mut by_name, is_cut } = Inroads::new(broker).entrances(queue);
+        let default = by_name.remove_entry(&Name::default());
+        let shown = |(name, it): (Name, Entrance)| entrance(language, &queue.name, &name, &it);
         stack([
-            language.rows(entries, |(name, ways)| entry(language, name, ways.into_iter().map(words::way))),
-            entry(language, &Name::default(), [words::by_name(&queue.name)]),
-            when(ways.is_cut, || language.hint(words::cut_short())),
+            long_list(language, by_name.into_iter().map(shown)),
+            stack(default.map(shown)),
+            when(is_cut, || language.hint(words::cut_short())),
         ])
     });
     html! { <div class="about-keys" role="group" aria-label={language.text(words::which_keys())}>{ Html::clone(&answer) }</div> }
 }
 
-fn entry(language: Language, exchange: &Name, ways: impl IntoIterator<Item = Phrase>) -> Html {
+fn entrance(language: Language, queue: &Name, exchange: &Name, entrance: &Entrance) -> Html {
+    let by_name = exchange.is_empty().then(|| words::by_name(queue));
+    let paragraph = |sentence| html! { <p>{ language.say(sentence) }</p> };
     html! {
         <div>
-            <h4>{ language.say(words::entry(exchange)) }</h4>
-            { language.rows(ways, |way| html! { <p>{ language.say(way) }</p> }) }
+            <h4>{ language.say(words::entry(exchange, entrance)) }</h4>
+            { long_list(language, entrance.ways.iter().map(words::way).chain(by_name).map(paragraph)) }
+            { long_list(language, words::dead_letters(entrance).map(paragraph)) }
         </div>
     }
 }

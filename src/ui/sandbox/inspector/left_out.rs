@@ -4,17 +4,23 @@ use yew::prelude::*;
 
 use super::{node, widgets::stack};
 use crate::{
+    broker::is_reserved,
     sim::{About, BindingSpec, NodeId},
-    text::inspector,
+    text::inspector::{self, topology},
     ui::sandbox::{Desk, import_report},
 };
 
 pub fn queue(desk: &Desk, queue: &NodeId) -> Html {
-    let report = desk.workbench.scenario().import_report.iter();
-    let notes = report.filter(|note| note.remark.is_fault() && note.about.nodes().contains(queue));
+    let notes = desk
+        .workbench
+        .scenario()
+        .report_on(|note| note.remark.is_fault() && note.about.nodes().contains(queue));
+    let declare = import_report::declare_button(queue, desk.language, &desk.handle.gesture);
+    let declare = declare.filter(|_| !is_reserved(queue.name()));
     stack([
         node::heading(desk, inspector::verbatim(queue.name())),
-        import_report::cautions(notes, desk.language),
+        stack(declare.map(|button| node::caution(desk, topology::queue_left_out(), button))),
+        import_report::cautions(notes.into_iter(), desk.language),
         node::links(desk, queue),
     ])
 }
@@ -22,6 +28,6 @@ pub fn queue(desk: &Desk, queue: &NodeId) -> Html {
 /// `None` if the scenario has the binding.
 pub fn binding(desk: &Desk, binding: &BindingSpec) -> Option<Html> {
     let (scenario, about) = (desk.workbench.scenario(), About::Binding(binding.clone()));
-    let notes = scenario.import_report.iter().filter(|note| note.about == about);
+    let notes = scenario.report_on(|note| note.about == about).into_iter();
     (!scenario.bindings.contains(binding)).then(|| import_report::cautions(notes, desk.language))
 }

@@ -48,9 +48,12 @@ pub fn caution(desk: &Desk, words: Phrase, remedy: Html) -> Html {
 /// What the import report has on the node.
 pub fn caveats(desk: &Desk, node: NodeId) -> Html {
     let about = About::Node(node);
-    let notes = desk.workbench.scenario().import_report.iter();
     // The choice of type says so itself, and only while it is true.
-    let notes = notes.filter(|it| it.about == about && it.remark != Remark::UnknownType);
+    let notes = desk
+        .workbench
+        .scenario()
+        .report_on(|it| it.about == about && it.remark != Remark::UnknownType)
+        .into_iter();
     import_report::cautions(notes, desk.language)
 }
 

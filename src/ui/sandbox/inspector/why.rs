@@ -7,7 +7,7 @@ use yew::prelude::*;
 use super::widgets::{Blocks, Choice, stack, when};
 use crate::{
     amqp::Address,
-    analysis::why::{Trail, Tried, Why},
+    analysis::why::{Trail, Tried},
     broker::{Routing, Verdict},
     editor::{Journey, sandbox::Sandbox},
     sim::NodeId,
@@ -59,13 +59,15 @@ pub fn Section(Props { handle, is_preview, routing }: &Props) -> Html {
         .position(|queue| Some(queue) == wanted)
         .or(queues.iter().position(is_reached))
         .unwrap_or(0);
+    let uncertain = trail.uncertain();
     let label = |queue: &Address| {
+        let outcome = (!uncertain.contains(&at_broker(queue))).then(|| is_reached(queue));
         let name = if with_vhosts {
             language.text(words::with_vhost(&queue.name, &queue.vhost)).to_string()
         } else {
             queue.name.to_string()
         };
-        AttrValue::from(format!("{} {name}", mark(Some(is_reached(queue))).1))
+        AttrValue::from(format!("{} {name}", mark(outcome).1))
     };
     let options: Vec<_> = queues.iter().map(label).collect();
     let why = trail.why(&at_broker(&queues[chosen]));
@@ -78,7 +80,7 @@ pub fn Section(Props { handle, is_preview, routing }: &Props) -> Html {
             }
             <Choice name={language.text(words::queue())} {options} {chosen} {choose} />
             <p>{ language.say(headline) }</p>
-            { language.rows(words::reasons(&why), |(sentence, tried)| reason(language, &why, sentence, tried)) }
+            { language.rows(words::reasons(&why).into_iter().zip(why.outcomes()), |((sentence, tried), outcome)| reason(language, outcome, sentence, tried)) }
         </div>
     }
 }
@@ -89,26 +91,32 @@ fn preview(sandbox: &Sandbox, routing: Option<Rc<Routing>>) -> Option<Trail> {
     Some(Trail::of_routing(routing.or_else(composed)?, simulation.broker()))
 }
 
-fn reason(language: Language, why: &Why, sentence: Phrase, tried: Option<&Tried>) -> Html {
+fn reason(language: Language, outcome: Option<bool>, sentence: Phrase, tried: Option<&Tried>) -> Html {
     let details = tried.map(|tried @ Tried { routing, binding }| {
         let is_topic =
             matches!(routing.verdict(binding), Some(Verdict::Topic(_))) && routing.keys().len() == 1;
-        let headers =
-            words::headers(tried).into_iter().map(|(met, it)| finding(language, met, it, Html::default()));
+        let header = |(met, it): (Option<bool>, _)| {
+            finding(language, met.map_or(NOT_COMPARED, |_| mark(met)), it, Html::default())
+        };
+        let headers = words::headers(tried).into_iter().map(header);
         stack([when(is_topic, || table(language, routing, std::slice::from_ref(binding))), stack(headers)])
     });
-    finding(language, Some(matches!(why, Why::Reached(_))), sentence, details.unwrap_or_default())
+    finding(language, mark(outcome), sentence, details.unwrap_or_default())
 }
 
-fn finding(language: Language, met: Option<bool>, sentence: Phrase, details: Html) -> Html {
-    let (class, mark) = mark(met);
+fn finding(language: Language, (class, mark): Mark, sentence: Phrase, details: Html) -> Html {
     html! { <div class="finding"><span {class}>{ mark }</span><div><p>{ language.say(sentence) }</p>{ details }</div></div> }
 }
 
-fn mark(met: Option<bool>) -> (&'static str, &'static str) {
-    match met {
+/// A class, and a sign.
+type Mark = (&'static str, &'static str);
+
+const NOT_COMPARED: Mark = ("hint", "–");
+
+fn mark(outcome: Option<bool>) -> Mark {
+    match outcome {
         Some(true) => ("yes", "✓"),
         Some(false) => ("no", "✕"),
-        None => ("hint", "–"),
+        None => ("hint", "?"),
     }
 }

@@ -1,9 +1,15 @@
 //! Findings: what is wrong, why it matters, and what to do.
 
+mod groups;
+mod refusals;
+
+pub use groups::{Group, and_likewise, group};
+
 use super::{
     Arg, Phrase,
     common::{exchange, key},
     lab::advice,
+    scenario::part,
 };
 use crate::{
     amqp::Name,
@@ -19,16 +25,17 @@ catalogue! {
     error() { "Error", "错误" }
     warning() { "Warning", "警告" }
     note() { "Note", "提示" }
-    all_clear() { "Nothing found. Exchanges, dead-lettering, bindings and policies were checked.", "没有发现问题。已检查交换机、死信、绑定和策略。" }
+    all_clear() { "Nothing found. Declarations, clients, dead-lettering, bindings and policies were checked.", "没有发现问题。已检查声明、客户端、死信、绑定和策略。" }
+    only_the_report() { "There are no findings besides what the import report says.", "除了导入报告所列的内容，没有别的发现。" }
     tally(errors, warnings, notes) {
         "{errors} {errors|error|errors}, {warnings} {warnings|warning|warnings}, {notes} {notes|note|notes}",
         "{errors}个错误，{warnings}个警告，{notes}条提示"
     }
-    pub show_more(count) { "Show {count} more", "再显示{count}条" }
     pub show_place(place) { "Show {place}", "显示{place}" }
 
     at_exchange(name) { "exchange {name}", "交换机{name}" }
     at_queue(name) { "queue {name}", "队列{name}" }
+    at_client(name) { "client {name}", "客户端{name}" }
     at_binding(from, to) { "binding {from} → {to}", "绑定{from} → {to}" }
     at_policy(name) { "policy {name}", "策略{name}" }
     at_operator_policy(name) { "operator policy {name}", "运维策略{name}" }
@@ -99,6 +106,42 @@ catalogue! {
     }
     count_attempts() { "Have the consumer read the count in `x-death`, and park the message after a few attempts.", "请让消费者读取`x-death`里的次数，重试几次后把消息另行存放。" }
 
+    retries_copied(others, queue, exchange, key) {
+        "{others} {others|gets|get} a message again at each retry of {queue}: it comes back through {exchange} with {key}.",
+        "{queue}每重试一次，{others}就会再收到一次这条消息：它带着{key}经{exchange}返回。"
+    }
+    handled_again() { "What has been handled there already is handled again.", "在那里已经处理过的消息会被重复处理。" }
+    return_to_it_alone(queue) {
+        "Send retries back to {queue} alone: give the waiting queue the default exchange as its dead-letter exchange, and that queue's name as its key.",
+        "请让重试只回到{queue}：把等待队列的死信交换机设为默认交换机，死信路由键设为该队列的名字。"
+    }
+
+    expires_first(queue, expires, ttl) {
+        "{queue} can be deleted before anything in it expires: its `x-expires` is {expires} ms, and its `x-message-ttl` {ttl} ms.",
+        "{queue}可能在其中的消息过期之前就被删除：它的`x-expires`是{expires}毫秒，`x-message-ttl`是{ttl}毫秒。"
+    }
+    goes_with_its_messages() {
+        "Publishing does not count as use, and a deleted queue takes its messages with it, without dead-lettering them.",
+        "发布消息不算使用；队列被删除时，其中的消息随之丢失，不会转为死信。"
+    }
+    leave_expires_out() { "Leave `x-expires` out, or keep the queue in use for longer than the TTL.", "请去掉`x-expires`，或者让队列保持使用的时间长于 TTL。" }
+
+    dropped_at_limit(queue, limit) {
+        "{queue} drops a message that comes back more often than its delivery limit of {limit}.",
+        "消息被退回的次数超过投递上限{limit}时，{queue}会丢弃它。"
+    }
+    no_place_for_it() { "It is a quorum queue with no dead-letter exchange, and nobody gets an error.", "它是没有死信交换机的仲裁队列，而且不会有任何报错。" }
+    give_it_an_exchange() { "Give it a dead-letter exchange, if such messages should be kept.", "如果要保留这些消息，请给它设置死信交换机。" }
+
+    keys_ignored(exchange, keys, what, destinations) {
+        "{exchange} is a fanout, which ignores the keys {keys}, so {what} reaches each of {destinations}.",
+        "{exchange}是 fanout 交换机，不看{keys}这些键，所以{what}都会到达{destinations}。"
+    }
+    each_message() { "each message", "每条消息" }
+    each_dead_letter() { "each dead letter", "每条死信" }
+    keys_do_not_choose() { "The bindings look as if they chose between these, and they do not.", "这些绑定看起来会按键分流，其实不会。" }
+    use_direct_or_clear() { "Use a direct or a topic exchange if the keys are meant to choose. Otherwise leave them empty.", "如果想按键分流，请改用 direct 或 topic 交换机；否则把键留空。" }
+
     wildcard_on(key, kind) { "{key} has a wildcard, but the exchange is of type {kind}.", "{key}含有通配符，但交换机的类型是{kind}。" }
     compared_whole() { "Keys are compared whole there, so only a message with these very characters as its key matches.", "这种交换机按整个键比较，只有键恰好是这串字符的消息才会匹配。" }
     key_ignored() { "The key is ignored there, so it filters nothing.", "这种交换机不看键，所以它起不到过滤作用。" }
@@ -137,10 +180,11 @@ pub fn severity(severity: Severity) -> Phrase {
     [error, warning, note][severity as usize]()
 }
 
-pub fn summary(findings: &[Finding]) -> Phrase {
+/// `has_report` is whether an import report has more to say.
+pub fn summary(findings: &[Finding], has_report: bool) -> Phrase {
     let count = |severity| findings.iter().filter(|it| it.severity() == severity).count();
     if findings.is_empty() {
-        all_clear()
+        if has_report { only_the_report() } else { all_clear() }
     } else {
         tally(count(Severity::Error), count(Severity::Warning), count(Severity::Note))
     }
@@ -153,7 +197,9 @@ pub fn place(place: &Place, with_vhost: bool) -> Phrase {
         Place::Binding(it) => (at_binding(&it.source, &it.destination), &it.vhost),
         Place::Policy(PolicyTier::User, it, _) => (at_policy(&it.name), &it.vhost),
         Place::Policy(PolicyTier::Operator, it, _) => (at_operator_policy(&it.name), &it.vhost),
-        Place::Node(NodeId::Client(_)) | Place::Everywhere => return at_large(),
+        Place::Node(NodeId::Client(name)) => return at_client(name),
+        Place::Part(id) => return part(id),
+        Place::Everywhere => return at_large(),
         Place::File => return at_entry(),
     };
     if with_vhost { within(what, vhost) } else { what }
@@ -163,6 +209,8 @@ pub fn place(place: &Place, with_vhost: bool) -> Phrase {
 pub fn explain(issue: &Issue) -> [Phrase; 3] {
     let keys = |keys: &[Name]| Arg::list(keys.iter().map(|it| key(it)));
     match issue {
+        Issue::Refused { part, objection } => refusals::of_part(part, objection),
+        Issue::ClientRefused { client, method, fault } => refusals::of_client(client, method, fault),
         Issue::LeadsNowhere { exchange, has_bindings, is_fed } => [
             if *has_bindings { no_queue_beyond(exchange) } else { no_bindings(exchange) },
             if *is_fed { drops_what_it_gets() } else { would_drop() },
@@ -194,6 +242,25 @@ pub fn explain(issue: &Issue) -> [Phrase; 3] {
             }
             CycleKind::Retry => [retry_loop(Arg::list(queues)), no_limit(), count_attempts()],
         },
+        Issue::RetriesCopied { queue, others, exchange: name, key: example } => [
+            retries_copied(Arg::list(others), queue, exchange(name), key(example)),
+            handled_again(),
+            return_to_it_alone(queue),
+        ],
+        Issue::ExpiresBeforeTtl { queue, expires, ttl, .. } => {
+            [expires_first(queue, *expires, *ttl), goes_with_its_messages(), leave_expires_out()]
+        }
+        Issue::DroppedAtLimit { queue, limit } => {
+            [dropped_at_limit(queue, *limit), no_place_for_it(), give_it_an_exchange()]
+        }
+        Issue::KeysIgnored { exchange, keys: ignored, destinations, of_dead_letters } => {
+            let what = if *of_dead_letters { each_dead_letter() } else { each_message() };
+            [
+                keys_ignored(exchange, keys(ignored), what, Arg::list(destinations)),
+                keys_do_not_choose(),
+                use_direct_or_clear(),
+            ]
+        }
         Issue::WildcardIgnored { key: bound, kind } => {
             let (why, cure) = if *kind == ExchangeKind::Direct {
                 (compared_whole(), use_topic())

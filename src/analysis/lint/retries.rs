@@ -1,0 +1,75 @@
+//! Retries that come back through an exchange which copies them to other queues too.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{
+    Finding, Issue, Place,
+    dead_letters::{Letter, likely_keys},
+    trials::Trials,
+};
+use crate::{
+    amqp::{Address, Name},
+    analysis::keys::Inroads,
+    sim::Simulation,
+};
+
+/// A queue on a retry loop whose consumer rejects, and the letter as which a message comes back to it.
+pub(super) type Comeback = (Address, Letter);
+
+pub(super) fn check(
+    simulation: &Simulation,
+    comebacks: &BTreeSet<Comeback>,
+    trials: &mut Trials,
+) -> Vec<Finding> {
+    let mut copied = BTreeMap::<&Address, (&Letter, Vec<Name>)>::new();
+    for (queue, letter @ (exchange, key)) in comebacks {
+        if copied.contains_key(queue) {
+            continue;
+        }
+        let Some(routing) = trials.route(exchange, key) else { continue };
+        trials.spend(routing.reached.len() / 8);
+        let others = routing.reached.iter().map(|it| &it.queue).filter(|it| *it != queue);
+        let others: Vec<_> = others.map(|it| simulation.scenario_name(it).name.clone()).collect();
+        if !others.is_empty() && !trials.is_spent() {
+            copied.insert(queue, (letter, others));
+        }
+    }
+    let finding = |(queue, ((exchange, key), others)): (&Address, (&Letter, _))| {
+        let queue = simulation.scenario_name(queue);
+        Finding {
+            place: Place::DeadLetters(queue.clone()),
+            issue: Issue::RetriesCopied {
+                queue: queue.name.clone(),
+                others,
+                exchange: exchange.name.clone(),
+                key: key.clone(),
+            },
+        }
+    };
+    copied.into_iter().map(finding).collect()
+}
+
+/// Dead letters of these queues whose keys also suit another binding of the exchange that they come back by.
+pub(super) fn shared_letters(
+    simulation: &Simulation,
+    comebacks: &BTreeSet<Comeback>,
+    inroads: &Inroads,
+    trials: &mut Trials,
+) -> Vec<Letter> {
+    let (broker, mut letters) = (simulation.broker(), Vec::new());
+    let returns: BTreeSet<_> = comebacks.iter().map(|(queue, (exchange, _))| (queue, exchange)).collect();
+    for (queue, exchange) in returns {
+        let (Some(it), Some(exchange)) = (broker.queue(queue), broker.exchange(exchange)) else { continue };
+        if trials.is_spent() || it.settings.dead_letter_key.is_some() {
+            continue;
+        }
+        for way in inroads.ways_to(queue).list {
+            for key in likely_keys(&way, exchange, inroads, trials) {
+                letters.extend(
+                    it.settings.dead_letter_route(&key).map(|(to, key)| (queue.sibling(to), key.clone())),
+                );
+            }
+        }
+    }
+    letters
+}

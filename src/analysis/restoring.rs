@@ -1,0 +1,34 @@
+//! Giving back the bindings that an import left out, once what they lacked is declared.
+
+use crate::sim::{BindingSpec, Edit, NodeId, Part, QueueSpec, Scenario, Trial, VhostSpec};
+
+/// The edits, followed by those that add the bindings which were waiting for the nodes that they bring.
+pub fn with_restored_bindings(scenario: &Scenario, mut edits: Vec<Edit>) -> Vec<Edit> {
+    let node = |part: &Option<Part>| part.as_ref().and_then(Part::node);
+    let renamed_or_new = edits.iter().filter(|it| node(&it.old) != node(&it.new));
+    let mut brought: Vec<_> = renamed_or_new.filter_map(|it| node(&it.new)).collect();
+    brought.retain(|node| scenario.import_report.iter().any(|it| it.absent_node().as_ref() == Some(node)));
+    if !brought.is_empty()
+        && let Ok(edited) = scenario.edited(&edits)
+    {
+        let mut trial = Trial::new(&[]);
+        let waiting = edited.bindings_waiting_for(&brought).into_iter();
+        edits.extend(waiting.filter(|it| is_accepted(it, &edited, &mut trial)).map(Edit::add));
+    }
+    edits
+}
+
+/// A binding with a mistake of its own would get the whole edit refused.
+fn is_accepted(binding: &BindingSpec, scenario: &Scenario, trial: &mut Trial) -> bool {
+    _ = trial.admit(&VhostSpec { name: binding.vhost.clone(), ..VhostSpec::default() }.into());
+    for end in binding.ends() {
+        let part: Option<Part> = match &end {
+            _ if trial.has(&end) => None,
+            NodeId::Queue(queue) => Some(QueueSpec::durable(queue.clone()).into()),
+            NodeId::Exchange(exchange) => scenario.exchange(exchange).cloned().map(Part::from),
+            NodeId::Client(_) => None,
+        };
+        part.inspect(|it| _ = trial.admit(it));
+    }
+    trial.admit(&binding.clone().into()).is_ok()
+}

@@ -1,0 +1,139 @@
+//! The import report, as it bears on the design now.
+//!
+//! The notes of an import are never edited. Those that the design has put right, or no longer has a
+//! place for, are left out here, so Undo brings them back by itself.
+
+use std::collections::BTreeSet;
+
+use super::{About, BindingSpec, DestinationType, NodeId, Note, PolicySpec, Remark, Scenario};
+use crate::{
+    amqp::{Address, Name, Value},
+    broker::{ExchangeKind, QUEUE_TYPE, QueueKind, is_reserved},
+};
+
+/// An exchange or a queue by its virtual host and name.
+type NodeKey<'a> = (DestinationType, &'a Name, &'a Name);
+
+fn key_of(node: &NodeId) -> Option<NodeKey<'_>> {
+    match node {
+        NodeId::Exchange(it) => Some((DestinationType::Exchange, &it.vhost, &it.name)),
+        NodeId::Queue(it) => Some((DestinationType::Queue, &it.vhost, &it.name)),
+        NodeId::Client(_) => None,
+    }
+}
+
+struct Design<'a> {
+    scenario: &'a Scenario,
+    nodes: BTreeSet<NodeKey<'a>>,
+    bindings: BTreeSet<&'a BindingSpec>,
+    /// The exchanges of unknown type, and the queues that may be streams.
+    stand_ins: BTreeSet<NodeId>,
+    /// The nodes that the import did not bring about.
+    left_out: BTreeSet<NodeId>,
+}
+
+impl<'a> Design<'a> {
+    fn new(scenario: &'a Scenario) -> Self {
+        let exchanges = scenario.exchanges.iter().map(|it| (DestinationType::Exchange, &it.vhost, &it.name));
+        let queues = scenario.queues.iter().map(|it| (DestinationType::Queue, &it.vhost, &it.name));
+        let unknown = scenario.exchanges.iter().filter(|it| it.kind == ExchangeKind::Unknown);
+        let streams = scenario.queues.iter().filter(|it| {
+            let kind = it.arguments.get(QUEUE_TYPE).and_then(Value::as_text).and_then(QueueKind::named);
+            kind.is_none_or(|kind| kind == QueueKind::Stream)
+        });
+        let stand_ins = unknown
+            .map(|it| NodeId::Exchange(it.address()))
+            .chain(streams.map(|it| NodeId::Queue(it.address())));
+        Self {
+            stand_ins: stand_ins.collect(),
+            scenario,
+            nodes: exchanges.chain(queues).collect(),
+            bindings: scenario.bindings.iter().collect(),
+            left_out: scenario.import_report.iter().filter_map(Note::absent_node).collect(),
+        }
+    }
+
+    fn has(&self, node: &NodeId) -> bool {
+        key_of(node).is_some_and(|it| self.nodes.contains(&it))
+    }
+
+    /// Whether the design has the node, or the broker has it anyway.
+    fn can_bind(&self, node: &NodeId) -> bool {
+        let is_built_in = matches!(node, NodeId::Exchange(it) if it.name.is_empty() || is_reserved(&it.name));
+        self.has(node) || (is_built_in && !self.left_out.contains(node))
+    }
+
+    /// Whether the user has not deleted or renamed the node.
+    fn knows(&self, node: &NodeId) -> bool {
+        self.can_bind(node) || self.left_out.contains(node)
+    }
+
+    fn policies_at(&self, address: &Address) -> impl Iterator<Item = &PolicySpec> {
+        self.scenario
+            .policies
+            .iter()
+            .filter(move |it| (&it.vhost, &it.name) == (&address.vhost, &address.name))
+    }
+
+    fn bears_out(&self, note: &Note) -> bool {
+        if note.absent_node().is_some_and(|node| self.has(&node)) {
+            return false;
+        }
+        let scenario = self.scenario;
+        match (&note.about, note.remark) {
+            (About::Binding(binding), remark) => {
+                binding.ends().iter().all(|end| self.knows(end))
+                    && !(remark.is_fault() && self.bindings.contains(binding))
+            }
+            (About::Node(node), Remark::UnknownType | Remark::InternalOmitted | Remark::Stream) => {
+                self.stand_ins.contains(node)
+            }
+            // A shovel may name what the file does not declare.
+            (About::Node(_), Remark::ShovelEnd) => true,
+            (About::Node(node), _) => self.knows(node),
+            (About::Policy(policy), Remark::BadPattern | Remark::BadSetting | Remark::EmptyPolicy) => {
+                self.policies_at(policy).next().is_none()
+            }
+            (About::Policy(policy), Remark::Mirroring | Remark::InertKeys) => {
+                let has_keys =
+                    |it: &PolicySpec| note.details.iter().any(|key| it.definition.contains_key(key));
+                self.policies_at(policy).any(has_keys)
+            }
+            (About::User(user), Remark::NoUser) => scenario.user(user).is_none(),
+            (About::User(user), Remark::BadHash | Remark::TwoPasswords | Remark::NoTags) => {
+                scenario.user(user).is_some()
+            }
+            _ => true,
+        }
+    }
+}
+
+impl Scenario {
+    /// The notes of the import that still hold.
+    pub fn report(&self) -> Vec<&Note> {
+        self.report_on(|_| true)
+    }
+
+    /// Some of [`Scenario::report`]. It does not look at the design unless a note is wanted.
+    pub fn report_on(&self, is_wanted: impl Fn(&Note) -> bool) -> Vec<&Note> {
+        let mut notes: Vec<_> = self.import_report.iter().filter(|note| is_wanted(note)).collect();
+        if !notes.is_empty() {
+            let design = Design::new(self);
+            notes.retain(|note| design.bears_out(note));
+        }
+        notes
+    }
+
+    /// The bindings that the import left out for want of one of these nodes, and that can now be made.
+    pub fn bindings_waiting_for(&self, nodes: &[NodeId]) -> Vec<BindingSpec> {
+        let waiting = self.import_report.iter().filter_map(|note| match &note.about {
+            About::Binding(binding) if nodes.contains(&note.absent_node()?) => Some(binding),
+            _ => None,
+        });
+        let mut design = Design::new(self);
+        let can_be_made = |it: &&'_ BindingSpec| it.ends().iter().all(|end| design.can_bind(end));
+        let possible: Vec<_> = waiting.filter(can_be_made).collect();
+        // A binding that lacked both its ends has two notes.
+        possible.into_iter().filter(|it| design.bindings.insert(it)).cloned().collect()
+    }
+}
