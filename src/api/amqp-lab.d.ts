@@ -17,6 +17,19 @@ export class Simulation {
 
   /** Calls the listener with each fact from now on, until the returned function is called. */
   listen(listener: (fact: Fact) => void): () => void;
+
+  /** Releases its memory now, and drops its listeners. From then on, every call but `free` throws. */
+  free(): void;
+
+  /** The same as `free`, for `using`. */
+  [Symbol.dispose](): void;
+}
+
+// So that these types need no `esnext.disposable` in a program's `lib`.
+declare global {
+  interface SymbolConstructor {
+    readonly dispose: unique symbol;
+  }
 }
 
 export type Pattern = "simple" | "work" | "pubsub" | "routing" | "topic" | "rpc";

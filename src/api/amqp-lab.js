@@ -17,25 +17,37 @@ export class Simulation {
   }
 
   send(producer, message) {
-    return this.#engine.send(json({ producer, message }));
+    return this.#live().send(json({ producer, message }));
   }
 
   step() {
-    const fact = this.#engine.step();
+    const fact = this.#live().step();
     // A step that a listener takes leaves the telling to the outer one, so that all hear the same order.
     if (fact && this.#untold.push(fact) === 1) this.#tell();
     return fact;
   }
 
   state() {
-    return this.#engine.state();
+    return this.#live().state();
   }
 
   listen(listener) {
+    this.#live();
     if (typeof listener !== "function") throw new TypeError("a listener must be a function");
     const entry = { listener };
     this.#listeners.add(entry);
     return () => void this.#listeners.delete(entry);
+  }
+
+  free() {
+    this.#engine?.free();
+    this.#engine = undefined;
+    this.#listeners.clear();
+  }
+
+  #live() {
+    if (!this.#engine) throw new Error("this simulation has been freed");
+    return this.#engine;
   }
 
   #tell() {
@@ -53,6 +65,9 @@ export class Simulation {
     if (errors.length > 0) throw errors[0];
   }
 }
+
+// Older browsers lack the symbol, and with it `using`.
+if (Symbol.dispose) Simulation.prototype[Symbol.dispose] = Simulation.prototype.free;
 
 function json(value) {
   return JSON.stringify(value) ?? "null";

@@ -57,3 +57,10 @@ test("a listener may read, send and step for longer than the stack is deep", () 
   simulation.step();
   assert.equal(simulation.state().clients[1].received, 3000);
 });
+
+test("a listener may free the simulation, and then nobody hears more", () => {
+  const simulation = started();
+  simulation.listen(() => simulation.free());
+  const heard = overhear(simulation);
+  assert.deepEqual([simulation.step(), heard], [expected[0], []]);
+});

@@ -152,3 +152,19 @@ test("a bad send throws an Error that names the cause, and changes nothing", () 
   assert.deepEqual([simulation.state(), simulation.step()], [before, undefined]);
   assert.equal(simulation.send("till"), 1);
 });
+
+test("a freed simulation gives its memory back, and refuses to be used", async () => {
+  const { memory } = await (await import("../../dist/api/engine.js")).default();
+  const large = { version: 1, queues: Array.from({ length: 500 }, (_, number) => ({ name: `q${number}` })) };
+  const sizeAfter = (count) => {
+    for (let made = 0; made < count; made++) new Simulation(large).free();
+    return memory.buffer.byteLength;
+  };
+  const settled = sizeAfter(3);
+  assert.ok(sizeAfter(30) < settled + 1e6);
+
+  const simulation = new Simulation(shop);
+  simulation[Symbol.dispose]();
+  simulation.free();
+  for (const call of ["send", "step", "state", "listen"]) assert.throws(() => simulation[call](), /has been freed/);
+});
