@@ -1,7 +1,7 @@
 # Runs the benchmarks of docs/performance.md, one after another, and prints their figures.
 # shellcheck shell=bash
 
-benchmarks=(topic deliveries seek import memory frames download rest)
+benchmarks=(topic deliveries seek import policies shapes memory frames download rest)
 
 # In a subshell, whose end stops the broker.
 bench_one() (
@@ -13,6 +13,7 @@ bench_one() (
     cargo bench --locked --quiet --bench deliveries
     ;;
   seek | import | memory) cargo bench --locked --quiet --bench scale -- "$1" ;;
+  policies | shapes) cargo bench --locked --quiet --bench growth -- "$1" ;;
   *) node "benches/$1.js" ;;
   esac
 )

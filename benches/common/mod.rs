@@ -36,6 +36,11 @@ pub fn timed(work: impl FnOnce()) -> Duration {
     start.elapsed()
 }
 
+pub fn milliseconds(time: Duration) -> String {
+    let time = time.as_secs_f64() * 1000.0;
+    format!("{time:.*} ms", if time < 10.0 { 2 } else { 0 })
+}
+
 /// With commas between the thousands.
 pub fn grouped(number: u64) -> String {
     if number < 1000 {

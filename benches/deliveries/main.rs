@@ -2,6 +2,8 @@
 //!
 //! With the argument `engine` it needs no broker and prints no figure, which suits a profiler.
 
+// It prints no times.
+#[allow(dead_code)]
 #[path = "../common/mod.rs"]
 mod common;
 mod engine;

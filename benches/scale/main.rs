@@ -10,8 +10,7 @@ mod memory;
 mod seek;
 mod survey;
 
-use std::time::Duration;
-
+use common::milliseconds;
 use peak_alloc::PeakAlloc;
 
 #[global_allocator]
@@ -47,9 +46,4 @@ fn peak_of(work: impl FnOnce()) -> usize {
 
 fn megabytes(bytes: usize) -> String {
     format!("{:.1} MB", bytes as f64 / 1e6)
-}
-
-fn milliseconds(time: Duration) -> String {
-    let time = time.as_secs_f64() * 1000.0;
-    format!("{time:.*} ms", if time < 10.0 { 2 } else { 0 })
 }

@@ -65,27 +65,41 @@ properties! {
 
 /// How many messages one counts as in the limits on memory: one, and one more for each full kilobyte.
 pub fn weight(properties: &Properties, body: &str) -> usize {
-    let headers = properties.headers.as_ref().map_or(0, table_size);
-    1 + (headers + body.len()) / 1000
+    weight_of_size(content_size(properties, body))
 }
 
-/// Roughly, in memory.
+fn weight_of_size(bytes: usize) -> usize {
+    1 + bytes / 1000
+}
+
+fn content_size(properties: &Properties, body: &str) -> usize {
+    properties.headers.as_ref().map_or(0, table_size) + body.len()
+}
+
 fn table_size(table: &Table) -> usize {
-    table.iter().map(|(name, value)| name.len() + size(value)).sum()
+    table.iter().map(|(name, value)| name.len() + value.size()).sum()
 }
 
-fn size(value: &Value) -> usize {
-    32 + match value {
-        Value::Text(text) => text.len(),
-        Value::Array(items) => items.iter().map(size).sum(),
-        Value::Table(table) => table_size(table),
-        _ => 0,
+impl Value {
+    /// Roughly, its bytes in memory.
+    pub fn size(&self) -> usize {
+        32 + match self {
+            Self::Text(text) => text.len(),
+            Self::Array(items) => items.iter().map(Self::size).sum(),
+            Self::Table(table) => table_size(table),
+            _ => 0,
+        }
     }
 }
 
 impl Message {
     pub fn weight(&self) -> usize {
-        weight(&self.properties, &self.body)
+        self.weight_with(0)
+    }
+
+    /// Its weight if its headers were larger by so many bytes.
+    pub fn weight_with(&self, more_bytes: usize) -> usize {
+        weight_of_size(content_size(&self.properties, &self.body) + more_bytes)
     }
 }
 

@@ -138,7 +138,8 @@ impl Broker {
             |permissions| {
                 let template = if *right == Right::Write { &permissions.write } else { &permissions.read };
                 let filled = template.as_str().replace("{username}", &escaped(user));
-                Pattern::new(&filled.replace("{vhost}", &escaped(&address.vhost)))
+                self.pattern_cache
+                    .compile(&filled.replace("{vhost}", &escaped(&address.vhost)))
                     .is_ok_and(|it| allows(&it, key))
             },
         )

@@ -2,26 +2,15 @@
 
 use std::rc::Rc;
 
-use super::{Broker, DiscardCause, Fact, Fate, Output, QueueId, Transit, envelope::Envelope};
+use super::{
+    Broker, DiscardCause, Fact, Fate, Output, QueueId, Transit,
+    deaths::{self, Circumstances, REJECTED},
+    envelope::Envelope,
+};
 use crate::{
-    amqp::{Message, Millis, Name, Table, Value},
+    amqp::{Message, Millis, Name, Value},
     ordered::SortedMap,
 };
-
-/// One entry of the `x-death` header.
-#[derive(Clone, Debug)]
-pub(super) struct Death {
-    pub queue: Name,
-    reason: &'static str,
-    count: i64,
-    exchange: Name,
-    keys: Vec<Name>,
-    ttl: Option<Millis>,
-    time: Millis,
-}
-
-const HISTORY: &str = "x-death";
-const REJECTED: &str = "rejected";
 
 impl DiscardCause {
     /// RabbitMQ's word for it in `x-death`.
@@ -51,14 +40,14 @@ impl Broker {
                 Some(exchange) => {
                     let key = queue.settings.dead_letter_key.as_ref();
                     let replaces_history = envelope.notes().deaths.is_empty()
-                        && envelope.message.properties.header(HISTORY).is_some();
+                        && envelope.message.properties.header(deaths::HEADER).is_some();
                     let letter =
                         envelope.after_death(&address.name, why.reason(), self.now).readdressed(name, key);
                     // A headers exchange does not get to see `x-death`.
                     let mut routing = self.route(exchange, &letter);
-                    let letter = letter.with_history();
-                    let circling =
-                        routing.reached.extract_if(.., |reach| letter.would_circle(&reach.queue.name));
+                    let circling = routing
+                        .reached
+                        .extract_if(.., |reach| letter.notes().deaths.would_circle(&reach.queue.name));
                     let cycles = circling.map(|reach| reach.queue.name).collect();
                     let routing = Rc::new(routing);
                     self.memory.take(letter.weight().saturating_mul(routing.reached.len()));
@@ -82,38 +71,22 @@ impl Broker {
 impl Envelope {
     fn after_death(mut self, queue: &Name, reason: &'static str, time: Millis) -> Self {
         let exchange = self.message.exchange.clone();
-        let deaths = &mut self.notes_mut().deaths;
-        let first = deaths.is_empty();
-        let earlier = deaths.iter().position(|death| death.queue == *queue && death.reason == reason);
-        let mut death = earlier.map(|index| deaths.remove(index)).unwrap_or_else(|| Death {
-            queue: queue.clone(),
-            reason,
-            count: 0,
-            exchange: exchange.clone(),
-            keys: self.open_keys(),
-            ttl: self.notes().ttl,
-            time,
-        });
-        death.count += 1;
-        self.notes_mut().deaths.insert(0, death);
+        let first = self.notes().deaths.is_empty();
+        let circumstances =
+            Circumstances { exchange: exchange.clone(), keys: self.open_keys(), ttl: self.notes().ttl, time };
+        self.notes_mut().deaths.record(queue, reason, circumstances);
 
         // It would only expire again in the next queue.
         self.notes_mut().ttl = None;
         let properties = self.properties_mut();
         properties.expiration = None;
         let headers = properties.headers.get_or_insert_default();
-        headers.remove(HISTORY);
+        headers.remove(deaths::HEADER);
         for which in ["last"].into_iter().chain(first.then_some("first")) {
             for (field, value) in [("queue", queue.as_str()), ("reason", reason), ("exchange", &exchange)] {
                 headers.insert(Name::clipped(&format!("x-{which}-death-{field}")), Value::text(value));
             }
         }
-        self
-    }
-
-    fn with_history(mut self) -> Self {
-        let history = Value::Array(self.notes().deaths.iter().map(Death::entry).collect());
-        self.properties_mut().headers.get_or_insert_default().insert(HISTORY.into(), history);
         self
     }
 
@@ -139,28 +112,5 @@ impl Envelope {
             self.notes_mut().several_keys = None;
         }
         self
-    }
-
-    /// Whether it has died in this queue before, and no consumer has rejected it since.
-    fn would_circle(&self, queue: &Name) -> bool {
-        let deaths = self.notes().deaths.iter();
-        deaths.take_while(|death| death.reason != REJECTED).any(|death| death.queue == *queue)
-    }
-}
-
-impl Death {
-    fn entry(&self) -> Value {
-        // `Table::from` would add a sort to the download.
-        let mut entry = Table::new();
-        entry.extend([
-            ("count".into(), Value::Int(self.count)),
-            ("reason".into(), Value::text(self.reason)),
-            ("queue".into(), Value::text(&self.queue)),
-            ("time".into(), Value::Timestamp(self.time / 1000)),
-            ("exchange".into(), Value::text(&self.exchange)),
-            ("routing-keys".into(), Value::Array(self.keys.iter().map(|key| Value::text(key)).collect())),
-        ]);
-        entry.extend(self.ttl.map(|ttl| ("original-expiration".into(), Value::text(&ttl.to_string()))));
-        Value::Table(entry)
     }
 }

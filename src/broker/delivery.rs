@@ -119,6 +119,11 @@ impl Broker {
             }
             queue = existing(&mut self.queues, id);
         }
+        if queue.ready_count() == 0 {
+            for channel in queue.consumers.suspended_channels() {
+                self.channels.get_mut(channel).into_iter().for_each(|channel| channel.note_empty(id));
+            }
+        }
         let expiry = if queue.checks_head() { queue.head_expiry() } else { queue.head_timer };
         let mut batches = queue.end_pass(self.now).batches;
         let awaits_auto_acks = !queue.in_commit && queue.consumers.awaits_auto_acks();
@@ -191,7 +196,7 @@ impl Broker {
         let stored = queue.pop()?;
         let earlier = queue.earlier_deliveries(&stored);
         let (address, redelivered) = (queue.address.clone(), earlier > 0);
-        let mut message = stored.envelope.message.clone();
+        let mut message = stored.envelope.full_message().clone();
         let delivery_count = (queue.is_quorum() && redelivered).then_some(earlier);
         if let Some(count) = delivery_count {
             let headers = Rc::make_mut(&mut message).properties.headers.get_or_insert_default();

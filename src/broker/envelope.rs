@@ -1,15 +1,20 @@
 //! A message together with what the broker knows about it.
 
-use std::{rc::Rc, slice};
+use std::{cell::OnceCell, rc::Rc, slice};
 
-use super::{Reach, Routing, dead_letter::Death, queue::check_ttl};
+use super::{
+    Reach, Routing,
+    deaths::{self, Deaths},
+    queue::check_ttl,
+};
 use crate::amqp::{ArgumentFault, ChannelId, Fault, Message, Millis, Name, Properties, Value};
 
 #[derive(Clone, Debug)]
 pub(super) struct Envelope {
+    /// A dead letter lacks its `x-death` header here. See [`Envelope::full_message`].
     pub message: Rc<Message>,
     /// Most messages have none, which keeps them quick to move.
-    notes: Option<Rc<Notes>>,
+    annex: Option<Rc<Annex>>,
     /// How often a quorum queue has seen it rejected, or lost with a channel.
     pub failures: u64,
 }
@@ -21,8 +26,14 @@ pub(super) struct Notes {
     /// Those of the `BCC` header, which `x-death` must not give away.
     pub blind_keys: Option<Rc<[Name]>>,
     pub ttl: Option<Millis>,
-    /// The latest comes first.
-    pub deaths: Vec<Death>,
+    pub deaths: Deaths,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Annex {
+    notes: Notes,
+    /// The message with its `x-death` header, once somebody has asked for it.
+    full_message: OnceCell<Rc<Message>>,
 }
 
 /// A copy on its way from an exchange to a queue.
@@ -50,12 +61,12 @@ pub(super) struct Origin {
 
 impl Transit {
     pub fn message(&self) -> &Rc<Message> {
-        &self.envelope.message
+        self.envelope.full_message()
     }
 
     /// The queue that has just dead-lettered it.
     pub fn died_in(&self) -> Option<&Name> {
-        self.envelope.notes().deaths.first().filter(|_| self.origin.is_none()).map(|death| &death.queue)
+        self.envelope.notes().deaths.last_queue().filter(|_| self.origin.is_none())
     }
 
     pub fn publisher(&self) -> Option<ChannelId> {
@@ -66,7 +77,7 @@ impl Transit {
 impl Envelope {
     /// Reads the properties that steer a message, and refuses those that make no sense.
     pub fn seal(message: Rc<Message>) -> Result<Self, Fault> {
-        let mut envelope = Self { message, notes: None, failures: 0 };
+        let mut envelope = Self { message, annex: None, failures: 0 };
         if let Some(text) = &envelope.message.properties.expiration {
             let ttl = parse_expiration(text)?;
             envelope.notes_mut().ttl = Some(ttl);
@@ -99,12 +110,28 @@ impl Envelope {
     }
 
     pub fn notes(&self) -> &Notes {
-        const BLANK: &Notes = &Notes { several_keys: None, blind_keys: None, ttl: None, deaths: Vec::new() };
-        self.notes.as_deref().unwrap_or(BLANK)
+        const BLANK: &Notes =
+            &Notes { several_keys: None, blind_keys: None, ttl: None, deaths: Deaths::new() };
+        self.annex.as_ref().map_or(BLANK, |annex| &annex.notes)
     }
 
     pub fn notes_mut(&mut self) -> &mut Notes {
-        Rc::make_mut(self.notes.get_or_insert_default())
+        let annex = Rc::make_mut(self.annex.get_or_insert_default());
+        annex.full_message.take();
+        &mut annex.notes
+    }
+
+    /// The message as a client would get it.
+    pub fn full_message(&self) -> &Rc<Message> {
+        let Some(annex) = self.annex.as_ref().filter(|it| !it.notes.deaths.is_empty()) else {
+            return &self.message;
+        };
+        annex.full_message.get_or_init(|| {
+            let mut message = Message::clone(&self.message);
+            let headers = message.properties.headers.get_or_insert_default();
+            headers.insert(deaths::HEADER.into(), annex.notes.deaths.header());
+            Rc::new(message)
+        })
     }
 
     pub fn properties_mut(&mut self) -> &mut Properties {
@@ -113,15 +140,15 @@ impl Envelope {
 
     /// What counts towards the memory alarm.
     pub fn weight(&self) -> usize {
-        self.message.weight()
+        self.message.weight_with(self.notes().deaths.header_size())
     }
 
     /// The bytes that it points to.
     pub fn footprint(&self) -> usize {
-        let noted = |notes: &Rc<Notes>| {
-            size_of::<Notes>() + size_of_val(self.keys()) + notes.deaths.capacity() * size_of::<Death>()
+        let noted = |annex: &Rc<Annex>| {
+            size_of::<Annex>() + size_of_val(self.keys()) + annex.notes.deaths.footprint()
         };
-        self.message.footprint() + self.notes.as_ref().map_or(0, noted)
+        self.message.footprint() + self.annex.as_ref().map_or(0, noted)
     }
 
     /// What counts towards `x-max-length-bytes`.

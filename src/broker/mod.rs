@@ -11,6 +11,7 @@ mod channel;
 mod connection;
 mod ctl;
 mod dead_letter;
+mod deaths;
 mod delivery;
 mod envelope;
 mod equivalence;
@@ -30,21 +31,21 @@ use std::{collections::VecDeque, rc::Rc};
 pub use access::{Permissions, TopicPermissions};
 pub use binding::{Binding, Destination};
 pub use channel::DIRECT_REPLY_TO;
-pub use ctl::{Command, Listing, Printout, Prompt, Query, Refusal, Subject, Usage};
+pub use ctl::{Command, Listing, Printout, Prompt, Query, Refusal, Subject, UnknownName, Usage};
 pub use envelope::Transit;
 pub use exchange::{
     ALTERNATE_EXCHANGE, Exchange, ExchangeKind, HeaderCheck, HeaderMode, MATCH, MATCH_MODES, Verdict,
 };
 pub use fact::*;
 pub use memory::{MOST_MEMORY, Memory};
-pub use pattern::{Pattern, PatternFault};
+pub use pattern::{Pattern, PatternCache, PatternFault};
 pub use policy::{ApplyTo, Policies, Policy, PolicyTier, policy_key};
 pub use queue::{
     CONSUMER_PRIORITY, DEAD_LETTER_EXCHANGE, DEAD_LETTER_KEY, Overflow, QUEUE_TYPE, Queue, QueueId,
     QueueKind, Settings, Slot, Takes,
 };
 pub use routing::{Hop, Reach, Routing};
-pub use vhost::{is_reserved, open_exchanges, tidy_address};
+pub use vhost::{is_reserved, made_up_queue_name, open_exchanges, tidy_address};
 pub use ways::Demand;
 
 use litemap::LiteMap;
@@ -123,6 +124,8 @@ enum Work {
     AutoAck(QueueId),
     /// The channel's shared prefetch limit has room again.
     Unblock(ChannelId),
+    /// Serve the next queue that has messages for the channel, if its shared limit still has room.
+    ServeHeldBack(ChannelId),
     /// A queue has dealt with a copy of the channel's publish with this serial number.
     Landed {
         channel: ChannelId,
@@ -145,6 +148,7 @@ pub struct Broker {
     /// The channel behind each direct reply-to address.
     reply_listeners: LiteMap<Address, ChannelId>,
     stand_ins: Rc<SortedSet<StandIn>>,
+    pattern_cache: PatternCache,
     memory: Memory,
     work: VecDeque<Work>,
     serials: Serials,
@@ -197,6 +201,7 @@ impl Default for Broker {
             channels: SortedMap::new(),
             reply_listeners: LiteMap::new(),
             stand_ins: Rc::default(),
+            pattern_cache: PatternCache::default(),
             memory: Memory::default(),
             work: VecDeque::new(),
             serials: Serials::default(),
@@ -234,6 +239,11 @@ impl Broker {
         self.memory.set_limit(limit);
     }
 
+    /// Shares the matching of policies with the other brokers that have this cache.
+    pub fn use_pattern_cache(&mut self, cache: PatternCache) {
+        self.pattern_cache = cache;
+    }
+
     /// Does one piece of pending work, and tells whether there was any. It always runs out.
     pub fn work(&mut self) -> bool {
         let Some(work) = self.work.pop_front() else { return self.review_memory() };
@@ -243,6 +253,7 @@ impl Broker {
             Work::Settle(settlement) => self.settle(settlement),
             Work::AutoAck(queue) => self.auto_ack(queue),
             Work::Unblock(channel) => self.unblock_consumers(channel),
+            Work::ServeHeldBack(channel) => self.serve_held_back(channel),
             Work::Landed { channel, serial, accepted } => self.count_landed(channel, serial, accepted),
             Work::FailCommit(channel) => self.fail_commit(channel),
             Work::Cancel(channel, consumer_tag) => {

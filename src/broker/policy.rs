@@ -7,10 +7,9 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use super::{
     ALTERNATE_EXCHANGE, Broker, Fact, Pattern, QueueKind, Refusal, StandIn, Takes,
     queue::{DEAD_LETTER_STRATEGIES, LOCATORS, OVERFLOWS, QUEUE_MODES, stricter_delivery_limit},
-    vhost::VirtualHost,
 };
 use crate::{
-    amqp::{Name, Resource, Table, Value},
+    amqp::{Address, Name, Resource, Table, Value},
     ordered::SortedSet,
 };
 
@@ -183,9 +182,9 @@ impl Policy {
         (self.priority, Reverse(&self.name))
     }
 
-    /// Whether it would apply if no other had a higher priority. An exchange has no `kind`.
-    pub fn fits(&self, name: &str, kind: Option<QueueKind>) -> bool {
-        let in_scope = match kind {
+    /// Whether it is for a queue of this kind or, with none, for an exchange.
+    fn is_for(&self, kind: Option<QueueKind>) -> bool {
+        match kind {
             None => matches!(self.apply_to, ApplyTo::All | ApplyTo::Exchanges),
             Some(kind) => {
                 [ApplyTo::All, ApplyTo::Queues, ApplyTo::Only(kind)].contains(&self.apply_to)
@@ -195,8 +194,7 @@ impl Policy {
                     && (kind == QueueKind::Classic
                         || !MIRRORING_KEYS.iter().any(|key| self.definition.contains_key(*key)))
             }
-        };
-        in_scope && self.pattern.is_found_in(name)
+        }
     }
 }
 
@@ -231,47 +229,64 @@ impl Policies {
     }
 }
 
-impl VirtualHost {
-    pub fn policies_for(&self, name: &str, kind: Option<QueueKind>) -> Policies {
-        let best = |tier| {
-            let fitting = self.policies.values().filter(|it| it.tier == tier && it.fits(name, kind));
-            fitting.max_by_key(|policy| policy.rank()).cloned()
+impl Broker {
+    /// Those that would apply if no other had a higher priority. An exchange has no `kind`.
+    pub fn fitting_policies(&self, address: &Address, kind: Option<QueueKind>) -> Vec<&Rc<Policy>> {
+        let Some(vhost) = self.vhosts.get(&address.vhost).filter(|it| !it.policies.is_empty()) else {
+            return Vec::new();
         };
+        let patterns = vhost.policy_patterns.get_or_init(|| {
+            let patterns = vhost.policies.values().map(|it| it.pattern.clone());
+            self.pattern_cache.list(&address.vhost, patterns.collect())
+        });
+        let found = patterns.found_in(&address.name);
+        let policies = found.iter().filter_map(|index| vhost.policies.get_indexed(*index));
+        policies.map(|(_, policy)| policy).filter(|it| it.is_for(kind)).collect()
+    }
+
+    pub(super) fn policies_for(&self, address: &Address, kind: Option<QueueKind>) -> Policies {
+        let fitting = self.fitting_policies(address, kind);
+        let best =
+            |tier| fitting.iter().copied().filter(|it| it.tier == tier).max_by_key(|it| it.rank()).cloned();
         Policies { user: best(PolicyTier::User), operator: best(PolicyTier::Operator) }
     }
 
     /// The new policies of a queue or an exchange, if the change to one policy makes a difference to it.
-    fn revised(
+    fn revised_policies(
         &self,
         changed: &PolicyId,
         current: &Policies,
-        name: &str,
+        address: &Address,
         kind: Option<QueueKind>,
     ) -> Option<Policies> {
         let mut revised = current.clone();
         let held = if changed.0 == PolicyTier::User { &mut revised.user } else { &mut revised.operator };
         if held.as_ref().is_some_and(|held| held.name == changed.1) {
-            revised = self.policies_for(name, kind);
+            revised = self.policies_for(address, kind);
         } else {
             let wins = |it: &&Rc<Policy>| {
-                Some(it.rank()) > held.as_ref().map(|held| held.rank()) && it.fits(name, kind)
+                Some(it.rank()) > held.as_ref().map(|held| held.rank())
+                    && it.is_for(kind)
+                    && it.pattern.is_found_in(&address.name)
             };
-            *held = Some(self.policies.get(changed).filter(wins)?.clone());
+            *held = Some(self.vhosts[&address.vhost].policies.get(changed).filter(wins)?.clone());
         }
         (revised != *current).then_some(revised)
     }
-}
 
-impl Broker {
     /// Called when one policy of the virtual host has been set or cleared.
     pub(super) fn reapply_policies(&mut self, name: &Name, changed: &PolicyId) {
+        self.vhost_mut(name).policy_patterns.take();
         let vhost = &self.vhosts[name];
-        let exchanges = vhost.exchanges.iter().filter_map(|(name, exchange)| {
-            Some((exchange.clone(), vhost.revised(changed, &exchange.policies, name, None)?))
+        let exchanges = vhost.exchanges.values().filter_map(|exchange| {
+            Some((
+                exchange.clone(),
+                self.revised_policies(changed, &exchange.policies, &exchange.address, None)?,
+            ))
         });
-        let queues = vhost.queues.iter().filter_map(|(name, id)| {
+        let queues = vhost.queues.values().filter_map(|id| {
             let queue = &self.queues[id];
-            Some((*id, vhost.revised(changed, &queue.policies, name, Some(queue.kind))?))
+            Some((*id, self.revised_policies(changed, &queue.policies, &queue.address, Some(queue.kind))?))
         });
         let (exchanges, queues): (Vec<_>, Vec<_>) = (exchanges.collect(), queues.collect());
         for (mut exchange, policies) in exchanges {

@@ -1,7 +1,7 @@
 //! Stopping the broker and starting it again.
 
 use super::{Broker, Fact, QueueEnd};
-use crate::amqp::{Address, Closure, Name};
+use crate::amqp::Closure;
 
 impl Broker {
     /// Users, policies and all exchanges stay: RabbitMQ 4.2's store keeps transient exchanges too.
@@ -24,10 +24,7 @@ impl Broker {
             self.renew_lease(id);
             self.serve_later(id);
         }
-        let default = Name::from(Address::DEFAULT_VHOST);
-        if self.vhosts.contains_key(&default) {
-            self.vhost_mut(&default).add_log_exchange(&default);
-        }
+        self.add_log_exchange();
         self.tell(Fact::Restarted);
     }
 }

@@ -1,11 +1,15 @@
 //! Which queues a message reaches, through however many exchanges.
 
-use std::{rc::Rc, slice};
+use std::{
+    collections::{BTreeMap, VecDeque},
+    rc::Rc,
+    slice,
+};
 
 use super::{Binding, Broker, Destination, Exchange, ExchangeKind, QueueId, Verdict, envelope::Envelope};
 use crate::{
     amqp::{Address, Message, Name},
-    ordered::{self, SortedSet},
+    ordered,
 };
 
 /// One routing decision. It holds the exchanges as they were, so it can be explained at any later time.
@@ -15,6 +19,8 @@ pub struct Routing {
     several_keys: Option<Rc<[Name]>>,
     /// The exchanges that looked at the message, beginning with the one that it was sent to.
     pub hops: Vec<Hop>,
+    /// Where each exchange but the first is in `hops`.
+    later_hops: BTreeMap<Name, usize>,
     /// One for each queue, however many bindings lead there.
     pub reached: Vec<Reach>,
 }
@@ -25,6 +31,16 @@ pub struct Hop {
     pub matched: Vec<Rc<Binding>>,
     /// The alternate exchange that was tried because nothing matched.
     pub fallback: Option<Name>,
+    /// The first hop has none.
+    way_in: Option<WayIn>,
+}
+
+/// How a message came from one exchange to another.
+#[derive(Clone, Debug)]
+struct WayIn {
+    from_hop: usize,
+    /// The way to an alternate exchange has none.
+    binding: Option<Rc<Binding>>,
 }
 
 impl PartialEq for Hop {
@@ -77,17 +93,19 @@ impl Routing {
 
     /// The exchange that passed the message on to this one, and by which binding. An alternate has none.
     pub fn way_into(&self, exchange: &Address) -> Option<(&Address, Option<&Rc<Binding>>)> {
-        let onward = Destination::Exchange(exchange.name.clone());
-        self.hops.iter().take_while(|hop| hop.exchange.address != *exchange).find_map(|hop| {
-            let binding = hop.matched.iter().find(|binding| binding.destination == onward);
-            (binding.is_some() || hop.fallback.as_ref() == Some(&exchange.name))
-                .then_some((&hop.exchange.address, binding))
-        })
+        let WayIn { from_hop, binding } = self.hop_at(exchange)?.way_in.as_ref()?;
+        Some((&self.hops[*from_hop].exchange.address, binding.as_ref()))
+    }
+
+    /// `None` if the message never came to that exchange.
+    pub fn hop_at(&self, exchange: &Address) -> Option<&Hop> {
+        let index = self.later_hops.get(&exchange.name).copied().unwrap_or(0);
+        Some(&self.hops[index]).filter(|hop| hop.exchange.address == *exchange)
     }
 
     /// How a binding fared. `None` if the message never came to it, or it did not exist yet.
     pub fn verdict<'a>(&'a self, binding: &'a Binding) -> Option<Verdict<'a>> {
-        let hop = self.hops.iter().find(|hop| hop.exchange.has_binding(binding))?;
+        let hop = self.hop_at(&binding.source).filter(|hop| hop.exchange.has_binding(binding))?;
         Some(hop.exchange.verdict(binding, self.keys(), self.message.properties.headers.as_ref()))
     }
 }
@@ -117,18 +135,16 @@ impl Broker {
     pub(super) fn route(&self, entry: &Rc<Exchange>, envelope: &Envelope) -> Routing {
         let (message, several_keys) = (envelope.message.clone(), envelope.notes().several_keys.clone());
         let (hops, reached) = (Vec::with_capacity(1), Vec::with_capacity(1));
-        let mut routing = Routing { message, several_keys, hops, reached };
-        let mut onward = Vec::new();
-        self.visit(entry, envelope, &mut routing, &mut onward);
-
-        let (mut seen, mut done) = (SortedSet::new(), 0);
-        while let Some(name) = onward.get(done).cloned() {
-            done += 1;
-            if name != entry.address.name
-                && seen.insert(name.clone())
-                && let Some(exchange) = self.exchange(&entry.address.sibling(&name))
+        let mut routing = Routing { message, several_keys, hops, later_hops: BTreeMap::new(), reached };
+        let mut onward = VecDeque::new();
+        self.visit(entry, None, envelope, &mut routing, &mut onward);
+        while let Some((name, way_in)) = onward.pop_front() {
+            let address = entry.address.sibling(&name);
+            if routing.hop_at(&address).is_none()
+                && let Some(exchange) = self.exchange(&address)
             {
-                self.visit(exchange, envelope, &mut routing, &mut onward);
+                routing.later_hops.insert(name, routing.hops.len());
+                self.visit(exchange, Some(way_in), envelope, &mut routing, &mut onward);
             }
         }
         if routing.reached.len() > 1 {
@@ -142,10 +158,12 @@ impl Broker {
     fn visit(
         &self,
         exchange: &Rc<Exchange>,
+        way_in: Option<WayIn>,
         envelope: &Envelope,
         routing: &mut Routing,
-        onward: &mut Vec<Name>,
+        onward: &mut VecDeque<(Name, WayIn)>,
     ) {
+        let from_hop = routing.hops.len();
         let mut reach = |name: &Name, binding: Option<&Rc<Binding>>| {
             let queue = exchange.address.sibling(name);
             let target = self.queue_id(&queue).map(Target::Queue);
@@ -162,14 +180,16 @@ impl Broker {
         for binding in &matched {
             match &binding.destination {
                 Destination::Queue(name) => reach(name, Some(binding)),
-                Destination::Exchange(name) => onward.push(name.clone()),
+                Destination::Exchange(name) => {
+                    onward.push_back((name.clone(), WayIn { from_hop, binding: Some(binding.clone()) }))
+                }
             }
         }
         let is_unrouted = matched.is_empty() && !by_name && exchange.kind != ExchangeKind::Unknown;
         let fallback = if is_unrouted { exchange.alternate() } else { None };
         if let Some(name) = &fallback {
-            onward.push(name.clone());
+            onward.push_back((name.clone(), WayIn { from_hop, binding: None }));
         }
-        routing.hops.push(Hop { exchange: exchange.clone(), matched, fallback });
+        routing.hops.push(Hop { exchange: exchange.clone(), matched, fallback, way_in });
     }
 }

@@ -1,12 +1,12 @@
 //! A virtual host: one namespace of exchanges and queues, and the bindings between them.
 
-use std::rc::Rc;
+use std::{cell::OnceCell, rc::Rc};
 
 use litemap::LiteMap;
 
 use super::{
-    Binding, Destination, Exchange, ExchangeKind, Permissions, Policy, QueueId, QueueKind, TopicPermissions,
-    policy::PolicyId,
+    Binding, Broker, Destination, Exchange, ExchangeKind, Permissions, Policies, Policy, QueueId, QueueKind,
+    TopicPermissions, pattern::PatternList, policy::PolicyId,
 };
 use crate::{
     amqp::{Address, Fault, Name, Resource},
@@ -24,6 +24,8 @@ pub(super) struct VirtualHost {
     /// By exchange, then by user. They go when their exchange is deleted.
     pub topic_permissions: SortedMap<Name, SortedMap<Name, TopicPermissions>>,
     pub policies: LiteMap<PolicyId, Rc<Policy>>,
+    /// The patterns of the policies, in the same order. It is fetched when a name is first matched.
+    pub policy_patterns: OnceCell<Rc<PatternList>>,
     pub default_queue_type: Name,
     pub description: Name,
     pub tags: Vec<Name>,
@@ -48,19 +50,15 @@ impl VirtualHost {
             permissions: LiteMap::new(),
             topic_permissions: SortedMap::new(),
             policies: LiteMap::new(),
+            policy_patterns: OnceCell::new(),
             default_queue_type: QueueKind::Classic.name().into(),
             description: Name::default(),
             tags: Vec::new(),
         };
         for (exchange, kind) in PREDECLARED {
-            vhost.predeclare(Address::new(name, &exchange.into()), kind);
+            vhost.predeclare(Address::new(name, &exchange.into()), kind, Policies::default());
         }
         vhost
-    }
-
-    /// RabbitMQ declares this one as it starts, in the default virtual host.
-    pub fn add_log_exchange(&mut self, name: &Name) {
-        self.predeclare(Address::new(name, &"amq.rabbitmq.log".into()), ExchangeKind::Topic);
     }
 
     /// On one exchange, or on all.
@@ -73,13 +71,24 @@ impl VirtualHost {
         });
     }
 
-    fn predeclare(&mut self, address: Address, kind: ExchangeKind) {
+    fn predeclare(&mut self, address: Address, kind: ExchangeKind, policies: Policies) {
         let name = address.name.clone();
         let mut exchange = Exchange::new(address, kind);
         exchange.durable = true;
         exchange.internal = is_for_the_broker(&name);
-        exchange.policies = self.policies_for(&name, None);
+        exchange.policies = policies;
         self.exchanges.get_or_insert_with(name, || Rc::new(exchange));
+    }
+}
+
+impl Broker {
+    /// RabbitMQ declares this one as it starts, in the default virtual host.
+    pub(super) fn add_log_exchange(&mut self) {
+        let address = Address::in_default_vhost("amq.rabbitmq.log".into());
+        let policies = self.policies_for(&address, None);
+        if let Some(vhost) = self.vhosts.get_mut(&address.vhost) {
+            Rc::make_mut(vhost).predeclare(address, ExchangeKind::Topic, policies);
+        }
     }
 }
 
@@ -97,6 +106,11 @@ pub fn open_exchanges() -> impl Iterator<Item = Name> {
 /// RabbitMQ leaves line breaks out of the names that it declares, binds and deletes.
 pub fn tidy_address(vhost: &Name, name: &Name) -> Address {
     Address::new(vhost, &Name::clipped(&name.replace(['\n', '\r'], "")))
+}
+
+/// What the broker calls a queue that was declared without a name.
+pub fn made_up_queue_name(serial: u64) -> Name {
+    Name::clipped(&format!("amq.gen-{serial}"))
 }
 
 pub fn is_reserved(name: &str) -> bool {

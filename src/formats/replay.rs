@@ -3,15 +3,22 @@
 //! Work is counted rather than timed, so that a link opens on every machine or on none. Its unit is one
 //! step of a small scenario.
 
+use std::rc::Rc;
+
 use super::link::{self, BadLink};
 use crate::{
-    amqp::Millis,
-    sim::{Action, Draft, LONGEST_RETOLD, Part, Run, Scenario, Timeline},
+    amqp::{Millis, Name},
+    broker::PatternCache,
+    sim::{Action, Draft, LONGEST_RETOLD, Part, Problem, Run, Scenario, Timeline},
 };
 
 pub const BUDGET: u64 = LONGEST_RETOLD;
 /// Laying out and drawing more than this takes many seconds.
 const MAX_PARTS: u64 = 5_000;
+/// Trying so many steps of a regular expression takes as long as one step of a run.
+const PATTERN_STEPS: u64 = 300;
+/// A message takes at least this many: it is made, sent and routed.
+const STEPS_PER_PUBLISH: u64 = 3;
 /// About 30,000 years: more than any run takes, and far from where a sum of times overflows.
 const END_OF_TIME: Millis = 1_000_000_000_000_000;
 
@@ -20,9 +27,13 @@ pub(super) fn replay(run: Run) -> Result<Timeline, BadLink> {
     if times.any(|time| time > END_OF_TIME) {
         return Err(BadLink::TooCostly);
     }
-    if run.scenario.version() != Scenario::VERSION || run.scenario.check().is_err() {
+    if run.scenario.version() != Scenario::VERSION {
         return Err(BadLink::Damaged);
     }
+    run.scenario.check().map_err(|problem| match problem {
+        Problem::SlowPatterns => BadLink::TooCostly,
+        _ => BadLink::Damaged,
+    })?;
     let steps = affordable_steps(&run).ok_or(BadLink::TooCostly)?;
     Timeline::replay(run, steps as usize).ok_or(BadLink::TooCostly)
 }
@@ -47,9 +58,33 @@ fn affordable_steps(run: &Run) -> Option<u64> {
             _ => 1,
         };
     }
+    // This comes second, since it makes the edits, and can be afforded only if they can.
+    let left = BUDGET.checked_sub(work).filter(|_| bulk.parts <= MAX_PARTS)?;
+    let left = left_after_matching(run, left)?;
     // A batch is made within one step, before anything can count it.
-    Some(BUDGET.checked_sub(work)? / bulk.step())
-        .filter(|steps| *steps >= bulk.batch && bulk.parts <= MAX_PARTS)
+    Some(left / bulk.step(&run.scenario.pattern_cache)).filter(|steps| *steps >= bulk.batch)
+}
+
+/// Policies and permissions are matched at the start, and at most all over again by an action that declares.
+fn left_after_matching(run: &Run, budget: u64) -> Option<u64> {
+    let price = |scenario: &Scenario| scenario.matching_work().ok().map(|work| work / PATTERN_STEPS);
+    let (mut scenario, mut each_time) = (run.scenario.clone(), price(&run.scenario)?);
+    let mut left = budget.checked_sub(each_time)?;
+    let mut actions: Vec<_> = run.actions.iter().collect();
+    actions.sort_by_key(|(time, _)| *time);
+    for (_, action) in actions {
+        match action {
+            Action::Edit(edits) => match scenario.edited(edits) {
+                Ok(edited) => (each_time, scenario) = (price(&edited)?, edited.into()),
+                Err(Problem::SlowPatterns) => return None,
+                Err(_) => {}
+            },
+            Action::Reconnect(_) | Action::ReconnectAll | Action::Restart | Action::Redeclare => {}
+            _ => continue,
+        }
+        left = left.checked_sub(each_time)?;
+    }
+    Some(left)
 }
 
 /// All that the scenario has had so far.
@@ -63,6 +98,10 @@ struct Bulk {
     properties: u64,
     /// The largest that is sent at a rate.
     batch: u64,
+    /// The patterns that a publish can be checked against.
+    write_permissions: Vec<Rc<str>>,
+    /// The most bytes in an exchange's name or a key that a client publishes with.
+    published_name: u64,
 }
 
 impl Bulk {
@@ -74,8 +113,19 @@ impl Bulk {
                 self.searches += 1;
                 self.batch = self.batch.max(producer.rate.map_or(0, |_| producer.batch.into()));
                 self.add_drafts(&producer.samples);
+                self.add_published_name(&producer.exchange);
             }
-            Part::Consumer(consumer) => self.searches += 1 + consumer.queues.len() as u64,
+            Part::Consumer(consumer) => {
+                self.searches += 1 + consumer.queues.len() as u64;
+                for forward in consumer.forward.iter() {
+                    self.add_published_name(&forward.exchange);
+                    forward.routing_key.iter().for_each(|key| self.add_published_name(key));
+                }
+            }
+            Part::User(user) => {
+                self.write_permissions.extend(user.permissions.iter().map(|it| it.write.clone()));
+                self.write_permissions.extend(user.topic_permissions.iter().map(|it| it.write.clone()));
+            }
             // Its regular expression is tried on every name.
             Part::Policy(_) => self.searches += 16,
             _ => {}
@@ -85,14 +135,21 @@ impl Bulk {
     fn add_drafts(&mut self, drafts: &[Draft]) {
         for draft in drafts {
             self.properties = self.properties.max(link::json(&draft.properties).len() as u64);
+            self.add_published_name(&draft.routing_key);
         }
+    }
+
+    fn add_published_name(&mut self, name: &Name) {
+        self.published_name = self.published_name.max(name.len() as u64);
     }
 
     fn declaring(&self) -> u64 {
         1 + self.parts + self.bytes / 1024 + self.parts * self.searches / 256
     }
 
-    fn step(&self) -> u64 {
-        1 + self.bytes / 65_536 + self.properties / 256
+    fn step(&self, cache: &PatternCache) -> u64 {
+        let sizes = self.write_permissions.iter().filter_map(|it| cache.compile(it).ok()).map(|it| it.size());
+        let permission = sizes.max().unwrap_or(0) * (1 + self.published_name) / STEPS_PER_PUBLISH;
+        1 + self.bytes / 65_536 + self.properties / 256 + permission / PATTERN_STEPS
     }
 }

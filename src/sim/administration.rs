@@ -36,11 +36,11 @@ pub(super) fn password() -> Name {
     Login::guest().password
 }
 
-fn pattern(source: &str) -> Result<Pattern, Refusal> {
-    Pattern::new(source).map_err(|why| Refusal::BadPattern(source.into(), why))
-}
-
 impl Simulation {
+    fn pattern(&self, source: &str) -> Result<Pattern, Refusal> {
+        self.scenario.pattern_cache.compile(source).map_err(|why| Refusal::BadPattern(source.into(), why))
+    }
+
     /// Gives the event that tells of the command, unless the broker refuses it.
     pub(super) fn obey(&mut self, order: &Order) -> Option<Event> {
         self.control(Ok(match order.clone() {
@@ -142,15 +142,15 @@ impl Simulation {
             self.control(Ok(Command::ClearTopicPermissions { vhost, user: user(), exchange: None }));
         }
         for it in &new.permissions {
-            self.control(pattern(&it.configure).and_then(|configure| {
+            self.control(self.pattern(&it.configure).and_then(|configure| {
                 let permissions =
-                    Permissions { configure, write: pattern(&it.write)?, read: pattern(&it.read)? };
+                    Permissions { configure, write: self.pattern(&it.write)?, read: self.pattern(&it.read)? };
                 Ok(Command::SetPermissions { vhost: Some(it.vhost.clone()), user: user(), permissions })
             }));
         }
         for it in &new.topic_permissions {
-            self.control(pattern(&it.write).and_then(|write| {
-                let permissions = TopicPermissions { write, read: pattern(&it.read)? };
+            self.control(self.pattern(&it.write).and_then(|write| {
+                let permissions = TopicPermissions { write, read: self.pattern(&it.read)? };
                 let (vhost, exchange) = (it.vhost.clone(), it.exchange.clone());
                 Ok(Command::SetTopicPermissions { vhost, user: user(), exchange, permissions })
             }));
@@ -159,7 +159,7 @@ impl Simulation {
 
     fn put_policy(&mut self, spec: &PolicySpec) {
         let PolicySpec { name, vhost, tier, pattern: source, apply_to, priority, definition } = spec.clone();
-        self.control(pattern(&source).map(|pattern| Command::SetPolicy {
+        self.control(self.pattern(&source).map(|pattern| Command::SetPolicy {
             vhost,
             policy: Rc::new(Policy { name, tier, pattern, apply_to, priority, definition }),
         }));

@@ -47,6 +47,11 @@ impl Simulation {
                 old.name().into_iter().for_each(|client| self.disconnect(client, Presence::Away));
             }
         }
+        for renamed in edits.iter().filter_map(Edit::renamed) {
+            if let (NodeId::Client(old), NodeId::Client(new)) = renamed {
+                self.move_counts(&old, &new);
+            }
+        }
         self.administer(&changes);
         self.change_topology(&changes);
         for (old, new) in &changes {

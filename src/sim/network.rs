@@ -5,7 +5,7 @@ use std::{collections::VecDeque, fmt::Debug, rc::Rc};
 use super::agenda::{Agenda, Alarm, Flight, Pending, Ticket};
 use crate::{
     amqp::{ChannelId, ConnectionId, Delivery, MessageId, Millis, Name, Reply, Request},
-    broker::{Broker, Fact, Input, Operation, Output, Timer},
+    broker::{Broker, Fact, Input, Operation, Output, PatternCache, Timer},
     ordered::SortedMap,
 };
 
@@ -98,6 +98,10 @@ impl Network {
 
     pub fn limit_memory(&mut self, limit: usize) {
         self.broker.limit_memory(limit);
+    }
+
+    pub(super) fn use_pattern_cache(&mut self, cache: PatternCache) {
+        self.broker.use_pattern_cache(cache);
     }
 
     pub(super) fn carried(&self) -> usize {

@@ -10,6 +10,7 @@ use super::{
 use crate::{
     amqp::{Address, ChannelId, Message, MessageId, Millis, Name},
     broker::{Binding, Broker, Destination, Ending, Fact, Queue, QueueKind, Routing, TransactionStep},
+    ordered::SharedMap,
 };
 
 /// Everything about a run at one moment. Cloning it is a checkpoint.
@@ -22,7 +23,9 @@ pub struct Simulation {
     /// For each virtual host, the channel that declares what no client owns.
     pub(super) operators: LiteMap<Name, ChannelId>,
     /// What the broker called each server-named queue when it was last declared.
-    pub(super) given_names: LiteMap<Address, Name>,
+    pub(super) given_names: SharedMap<Address, Name>,
+    /// The same pairs the other way round: from the broker's address to the scenario's.
+    scenario_names: SharedMap<Address, Address>,
     pub(super) last_message: MessageId,
     /// The weight of the auto-acked jobs and the RPC calls that clients hold.
     pub(super) in_hand: usize,
@@ -45,7 +48,8 @@ impl Simulation {
             cast: Cast::default(),
             clients: LiteMap::new(),
             operators: LiteMap::new(),
-            given_names: LiteMap::new(),
+            given_names: SharedMap::new(),
+            scenario_names: SharedMap::new(),
             last_message: MessageId(0),
             in_hand: 0,
             load: Load::Bearable,
@@ -53,6 +57,7 @@ impl Simulation {
             steps: 0,
         };
         simulation.network.limit_memory(simulation.scenario.memory_limit_messages as usize);
+        simulation.network.use_pattern_cache(simulation.scenario.pattern_cache.clone());
         simulation.set_up();
         while let Some(happening) = simulation.network.next(0) {
             simulation.react(happening);
@@ -155,8 +160,19 @@ impl Simulation {
 
     /// What the scenario calls the queue that the broker calls `queue`.
     pub fn scenario_name<'a>(&'a self, queue: &'a Address) -> &'a Address {
-        let is_it = |(own, given): &(&Address, &Name)| own.vhost == queue.vhost && **given == queue.name;
-        self.given_names.iter().find(is_it).map_or(queue, |(own, _)| own)
+        self.scenario_names.get(queue).unwrap_or(queue)
+    }
+
+    pub(super) fn note_given_name(&mut self, queue: Address, given: Name) {
+        self.forget_given_name(&queue);
+        self.scenario_names.insert(queue.sibling(&given), queue.clone());
+        self.given_names.insert(queue, given);
+    }
+
+    pub(super) fn forget_given_name(&mut self, queue: &Address) -> Option<Name> {
+        let given = self.given_names.remove(queue)?;
+        self.scenario_names.remove(&queue.sibling(&given));
+        Some(given)
     }
 
     /// By the scenario's name for it.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{NodeId, Part, Scenario, Simulation};
 use crate::{
     amqp::{Fault, Name},
-    broker::{Fact, Refusal, tidy_address},
+    broker::{Fact, PatternCache, Refusal, tidy_address},
 };
 
 /// A newly installed broker, on which no time passes.
@@ -20,9 +20,10 @@ pub enum Objection {
 }
 
 impl Trial {
-    pub fn new(inert_policy_keys: &[Name]) -> Self {
+    pub fn new(inert_policy_keys: &[Name], pattern_cache: &PatternCache) -> Self {
         let mut scenario = Scenario::default();
         scenario.inert_policy_keys = inert_policy_keys.into();
+        scenario.pattern_cache = pattern_cache.clone();
         Self(Simulation::new(Rc::new(scenario)))
     }
 

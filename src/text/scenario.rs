@@ -31,6 +31,10 @@ catalogue! {
 
     too_many_clients(most) { "a scenario may have at most {most} clients", "一个场景最多有{most}个客户端" }
     too_much_administration(most) { "a scenario may have at most {most} virtual hosts, users and policies", "一个场景最多有{most}个虚拟主机、用户和策略" }
+    slow_patterns() {
+        "the patterns of the policies and permissions would take too long to match. Shorten them, above all their counted repeats",
+        "策略和权限的正则表达式匹配起来耗时过长。请缩短它们，尤其是其中带次数的重复"
+    }
     too_much_topology(most) { "a scenario may have at most {most} exchanges, queues and bindings", "一个场景最多有{most}个交换机、队列和绑定" }
     duplicate_binding(destination, key) { "{destination} is already bound with {key}", "{destination}已经以{key}绑定过了" }
     not_connected(client) { "{client} is not connected", "{client}没有连接" }
@@ -85,6 +89,7 @@ pub fn problem(problem: &Problem) -> Phrase {
         Problem::NotConnected(client) => not_connected(client),
         Problem::Blocked(client) => blocked(client),
         Problem::Crowded | Problem::RunEnded => at_the_limit(),
+        Problem::SlowPatterns => slow_patterns(),
         Problem::OutOfRange(limit) => {
             let (least, most) = limit.range().into_inner();
             let field = match limit {

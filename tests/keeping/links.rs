@@ -154,6 +154,43 @@ fn an_endless_or_costly_replay_is_refused() {
 }
 
 #[test]
+fn large_patterns_whose_plain_text_is_in_no_name_open() {
+    let link = include_str!("../fixtures/slow-pattern.link.txt").trim().trim_start_matches("#/s/");
+    let (contents, timeline) = run_link::open(link).unwrap();
+    assert_eq!(timeline.simulation().broker().queues().count(), 100);
+    assert!(contents.run.scenario.matching_work().unwrap() < 2_000_000);
+}
+
+#[test]
+fn a_link_whose_patterns_are_slow_is_refused() {
+    const SLOW: &str = "(.?){2400}[yz]";
+    let long = |name: String| format!("{}{name}", "a".repeat(240));
+    let queues = |count| many(count, |name| json!({"name": long(name)}));
+    let policy = json!({"name": "p", "pattern": SLOW, "definition": {"max-length": 1}});
+    let add = json!([0, {"edit": [{"new": {"policy": policy}}]}]);
+    let remove = json!([0, {"edit": [{"old": {"policy": policy}}]}]);
+    let publisher = json!({
+        "users": [{
+            "name": "u",
+            "permissions": [{"configure": ".*", "write": ".*", "read": ".*"}],
+            "topic_permissions": [{"exchange": "amq.topic", "write": "(.?){2400}$", "read": ""}],
+        }],
+        "producers": [{
+            "name": "p", "exchange": "amq.topic", "login": {"user": "u"}, "rate": {"every_ms": 1, "batches": 1000},
+            "samples": many(20, |key| json!({"routing_key": long(key)})),
+        }],
+    });
+    for (name, scenario, actions) in [
+        ("at the start", json!({"queues": queues(100), "policies": [policy]}), vec![]),
+        ("in an edit", json!({"queues": queues(100)}), vec![add.clone()]),
+        ("over and over", json!({"queues": queues(2)}), vec![[add, remove]; 200].concat()),
+        ("at each publish", publisher, vec![]),
+    ] {
+        assert_eq!(refusal(scenario, actions, 10_000), Some(BadLink::TooCostly), "{name}");
+    }
+}
+
+#[test]
 fn a_long_run_is_shared_as_its_scenario() {
     let file =
         r#"{"version": 1, "producers": [{"name": "p", "rate": {"every_ms": 1}}], "network_delay_ms": 0}"#;

@@ -14,6 +14,7 @@ mod patterns;
 mod picture;
 mod replay;
 mod run;
+mod scaling;
 mod scenario_file;
 mod traffic;
 mod workbench;

@@ -1,17 +1,17 @@
 //! Policies that fit a queue or an exchange and do not apply to it, because only one can.
 
+use std::collections::BTreeMap;
+
 use super::{Finding, Hiding, Issue, Place};
 use crate::{
     amqp::{Address, Name},
     broker::{ALTERNATE_EXCHANGE, DEAD_LETTER_EXCHANGE, Policies, Policy, QueueKind, policy_key},
-    ordered::{SortedMap, SortedSet},
+    ordered::SortedSet,
     sim::{NodeId, Simulation},
 };
 
 struct Target<'a> {
     node: NodeId,
-    /// As the broker knows it.
-    name: &'a Name,
     /// An exchange has none.
     kind: Option<QueueKind>,
     policies: &'a Policies,
@@ -23,32 +23,31 @@ pub(super) fn is_a_safety_net(key: &str) -> bool {
 }
 
 pub(super) fn check(simulation: &Simulation) -> Vec<Finding> {
-    let (broker, mut targets) = (simulation.broker(), SortedMap::<&Name, Vec<Target>>::new());
-    for it in broker.exchanges().filter(|it| !it.is_built_in() || it.binding_count() > 0) {
-        let (node, Address { vhost, name }) = (NodeId::Exchange(it.address.clone()), &it.address);
-        targets.get_or_default(vhost).push(Target { node, name, kind: None, policies: &it.policies });
+    let broker = simulation.broker();
+    let exchanges = broker.exchanges().filter(|it| !it.is_built_in() || it.binding_count() > 0).map(|it| {
+        (
+            &it.address,
+            Target { node: NodeId::Exchange(it.address.clone()), kind: None, policies: &it.policies },
+        )
+    });
+    let queues = broker.queues().map(|it| {
+        let node = NodeId::Queue(simulation.scenario_name(&it.address).clone());
+        (&it.address, Target { node, kind: Some(it.kind), policies: &it.policies })
+    });
+    let targets: Vec<_> = exchanges.chain(queues).collect();
+    let mut fitted = BTreeMap::new();
+    for (address, target) in &targets {
+        for policy in broker.fitting_policies(address, target.kind) {
+            let id = (&address.vhost, policy.tier, &policy.name);
+            fitted.entry(id).or_insert_with(|| (policy, Vec::new())).1.push(target);
+        }
     }
-    for it in broker.queues() {
-        let (node, Address { vhost, name }) =
-            (NodeId::Queue(simulation.scenario_name(&it.address).clone()), &it.address);
-        targets.get_or_default(vhost).push(Target {
-            node,
-            name,
-            kind: Some(it.kind),
-            policies: &it.policies,
-        });
-    }
-    let each = targets
-        .iter()
-        .flat_map(|(vhost, targets)| broker.policies(vhost).filter_map(move |it| hidden(vhost, it, targets)));
-    each.collect()
+    fitted.iter().filter_map(|((vhost, ..), (policy, targets))| hidden(vhost, policy, targets)).collect()
 }
 
 /// A general policy that a special one overrides, key for key, is doing its job.
-fn hidden(vhost: &Name, policy: &Policy, targets: &[Target]) -> Option<Finding> {
-    let concerned = targets
-        .iter()
-        .filter(|it| policy.keys_for(it.kind).next().is_some() && policy.fits(it.name, it.kind));
+fn hidden(vhost: &Name, policy: &Policy, fitted: &[&Target]) -> Option<Finding> {
+    let concerned = fitted.iter().copied().filter(|it| policy.keys_for(it.kind).next().is_some());
     let (won, mut lost): (Vec<_>, Vec<_>) = concerned
         .filter_map(|it| Some((it, it.policies.of_tier(policy.tier)?)))
         .partition(|(_, winner)| winner.name == policy.name);

@@ -11,6 +11,7 @@ use crate::{
         next,
         queue::{Consumer, Holder, check_consumer_arguments},
     },
+    ordered::unshared,
 };
 
 /// The limit that `basic.qos` with `global` puts on all of a channel's consumers together.
@@ -31,6 +32,13 @@ impl Channel {
             self.held_back.insert(queue);
         }
         self.has_room()
+    }
+
+    /// A queue without messages does not compete for the room, so it is told of it in any case.
+    pub fn note_empty(&mut self, queue: QueueId) {
+        if self.held_back.remove(&queue) {
+            self.held_back_empty.insert(queue);
+        }
     }
 
     pub fn next_delivery_tag(&mut self) -> u64 {
@@ -83,10 +91,25 @@ impl Broker {
 
     pub(in crate::broker) fn unblock_consumers(&mut self, id: ChannelId) {
         let Some(channel) = self.channels.get_mut(&id).filter(|channel| channel.has_room()) else { return };
-        for &queue in mem::take(&mut channel.held_back).iter() {
-            self.queue_mut(queue).into_iter().for_each(|queue| queue.consumers.unblock(id));
-            self.serve_later(queue);
+        for emptied in mem::take(&mut channel.held_back_empty) {
+            match self.queues.get_mut(&emptied).map(unshared) {
+                Some(queue) if queue.ready_count() == 0 => queue.consumers.unblock(id),
+                _ => _ = channel.held_back.insert(emptied),
+            }
         }
+        if !channel.held_back.is_empty() {
+            self.work.push_back(Work::ServeHeldBack(id));
+        }
+    }
+
+    /// RabbitMQ tells every queue that there is room, and those that come too late are held back again. Telling
+    /// them one by one while the room lasts comes to the same, and costs only what is delivered.
+    pub(in crate::broker) fn serve_held_back(&mut self, id: ChannelId) {
+        let channel = self.channels.get_mut(&id).filter(|channel| channel.has_room());
+        let Some(queue) = channel.and_then(|it| it.held_back.pop_first()) else { return };
+        self.queue_mut(queue).into_iter().for_each(|queue| queue.consumers.unblock(id));
+        self.work.push_front(Work::ServeHeldBack(id));
+        self.serve_next(queue);
     }
 
     pub(super) fn consume(&mut self, channel: ChannelId, method: Consume) -> Result<Reply, Fault> {

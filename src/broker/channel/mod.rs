@@ -6,12 +6,14 @@ mod publish;
 mod settle;
 mod transaction;
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use litemap::LiteMap;
 
 use super::{Broker, Ending, Fact, QueueId, TransactionStep, access::GrantCache, queue::Moment};
 use crate::{
     amqp::{Address, ChannelId, Fault, Flow, Name, Reply, Request},
-    ordered::{SharedMap, SortedSet},
+    ordered::SharedMap,
 };
 use consume::SharedLimit;
 pub use direct_reply::DIRECT_REPLY_TO;
@@ -30,8 +32,10 @@ pub(super) struct Channel {
     prefetch: u16,
     shared_limit: Option<SharedLimit>,
     /// The queues that have found it at its shared limit, and wait to hear that it has room.
-    held_back: SortedSet<QueueId>,
-    consumers: LiteMap<Name, QueueId>,
+    held_back: BTreeSet<QueueId>,
+    /// The queues that were held back, and have run out of messages since.
+    held_back_empty: BTreeSet<QueueId>,
+    consumers: BTreeMap<Name, QueueId>,
     reply_consumer: Option<ReplyConsumer>,
     last_delivery_tag: u64,
     unacked: SharedMap<u64, Unacked>,

@@ -157,7 +157,7 @@ impl Broker {
             }
             Target::Reply => {
                 self.memory.free(envelope.weight());
-                self.deliver_reply(reach.queue, envelope.message);
+                self.deliver_reply(reach.queue, envelope.full_message().clone());
                 true
             }
         };

@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 pub use list::{Listing, Query, Subject};
 pub use parse::Usage;
-pub use print::Printout;
+pub use print::{Printout, UnknownName};
 pub use prompt::Prompt;
 
 use super::{

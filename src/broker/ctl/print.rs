@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Command, Listing, Query, Refusal, Subject, parse::Line};
 use crate::{
-    amqp::{Address, Millis},
+    amqp::{Address, Millis, Name},
     broker::{Broker, Fact, Operation, Output, PolicyTier},
 };
 
@@ -14,6 +14,14 @@ pub struct Printout {
     pub listing: Option<Rc<Listing>>,
     /// Whether the names of the columns stand above the listing.
     pub has_header: bool,
+    pub unknown: Option<UnknownName>,
+}
+
+/// Something that a command names and the broker lacks, and that `rabbitmqctl` does not mention.
+#[derive(Clone, Debug, PartialEq)]
+pub enum UnknownName {
+    Vhost(Name),
+    User(Name),
 }
 
 const NEW_USER_ADVICE: &str = "Done. Don't forget to grant the user permissions to some virtual hosts! \
@@ -35,8 +43,8 @@ impl Broker {
             _ => None,
         };
 
+        let mut printout = Printout { unknown: self.unknown_name(command), ..Printout::default() };
         self.operate(now, Operation::Ctl(command.clone()));
-        let mut printout = Printout::default();
         while let Some(output) = self.next_output() {
             if let Output::Fact(Fact::CommandRefused(refusal)) = output {
                 return Err(refusal);
@@ -55,6 +63,24 @@ impl Broker {
             printout.lines.push(format!("Closed {} connections", connections - self.connections.len()));
         }
         Ok(printout)
+    }
+
+    /// For the commands that succeed whether or not what they name exists.
+    fn unknown_name(&self, command: &Command) -> Option<UnknownName> {
+        let (vhost, user) = match command {
+            Command::List(Query {
+                subject: Subject::Exchanges | Subject::Queues | Subject::Bindings | Subject::Consumers,
+                scope,
+                ..
+            }) => (Some(scope), None),
+            Command::ClearPermissions { vhost, user }
+            | Command::ClearTopicPermissions { vhost, user, .. } => (Some(vhost), Some(user)),
+            Command::DeleteUser { user } => (None, Some(user)),
+            Command::CloseConnections { vhost, user, .. } => (vhost.as_ref(), user.as_ref()),
+            _ => return None,
+        };
+        let vhost = vhost.filter(|it| !self.vhosts.contains_key(*it)).cloned().map(UnknownName::Vhost);
+        vhost.or_else(|| user.filter(|it| !self.users.contains_key(*it)).cloned().map(UnknownName::User))
     }
 }
 

@@ -52,7 +52,7 @@ impl Broker {
         refuse_reserved(resource.clone())?;
         self.require_onward(channel, resource.clone(), &declared.arguments, ALTERNATE_EXCHANGE)?;
         self.tell(Fact::ExchangeDeclared { exchange: address.clone(), created: true });
-        let policies = self.vhosts[&address.vhost].policies_for(&address.name, None);
+        let policies = self.policies_for(&address, None);
         if policies != Policies::default() {
             self.tell_policies(resource, &policies);
         }

@@ -1,6 +1,10 @@
 //! From the text of a regular expression to its programs.
 
-use super::{Anchor, ByteSet, Pattern, PatternFault, Program, Step, is_word};
+use super::{
+    Pattern, PatternFault,
+    byte_set::ByteSet,
+    program::{Anchor, Program, Step, is_word},
+};
 
 const MAX_DEPTH: usize = 100;
 
@@ -39,7 +43,7 @@ pub(super) fn compile(source: &str) -> Parsed<Vec<Program>> {
     if parser.eat(")") {
         return Err(parser.malformed());
     }
-    parser.programs.push(Program { steps, backward: false });
+    parser.programs.push(Program::new(steps, false));
     Ok(parser.programs)
 }
 
@@ -64,19 +68,18 @@ enum Item {
 }
 
 impl Item {
-    fn has(&self, byte: u8) -> bool {
+    fn bytes(self) -> ByteSet {
         match self {
-            Self::Byte(only) => *only == byte,
-            Self::Class(set) => set.has(byte),
+            Self::Byte(only) => ByteSet::only(only),
+            Self::Class(set) => set,
         }
     }
 }
 
 impl Scope {
-    fn step(self, member: impl Fn(u8) -> bool, negated: bool) -> Vec<Step> {
-        let either_case = |byte: &u8| member(byte.to_ascii_lowercase()) || member(byte.to_ascii_uppercase());
-        let has = |byte: &u8| if self.ignore_case { either_case(byte) } else { member(*byte) };
-        vec![Step::Byte(ByteSet::of(|byte| has(byte) != negated))]
+    fn step(self, set: ByteSet, negated: bool) -> Vec<Step> {
+        let set = if self.ignore_case { set.in_either_case() } else { set };
+        vec![Step::Byte(if negated { !set } else { set })]
     }
 }
 
@@ -161,9 +164,9 @@ impl Parser<'_> {
         } else if self.eat("[") {
             self.class(scope)
         } else if self.eat(".") {
-            Ok(scope.step(|byte| byte == b'\n', true))
+            Ok(scope.step(ByteSet::only(b'\n'), true))
         } else {
-            self.item().map(|item| scope.step(|byte| item.has(byte), false))
+            self.item().map(|item| scope.step(item.bytes(), false))
         }
     }
 
@@ -187,7 +190,7 @@ impl Parser<'_> {
         let steps = self.alternatives(scope)?;
         self.take()?;
         let Some(opening) = look else { return Ok(steps) };
-        self.programs.push(Program { steps, backward: scope.backward });
+        self.programs.push(Program::new(steps, scope.backward));
         Ok(vec![Step::Look { program: self.programs.len() - 1, negated: opening.ends_with('!') }])
     }
 
@@ -199,13 +202,13 @@ impl Parser<'_> {
         while self.at == start || !self.eat("]") {
             self.grow(1)?;
             let item = match NAMED_CLASSES.iter().find(|(name, _)| self.eat(name)) {
-                Some((_, member)) => Item::Class(ByteSet::of(member)),
+                Some((_, member)) => Item::Class(ByteSet::of_ascii(*member)),
                 None if self.eat("[:") => return Err(PatternFault::Unsupported(self.at)),
                 None => self.item().and_then(|item| self.range_from(item))?,
             };
-            set = ByteSet::of(|byte| set.has(*byte) || item.has(*byte));
+            set = set | item.bytes();
         }
-        Ok(scope.step(|byte| set.has(byte), negated))
+        Ok(scope.step(set, negated))
     }
 
     fn range_from(&mut self, first: Item) -> Parsed<Item> {
@@ -214,7 +217,7 @@ impl Parser<'_> {
             return Ok(first);
         }
         match self.item()? {
-            Item::Byte(high) if low <= high => Ok(Item::Class(ByteSet::of(|it| (low..=high).contains(it)))),
+            Item::Byte(high) if low <= high => Ok(Item::Class((low..=high).collect())),
             _ => Err(self.malformed()),
         }
     }
@@ -225,7 +228,10 @@ impl Parser<'_> {
             return self.take().map(Item::Byte);
         }
         let letter = self.take()?;
-        let class = |member: Member| Item::Class(ByteSet::of(|it| member(it) == letter.is_ascii_lowercase()));
+        let class = |member: Member| {
+            let set = ByteSet::of_ascii(member);
+            Item::Class(if letter.is_ascii_lowercase() { set } else { !set })
+        };
         Ok(match letter {
             b'd' | b'D' => class(u8::is_ascii_digit),
             b's' | b'S' => class(is_space),

@@ -263,6 +263,10 @@ impl Consumers {
         mem::take(&mut self.auto_acks_due).into_iter().for_each(|key| self.credit(key));
     }
 
+    pub fn suspended_channels(&self) -> impl Iterator<Item = &ChannelId> {
+        self.suspended.iter()
+    }
+
     /// The channel's shared limit has room again.
     pub fn unblock(&mut self, channel: ChannelId) {
         if self.suspended.remove(&channel) {

@@ -14,7 +14,7 @@ use crate::{
         channel::DIRECT_REPLY_TO,
         equivalence::Equivalence,
         next,
-        vhost::{refuse_reserved, tidy_address},
+        vhost::{made_up_queue_name, refuse_reserved, tidy_address},
     },
     ordered::SharedMap,
 };
@@ -57,7 +57,7 @@ impl Broker {
             fill_in_type(&mut method, &self.vhosts[&address.vhost].default_queue_type);
             if address.name.is_empty() {
                 check_nameless(&method)?;
-                address.name = Name::clipped(&format!("amq.gen-{}", next(&mut self.serials.queue_name)));
+                address.name = made_up_queue_name(next(&mut self.serials.queue_name));
             } else {
                 refuse_reserved(Resource::Queue(address.clone()))?;
             }
@@ -103,7 +103,7 @@ impl Broker {
         kind.check_properties(&address, &method)?;
         let reply = self.declared(channel, address.clone(), true, None, (0, 0));
 
-        let policies = self.vhosts[&address.vhost].policies_for(&address.name, Some(kind));
+        let policies = self.policies_for(&address, Some(kind));
         if policies != Policies::default() {
             self.tell_policies(resource, &policies);
         }

@@ -125,7 +125,7 @@ impl Queue {
     pub fn slots(&self) -> impl Iterator<Item = Slot<'_>> {
         let held = self.unacked.values().map(|stored| (stored, true));
         held.chain(self.ready.iter().map(|stored| (stored, false))).map(|(stored, unacked)| Slot {
-            message: &stored.envelope.message,
+            message: stored.envelope.full_message(),
             unacked,
             redelivered: self.earlier_deliveries(stored) > 0,
         })
@@ -133,7 +133,7 @@ impl Queue {
 
     /// What it counts towards the memory alarm. It looks at every message.
     pub(super) fn weight(&self) -> usize {
-        self.slots().map(|slot| slot.message.weight()).sum()
+        self.unacked.values().chain(self.ready.iter()).map(|stored| stored.envelope.weight()).sum()
     }
 
     pub(super) fn fresh_bytes(&self) -> usize {

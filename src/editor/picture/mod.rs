@@ -140,8 +140,7 @@ fn describe(
             )
         }
         LinkId::Alternate(exchange) => {
-            let mut hops = routing.into_iter().flat_map(|it| &it.hops);
-            let taken = hops.any(|hop| hop.exchange.address == *exchange && hop.fallback.is_some());
+            let taken = routing.and_then(|it| it.hop_at(exchange)).is_some_and(|hop| hop.fallback.is_some());
             (Some(Label::Unroutable), taken.then_some(true), false)
         }
         LinkId::Binding(spec) => {

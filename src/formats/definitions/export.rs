@@ -64,7 +64,8 @@ impl Export {
     pub fn new(scenario: &Scenario, users: Users) -> Self {
         let mut export = Self { contents: Scenario::default(), notes: Vec::new() };
         let parts = export.choose_parts(scenario);
-        let (contents, remarks) = sieve::sift(parts, scenario.inert_policy_keys.clone());
+        let (contents, remarks) =
+            sieve::sift(parts, scenario.inert_policy_keys.clone(), &scenario.pattern_cache);
         export.contents = contents;
         let report = Vec::from_iter(scenario.report().into_iter().cloned().chain(remarks));
         export.choose_vhosts(scenario, &report);

@@ -75,8 +75,9 @@ pub fn read(document: &Document) -> Result<Scenario, Unreadable> {
 
     let Reader { parts, mut notes, inert_policy_keys, .. } = reader;
     let inert_policy_keys: Vec<_> = inert_policy_keys.into_iter().collect();
-    Scenario::of_parts(parts.iter().cloned()).check_size().map_err(Unreadable::Inconsistent)?;
-    let (mut scenario, refusals) = sieve::sift(parts, inert_policy_keys);
+    let unsifted = Scenario::of_parts(parts.iter().cloned());
+    unsifted.check_size().map_err(Unreadable::Inconsistent)?;
+    let (mut scenario, refusals) = sieve::sift(parts, inert_policy_keys, &unsifted.pattern_cache);
     refusals.into_iter().for_each(|note| _ = notes.insert(note));
     scenario.import_report = notes.iter().cloned().collect();
     scenario.check().map_err(Unreadable::Inconsistent)?;

@@ -4,23 +4,28 @@ use std::rc::Rc;
 
 use crate::{
     amqp::Name,
-    broker::{ExchangeKind, Pattern, Policies, QueueKind, Refusal, is_reserved},
+    broker::{ExchangeKind, PatternCache, Policies, QueueKind, Refusal, is_reserved},
     ordered,
     sim::{About, NodeId, Note, Objection, Part, Remark, Scenario, Trial, UserSpec},
 };
 
 /// A scenario of the parts that a new broker takes, and notes on the others and on the stand-ins.
-pub(super) fn sift(mut parts: Vec<Part>, inert_policy_keys: Vec<Name>) -> (Scenario, Vec<Note>) {
+pub(super) fn sift(
+    mut parts: Vec<Part>,
+    inert_policy_keys: Vec<Name>,
+    pattern_cache: &PatternCache,
+) -> (Scenario, Vec<Note>) {
     ordered::sort_by_key(&mut parts, |part| match part {
         Part::Vhost(_) => 0,
         Part::Policy(_) => 1,
         Part::Binding(_) => 3,
         _ => 2,
     });
-    let mut sieve = Sieve { trial: Trial::new(&inert_policy_keys), notes: Vec::new() };
+    let mut sieve = Sieve { trial: Trial::new(&inert_policy_keys, pattern_cache), notes: Vec::new() };
     parts.retain_mut(|part| sieve.passes(part));
     let mut scenario = Scenario::of_parts(parts);
     scenario.inert_policy_keys = inert_policy_keys;
+    scenario.pattern_cache = pattern_cache.clone();
     (scenario, sieve.notes)
 }
 
@@ -56,8 +61,9 @@ impl Sieve {
 
     fn sift_permissions(&mut self, user: &mut UserSpec) {
         let about = About::User(user.name.clone());
+        let cache = self.trial.simulation().scenario().pattern_cache.clone();
         let mut are_sound = |patterns: &[&Rc<str>]| {
-            let bad = patterns.iter().find(|it| Pattern::new(it).is_err());
+            let bad = patterns.iter().find(|it| cache.compile(it).is_err());
             bad.inspect(|it| self.note(&about, Remark::BadPattern, &[it])).is_none()
         };
         user.permissions.retain(|it| are_sound(&[&it.configure, &it.write, &it.read]));

@@ -8,9 +8,12 @@ mod session;
 mod subscription;
 mod topology;
 
-use std::{collections::VecDeque, rc::Rc};
+use std::{
+    collections::{BTreeMap, BTreeSet, VecDeque},
+    mem,
+    rc::Rc,
+};
 
-use litemap::LiteMap;
 use rand_pcg::{Pcg32, rand_core::Rng};
 
 pub use operator::OPERATOR;
@@ -45,7 +48,9 @@ pub struct Client {
     /// Requests that still wait for a reply, and the latest that no longer do.
     pub calls: VecDeque<Call>,
     /// By consumer tag. Cancelled ones stay, since deliveries for them may be on their way.
-    subscriptions: LiteMap<Name, Subscription>,
+    subscriptions: BTreeMap<Name, Subscription>,
+    /// The queues of those that are not cancelled.
+    subscribed: BTreeSet<Address>,
     /// Jobs whose answers may be on their way, with the time that each arrives.
     answered: VecDeque<(Millis, Job)>,
     /// Publishes that wait for a confirm, by their numbers on the channel.
@@ -108,7 +113,8 @@ impl Client {
             is_asking: false,
             paused: None,
             calls: VecDeque::new(),
-            subscriptions: LiteMap::new(),
+            subscriptions: BTreeMap::new(),
+            subscribed: BTreeSet::new(),
             answered: VecDeque::new(),
             unconfirmed: VecDeque::new(),
             published_on_channel: 0,
@@ -116,6 +122,11 @@ impl Client {
             is_held_up: false,
             chance,
         }
+    }
+
+    fn counts(&mut self) -> [&mut u64; 6] {
+        let Self { sent, received, finished, returned, confirmed, nacked, .. } = self;
+        [sent, received, finished, returned, confirmed, nacked]
     }
 
     pub fn channel(&self) -> Option<ChannelId> {
@@ -136,7 +147,7 @@ impl Client {
     }
 
     pub fn is_subscribed_to(&self, queue: &Address) -> bool {
-        self.subscriptions.values().any(|it| !it.cancelled && it.queue == *queue)
+        self.subscribed.contains(queue)
     }
 
     /// The job that an answer on its way to the broker is for.
@@ -163,7 +174,7 @@ impl Client {
         size_of::<Self>()
             + self.jobs.fresh_bytes(&|job| job.message.footprint())
             + messages.map(|it| size_of::<Job>() + it.footprint()).sum::<usize>()
-            + self.subscriptions.len() * size_of::<(Name, Subscription)>()
+            + self.subscriptions.len() * size_of::<(Name, Subscription, Address)>()
             + self.unconfirmed.len() * size_of::<(u64, MessageId)>()
     }
 
@@ -177,6 +188,13 @@ impl Simulation {
     pub(super) fn enlist(&mut self, name: &Name) {
         let seed = self.scenario.seed;
         self.clients.entry(name.clone()).or_insert_with(|| Client::new(random_stream(seed, name)));
+    }
+
+    /// A renamed client connects afresh, but goes on counting what it has sent and received.
+    pub(super) fn move_counts(&mut self, old: &Name, new: &Name) {
+        let Some(counts) = self.clients.get_mut(old).map(|it| it.counts().map(mem::take)) else { return };
+        self.enlist(new);
+        self.client_mut(new).counts().into_iter().zip(counts).for_each(|(count, moved)| *count += moved);
     }
 
     pub(super) fn change_settings(&mut self, settings: super::Settings) {
@@ -215,9 +233,7 @@ impl Simulation {
             }
             Reply::Ack(Ack { delivery_tag, .. }) => client.confirmed += client.settle_publish(delivery_tag),
             Reply::Nack(Nack { delivery_tag, .. }) => client.nacked += client.settle_publish(delivery_tag),
-            Reply::Cancel(cancel) => {
-                client.subscriptions.entry(cancel.consumer_tag).and_modify(|it| it.cancelled = true);
-            }
+            Reply::Cancel(cancel) => client.end_subscription(&cancel.consumer_tag),
             Reply::ChannelClose(_) => {
                 self.disconnect(&name, Presence::Down);
                 self.note_farewell(&[name], reply);
@@ -241,7 +257,7 @@ impl Simulation {
             let is_producer = self.scenario.producer(name).is_some();
             let alarm = if is_producer { Alarm::BatchDue(channel) } else { Alarm::JobDone(channel) };
             let left = self.network.time_left(alarm);
-            let held = std::mem::replace(&mut self.client_mut(name).paused, paused.then_some(left));
+            let held = mem::replace(&mut self.client_mut(name).paused, paused.then_some(left));
             self.network.set_alarm(alarm, held.flatten());
         }
         Event::Paused { client: name.clone(), paused }

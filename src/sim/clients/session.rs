@@ -71,9 +71,10 @@ impl Simulation {
 
     pub(in crate::sim) fn arrival(&self, name: &Name) -> Arrival {
         let read = self.scenario.queues_read_by(name);
-        let missing = read.iter().filter(|queue| self.queue(queue).is_none());
+        let missing: Vec<_> = read.iter().filter(|queue| self.queue(queue).is_none()).collect();
+        let bindings = self.scenario.bindings_to_each(missing.iter().copied());
         let mut sources: Vec<_> =
-            missing.flat_map(|queue| self.scenario.bindings_to(queue)).map(|it| it.source.clone()).collect();
+            missing.iter().flat_map(|queue| &bindings[*queue]).map(|it| it.source.clone()).collect();
         sources.dedup();
         Arrival(name.clone(), sources)
     }
@@ -176,6 +177,7 @@ impl Simulation {
         let unconfirmed: Vec<_> = take(&mut client.unconfirmed).into_iter().map(|(_, id)| id).collect();
         (client.answered, client.published_on_channel, client.is_asking, client.paused) = Default::default();
         client.is_held_up = false;
+        client.subscribed.clear();
         let mut freed: usize = jobs.values().map(Job::weight).sum();
         let waiting = client.calls.iter_mut().filter(|call| call.is_waiting()).map(|call| {
             freed += call.request.weight();

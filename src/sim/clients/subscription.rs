@@ -1,5 +1,7 @@
 //! Keeping a client's consumers in line with the queues that it is meant to read.
 
+use std::collections::BTreeSet;
+
 use super::{Client, Subscription};
 use crate::{
     amqp::{Address, Cancel, ChannelId, Consume, Name, Qos, Reply, Request, Table, Value},
@@ -10,8 +12,16 @@ use crate::{
 impl Client {
     /// For a queue that is gone, before the broker's word of it has arrived.
     pub(in crate::sim) fn forget_subscription(&mut self, queue: &Address) {
-        for (_, subscription) in self.subscriptions.iter_mut() {
+        for subscription in self.subscriptions.values_mut() {
             subscription.cancelled |= subscription.queue == *queue;
+        }
+        self.subscribed.remove(queue);
+    }
+
+    pub(super) fn end_subscription(&mut self, consumer_tag: &Name) {
+        if let Some(subscription) = self.subscriptions.get_mut(consumer_tag).filter(|it| !it.cancelled) {
+            subscription.cancelled = true;
+            self.subscribed.remove(&subscription.queue);
         }
     }
 }
@@ -29,9 +39,11 @@ impl Simulation {
 
         let exclusive = consumer.is_some_and(|it| it.exclusive);
         let (mut in_the_way, mut outgoing) = (Vec::new(), Vec::new());
-        for (tag, old) in self.client_mut(name).subscriptions.iter_mut() {
-            if !old.cancelled && (afresh || !wanted.contains(&old.queue)) {
+        let (client, still_wanted) = (self.client_mut(name), BTreeSet::from_iter(&wanted));
+        for (tag, old) in &mut client.subscriptions {
+            if !old.cancelled && (afresh || !still_wanted.contains(&old.queue)) {
                 old.cancelled = true;
+                client.subscribed.remove(&old.queue);
                 if old.exclusive || exclusive { &mut in_the_way } else { &mut outgoing }.push(tag.clone());
             }
         }
@@ -62,8 +74,11 @@ impl Simulation {
                 ..Consume::default()
             };
             if let Some(Reply::ConsumeOk { consumer_tag }) = self.call(channel, Request::Consume(consume)) {
-                let subscription = Subscription { queue, auto_ack, exclusive, cancelled: false };
-                self.client_mut(name).subscriptions.insert(consumer_tag, subscription);
+                let client = self.client_mut(name);
+                client.subscribed.insert(queue.clone());
+                client
+                    .subscriptions
+                    .insert(consumer_tag, Subscription { queue, auto_ack, exclusive, cancelled: false });
             }
         }
         self.cancel(channel, outgoing);

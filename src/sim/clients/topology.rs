@@ -1,5 +1,7 @@
 //! The methods that put a scenario's topology on the broker.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use crate::{
     amqp::{
         Address, ChannelId, ExchangeBind, ExchangeDeclare, ExchangeDelete, Name, QueueBind, QueueDelete,
@@ -25,21 +27,29 @@ impl Simulation {
         let (Some(login), Some(channel)) = (scenario.login(client), self.clients[client].channel()) else {
             return;
         };
-        let exchange = |name: &Name| scenario.exchange(&login.address(name)).filter(|_| login.declares);
-        let forward = scenario.consumer(client).and_then(|it| it.forward.as_ref()).map(|it| &it.exchange);
-        if let Some(target) = scenario.producer(client).map(|it| &it.exchange).or(forward).and_then(exchange)
-        {
-            self.declare_exchange(Some(channel), target);
-        }
-        let read = scenario.queues_read_by(client);
+        let read = BTreeSet::from_iter(scenario.queues_read_by(client));
         let uses = |queue: &&QueueSpec| match &queue.exclusive_to {
             Some(owner) => owner == client,
             None => login.declares && read.contains(&queue.address()),
         };
-        for queue in scenario.queues.iter().filter(uses) {
+        let queues: Vec<_> = scenario.queues.iter().filter(uses).map(|it| (it.address(), it)).collect();
+        let bindings = scenario.bindings_to_each(queues.iter().map(|(address, _)| address));
+        let target = scenario.exchange_written_by(client);
+        let named: BTreeSet<_> = bindings.values().flatten().map(|it| &it.source).chain(target).collect();
+        let declares =
+            |it: &&ExchangeSpec| login.declares && it.vhost == login.vhost && named.contains(&it.name);
+        let exchanges: BTreeMap<_, _> =
+            scenario.exchanges.iter().filter(declares).map(|it| (&it.name, it)).collect();
+
+        if let Some(target) = target.and_then(|name| exchanges.get(name)) {
+            self.declare_exchange(Some(channel), target);
+        }
+        for (address, queue) in &queues {
             self.declare_queue_on(channel, queue);
-            for binding in scenario.bindings_to(&queue.address()) {
-                exchange(&binding.source).into_iter().for_each(|it| self.declare_exchange(Some(channel), it));
+            for binding in &bindings[address] {
+                if let Some(source) = exchanges.get(&binding.source) {
+                    self.declare_exchange(Some(channel), source);
+                }
                 self.call(channel, binding_request(self.binding(binding), true));
             }
         }
@@ -83,7 +93,7 @@ impl Simulation {
         if let Some(Reply::QueueDeclareOk { queue, .. }) = self.call(channel, declare)
             && queue != spec.name
         {
-            self.given_names.insert(address, queue);
+            self.note_given_name(address, queue);
         }
     }
 
@@ -102,7 +112,7 @@ impl Simulation {
             }
             Part::Queue(spec) => {
                 let (address, channel) = (spec.address(), self.keeper_of(&spec.address()));
-                let queue = self.given_names.remove(&address).unwrap_or(address.name);
+                let queue = self.forget_given_name(&address).unwrap_or(address.name);
                 (channel, Request::QueueDelete(QueueDelete { queue, ..QueueDelete::default() }))
             }
             Part::Binding(spec) if self.is_bound(spec) => {

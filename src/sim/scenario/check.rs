@@ -33,6 +33,8 @@ pub enum Problem {
     /// The client's own program sends this method, and would be confused if the user did.
     NotByHand(&'static str),
     OutOfRange(Limit),
+    /// The patterns of its policies and permissions would take too long to match against its names.
+    SlowPatterns,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -104,7 +106,8 @@ impl Scenario {
     pub fn check_size(&self) -> Result<(), Problem> {
         Limit::Clients.check((self.producers.len() + self.consumers.len()) as u64)?;
         Limit::Administration.check((self.vhosts.len() + self.users.len() + self.policies.len()) as u64)?;
-        Limit::Topology.check((self.exchanges.len() + self.queues.len() + self.bindings.len()) as u64)
+        Limit::Topology.check((self.exchanges.len() + self.queues.len() + self.bindings.len()) as u64)?;
+        self.matching_work().map(drop)
     }
 
     pub fn check(&self) -> Result<(), Problem> {

@@ -197,6 +197,11 @@ impl Edit {
         Self { old: Some(old.clone().into()), new: Some(new.into()), at: None }
     }
 
+    /// The node before and after, if this gives one another name.
+    pub fn renamed(&self) -> Option<(NodeId, NodeId)> {
+        Some((self.old.as_ref()?.node()?, self.new.as_ref()?.node()?)).filter(|(old, new)| old != new)
+    }
+
     /// The edits that take these back, with the same kind of part first, so that it is narrated.
     pub fn inverse(edits: &[Self]) -> Vec<Self> {
         let kind = |edit: &Self| edit.old.as_ref().or(edit.new.as_ref()).map(std::mem::discriminant);

@@ -6,12 +6,15 @@ mod administration;
 mod check;
 mod clients;
 mod edit;
+mod matching;
 mod mentions;
 mod note;
 mod report;
 mod revision;
 mod secrets;
 mod topology;
+
+use std::collections::BTreeMap;
 
 pub use administration::{PermissionSpec, PolicySpec, TopicPermissionSpec, UserSpec, VhostSpec};
 pub use check::{Limit, Problem};
@@ -24,7 +27,10 @@ pub use revision::Revision;
 use serde::{Deserialize, Serialize, Serializer};
 pub use topology::{BindingSpec, DestinationType, ExchangeSpec, NodeId, Position, QueueSpec};
 
-use crate::amqp::{Address, Millis, Name, Properties, Table, Value};
+use crate::{
+    amqp::{Address, Millis, Name, Properties, Table, Value},
+    broker::PatternCache,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -65,6 +71,9 @@ pub struct Scenario {
     /// What became of the definitions that it was made from, sorted. A run never looks at it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub import_report: Vec<Note>,
+    /// Its clones, its edited versions and all their runs share this, and so match each name only once.
+    #[serde(skip)]
+    pub pattern_cache: PatternCache,
 }
 
 fn yes() -> bool {
@@ -136,6 +145,7 @@ impl Default for Scenario {
             consumers: Vec::new(),
             positions: Vec::new(),
             import_report: Vec::new(),
+            pattern_cache: PatternCache::default(),
         }
     }
 }
@@ -195,6 +205,30 @@ impl Scenario {
     pub fn bindings_to<'a>(&'a self, queue: &Address) -> impl Iterator<Item = &'a BindingSpec> + use<'a> {
         let queue = queue.clone();
         self.bindings.iter().filter(move |it| it.queue().as_ref() == Some(&queue))
+    }
+
+    /// [`Scenario::bindings_to`] for many queues, in one pass over the bindings.
+    pub fn bindings_to_each<'a>(
+        &self,
+        queues: impl IntoIterator<Item = &'a Address>,
+    ) -> BTreeMap<Address, Vec<&BindingSpec>> {
+        let mut found: BTreeMap<_, _> = queues.into_iter().map(|it| (it.clone(), Vec::new())).collect();
+        if !found.is_empty() {
+            for binding in &self.bindings {
+                binding
+                    .queue()
+                    .and_then(|it| found.get_mut(&it))
+                    .into_iter()
+                    .for_each(|list| list.push(binding));
+            }
+        }
+        found
+    }
+
+    /// The exchange that a producer publishes to, or that a consumer forwards to.
+    pub fn exchange_written_by(&self, client: &Name) -> Option<&Name> {
+        let forward = || self.consumer(client)?.forward.as_ref().map(|it| &it.exchange);
+        self.producer(client).map(|it| &it.exchange).or_else(forward)
     }
 
     /// The queues that a client consumes from.

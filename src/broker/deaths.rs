@@ -1,0 +1,110 @@
+//! A message's record of the queues that have dead-lettered it, which clients see as the `x-death` header.
+
+use crate::{
+    amqp::{Millis, Name, Value},
+    ordered::SharedMap,
+};
+
+pub(super) const HEADER: &str = "x-death";
+pub(super) const REJECTED: &str = "rejected";
+
+/// A further death costs the same however many came before, so the header is made only for those who read it.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Deaths {
+    /// By queue and reason.
+    entries: SharedMap<(Name, &'static str), Entry>,
+    total: u64,
+    /// What `total` was after the latest rejection.
+    last_rejection: u64,
+    last_queue: Option<Name>,
+    /// The size of the header's entries, as the memory alarm counts it.
+    size: usize,
+}
+
+/// What an entry keeps from the first time that a queue gave up the message for one reason.
+#[derive(Clone, Debug)]
+pub(super) struct Circumstances {
+    pub exchange: Name,
+    pub keys: Vec<Name>,
+    pub ttl: Option<Millis>,
+    pub time: Millis,
+}
+
+#[derive(Clone, Debug)]
+struct Entry {
+    first: Circumstances,
+    count: i64,
+    /// What `total` was after the latest of these deaths.
+    latest: u64,
+}
+
+impl Deaths {
+    pub const fn new() -> Self {
+        Self { entries: SharedMap::new(), total: 0, last_rejection: 0, last_queue: None, size: 0 }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.total == 0
+    }
+
+    pub fn last_queue(&self) -> Option<&Name> {
+        self.last_queue.as_ref()
+    }
+
+    pub fn record(&mut self, queue: &Name, reason: &'static str, circumstances: Circumstances) {
+        self.total += 1;
+        self.last_queue = Some(queue.clone());
+        if reason == REJECTED {
+            self.last_rejection = self.total;
+        }
+        let entry = self.entries.get_or_insert_with((queue.clone(), reason), || {
+            let entry = Entry { first: circumstances, count: 0, latest: 0 };
+            self.size += entry.as_value(queue, reason).size();
+            entry
+        });
+        (entry.count, entry.latest) = (entry.count + 1, self.total);
+    }
+
+    /// Whether it has died in this queue before, and no consumer has rejected it since.
+    pub fn would_circle(&self, queue: &Name) -> bool {
+        let there = self.entries.iter_from((queue.clone(), ""));
+        there
+            .take_while(|((other, _), _)| other == queue)
+            .any(|(_, entry)| entry.latest > self.last_rejection)
+    }
+
+    /// The value of the header, in which the latest comes first.
+    pub fn header(&self) -> Value {
+        let mut entries: Vec<_> = self.entries.iter().collect();
+        entries.sort_by_key(|(_, entry)| std::cmp::Reverse(entry.latest));
+        Value::Array(
+            entries.into_iter().map(|((queue, reason), entry)| entry.as_value(queue, reason)).collect(),
+        )
+    }
+
+    /// What the header adds to the size of a message.
+    pub fn header_size(&self) -> usize {
+        if self.is_empty() { 0 } else { HEADER.len() + Value::Array(Vec::new()).size() + self.size }
+    }
+
+    /// The bytes that it points to, and those of the header, in case that is made.
+    pub fn footprint(&self) -> usize {
+        self.entries.len() * size_of::<((Name, &str), Entry)>() + self.size
+    }
+}
+
+impl Entry {
+    fn as_value(&self, queue: &Name, reason: &str) -> Value {
+        let Circumstances { exchange, keys, ttl, time } = &self.first;
+        let fields = [
+            ("count", Value::Int(self.count)),
+            ("reason", Value::text(reason)),
+            ("queue", Value::text(queue)),
+            ("time", Value::Timestamp(time / 1000)),
+            ("exchange", Value::text(exchange)),
+            ("routing-keys", Value::Array(keys.iter().map(|key| Value::text(key)).collect())),
+        ];
+        let expiration = ttl.map(|ttl| ("original-expiration", Value::text(&ttl.to_string())));
+        Value::Table(fields.into_iter().chain(expiration).map(|(name, value)| (name.into(), value)).collect())
+    }
+}
