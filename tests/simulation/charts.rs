@@ -1,9 +1,9 @@
 //! The charts' numbers, against the states that they are drawn from.
 
 use amqp_lab::{
-    amqp::Millis,
+    amqp::{Address, Millis},
     analysis::charts::{Curve, Depth, Flow, History, MOST_SLICES, shares},
-    sim::{Action, Draft, Timeline},
+    sim::{Action, Draft, Edit, NodeId, Timeline},
 };
 
 use crate::run::{Run, address};
@@ -127,8 +127,8 @@ fn of_a_thousand_queues_the_deepest_or_the_selected_are_drawn() {
         .rest()
         .act(Action::Purge(address("q900")));
     let history = read(&run.rest().0);
-    assert_eq!(history.deepest(2, &[], &run.scenario()), (vec![address("q77"), address("q900")], 1000));
-    assert_eq!(history.deepest(2, &[address("q5")], &run.scenario()), (vec![address("q5")], 1));
+    assert_eq!(history.deepest(2, &[], run.0.simulation()), (vec![address("q77"), address("q900")], 1000));
+    assert_eq!(history.deepest(2, &[address("q5")], run.0.simulation()), (vec![address("q5")], 1));
 }
 
 #[test]
@@ -163,4 +163,70 @@ fn the_charts_begin_where_the_history_does() {
         assert!(history.axis().start > 0 && depth.0[0].1 >= 3000, "{depth:?}");
         assert_eq!((depth.peak(), history.step_beside(oldest + 1, isize::MIN)), (18_000, oldest));
     }
+}
+
+#[test]
+fn a_steady_rate_reads_the_same_at_every_step() {
+    let mut run = Run::of(
+        r#""network_delay_ms": 30, "queues": [{"name": "q"}], "consumers": [{"name": "c", "queues": ["q"], "work_ms": 1}],
+        "producers": [{"name": "p", "samples": [{"routing_key": "q"}], "rate": {"every_ms": 100}}]"#,
+    );
+    let mut history = read(&run.until(2000).0);
+    // By the end a slice holds two seconds.
+    while let Some(time) = run.0.step(300_000).map(|step| step.time) {
+        history.follow(&run.0, u64::MAX);
+        if !(5000..295_000).contains(&time) {
+            assert_eq!(Flow::ALL.map(|flow| history.rate_at(flow, time)), [10, 10, 10, 0], "at {time}");
+            assert_eq!(history.rate(Flow::Acked).at(history.rates_end() - 1), 10, "at {time}");
+        }
+    }
+    assert_eq!(history.rate_width(), 2000);
+}
+
+#[test]
+fn a_renamed_consumer_keeps_its_share_and_again_at_undo() {
+    let mut run = Run::of(
+        r#""queues": [{"name": "q"}], "producers": [{"name": "p"}],
+        "consumers": [{"name": "a", "queues": ["q"]}, {"name": "b", "queues": ["q"]}]"#,
+    );
+    let rows = |run: &mut Run| -> Vec<_> {
+        shares(run.rest().0.simulation(), &[], 5)
+            .iter()
+            .map(|it| (it.consumers.join("+"), it.received))
+            .collect()
+    };
+    run.act(burst(5, "q")).rest();
+    let rename = [Edit::change(&run.scenario().consumers[0], |it| it.name = "c".into())];
+    assert_eq!(rows(run.act(Action::Edit(rename.to_vec()))), [("c".into(), 3), ("b".into(), 2)]);
+    run.act(burst(2, "q")).rest().act(Action::Edit(Edit::inverse(&rename)));
+    assert_eq!(rows(&mut run), [("a".into(), 4), ("b".into(), 3)]);
+}
+
+#[test]
+fn a_renamed_queue_keeps_its_lane_in_the_past_too() {
+    let mut run = Run::of(r#""queues": [{"name": "old"}], "producers": [{"name": "p"}]"#);
+    let (old, new) = (address("old"), address("new"));
+    let mut history = read(&run.act(burst(4, "old")).rest().0);
+    let before = run.0.position();
+    let mut renamed = run.scenario().queues[0].clone();
+    renamed.name = new.name.clone();
+    let rename = run.scenario().revise(|it| it.replace(&NodeId::Queue(old.clone()).into(), renamed));
+    let lanes = |history: &mut History, run: &Run| {
+        history.follow(&run.0, u64::MAX);
+        let lane = |queue: Address| {
+            let ready = history.lane(&queue).ready;
+            (history.name_at(&queue, run.0.position()), ready.peak(), ready.at(Millis::MAX))
+        };
+        Vec::from_iter(history.deepest(3, &[], run.0.simulation()).0.into_iter().map(lane))
+    };
+
+    run.act(Action::Edit(rename.clone())).rest().act(burst(1, "new")).rest();
+    assert_eq!(lanes(&mut history, &run), [(new, 4, 1)]);
+    run.act(Action::Edit(Edit::inverse(&rename))).rest();
+    assert_eq!(lanes(&mut history, &run), [(old.clone(), 4, 0)]);
+    run.0.seek(before);
+    assert_eq!(lanes(&mut history, &run), [(old.clone(), 4, 0)]);
+    run.act(Action::Edit(rename)).rest().0.seek(before);
+    assert_eq!(lanes(&mut history, &run), [(old.clone(), 4, 0)]);
+    assert_eq!(lanes(&mut history, run.act(burst(1, "old")).rest()), [(old, 5, 5)]);
 }

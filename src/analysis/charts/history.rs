@@ -6,7 +6,7 @@ use crate::{
     amqp::{Address, Millis},
     broker::{Fact, Handover, Queue, TransactionStep},
     ordered::SortedMap,
-    sim::{Edition, Event, Reader, Simulation, Step, Timeline},
+    sim::{Edit, Edition, Event, NodeId, Reader, Simulation, Step, Timeline},
 };
 
 pub const MOST_SLICES: u64 = 256;
@@ -99,10 +99,31 @@ impl Swing {
 pub(super) struct Slice {
     pub start: Millis,
     pub last_step: u64,
-    /// For each [`Flow`], the most that one second has counted.
+    /// For each [`Flow`], the most that a second which ended in it has counted.
     pub rates: [u64; 4],
-    /// Only the queues that changed, by the scenario's names for them.
+    /// Only the queues that changed, by the scenario's latest names for them.
     pub queues: SortedMap<Address, Swing>,
+}
+
+impl Slice {
+    fn raise_rates(&mut self, counts: [u64; 4]) {
+        self.rates = std::array::from_fn(|flow| self.rates[flow].max(counts[flow]));
+    }
+}
+
+/// What a deleted queue has left under the new name gives way.
+fn move_entry<T>(map: &mut SortedMap<Address, T>, old: &Address, new: &Address) {
+    match map.remove(old) {
+        Some(value) => map.insert(new.clone(), value),
+        None => map.remove(new),
+    };
+}
+
+#[derive(Debug)]
+struct Rename {
+    step: u64,
+    old: Address,
+    new: Address,
 }
 
 #[derive(Debug, Default)]
@@ -116,7 +137,11 @@ pub struct History {
     pub(super) slices: VecDeque<Slice>,
     doublings: u32,
     /// The second that is being read, and its counts so far.
-    second: (Millis, [u64; 4]),
+    pub(super) second: (Millis, [u64; 4]),
+    /// More is due in that second, so its counts are no rate yet.
+    pub(super) is_second_unfinished: bool,
+    /// Of queues, the earliest first.
+    renames: Vec<Rename>,
     /// The highest that each queue has been since the origin.
     pub(super) peaks: SortedMap<Address, Depth>,
 }
@@ -132,6 +157,8 @@ impl History {
         {
             self.note(&step, reader.simulation());
         }
+        let end_of_second = (self.second.0 + 1) * SECOND - 1;
+        self.is_second_unfinished = reader.clone().next(timeline, end_of_second).is_some();
         self.reader = Some(reader);
         self.forget_before(*timeline.span().start());
         self.position() - from
@@ -145,6 +172,18 @@ impl History {
     /// How much time one slice holds.
     pub fn width(&self) -> Millis {
         FINEST << self.doublings
+    }
+
+    /// The name under which it keeps the queue that was called this at that step.
+    pub fn latest_name(&self, queue: &Address, step: u64) -> Address {
+        let later = self.renames.iter().filter(|it| it.step > step);
+        later.fold(queue, |name, it| if it.old == *name { &it.new } else { name }).clone()
+    }
+
+    /// What the queue with this latest name was called at that step.
+    pub fn name_at(&self, queue: &Address, step: u64) -> Address {
+        let later = self.renames.iter().rev().filter(|it| it.step > step);
+        later.fold(queue, |name, it| if it.new == *name { &it.old } else { name }).clone()
     }
 
     fn start_over(&mut self, timeline: &Timeline) -> Reader {
@@ -167,7 +206,8 @@ impl History {
         let cut = self.slices.iter().find(|slice| slice.last_step >= valid)?.start / SECOND * SECOND;
         self.slices.retain(|slice| slice.start < cut);
         let last = self.slices.back().filter(|last| last.last_step >= oldest)?;
-        if self.doublings > 0 && self.fits(last.start, self.width() / 2) {
+        let is_too_coarse = self.doublings > 0 && self.fits(last.start, self.width() / 2);
+        if is_too_coarse || self.renames.iter().any(|it| it.step > last.last_step) {
             return None;
         }
         let reader = timeline.reader(last.last_step);
@@ -181,27 +221,47 @@ impl History {
     }
 
     fn note(&mut self, step: &Step, simulation: &Simulation) {
+        if self.second.0 != step.time / SECOND {
+            let (_, counts) = std::mem::replace(&mut self.second, (step.time / SECOND, [0; 4]));
+            self.slices.back_mut().into_iter().for_each(|last| last.raise_rates(counts));
+        }
         while !self.fits(step.time, self.width()) {
             self.coarsen();
-        }
-        if self.second.0 != step.time / SECOND {
-            self.second = (step.time / SECOND, [0; 4]);
         }
         for flow in Flow::of(&step.event) {
             self.second.1[*flow as usize] += step.event.messages().len() as u64;
         }
-        let mut changed = None;
-        if let Some(queue) = queue_changed_by(&step.event) {
-            let (name, depth) =
-                (simulation.scenario_name(queue), Depth::of(simulation.broker().queue(queue)));
+        let renamed = self.follow_renames(step);
+        let touched = queue_changed_by(&step.event).map(|queue| {
+            (simulation.scenario_name(queue).clone(), Depth::of(simulation.broker().queue(queue)))
+        });
+        let mut changed = Vec::new();
+        for (name, depth) in
+            renamed.into_iter().map(|it| (it.clone(), Depth::of(simulation.queue(&it)))).chain(touched)
+        {
             // A direct reply names a queue that never was.
-            if depth != Depth::default() || self.peaks.contains_key(name) {
+            if depth != Depth::default() || self.peaks.contains_key(&name) {
                 let peak = self.peaks.get_or_default(name.clone());
                 *peak = peak.max(depth);
-                changed = Some((name.clone(), Swing { peak: depth, last: depth }));
+                changed.push((name, Swing { peak: depth, last: depth }));
             }
         }
-        self.append(step.time, step.number, self.second.1, changed);
+        self.append(step.time, step.number, [0; 4], changed);
+    }
+
+    /// Moves the past of each queue that the step renames to its new name, and returns the new names.
+    fn follow_renames(&mut self, step: &Step) -> Vec<Address> {
+        let Event::Edited(edits) = &step.event else { return Vec::new() };
+        let mut renamed = Vec::new();
+        for nodes in edits.iter().filter_map(Edit::renamed) {
+            let (NodeId::Queue(old), NodeId::Queue(new)) = nodes else { continue };
+            move_entry(&mut self.opening, &old, &new);
+            move_entry(&mut self.peaks, &old, &new);
+            self.slices.iter_mut().for_each(|slice| move_entry(&mut slice.queues, &old, &new));
+            renamed.push(new.clone());
+            self.renames.push(Rename { step: step.number, old, new });
+        }
+        renamed
     }
 
     /// Adds what happened at this time to the last slice, or to a new one.
@@ -216,7 +276,7 @@ impl History {
         let same = self.slices.pop_back_if(|last| last.start == start);
         let mut last = same.unwrap_or_else(|| Slice { start, ..Slice::default() });
         last.last_step = last_step;
-        last.rates = std::array::from_fn(|flow| last.rates[flow].max(rates[flow]));
+        last.raise_rates(rates);
         for (queue, swing) in queues {
             last.queues.get_or_default(queue).extend(swing);
         }
@@ -240,6 +300,7 @@ impl History {
             self.opening.retain(|_, depth| *depth != Depth::default());
             self.find_peaks();
         }
+        self.renames.retain(|it| it.step > oldest);
         self.origin.0 = oldest;
     }
 

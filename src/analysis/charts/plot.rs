@@ -1,12 +1,12 @@
 //! From slices to curves, and from a place on a chart back to a step.
 
-use std::{cmp::Reverse, ops::Range};
+use std::{cmp::Reverse, collections::BTreeMap, ops::Range};
 
 use super::history::{Depth, Flow, History, SECOND};
 use crate::{
     amqp::{Address, Millis},
     ordered::sort_by,
-    sim::Scenario,
+    sim::Simulation,
 };
 
 /// A value that holds from each of these times until the next.
@@ -66,13 +66,15 @@ impl History {
     }
 
     /// Of the `chosen` queues or, with none, of all: those that have been deepest, in the order of their
-    /// names, and how many there were to choose from.
-    pub fn deepest(&self, most: usize, chosen: &[Address], scenario: &Scenario) -> (Vec<Address>, usize) {
-        let mut queues = chosen.to_vec();
+    /// latest names, and how many there were to choose from.
+    pub fn deepest(&self, most: usize, chosen: &[Address], shown: &Simulation) -> (Vec<Address>, usize) {
+        let latest_name = |queue: &Address| self.latest_name(queue, shown.steps());
+        let mut queues: Vec<_> = chosen.iter().map(latest_name).collect();
         if queues.is_empty() {
             let used = self.peaks.iter().filter(|(_, peak)| **peak != Depth::default());
             queues.extend(
-                used.map(|(queue, _)| queue.clone()).chain(scenario.queues.iter().map(|it| it.address())),
+                used.map(|(queue, _)| queue.clone())
+                    .chain(shown.scenario().queues.iter().map(|it| latest_name(&it.address()))),
             );
         }
         let height = |queue: &Address| self.peaks.get(queue).map_or(0, |peak| peak.ready + peak.unacked);
@@ -99,16 +101,29 @@ impl History {
         Lane { ready: curve(|it| it.ready), unacked: curve(|it| it.unacked) }
     }
 
-    /// In messages a second.
+    /// In messages a second. It is known up to [`History::rates_end`].
     pub fn rate(&self, flow: Flow) -> Curve {
         let (mut curve, width) = (Curve(vec![(self.times().start, 0)]), self.rate_width());
-        // The counts of a second only grow, so the last of its slices overrules the others.
-        for slice in &self.slices {
-            let start = slice.start / width * width;
-            curve.0.pop_if(|(since, _)| *since > start);
-            curve.swing(start..start + width, slice.rates[flow as usize], 0);
+        let slices = self.slices.iter().map(|slice| (slice.start, slice.rates[flow as usize]));
+        let (second, counts) = self.second;
+        let latest = (!self.is_second_unfinished).then_some((second * SECOND, counts[flow as usize]));
+        let mut peaks = BTreeMap::new();
+        for (time, count) in slices.chain(latest).filter(|(_, count)| *count > 0) {
+            let peak: &mut u64 = peaks.entry(time / width * width).or_default();
+            *peak = count.max(*peak);
         }
+        peaks.into_iter().for_each(|(start, peak)| curve.swing(start..start + width, peak, 0));
         curve
+    }
+
+    /// Where the seconds end that have been counted in full.
+    pub fn rates_end(&self) -> Millis {
+        if self.is_second_unfinished { self.second.0 * SECOND } else { self.times().end }
+    }
+
+    /// The rate at that time or, while its second is unfinished, in the one before.
+    pub fn rate_at(&self, flow: Flow, time: Millis) -> u64 {
+        self.rates_end().checked_sub(1).map_or(0, |last| self.rate(flow).at(time.min(last)))
     }
 
     /// The last step of the last slice that has begun by then.

@@ -57,12 +57,12 @@ impl<'a> Frame<'a> {
     }
 
     /// The first curve is filled.
-    pub fn lane(&self, curves: &[(&'static str, &Curve)], highest: u64, legend: Html) -> Html {
+    pub fn lane(&self, curves: &[(&'static str, &Curve)], highest: u64, until: Millis, legend: Html) -> Html {
         let top = round_up(highest.max(1));
-        let (cursor, end) = (self.x(self.now), self.x(self.history.times().end));
+        let (cursor, end) = (self.x(self.now), self.x(until));
         let paths = curves.iter().filter(|(_, curve)| curve.peak() > 0).map(|(class, Curve(points))| {
             let mut outline = format!("M0 {SIZE}");
-            for (time, value) in points.iter().filter(|(time, _)| *time < self.history.times().end) {
+            for (time, value) in points.iter().filter(|(time, _)| *time < until) {
                 _ = write!(outline, "H{}V{}", self.x(*time), SIZE - value * SIZE / top);
             }
             _ = write!(outline, "H{end}");

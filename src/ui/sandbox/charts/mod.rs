@@ -76,9 +76,11 @@ fn figure(frame: &Frame, title: Phrase, unit: Phrase, body: Html) -> Html {
 
 fn depth(frame: &Frame, simulation: &Simulation, selected: &[Address]) -> Html {
     let language = frame.language;
-    let (queues, count) = frame.history.deepest(LANES, selected, simulation.scenario());
+    let (queues, count) = frame.history.deepest(LANES, selected, simulation);
     let lane = |queue: &Address| {
-        let (lane, now) = (frame.history.lane(queue), Depth::of(simulation.queue(queue)));
+        let lane = frame.history.lane(queue);
+        let queue = &frame.history.name_at(queue, simulation.steps());
+        let now = Depth::of(simulation.queue(queue));
         let name = language.text(words::queue(queue));
         let legend = html! {
             <>
@@ -94,6 +96,7 @@ fn depth(frame: &Frame, simulation: &Simulation, selected: &[Address]) -> Html {
             frame.lane(
                 &[("ready", &lane.ready), ("unacked", &lane.unacked)],
                 most_ready.max(most_unacked),
+                frame.history.times().end,
                 legend,
             ),
             words::lane(words::queue(queue), now.ready, now.unacked, most_ready, most_unacked),
@@ -114,10 +117,13 @@ fn rates(frame: &Frame) -> Html {
     let curves = Flow::ALL.map(|flow| (flow, frame.history.rate(flow)));
     let highest = curves.iter().map(|(_, curve)| curve.peak()).fold(0, u64::max);
     let lane = |(flow, curve): &(Flow, Curve)| {
-        let (name, now) = (words::flow(*flow), curve.at(frame.now));
+        let (name, now) = (words::flow(*flow), frame.history.rate_at(*flow, frame.now));
         let class = ["published", "delivered", "acked", "dropped"][*flow as usize];
         let label = html! { <span>{ frame.language.say(words::counted(now, name.clone())) }</span> };
-        (frame.lane(&[(class, curve)], highest, label), words::rate(name, now, curve.peak()))
+        (
+            frame.lane(&[(class, curve)], highest, frame.history.rates_end(), label),
+            words::rate(name, now, curve.peak()),
+        )
     };
     let (lanes, summaries) = curves.iter().map(lane).unzip();
     let body = frame.chart(words::rates(), lanes, summaries);
@@ -129,7 +135,11 @@ fn rates(frame: &Frame) -> Html {
 }
 
 fn consumers(frame: &Frame, simulation: &Simulation, selected: &[Address]) -> Html {
-    let (language, shares) = (frame.language, shares(simulation, selected, SHARE_ROWS));
+    let as_called_then = |queue| {
+        frame.history.name_at(&frame.history.latest_name(queue, simulation.steps()), simulation.steps())
+    };
+    let queues: Vec<_> = selected.iter().map(as_called_then).collect();
+    let (language, shares) = (frame.language, shares(simulation, &queues, SHARE_ROWS));
     let body = if shares.is_empty() {
         let why = if selected.is_empty() { words::no_consumers() } else { words::no_readers() };
         html! { <p class="hint">{ language.say(why) }</p> }
