@@ -5,8 +5,8 @@ use std::rc::Rc;
 use super::{Arg, Phrase, broker, sandbox};
 use crate::{
     amqp::Fault,
-    broker::{Command, Fact, Refusal, Usage},
-    editor::console::{Failure, LONGEST_LINE},
+    broker::{Command, Fact, Refusal, UnknownName, Usage},
+    editor::console::{Failure, LONGEST_LINE, MOST_COMMANDS},
     sim::Cast,
 };
 
@@ -34,7 +34,12 @@ catalogue! {
     }
     clients_go() { "Its clients leave the scenario too.", "其中的客户端也一并从场景中移除。" }
     too_long(bytes) { "A line may have {bytes} bytes at most.", "一行最多{bytes}字节。" }
-    open_quote() { "A quote is not closed, or the line ends in a backslash.", "引号没有闭合，或者行尾是反斜杠。" }
+    too_many_commands(count) { "At most {count} commands run at a time, so none of these has run.", "一次最多运行{count}条命令，因此这些命令都没有运行。" }
+    skipped() { "It has not run, because the command before `&&` failed.", "`&&`之前的命令失败了，因此这条命令没有运行。" }
+    open_quote() { "A quote is not closed.", "引号没有闭合。" }
+    no_vhost(vhost) { "There is no virtual host {vhost}.", "虚拟主机{vhost}不存在。" }
+    no_user(user) { "There is no user {user}.", "用户{user}不存在。" }
+    goes_unreported() { "The real `rabbitmqctl` does not say so, and reports success.", "真正的`rabbitmqctl`不会指出这一点，而是照常报告成功。" }
     unknown(word) { "{word} is not one of the commands that are simulated.", "{word}不在可模拟的命令之列。" }
     no_command() { "The line has no command.", "这一行没有命令。" }
     nearest(names) { "The nearest {names|is|are} {names}.", "最接近的是{names}。" }
@@ -130,9 +135,20 @@ pub fn consequence(command: &Command) -> Option<Phrase> {
     }
 }
 
+/// For a command that succeeds although it names something that does not exist.
+pub fn unknown_name(unknown: &UnknownName) -> Phrase {
+    let what = match unknown {
+        UnknownName::Vhost(vhost) => no_vhost(vhost),
+        UnknownName::User(user) => no_user(user),
+    };
+    what.then(goes_unreported())
+}
+
 pub fn failure(failure: &Failure) -> Phrase {
     match failure {
         Failure::TooLong => too_long(LONGEST_LINE),
+        Failure::TooManyCommands => too_many_commands(MOST_COMMANDS),
+        Failure::Skipped => skipped(),
         Failure::OpenQuote => open_quote(),
         Failure::UnknownCommand(word, _) if word.is_empty() => no_command().then(see_help()),
         Failure::UnknownCommand(word, near) if near.is_empty() => unknown(Arg::code(word)).then(see_help()),

@@ -60,6 +60,22 @@ test("the console changes the run, and keeps no password", async ({ lab, page })
   expect(await stored()).not.toContain("hunter2");
 });
 
+test("pasted lines run in turn, each on what the last one did", async ({ lab, page }) => {
+  await open(lab, WORK);
+  await show(page, "Console");
+  const line = lab.box("rabbitmqctl command");
+  await expect(line).toBeFocused();
+  await page.keyboard.insertText("add_user alice a\nset_user_tags alice \\\n  monitoring\nadd_user bob hunter2\nlist_users\n");
+  await page.keyboard.press("Enter");
+  await expect(lab.log.getByRole("row")).toHaveText(["usertags", "alice[monitoring]", "bob[]", "guest[administrator]"]);
+  await expect(line).toHaveValue("");
+
+  await lab.enter("rabbitmqctl command", "list_queues \\");
+  await page.keyboard.type("-p nope");
+  await page.keyboard.press("Enter");
+  await expect(lab.log).toContainText("There is no virtual host nope.");
+});
+
 test("Tab completes while it can, and then moves on", async ({ lab, page }) => {
   await open(lab, WORK);
   await show(page, "Console");

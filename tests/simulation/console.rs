@@ -5,7 +5,7 @@ use amqp_lab::{
     broker::{Broker, Command, Usage},
     editor::{
         self,
-        console::{Console, Failure, LONGEST_LINE, Response, complete},
+        console::{Console, Failure, LONGEST_LINE, MOST_COMMANDS, Response, complete},
         sandbox::{Gesture, Sandbox},
     },
     sim::{Action, Timeline},
@@ -42,8 +42,11 @@ impl Session {
 
     fn enter(&mut self, line: &str) -> Response {
         self.console.line = line.into();
-        if let Some(action) = self.console.enter(self.sandbox.simulation()) {
-            self.act(action);
+        self.console.enter();
+        while self.console.has_waiting() {
+            if let Some(action) = self.console.run_next(self.sandbox.simulation()) {
+                self.act(action);
+            }
         }
         self.console.transcript().back().unwrap().response.clone()
     }
@@ -250,4 +253,79 @@ fn history_goes_back_and_returns_to_the_unfinished_line() {
         console.line.clone()
     });
     assert_eq!(lines, ["help", "list_users", "list_users", "help", "add", "add"]);
+}
+
+#[test]
+fn pasted_commands_run_in_turn() {
+    for between in
+        ["\n", "\r\n", "\r", "\n\n  # Now Bob's turn\n$ ", "; ", ";", " && ", " &&\n  ", " \\\n && "]
+    {
+        let mut session = Session::new();
+        let commands =
+            ["add_user alice a", "set_user_tags alice monitoring", "rabbitmqctl add_user bob 'x;y && z#'"];
+        session.enter(&format!("{}\n", commands.join(between)));
+        assert_eq!(session.console.transcript().len(), 3, "{between:?}");
+        assert_eq!(session.says("list_users -s"), "alice\t[monitoring]\nbob\t[]\nguest\t[administrator]");
+        assert_eq!(session.says("authenticate_user -s bob 'x;y && z#'"), "Success");
+    }
+}
+
+#[test]
+fn a_backslash_or_an_open_quote_carries_a_command_on() {
+    let mut session = Session::new();
+    session.enter("set_policy short \\\n  '^orders' \\  \r\n  '{\n\"max-length\": 1\n}' \\\n--priority 3");
+    assert_eq!(session.console.transcript().len(), 1);
+    assert_eq!(session.says("list_policies -s"), "/\tshort\t^orders\tall\t{\"max-length\":1}\t3");
+
+    session.enter("list_users \\");
+    assert_eq!((session.console.line.as_str(), session.console.transcript().len()), ("list_users \\\n", 2));
+    assert_eq!(session.says(r"add_vhost a\\"), r#"Adding vhost "a\" ..."#);
+}
+
+#[test]
+fn a_failure_stops_only_the_commands_that_depend_on_it() {
+    let mut session = Session::new();
+    session.enter("add_user guest x && add_vhost a && add_vhost b\nadd_vhost c");
+    assert_eq!(session.says("list_vhosts -s"), "/\nc");
+    let flood = "add_vhost d\n".repeat(MOST_COMMANDS + 1);
+    assert_eq!(session.enter(&flood), Response::Failed(Failure::TooManyCommands));
+    assert_eq!(session.console.line, flood);
+    assert_eq!(session.says("list_vhosts -s"), "/\nc");
+}
+
+/// The real `rabbitmqctl` succeeds on each of these, as the recordings show.
+#[test]
+fn a_name_that_does_not_exist_is_pointed_out() {
+    let mut session = Session::new();
+    let mut remark = |line: &str| match session.enter(line) {
+        Response::Done(_, printout) => {
+            printout.unknown.map(|it| words::unknown_name(&it).plain(Language::English))
+        }
+        other => panic!("{line}: {other:?}"),
+    };
+    let in_vhost = [
+        "list_queues",
+        "list_exchanges",
+        "list_bindings",
+        "list_consumers",
+        "clear_permissions guest",
+        "clear_topic_permissions guest",
+        "close_all_connections why",
+    ];
+    for line in in_vhost {
+        assert!(
+            remark(&format!("{line} -p nope")).unwrap().starts_with("There is no virtual host nope."),
+            "{line}"
+        );
+        assert_eq!(remark(line), None, "{line}");
+    }
+    for line in [
+        "clear_permissions nope",
+        "clear_topic_permissions nope",
+        "delete_user nope",
+        "close_all_user_connections nope why",
+    ] {
+        assert!(remark(line).unwrap().starts_with("There is no user nope."), "{line}");
+    }
+    assert_eq!(remark("delete_user guest"), None);
 }

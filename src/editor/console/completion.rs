@@ -13,6 +13,12 @@ pub struct Completion {
 
 /// `text` is what stands before the caret. `None` if nothing fits.
 pub fn complete(text: &str, broker: &Broker) -> Option<Completion> {
+    let (earlier_lines, line) = text.split_at(text.rfind('\n').map_or(0, |at| at + 1));
+    let Completion { text, choices } = complete_line(line, broker)?;
+    Some(Completion { text: format!("{earlier_lines}{text}"), choices })
+}
+
+fn complete_line(text: &str, broker: &Broker) -> Option<Completion> {
     if text.trim().is_empty() || text.len() > LONGEST_LINE {
         return None;
     }

@@ -3,10 +3,12 @@
 
 mod change;
 mod completion;
+mod lines;
 
 use std::{collections::VecDeque, rc::Rc};
 
 pub use completion::{Completion, complete};
+use lines::Line;
 
 use super::sandbox::Remark;
 use crate::{
@@ -17,6 +19,8 @@ use crate::{
 };
 
 pub const LONGEST_LINE: usize = 10_000;
+/// The most commands that run from one paste.
+pub const MOST_COMMANDS: usize = 1000;
 /// How many lines the transcript and the history each keep.
 const KEPT: usize = 200;
 const HELP: &str = "help";
@@ -41,6 +45,9 @@ pub enum Response {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Failure {
     TooLong,
+    TooManyCommands,
+    /// It comes after `&&`, and the command before it failed.
+    Skipped,
     OpenQuote,
     /// With the commands that it may have meant.
     UnknownCommand(String, Vec<&'static str>),
@@ -54,8 +61,10 @@ pub enum Failure {
 
 #[derive(Debug, Default)]
 pub struct Console {
-    /// What is on the prompt.
+    /// What is on the prompt. It may be several lines.
     pub line: String,
+    /// Commands that have been entered and have yet to run.
+    waiting: VecDeque<Line>,
     transcript: VecDeque<Rc<Entry>>,
     entered: u64,
     /// The latest first.
@@ -92,28 +101,51 @@ impl Console {
         &self.transcript
     }
 
-    /// Runs the line on the prompt. Gives the action that makes its change, if it changes anything.
-    pub fn enter(&mut self, simulation: &Simulation) -> Option<Action> {
+    /// Takes the commands off the prompt, for [`Console::run_next`]. After a backslash it starts a new line.
+    pub fn enter(&mut self) {
         self.recalled = None;
-        let mut line = std::mem::take(&mut self.line);
-        if line.trim().is_empty() {
-            return None;
+        if lines::is_unfinished(&self.line) {
+            return self.line.push('\n');
         }
+        let lines = lines::split(&self.line);
+        if lines.len() > MOST_COMMANDS {
+            return self.record(lines[0].text.clone(), Response::Failed(Failure::TooManyCommands));
+        }
+        self.line.clear();
+        self.waiting.extend(lines);
+    }
+
+    pub fn has_waiting(&self) -> bool {
+        !self.waiting.is_empty()
+    }
+
+    /// Runs one command. Gives the action that makes its change, which must be made before the next one runs.
+    pub fn run_next(&mut self, simulation: &Simulation) -> Option<Action> {
+        let Line { text, is_conditional } = self.waiting.pop_front()?;
+        let line = text.trim_start().to_owned();
         if self.history.front() != Some(&line) {
             self.history.push_front(line.clone());
             self.history.truncate(KEPT);
         }
-        if line.trim() == CLEAR {
+        let has_failed = self.transcript.back().is_some_and(|it| matches!(it.response, Response::Failed(_)));
+        let outcome = if is_conditional && has_failed {
+            Err(Failure::Skipped)
+        } else if line.trim() == CLEAR {
             self.transcript.clear();
             return None;
-        }
-        let (response, action) =
-            self.respond(&line, simulation).unwrap_or_else(|failure| (Response::Failed(failure), None));
+        } else {
+            self.respond(&line, simulation)
+        };
+        let (response, action) = outcome.unwrap_or_else(|failure| (Response::Failed(failure), None));
+        self.record(line, response);
+        action
+    }
+
+    fn record(&mut self, mut line: String, response: Response) {
         line.truncate(line.floor_char_boundary(LONGEST_LINE));
         self.entered += 1;
         self.transcript.push_back(Rc::new(Entry { number: self.entered, line, response }));
         self.transcript.drain(..self.transcript.len().saturating_sub(KEPT));
-        action
     }
 
     fn respond(

@@ -34,7 +34,11 @@ pub fn Answer(Props { entry: Shared(entry), language }: &Props) -> Html {
         Response::Done(command, printed) => html! {
             <>
                 { printout(printed, *language) }
-                { words::consequence(command).map(|it| html! { <p class="aside">{ language.say(it) }</p> }) }
+                if let Some(unknown) = &printed.unknown {
+                    <p class="mistake">{ language.say(words::unknown_name(unknown)) }</p>
+                } else if let Some(consequence) = words::consequence(command) {
+                    <p class="aside">{ language.say(consequence) }</p>
+                }
             </>
         },
         Response::Failed(failure) => {
@@ -47,7 +51,7 @@ pub fn Answer(Props { entry: Shared(entry), language }: &Props) -> Html {
     html! { <div {class}><p class="typed">{ &entry.line }</p>{ response }</div> }
 }
 
-fn printout(Printout { lines, listing, has_header }: &Printout, language: Language) -> Html {
+fn printout(Printout { lines, listing, has_header, .. }: &Printout, language: Language) -> Html {
     let table = listing.as_ref().filter(|listing| !listing.rows.is_empty()).map(|listing| {
         let hidden = listing.rows.len().saturating_sub(MOST_ROWS);
         html! {

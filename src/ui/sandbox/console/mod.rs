@@ -3,18 +3,20 @@
 mod answer;
 
 use wasm_bindgen::JsCast;
-use web_sys::{HtmlElement, HtmlInputElement};
+use web_sys::{HtmlElement, HtmlTextAreaElement};
 use yew::prelude::*;
 
 use super::{Desk, Handle};
 use crate::{
     editor::{Command, console::complete, sandbox::Gesture},
     text::{console as words, shortcuts},
-    ui::{keys::Shortcuts, widgets::typed_text, words::Words},
+    ui::{keys::Shortcuts, words::Words},
 };
 use answer::{Answer, Shared};
 
 const MOST_CHOICES: usize = 24;
+/// The prompt grows to show this many pasted lines, and then scrolls.
+const MOST_ROWS: usize = 4;
 
 #[derive(Clone)]
 pub enum Key {
@@ -57,22 +59,27 @@ struct Terminal {
 enum Message {
     Typed(String),
     Enter,
+    RunNext,
     Earlier,
     Later,
     Completed { before_caret: String, after_caret: String, choices: Vec<String> },
 }
 
 impl Terminal {
-    /// Tab is taken only while it has something new to give, so pressing it again moves on.
-    fn completion(event: &KeyboardEvent, handle: &Handle, offered: &[String]) -> Option<Message> {
-        let input: HtmlInputElement = event.target_unchecked_into();
+    /// The prompt's text before the caret, and after it.
+    fn around_caret(event: &KeyboardEvent) -> Option<(String, String)> {
+        let input: HtmlTextAreaElement = event.target_unchecked_into();
         let units: Vec<_> = input.value().encode_utf16().collect();
         let (before, after) = units.split_at_checked(input.selection_start().ok()?? as usize)?;
-        let before = String::from_utf16_lossy(before);
-        let found = complete(&before, handle.sandbox.borrow().simulation().broker())?;
-        (found.text != before || found.choices != offered).then(|| Message::Completed {
+        Some((String::from_utf16_lossy(before), String::from_utf16_lossy(after)))
+    }
+
+    /// Tab is taken only while it has something new to give, so pressing it again moves on.
+    fn completion(before: &str, after: String, handle: &Handle, offered: &[String]) -> Option<Message> {
+        let found = complete(before, handle.sandbox.borrow().simulation().broker())?;
+        (found.text != before || found.choices != offered).then_some(Message::Completed {
             before_caret: found.text,
-            after_caret: String::from_utf16_lossy(after),
+            after_caret: after,
             choices: found.choices,
         })
     }
@@ -80,11 +87,14 @@ impl Terminal {
     fn on_key(&self, context: &Context<Self>) -> Callback<KeyboardEvent> {
         let (handle, offered) = (context.props().handle.clone(), self.choices.clone());
         context.link().batch_callback(move |event: KeyboardEvent| {
-            let message = match SHORTCUTS.action(&event)? {
+            let key = SHORTCUTS.action(&event)?;
+            let (before, after) = Self::around_caret(&event)?;
+            let message = match key {
                 Key::Enter => Message::Enter,
-                Key::Earlier => Message::Earlier,
-                Key::Later => Message::Later,
-                Key::Complete => Self::completion(&event, &handle, &offered)?,
+                // Among several lines, the arrows move the caret.
+                Key::Earlier => (!before.contains('\n')).then_some(Message::Earlier)?,
+                Key::Later => (!after.contains('\n')).then_some(Message::Later)?,
+                Key::Complete => Self::completion(&before, after, &handle, &offered)?,
             };
             event.prevent_default();
             Some(message)
@@ -112,11 +122,16 @@ impl Component for Terminal {
                 self.caret = Some(before_caret.encode_utf16().count() as u32);
                 (console.line, self.choices) = (before_caret + &after_caret, choices);
             }
-            Message::Enter => {
-                let action = console.enter(handle.sandbox.borrow().simulation());
+            Message::Enter => console.enter(),
+            Message::RunNext => {
+                let action = console.run_next(handle.sandbox.borrow().simulation());
                 action.into_iter().for_each(|action| handle.gesture.emit(Gesture::Run(Command::Act(action))));
                 self.wants_scroll = true;
             }
+        }
+        // Yew delivers messages in order, so the studio makes each change before the next command runs.
+        if console.has_waiting() {
+            context.link().send_message(Message::RunNext);
         }
         true
     }
@@ -148,9 +163,11 @@ impl Component for Terminal {
                 </p>
                 <label class="entry">
                     <span aria-hidden="true">{ "rabbitmqctl" }</span>
-                    <input
+                    <textarea
                         ref={&self.input}
-                        type="text"
+                        rows={console.line.split('\n').take(MOST_ROWS).count().to_string()}
+                        wrap="off"
+                        enterkeyhint="go"
                         aria-label={language.text(words::line())}
                         placeholder={language.text(words::keys())}
                         autocomplete="off"
@@ -158,7 +175,7 @@ impl Component for Terminal {
                         autocorrect="off"
                         spellcheck="false"
                         value={console.line.clone()}
-                        oninput={context.link().callback(|event| Message::Typed(typed_text(&event)))}
+                        oninput={context.link().callback(|event: InputEvent| Message::Typed(event.target_unchecked_into::<HtmlTextAreaElement>().value()))}
                         onkeydown={self.on_key(context)}
                     />
                 </label>
@@ -167,7 +184,7 @@ impl Component for Terminal {
     }
 
     fn rendered(&mut self, _: &Context<Self>, first: bool) {
-        let Some((log, input)) = self.log.cast::<HtmlElement>().zip(self.input.cast::<HtmlInputElement>())
+        let Some((log, input)) = self.log.cast::<HtmlElement>().zip(self.input.cast::<HtmlTextAreaElement>())
         else {
             return;
         };
