@@ -145,7 +145,7 @@ test("a bad send throws an Error that names the cause, and changes nothing", () 
     ["till", { routing_key: "键".repeat(86) }, /^message\.routing_key: .* at most 255 bytes/],
     ["till", { body: "x".repeat(1_000_001) }, /at most 1000000 bytes/],
     ["till", { properties: { priority: 256 } }, /^message\.properties\.priority: /],
-    ["till", { properties: { headers: deep } }, /recursion limit/],
+    ["till", { properties: { headers: deep } }, /nested too deeply/],
   ]) {
     assert.throws(() => simulation.send(producer, draft), { name: "Error", message });
   }
