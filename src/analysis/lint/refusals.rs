@@ -57,7 +57,7 @@ fn of_client(client: Name, method: &'static str, fault: Box<Fault>) -> Finding {
 fn refused_parts(simulation: &Simulation, refusals: &[Objection]) -> Vec<Finding> {
     let scenario = simulation.scenario();
     let (mut trial, mut declared, mut refused) =
-        (Trial::new(&scenario.inert_policy_keys), BTreeSet::new(), Vec::new());
+        (Trial::new(&scenario.inert_policy_keys, &scenario.pattern_cache), BTreeSet::new(), Vec::new());
     for (_, part) in scenario.parts() {
         if matches!(part, Part::User(_) | Part::Producer(_) | Part::Consumer(_)) {
             continue;
