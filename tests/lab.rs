@@ -79,6 +79,60 @@ fn a_puzzle_keeps_its_keys_and_gives_the_sheet_back() {
 }
 
 #[test]
+fn each_puzzle_keeps_its_attempt() {
+    let attempt = [Open(Puzzle::OneWord), Add(Pattern, "#".into())];
+    for detour in [vec![], vec![Open(Puzzle::NoOr)], vec![LeavePuzzle]] {
+        let lab = after(Sheet::example(), [&attempt[..], &detour].concat());
+        let reloaded = Lab::of_sheets(lab.sheets().cloned());
+        for mut lab in [lab, reloaded] {
+            lab.apply(Open(Puzzle::OneWord));
+            assert_eq!(lab.sheet().patterns, ["#".into()], "{detour:?}");
+        }
+    }
+}
+
+#[test]
+fn undo_brings_back_a_grid_that_a_link_replaced_behind_a_puzzle() {
+    let own = Sheet::new(&["mine"], &[]);
+    let lab = after(own.clone(), [Open(Puzzle::OneWord), Load(Sheet::new(&["theirs"], &[])), Undo]);
+    assert_eq!(lab.sheet(), &own);
+}
+
+#[test]
+fn a_fix_never_repeats_an_entry() {
+    let sheet = Sheet::new(&["order#", "a/b", "order.#", "a。b", "order.**"], &["order.*", "order.new"]);
+    let lab = after(sheet.clone(), [Fix(Pattern, 0)]);
+    assert_eq!((&lab.sheet().patterns[..], lab.notice()), (&sheet.patterns[1..], Some(Notice::Merged(1))));
+    assert_eq!(&**lab.sheet().pair().unwrap().0, "order.#");
+    let lab = after(sheet, [FixAll]);
+    assert_eq!(lab.sheet().patterns, ["a.b".into(), "order.#".into()]);
+    assert_eq!(lab.sheet().keys, ["order.new".into()]);
+}
+
+#[test]
+fn what_waits_in_the_add_boxes_is_entered_unless_it_is_refused() {
+    let mut lab = Lab::new(Sheet::default());
+    lab.set_draft(Pattern, "a.*".into());
+    lab.set_draft(Key, "x".repeat(1_001));
+    assert_eq!(lab.enter_drafts(), Err(Excess::Bytes(1_001)));
+    assert_eq!(
+        (lab.sheet(), lab.draft(Pattern), lab.draft(Key).len()),
+        (&Sheet::new(&["a.*"], &[]), "", 1_001)
+    );
+}
+
+#[test]
+fn a_sheet_comes_back_from_the_workbench_with_only_the_changes_made_there() {
+    let own = Sheet::new(&["a.*", &"x".repeat(256)], &["a.b"]);
+    assert_eq!(own.clone().updated_from(&own.scenario()), own);
+
+    let attempt = |pattern: &str| Sheet { patterns: vec![pattern.into()], ..Sheet::of_puzzle(Puzzle::NoOr) };
+    let mut scenario = attempt("#").scenario();
+    scenario.bindings[0].routing_key = "image.*".into();
+    assert_eq!(attempt("#").updated_from(&scenario), attempt("image.*"));
+}
+
+#[test]
 fn a_puzzle_says_how_far_off_an_answer_is() {
     let standing =
         |list: &str| after(Sheet::of_puzzle(Puzzle::OneWord), [AddList(Pattern, list.into())]).standing();

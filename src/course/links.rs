@@ -87,7 +87,7 @@ pub fn about_finding(issue: &Issue) -> Option<&'static str> {
 pub fn about_hazard(hazard: Hazard) -> &'static str {
     match hazard {
         Hazard::RepeatedHash | Hazard::Greater | Hazard::DoubleStar => "hash",
-        Hazard::Plus => "star",
+        Hazard::Plus | Hazard::Alternatives => "star",
         Hazard::TooLong => "designing-keys",
         _ => "inside-words",
     }

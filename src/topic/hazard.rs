@@ -7,6 +7,8 @@ use crate::amqp::Name;
 pub enum Hazard {
     FullWidth,
     StraySpace,
+    /// A shell's `{new,paid}`.
+    Alternatives,
     Regex,
     /// MQTT's separator.
     Slash,
@@ -36,6 +38,7 @@ type Rule = (Hazard, fn(&str) -> String);
 const PATTERN_RULES: &[Rule] = &[
     (Hazard::FullWidth, narrow),
     (Hazard::StraySpace, trim_words),
+    (Hazard::Alternatives, from_alternatives),
     (Hazard::Regex, from_regex),
     (Hazard::Slash, from_slashes),
     (Hazard::Plus, |text| replace_word(text, "+", "*")),
@@ -126,6 +129,12 @@ fn replace_word(text: &str, from: &str, to: &'static str) -> String {
     map_words(text, &|word| if word == from { to } else { word })
 }
 
+fn from_alternatives(text: &str) -> String {
+    map_words(text, &|word| {
+        if word.starts_with('{') && word.ends_with('}') && word.contains(',') { "*" } else { word }
+    })
+}
+
 fn from_regex(text: &str) -> String {
     const OPERATORS: [char; 6] = ['\\', '[', '(', '|', '?', '{'];
     if !(text.starts_with('^') || text.ends_with('$') || text.starts_with(".*") || text.contains(OPERATORS)) {
@@ -191,6 +200,7 @@ mod tests {
             (r"^order\.[^.]+\.paid$", &[Regex], "order.*.paid"),
             (r"order\..*", &[Regex], "order.#"),
             ("order.(new|paid)", &[Regex], "order.*"),
+            ("order.{new,paid}", &[Alternatives], "order.*"),
             (".*", &[Regex], "#"),
             ("订单。＊。＃", &[FullWidth], "订单.*.#"),
             (" a. *\u{200b}", &[StraySpace], "a.*"),

@@ -56,7 +56,7 @@ pub fn choose_language(language: Language) {
     if let Some(address) = address().filter(|address| address.search_params().has("lang")) {
         address.search_params().set("lang", &language.tag()[..2]);
         let _ = gloo::utils::history().replace_state_with_url(
-            &wasm_bindgen::JsValue::NULL,
+            &gloo::utils::history().state().unwrap_or_default(),
             "",
             Some(&address.href()),
         );

@@ -3,7 +3,8 @@
 
 use std::{cell::RefCell, rc::Rc};
 
-use gloo::events::EventListener;
+use gloo::{events::EventListener, utils::history};
+use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
 use super::{
@@ -33,8 +34,10 @@ pub struct Rooms {
 impl Rooms {
     fn lab_topology(&self, query: &str, language: Language) -> Html {
         let mut last = self.lab_topology.borrow_mut();
-        let (_, workbench) = match (last.take().filter(|(known, _)| known == query), lab_link::decode(query))
-        {
+        // Run makes a new topology, even of the same sheet. The browser's Back finds the one that was left.
+        let is_return = mark_as_visited();
+        let known = last.take().filter(|(known, _)| is_return && known == query);
+        let (_, workbench) = match (known, lab_link::decode(query)) {
             (Some(known), _) => last.insert(known).clone(),
             (None, Ok(sheet)) => {
                 last.insert((query.into(), Shared::new(Workbench::new(Rc::new(sheet.scenario()))))).clone()
@@ -52,6 +55,13 @@ impl Rooms {
             </>
         }
     }
+}
+
+/// Marks this entry of the browser's history, and tells whether it was marked before.
+fn mark_as_visited() -> bool {
+    let was_marked = history().state().is_ok_and(|state| state == JsValue::TRUE);
+    let _ = history().replace_state(&JsValue::TRUE, "");
+    was_marked
 }
 
 #[component]

@@ -205,3 +205,56 @@ test("the patterns run as a topology, and the Topic page's bindings come back", 
   await lab.press("Undo");
   await expect(lab.box("Pattern 6")).toHaveValue("user.#");
 });
+
+const linkBack = (page) => page.getByRole("link", { name: "Try these bindings in the wildcard lab" });
+const labTab = (page) => page.getByRole("link", { name: "Wildcard lab", exact: true });
+
+test("a puzzle comes back from a run as that puzzle, with the grid still behind it", async ({ lab, page }) => {
+  await lab.enter("Add key", "mine");
+  await lab.press("Puzzles");
+  await lab.enter("Add pattern", "order.#");
+  await lab.press("Puzzle 1: One word");
+  await expect(lab.box("Pattern 1")).toHaveValue("order.#");
+  await lab.press("Run these as a topology");
+  await lab.enter("Binding key 1 of queue-1", "#.paid");
+  await page.reload();
+  await lab.enter("Binding key 1 of queue-1", "*.paid");
+  await linkBack(page).click();
+  await expect(page.getByRole("heading", { name: "Puzzle 1: One word" })).toBeVisible();
+  await expect(lab.box("Pattern 1")).toHaveValue("*.paid");
+  await lab.press("Back to my grid");
+  await expect(lab.box("Key 6")).toHaveValue("mine");
+});
+
+test("Run makes a new topology each time, and the browser's Back finds the one that was left", async ({ lab, page }) => {
+  await lab.press("Run these as a topology");
+  await lab.enter("Binding key 1 of queue-1", "edited");
+  await labTab(page).click();
+  await expect(lab.box("Pattern 1")).toHaveValue("order.*");
+  await page.goBack();
+  await expect(lab.box("Binding key 1 of queue-1")).toHaveValue("edited");
+  await labTab(page).click();
+  await lab.press("Run these as a topology");
+  await expect(lab.box("Binding key 1 of queue-1")).toHaveValue("order.*");
+});
+
+test("Run takes along what is still being typed, and the grid outlasts a reload there", async ({ lab, page }) => {
+  await lab.box("Add pattern").fill("order.{new,paid}");
+  await lab.box("Add key").fill("mine");
+  await lab.press("Run these as a topology");
+  await expect(lab.box("Binding key 1 of queue-6")).toHaveValue("order.{new,paid}");
+  await page.reload();
+  await labTab(page).click();
+  await expect(lab.box("Key 6")).toHaveValue("mine");
+  await lab.press("Change to order.*");
+  await expect(page.getByText("Removed 1 entry whose fix is already in the grid.")).toBeVisible();
+  await expect(page.getByRole("columnheader")).toHaveCount(5);
+});
+
+test("a fix stays where it is when the grid loses the keyboard", async ({ lab, page }) => {
+  await page.setViewportSize({ width: 1000, height: 720 });
+  await lab.box("Key 1").click();
+  const place = await lab.button("Change to order.#").boundingBox();
+  await lab.box("Key 1").blur();
+  expect(await lab.button("Change to order.#").boundingBox()).toEqual(place);
+});

@@ -1,10 +1,13 @@
 //! Reads a list as people have it: lines, commas, quotes, a JSON or YAML array, cells of a spreadsheet.
 
-use std::{iter::Peekable, str::Chars};
+use std::str::Chars;
+
+use crate::amqp::Name;
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
 const SEPARATORS: [char; 4] = [',', '\t', '，', '、'];
 const QUOTES: [(char, char); 5] = [('"', '"'), ('\'', '\''), ('`', '`'), ('“', '”'), ('‘', '’')];
+const BRACKETS: [(char, char); 5] = [('{', '}'), ('(', ')'), ('[', ']'), ('｛', '｝'), ('（', '）')];
 
 /// Spaces beside a separator or outside quotes are layout. Any others are kept, since they may be the
 /// very bug that is being hunted. Text with nothing of a list about it is one entry, even if empty.
@@ -28,9 +31,8 @@ pub fn entries(text: &str) -> Vec<String> {
 }
 
 pub fn is_list(text: &str) -> bool {
-    text.contains(['\r', '\n'])
-        || text.contains(SEPARATORS)
-        || is_quoted(array_contents(text).unwrap_or(text))
+    let items = array_contents(text).unwrap_or(text);
+    text.contains(['\r', '\n']) || first_separator(items).is_some() || is_quoted(items)
 }
 
 fn is_quoted(text: &str) -> bool {
@@ -43,33 +45,59 @@ fn array_contents(text: &str) -> Option<&str> {
     (is_quoted(inner) || inner.contains(',')).then_some(inner)
 }
 
-fn split_line(line: &str, entries: &mut Vec<String>) {
-    let mut rest = line.chars().peekable();
+/// One between brackets does not count, as in `order.{new,paid}`.
+fn first_separator(text: &str) -> Option<usize> {
+    let mut in_brackets_until = 0;
+    for (at, character) in text.char_indices() {
+        if at < in_brackets_until {
+            continue;
+        }
+        if SEPARATORS.contains(&character) {
+            return Some(at);
+        }
+        in_brackets_until = at + closing_bracket(&text[at..]).unwrap_or(0);
+    }
+    None
+}
+
+/// For the bracket that the text begins with. It is not looked for further than a pattern can reach.
+fn closing_bracket(text: &str) -> Option<usize> {
+    let (open, close) = BRACKETS.into_iter().find(|(open, _)| text.starts_with(*open))?;
+    let mut depth = 0;
+    text.char_indices().take(Name::MAX_BYTES).find_map(|(at, character)| {
+        depth += i32::from(character == open) - i32::from(character == close);
+        (depth == 0).then_some(at)
+    })
+}
+
+fn split_line(mut rest: &str, entries: &mut Vec<String>) {
     loop {
-        while rest.next_if(|next| next.is_whitespace() || SEPARATORS.contains(next)).is_some() {}
-        if rest.peek().is_none() {
+        rest = rest.trim_start_matches(|next: char| next.is_whitespace() || SEPARATORS.contains(&next));
+        if rest.is_empty() {
             return;
         }
-        let mut after_quote = rest.clone();
+        let mut after_quote = rest.chars();
         if let Some(entry) = quoted(&mut after_quote) {
             entries.push(entry);
-            rest = after_quote;
+            rest = after_quote.as_str();
         } else {
-            let bare: String = rest.by_ref().take_while(|next| !SEPARATORS.contains(next)).collect();
+            let (bare, after) = rest.split_at(first_separator(rest).unwrap_or(rest.len()));
             entries.push(bare.trim_end().into());
+            rest = after;
         }
     }
 }
 
 /// A quote that never closes is an ordinary character.
-fn quoted(rest: &mut Peekable<Chars>) -> Option<String> {
+fn quoted(rest: &mut Chars) -> Option<String> {
     let first = rest.next()?;
     let (_, close) = QUOTES.into_iter().find(|(open, _)| *open == first)?;
     let mut entry = String::new();
     loop {
         match rest.next()? {
-            '\\' => entry.push(rest.next_if(|next| *next == close || *next == '\\').unwrap_or('\\')),
-            next if next == close && rest.next_if_eq(&close).is_none() => return Some(entry),
+            '\\' if rest.as_str().starts_with([close, '\\']) => entry.extend(rest.next()),
+            next if next == close && rest.as_str().starts_with(close) => entry.extend(rest.next()),
+            next if next == close => return Some(entry),
             next => entry.push(next),
         }
     }
@@ -102,6 +130,16 @@ mod tests {
     fn quotes_protect_what_is_in_them() {
         assert_eq!(entries(r#""", " a,b ", "say ""hi""", "\"\\\.""#), ["", " a,b ", "say \"hi\"", r#""\\."#]);
         assert_eq!(entries(r#"["a"]"#), ["a"]);
+    }
+
+    #[test]
+    fn a_comma_between_brackets_is_part_of_its_entry() {
+        for text in ["order.{new,paid}", "order.(new, paid).#", "a.[0,1]", "a.{b,{c,d},e}", "订单.｛新，旧｝"]
+        {
+            assert_eq!(entries(text), [text]);
+            assert_eq!(entries(&format!("[{text}, z]")), [text, "z"]);
+        }
+        assert_eq!(entries("a{, b, c{d,e}"), ["a{", "b", "c{d,e}"]);
     }
 
     #[test]

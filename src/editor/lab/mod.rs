@@ -23,9 +23,12 @@ pub enum Gesture {
     Add(Side, String),
     /// Adds what was typed or pasted, which may be a list.
     AddList(Side, String),
+    /// Adds what has been typed in the side's Add box, and empties the box.
+    Enter(Side),
     /// One keystroke in an entry. A run of them is undone as one.
     Type(Side, usize, String),
-    Replace(Side, usize, String),
+    /// Takes the advice about this entry.
+    Fix(Side, usize),
     Remove(Side, usize),
     Move {
         side: Side,
@@ -51,6 +54,8 @@ pub enum Notice {
         new: usize,
         repeated: usize,
     },
+    /// So many entries were removed, because what they would be fixed to is there already.
+    Merged(usize),
     /// Nothing was changed.
     Refused(Excess),
 }
@@ -60,7 +65,10 @@ pub struct Lab {
     grid: Grid,
     past: Vec<Sheet>,
     typing_in: Option<(Side, usize)>,
-    shelved: Option<Sheet>,
+    /// The user's own sheet and each puzzle's attempt, but for the one that is open.
+    other_sheets: Vec<Sheet>,
+    /// What is typed in the two Add boxes, by [`Side`].
+    drafts: [String; 2],
     notice: Option<Notice>,
 }
 
@@ -76,16 +84,56 @@ impl Lab {
         sheet.keep_choice_inside();
         let mut grid = Grid::default();
         grid.update(&sheet);
-        Self { sheet, grid, past: Vec::new(), typing_in: None, shelved: None, notice: None }
+        Self {
+            sheet,
+            grid,
+            past: Vec::new(),
+            typing_in: None,
+            other_sheets: Vec::new(),
+            drafts: Default::default(),
+            notice: None,
+        }
+    }
+
+    /// The lab whose [`Lab::sheets`] these were.
+    pub fn of_sheets(sheets: impl IntoIterator<Item = Sheet>) -> Self {
+        let mut sheets = sheets.into_iter();
+        let open = sheets.next().map(Self::new).unwrap_or_default();
+        Self { other_sheets: sheets.collect(), ..open }
     }
 
     pub fn sheet(&self) -> &Sheet {
         &self.sheet
     }
 
-    /// The user's own sheet, while a puzzle is open.
-    pub fn shelved(&self) -> Option<&Sheet> {
-        self.shelved.as_ref()
+    /// The open sheet, and then those that wait behind it.
+    pub fn sheets(&self) -> impl Iterator<Item = &Sheet> {
+        [&self.sheet].into_iter().chain(&self.other_sheets)
+    }
+
+    fn sheet_for(&self, puzzle: Option<Puzzle>) -> Option<Sheet> {
+        self.sheets().find(|sheet| sheet.puzzle == puzzle).cloned()
+    }
+
+    pub fn draft(&self, side: Side) -> &str {
+        &self.drafts[side as usize]
+    }
+
+    pub fn set_draft(&mut self, side: Side, text: String) {
+        self.drafts[side as usize] = text;
+    }
+
+    /// Adds what waits in the Add boxes. What the sheet refuses stays in its box.
+    pub fn enter_drafts(&mut self) -> Result<(), Excess> {
+        for side in [Side::Pattern, Side::Key] {
+            if !self.draft(side).is_empty() && !self.sheet.is_locked(side) {
+                self.apply(Gesture::Enter(side));
+                if let Some(Notice::Refused(excess)) = self.notice {
+                    return Err(excess);
+                }
+            }
+        }
+        Ok(())
     }
 
     pub fn grid(&self) -> &Grid {
@@ -127,35 +175,46 @@ impl Lab {
             }
             Gesture::Add(side, text) => self.notice = Some(add(&mut next, side, vec![text])),
             Gesture::AddList(side, text) => self.notice = Some(add(&mut next, side, list::entries(&text))),
-            Gesture::Type(side, index, text) | Gesture::Replace(side, index, text) => {
+            Gesture::Enter(side) => {
+                self.notice = Some(add(&mut next, side, list::entries(self.draft(side))));
+                if next.excess().is_none() {
+                    self.set_draft(side, String::new());
+                }
+            }
+            Gesture::Type(side, index, text) => {
                 if let Some(entry) = next.entries_mut(side).get_mut(index) {
                     *entry = text.into();
                     next.chosen = next.chosen.with(side, index);
                 }
             }
-            Gesture::Remove(side, index) if index < next.entries(side).len() => {
-                next.entries_mut(side).remove(index);
-                let chosen = next.chosen.on(side);
-                next.chosen = next.chosen.with(side, chosen - usize::from(index < chosen));
-            }
+            Gesture::Remove(side, index) if index < next.entries(side).len() => next.remove(side, index),
             Gesture::Move { side, from, to } if from.max(to) < next.entries(side).len() => {
                 let entry = next.entries_mut(side).remove(from);
                 next.entries_mut(side).insert(to, entry);
                 next.chosen = next.chosen.with(side, to);
             }
             Gesture::Remove(..) | Gesture::Move { .. } => return,
-            Gesture::FixAll => {
-                for advice in self.grid.advice() {
-                    next.entries_mut(advice.side)[advice.index] = advice.fix.as_str().into();
-                }
+            Gesture::Fix(side, index) => {
+                next.chosen = next.chosen.with(side, index);
+                let advice = self.grid.advice().iter().filter(|it| (it.side, it.index) == (side, index));
+                self.notice = fix(&mut next, advice);
             }
+            Gesture::FixAll => self.notice = fix(&mut next, self.grid.advice()),
             Gesture::Clear => next = next.puzzle.map(Sheet::of_puzzle).unwrap_or_default(),
             Gesture::Load(sheet) if !self.can_undo() && self.sheet == Sheet::example() => {
                 return self.show(sheet);
             }
-            Gesture::Load(sheet) => next = sheet,
-            Gesture::Open(puzzle) => next = Sheet::of_puzzle(puzzle),
-            Gesture::LeavePuzzle => next = self.shelved.clone().unwrap_or_else(Sheet::example),
+            Gesture::Load(sheet) => {
+                // Undo leads back to the sheet that the link replaces, even if that was not open.
+                if let Some(replaced) = self.sheet_for(sheet.puzzle) {
+                    self.commit(replaced, false);
+                }
+                next = sheet;
+            }
+            Gesture::Open(puzzle) => {
+                next = self.sheet_for(Some(puzzle)).unwrap_or_else(|| Sheet::of_puzzle(puzzle));
+            }
+            Gesture::LeavePuzzle => next = self.sheet_for(None).unwrap_or_else(Sheet::example),
         }
         self.commit(next, still_typing);
     }
@@ -184,12 +243,30 @@ impl Lab {
         sheet.keep_choice_inside();
         self.grid.update(&sheet);
         let last = std::mem::replace(&mut self.sheet, sheet);
-        if self.sheet.puzzle.is_none() {
-            self.shelved = None;
-        } else if last.puzzle.is_none() {
-            self.shelved = Some(last);
+        self.other_sheets.push(last);
+        self.other_sheets.retain(|other| other.puzzle != self.sheet.puzzle);
+    }
+}
+
+/// Changes each entry to its fix, or removes it if the fix is in the sheet already.
+fn fix<'a>(sheet: &mut Sheet, advice: impl IntoIterator<Item = &'a Advice>) -> Option<Notice> {
+    let mut duplicates = Vec::new();
+    for Advice { side, index, fix, .. } in advice {
+        let entries = sheet.entries_mut(*side);
+        match entries.iter().position(|entry| **entry == **fix) {
+            Some(twin) => {
+                duplicates.push((*side, *index));
+                if sheet.chosen.on(*side) == *index {
+                    sheet.chosen = sheet.chosen.with(*side, twin);
+                }
+            }
+            None => entries[*index] = fix.as_str().into(),
         }
     }
+    for &(side, index) in duplicates.iter().rev() {
+        sheet.remove(side, index);
+    }
+    (!duplicates.is_empty()).then_some(Notice::Merged(duplicates.len()))
 }
 
 /// Skips what is already there, and chooses the last entry named.

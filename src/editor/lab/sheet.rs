@@ -95,6 +95,13 @@ impl Sheet {
         }
     }
 
+    /// The choice stays with its entry.
+    pub(super) fn remove(&mut self, side: Side, index: usize) {
+        self.entries_mut(side).remove(index);
+        let chosen = self.chosen.on(side);
+        self.chosen = self.chosen.with(side, chosen - usize::from(index < chosen));
+    }
+
     pub fn is_locked(&self, side: Side) -> bool {
         side == Side::Key && self.puzzle.is_some()
     }

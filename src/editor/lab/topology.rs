@@ -50,4 +50,18 @@ impl Sheet {
         }
         sheet
     }
+
+    /// This sheet with the changes that have been made to its [`Sheet::scenario`] on the workbench.
+    /// A puzzle stays that puzzle.
+    pub fn updated_from(self, scenario: &Scenario) -> Self {
+        let (before, after) = (Self::of_scenario(&self.scenario()), Self::of_scenario(scenario));
+        let mut sheet = self;
+        for side in [Side::Pattern, Side::Key] {
+            if before.entries(side) != after.entries(side) && !sheet.is_locked(side) {
+                *sheet.entries_mut(side) = after.entries(side).into();
+                sheet.step = None;
+            }
+        }
+        sheet
+    }
 }

@@ -18,6 +18,10 @@ catalogue! {
         "{text} has a space at the edge of a word. It is part of the word, and must match too.",
         "{text}里有词的开头或结尾带着空格。空格也是词的一部分，同样要对得上。"
     }
+    alternatives(text) {
+        "In {text} the braces are ordinary characters. A pattern has no “or”: bind one pattern for each word, or use `*` for any word.",
+        "{text}里的花括号只是普通字符。模式里没有“或”：请为每个词各绑定一个模式，或者用`*`代表任意一个词。"
+    }
     regex(text) {
         "{text} looks like a regular expression. RabbitMQ knows only whole words, `*` and `#`.",
         "{text}看起来是正则表达式。RabbitMQ 只认完整的词、`*`和`#`。"
@@ -61,6 +65,10 @@ catalogue! {
     keys(count) { "{count} {count|key|keys}", "{count}个路由键" }
     added(entries) { "Added {entries}.", "已添加{entries}。" }
     repeated(entries) { "Already in the grid: {entries}.", "有{entries}已经在表里了。" }
+    merged(count) {
+        "Removed {count} {count|entry whose fix is|entries whose fixes are} already in the grid.",
+        "有{count}项修正后与表里已有的相同，已删除。"
+    }
     too_many(entries) { "the grid holds at most {entries}", "表里最多放{entries}" }
     too_many_bytes(bytes, limit) {
         "an entry is {bytes} bytes long, and the grid holds none over {limit}",
@@ -91,6 +99,7 @@ pub fn hazard(side: Side, text: &str, hazard: Hazard) -> Phrase {
     match hazard {
         Hazard::FullWidth => full_width(shown),
         Hazard::StraySpace => stray_space(shown),
+        Hazard::Alternatives => alternatives(shown),
         Hazard::Regex => regex(shown),
         Hazard::Slash => slash(shown),
         Hazard::Plus => plus(),
@@ -114,6 +123,7 @@ pub fn notice(notice: Notice) -> Phrase {
         Notice::Added { side, new, repeated: again } => {
             added(count(side, new)).then((again > 0).then(|| repeated(count(side, again))))
         }
+        Notice::Merged(count) => merged(count),
         Notice::Refused(problem) => refused(excess(problem)),
     }
 }

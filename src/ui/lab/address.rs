@@ -6,6 +6,7 @@ use gloo::utils::{history, window};
 use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
+use super::session;
 use crate::{
     editor::lab::{Gesture, Lab, Sheet},
     formats::lab_link::{self, BadLink},
@@ -24,11 +25,8 @@ pub fn read_into(lab: &mut Lab) -> Result<(), BadLink> {
     match route::query() {
         _ if Route::current() != Route::Lab => {}
         Some(query) if LAST_QUERY.with_borrow(|last| *last != query) => {
-            let sheet = lab_link::decode(&query)?;
-            if let Some(own) = sheet_behind_puzzle().filter(|_| lab.shelved().is_none()) {
-                lab.apply(Gesture::Load(own));
-            }
-            lab.apply(Gesture::Load(sheet));
+            lab.apply(Gesture::Load(lab_link::decode(&query)?));
+            session::save(lab);
             LAST_QUERY.set(query);
         }
         None if *lab.sheet() == Sheet::example() => {}
@@ -39,17 +37,12 @@ pub fn read_into(lab: &mut Lab) -> Result<(), BadLink> {
 
 /// Replaces the address, so that the browser's Back does not retrace each keystroke.
 pub fn write(lab: &Lab) {
+    session::save(lab);
     if Route::current() == Route::Lab {
         let query = lab_link::encode(lab.sheet());
-        let shelved = JsValue::from(lab.shelved().map(lab_link::encode));
-        let _ = history().replace_state_with_url(&shelved, "", Some(&href(&query)));
+        let _ = history().replace_state_with_url(&JsValue::NULL, "", Some(&href(&query)));
         LAST_QUERY.set(query);
     }
-}
-
-/// The user's own sheet has no place in a puzzle's link, but the history keeps it through a reload.
-fn sheet_behind_puzzle() -> Option<Sheet> {
-    lab_link::decode(&history().state().ok()?.as_string()?).ok()
 }
 
 /// Makes the lab as it is now a place for the browser's Back to return to.
@@ -76,6 +69,11 @@ pub struct LinkProps {
 /// A component, so that the link is packed again only when the scenario changes.
 #[component]
 pub fn LinkToLab(LinkProps { scenario, language }: &LinkProps) -> Html {
-    let query = lab_link::encode(&Sheet::of_scenario(scenario));
+    let origin = match Route::current() {
+        Route::LabTopology(query) => lab_link::decode(&query).ok(),
+        _ => None,
+    };
+    let sheet = origin.map_or_else(|| Sheet::of_scenario(scenario), |origin| origin.updated_from(scenario));
+    let query = lab_link::encode(&sheet);
     html! { <a href={href(&query)}>{ language.say(page::try_in_lab()) }</a> }
 }

@@ -144,7 +144,7 @@ fn tools(view: &View, side: Side, index: usize) -> Html {
 
 pub fn add_box(view: &View, side: Side) -> Html {
     let words = page::side(side);
-    let onkeydown = view.send_if(move |event| is_enter(&event).then_some(Message::AddDraft(side)));
+    let onkeydown = view.send_if(move |event| is_enter(&event).then_some(Gesture::Enter(side).into()));
     html! {
         <input
             type="text"
@@ -154,7 +154,7 @@ pub fn add_box(view: &View, side: Side) -> Html {
             spellcheck="false"
             autocapitalize="off"
             autocomplete="off"
-            value={view.desk.drafts[side as usize].clone()}
+            value={view.lab.draft(side).to_owned()}
             oninput={view.send.reform(move |event| Message::Draft(side, typed_text(&event)))}
             onpaste={paste(view, side, is_list)}
             {onkeydown}

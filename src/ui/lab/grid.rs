@@ -69,7 +69,7 @@ fn rows(view: &View) -> Html {
     let Sheet { patterns, keys, chosen, .. } = view.sheet;
     let first = view.desk.top_row.saturating_sub(STRIDE).min(keys.len().saturating_sub(ROWS_DRAWN));
     let names: Vec<_> = patterns.iter().map(|pattern| lab::entry(Side::Pattern, pattern)).collect();
-    let draft = &view.desk.drafts[Side::Pattern as usize];
+    let draft = view.lab.draft(Side::Pattern);
     let draft = (!draft.is_empty()).then(|| Grid::try_pattern(draft));
 
     let mut rows = Vec::new();
@@ -120,7 +120,7 @@ fn cell(view: &View, cell: Cell, pattern: &Arg, key: &Arg) -> Html {
 }
 
 fn last_row(view: &View) -> Html {
-    let draft = &view.desk.drafts[Side::Key as usize];
+    let draft = view.lab.draft(Side::Key);
     let answers = (!draft.is_empty()).then(|| view.lab.grid().try_key(draft));
     html! {
         <tfoot>

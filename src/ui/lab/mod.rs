@@ -5,6 +5,7 @@ mod entry;
 mod grid;
 mod puzzles;
 mod relations;
+mod session;
 mod trie;
 mod view;
 mod warnings;
@@ -18,7 +19,7 @@ use super::{
     lazy, preferences,
 };
 use crate::{
-    editor::lab::{Comparison, Gesture, Lab, Notice, Side, Standing},
+    editor::lab::{Comparison, Gesture, Lab, Side, Standing},
     formats::lab_link::BadLink,
     text::lab::{advice, page},
 };
@@ -30,7 +31,6 @@ pub enum Message {
     /// A gesture, and where the keyboard goes after it if what had it may be gone.
     Gesture(Gesture, Option<Target>),
     Draft(Side, String),
-    AddDraft(Side),
     Scrolled(usize),
     MorePairs,
     DrawLargeTrie,
@@ -65,6 +65,7 @@ impl Component for LabScreen {
     type Properties = lazy::Props<Lab>;
 
     fn create(context: &Context<Self>) -> Self {
+        session::restore_once(&mut context.props().state.borrow_mut());
         let link = context.link().clone();
         let navigated = move |_: &Event| link.send_message(Message::ReadAddress);
         let mut screen = Self {
@@ -89,13 +90,7 @@ impl Component for LabScreen {
                 self.to_focus = focus;
                 self.apply(lab, gesture);
             }
-            Message::Draft(side, text) => self.desk.drafts[side as usize] = text,
-            Message::AddDraft(side) => {
-                self.apply(lab, Gesture::AddList(side, self.desk.drafts[side as usize].clone()));
-                if !matches!(lab.notice(), Some(Notice::Refused(_))) {
-                    self.desk.drafts[side as usize].clear();
-                }
-            }
+            Message::Draft(side, text) => lab.set_draft(side, text),
             Message::Scrolled(row) if row == self.desk.top_row => return false,
             Message::Scrolled(row) => self.desk.top_row = row,
             Message::MorePairs => self.desk.pairs_shown += relations::PAIRS_A_TIME,
@@ -111,7 +106,12 @@ impl Component for LabScreen {
                 }
                 return false;
             }
-            Message::Run => address::run(lab),
+            Message::Run => {
+                if lab.enter_drafts().is_ok() {
+                    self.note_solved_puzzle(lab);
+                    address::run(lab);
+                }
+            }
         }
         self.comparison.update(lab.sheet(), self.desk.pairs_shown);
         true
@@ -154,12 +154,21 @@ impl Component for LabScreen {
             why::reveal_step();
         }
     }
+
+    fn destroy(&mut self, context: &Context<Self>) {
+        session::save(&context.props().state.borrow());
+    }
 }
 
 impl LabScreen {
     fn apply(&mut self, lab: &mut Lab, gesture: Gesture) {
         let repeats = matches!(gesture, Gesture::Type(..) | Gesture::Choose(_) | Gesture::Step(_));
         (self.reveals_choice, self.reveals_step) = (!repeats, true);
+        // What is typed belongs to the sheet that it was typed in.
+        if matches!(gesture, Gesture::Open(_) | Gesture::LeavePuzzle) {
+            let Ok(()) = lab.enter_drafts() else { return };
+            self.note_solved_puzzle(lab);
+        }
         let opens_puzzles = matches!(gesture, Gesture::Open(_)) && lab.sheet().puzzle.is_none();
         if opens_puzzles || gesture == Gesture::LeavePuzzle {
             address::leave_mark(lab);
@@ -174,6 +183,10 @@ impl LabScreen {
             self.bad_link = None;
             address::write(lab);
         }
+        self.note_solved_puzzle(lab);
+    }
+
+    fn note_solved_puzzle(&mut self, lab: &Lab) {
         let solved = lab.sheet().puzzle.filter(|_| lab.standing() == Some(Standing::Solved));
         if let Some(puzzle) = solved.filter(|it| !self.desk.solved.contains(it)) {
             self.desk.solved.push(puzzle);

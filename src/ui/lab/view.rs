@@ -18,8 +18,6 @@ use crate::{
 
 /// What the screen holds that is not worth a place in a link.
 pub struct Desk {
-    /// What is typed in the two Add boxes, by [`Side`].
-    pub drafts: [String; 2],
     pub top_row: usize,
     pub pairs_shown: usize,
     pub draws_large_trie: bool,
@@ -28,13 +26,7 @@ pub struct Desk {
 
 impl Desk {
     pub fn new(solved: Vec<Puzzle>) -> Self {
-        Self {
-            drafts: Default::default(),
-            top_row: 0,
-            pairs_shown: relations::FIRST_PAIRS,
-            draws_large_trie: false,
-            solved,
-        }
+        Self { top_row: 0, pairs_shown: relations::FIRST_PAIRS, draws_large_trie: false, solved }
     }
 }
 

@@ -48,7 +48,7 @@ pub fn view(view: &View) -> Html {
 
 fn warning(view: &View, Advice { side, index, concern, fix }: &Advice) -> Html {
     let text = advice::concern(*side, &view.sheet.entries(*side)[*index], concern).map(|it| view.say(it));
-    let fix = view.button("", advice::fix(*side, fix), to_cell(Gesture::Replace(*side, *index, fix.clone())));
+    let fix = view.button("", advice::fix(*side, fix), to_cell(Gesture::Fix(*side, *index)));
     let lesson = match concern {
         Concern::Hazards(hazards) => {
             hazards.first().map(|it| lesson_link(links::about_hazard(*it), view.language))
