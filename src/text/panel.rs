@@ -64,7 +64,9 @@ catalogue! {
         "Prefetch does not hold back a worker with auto-ack: it takes all that it is offered.",
         "预取数限制不了自动确认的工作者：给多少它就收多少。"
     }
-    pub own_prefetch() { "Neither applies now: the workers have prefetch limits of their own.", "目前两者都不是：工作者各有自己的预取数。" }
+    in_turn() { "Jobs go out in turn, even to a busy worker.", "任务轮流分发，不管工作者忙不忙。" }
+    one_at_a_time() { "A worker gets a job only when it is free.", "工作者空闲时才会分到任务。" }
+    own_prefetch() { "Neither: the workers have their own limits.", "两者都不是：工作者各有自己的预取数。" }
     pub time_to_finish() { "All done in", "全部完成用时" }
 
     pub subscribers() { "Subscribers", "订阅者" }
@@ -130,6 +132,10 @@ pub fn preview(routing: &Routing) -> Phrase {
         0 => would_reach_none(),
         count => would_reach(count),
     }
+}
+
+pub fn dispatch_note(dispatch: Option<Dispatch>) -> Phrase {
+    dispatch.map_or_else(own_prefetch, |dispatch| [in_turn, one_at_a_time][dispatch as usize]())
 }
 
 pub fn dispatch_name(dispatch: Dispatch) -> Phrase {

@@ -1,9 +1,14 @@
 //! A text box that edits the scenario. It commits on Enter or blur, and Escape takes the typing back.
+//!
+//! An edit can move the rest of the page. So when a click causes the blur, the commit waits until the button
+//! comes up: the click then reaches what was pressed, and acts on the edited scenario.
 
-use web_sys::HtmlInputElement;
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
 use super::{
+    press::PressWatcher,
     widgets::{is_composing, is_enter, typed_text},
     words::Words,
 };
@@ -73,6 +78,8 @@ pub struct Props {
 
 pub enum Message {
     Typed(String),
+    Blurred,
+    Released,
     Commit,
     Revert,
 }
@@ -82,6 +89,9 @@ pub struct Field {
     typed: Option<String>,
     /// What was last committed, for as long as the value has not followed: the edit may have been refused.
     unapplied: Option<String>,
+    /// From the first keystroke until the commit.
+    press: Option<PressWatcher>,
+    awaits_release: bool,
     input: NodeRef,
 }
 
@@ -104,7 +114,7 @@ impl Component for Field {
     type Properties = Props;
 
     fn create(_: &Context<Self>) -> Self {
-        Self { typed: None, unapplied: None, input: NodeRef::default() }
+        Self { typed: None, unapplied: None, press: None, awaits_release: false, input: NodeRef::default() }
     }
 
     fn changed(&mut self, context: &Context<Self>, old: &Props) -> bool {
@@ -117,9 +127,19 @@ impl Component for Field {
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
         let props = context.props();
         match message {
-            Message::Typed(text) => (self.typed, self.unapplied) = (Some(text), None),
+            Message::Typed(text) => {
+                (self.typed, self.unapplied) = (Some(text), None);
+                let released = context.link().callback(|()| Message::Released);
+                self.press.get_or_insert_with(|| PressWatcher::new(released));
+            }
+            Message::Blurred if self.press.as_ref().is_some_and(PressWatcher::is_down) => {
+                self.awaits_release = true;
+                return false;
+            }
+            Message::Released if !self.awaits_release => return false,
             Message::Revert => (self.typed, self.unapplied) = (None, None),
-            Message::Commit => {
+            Message::Blurred | Message::Released | Message::Commit => {
+                (self.press, self.awaits_release) = (None, false);
                 let Some(Ok(change)) = self.reading(props) else { return false };
                 let edits = change.edits().unwrap_or_default();
                 self.unapplied = self.typed.take().filter(|_| edits.iter().any(|it| it.old != it.new));
@@ -154,6 +174,11 @@ impl Component for Field {
             }
             is_enter(&event).then_some(Message::Commit).or(escapes.then_some(Message::Revert))
         });
+        // A select opens its list on the press, and the list may keep the release to itself.
+        let onblur = link.callback(|event: FocusEvent| match event.related_target() {
+            Some(next) if next.has_type::<HtmlSelectElement>() => Message::Commit,
+            _ => Message::Blurred,
+        });
         html! {
             <>
                 <input
@@ -171,7 +196,7 @@ impl Component for Field {
                     autocapitalize="off"
                     value={self.typed.clone().map_or_else(|| props.value.clone(), AttrValue::from)}
                     oninput={link.callback(|event| Message::Typed(typed_text(&event)))}
-                    onblur={link.callback(|_| Message::Commit)}
+                    {onblur}
                     {onkeydown}
                 />
                 if let Some(typed) = &self.unapplied {

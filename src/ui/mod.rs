@@ -10,6 +10,7 @@ mod lazy;
 mod modes;
 mod panel;
 mod preferences;
+mod press;
 mod rooms;
 mod route;
 mod sandbox;

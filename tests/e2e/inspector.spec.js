@@ -178,3 +178,19 @@ test("a virtual host is renamed with all that is in it", async ({ lab }) => {
   await lab.run("Send");
   await lab.shows("Consumer oven: 1 received");
 });
+
+test("the note about a refused edit waits until the click that ends the edit can no longer miss", async ({ lab, page }) => {
+  await open(lab);
+  await lab.press("Add queue");
+  await lab.box("Name").fill("amq.reserved");
+  const below = panel(lab).getByRole("checkbox").first();
+  await expect(below).toBeChecked();
+  const place = await below.boundingBox();
+  await page.mouse.move(...(await lab.middle(below)));
+  await page.mouse.down();
+  await expect(below).toBeFocused();
+  expect(await below.boundingBox()).toEqual(place);
+  await page.mouse.up();
+  await expect(below).not.toBeChecked();
+  await expect(panel(lab).locator(".mistake")).toContainText("amq.reserved");
+});

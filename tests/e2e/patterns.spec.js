@@ -156,3 +156,27 @@ test("rpc: a client times out, and another server answers for a dead one", async
   await lab.run("Kill server-1");
   await lab.shows("Consumer server-2: 1 received", "Producer client-3: 1 sent, 1 answered");
 });
+
+test("work queue: a click straight from a field reaches its button, which stays put", async ({ lab, page }) => {
+  await lab.openFast("work");
+  await lab.box("Prefetch of worker-1").fill("3");
+  const place = await lab.button("Kill worker-2").boundingBox();
+  await lab.press("Kill worker-2");
+  await lab.shows("Consumer worker-2: 0 received, down");
+  await expect(lab.box("Prefetch of worker-1")).toHaveValue("3");
+  expect((await lab.button("Reconnect worker-2").boundingBox()).y).toBe(place.y);
+
+  // Both change the same worker, so the click has to see the result of the typing.
+  await lab.box("Prefetch of worker-1").fill("4");
+  await page.getByRole("checkbox", { name: "Auto-ack of worker-1" }).check();
+  await expect(lab.box("Prefetch of worker-1")).toHaveValue("4");
+  await expect(page.getByText("Not applied")).toHaveCount(0);
+});
+
+test("a binding key that is still being typed applies to the Send that is clicked next", async ({ lab }) => {
+  await lab.openFast("routing");
+  await lab.box("Routing key").fill("fatal");
+  await lab.box("Binding key 1 of alerts").fill("fatal");
+  await lab.run("Send");
+  await lab.shows("Consumer pager: 1 received");
+});

@@ -22,16 +22,16 @@ pub fn view(view: &View) -> Html {
             dispatch.edits(scenario).into(),
         )
     };
+    // All the notes take up room, so that the workers below stay put when a prefetch changes.
+    let notes = Dispatch::BOTH.map(Some).into_iter().chain([None]).map(|dispatch| {
+        let class = (Dispatch::of(scenario) == dispatch).then_some("shown");
+        html! { <p {class}>{ view.say(panel::dispatch_note(dispatch)) }</p> }
+    });
     view.section(panel::dispatch(), html! {
         <>
             <div class="switch" role="radiogroup" aria-label={view.text(panel::dispatch())}>{ for Dispatch::BOTH.map(option) }</div>
-            if Dispatch::of(scenario).is_none() {
-                    <p class="hint">{ view.say(panel::own_prefetch()) }</p>
-                }
-                <Trials scenario={scenario.clone()} language={view.language} />
-                if scenario.consumers.iter().any(|worker| worker.auto_ack) {
-                    <p class="hint">{ view.say(panel::auto_ack_has_no_limit()) }</p>
-                }
+            <div class="hint one-of">{ for notes }</div>
+            <Trials scenario={scenario.clone()} language={view.language} />
         </>
     })
 }

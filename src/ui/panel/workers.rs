@@ -24,6 +24,7 @@ struct Team {
 
 pub fn workers(view: &View) -> Html {
     let (title, add) = (panel::workers(), panel::add_worker());
+    let has_auto_ack = view.workbench.scenario().consumers.iter().any(|worker| worker.auto_ack);
     team(
         view,
         Team {
@@ -33,7 +34,7 @@ pub fn workers(view: &View) -> Html {
             most: 5,
             beside_name: Some(auto_ack),
             settings: &[work_time, prefetch],
-            hint: Some(panel::prefetch_hint()),
+            hint: Some(panel::prefetch_hint().then(has_auto_ack.then(panel::auto_ack_has_no_limit))),
         },
     )
 }
