@@ -85,6 +85,8 @@ pub enum Event {
     Unexpected {
         client: Name,
         reply: MessageId,
+        /// Who made the call, if a client still remembers it. For a late reply, that is this client.
+        caller: Option<Name>,
     },
     /// The client went down with messages that no queue has a copy of.
     Lost {

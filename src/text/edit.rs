@@ -68,11 +68,25 @@ catalogue! {
     added(part) { "{^part} is added.", "已添加{part}。" }
     changed(part) { "{^part} has its new settings from now on.", "{part}此后使用新的设置。" }
     removed(part) { "{^part} is removed.", "已删除{part}。" }
+    removed_too(parts) { "Also removed: {parts}.", "同时删除了{parts}。" }
 }
 
-/// What the first of the edits does.
+/// What the first of the edits does and, if that removes a node, which others go with it.
 pub fn narrate(edits: &[Edit]) -> Phrase {
-    let named = |part: &Part| super::scenario::part(&part.id());
+    let others: Vec<_> = edits[1..].iter().filter_map(removed_node).map(named).collect();
+    let takes_others = removed_node(&edits[0]).is_some() && !others.is_empty();
+    first_edit(edits).then(takes_others.then(|| removed_too(Arg::list(others))))
+}
+
+fn removed_node(edit: &Edit) -> Option<&Part> {
+    edit.old.as_ref().filter(|old| edit.new.is_none() && old.node().is_some())
+}
+
+fn named(part: &Part) -> Phrase {
+    super::scenario::part(&part.id())
+}
+
+fn first_edit(edits: &[Edit]) -> Phrase {
     match (&edits[0].old, &edits[0].new) {
         (None, Some(Part::Queue(new))) => queue_added(&new.name),
         (None, Some(Part::Exchange(new))) => exchange_added(&new.name, Arg::code(new.kind.name())),
@@ -82,7 +96,6 @@ pub fn narrate(edits: &[Edit]) -> Phrase {
         (Some(Part::Queue(old)), None) => queue_removed(&old.name),
         (Some(Part::Exchange(old)), None) => exchange_removed(&old.name),
         (Some(Part::Binding(old)), None) => unbound(&old.destination, &old.source, key(&old.routing_key)),
-        (Some(Part::Consumer(old)), None) if old.connected => consumer_leaves(old),
         (Some(old), None) => removed(named(old)),
 
         (Some(Part::Binding(old)), Some(Part::Binding(new))) if old.routing_key == new.routing_key => {

@@ -60,6 +60,7 @@ catalogue! {
     not_simulated() { "not simulated", "未模拟" }
     feature_not_simulated(feature) { "{feature} not simulated", "未模拟{feature}" }
     too_late() { "too late", "来晚了" }
+    not_awaited() { "not awaited", "无人等待" }
 }
 
 /// The name to show. The default exchange has none of its own.
@@ -170,5 +171,6 @@ pub fn loss(cause: LossCause) -> Phrase {
         LossCause::ForGood => client_gone(),
         LossCause::Unknown => way_unknown(),
         LossCause::TooLate => too_late(),
+        LossCause::NotAwaited => not_awaited(),
     }
 }

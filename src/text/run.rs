@@ -78,7 +78,15 @@ gives_up(client, request, span) {
     "{client} times out on request {request} after {span}. The broker is not told, so the work goes on.",
     "{client}等了{span}，请求{request}超时。Broker 对此并不知情，请求仍会被处理。"
 }
-ignores(client, reply) {
+ignores_misdelivered(client, reply, caller) {
+    "{client} throws away reply {reply}: its `correlation_id` belongs to a call by {caller}, not to one of its own.",
+    "{client}丢弃了回复{reply}：它的`correlation_id`属于{caller}的调用，而不是自己的。"
+}
+ignores_unknown(client, reply) {
+    "{client} throws away reply {reply}: none of its open calls has that `correlation_id`.",
+    "{client}丢弃了回复{reply}：它正在等待的调用里，没有一个是这个`correlation_id`。"
+}
+ignores_late(client, reply) {
     "{client} throws away reply {reply}: it is not waiting for that `correlation_id` any more.",
     "{client}丢弃了回复{reply}：它已不再等待这个`correlation_id`。"
 }
@@ -141,7 +149,11 @@ pub fn narrate(step: &Step) -> Phrase {
             pairs(client, *reply, *request, Arg::code(correlation_id)).then(overtook.map(overtakes))
         }
         Event::TimedOut { client, request, after } => gives_up(client, *request, seconds(*after)),
-        Event::Unexpected { client, reply } => ignores(client, *reply),
+        Event::Unexpected { client, reply, caller } => match caller {
+            Some(caller) if caller == client => ignores_late(client, *reply),
+            Some(caller) => ignores_misdelivered(client, *reply, caller),
+            None => ignores_unknown(client, *reply),
+        },
         Event::Lost { client, messages: ids } => loses(client, messages(ids)),
         Event::Connected { client, queues, .. } if queues.is_empty() => connects(client),
         Event::Connected { client, queues, newly_bound_to } if !newly_bound_to.is_empty() => {

@@ -41,6 +41,12 @@ impl Alignment<'_> {
     pub fn matches(&self) -> bool {
         self.miss.is_none()
     }
+
+    /// Whether no key of this many words could match.
+    pub fn has_wrong_length(&self) -> bool {
+        let needed = self.tokens.iter().filter(|token| **token != Token::Hash).count();
+        self.words.len() < needed || (self.words.len() > needed && needed == self.tokens.len())
+    }
 }
 
 /// Takes time in proportion to tokens × words. Where there is a choice, the earlier `#` takes more.

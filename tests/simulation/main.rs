@@ -17,4 +17,5 @@ mod run;
 mod scaling;
 mod scenario_file;
 mod traffic;
+mod wording;
 mod workbench;

@@ -31,6 +31,8 @@ pub enum LossCause {
     Discarded,
     ForGood,
     TooLate,
+    /// A reply to a call that the client does not know.
+    NotAwaited,
     /// It may well not be lost, but the lab cannot follow it.
     Unknown,
 }
@@ -86,7 +88,10 @@ fn place_and_cause(simulation: &Simulation, event: &Event) -> Option<(NodeId, Lo
         Event::Broker(Fact::NeverRead { channel, .. }) => {
             (NodeId::Client(simulation.cast().client(*channel).clone()), LossCause::ForGood)
         }
-        Event::Unexpected { client, .. } => (NodeId::Client(client.clone()), LossCause::TooLate),
+        Event::Unexpected { client, caller, .. } => {
+            let is_late = caller.as_ref() == Some(client);
+            (NodeId::Client(client.clone()), if is_late { LossCause::TooLate } else { LossCause::NotAwaited })
+        }
         _ => return None,
     })
 }

@@ -71,7 +71,12 @@ impl Simulation {
         let request =
             waiting.find(|request| request.properties.correlation_id == reply.properties.correlation_id);
         let (Some(request), Some(channel)) = (request.cloned(), client.channel()) else {
-            return self.untold.push_back(Event::Unexpected { client: name.clone(), reply: reply.id });
+            let caller = self.caller_of(reply).cloned();
+            return self.untold.push_back(Event::Unexpected {
+                client: name.clone(),
+                reply: reply.id,
+                caller,
+            });
         };
         self.network.set_alarm(Alarm::CallTimesOut(channel, request.id), None);
         self.settle_call(name, request.id, Some(reply.id));
@@ -83,6 +88,11 @@ impl Simulation {
             correlation_id: request.properties.correlation_id.clone().unwrap_or_default(),
             overtook: oldest.filter(|oldest| *oldest != request.id),
         });
+    }
+
+    fn caller_of(&self, reply: &Message) -> Option<&Name> {
+        let asked = |call: &Call| call.request.properties.correlation_id == reply.properties.correlation_id;
+        self.clients.iter().find(|(_, client)| client.calls.iter().any(asked)).map(|(name, _)| name)
     }
 
     pub(super) fn give_up(&mut self, channel: ChannelId, request: MessageId) {

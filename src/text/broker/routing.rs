@@ -70,6 +70,8 @@ catalogue! {
     word_differs(number) { "word {number}", "第{number}个词" }
     key_too_short() { "too few words", "词太少" }
     key_too_long() { "too many words", "词太多" }
+    no_word_for(token) { "nothing left for {token}", "没有词留给{token}" }
+    other_ending() { "ends differently", "结尾不同" }
 }
 
 /// Hops beyond these are left out of a sentence.
@@ -172,8 +174,10 @@ pub fn verdict(verdict: &Verdict) -> Phrase {
         Verdict::Headers { matched: false } => headers_differ(),
         Verdict::Topic(alignment) => match alignment.miss {
             Some(Miss::Differs { word, .. }) => word_differs(word + 1),
-            Some(Miss::KeyEnds { .. }) => key_too_short(),
-            Some(Miss::PatternEnds { .. }) => key_too_long(),
+            Some(Miss::KeyEnds { .. }) if alignment.has_wrong_length() => key_too_short(),
+            Some(Miss::KeyEnds { token }) => no_word_for(key(alignment.tokens[token].as_str())),
+            Some(Miss::PatternEnds { .. }) if alignment.has_wrong_length() => key_too_long(),
+            Some(Miss::PatternEnds { .. }) => other_ending(),
             None => is_a_match(),
         },
         _ => is_a_match(),
