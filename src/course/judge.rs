@@ -1,16 +1,18 @@
 //! Judging a scenario by how it behaves, so that any right solution passes.
 
-use std::rc::Rc;
+use std::{mem::discriminant, rc::Rc};
 
 use super::{
     Expectation, Lesson, Measure, Reason, Snag, Trial, What,
+    causes::Evidence,
     measure::Sighting,
     reasons,
     script::{Played, play},
 };
 use crate::{
     amqp::{Message, MessageId, Millis},
-    sim::{NodeId, Scenario, Simulation, Timeline},
+    broker::Fact,
+    sim::{Scenario, Simulation, Step, Timeline},
 };
 
 /// How one trial went.
@@ -61,64 +63,110 @@ pub enum Flaw {
 
 /// One verdict for each of the lesson's trials.
 pub fn judge(lesson: &Lesson, attempt: &Scenario) -> Vec<Verdict> {
-    // Only the probes are sent, over the network that the lesson's times were chosen for.
+    let Some(challenge) = lesson.challenge() else { return Vec::new() };
+    let attempt = for_trials(lesson, attempt);
+    let solved = challenge.solution.applied_to(&lesson.scenario).ok().map(|it| for_trials(lesson, &it));
+    let verdict = |trial| {
+        let run = TrialRun::new(trial, attempt.clone());
+        Verdict { failure: run.failure(trial, solved.as_ref()), timeline: run.timeline }
+    };
+    challenge.trials.iter().map(verdict).collect()
+}
+
+/// Only the probes are sent, over the network that the lesson's times were chosen for.
+pub(super) fn for_trials(lesson: &Lesson, attempt: &Scenario) -> Rc<Scenario> {
     let mut scenario = attempt.clone();
     (scenario.network_delay_ms, scenario.seed) = (lesson.scenario.network_delay_ms, lesson.scenario.seed);
     scenario.producers.iter_mut().for_each(|producer| producer.rate = None);
-    let scenario = Rc::new(scenario);
-    lesson
-        .challenge()
-        .into_iter()
-        .flat_map(|it| &it.trials)
-        .map(|trial| try_out(trial, scenario.clone()))
-        .collect()
+    Rc::new(scenario)
 }
 
-fn try_out(trial: &Trial, scenario: Rc<Scenario>) -> Verdict {
-    let mut timeline = Timeline::new(scenario);
-    let played = play(&mut timeline, &trial.moves);
-    let end = timeline.simulation();
-    let failure = match &played.snag {
-        Some(snag) => Some(snagged(snag, &played, end)),
-        None => trial.expect.iter().find_map(|expectation| expectation.failure(&played, end)),
-    };
-    Verdict { timeline, failure }
+pub(super) struct TrialRun {
+    timeline: Timeline,
+    pub played: Played,
 }
 
-/// A run that does not end is blamed on the message that it was last busy with.
-fn snagged(snag: &Snag, played: &Played, end: &Simulation) -> Failure {
-    let last = played.steps.iter().rev().find_map(|step| step.event.messages().first().copied());
-    let probe = last.filter(|_| *snag == Snag::Endless).map(|id| played.origin(id));
-    Failure::new(Flaw::Snag(snag.clone()), probe, What::Connected, &[], played, end)
+impl TrialRun {
+    pub fn new(trial: &Trial, scenario: Rc<Scenario>) -> Self {
+        let mut timeline = Timeline::new(scenario);
+        Self { played: play(&mut timeline, &trial.moves), timeline }
+    }
+
+    pub fn end(&self) -> &Simulation {
+        self.timeline.simulation()
+    }
+
+    /// Whether the step gives up a message, and this run does so from the same queue, to the same end.
+    fn discards_likewise(&self, step: &Step) -> bool {
+        let outcome = |step: &Step| {
+            let fact @ Fact::Discarded { queue, message, why, .. } = step.event.fact()? else { return None };
+            let onward: Vec<_> =
+                fact.routing().iter().flat_map(|it| &it.reached).map(|it| it.queue.clone()).collect();
+            Some((queue.clone(), *message, discriminant(why), onward))
+        };
+        outcome(step).is_some_and(|it| self.played.steps.iter().filter_map(outcome).any(|own| own == it))
+    }
+
+    /// The `solved` scenario has no say in whether it fails. It only helps to explain why.
+    pub fn failure(&self, trial: &Trial, solved: Option<&Rc<Scenario>>) -> Option<Failure> {
+        let (played, end) = (&self.played, self.end());
+        let (flaw, probe) = match &played.snag {
+            Some((_, Snag::Loop(probe))) => (Flaw::Snag(Snag::Loop(*probe)), Some(*probe)),
+            Some((_, snag)) => (Flaw::Snag(snag.clone()), None),
+            None => trial.expect.iter().find_map(|it| it.flaw(&it.of.sightings(played, end), played))?,
+        };
+        let concerns_probe = |step: &&Step| {
+            let about = step.event.messages();
+            about.is_empty()
+                || probe.is_none_or(|probe| about.into_iter().any(|id| played.origin(id) == probe))
+        };
+        let steps: Vec<_> = played.steps.iter().filter(concerns_probe).collect();
+        let solution = solved.map(|scenario| Self::new(trial, scenario.clone()));
+        let mut suspects = steps.clone();
+        // For a matter of timing or of repetition, the usual steps are the explanation.
+        if let (Some(solution), Flaw::Missing(_) | Flaw::Unwanted(_) | Flaw::TooFew { .. }) =
+            (&solution, &flaw)
+        {
+            suspects.retain(|step| !solution.discards_likewise(step));
+        }
+        let evidence = Evidence {
+            steps: &steps,
+            suspects: &suspects,
+            all_steps: &played.steps,
+            end,
+            solution: solution.as_ref(),
+        };
+        let causes = evidence.causes(&flaw);
+        let what = match (&flaw, flaw.measure().map(|of| of.what)) {
+            // Where a message gets to where it should not, the binding that let it through is the reason.
+            (Flaw::Unwanted(_), Some(What::Received | What::Finished)) => What::Reached,
+            (Flaw::Unwanted(_), Some(What::Held | What::Ready)) if causes.is_empty() => What::Reached,
+            (_, what) => what.unwrap_or(What::Connected),
+        };
+        let nodes = flaw.measure().map(|of| of.named_nodes(end.scenario())).unwrap_or_default();
+        let mut reasons = reasons::for_failure(&flaw, what, &nodes, &suspects, end, !causes.is_empty());
+        reasons.extend(causes.into_iter().map(Reason::Cause));
+        Some(Failure { flaw, message: played.probes().into_iter().find(|it| Some(it.id) == probe), reasons })
+    }
 }
 
-impl Failure {
-    /// Its reasons are those for `what` became of the `probe` at the `nodes`.
-    fn new(
-        flaw: Flaw,
-        probe: Option<MessageId>,
-        what: What,
-        nodes: &[NodeId],
-        played: &Played,
-        end: &Simulation,
-    ) -> Self {
-        let stems_from_it = |id| Some(played.origin(id)) == probe;
-        let reasons = reasons::find(what, nodes, probe.map(|_| &stems_from_it as _), &played.steps, end);
-        Self { flaw, message: played.probes().into_iter().find(|it| Some(it.id) == probe), reasons }
+impl Flaw {
+    pub fn measure(&self) -> Option<&Measure> {
+        match self {
+            Self::Snag(_) => None,
+            Self::Missing(of)
+            | Self::Unwanted(of)
+            | Self::Repeated(of)
+            | Self::OutOfOrder(of)
+            | Self::TooFew { of, .. }
+            | Self::TooMany { of, .. }
+            | Self::TooEarly { of, .. }
+            | Self::TooLate { of, .. } => Some(of),
+        }
     }
 }
 
 impl Expectation {
-    fn failure(&self, played: &Played, end: &Simulation) -> Option<Failure> {
-        let (flaw, probe) = self.flaw(&self.of.sightings(played, end), played)?;
-        // Where a consumer gets what it should not, the binding that let it through is the reason.
-        let what = match (&flaw, self.of.what) {
-            (Flaw::Unwanted(_), What::Received | What::Finished) => What::Reached,
-            (_, what) => what,
-        };
-        Some(Failure::new(flaw, probe, what, &self.of.named_nodes(end.scenario()), played, end))
-    }
-
     /// With the probe that shows it, if one does.
     fn flaw(&self, sightings: &[Sighting], played: &Played) -> Option<(Flaw, Option<MessageId>)> {
         let (of, found) = (self.of.clone(), sightings.len());

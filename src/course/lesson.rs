@@ -65,7 +65,7 @@ pub struct Challenge {
     pub trials: Vec<Trial>,
     #[serde(default)]
     pub hints: Vec<Prose>,
-    /// One of the ways to pass. It is shown on request, and never compared with.
+    /// One of the ways to pass. It is shown on request, and has no say in a verdict.
     pub solution: Patch,
     pub solution_text: Prose,
 }

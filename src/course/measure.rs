@@ -54,9 +54,38 @@ pub(super) struct Sighting {
     pub time: Millis,
 }
 
+/// The kind of node at which something can be measured.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Queue,
+    Producer,
+    Consumer,
+    Client,
+}
+
+impl Role {
+    pub(super) fn nodes(self, scenario: &Scenario) -> Vec<NodeId> {
+        let producers = scenario.producers.iter().map(|it| NodeId::Client(it.name.clone()));
+        let consumers = scenario.consumers.iter().map(|it| NodeId::Client(it.name.clone()));
+        match self {
+            Self::Queue => scenario.queues.iter().map(|it| NodeId::Queue(it.address())).collect(),
+            Self::Producer => producers.collect(),
+            Self::Consumer => consumers.collect(),
+            Self::Client => producers.chain(consumers).collect(),
+        }
+    }
+}
+
 impl What {
-    pub fn is_about_queues(self) -> bool {
-        matches!(self, Self::Reached | Self::Held | Self::Ready | Self::Exists)
+    pub fn role(self) -> Role {
+        match self {
+            Self::Reached | Self::Held | Self::Ready | Self::Exists => Role::Queue,
+            Self::Received | Self::Finished => Role::Consumer,
+            Self::Returned | Self::Confirmed | Self::Nacked | Self::Answered | Self::TimedOut => {
+                Role::Producer
+            }
+            Self::Connected => Role::Client,
+        }
     }
 
     fn in_step(self, step: &Step, end: &Simulation) -> Option<(NodeId, MessageId)> {
@@ -112,8 +141,13 @@ impl Measure {
 
     /// Those that it covers and names. One that covers all names none.
     pub(super) fn named_nodes(&self, scenario: &Scenario) -> Vec<NodeId> {
-        let nodes = scenario.parts().into_iter().filter_map(|(_, part)| part.node());
+        let nodes = self.what.role().nodes(scenario).into_iter();
         nodes.filter(|node| !self.at.is_empty() && self.covers(node)).collect()
+    }
+
+    /// The first name in `at` that none of these nodes has.
+    pub(super) fn name_missing_from(&self, nodes: &[NodeId]) -> Option<&Name> {
+        self.at.iter().find(|name| !nodes.iter().any(|node| node.name() == *name && self.covers(node)))
     }
 
     /// In the order in which they happened, or lie in their queues.

@@ -1,5 +1,6 @@
 //! Lessons, and the judging of answers. No answer is stored: the engine works each one out.
 
+mod causes;
 mod contents;
 mod judge;
 mod lesson;
@@ -10,13 +11,16 @@ mod predict;
 mod prose;
 mod reasons;
 mod script;
+mod slips;
 
+pub use causes::Cause;
 pub use contents::{Chapter, Contents, Entry, Term};
 pub use judge::{Failure, Flaw, Verdict, judge};
 pub use lesson::{Challenge, Expectation, Kind, Lesson, Question, Task, Trial};
-pub use measure::{Measure, What};
+pub use measure::{Measure, Role, What};
 pub use patch::{Patch, edits_between};
 pub use predict::{Guess, Round, Wanted};
 pub use prose::{Piece, Prose, paragraphs};
 pub use reasons::Reason;
-pub use script::{Move, Snag};
+pub use script::{BUDGET, Move, Snag};
+pub use slips::{Place, Slip, SlipKind};

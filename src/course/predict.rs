@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Lesson, Measure, Reason, Snag, reasons,
+    Lesson, Measure, Place, Reason, Slip, reasons,
     script::{Played, play},
 };
 use crate::{
@@ -36,7 +36,7 @@ pub struct Round {
     pub before: Timeline,
     pub after: Timeline,
     wanted: Wanted,
-    played: Played,
+    pub(super) played: Played,
 }
 
 impl Wanted {
@@ -48,15 +48,16 @@ impl Wanted {
 
 impl Lesson {
     /// Plays all its questions.
-    pub fn rounds(&self) -> Result<Vec<Round>, Snag> {
+    pub fn rounds(&self) -> Result<Vec<Round>, Slip> {
         let mut rounds: Vec<Round> = Vec::new();
-        for question in self.questions() {
+        for (index, question) in self.questions().iter().enumerate() {
             let earlier = rounds.last().filter(|_| !question.afresh);
             let mut before =
                 earlier.map_or_else(|| Timeline::new(self.scenario.clone()), |it| it.after.clone());
-            play(&mut before, &question.given).unless_snagged()?;
+            play(&mut before, &question.given).check(|it| Place::Given(index, it))?;
             let mut after = before.clone();
-            let played = play(&mut after, &question.moves).unless_snagged()?;
+            let played = play(&mut after, &question.moves);
+            played.check(|it| Place::QuestionMove(index, it))?;
             rounds.push(Round { before, after, wanted: question.wanted.clone(), played });
         }
         Ok(rounds)
@@ -66,19 +67,8 @@ impl Lesson {
 impl Round {
     /// What can be picked. `None` if a number is wanted.
     pub fn choices(&self) -> Option<Vec<NodeId>> {
-        use super::What::*;
         let Wanted::Pick(measure) = &self.wanted else { return None };
-        let scenario = self.after.simulation().scenario();
-        let producers = scenario.producers.iter().map(|it| NodeId::Client(it.name.clone()));
-        let consumers = scenario.consumers.iter().map(|it| NodeId::Client(it.name.clone()));
-        let all: Vec<_> = match measure.what {
-            Reached | Held | Ready | Exists => {
-                scenario.queues.iter().map(|it| NodeId::Queue(it.address())).collect()
-            }
-            Received | Finished => consumers.collect(),
-            Returned | Confirmed | Nacked | Answered | TimedOut => producers.collect(),
-            Connected => producers.chain(consumers).collect(),
-        };
+        let all = measure.what.role().nodes(self.after.simulation().scenario());
         Some(all.into_iter().filter(|node| measure.covers(node)).collect())
     }
 
@@ -106,12 +96,8 @@ impl Round {
                 let choices = self.choices().into_iter().flatten();
                 choices.filter(|node| guessed.contains(node) != right.contains(node)).collect()
             }
-            _ => {
-                let is_of_the_kind =
-                    |node: &NodeId| matches!(node, NodeId::Queue(_)) == measure.what.is_about_queues();
-                measure.named_nodes(end.scenario()).into_iter().filter(is_of_the_kind).collect()
-            }
+            _ => measure.named_nodes(end.scenario()),
         };
-        reasons::find(measure.what, &nodes, None, &self.played.steps, end)
+        reasons::for_guess(measure.what, &nodes, &Vec::from_iter(&self.played.steps), end)
     }
 }

@@ -2,9 +2,9 @@
 
 use std::{mem::discriminant, rc::Rc};
 
-use super::What;
+use super::{Cause, Flaw, What};
 use crate::{
-    amqp::{Address, Fault, MessageId},
+    amqp::{Address, Fault},
     broker::{Binding, Destination, Fact, Routing},
     ordered::sort_by_key,
     sim::{Event, NodeId, Scenario, Simulation, Step},
@@ -18,6 +18,7 @@ pub enum Reason {
     Step(Step),
     /// How this binding fared.
     Binding(Rc<Routing>, Rc<Binding>),
+    Cause(Cause),
 }
 
 fn routing(step: &Step) -> Option<&Rc<Routing>> {
@@ -64,49 +65,74 @@ fn happens_at(nodes: &[NodeId], step: &Step) -> bool {
     })
 }
 
-/// `nodes` are those in question, and `message` the one in question, if there are such.
-pub(super) fn find(
+/// `nodes` are those in question, if there are such.
+pub(super) fn for_guess(what: What, nodes: &[NodeId], steps: &[&Step], end: &Simulation) -> Vec<Reason> {
+    let mut account = Account::new(what, nodes, steps, end);
+    if account.verdicts.len() + account.told.len() < 2
+        || (matches!(what, What::Reached | What::Finished) && account.verdicts.is_empty())
+    {
+        account.add_decisions(what, nodes, steps);
+    }
+    account.into_reasons()
+}
+
+/// A step that went as usual would be read as the mistake, so it is cited only if nothing else explains.
+pub(super) fn for_failure(
+    flaw: &Flaw,
     what: What,
     nodes: &[NodeId],
-    message: Option<&dyn Fn(MessageId) -> bool>,
-    steps: &[Step],
+    steps: &[&Step],
     end: &Simulation,
+    has_cause: bool,
 ) -> Vec<Reason> {
-    let concerns = |step: &&Step| {
-        let about = step.event.messages();
-        about.is_empty() || message.is_none_or(|is_it| about.into_iter().any(is_it))
-    };
-    let steps: Vec<_> = steps.iter().filter(concerns).collect();
-    let queues = nodes.iter().flat_map(|node| match node {
-        NodeId::Queue(queue) => vec![queue.clone()],
-        _ => end.scenario().queues_read_by(node.name()),
-    });
-    let queues: Vec<_> = queues.map(|queue| queue.sibling(end.queue_name(&queue))).collect();
+    let mut account = Account::new(what, nodes, steps, end);
+    if account.told.is_empty() && !has_cause && !matches!(flaw, Flaw::Snag(_)) {
+        account.add_decisions(what, nodes, steps);
+    }
+    account.into_reasons()
+}
 
-    let mut reasons = verdicts(&steps, &queues, what, end.scenario());
-    let mut told = unlike_each_other(steps.iter().copied().filter(|step| is_surprise(step, &queues)));
-    if reasons.len() + told.len() < 2
-        || (matches!(what, What::Reached | What::Finished) && reasons.is_empty())
-    {
+struct Account<'a> {
+    verdicts: Vec<Reason>,
+    told: Vec<&'a Step>,
+}
+
+impl<'a> Account<'a> {
+    /// It begins with the bindings and the surprises.
+    fn new(what: What, nodes: &[NodeId], steps: &[&'a Step], end: &Simulation) -> Self {
+        let queues = nodes.iter().flat_map(|node| match node {
+            NodeId::Queue(queue) => vec![queue.clone()],
+            _ => end.scenario().queues_read_by(node.name()),
+        });
+        let queues: Vec<_> = queues.map(|queue| queue.sibling(end.queue_name(&queue))).collect();
+        Self {
+            verdicts: verdicts(steps, &queues, what, end.scenario()),
+            told: unlike_each_other(steps.iter().copied().filter(|step| is_surprise(step, &queues))),
+        }
+    }
+
+    fn add_decisions(&mut self, what: What, nodes: &[NodeId], steps: &[&'a Step]) {
         // What a binding has kept out is explained by its routing, and by nothing later.
-        let what = if reasons.is_empty() { what } else { What::Reached };
+        let what = if self.verdicts.is_empty() { what } else { What::Reached };
         let mut deciding: Vec<_> =
-            steps.iter().copied().filter(|step| decides(what, step) && !told.contains(step)).collect();
+            steps.iter().copied().filter(|step| decides(what, step) && !self.told.contains(step)).collect();
         if deciding.iter().any(|step| happens_at(nodes, step)) {
             deciding.retain(|step| happens_at(nodes, step));
         }
         // A run of like decisions is told by its first two and its last.
         let last = deciding.get(2..).and_then(|rest| rest.last());
-        told.extend(deciding.iter().take(2).chain(last));
+        self.told.extend(deciding.iter().take(2).chain(last));
+        if self.verdicts.is_empty() && self.told.is_empty() {
+            // Nothing came of the message but where it was routed.
+            self.told.extend(steps.iter().find(|step| routing(step).is_some()));
+        }
     }
-    if reasons.is_empty() && told.is_empty() {
-        // Nothing came of the message but where it was routed.
-        told.extend(steps.iter().find(|step| routing(step).is_some()));
+
+    fn into_reasons(mut self) -> Vec<Reason> {
+        self.told.truncate(MOST);
+        sort_by_key(&mut self.told, |step| step.number);
+        self.verdicts.into_iter().chain(self.told.into_iter().cloned().map(Reason::Step)).collect()
     }
-    told.truncate(MOST);
-    sort_by_key(&mut told, |step| step.number);
-    reasons.extend(told.into_iter().cloned().map(Reason::Step));
-    reasons
 }
 
 /// The bindings that kept a message out of these queues or, if that is the question, let it in.

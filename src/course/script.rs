@@ -1,6 +1,6 @@
 //! What a lesson does to a run: probe messages and faults.
 
-use std::rc::Rc;
+use std::{collections::BTreeMap, rc::Rc};
 
 use serde::{Deserialize, Serialize};
 
@@ -8,11 +8,13 @@ use super::Patch;
 use crate::{
     amqp::{Address, Message, MessageId, Millis, Name, Properties, Request},
     broker::Fact,
-    sim::{Action, Answer, Draft, Event, NodeId, Problem, Scenario, Step, Timeline, default_vhost},
+    sim::{
+        Action, Answer, Draft, Event, NodeId, Problem, ProducerSpec, Scenario, Step, Timeline, default_vhost,
+    },
 };
 
-/// A run that has not come to rest after this many steps, messages and copies is taken to be endless.
-const BUDGET: usize = 3000;
+/// A run that has not come to rest after this many steps, messages and copies is stopped.
+pub const BUDGET: usize = 3000;
 
 /// After each the run comes to rest, unless a `wait` follows and says how long it gets.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,21 +52,33 @@ pub enum Move {
 pub enum Snag {
     Refused(Problem),
     BadPatch(String),
-    Endless,
+    /// This message keeps coming back to a queue.
+    Loop(MessageId),
+    /// This producer has a rate with no last batch.
+    NeverStops(Name),
+    /// The run is over its [`BUDGET`], with neither of those to blame.
+    TooLong,
 }
 
 /// What came of a script.
 #[derive(Clone, Debug)]
 pub(super) struct Played {
     pub steps: Vec<Step>,
-    pub snag: Option<Snag>,
+    /// As it was at the start, and after each move that was made.
+    pub scenarios: Vec<Rc<Scenario>>,
+    /// With the index of the move that met it.
+    pub snag: Option<(usize, Snag)>,
 }
 
 impl Move {
+    pub(super) fn messages_sent(&self) -> usize {
+        if let Self::Send { times, .. } = self { times.unwrap_or(1).into() } else { 0 }
+    }
+
     fn action(&self, scenario: &Scenario) -> Result<Option<Action>, Snag> {
         Ok(Some(match self.clone() {
             Self::Wait(_) => return Ok(None),
-            Self::Send { from, key, body, properties, times } => {
+            Self::Send { from, key, body, properties, .. } => {
                 let unknown = || Snag::Refused(Problem::unknown(NodeId::Client(from.clone())));
                 let producer = scenario.producer(&from).ok_or_else(unknown)?;
                 let draft = |sample: Draft| Draft {
@@ -72,8 +86,7 @@ impl Move {
                     body: body.clone().unwrap_or(sample.body),
                     properties: properties.as_deref().cloned().unwrap_or(sample.properties),
                 };
-                let drafts =
-                    (0..times.unwrap_or(1).into()).map(|turn| draft(producer.sample(turn))).collect();
+                let drafts = (0..self.messages_sent()).map(|turn| draft(producer.sample(turn))).collect();
                 Action::Send { producer: from, drafts }
             }
             Self::Change(patch) => Action::Edit(patch.edits(scenario)?),
@@ -91,9 +104,21 @@ impl Move {
 }
 
 pub(super) fn play(timeline: &mut Timeline, moves: &[Move]) -> Played {
-    let start = timeline.position();
-    let snag = run(timeline, moves).err();
-    Played { steps: timeline.steps(start + 1..=timeline.position()).collect(), snag }
+    let scenarios = vec![timeline.simulation().scenario().clone()];
+    let (start, mut spent) = (timeline.position(), 0);
+    let mut played = Played { steps: Vec::new(), scenarios, snag: None };
+    for (index, next) in moves.iter().enumerate() {
+        if let Err(snag) = make(timeline, next, moves.get(index + 1), &mut spent) {
+            played.snag = Some((index, snag));
+            break;
+        }
+        played.scenarios.push(timeline.simulation().scenario().clone());
+    }
+    played.steps = timeline.steps(start + 1..=timeline.position()).collect();
+    if let Some((index, Snag::TooLong)) = played.snag {
+        played.snag = Some((index, played.why_too_long(timeline.simulation().scenario())));
+    }
+    played
 }
 
 fn cost(step: &Step) -> usize {
@@ -103,32 +128,43 @@ fn cost(step: &Step) -> usize {
     }
 }
 
-fn run(timeline: &mut Timeline, moves: &[Move]) -> Result<(), Snag> {
+fn make(timeline: &mut Timeline, next: &Move, after: Option<&Move>, spent: &mut usize) -> Result<(), Snag> {
     const LONGEST_WAIT: Millis = 24 * 3_600_000;
-    let mut spent = 0;
-    for (index, next) in moves.iter().enumerate() {
-        if let Some(action) = next.action(timeline.simulation().scenario())? {
-            timeline.act(action).map_err(Snag::Refused)?;
-        }
-        let until = match (next, moves.get(index + 1)) {
-            (Move::Wait(span), _) => timeline.simulation().now() + LONGEST_WAIT.min(*span),
-            (_, Some(Move::Wait(_))) => continue,
-            _ => Millis::MAX,
-        };
-        timeline.run_until(until, |step| {
-            spent += cost(step);
-            spent >= BUDGET
-        });
-        if spent >= BUDGET {
-            return Err(Snag::Endless);
-        }
+    if let Some(action) = next.action(timeline.simulation().scenario())? {
+        timeline.act(action).map_err(Snag::Refused)?;
     }
-    Ok(())
+    let until = match (next, after) {
+        (Move::Wait(span), _) => timeline.simulation().now() + LONGEST_WAIT.min(*span),
+        (_, Some(Move::Wait(_))) => return Ok(()),
+        _ => Millis::MAX,
+    };
+    timeline.run_until(until, |step| {
+        *spent += cost(step);
+        *spent >= BUDGET
+    });
+    if *spent < BUDGET { Ok(()) } else { Err(Snag::TooLong) }
 }
 
 impl Played {
-    pub fn unless_snagged(mut self) -> Result<Self, Snag> {
-        self.snag.take().map_or(Ok(self), Err)
+    fn why_too_long(&self, scenario: &Scenario) -> Snag {
+        /// A message that is retried a few times is not yet in a loop.
+        const LOOP_ARRIVALS: usize = 10;
+        let has_no_end = |producer: &&ProducerSpec| producer.rate.is_some_and(|rate| rate.batches.is_none());
+        if let Some(producer) = scenario.producers.iter().find(has_no_end) {
+            return Snag::NeverStops(producer.name.clone());
+        }
+        let mut arrivals = BTreeMap::new();
+        for fact in self.steps.iter().filter_map(|step| step.event.fact()) {
+            let (Fact::Enqueued { queue, .. } | Fact::Requeued { queue, .. }) = fact else { continue };
+            for message in fact.messages().iter().map(|id| self.origin(*id)) {
+                let count = arrivals.entry((queue, message)).or_insert(0);
+                *count += 1;
+                if *count == LOOP_ARRIVALS {
+                    return Snag::Loop(message);
+                }
+            }
+        }
+        Snag::TooLong
     }
 
     /// The messages that producers sent, in order.

@@ -1,5 +1,7 @@
 //! What users type into fields.
 
+use std::num::{IntErrorKind, ParseIntError};
+
 use crate::{
     amqp::{Millis, Name, TooLong},
     sim::{Limit, Problem},
@@ -31,6 +33,11 @@ pub fn key(text: &str) -> Result<Name, BadInput> {
 
 pub fn prefetch(text: &str) -> Result<u16, BadInput> {
     ascii_number(text).parse().map_err(|_| BadInput::NotPrefetch)
+}
+
+/// A count that a learner predicts. It may be far from any that a run could reach.
+pub fn guess(text: &str) -> Result<u64, IntErrorKind> {
+    ascii_number(text).parse().map_err(|error: ParseIntError| *error.kind())
 }
 
 /// How many messages to send or to get at once.

@@ -1,7 +1,7 @@
 //! The lesson file. See `docs/lessons.md`.
 
 use super::scenario::{Unreadable, check_version};
-use crate::course::{Lesson, Snag};
+use crate::course::{Lesson, Slip};
 
 pub const MAX_BYTES: usize = 200_000;
 /// The most questions or trials in a lesson.
@@ -16,8 +16,7 @@ pub enum BadLesson {
     TooLarge,
     /// It has no question or trial, or more of them or of their moves than is allowed.
     OutOfBounds,
-    /// A question cannot be played, or the solution cannot be applied.
-    Snag(Snag),
+    Slip(Slip),
 }
 
 impl From<Unreadable> for BadLesson {
@@ -40,9 +39,6 @@ pub fn parse(text: &str) -> Result<Lesson, BadLesson> {
     if !(1..=MAX_PARTS).contains(&moves.len()) || moves.iter().any(|count| *count > MAX_MOVES) {
         return Err(BadLesson::OutOfBounds);
     }
-    if let Some(challenge) = lesson.challenge() {
-        challenge.solution.applied_to(&lesson.scenario).map_err(BadLesson::Snag)?;
-    }
-    lesson.rounds().map_err(BadLesson::Snag)?;
+    lesson.check().map_err(BadLesson::Slip)?;
     Ok(lesson)
 }

@@ -53,7 +53,8 @@ fn both_languages_are_complete_and_every_term_is_in_the_glossary() {
                 english.split(' ').count() < 3 || chinese.contains(|it| it > '\u{4e00}'),
                 "{id}: {chinese}"
             );
-            for piece in paragraphs(english).chain(paragraphs(chinese)).flatten() {
+            for piece in [english, chinese].into_iter().flat_map(|text| paragraphs(text, |_| true)).flatten()
+            {
                 if let Piece::Term { id: term, .. } = piece {
                     assert!(contents.term(term).is_some(), "{id} names {term}");
                 }
@@ -139,4 +140,78 @@ fn a_bad_lesson_file_is_told_what_is_wrong() {
         let refusal = refusal(pointer, value);
         assert!(refusal.contains(told), "{refusal}");
     }
+}
+
+#[test]
+fn a_lesson_with_a_slip_is_refused_with_its_place() {
+    for (name, told) in [
+        ("message-never-sent", "in expectation 1 of trial 1, there is no message 2: the trial sends 1"),
+        ("message-zero", "in expectation 1 of trial 1, there is no message 0"),
+        ("misspelt-consumer", "in wanted of question 1, there is no consumer pagr"),
+        ("misspelt-field", "in move 1 of trial 1, the change does not fit the scenario"),
+        ("misspelt-sender", "in move 1 of trial 1, there is no client shp"),
+        (
+            "producer-with-a-rate",
+            "in move 1 of question 1, the run never comes to rest, because shop has a rate",
+        ),
+        (
+            "queue-for-a-consumer",
+            "in wanted of question 1, alerts is a queue, but the measure needs a consumer",
+        ),
+        (
+            "solution-fails",
+            "in trial 1, the lesson's own solution fails. Message 1 (sent with info) should reach all",
+        ),
+    ] {
+        let why = parse(&read(&format!("tests/fixtures/lessons/{name}.json"))).unwrap_err();
+        let refusal = bad_lesson(&why).plain(Language::English);
+        assert!(refusal.contains(told), "{name}: {refusal}");
+    }
+}
+
+#[test]
+fn other_slips_are_refused_too_and_their_lookalikes_are_not() {
+    let opened = |id: &str, pointer: &str, value: Value| {
+        let mut file: Value = serde_json::from_str(&read(&format!("lessons/{id}.json"))).unwrap();
+        *file.pointer_mut(pointer).unwrap() = value;
+        parse(&file.to_string()).map(drop).map_err(|why| bad_lesson(&why).plain(Language::English))
+    };
+    let (wanted, expectation) = ("/task/predict/0/wanted", "/task/build/trials/1/expect/1");
+    let flood = json!({ "send": { "from": "shop", "times": 255 } });
+    for (id, pointer, value, told) in [
+        (
+            "first-message",
+            wanted,
+            json!({ "nth": { "place": 0, "of": { "what": "held" } } }),
+            "counted from 1",
+        ),
+        (
+            "first-message",
+            wanted,
+            json!({ "pick": { "what": "held", "vhost": "liev" } }),
+            "no virtual host liev",
+        ),
+        ("first-message", "/task/predict/0/do", json!(vec![flood; 9]), "limit of 3000 steps"),
+        (
+            "correlation-id",
+            "/task/predict/2/given/2/send/from",
+            json!("x"),
+            "move 3 under given of question 3",
+        ),
+        ("mandatory", expectation, json!({ "of": { "what": "received" } }), "nothing is expected"),
+        ("mandatory", "/task/build/trials/1/expect/0/of/at", json!(["packer"]), "needs a producer"),
+        (
+            "mandatory",
+            "/task/build/solution/producers/0",
+            json!({ "name": "shop", "x": 1 }),
+            "in the solution",
+        ),
+    ] {
+        let refusal = opened(id, pointer, value).unwrap_err();
+        assert!(refusal.contains(told), "{refusal}");
+    }
+    let removes_it = json!([{ "change": { "remove": { "queues": [{ "name": "debug" }] } } }]);
+    let is_gone = json!([{ "of": { "what": "exists", "at": ["debug"] }, "at_most": 0 }]);
+    let trial = json!({ "title": "Gone", "do": removes_it, "expect": is_gone });
+    assert_eq!(opened("mandatory", "/task/build/trials/0", trial), Ok(()));
 }

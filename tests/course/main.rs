@@ -2,6 +2,7 @@
 
 mod files;
 mod misconceptions;
+mod mistakes;
 mod playing;
 mod studying;
 

@@ -53,7 +53,7 @@ const BELIEFS: &[[&str; 3]] = &[
 
 fn unmarked(text: &str) -> String {
     let words = |(Piece::Plain(it) | Piece::Bold(it) | Piece::Code(it) | Piece::Term { words: it, .. })| it;
-    paragraphs(text).flatten().map(words).collect()
+    paragraphs(text, |_| true).flatten().map(words).collect()
 }
 
 #[test]

@@ -54,15 +54,11 @@ fn guess(round: &Round, written: &str) -> Guess {
 }
 
 fn worded(reasons: &[Reason]) -> String {
-    reasons
-        .iter()
-        .filter_map(feedback::reason)
-        .map(|it| format!("\n      {}", it.plain(Language::English)))
-        .collect()
+    feedback::reasons(reasons).iter().map(|it| format!("\n      {}", it.plain(Language::English))).collect()
 }
 
 /// What the first trial to fail says.
-fn complaint(lesson: &Lesson, attempt: &Scenario) -> Option<String> {
+pub fn complaint(lesson: &Lesson, attempt: &Scenario) -> Option<String> {
     let failure = judge(lesson, attempt).into_iter().find_map(|verdict| verdict.failure)?;
     Some(feedback::failure(&failure).plain(Language::English) + &worded(&failure.reasons))
 }

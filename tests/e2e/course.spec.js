@@ -130,3 +130,18 @@ test("a finding links to its lesson", async ({ lab, page }) => {
   const finding = page.getByRole("listitem").filter({ hasText: "user#" });
   await expect(finding.getByRole("link", { name: "Lesson on this" })).toHaveAttribute("href", "#/learn/inside-words");
 });
+
+test("a teacher's brackets stay, any whole number is a guess, and each reason comes once", async ({ lab, page }) => {
+  await page.goto("./#/learn");
+  const buffer = await readFile(new URL("../fixtures/lessons/valid-with-brackets.json", import.meta.url));
+  await page.getByLabel("Open your own lesson").setInputFiles({ name: "mine.json", mimeType: "application/json", buffer });
+  await expect(page.getByRole("article")).toContainText("Body is [1, 2, 3] and args[0], see note [2].");
+  await expect(lab.button("Queue")).toBeVisible();
+  await lab.fast();
+  await lab.press("Run it", "Next question");
+  await guess(lab, "70000");
+  await expect(page.getByText("You said 70000; the broker says 2")).toBeVisible();
+  const reasons = await page.locator(".reasons li").allTextContents();
+  expect(reasons).toHaveLength(2);
+  expect(reasons[0]).not.toEqual(reasons[1]);
+});

@@ -1,10 +1,11 @@
-//! What a lesson says of a guess, of a solution, and of a lesson file.
+//! What a lesson says of a guess, and of a solution.
 
+use super::causes;
+pub use super::refusals::bad_lesson;
 use crate::{
     amqp::{Name, Table},
     broker::{Destination, Fact, Verdict},
-    course::{Failure, Flaw, Guess, Measure, Reason, Snag, What},
-    formats::lesson::{BadLesson, MAX_BYTES, MAX_MOVES, MAX_PARTS},
+    course::{BUDGET, Failure, Flaw, Guess, Measure, Reason, Role, Snag, What},
     sim::{Event, NodeId, Problem, default_vhost},
     text::{
         Arg, Phrase, broker,
@@ -42,7 +43,7 @@ catalogue! {
     be_returned(place) { "come back to {place}", "被退回给{place}" }
     be_confirmed(place) { "be confirmed to {place}", "向{place}确认" }
     be_nacked(place) { "be nacked to {place}", "以 nack 告知{place}" }
-    be_answered(place) { "have its reply reach {place} in time", "让{place}及时收到回复" }
+    be_answered(place) { "have its reply accepted by {place}", "让{place}收下回复" }
     time_out(place) { "time out at {place}", "在{place}超时" }
     be_connected(place) { "be connected at the end: {place}", "最终保持连接：{place}" }
 
@@ -59,16 +60,7 @@ catalogue! {
     needs(problem) { "The check could not go on: {problem}.", "检查无法继续：{problem}。" }
     part_is_gone() { "The check could not go on: something that it needs is gone.", "检查无法继续：它要用到的某个节点不见了。" }
     keep_names() { "Keep the names that the lesson gave.", "请保留本课给定的名字。" }
-    bad_patch(detail) { "A change does not fit the scenario: {detail}.", "有一处修改与场景不符：{detail}。" }
-
-    not_a_lesson() { "this is not a lesson file: it has no \"version\"", "这不是课程文件：缺少 \"version\"" }
-    too_large(most) { "a lesson may have at most {most} bytes", "一节课最多{most}字节" }
-    out_of_bounds(parts, moves) {
-        "a lesson needs from 1 to {parts} questions or trials, each with at most {moves} moves",
-        "一节课需要 1 到{parts}个问题或检验，每个最多{moves}个动作"
-    }
-    cannot_open(why) { "The lesson cannot be opened: {why}.", "无法打开这节课：{why}。" }
-    cannot_play() { "The lesson cannot be played.", "这节课无法运行。" }
+    too_long(most) { "The check could not go on: its run takes more than {most} steps, messages and copies.", "检查无法继续：运行超过了{most}个步骤、消息和副本。" }
 }
 
 fn guess(guess: &Guess) -> Arg {
@@ -94,8 +86,20 @@ pub fn outcome(guessed: &Guess, answer: &Guess) -> Phrase {
     if guessed == answer { right(guess(answer)) } else { wrong(guess(guessed), guess(answer)) }
 }
 
-pub fn reason(reason: &Reason) -> Option<Phrase> {
+/// No sentence comes twice, though two steps of a run may read alike.
+pub fn reasons(reasons: &[Reason]) -> Vec<Phrase> {
+    let mut sentences = Vec::new();
+    for sentence in reasons.iter().filter_map(reason) {
+        if !sentences.contains(&sentence) {
+            sentences.push(sentence);
+        }
+    }
+    sentences
+}
+
+fn reason(reason: &Reason) -> Option<Phrase> {
     match reason {
+        Reason::Cause(cause) => Some(causes::cause(cause)),
         Reason::Step(step) => Some(run::narrate(step).then(other_vhost(&step.event).map(happened_in))),
         Reason::Binding(routing, binding) => {
             let (Destination::Queue(name) | Destination::Exchange(name)) = &binding.destination;
@@ -132,7 +136,7 @@ fn headers(table: Option<&Table>) -> Arg {
 }
 
 fn happen(Measure { what, at, vhost }: &Measure) -> Phrase {
-    let anywhere = if what.is_about_queues() { any_queue() } else { any_client() };
+    let anywhere = if what.role() == Role::Queue { any_queue() } else { any_client() };
     let place = if at.is_empty() { anywhere.into() } else { Arg::list(at) };
     let place = match vhost {
         Some(vhost) => in_vhost(place, vhost).into(),
@@ -159,7 +163,11 @@ pub fn failure(failure: &Failure) -> Phrase {
     match &failure.flaw {
         // A trial's change fits the lesson's scenario, so what it names has been renamed or deleted.
         Flaw::Snag(Snag::BadPatch(_)) => part_is_gone().then(keep_names()),
-        Flaw::Snag(why) => snag(why, it),
+        Flaw::Snag(Snag::Refused(why)) => {
+            needs(scenario::problem(why)).then(matches!(why, Problem::Unknown(_)).then(keep_names))
+        }
+        Flaw::Snag(Snag::Loop(_)) => endless(it),
+        Flaw::Snag(Snag::NeverStops(_) | Snag::TooLong) => too_long(BUDGET),
         Flaw::Missing(of) => missing(it, happen(of)),
         Flaw::TooMany { of, most: 0, .. } if failure.message.is_some() => unwanted(it, happen(of)),
         Flaw::Unwanted(of) => unwanted(it, happen(of)),
@@ -171,25 +179,4 @@ pub fn failure(failure: &Failure) -> Phrase {
         Flaw::TooEarly { of, at, least } => too_early(it, happen(of), seconds(*least), seconds(*at)),
         Flaw::TooLate { of, at, most } => too_late(it, happen(of), seconds(*most), seconds(*at)),
     }
-}
-
-fn snag(snag: &Snag, message: Phrase) -> Phrase {
-    match snag {
-        Snag::Endless => endless(message),
-        Snag::Refused(why) => {
-            needs(scenario::problem(why)).then(matches!(why, Problem::Unknown(_)).then(keep_names))
-        }
-        Snag::BadPatch(detail) => bad_patch(crate::text::json::mistake(detail)),
-    }
-}
-
-pub fn bad_lesson(why: &BadLesson) -> Phrase {
-    cannot_open(match why {
-        BadLesson::Unreadable(why) => scenario::unreadable(why),
-        BadLesson::NoVersion => not_a_lesson(),
-        BadLesson::TooLarge => too_large(MAX_BYTES),
-        BadLesson::OutOfBounds => out_of_bounds(MAX_PARTS, MAX_MOVES),
-        BadLesson::Snag(Snag::Refused(why)) => scenario::problem(why),
-        BadLesson::Snag(why) => return cannot_play().then(snag(why, a_message())),
-    })
 }

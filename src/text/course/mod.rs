@@ -1,7 +1,9 @@
 //! The course's own words. A lesson brings the rest with it.
 
+mod causes;
 pub mod feedback;
 pub mod page;
+mod refusals;
 
 use super::Language;
 use crate::course::Prose;

@@ -1,5 +1,7 @@
 //! The course's index, its glossary, and the frame around a lesson.
 
+use std::num::IntErrorKind;
+
 use crate::{course::Kind, text::Phrase};
 
 catalogue! {
@@ -39,7 +41,8 @@ catalogue! {
     pub pick() { "Pick any number of them, or none:", "可以多选，也可以一个都不选：" }
     pub your_guess() { "Your guess", "你的猜测" }
     pub run_it() { "Run it", "运行" }
-    pub needs_a_number() { "Type a whole number first.", "请先输入一个整数。" }
+    needs_a_number() { "Type a whole number, 0 or more, in digits only.", "请输入 0 或正整数，只用数字。" }
+    too_many_digits() { "That is more than a run can count.", "这个数太大了，一次运行数不到这么多。" }
     pub show_answer() { "Show the answer", "看答案" }
     pub watch() { "Watch what happens…", "看看会发生什么…" }
     pub skip() { "Skip to the result", "直接看结果" }
@@ -61,6 +64,10 @@ catalogue! {
     pub back_to_work() { "Back to my work", "回到我的方案" }
     pub show_solution() { "Show a solution", "看一种解法" }
     pub solution_applied() { "It is on the canvas now. Undo leads back to your own.", "它已放到画布上。用“撤销”可以回到你自己的方案。" }
+}
+
+pub fn bad_guess(why: IntErrorKind) -> Phrase {
+    if why == IntErrorKind::PosOverflow { too_many_digits() } else { needs_a_number() }
 }
 
 pub fn kind(kind: Kind) -> Phrase {

@@ -94,12 +94,12 @@ struct NumberProps {
 
 #[component]
 fn Number(NumberProps { turn, language }: &NumberProps) -> Html {
-    let (typed, is_refused) = (use_state(String::new), use_state(|| false));
+    let (typed, refusal) = (use_state(String::new), use_state(|| None));
     let run = Callback::from({
-        let (number, turn, refuse) = (input::prefetch(&typed), turn.clone(), is_refused.setter());
+        let (number, turn, refuse) = (input::guess(&typed), turn.clone(), refusal.setter());
         move |()| match number {
-            Ok(number) => turn.emit(Turn::Guess(Some(Guess::Number(number.into())))),
-            Err(_) => refuse.set(true),
+            Ok(number) => turn.emit(Turn::Guess(Some(Guess::Number(number)))),
+            Err(why) => refuse.set(Some(why)),
         }
     });
     let (type_in, on_enter) = (typed.setter(), run.clone());
@@ -119,7 +119,7 @@ fn Number(NumberProps { turn, language }: &NumberProps) -> Html {
             </label>
             <button class="primary" onclick={run.reform(|_| ())}>{ language.say(page::run_it()) }</button>
             { for_the_room(turn, *language) }
-            <span class="mistake" role="alert">{ is_refused.then(|| language.say(page::needs_a_number())) }</span>
+            <span class="mistake" role="alert">{ refusal.map(|why| language.say(page::bad_guess(why))) }</span>
         </>
     }
 }
@@ -135,13 +135,16 @@ pub fn feedback(sheet: &Sheet) -> Html {
     if !is_revealed(sheet) {
         return Html::default();
     }
-    let mistaken = study.guess().filter(|guess| **guess != round.answer());
+    let answer = round.answer();
+    let mistaken = study.guess().filter(|guess| **guess != answer);
+    // The author's own words stand in for the engine's, but not for those about a wrong guess.
+    let explained = mistaken.or(question.because.is_none().then_some(&answer));
     html! {
         <>
             <section>
                 <h2>{ desk.say(page::why()) }</h2>
-                { mistaken.map(|guess| sheet.reasons(&round.reasons(guess))) }
-                { question.because.as_ref().map_or_else(|| sheet.reasons(&round.reasons(&round.answer())), |it| sheet.prose(it)) }
+                { explained.map(|guess| sheet.reasons(&round.reasons(guess))) }
+                { question.because.as_ref().map(|it| sheet.prose(it)) }
             </section>
             if study.is_finished() {
                 { sheet.takeaway() }

@@ -13,24 +13,23 @@ use crate::{
 const CLOSING: [char; 14] = ['.', ',', ':', ';', '?', ')', '\'', '。', '，', '：', '；', '？', '、', '）'];
 
 pub fn view(prose: &Prose, contents: &Contents, language: Language) -> Html {
-    paragraphs(language.choose(prose)).map(|pieces| paragraph(pieces, contents)).collect()
+    paragraphs(language.choose(prose), |id| contents.term(id).is_some()).map(paragraph).collect()
 }
 
-fn paragraph(mut pieces: Vec<Piece>, contents: &Contents) -> Html {
+fn paragraph(mut pieces: Vec<Piece>) -> Html {
     let count = pieces.len();
     let part = |index: usize| match pieces[index] {
         Piece::Plain(text) => text.into(),
         Piece::Bold(text) => html! { <b>{ text }</b> },
         Piece::Code(text) => html! { <code>{ text }</code> },
-        Piece::Term { words, id } if contents.term(id).is_some() => {
+        Piece::Term { words, id } => {
             // A line can break after any button, so the mark that follows is tied to it.
             let mut mark = "";
             if let Some(Piece::Plain(next)) = pieces.get_mut(index + 1) {
                 (mark, *next) = next.split_at(next.len() - next.trim_start_matches(CLOSING).len());
             }
-            html! { <span class="unbroken"><button class="term" popovertarget={format!("term-{id}")}>{ words }</button>{ mark }</span> }
+            html! { <span class="unbroken"><button class="term" popovertarget={format!("term-{}", id.to_ascii_lowercase())}>{ words }</button>{ mark }</span> }
         }
-        Piece::Term { words, .. } => words.into(),
     };
     html! { <p>{ for (0..count).map(part) }</p> }
 }

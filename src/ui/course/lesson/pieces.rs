@@ -25,7 +25,7 @@ impl Sheet<'_> {
     pub fn reasons(&self, reasons: &[Reason]) -> Html {
         html! {
             <ul class="reasons">
-                for reason in reasons.iter().filter_map(feedback::reason) {
+                for reason in feedback::reasons(reasons) {
                     <li>{ self.desk.say(reason) }</li>
                 }
             </ul>
