@@ -18,7 +18,7 @@ catalogue! {
         "`--with-users` goes only with `--to definitions`, as a program cannot make users",
         "`--with-users`只能和`--to definitions`一起使用，因为程序无法创建用户"
     }
-    pub before_importing() { "The definitions are exported. Before you import them:", "定义文件已导出。导入之前请注意：" }
+    pub exported() { "The definitions are exported. Read this before you use them:", "定义文件已导出。使用之前请注意：" }
     pub too_large(megabytes) {
         "Nothing was exported: the file would be larger than {megabytes} MB, and the lab could not open it again.",
         "没有导出：文件会超过{megabytes} MB，这里将无法再打开它。"
@@ -30,6 +30,10 @@ catalogue! {
     }
     mirroring(keys) { "keeps {keys}, which RabbitMQ 3 takes and RabbitMQ 4 refuses.", "保留了{keys}。RabbitMQ 3 接受它，RabbitMQ 4 会拒绝。" }
     needs_plugin(names) { "the broker needs the plugin that provides {names}.", "Broker 需要装有提供{names}的插件。" }
+    may_be_doubled() {
+        "definitions do not keep the exact types of its arguments. If a client has made this binding, the import may add a second one beside it, which routes alike.",
+        "定义文件不保留它的参数的确切类型。如果这个绑定是客户端建立的，导入时可能会再添加一个路由效果相同的绑定。"
+    }
     moved_back(vhost) {
         "What is in `/` here is written for virtual host {vhost}, where it came from.",
         "这里`/`中的内容会写入它原来所在的虚拟主机{vhost}。"
@@ -56,6 +60,10 @@ catalogue! {
     }
     typeless() { "left out, as its type is not known.", "没有导出，因为不知道它的类型。" }
     void_argument() { "left out, as RabbitMQ's import refuses `null` in arguments.", "没有导出，因为 RabbitMQ 导入时不接受参数中的`null`。" }
+    garbled_argument() {
+        "left out, as an argument has the text that RabbitMQ exports in place of a void or of bytes. An import would make another binding of it.",
+        "没有导出，因为它的某个参数是 RabbitMQ 导出时用来代替空值或字节的文本，导入后会变成另一个绑定。"
+    }
     exclusive() { "left out, as it is exclusive: only its client can declare it.", "没有导出，因为它是排他队列，只能由它的客户端声明。" }
     shovel() { "this shovel is left out.", "这个 shovel 没有导出。" }
     upstream() { "this federation upstream is left out.", "这个 federation 上游没有导出。" }
@@ -78,6 +86,7 @@ pub fn note(note: &ExportNote) -> Phrase {
         ExportNote::PasswordsCleared(users) => passwords_cleared(Arg::list(users)),
         ExportNote::Mirroring(about, keys) => import::about(about, mirroring(codes(keys))),
         ExportNote::NeedsPlugin(about, names) => import::about(about, needs_plugin(codes(names))),
+        ExportNote::MayBeDoubled(about) => import::about(about, may_be_doubled()),
         ExportNote::MovedBack(vhost) => moved_back(vhost),
         ExportNote::Named(about) => import::about(about, named()),
         ExportNote::UsersLeftOut(users) => users_left_out(Arg::list(users)),
@@ -86,6 +95,7 @@ pub fn note(note: &ExportNote) -> Phrase {
         ExportNote::VhostLeftOut(name) => left_out(&About::Vhost(name.clone()), vhost_left_out()),
         ExportNote::Typeless(about) => left_out(about, typeless()),
         ExportNote::VoidArgument(about) => left_out(about, void_argument()),
+        ExportNote::GarbledArgument(about) => left_out(about, garbled_argument()),
         ExportNote::Exclusive(about) => left_out(about, exclusive()),
         ExportNote::NotKept(note) => not_kept(note),
         ExportNote::Clients(names) => clients(Arg::list(names)),

@@ -73,6 +73,22 @@ fn an_export_of_one_virtual_host_goes_back_there() {
     assert_eq!((&file["queues"][0]["vhost"], &file["vhosts"]), (&json!("shop"), &json!([])));
 }
 
+/// As RabbitMQ 4.2.5 exported bindings that pika had made. Importing each gave it a twin.
+#[test]
+fn a_binding_that_definitions_cannot_hold_exactly_is_left_out_or_warned_of() {
+    for (value, count, note) in [
+        (json!("undefined"), 0, "left out, as an argument has the text"),
+        (json!("Not UTF-8, base64 is: /wA="), 0, "left out, as an argument has the text"),
+        (json!(1), 1, "the import may add a second one"),
+        (json!({"a": "2", "z": "1"}), 1, "the import may add a second one"),
+    ] {
+        let binding = json!({"source": "amq.headers", "destination": "q", "arguments": {"n": value}});
+        let scenario = open(&json!({"queues": [{"name": "q"}], "bindings": [binding]}).to_string());
+        assert_eq!(exported(&scenario)["bindings"].as_array().unwrap().len(), count, "{value}");
+        assert!(export_notes(&scenario, Users::LeftOut).contains(note), "{value}");
+    }
+}
+
 #[test]
 fn a_number_comes_back_to_its_last_digit() {
     let file = r#"{"queues": [{"name": "q", "arguments": {"weight": 0.21291890726713458}}]}"#;

@@ -203,6 +203,7 @@ fn a_hidden_secret_still_routes_by_its_real_value() {
     let written = all_that_is_written(&scenario);
     assert!(!written.contains("MUST-NOT-LEAK") && !written.contains("90210"), "{written}");
     assert_eq!(exported(&scenario)["bindings"].as_array().unwrap().len(), 1);
+    assert!(!export(&scenario, Users::LeftOut).contains("<hidden:"));
 }
 
 #[test]

@@ -41,12 +41,38 @@ test("what does not fit is reported and marked, also after a reload", async ({ l
 test("no secret reaches storage or the exported definitions", async ({ lab, page }) => {
   await openWith(page, "plugins");
   await lab.press("Export");
-  const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name: "Definitions" }).click()]);
-  const exported = await readFile(await download.path(), "utf8");
+  const exported = await exportDefinitions(page);
   expect(JSON.parse(exported).queues.map((it) => it.name)).toEqual(["fares", "history", "shard-1"]);
   const stored = () => page.evaluate(() => JSON.stringify([{ ...localStorage }, { ...sessionStorage }]));
   await expect.poll(stored).toContain("to-billing");
   expect(exported + (await stored())).not.toContain("hunter2");
+});
+
+async function exportDefinitions(page) {
+  const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name: "Definitions" }).click()]);
+  return readFile(await download.path(), "utf8");
+}
+
+test("an export has users only if they are asked for, and names what it leaves out", async ({ lab, page }) => {
+  await openWith(page, "plugins");
+  await lab.shows("Exchange rides: topic");
+  await lab.press("Export");
+  const box = page.getByRole("checkbox", { name: "Include users and permissions" });
+  await expect(box).not.toBeChecked();
+  await expect(box).toHaveAccessibleDescription(/clears the password/);
+  expect(JSON.parse(await exportDefinitions(page)).users).toEqual([]);
+  const notes = page.getByRole("group", { name: "The definitions are exported" });
+  for (const named of ["The user ops", "to-billing", "east"]) await expect(notes).toContainText(named);
+
+  await lab.press("Export");
+  await box.check();
+  expect(JSON.parse(await exportDefinitions(page)).users).toMatchObject([{ name: "ops" }]);
+  await expect(notes).toContainText("The import clears");
+
+  await page.getByLabel("Import").setInputFiles(fixture("library"));
+  await expect(notes).toHaveCount(0);
+  await lab.press("Export");
+  await expect(box).not.toBeChecked();
 });
 
 test("definitions can be pasted, and a bad paste leaves the work as it was", async ({ lab, page, context }) => {

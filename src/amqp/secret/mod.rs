@@ -84,6 +84,13 @@ fn hide_in_field(name: &str, value: &Value, keep: Keep) -> Value {
     }
 }
 
+pub fn without_fingerprints(text: &str) -> String {
+    let mut pieces = text.split(MARK_BEFORE_FINGERPRINT);
+    let start = pieces.next();
+    let rest = pieces.map(|piece| piece.split_once('>').map_or(piece, |(_, after)| after));
+    start.into_iter().chain(rest).collect::<Vec<_>>().join(MARK)
+}
+
 /// Whether a binding's argument is what became of this header's value when it was hidden.
 pub fn stands_for(name: &str, argument: &Value, header: &Value) -> bool {
     any_text(name, argument, &|_, text| text.contains(MARK_BEFORE_FINGERPRINT))

@@ -54,7 +54,7 @@ pub fn print(request: &Request, console: &mut Console) -> Outcome {
 fn print_definitions(request: &Request, console: &mut Console) -> Outcome {
     let users = if request.with_users { Users::Included } else { Users::LeftOut };
     let export = Export::new(&io::open(&request.source)?, users);
-    let file = text::export::definitions(&export, console.language);
+    let file = io::harmless_lines(&text::export::definitions(&export, console.language));
     if import::is_too_large(file.as_bytes()) {
         return Err(Failure::Problem(text::export::too_large(import::MAX_MEGABYTES)));
     }

@@ -33,6 +33,9 @@ pub enum ExportNote {
     Mirroring(About, Vec<Name>),
     /// A plugin has to provide these keys of a policy, or this type of exchange.
     NeedsPlugin(About, Vec<Name>),
+    /// Definitions do not say in which of AMQP's types a client gave the binding's numbers, or in which order
+    /// the fields of its tables. To RabbitMQ, a binding that differs in these is another one.
+    MayBeDoubled(About),
     /// The file was an export of this one virtual host, which the scenario calls `/`.
     MovedBack(Name),
     /// The broker would have made up the queue's name.
@@ -47,6 +50,8 @@ pub enum ExportNote {
     Typeless(About),
     /// Definitions have no way to write a void.
     VoidArgument(About),
+    /// The binding has one of the texts that RabbitMQ exports in place of a void or of bytes.
+    GarbledArgument(About),
     Exclusive(About),
     /// RabbitMQ would refuse it, or the import did not keep it.
     NotKept(Note),
@@ -70,7 +75,7 @@ impl Export {
         let report = Vec::from_iter(scenario.report().into_iter().cloned().chain(remarks));
         export.choose_vhosts(scenario, &report);
         export.choose_users(users);
-        export.note_needs();
+        export.add_warnings();
         export.notes.extend(report.into_iter().filter(tells_of_a_loss).map(ExportNote::NotKept));
         export.contents.import_report = scenario.report_on(is_carried).into_iter().cloned().collect();
         export.find_origin(scenario);
@@ -93,6 +98,9 @@ impl Export {
                 _ if scenario.lacks_a_secret(&part) => Some(ExportNote::HadSecret),
                 Part::Queue(it) if it.exclusive_to.is_some() => Some(ExportNote::Exclusive),
                 Part::Exchange(it) if it.is_typeless() => Some(ExportNote::Typeless),
+                Part::Binding(it) if it.arguments.values().any(is_garbled) => {
+                    Some(ExportNote::GarbledArgument)
+                }
                 _ if arguments(&part).is_some_and(|it| it.values().any(Value::has_void)) => {
                     Some(ExportNote::VoidArgument)
                 }
@@ -158,7 +166,7 @@ impl Export {
         self.notes.extend((!names.is_empty()).then_some(ExportNote::PasswordsCleared(names)));
     }
 
-    fn note_needs(&mut self) {
+    fn add_warnings(&mut self) {
         for policy in &self.contents.policies {
             self.notes.extend(
                 keys_of(policy, is_of_mirroring).map(|it| ExportNote::Mirroring(policy.id().into(), it)),
@@ -166,6 +174,10 @@ impl Export {
             self.notes.extend(
                 keys_of(policy, is_of_a_plugin).map(|it| ExportNote::NeedsPlugin(policy.id().into(), it)),
             );
+        }
+        let is_ambiguous = |value: &Value| !matches!(value, Value::Text(_) | Value::Bool(_));
+        for binding in self.contents.bindings.iter().filter(|it| it.arguments.values().any(is_ambiguous)) {
+            self.notes.push(ExportNote::MayBeDoubled(binding.id().into()));
         }
         for exchange in self.contents.exchanges.iter().filter(|it| it.kind == ExchangeKind::Unknown) {
             self.notes.push(ExportNote::NeedsPlugin(exchange.id().into(), vec![exchange.type_name()]));
@@ -198,6 +210,10 @@ fn arguments(part: &Part) -> Option<&Table> {
         Part::Binding(it) => Some(&it.arguments),
         _ => None,
     }
+}
+
+fn is_garbled(value: &Value) -> bool {
+    value.as_text().is_some_and(|text| text == "undefined" || text.starts_with("Not UTF-8, base64 is: "))
 }
 
 /// `None` if it has no such keys.

@@ -4,7 +4,7 @@ use serde_json::{Value as Json, json};
 
 use super::{Export, ExportNote, LAB_SECTION};
 use crate::{
-    amqp::Name,
+    amqp::{Name, secret::without_fingerprints},
     broker::PolicyTier,
     formats::scenario::tidy_json,
     sim::{PolicySpec, UserSpec, VhostSpec, default_vhost},
@@ -14,7 +14,8 @@ impl Export {
     /// The section `amqp_lab` has the notes, in the words that `word` gives them.
     pub fn write(&self, word: impl Fn(&ExportNote) -> String) -> String {
         let mut file = self.sections();
-        file[LAB_SECTION] = json!({ "notes": Vec::from_iter(self.notes.iter().map(word)) });
+        let notes = self.notes.iter().map(|note| without_fingerprints(&word(note)));
+        file[LAB_SECTION] = json!({ "notes": Vec::from_iter(notes) });
         if !self.contents.import_report.is_empty() {
             file[LAB_SECTION]["import_report"] = json!(self.contents.import_report);
         }

@@ -23,7 +23,7 @@ catalogue! {
     was_not(queue) { "It has not been routed to {queue}:", "它没有被路由到{queue}：" }
     would_not(queue) { "It would not be routed to {queue}:", "它不会被路由到{queue}：" }
     cannot_be_known(queue) { "Whether it is routed to {queue} cannot be known:", "无法得知它是否被路由到{queue}：" }
-    through_unknown(exchange) { "The way leads through {exchange}, whose type is not simulated.", "这条路经过{exchange}，而它的类型没有被模拟。" }
+    through_unknown(exchange) { "The way leads through {exchange}, whose type the lab does not know.", "这条路经过{exchange}，而这里不认识它的类型。" }
     no_way(exchange) { "No binding leads there from {exchange}.", "从{exchange}出发，没有绑定通向那里。" }
     other_vhost(vhost) { "It is published in virtual host {vhost}, and no message crosses to another.", "它发布在虚拟主机{vhost}中，消息不会跨越虚拟主机。" }
     absent() { "The broker has no such queue at that moment.", "那一刻 Broker 上没有这个队列。" }

@@ -95,7 +95,7 @@ fn notes_banner(notes: &[Phrase], language: Language, dismiss: Callback<MouseEve
     html! {
         <div class="banner">
             <div class="import-report export-notes" tabindex="0" role="group" aria-labelledby="export-notes-title">
-                <p id="export-notes-title">{ language.say(words::before_importing()) }</p>
+                <p id="export-notes-title">{ language.say(words::exported()) }</p>
                 <ul>
                     for note in notes.iter().take(LISTED) {
                         <li>{ language.say(note.clone()) }</li>
