@@ -68,6 +68,7 @@ test("an export has users only if they are asked for, and names what it leaves o
   await box.check();
   expect(JSON.parse(await exportDefinitions(page)).users).toMatchObject([{ name: "ops" }]);
   await expect(notes).toContainText("The import clears");
+  await expect(notes).toBeFocused();
 
   await page.getByLabel("Import").setInputFiles(fixture("library"));
   await expect(notes).toHaveCount(0);

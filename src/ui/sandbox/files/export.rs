@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use wasm_bindgen::JsValue;
-use web_sys::Blob;
+use web_sys::{Blob, HtmlElement};
 use yew::prelude::*;
 
 use super::{Handle, Message, browser, picture::Drawing};
@@ -17,12 +17,8 @@ use crate::{
         import::{MAX_MEGABYTES, is_too_large},
         scenario,
     },
-    text::{Arg, Language, Phrase, code, export as words, files, import, sandbox},
-    ui::{
-        share::hang_below,
-        widgets::{icon, icon_button},
-        words::Words,
-    },
+    text::{Arg, Language, Phrase, code, export as words, files, import},
+    ui::{share::hang_below, words::Words},
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -88,25 +84,45 @@ fn json_file(text: &str) -> Result<Blob, Phrase> {
     Ok(browser::blob(text, "application/json"))
 }
 
-/// The banner that says what an export of definitions has left out.
-fn notes_banner(notes: &[Phrase], language: Language, dismiss: Callback<MouseEvent>) -> Html {
+/// What an export of definitions has left out. It takes the menu's place, and so no room from the picture.
+#[derive(Clone)]
+struct Notes {
+    popover: NodeRef,
+    sentences: UseStateHandle<Vec<Phrase>>,
+}
+
+impl Notes {
     /// The file itself has them all.
     const LISTED: usize = 500;
-    html! {
-        <div class="banner">
-            <div class="import-report export-notes" tabindex="0" role="group" aria-labelledby="export-notes-title">
+
+    /// With no sentences, it closes.
+    fn show(&self, sentences: Vec<Phrase>) {
+        if let Some(popover) = self.popover.cast::<HtmlElement>() {
+            _ = if sentences.is_empty() {
+                popover.hide_popover()
+            } else {
+                popover.show_popover().and_then(|()| popover.focus())
+            };
+        }
+        self.sentences.set(sentences);
+    }
+
+    fn view(&self, language: Language) -> Html {
+        html! {
+            <div id="export-notes" class="hanging import-report" popover="auto" ref={&self.popover}
+                tabindex="0" role="group" aria-labelledby="export-notes-title">
                 <p id="export-notes-title">{ language.say(words::exported()) }</p>
                 <ul>
-                    for note in notes.iter().take(LISTED) {
-                        <li>{ language.say(note.clone()) }</li>
+                    for sentence in self.sentences.iter().take(Self::LISTED) {
+                        <li>{ language.say(sentence.clone()) }</li>
                     }
-                    if notes.len() > LISTED {
-                        <li class="hint">{ language.say(import::more(notes.len() - LISTED)) }</li>
+                    if self.sentences.len() > Self::LISTED {
+                        <li class="hint">{ language.say(import::more(self.sentences.len() - Self::LISTED)) }</li>
                     }
                 </ul>
+                <button popovertarget="export-notes" popovertargetaction="hide">{ language.say(files::close()) }</button>
             </div>
-            { icon_button(icon::CROSS, language.text(sandbox::dismiss()), dismiss) }
-        </div>
+        }
     }
 }
 
@@ -129,13 +145,14 @@ pub struct Props {
 #[component]
 pub fn Export(Props { handle, name, send }: &Props) -> Html {
     let (menu, language) = (use_node_ref(), handle.language);
-    let (users, notes) = (use_state(|| Users::LeftOut), use_state(Vec::<Phrase>::new));
-    // Other work is other users, and the notes were not about it.
+    let users = use_state(|| Users::LeftOut);
+    let notes = Notes { popover: use_node_ref(), sentences: use_state(Vec::new) };
+    // Neither the choice nor the notes were meant for other work.
     use_effect_with(name.clone(), {
-        let (users, notes) = (users.setter(), notes.setter());
+        let (users, notes) = (users.setter(), notes.clone());
         move |_| {
             users.set(Users::LeftOut);
-            notes.set(Vec::new());
+            notes.show(Vec::new());
         }
     });
     let users_box = {
@@ -157,7 +174,7 @@ pub fn Export(Props { handle, name, send }: &Props) -> Html {
             Format::Program(_) => ending.to_owned(),
             _ => format!("{}.{ending}", if name.is_empty() { "scenario" } else { name }),
         };
-        let (handle, send, notes, users) = (handle.clone(), send.clone(), notes.setter(), *users);
+        let (handle, send, notes, users) = (handle.clone(), send.clone(), notes.clone(), *users);
         let onclick = move |_| {
             let (handle, send, notes, file_name) =
                 (handle.clone(), send.clone(), notes.clone(), file_name.clone());
@@ -166,7 +183,7 @@ pub fn Export(Props { handle, name, send }: &Props) -> Html {
                     browser::download(&file_name, &file).map(|()| notes).map_err(|_| files::not_exported())
                 };
                 match format.make(&handle, users).await.and_then(download) {
-                    Ok(news) => notes.set(news),
+                    Ok(sentences) => notes.show(sentences),
                     Err(why) => send.emit(Message::Failed(why)),
                 }
             });
@@ -180,14 +197,13 @@ pub fn Export(Props { handle, name, send }: &Props) -> Html {
             </>
         }
     };
-    let (popover, dismiss) = (menu.clone(), notes.setter());
+    let popovers = [menu.clone(), notes.popover.clone()];
+    let onclick = move |event| popovers.iter().for_each(|popover| _ = hang_below(&event, popover));
     html! {
         <>
-            <button class="quiet" popovertarget="export" onclick={move |event| _ = hang_below(&event, &popover)}>{ language.say(files::export()) }</button>
+            <button class="quiet" popovertarget="export" {onclick}>{ language.say(files::export()) }</button>
             <div id="export" class="hanging" popover="auto" ref={menu}>{ for Format::ALL.map(item) }</div>
-            <div class="banners" aria-live="polite">
-                { (!notes.is_empty()).then(|| notes_banner(&notes, language, (move |_| dismiss.set(Vec::new())).into())) }
-            </div>
+            { notes.view(language) }
         </>
     }
 }
