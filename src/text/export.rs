@@ -48,7 +48,7 @@ catalogue! {
         "用户`guest`没有导出，以保留它的密码和标签。只导出另外授予它的权限。"
     }
     had_secret() { "left out, as it had a secret in it, which the lab does not keep.", "没有导出，因为其中原有机密，而这里不保留机密。" }
-    with_its_bindings() { "So are its bindings.", "它的绑定也没有导出。" }
+    with_its_bindings() { "Its bindings are left out too.", "它的绑定也没有导出。" }
     must_exist() { "What is in it is exported, so the broker must have it already.", "它里面的内容已导出，所以 Broker 上必须已经有它。" }
     vhost_left_out() {
         "left out, as an import would reset its description, tags and default queue type.",

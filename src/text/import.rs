@@ -132,15 +132,15 @@ catalogue! {
     }
     secret_hidden() { "what looked like a secret is hidden, so exports leave it out.", "其中像是机密的内容已隐藏，所以导出时不包含它。" }
     still_matches() { "A message with the real value still matches.", "带有真实值的消息仍然能够匹配。" }
+    cleared() { "its report has been cleared.", "它的报告已被清除。" }
     cluster_label(name) { "its {name} is not kept.", "其中的{name}没有保留。" }
     passwords() { "its passwords and hashes are not kept. Clients log in without them.", "其中的密码和哈希没有保留，客户端登录时不需要它们。" }
 }
 
 /// What an import has brought, and what it has not.
 pub fn summary(scenario: &Scenario) -> Phrase {
-    let Scenario { exchanges, queues, bindings, policies, import_report, .. } = scenario;
-    let count =
-        |is: fn(&Note) -> bool| Some(import_report.iter().filter(|it| is(it)).count()).filter(|it| *it > 0);
+    let (Scenario { exchanges, queues, bindings, policies, .. }, report) = (scenario, scenario.report());
+    let count = |is: fn(&Note) -> bool| Some(report.iter().filter(|it| is(it)).count()).filter(|it| *it > 0);
     // The lab always has the default virtual host, though the file may not.
     let is_in_use = |vhost: &Name| {
         scenario.vhosts.iter().any(|it| it.name == *vhost)
@@ -226,5 +226,6 @@ fn remark(Note { remark, about, details }: &Note) -> Phrase {
         Remark::SecretHidden => secret_hidden().then(matches!(about, About::Binding(_)).then(still_matches)),
         Remark::ClusterLabel => cluster_label(code(0)),
         Remark::Passwords => passwords(),
+        Remark::Cleared => cleared(),
     }
 }

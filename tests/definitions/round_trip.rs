@@ -90,6 +90,20 @@ fn a_binding_that_definitions_cannot_hold_exactly_is_left_out_or_warned_of() {
 }
 
 #[test]
+fn clearing_the_report_changes_nothing_in_an_export() {
+    let of_one_vhost = r#"{"original_vhost_name": "shop", "queues": [{"name": "q"}]}"#;
+    let unlisted = r#"{"queues": [{"name": "q", "vhost": "v"}]}"#;
+    for file in [&*fixture("broker-in-use"), of_one_vhost, unlisted] {
+        let (mut scenario, mut before) = (open(file), exported(&open(file)));
+        scenario.clear_report();
+        let scenario = scenario::parse(&scenario::write(&scenario)).unwrap();
+        before["amqp_lab"].as_object_mut().unwrap().remove("import_report");
+        assert_eq!(exported(&scenario), before);
+        assert!(!scenario.has_report() && scenario.report().is_empty());
+    }
+}
+
+#[test]
 fn a_number_comes_back_to_its_last_digit() {
     let file = r#"{"queues": [{"name": "q", "arguments": {"weight": 0.21291890726713458}}]}"#;
     assert!(export(&open(file), Users::LeftOut).contains("0.21291890726713458"));

@@ -211,7 +211,7 @@ fn no_mark_is_written_into_a_broker_even_once_the_report_is_cleared() {
     for name in ["federated-broker", "plainly-named-secrets"] {
         let mut scenario = open(&fixture(name));
         assert!(!all_exports(&scenario).contains("<hidden"), "{}", all_exports(&scenario));
-        scenario.import_report.clear();
+        scenario.clear_report();
         assert!(!all_exports(&scenario).contains("<hidden"), "{}", all_exports(&scenario));
         assert!(export_notes(&scenario, Users::LeftOut).contains("left out, as it had a secret in it"));
     }

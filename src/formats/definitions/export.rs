@@ -72,7 +72,9 @@ impl Export {
         let (contents, remarks) =
             sieve::sift(parts, scenario.inert_policy_keys.clone(), &scenario.pattern_cache);
         export.contents = contents;
-        let report = Vec::from_iter(scenario.report().into_iter().cloned().chain(remarks));
+        let of_import =
+            if scenario.has_report() { scenario.report() } else { Vec::from_iter(&scenario.import_report) };
+        let report = Vec::from_iter(of_import.into_iter().cloned().chain(remarks));
         export.choose_vhosts(scenario, &report);
         export.choose_users(users);
         export.add_warnings();
@@ -223,9 +225,7 @@ fn keys_of(policy: &PolicySpec, kind: fn(&str) -> bool) -> Option<Vec<Name>> {
 }
 
 fn tells_of_a_loss(note: &Note) -> bool {
-    use Remark::{ClusterLabel, Federation, Limits, Parameter, Repeated, Shovel};
-    (note.remark.is_fault() && note.remark != Repeated)
-        || matches!(note.remark, Shovel | Federation | Parameter | Limits | ClusterLabel)
+    (note.remark.is_fault() && note.remark != Remark::Repeated) || note.remark.names_a_lost_setting()
 }
 
 /// Whether the export passes the note on to whoever opens it in the lab. Its own flaws are found afresh.

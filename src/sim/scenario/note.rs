@@ -102,6 +102,8 @@ pub enum Remark {
     /// The global parameter that names or tags the cluster.
     ClusterLabel,
     Passwords,
+    /// The user has cleared the report. The notes that remain are only for exports.
+    Cleared,
 }
 
 impl From<PartId> for About {
@@ -165,6 +167,11 @@ impl Remark {
 
     pub fn is_unsimulated(self) -> bool {
         (Self::UnknownType..=Self::LineBreak).contains(&self)
+    }
+
+    /// Whether it tells of a setting of the broker of which the scenario has only the name.
+    pub fn names_a_lost_setting(self) -> bool {
+        matches!(self, Self::Shovel | Self::Federation | Self::Parameter | Self::Limits | Self::ClusterLabel)
     }
 
     /// Whether it matters only to a broker that loads the file as it first starts.

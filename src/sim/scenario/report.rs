@@ -116,12 +116,32 @@ impl Scenario {
 
     /// Some of [`Scenario::report`]. It does not look at the design unless a note is wanted.
     pub fn report_on(&self, is_wanted: impl Fn(&Note) -> bool) -> Vec<&Note> {
+        if !self.has_report() {
+            return Vec::new();
+        }
         let mut notes: Vec<_> = self.import_report.iter().filter(|note| is_wanted(note)).collect();
         if !notes.is_empty() {
             let design = Design::new(self);
             notes.retain(|note| design.bears_out(note));
         }
         notes
+    }
+
+    /// Whether an import has left notes, and the user has not cleared them.
+    pub fn has_report(&self) -> bool {
+        self.import_report.last().is_some_and(|note| note.remark != Remark::Cleared)
+    }
+
+    /// What an export needs to be safe, and to name what it leaves out, stays out of sight.
+    pub fn clear_report(&mut self) {
+        self.import_report.retain(|note| {
+            note.remark.names_a_lost_setting()
+                || matches!(note.remark, Remark::Unlisted | Remark::MovedToDefault | Remark::Redacted)
+                || matches!((note.remark, &note.about), (Remark::BadSetting, About::Vhost(_)))
+        });
+        if !self.import_report.is_empty() {
+            self.import_report.push(Note::new(About::File, Remark::Cleared, &[]));
+        }
     }
 
     /// The bindings that the import left out for want of one of these nodes, and that can now be made.

@@ -18,7 +18,7 @@ const LISTED: usize = 500;
 /// The button that opens the report, while that has any entry.
 pub fn button(scenario: &Rc<Scenario>, language: Language, onclick: Callback<MouseEvent>) -> Option<Html> {
     let subject = Subject(scenario.clone());
-    (!scenario.import_report.is_empty()).then(|| html! { <Button {subject} {language} {onclick} /> })
+    scenario.has_report().then(|| html! { <Button {subject} {language} {onclick} /> })
 }
 
 #[derive(Properties, PartialEq)]
@@ -71,7 +71,7 @@ pub fn news(scenario: &Scenario, language: Language, show: Callback<MouseEvent>)
     html! {
         <p class="import-report">
             { language.say(import::summary(scenario)) }
-            if !scenario.import_report.is_empty() {
+            if scenario.has_report() {
                 <button class="link" onclick={show}>{ language.say(import::read_the_report()) }</button>
             }
         </p>

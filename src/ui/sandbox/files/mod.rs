@@ -142,7 +142,7 @@ impl Component for Files {
             }
             Message::ClearReport => {
                 let mut scenario = handle.sandbox.borrow().scenario();
-                scenario.import_report.clear();
+                scenario.clear_report();
                 let name = KEEPER.with_borrow(|keeper| keeper.name().clone());
                 self.begin(handle, name, Timeline::new(scenario.into()), false);
             }
