@@ -22,8 +22,8 @@ catalogue! {
     pub clear() { "Clear the report and its marks", "清除报告及其标记" }
     pub more(count) { "And {count} more.", "另有{count}项。" }
     pub only_in_the_report() {
-        "The import left this out. It is drawn until you clear the report.",
-        "它在导入时未被载入。清除报告后就不再画出。"
+        "The import left this out. It is drawn until you declare what is missing, or clear the report.",
+        "它在导入时未被载入。在你声明缺少的内容或清除报告之前，它会一直画在这里。"
     }
     pub invitation() {
         "Or import, drop or paste your broker's `definitions.json`. The file does not leave your browser.",
@@ -138,8 +138,8 @@ catalogue! {
 }
 
 /// What an import has brought, and what it has not.
-pub fn summary(scenario: &Scenario) -> Phrase {
-    let (Scenario { exchanges, queues, bindings, policies, .. }, report) = (scenario, scenario.report());
+pub fn summary(scenario: &Scenario, report: &[&Note]) -> Phrase {
+    let Scenario { exchanges, queues, bindings, policies, .. } = scenario;
     let count = |is: fn(&Note) -> bool| Some(report.iter().filter(|it| is(it)).count()).filter(|it| *it > 0);
     // The lab always has the default virtual host, though the file may not.
     let is_in_use = |vhost: &Name| {

@@ -24,6 +24,7 @@ catalogue! {
     too_deep() { "it is nested too deeply", "嵌套太深" }
 
     a_value() { "a value", "一个值" }
+    a_valid_value() { "a valid value", "合法的值" }
     a_string() { "a string", "字符串" }
     a_number() { "a number", "数字" }
     a_flag() { "true or false", "true 或 false" }
@@ -114,7 +115,9 @@ fn wanted(text: &str) -> Arg {
         ("u64" | "usize", _) => a_count(),
         ("i64", _) => any_whole_number(),
         ("f64", _) | ("a", "JSON number") => a_number(),
-        ("value", "") | ("a", "value") => a_value(),
+        ("a", "value") => a_value(),
+        // Serde also says this of a number where a name belongs.
+        ("value", "") => a_valid_value(),
         ("a", "string") | ("field" | "variant", "identifier") => a_string(),
         ("a", "boolean") => a_flag(),
         ("a", "sequence" | "list") => a_list(),

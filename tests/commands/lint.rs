@@ -105,3 +105,10 @@ fn nothing_found_is_said_only_if_the_import_report_has_nothing_either() {
     let told = lint(&json!({"policies": [policy]}), "en").output;
     assert!(told.contains("federation-upstream-set") && !told.contains("Nothing found"), "{told}");
 }
+
+#[test]
+fn bindings_that_are_alike_are_listed_with_their_keys() {
+    let binding = |it| json!({"source": "amq.topic", "destination": it, "destination_type": "queue", "routing_key": format!("{it}.#")});
+    let told = lint(&json!({"bindings": [binding("a"), binding("b")]}), "en").ending_with(1);
+    assert!(told.contains("  The same goes for 1 more:\n    binding amq.topic → b, with b.#\n"), "{told}");
+}

@@ -10,6 +10,7 @@ fn explained(script: &str, language: &str) -> String {
 fn a_malformed_line_gets_its_number_and_cause_after_the_answers_before_it() {
     for (line, cause) in [
         (r#"{"do": "wait" "ms": 1}"#, "not JSON at column 15"),
+        ("// next", "JSON has no comments"),
         ("[]", "a step is a JSON object"),
         (r#"{"on": "p/1"}"#, r#""do" must name"#),
         (r#"{"on": "p/1", "do": "queue.make"}"#, r#""queue.make" is not a method"#),

@@ -113,10 +113,11 @@ test("declaring a queue that an import left out restores its binding, until Undo
   await open(page, { bindings: [binding] });
   await page.getByRole("tab", { name: "Findings" }).click();
   await expect(page.getByText("1 error, 0 warnings")).toBeVisible();
+  await expect(page.getByText("1 thing does not add up")).toBeVisible();
   await node(page, "Queue q").click();
   await lab.press("Declare it");
   await lab.shows("Queue q: 0 ready");
-  await expect(page.getByText("1 error, 0 warnings")).toHaveCount(0);
+  await expect(page.getByText(/1 error, 0 warnings|does not add up/)).toHaveCount(0);
   await expect(page.getByRole("button", { name: "amq.topic → q" })).toBeVisible();
   await lab.press("Undo");
   await lab.shows("Queue q: not on the broker");

@@ -10,3 +10,4 @@ mod renaming;
 mod touch;
 mod undo;
 mod why;
+mod wording;

@@ -19,10 +19,11 @@ impl Script {
         self.pieces().into_iter().map(move |(start, piece)| {
             line += self.0[counted..start].matches('\n').count();
             counted = start;
+            let is_comment = ["//", "/*", "#"].iter().any(|it| self.0[start..].starts_with(it));
             let not_json = |error: serde_json::Error| Malformed::NotJson {
                 line: Some(error.line()).filter(|it| *it != line),
                 column: error.column(),
-                detail: json_cause(&error),
+                detail: if is_comment { "JSON has no comments".into() } else { json_cause(&error) },
             };
             (line, piece.map_err(not_json).and_then(Step::parse))
         })

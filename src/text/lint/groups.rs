@@ -4,13 +4,13 @@ use std::collections::HashMap;
 
 use super::{explain, place};
 use crate::{
-    amqp::Name,
-    analysis::lint::Finding,
-    text::{Language, Phrase, Span, Style},
+    analysis::lint::{Finding, Place},
+    text::{Language, Phrase, Span, Style, common::key},
 };
 
 catalogue! {
     pub and_likewise(count) { "The same goes for {count} more:", "另有{count}处也是如此：" }
+    with_key(binding, key) { "{binding}, with {key}", "{binding}（{key}）" }
     with_detail(place, what) { "{place}: {what}", "{place}：{what}" }
 }
 
@@ -42,22 +42,28 @@ impl Group<'_> {
 
     /// The place of one of the others, and its [`Group::difference`].
     pub fn line(&self, other: &Finding, with_vhost: bool) -> Phrase {
-        let place = place(&other.place, with_vhost);
+        let place = exact_place(&other.place, with_vhost);
         self.difference(other).into_iter().fold(place, with_detail)
     }
 }
 
-/// What is wrong, with a number in place of each name of its place. RabbitMQ's errors quote names.
+/// The place of one of the others. A binding has its key too, as no sentence may follow to give it.
+pub fn exact_place(it: &Place, with_vhost: bool) -> Phrase {
+    match it {
+        Place::Binding(binding) if !binding.routing_key.is_empty() => {
+            with_key(place(it, with_vhost), key(&binding.routing_key))
+        }
+        _ => place(it, with_vhost),
+    }
+}
+
+/// What is wrong, with a blank for each name and key of its place. RabbitMQ's errors quote names.
 fn without_own_names(finding: &Finding) -> Vec<String> {
-    let names = place(&finding.place, true).spans(Language::English);
-    let names: Vec<_> =
-        names.into_iter().filter(|it| it.style == Style::Name).map(|it| Name::clipped(&it.text)).collect();
-    let masked = |Span { style, text }| {
-        names.iter().enumerate().fold(text, |text: String, (number, name)| match style {
-            Style::Name if text == **name => format!("\0{number}"),
-            Style::Code => text.replace(&format!("'{name}'"), &format!("\0{number}")),
-            _ => text,
-        })
+    let mut names = exact_place(&finding.place, true).spans(Language::English);
+    names.retain(|it| it.style != Style::Plain);
+    let blanked = |span: Span| {
+        let text = if names.contains(&span) { String::new() } else { span.text };
+        names.iter().fold(text, |text, name| text.replace(&format!("'{}'", name.text), ""))
     };
-    explain(&finding.issue)[0].spans(Language::English).into_iter().map(masked).collect()
+    explain(&finding.issue)[0].spans(Language::English).into_iter().map(blanked).collect()
 }

@@ -3,7 +3,7 @@
 mod groups;
 mod refusals;
 
-pub use groups::{Group, and_likewise, group};
+pub use groups::{Group, and_likewise, exact_place, group};
 
 use super::{
     Arg, Phrase,
@@ -112,8 +112,8 @@ catalogue! {
     }
     handled_again() { "What has been handled there already is handled again.", "在那里已经处理过的消息会被重复处理。" }
     return_to_it_alone(queue) {
-        "Send retries back to {queue} alone: give the waiting queue the default exchange as its dead-letter exchange, and that queue's name as its key.",
-        "请让重试只回到{queue}：把等待队列的死信交换机设为默认交换机，死信路由键设为该队列的名字。"
+        "Send retries back to {queue} alone: give the waiting queue the default exchange as its dead-letter exchange, and {queue} as its dead-letter key.",
+        "请让重试只回到{queue}：把等待队列的死信交换机设为默认交换机，死信路由键设为{queue}。"
     }
 
     expires_first(queue, expires, ttl) {

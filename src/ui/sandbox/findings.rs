@@ -4,14 +4,18 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::{Desk, canvas, inspector::widgets::stack, long_list::long_list};
+use super::{
+    Desk, canvas,
+    inspector::widgets::stack,
+    long_list::{LongLists, use_long_lists},
+};
 use crate::{
     analysis::lint::{Finding, Place, lint_file, other_notes},
     course::links,
     editor::{picture::LinkId, sandbox::Gesture},
     sim::Scenario,
     text::{
-        Language,
+        Language, Phrase,
         lint::{self as words, Group},
     },
     ui::{widgets::lesson_link, words::Words},
@@ -43,23 +47,25 @@ struct Props {
 fn Findings(Props { subject, gesture, language }: &Props) -> Html {
     let (findings, language) = (use_memo(subject.clone(), |it| lint_file(it.0.clone())), *language);
     let has_report = !other_notes(&subject.0).is_empty();
-    let rows = Rows { language, gesture, with_vhosts: subject.0.vhost_names().count() > 1 };
+    let lists = use_long_lists(language);
+    let rows = Rows { language, lists, gesture, with_vhosts: subject.0.vhost_names().count() > 1 };
     html! {
         <div class="lint" tabindex="0" role="group" aria-label={language.text(words::list())}>
             <p class="hint">{ language.say(words::summary(&findings, has_report)) }</p>
-            <ul>{ stack(words::group(&findings).iter().map(|group| rows.group(group))) }</ul>
+            <ul>{ stack(words::group(&findings).iter().enumerate().map(|(number, group)| rows.group(number, group))) }</ul>
         </div>
     }
 }
 
 struct Rows<'a> {
     language: Language,
+    lists: LongLists,
     gesture: &'a Callback<Gesture>,
     with_vhosts: bool,
 }
 
 impl Rows<'_> {
-    fn group(&self, group: &Group) -> Html {
+    fn group(&self, number: usize, group: &Group) -> Html {
         let (Finding { place, issue }, language) = (group.first, self.language);
         let ([what, why, cure], severity) = (words::explain(issue), group.first.severity());
         let lesson = links::about_finding(issue).map(|id| lesson_link(id, language));
@@ -67,11 +73,11 @@ impl Rows<'_> {
             <li>
                 <span class={classes!("severity", ["error", "warning", "note"][severity as usize])}>{ language.say(words::severity(severity)) }</span>
                 <div><p>{ language.say(what) }</p><p class="hint">{ language.say(why.then(cure)) }{ " " }{ lesson }</p></div>
-                { self.button(place) }
+                { self.button(place, words::place(place, self.with_vhosts)) }
                 if !group.others.is_empty() {
                     <div class="alike">
                         <span class="hint">{ language.say(words::and_likewise(group.others.len())) }</span>
-                        { long_list(language, group.others.iter().map(|it| self.other(group, it))) }
+                        { self.lists.view(number.to_string(), &group.others, |it| self.other(group, it)) }
                     </div>
                 }
             </li>
@@ -79,7 +85,8 @@ impl Rows<'_> {
     }
 
     fn other(&self, group: &Group, other: &Finding) -> Html {
-        match (self.button(&other.place), group.difference(other)) {
+        let name = words::exact_place(&other.place, self.with_vhosts);
+        match (self.button(&other.place, name), group.difference(other)) {
             (Some(button), None) => button,
             (Some(button), Some(what)) => html! { <p><span>{ self.language.say(what) }</span>{ button }</p> },
             (None, _) => {
@@ -88,8 +95,8 @@ impl Rows<'_> {
         }
     }
 
-    fn button(&self, place: &Place) -> Option<Html> {
-        let (reveal, name, language) = (reveal(place)?, words::place(place, self.with_vhosts), self.language);
+    fn button(&self, place: &Place, name: Phrase) -> Option<Html> {
+        let (reveal, language) = (reveal(place)?, self.language);
         let onclick = self.gesture.reform(move |_| {
             canvas::scroll_into_view();
             reveal.clone()

@@ -67,11 +67,35 @@ pub fn in_full(
     }
 }
 
-pub fn news(scenario: &Scenario, language: Language, show: Callback<MouseEvent>) -> Html {
+/// What was `imported`, and how much of its report still holds of the `design`.
+pub fn news(
+    imported: &Rc<Scenario>,
+    design: &Rc<Scenario>,
+    language: Language,
+    show: Callback<MouseEvent>,
+) -> Html {
+    let scenarios = [imported, design].map(|it| Subject(it.clone()));
+    html! { <News {scenarios} {language} {show} /> }
+}
+
+#[derive(Properties, PartialEq)]
+struct NewsProps {
+    scenarios: [Subject; 2],
+    language: Language,
+    show: Callback<MouseEvent>,
+}
+
+#[component]
+fn News(NewsProps { scenarios, language, show }: &NewsProps) -> Html {
+    let news = use_memo(scenarios.clone(), |[imported, design]| {
+        let report = design.0.report();
+        (import::summary(&imported.0, &report), !report.is_empty())
+    });
+    let (summary, has_report) = (*news).clone();
     html! {
         <p class="import-report">
-            { language.say(import::summary(scenario)) }
-            if scenario.has_report() {
+            { language.say(summary) }
+            if has_report {
                 <button class="link" onclick={show}>{ language.say(import::read_the_report()) }</button>
             }
         </p>

@@ -1,6 +1,6 @@
-//! A list that shows its first rows, and all of them when asked to.
+//! Lists that show their first rows, and all of them when asked to.
 
-use std::rc::Rc;
+use std::collections::BTreeSet;
 
 use yew::prelude::*;
 
@@ -12,33 +12,36 @@ use crate::{
 
 const FIRST_ROWS: usize = 10;
 
-pub fn long_list(language: Language, rows: impl IntoIterator<Item = Html>) -> Html {
-    let rows: Rc<[Html]> = rows.into_iter().collect();
-    if rows.len() > FIRST_ROWS {
-        html! { <LongList {rows} {language} /> }
-    } else {
-        stack(rows.iter().cloned())
-    }
-}
-
-#[derive(Properties, PartialEq)]
-struct Props {
-    rows: Rc<[Html]>,
+/// The long lists of one component. Only the rows that are shown are made.
+#[derive(Clone, PartialEq)]
+pub struct LongLists {
     language: Language,
+    /// The ids of those that show all their rows.
+    open: UseStateHandle<BTreeSet<String>>,
 }
 
-#[component]
-fn LongList(Props { rows, language }: &Props) -> Html {
-    let shows_all = use_state(|| false);
-    let (count, label) = if *shows_all {
-        (rows.len(), inspector::show_fewer())
-    } else {
-        (FIRST_ROWS, inspector::show_all(rows.len()))
-    };
-    html! {
-        <>
-            { stack(rows.iter().take(count).cloned()) }
-            <button class="link" onclick={move |_| shows_all.set(!*shows_all)}>{ language.say(label) }</button>
-        </>
+#[hook]
+pub fn use_long_lists(language: Language) -> LongLists {
+    LongLists { language, open: use_state(BTreeSet::new) }
+}
+
+impl LongLists {
+    pub fn view<T>(&self, id: String, items: &[T], row: impl FnMut(&T) -> Html) -> Html {
+        let is_open = self.open.contains(&id);
+        let (count, label) = if is_open {
+            (items.len(), inspector::show_fewer())
+        } else {
+            (FIRST_ROWS, inspector::show_all(items.len()))
+        };
+        let open = self.open.clone();
+        let onclick = move |_| open.set(&*open ^ &BTreeSet::from([id.clone()]));
+        html! {
+            <>
+                { stack(items.iter().take(count).map(row)) }
+                if items.len() > FIRST_ROWS {
+                    <button class="link" {onclick}>{ self.language.say(label) }</button>
+                }
+            </>
+        }
     }
 }

@@ -64,7 +64,7 @@ impl Files {
                         <div class="banner">
                             <div>
                                 { self.introduction.clone().map(|it| gallery::introduction(language, it)) }
-                                { self.imported.as_ref().map(|it| import_report::news(it, language, show_report)) }
+                                { self.imported.as_ref().map(|it| import_report::news(it, context.props().handle.sandbox.borrow().workbench().scenario(), language, show_report)) }
                                 { self.notice.clone().map(|it| html! { <p class="hint">{ language.say(it) }</p> }) }
                             </div>
                             { dismiss }

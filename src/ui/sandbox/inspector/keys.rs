@@ -18,7 +18,10 @@ use crate::{
     text::{Language, keys as words},
     ui::{
         field::mistake_note,
-        sandbox::{Desk, Handle, long_list::long_list},
+        sandbox::{
+            Desk, Handle,
+            long_list::{LongLists, use_long_lists},
+        },
         words::Words,
     },
 };
@@ -46,27 +49,35 @@ struct ReachingProps {
 fn Reaching(ReachingProps { queue, handle }: &ReachingProps) -> Html {
     let (sandbox, language) = (handle.sandbox.borrow(), handle.language);
     let broker = sandbox.simulation().broker();
-    let answer = use_memo((queue.clone(), broker.edition(), language), |_| {
+    let lists = use_long_lists(language);
+    let answer = use_memo((queue.clone(), broker.edition(), lists.clone()), |_| {
         let Entrances { mut by_name, is_cut } = Inroads::new(broker).entrances(queue);
         let default = by_name.remove_entry(&Name::default());
-        let shown = |(name, it): (Name, Entrance)| entrance(language, &queue.name, &name, &it);
+        let shown = |(name, it): &(Name, Entrance)| entrance(language, &lists, &queue.name, name, it);
         stack([
-            long_list(language, by_name.into_iter().map(shown)),
-            stack(default.map(shown)),
+            lists.view("exchanges".into(), &Vec::from_iter(by_name), shown),
+            stack(default.iter().map(shown)),
             when(is_cut, || language.hint(words::cut_short())),
         ])
     });
     html! { <div class="about-keys" role="group" aria-label={language.text(words::which_keys())}>{ Html::clone(&answer) }</div> }
 }
 
-fn entrance(language: Language, queue: &Name, exchange: &Name, entrance: &Entrance) -> Html {
-    let by_name = exchange.is_empty().then(|| words::by_name(queue));
+fn entrance(
+    language: Language,
+    lists: &LongLists,
+    queue: &Name,
+    exchange: &Name,
+    entrance: &Entrance,
+) -> Html {
+    let dead_letters: Vec<_> = words::dead_letters(entrance).collect();
     let paragraph = |sentence| html! { <p>{ language.say(sentence) }</p> };
     html! {
         <div>
             <h4>{ language.say(words::entry(exchange, entrance)) }</h4>
-            { long_list(language, entrance.ways.iter().map(words::way).chain(by_name).map(paragraph)) }
-            { long_list(language, words::dead_letters(entrance).map(paragraph)) }
+            { exchange.is_empty().then(|| paragraph(words::by_name(queue))) }
+            { lists.view(format!("ways from {exchange}"), &entrance.ways, |way| paragraph(words::way(way))) }
+            { lists.view(format!("dead letters to {exchange}"), &dead_letters, |it| paragraph(it.clone())) }
         </div>
     }
 }
