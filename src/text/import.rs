@@ -50,7 +50,7 @@ catalogue! {
 
     the_file() { "the file", "文件" }
     parameter(name, vhost) { "parameter {name} in virtual host {vhost}", "虚拟主机{vhost}中的参数{name}" }
-    with_key(binding, key) { "{binding}, with {key}", "{binding}（{key}）" }
+    pub with_key(binding, key) { "{binding}, with {key}", "{binding}（{key}）" }
     noted(subject, remark) { "{^subject}: {remark}", "{subject}：{remark}" }
 
     malformed(section, line, column, cause) {

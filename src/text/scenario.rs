@@ -19,7 +19,7 @@ catalogue! {
     client(name) { "client {name}", "客户端{name}" }
     binding(source, destination) { "binding from {source} to {destination}", "从{source}到{destination}的绑定" }
     settings() { "settings", "设置" }
-    in_vhost(part, vhost) { "{part} in virtual host {vhost}", "虚拟主机{vhost}中的{part}" }
+    pub in_vhost(part, vhost) { "{part} in virtual host {vhost}", "虚拟主机{vhost}中的{part}" }
     owner_elsewhere(queue, owner) { "{queue} is exclusive to {owner}, which is in another virtual host", "{queue}由{owner}独占，但它在另一个虚拟主机里" }
     mixed_logins(connection) {
         "the clients that share connection {connection} must have the same virtual host and user",

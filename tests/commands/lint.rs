@@ -107,6 +107,14 @@ fn nothing_found_is_said_only_if_the_import_report_has_nothing_either() {
 }
 
 #[test]
+fn findings_are_alike_across_virtual_hosts() {
+    let queue = |vhost| json!({"name": "q", "vhost": vhost, "arguments": {"x-max-length": -1}});
+    let file = json!({"version": 1, "vhosts": [{"name": "v"}], "queues": [queue("/"), queue("v")]});
+    let told = lint(&file, "en").ending_with(1);
+    assert!(told.contains("  The same goes for 1 more:\n    queue q in v\n"), "{told}");
+}
+
+#[test]
 fn bindings_that_are_alike_are_listed_with_their_keys() {
     let binding = |it| json!({"source": "amq.topic", "destination": it, "destination_type": "queue", "routing_key": format!("{it}.#")});
     let told = lint(&json!({"bindings": [binding("a"), binding("b")]}), "en").ending_with(1);

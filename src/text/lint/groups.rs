@@ -5,12 +5,11 @@ use std::collections::HashMap;
 use super::{explain, place};
 use crate::{
     analysis::lint::{Finding, Place},
-    text::{Language, Phrase, Span, Style, common::key},
+    text::{Arg, Phrase, common::key, import::with_key, scenario::in_vhost},
 };
 
 catalogue! {
     pub and_likewise(count) { "The same goes for {count} more:", "另有{count}处也是如此：" }
-    with_key(binding, key) { "{binding}, with {key}", "{binding}（{key}）" }
     with_detail(place, what) { "{place}: {what}", "{place}：{what}" }
 }
 
@@ -22,8 +21,12 @@ pub struct Group<'a> {
 /// Findings belong together if the same sentences tell of them. The groups keep their order.
 pub fn group(findings: &[Finding]) -> Vec<Group<'_>> {
     let (mut groups, mut numbers) = (Vec::<Group>::new(), HashMap::new());
+    // These only make a name more exact.
+    let qualifiers =
+        [in_vhost(0_usize, 0_usize), with_key(0_usize, 0_usize)].map(|it| it.templates()).concat();
     for finding in findings {
-        let wording = explain(&finding.issue).map(|sentence| sentence.templates());
+        let mut wording = explain(&finding.issue).map(|sentence| sentence.templates()).concat();
+        wording.retain(|template| !qualifiers.contains(template));
         let number = *numbers.entry((finding.severity(), wording)).or_insert(groups.len());
         match groups.get_mut(number) {
             Some(group) => group.others.push(finding),
@@ -37,7 +40,7 @@ impl Group<'_> {
     /// What is wrong with one of the others, unless its place is all that sets it apart from the first.
     pub fn difference(&self, other: &Finding) -> Option<Phrase> {
         let [what, ..] = explain(&other.issue);
-        (without_own_names(other) != without_own_names(self.first)).then_some(what)
+        (other_values(other) != other_values(self.first)).then_some(what)
     }
 
     /// The place of one of the others, and its [`Group::difference`].
@@ -57,13 +60,16 @@ pub fn exact_place(it: &Place, with_vhost: bool) -> Phrase {
     }
 }
 
-/// What is wrong, with a blank for each name and key of its place. RabbitMQ's errors quote names.
-fn without_own_names(finding: &Finding) -> Vec<String> {
-    let mut names = exact_place(&finding.place, true).spans(Language::English);
-    names.retain(|it| it.style != Style::Plain);
-    let blanked = |span: Span| {
-        let text = if names.contains(&span) { String::new() } else { span.text };
-        names.iter().fold(text, |text, name| text.replace(&format!("'{}'", name.text), ""))
+/// What the finding's first sentence names besides its own place. RabbitMQ's errors quote names.
+fn other_values(finding: &Finding) -> Vec<Arg> {
+    let (place, [what, ..]) = (exact_place(&finding.place, true), explain(&finding.issue));
+    let own = place.values();
+    let unquote = |value: Arg, name: &&Arg| match (value, name) {
+        (Arg::Text(style, text), Arg::Text(_, name)) => {
+            Arg::Text(style, text.replace(&format!("'{name}'"), "").into())
+        }
+        (value, _) => value,
     };
-    explain(&finding.issue)[0].spans(Language::English).into_iter().map(blanked).collect()
+    let others = what.values().into_iter().filter(|value| !own.contains(value));
+    others.map(|value| own.iter().fold(value.clone(), unquote)).collect()
 }

@@ -92,6 +92,11 @@ impl Phrase {
         [self.entry].into_iter().chain(inner).collect()
     }
 
+    /// The text and the numbers that fill its templates.
+    pub fn values(&self) -> Vec<&Arg> {
+        self.arguments.iter().flat_map(Arg::values).collect()
+    }
+
     pub fn spans(&self, language: Language) -> Vec<Span> {
         writer::spans(self, language)
     }
@@ -112,6 +117,14 @@ impl Arg {
 
     pub fn list<T: Into<Self>>(items: impl IntoIterator<Item = T>) -> Self {
         Self::List(items.into_iter().map(Into::into).collect())
+    }
+
+    fn values(&self) -> Vec<&Self> {
+        match self {
+            Self::Phrase(phrase) => phrase.values(),
+            Self::List(items) => items.iter().flat_map(Self::values).collect(),
+            Self::Text(..) | Self::Number(_) => vec![self],
+        }
     }
 
     fn is_one(&self) -> bool {
