@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use super::{Cause, Evidence};
 use crate::{
-    amqp::Address,
     broker::{DiscardCause, Fact, Fate, Policy, PriorityEffect, Queue},
     course::Measure,
     sim::NodeId,
@@ -106,15 +105,11 @@ impl Evidence<'_> {
     }
 
     fn policies(&self, queue: &Queue) -> Vec<Cause> {
-        let Address { vhost, name } = &queue.address;
+        let fitting = self.end.broker().fitting_policies(&queue.address, Some(queue.kind));
         let cause = |applied: &Rc<Policy>| {
-            let rivals = self
-                .end
-                .broker()
-                .policies(vhost)
-                .filter(|it| it.tier == applied.tier && it.name != applied.name);
-            let overridden = rivals.filter(|it| it.fits(name, Some(queue.kind))).cloned().collect();
-            Cause::Policy { queue: name.clone(), applied: applied.clone(), overridden }
+            let rivals = fitting.iter().filter(|it| it.tier == applied.tier && it.name != applied.name);
+            let overridden = rivals.copied().cloned().collect();
+            Cause::Policy { queue: queue.address.name.clone(), applied: applied.clone(), overridden }
         };
         queue.policies.user.iter().chain(&queue.policies.operator).map(cause).collect()
     }
