@@ -22,7 +22,8 @@ pub enum Wanted {
     Nth { place: usize, of: Measure },
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Guess {
     /// In the order of [`Round::choices`].
     Nodes(Vec<NodeId>),

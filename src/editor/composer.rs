@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::input::{self, BadInput};
 use crate::{
     amqp::{Name, Properties},
-    sim::{Draft, Scenario},
+    sim::{Draft, ProducerSpec, PublishForm, Scenario},
 };
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -27,8 +27,41 @@ impl Composer {
     pub fn new(scenario: &Scenario) -> Self {
         let mut composer = Self::default();
         composer.offer_next_sample(scenario);
+        if let Some(PublishForm { producer, message }) = scenario.publish_form.clone() {
+            composer.producer = producer;
+            composer.load(message);
+        }
         composer.follow(scenario);
         composer
+    }
+
+    /// As a scenario holds it. `None` if it is what the scenario would offer anyway, or cannot be held.
+    pub(super) fn form(&self, scenario: &Scenario) -> Option<PublishForm> {
+        let (body, properties) = (self.body.clone(), self.properties.clone());
+        let message = Draft { routing_key: Name::clipped(&self.key), body, properties };
+        let first = scenario.producers.first()?;
+        let is_usual = first.name == self.producer && first.sample(0) == message;
+        (!is_usual && message.check().is_ok())
+            .then(|| PublishForm { producer: self.producer.clone(), message })
+    }
+
+    /// The producer's batch. A key, a body or properties that no sample has were typed, and go in every message.
+    pub(super) fn batch(&self, producer: &ProducerSpec) -> Result<Vec<Draft>, BadInput> {
+        let (typed, mut producer) = (self.draft()?, producer.clone());
+        let samples = &mut producer.samples;
+        if samples.is_empty() {
+            samples.push(typed.clone());
+        }
+        if samples.iter().all(|it| it.routing_key != typed.routing_key) {
+            samples.iter_mut().for_each(|it| it.routing_key = typed.routing_key.clone());
+        }
+        if samples.iter().all(|it| it.body != typed.body) {
+            samples.iter_mut().for_each(|it| it.body = typed.body.clone());
+        }
+        if samples.iter().all(|it| it.properties != typed.properties) {
+            samples.iter_mut().for_each(|it| it.properties = typed.properties.clone());
+        }
+        Ok(producer.batch(0))
     }
 
     /// The producers take turns, and each goes through its samples.

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{
     Workbench,
-    picture::{Layout, Picture, shows_keys},
+    picture::{Added, Layout, Picture, shows_keys},
 };
 use crate::{
     amqp::{Message, Name},
@@ -46,8 +46,26 @@ impl Workbench {
 
     pub fn snapshot_with(&self, lay_out: fn(&Scenario) -> Layout) -> Snapshot {
         self.snapshot_in(&|simulation, past, explanation| {
-            Picture::new(simulation, &lay_out(simulation.scenario()), past, explanation)
+            let layout = lay_out(simulation.scenario());
+            if !self.is_shown_before_later_edits(simulation) {
+                return Picture::new(simulation, &layout, past, explanation);
+            }
+            let joined = lay_out(&simulation.scenario().joined_with(self.scenario()));
+            let added = Added {
+                nodes: joined.nodes.keys().filter(|id| !layout.nodes.contains_key(id)).cloned().collect(),
+                links: joined.links.keys().filter(|id| !layout.links.contains_key(id)).cloned().collect(),
+            };
+            Picture::new(simulation, &joined, past, explanation).with_later(
+                &added,
+                &joined,
+                self.with_later_edits(),
+            )
         })
+    }
+
+    /// A previewed edit is shown on top of the later ones, since that is where it would be made.
+    fn is_shown_before_later_edits(&self, shown: &Simulation) -> bool {
+        !self.later_edits().is_empty() && std::ptr::eq(shown, self.timeline().simulation())
     }
 
     pub fn snapshot_in(&self, draw: &Draw) -> Snapshot {
@@ -59,8 +77,9 @@ impl Workbench {
         let tried = self.with_previewed_edits();
         let simulation = tried.as_ref().unwrap_or(self.timeline().simulation());
         let draft = self.composer().draft().ok().filter(|_| self.may_preview());
+        let sent_into = || tried.as_ref().unwrap_or_else(|| self.with_later_edits());
         let preview =
-            draft.and_then(|draft| simulation.preview(&self.composer().producer, draft)).map(Rc::new);
+            draft.and_then(|draft| sent_into().preview(&self.composer().producer, draft)).map(Rc::new);
 
         let watching = !self.looking_ahead && tried.is_none();
         let explanation = match in_focus(if self.may_preview() { &steps } else { past }, past.len())
@@ -82,7 +101,7 @@ impl Workbench {
 
     fn with_previewed_edits(&self) -> Option<Simulation> {
         (!self.previewed_edits.is_empty()).then(|| {
-            let mut simulation = self.timeline().simulation().clone();
+            let mut simulation = self.with_later_edits().clone();
             simulation.act(&Action::Edit(self.previewed_edits.clone()));
             simulation
         })

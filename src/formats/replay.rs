@@ -49,7 +49,7 @@ fn affordable_steps(run: &Run) -> Option<u64> {
                 bulk.add_drafts(drafts);
                 1
             }
-            Action::Edit(edits) => {
+            Action::Edit(edits) | Action::LaterEdits(edits) => {
                 edits.iter().flat_map(|edit| &edit.new).for_each(|part| bulk.add(part));
                 bulk.declaring().div_ceil(2) + edits.len() as u64 * (1 + bulk.parts / 64)
             }
@@ -74,7 +74,7 @@ fn left_after_matching(run: &Run, budget: u64) -> Option<u64> {
     actions.sort_by_key(|(time, _)| *time);
     for (_, action) in actions {
         match action {
-            Action::Edit(edits) => match scenario.edited(edits) {
+            Action::Edit(edits) | Action::LaterEdits(edits) => match scenario.edited(edits) {
                 Ok(edited) => (each_time, scenario) = (price(&edited)?, edited.into()),
                 Err(Problem::SlowPatterns) => return None,
                 Err(_) => {}

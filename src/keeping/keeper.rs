@@ -1,38 +1,63 @@
-//! One tab's open work, and its autosave.
-//!
-//! Each piece of work is a record of its own, so opening another overwrites nothing. Two tabs may start
-//! from one record. A tab writes to it only while it is as that tab last saw it, and otherwise moves to a
-//! new one.
+//! One tab's open work, and its autosave. Each piece of work is a record of its own, so opening another
+//! overwrites nothing.
+
+use std::{
+    cell::{Cell, RefCell},
+    collections::{BTreeMap, BTreeSet},
+    rc::Rc,
+};
+
+use futures::lock::Mutex;
 
 use super::{
-    record::{BadRecord, Label, Work},
-    shelf::{Place, Shelf, Store, StoreFault, Trouble},
+    BadRecord, Database, Label, Place, Record, Store, StoreFault,
+    record::Work,
+    summary::{Stamp, Summary},
+    waiting::Waiting,
 };
 use crate::{amqp::Name, editor::sandbox::Sandbox, sim::Timeline};
 
 /// In the tab's own storage: the identifier of its record, or nothing for a blank sandbox.
 const OPEN_WORK: &str = "amqp-lab.v1.open-work";
 
-pub struct Keeper {
-    pub shelf: Shelf,
-    tab: Box<dyn Store>,
-    /// Tells this tab's identifiers from all others.
-    tab_mark: u64,
-    records_made: u64,
+pub struct Keeper<D> {
+    pub(super) database: D,
+    pub(super) local: Box<dyn Store>,
+    pub(super) tab: Box<dyn Store>,
+    /// Tells this page's identifiers and writes from all others. It is never 0.
+    pub(super) writer: u64,
+    serial: Cell<u64>,
     /// In milliseconds since 1970.
-    clock: fn() -> u64,
-    open: Open,
+    pub(super) clock: fn() -> u64,
+    /// Writes take turns, so that an older one never lands after a newer.
+    pub(super) turn: Mutex<()>,
+    /// It is never borrowed while the database is awaited.
+    pub(super) state: RefCell<State>,
 }
 
 #[derive(Default)]
-struct Open {
+pub(super) struct State {
+    pub open: Open,
+    pub waiting: BTreeMap<Place, Waiting>,
+    /// Autosaves of work that was closed unchanged, each with the stamp that it was opened with.
+    pub obsolete: Vec<(Place, Option<Stamp>)>,
+    /// Records that failed to open, whatever their summaries say.
+    pub unreadable: BTreeSet<Place>,
+}
+
+#[derive(Default)]
+pub(super) struct Open {
     name: Name,
     is_touched: bool,
     /// As it was at the last autosave.
-    work: Option<Work>,
-    /// Its identifier, and the record as this tab last read or wrote it.
-    kept: Option<(String, String)>,
-    fault: Option<StoreFault>,
+    pub work: Option<Rc<Work>>,
+    /// A blank sandbox has none.
+    pub place: Option<Place>,
+    /// As this tab last read or wrote it.
+    pub record: Option<Rc<Record>>,
+    /// That of the record which it was read from.
+    pub started_from: Option<Stamp>,
+    pub fault: Option<StoreFault>,
 }
 
 /// What the sandbox is to show next.
@@ -44,127 +69,153 @@ pub struct Opened {
     pub shelved: bool,
 }
 
-impl Keeper {
-    pub fn new(shared: Box<dyn Store>, tab: Box<dyn Store>, tab_mark: u64, clock: fn() -> u64) -> Self {
-        Self { shelf: Shelf::new(shared), tab, tab_mark, records_made: 0, clock, open: Open::default() }
+impl<D: Database> Keeper<D> {
+    /// `local` is the storage that all tabs share, and `tab` this one's own. `random` makes the page unique.
+    pub fn new(
+        database: D,
+        local: Box<dyn Store>,
+        tab: Box<dyn Store>,
+        random: u64,
+        clock: fn() -> u64,
+    ) -> Self {
+        let keeper = Self {
+            database,
+            local,
+            tab,
+            writer: random.max(1),
+            serial: Cell::new(0),
+            clock,
+            turn: Mutex::new(()),
+            state: RefCell::default(),
+        };
+        keeper.take_up_local_records();
+        keeper
     }
 
     /// Empty if it has none.
-    pub fn name(&self) -> &Name {
-        &self.open.name
+    pub fn name(&self) -> Name {
+        self.state.borrow().open.name.clone()
     }
 
     pub fn place(&self) -> Option<Place> {
-        self.open.kept.as_ref().map(|(id, _)| Place::Recent(id.clone()))
+        self.state.borrow().open.place.clone()
     }
 
-    /// Why the last autosave failed, if it did.
+    /// Why the open work could not be stored, if the last attempt failed.
     pub fn fault(&self) -> Option<StoreFault> {
-        self.open.fault
+        self.state.borrow().open.fault
     }
 
     /// Work has been opened, and [`Keeper::autosave`] has yet to see it as it came.
     pub fn is_fresh(&self) -> bool {
-        self.open.work.is_none()
+        self.state.borrow().open.work.is_none()
     }
 
-    /// Whether another tab has changed or deleted the open work's record.
-    pub fn is_displaced(&self) -> bool {
-        self.place().and_then(|place| self.shelf.record(&place)).as_ref()
-            != self.open.kept.as_ref().map(|it| &it.1)
-    }
-
-    /// When the page loads: what this tab had open or, in a new tab, the latest work of any.
-    pub fn resume(&mut self, blank: &Sandbox) -> Option<Result<Opened, BadRecord>> {
-        let latest = || {
-            let entries = self.shelf.entries().into_iter();
-            entries.map(|entry| entry.place).find(|place| matches!(place, Place::Recent(_)))
+    /// For a page that has just loaded: what this tab had open or, in a new tab, the latest work of any.
+    pub async fn last_work(&self) -> Option<(Place, Rc<Record>)> {
+        self.flush().await;
+        let place = if self.tab.get(OPEN_WORK).is_some() {
+            self.pointer()?
+        } else {
+            self.entries().await.into_iter().map(|it| it.place).find(|it| matches!(it, Place::Recent(_)))?
         };
-        let place = self.tab.get(OPEN_WORK).map(Place::Recent).or_else(latest)?;
-        // Should this record crash the page, the next reload starts blank.
-        self.point_at("");
-        Some(self.reopen(blank, &place)).filter(|it| !matches!(it, Err(BadRecord::Gone)))
+        let record = self.read(&place).await.ok()?;
+        Some((place, record))
     }
 
     /// Takes up an autosave, or a copy of a named save.
-    pub fn reopen(&mut self, current: &Sandbox, place: &Place) -> Result<Opened, BadRecord> {
-        let record = self.shelf.record(place).ok_or(BadRecord::Gone)?;
-        let (label, work) = Work::read(&record)?;
-        let (timeline, lost_run) = work.restore()?;
+    pub fn reopen(&self, current: &Sandbox, place: &Place, record: &Rc<Record>) -> Result<Opened, BadRecord> {
+        // Should this record crash the page, the next reload starts blank.
+        self.point_at(None);
+        let read = Work::read(&record.text).and_then(|(label, work)| Ok((label, work.restore()?)));
+        self.point_at(self.place().as_ref());
+        let (label, (timeline, lost_run)) =
+            read.inspect_err(|_| _ = self.state.borrow_mut().unreadable.insert(place.clone()))?;
         let opened = Opened { lost_run, ..self.begin(current, label.name, timeline) };
-        if let Place::Recent(id) = place {
-            self.point_at(id);
-            (self.open.is_touched, self.open.kept) = (!label.untouched, Some((id.clone(), record)));
+        if let Place::Recent(_) = place {
+            let open = &mut self.state.borrow_mut().open;
+            open.is_touched = !label.untouched;
+            open.place = Some(place.clone());
+            open.record = Some(record.clone());
+            open.started_from = record.started_from.or(Some(record.summary.stamp));
         }
         Ok(opened)
     }
 
     /// Puts the `current` work away, to make room for another.
-    pub fn begin(&mut self, current: &Sandbox, name: Name, timeline: Timeline) -> Opened {
+    pub fn begin(&self, current: &Sandbox, name: Name, timeline: Timeline) -> Opened {
         if !self.is_fresh() {
             self.autosave(current);
         }
-        let shelved = self.open.is_touched;
-        if let Some(place) = self.place().filter(|_| !shelved && !self.is_displaced()) {
-            self.shelf.delete(&place);
+        let closed = std::mem::replace(&mut self.state.borrow_mut().open, Open { name, ..Open::default() });
+        if let Some(place) = closed.place.filter(|_| !closed.is_touched) {
+            self.forget_waiting(&place);
+            self.state.borrow_mut().obsolete.push((place, closed.started_from));
         }
-        self.point_at("");
-        self.open = Open { name, ..Open::default() };
-        Opened { timeline, lost_run: false, shelved }
+        self.forget_own_copy();
+        self.point_at(None);
+        Opened { timeline, lost_run: false, shelved: closed.is_touched }
     }
 
-    pub fn autosave(&mut self, sandbox: &Sandbox) {
-        let work = Work::of(sandbox);
-        let has_changed = self.open.work.as_ref().is_some_and(|before| *before != work);
-        self.open.is_touched |= has_changed;
-        let is_missing = self.open.kept.is_none() && !work.is_blank();
-        if has_changed || is_missing || self.is_displaced() || self.open.fault.is_some() {
-            self.write(&work);
+    /// Notes the work as it is now, for [`Keeper::flush`] to write.
+    pub fn autosave(&self, sandbox: &Sandbox) {
+        let work = Rc::new(Work::of(sandbox));
+        let is_due = {
+            let open = &mut self.state.borrow_mut().open;
+            let has_changed = open.work.replace(work.clone()).is_some_and(|before| before != work);
+            open.is_touched |= has_changed;
+            has_changed || open.place.is_none() && !work.is_blank()
+        };
+        if is_due {
+            self.write_open_work();
         }
-        self.open.work = Some(work);
+        self.point_at(self.place().as_ref());
     }
 
-    /// The open work takes the name.
-    pub fn save(&mut self, sandbox: &Sandbox, name: Name, may_replace: bool) -> Result<(), Trouble> {
-        let label = Label { name: name.clone(), saved_at: (self.clock)(), untouched: false };
-        let work = Work::of(sandbox);
-        self.shelf.save(label, &work, may_replace)?;
-        self.autosave(sandbox);
-        self.open.name = name;
-        self.write(&work);
-        Ok(())
+    pub(super) fn name_open_work(&self, name: Name) {
+        self.state.borrow_mut().open.name = name;
+        self.write_open_work();
     }
 
-    /// The open work follows the save whose name it has.
-    pub fn rename(&mut self, old: &Name, new: Name) -> Result<(), Trouble> {
-        self.shelf.rename(old, &new)?;
-        if let Some(work) = self.open.work.clone().filter(|_| self.open.name == *old) {
-            self.open.name = new;
-            self.write(&work);
-        }
-        Ok(())
+    pub(super) fn write_open_work(&self) {
+        let place = self.place().unwrap_or_else(|| self.new_place());
+        let record = {
+            let open = &mut self.state.borrow_mut().open;
+            let Some(work) = &open.work else { return };
+            let label =
+                Label { name: open.name.clone(), saved_at: (self.clock)(), untouched: !open.is_touched };
+            open.place = Some(place.clone());
+            let record = Record { started_from: open.started_from, ..self.record_of(work, label) };
+            open.record.insert(Rc::new(record)).clone()
+        };
+        self.forget_own_copy();
+        self.point_at(Some(&place));
+        self.put_waiting(place, record);
     }
 
-    fn write(&mut self, work: &Work) {
-        let own = self.open.kept.clone().filter(|_| !self.is_displaced());
-        let id = own.map_or_else(|| self.new_id(), |(id, _)| id);
-        let record = work.write(Label {
-            name: self.open.name.clone(),
-            saved_at: (self.clock)(),
-            untouched: !self.open.is_touched,
-        });
-        self.open.fault = self.shelf.hold(&Place::Recent(id.clone()), &record).err();
-        self.point_at(&id);
-        self.open.kept = Some((id, record));
+    pub(super) fn record_of(&self, work: &Work, label: Label) -> Record {
+        let text = work.write(label.clone());
+        let summary = Summary { stamp: self.stamp(), listing: Some((label, work.glimpse.clone())) };
+        Record { summary, started_from: None, text }
     }
 
-    fn new_id(&mut self) -> String {
-        self.records_made += 1;
-        format!("{:x}-{}", self.tab_mark, self.records_made)
+    /// Each is later than the one before.
+    pub(super) fn stamp(&self) -> Stamp {
+        self.serial.update(|it| it + 1);
+        Stamp { writer: self.writer, serial: self.serial.get() }
     }
 
-    /// Without it a reload opens the latest work, which is most often the same.
-    fn point_at(&self, id: &str) {
-        _ = self.tab.set(OPEN_WORK, id);
+    pub(super) fn new_place(&self) -> Place {
+        Place::Recent(format!("{:x}-{}", self.writer, self.stamp().serial))
+    }
+
+    /// What a reload of this tab would open.
+    pub(super) fn pointer(&self) -> Option<Place> {
+        self.tab.get(OPEN_WORK).filter(|id| !id.is_empty()).map(Place::Recent)
+    }
+
+    /// If the tab's storage is blocked, a reload opens the latest work, which is most often the same.
+    pub(super) fn point_at(&self, place: Option<&Place>) {
+        self.tab.set(OPEN_WORK, if let Some(Place::Recent(id)) = place { id } else { "" });
     }
 }

@@ -1,9 +1,21 @@
-//! Keeping the sandbox's work in the browser: the autosave and named saves. See `docs/keeping-work.md`.
+//! Keeping work in the browser: the autosave, named saves and progress in lessons. See `docs/keeping-work.md`.
+//!
+//! The database answers later, and the page must not wait for it. So a change is first noted as a record
+//! that waits, and [`Keeper::flush`] writes those. What still waits when the page closes is left in
+//! `localStorage`, which answers at once, for the next page to find.
 
 mod keeper;
+mod lessons;
+mod local;
 mod record;
-mod shelf;
+mod saves;
+mod store;
+mod summary;
+mod waiting;
 
 pub use keeper::{Keeper, Opened};
 pub use record::{BadRecord, Label};
-pub use shelf::{Entry, Place, Shelf, Store, StoreFault, Trouble};
+pub use saves::{Entry, Trouble};
+pub use store::{Database, Place, Store, StoreFault};
+pub use summary::Glimpse;
+pub use waiting::Record;

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use super::Glimpse;
 use crate::{
     amqp::Name,
     editor::sandbox::Sandbox,
@@ -49,29 +50,36 @@ struct Head {
     step: u64,
     /// As in a link.
     run: Option<String>,
+    /// Whether more than the set-up had happened, and so whether anything is lost without the run.
+    had_begun: Option<bool>,
 }
 
-/// The run is kept to its furthest step, or going back would lose the edits that came later.
+/// The run is kept to its furthest step, so that a reload finds the steps that were gone back over.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Work {
-    /// At the furthest step, for when the run cannot be kept or played.
+    /// The design. It does not depend on the run being kept or played.
     scenario: String,
     run: Option<String>,
     step: u64,
+    had_begun: bool,
+    pub glimpse: Glimpse,
 }
 
 impl Work {
     pub fn of(sandbox: &Sandbox) -> Self {
         let (timeline, origin) = (sandbox.workbench().timeline(), sandbox.run().scenario);
-        let (run, mut last) = timeline.furthest();
-        Rc::make_mut(&mut last).positions.clone_from(&origin.positions);
+        let (run, mut design) = (timeline.whole_run(), sandbox.workbench().document());
+        design.positions.clone_from(&origin.positions);
+        let had_begun = !run.actions.is_empty() || run.stop.is_some_and(|stop| stop.time > 0);
         let contents =
             Contents { name: Name::default(), run: Run { scenario: origin, ..run }, shortened: false };
         let is_worth_trying = (1..replay::BUDGET).contains(timeline.span().end());
         Self {
-            scenario: serde_json::to_string(&last).expect("all keys are strings"),
+            scenario: serde_json::to_string(&design).expect("all keys are strings"),
             run: is_worth_trying.then(|| run_link::encode(&contents)).flatten(),
             step: timeline.position(),
+            had_begun,
+            glimpse: Glimpse::of(&design),
         }
     }
 
@@ -80,28 +88,32 @@ impl Work {
     }
 
     pub fn write(&self, label: Label) -> String {
-        let head = Head { version: VERSION, label, step: self.step, run: self.run.clone() };
+        let (step, run, had_begun) = (self.step, self.run.clone(), Some(self.had_begun));
+        let head = Head { version: VERSION, label, step, run, had_begun };
         format!("{}\n{}", serde_json::to_string(&head).expect("all keys are strings"), self.scenario)
     }
 
     pub fn read(record: &str) -> Result<(Label, Self), BadRecord> {
         let (head, scenario) = record.split_once('\n').unwrap_or((record, ""));
         scenario::check_version(head, VERSION).map_err(|why| BadRecord::of(why, VERSION))?;
-        let Head { label, step, run, .. } = serde_json::from_str(head).map_err(|_| BadRecord::Damaged)?;
-        Ok((label, Self { scenario: scenario.into(), run, step }))
+        let Head { label, step, run, had_begun, .. } =
+            serde_json::from_str(head).map_err(|_| BadRecord::Damaged)?;
+        let (had_begun, glimpse) = (had_begun.unwrap_or(step > 0), Glimpse::of(&parse(scenario)?));
+        Ok((label, Self { scenario: scenario.into(), run, step, had_begun, glimpse }))
     }
 
-    pub fn scenario(&self) -> Result<Scenario, BadRecord> {
-        scenario::parse(&self.scenario).map_err(|why| BadRecord::of(why, scenario::VERSION))
-    }
-
-    /// Also tells whether a run was lost.
+    /// Also tells whether a run was lost. One that no longer leads to the design is, and never the design.
     pub fn restore(&self) -> Result<(Timeline, bool), BadRecord> {
-        let scenario = self.scenario()?;
-        let Some(Ok((_, mut timeline))) = self.run.as_deref().map(run_link::open) else {
-            return Ok((Timeline::new(Rc::new(scenario)), self.step > 0));
+        let design = parse(&self.scenario)?;
+        let played = self.run.as_deref().and_then(|run| run_link::open(run).ok());
+        let Some((_, mut timeline)) = played.filter(|(_, it)| *it.last_scenario() == design) else {
+            return Ok((Timeline::new(Rc::new(design)), self.had_begun));
         };
         timeline.seek(self.step);
         Ok((timeline, false))
     }
+}
+
+fn parse(file: &str) -> Result<Scenario, BadRecord> {
+    scenario::parse(file).map_err(|why| BadRecord::of(why, scenario::VERSION))
 }

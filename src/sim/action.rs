@@ -1,8 +1,12 @@
 //! What the user does to a run. Links hold actions, so a name here never changes.
 
+use std::rc::Rc;
+
 use serde::{Deserialize, Serialize};
 
-use super::{Answer, Draft, Edit, Event, Limit, Load, NodeId, Order, Presence, Problem, Simulation, Step};
+use super::{
+    Answer, Draft, Edit, Event, Limit, Load, NodeId, Order, Presence, Problem, Scenario, Simulation, Step,
+};
 use crate::{
     amqp::{Address, ChannelId, Name, Request},
     broker::{Ending, Fact, Operation},
@@ -17,6 +21,8 @@ pub enum Action {
     },
     /// The first edit is the one that is narrated. The rest are what it needs.
     Edit(Vec<Edit>),
+    /// The user has gone back and acted, so all the edits that came later are made here, as one step.
+    LaterEdits(Vec<Edit>),
     /// For a consumer that waits for the user.
     Answer {
         consumer: Name,
@@ -51,6 +57,11 @@ pub enum Action {
 }
 
 impl Action {
+    /// The changes that it makes to the scenario, if it is of a kind that makes any.
+    pub fn edits(&self) -> Option<&[Edit]> {
+        if let Self::Edit(edits) | Self::LaterEdits(edits) = self { Some(edits) } else { None }
+    }
+
     /// Whether it breaks or stalls something on purpose.
     pub fn is_fault(&self) -> bool {
         matches!(
@@ -86,7 +97,7 @@ impl Simulation {
                 drafts.iter().try_for_each(Draft::check)?;
                 self.check_room(producer, self.channel_of(producer)?)
             }
-            Action::Edit(edits) => self.scenario.edited(edits).map(drop),
+            Action::Edit(edits) | Action::LaterEdits(edits) => self.scenario.edited(edits).map(drop),
             Action::Answer { consumer, answer } => {
                 let waits = self.client(consumer).is_some_and(|it| it.is_asking) && *answer != Answer::Ask;
                 if waits { Ok(()) } else { Err(Problem::NothingToAnswer(consumer.clone())) }
@@ -124,6 +135,15 @@ impl Simulation {
         Ok(event.map(|event| Step { number: self.steps() + 1, time: self.now(), event, cast: copy.cast }))
     }
 
+    /// Makes the edits on a copy. Gives the scenario that results, and the step that would tell of them.
+    pub fn try_edits(&self, edits: &[Edit]) -> Result<(Rc<Scenario>, Option<Step>), Problem> {
+        let mut copy = self.clone();
+        let event = copy.edit(edits)?;
+        let step =
+            event.map(|event| Step { number: self.steps() + 1, time: self.now(), event, cast: copy.cast });
+        Ok((copy.scenario, step))
+    }
+
     /// Does it at once. Its own event is told before those that it causes.
     pub fn act(&mut self, action: &Action) {
         let place = self.untold.len();
@@ -138,6 +158,7 @@ impl Simulation {
         Ok(match action {
             Action::Send { producer, drafts } => self.send(producer, drafts),
             Action::Edit(edits) => self.edit(edits)?,
+            Action::LaterEdits(edits) => self.edit(edits)?.map(|_| Event::LaterEdits(edits[..].into())),
             Action::Answer { consumer, answer } => self.conclude(consumer, *answer, None),
             Action::Say { client, method } => {
                 self.network.send(self.channel_of(client)?, Request::clone(method));

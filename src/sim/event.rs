@@ -132,6 +132,8 @@ pub enum Event {
     Load(Load),
     /// Never empty.
     Edited(Rc<[Edit]>),
+    /// The edits of discarded steps are made again. Never empty.
+    LaterEdits(Rc<[Edit]>),
     /// An action that did not apply when its time came.
     Refused(Problem),
 }
@@ -203,6 +205,7 @@ impl Event {
             | Self::Redeclared
             | Self::Load(_)
             | Self::Edited(_)
+            | Self::LaterEdits(_)
             | Self::Refused(_) => Vec::new(),
         }
     }

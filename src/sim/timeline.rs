@@ -4,7 +4,7 @@ mod actions;
 mod checkpoints;
 mod reader;
 
-use std::{collections::VecDeque, ops::RangeInclusive, rc::Rc};
+use std::{borrow::Cow, collections::VecDeque, ops::RangeInclusive, rc::Rc};
 
 use actions::Actions;
 pub use actions::LONGEST_RETOLD;
@@ -13,7 +13,7 @@ use reader::Lineage;
 pub use reader::{Edition, Reader};
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Problem, Scenario, Simulation, Step};
+use super::{Action, Edit, Problem, Scenario, Simulation, Step};
 use crate::{
     amqp::{MessageId, Millis},
     ordered::sort_by_key,
@@ -28,6 +28,7 @@ const LATEST: usize = 64;
 pub struct Run {
     /// As it was at the start.
     pub scenario: Rc<Scenario>,
+    /// Those of the stop's own instant may come after it, and are then steps that lie ahead.
     pub actions: Vec<(Millis, Action)>,
     /// With none, it stops at the start.
     pub stop: Option<Moment>,
@@ -116,11 +117,22 @@ impl Timeline {
         self.run_to(&self.cursor)
     }
 
-    /// The run up to the furthest step reached, and the scenario as it is there.
-    pub fn furthest(&self) -> (Run, Rc<Scenario>) {
-        let replayed = (self.position() < self.end).then(|| self.replay_to(self.end));
-        let cursor = replayed.as_ref().unwrap_or(&self.cursor);
-        (self.run_to(cursor), cursor.simulation.scenario().clone())
+    /// The run up to the furthest step reached.
+    pub fn whole_run(&self) -> Run {
+        self.run_to(&self.at_the_end())
+    }
+
+    /// The scenario as it is at the furthest step reached.
+    pub fn last_scenario(&self) -> Rc<Scenario> {
+        self.at_the_end().simulation.scenario().clone()
+    }
+
+    fn at_the_end(&self) -> Cow<'_, Cursor> {
+        if self.position() < self.end {
+            Cow::Owned(self.replay_to(self.end))
+        } else {
+            Cow::Borrowed(&self.cursor)
+        }
     }
 
     fn run_to(&self, cursor: &Cursor) -> Run {
@@ -134,9 +146,18 @@ impl Timeline {
         sort_by_key(&mut actions, |(time, _)| *time);
         let mut timeline = Self { actions: Actions::new(actions), ..Self::new(scenario) };
         let (mut left, mut counted) = (budget, (0, 0));
-        while let Some(stop) = stop.filter(|_| timeline.cursor.moment < stop)
-            && let Some(step) = timeline.step(stop.time).map(|step| step.number)
-        {
+        let (until, mut position) = (stop.map_or(0, |stop| stop.time), 0);
+        loop {
+            let is_on_the_way = timeline.cursor.moment < stop;
+            let has_action =
+                timeline.actions.get(timeline.cursor.actions_done).is_some_and(|it| it.0 <= until);
+            if !is_on_the_way && !has_action {
+                break;
+            }
+            let Some(step) = timeline.step(until).map(|step| step.number) else { break };
+            if is_on_the_way {
+                position = step;
+            }
             let (simulation, done) = (timeline.simulation(), timeline.cursor.actions_done);
             let copies = step.is_multiple_of(CLOSEST) || done > counted.0;
             let made = simulation.last_message.0 - counted.1;
@@ -146,12 +167,29 @@ impl Timeline {
             counted = (done, simulation.last_message.0);
         }
         timeline.actions.truncate(timeline.cursor.actions_done);
+        if position < timeline.position() {
+            timeline.seek(position);
+        }
         Some(timeline)
     }
 
     /// Those that are still known, of the future too.
     pub fn actions(&self) -> impl Iterator<Item = &Action> {
         self.actions.iter()
+    }
+
+    /// The edits of all the steps that lie ahead, in their order.
+    pub fn later_edits(&self) -> Vec<Edit> {
+        let ahead = (self.cursor.actions_done..).map_while(|number| self.actions.get(number));
+        ahead.filter_map(|(_, action)| action.edits()).flatten().cloned().collect()
+    }
+
+    /// Whether anything but edits has happened by the current step: a message, a fault, or time passing.
+    pub fn has_begun(&self) -> bool {
+        let (simulation, done) = (self.simulation(), self.cursor.actions_done);
+        simulation.last_message().0 > 0
+            || simulation.now() > 0
+            || self.actions().take(done).any(|action| action.edits().is_none())
     }
 
     pub fn simulation(&self) -> &Simulation {

@@ -4,7 +4,7 @@ use super::{Arg, Phrase, scenario::unreadable};
 use crate::{
     amqp::Name,
     formats::import::{BadFile, MAX_MEGABYTES},
-    keeping::{BadRecord, StoreFault, Trouble},
+    keeping::{BadRecord, Glimpse, StoreFault, Trouble},
 };
 
 catalogue! {
@@ -27,6 +27,10 @@ catalogue! {
     pub save_as() { "Save as", "存档名称" }
     pub save() { "Save", "保存" }
     pub saved(name) { "Saved as {name}.", "已保存为{name}。" }
+    pub saved_without_run() {
+        "The run is too long to keep, so the save has the scenario, with no messages.",
+        "这次运行太长，无法保留，所以存档里只有场景，没有消息。"
+    }
     pub named_saves() { "Named saves", "已命名的存档" }
     pub no_saves() { "Nothing has been saved under a name yet.", "还没有已命名的存档。" }
     pub recent() { "Recent", "最近" }
@@ -34,7 +38,7 @@ catalogue! {
     time_and_nodes(time, nodes) { "{time} · {nodes}", "{time} · {nodes}" }
     blank() { "empty", "空白" }
     pub open_now() { "open now", "正在使用" }
-    pub stranded() { "not stored: only until this page closes", "未能存储：关闭页面后即丢失" }
+    pub unstored() { "not stored: it may be lost when this page closes", "未能存储：关闭页面后可能丢失" }
     pub open() { "Open", "打开" }
     pub rename() { "Rename", "重命名" }
     pub new_name() { "New name", "新名称" }
@@ -82,9 +86,9 @@ pub fn title(name: &Name) -> Arg {
     if name.is_empty() { untitled().into() } else { name.into() }
 }
 
-pub fn glimpse(time: &str, nodes: &[Name]) -> Phrase {
-    let nodes =
-        if nodes.is_empty() { blank().into() } else { Arg::list(nodes.iter().map(|it| Arg::plain(it))) };
+pub fn glimpse(time: &str, Glimpse { nodes, has_more }: &Glimpse) -> Phrase {
+    let names = nodes.iter().map(Name::as_str).chain(has_more.then_some("…")).collect::<Vec<_>>();
+    let nodes = if names.is_empty() { blank().into() } else { Arg::plain(&names.join(", ")) };
     time_and_nodes(Arg::plain(time), nodes)
 }
 

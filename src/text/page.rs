@@ -28,7 +28,7 @@ catalogue! {
     pub pause() { "Pause", "暂停" }
     pub step() { "Step", "单步" }
     pub reset_hint() { "Clear messages and time, and keep the settings (R)", "清空消息和时间，保留各项设置（R）" }
-    pub back_hint() { "Undo one step (←)", "退回一步（←）" }
+    pub back_hint() { "Go back one step (←)", "退回一步（←）" }
     pub play_hint() { "Play or pause (Space)", "播放或暂停（空格）" }
     pub step_hint() { "Go to the next event (→)", "前进到下一个事件（→）" }
     pub shortcuts() { "`←` `→` step · `Space` play · `S` send · `R` reset · `?` more", "`←` `→` 单步 · `空格` 播放 · `S` 发送 · `R` 重置 · `?` 更多" }
@@ -59,6 +59,11 @@ catalogue! {
         "You acted in the past, so the {steps} later {steps|step was|steps were} discarded.",
         "你在过去的时刻做了操作，之后的{steps}步已被丢弃。"
     }
+    later_edits_kept() { "Your later edits are kept.", "你之后所做的编辑都已保留。" }
+    pub later_edits_applied() {
+        "The edits that you made later are all made here, so the run goes on with your latest design.",
+        "你之后所做的编辑在这里一次完成，运行按你最新的设计继续。"
+    }
     held() { "The run is paused. Press Play or Step to move the message.", "运行已暂停。按“播放”或“单步”让消息前进。" }
     nobody_to_send() { "There is no producer. Add one to send something.", "还没有生产者。请添加一个来发送消息。" }
     no_more_to_watch() { "There is no more to watch yet.", "目前没有更多可看的了。" }
@@ -68,6 +73,7 @@ catalogue! {
 pub fn notice(notice: &Notice) -> Phrase {
     match notice {
         Notice::FutureDiscarded { steps } => future_discarded(*steps),
+        Notice::LaterEditsKept => later_edits_kept(),
         Notice::Held => held(),
         Notice::NoMoreToWatch => no_more_to_watch(),
         Notice::NobodyToSend => nobody_to_send(),

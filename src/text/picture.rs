@@ -8,6 +8,7 @@ use crate::{
 };
 
 catalogue! {
+    pub added_later() { "added later", "稍后添加" }
     pub diagram() { "Diagram", "示意图" }
     pub broker(vhost) { "Broker · virtual host {vhost}", "Broker · 虚拟主机{vhost}" }
     pub tag_legend() { "On a message, id is its correlation_id and ↩ its reply_to", "消息上的 id 是 correlation_id，↩ 是 reply_to" }
@@ -95,7 +96,11 @@ pub fn label(node: &Node) -> Phrase {
         Face::Absent { .. } if matches!(node.id, NodeId::Queue(_)) => return absent_queue(name(node)),
         Face::Absent { .. } => return absent_exchange(name(node)),
     };
-    more.into_iter().flatten().chain(node.caveat.map(caveat)).fold(label, label_with)
+    more.into_iter()
+        .flatten()
+        .chain(node.caveat.map(caveat))
+        .chain(node.is_later.then(added_later))
+        .fold(label, label_with)
 }
 
 pub fn caveat(caveat: Caveat) -> Phrase {

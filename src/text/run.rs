@@ -172,6 +172,7 @@ pub fn narrate(step: &Step) -> Phrase {
         Event::Redeclared => redeclared(),
         Event::Load(load) => alarm::load(*load),
         Event::Edited(edits) => edit::narrate(edits),
+        Event::LaterEdits(_) => super::page::later_edits_applied(),
         Event::Refused(why) => skipped(problem(why)),
     }
 }

@@ -114,6 +114,11 @@ catalogue! {
     already_there() { "These two are linked already.", "这两个节点已经相连。" }
     to_itself() { "Choose another node to link to.", "请选择另一个节点来连接。" }
     not_ours() { "This link comes from a policy. Change the policy to remove it.", "这条连线来自策略，要去掉它请修改策略。" }
+    pub only_in_the_past() {
+        "You are looking at an earlier step. This was deleted or renamed later, so it cannot be changed here.",
+        "你正在查看较早的步骤。它后来被删除或改名了，所以不能在这里修改。"
+    }
+    pub to_the_latest_step() { "Go to the latest step", "跳到最新一步" }
     only_mentioned() {
         "This exchange was not declared here. It is drawn because a link leads to it, and goes when its links do.",
         "这个交换机不是在这里声明的，只因有连线指向它才画出来；删除这些连线，它就会消失。"
@@ -127,7 +132,6 @@ catalogue! {
         "交换机和队列的名字与设置在声明时就已固定。可以删除它，重新声明，再恢复它的绑定和消费者。"
     }
     messages_lost(count) { "The {count} {count|message|messages} in it will be lost.", "其中的{count}条消息会丢失。" }
-    nothing_lost() { "No message will be lost.", "不会丢失任何消息。" }
     pub redeclare() { "Delete and declare again", "删除并重新声明" }
 }
 
@@ -200,6 +204,7 @@ pub fn no_link(why: &NoLink) -> Phrase {
         NoLink::DefaultExchange => default_exchange(),
         NoLink::AlreadyThere => already_there(),
         NoLink::ToItself => to_itself(),
+        NoLink::OnlyInThePast => only_in_the_past(),
         NoLink::NotOurs => not_ours(),
     }
 }
@@ -218,13 +223,9 @@ pub fn remark(remark: &Remark) -> Phrase {
 }
 
 pub fn cannot_change(proposal: &Proposal) -> Phrase {
-    cannot_change_in_place(Arg::list(proposal.remade.iter().map(name)))
+    cannot_change_in_place(Arg::list(proposal.emptied.iter().map(|queue| &queue.name)))
 }
 
 pub fn what_redeclaring_does(proposal: &Proposal) -> Phrase {
-    fixed_once_declared().then(if proposal.messages == 0 {
-        nothing_lost()
-    } else {
-        messages_lost(proposal.messages)
-    })
+    fixed_once_declared().then(messages_lost(proposal.messages))
 }

@@ -16,6 +16,7 @@ mod route;
 mod sandbox;
 mod share;
 mod stage;
+mod storage;
 mod widgets;
 mod words;
 mod workbench;

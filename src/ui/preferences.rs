@@ -3,7 +3,7 @@
 use gloo::utils::{document_element, window};
 use web_sys::{Storage, Url};
 
-use crate::{editor::lab::Puzzle, formats::scenario, sim::Scenario, text::Language};
+use crate::{editor::lab::Puzzle, text::Language};
 
 const LANGUAGE_KEY: &str = "amqp-lab.v1.language";
 /// `boot.js` copies these two to attributes, before the page is painted.
@@ -14,9 +14,6 @@ const PUZZLES_KEY: &str = "amqp-lab.v1.solved-puzzles";
 
 /// With a lesson's id after it. A key each, so that two tabs cannot undo each other's progress.
 const LESSON_KEY: &str = "amqp-lab.v1.lesson.";
-
-/// Likewise. It holds a scenario file.
-const ATTEMPT_KEY: &str = "amqp-lab.v1.attempt.";
 
 fn storage() -> Option<Storage> {
     window().local_storage().ok().flatten()
@@ -108,12 +105,4 @@ pub fn has_finished(lesson: &str) -> bool {
 
 pub fn remember_finished(lesson: &str) {
     remember(&format!("{LESSON_KEY}{lesson}"), "finished");
-}
-
-pub fn attempt(lesson: &str) -> Option<Scenario> {
-    scenario::parse(&recall(&format!("{ATTEMPT_KEY}{lesson}"))?).ok()
-}
-
-pub fn remember_attempt(lesson: &str, attempt: &Scenario) {
-    remember(&format!("{ATTEMPT_KEY}{lesson}"), &scenario::write(attempt));
 }

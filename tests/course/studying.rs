@@ -3,15 +3,16 @@
 use std::rc::Rc;
 
 use amqp_lab::{
+    course::edits_between,
     editor::{
         Command,
         diagram::{Kind, footprint},
         picture::Rect,
         sandbox::{Gesture, Target},
-        study::{Study, Turn},
+        study::{Progress, Study, Turn},
     },
     formats::lesson_link,
-    sim::NodeId,
+    sim::{NodeId, Scenario},
 };
 
 use crate::{lesson, lessons, read};
@@ -76,8 +77,75 @@ fn the_solution_that_is_shown_passes_whatever_was_there_and_can_be_undone() {
         assert!(!study.is_finished(), "{id}");
         [Turn::Solve, Turn::Check].into_iter().for_each(|turn| study.take(turn));
         assert!(study.is_finished(), "{id}");
-        let is_back = || *study.scene().borrow().workbench().scenario() == own;
-        assert!((0..2).map(|_| make(&study, Gesture::Undo)).any(|()| is_back()), "{id}");
+        make(&study, Gesture::Undo);
+        assert_eq!(*study.scene().borrow().workbench().scenario(), own, "{id}");
+    }
+}
+
+fn reloaded(study: &Study) -> Study {
+    let stored = serde_json::to_string(&study.progress()).unwrap();
+    Study::new(study.lesson.clone()).resume(serde_json::from_str(&stored).unwrap())
+}
+
+fn design(study: &Study) -> Scenario {
+    study.scene().borrow().scenario()
+}
+
+#[test]
+fn the_attempt_is_kept_and_checked_wherever_the_timeline_stands() {
+    for (id, lesson) in lessons().into_iter().filter(|(_, lesson)| lesson.challenge().is_some()) {
+        let solved = lesson.challenge().unwrap().solution.applied_to(&lesson.scenario).unwrap();
+        let mut study = Study::new(Rc::new(lesson));
+        assert_eq!(study.progress(), Progress::default(), "{id}");
+        let edits = edits_between(&study.lesson.scenario, &solved);
+        for gesture in [Gesture::Run(Command::Send), Gesture::Run(edits.into()), Gesture::Confirm] {
+            make(&study, gesture);
+        }
+        let attempt = design(&study);
+        make(&study, Gesture::Run(Command::Seek(0)));
+        assert!(design(&reloaded(&study)).edits_to(&attempt).is_empty(), "{id}");
+        study.take(Turn::Check);
+        assert!(study.is_finished(), "{id}");
+    }
+}
+
+#[test]
+fn showing_a_solution_and_changing_it_leave_the_attempt() {
+    let (_, lesson) = lessons().into_iter().find(|(_, lesson)| lesson.challenge().is_some()).unwrap();
+    let mut study = Study::new(Rc::new(lesson));
+    make(&study, Gesture::Add(Kind::Queue));
+    let own = design(&study);
+    [Turn::Solve, Turn::Solve].into_iter().for_each(|turn| study.take(turn));
+    assert_eq!(design(&reloaded(&study)), own);
+
+    make(&study, Gesture::Add(Kind::Exchange));
+    let again = reloaded(&reloaded(&study));
+    assert_eq!(design(&again).exchanges, design(&study).exchanges);
+    make(&again, Gesture::Undo);
+    assert!(design(&again).edits_to(&own).is_empty());
+}
+
+#[test]
+fn a_prediction_opens_at_its_question_with_its_guesses() {
+    for (id, lesson) in lessons() {
+        let mut study = Study::new(Rc::new(lesson));
+        let place = |it: &Study| {
+            (
+                it.question().map(|it| it.0),
+                it.has_run(),
+                it.guess().cloned(),
+                it.right_guesses(),
+                it.is_finished(),
+            )
+        };
+        for _ in 0..study.lesson.questions().len() {
+            study.take(Turn::Guess(Some(study.round().unwrap().answer())));
+            let again = reloaded(&study);
+            assert_eq!(place(&again), place(&study), "{id}");
+            assert!(again.scene().borrow().workbench().has_been_to_the_end(), "{id}");
+            study.take(Turn::NextQuestion);
+            assert_eq!(place(&reloaded(&study)), place(&study), "{id}");
+        }
     }
 }
 

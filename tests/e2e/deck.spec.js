@@ -55,7 +55,7 @@ test("the console changes the run, and keeps no password", async ({ lab, page })
   await page.keyboard.press("ArrowUp");
   await expect(lab.box("rabbitmqctl command")).toHaveValue("delete_queue jobs");
 
-  const stored = () => page.evaluate(() => JSON.stringify([{ ...localStorage }, { ...sessionStorage }]));
+  const stored = () => lab.stored();
   await expect.poll(stored).toContain("alice");
   expect(await stored()).not.toContain("hunter2");
 });

@@ -43,7 +43,7 @@ test("no secret reaches storage or the exported definitions", async ({ lab, page
   await lab.press("Export");
   const exported = await exportDefinitions(page);
   expect(JSON.parse(exported).queues.map((it) => it.name)).toEqual(["fares", "history", "shard-1"]);
-  const stored = () => page.evaluate(() => JSON.stringify([{ ...localStorage }, { ...sessionStorage }]));
+  const stored = () => lab.stored();
   await expect.poll(stored).toContain("to-billing");
   expect(exported + (await stored())).not.toContain("hunter2");
 });

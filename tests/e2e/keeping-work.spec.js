@@ -117,25 +117,21 @@ test("named saves are made, replaced with consent, renamed, opened and deleted",
 });
 
 const faults = {
-  "storage is full": () => {
-    for (let size = 1 << 22; size > 0; size >>= 1) {
-      try {
-        localStorage.setItem(size, "x".repeat(size));
-      } catch {
-        // A smaller piece may still fit.
-      }
-    }
+  "storage is full": async (page) => {
+    const devtools = await page.context().newCDPSession(page);
+    await devtools.send("Storage.overrideQuotaForOrigin", { origin: new URL(test.info().project.use.baseURL).origin, quotaSize: 1 });
   },
-  "blocks storage": () => {
-    const get = () => {
-      throw new DOMException("", "SecurityError");
-    };
-    Object.defineProperties(window, { localStorage: { get }, sessionStorage: { get } });
-  },
+  "blocks storage": (page) =>
+    page.addInitScript(() => {
+      const get = () => {
+        throw new DOMException("", "SecurityError");
+      };
+      Object.defineProperties(window, { indexedDB: { get }, localStorage: { get }, sessionStorage: { get } });
+    }),
 };
 for (const [fault, cause] of Object.entries(faults)) {
   test(`work is held in memory when told: ${fault}`, async ({ lab, page }) => {
-    await page.addInitScript(cause);
+    await cause(page);
     await openSandbox(page);
     await addQueue(page);
     await said(page, fault);
@@ -143,6 +139,31 @@ for (const [fault, cause] of Object.entries(faults)) {
     await expect(queues(page)).toHaveCount(1);
   });
 }
+
+test("what an earlier release kept in localStorage moves to the database", async ({ lab, page }) => {
+  const stored = { ...JSON.parse(await fixture("storage-v1.json")), "amqp-lab.v1.attempt.first-topology": withQueues("mine") };
+  await lab.open("simple");
+  await page.evaluate((items) => Object.assign(localStorage, items), stored);
+  await openSandbox(page);
+  await expect(queues(page)).toHaveCount(3);
+  await expect(page.getByRole("slider", { name: "Timeline" })).toHaveValue("2");
+  await expect.poll(() => page.evaluate(() => localStorage.length)).toBe(0);
+  await page.reload();
+  await lab.press("Saves", "Open 订单");
+  await expect(queues(page)).toHaveCount(2);
+  await page.goto("./#/learn/first-topology");
+  await lab.shows("Queue mine: 0 ready");
+});
+
+test("work that localStorage has no room for is back after a reload", async ({ lab, page }) => {
+  const samples = Array(8).fill({ body: "x".repeat(900_000) });
+  await openSandbox(page);
+  await importFile(page, JSON.stringify({ version: 1, producers: [{ name: "bulky", samples: [{}, ...samples] }] }));
+  await addQueue(page);
+  await expect.poll(async () => (await lab.stored()).includes("queue-1")).toBe(true);
+  await page.reload();
+  await lab.shows("Producer bulky: 0 sent", "Queue queue-1: 0 ready");
+});
 
 test("a file is picked or dropped, a bad one changes nothing, and an export comes back", async ({ lab, page }) => {
   await openSandbox(page);

@@ -95,6 +95,20 @@ export class Workbench {
     throw new Error(`never said: ${sentence}`);
   }
 
+  /** All that the page has in the browser's storage, as one text. */
+  stored() {
+    return this.page.evaluate(async () => {
+      const answer = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+      const all = [{ ...localStorage }, { ...sessionStorage }];
+      for (const { name } of await indexedDB.databases()) {
+        const database = await answer(indexedDB.open(name));
+        for (const store of database.objectStoreNames) all.push(await answer(database.transaction(store).objectStore(store).getAll()));
+        database.close();
+      }
+      return JSON.stringify(all);
+    });
+  }
+
   /** Expects a node for each label. More may follow a comma. */
   async shows(...labels) {
     for (const label of labels) {

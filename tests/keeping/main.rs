@@ -1,8 +1,10 @@
 //! Files, links, autosaves and named saves, without a browser.
 
+mod browser;
 mod files;
 mod links;
-mod shelf;
+mod saves;
+mod storage;
 
 use std::rc::Rc;
 

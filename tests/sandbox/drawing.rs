@@ -169,12 +169,13 @@ fn edits_work_while_it_runs() {
 #[test]
 fn the_run_waits_while_the_user_is_asked_what_it_may_lose() {
     let mut bench = Bench::with_one_of_each();
-    bench.link("producer-1", "queue-1").make(Gesture::Run(Command::Send));
+    bench.link("producer-1", "queue-1").run(Command::Send).make(Gesture::Run(Command::Send));
+    let clock = bench.0.workbench().clock();
     bench.rename(bench.node("queue-1"), "other".into());
     (0..50).for_each(|_| _ = bench.0.tick(100.0));
-    assert_eq!((bench.0.proposal().map(|it| it.messages), bench.0.workbench().clock()), (Some(0), 0.0));
+    assert_eq!((bench.0.proposal().map(|it| it.messages), bench.0.workbench().clock()), (Some(1), clock));
     bench.make(Gesture::Cancel).0.tick(100.0);
-    assert_eq!(bench.0.workbench().clock(), 100.0);
+    assert_eq!(bench.0.workbench().clock(), clock + 100.0);
 }
 
 #[test]

@@ -1,11 +1,14 @@
 //! The sandbox's editor and its layout, without a browser.
 
 mod bench;
+mod consent;
+mod design;
 mod drawing;
 mod import_report;
 mod inspector;
 mod large;
 mod layout;
+mod past;
 mod renaming;
 mod touch;
 mod undo;

@@ -9,7 +9,7 @@ use amqp_lab::{
         sandbox::Gesture,
     },
     formats::{Example, scenario},
-    sim::{Edit, Part, PartId, PolicySpec, UserSpec, VhostSpec},
+    sim::{Action, Edit, Part, PartId, PolicySpec, UserSpec, VhostSpec},
     text::{Language, run::narrate},
 };
 
@@ -20,7 +20,7 @@ fn put(bench: &mut Bench, id: PartId, new: impl Into<Part>) {
 }
 
 fn last_sentence(bench: &Bench) -> String {
-    narrate(bench.0.workbench().timeline().current().unwrap()).plain(Language::English)
+    narrate(bench.0.workbench().narrated().unwrap()).plain(Language::English)
 }
 
 #[test]
@@ -28,14 +28,15 @@ fn a_virtual_host_takes_along_its_contents_their_places_and_its_permissions() {
     let mut bench = Bench::of(Example::Tenants.scenario());
     bench.select("to-make").make(Gesture::Nudge(point(40, 0)));
     let (start, place) = (bench.0.scenario(), bench.rect("to-make"));
+    bench.run(Command::Act(Action::Pause("oven".into()))).run(Command::Send);
     put(
         &mut bench,
         PartId::Vhost("bakery".into()),
         VhostSpec { name: "面包".into(), ..VhostSpec::default() },
     );
-    assert_eq!(bench.0.proposal().map(|it| it.remade.len()), Some(2));
+    assert_eq!(bench.0.proposal().map(|it| it.messages), Some(1));
 
-    bench.make(Gesture::Confirm).run(Command::Send);
+    bench.make(Gesture::Confirm).run(Command::Reset).run(Command::Send);
     assert_eq!((bench.received("oven"), bench.rect("to-make")), (1, place));
     let has_queue = |vhost: &'static str| {
         bench.0.simulation().queue(&Address::new(&vhost.into(), &"to-make".into())).is_some()

@@ -26,8 +26,23 @@ pub fn changes() -> impl Strategy<Value = Vec<(u8, Index, Index)>> {
 }
 
 pub fn change(bench: &mut Bench, (kind, one, other): (u8, Index, Index)) {
-    let nodes: Vec<NodeId> = bench.0.graph().nodes.iter().map(|node| node.id.clone()).collect();
-    let links: Vec<_> = bench.0.layout().links.keys().cloned().collect();
+    match kind {
+        14 => _ = bench.make(Gesture::Undo).make(Gesture::Confirm),
+        15 => _ = bench.make(Gesture::Run(Command::Send)).make(Gesture::Run(Command::Step)),
+        _ => edit(bench, (kind, one, other)),
+    }
+}
+
+/// One edit or move, chosen by the design alone.
+pub fn edit(bench: &mut Bench, (kind, one, other): (u8, Index, Index)) {
+    let mut fresh = Bench(bench.0.clone());
+    fresh.make(Gesture::Run(Command::Reset));
+    let nodes: Vec<NodeId> = fresh.0.graph().nodes.iter().map(|node| node.id.clone()).collect();
+    let links: Vec<_> = fresh.0.layout().links.keys().cloned().collect();
+    // A node that was renamed later is on the canvas under its former name, and cannot be edited there.
+    if kind >= 3 && nodes.iter().any(|node| bench.0.graph().node(node).is_none()) {
+        bench.make(Gesture::Run(Command::Seek(u64::MAX)));
+    }
     if nodes.is_empty() || kind < 3 {
         bench.make(Gesture::Add(*one.get(&Kind::ALL)));
         return;
@@ -45,8 +60,6 @@ pub fn change(bench: &mut Bench, (kind, one, other): (u8, Index, Index)) {
             bench.make(Gesture::Select(Selection::Link(one.get(&links).clone()))).make(Gesture::Delete)
         }
         9 => bench.edit(Edit::add(VhostSpec { name, ..VhostSpec::default() })),
-        10 => bench.make(Gesture::Undo),
-        11 => bench.make(Gesture::Run(Command::Send)).make(Gesture::Run(Command::Step)),
         _ => bench.make(Gesture::Link(node, second)),
     }
     .make(Gesture::Confirm);
@@ -67,8 +80,11 @@ fn is_declared(bench: &Bench) -> bool {
 }
 
 /// A producer that has sent without a link has the default exchange drawn for it, until Reset.
+/// The Publish form is no matter for Undo.
 fn drawn(bench: &Bench) -> Scenario {
-    Bench(bench.0.clone()).run(Command::Reset).0.scenario()
+    let mut scenario = Bench(bench.0.clone()).run(Command::Reset).0.scenario();
+    scenario.publish_form = None;
+    scenario
 }
 
 /// A client that the broker has thrown out stays down, and its exclusive queues with it.
@@ -95,57 +111,12 @@ proptest! {
         changes.into_iter().for_each(|it| change(&mut bench, it));
         let (end, mut undone) = (drawn(&bench), 0);
         while bench.0.can_undo() {
-            bench.make(Gesture::Undo);
+            bench.make(Gesture::Undo).make(Gesture::Confirm);
             undone += 1;
         }
         prop_assert_eq!(drawn(&bench), start);
         prop_assert_eq!(is_declared(&reconnected(&bench)), was_declared);
-        (0..undone).for_each(|_| _ = bench.make(Gesture::Redo));
+        (0..undone).for_each(|_| _ = bench.make(Gesture::Redo).make(Gesture::Confirm));
         prop_assert_eq!(drawn(&bench), end);
     }
-}
-
-#[test]
-fn undo_in_the_past_takes_back_the_last_edit_before_that_step() {
-    let mut bench = Bench::with_one_of_each();
-    bench.run(Command::Back).make(Gesture::Undo);
-    let scenario = bench.0.scenario();
-    assert_eq!([scenario.exchanges.len(), scenario.queues.len(), scenario.consumers.len()], [1, 0, 0]);
-    assert_eq!(bench.run(Command::Reset).make(Gesture::Redo).0.scenario().queues.len(), 1);
-}
-
-proptest! {
-    #![proptest_config(seeded(60))]
-
-    #[test]
-    fn what_an_edit_in_the_past_discards_comes_back_with_undo(start in starts(), changes in changes(), step: Index, is_reopened: bool) {
-        let mut bench = Bench::of(start);
-        changes.into_iter().for_each(|it| change(&mut bench, it));
-        let timeline = bench.0.workbench().timeline().clone();
-        let (end, step) = (timeline.furthest().1, step.index(*timeline.span().end() as usize + 1));
-        if is_reopened {
-            bench.make(Gesture::Open(Box::new(timeline)));
-        }
-        let past = bench.run(Command::Seek(step as u64)).0.workbench().scenario().clone();
-        bench.make(Gesture::Add(Kind::Queue)).make(Gesture::Undo);
-        prop_assert_eq!(bench.0.workbench().scenario(), &past);
-        if past != end {
-            prop_assert_eq!(bench.make(Gesture::Undo).0.workbench().scenario(), &end);
-        }
-    }
-}
-
-#[test]
-fn what_sending_in_the_past_discards_comes_back_with_undo() {
-    let mut bench = Bench::with_one_of_each();
-    let whole = bench.0.workbench().scenario().clone();
-    assert!(bench.run(Command::Seek(1)).run(Command::Send).0.scenario().queues.is_empty());
-    assert_eq!(bench.make(Gesture::Undo).0.workbench().scenario(), &whole);
-}
-
-#[test]
-fn reset_in_the_past_keeps_all_that_was_drawn() {
-    let mut bench = Bench::with_one_of_each();
-    let whole = bench.0.scenario();
-    assert_eq!(bench.run(Command::Seek(1)).run(Command::Reset).0.scenario(), whole);
 }

@@ -44,7 +44,7 @@ impl Session {
         self.console.line = line.into();
         self.console.enter();
         while self.console.has_waiting() {
-            if let Some(action) = self.console.run_next(self.sandbox.simulation()) {
+            if let Some(action) = self.console.run_next(self.sandbox.workbench()) {
                 self.act(action);
             }
         }
@@ -328,4 +328,14 @@ fn a_name_that_does_not_exist_is_pointed_out() {
         assert!(remark(line).unwrap().starts_with("There is no user nope."), "{line}");
     }
     assert_eq!(remark("delete_user guest"), None);
+}
+
+#[test]
+fn in_the_past_a_list_shows_that_step_and_a_change_builds_on_the_design() {
+    let mut session = Session::new();
+    session.enter("add_user alice secret");
+    session.sandbox.apply(Gesture::Run(editor::Command::Seek(1)));
+    assert!(!session.says("list_users").contains("alice"));
+    session.enter("set_user_tags alice monitoring");
+    assert!(session.says("list_users").contains("alice\t[monitoring]"));
 }

@@ -80,8 +80,9 @@ fn a_rehearsal_tells_what_the_broker_would_refuse() {
 fn what_was_typed_and_sent_takes_the_place_of_the_samples() {
     let mut run =
         Run::of(r#""producers": [{"name": "p", "batch": 3, "samples": [{"routing_key": "usual"}]}]"#);
-    assert_eq!(as_played(&run.batch().0), run.scenario());
-    let played = as_played(&run.send("typed").0);
+    let design = run.scenario();
+    assert_eq!(as_played(&design, None, &run.batch().0), design);
+    let played = as_played(&design, None, &run.send("typed").0);
     let keys: Vec<_> = played.producers[0].samples.iter().map(|it| it.routing_key.as_str()).collect();
     assert_eq!((keys, played.producers[0].batch), (vec!["usual", "usual", "usual", "typed"], 1));
 }

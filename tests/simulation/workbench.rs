@@ -49,7 +49,7 @@ fn each_way_of_sending_asks_for_a_producer_if_there_is_none() {
     for command in [Command::Send, Command::SendBatch, Command::Step, Command::PlayOrPause] {
         let mut workbench = Workbench::new(Rc::new(scenario.clone()));
         give(&mut workbench, [command.clone()]);
-        assert_eq!(workbench.notice(), Some(&Notice::NobodyToSend), "{command:?}");
+        assert_eq!(workbench.notices(), [Notice::NobodyToSend], "{command:?}");
     }
 }
 
@@ -58,7 +58,7 @@ fn an_edit_leaves_the_page_at_rest_so_that_send_still_plays() {
     let mut workbench = open(Pattern::Simple);
     let leave = Edit::change(&workbench.scenario().consumers[0], |it| it.connected = false);
     give(&mut workbench, [leave.into(), Command::Send]);
-    assert_eq!((workbench.timeline().position(), workbench.notice()), (4, None));
+    assert_eq!((workbench.timeline().position(), workbench.notices()), (3, &[][..]));
 }
 
 #[test]
@@ -99,7 +99,7 @@ fn after_pause_send_only_queues_the_message() {
     let mut workbench = open(Pattern::Simple);
     workbench.apply(Command::Send);
     give(&mut workbench, [Command::PlayOrPause, Command::Send]);
-    assert_eq!((workbench.timeline().position(), workbench.notice()), (2, Some(&Notice::Held)));
+    assert_eq!((workbench.timeline().position(), workbench.notices()), (2, &[Notice::Held][..]));
 }
 
 #[test]
@@ -132,23 +132,24 @@ fn acting_in_the_past_discards_the_future_and_says_so() {
     let mut workbench = open(Pattern::Routing);
     give(&mut workbench, [Command::SetKey("info".into()), Command::Send, Command::Send, Command::Seek(7)]);
     give(&mut workbench, [Command::SetKey("debug".into()), Command::Send]);
-    assert_eq!(workbench.notice(), Some(&Notice::FutureDiscarded { steps: 7 }));
+    assert_eq!(workbench.notices(), [Notice::FutureDiscarded { steps: 7 }]);
     assert_eq!(keys_sent(&workbench), ["info", "debug"]);
 }
 
 #[test]
-fn back_undoes_an_edit_reset_keeps_it_and_restore_forgets_it() {
+fn back_and_reset_keep_an_edit_and_restore_forgets_it() {
     let mut workbench = open(Pattern::Topic);
     let unbind = Edit::remove(workbench.scenario().bindings[0].clone());
-    for (command, bindings) in [
-        (unbind.into(), 2),
-        (Command::Back, 3),
-        (Command::Step, 2),
-        (Command::Reset, 2),
-        (Command::RestoreExample, 3),
+    for (command, designed, at_this_step) in [
+        (Command::Send, 3, 3),
+        (unbind.into(), 2, 2),
+        (Command::Back, 2, 3),
+        (Command::Reset, 2, 2),
+        (Command::RestoreExample, 3, 3),
     ] {
         give(&mut workbench, [command.clone()]);
-        assert_eq!(workbench.scenario().bindings.len(), bindings, "after {command:?}");
+        let scenarios = [workbench.scenario(), workbench.timeline().simulation().scenario()];
+        assert_eq!(scenarios.map(|it| it.bindings.len()), [designed, at_this_step], "after {command:?}");
     }
 }
 
@@ -198,9 +199,24 @@ fn the_journey_of_a_message_that_goes_round_for_ever_is_cut_short() {
     while workbench.timeline().position() < 2000 {
         workbench.tick(100.0);
     }
-    for (position, steps, is_cut_short) in [(2000, 1000, true), (500, 499, false), (1500, 1000, true)] {
+    for (position, steps, is_cut_short) in [(2000, 1000, true), (500, 500, false), (1500, 1000, true)] {
         give(&mut workbench, [Command::Seek(position)]);
         let journey = workbench.journey().unwrap();
         assert_eq!((journey.steps().len(), journey.is_cut_short()), (steps, is_cut_short));
     }
+}
+
+#[test]
+fn a_batch_has_the_body_that_was_typed_and_otherwise_its_samples() {
+    let bodies = |typed: Option<&str>| {
+        let mut workbench = Workbench::new(Rc::new(Pattern::Work.scenario()));
+        typed.into_iter().for_each(|body| workbench.apply(Command::SetBody(body.into())));
+        workbench.apply(Command::SendBatch);
+        let Some(Action::Send { drafts, .. }) = workbench.timeline().actions().next() else { panic!() };
+        drafts.iter().map(|it| it.body.to_string()).collect::<Vec<_>>()
+    };
+    let usual: Vec<_> =
+        Pattern::Work.scenario().producers[0].batch(0).iter().map(|it| it.body.to_string()).collect();
+    assert_eq!(bodies(Some("mine")), vec!["mine"; usual.len()]);
+    assert_eq!(bodies(None), usual);
 }

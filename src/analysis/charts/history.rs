@@ -251,7 +251,7 @@ impl History {
 
     /// Moves the past of each queue that the step renames to its new name, and returns the new names.
     fn follow_renames(&mut self, step: &Step) -> Vec<Address> {
-        let Event::Edited(edits) = &step.event else { return Vec::new() };
+        let (Event::Edited(edits) | Event::LaterEdits(edits)) = &step.event else { return Vec::new() };
         let mut renamed = Vec::new();
         for nodes in edits.iter().filter_map(Edit::renamed) {
             let (NodeId::Queue(old), NodeId::Queue(new)) = nodes else { continue };

@@ -46,7 +46,8 @@ pub fn print(request: &Request, console: &mut Console) -> Outcome {
         Format::Java => Target::Java,
         Format::Node => Target::Node,
     };
-    let program = text::code::program(&io::open(&request.source)?, target, console.language);
+    let program =
+        text::code::program(&io::open(&request.source)?.with_form_as_a_sample(), target, console.language);
     console.print(program.to_string().trim_end())?;
     Ok(ExitCode::SUCCESS)
 }

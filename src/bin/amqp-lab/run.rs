@@ -10,7 +10,7 @@ use crate::io::{self, Console, Failure, Outcome};
 const MAX_STEPS: u64 = 1_000_000;
 
 pub fn play(source: &Path, console: &mut Console) -> Outcome {
-    let mut steps = demonstrate(Rc::new(io::open(source)?)).peekable();
+    let mut steps = demonstrate(Rc::new(io::open(source)?.with_form_as_a_sample())).peekable();
     steps.peek().ok_or_else(|| Failure::in_file(source, text::cli::nothing_to_send()))?;
     for step in steps {
         if step.number > MAX_STEPS {

@@ -10,7 +10,7 @@ use std::{collections::VecDeque, rc::Rc};
 pub use completion::{Completion, complete};
 use lines::Line;
 
-use super::sandbox::Remark;
+use super::{Workbench, sandbox::Remark};
 use crate::{
     amqp::{Login, Name},
     broker::{Broker, Command, Printout, Refusal, Usage},
@@ -120,7 +120,7 @@ impl Console {
     }
 
     /// Runs one command. Gives the action that makes its change, which must be made before the next one runs.
-    pub fn run_next(&mut self, simulation: &Simulation) -> Option<Action> {
+    pub fn run_next(&mut self, workbench: &Workbench) -> Option<Action> {
         let Line { text, is_conditional } = self.waiting.pop_front()?;
         let line = text.trim_start().to_owned();
         if self.history.front() != Some(&line) {
@@ -134,7 +134,7 @@ impl Console {
             self.transcript.clear();
             return None;
         } else {
-            self.respond(&line, simulation)
+            self.respond(&line, workbench)
         };
         let (response, action) = outcome.unwrap_or_else(|failure| (Response::Failed(failure), None));
         self.record(line, response);
@@ -148,11 +148,7 @@ impl Console {
         self.transcript.drain(..self.transcript.len().saturating_sub(KEPT));
     }
 
-    fn respond(
-        &mut self,
-        line: &str,
-        simulation: &Simulation,
-    ) -> Result<(Response, Option<Action>), Failure> {
+    fn respond(&mut self, line: &str, workbench: &Workbench) -> Result<(Response, Option<Action>), Failure> {
         if line.len() > LONGEST_LINE {
             return Err(Failure::TooLong);
         }
@@ -167,8 +163,12 @@ impl Console {
             other => Failure::Refused(other),
         })?;
 
+        // A list only looks, and so shows the current step. A change would come after the design's later edits.
+        let only_looks = matches!(command, Command::List(_));
+        let simulation =
+            if only_looks { workbench.timeline().simulation() } else { workbench.with_later_edits() };
         let mut copy = simulation.clone();
-        if !matches!(command, Command::List(_)) {
+        if !only_looks {
             // An action comes after all else of its instant.
             while copy.step(simulation.now()).is_some() {}
         }

@@ -13,7 +13,7 @@ mod window;
 pub use arrange::arrange;
 pub use boxes::{footprint, keep_vhosts_apart};
 pub use graph::{Edge, Graph, Kind, Sources, Vertex};
-pub use newcomers::place_newcomers;
+pub use newcomers::{place_aside, place_newcomers};
 pub use window::{Sketch, Window};
 
 use super::picture::{Layout, Point, Rect};

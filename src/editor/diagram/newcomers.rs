@@ -7,9 +7,11 @@ use super::{
 };
 use crate::editor::picture::{Point, Rect, point};
 
+/// Finding a free place looks at every node, so it is done for no more than this many.
+const FEW: usize = 8;
+
 /// Gives a place to each node that has none: under the others of its kind. With many, all is arranged anew.
 pub fn place_newcomers(graph: &Graph, places: &mut Places) {
-    const FEW: usize = 8;
     let newcomers: Vec<_> = graph.nodes.iter().filter(|node| !places.contains_key(&node.id)).collect();
     if newcomers.len() > FEW || (newcomers.len() > 1 && newcomers.len() == graph.nodes.len()) {
         return arrange(graph).iter().for_each(|(id, place)| _ = places.insert(id.clone(), *place));
@@ -23,6 +25,26 @@ pub fn place_newcomers(graph: &Graph, places: &mut Places) {
     }
     if !newcomers.is_empty() {
         boxes::keep_vhosts_apart(graph, places);
+    }
+}
+
+/// Gives these nodes places where they cover no other, and moves no other.
+pub fn place_aside(nodes: &[&Vertex], graph: &Graph, places: &mut Places) {
+    if nodes.len() > FEW {
+        if nodes.iter().any(|node| !places.contains_key(&node.id)) {
+            let arranged = arrange(graph);
+            places.extend(nodes.iter().map(|node| (node.id.clone(), arranged[&node.id])));
+        }
+        return;
+    }
+    for node in nodes {
+        let room = |it: &Vertex| places.contains_key(&it.id).then(|| footprint(it.kind, it.rect(places)));
+        let mut others = graph.nodes.iter().filter(|other| other.id != node.id).filter_map(room);
+        if room(node).is_none_or(|own| others.any(|other| other.overlaps(own))) {
+            places.remove(&node.id);
+            let place = free_place(graph, places, node);
+            places.insert(node.id.clone(), place);
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 mod columns;
 mod geometry;
 mod lanes;
+mod later;
 pub mod layout;
 mod losses;
 mod nodes;
@@ -11,6 +12,7 @@ mod sprites;
 mod upright;
 
 pub use geometry::{Point, Rect, and_more, columns, fitted, in_two_lines, point, token_number};
+pub use later::Added;
 pub use layout::{EXCHANGE_SLANT, Layout, LinkId};
 pub use losses::{Loss, LossCause};
 pub use nodes::{Caveat, ConsumerFace, ExchangeFace, Face, Node, ProducerFace, QueueFace, Token};
@@ -35,6 +37,8 @@ pub struct Link {
     pub matched: Option<bool>,
     /// One of its ends is not there at the moment.
     pub broken: bool,
+    /// An edit that lies ahead on the timeline adds it.
+    pub is_later: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -85,23 +89,27 @@ impl Picture {
         past: &[Step],
         explanation: Option<&Explanation>,
     ) -> Self {
-        let link = |(id, route): (&LinkId, &layout::Route)| {
-            let (label, matched, broken) = match layout.bundles.get(id) {
-                Some(count) => (Some(Label::More(*count)), None, false),
-                None => describe(id, simulation, explanation),
-            };
-            let label = label.map(|label| (label, route.label));
-            Link { id: id.clone(), path: route.path.clone(), label, matched, broken }
-        };
         Self {
             bounds: layout.bounds,
             vhosts: layout.vhosts.clone(),
             nodes: nodes::all(simulation, layout, explanation),
-            links: layout.links.iter().map(link).collect(),
+            links: links(simulation, layout, explanation),
             losses: losses::recent(simulation, layout, past),
             sprites: sprites::all(simulation, whole, layout.bounds),
         }
     }
+}
+
+fn links(simulation: &Simulation, layout: &Layout, explanation: Option<&Explanation>) -> Vec<Link> {
+    let link = |(id, route): (&LinkId, &layout::Route)| {
+        let (label, matched, broken) = match layout.bundles.get(id) {
+            Some(count) => (Some(Label::More(*count)), None, false),
+            None => describe(id, simulation, explanation),
+        };
+        let label = label.map(|label| (label, route.label));
+        Link { id: id.clone(), path: route.path.clone(), label, matched, broken, is_later: false }
+    };
+    layout.links.iter().map(link).collect()
 }
 
 /// A link's label, its verdict, and whether it is broken.

@@ -20,6 +20,8 @@ pub struct Node {
     pub rect: Rect,
     pub face: Face,
     pub caveat: Option<Caveat>,
+    /// An edit that lies ahead on the timeline adds it.
+    pub is_later: bool,
 }
 
 /// How a node differs from the real one.
@@ -127,7 +129,14 @@ pub(super) fn all(simulation: &Simulation, layout: &Layout, explanation: Option<
             let spec = if let NodeId::Queue(queue) = id { simulation.scenario().queue(queue) } else { None };
             Face::Absent { with_owner: spec.is_some_and(|queue| queue.exclusive_to.is_some()) }
         });
-        Node { id: id.clone(), name: name.clone(), rect: *rect, face, caveat: caveat(simulation, id) }
+        Node {
+            id: id.clone(),
+            name: name.clone(),
+            rect: *rect,
+            face,
+            caveat: caveat(simulation, id),
+            is_later: false,
+        }
     };
     let mut nodes: Vec<_> = layout.nodes.iter().map(node).collect();
     sort_by_key(&mut nodes, |node| (node.rect.x, node.rect.y));

@@ -1,6 +1,6 @@
 //! What each gesture sets off.
 
-use super::{Gesture, Linking, Sandbox, Selection, Stale};
+use super::{Gesture, Linking, Sandbox, Selection, Stale, history::Direction};
 use crate::{editor::Command, sim::Action};
 
 impl Sandbox {
@@ -41,7 +41,7 @@ impl Sandbox {
                 self.workbench.apply(Command::Preview(Vec::new()));
                 self.propose(edits);
             }
-            Gesture::Run(command) => self.command(command),
+            Gesture::Run(command) => self.workbench.apply(command),
             Gesture::Open(timeline) => {
                 let mut opened = Self { viewport: self.viewport, ..Self::new(*timeline) };
                 opened.workbench.keep_preferences_of(&self.workbench);
@@ -61,9 +61,10 @@ impl Sandbox {
                 self.record_move(before);
             }
             Gesture::Arrange => self.arrange(),
-            Gesture::Undo => self.undo(),
-            Gesture::Redo => self.redo(),
-            Gesture::Confirm => proposal.into_iter().for_each(|it| _ = self.edit(it.edits, &[])),
+            Gesture::Replace(design) => self.replace(&design),
+            Gesture::Undo => self.propose_undo_or_redo(Direction::Undo),
+            Gesture::Redo => self.propose_undo_or_redo(Direction::Redo),
+            Gesture::Confirm => proposal.into_iter().for_each(|it| self.accept(it)),
             Gesture::Cancel => {
                 if self.linking.take().is_none()
                     && self.drag.is_none()

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::Sandbox;
+use super::{Sandbox, past::Past};
 use crate::{
     editor::{
         Snapshot,
@@ -16,10 +16,11 @@ impl Sandbox {
     /// Brings the layout and the selection into line with the run. Most steps leave it nothing to do.
     pub(super) fn catch_up(&mut self) {
         let before = self.graph.clone();
-        let sources = Some(Sources::of(self.simulation()));
-        if sources != self.sources {
-            self.sources = sources;
-            let graph = Graph::of(self.simulation());
+        let (sources, design) = (Sources::of(self.simulation()), self.workbench.scenario());
+        if !self.sources.as_ref().is_some_and(|known| known.0 == sources && Rc::ptr_eq(&known.1, design)) {
+            self.sources = Some((sources, design.clone()));
+            let mut graph = Graph::of(self.simulation());
+            self.past = Past::join(&self.workbench, &mut graph);
             if graph != *self.graph {
                 self.graph = Rc::new(graph);
             }
@@ -29,7 +30,7 @@ impl Sandbox {
             self.drop_what_is_gone_from_selection();
         }
         self.linking.take_if(|it| self.graph.node(&it.from).is_none());
-        if !self.graph.vhosts.contains(&self.vhost) {
+        if !self.design_graph().vhosts.contains(&self.vhost) {
             (self.vhost, self.shows_one_vhost) = (default_vhost(), false);
         }
         self.keep_selection_in_scope();
@@ -45,9 +46,11 @@ impl Sandbox {
     }
 
     fn lay_out(&mut self, has_new_scope: bool) {
-        if self.graph.nodes.iter().any(|node| !self.places.contains_key(&node.id)) {
-            place_newcomers(&self.graph, Rc::make_mut(&mut self.places));
+        let design = self.design_graph();
+        if design.nodes.iter().any(|node| !self.places.contains_key(&node.id)) {
+            place_newcomers(&design, Rc::make_mut(&mut self.places));
         }
+        self.place_nodes_of_the_past();
         let places = self.shown_places().clone();
         let layout = Layout::of(self.shown(), &places);
         let upright = self.upright(&layout);
@@ -69,7 +72,7 @@ impl Sandbox {
     /// Only if it has every node and link of the `usual` layout.
     fn upright(&self, usual: &Layout) -> Option<Layout> {
         let is_suited = self.may_stand_upright() && !self.shown().is_crowded() && usual.vhosts.len() == 1;
-        let mut upright = is_suited.then(|| Layout::upright(self.workbench.scenario()))?;
+        let mut upright = is_suited.then(|| Layout::upright(self.simulation().scenario()))?;
         upright.links.retain(|id, _| usual.links.contains_key(id));
         let has_all =
             upright.nodes.keys().eq(usual.nodes.keys()) && upright.links.keys().eq(usual.links.keys());
@@ -77,7 +80,11 @@ impl Sandbox {
     }
 
     pub(super) fn arrange(&mut self) {
-        let (before, arranged) = (self.places.clone(), arrange(self.shown()));
+        let arranged = match &self.past {
+            Some(_) if self.focus.is_none() => arrange(&self.shown_of(Graph::clone(&self.design_graph()))),
+            _ => arrange(self.shown()),
+        };
+        let before = self.places.clone();
         Rc::make_mut(self.shown_places_mut()).extend(arranged);
         self.record_move(before);
         self.catch_up();
@@ -88,8 +95,10 @@ impl Sandbox {
     pub fn snapshot(&self) -> Snapshot {
         self.workbench.snapshot_in(&|simulation, past, explanation| {
             // An edit that is only being previewed may have nodes and links of its own.
-            if Rc::ptr_eq(simulation.scenario(), self.workbench.scenario()) {
-                return Picture::of_part(simulation, &self.layout, self.drawn(), past, explanation);
+            if Rc::ptr_eq(simulation.scenario(), self.simulation().scenario()) {
+                let picture = Picture::of_part(simulation, &self.layout, self.drawn(), past, explanation);
+                let Some(Past { added, .. }) = &self.past else { return picture };
+                return picture.with_later(added, self.drawn(), self.workbench.with_later_edits());
             }
             let (graph, mut places) =
                 (self.shown_of(Graph::of(simulation)), Places::clone(self.shown_places()));

@@ -1,28 +1,22 @@
-//! Making an edit: trying it first, asking where it would destroy something, and noting it for Undo.
+//! Making an edit: trying it first, and noting it for Undo.
 
 use std::rc::Rc;
 
-use super::{Remark, Sandbox, Selection, additions, history::State, wiring};
+use super::{
+    NoLink, Remark, Sandbox, Selection, additions,
+    history::{Change, Direction},
+    wiring,
+};
 use crate::{
-    amqp::Name,
+    analysis::with_restored_bindings,
+    course::edits_between,
     editor::{
         Command,
-        diagram::{Kind, Places, keep_vhosts_apart},
+        diagram::{Kind, Places, arrange, keep_vhosts_apart},
         picture::Point,
     },
-    sim::{Draft, Edit, NodeId, Part},
-    topic,
+    sim::{Edit, NodeId, Part, PublishForm, Scenario},
 };
-
-/// Edits that wait for the user's consent, because RabbitMQ cannot make them in place.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Proposal {
-    pub(super) edits: Vec<Edit>,
-    /// The exchanges and queues that would be deleted and declared again.
-    pub remade: Vec<NodeId>,
-    /// How many messages would go with them.
-    pub messages: usize,
-}
 
 impl Sandbox {
     /// In a focus, a client is for the node that the user is looking at.
@@ -38,8 +32,12 @@ impl Sandbox {
     }
 
     pub(super) fn attach(&mut self, kind: Kind, host: &NodeId) {
+        if self.is_only_in_the_past(host) {
+            self.remark = Some(Remark::NoLink(NoLink::OnlyInThePast));
+            return;
+        }
         self.add_parts(additions::client_for(
-            self.simulation(),
+            self.workbench.with_later_edits(),
             kind,
             host,
             self.focus.as_ref().map(|it| &it.node),
@@ -71,35 +69,14 @@ impl Sandbox {
 
     /// What a link between these nodes would do.
     pub fn wire(&self, from: &NodeId, to: &NodeId) -> Option<Result<wiring::Wire, wiring::NoLink>> {
-        Some(wiring::wire(self.simulation(), self.graph.node(from)?, self.graph.node(to)?))
+        if self.is_only_in_the_past(from) || self.is_only_in_the_past(to) {
+            return Some(Err(NoLink::OnlyInThePast));
+        }
+        Some(wiring::wire(self.workbench.with_later_edits(), self.graph.node(from)?, self.graph.node(to)?))
     }
 
-    /// A node that was added since the last message has nothing to lose, so nobody is asked about it.
-    pub(super) fn propose(&mut self, edits: Vec<Edit>) {
-        let simulation = self.simulation();
-        let is_unused = |node: &NodeId| self.births.get(node) == Some(&simulation.last_message());
-        let changed = edits.iter().filter(|edit| edit.new.is_some() && edit.old != edit.new);
-        let remade: Vec<_> = changed
-            .filter_map(|edit| {
-                edit.old.as_ref().filter(|it| matches!(it, Part::Exchange(_) | Part::Queue(_)))?.node()
-            })
-            .collect();
-        if remade.iter().all(is_unused) {
-            self.edit(edits, &[]);
-            return;
-        }
-        let held = remade.iter().filter_map(|node| match node {
-            NodeId::Queue(queue) => simulation.queue(queue).map(|it| it.ready_count() + it.unacked_count()),
-            _ => None,
-        });
-        let messages = held.sum();
-        if self.is_acceptable(&edits) {
-            self.proposal = Some(Proposal { edits, remade, messages });
-        }
-    }
-
-    fn is_acceptable(&mut self, edits: &[Edit]) -> bool {
-        self.remark = match self.simulation().rehearse(edits) {
+    pub(super) fn is_acceptable(&mut self, edits: &[Edit]) -> bool {
+        self.remark = match self.workbench.with_later_edits().rehearse(edits) {
             Ok(refusal) => refusal.map(|step| Remark::BrokerRefuses(Box::new(step))),
             Err(problem) => Some(Remark::Refused(problem)),
         };
@@ -108,37 +85,57 @@ impl Sandbox {
 
     /// Makes the edits as one change, with new nodes in these places, and tells whether it could.
     pub(super) fn edit(&mut self, edits: Vec<Edit>, places: &[(NodeId, Point)]) -> bool {
-        let edits = crate::analysis::with_restored_bindings(self.workbench.scenario(), edits);
+        let edits = with_restored_bindings(self.workbench.scenario(), edits);
         if edits.iter().all(|edit| edit.old == edit.new) || !self.is_acceptable(&edits) {
             return false;
         }
-        self.keep_later_edits();
-        let before = self.state();
-        let Ok((_, edits)) = before.scenario.revised(&edits) else { return false };
+        let Ok((_, edits)) = self.workbench.scenario().revised(&edits) else { return false };
+        let places_before = self.places.clone();
+        if !self.perform(&edits) {
+            return false;
+        }
         Rc::make_mut(&mut self.places).extend(places.iter().cloned());
         let renames_vhost = matches!(edits[0], Edit { old: Some(Part::Vhost(_)), new: Some(_), .. });
         edits.iter().for_each(|edit| self.carry_over(edit, renames_vhost));
-        self.perform(edits.clone());
+        self.catch_up();
         if !places.is_empty() {
             keep_vhosts_apart(&self.graph, Rc::make_mut(&mut self.places));
         }
-        self.history.record(before, edits, self.state());
+        self.record(edits, places_before);
         true
     }
 
-    /// A node keeps its place and its age under a new name, unless it goes to another virtual host.
+    /// Clears the run, and puts another design in place of this one as one change. Unless it has places
+    /// for its nodes, they are arranged.
+    pub(super) fn replace(&mut self, design: &Scenario) {
+        self.workbench.apply(Command::Reset);
+        let edits = edits_between(self.workbench.scenario(), design);
+        let Ok((_, edits)) = self.workbench.scenario().revised(&edits) else { return };
+        let places_before = self.places.clone();
+        self.perform(&edits);
+        if let Some(PublishForm { producer, message }) = design.publish_form.clone() {
+            self.workbench.apply(Command::SetProducer(producer));
+            self.workbench.apply(Command::SetDraft(Box::new(message)));
+        }
+        self.catch_up();
+        let places =
+            if design.positions.is_empty() { arrange(&self.graph) } else { super::places_of(design) };
+        Rc::make_mut(&mut self.places).extend(places);
+        self.record(edits, places_before);
+        self.catch_up();
+        self.fit();
+    }
+
+    /// A node keeps its place under a new name, unless it goes to another virtual host.
     fn carry_over(&mut self, Edit { old, new, .. }: &Edit, renames_vhost: bool) {
         if let Some(Part::Vhost(vhost)) = new
             && old.as_ref().is_none_or(|old| old.name() == Some(&self.vhost))
         {
             self.vhost = vhost.name.clone();
         }
-        let Some(node) = new.as_ref().and_then(Part::node) else { return };
-        let former = old.as_ref().and_then(Part::node);
-        let birth =
-            former.as_ref().map_or(Some(self.simulation().last_message()), |it| self.births.get(it).copied());
-        self.births.extend(birth.map(|birth| (node.clone(), birth)));
-        let Some(former) = former else { return };
+        let [Some(former), Some(node)] = [old, new].map(|part| part.as_ref().and_then(Part::node)) else {
+            return;
+        };
         let stays = renames_vhost || old.as_ref().and_then(Part::vhost) == new.as_ref().and_then(Part::vhost);
         match self.places.get(&former).copied().filter(|_| stays) {
             Some(_) if former == node => {}
@@ -147,63 +144,35 @@ impl Sandbox {
         }
     }
 
-    fn perform(&mut self, edits: Vec<Edit>) {
-        if !edits.is_empty() {
-            for edit in &edits {
-                self.selection.follow(edit);
-                let [old, new] = [&edit.old, &edit.new].map(|it| it.as_ref().and_then(Part::node));
-                if let Some((focus, new)) =
-                    self.focus.as_mut().filter(|it| old.as_ref() == Some(&it.node)).zip(new)
-                {
-                    focus.node = new;
-                }
+    /// Tells whether they were made. A run that has ended at one of its limits takes no edit.
+    fn perform(&mut self, edits: &[Edit]) -> bool {
+        if edits.is_empty() {
+            return true;
+        }
+        let before = self.workbench.scenario().clone();
+        self.workbench.apply(edits.to_vec().into());
+        if Rc::ptr_eq(&before, self.workbench.scenario()) {
+            return false;
+        }
+        for edit in edits {
+            self.selection.follow(edit);
+            let [old, new] = [&edit.old, &edit.new].map(|it| it.as_ref().and_then(Part::node));
+            if let Some((focus, new)) =
+                self.focus.as_mut().filter(|it| old.as_ref() == Some(&it.node)).zip(new)
+            {
+                focus.node = new;
             }
-            self.workbench.apply(edits.into());
-            self.offer_key();
         }
-        self.catch_up();
+        self.offer_key();
+        true
     }
 
-    /// Until the user types a key of their own, the Publish form has one that leads somewhere.
-    fn offer_key(&mut self) {
-        let (scenario, composer) = (self.workbench.scenario(), self.workbench.composer());
-        let Some(producer) =
-            scenario.producer(&composer.producer).filter(|_| composer.key == *self.offered_key)
-        else {
-            return;
-        };
-        let leads_somewhere = |key: &Name| {
-            let draft = Draft { routing_key: key.clone(), ..Draft::default() };
-            self.simulation().preview(&producer.name, draft).is_some_and(|it| !it.reached.is_empty())
-        };
-        let bound = scenario
-            .bindings
-            .iter()
-            .filter(|it| it.exchange() == producer.target())
-            .map(|it| &it.routing_key);
-        let sampled = producer.samples.iter().map(|it| &it.routing_key);
-        let bound = bound.filter_map(|key| Some(Name::clipped(topic::samples(key).first()?)));
-        let key = sampled.cloned().chain(bound).take(10).find(leads_somewhere);
-        if let Some(key) = key.filter(|key| *key != self.offered_key) {
-            self.workbench.apply(Command::SetKey(key.to_string()));
-            self.offered_key = key;
+    pub(super) fn undo_or_redo(&mut self, direction: Direction) {
+        let Some((edits, places)) = self.history.next(direction) else { return };
+        if self.perform(&edits) {
+            self.history.go(direction);
+            Rc::make_mut(&mut self.places).extend(places.iter().map(|(node, place)| (node.clone(), *place)));
         }
-    }
-
-    pub(super) fn undo(&mut self) {
-        let change = self.history.undo(self.workbench.scenario());
-        self.restore(change);
-    }
-
-    pub(super) fn redo(&mut self) {
-        let change = self.history.redo(self.workbench.scenario());
-        self.restore(change);
-    }
-
-    fn restore(&mut self, change: Option<(Vec<Edit>, Rc<Places>)>) {
-        let Some((edits, places)) = change else { return };
-        Rc::make_mut(&mut self.places).extend(places.iter().map(|(node, place)| (node.clone(), *place)));
-        self.perform(edits);
     }
 
     /// Notes for Undo that nodes have moved from these places.
@@ -211,13 +180,14 @@ impl Sandbox {
         if self.focus.is_some() {
             return;
         }
-        keep_vhosts_apart(&self.graph, Rc::make_mut(&mut self.places));
-        if !places.iter().eq(self.places.iter()) {
-            self.history.record(State { places, ..self.state() }, Vec::new(), self.state());
+        let graph = self.design_graph();
+        keep_vhosts_apart(&graph, Rc::make_mut(&mut self.places));
+        if graph.nodes.iter().any(|node| places.get(&node.id) != self.places.get(&node.id)) {
+            self.record(Vec::new(), places);
         }
     }
 
-    pub(super) fn state(&self) -> State {
-        State { scenario: self.workbench.scenario().clone(), places: self.places.clone() }
+    fn record(&mut self, edits: Vec<Edit>, places_before: Rc<Places>) {
+        self.history.record(Change { edits, places_before, places_after: self.places.clone() });
     }
 }

@@ -8,7 +8,7 @@ use crate::{
         diagram::Kind,
         picture::{LinkId, Point},
     },
-    sim::{NodeId, Problem, Step, Timeline},
+    sim::{NodeId, Problem, Scenario, Step, Timeline},
 };
 
 #[derive(Clone, Debug)]
@@ -17,6 +17,8 @@ pub enum Gesture {
     Run(Command),
     /// Replaces all the work.
     Open(Box<Timeline>),
+    /// Replaces the design, as one change that Undo takes back.
+    Replace(Box<Scenario>),
 
     Add(Kind),
     /// Adds a producer or a consumer that is linked to this exchange or queue.

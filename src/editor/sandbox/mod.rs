@@ -1,12 +1,14 @@
 //! The sandbox: a workbench whose topology the user draws.
 
 mod additions;
+mod consent;
 mod dispatch;
 mod drawing;
 mod edits;
 mod gesture;
 mod history;
 mod looking;
+mod offered_key;
 mod past;
 mod pointer;
 mod scope;
@@ -17,7 +19,7 @@ mod wiring;
 
 use std::rc::Rc;
 
-pub use edits::Proposal;
+pub use consent::Proposal;
 pub use gesture::{Gesture, Remark, Stale};
 pub use pointer::{Linking, Target};
 pub use scope::Scope;
@@ -31,11 +33,10 @@ use super::{
     picture::{Layout, Point, point},
 };
 use crate::{
-    amqp::{MessageId, Name},
-    ordered::SortedMap,
+    amqp::Name,
     sim::{NodeId, Position, Run, Scenario, Simulation, Timeline, default_vhost},
 };
-use history::History;
+use history::{Direction, History};
 
 /// Nodes stay this near to the origin, so that no sum of coordinates overflows.
 const REACH: i32 = 50_000_000;
@@ -43,8 +44,11 @@ const REACH: i32 = 50_000_000;
 #[derive(Clone, Debug)]
 pub struct Sandbox {
     workbench: Workbench,
+    /// Of the current step, and of what the design has gained since.
     graph: Rc<Graph>,
-    sources: Option<Sources>,
+    /// What the graph was made from: the current step and the design.
+    sources: Option<(Sources, Rc<Scenario>)>,
+    past: Option<past::Past>,
     /// The part of the graph that is on the canvas, and what it was chosen by.
     shown: (Rc<Graph>, Scope),
     /// Only the virtual host that new nodes go to is shown.
@@ -62,8 +66,6 @@ pub struct Sandbox {
     is_exhibit: bool,
     is_upright: bool,
     history: History,
-    /// For each node added here, the last message that had been sent by then.
-    births: SortedMap<NodeId, MessageId>,
     offered_key: Name,
     selection: Selection,
     vhost: Name,
@@ -86,16 +88,19 @@ fn within_reach(place: Point) -> Point {
     point(place.x.clamp(-REACH, REACH), place.y.clamp(-REACH, REACH))
 }
 
+fn places_of(scenario: &Scenario) -> Places {
+    scenario.positions.iter().map(|it| (it.node.clone(), within_reach(point(it.x, it.y)))).collect()
+}
+
 impl Sandbox {
     /// Takes up a run where it stands, with the nodes where its scenario puts them.
     pub fn new(timeline: Timeline) -> Self {
-        let places =
-            timeline.origin().positions.iter().map(|it| (it.node.clone(), within_reach(point(it.x, it.y))));
         let mut sandbox = Self {
-            places: Rc::new(places.collect()),
+            places: Rc::new(places_of(timeline.origin())),
             workbench: Workbench::resume(timeline),
             graph: Rc::default(),
             sources: None,
+            past: None,
             shown: (Rc::default(), Scope::All),
             shows_one_vhost: false,
             focus: None,
@@ -106,7 +111,6 @@ impl Sandbox {
             layout: Rc::default(),
             laid_out: None,
             history: History::default(),
-            births: SortedMap::new(),
             offered_key: Name::default(),
             selection: Selection::default(),
             vhost: default_vhost(),
@@ -118,6 +122,7 @@ impl Sandbox {
             remark: None,
         };
         sandbox.catch_up();
+        sandbox.recognise_offered_key();
         sandbox.vhost = sandbox.layout.vhosts.first().map_or_else(default_vhost, |(name, _)| name.clone());
         sandbox.fit();
         sandbox.move_window();
@@ -151,19 +156,19 @@ impl Sandbox {
         changed
     }
 
-    /// As it is now, with the places of its nodes: what a scenario file holds.
+    /// The design with its Publish form and the places of its nodes: what a scenario file holds.
     pub fn scenario(&self) -> Scenario {
-        self.with_places(self.workbench.scenario(), |node| self.graph.node(node).is_some())
+        let graph = self.design_graph();
+        self.with_places(self.workbench.document(), |node| graph.node(node).is_some())
     }
 
-    /// The run up to this step, with the places of its nodes: what a link holds.
+    /// As [`Workbench::run`], with the places of all the nodes that it has had: what a link holds.
     pub fn run(&self) -> Run {
-        let run = self.workbench.timeline().run();
-        Run { scenario: Rc::new(self.with_places(&run.scenario, |_| true)), ..run }
+        let run = self.workbench.run();
+        Run { scenario: Rc::new(self.with_places(Rc::unwrap_or_clone(run.scenario), |_| true)), ..run }
     }
 
-    fn with_places(&self, scenario: &Scenario, keeps: impl Fn(&NodeId) -> bool) -> Scenario {
-        let mut scenario = scenario.clone();
+    fn with_places(&self, mut scenario: Scenario, keeps: impl Fn(&NodeId) -> bool) -> Scenario {
         let kept = self.places.iter().filter(|(node, _)| keeps(node));
         scenario.positions =
             kept.map(|(node, at)| Position { node: node.clone(), x: at.x, y: at.y }).collect();
@@ -212,11 +217,15 @@ impl Sandbox {
         self.remark.as_ref()
     }
 
+    pub fn changes_to_undo(&self) -> usize {
+        self.history.count(Direction::Undo)
+    }
+
     pub fn can_undo(&self) -> bool {
-        self.history.can_undo(self.workbench.scenario())
+        self.changes_to_undo() > 0
     }
 
     pub fn can_redo(&self) -> bool {
-        self.history.can_redo(self.workbench.scenario())
+        self.history.count(Direction::Redo) > 0
     }
 }

@@ -116,8 +116,10 @@ impl Sandbox {
             None if self.shows_one_vhost => Rc::new(graph.part(&self.vhost, |_| true)),
             None => graph.clone(),
             Some(Focus { node, places, .. }) => {
-                let relatives =
-                    graph.index(node).map(|it| graph.relatives(it, self.simulation())).unwrap_or_default();
+                let relatives = graph
+                    .index(node)
+                    .map(|it| graph.relatives(it, self.workbench.with_later_edits()))
+                    .unwrap_or_default();
                 let stays = |id| places.contains_key(id) || before.node(id).is_none();
                 Rc::new(graph.part(&self.vhost, |index| relatives[index] || stays(&graph.nodes[index].id)))
             }

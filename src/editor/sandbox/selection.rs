@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Remark, Sandbox, additions, wiring};
+use super::{NoLink, Remark, Sandbox, additions, wiring};
 use crate::{
     amqp::Name,
     editor::{
@@ -101,7 +101,10 @@ impl Sandbox {
     }
 
     pub(super) fn shift_selection(&mut self, by: Point) {
-        let nodes = self.selection.nodes().to_vec();
+        // A focus has places of its own, for whatever it shows.
+        let moved =
+            |node: &NodeId| if self.focus.is_some() { Some(node.clone()) } else { self.name_in_design(node) };
+        let nodes: Vec<_> = self.selection.nodes().iter().filter_map(moved).collect();
         let places = Rc::make_mut(self.shown_places_mut());
         for node in &nodes {
             places.get_mut(node).into_iter().for_each(|place| *place = super::within_reach(*place + by));
@@ -113,6 +116,9 @@ impl Sandbox {
         let is_left_out =
             |node: &NodeId| scenario.import_report.iter().any(|it| it.absent_node().as_ref() == Some(node));
         match &self.selection {
+            _ if self.is_selection_only_in_the_past() => {
+                self.remark = Some(Remark::NoLink(NoLink::OnlyInThePast))
+            }
             Selection::Link(LinkId::Binding(it)) if !scenario.bindings.contains(it) => {
                 self.remark = Some(Remark::LeftOut)
             }
@@ -141,8 +147,8 @@ impl Sandbox {
         let room = |node: &Vertex| footprint(node.kind, node.rect(&self.places)).grown(0, 13);
         let originals = copies.keys().filter_map(|id| self.graph.node(id));
         let Some(block) = originals.map(room).reduce(Rect::union) else { return };
-        let mut down = block.height;
-        while self.graph.nodes.iter().any(|node| room(node).overlaps(Rect { y: block.y + down, ..block })) {
+        let (mut down, design) = (block.height, self.design_graph());
+        while design.nodes.iter().any(|node| room(node).overlaps(Rect { y: block.y + down, ..block })) {
             down += block.height;
         }
         let places: Vec<_> =

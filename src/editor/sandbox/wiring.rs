@@ -47,6 +47,8 @@ pub enum NoLink {
     ToItself,
     /// Its links come from the broker or from a policy, and so cannot be deleted here.
     NotOurs,
+    /// The timeline stands in the past, and the node or link was deleted or renamed later.
+    OnlyInThePast,
 }
 
 pub(super) fn wire(simulation: &Simulation, from: &Vertex, to: &Vertex) -> Result<Wire, NoLink> {

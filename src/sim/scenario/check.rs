@@ -114,6 +114,7 @@ impl Scenario {
         Limit::Delay.check(self.network_delay_ms)?;
         Limit::Memory.check(self.memory_limit_messages.into())?;
         self.check_size()?;
+        self.publish_form.iter().try_for_each(|form| form.message.check())?;
         let (parts, mut known) = (self.parts(), Known(SortedSet::new()));
         for (_, part) in &parts {
             if part.name().is_some_and(|name| name.is_empty()) {

@@ -9,6 +9,7 @@ mod edit;
 mod matching;
 mod mentions;
 mod note;
+mod publish_form;
 mod report;
 mod revision;
 mod secrets;
@@ -23,6 +24,7 @@ pub use clients::{
 };
 pub use edit::{Edit, Part, PartId, Settings};
 pub use note::{About, Note, Remark};
+pub use publish_form::PublishForm;
 pub use revision::Revision;
 use serde::{Deserialize, Serialize, Serializer};
 pub use topology::{BindingSpec, DestinationType, ExchangeSpec, NodeId, Position, QueueSpec};
@@ -65,6 +67,9 @@ pub struct Scenario {
     pub producers: Vec<ProducerSpec>,
     #[serde(default)]
     pub consumers: Vec<ConsumerSpec>,
+    /// The message in the Publish form, unless that is the first producer's first sample.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub publish_form: Option<PublishForm>,
     /// Where the sandbox draws the nodes. A run never looks at it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub positions: Vec<Position>,
@@ -143,6 +148,7 @@ impl Default for Scenario {
             bindings: Vec::new(),
             producers: Vec::new(),
             consumers: Vec::new(),
+            publish_form: None,
             positions: Vec::new(),
             import_report: Vec::new(),
             pattern_cache: PatternCache::default(),

@@ -22,6 +22,16 @@ impl Scenario {
         revision.edits
     }
 
+    /// With the parts that only the other has, for a picture of both. It need not hang together.
+    pub fn joined_with(&self, other: &Self) -> Self {
+        let own: SortedSet<_> = self.parts().iter().map(|(_, part)| part.id()).collect();
+        let mut joined = self.clone();
+        for (_, part) in other.parts().into_iter().filter(|(_, part)| !own.contains(&part.id())) {
+            _ = joined.apply(&Edit::add(part));
+        }
+        joined
+    }
+
     /// The edits that make this scenario into the other.
     pub fn edits_to(&self, other: &Self) -> Vec<Edit> {
         let only_in = |one: &Self, other: &Self| {

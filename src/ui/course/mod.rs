@@ -15,10 +15,10 @@ use gloo::{
 use wasm_bindgen::JsCast;
 use yew::prelude::*;
 
-use super::{Route, lazy::Props, preferences, widgets::dead_end, words::Words};
+use super::{Route, lazy::Props, storage::keeper, widgets::dead_end, words::Words};
 use crate::{
     course::Contents,
-    editor::study::Study,
+    editor::study::{Progress, Study},
     formats::{self, lesson_link},
     ordered::SortedMap,
     text::{
@@ -44,7 +44,8 @@ const GLOSSARY: &str = "#/glossary";
 pub enum Message {
     Navigated,
     Contents(Option<String>),
-    Lesson(String, Option<String>),
+    /// Its address, its file, and how far the learner has come in it.
+    Lesson(String, Option<String>, Box<Progress>),
 }
 
 pub struct CourseScreen {
@@ -59,6 +60,16 @@ async fn fetch(name: &str) -> Option<String> {
     let response: web_sys::Response =
         window().fetch_with_str(&format!("{release}lessons/{name}.json")).await.ok()?.unchecked_into();
     response.ok().then(|| response.text().ok())??.await.ok()?.as_string()
+}
+
+/// What a lesson's progress is kept under: its id or, for a teacher's own, the link that holds it.
+fn progress_key(address: &str) -> &str {
+    address.strip_prefix(LESSON).unwrap_or(address)
+}
+
+async fn with_progress(address: String, file: Option<String>) -> Message {
+    let progress = keeper().progress(progress_key(&address)).await;
+    Message::Lesson(address, file, Box::new(progress))
 }
 
 impl CourseScreen {
@@ -76,12 +87,12 @@ impl CourseScreen {
         }
         if let Some(payload) = hash.strip_prefix(OWN_LESSON) {
             match lesson_link::decode(payload) {
-                Ok(file) => context.link().send_message(Message::Lesson(hash, Some(file))),
+                Ok(file) => context.link().send_future(with_progress(hash, Some(file))),
                 Err(why) => self.problem = Some(bad_link(why)),
             }
         } else if let Some(id) = self.lesson_id().map(str::to_owned) {
             if contents.lessons().any(|entry| entry.id == id) {
-                context.link().send_future(async move { Message::Lesson(hash, fetch(&id).await) });
+                context.link().send_future(async move { with_progress(hash, fetch(&id).await).await });
             } else {
                 self.problem = Some(page::no_such_lesson());
             }
@@ -118,12 +129,11 @@ impl Component for CourseScreen {
                 }
                 None => self.problem = Some(page::not_loaded()),
             },
-            Message::Lesson(hash, file) => {
+            Message::Lesson(hash, file, progress) => {
                 let parse = |file: String| formats::lesson::parse(&file).map_err(|why| bad_lesson(&why));
                 match file.ok_or_else(page::not_loaded).and_then(parse) {
                     Ok(lesson) => {
-                        let attempt = hash.strip_prefix(LESSON).and_then(preferences::attempt);
-                        let study = attempt.into_iter().fold(Study::new(lesson.into()), Study::resume);
+                        let study = Study::new(lesson.into()).resume(*progress);
                         library.borrow_mut().studies.insert(hash, Rc::new(RefCell::new(study)));
                     }
                     Err(problem) => self.problem = Some(problem).filter(|_| hash == self.hash),

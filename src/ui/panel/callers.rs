@@ -24,7 +24,7 @@ pub fn view(view: &View) -> Html {
 
 fn card(view: &View, producer: &ProducerSpec) -> Option<Html> {
     let (name, timeout) = (&producer.name, producer.calls.as_ref()?.timeout_ms);
-    let calls = &view.workbench.timeline().simulation().client(name)?.calls;
+    let calls = &view.workbench.with_later_edits().client(name)?.calls;
     let others = view.workbench.scenario().producers.len() > 1;
     let remove =
         others.then(|| view.remove_button(name, recipes::remove_client(view.workbench.scenario(), name)));

@@ -70,7 +70,7 @@ impl View<'_> {
     }
 
     pub fn presence_of(&self, client: &Name) -> Presence {
-        self.workbench.timeline().simulation().client(client).map(|it| it.presence).unwrap_or_default()
+        self.workbench.with_later_edits().client(client).map(|it| it.presence).unwrap_or_default()
     }
 
     pub fn kill_or_reconnect(&self, client: &Name) -> Html {

@@ -8,7 +8,6 @@ use yew::prelude::*;
 
 use super::{Desk, Handle, files::browser};
 use crate::{
-    analysis::as_played,
     formats::code::{Program, Target, Token},
     ordered::SortedSet,
     sim::Scenario,
@@ -54,7 +53,7 @@ struct Code {
 
 impl Code {
     fn write(handle: &Handle) -> ((Rc<Scenario>, Language), Rc<Program>) {
-        let scenario = as_played(handle.sandbox.borrow().workbench().timeline());
+        let scenario = handle.sandbox.borrow().workbench().as_played();
         let program = code::program(&scenario, TARGET.get(), handle.language);
         ((scenario, handle.language), Rc::new(program))
     }
@@ -62,8 +61,8 @@ impl Code {
     fn follow(&mut self, handle: &Handle) {
         let sandbox = handle.sandbox.borrow();
         let timeline = sandbox.workbench().timeline();
-        let scenario = as_played(timeline);
-        // Going back replays the edits, which makes an equal scenario anew.
+        let scenario = sandbox.workbench().as_played();
+        // With messages of the user's own in it, an equal scenario is made anew each time.
         let is_same = Rc::ptr_eq(&self.source.0, &scenario) || self.source.0 == scenario;
         if is_same && (self.source.1, self.program.target) == (handle.language, TARGET.get()) {
             self.source.0 = scenario;

@@ -51,7 +51,7 @@ pub fn LinkView(Props { link, selected, language }: &Props) -> Html {
     let fallback = matches!(link.id, LinkId::DeadLetter(_) | LinkId::Alternate(_)).then_some("fallback");
     html! {
         <g
-            class={classes!("link", verdict, fallback, link.broken.then_some("broken"), (*selected == Some(true)).then_some("selected"))}
+            class={classes!("link", verdict, fallback, link.broken.then_some("broken"), link.is_later.then_some("later"), (*selected == Some(true)).then_some("selected"))}
             data-link={selected.map(|_| super::link_key(&link.id))}
         >
             { selected.map(|_| shapes::path("reach", link.path.outline())) }

@@ -46,9 +46,10 @@ pub fn NodeView(Props { node, selected, language }: &Props) -> Html {
         Face::Absent { with_owner } => (classes!("absent"), absent(node, name, *with_owner, *language)),
     };
     let tag = node.face.is_blocked().then(picture::blocked).or(node.caveat.map(picture::caveat));
+    let tag = node.is_later.then(picture::added_later).or(tag);
     html! {
         <g
-            class={classes!("node", class)}
+            class={classes!("node", class, node.is_later.then_some("later"))}
             role="img"
             tabindex="0"
             aria-label={language.text(picture::label(node))}

@@ -32,7 +32,7 @@ impl Shared {
     /// To the run as it stands.
     pub fn link(&self, name: Name) -> Option<run_link::Link> {
         let workbench = self.0.borrow();
-        run_link::share(name, workbench.timeline().run(), workbench.scenario().clone())
+        run_link::share(name, workbench.run(), Rc::new(workbench.document()))
     }
 }
 

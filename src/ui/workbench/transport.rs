@@ -53,13 +53,13 @@ pub fn view(view: &View) -> Html {
             </div>
             <div class="telling">
                 <p class="narration" role="status" aria-live={live} aria-label={view.text(page::narration())}>
-                    <span key={told}>{ view.say(timeline.current().map_or_else(opening, run::narrate)) }</span>
+                    <span key={told}>{ view.say(view.workbench.narrated().map_or_else(opening, run::narrate)) }</span>
                 </p>
                 { timeline.current().and_then(|step| links::about_event(&step.event)).map(|id| lesson_link(id, view.language)) }
             </div>
             <div class="notices" aria-live="polite">
-                if let Some(notice) = view.workbench.notice() {
-                    <p class="notice">{ view.say(page::notice(notice)) }</p>
+                if let Some(notices) = view.workbench.notices().iter().map(page::notice).reduce(Phrase::then) {
+                    <p class="notice">{ view.say(notices) }</p>
                 }
             </div>
             { super::alarm::view(view) }

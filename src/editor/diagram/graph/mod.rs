@@ -1,5 +1,6 @@
 //! Which nodes a picture has, and which links between them.
 
+mod later;
 mod survey;
 
 pub use survey::Sources;

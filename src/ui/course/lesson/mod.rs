@@ -16,14 +16,15 @@ use crate::{
     editor::{
         Command,
         sandbox::{Gesture, Selection},
-        study::{Study, Turn},
+        study::{Progress, Study, Turn},
     },
     text::{Language, Phrase, course::page},
     ui::{
         keys::{self, Help, Lists},
         panel::message,
         preferences,
-        sandbox::{Arrangement, Desk, Handle, Studio, canvas, inspector, shortcuts},
+        sandbox::{Arrangement, Desk, Studio, canvas, inspector, shortcuts},
+        storage,
         workbench::{events, transport},
     },
 };
@@ -83,28 +84,24 @@ pub fn LessonPage(props: &Props) -> Html {
     // The button that was pressed has gone with its studio.
     use_effect_with(key, |key| _ = (*key > 0).then(|| keys::focus(".task")));
 
+    // Every change of the work or of the question draws the sheet again, and is noticed there.
+    let kept = use_mut_ref(|| props.study.borrow().progress());
     let (state, own) = (props.study.borrow().scene().clone(), props.clone());
     let arrange = move |desk: &Desk, studio: &Studio| {
+        keep_progress(&own, &mut kept.borrow_mut());
         let sheet = Sheet { desk, study: &own.study.borrow(), turn: &turn, props: &own };
         sheet.view(studio, &wants_options)
     };
     html! { <Studio {key} {state} language={props.language} arrange={Rc::new(arrange) as Arrangement} /> }
 }
 
-#[derive(Properties, PartialEq)]
-struct RememberProps {
-    id: String,
-    handle: Handle,
-}
-
-/// Stores the learner's attempt whenever it is edited.
-#[component]
-fn Remember(RememberProps { id, handle }: &RememberProps) -> Html {
-    let sandbox = handle.sandbox.borrow();
-    let (scenario, id) = (sandbox.workbench().scenario().clone(), id.clone());
-    let attempt = (sandbox.can_undo() || sandbox.can_redo()).then(|| sandbox.scenario());
-    use_effect_with(scenario, move |_| attempt.iter().for_each(|it| preferences::remember_attempt(&id, it)));
-    html! { <template /> }
+fn keep_progress(Props { study, address, .. }: &Props, kept: &mut Progress) {
+    let progress = study.borrow().progress();
+    if progress != *kept {
+        storage::keeper().keep_progress(super::progress_key(address), &progress);
+        storage::flush();
+        *kept = progress;
+    }
 }
 
 impl Sheet<'_> {
@@ -156,9 +153,6 @@ impl Sheet<'_> {
                 </section>
                 <section class="deck">{ transport::view(desk) }{ events::view(desk) }</section>
                 <Help {lists} language={desk.language} />
-                if let (Some(id), true) = (&self.props.id, is_work) {
-                    <Remember id={id.clone()} handle={desk.handle.clone()} />
-                }
             </main>
         }
     }

@@ -76,7 +76,7 @@ impl Terminal {
 
     /// Tab is taken only while it has something new to give, so pressing it again moves on.
     fn completion(before: &str, after: String, handle: &Handle, offered: &[String]) -> Option<Message> {
-        let found = complete(before, handle.sandbox.borrow().simulation().broker())?;
+        let found = complete(before, handle.sandbox.borrow().workbench().with_later_edits().broker())?;
         (found.text != before || found.choices != offered).then_some(Message::Completed {
             before_caret: found.text,
             after_caret: after,
@@ -124,7 +124,7 @@ impl Component for Terminal {
             }
             Message::Enter => console.enter(),
             Message::RunNext => {
-                let action = console.run_next(handle.sandbox.borrow().simulation());
+                let action = console.run_next(handle.sandbox.borrow().workbench());
                 action.into_iter().for_each(|action| handle.gesture.emit(Gesture::Run(Command::Act(action))));
                 self.wants_scroll = true;
             }

@@ -1,52 +1,13 @@
-//! The browser's storage, its address bar and its downloads.
-
-use std::cell::RefCell;
+//! The browser's address bar and its downloads.
 
 use gloo::{
     timers::callback::Timeout,
-    utils::{document, history, window},
+    utils::{document, history},
 };
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{Blob, HtmlElement, Storage, Url};
+use web_sys::{Blob, HtmlElement, Url};
 
-use crate::{
-    keeping::{Keeper, Store, StoreFault},
-    ui::{Route, route},
-};
-
-thread_local! {
-    pub static KEEPER: RefCell<Keeper> = RefCell::new(Keeper::new(
-        Box::new(window().local_storage().ok().flatten()),
-        Box::new(window().session_storage().ok().flatten()),
-        (js_sys::Math::random() * js_sys::Number::MAX_SAFE_INTEGER) as u64,
-        || js_sys::Date::now() as u64,
-    ));
-}
-
-/// There is none where it is blocked.
-impl Store for Option<Storage> {
-    fn keys(&self) -> Vec<String> {
-        self.iter()
-            .flat_map(|storage| js_sys::Object::keys(storage))
-            .filter_map(|key| key.as_string())
-            .collect()
-    }
-
-    fn get(&self, key: &str) -> Option<String> {
-        self.as_ref()?.get_item(key).ok()?
-    }
-
-    fn set(&self, key: &str, value: &str) -> Result<(), StoreFault> {
-        self.as_ref().ok_or(StoreFault::Blocked)?.set_item(key, value).map_err(|error| {
-            let is_full = error.unchecked_into::<js_sys::Error>().name() == "QuotaExceededError";
-            if is_full { StoreFault::Full } else { StoreFault::Blocked }
-        })
-    }
-
-    fn remove(&self, key: &str) {
-        self.iter().for_each(|storage| _ = storage.remove_item(key));
-    }
-}
+use crate::ui::{Route, route};
 
 /// Takes a link out of the address, so that a reload finds the work as it is by then.
 pub fn leave_link() {

@@ -9,7 +9,6 @@ use yew::prelude::*;
 use super::{Handle, Message, browser, picture::Drawing};
 use crate::{
     amqp::Name,
-    analysis::as_played,
     editor::sandbox::Gesture,
     formats::{
         code::Target,
@@ -68,7 +67,7 @@ impl Format {
             Self::Svg => whole_drawing(handle).await.and_then(|it| it.svg()).map_err(failed)?,
             Self::Png => whole_drawing(handle).await.map_err(failed)?.png().await.map_err(failed)?,
             Self::Program(target) => {
-                let scenario = as_played(handle.sandbox.borrow().workbench().timeline());
+                let scenario = handle.sandbox.borrow().workbench().as_played();
                 let program = code::program(&scenario, target, handle.language);
                 browser::blob(&program.to_string(), "text/plain")
             }

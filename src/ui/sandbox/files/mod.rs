@@ -10,7 +10,7 @@ mod picture;
 mod saves;
 mod watch;
 
-use std::rc::Rc;
+use std::{cell::Cell, rc::Rc};
 
 use web_sys::HtmlDialogElement;
 use yew::prelude::*;
@@ -20,17 +20,26 @@ use crate::{
     amqp::Name,
     editor::sandbox::Gesture,
     formats::run_link,
-    keeping::Opened,
+    keeping::{Opened, Place, Record},
     sim::{Scenario, Timeline},
     text::{Phrase, files, lab::advice::bad_link, patterns::Introduction},
-    ui::{route, share::Share, words::Words},
+    ui::{route, share::Share, storage::keeper, words::Words},
 };
-use browser::KEEPER;
 use watch::Watch;
 
-#[derive(Properties, PartialEq)]
+/// What the tab had open before the page loaded, until it is taken up.
+pub type LastWork = Rc<Cell<Option<(Place, Rc<Record>)>>>;
+
+#[derive(Properties)]
 pub struct Props {
     pub handle: Handle,
+    pub last_work: LastWork,
+}
+
+impl PartialEq for Props {
+    fn eq(&self, other: &Self) -> bool {
+        self.handle == other.handle
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -74,7 +83,7 @@ impl Files {
     }
 
     fn begin(&mut self, handle: &Handle, name: Name, timeline: Timeline, lost_run: bool) {
-        let opened = KEEPER.with_borrow_mut(|keeper| keeper.begin(&handle.sandbox.borrow(), name, timeline));
+        let opened = keeper().begin(&handle.sandbox.borrow(), name, timeline);
         self.show(handle, Opened { lost_run, ..opened });
     }
 
@@ -106,10 +115,8 @@ impl Component for Files {
             imported: None,
             watch,
         };
-        // The sandbox and the keeper outlive the screen, so only the first visit finds them fresh.
-        let resumed = KEEPER
-            .with_borrow_mut(|keeper| keeper.is_fresh().then(|| keeper.resume(&handle.sandbox.borrow())));
-        match resumed.flatten() {
+        let last_work = context.props().last_work.take();
+        match last_work.map(|(place, record)| keeper().reopen(&handle.sandbox.borrow(), &place, &record)) {
             Some(Ok(opened)) => files.show(handle, opened),
             Some(Err(why)) => {
                 files.problem = Some(files::resume_failed(why));
@@ -143,7 +150,7 @@ impl Component for Files {
             Message::ClearReport => {
                 let mut scenario = handle.sandbox.borrow().scenario();
                 scenario.clear_report();
-                let name = KEEPER.with_borrow(|keeper| keeper.name().clone());
+                let name = keeper().name();
                 self.begin(handle, name, Timeline::new(scenario.into()), false);
             }
             Message::Reopened(opened) => {
@@ -152,12 +159,7 @@ impl Component for Files {
             }
             Message::Navigated => self.follow_link(handle),
             Message::Failed(problem) => self.problem = Some(problem),
-            Message::Show(dialog) => {
-                if dialog == Some(Dialog::Saves) {
-                    self.watch.save_now();
-                }
-                self.dialog = dialog;
-            }
+            Message::Show(dialog) => self.dialog = dialog,
             Message::Dismiss if self.problem.take().is_some() => browser::leave_link(),
             Message::Dismiss => (self.notice, self.introduction, self.imported) = Default::default(),
             Message::Kept => {}
@@ -168,7 +170,7 @@ impl Component for Files {
     fn view(&self, context: &Context<Self>) -> Html {
         let (handle, scope) = (&context.props().handle, context.link());
         let (language, send) = (handle.language, scope.callback(|message: Message| message));
-        let name = KEEPER.with_borrow(|keeper| keeper.name().clone());
+        let name = keeper().name();
         let button = |label: Phrase, message: fn(MouseEvent) -> Message| {
             html! { <button class="quiet" onclick={scope.callback(message)}>{ language.say(label) }</button> }
         };

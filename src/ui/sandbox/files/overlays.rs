@@ -3,11 +3,12 @@
 use web_sys::HtmlDialogElement;
 use yew::prelude::*;
 
-use super::{Dialog, Files, KEEPER, Message, gallery, saves};
+use super::{Dialog, Files, Message, gallery, saves};
 use crate::{
     text::{self, Phrase, files, sandbox},
     ui::{
         sandbox::import_report,
+        storage::keeper,
         widgets::{icon, icon_button},
         words::Words,
     },
@@ -49,7 +50,7 @@ impl Files {
             context.link().callback(|_| Message::Dismiss),
         );
         let say = |phrase: Phrase| html! { <p>{ language.say(phrase) }</p> };
-        let fault = KEEPER.with_borrow(|keeper| keeper.fault()).map(files::autosave_failed);
+        let fault = keeper().fault().map(files::autosave_failed);
         let has_news = self.problem.is_none()
             && (self.introduction.is_some() || self.imported.is_some() || self.notice.is_some());
         let show_report = context.link().callback(|_| Message::Show(Some(Dialog::ImportReport)));

@@ -5,15 +5,14 @@ use std::{
     rc::Rc,
 };
 
-use gloo::{
-    events::{EventListener, EventListenerOptions},
-    timers::callback::Timeout,
-    utils::window,
-};
+use gloo::{events::EventListener, timers::callback::Timeout};
 use yew::prelude::*;
 
-use super::{Handle, KEEPER, Message};
-use crate::editor::sandbox::Sandbox;
+use super::{Handle, Message};
+use crate::{
+    editor::sandbox::Sandbox,
+    ui::storage::{self, keeper},
+};
 
 /// In milliseconds.
 const DELAY: u32 = 1000;
@@ -23,7 +22,7 @@ pub struct Watch {
     timer: Option<Timeout>,
     /// How many gestures had been made at the last change.
     gestures: u64,
-    _listeners: [EventListener; 5],
+    _listeners: Vec<EventListener>,
 }
 
 struct Saver {
@@ -39,21 +38,24 @@ impl Saver {
         let Ok(sandbox) = self.sandbox.try_borrow() else { return };
         self.is_due.set(false);
         self.is_timed.set(false);
-        KEEPER.with_borrow_mut(|keeper| keeper.autosave(&sandbox));
-        drop(sandbox);
-        self.send.emit(Message::Kept);
+        keeper().autosave(&sandbox);
+        let send = self.send.clone();
+        yew::platform::spawn_local(async move {
+            keeper().flush().await;
+            send.emit(Message::Kept);
+        });
     }
 
     fn save_if_needed(&self) {
-        if self.is_due.get() || KEEPER.with_borrow(|keeper| keeper.is_displaced()) {
+        if self.is_due.get() {
             self.save();
         }
     }
 
-    fn warn_of_loss(&self, event: &Event) {
-        self.save_if_needed();
-        if KEEPER.with_borrow(|keeper| keeper.shelf.has_stranded_work()) {
-            event.prevent_default();
+    fn before_leaving(&self, event: &Event) {
+        if self.is_due.get() {
+            self.save();
+            storage::before_leaving(event);
         }
     }
 }
@@ -62,16 +64,11 @@ impl Watch {
     pub fn new(sandbox: Rc<RefCell<Sandbox>>, send: Callback<Message>) -> Self {
         let saver = Rc::new(Saver { sandbox, send, is_due: Cell::new(false), is_timed: Cell::new(false) });
         let on = |name: &'static str, react: fn(&Saver, &Event)| {
-            let (saver, options) = (saver.clone(), EventListenerOptions::enable_prevent_default());
-            EventListener::new_with_options(&window(), name, options, move |event| react(&saver, event))
+            let saver = saver.clone();
+            storage::on_window(name, move |event| react(&saver, event))
         };
-        let listeners = [
-            on("hashchange", |saver, _| saver.send.emit(Message::Navigated)),
-            on("storage", |saver, _| saver.save_if_needed()),
-            on("visibilitychange", |saver, _| saver.save_if_needed()),
-            on("pagehide", |saver, _| saver.save_if_needed()),
-            on("beforeunload", Saver::warn_of_loss),
-        ];
+        let mut listeners = vec![on("hashchange", |saver, _| saver.send.emit(Message::Navigated))];
+        listeners.extend(storage::LEAVING.map(|name| on(name, Saver::before_leaving)));
         Self { saver, timer: None, gestures: 0, _listeners: listeners }
     }
 
@@ -84,7 +81,7 @@ impl Watch {
         let is_only_playing = std::mem::replace(&mut self.gestures, handle.gestures) == handle.gestures
             && handle.sandbox.borrow().workbench().is_playing();
         self.saver.is_due.set(true);
-        if KEEPER.with_borrow(|keeper| keeper.is_fresh()) {
+        if keeper().is_fresh() {
             self.save_now();
         } else if !is_only_playing && !self.saver.is_timed.replace(true) {
             let saver = self.saver.clone();

@@ -16,7 +16,7 @@ use crate::{
 };
 
 pub fn faults(desk: &Desk, name: &Name) -> Html {
-    let client = desk.sandbox.simulation().client(name);
+    let client = desk.workbench.with_later_edits().client(name);
     let (label, action): (_, fn(Name) -> Action) = if client.is_some_and(Client::is_paused) {
         (clients::resume(), Action::Resume)
     } else {
@@ -35,7 +35,7 @@ pub fn faults(desk: &Desk, name: &Name) -> Html {
 }
 
 pub fn is_up(desk: &Desk, name: &Name) -> bool {
-    desk.sandbox.simulation().client(name).and_then(Client::channel).is_some()
+    desk.workbench.with_later_edits().client(name).and_then(Client::channel).is_some()
 }
 
 /// The end of a client's options.

@@ -106,7 +106,7 @@ fn rules(rules: &Form<Vec<Rule>>) -> Html {
 /// Shown whatever is selected, since the run goes no further without an answer.
 pub fn questions(desk: &Desk) -> Html {
     let asking = desk.workbench.scenario().consumers.iter().filter_map(|spec| {
-        let client = desk.sandbox.simulation().client(&spec.name).filter(|it| it.is_asking)?;
+        let client = desk.workbench.with_later_edits().client(&spec.name).filter(|it| it.is_asking)?;
         Some((&spec.name, client.current_job()?.message.id))
     });
     let questions = desk.language.rows(asking, |(name, message)| {

@@ -30,7 +30,7 @@ use crate::{
 
 pub fn view(desk: &Desk, spec: &ExchangeSpec) -> Html {
     let (form, address) = (desk.form(spec), spec.address());
-    let exchange = desk.sandbox.simulation().broker().exchange(&address);
+    let exchange = desk.workbench.with_later_edits().broker().exchange(&address);
     let kind = topology::exchange_kind(topology::kind(), spec.kind);
     let kinds =
         ExchangeKind::ALL.into_iter().chain(spec.unknown_type.is_some().then_some(ExchangeKind::Unknown));
@@ -65,7 +65,7 @@ pub fn view(desk: &Desk, spec: &ExchangeSpec) -> Html {
 pub fn mentioned(desk: &Desk, address: &Address) -> Html {
     let (language, id) = (desk.language, NodeId::Exchange(address.clone()));
     let declare = Edit::add(ExchangeSpec::new(address.clone(), ExchangeKind::Direct));
-    let about = match desk.sandbox.simulation().broker().exchange(address) {
+    let about = match desk.workbench.with_later_edits().broker().exchange(address) {
         Some(it) if it.is_default() => language.hint(sandbox::no_link(&NoLink::DefaultExchange)),
         Some(it) if it.is_built_in() => language.hint(topology::built_in(Arg::code(it.kind.name()))),
         Some(_) => language.hint(topology::not_ours()),

@@ -27,13 +27,13 @@ use crate::{
 };
 
 pub fn reaching(desk: &Desk, queue: &Address) -> Html {
-    let queue = queue.sibling(desk.sandbox.simulation().queue_name(queue));
+    let queue = queue.sibling(desk.workbench.with_later_edits().queue_name(queue));
     desk.language.fold(words::which_keys(), [html! { <Reaching {queue} handle={desk.handle.clone()} /> }])
 }
 
 pub fn going(desk: &Desk, exchange: &Address) -> Html {
     let (exchange, page) = (exchange.clone(), desk.page(String::new()));
-    when(desk.sandbox.simulation().broker().exchange(&exchange).is_some(), || {
+    when(desk.workbench.with_later_edits().broker().exchange(&exchange).is_some(), || {
         desk.language
             .fold(words::where_to(), [html! { <Going {exchange} {page} handle={desk.handle.clone()} /> }])
     })
@@ -48,7 +48,7 @@ struct ReachingProps {
 #[component]
 fn Reaching(ReachingProps { queue, handle }: &ReachingProps) -> Html {
     let (sandbox, language) = (handle.sandbox.borrow(), handle.language);
-    let broker = sandbox.simulation().broker();
+    let broker = sandbox.workbench().with_later_edits().broker();
     let lists = use_long_lists(language);
     let answer = use_memo((queue.clone(), broker.edition(), lists.clone()), |_| {
         let Entrances { mut by_name, is_cut } = Inroads::new(broker).entrances(queue);
@@ -97,7 +97,14 @@ fn Going(GoingProps { exchange, page, handle }: &GoingProps) -> Html {
         let properties = Properties { headers: Some(Table::clone(&headers)), ..Properties::default() };
         let message =
             Message { exchange: exchange.name.clone(), routing_key, properties, ..Message::default() };
-        handle.sandbox.borrow().simulation().broker().trace(&exchange.vhost, message).map(Rc::new)
+        handle
+            .sandbox
+            .borrow()
+            .workbench()
+            .with_later_edits()
+            .broker()
+            .trace(&exchange.vhost, message)
+            .map(Rc::new)
     });
     let outcome = routing.as_deref().map(words::outcome).or(key.is_ok().then(words::refused));
     let (text, is_internal) =

@@ -104,7 +104,7 @@ pub fn key_look(first: bool) -> Look {
 }
 
 fn binding(desk: &Desk, spec: &BindingSpec) -> Html {
-    let (form, simulation) = (desk.form(spec), desk.sandbox.simulation());
+    let (form, simulation) = (desk.form(spec), desk.workbench.with_later_edits());
     let kind = simulation.broker().exchange(&spec.exchange()).map(|exchange| exchange.kind);
     let key = kind.map_or(topology::key().into(), |kind| topology::exchange_kind(topology::key(), kind));
     let (table, reads_headers) = (part!(form, arguments), kind.is_some_and(ExchangeKind::reads_headers));

@@ -27,9 +27,9 @@ use yew::prelude::*;
 
 use super::{Desk, canvas};
 use crate::{
-    editor::sandbox::Selection,
+    editor::{Command, sandbox::Selection},
     sim::{NodeId, Part},
-    text::panel,
+    text::{panel, sandbox},
     ui::{panel::message, widgets::is_composing},
 };
 
@@ -52,6 +52,7 @@ pub fn view(desk: &Desk) -> Html {
 
 fn options(desk: &Desk) -> (&'static str, Html) {
     let node = match desk.sandbox.selection() {
+        _ if desk.sandbox.is_selection_only_in_the_past() => return ("past", only_in_the_past(desk)),
         Selection::Link(link) => return ("link", link::view(desk, link)),
         Selection::Nodes(nodes) => match &nodes[..] {
             [] => return ("broker", broker::view(desk)),
@@ -67,6 +68,15 @@ fn options(desk: &Desk) -> (&'static str, Html) {
         (_, NodeId::Exchange(address)) => ("mentioned", exchange::mentioned(desk, address)),
         (_, NodeId::Queue(_)) => ("left-out", left_out::queue(desk, node)),
         _ => ("broker", broker::view(desk)),
+    }
+}
+
+fn only_in_the_past(desk: &Desk) -> Html {
+    html! {
+        <section>
+            <p class="hint">{ desk.say(sandbox::only_in_the_past()) }</p>
+            <button class="small" onclick={desk.on(Command::Seek(u64::MAX))}>{ desk.say(sandbox::to_the_latest_step()) }</button>
+        </section>
     }
 }
 

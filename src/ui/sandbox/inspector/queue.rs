@@ -29,8 +29,8 @@ const MOST_MESSAGES: usize = 20;
 
 pub fn view(desk: &Desk, spec: &QueueSpec) -> Html {
     let (form, address, language) = (desk.form(spec), spec.address(), desk.language);
-    let queue = desk.sandbox.simulation().queue(&address);
-    let kind = desk.sandbox.simulation().queue_kind(spec).unwrap_or(QueueKind::Classic);
+    let queue = desk.workbench.with_later_edits().queue(&address);
+    let kind = desk.workbench.with_later_edits().queue_kind(spec).unwrap_or(QueueKind::Classic);
     let table = part!(form, arguments);
     let kinds = table.text_entry(QUEUE_TYPE).with(Name::from(kind.name()), |entry, kind| *entry = Some(kind));
     let caption = Caption { label: topology::kind(), help: arguments::help(QUEUE_TYPE) };

@@ -28,7 +28,8 @@ pub struct Props {
 #[component]
 pub fn Section(Props { handle, is_preview, routing }: &Props) -> Html {
     let (sandbox, language) = (handle.sandbox.borrow(), handle.language);
-    let (workbench, simulation) = (sandbox.workbench(), sandbox.simulation());
+    let workbench = sandbox.workbench();
+    let simulation = if *is_preview { workbench.with_later_edits() } else { sandbox.simulation() };
     let steps = workbench.journey().filter(|_| !is_preview).map_or(&[][..], Journey::steps);
     // Its decisions are replayed, which is too much to do on every frame.
     let past = use_memo((workbench.journey().map(|it| it.id), steps.last().cloned()), |_| {
@@ -45,7 +46,7 @@ pub fn Section(Props { handle, is_preview, routing }: &Props) -> Html {
     let wanted =
         choice.as_ref().filter(|(since, _)| *since == selected).map(|(_, queue)| queue).or(selected.as_ref());
 
-    let queues: Vec<_> = workbench.scenario().queues.iter().map(|queue| queue.address()).collect();
+    let queues: Vec<_> = simulation.scenario().queues.iter().map(|queue| queue.address()).collect();
     let trail = match trail.as_ref() {
         _ if queues.is_empty() => return language.hint(words::no_queues()),
         None => return language.hint(words::not_routed(*is_preview)),
@@ -86,7 +87,7 @@ pub fn Section(Props { handle, is_preview, routing }: &Props) -> Html {
 }
 
 fn preview(sandbox: &Sandbox, routing: Option<Rc<Routing>>) -> Option<Trail> {
-    let (composer, simulation) = (sandbox.workbench().composer(), sandbox.simulation());
+    let (composer, simulation) = (sandbox.workbench().composer(), sandbox.workbench().with_later_edits());
     let composed = || simulation.preview(&composer.producer, composer.draft().ok()?).map(Rc::new);
     Some(Trail::of_routing(routing.or_else(composed)?, simulation.broker()))
 }

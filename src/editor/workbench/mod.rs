@@ -1,81 +1,37 @@
-//! A scenario on screen: its run, its transport and its Publish form.
+//! A design on screen, with its Publish form, its run and its transport.
+//!
+//! The design is the user's document, and only an edit changes it. The timeline is what has happened to it,
+//! and moving along that only looks.
+
+mod acting;
+mod command;
+mod later_edits;
 
 use std::rc::Rc;
 
+pub use command::{Command, Notice};
+use later_edits::LaterEdits;
+
 use super::{Composer, Frame, Journey, pace::Pace, playback::Playback};
 use crate::{
-    amqp::{MessageId, Millis, Name, Properties},
-    sim::{Action, Draft, Edit, Part, Problem, Scenario, Timeline},
+    amqp::Millis,
+    analysis::as_played,
+    sim::{Action, Edit, Run, Scenario, Simulation, Step, Timeline},
 };
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Command {
-    Step,
-    Back,
-    PlayOrPause,
-    Seek(u64),
-    /// To the end of a recording, with all that is on its way landed.
-    Skip,
-    SetSpeed(f64),
-    /// Clears messages and time, and keeps the topology and settings.
-    Reset,
-    RestoreExample,
-
-    Send,
-    SendBatch,
-    SetKey(String),
-    SetBody(String),
-    SetProperties(Box<Properties>),
-    SetProducer(Name),
-    /// Fills the form with the chosen producer's sample of this index.
-    UseSample(usize),
-    /// Fills the whole form, properties too.
-    SetDraft(Box<Draft>),
-
-    Act(Action),
-    /// Shows what edits that are being typed would do, without making them.
-    Preview(Vec<Edit>),
-    Pick(Option<MessageId>),
-    /// For an audience, whom the route preview would tell the answer.
-    Present(bool),
-}
-
-impl From<Vec<Edit>> for Command {
-    fn from(edits: Vec<Edit>) -> Self {
-        Self::Act(Action::Edit(edits))
-    }
-}
-
-impl From<Edit> for Command {
-    fn from(edit: Edit) -> Self {
-        vec![edit].into()
-    }
-}
-
-/// Something about the last command that the narration does not say.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Notice {
-    FutureDiscarded {
-        steps: u64,
-    },
-    /// The run is held, so what was sent waits for Play or Step.
-    Held,
-    /// Send has no producer to ask. Nor have Step and Play, when they have nothing else to show.
-    NobodyToSend,
-    /// A recording has no more steps.
-    NoMoreToWatch,
-    Refused(Problem),
-}
 
 #[derive(Clone, Debug)]
 pub struct Workbench {
     example: Rc<Scenario>,
+    design: Rc<Scenario>,
     timeline: Timeline,
+    later_edits: LaterEdits,
+    /// An edit before the run has begun is no step, and is told in place of one.
+    opening_edit: Option<Step>,
     playback: Playback,
     pace: Pace,
     composer: Composer,
     journey: Option<Journey>,
-    notice: Option<Notice>,
+    notices: Vec<Notice>,
     pub(super) previewed_edits: Vec<Edit>,
     /// The user is working on the next message or on the bindings, rather than watching the run.
     pub(super) looking_ahead: bool,
@@ -90,18 +46,23 @@ impl Workbench {
         Self::resume(Timeline::new(example))
     }
 
-    /// Takes up a run where it stands.
+    /// Takes up a run where it stands. The design is the scenario at its end.
     pub fn resume(mut timeline: Timeline) -> Self {
         let mut playback = Playback::new(1.0);
         playback.stop(&mut timeline);
+        let (design, mut later_edits) = (timeline.last_scenario(), LaterEdits::default());
+        later_edits.follow(&timeline, &design);
         Self {
-            composer: Composer::new(timeline.simulation().scenario()),
+            composer: Composer::new(&design),
+            design,
+            later_edits,
+            opening_edit: None,
             example: timeline.origin().clone(),
             timeline,
             playback,
             pace: Pace::default(),
             journey: None,
-            notice: None,
+            notices: Vec::new(),
             previewed_edits: Vec::new(),
             looking_ahead: false,
             is_presenting: false,
@@ -118,6 +79,7 @@ impl Workbench {
     /// Makes the run a recording, from here on.
     pub fn only_watch(&mut self) {
         self.recording_from = Some(self.timeline.position());
+        self.catch_up();
     }
 
     pub fn apply(&mut self, command: Command) {
@@ -148,7 +110,7 @@ impl Workbench {
             Command::Reset => self.on_timeline(|it| it.start_over(it.scenario().clone())),
             Command::RestoreExample => self.on_timeline(Self::restore_example),
             Command::Send | Command::SendBatch if self.scenario().producers.is_empty() => {
-                self.on_timeline(|it| it.notice = Some(Notice::NobodyToSend))
+                self.on_timeline(|it| it.notices.push(Notice::NobodyToSend))
             }
             Command::Send => self.on_timeline(Self::send),
             Command::SendBatch => self.on_timeline(Self::send_batch),
@@ -175,7 +137,12 @@ impl Workbench {
 
     fn catch_up(&mut self) {
         self.has_been_to_the_end |= self.timeline.position() == *self.timeline.span().end();
-        self.composer.follow(self.timeline.simulation().scenario());
+        // A recording is nobody's document, and its later edits may be what a question is about.
+        if self.is_recording() {
+            self.design = self.timeline.simulation().scenario().clone();
+        }
+        self.later_edits.follow(&self.timeline, &self.design);
+        self.composer.follow(&self.design);
         if let Some(journey) = &mut self.journey {
             journey.follow(&self.timeline);
         }
@@ -190,7 +157,9 @@ impl Workbench {
 
     fn on_timeline(&mut self, command: impl FnOnce(&mut Self)) {
         self.playback.finish_step(&mut self.timeline);
-        (self.notice, self.looking_ahead) = (None, false);
+        self.later_edits.follow(&self.timeline, &self.design);
+        self.notices.clear();
+        self.looking_ahead = false;
         self.previewed_edits.clear();
         self.pace = Pace::default();
         command(self);
@@ -224,7 +193,9 @@ impl Workbench {
     }
 
     fn start_over(&mut self, scenario: Rc<Scenario>) {
-        self.timeline = Timeline::new(scenario);
+        self.timeline = Timeline::new(scenario.clone());
+        self.design = scenario;
+        self.opening_edit = None;
         self.playback = Playback::new(self.playback.speed);
         self.journey = None;
         self.composer.change(|_| {});
@@ -235,69 +206,54 @@ impl Workbench {
         self.start_over(self.example.clone());
     }
 
-    fn send(&mut self) {
-        if let Ok(draft) = self.composer.draft() {
-            self.composer.mark_sent();
-            self.act_and_play(Action::Send { producer: self.composer.producer.clone(), drafts: vec![draft] });
-        }
-    }
-
-    fn send_batch(&mut self) {
-        if let Some(producer) = self.scenario().producer(&self.composer.producer) {
-            self.act_and_play(Action::Send { producer: producer.name.clone(), drafts: producer.batch(0) });
-        }
-    }
-
-    /// What the user has put in the form comes first. A form with a mistake in it is left alone.
-    fn send_next_sample(&mut self) {
-        if self.is_recording() {
-            self.notice = Some(Notice::NoMoreToWatch);
-            return;
-        }
-        let scenario = self.scenario().clone();
-        if !self.composer.is_unsent() {
-            self.composer.offer_next_sample(&scenario);
-        }
-        let Some(producer) = scenario.producer(&self.composer.producer) else {
-            self.notice = Some(Notice::NobodyToSend);
-            return;
-        };
-        let draft = self
-            .composer
-            .draft()
-            .inspect(|_| self.composer.mark_sent())
-            .unwrap_or_else(|_| producer.sample(0));
-        self.act(Action::Send { producer: producer.name.clone(), drafts: vec![draft] });
-    }
-
-    fn act(&mut self, action: Action) {
-        self.notice = match self.timeline.act(action) {
-            Ok(0) => None,
-            Ok(steps) => Some(Notice::FutureDiscarded { steps }),
-            Err(problem) => Some(Notice::Refused(problem)),
-        };
-    }
-
-    /// A run that was at rest plays until it rests again. One that is being stepped through stays put.
-    fn act_and_play(&mut self, action: Action) {
-        let was_at_rest = !self.timeline.simulation().has_more_to_tell();
-        let sends = matches!(action, Action::Send { .. });
-        self.looking_ahead = matches!(&action, Action::Edit(edits) if edits.iter().any(changes_routing) && !edits.first().is_some_and(is_about_a_client));
-        self.act(action);
-        if was_at_rest && self.timeline.next_time().is_some() {
-            self.playback.play_unless_paused();
-        }
-        if sends && !self.playback.is_playing() {
-            self.notice.get_or_insert(Notice::Held);
-        }
-    }
-
     pub fn timeline(&self) -> &Timeline {
         &self.timeline
     }
 
+    /// The design as last edited, wherever the timeline stands.
     pub fn scenario(&self) -> &Rc<Scenario> {
-        self.timeline.simulation().scenario()
+        &self.design
+    }
+
+    /// The design with the message in the Publish form: what a file holds.
+    pub fn document(&self) -> Scenario {
+        self.with_form(&self.design)
+    }
+
+    /// The design as a program is to play it.
+    pub fn as_played(&self) -> Rc<Scenario> {
+        as_played(&self.design, self.composer.form(&self.design), &self.timeline)
+    }
+
+    /// The run up to the current step, with the design's later edits as the step after: what a link holds.
+    pub fn run(&self) -> Run {
+        let mut run = self.timeline.run();
+        if !self.later_edits().is_empty() {
+            let time = run.stop.map_or(0, |stop| stop.time);
+            run.actions.push((time, Action::LaterEdits(self.later_edits().to_vec())));
+        }
+        Run { scenario: Rc::new(self.with_form(&run.scenario)), ..run }
+    }
+
+    fn with_form(&self, scenario: &Scenario) -> Scenario {
+        let mut scenario = scenario.clone();
+        scenario.publish_form = self.composer.form(&self.design);
+        scenario
+    }
+
+    /// Those that lead from the scenario at the current step to the design.
+    pub fn later_edits(&self) -> &[Edit] {
+        self.later_edits.edits()
+    }
+
+    /// The current step as an action would find it, which is after the design's later edits.
+    pub fn with_later_edits(&self) -> &Simulation {
+        self.later_edits.applied_to(self.timeline.simulation())
+    }
+
+    /// What the narration tells: the current step or, before the first, the last edit.
+    pub fn narrated(&self) -> Option<&Step> {
+        self.timeline.current().or(self.opening_edit.as_ref())
     }
 
     pub fn composer(&self) -> &Composer {
@@ -308,8 +264,8 @@ impl Workbench {
         self.journey.as_ref()
     }
 
-    pub fn notice(&self) -> Option<&Notice> {
-        self.notice.as_ref()
+    pub fn notices(&self) -> &[Notice] {
+        &self.notices
     }
 
     /// The virtual time that the picture shows.
@@ -352,12 +308,4 @@ impl Workbench {
     pub fn is_rushing(&self) -> bool {
         self.is_playing() && self.pace.is_rushing()
     }
-}
-
-fn is_about_a_client(edit: &Edit) -> bool {
-    matches!(edit.old.as_ref().or(edit.new.as_ref()), Some(Part::Producer(_) | Part::Consumer(_)))
-}
-
-fn changes_routing(edit: &Edit) -> bool {
-    matches!(edit.old.as_ref().or(edit.new.as_ref()), Some(Part::Binding(_)))
 }

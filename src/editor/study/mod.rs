@@ -1,6 +1,10 @@
 //! A lesson that is being worked through.
 
+mod progress;
+
 use std::{cell::RefCell, rc::Rc};
+
+pub use progress::Progress;
 
 use super::{
     Command,
@@ -8,7 +12,7 @@ use super::{
     sandbox::{Gesture, Sandbox},
 };
 use crate::{
-    course::{Guess, Lesson, Prose, Question, Round, Verdict, edits_between, judge},
+    course::{Guess, Lesson, Prose, Question, Round, Verdict, judge},
     sim::{Scenario, Timeline},
 };
 
@@ -40,17 +44,28 @@ pub struct Study {
     watched_trial: Option<usize>,
     /// The scenario that was checked last, and how it fared.
     checked: Option<(Rc<Scenario>, Rc<[Verdict]>)>,
-    shows_solution: bool,
+    /// The design that Show a solution has put on the canvas.
+    solution: Option<Rc<Scenario>>,
+    /// The learner's own work, as it was when a solution took its place.
+    before_solution: Option<Scenario>,
+    /// The work as the lesson sets it.
+    untouched: Scenario,
+}
+
+/// What the broker refuses at the start is often the symptom, so it is told at once.
+fn sandbox_of(scenario: Rc<Scenario>) -> Sandbox {
+    let mut start = Timeline::new(scenario);
+    start.run_until(0, |_| false);
+    Sandbox::new(start)
 }
 
 impl Study {
     pub fn new(lesson: Rc<Lesson>) -> Self {
-        // What the broker refuses at the start is often the symptom, so it is told at once.
-        let mut start = Timeline::new(lesson.scenario.clone());
-        start.run_until(0, |_| false);
+        let work = sandbox_of(lesson.scenario.clone());
         let mut study = Self {
             rounds: lesson.rounds().unwrap_or_default().into(),
-            work: Rc::new(RefCell::new(Sandbox::new(start))),
+            untouched: work.scenario(),
+            work: Rc::new(RefCell::new(work)),
             lesson,
             question: 0,
             guesses: Vec::new(),
@@ -58,7 +73,8 @@ impl Study {
             recording: None,
             watched_trial: None,
             checked: None,
-            shows_solution: false,
+            solution: None,
+            before_solution: None,
         };
         study.ask();
         study
@@ -94,7 +110,7 @@ impl Study {
             Turn::BackToWork => (self.recording, self.watched_trial) = (None, None),
             Turn::Solve => self.solve(),
             Turn::StartAgain => {
-                self.replace_work(&self.lesson.scenario.clone());
+                self.replace_work(self.untouched.clone());
                 *self = Self { work: self.work.clone(), ..Self::new(self.lesson.clone()) };
             }
         }
@@ -125,28 +141,24 @@ impl Study {
     }
 
     fn solve(&mut self) {
-        if let Some(Ok(solved)) =
-            self.lesson.challenge().map(|it| it.solution.applied_to(&self.lesson.scenario))
-        {
-            self.take(Turn::BackToWork);
-            self.replace_work(&solved);
-            self.work.borrow_mut().apply(Gesture::Arrange);
-            self.shows_solution = true;
+        let solved = self.lesson.challenge().map(|it| it.solution.applied_to(&self.lesson.scenario));
+        let Some(Ok(mut solved)) = solved else { return };
+        self.take(Turn::BackToWork);
+        if !self.has_the_solution_as_shown() {
+            self.before_solution = Some(self.work.borrow().scenario());
         }
+        solved.positions.clear();
+        self.replace_work(solved);
+        self.solution = Some(self.work.borrow().workbench().scenario().clone());
     }
 
-    /// As one edit, so that Undo brings the learner's own attempt back.
-    fn replace_work(&mut self, scenario: &Scenario) {
-        let mut work = self.work.borrow_mut();
-        let edits = edits_between(work.workbench().scenario(), scenario);
-        for gesture in [Gesture::Run(edits.into()), Gesture::Confirm, Gesture::Run(Command::Reset)] {
-            work.apply(gesture);
-        }
+    /// As one change, so that Undo brings the learner's own attempt back.
+    fn replace_work(&mut self, scenario: Scenario) {
+        self.work.borrow_mut().apply(Gesture::Replace(Box::new(scenario)));
     }
 
-    /// Takes up an attempt from an earlier visit.
-    pub fn resume(self, attempt: Scenario) -> Self {
-        Self { work: Rc::new(RefCell::new(Sandbox::new(Timeline::new(attempt.into())))), ..self }
+    fn has_the_solution_as_shown(&self) -> bool {
+        self.solution.as_ref() == Some(self.work.borrow().workbench().scenario())
     }
 
     /// What is on the canvas.
@@ -206,7 +218,7 @@ impl Study {
     }
 
     pub fn shows_solution(&self) -> bool {
-        self.shows_solution
+        self.solution.is_some()
     }
 
     /// A wrong guess counts, since being wrong is how a prediction teaches.

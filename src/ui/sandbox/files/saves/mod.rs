@@ -1,15 +1,18 @@
 //! The Saves dialog: named saves, and the recent work that was saved by itself.
 
+mod task;
+
+use task::{Done, Question, Task};
 use wasm_bindgen::JsValue;
 use web_sys::{HtmlElement, HtmlInputElement};
 use yew::prelude::*;
 
-use super::{Handle, KEEPER, browser};
+use super::Handle;
 use crate::{
     amqp::Name,
-    keeping::{Entry, Keeper, Place, Trouble},
+    keeping::{Entry, Place, Trouble},
     text::{Language, Phrase, files, sandbox},
-    ui::{widgets::is_enter, words::Words},
+    ui::{storage::keeper, widgets::is_enter, words::Words},
 };
 
 #[derive(Properties, PartialEq)]
@@ -21,24 +24,16 @@ pub struct Props {
 #[derive(Clone)]
 pub enum Message {
     Save,
-    Replace(Name),
-    Open(Place),
     Rename(Name),
-    Delete(Place),
-    Download(Place),
+    Do(Task),
     Ask(Option<Question>),
-}
-
-#[derive(Clone, PartialEq)]
-pub enum Question {
-    Replace(Name),
-    NewName(Name),
-    Delete(Place),
+    Done(Done),
 }
 
 #[derive(Default)]
 pub struct Saves {
-    entries: Vec<Entry>,
+    /// `None` until the database has answered.
+    entries: Option<Vec<Entry>>,
     question: Option<Question>,
     outcome: Option<Result<Phrase, Phrase>>,
     name: NodeRef,
@@ -58,57 +53,7 @@ fn when(saved_at: u64, language: Language) -> String {
 }
 
 impl Saves {
-    fn save(
-        &mut self,
-        keeper: &mut Keeper,
-        handle: &Handle,
-        name: Name,
-        may_replace: bool,
-    ) -> Result<Option<Phrase>, Phrase> {
-        match keeper.save(&handle.sandbox.borrow(), name.clone(), may_replace) {
-            Ok(()) => Ok(Some(files::saved(&name))),
-            Err(trouble) => {
-                self.question = matches!(trouble, Trouble::NameTaken(_)).then_some(Question::Replace(name));
-                Err(files::trouble(&trouble))
-            }
-        }
-    }
-
-    fn act(
-        &mut self,
-        keeper: &mut Keeper,
-        Props { handle, send }: &Props,
-        message: Message,
-    ) -> Result<Option<Phrase>, Phrase> {
-        let question = self.question.take();
-        match message {
-            Message::Save => return self.save(keeper, handle, typed_name(&self.name)?, false),
-            Message::Replace(name) => return self.save(keeper, handle, name, true),
-            Message::Open(place) => {
-                let opened = keeper.reopen(&handle.sandbox.borrow(), &place);
-                send.emit(super::Message::Reopened(Box::new(
-                    opened.map_err(|why| files::trouble(&Trouble::Record(why)))?,
-                )));
-            }
-            Message::Rename(old) => {
-                self.question = question;
-                keeper.rename(&old, typed_name(&self.answer)?).map_err(|it| files::trouble(&it))?;
-                self.question = None;
-            }
-            Message::Delete(place) => {
-                keeper.shelf.delete(&place);
-                keeper.autosave(&handle.sandbox.borrow());
-            }
-            Message::Download(place) => {
-                let record = browser::blob(&keeper.shelf.record(&place).unwrap_or_default(), "text/plain");
-                browser::download("amqp-lab-record.txt", &record).map_err(|_| files::not_exported())?;
-            }
-            Message::Ask(question) => self.question = question,
-        }
-        Ok(None)
-    }
-
-    fn row(&self, context: &Context<Self>, Entry { place, contents, is_stranded }: &Entry) -> Html {
+    fn row(&self, context: &Context<Self>, Entry { place, contents, is_unstored }: &Entry) -> Html {
         let language = context.props().handle.language;
         let name = match (place, contents) {
             (Place::Save(name), _) => name.clone(),
@@ -119,12 +64,12 @@ impl Saves {
             html! { <button class="quiet small" aria-label={whole} onclick={on(context, message)}>{ language.say(label) }</button> }
         };
         let ask = |label, question| button(label, Message::Ask(Some(question)));
-        let is_open = KEEPER.with_borrow(Keeper::place).as_ref() == Some(place);
+        let is_open = keeper().place().as_ref() == Some(place);
         let row = match (&self.question, place) {
             (Some(Question::Delete(asked)), _) if asked == place => html! {
                 <>
                     <p>{ language.say(files::really_delete(files::title(&name))) }</p>
-                    { self.answers(context, sandbox::delete(), Message::Delete(place.clone()), true) }
+                    { self.answers(context, sandbox::delete(), Message::Do(Task::Delete(place.clone())), true) }
                 </>
             },
             (Some(Question::NewName(asked)), Place::Save(old)) if asked == old => html! {
@@ -138,7 +83,7 @@ impl Saves {
                     <p>
                         <b>{ if name.is_empty() { language.text(files::untitled()) } else { name.to_string().into() } }</b>
                         { match contents {
-                            Ok(_) if *is_stranded => html! { <span class="mistake">{ language.say(files::stranded()) }</span> },
+                            Ok(_) if *is_unstored => html! { <span class="mistake">{ language.say(files::unstored()) }</span> },
                             Ok((label, nodes)) => html! { <span class="hint">{ language.say(files::glimpse(&when(label.saved_at, language), nodes)) }</span> },
                             Err(why) => html! { <span class="mistake">{ language.say(files::trouble(&Trouble::Record(*why))) }</span> },
                         } }
@@ -147,10 +92,10 @@ impl Saves {
                         <span class="hint">{ language.say(files::open_now()) }</span>
                     } else {
                         if contents.is_ok() {
-                            { button(files::open(), Message::Open(place.clone())) }
+                            { button(files::open(), Message::Do(Task::Open(place.clone()))) }
                             { matches!(place, Place::Save(_)).then(|| ask(files::rename(), Question::NewName(name.clone()))) }
                         } else {
-                            { button(files::download(), Message::Download(place.clone())) }
+                            { button(files::download(), Message::Do(Task::Download(place.clone()))) }
                         }
                         { ask(sandbox::delete(), Question::Delete(place.clone())) }
                     }
@@ -189,25 +134,43 @@ impl Component for Saves {
     type Message = Message;
     type Properties = Props;
 
-    fn create(_: &Context<Self>) -> Self {
-        Self { entries: KEEPER.with_borrow(|keeper| keeper.shelf.entries()), ..Self::default() }
+    fn create(context: &Context<Self>) -> Self {
+        context.link().send_message(Message::Do(Task::List));
+        Self::default()
     }
 
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
-        let before = self.question.clone();
-        KEEPER.with_borrow_mut(|keeper| {
-            self.outcome = self.act(keeper, context.props(), message).transpose();
-            self.entries = keeper.shelf.entries();
-        });
-        self.moves_focus = self.question != before;
-        context.props().send.emit(super::Message::Kept);
+        let (Props { handle, send }, before) = (context.props(), self.question.clone());
+        let task = match message {
+            Message::Save => typed_name(&self.name).map(|name| Some(Task::Save { name, may_replace: false })),
+            Message::Rename(old) => typed_name(&self.answer).map(|new| Some(Task::Rename { old, new })),
+            Message::Do(task) => Ok(Some(task)),
+            Message::Ask(question) => {
+                (self.question, self.outcome) = (question, None);
+                Ok(None)
+            }
+            Message::Done(Done { outcome, question, entries }) => {
+                (self.outcome, self.question, self.entries) = (outcome, question, Some(entries));
+                send.emit(super::Message::Kept);
+                Ok(None)
+            }
+        };
+        match task {
+            Ok(Some(task)) => {
+                let (handle, send) = (handle.clone(), send.clone());
+                context.link().send_future(async move { Message::Done(task.run(&handle, &send).await) });
+            }
+            Ok(None) => {}
+            Err(mistake) => self.outcome = Some(Err(mistake)),
+        }
+        self.moves_focus |= self.question != before;
         true
     }
 
     fn view(&self, context: &Context<Self>) -> Html {
         let language = context.props().handle.language;
         let (saves, recent): (Vec<_>, Vec<_>) =
-            self.entries.iter().partition(|it| matches!(it.place, Place::Save(_)));
+            self.entries.iter().flatten().partition(|it| matches!(it.place, Place::Save(_)));
         let list = |title: Phrase, hint: Option<Phrase>, entries: &[&Entry]| {
             html! {
                 <>
@@ -229,10 +192,10 @@ impl Component for Saves {
                         { self.outcome.clone().map(|(Ok(it) | Err(it))| language.say(it)) }
                     </p>
                     if let Some(Question::Replace(name)) = &self.question {
-                        { self.answers(context, files::replace(), Message::Replace(name.clone()), true) }
+                        { self.answers(context, files::replace(), Message::Do(Task::Save { name: name.clone(), may_replace: true }), true) }
                     }
                 </div>
-                { list(files::named_saves(), saves.is_empty().then(files::no_saves), &saves) }
+                { list(files::named_saves(), (self.entries.is_some() && saves.is_empty()).then(files::no_saves), &saves) }
                 { list(files::recent(), Some(files::about_recent()), &recent) }
             </div>
         }
@@ -245,7 +208,7 @@ impl Component for Saves {
                 .inspect(HtmlInputElement::select);
         };
         if first {
-            fill(&self.name, &KEEPER.with_borrow(|keeper| keeper.name().clone()));
+            fill(&self.name, &keeper().name());
         }
         if std::mem::take(&mut self.moves_focus) {
             if let Some(Question::NewName(name)) = &self.question {

@@ -1,0 +1,120 @@
+//! Sending, editing and causing faults, at the end of the timeline or in its past.
+
+use std::rc::Rc;
+
+use super::{Notice, Workbench};
+use crate::sim::{Action, Edit, Part, Problem, Scenario, Timeline};
+
+impl Workbench {
+    pub(super) fn send(&mut self) {
+        if let Ok(draft) = self.composer.draft() {
+            self.composer.mark_sent();
+            self.act_and_play(Action::Send { producer: self.composer.producer.clone(), drafts: vec![draft] });
+        }
+    }
+
+    pub(super) fn send_batch(&mut self) {
+        if let Some(producer) = self.design.producer(&self.composer.producer)
+            && let Ok(drafts) = self.composer.batch(producer)
+        {
+            self.act_and_play(Action::Send { producer: producer.name.clone(), drafts });
+        }
+    }
+
+    /// What the user has put in the form comes first. A form with a mistake in it is left alone.
+    pub(super) fn send_next_sample(&mut self) {
+        if self.is_recording() {
+            return self.notices.push(Notice::NoMoreToWatch);
+        }
+        let design = self.design.clone();
+        if !self.composer.is_unsent() {
+            self.composer.offer_next_sample(&design);
+        }
+        let Some(producer) = design.producer(&self.composer.producer) else {
+            return self.notices.push(Notice::NobodyToSend);
+        };
+        let draft = self
+            .composer
+            .draft()
+            .inspect(|_| self.composer.mark_sent())
+            .unwrap_or_else(|_| producer.sample(0));
+        self.act(Action::Send { producer: producer.name.clone(), drafts: vec![draft] });
+    }
+
+    /// A run that was at rest plays until it rests again, and so does one that is given a new course by a
+    /// message. One that is being stepped through stays put.
+    pub(super) fn act_and_play(&mut self, action: Action) {
+        let sends = matches!(action, Action::Send { .. });
+        let plays = !self.timeline.simulation().has_more_to_tell() || sends && self.steps_ahead() > 0;
+        self.looking_ahead = action.edits().is_some_and(changes_only_routing);
+        let is_done = self.act(action);
+        if is_done && plays && self.timeline.next_time().is_some() {
+            self.playback.play_unless_paused();
+        }
+        if is_done && sends && !self.playback.is_playing() {
+            self.notices.push(Notice::Held);
+        }
+    }
+
+    fn steps_ahead(&self) -> u64 {
+        self.timeline.span().end() - self.timeline.position()
+    }
+
+    /// Tells whether it was done. What is refused discards nothing.
+    fn act(&mut self, action: Action) -> bool {
+        let (steps, had_later_edits) = (self.steps_ahead(), !self.later_edits().is_empty());
+        let outcome = match action {
+            Action::Edit(edits) if !self.timeline.has_begun() => self.edit_before_the_run(&edits),
+            action => self.act_on_the_run(action),
+        };
+        if let Err(problem) = outcome {
+            self.notices.push(Notice::Refused(problem));
+            return false;
+        }
+        self.notices.extend((steps > 0).then_some(Notice::FutureDiscarded { steps }));
+        self.notices.extend(had_later_edits.then_some(Notice::LaterEditsKept));
+        true
+    }
+
+    fn edit_before_the_run(&mut self, edits: &[Edit]) -> Result<(), Problem> {
+        let (design, step) = self.with_later_edits().try_edits(edits)?;
+        self.begin_again(design);
+        self.opening_edit = step;
+        Ok(())
+    }
+
+    fn act_on_the_run(&mut self, action: Action) -> Result<(), Problem> {
+        if !self.later_edits().is_empty() {
+            self.with_later_edits().check(&action)?;
+            if self.timeline.has_begun() {
+                self.timeline.act(Action::LaterEdits(self.later_edits().to_vec()))?;
+            } else {
+                self.begin_again(self.design.clone());
+            }
+        }
+        let (is_an_edit, before) = (action.edits().is_some(), self.timeline.simulation().scenario().clone());
+        self.timeline.act(action)?;
+        self.opening_edit = None;
+        let after = self.timeline.simulation().scenario();
+        if is_an_edit && !Rc::ptr_eq(&before, after) {
+            self.design = after.clone();
+        }
+        Ok(())
+    }
+
+    /// What the broker refuses at the start is often what the edit has brought about, so it is told at once.
+    fn begin_again(&mut self, design: Rc<Scenario>) {
+        self.timeline = Timeline::new(design.clone());
+        self.timeline.run_until(0, |_| false);
+        self.playback.stop(&mut self.timeline);
+        self.design = design;
+        self.journey = None;
+    }
+}
+
+/// Whether bindings change, other than for the sake of a client that comes or goes.
+fn changes_only_routing(edits: &[Edit]) -> bool {
+    let mut parts = edits.iter().filter_map(|edit| edit.old.as_ref().or(edit.new.as_ref())).peekable();
+    !matches!(parts.peek(), Some(Part::Producer(_) | Part::Consumer(_)))
+        && parts.any(|part| matches!(part, Part::Binding(_)))
+}

@@ -1,0 +1,67 @@
+//! What the user can ask of a workbench, and what it says in return.
+
+use crate::{
+    amqp::{MessageId, Name, Properties},
+    sim::{Action, Draft, Edit, Problem},
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Command {
+    Step,
+    Back,
+    PlayOrPause,
+    Seek(u64),
+    /// To the end of a recording, with all that is on its way landed.
+    Skip,
+    SetSpeed(f64),
+    /// Clears messages and time, and keeps the topology and settings.
+    Reset,
+    RestoreExample,
+
+    Send,
+    SendBatch,
+    SetKey(String),
+    SetBody(String),
+    SetProperties(Box<Properties>),
+    SetProducer(Name),
+    /// Fills the form with the chosen producer's sample of this index.
+    UseSample(usize),
+    /// Fills the whole form, properties too.
+    SetDraft(Box<Draft>),
+
+    Act(Action),
+    /// Shows what edits that are being typed would do, without making them.
+    Preview(Vec<Edit>),
+    Pick(Option<MessageId>),
+    /// For an audience, whom the route preview would tell the answer.
+    Present(bool),
+}
+
+impl From<Vec<Edit>> for Command {
+    fn from(edits: Vec<Edit>) -> Self {
+        Self::Act(Action::Edit(edits))
+    }
+}
+
+impl From<Edit> for Command {
+    fn from(edit: Edit) -> Self {
+        vec![edit].into()
+    }
+}
+
+/// Something about the last command that the narration does not say.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Notice {
+    FutureDiscarded {
+        steps: u64,
+    },
+    /// Among the steps that were discarded were edits, which still hold.
+    LaterEditsKept,
+    /// The run is held, so what was sent waits for Play or Step.
+    Held,
+    /// Send has no producer to ask. Nor have Step and Play, when they have nothing else to show.
+    NobodyToSend,
+    /// A recording has no more steps.
+    NoMoreToWatch,
+    Refused(Problem),
+}

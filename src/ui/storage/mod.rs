@@ -1,0 +1,78 @@
+//! The page's keeper of work, on the browser's storage.
+
+mod database;
+
+use std::rc::Rc;
+
+use database::IndexedDb;
+use gloo::{
+    events::{EventListener, EventListenerOptions},
+    utils::window,
+};
+use web_sys::{Event, Storage};
+
+use crate::keeping::{Keeper, Store};
+
+/// The events after which a page may never run again.
+pub const LEAVING: [&str; 3] = ["beforeunload", "pagehide", "visibilitychange"];
+
+thread_local! {
+    static KEEPER: Rc<Keeper<IndexedDb>> = Rc::new(start());
+}
+
+pub fn keeper() -> Rc<Keeper<IndexedDb>> {
+    KEEPER.with(Rc::clone)
+}
+
+/// The listeners last as long as the page, since records may wait while another screen is shown.
+fn start() -> Keeper<IndexedDb> {
+    let database = IndexedDb::new();
+    if let Some(channel) = &database.channel {
+        EventListener::new(channel, "message", |_| flush()).forget();
+    }
+    LEAVING.into_iter().for_each(|name| on_window(name, before_leaving).forget());
+    Keeper::new(
+        database,
+        Box::new(window().local_storage().ok().flatten()),
+        Box::new(window().session_storage().ok().flatten()),
+        (js_sys::Math::random() * js_sys::Number::MAX_SAFE_INTEGER) as u64,
+        || js_sys::Date::now() as u64,
+    )
+}
+
+pub fn on_window(name: &'static str, react: impl Fn(&Event) + 'static) -> EventListener {
+    EventListener::new_with_options(&window(), name, EventListenerOptions::enable_prevent_default(), react)
+}
+
+pub fn flush() {
+    yew::platform::spawn_local(async { keeper().flush().await });
+}
+
+/// Where changes would be lost, the browser is told to ask first.
+pub fn before_leaving(event: &Event) {
+    if !keeper().leave_copies() {
+        event.prevent_default();
+    }
+}
+
+/// There is none where it is blocked.
+impl Store for Option<Storage> {
+    fn keys(&self) -> Vec<String> {
+        self.iter()
+            .flat_map(|storage| js_sys::Object::keys(storage))
+            .filter_map(|key| key.as_string())
+            .collect()
+    }
+
+    fn get(&self, key: &str) -> Option<String> {
+        self.as_ref()?.get_item(key).ok()?
+    }
+
+    fn set(&self, key: &str, value: &str) -> bool {
+        self.as_ref().is_some_and(|storage| storage.set_item(key, value).is_ok())
+    }
+
+    fn remove(&self, key: &str) {
+        self.iter().for_each(|storage| _ = storage.remove_item(key));
+    }
+}
