@@ -3,8 +3,7 @@
 //! An edit can move the rest of the page. So when a click causes the blur, the commit waits until the button
 //! comes up: the click then reaches what was pressed, and acts on the edited scenario.
 
-use wasm_bindgen::JsCast;
-use web_sys::{HtmlInputElement, HtmlSelectElement};
+use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::{
@@ -174,11 +173,6 @@ impl Component for Field {
             }
             is_enter(&event).then_some(Message::Commit).or(escapes.then_some(Message::Revert))
         });
-        // A select opens its list on the press, and the list may keep the release to itself.
-        let onblur = link.callback(|event: FocusEvent| match event.related_target() {
-            Some(next) if next.has_type::<HtmlSelectElement>() => Message::Commit,
-            _ => Message::Blurred,
-        });
         html! {
             <>
                 <input
@@ -196,7 +190,7 @@ impl Component for Field {
                     autocapitalize="off"
                     value={self.typed.clone().map_or_else(|| props.value.clone(), AttrValue::from)}
                     oninput={link.callback(|event| Message::Typed(typed_text(&event)))}
-                    {onblur}
+                    onblur={link.callback(|_| Message::Blurred)}
                     {onkeydown}
                 />
                 if let Some(typed) = &self.unapplied {

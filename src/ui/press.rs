@@ -6,11 +6,15 @@ use gloo::{
     events::{EventListener, EventListenerOptions},
     utils::window,
 };
-use yew::Callback;
+use web_sys::Element;
+use yew::prelude::*;
 
 /// After `mouseup` the target of the click is settled, though it has not been told yet. The others come
 /// instead of it when the press becomes a drag or opens a menu.
 const ENDINGS: [&str; 4] = ["mouseup", "dragstart", "contextmenu", "keydown"];
+
+/// These act on the press itself, so there is no click to wait for.
+const INSTANT_CONTROLS: &str = "select, input[type=range]";
 
 pub struct PressWatcher {
     is_down: Rc<Cell<bool>>,
@@ -24,8 +28,8 @@ impl PressWatcher {
         let listen = |name, now_down: bool| {
             let (is_down, on_release) = (is_down.clone(), on_release.clone());
             let options = EventListenerOptions::run_in_capture_phase();
-            EventListener::new_with_options(&window(), name, options, move |_| {
-                if is_down.replace(now_down) {
+            EventListener::new_with_options(&window(), name, options, move |event| {
+                if is_down.replace(now_down && !is_on_instant_control(event)) {
                     on_release.emit(());
                 }
             })
@@ -38,4 +42,10 @@ impl PressWatcher {
     pub fn is_down(&self) -> bool {
         self.is_down.get()
     }
+}
+
+fn is_on_instant_control(event: &Event) -> bool {
+    event
+        .target_dyn_into::<Element>()
+        .is_some_and(|target| matches!(target.closest(INSTANT_CONTROLS), Ok(Some(_))))
 }

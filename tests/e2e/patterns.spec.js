@@ -180,3 +180,13 @@ test("a binding key that is still being typed applies to the Send that is clicke
   await lab.run("Send");
   await lab.shows("Consumer pager: 1 received");
 });
+
+test("an edit that is still being typed is made before the timeline is dragged, not in the past", async ({ lab, page }) => {
+  await lab.openFast("work");
+  await lab.run("Send");
+  const timeline = page.getByRole("slider", { name: "Timeline" });
+  const steps = Number(await timeline.getAttribute("max"));
+  await lab.box("Prefetch of worker-1").fill("3");
+  await timeline.click({ position: { x: 20, y: 8 }, delay: 100 });
+  await expect(timeline).toHaveAttribute("max", String(steps + 1));
+});
