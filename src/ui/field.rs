@@ -129,7 +129,8 @@ impl Component for Field {
             Message::Typed(text) => {
                 (self.typed, self.unapplied) = (Some(text), None);
                 let released = context.link().callback(|()| Message::Released);
-                self.press.get_or_insert_with(|| PressWatcher::new(released));
+                let commit = context.link().callback(|()| Message::Commit);
+                self.press.get_or_insert_with(|| PressWatcher::new(released, commit));
             }
             Message::Blurred if self.press.as_ref().is_some_and(PressWatcher::is_down) => {
                 self.awaits_release = true;

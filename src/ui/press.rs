@@ -13,7 +13,7 @@ use yew::prelude::*;
 /// instead of it when the press becomes a drag or opens a menu.
 const ENDINGS: [&str; 4] = ["mouseup", "dragstart", "contextmenu", "keydown"];
 
-/// These act on the press itself, so there is no click to wait for.
+/// These act on the press itself, even before the focus moves.
 const INSTANT_CONTROLS: &str = "select, input[type=range]";
 
 pub struct PressWatcher {
@@ -22,26 +22,36 @@ pub struct PressWatcher {
 }
 
 impl PressWatcher {
-    /// It listens for mouse events, not pointer events, because they are what a tap moves the focus with.
-    pub fn new(on_release: Callback<()>) -> Self {
+    /// `before_instant_control` is called just before one of the [`INSTANT_CONTROLS`] acts.
+    pub fn new(on_release: Callback<()>, before_instant_control: Callback<()>) -> Self {
         let is_down = Rc::new(Cell::new(false));
-        let listen = |name, now_down: bool| {
+        // These are mouse events, not pointer events, because a tap moves the focus with them.
+        let follow = |name, now_down: bool| {
             let (is_down, on_release) = (is_down.clone(), on_release.clone());
-            let options = EventListenerOptions::run_in_capture_phase();
-            EventListener::new_with_options(&window(), name, options, move |event| {
-                if is_down.replace(now_down && !is_on_instant_control(event)) {
+            listen(name, move |_| {
+                if is_down.replace(now_down) {
                     on_release.emit(());
                 }
             })
         };
-        let mut listeners = vec![listen("mousedown", true)];
-        listeners.extend(ENDINGS.map(|name| listen(name, false)));
+        let instant = listen("pointerdown", move |event| {
+            if is_on_instant_control(event) {
+                before_instant_control.emit(());
+            }
+        });
+        let mut listeners = vec![instant, follow("mousedown", true)];
+        listeners.extend(ENDINGS.map(|name| follow(name, false)));
         Self { is_down, _listeners: listeners }
     }
 
     pub fn is_down(&self) -> bool {
         self.is_down.get()
     }
+}
+
+/// Before any handler of the page.
+fn listen(name: &'static str, handle: impl Fn(&Event) + 'static) -> EventListener {
+    EventListener::new_with_options(&window(), name, EventListenerOptions::run_in_capture_phase(), handle)
 }
 
 fn is_on_instant_control(event: &Event) -> bool {
