@@ -145,3 +145,20 @@ test("keys are asked about with no producer", async ({ lab, page }) => {
   await answer.getByRole("button", { name: "Add header" }).click();
   await expect(answer).toContainText("It reaches 1 queue: pdf.");
 });
+
+test("a queue that is declared while the run is rewound gets its binding, and keeps it after a reload", async ({ lab, page }) => {
+  await open(page, { bindings: [{ source: "amq.fanout", destination: "q", destination_type: "queue", routing_key: "" }] });
+  await node(page, "Exchange amq.fanout").click();
+  await lab.press("Publish here");
+  await lab.fast();
+  await lab.run("Send");
+  await lab.press("Back");
+  await node(page, "Queue q").click();
+  await lab.press("Declare it");
+  await lab.run("Play");
+  await lab.shows("Queue q: 1 ready");
+  await page.reload();
+  await expect(node(page, "Queue q")).toHaveAccessibleName(/\d ready/);
+  await page.getByRole("tab", { name: "Findings" }).click();
+  await expect(page.getByRole("group", { name: "What looks wrong" })).toContainText(/0 errors|Nothing found|no findings/);
+});

@@ -83,3 +83,12 @@ fn a_key_that_nobody_has_chosen_is_not_held_against_a_producer() {
     refuses(&with(r#"{"routing_key": "a"}"#), &[]);
     refuses(&with(r#"{"routing_key": "b"}"#), &["The broker refuses the basic.publish of p: 403"]);
 }
+
+#[test]
+fn the_message_in_the_publish_form_is_tried_too() {
+    refuses(
+        r#""producers": [{"name": "p"}],
+        "publish_form": {"producer": "p", "message": {"properties": {"expiration": "soon"}}}"#,
+        &["The broker refuses the basic.publish of p: 406"],
+    );
+}

@@ -87,7 +87,9 @@ fn refused_messages(simulation: &Simulation) -> Vec<Finding> {
     let (scenario, mut broker) = (simulation.scenario(), simulation.broker().clone());
     let mut messages: Vec<(&Name, Name, Option<Draft>)> = Vec::new();
     for it in &scenario.producers {
-        let samples = it.samples.iter().take(MOST_SAMPLES).cloned().map(Some);
+        let form = scenario.publish_form.iter().filter(|form| form.producer == it.name);
+        let samples =
+            it.samples.iter().take(MOST_SAMPLES).chain(form.map(|form| &form.message)).cloned().map(Some);
         messages.extend(samples.chain([None]).map(|draft| (&it.name, it.exchange.clone(), draft)));
     }
     for it in &scenario.consumers {
