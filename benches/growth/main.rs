@@ -18,7 +18,11 @@ use std::{
 };
 
 use amqp_lab::{formats::import, sim::Simulation};
-use common::{Figure, grouped, milliseconds, timed};
+use common::{Figure, grouped, milliseconds};
+use nix::sys::{
+    resource::{UsageWho, getrusage},
+    time::TimeValLike,
+};
 use serde_json::Value;
 
 const ROUNDS: usize = 7;
@@ -67,7 +71,20 @@ fn measure(title: &str, unit: &str, shape: impl Fn(usize) -> Value, small: usize
 
 /// The two take turns, so that a busy spell of the machine hits both.
 fn best_of<T>(inputs: [T; 2], work: impl Fn(&T)) -> [Duration; 2] {
-    (0..ROUNDS).fold([Duration::MAX; 2], |best, _| [0, 1].map(|at| best[at].min(timed(|| work(&inputs[at])))))
+    (0..ROUNDS)
+        .fold([Duration::MAX; 2], |best, _| [0, 1].map(|at| best[at].min(cpu_time_of(|| work(&inputs[at])))))
+}
+
+/// With that of the commands which it runs. Unlike the clock, it leaves out what else the machine is doing.
+fn cpu_time_of(work: impl FnOnce()) -> Duration {
+    let so_far = || {
+        let usages =
+            [UsageWho::RUSAGE_SELF, UsageWho::RUSAGE_CHILDREN].map(|who| getrusage(who).expect("it is Unix"));
+        usages.iter().map(|it| (it.user_time() + it.system_time()).num_microseconds()).sum::<i64>()
+    };
+    let before = so_far();
+    work();
+    Duration::from_micros((so_far() - before).unsigned_abs())
 }
 
 fn write(name: &str, contents: &Value) -> PathBuf {

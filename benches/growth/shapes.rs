@@ -32,7 +32,7 @@ pub fn by_prefix(team: usize) -> String {
 }
 
 pub fn by_inner_word(team: usize) -> String {
-    format!(r"^[a-z]+\.team{team}\..*$")
+    format!(r"^[a-z]+\.(team|squad){team}\..*$")
 }
 
 /// One message expires in each queue, and is dead-lettered to the next.
