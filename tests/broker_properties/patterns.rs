@@ -48,6 +48,32 @@ fn it_agrees_with_fancy_regex() {
     assert!(outcomes.iter().all(|count| *count > 3000), "{outcomes:?}");
 }
 
+/// The matcher looks first for the plain text that a match needs, which empty alternatives make hard to tell.
+#[test]
+fn it_agrees_on_nested_and_empty_alternatives() {
+    fn nested(random: &mut Rng, depth: u8) -> String {
+        let piece = |random: &mut Rng| match random.u8(..if depth == 0 { 3 } else { 5 }) {
+            0..3 => random.choice(["a", "b", "ab", "c", "^", "c?"]).unwrap().into(),
+            _ => format!("({}){}", nested(random, depth - 1), random.choice(REPEATS).unwrap()),
+        };
+        let alternative = |random: &mut Rng| (0..random.u8(..3)).map(|_| piece(random)).collect::<String>();
+        Vec::from_iter((0..random.u8(1..4)).map(|_| alternative(random))).join("|")
+    }
+    let mut outcomes = [0, 0];
+    for seed in 0..600 {
+        let mut random = Rng::with_seed(seed);
+        let source = format!("^({})$", nested(&mut random, 2));
+        let ours = Pattern::new(&source).unwrap();
+        let Ok(theirs) = fancy_regex::Regex::new(&source) else { continue };
+        for name in ["", "a", "b", "c", "ab", "ba", "cc", "abc", "cab", "abab"] {
+            let found = ours.is_found_in(name);
+            assert_eq!(found, theirs.is_match(name).unwrap(), "seed {seed}: {source} in {name:?}");
+            outcomes[usize::from(found)] += 1;
+        }
+    }
+    assert!(outcomes.iter().all(|count| *count > 500), "{outcomes:?}");
+}
+
 #[test]
 fn no_text_makes_it_panic() {
     let pieces = [

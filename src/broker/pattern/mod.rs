@@ -9,21 +9,22 @@
 
 mod byte_set;
 mod cache;
+mod literals;
 mod parse;
 mod program;
 
 use std::rc::Rc;
 
 pub use cache::{PatternCache, PatternList};
-use program::{Literal, Program};
+use literals::Literals;
+use program::Program;
 
 #[derive(Clone, Debug)]
 pub struct Pattern {
     source: Rc<str>,
     /// The look-arounds, each before any that contains it, and last the pattern itself.
     programs: Rc<[Program]>,
-    /// Every match contains all of these, so most names are ruled out without running a program.
-    literals: Rc<[Literal]>,
+    literals: Rc<Literals>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,7 +42,7 @@ impl Pattern {
 
     pub fn new(source: &str) -> Result<Self, PatternFault> {
         let programs = parse::compile(source)?;
-        let literals = programs.last().map(Program::literals).unwrap_or_default();
+        let literals = programs.last().expect("a pattern has a program of its own").literals();
         Ok(Self { source: source.into(), programs: programs.into(), literals: literals.into() })
     }
 
@@ -61,7 +62,7 @@ impl Pattern {
 
     /// Like [`Pattern::is_found_in`], and adds what the search cost to `work`.
     pub fn search(&self, name: &str, work: &mut u64) -> bool {
-        if !self.literals.iter().all(|literal| literal.is_in(name, work)) {
+        if !self.literals.are_in(name, work) {
             return false;
         }
         let (whole, look_arounds) = self.programs.split_last().expect("a pattern has a program of its own");
@@ -88,6 +89,16 @@ mod tests {
         let pattern = Pattern::new("^(?=(a*)*b)|^((a+)+)+$").unwrap();
         assert!(!pattern.is_found_in(&format!("{}!", "a".repeat(254))));
         assert!(pattern.is_found_in(&"a".repeat(255)));
+    }
+
+    #[test]
+    fn a_name_without_the_plain_text_is_ruled_out_at_once() {
+        let name = "prod.team7.orders.service-107.events";
+        for source in [r"^prod\.team5\.", r"^.*\.(team5|squad5)\..*$", r"(?i)service-5$", "(.?){2400}z"] {
+            let mut work = 0;
+            assert!(!Pattern::new(source).unwrap().search(name, &mut work));
+            assert!(work < 20, "{source}: {work}");
+        }
     }
 
     #[test]

@@ -2,10 +2,10 @@
 
 use std::{mem, ops::ControlFlow};
 
-use super::byte_set::ByteSet;
+use super::{byte_set::ByteSet, literals::Literals};
 
 /// Comparing or clearing this many items is about as much work as one step.
-const ITEMS_PER_STEP: usize = 8;
+pub(super) const ITEMS_PER_STEP: usize = 8;
 
 #[derive(Debug)]
 pub(super) struct Program {
@@ -38,25 +38,6 @@ pub(super) enum Anchor {
     WordEdge(bool),
 }
 
-/// Plain text that a name must have.
-#[derive(Debug)]
-pub(super) struct Literal {
-    text: String,
-    is_prefix: bool,
-}
-
-impl Literal {
-    pub fn is_in(&self, name: &str, work: &mut u64) -> bool {
-        if self.is_prefix {
-            *work += 1;
-            name.starts_with(&self.text)
-        } else {
-            *work += 1 + (name.len() / ITEMS_PER_STEP) as u64;
-            name.contains(&self.text)
-        }
-    }
-}
-
 impl Program {
     pub fn new(steps: Vec<Step>, backward: bool) -> Self {
         Self { first_bytes: first_bytes(&steps), steps, backward }
@@ -66,25 +47,8 @@ impl Program {
         self.steps.len() as u64
     }
 
-    /// The runs of plain bytes that no path can get around.
-    pub fn literals(&self) -> Vec<Literal> {
-        let mut optional_until = 0;
-        let required = self.steps.iter().enumerate().map(|(at, step)| match step {
-            Step::Byte(set) if at >= optional_until => set.single(),
-            Step::Fork(offset) | Step::Jump(offset) => {
-                optional_until = optional_until.max(at.wrapping_add_signed(*offset));
-                None
-            }
-            _ => None,
-        });
-        let required: Vec<_> = required.collect();
-        let is_anchored = matches!(self.steps.first(), Some(Step::Anchor(Anchor::Start)));
-        let literal = |(index, run): (usize, &[Option<u8>])| {
-            // A repeat can cut a character in two. Such a run is left to the program.
-            let text = String::from_utf8(run.iter().flatten().copied().collect()).ok()?;
-            (!text.is_empty()).then_some(Literal { text, is_prefix: is_anchored && index == 1 })
-        };
-        required.split(Option::is_none).enumerate().filter_map(literal).collect()
+    pub fn literals(&self) -> Literals {
+        Literals::of(&self.steps)
     }
 
     pub fn matches(&self, name: &[u8], looks: &[Vec<bool>], work: &mut u64) -> bool {
