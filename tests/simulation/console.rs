@@ -339,3 +339,13 @@ fn in_the_past_a_list_shows_that_step_and_a_change_builds_on_the_design() {
     session.enter("set_user_tags alice monitoring");
     assert!(session.says("list_users").contains("alice\t[monitoring]"));
 }
+
+#[test]
+fn a_policy_that_would_take_too_long_to_match_is_refused() {
+    let queues = (0..50).map(|number| format!(r#"{{"name": "{}{number}"}}"#, "a".repeat(250)));
+    let run = Run::of(&format!(r#""queues": [{}]"#, Vec::from_iter(queues).join(",")));
+    let mut session = Session { console: Console::default(), sandbox: Sandbox::new(run.0) };
+    let answer = session.says(r#"set_policy p '(.?){2400}[yz]' '{"max-length": 1}'"#);
+    assert!(answer.contains("would take too long to match"), "{answer}");
+    assert_eq!(session.says("list_policies -s"), "");
+}

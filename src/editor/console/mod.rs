@@ -15,7 +15,7 @@ use crate::{
     amqp::{Login, Name},
     broker::{Broker, Command, Printout, Refusal, Usage},
     ordered::{SortedMap, sort_by_key},
-    sim::{Action, Simulation},
+    sim::{Action, Problem, Simulation},
 };
 
 pub const LONGEST_LINE: usize = 10_000;
@@ -172,8 +172,13 @@ impl Console {
             // An action comes after all else of its instant.
             while copy.step(simulation.now()).is_some() {}
         }
+        // The broker's refusal is the better one to show, but it would first do all the slow matching.
+        let action = match change::action(&command, &copy) {
+            Err(slow @ Failure::Unfit(Remark::Refused(Problem::SlowPatterns))) => return Err(slow),
+            other => other,
+        };
         let printout = self.try_out(&command, &words, &copy)?;
-        let action = change::action(&command, &copy)?;
+        let action = action?;
         if let Command::AddUser { user, password } | Command::SetPassword { user, password: Some(password) } =
             &command
         {

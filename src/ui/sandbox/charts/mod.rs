@@ -91,7 +91,9 @@ fn depth(frame: &Frame, simulation: &Simulation, selected: &[Address]) -> Html {
                 </span>
             </>
         };
-        let (most_ready, most_unacked) = (lane.ready.peak(), lane.unacked.peak());
+        // An edit changes the depth a step before the fact that tells of it.
+        let (most_ready, most_unacked) =
+            (lane.ready.peak().max(now.ready), lane.unacked.peak().max(now.unacked));
         (
             frame.lane(
                 &[("ready", &lane.ready), ("unacked", &lane.unacked)],
