@@ -89,6 +89,7 @@ fn actions(desk: &Desk) -> Option<Html> {
     let duplicate = button(sandbox::duplicate(), "Ctrl+D", Gesture::Duplicate);
     let buttons = match (desk.sandbox.selection(), desk.sandbox.selection().nodes()) {
         _ if desk.sandbox.linking().is_some() => vec![button(sandbox::cancel(), "Esc", Gesture::Cancel)],
+        _ if desk.sandbox.is_selection_only_in_the_past() => return None,
         (Selection::Link(_), _) => vec![delete],
         (_, []) => return None,
         (_, [node]) => {
