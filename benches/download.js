@@ -1,4 +1,4 @@
-// What Chromium asks for to show the first page, and whether it paints before the wasm has come.
+// What Chromium asks for to show a pattern, and whether it paints before the wasm has come.
 // Usage: node benches/download.js, after ./dev build.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -9,7 +9,7 @@ import { launchOptions } from "../tests/e2e/chromium.js";
 import { builtSite, Host } from "../tests/e2e/host.js";
 import { report } from "./report.js";
 
-const BUDGET = 450_000;
+const BUDGET = 1_500_000;
 // A slow mobile connection: 1.6 Mbit/s, with round trips of 150 ms.
 const NETWORK = { offline: false, latency: 150, downloadThroughput: 200_000, uploadThroughput: 90_000 };
 
@@ -21,7 +21,7 @@ host.headers["Content-Encoding"] = "gzip";
 const address = host.publish("/", new Map([...site].map(([path, input]) => [path, execFileSync("gzip", { input, maxBuffer: Infinity })])));
 
 const browser = await chromium.launch(launchOptions);
-// The service worker starts only when the first page is complete.
+// The service worker starts only when the page runs.
 const page = await browser.newPage({ serviceWorkers: "block", locale: "en-GB" });
 const devtools = await page.context().newCDPSession(page);
 await devtools.send("Network.enable");
@@ -40,7 +40,7 @@ const weigh = (paths) => paths.reduce((sum, path) => sum + host.file(path).lengt
 const [total, wasm] = [host.asked, host.asked.filter((path) => path.endsWith(".wasm"))].map(weigh);
 assert(wasm > 0, "the page ran without asking for its wasm");
 report(
-  `First page, gzipped (${host.asked.length} requests)`, kilobytes(total), `${kilobytes(wasm)} of wasm alone`, kilobytes(total), "450 KB or less",
+  `All but the lessons, gzipped (${host.asked.length} requests)`, kilobytes(total), `${kilobytes(wasm)} of wasm alone`, kilobytes(total), "1,500 KB or less",
   total <= BUDGET,
 );
 report(

@@ -8,7 +8,7 @@ export LC_ALL=C
 policy="default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self'; \
 connect-src 'self'; base-uri 'none'; form-action 'none'"
 
-worker=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)/src/worker/service-worker.js
+worker=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)/src/js/worker/service-worker.js
 dist=$(cd "${1:?Usage: scripts/pack.sh DIST}" && pwd)
 if [[ ! -f $dist/start.js ]]; then
   echo "$dist is not fresh from Trunk: it has no start.js" >&2
@@ -21,12 +21,6 @@ cd "$dist"
 
 minify() { esbuild --bundle --minify --charset=utf8 --log-level=warning "$@"; }
 
-# Each function that a wasm file imports has a long name with 16 random digits, there and in its script. A number
-# does as well, and compresses. Padded to the same length, it leaves the wasm's layout as it is.
-number_imports() {
-  perl -0777 -pi -e 's/__wbg_\w+?_[0-9a-f]{16}/$new{$&} ||= sprintf "_%0*d", length($&) - 1, $count++/ge' "$@"
-}
-
 # As the members of a JSON object.
 digests() {
   local file
@@ -35,19 +29,18 @@ digests() {
   done
 }
 
-# Without comments and indentation, and with the policy.
+# Without comments and indentation, and with the policy and the size that the progress bar counts up to.
 page() {
-  sed -e 's/^ *//' -e '/^<!--.*-->$/d' -e '/^$/d' \
+  sed -e 's/^ *//' -e '/^<!--.*-->$/d' -e '/^$/d' -e "s|<progress|& max=\"$(($(wc -c <web_bg.wasm)))\"|" \
     -e "s|^<meta charset.*|&<meta http-equiv=\"Content-Security-Policy\" content=\"$policy\" />|" index.html
 }
 
 mkdir -p "$files/styles"
-for wasm in *_bg.wasm; do number_imports "${wasm%_bg.wasm}.js" "$wasm"; done
-cp -R lessons ./*_bg.wasm "$files"
+cp -R lessons web_bg.wasm "$files"
 cp styles/icon.svg "$files/styles"
-minify --outdir="$files" --format=esm start.js web-*.js
+minify --outdir="$files" --format=esm start.js
 minify --outdir="$files" --format=iife boot.js
-minify --outdir="$files/styles" styles/web*.css
+minify --outdir="$files/styles" styles/web.css
 
 listed=$(cd "$files" && digests)
 folder=release-$({ page && cat "$worker" && echo "$listed"; } | openssl dgst -sha256 -r | cut -c 1-12)

@@ -1,20 +1,32 @@
 //! The root component: which screen is shown, and in which language.
 
-use std::{cell::RefCell, rc::Rc};
+use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
 
-use gloo::{events::EventListener, utils::document};
+use gloo::{
+    events::EventListener,
+    utils::{document, history},
+};
+use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
-use litemap::LiteMap;
-
 use super::{
-    Route, header, keys, lazy, preferences, share,
+    Route,
+    course::{CourseScreen, Library},
+    header, keys,
+    lab::LabScreen,
+    preferences,
+    sandbox::SandboxScreen,
+    share,
     widgets::dead_end,
     workbench::{Shared, WorkbenchScreen, shortcuts},
 };
 use crate::{
-    editor::Workbench,
-    formats::Pattern,
+    editor::{
+        Workbench,
+        lab::{Lab, Sheet},
+        sandbox::Sandbox,
+    },
+    formats::{Pattern, lab_link, link::BadLink},
     text::{Language, Phrase, lab, page, patterns, sandbox},
 };
 
@@ -24,11 +36,16 @@ pub enum Message {
     SwitchTheme,
 }
 
+/// It holds the state of every screen, so that each is found again as it was left.
 pub struct App {
     route: Route,
     language: Language,
-    /// Each pattern's page is found again as it was left.
-    workbenches: RefCell<LiteMap<Pattern, Shared>>,
+    patterns: BTreeMap<Pattern, Shared>,
+    /// The last topology made in the wildcard lab, with the query that it was made from.
+    lab_topology: Option<(String, Result<Shared, BadLink>)>,
+    lab: Rc<RefCell<Lab>>,
+    course: Rc<RefCell<Library>>,
+    sandbox: Rc<RefCell<Sandbox>>,
     _navigation: EventListener,
     _help: EventListener,
 }
@@ -40,14 +57,18 @@ impl Component for App {
     fn create(context: &Context<Self>) -> Self {
         let link = context.link().clone();
         let navigated = move |_: &Event| link.send_message(Message::Navigated);
-        let app = Self {
+        let mut app = Self {
             route: Route::current(),
             language: preferences::language(),
-            workbenches: RefCell::default(),
+            patterns: BTreeMap::new(),
+            lab_topology: None,
+            lab: Rc::default(),
+            course: Rc::default(),
+            sandbox: Rc::default(),
             _navigation: EventListener::new(&gloo::utils::window(), "hashchange", navigated),
             _help: keys::listen_for_help(),
         };
-        app.name_window();
+        app.enter_route();
         app
     }
 
@@ -55,7 +76,7 @@ impl Component for App {
         match message {
             Message::Navigated => {
                 self.route = Route::current();
-                self.name_window();
+                self.enter_route();
                 // On a small screen it is the page that scrolls, and a new hash leaves that where it was.
                 gloo::utils::document_element().set_scroll_top(0);
             }
@@ -76,7 +97,7 @@ impl Component for App {
         html! {
             <>
                 { header::view(&self.route, share, self.language, context.link()) }
-                { self.screen() }
+                <>{ self.screen() }</>
                 { keys::dialog(lists.unwrap_or_default(), self.language) }
             </>
         }
@@ -85,11 +106,31 @@ impl Component for App {
     fn rendered(&mut self, _: &Context<Self>, _: bool) {
         let _ = gloo::utils::document_element().set_attribute("lang", self.language.tag());
         header::show_current_tab();
-        lazy::choose(self.route.binary(), self.language);
     }
 }
 
 impl App {
+    fn enter_route(&mut self) {
+        match &self.route {
+            Route::Pattern(pattern) => {
+                self.patterns
+                    .entry(*pattern)
+                    .or_insert_with(|| Shared::new(Workbench::new(Rc::new(pattern.scenario()))));
+            }
+            Route::LabTopology(query) => {
+                // Run makes a new topology, even of the same sheet. The browser's Back finds the one that was left.
+                let is_return = mark_as_visited();
+                self.lab_topology.take_if(|(known, _)| !is_return || known != query);
+                self.lab_topology.get_or_insert_with(|| {
+                    let open = |sheet: Sheet| Shared::new(Workbench::new(Rc::new(sheet.scenario())));
+                    (query.clone(), lab_link::decode(query).map(open))
+                });
+            }
+            Route::Lab | Route::Sandbox | Route::Course | Route::Unknown => {}
+        }
+        self.name_window();
+    }
+
     /// Before the page is drawn, so that the course has the last word on a lesson's title.
     fn name_window(&self) {
         document().set_title(&page::window_title(self.title()).plain(self.language));
@@ -108,25 +149,45 @@ impl App {
 
     fn screen(&self) -> Html {
         let language = self.language;
-        match self.route {
-            Route::Pattern(pattern) => {
-                let workbench = self.pattern(pattern);
-                let introduction = patterns::introduce(pattern);
+        match (&self.route, &self.lab_topology) {
+            (&Route::Pattern(pattern), _) => {
+                let (workbench, introduction) =
+                    (self.patterns[&pattern].clone(), patterns::introduce(pattern));
                 html! { <WorkbenchScreen key={pattern.name()} {workbench} {pattern} {introduction} {language} /> }
             }
-            Route::Unknown => {
+            (Route::LabTopology(_), Some((query, Ok(workbench)))) => {
+                let (workbench, introduction) = (workbench.clone(), lab::page::introduce_topology());
+                html! { <WorkbenchScreen key={query.as_str()} {workbench} pattern={Pattern::Topic} {introduction} {language} /> }
+            }
+            (Route::LabTopology(_), Some((_, Err(why)))) => {
+                dead_end(lab::advice::bad_link(*why), Route::Lab, lab::page::title(), language)
+            }
+            (Route::Lab, _) => html! { <LabScreen key="lab" state={self.lab.clone()} {language} /> },
+            (Route::Course, _) => {
+                html! { <CourseScreen key="course" state={self.course.clone()} {language} /> }
+            }
+            (Route::Sandbox, _) => {
+                html! { <SandboxScreen key="sandbox" state={self.sandbox.clone()} {language} /> }
+            }
+            (Route::Unknown | Route::LabTopology(_), _) => {
                 dead_end(page::no_such_page(), Route::Unknown, page::go_to_first_page(), language)
             }
-            _ => Html::default(),
         }
     }
 
+    /// That of a screen which shows one by itself, rather than inside a sandbox.
     fn workbench(&self) -> Option<Shared> {
-        if let Route::Pattern(pattern) = self.route { Some(self.pattern(pattern)) } else { None }
+        match &self.route {
+            Route::Pattern(pattern) => self.patterns.get(pattern).cloned(),
+            Route::LabTopology(_) => self.lab_topology.as_ref()?.1.clone().ok(),
+            Route::Lab | Route::Sandbox | Route::Course | Route::Unknown => None,
+        }
     }
+}
 
-    fn pattern(&self, pattern: Pattern) -> Shared {
-        let open = || Shared::new(Workbench::new(Rc::new(pattern.scenario())));
-        self.workbenches.borrow_mut().entry(pattern).or_insert_with(open).clone()
-    }
+/// Marks this entry of the browser's history, and tells whether it was marked before.
+fn mark_as_visited() -> bool {
+    let was_marked = history().state().is_ok_and(|state| state == JsValue::TRUE);
+    let _ = history().replace_state(&JsValue::TRUE, "");
+    was_marked
 }

@@ -115,9 +115,9 @@ pub fn listen_for_help() -> EventListener {
     })
 }
 
-/// A lazy screen may have a list of its own.
+/// A screen may have a list of its own, which then counts instead of the app's.
 fn open_list() -> Option<()> {
-    let list = element("lazy-screen .shortcuts").or_else(|| element(".shortcuts"))?;
+    let list = element("main .shortcuts").or_else(|| element(".shortcuts"))?;
     let switch = list.query_selector("input").ok()??;
     switch.unchecked_into::<HtmlInputElement>().set_checked(preferences::allows_single_keys());
     list.unchecked_into::<HtmlDialogElement>().show_modal().ok()

@@ -1,19 +1,22 @@
 //! The page: the only module that touches the DOM.
 
+// It comes first for the sake of its macro.
+#[macro_use]
+mod form;
+
 mod app;
 mod course;
 mod field;
 mod header;
 mod keys;
 mod lab;
-mod lazy;
 mod modes;
 mod panel;
 mod preferences;
 mod press;
-mod rooms;
 mod route;
 mod sandbox;
+mod screen;
 mod share;
 mod stage;
 mod storage;
@@ -23,10 +26,7 @@ mod workbench;
 
 use gloo::utils::document;
 
-pub use lab::LabScreen;
-pub use lazy::LazyScreen;
-pub use rooms::{Rooms, StudioScreen};
-pub use route::Route;
+use route::Route;
 
 /// Replaces the frame that `index.html` painted with the running page.
 pub fn start() {

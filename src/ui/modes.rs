@@ -1,5 +1,4 @@
-//! Presenting and being embedded. Each is an attribute of the root element, where every wasm file and
-//! the style sheets can see it.
+//! Presenting and being embedded. Each is an attribute of the root element, where the style sheets can see it.
 
 use gloo::{
     events::EventListener,

@@ -42,15 +42,6 @@ impl Route {
         if let Self::LabTopology(_) = self { Self::Lab } else { self.clone() }
     }
 
-    /// The binary that holds its screen, unless the first page's does.
-    pub fn binary(&self) -> Option<&'static str> {
-        match self {
-            Self::Lab => Some("web-lab"),
-            Self::Sandbox | Self::Course | Self::LabTopology(_) => Some("web-studio"),
-            _ => None,
-        }
-    }
-
     pub fn href(&self) -> String {
         match self {
             Self::Pattern(pattern) => format!("#/pattern/{}", pattern.name()),

@@ -208,8 +208,7 @@ test("axe: the embedded view, and pages that only say what is wrong", async ({ l
   await page.goto(`./?embed#/s/${run}`);
   await expect(lab.narration).toBeVisible();
   await audit(page, "embedded");
-  await page.route("**/web-lab*", (route) => route.abort());
-  for (const address of ["#/nowhere", "?embed#/s/broken", "#/learn/nothing", "#/topics"]) {
+  for (const address of ["#/nowhere", "?embed#/s/broken", "#/learn/nothing", "#/topics/run?v=1&z=broken"]) {
     await page.goto(`./${address}`);
     await expect(page.locator(".message-page:visible")).toBeVisible();
     await audit(page, address);

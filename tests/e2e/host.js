@@ -54,10 +54,10 @@ export class Host {
     return this.origin + folder;
   }
 
-  /** Holds back the files whose paths end so, until the function that it returns is called. */
-  holdBack(ending) {
+  /** Holds back the files whose paths end so, from this byte on, until the function that it returns is called. */
+  holdBack(ending, from = 0) {
     let release;
-    this.#gates.push({ ending, opened: new Promise((resolve) => (release = resolve)) });
+    this.#gates.push({ ending, from, opened: new Promise((resolve) => (release = resolve)) });
     return release;
   }
 
@@ -70,10 +70,14 @@ export class Host {
   async #answer(request, response) {
     const path = request.url.split("?")[0];
     this.asked.push(path);
-    await Promise.all(this.#gates.filter((gate) => path.endsWith(gate.ending)).map((gate) => gate.opened));
+    const gate = this.#gates.findLast((it) => path.endsWith(it.ending));
+    if (!gate?.from) await gate?.opened;
     const body = this.file(path);
-    if (this.redirectsIndex && path.endsWith("/index.html")) response.writeHead(308, { Location: "./" }).end();
-    else if (body) response.writeHead(200, { ...this.headers, "Content-Type": this.types[extname(path) || ".html"] ?? "text/plain" }).end(body);
-    else response.writeHead(404).end();
+    if (this.redirectsIndex && path.endsWith("/index.html")) return response.writeHead(308, { Location: "./" }).end();
+    if (!body) return response.writeHead(404).end();
+    response.writeHead(200, { ...this.headers, "Content-Type": this.types[extname(path) || ".html"] ?? "text/plain" });
+    response.write(body.slice(0, gate?.from));
+    await gate?.opened;
+    response.end(gate && body.slice(gate.from));
   }
 }

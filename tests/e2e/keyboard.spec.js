@@ -138,15 +138,15 @@ test("a new page takes the focus at its heading, and has its own title", async (
 test("a page that comes late leaves the focus where the user has put it meanwhile", async ({ lab, page }) => {
   let hold;
   const download = new Promise((resolve) => (hold = resolve));
-  await page.route("**/web-studio*.wasm", hold);
+  await page.route("**/lessons/contents.json", hold);
   const link = (name) => page.getByRole("banner").getByRole("link", { name });
   await lab.open("simple");
-  await link("Sandbox").press("Enter");
-  await expect(page).toHaveTitle("Sandbox · AMQP Lab");
-  await link("Course").focus();
+  await link("Course").press("Enter");
+  await expect(page).toHaveTitle("Course · AMQP Lab");
+  await link("Sandbox").focus();
   await (await download).continue();
-  await expect(lab.button("Gallery")).toBeVisible();
-  await expect(link("Course")).toBeFocused();
+  await expect(page.getByLabel("Open your own lesson")).toBeAttached();
+  await expect(link("Sandbox")).toBeFocused();
 });
 
 test("a lesson keeps its title through a change of theme or language", async ({ lab, page }) => {

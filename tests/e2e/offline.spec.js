@@ -60,11 +60,10 @@ test("after one visit every screen works without the host, even one that redirec
   await lab.shows("Queue to-pack: 0 ready");
 });
 
-test("nothing is fetched for later until the first screen has all that it needs", async ({ lab, page, host }) => {
-  const release = host.holdBack("web-lab_bg.wasm");
-  await page.goto(`${host.publish("/", site)}#/topics`);
-  await page.getByRole("button", { name: "Use the dark theme" }).click();
-  await expect(lab.button("Use the light theme")).toBeVisible();
+test("nothing is fetched for later until the page runs", async ({ page, host }) => {
+  const release = host.holdBack(".wasm", 1000);
+  await page.goto(`${host.publish("/", site)}#/topics`, { waitUntil: "commit" });
+  await expect(page.getByRole("progressbar")).toHaveJSProperty("value", 1000);
   expect(host.asked).not.toContain("/service-worker.js");
   release();
   await expect.poll(() => host.asked).toContain("/service-worker.js");
@@ -111,7 +110,7 @@ test("a new release waits for a press, keeps all work, and leaves an open tab it
 });
 
 for (const [fault, spoil] of [
-  ["lacks a file", (release) => release.delete("release-next/web-lab_bg.wasm")],
+  ["lacks a file", (release) => release.delete("release-next/web_bg.wasm")],
   ["has a file cut short", (release) => release.set("release-next/lessons/star.json", "{")],
   ["still has the old page", (release) => release.set("index.html", site.get("index.html"))],
 ]) {

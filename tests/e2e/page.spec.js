@@ -90,28 +90,6 @@ for (const file of ["*.wasm", "start.js"]) {
   });
 }
 
-test("the lab is fetched only when it is opened, and its failure to load spares the patterns", async ({ lab, page }) => {
-  let asked = 0;
-  await page.route("**/web-lab*", (route) => (asked++, route.abort()));
-  await lab.open("topic");
-  expect(asked).toBe(0);
-  await page.getByRole("navigation").getByRole("link", { name: "Wildcard lab" }).click();
-  await expect(page.getByRole("heading", { name: "AMQP Lab could not load" })).toBeVisible();
-  await page.goBack();
-  await lab.step();
-  await expect(page.getByRole("heading", { name: "AMQP Lab could not load" })).toBeHidden();
-});
-
-test("the lab's style sheets come with the lab, and not before", async ({ lab, page }) => {
-  const sheets = [];
-  page.on("request", (request) => /\/web-lab\.css$/.test(request.url()) && sheets.push(request.url()));
-  await lab.open("topic");
-  expect(sheets).toEqual([]);
-  await page.getByRole("navigation").getByRole("link", { name: "Wildcard lab" }).click();
-  await expect(page.getByRole("main").filter({ has: lab.box("Add key") })).toHaveCSS("display", "grid");
-  expect(sheets).toHaveLength(1);
-});
-
 bare("the page says so if the wasm panics", async ({ page }) => {
   await page.goto("./");
   await expect(page.getByRole("status")).toBeVisible();

@@ -15,7 +15,7 @@ use gloo::{
 use wasm_bindgen::JsCast;
 use yew::prelude::*;
 
-use super::{Route, lazy::Props, storage::keeper, widgets::dead_end, words::Words};
+use super::{Route, screen::Props, storage::keeper, widgets::dead_end, words::Words};
 use crate::{
     course::Contents,
     editor::study::{Progress, Study},

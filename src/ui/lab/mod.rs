@@ -16,7 +16,7 @@ use yew::prelude::*;
 
 use super::{
     keys::{Help, Lists},
-    lazy, preferences,
+    preferences, screen,
 };
 use crate::{
     editor::lab::{Comparison, Gesture, Lab, Side, Standing},
@@ -62,7 +62,7 @@ pub struct LabScreen {
 
 impl Component for LabScreen {
     type Message = Message;
-    type Properties = lazy::Props<Lab>;
+    type Properties = screen::Props<Lab>;
 
     fn create(context: &Context<Self>) -> Self {
         session::restore_once(&mut context.props().state.borrow_mut());
@@ -118,7 +118,7 @@ impl Component for LabScreen {
     }
 
     fn view(&self, context: &Context<Self>) -> Html {
-        let lazy::Props { state, language } = context.props();
+        let screen::Props { state, language } = context.props();
         let lab = &*state.borrow();
         let view = &View { lab, sheet: lab.sheet(), desk: &self.desk, language: *language, send: &self.send };
         let lists: Lists = |it| Html::from_iter([grid::SHORTCUTS.list(it), entry::SHORTCUTS.list(it)]);

@@ -4,7 +4,7 @@ use yew::prelude::*;
 
 use crate::{
     editor::{Command, recipes},
-    sim::{Call, Edit, Limit, ProducerSpec},
+    sim::{Call, Limit, ProducerSpec},
     text::{page, panel},
     ui::{widgets::hue, workbench::View},
 };
@@ -28,12 +28,12 @@ fn card(view: &View, producer: &ProducerSpec) -> Option<Html> {
     let others = view.workbench.scenario().producers.len() > 1;
     let remove =
         others.then(|| view.remove_button(name, recipes::remove_client(view.workbench.scenario(), name)));
-    let old = producer.clone();
-    let edit =
-        move |span| Edit::change(&old, |it| it.calls.iter_mut().for_each(|calls| calls.timeout_ms = span));
+    let form = view.compact_form(producer, Some(name));
+    let timeout =
+        form.with(timeout, |it, span| it.calls.iter_mut().for_each(|calls| calls.timeout_ms = span));
     Some(view.card(name, remove.unwrap_or_default(), html! {
         <>
-            <div class="settings">{ view.seconds_field(panel::timeout(), Some(name), timeout, Limit::Timeout, edit) }</div>
+            <div class="settings">{ timeout.seconds(panel::timeout().into(), Limit::Timeout) }</div>
             <ul class="calls">{ for calls.iter().skip(calls.len().saturating_sub(CALLS_LISTED)).map(|it| call(view, it)) }</ul>
         </>
     }))

@@ -2,7 +2,7 @@
 
 mod bindings;
 mod callers;
-mod controls;
+mod cards;
 mod dispatch;
 pub mod message;
 pub mod publish;
@@ -13,12 +13,7 @@ mod workers;
 use yew::prelude::*;
 
 use super::{lab::LinkToLab, workbench::View};
-use crate::{
-    editor::Command,
-    formats::Pattern,
-    sim::{Edit, Limit},
-    text::panel,
-};
+use crate::{editor::Command, formats::Pattern, sim::Limit, text::panel};
 
 fn sections(pattern: Pattern) -> &'static [fn(&View) -> Html] {
     match pattern {
@@ -48,12 +43,11 @@ fn link_to_lab(view: &View) -> Html {
 }
 
 fn more_settings(view: &View) -> Html {
-    let settings = view.workbench.scenario().settings();
-    let edit = move |span| Edit::change(&settings, |it| it.network_delay_ms = span);
+    let settings = view.compact_form(&view.workbench.scenario().settings(), None);
     html! {
         <details>
             <summary>{ view.say(panel::more()) }</summary>
-            <div class="settings">{ view.seconds_field(panel::network_delay(), None, settings.network_delay_ms, Limit::Delay, edit) }</div>
+            <div class="settings">{ part!(settings, network_delay_ms).seconds(panel::network_delay().into(), Limit::Delay) }</div>
             <p class="hint">{ view.say(panel::network_delay_hint()) }</p>
             <button onclick={view.on(Command::RestoreExample)}>{ view.say(panel::restore_example()) }</button>
         </details>

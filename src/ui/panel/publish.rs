@@ -4,7 +4,7 @@ use yew::prelude::*;
 
 use crate::{
     editor::{Command, input::BadInput},
-    sim::{Edit, ProducerSpec},
+    sim::ProducerSpec,
     text::{Phrase, panel, picture},
     ui::{
         field::mistake_note,
@@ -51,7 +51,7 @@ pub fn with_key(view: &View) -> Html {
     let Some(producer) = view.workbench.scenario().producer(&composer.producer) else {
         return Html::default();
     };
-    let toggle = Edit::change(producer, |it| it.mandatory ^= true);
+    let settings = view.compact_form(producer, None);
     form(
         view,
         html! {
@@ -61,7 +61,7 @@ pub fn with_key(view: &View) -> Html {
                     <p class="hint preview">{ view.say(panel::preview(routing)) }</p>
                 }
                 { samples(view, producer) }
-                { view.checkbox(panel::mandatory(), None, producer.mandatory, toggle) }
+                { part!(settings, mandatory).flag(panel::mandatory()) }
                 <details><summary>{ view.say(panel::body()) }</summary>{ body_box(view) }</details>
             </>
         },

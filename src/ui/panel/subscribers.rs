@@ -16,8 +16,10 @@ fn toggle(consumer: &ConsumerSpec) -> Edit {
 }
 
 pub fn on_or_off(view: &View) -> Html {
-    let switch =
-        |it: &ConsumerSpec| view.checkbox(panel::is_online(&it.name), None, it.connected, toggle(it));
+    let switch = |consumer: &ConsumerSpec| {
+        let form = view.compact_form(consumer, None);
+        part!(form, connected).flag(panel::is_online(&consumer.name))
+    };
     view.section(panel::consumer(), view.workbench.scenario().consumers.iter().map(switch).collect())
 }
 

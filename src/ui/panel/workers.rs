@@ -3,13 +3,13 @@
 use yew::prelude::*;
 
 use crate::{
-    editor::{input, recipes},
-    sim::{ConsumerSpec, Edit, Limit},
+    editor::recipes,
+    sim::{ConsumerSpec, Limit},
     text::{Phrase, panel},
-    ui::workbench::View,
+    ui::{form::Form, workbench::View},
 };
 
-type Control = fn(&View, &ConsumerSpec) -> Html;
+type Control = fn(&Form<ConsumerSpec>) -> Html;
 
 struct Team {
     title: Phrase,
@@ -51,12 +51,12 @@ fn team(view: &View, Team { title, add, stem, most, beside_name, settings, hint 
     let scenario = view.workbench.scenario();
     let card = |consumer: &ConsumerSpec| {
         let name = &consumer.name;
+        let form = view.compact_form(consumer, Some(name));
         // The last one stays, as the model for those that are added.
         let remove = (scenario.consumers.len() > 1)
             .then(|| view.remove_button(name, recipes::remove_client(scenario, name)));
-        let buttons =
-            [beside_name.map(|control| control(view, consumer)), Some(view.kill_or_reconnect(name)), remove];
-        let settings = settings.iter().map(|control| control(view, consumer));
+        let buttons = [beside_name.map(|control| control(&form)), Some(view.kill_or_reconnect(name)), remove];
+        let settings = settings.iter().map(|control| control(&form));
         view.card(
             name,
             buttons.into_iter().flatten().collect(),
@@ -73,20 +73,14 @@ fn team(view: &View, Team { title, add, stem, most, beside_name, settings, hint 
     view.section(title, content)
 }
 
-fn work_time(view: &View, consumer: &ConsumerSpec) -> Html {
-    let old = consumer.clone();
-    let edit = move |span| Edit::change(&old, |it| it.work_ms = span);
-    view.seconds_field(panel::work_time(), Some(&consumer.name), consumer.work_ms, Limit::WorkTime, edit)
+fn work_time(consumer: &Form<ConsumerSpec>) -> Html {
+    part!(consumer, work_ms).seconds(panel::work_time().into(), Limit::WorkTime)
 }
 
-fn prefetch(view: &View, consumer: &ConsumerSpec) -> Html {
-    let old = consumer.clone();
-    let read =
-        move |text: String| input::prefetch(&text).map(|count| Edit::change(&old, |it| it.prefetch = count));
-    view.number_field(panel::prefetch(), Some(&consumer.name), consumer.prefetch.to_string(), read.into())
+fn prefetch(consumer: &Form<ConsumerSpec>) -> Html {
+    part!(consumer, prefetch).field(panel::prefetch())
 }
 
-fn auto_ack(view: &View, consumer: &ConsumerSpec) -> Html {
-    let toggle = Edit::change(consumer, |it| it.auto_ack ^= true);
-    view.checkbox(panel::auto_ack(), Some(&consumer.name), consumer.auto_ack, toggle)
+fn auto_ack(consumer: &Form<ConsumerSpec>) -> Html {
+    part!(consumer, auto_ack).flag(panel::auto_ack())
 }

@@ -4,14 +4,14 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::{Desk, Handle, inspector::widgets::Choice};
+use super::{Desk, Handle};
 use crate::{
     amqp::{MessageId, Name},
     analysis::connections::{Lane, Pipe, State, Stream},
     editor::{sandbox::Gesture, sharing::Berth},
     sim::Scenario,
     text::{Arg, Language, Phrase, protocol},
-    ui::{widgets::hue, words::Words},
+    ui::{form::Choice, widgets::hue, words::Words},
 };
 
 /// Beyond these, only the pipe and the channel of the chosen client are drawn.

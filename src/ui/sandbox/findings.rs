@@ -6,7 +6,6 @@ use yew::prelude::*;
 
 use super::{
     Desk, canvas,
-    inspector::widgets::stack,
     long_list::{LongLists, use_long_lists},
 };
 use crate::{
@@ -18,7 +17,7 @@ use crate::{
         Language, Phrase,
         lint::{self as words, Group},
     },
-    ui::{widgets::lesson_link, words::Words},
+    ui::{form::stack, widgets::lesson_link, words::Words},
 };
 
 pub fn view(desk: &Desk) -> Html {

@@ -4,10 +4,9 @@ use std::collections::BTreeSet;
 
 use yew::prelude::*;
 
-use super::inspector::widgets::stack;
 use crate::{
     text::{Language, inspector},
-    ui::words::Words,
+    ui::{form::stack, words::Words},
 };
 
 const FIRST_ROWS: usize = 10;

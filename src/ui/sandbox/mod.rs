@@ -32,8 +32,8 @@ use yew::prelude::*;
 
 use super::{
     keys::{Help, Lists},
-    lazy::Props,
     modes,
+    screen::Props,
     storage::keeper,
     words::Words,
 };

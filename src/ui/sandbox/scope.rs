@@ -2,11 +2,11 @@
 
 use yew::prelude::*;
 
-use super::{Desk, inspector::widgets::Choice};
+use super::Desk;
 use crate::{
     editor::sandbox::{Gesture, Scope},
     text::sandbox,
-    ui::widgets::icon,
+    ui::{form::Choice, widgets::icon},
 };
 
 pub fn view(desk: &Desk) -> Option<Html> {

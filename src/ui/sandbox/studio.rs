@@ -2,7 +2,6 @@
 
 use std::{cell::RefCell, ops::Deref, rc::Rc};
 
-use gloo::events::EventListener;
 use yew::prelude::*;
 
 use super::{
@@ -11,12 +10,9 @@ use super::{
     tools,
 };
 use crate::{
-    editor::{
-        Command, Snapshot,
-        sandbox::{Gesture, Sandbox, Stale},
-    },
+    editor::sandbox::{Gesture, Sandbox, Stale},
     text::Language,
-    ui::workbench::{Animator, View, shortcuts},
+    ui::workbench::{RunLoop, View},
 };
 
 /// What each part of the screen is drawn from.
@@ -86,18 +82,15 @@ pub enum Message {
 
 pub struct Studio {
     handle: Handle,
-    snapshot: Snapshot,
-    command: Callback<Command>,
-    animator: Animator,
+    run: RunLoop,
     canvas: Canvas,
     tab: Tab,
     show_tab: Callback<Tab>,
-    _shortcuts: [EventListener; 3],
 }
 
 impl Studio {
     pub fn canvas(&self, desk: &Desk) -> Html {
-        self.canvas.view(desk, self.animator.layers())
+        self.canvas.view(desk, self.run.layers())
     }
 
     pub fn tools(&self, desk: &Desk) -> Html {
@@ -116,9 +109,12 @@ impl Component for Studio {
     fn create(context: &Context<Self>) -> Self {
         let (Props { state, language, .. }, link) = (context.props(), context.link());
         let gesture = link.callback(Message::Gesture);
-        let command = gesture.reform(Gesture::Run);
         Self {
-            snapshot: state.borrow().snapshot(),
+            run: RunLoop::new(
+                state.borrow().snapshot(),
+                gesture.reform(Gesture::Run),
+                link.callback(Message::Frame),
+            ),
             handle: Handle {
                 sandbox: state.clone(),
                 gesture,
@@ -127,9 +123,6 @@ impl Component for Studio {
                 gestures: 0,
                 revision: 0,
             },
-            _shortcuts: shortcuts::listen(command.clone()),
-            command,
-            animator: Animator::new(link.callback(Message::Frame)),
             canvas: Canvas::default(),
             tab: Tab::default(),
             show_tab: link.callback(Message::ShowTab),
@@ -149,9 +142,9 @@ impl Component for Studio {
                 self.handle.gestures += u64::from(stale == Stale::All);
                 stale
             }
-            Message::Frame(time) if sandbox.tick(self.animator.frame(time)) => Stale::All,
+            Message::Frame(time) if sandbox.tick(self.run.frame(time)) => Stale::All,
             Message::Frame(_) => {
-                self.animator.animate(sandbox.workbench(), &self.snapshot);
+                self.run.animate(sandbox.workbench());
                 Stale::Nothing
             }
             Message::ShowTab(tab) => {
@@ -160,7 +153,7 @@ impl Component for Studio {
             }
         };
         if stale == Stale::All {
-            self.snapshot = sandbox.snapshot();
+            self.run.snapshot = sandbox.snapshot();
             self.handle.revision += 1;
         }
         matches!(stale, Stale::Overlay | Stale::All)
@@ -168,18 +161,13 @@ impl Component for Studio {
 
     fn view(&self, context: &Context<Self>) -> Html {
         let sandbox = context.props().state.borrow();
-        let view = View {
-            workbench: sandbox.workbench(),
-            snapshot: &self.snapshot,
-            language: self.handle.language,
-            command: &self.command,
-        };
+        let view = self.run.view(sandbox.workbench(), self.handle.language);
         let desk = Desk { view, sandbox: &sandbox, handle: &self.handle };
         (context.props().arrange)(&desk, self)
     }
 
     fn rendered(&mut self, context: &Context<Self>, _: bool) {
         self.canvas.rendered(&self.handle);
-        self.animator.animate(context.props().state.borrow().workbench(), &self.snapshot);
+        self.run.animate(context.props().state.borrow().workbench());
     }
 }

@@ -2,11 +2,14 @@
 
 use yew::prelude::*;
 
-use super::{Desk, inspector::widgets::Choice};
+use super::Desk;
 use crate::{
     editor::{diagram::Kind, sandbox::Gesture},
     text::{Phrase, sandbox},
-    ui::widgets::{icon, icon_button},
+    ui::{
+        form::Choice,
+        widgets::{icon, icon_button},
+    },
 };
 
 pub(super) const ZOOM_STEP: f64 = 1.25;

@@ -1,15 +1,15 @@
 //! The workbench screen: the picture, the transport and the side panel of one scenario.
 
 mod alarm;
-mod animator;
 pub mod events;
+mod run_loop;
 pub mod shortcuts;
 pub mod transport;
 
 use std::{cell::RefCell, rc::Rc};
 
-pub use animator::Animator;
 use gloo::events::EventListener;
+pub use run_loop::RunLoop;
 use yew::prelude::*;
 
 use super::{panel, route, stage, words::Words};
@@ -82,10 +82,7 @@ pub enum Message {
 }
 
 pub struct WorkbenchScreen {
-    snapshot: Snapshot,
-    command: Callback<Command>,
-    animator: Animator,
-    _shortcuts: [EventListener; 3],
+    run: RunLoop,
     _turning: EventListener,
 }
 
@@ -94,19 +91,18 @@ impl Component for WorkbenchScreen {
     type Properties = Props;
 
     fn create(context: &Context<Self>) -> Self {
-        let (command, link) = (context.link().callback(Message::Command), context.link().clone());
-        let turned = move |_: &Event| link.send_message(Message::Turned);
+        let (link, snapshot) =
+            (context.link().clone(), stage::snapshot(&context.props().workbench.0.borrow()));
         Self {
-            snapshot: stage::snapshot(&context.props().workbench.0.borrow()),
-            _shortcuts: shortcuts::listen(command.clone()),
-            _turning: EventListener::new(&stage::narrow_screen(), "change", turned),
-            command,
-            animator: Animator::new(context.link().callback(Message::Frame)),
+            run: RunLoop::new(snapshot, link.callback(Message::Command), link.callback(Message::Frame)),
+            _turning: EventListener::new(&stage::narrow_screen(), "change", move |_| {
+                link.send_message(Message::Turned)
+            }),
         }
     }
 
     fn changed(&mut self, context: &Context<Self>, _: &Props) -> bool {
-        self.snapshot = stage::snapshot(&context.props().workbench.0.borrow());
+        self.run.snapshot = stage::snapshot(&context.props().workbench.0.borrow());
         true
     }
 
@@ -118,12 +114,12 @@ impl Component for WorkbenchScreen {
                 true
             }
             Message::Turned => true,
-            Message::Frame(time) => workbench.tick(self.animator.frame(time)),
+            Message::Frame(time) => workbench.tick(self.run.frame(time)),
         };
         if changed {
-            self.snapshot = stage::snapshot(&workbench);
+            self.run.snapshot = stage::snapshot(&workbench);
         } else {
-            self.animator.animate(&workbench, &self.snapshot);
+            self.run.animate(&workbench);
         }
         changed
     }
@@ -131,12 +127,7 @@ impl Component for WorkbenchScreen {
     fn view(&self, context: &Context<Self>) -> Html {
         let Props { workbench, pattern, introduction, language } = context.props();
         let workbench = workbench.0.borrow();
-        let view = View {
-            workbench: &workbench,
-            snapshot: &self.snapshot,
-            language: *language,
-            command: &self.command,
-        };
+        let view = self.run.view(&workbench, *language);
         let introduction = introduction.clone();
         html! {
             <main class="workbench">
@@ -146,7 +137,7 @@ impl Component for WorkbenchScreen {
                         { view.say(introduction.purpose) }{ " " }
                         <a href={route::lesson(pattern.first_lesson())}>{ view.say(page::lessons_on_this()) }</a>
                     </p>
-                    { stage::view(&view, self.animator.layers()) }
+                    { stage::view(&view, self.run.layers()) }
                     <div class="tries">
                         <h2>{ view.say(page::try_this()) }</h2>
                         <ol>
@@ -171,8 +162,8 @@ impl Component for WorkbenchScreen {
 
     fn rendered(&mut self, context: &Context<Self>, first: bool) {
         if first {
-            stage::centre(&self.animator.layers().tokens);
+            stage::centre(&self.run.layers().tokens);
         }
-        self.animator.animate(&context.props().workbench.0.borrow(), &self.snapshot);
+        self.run.animate(&context.props().workbench.0.borrow());
     }
 }

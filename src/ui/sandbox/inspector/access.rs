@@ -2,16 +2,15 @@
 
 use yew::prelude::*;
 
-use super::{
-    broker::{adder, remove_button},
-    form::Form,
-    widgets::{Blocks, stack},
-};
+use super::broker::{adder, remove_button};
 use crate::{
     amqp::Name,
     sim::{PermissionSpec, TopicPermissionSpec, UserSpec},
     text::inspector::{self, broker, counted, topology},
-    ui::sandbox::Desk,
+    ui::{
+        form::{Blocks, Form, stack},
+        sandbox::Desk,
+    },
 };
 
 pub fn view(desk: &Desk) -> Html {

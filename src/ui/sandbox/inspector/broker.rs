@@ -2,11 +2,7 @@
 
 use yew::prelude::*;
 
-use super::{
-    access, node,
-    table::Purpose,
-    widgets::{Adder, Blocks, stack, when},
-};
+use super::{access, node, table::Purpose};
 use crate::{
     amqp::{Name, Value},
     broker::{ApplyTo, Policies, PolicyTier, QueueKind},
@@ -22,6 +18,7 @@ use crate::{
         panel,
     },
     ui::{
+        form::{Adder, Blocks, stack, when},
         sandbox::Desk,
         widgets::{icon, icon_button},
     },

@@ -2,17 +2,16 @@
 
 use yew::prelude::*;
 
-use super::{
-    form::Form,
-    node, say,
-    widgets::{Blocks, stack, when},
-};
+use super::{node, say};
 use crate::{
     amqp::Name,
     editor::Command,
     sim::{Action, Client, LoginSpec, NodeId},
     text::inspector::clients,
-    ui::sandbox::Desk,
+    ui::{
+        form::{Blocks, Form, stack, when},
+        sandbox::Desk,
+    },
 };
 
 pub fn faults(desk: &Desk, name: &Name) -> Html {

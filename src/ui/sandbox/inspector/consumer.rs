@@ -2,18 +2,14 @@
 
 use yew::prelude::*;
 
-use super::{
-    client,
-    form::Form,
-    node,
-    widgets::{Blocks, Pick, named, stack, when},
-};
+use super::{client, node};
 use crate::{
     amqp::Name,
     editor::{Command, diagram::Kind, inspector::queue_names},
     sim::{Action, Answer, ConsumerSpec, Forward, Limit, Rule},
     text::inspector::{self, Caption, clients},
     ui::{
+        form::{Blocks, Form, Pick, named, stack, when},
         sandbox::Desk,
         widgets::{icon, icon_button},
         words::Words,

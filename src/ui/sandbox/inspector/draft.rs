@@ -2,14 +2,11 @@
 
 use yew::prelude::*;
 
-use super::{
-    form::Form,
-    table::Purpose,
-    widgets::{Blocks, stack},
-};
+use super::table::Purpose;
 use crate::{
     amqp::Properties,
     text::inspector::{counted, message},
+    ui::form::{Blocks, Form, stack},
 };
 
 pub fn properties(form: &Form<Properties>) -> Html {

@@ -2,11 +2,7 @@
 
 use yew::prelude::*;
 
-use super::{
-    broker, keys, link, node,
-    table::Purpose,
-    widgets::{Blocks, Pick, named, stack, when},
-};
+use super::{broker, keys, link, node, table::Purpose};
 use crate::{
     amqp::{Address, Name, Value},
     broker::{ALTERNATE_EXCHANGE, ExchangeKind, Takes},
@@ -23,6 +19,7 @@ use crate::{
         panel, sandbox,
     },
     ui::{
+        form::{Blocks, Pick, named, stack, when},
         sandbox::Desk,
         widgets::{icon, icon_button},
     },

@@ -4,13 +4,7 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::{
-    form::Form,
-    page::Page,
-    table::Purpose,
-    why,
-    widgets::{Blocks, Hints, stack, text_box, when},
-};
+use super::{table::Purpose, why};
 use crate::{
     amqp::{Address, Message, Name, Properties, Table},
     analysis::keys::{Entrance, Entrances, Inroads},
@@ -18,6 +12,7 @@ use crate::{
     text::{Language, keys as words},
     ui::{
         field::mistake_note,
+        form::{Blocks, Form, Hints, Page, stack, text_box, when},
         sandbox::{
             Desk, Handle,
             long_list::{LongLists, use_long_lists},

@@ -2,12 +2,15 @@
 
 use yew::prelude::*;
 
-use super::{node, widgets::stack};
+use super::node;
 use crate::{
     broker::is_reserved,
     sim::{About, BindingSpec, NodeId},
     text::inspector::{self, topology},
-    ui::sandbox::{Desk, import_report},
+    ui::{
+        form::stack,
+        sandbox::{Desk, import_report},
+    },
 };
 
 pub fn queue(desk: &Desk, queue: &NodeId) -> Html {

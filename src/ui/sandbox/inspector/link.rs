@@ -3,13 +3,8 @@
 use yew::prelude::*;
 
 use super::{
-    broker, consumer,
-    form::Form,
-    left_out, node,
-    page::Look,
-    producer,
+    broker, consumer, left_out, node, producer,
     table::{Purpose, exchange_list},
-    widgets::{Blocks, stack, when},
 };
 use crate::{
     amqp::{Name, Table},
@@ -22,7 +17,11 @@ use crate::{
         inspector::{Caption, arguments, clients, code, more, topology},
         picture, sandbox,
     },
-    ui::{field::Content, sandbox::Desk},
+    ui::{
+        field::Content,
+        form::{Blocks, Form, Look, stack, when},
+        sandbox::Desk,
+    },
 };
 
 pub fn view(desk: &Desk, link: &LinkId) -> Html {

@@ -1,8 +1,5 @@
 //! The side panel: the Publish form, and the options of whatever is selected.
 
-#[macro_use]
-mod form;
-
 mod access;
 mod broker;
 mod client;
@@ -14,14 +11,12 @@ mod keys;
 mod left_out;
 mod link;
 mod node;
-mod page;
 mod producer;
 mod publish;
 mod queue;
 mod say;
 mod table;
 mod why;
-pub(super) mod widgets;
 
 use yew::prelude::*;
 

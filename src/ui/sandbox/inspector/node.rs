@@ -2,11 +2,6 @@
 
 use yew::prelude::*;
 
-use super::{
-    form::Form,
-    page::Look,
-    widgets::{Blocks, stack, when},
-};
 use crate::{
     amqp::Name,
     editor::{
@@ -20,7 +15,10 @@ use crate::{
         inspector::{self, topology},
         picture, sandbox,
     },
-    ui::sandbox::{Desk, import_report},
+    ui::{
+        form::{Blocks, Form, Look, stack, when},
+        sandbox::{Desk, import_report},
+    },
 };
 
 /// With the way back to the broker's settings.

@@ -2,12 +2,7 @@
 
 use yew::prelude::*;
 
-use super::{
-    client, draft,
-    form::Form,
-    node,
-    widgets::{Blocks, stack},
-};
+use super::{client, draft, node};
 use crate::{
     editor::{
         diagram::Kind,
@@ -18,7 +13,10 @@ use crate::{
         inspector::{self, clients},
         panel,
     },
-    ui::sandbox::Desk,
+    ui::{
+        form::{Blocks, Form, stack},
+        sandbox::Desk,
+    },
 };
 
 const USUAL_RATE: Rate = Rate { every_ms: 2000, random: false, batches: None };

@@ -4,13 +4,7 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::{
-    client, draft,
-    form::Form,
-    page::Page,
-    why,
-    widgets::{Blocks, Choice, Hints, named, stack, text_box, when},
-};
+use super::{client, draft, why};
 use crate::{
     amqp::{Name, NoFields, Request},
     editor::{Command, input},
@@ -21,6 +15,7 @@ use crate::{
     },
     ui::{
         field::{Change, mistake_note},
+        form::{Blocks, Choice, Form, Hints, Page, named, stack, text_box, when},
         panel::publish,
         sandbox::Desk,
         words::Words,

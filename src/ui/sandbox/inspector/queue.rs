@@ -4,14 +4,7 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::{
-    broker,
-    form::Form,
-    keys, node,
-    page::Page,
-    table::Purpose,
-    widgets::{Blocks, Fold, Hints, named, stack, text_box, when},
-};
+use super::{broker, keys, node, table::Purpose};
 use crate::{
     amqp::{Address, Message, Name},
     broker::{QUEUE_TYPE, Queue, QueueKind, Slot},
@@ -22,7 +15,14 @@ use crate::{
         inspector::{self, Caption, arguments, topology},
         picture,
     },
-    ui::{field::mistake_note, panel::message, sandbox::Desk, widgets::hue, words::Words},
+    ui::{
+        field::mistake_note,
+        form::{Blocks, Fold, Form, Hints, Page, named, stack, text_box, when},
+        panel::message,
+        sandbox::Desk,
+        widgets::hue,
+        words::Words,
+    },
 };
 
 const MOST_MESSAGES: usize = 20;

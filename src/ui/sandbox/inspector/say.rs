@@ -4,12 +4,7 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::{
-    form::Form,
-    page::Page,
-    table::Purpose,
-    widgets::{Blocks, stack},
-};
+use super::table::Purpose;
 use crate::{
     amqp::{Name, Table, Value},
     broker::{ALTERNATE_EXCHANGE, MATCH, MATCH_MODES, QueueKind, Takes},
@@ -20,7 +15,11 @@ use crate::{
         Arg,
         inspector::{clients, code},
     },
-    ui::{field::mistake_note, words::Words},
+    ui::{
+        field::mistake_note,
+        form::{Blocks, Form, Page, stack},
+        words::Words,
+    },
 };
 
 #[derive(Properties, PartialEq)]

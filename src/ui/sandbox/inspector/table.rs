@@ -6,11 +6,6 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
-use super::{
-    form::Form,
-    page::Look,
-    widgets::{Blocks, Choice, Hints, named, stack, text_box, when},
-};
 use crate::{
     amqp::{Name, Table, Value},
     broker::Takes,
@@ -25,6 +20,7 @@ use crate::{
     },
     ui::{
         field::mistake_note,
+        form::{Blocks, Choice, Form, Hints, Look, named, stack, text_box, when},
         sandbox::Desk,
         widgets::{icon, icon_button},
         words::Words,

@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::widgets::{Blocks, Choice, stack, when};
 use crate::{
     amqp::Address,
     analysis::why::{Trail, Tried},
@@ -12,7 +11,12 @@ use crate::{
     editor::{Journey, sandbox::Sandbox},
     sim::NodeId,
     text::{Language, Phrase, inspector::why as words},
-    ui::{panel::why::table, sandbox::Handle, words::Words},
+    ui::{
+        form::{Blocks, Choice, stack, when},
+        panel::why::table,
+        sandbox::Handle,
+        words::Words,
+    },
 };
 
 #[derive(Properties, PartialEq)]

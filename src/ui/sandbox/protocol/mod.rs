@@ -7,13 +7,13 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
-use super::{Desk, Handle, inspector::widgets::Choice};
+use super::{Desk, Handle};
 use crate::{
     analysis::sequence::{Arrow, Earlier, Party, Sequence},
     editor::{Command, sandbox::Gesture},
     sim::Traffic,
     text::{Phrase, page, protocol, shortcuts as words},
-    ui::{keys::Shortcuts, words::Words},
+    ui::{form::Choice, keys::Shortcuts, words::Words},
 };
 
 /// From the row that has the focus to the one that gets it.

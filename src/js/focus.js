@@ -1,4 +1,4 @@
-// Keeps the keyboard's place when a control goes, or the page changes. It serves every wasm file.
+// Keeps the keyboard's place when a control goes, or the page changes.
 
 /** @type {WeakMap<Node, EventTarget>} From where the focus last came into each element. */
 const cameFrom = new WeakMap();

@@ -1,11 +1,17 @@
-//! The animation-frame loop. It asks for no frame at rest, so the page sleeps.
+//! What every screen with a run needs: its last snapshot, its shortcuts, and the animation-frame loop.
+//! The loop asks for no frame at rest, so the page sleeps.
 
-use gloo::render::{AnimationFrame, request_animation_frame};
+use gloo::{
+    events::EventListener,
+    render::{AnimationFrame, request_animation_frame},
+};
 use js_sys::Date;
 use yew::prelude::*;
 
+use super::{View, shortcuts};
 use crate::{
-    editor::{Frame, Snapshot, Workbench},
+    editor::{Command, Frame, Snapshot, Workbench},
+    text::Language,
     ui::{
         preferences,
         stage::{Layers, MovingLayer},
@@ -15,7 +21,11 @@ use crate::{
 /// Of a frame's 16 milliseconds. The rest is for drawing.
 const TIME_FOR_THE_RUN: f64 = 7.0;
 
-pub struct Animator {
+pub struct RunLoop {
+    /// What the page was last drawn from.
+    pub snapshot: Snapshot,
+    command: Callback<Command>,
+    _shortcuts: [EventListener; 3],
     moving: MovingLayer,
     on_frame: Callback<f64>,
     next_frame: Option<AnimationFrame>,
@@ -26,9 +36,12 @@ pub struct Animator {
     hurries: bool,
 }
 
-impl Animator {
-    pub fn new(on_frame: Callback<f64>) -> Self {
+impl RunLoop {
+    pub fn new(snapshot: Snapshot, command: Callback<Command>, on_frame: Callback<f64>) -> Self {
         Self {
+            snapshot,
+            _shortcuts: shortcuts::listen(command.clone()),
+            command,
             moving: MovingLayer::default(),
             on_frame,
             next_frame: None,
@@ -36,6 +49,10 @@ impl Animator {
             is_still: false,
             hurries: false,
         }
+    }
+
+    pub fn view<'a>(&'a self, workbench: &'a Workbench, language: Language) -> View<'a> {
+        View { workbench, snapshot: &self.snapshot, language, command: &self.command }
     }
 
     /// The groups that moving things are drawn into.
@@ -53,13 +70,13 @@ impl Animator {
     }
 
     /// Puts what moves where it is now, and asks for another frame if time is passing.
-    pub fn animate(&mut self, workbench: &Workbench, snapshot: &Snapshot) {
+    pub fn animate(&mut self, workbench: &Workbench) {
         if self.last_frame.is_none() {
             self.is_still = preferences::wants_reduced_motion();
         }
         let time =
             if self.is_still { workbench.timeline().simulation().now() as f64 } else { workbench.clock() };
-        self.moving.draw(&snapshot.picture, time, self.is_still);
+        self.moving.draw(&self.snapshot.picture, time, self.is_still);
         self.hurries = self.is_still && !workbench.is_playing();
         if !workbench.is_moving() {
             (self.next_frame, self.last_frame) = (None, None);

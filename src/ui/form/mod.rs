@@ -1,13 +1,12 @@
 //! A value, together with how to save a new one. Controls are made from it, and so are forms for its parts.
 
+mod page;
+mod widgets;
+
 use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::{
-    page::{Look, Page},
-    widgets::{Blocks, Choice, named, stack, when},
-};
 use crate::{
     amqp::{Millis, Name},
     editor::{
@@ -18,11 +17,13 @@ use crate::{
     text::{Phrase, inspector::Caption, panel, picture},
     ui::{
         field::{Change, Content},
-        sandbox::Desk,
         widgets::{icon, icon_button},
         words::Words,
+        workbench::View,
     },
 };
+pub use page::{Look, Page};
+pub use widgets::*;
 
 /// The form of one field of a form's value: `part!(form, login.vhost)`.
 macro_rules! part {
@@ -45,13 +46,21 @@ impl<T> PartialEq for Form<T> {
     }
 }
 
-impl Desk<'_> {
-    /// Each change to it is an edit of the scenario.
-    pub(super) fn form<T: Clone + Into<Part> + 'static>(&self, spec: &T) -> Form<T> {
+impl View<'_> {
+    /// Each change to it is an edit of the design.
+    pub fn form<T: Clone + Into<Part> + 'static>(&self, spec: &T) -> Form<T> {
         let (id, scenario) = (spec.clone().into().id(), self.workbench.scenario().clone());
         Form::new(self.page(format!("{id:?}")), spec.clone(), move |new: T| {
             Change::Command(inspector::replace(&scenario, &id, new.into()).into())
         })
+    }
+
+    /// The same, for a pattern page. Where several `owner`s have the same settings, each control names its own.
+    pub fn compact_form<T: Clone + Into<Part> + 'static>(&self, spec: &T, owner: Option<&Name>) -> Form<T> {
+        let mut form = self.form(spec);
+        let page = Rc::make_mut(&mut form.page);
+        (page.is_compact, page.owner) = (true, owner.cloned());
+        form
     }
 }
 

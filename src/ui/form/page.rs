@@ -5,13 +5,14 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use crate::{
+    amqp::Name,
     editor::{Command, input::BadInput},
     sim::Scenario,
-    text::{Language, Phrase, inspector::Caption},
+    text::{Language, Phrase, inspector::Caption, panel},
     ui::{
         field::{Change, Content, Field},
-        sandbox::Desk,
         words::Words,
+        workbench::View,
     },
 };
 
@@ -22,6 +23,10 @@ pub struct Page {
     pub scenario: Rc<Scenario>,
     /// Tells what is being edited from other things of its kind.
     pub subject: AttrValue,
+    /// Its controls stand side by side, with no help.
+    pub is_compact: bool,
+    /// Whose settings these are, if a screen reader is to hear that with each label.
+    pub owner: Option<Name>,
 }
 
 /// What sets a text box apart from the usual one.
@@ -33,16 +38,30 @@ pub struct Look {
     pub suggestions: Option<AttrValue>,
 }
 
-impl Desk<'_> {
-    pub(super) fn page(&self, subject: String) -> Rc<Page> {
+impl View<'_> {
+    pub fn page(&self, subject: String) -> Rc<Page> {
         let (command, scenario) = (self.command.clone(), self.workbench.scenario().clone());
-        Rc::new(Page { language: self.language, command, scenario, subject: subject.into() })
+        Rc::new(Page {
+            language: self.language,
+            command,
+            scenario,
+            subject: subject.into(),
+            is_compact: false,
+            owner: None,
+        })
     }
 }
 
 impl Page {
+    fn full_name(&self, label: Phrase) -> AttrValue {
+        self.language.text(self.owner.iter().fold(label, panel::setting_of))
+    }
+
     /// The control, with its label before it and its help below.
     pub fn option(&self, Caption { label, help }: Caption, control: Html) -> Html {
+        if self.is_compact {
+            return html! { <label class="setting"><span>{ self.language.say(label) }</span>{ control }</label> };
+        }
         html! {
             <div class="option">
                 <span aria-hidden="true">{ self.language.say(label) }</span>
@@ -75,7 +94,7 @@ impl Page {
         html! {
             <Field
                 {value}
-                name={language.text(caption.label)}
+                name={self.full_name(caption.label)}
                 description={caption.help.map(|it| language.text(it))}
                 placeholder={placeholder.map(|it| language.text(it))}
                 subject={self.subject.clone()}
@@ -96,14 +115,17 @@ impl Page {
         onchange: Callback<Event>,
     ) -> Html {
         let description = help.clone().map(|it| self.language.text(it));
-        html! {
-            <div class="option flag">
-                <label class="check">
-                    <input type="checkbox" aria-description={description} {checked} {onchange} />
-                    <span>{ self.language.say(label) }</span>
-                </label>
-                { self.help(help) }
-            </div>
+        let name = self.owner.is_some().then(|| self.full_name(label.clone()));
+        let checkbox = html! {
+            <label class="check">
+                <input type="checkbox" aria-label={name} aria-description={description} {checked} {onchange} />
+                <span>{ self.language.say(label) }</span>
+            </label>
+        };
+        if self.is_compact {
+            checkbox
+        } else {
+            html! { <div class="option flag">{ checkbox }{ self.help(help) }</div> }
         }
     }
 }

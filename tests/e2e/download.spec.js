@@ -1,4 +1,4 @@
-// The first page: what it downloads, and what is painted while it does.
+// What the page downloads, and what is painted while it does.
 import { spawnSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 
@@ -8,6 +8,10 @@ import { expect, test } from "./workbench.js";
 test("the size check weighs every file that the browser asks for", async ({ lab, page, host }) => {
   await page.goto(host.publish("/", await builtSite()));
   await lab.step();
+  for (const screen of ["Wildcard lab", "Sandbox"]) {
+    await page.getByRole("navigation").getByRole("link", { name: screen }).click();
+    await expect(page.getByRole("heading", { name: screen, level: 1 })).toBeVisible();
+  }
   const { stdout } = spawnSync(fileURLToPath(new URL("../../scripts/weigh.sh", import.meta.url)), [DIST], { encoding: "utf8" });
   const weighed = stdout.match(/\S+\.\w+$/gm);
   // A browser without a window may leave the icon alone.
@@ -51,4 +55,17 @@ test("a screen that is not a pattern's gets the header alone", async ({ page, ho
   await openWithoutWasm(page, host, "#/learn");
   await expect(page.getByRole("banner")).toHaveText("AMQP Lab");
   await expect(page.locator(".panel")).toBeHidden();
+});
+
+test("the bar shows how much of the wasm has come", async ({ lab, page, host }) => {
+  const site = await builtSite();
+  const [, wasm] = [...site].find(([path]) => path.endsWith("web_bg.wasm"));
+  const half = Math.floor(wasm.length / 2);
+  const release = host.holdBack(".wasm", half);
+  await page.goto(host.publish("/", site), { waitUntil: "commit" });
+  const bar = page.getByRole("progressbar", { name: "Loading" });
+  await expect(bar).toHaveJSProperty("value", half);
+  await expect(bar).toHaveJSProperty("max", wasm.length);
+  release();
+  await expect(lab.narration).toBeVisible();
 });

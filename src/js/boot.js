@@ -10,7 +10,7 @@ try {
 }
 
 root.toggleAttribute("data-embedded", new URLSearchParams(location.search).has("embed"));
-root.toggleAttribute("data-lazy", !/^(#\/?)?$|^#\/pattern\//.test(location.hash));
+root.toggleAttribute("data-other-screen", !/^(#\/?)?$|^#\/pattern\//.test(location.hash));
 
 /** @param {unknown} cause */
 function fail(cause) {

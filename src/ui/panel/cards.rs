@@ -1,17 +1,13 @@
-//! The controls that the panel's sections are built from.
+//! The sections of a pattern's panel, their cards, and the buttons on those.
 
 use yew::prelude::*;
 
 use crate::{
-    amqp::{Millis, Name},
-    editor::{
-        Command,
-        input::{self, BadInput},
-    },
-    sim::{Action, Edit, Limit, Presence},
+    amqp::Name,
+    editor::Command,
+    sim::{Action, Edit, Presence},
     text::{Phrase, panel},
     ui::{
-        field::{Change, Content, Field},
         widgets::{icon, icon_button},
         workbench::View,
     },
@@ -81,54 +77,8 @@ impl View<'_> {
         self.button_for(label, client, Command::Act(action))
     }
 
-    pub(super) fn checkbox(&self, label: Phrase, owner: Option<&Name>, checked: bool, toggle: Edit) -> Html {
-        let aria_label = owner.map(|_| self.setting_name(label.clone(), owner));
-        html! {
-            <label class="check">
-                <input type="checkbox" aria-label={aria_label} {checked} onchange={self.on(toggle.into())} />
-                <span>{ self.say(label) }</span>
-            </label>
-        }
-    }
-
     /// One of several radio buttons that look like a switch.
     pub(super) fn choice(&self, group: &'static str, label: Html, checked: bool, command: Command) -> Html {
         html! { <label><input type="radio" name={group} {checked} onchange={self.on(command)} /><span>{ label }</span></label> }
-    }
-
-    pub(super) fn number_field(
-        &self,
-        label: Phrase,
-        owner: Option<&Name>,
-        value: String,
-        read: Callback<String, Result<Edit, BadInput>>,
-    ) -> Html {
-        let name = self.setting_name(label.clone(), owner);
-        let read = Callback::from(move |text| read.emit(text).map(Change::from));
-        html! {
-            <label class="setting">
-                <span>{ self.say(label) }</span>
-                <Field {value} {name} content={Content::Number} {read} command={self.command} language={self.language} />
-            </label>
-        }
-    }
-
-    pub(super) fn seconds_field(
-        &self,
-        label: Phrase,
-        owner: Option<&Name>,
-        span: Millis,
-        limit: Limit,
-        edit: impl Fn(Millis) -> Edit + 'static,
-    ) -> Html {
-        let read = Callback::from(move |text: String| input::seconds(&text, limit).map(&edit));
-        self.number_field(label, owner, input::as_seconds(span), read)
-    }
-
-    fn setting_name(&self, label: Phrase, owner: Option<&Name>) -> AttrValue {
-        self.text(match owner {
-            Some(owner) => panel::setting_of(label, owner),
-            None => label,
-        })
     }
 }
