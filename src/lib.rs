@@ -5,7 +5,7 @@
 //! only those listed before it.
 
 #[doc(hidden)]
-pub mod ordered;
+pub mod shared_map;
 
 #[doc(hidden)]
 pub mod amqp;

@@ -1,11 +1,12 @@
 //! The clients' connections as they are now: their channels, and the frames on their way.
 
+use std::collections::BTreeMap;
+
 use crate::{
     amqp::{
         ChannelId, Close, ConnectionId, MessageId, Name, Reply,
         wire::{FrameKind, Transmission},
     },
-    ordered::{SortedMap, sort_by_key},
     sim::{LAB_USER, Presence, Simulation},
 };
 
@@ -63,13 +64,13 @@ pub struct FrameInFlight {
 impl Pipe {
     /// In the order of their first clients. A closed one stays for as long as a client of it is down.
     pub fn all(simulation: &Simulation) -> Vec<Self> {
-        let (mut pipes, mut places) = (Vec::<Self>::new(), SortedMap::new());
+        let (mut pipes, mut places) = (Vec::<Self>::new(), BTreeMap::new());
         let broker = simulation.broker();
         let state = |is_open| if is_open { State::Open } else { State::Gone };
         for (name, login) in simulation.scenario().clients() {
             let Some((channel, farewell)) = last_channel(simulation, name) else { continue };
             let connection = channel.connection;
-            let place = *places.get_or_insert_with(connection, || {
+            let place = *places.entry(connection).or_insert_with(|| {
                 pipes.push(Self {
                     connection,
                     name: simulation.cast().name(connection).clone(),
@@ -93,7 +94,7 @@ impl Pipe {
                 pipes[*place].carry(channel.number, &said);
             }
         }
-        pipes.iter_mut().for_each(|pipe| sort_by_key(&mut pipe.channels, |lane| lane.number));
+        pipes.iter_mut().for_each(|pipe| pipe.channels.sort_by_key(|lane| lane.number));
         pipes
     }
 

@@ -9,7 +9,6 @@ use std::{
 use crate::{
     amqp::{Address, Name},
     broker::{Binding, Broker, Demand, Destination, Exchange},
-    ordered::SortedMap,
     topic::{self, Search},
 };
 
@@ -61,7 +60,7 @@ pub struct Entrances {
 /// The gates of a broker, by where they lead.
 pub struct Inroads<'a> {
     broker: &'a Broker,
-    gates: SortedMap<(Name, Destination), Vec<Gate>>,
+    gates: BTreeMap<(Name, Destination), Vec<Gate>>,
 }
 
 impl Gate {
@@ -108,11 +107,11 @@ fn only_key(gates: &[Gate]) -> Option<&Name> {
 
 impl<'a> Inroads<'a> {
     pub fn new(broker: &'a Broker) -> Self {
-        let mut gates = SortedMap::<_, Vec<_>>::new();
+        let mut gates = BTreeMap::<_, Vec<_>>::new();
         for exchange in broker.exchanges().filter(|it| !it.is_default()) {
             for (to, binding) in exchange.exits() {
                 let gate = Gate { exchange: exchange.clone(), binding: binding.cloned() };
-                gates.get_or_default((exchange.address.vhost.clone(), to)).push(gate);
+                gates.entry((exchange.address.vhost.clone(), to)).or_default().push(gate);
             }
         }
         Self { broker, gates }

@@ -9,7 +9,6 @@ use super::{
 use crate::{
     amqp::{Address, Message, Name, secret::has_erasures},
     broker::{Binding, Destination, Routing},
-    ordered::SortedSet,
     sim::{About, NodeId, Note, PartId, Remark, Simulation},
 };
 
@@ -34,7 +33,7 @@ impl<'a> Probe<'a> {
     /// The other queues that the exchange leads to, the nearest first.
     pub fn missed(&self) -> Vec<Name> {
         let entry = Destination::Exchange(self.entry().name.clone());
-        let mut seen: SortedSet<_> =
+        let mut seen: BTreeSet<_> =
             self.reached().into_iter().map(Destination::Queue).chain([entry.clone()]).collect();
         let (mut found, mut done) = (vec![entry], 0);
         while let Some(node) = found.get(done) {

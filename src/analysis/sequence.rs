@@ -1,8 +1,9 @@
 //! The part of the traffic that the sequence diagram shows.
 
+use std::collections::BTreeSet;
+
 use crate::{
     amqp::{ChannelId, Name},
-    ordered::SortedSet,
     sim::{Cast, OPERATOR, Passage, Timeline, Traffic},
 };
 
@@ -54,7 +55,7 @@ impl Party {
     /// Everyone, each client, each shared connection, and the connection that makes the user's edits.
     pub fn all(timeline: &Timeline) -> Vec<Self> {
         let clients = || timeline.simulation().scenario().clients();
-        let shared: SortedSet<_> = clients().filter_map(|(_, login)| login.connection.clone()).collect();
+        let shared: BTreeSet<_> = clients().filter_map(|(_, login)| login.connection.clone()).collect();
         let operator = Name::from(OPERATOR);
         let connections = shared.iter().chain(Some(&operator).filter(|it| !shared.contains(*it)));
         let mut all = vec![Self::Everyone];

@@ -1,11 +1,13 @@
 //! Why a message reached a queue, or why it did not.
 
-use std::rc::Rc;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    rc::Rc,
+};
 
 use crate::{
     amqp::{Address, Name},
     broker::{Binding, Broker, Destination, DiscardCause, ExchangeKind, Fact, Fate, Routing},
-    ordered::{SortedMap, SortedSet},
     sim::{Step, Timeline},
 };
 
@@ -132,13 +134,13 @@ impl Trail {
     }
 
     /// By the broker's names for them.
-    pub fn reached(&self) -> SortedSet<&Address> {
+    pub fn reached(&self) -> BTreeSet<&Address> {
         self.0.iter().flat_map(|it| &it.routing.reached).map(|reach| &reach.queue).collect()
     }
 
     /// The queues that it is not known to reach, and that lie beyond an exchange of unknown type.
-    pub fn uncertain(&self) -> SortedSet<Address> {
-        let mut queues = SortedSet::new();
+    pub fn uncertain(&self) -> BTreeSet<Address> {
+        let mut queues = BTreeSet::new();
         for decision in &self.0 {
             let mut pending: Vec<_> = decision
                 .routing
@@ -213,7 +215,7 @@ fn way_to<'a>(mut decisions: &'a [Decision], mut queue: &'a Name) -> Option<Vec<
 impl Decision {
     /// The links out of where the message has been that it did not take, and that lead on to the queue.
     /// `settled` are the queues that have dead-lettered it, or have been named for not doing so.
-    fn obstacles(&self, queue: &Name, settled: &mut SortedSet<Name>) -> Vec<Obstacle> {
+    fn obstacles(&self, queue: &Name, settled: &mut BTreeSet<Name>) -> Vec<Obstacle> {
         if self.cycles.contains(queue) {
             return vec![Obstacle::Circling];
         }
@@ -249,7 +251,7 @@ impl Decision {
         obstacles
     }
 
-    fn visited(&self) -> SortedSet<Destination> {
+    fn visited(&self) -> BTreeSet<Destination> {
         let hops =
             self.routing.hops.iter().map(|hop| Destination::Exchange(hop.exchange.address.name.clone()));
         let queues = self.routing.reached.iter().map(|reach| Destination::Queue(reach.queue.name.clone()));
@@ -257,16 +259,16 @@ impl Decision {
     }
 
     /// The queue, and all from which there is a way to it that avoids where the message has been.
-    fn leading_to(&self, queue: &Name, visited: &SortedSet<Destination>) -> SortedSet<Destination> {
-        let (mut sources, mut seen) = (SortedMap::<Destination, Vec<Destination>>::new(), visited.clone());
+    fn leading_to(&self, queue: &Name, visited: &BTreeSet<Destination>) -> BTreeSet<Destination> {
+        let (mut sources, mut seen) = (BTreeMap::<Destination, Vec<Destination>>::new(), visited.clone());
         let mut pending: Vec<_> = visited.iter().cloned().collect();
         while let Some(node) = pending.pop() {
             for next in self.onward(&node) {
                 pending.extend(seen.insert(next.clone()).then(|| next.clone()));
-                sources.get_or_default(next).push(node.clone());
+                sources.entry(next).or_default().push(node.clone());
             }
         }
-        let mut leads = SortedSet::new();
+        let mut leads = BTreeSet::new();
         pending.push(Destination::Queue(queue.clone()));
         while let Some(node) = pending.pop() {
             if !visited.contains(&node) && leads.insert(node.clone()) {

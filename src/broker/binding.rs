@@ -1,15 +1,12 @@
 //! Binding and unbinding, and the auto-delete exchanges that go with their last binding.
 
-use std::rc::Rc;
+use std::{collections::BTreeSet, rc::Rc};
 
 use super::{
     Broker, Fact,
     vhost::{refuse_default_exchange, tidy_address},
 };
-use crate::{
-    amqp::{Address, ChannelId, ExchangeBind, Fault, Name, QueueBind, Resource, Right, Table},
-    ordered::SortedSet,
-};
+use crate::amqp::{Address, ChannelId, ExchangeBind, Fault, Name, QueueBind, Resource, Right, Table};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Binding {
@@ -84,7 +81,7 @@ impl Broker {
 
         let binding = Rc::new(binding);
         let vhost = self.vhost_mut(&binding.source.vhost);
-        let created = vhost.incoming.get_or_default(binding.destination.clone()).insert(binding.clone());
+        let created = vhost.incoming.entry(binding.destination.clone()).or_default().insert(binding.clone());
         if created && let Some(source) = vhost.exchanges.get_mut(&binding.source.name) {
             Rc::make_mut(source).add_binding(binding.clone());
         }
@@ -119,7 +116,7 @@ impl Broker {
     }
 
     pub(super) fn bindings_into(&self, vhost: &Name, destination: &Destination) -> Vec<Rc<Binding>> {
-        self.vhosts[vhost].incoming.get(destination).into_iter().flat_map(SortedSet::iter).cloned().collect()
+        self.vhosts[vhost].incoming.get(destination).into_iter().flat_map(BTreeSet::iter).cloned().collect()
     }
 
     /// An auto-delete exchange that loses its last binding goes too, and so do the bindings into it.

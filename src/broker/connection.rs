@@ -1,14 +1,12 @@
 //! Connections: logging in, closing, and keeping each channel's methods in order.
 
-use std::{collections::VecDeque, rc::Rc};
-
-use litemap::LiteMap;
+use std::{
+    collections::{BTreeMap, BTreeSet, VecDeque},
+    rc::Rc,
+};
 
 use super::{Broker, Ending, Fact, QueueEnd, QueueId, Work, next};
-use crate::{
-    amqp::{ChannelId, Closure, ConnectionId, Fault, Login, Name, Reply, Request},
-    ordered::SortedSet,
-};
+use crate::amqp::{ChannelId, Closure, ConnectionId, Fault, Login, Name, Reply, Request};
 
 #[derive(Clone, Debug)]
 pub(super) struct Connection {
@@ -18,15 +16,15 @@ pub(super) struct Connection {
     pub impersonates: bool,
     /// Permissions do not apply to it.
     pub trusted: bool,
-    pub exclusive_queues: SortedSet<QueueId>,
+    pub exclusive_queues: BTreeSet<QueueId>,
     /// Channels that an error has closed. They ignore everything until they are opened again.
-    pub closing: SortedSet<u16>,
+    pub closing: BTreeSet<u16>,
     /// It has published under the memory alarm.
     pub is_blocked: bool,
     /// What it has sent since, with the number of each channel. Checkpoints share the methods.
     pub unread: VecDeque<(u16, Rc<Request>)>,
     /// Methods that must not overtake copies still on their way: by channel, each with its serial number.
-    held: LiteMap<u16, VecDeque<(u64, Request)>>,
+    held: BTreeMap<u16, VecDeque<(u64, Request)>>,
     last_held: u64,
 }
 
@@ -128,11 +126,11 @@ impl Broker {
                 vhost,
                 impersonates,
                 trusted,
-                exclusive_queues: SortedSet::new(),
-                closing: SortedSet::new(),
+                exclusive_queues: BTreeSet::new(),
+                closing: BTreeSet::new(),
                 is_blocked: false,
                 unread: VecDeque::new(),
-                held: LiteMap::new(),
+                held: BTreeMap::new(),
                 last_held: 0,
             },
         );
@@ -181,7 +179,7 @@ impl Broker {
 
     pub(super) fn channels_of(&self, id: ConnectionId) -> impl Iterator<Item = ChannelId> {
         self.channels
-            .iter_from(id.channel(0))
+            .range(id.channel(0)..)
             .map(|(channel, _)| *channel)
             .take_while(move |it| it.connection == id)
     }

@@ -1,16 +1,13 @@
 //! What becomes of a message that a queue gives up.
 
-use std::rc::Rc;
+use std::{collections::BTreeMap, rc::Rc};
 
 use super::{
     Broker, DiscardCause, Fact, Fate, Output, QueueId, Transit,
     deaths::{self, Circumstances, REJECTED},
     envelope::Envelope,
 };
-use crate::{
-    amqp::{Message, Millis, Name, Value},
-    ordered::SortedMap,
-};
+use crate::amqp::{Message, Millis, Name, Value};
 
 impl DiscardCause {
     /// RabbitMQ's word for it in `x-death`.
@@ -92,9 +89,9 @@ impl Envelope {
 
     /// Its keys, less the first occurrence of each blind one.
     fn open_keys(&self) -> Vec<Name> {
-        let mut hidden = SortedMap::<_, isize>::new();
+        let mut hidden = BTreeMap::<_, isize>::new();
         let blind_keys = self.notes().blind_keys.as_deref().unwrap_or_default();
-        blind_keys.iter().for_each(|key| *hidden.get_or_default(key) += 1);
+        blind_keys.iter().for_each(|key| *hidden.entry(key).or_default() += 1);
         let is_open = |key: &&Name| {
             hidden.get_mut(*key).is_none_or(|left| {
                 *left -= 1;

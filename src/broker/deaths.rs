@@ -2,7 +2,7 @@
 
 use crate::{
     amqp::{Millis, Name, Value},
-    ordered::SharedMap,
+    shared_map::SharedMap,
 };
 
 pub(super) const HEADER: &str = "x-death";

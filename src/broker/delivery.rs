@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     amqp::{ChannelId, Message, Name, Reply, Value},
-    ordered::unshared,
+    shared_map::unshared,
 };
 
 /// A message that has left its queue, and has yet to get its delivery tag.
@@ -171,7 +171,7 @@ impl Broker {
             queue.consumers.choose(has_room)?;
         let parcel = self.hand_over(id, channel, auto_ack, why)?;
         if is_quorum && self.channels[&channel].info().consumers > 1 {
-            self.existing_queue_mut(id).pass.batches.get_or_default(serial).push((consumer_tag, parcel));
+            self.existing_queue_mut(id).pass.batches.entry(serial).or_default().push((consumer_tag, parcel));
         } else {
             self.deliver(consumer_tag, parcel);
         }

@@ -26,7 +26,10 @@ mod routing;
 mod vhost;
 mod ways;
 
-use std::{collections::VecDeque, rc::Rc};
+use std::{
+    collections::{BTreeMap, BTreeSet, VecDeque},
+    rc::Rc,
+};
 
 pub use access::{Permissions, TopicPermissions};
 pub use binding::{Binding, Destination};
@@ -48,11 +51,9 @@ pub use routing::{Hop, Reach, Routing};
 pub use vhost::{is_reserved, made_up_queue_name, open_exchanges, tidy_address};
 pub use ways::Demand;
 
-use litemap::LiteMap;
-
 use crate::{
     amqp::{Address, Cancel, ChannelId, ConnectionId, Login, Millis, Name, Publish, Reply, Request},
-    ordered::{SharedMap, SortedMap, SortedSet, unshared},
+    shared_map::{SharedMap, unshared},
 };
 use access::User;
 use channel::{Channel, Settlement};
@@ -140,14 +141,14 @@ enum Work {
 /// Cloning is a checkpoint: topology and queues are shared until one side changes them.
 #[derive(Clone, Debug)]
 pub struct Broker {
-    vhosts: SortedMap<Name, Rc<VirtualHost>>,
-    users: Rc<SortedMap<Name, User>>,
+    vhosts: BTreeMap<Name, Rc<VirtualHost>>,
+    users: Rc<BTreeMap<Name, User>>,
     queues: SharedMap<QueueId, Rc<Queue>>,
-    connections: LiteMap<ConnectionId, Connection>,
-    channels: SortedMap<ChannelId, Channel>,
+    connections: BTreeMap<ConnectionId, Connection>,
+    channels: BTreeMap<ChannelId, Channel>,
     /// The channel behind each direct reply-to address.
-    reply_listeners: LiteMap<Address, ChannelId>,
-    stand_ins: Rc<SortedSet<StandIn>>,
+    reply_listeners: BTreeMap<Address, ChannelId>,
+    stand_ins: Rc<BTreeSet<StandIn>>,
     pattern_cache: PatternCache,
     memory: Memory,
     work: VecDeque<Work>,
@@ -194,12 +195,12 @@ impl Default for Broker {
         vhost.permissions.insert(user.clone(), Permissions::full());
         let guest = User { password: Some(password), tags: vec!["administrator".into()] };
         Self {
-            vhosts: SortedMap::from_iter([(virtual_host, Rc::new(vhost))]),
-            users: Rc::new(SortedMap::from_iter([(user, guest)])),
+            vhosts: BTreeMap::from_iter([(virtual_host, Rc::new(vhost))]),
+            users: Rc::new(BTreeMap::from_iter([(user, guest)])),
             queues: SharedMap::new(),
-            connections: LiteMap::new(),
-            channels: SortedMap::new(),
-            reply_listeners: LiteMap::new(),
+            connections: BTreeMap::new(),
+            channels: BTreeMap::new(),
+            reply_listeners: BTreeMap::new(),
             stand_ins: Rc::default(),
             pattern_cache: PatternCache::default(),
             memory: Memory::default(),

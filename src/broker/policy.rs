@@ -1,6 +1,6 @@
 //! Policies: settings that reach queues and exchanges by a pattern over their names.
 
-use std::{cmp::Reverse, rc::Rc};
+use std::{cmp::Reverse, collections::BTreeSet, rc::Rc};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -8,10 +8,7 @@ use super::{
     ALTERNATE_EXCHANGE, Broker, Fact, Pattern, QueueKind, Refusal, StandIn, Takes,
     queue::{DEAD_LETTER_STRATEGIES, LOCATORS, OVERFLOWS, QUEUE_MODES, stricter_delivery_limit},
 };
-use crate::{
-    amqp::{Address, Name, Resource, Table, Value},
-    ordered::SortedSet,
-};
+use crate::amqp::{Address, Name, Resource, Table, Value};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Policy {
@@ -154,7 +151,7 @@ impl PolicyTier {
 }
 
 impl Policy {
-    pub(super) fn check(&self, stand_ins: &SortedSet<StandIn>) -> Result<(), Refusal> {
+    pub(super) fn check(&self, stand_ins: &BTreeSet<StandIn>) -> Result<(), Refusal> {
         if self.definition.is_empty() {
             return Err(Refusal::EmptyPolicy);
         }
@@ -235,13 +232,19 @@ impl Broker {
         let Some(vhost) = self.vhosts.get(&address.vhost).filter(|it| !it.policies.is_empty()) else {
             return Vec::new();
         };
-        let patterns = vhost.policy_patterns.get_or_init(|| {
+        let (policies, patterns) = vhost.policy_patterns.get_or_init(|| {
             let patterns = vhost.policies.values().map(|it| it.pattern.clone());
-            self.pattern_cache.list(&address.vhost, patterns.collect())
+            (
+                vhost.policies.values().cloned().collect(),
+                self.pattern_cache.list(&address.vhost, patterns.collect()),
+            )
         });
-        let found = patterns.found_in(&address.name);
-        let policies = found.iter().filter_map(|index| vhost.policies.get_indexed(*index));
-        policies.map(|(_, policy)| policy).filter(|it| it.is_for(kind)).collect()
+        patterns
+            .found_in(&address.name)
+            .iter()
+            .map(|index| &policies[*index])
+            .filter(|it| it.is_for(kind))
+            .collect()
     }
 
     pub(super) fn policies_for(&self, address: &Address, kind: Option<QueueKind>) -> Policies {

@@ -7,10 +7,7 @@ use std::{
 };
 
 use super::{Binding, Broker, Destination, Exchange, ExchangeKind, QueueId, Verdict, envelope::Envelope};
-use crate::{
-    amqp::{Address, Message, Name},
-    ordered,
-};
+use crate::amqp::{Address, Message, Name};
 
 /// One routing decision. It holds the exchanges as they were, so it can be explained at any later time.
 #[derive(Clone, Debug, PartialEq)]
@@ -148,7 +145,7 @@ impl Broker {
             }
         }
         if routing.reached.len() > 1 {
-            ordered::sort_by(&mut routing.reached, |a, b| (a.target, &a.queue).cmp(&(b.target, &b.queue)));
+            routing.reached.sort_by(|a, b| (a.target, &a.queue).cmp(&(b.target, &b.queue)));
             routing.reached.dedup_by(|a, b| a.queue == b.queue);
         }
         routing

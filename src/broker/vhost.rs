@@ -1,31 +1,30 @@
 //! A virtual host: one namespace of exchanges and queues, and the bindings between them.
 
-use std::{cell::OnceCell, rc::Rc};
-
-use litemap::LiteMap;
+use std::{
+    cell::OnceCell,
+    collections::{BTreeMap, BTreeSet},
+    rc::Rc,
+};
 
 use super::{
     Binding, Broker, Destination, Exchange, ExchangeKind, Permissions, Policies, Policy, QueueId, QueueKind,
     TopicPermissions, pattern::PatternList, policy::PolicyId,
 };
-use crate::{
-    amqp::{Address, Fault, Name, Resource},
-    ordered::{SortedMap, SortedSet},
-};
+use crate::amqp::{Address, Fault, Name, Resource};
 
 #[derive(Clone, Debug)]
 pub(super) struct VirtualHost {
-    pub exchanges: SortedMap<Name, Rc<Exchange>>,
-    pub queues: SortedMap<Name, QueueId>,
+    pub exchanges: BTreeMap<Name, Rc<Exchange>>,
+    pub queues: BTreeMap<Name, QueueId>,
     /// The bindings again, by destination, so that deleting one does not search every exchange.
-    pub incoming: SortedMap<Destination, SortedSet<Rc<Binding>>>,
+    pub incoming: BTreeMap<Destination, BTreeSet<Rc<Binding>>>,
     /// By user.
-    pub permissions: LiteMap<Name, Permissions>,
+    pub permissions: BTreeMap<Name, Permissions>,
     /// By exchange, then by user. They go when their exchange is deleted.
-    pub topic_permissions: SortedMap<Name, SortedMap<Name, TopicPermissions>>,
-    pub policies: LiteMap<PolicyId, Rc<Policy>>,
-    /// The patterns of the policies, in the same order. It is fetched when a name is first matched.
-    pub policy_patterns: OnceCell<Rc<PatternList>>,
+    pub topic_permissions: BTreeMap<Name, BTreeMap<Name, TopicPermissions>>,
+    pub policies: BTreeMap<PolicyId, Rc<Policy>>,
+    /// The policies in a list, and their patterns in the same order. It is made when a name is first matched.
+    pub policy_patterns: OnceCell<(Vec<Rc<Policy>>, Rc<PatternList>)>,
     pub default_queue_type: Name,
     pub description: Name,
     pub tags: Vec<Name>,
@@ -44,12 +43,12 @@ const PREDECLARED: [(&str, ExchangeKind); 7] = [
 impl VirtualHost {
     pub fn new(name: &Name) -> Self {
         let mut vhost = Self {
-            exchanges: SortedMap::new(),
-            queues: SortedMap::new(),
-            incoming: SortedMap::new(),
-            permissions: LiteMap::new(),
-            topic_permissions: SortedMap::new(),
-            policies: LiteMap::new(),
+            exchanges: BTreeMap::new(),
+            queues: BTreeMap::new(),
+            incoming: BTreeMap::new(),
+            permissions: BTreeMap::new(),
+            topic_permissions: BTreeMap::new(),
+            policies: BTreeMap::new(),
             policy_patterns: OnceCell::new(),
             default_queue_type: QueueKind::Classic.name().into(),
             description: Name::default(),
@@ -77,7 +76,7 @@ impl VirtualHost {
         exchange.durable = true;
         exchange.internal = is_for_the_broker(&name);
         exchange.policies = policies;
-        self.exchanges.get_or_insert_with(name, || Rc::new(exchange));
+        self.exchanges.entry(name).or_insert_with(|| Rc::new(exchange));
     }
 }
 

@@ -1,15 +1,14 @@
 //! A question that is answered by running it.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::{
     Lesson, Measure, Place, Reason, Slip, reasons,
     script::{Played, play},
 };
-use crate::{
-    ordered::SortedSet,
-    sim::{NodeId, Timeline},
-};
+use crate::sim::{NodeId, Timeline};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
@@ -77,7 +76,7 @@ impl Round {
         let sightings = self.wanted.measure().sightings(&self.played, self.after.simulation());
         match self.wanted {
             Wanted::Pick(_) => {
-                let found: SortedSet<_> = sightings.into_iter().map(|it| it.node).collect();
+                let found: BTreeSet<_> = sightings.into_iter().map(|it| it.node).collect();
                 Guess::Nodes(
                     self.choices().into_iter().flatten().filter(|node| found.contains(node)).collect(),
                 )

@@ -6,7 +6,6 @@ use super::{Cause, Flaw, What};
 use crate::{
     amqp::{Address, Fault},
     broker::{Binding, Destination, Fact, Routing},
-    ordered::sort_by_key,
     sim::{Event, NodeId, Scenario, Simulation, Step},
 };
 
@@ -130,7 +129,7 @@ impl<'a> Account<'a> {
 
     fn into_reasons(mut self) -> Vec<Reason> {
         self.told.truncate(MOST);
-        sort_by_key(&mut self.told, |step| step.number);
+        self.told.sort_by_key(|step| step.number);
         self.verdicts.into_iter().chain(self.told.into_iter().cloned().map(Reason::Step)).collect()
     }
 }
@@ -166,7 +165,7 @@ fn verdicts(steps: &[&Step], queues: &[Address], what: What, scenario: &Scenario
             }
         }
     }
-    sort_by_key(&mut found, |(routing, _)| routing.message.id);
+    found.sort_by_key(|(routing, _)| routing.message.id);
     found.into_iter().map(|(routing, binding)| Reason::Binding(routing.clone(), binding.clone())).collect()
 }
 

@@ -1,9 +1,10 @@
 //! Putting a client on another's connection, or on its own.
 
+use std::collections::BTreeSet;
+
 use super::recipes::first_free;
 use crate::{
     amqp::Name,
-    ordered::SortedSet,
     sim::{Edit, Scenario},
 };
 
@@ -26,7 +27,7 @@ impl Berth {
     pub fn open_to(scenario: &Scenario, client: &Name) -> Vec<Self> {
         let own = scenario.login(client).map(|it| (&it.vhost, &it.user));
         let alike = scenario.clients().filter(|(_, it)| Some((&it.vhost, &it.user)) == own);
-        let mut listed = SortedSet::new();
+        let mut listed = BTreeSet::new();
         let others = alike.filter_map(|(name, login)| match &login.connection {
             Some(shared) => listed.insert(shared.clone()).then(|| Self::Shared(shared.clone())),
             None => (name != client).then(|| Self::With(name.clone())),

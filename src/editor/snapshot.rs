@@ -1,6 +1,6 @@
 //! What the page shows of a workbench at one step.
 
-use std::rc::Rc;
+use std::{collections::BTreeSet, rc::Rc};
 
 use super::{
     Workbench,
@@ -9,7 +9,6 @@ use super::{
 use crate::{
     amqp::{Message, Name},
     broker::{Binding, Exchange, Routing},
-    ordered::SortedSet,
     sim::{Action, Event, Scenario, Simulation, Step},
 };
 
@@ -138,7 +137,7 @@ impl Explanation {
         let listed = simulation.scenario().bindings.iter().map(|spec| Rc::new(simulation.binding(spec)));
         let mut bindings: Vec<_> =
             listed.filter(|it| routing.hops.iter().any(|hop| hop.exchange.has_binding(it))).collect();
-        let still_there: SortedSet<_> = bindings.iter().cloned().collect();
+        let still_there: BTreeSet<_> = bindings.iter().cloned().collect();
         let all = routing.hops.iter().flat_map(|hop| hop.exchange.bindings());
         bindings.extend(all.filter(|it| !still_there.contains(*it)).cloned());
         bindings

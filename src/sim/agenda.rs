@@ -5,7 +5,7 @@ use std::rc::Rc;
 use crate::{
     amqp::{ChannelId, MessageId, Millis, Reply, Request},
     broker::{Timer, Transit},
-    ordered::SharedMap,
+    shared_map::SharedMap,
 };
 
 #[derive(Clone, Debug)]

@@ -1,19 +1,19 @@
 //! Bringing the broker and the clients into line with an edited scenario.
 
-use std::rc::Rc;
+use std::{collections::BTreeMap, rc::Rc};
 
 use super::{Edit, Event, NodeId, Part, PartId, Presence, Problem, Simulation};
-use crate::{amqp::Name, ordered::SortedMap};
+use crate::amqp::Name;
 
 /// What became of one part: it is new, gone, or changed under the same identity.
 pub(super) type Change = (Option<Part>, Option<Part>);
 
 fn net_changes(edits: &[Edit]) -> Vec<Change> {
-    let (mut changes, mut places) = (Vec::<Change>::new(), SortedMap::<PartId, usize>::new());
+    let (mut changes, mut places) = (Vec::<Change>::new(), BTreeMap::<PartId, usize>::new());
     for Edit { old, new, .. } in edits {
         let halves = old.iter().map(|it| (it, old, &None)).chain(new.iter().map(|it| (it, &None, new)));
         for (part, before, after) in halves {
-            let place = *places.get_or_insert_with(part.id(), || changes.len());
+            let place = *places.entry(part.id()).or_insert_with(|| changes.len());
             match changes.get_mut(place) {
                 Some(change) => change.1.clone_from(after),
                 None => changes.push((before.clone(), after.clone())),

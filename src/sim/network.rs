@@ -1,12 +1,15 @@
 //! The broker, the clock, and the three legs that take time.
 
-use std::{collections::VecDeque, fmt::Debug, rc::Rc};
+use std::{
+    collections::{BTreeMap, VecDeque},
+    fmt::Debug,
+    rc::Rc,
+};
 
 use super::agenda::{Agenda, Alarm, Flight, Pending, Ticket};
 use crate::{
     amqp::{ChannelId, ConnectionId, Delivery, MessageId, Millis, Name, Reply, Request},
     broker::{Broker, Fact, Input, Operation, Output, PatternCache, Timer},
-    ordered::SortedMap,
 };
 
 #[derive(Clone, Debug)]
@@ -53,7 +56,7 @@ pub struct Network {
     travelling: usize,
     /// The weight of the methods that are travelling.
     carried: usize,
-    clocks: SortedMap<Clock, Ticket>,
+    clocks: BTreeMap<Clock, Ticket>,
     happened: VecDeque<Happening>,
     is_answering: bool,
     tap: Option<Rc<dyn Tap>>,

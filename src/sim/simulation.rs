@@ -1,8 +1,9 @@
 //! A scenario as it runs.
 
-use std::{collections::VecDeque, rc::Rc};
-
-use litemap::LiteMap;
+use std::{
+    collections::{BTreeMap, VecDeque},
+    rc::Rc,
+};
 
 use super::{
     BindingSpec, Cast, Client, Draft, Event, Flight, Happening, Load, Network, QueueSpec, Scenario, Step,
@@ -10,7 +11,7 @@ use super::{
 use crate::{
     amqp::{Address, ChannelId, Message, MessageId, Millis, Name},
     broker::{Binding, Broker, Destination, Ending, Fact, Queue, QueueKind, Routing, TransactionStep},
-    ordered::SharedMap,
+    shared_map::SharedMap,
 };
 
 /// Everything about a run at one moment. Cloning it is a checkpoint.
@@ -19,9 +20,9 @@ pub struct Simulation {
     pub(super) scenario: Rc<Scenario>,
     pub(super) network: Network,
     pub(super) cast: Cast,
-    pub(super) clients: LiteMap<Name, Client>,
+    pub(super) clients: BTreeMap<Name, Client>,
     /// For each virtual host, the channel that declares what no client owns.
-    pub(super) operators: LiteMap<Name, ChannelId>,
+    pub(super) operators: BTreeMap<Name, ChannelId>,
     /// What the broker called each server-named queue when it was last declared.
     pub(super) given_names: SharedMap<Address, Name>,
     /// The same pairs the other way round: from the broker's address to the scenario's.
@@ -46,8 +47,8 @@ impl Simulation {
             network,
             scenario,
             cast: Cast::default(),
-            clients: LiteMap::new(),
-            operators: LiteMap::new(),
+            clients: BTreeMap::new(),
+            operators: BTreeMap::new(),
             given_names: SharedMap::new(),
             scenario_names: SharedMap::new(),
             last_message: MessageId(0),

@@ -14,10 +14,7 @@ pub use reader::{Edition, Reader};
 use serde::{Deserialize, Serialize};
 
 use super::{Action, Edit, Problem, Scenario, Simulation, Step};
-use crate::{
-    amqp::{MessageId, Millis},
-    ordered::sort_by_key,
-};
+use crate::amqp::{MessageId, Millis};
 
 /// How many of the last steps are kept, so that a run that is being watched is not replayed to list them.
 const LATEST: usize = 64;
@@ -143,7 +140,7 @@ impl Timeline {
     /// Plays a run to its stop. `None` if that takes more than `budget`, which counts steps, actions and
     /// the items that checkpoints and edits copy.
     pub fn replay(Run { scenario, mut actions, stop }: Run, budget: usize) -> Option<Self> {
-        sort_by_key(&mut actions, |(time, _)| *time);
+        actions.sort_by_key(|(time, _)| *time);
         let mut timeline = Self { actions: Actions::new(actions), ..Self::new(scenario) };
         let (mut left, mut counted) = (budget, (0, 0));
         let (until, mut position) = (stop.map_or(0, |stop| stop.time), 0);

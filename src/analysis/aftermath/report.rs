@@ -1,12 +1,11 @@
 //! One fault's findings, gathered by replaying it.
 
-use std::{cmp::Reverse, ops::RangeInclusive};
+use std::{cmp::Reverse, collections::BTreeSet, ops::RangeInclusive};
 
 use super::scene::Scene;
 use crate::{
     amqp::{Address, MessageId, Millis, Name},
     broker::{Fact, QueueKind},
-    ordered::{SortedSet, sort_by_key},
     sim::{BindingSpec, Event, Pending, Step, Timeline},
 };
 
@@ -123,7 +122,7 @@ impl Report {
             later.extend((step.number > after.steps()).then_some(step));
         }
 
-        let was_down: SortedSet<_> = before.clients_down().collect();
+        let was_down: BTreeSet<_> = before.clients_down().collect();
         let stricken = after.clients_down().filter(|client| !was_down.contains(client)).collect();
         let is_restart = fault.event == Event::Broker(Fact::Stopping);
         let scene = Scene { before: &before, after: &after, at_once: &at_once, stricken, is_restart };
@@ -131,7 +130,7 @@ impl Report {
             .chain(scene.holdings(&fault.event))
             .chain(scene.topology())
             .collect();
-        sort_by_key(&mut findings, |(_, finding)| Reverse(finding.message_count()));
+        findings.sort_by_key(|(_, finding)| Reverse(finding.message_count()));
         Some(Self { fault, findings, is_partial: spent >= BUDGET, steps: position..=reader.position() })
     }
 

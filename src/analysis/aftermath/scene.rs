@@ -1,10 +1,11 @@
 //! Reading a fault's findings off the facts that follow it, and the states before and after.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::{Finding, Verdict};
 use crate::{
     amqp::{Address, MessageId, Name},
     broker::{Fact, Fate, Queue, TransactionStep},
-    ordered::{SortedMap, SortedSet},
     sim::{Event, Simulation, Step},
 };
 
@@ -15,7 +16,7 @@ pub(super) struct Scene<'a> {
     /// The other steps of that instant.
     pub at_once: &'a [Step],
     /// The clients that the fault has brought down.
-    pub stricken: SortedSet<&'a Name>,
+    pub stricken: BTreeSet<&'a Name>,
     pub is_restart: bool,
 }
 
@@ -38,7 +39,7 @@ impl Scene<'_> {
             }
             _ => None,
         });
-        let given_up: SortedSet<_> = given_up.flatten().collect();
+        let given_up: BTreeSet<_> = given_up.flatten().collect();
         facts.filter_map(move |(step, fact)| match fact {
             Fact::Discarded { fate: Fate::DeadLettered { routing, .. }, .. }
                 if !routing.reached.is_empty() =>
@@ -68,8 +69,8 @@ impl Scene<'_> {
             self.before.broker().queue(it).is_some() && self.after.broker().queue(it).is_none()
         };
         let mut found = Vec::new();
-        let [mut unheard, mut uncommitted] = [(); 2].map(|()| SortedMap::<Name, Vec<_>>::new());
-        let mut stranded = SortedMap::<Address, Vec<_>>::new();
+        let [mut unheard, mut uncommitted] = [(); 2].map(|()| BTreeMap::<Name, Vec<_>>::new());
+        let mut stranded = BTreeMap::<Address, Vec<_>>::new();
         for step in self.at_once.iter().chain(later) {
             match &step.event {
                 Event::Lost { client, .. } if is_stricken(client) => {
@@ -79,20 +80,20 @@ impl Scene<'_> {
                     found.push((Verdict::InDoubt, Finding::Told(step.clone())));
                 }
                 Event::Unheard { client, message } if is_stricken(client) => {
-                    unheard.get_or_default(client.clone()).push(*message);
+                    unheard.entry(client.clone()).or_default().push(*message);
                 }
                 Event::Broker(Fact::NeverRead { channel, messages })
                     if is_stricken(step.cast.client(*channel)) =>
                 {
-                    unheard.get_or_default(step.cast.client(*channel).clone()).extend(messages);
+                    unheard.entry(step.cast.client(*channel).clone()).or_default().extend(messages);
                 }
                 Event::Broker(Fact::Transaction { channel, step: TransactionStep::PublishLost(message) })
                     if is_stricken(step.cast.client(*channel)) =>
                 {
-                    uncommitted.get_or_default(step.cast.client(*channel).clone()).push(*message);
+                    uncommitted.entry(step.cast.client(*channel).clone()).or_default().push(*message);
                 }
                 Event::Broker(Fact::Stranded { queue, message }) if self.is_restart || has_gone(queue) => {
-                    stranded.get_or_default(queue.clone()).push(*message);
+                    stranded.entry(queue.clone()).or_default().push(*message);
                 }
                 _ => {}
             }
@@ -120,7 +121,7 @@ impl Scene<'_> {
             _ => {
                 let read =
                     self.stricken.iter().flat_map(|client| self.after.scenario().queues_read_by(client));
-                (read.collect::<SortedSet<_>>().iter().filter_map(|queue| self.after.queue(queue)))
+                (read.collect::<BTreeSet<_>>().iter().filter_map(|queue| self.after.queue(queue)))
                     .map(|it| Finding::Remains { queue: it.address.clone(), messages: contents(it) })
                     .collect()
             }

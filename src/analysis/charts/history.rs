@@ -1,11 +1,10 @@
 //! Reading a run's steps into slices of time. Slices merge as the run grows, and keep their peaks.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 use crate::{
     amqp::{Address, Millis},
     broker::{Fact, Handover, Queue, TransactionStep},
-    ordered::SortedMap,
     sim::{Edit, Edition, Event, NodeId, Reader, Simulation, Step, Timeline},
 };
 
@@ -102,7 +101,7 @@ pub(super) struct Slice {
     /// For each [`Flow`], the most that a second which ended in it has counted.
     pub rates: [u64; 4],
     /// Only the queues that changed, by the scenario's latest names for them.
-    pub queues: SortedMap<Address, Swing>,
+    pub queues: BTreeMap<Address, Swing>,
 }
 
 impl Slice {
@@ -112,7 +111,7 @@ impl Slice {
 }
 
 /// What a deleted queue has left under the new name gives way.
-fn move_entry<T>(map: &mut SortedMap<Address, T>, old: &Address, new: &Address) {
+fn move_entry<T>(map: &mut BTreeMap<Address, T>, old: &Address, new: &Address) {
     match map.remove(old) {
         Some(value) => map.insert(new.clone(), value),
         None => map.remove(new),
@@ -133,7 +132,7 @@ pub struct History {
     /// The step and the time at which it begins.
     pub(super) origin: (u64, Millis),
     /// The queues' depths then.
-    pub(super) opening: SortedMap<Address, Depth>,
+    pub(super) opening: BTreeMap<Address, Depth>,
     pub(super) slices: VecDeque<Slice>,
     doublings: u32,
     /// The second that is being read, and its counts so far.
@@ -143,7 +142,7 @@ pub struct History {
     /// Of queues, the earliest first.
     renames: Vec<Rename>,
     /// The highest that each queue has been since the origin.
-    pub(super) peaks: SortedMap<Address, Depth>,
+    pub(super) peaks: BTreeMap<Address, Depth>,
 }
 
 impl History {
@@ -190,7 +189,7 @@ impl History {
         let reader = timeline.reader(0);
         let simulation = reader.simulation();
         let depth = |it: &Queue| (simulation.scenario_name(&it.address).clone(), Depth::of(Some(it)));
-        let opening: SortedMap<_, _> = simulation.broker().queues().map(depth).collect();
+        let opening: BTreeMap<_, _> = simulation.broker().queues().map(depth).collect();
         let origin = (reader.position(), simulation.now());
         *self = Self { origin, peaks: opening.clone(), opening, ..Self::default() };
         reader
@@ -241,7 +240,7 @@ impl History {
         {
             // A direct reply names a queue that never was.
             if depth != Depth::default() || self.peaks.contains_key(&name) {
-                let peak = self.peaks.get_or_default(name.clone());
+                let peak = self.peaks.entry(name.clone()).or_default();
                 *peak = peak.max(depth);
                 changed.push((name, Swing { peak: depth, last: depth }));
             }
@@ -278,7 +277,7 @@ impl History {
         last.last_step = last_step;
         last.raise_rates(rates);
         for (queue, swing) in queues {
-            last.queues.get_or_default(queue).extend(swing);
+            last.queues.entry(queue).or_default().extend(swing);
         }
         self.slices.push_back(last);
     }
@@ -307,7 +306,7 @@ impl History {
     fn find_peaks(&mut self) {
         self.peaks = self.opening.clone();
         for (queue, swing) in self.slices.iter().flat_map(|slice| slice.queues.iter()) {
-            let peak = self.peaks.get_or_default(queue.clone());
+            let peak = self.peaks.entry(queue.clone()).or_default();
             *peak = peak.max(swing.peak);
         }
     }

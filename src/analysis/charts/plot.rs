@@ -5,7 +5,6 @@ use std::{cmp::Reverse, collections::BTreeMap, ops::Range};
 use super::history::{Depth, Flow, History, SECOND};
 use crate::{
     amqp::{Address, Millis},
-    ordered::sort_by,
     sim::Simulation,
 };
 
@@ -79,11 +78,11 @@ impl History {
         }
         let height = |queue: &Address| self.peaks.get(queue).map_or(0, |peak| peak.ready + peak.unacked);
         let mut ranked: Vec<_> = queues.into_iter().map(|queue| (Reverse(height(&queue)), queue)).collect();
-        sort_by(&mut ranked, Ord::cmp);
+        ranked.sort();
         ranked.dedup();
         let count = ranked.len();
         let mut deepest: Vec<_> = ranked.into_iter().take(most).map(|(_, queue)| queue).collect();
-        sort_by(&mut deepest, Ord::cmp);
+        deepest.sort();
         (deepest, count)
     }
 

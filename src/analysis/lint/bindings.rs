@@ -1,22 +1,23 @@
 //! Wildcards that are not wildcards where they stand, and bindings that add nothing.
 
+use std::collections::BTreeMap;
+
 use super::{Finding, Issue, Place};
 use crate::{
     amqp::{Name, Table},
     broker::ExchangeKind,
-    ordered::SortedMap,
     sim::{BindingSpec, Simulation},
     topic::{self, Search, Token, Trie},
 };
 
 pub(super) fn check(simulation: &Simulation) -> Vec<Finding> {
-    let (mut issues, mut parallel) = (Vec::new(), SortedMap::new());
+    let (mut issues, mut parallel) = (Vec::new(), BTreeMap::new());
     for binding in simulation.scenario().bindings.iter() {
         let Some(kind) = simulation.broker().exchange(&binding.exchange()).map(|it| it.kind) else {
             continue;
         };
         issues.extend(wildcard(&binding.routing_key, kind).map(|issue| (binding, issue)));
-        parallel.get_or_insert_with(binding.ends(), || (kind, Vec::new())).1.push(binding);
+        parallel.entry(binding.ends()).or_insert_with(|| (kind, Vec::new())).1.push(binding);
     }
     for (kind, bindings) in
         parallel.into_values().filter(|(kind, all)| *kind != ExchangeKind::Unknown && all.len() > 1)
@@ -52,11 +53,11 @@ fn wildcard(key: &Name, kind: ExchangeKind) -> Option<Issue> {
 
 /// Those that differ from an earlier one only in what the exchange does not look at.
 fn repeated<'a>(bindings: &[&'a BindingSpec], kind: ExchangeKind) -> Vec<(&'a BindingSpec, Vec<Name>)> {
-    let mut firsts = SortedMap::<(Option<&Name>, Option<&Table>), &BindingSpec>::new();
+    let mut firsts = BTreeMap::<(Option<&Name>, Option<&Table>), &BindingSpec>::new();
     let spare = |&binding: &&'a BindingSpec| {
         let key = kind.reads_routing_key().then_some(&binding.routing_key);
         let arguments = kind.reads_headers().then_some(&binding.arguments);
-        let first = *firsts.get_or_insert_with((key, arguments), || binding);
+        let first = *firsts.entry((key, arguments)).or_insert_with(|| binding);
         (first != binding).then(|| (binding, vec![first.routing_key.clone()]))
     };
     bindings.iter().filter_map(spare).collect()

@@ -3,13 +3,12 @@
 //! They are followed with their keys, so a retry chain that changes the key until it parks the message is
 //! no cycle, though its picture has one.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{CycleKind, Finding, Issue, Place, dead_letters::Letter, retries::Comeback, trials::Trials};
 use crate::{
     amqp::{Address, Name},
     broker::Queue,
-    ordered::{SortedMap, SortedSet},
     sim::Simulation,
 };
 
@@ -36,7 +35,7 @@ pub(super) fn check(
     let (letters, deaths) = follow(simulation, first, trials);
     let mut comebacks = BTreeSet::new();
     // Loops that share their first waiting queue are one arrangement, and get one finding.
-    let mut cycles = SortedMap::<(CycleKind, &Address), (SortedSet<&Address>, &Name)>::new();
+    let mut cycles = BTreeMap::<(CycleKind, &Address), (BTreeSet<&Address>, &Name)>::new();
     for kind in [CycleKind::Immediate, CycleKind::Expiring, CycleKind::Retry] {
         let counts = |it: &&Death| match kind {
             CycleKind::Immediate => !it.can_expire(),
@@ -53,13 +52,13 @@ pub(super) fn check(
             comebacks.extend(rejected.map(|it| (it.queue.address.clone(), letters[it.from].clone())));
             let (_, key) = &letters[anchor.to];
             let (queues, _) =
-                cycles.get_or_insert_with((kind, &anchor.queue.address), || (SortedSet::new(), key));
+                cycles.entry((kind, &anchor.queue.address)).or_insert_with(|| (BTreeSet::new(), key));
             for death in &round {
                 queues.insert(&death.queue.address);
             }
         }
     }
-    let finding = |((kind, anchor), (queues, key)): ((CycleKind, &Address), (SortedSet<&Address>, &Name))| {
+    let finding = |((kind, anchor), (queues, key)): ((CycleKind, &Address), (BTreeSet<&Address>, &Name))| {
         let queues = queues.iter().map(|it| simulation.scenario_name(it).name.clone()).collect();
         let place = Place::DeadLetters(simulation.scenario_name(anchor).clone());
         Finding { place, issue: Issue::Cycle { queues, key: key.clone(), kind } }
@@ -70,9 +69,9 @@ pub(super) fn check(
 /// The deaths that lie on a loop, grouped by the loops that touch.
 fn loops<'a>(letter_count: usize, deaths: Vec<&'a Death<'a>>) -> impl Iterator<Item = Vec<&'a Death<'a>>> {
     let leaders = strong_components(letter_count, deaths.iter().map(|it| [it.from, it.to]));
-    let mut loops = SortedMap::<_, Vec<_>>::new();
+    let mut loops = BTreeMap::<_, Vec<_>>::new();
     for death in deaths.into_iter().filter(|it| leaders[it.from] == leaders[it.to]) {
-        loops.get_or_default(leaders[death.from]).push(death);
+        loops.entry(leaders[death.from]).or_default().push(death);
     }
     loops.into_values()
 }
@@ -83,9 +82,9 @@ fn follow<'a>(
     first: Vec<Letter>,
     trials: &mut Trials,
 ) -> (Vec<Letter>, Vec<Death<'a>>) {
-    let (mut letters, mut numbers, mut deaths) = (Vec::new(), SortedMap::new(), Vec::new());
+    let (mut letters, mut numbers, mut deaths) = (Vec::new(), BTreeMap::new(), Vec::new());
     let mut number = |letter: Letter, letters: &mut Vec<Letter>| {
-        *numbers.get_or_insert_with(letter.clone(), || {
+        *numbers.entry(letter.clone()).or_insert_with(|| {
             letters.push(letter);
             letters.len() - 1
         })

@@ -1,11 +1,12 @@
 //! Exchanges from which no queue can be reached, and alternate exchanges that are missing.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::{Finding, Issue, Place, trials::awaiting_a_queue};
 use crate::{
     amqp::{Address, Name},
     analysis::keys::Inroads,
     broker::{Destination, Exchange, ExchangeKind},
-    ordered::{SortedMap, SortedSet},
     sim::{About, NodeId, Remark, Simulation},
 };
 
@@ -22,7 +23,7 @@ pub(super) fn check(simulation: &Simulation, inroads: &Inroads, earlier: &[Findi
         _ => None,
     }));
     pending.extend(awaiting_a_queue(simulation).iter().cloned());
-    let mut spared = SortedSet::new();
+    let mut spared = BTreeSet::new();
     while let Some(address) = pending.pop() {
         if spared.insert(address.clone()) {
             pending.extend(feeders(&address).iter().map(|gate| gate.exchange.address.clone()));
@@ -38,9 +39,8 @@ pub(super) fn check(simulation: &Simulation, inroads: &Inroads, earlier: &[Findi
 
     let forwards =
         scenario.consumers.iter().filter_map(|it| Some(it.login.address(&it.forward.as_ref()?.exchange)));
-    let published_to: SortedSet<_> =
-        scenario.producers.iter().map(|it| it.target()).chain(forwards).collect();
-    let (mut findings, mut missing) = (Vec::new(), SortedMap::<Address, Vec<Name>>::new());
+    let published_to: BTreeSet<_> = scenario.producers.iter().map(|it| it.target()).chain(forwards).collect();
+    let (mut findings, mut missing) = (Vec::new(), BTreeMap::<Address, Vec<Name>>::new());
     for exchange in broker.exchanges().filter(|it| !it.is_default()) {
         let (address, has_bindings) = (&exchange.address, exchange.binding_count() > 0);
         let is_fed = published_to.contains(address)
@@ -51,7 +51,7 @@ pub(super) fn check(simulation: &Simulation, inroads: &Inroads, earlier: &[Findi
         if let Some(alternate) =
             exchange.alternate().map(|it| address.sibling(&it)).filter(|it| broker.exchange(it).is_none())
         {
-            missing.get_or_default(alternate).push(address.name.clone());
+            missing.entry(alternate).or_default().push(address.name.clone());
         }
         if !spared.contains(address) {
             let issue = Issue::LeadsNowhere { exchange: address.name.clone(), has_bindings, is_fed };

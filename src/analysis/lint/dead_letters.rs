@@ -1,13 +1,12 @@
 //! Dead-letter exchanges that are missing, or cannot route what they will get.
 
-use std::rc::Rc;
+use std::{collections::BTreeMap, rc::Rc};
 
 use super::{Finding, Issue, Loss, Place, trials::Trials};
 use crate::{
     amqp::{Address, Name},
     analysis::keys::{Gate, Inroads, Way, found_key},
     broker::{Destination, Exchange, Routing},
-    ordered::SortedMap,
     sim::Simulation,
     topic::{self, Search},
 };
@@ -25,15 +24,15 @@ pub(super) fn check(
     trials: &mut Trials,
 ) -> (Vec<Finding>, Vec<Letter>) {
     let mut letters = Vec::new();
-    let mut missing = SortedMap::<Address, Vec<Name>>::new();
+    let mut missing = BTreeMap::<Address, Vec<Name>>::new();
     // By the exchange, the loss, and the key that the queues give. Each has one key that is lost.
-    let mut losing = SortedMap::<(Address, Loss, Option<Name>), (Name, Vec<Name>)>::new();
+    let mut losing = BTreeMap::<(Address, Loss, Option<Name>), (Name, Vec<Name>)>::new();
     for queue in simulation.broker().queues() {
         let Some(name) = &queue.settings.dead_letter_exchange else { continue };
         let (address, given_key) = (queue.address.sibling(name), &queue.settings.dead_letter_key);
         let queue_name = simulation.scenario_name(&queue.address).name.clone();
         let Some(exchange) = simulation.broker().exchange(&address) else {
-            missing.get_or_default(address).push(queue_name);
+            missing.entry(address).or_default().push(queue_name);
             continue;
         };
         let (keys, loss) = match given_key {
@@ -46,7 +45,7 @@ pub(super) fn check(
         letters.extend(keys.into_iter().map(|key| (address.clone(), key)));
         if let Some((loss, key)) = loss {
             let (_, queues) =
-                losing.get_or_insert_with((address, loss, given_key.clone()), || (key, Vec::new()));
+                losing.entry((address, loss, given_key.clone())).or_insert_with(|| (key, Vec::new()));
             queues.push(queue_name);
         }
     }

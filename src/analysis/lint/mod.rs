@@ -21,7 +21,6 @@ use super::keys::Inroads;
 use crate::{
     amqp::{Address, Fault, Millis, Name},
     broker::{ExchangeKind, PolicyTier},
-    ordered::sort_by_key,
     sim::{About, BindingSpec, NodeId, Note, Objection, PartId, Remark, Scenario, Simulation},
     topic::Warning,
 };
@@ -273,7 +272,7 @@ pub fn lint(scenario: Rc<Scenario>) -> Vec<Finding> {
     if trials.is_spent() {
         findings.push(Finding { place: Place::Everywhere, issue: Issue::Unfinished });
     }
-    sort_by_key(&mut findings, Finding::severity);
+    findings.sort_by_key(Finding::severity);
     findings
 }
 
@@ -283,7 +282,7 @@ pub fn lint_file(scenario: Rc<Scenario>) -> Vec<Finding> {
         |note: &Note| Some(Finding { issue: Issue::of_note(note)?, place: note.about.clone().into() });
     let mut findings: Vec<_> = scenario.report().into_iter().filter_map(of_note).collect();
     findings.extend(lint(scenario));
-    sort_by_key(&mut findings, Finding::severity);
+    findings.sort_by_key(Finding::severity);
     findings
 }
 

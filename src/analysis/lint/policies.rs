@@ -1,12 +1,11 @@
 //! Policies that fit a queue or an exchange and do not apply to it, because only one can.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Finding, Hiding, Issue, Place};
 use crate::{
     amqp::{Address, Name},
     broker::{ALTERNATE_EXCHANGE, DEAD_LETTER_EXCHANGE, Policies, Policy, QueueKind, policy_key},
-    ordered::SortedSet,
     sim::{NodeId, Simulation},
 };
 
@@ -66,7 +65,7 @@ fn hidden(vhost: &Name, policy: &Policy, fitted: &[&Target]) -> Option<Finding> 
         lost.retain(|it| !lacking(it).is_empty());
         Hiding::InPlaces
     };
-    let distinct = |names: SortedSet<Name>| names.iter().cloned().collect();
+    let distinct = |names: BTreeSet<Name>| names.iter().cloned().collect();
     Some(Finding {
         place: Place::Policy(policy.tier, Address::new(vhost, &policy.name), lost.first()?.0.node.clone()),
         issue: Issue::PolicyHidden {

@@ -1,11 +1,13 @@
 //! Routing keys to see where they go: each once, and no more than a budget allows.
 
-use std::rc::Rc;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    rc::Rc,
+};
 
 use crate::{
     amqp::{Address, Name},
     broker::Routing,
-    ordered::{SortedMap, SortedSet},
     sim::Simulation,
 };
 
@@ -16,16 +18,16 @@ const BUDGET_PER_PART: usize = 20;
 
 pub(super) struct Trials<'a> {
     simulation: &'a Simulation,
-    awaiting: SortedSet<Address>,
-    known: SortedMap<(Address, Name), Rc<Routing>>,
+    awaiting: BTreeSet<Address>,
+    known: BTreeMap<(Address, Name), Rc<Routing>>,
     left: usize,
 }
 
 /// The exchanges that an exclusive queue will be bound to when its owner connects.
-pub(super) fn awaiting_a_queue(simulation: &Simulation) -> SortedSet<Address> {
+pub(super) fn awaiting_a_queue(simulation: &Simulation) -> BTreeSet<Address> {
     let scenario = simulation.scenario();
     let exclusive = scenario.queues.iter().filter(|it| it.exclusive_to.is_some()).map(|it| it.address());
-    let absent: SortedSet<_> = exclusive.filter(|it| simulation.queue(it).is_none()).collect();
+    let absent: BTreeSet<_> = exclusive.filter(|it| simulation.queue(it).is_none()).collect();
     let waiting =
         scenario.bindings.iter().filter(|it| it.queue().is_some_and(|queue| absent.contains(&queue)));
     waiting.map(|it| it.exchange()).collect()
@@ -35,7 +37,7 @@ impl<'a> Trials<'a> {
     pub fn new(simulation: &'a Simulation) -> Self {
         let scenario = simulation.scenario();
         let left = BUDGET + BUDGET_PER_PART * (scenario.queues.len() + scenario.bindings.len());
-        Self { simulation, awaiting: awaiting_a_queue(simulation), known: SortedMap::new(), left }
+        Self { simulation, awaiting: awaiting_a_queue(simulation), known: BTreeMap::new(), left }
     }
 
     pub fn spend(&mut self, work: usize) {

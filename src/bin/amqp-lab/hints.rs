@@ -3,7 +3,6 @@
 use amqp_lab::{
     amqp::{Address, Name},
     broker::Broker,
-    ordered,
     text::{Arg, Phrase, route},
 };
 
@@ -24,7 +23,7 @@ pub fn exchange_hint(broker: &Broker, asked: &Address) -> Option<Phrase> {
 /// Up to three, and only those that are about as near as the nearest.
 pub fn nearest(misspelt: &str, names: impl Iterator<Item = Name>) -> Option<Phrase> {
     let mut names: Vec<_> = names.map(|name| (distance(misspelt, &name), name)).collect();
-    ordered::sort_by(&mut names, Ord::cmp);
+    names.sort();
     let least = names.first()?.0;
     let near = names.iter().take(3).take_while(|(edits, _)| *edits <= least + 1);
     Some(route::nearest(Arg::list(near.map(|(_, name)| name))))

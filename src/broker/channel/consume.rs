@@ -11,7 +11,7 @@ use crate::{
         next,
         queue::{Consumer, Holder, check_consumer_arguments},
     },
-    ordered::unshared,
+    shared_map::unshared,
 };
 
 /// The limit that `basic.qos` with `global` puts on all of a channel's consumers together.

@@ -8,12 +8,10 @@ mod transaction;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use litemap::LiteMap;
-
 use super::{Broker, Ending, Fact, QueueId, TransactionStep, access::GrantCache, queue::Moment};
 use crate::{
     amqp::{Address, ChannelId, Fault, Flow, Name, Reply, Request},
-    ordered::SharedMap,
+    shared_map::SharedMap,
 };
 use consume::SharedLimit;
 pub use direct_reply::DIRECT_REPLY_TO;
@@ -43,7 +41,7 @@ pub(super) struct Channel {
     /// Publishes with copies on their way, by serial number.
     landing: SharedMap<u64, Landing>,
     /// Since when it has published to each quorum queue.
-    publishing_since: LiteMap<QueueId, Moment>,
+    publishing_since: BTreeMap<QueueId, Moment>,
 }
 
 /// What `rabbitmqctl list_channels` shows.

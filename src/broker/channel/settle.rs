@@ -1,12 +1,11 @@
 //! A consumer's answer to a delivery: ack, reject, or back into the queue.
 
-use std::{cmp::Reverse, mem};
+use std::{cmp::Reverse, collections::BTreeMap, mem};
 
 use super::Mode;
 use crate::{
     amqp::{ChannelId, Fault, MessageId, Recover},
     broker::{Broker, DiscardCause, Fact, QueueId, RequeueCause, TransactionStep, Work, queue::Holder},
-    ordered::{self, SortedMap},
 };
 
 /// A channel's record of a delivery that has not been answered. The queue keeps the message.
@@ -95,7 +94,7 @@ impl Broker {
         };
         let order =
             |a: &Unacked, b: &Unacked| (a.queue, &a.holder, alone(a)).cmp(&(b.queue, &b.holder, alone(b)));
-        ordered::sort_by(&mut deliveries, order);
+        deliveries.sort_by(order);
         for group in deliveries.chunk_by(|a, b| order(a, b).is_eq()) {
             let (queue, alone, deliveries) = (group[0].queue, alone(&group[0]), group.to_vec());
             let answer = if alone.is_some() { Answer::Requeue(RequeueCause::ToTheBack) } else { answer };
@@ -108,11 +107,11 @@ impl Broker {
 
     /// Each queue takes back at once everything that a closed channel held.
     pub(super) fn abandon(&mut self, channel: ChannelId, deliveries: impl Iterator<Item = Unacked>) {
-        let mut by_queue = SortedMap::<_, Vec<_>>::new();
-        deliveries.for_each(|delivery| by_queue.get_or_default(delivery.queue).push(delivery));
+        let mut by_queue = BTreeMap::<_, Vec<_>>::new();
+        deliveries.for_each(|delivery| by_queue.entry(delivery.queue).or_default().push(delivery));
         for (id, mut deliveries) in by_queue {
             if let Some(queue) = self.queues.get(&id).filter(|queue| queue.is_quorum()) {
-                ordered::sort_by_key(&mut deliveries, |it| queue.consumers.seniority(channel, &it.holder));
+                deliveries.sort_by_key(|it| queue.consumers.seniority(channel, &it.holder));
             }
             let answer = Answer::Requeue(RequeueCause::ChannelGone);
             self.settle(Settlement { channel, queue: id, answer, deliveries });
@@ -139,7 +138,7 @@ impl Broker {
             Answer::Discard => {
                 let mut taken: Vec<_> = taken.collect();
                 if !is_quorum {
-                    ordered::sort_by_key(&mut taken, |stored| Reverse(stored.lane));
+                    taken.sort_by_key(|stored| Reverse(stored.lane));
                 }
                 for mut stored in taken {
                     stored.envelope.failures += u64::from(is_quorum);

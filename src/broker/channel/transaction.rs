@@ -1,12 +1,11 @@
 //! Transactions: publishes and acknowledgements that wait for `tx.commit`.
 
-use std::mem;
+use std::{collections::BTreeMap, mem};
 
 use super::{Answer, Channel, Mode, Unacked, publish::Routed};
 use crate::{
     amqp::{ChannelId, Fault, MessageId, NoFields, Reply, Request},
     broker::{Broker, Fact, Memory, Reach, TransactionStep, Work, routing::Target},
-    ordered::{self, SortedMap},
 };
 
 #[derive(Clone, Debug, Default)]
@@ -78,7 +77,7 @@ impl Broker {
         let gone = reaches(&publishes).find(|(_, reach)| is_gone(reach));
         let gone = gone.map(|(index, reach)| (index, Fault::QueueGoneAtCommit(reach.queue.clone())));
         let unsent = publishes.split_off(gone.as_ref().map_or(publishes.len(), |(index, _)| *index));
-        let last_for: SortedMap<_, _> =
+        let last_for: BTreeMap<_, _> =
             reaches(&publishes).map(|(index, reach)| (reach.target, index)).collect();
         for (index, routed) in publishes.into_iter().enumerate() {
             self.memory.free(routed.weight());
@@ -103,7 +102,7 @@ impl Broker {
         let Transaction { answers, refused, .. } = mem::take(transaction);
         let mut later = Vec::new();
         for (answer, mut deliveries) in answers {
-            ordered::sort_by_key(&mut deliveries, |delivery| delivery.tag);
+            deliveries.sort_by_key(|delivery| delivery.tag);
             // A classic queue reads acks before anything else that is waiting for it.
             let is_classic =
                 |it: &Unacked| self.queues.get(&it.queue).is_some_and(|queue| !queue.is_quorum());

@@ -6,7 +6,6 @@ use super::Refusal;
 use crate::{
     amqp::{ChannelId, ConnectionId, Millis, Name, Table, Value, erlang},
     broker::{Broker, Destination, Exchange, Policy, PolicyTier, Queue, Slot, vhost::VirtualHost},
-    ordered,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -125,7 +124,7 @@ impl Broker {
         }
         if *subject == Subject::Consumers {
             // This one list keeps its own order of columns, whatever is asked for.
-            ordered::sort_by_key(&mut chosen, |(index, name)| (*name == "arguments", *index));
+            chosen.sort_by_key(|(index, name)| (*name == "arguments", *index));
         }
         let narrowed = |row: Vec<String>| chosen.iter().map(|(index, _)| row[*index].clone()).collect();
         let rows = self.rows(now, *subject, scope)?.into_iter().map(narrowed).collect();

@@ -1,12 +1,11 @@
 //! From the words of a `rabbitmqctl` line to a [`Command`].
 
-use std::{fmt, rc::Rc};
+use std::{collections::BTreeMap, fmt, rc::Rc};
 
 use super::{Command, Query, Refusal, Subject};
 use crate::{
     amqp::{Address, Name, TooLong},
     broker::{ApplyTo, Pattern, Permissions, Policy, PolicyTier, TopicPermissions},
-    ordered::SortedMap,
 };
 
 type Parsed<T = Command> = Result<T, Refusal>;
@@ -188,7 +187,7 @@ impl Command {
 #[derive(Default)]
 pub(super) struct Line<'a> {
     pub arguments: Vec<&'a str>,
-    options: SortedMap<&'a str, Option<&'a str>>,
+    options: BTreeMap<&'a str, Option<&'a str>>,
     lacks_value: bool,
 }
 

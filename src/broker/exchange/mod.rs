@@ -4,14 +4,13 @@ mod declare;
 mod direct;
 mod headers;
 
-use std::rc::Rc;
+use std::{collections::BTreeSet, rc::Rc};
 
 use serde::{Deserialize, Serialize};
 
 use super::{Binding, Policies};
 use crate::{
     amqp::{Address, Fault, Name, Table, secret},
-    ordered::{self, SortedSet},
     topic::{self, Alignment, Trie},
 };
 use direct::KeyIndex;
@@ -64,7 +63,7 @@ pub struct Exchange {
     pub internal: bool,
     pub arguments: Table,
     pub policies: Policies,
-    bindings: SortedSet<Rc<Binding>>,
+    bindings: BTreeSet<Rc<Binding>>,
     index: Index,
     /// Whether a binding's key has had a secret hidden in it. The index cannot find such a binding.
     has_hidden_keys: bool,
@@ -121,7 +120,7 @@ impl Exchange {
             internal: false,
             arguments: Table::new(),
             policies: Policies::default(),
-            bindings: SortedSet::new(),
+            bindings: BTreeSet::new(),
             index,
             has_hidden_keys: false,
         }
@@ -200,7 +199,7 @@ impl Exchange {
             }
         }
         if keys.len() > 1 {
-            ordered::sort_by(&mut found, Ord::cmp);
+            found.sort();
             found.dedup();
         }
         found

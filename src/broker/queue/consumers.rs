@@ -1,14 +1,15 @@
 //! Which of a queue's consumers gets the next message.
 
-use std::{cmp::Reverse, mem};
-
-use litemap::LiteMap;
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
+    mem,
+};
 
 use super::QueueKind;
 use crate::{
     amqp::{ChannelId, Consume, Name, Table},
     broker::{Choice, next},
-    ordered::{SortedMap, SortedSet},
 };
 
 /// What a quorum queue makes of prefetch 0.
@@ -80,18 +81,18 @@ pub(in crate::broker) struct Chosen {
 #[derive(Clone, Debug)]
 pub(in crate::broker) struct Consumers {
     kind: QueueKind,
-    all: SortedMap<Key, Consumer>,
+    all: BTreeMap<Key, Consumer>,
     /// Whose turn it is: by priority, then round-robin.
-    rotation: SortedMap<(Reverse<i64>, u64), Key>,
+    rotation: BTreeMap<(Reverse<i64>, u64), Key>,
     /// Those without room, who will rejoin at the back. A quorum queue moves a consumer here as it
     /// fills up, and a classic queue only when its turn comes.
-    blocked: SortedMap<(ChannelId, u64), Key>,
+    blocked: BTreeMap<(ChannelId, u64), Key>,
     /// Channels found at their shared limit, which get nothing until they say that they have room.
-    suspended: SortedSet<ChannelId>,
+    suspended: BTreeSet<ChannelId>,
     last_turn: u64,
     single: Option<SingleActive>,
     /// A quorum queue counts these as consumers for as long as they hold a message.
-    cancelled: LiteMap<Key, Consumer>,
+    cancelled: BTreeMap<Key, Consumer>,
     gets: usize,
     /// On a quorum queue the channel acknowledges for an auto-ack consumer, a moment later.
     auto_acks_due: Vec<Key>,
@@ -109,13 +110,13 @@ impl Consumers {
     pub fn new(kind: QueueKind, single_active: bool) -> Self {
         Self {
             kind,
-            all: SortedMap::new(),
-            rotation: SortedMap::new(),
-            blocked: SortedMap::new(),
-            suspended: SortedSet::new(),
+            all: BTreeMap::new(),
+            rotation: BTreeMap::new(),
+            blocked: BTreeMap::new(),
+            suspended: BTreeSet::new(),
             last_turn: 0,
             single: single_active.then(SingleActive::default),
-            cancelled: LiteMap::new(),
+            cancelled: BTreeMap::new(),
             gets: 0,
             auto_acks_due: Vec::new(),
         }
@@ -177,7 +178,7 @@ impl Consumers {
         let Some(consumer) = self.all.remove(&key) else { return };
         self.rotation.remove(&(Reverse(consumer.priority), consumer.turn));
         self.blocked.remove(&(channel, consumer.turn));
-        if self.all.iter_from((channel, Name::default())).next().is_none_or(|(other, _)| other.0 != channel) {
+        if self.all.range((channel, Name::default())..).next().is_none_or(|(other, _)| other.0 != channel) {
             self.suspended.remove(&channel);
         }
         if let Some(single) = &mut self.single {
@@ -276,7 +277,7 @@ impl Consumers {
 
     /// Lets all of the channel's consumers that are under their own limit back in, keeping their order.
     fn readmit(&mut self, channel: ChannelId) {
-        let own = self.blocked.iter_from((channel, 0)).take_while(|(place, _)| place.0 == channel);
+        let own = self.blocked.range((channel, 0)..).take_while(|(place, _)| place.0 == channel);
         let free: Vec<_> =
             own.filter(|(_, key)| !self.all[*key].is_full()).map(|(place, _)| *place).collect();
         for place in free {
@@ -350,10 +351,10 @@ impl Consumers {
 
     /// Called while the chosen consumer is out of the rotation.
     fn reason_for(&self, priority: i64) -> Choice {
-        if let Some((full, _)) = self.blocked.first().map(|(place, _)| place) {
+        if let Some((full, _)) = self.blocked.first_key_value().map(|(place, _)| place) {
             return Choice::OthersFull { full: *full, more: self.blocked.len() - 1 };
         }
-        match self.rotation.first() {
+        match self.rotation.first_key_value() {
             None => Choice::OnlyConsumer,
             Some(((Reverse(next), _), _)) if *next < priority => Choice::HighestPriority,
             Some(_) => Choice::Turn,

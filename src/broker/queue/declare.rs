@@ -16,7 +16,7 @@ use crate::{
         next,
         vhost::{made_up_queue_name, refuse_reserved, tidy_address},
     },
-    ordered::SharedMap,
+    shared_map::SharedMap,
 };
 
 impl Broker {

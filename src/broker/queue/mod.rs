@@ -11,14 +11,14 @@ mod reasons;
 mod settings;
 mod tick;
 
-use std::rc::Rc;
+use std::{collections::BTreeMap, rc::Rc};
 
 use super::{
     DiscardCause, Policies, RequeueCause, channel::Unacked, delivery::Parcel, envelope::Envelope, next,
 };
 use crate::{
     amqp::{Address, ChannelId, ConnectionId, Message, MessageId, Millis, Name, Table, table_footprint},
-    ordered::{SharedMap, SortedMap},
+    shared_map::SharedMap,
 };
 pub use arguments::{CONSUMER_PRIORITY, DEAD_LETTER_EXCHANGE, DEAD_LETTER_KEY, QUEUE_TYPE, Takes};
 pub(super) use arguments::{
@@ -84,7 +84,7 @@ pub(super) struct Pass {
     last_out: Option<MessageId>,
     /// A quorum queue sends one consumer's deliveries after another's, in the order of subscription.
     /// That shows only on a channel with several consumers, so only theirs wait here for the pass to end.
-    pub batches: SortedMap<u64, Vec<(Name, Parcel)>>,
+    pub batches: BTreeMap<u64, Vec<(Name, Parcel)>>,
 }
 
 #[derive(Clone, Debug)]

@@ -1,11 +1,9 @@
 //! The messages that wait in a queue, in the order in which they will leave it.
 
-use std::cmp::Reverse;
-
-use litemap::LiteMap;
+use std::{cmp::Reverse, collections::BTreeMap};
 
 use super::{QueueKind, Stored};
-use crate::ordered::SharedMap;
+use crate::shared_map::SharedMap;
 
 /// A classic queue has a lane for each priority. A quorum queue has these three.
 pub(super) const NORMAL: u8 = 0;
@@ -19,7 +17,7 @@ const ROUND: u8 = 3;
 pub(super) struct Ready {
     kind: QueueKind,
     /// Each by serial number.
-    lanes: LiteMap<Reverse<u8>, SharedMap<u64, Stored>>,
+    lanes: BTreeMap<Reverse<u8>, SharedMap<u64, Stored>>,
     turn: u8,
     len: usize,
     bytes: u64,
@@ -27,7 +25,7 @@ pub(super) struct Ready {
 
 impl Ready {
     pub fn new(kind: QueueKind) -> Self {
-        Self { kind, lanes: LiteMap::new(), turn: 0, len: 0, bytes: 0 }
+        Self { kind, lanes: BTreeMap::new(), turn: 0, len: 0, bytes: 0 }
     }
 
     pub fn len(&self) -> usize {
@@ -70,8 +68,8 @@ impl Ready {
     }
 
     pub fn head(&self) -> Option<&Stored> {
-        match self.lanes.as_slice() {
-            [(_, only)] => only.first().map(|(_, stored)| stored),
+        match self.lanes.first_key_value() {
+            Some((_, only)) if self.lanes.len() == 1 => only.first().map(|(_, stored)| stored),
             _ => self.iter().next(),
         }
     }

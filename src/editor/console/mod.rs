@@ -5,7 +5,10 @@ mod change;
 mod completion;
 mod lines;
 
-use std::{collections::VecDeque, rc::Rc};
+use std::{
+    collections::{BTreeMap, VecDeque},
+    rc::Rc,
+};
 
 pub use completion::{Completion, complete};
 use lines::Line;
@@ -14,7 +17,6 @@ use super::{Workbench, sandbox::Remark};
 use crate::{
     amqp::{Login, Name},
     broker::{Broker, Command, Printout, Refusal, Usage},
-    ordered::{SortedMap, sort_by_key},
     sim::{Action, Problem, Simulation},
 };
 
@@ -72,7 +74,7 @@ pub struct Console {
     /// The place in the history that is on the prompt, and the line that it has put aside.
     recalled: Option<(usize, String)>,
     /// The last one typed for each user. They never leave the console.
-    passwords: SortedMap<Name, Name>,
+    passwords: BTreeMap<Name, Name>,
 }
 
 /// The words after `rabbitmqctl`, which a line from a manual may have behind a prompt or `sudo`.
@@ -91,7 +93,7 @@ fn unknown(word: &str) -> Failure {
     let mut near: Vec<_> = distances
         .filter(|(distance, name)| *distance <= name.len() / 3 || (plain.len() > 2 && name.contains(&plain)))
         .collect();
-    sort_by_key(&mut near, |(distance, _)| *distance);
+    near.sort_by_key(|(distance, _)| *distance);
     let count = if near.first().is_some_and(|(distance, _)| *distance <= 1) { 1 } else { 3 };
     Failure::UnknownCommand(word.into(), near.into_iter().take(count).map(|(_, name)| name).collect())
 }

@@ -3,7 +3,7 @@
 //!
 //! In a crowd each connected part has columns of its own, tall parts are folded, and all is packed.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 use super::{
     Edge, Graph, Kind, Places, boxes,
@@ -14,7 +14,6 @@ use super::{
 use crate::{
     amqp::Name,
     editor::picture::{Point, Rect, point},
-    ordered::{SortedMap, sort_by_key},
 };
 
 const FIRST_EXCHANGE: i32 = 250;
@@ -54,10 +53,10 @@ struct Plan<'a> {
 pub fn arrange(graph: &Graph) -> Places {
     let mut plan = Plan::new(graph);
     plan.find_depths();
-    let mut members = SortedMap::<&Name, Vec<usize>>::new();
+    let mut members = BTreeMap::<&Name, Vec<usize>>::new();
     plan.flow_order()
         .into_iter()
-        .for_each(|node| members.get_or_default(&graph.nodes[node].vhost).push(node));
+        .for_each(|node| members.entry(&graph.nodes[node].vhost).or_default().push(node));
     let vhosts = graph.vhosts.iter().filter_map(|vhost| members.get(vhost));
     let places = if graph.is_crowded() { plan.packed(vhosts) } else { plan.stacked(vhosts) };
     places.into_iter().map(|(node, place)| (graph.nodes[node].id.clone(), place)).collect()
@@ -89,8 +88,8 @@ impl<'a> Plan<'a> {
     fn packed<'b>(&mut self, vhosts: impl Iterator<Item = &'b Vec<usize>>) -> Vec<(usize, Point)> {
         let firsts = self.graph.connected_parts();
         let vhost = |nodes: &Vec<usize>| {
-            let mut parts = SortedMap::<usize, Vec<usize>>::new();
-            nodes.iter().for_each(|node| parts.get_or_default(firsts[*node]).push(*node));
+            let mut parts = BTreeMap::<usize, Vec<usize>>::new();
+            nodes.iter().for_each(|node| parts.entry(firsts[*node]).or_default().push(*node));
             let queues = nodes.iter().filter(|it| self.kind(**it) == Kind::Queue);
             let (left, right) = ELBOW_ROOM[Kind::Queue as usize];
             let height = pack::height_for(
@@ -193,7 +192,7 @@ impl<'a> Plan<'a> {
                 (*node, last)
             };
             let mut wishes: Vec<_> = column.map(wish).collect();
-            sort_by_key(&mut wishes, |(_, wish)| *wish);
+            wishes.sort_by_key(|(_, wish)| *wish);
             self.stack(&wishes);
         }
     }

@@ -1,10 +1,11 @@
 //! The room that a node takes, and the box around each virtual host.
 
+use std::collections::BTreeMap;
+
 use super::{Graph, Kind, Places};
 use crate::{
     amqp::Name,
     editor::picture::{Rect, point},
-    ordered::{SortedMap, sort_by_key},
 };
 
 /// Where the box of a virtual host with nothing in it lies, unless others push it down.
@@ -27,14 +28,14 @@ pub(super) fn caption(frame: Rect) -> Rect {
     Rect { x: frame.x + 14, y: frame.y + 12, width: LEAST_WIDTH - 60, height: 22 }
 }
 
-fn filled(graph: &Graph, places: &Places) -> SortedMap<Name, Rect> {
-    let mut boxes = SortedMap::<Name, Rect>::new();
+fn filled(graph: &Graph, places: &Places) -> BTreeMap<Name, Rect> {
+    let mut boxes = BTreeMap::<Name, Rect>::new();
     let trunks = if graph.is_crowded() { TRUNKS } else { 0 };
     for node in graph.nodes.iter().filter(|node| node.kind.is_in_the_broker()) {
         // An exchange shows a key above it, and what it drops below.
         let room = node.rect(places).grown(34 + trunks, if node.kind == Kind::Queue { 58 } else { 44 });
         let room = Rect { y: room.y - CAPTION - trunks, height: room.height + CAPTION + trunks, ..room };
-        let all = boxes.get_or_insert_with(node.vhost.clone(), || room);
+        let all = boxes.entry(node.vhost.clone()).or_insert_with(|| room);
         *all = all.union(room);
     }
     boxes.values_mut().for_each(|it| *it = it.grown((LEAST_WIDTH - it.width).max(0) / 2, 0));
@@ -64,8 +65,8 @@ pub(super) fn around_vhosts(graph: &Graph, places: &Places) -> Vec<(Name, Rect)>
 /// Where two boxes overlap, the lower one moves down with its clients.
 pub fn keep_vhosts_apart(graph: &Graph, places: &mut Places) {
     let mut boxes: Vec<_> = filled(graph, places).iter().map(|(name, rect)| (name.clone(), *rect)).collect();
-    sort_by_key(&mut boxes, |(_, rect)| rect.y);
-    let mut shifts = SortedMap::<Name, i32>::new();
+    boxes.sort_by_key(|(_, rect)| rect.y);
+    let mut shifts = BTreeMap::<Name, i32>::new();
     for index in 1..boxes.len() {
         let (above, rest) = boxes.split_at_mut(index);
         let (vhost, rect) = &mut rest[0];

@@ -10,6 +10,8 @@ mod routes;
 mod trunks;
 mod window;
 
+use std::collections::BTreeMap;
+
 pub use arrange::arrange;
 pub use boxes::{footprint, keep_vhosts_apart};
 pub use graph::{Edge, Graph, Kind, Sources, Vertex};
@@ -17,10 +19,10 @@ pub use newcomers::{place_aside, place_newcomers};
 pub use window::{Sketch, Window};
 
 use super::picture::{Layout, Point, Rect};
-use crate::{ordered::SortedMap, sim::NodeId};
+use crate::sim::NodeId;
 
 /// The middle of each node.
-pub type Places = SortedMap<NodeId, Point>;
+pub type Places = BTreeMap<NodeId, Point>;
 
 impl Layout {
     /// Every node of the graph has to have a place.

@@ -1,9 +1,8 @@
 //! Fitting the pieces of a crowded layout into the shape of a screen.
 
-use crate::{
-    editor::picture::{Point, Rect, point},
-    ordered::{SortedMap, sort_by_key},
-};
+use std::collections::BTreeMap;
+
+use crate::editor::picture::{Point, Rect, point};
 
 /// How much wider than tall the canvas usually is.
 const ASPECT: i64 = 2;
@@ -46,9 +45,9 @@ pub(super) fn height_for(area: i64) -> i32 {
 pub(super) fn fold(nodes: Vec<Block>, height: i32) -> Block {
     let Some(strip) = nodes.iter().map(|it| it.room).reduce(Rect::union) else { return Block::default() };
     let page_height = strip.height / ((strip.height + height / 2) / height).max(1) + 1;
-    let mut pages = SortedMap::<i32, Vec<Block>>::new();
+    let mut pages = BTreeMap::<i32, Vec<Block>>::new();
     for node in nodes {
-        pages.get_or_default((node.room.centre().y - strip.y) / page_height).push(node);
+        pages.entry((node.room.centre().y - strip.y) / page_height).or_default().push(node);
     }
     let mut left = 0;
     Block::around(pages.into_values().map(Block::around).map(|page| {
@@ -60,7 +59,7 @@ pub(super) fn fold(nodes: Vec<Block>, height: i32) -> Block {
 
 /// On shelves, the tallest first. Short blocks stand on one another.
 pub(super) fn pack(mut blocks: Vec<Block>) -> Block {
-    sort_by_key(&mut blocks, |it| -it.room.height);
+    blocks.sort_by_key(|it| -it.room.height);
     let area = blocks.iter().map(|it| i64::from(it.room.width) * i64::from(it.room.height)).sum();
     let widest = blocks.iter().map(|it| it.room.width).max().unwrap_or(0);
     let width = widest.max(height_for(area) * ASPECT as i32);

@@ -1,11 +1,12 @@
 //! Which nodes belong together: connected parts, and what is upstream and downstream of one node.
 
+use std::collections::BTreeMap;
+
 use super::{Graph, Kind};
 use crate::{
     amqp::{Address, Name},
     broker::Routing,
     editor::picture::LinkId,
-    ordered::SortedMap,
     sim::{NodeId, Simulation},
 };
 
@@ -50,10 +51,13 @@ impl Graph {
     /// exchange that all queues share would make everything a relative of everything.
     pub fn relatives(&self, node: usize, simulation: &Simulation) -> Vec<bool> {
         let count = self.nodes.len();
-        let (mut links, mut shortcuts) = (Vec::new(), SortedMap::new());
+        let (mut links, mut shortcuts) = (Vec::new(), BTreeMap::new());
         for edge in &self.edges {
             let shortcut = dead_letter_address(&edge.id, simulation).and_then(|address| {
-                shortcuts.get_or_insert_with(address.clone(), || self.shortcut(&address, simulation)).as_mut()
+                shortcuts
+                    .entry(address.clone())
+                    .or_insert_with(|| self.shortcut(&address, simulation))
+                    .as_mut()
             });
             match shortcut {
                 Some(shortcut) => shortcut.from.push(edge.from),

@@ -4,18 +4,17 @@
 //! link to the left runs in a lane of its own, above or below what is in its way. In a crowd, long
 //! links and those that run back follow trunks instead.
 
+use std::collections::BTreeMap;
+
 use super::{
     Graph, Kind, Places, footprint,
     trunks::{Trunks, runs_back},
 };
-use crate::{
-    editor::picture::{
-        EXCHANGE_SLANT, LinkId, Path, Point, Rect,
-        layout::{Route, spread},
-        path::{DOWN, LEFT, RIGHT, UP},
-        point,
-    },
-    ordered::{SortedMap, sort_by_key},
+use crate::editor::picture::{
+    EXCHANGE_SLANT, LinkId, Path, Point, Rect,
+    layout::{Route, spread},
+    path::{DOWN, LEFT, RIGHT, UP},
+    point,
 };
 
 pub(super) const LABEL_ROW: i32 = 40;
@@ -43,7 +42,7 @@ struct Router {
     obstacles: Vec<Rect>,
     lanes: Vec<Rect>,
     /// How many links use the top or the bottom of each node.
-    side_ports: SortedMap<(usize, i32), i32>,
+    side_ports: BTreeMap<(usize, i32), i32>,
 }
 
 /// Also the room that labels and lanes take.
@@ -51,10 +50,10 @@ pub(super) fn all(
     graph: &Graph,
     places: &Places,
     captions: impl Iterator<Item = Rect>,
-) -> (SortedMap<LinkId, Route>, Vec<Rect>) {
+) -> (BTreeMap<LinkId, Route>, Vec<Rect>) {
     let ends: Vec<_> = graph.nodes.iter().map(|it| End { kind: it.kind, rect: it.rect(places) }).collect();
     let obstacles = ends.iter().map(|end| footprint(end.kind, end.rect)).chain(captions).collect();
-    let mut router = Router { obstacles, lanes: Vec::new(), side_ports: SortedMap::new() };
+    let mut router = Router { obstacles, lanes: Vec::new(), side_ports: BTreeMap::new() };
     let rects: Vec<_> = ends.iter().map(|end| end.rect).collect();
     let trunks = graph.is_crowded().then(|| Trunks::new(graph, &rects));
     let (mut onward, others): (Vec<_>, Vec<_>) =
@@ -62,9 +61,9 @@ pub(super) fn all(
             Some(_) => !runs_back(graph, edge),
             None => rects[edge.to].x - rects[edge.from].right() >= LEAST_GAP,
         });
-    sort_by_key(&mut onward, |edge| (edge.to, rects[edge.from].centre().y));
+    onward.sort_by_key(|edge| (edge.to, rects[edge.from].centre().y));
 
-    let mut routes = SortedMap::new();
+    let mut routes = BTreeMap::new();
     for group in onward.chunk_by(|a, b| a.to == b.to) {
         let labels = group.iter().filter(|edge| edge.has_label).count();
         let mut rows = (0..labels).map(|row| spread(row, labels, LABEL_ROW));
@@ -219,7 +218,8 @@ impl Router {
         // Tops start further in than bottoms, so that legs to nodes of one column do not run as one.
         let used = self
             .side_ports
-            .get_or_insert_with((node, outward.y * (2 + towards)), || i32::from(outward == UP));
+            .entry((node, outward.y * (2 + towards)))
+            .or_insert_with(|| i32::from(outward == UP));
         *used += 2;
         (point(side_x(end, towards) - towards * 9 * ((*used - 2) % 6), y), outward)
     }

@@ -1,12 +1,15 @@
 //! The part of a large picture that is drawn: what is in view or near it, and from afar only a sketch.
 
-use std::{fmt::Write, rc::Rc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt::Write,
+    rc::Rc,
+};
 
 use super::{Graph, Kind, footprint};
 use crate::{
     amqp::Name,
     editor::picture::{Layout, Path, Point, Rect, columns, fitted, point},
-    ordered::{SortedMap, SortedSet, sort_by_key},
 };
 
 /// A picture with no more nodes and links than this is always drawn in full.
@@ -87,7 +90,7 @@ impl Window {
             // Queues stand close together, so theirs wait until a whole column of them can be read.
             let is_named = |kind| kind != Kind::Queue || sketch.name_size <= 110;
             let mut named: Vec<_> = nodes.iter().filter(|(node, _)| is_named(node.kind)).collect();
-            sort_by_key(&mut named, |(node, rect)| (!rect.overlaps(visible), node.kind != Kind::Exchange));
+            named.sort_by_key(|(node, rect)| (!rect.overlaps(visible), node.kind != Kind::Exchange));
             sketch.names =
                 legible(vhosts.chain(named.iter().map(|(node, rect)| (node.id.name(), *rect))), scale);
         }
@@ -123,8 +126,8 @@ fn legible<'a>(names: impl Iterator<Item = (&'a Name, Rect)>, scale: f64) -> Vec
 #[derive(Default)]
 struct Lines {
     /// By whether they are level and where they lie: how far each that starts at some place reaches.
-    straight: SortedMap<(bool, i32), SortedMap<i32, i32>>,
-    others: SortedSet<String>,
+    straight: BTreeMap<(bool, i32), BTreeMap<i32, i32>>,
+    others: BTreeSet<String>,
 }
 
 impl Lines {
@@ -142,7 +145,7 @@ impl Lines {
                     continue;
                 }
             };
-            let reach = self.straight.get_or_default(line).get_or_insert_with(start, || end);
+            let reach = self.straight.entry(line).or_default().entry(start).or_insert_with(|| end);
             *reach = end.max(*reach);
         }
     }

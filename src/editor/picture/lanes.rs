@@ -1,10 +1,9 @@
 //! The agenda's entries, sorted by the way that each takes. There may be 100,000, so this only counts them.
 
-use std::rc::Rc;
+use std::{collections::BTreeMap, rc::Rc};
 
 use crate::{
     amqp::{ChannelId, Millis, Reply, Request},
-    ordered::SortedMap,
     sim::{Alarm, Flight, Pending, Simulation},
 };
 
@@ -53,10 +52,10 @@ impl<'a> Lane<'a> {
 
 /// Those with something that is due first come first.
 pub(super) fn all(simulation: &Simulation) -> Vec<Lane<'_>> {
-    let (mut lanes, mut places) = (Vec::new(), SortedMap::new());
+    let (mut lanes, mut places) = (Vec::new(), BTreeMap::new());
     for flight in simulation.flights() {
         let Some(way) = way_of(simulation, flight.what) else { continue };
-        let place = *places.get_or_insert_with(way, || {
+        let place = *places.entry(way).or_insert_with(|| {
             lanes.push(Lane::default());
             lanes.len() - 1
         });

@@ -1,9 +1,10 @@
 //! Where the nodes and links of a picture are.
 
+use std::collections::BTreeMap;
+
 use super::{Path, Point, Rect};
 use crate::{
     amqp::{Address, Name},
-    ordered::SortedMap,
     sim::{BindingSpec, NodeId},
 };
 
@@ -41,10 +42,10 @@ pub struct Layout {
     pub bounds: Rect,
     /// A box for each virtual host.
     pub vhosts: Vec<(Name, Rect)>,
-    pub nodes: SortedMap<NodeId, Rect>,
-    pub links: SortedMap<LinkId, Route>,
+    pub nodes: BTreeMap<NodeId, Rect>,
+    pub links: BTreeMap<LinkId, Route>,
     /// The links that are drawn for this many bindings.
-    pub bundles: SortedMap<LinkId, usize>,
+    pub bundles: BTreeMap<LinkId, usize>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -5,7 +5,6 @@ use crate::{
     amqp::{Address, MessageId, Name},
     broker::{ExchangeKind, QueueKind},
     editor::Explanation,
-    ordered::sort_by_key,
     sim::{About, NodeId, Presence, Remark, Simulation},
 };
 
@@ -139,7 +138,7 @@ pub(super) fn all(simulation: &Simulation, layout: &Layout, explanation: Option<
         }
     };
     let mut nodes: Vec<_> = layout.nodes.iter().map(node).collect();
-    sort_by_key(&mut nodes, |node| (node.rect.x, node.rect.y));
+    nodes.sort_by_key(|node| (node.rect.x, node.rect.y));
     nodes
 }
 

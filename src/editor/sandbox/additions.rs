@@ -1,12 +1,13 @@
 //! New nodes, and copies of nodes.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::wiring::sample;
 use crate::{
     amqp::{Address, Name, Properties, Table},
     analysis::keys::{Gate, Inroads},
     broker::{Demand, ExchangeKind, MATCH},
     editor::{diagram::Kind, recipes::fresh_name},
-    ordered::{SortedMap, SortedSet},
     sim::{
         BindingSpec, ConsumerSpec, Draft, ExchangeSpec, NodeId, Part, ProducerSpec, QueueSpec, Revision,
         Scenario, Simulation,
@@ -93,7 +94,7 @@ fn keys_to_hear(simulation: &Simulation, address: &Address) -> Vec<Name> {
     match simulation.broker().exchange(address) {
         Some(exchange) if exchange.kind == ExchangeKind::Topic => vec![topic::ANY_KEY.into()],
         Some(exchange) if exchange.kind == ExchangeKind::Direct && exchange.binding_count() > 0 => {
-            let mut keys = SortedSet::new();
+            let mut keys = BTreeSet::new();
             let distinct =
                 exchange.bindings().map(|it| it.key.clone()).filter(|key| keys.insert(key.clone()));
             distinct.take(MOST_KEYS).collect()
@@ -104,8 +105,8 @@ fn keys_to_hear(simulation: &Simulation, address: &Address) -> Vec<Name> {
 
 /// Copies keep their links: to each other where both ends are copied, and otherwise to the same node.
 /// Gives each original with its copy.
-pub(super) fn duplicate(revision: &mut Revision, nodes: &[NodeId]) -> SortedMap<NodeId, NodeId> {
-    let mut copies = SortedMap::new();
+pub(super) fn duplicate(revision: &mut Revision, nodes: &[NodeId]) -> BTreeMap<NodeId, NodeId> {
+    let mut copies = BTreeMap::new();
     for node in nodes {
         let Some((_, mut part)) = revision.scenario().find(&node.clone().into()) else { continue };
         let stem = node

@@ -1,6 +1,9 @@
 //! What is selected, and what can be done to it.
 
-use std::rc::Rc;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    rc::Rc,
+};
 
 use super::{NoLink, Remark, Sandbox, additions, wiring};
 use crate::{
@@ -10,7 +13,6 @@ use crate::{
         diagram::{Vertex, footprint},
         picture::{LinkId, Point, Rect, point},
     },
-    ordered::{SortedMap, SortedSet, sort_by_key},
     sim::{Edit, NodeId, Part},
 };
 
@@ -35,7 +37,7 @@ impl From<NodeId> for Selection {
 
 impl Selection {
     pub fn of(nodes: impl IntoIterator<Item = NodeId>) -> Self {
-        Self::Nodes(SortedSet::from_iter(nodes).iter().cloned().collect())
+        Self::Nodes(BTreeSet::from_iter(nodes).iter().cloned().collect())
     }
 
     pub fn nodes(&self) -> &[NodeId] {
@@ -85,7 +87,7 @@ impl Sandbox {
     }
 
     pub(super) fn toggle(&mut self, node: &NodeId) {
-        let mut nodes = SortedSet::from_iter(self.selection.nodes().iter().cloned());
+        let mut nodes = BTreeSet::from_iter(self.selection.nodes().iter().cloned());
         if !nodes.remove(node) {
             nodes.insert(node.clone());
         }
@@ -141,7 +143,7 @@ impl Sandbox {
 
     /// The copies lie below the originals, at the first distance at which they cover nothing.
     pub(super) fn duplicate_selection(&mut self) {
-        let mut copies = SortedMap::new();
+        let mut copies = BTreeMap::new();
         let edits =
             self.workbench.scenario().revise(|it| copies = additions::duplicate(it, self.selection.nodes()));
         let room = |node: &Vertex| footprint(node.kind, node.rect(&self.places)).grown(0, 13);
@@ -164,7 +166,7 @@ impl Sandbox {
         let rank = |name: &Name| Some((name.to_lowercase().find(&text)?, name.len()));
         let mut found: Vec<_> =
             self.graph.nodes.iter().filter_map(|it| Some((rank(it.id.name())?, it))).collect();
-        sort_by_key(&mut found, |(rank, _)| *rank);
+        found.sort_by_key(|(rank, _)| *rank);
         found.into_iter().map(|(_, node)| node).collect()
     }
 }

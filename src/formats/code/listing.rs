@@ -1,6 +1,6 @@
 //! Laying out a program: indentation, long lines, comments, helpers and imports.
 
-use std::{mem::take, ops::Range};
+use std::{collections::BTreeMap, mem::take, ops::Range};
 
 use super::{
     Helper, Program, Remark, Target, Token,
@@ -8,7 +8,7 @@ use super::{
     plan::{Actor, Branch, Condition, Plan, Statement},
     syntax::{Code, WIDTH, escape},
 };
-use crate::{amqp::Name, editor::picture::columns, ordered::SortedMap};
+use crate::{amqp::Name, editor::picture::columns};
 
 /// What differs between the languages.
 pub struct Dialect {
@@ -38,7 +38,7 @@ pub struct Listing<'a> {
     marks: Vec<(Mark, Range<usize>)>,
     depth: usize,
     /// Those that are used, by their names.
-    helpers: SortedMap<String, Helper>,
+    helpers: BTreeMap<String, Helper>,
     /// Where the helpers go once it is known which are used: the line, and its depth.
     helpers_at: (usize, usize),
 }

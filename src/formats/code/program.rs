@@ -1,15 +1,12 @@
 //! A finished program.
 
-use std::{fmt, ops::Range};
+use std::{collections::BTreeSet, fmt, ops::Range};
 
 use super::{
     Target,
     marks::{self, Mark},
 };
-use crate::{
-    ordered::SortedSet,
-    sim::{Simulation, Step},
-};
+use crate::sim::{Simulation, Step};
 
 #[derive(Debug)]
 pub struct Program {
@@ -27,9 +24,9 @@ pub enum Token {
 
 impl Program {
     /// The lines, counted from 0, that do what the step tells of or that set it up.
-    pub fn lines_of(&self, step: &Step, simulation: &Simulation) -> SortedSet<usize> {
-        let lines = |marks: Vec<Mark>| -> SortedSet<_> {
-            let wanted: SortedSet<_> = marks.into_iter().collect();
+    pub fn lines_of(&self, step: &Step, simulation: &Simulation) -> BTreeSet<usize> {
+        let lines = |marks: Vec<Mark>| -> BTreeSet<_> {
+            let wanted: BTreeSet<_> = marks.into_iter().collect();
             self.marks
                 .iter()
                 .filter(|(mark, _)| wanted.contains(mark))

@@ -1,6 +1,6 @@
 //! From definitions to a scenario and its import report.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 
@@ -16,7 +16,6 @@ use crate::{
         secret::{Keep, hide_in_text},
     },
     formats::scenario::Unreadable,
-    ordered::{SortedMap, SortedSet},
     sim::{About, Limit, Note, Part, PartId, Remark, Scenario, UserSpec, VhostSpec, default_vhost},
 };
 
@@ -43,8 +42,8 @@ type Section = fn(&mut Reader, &mut Entry) -> Parsed<About>;
 pub(super) struct Reader {
     /// In the file's order.
     pub parts: Vec<Part>,
-    places: SortedMap<PartId, usize>,
-    notes: SortedSet<Note>,
+    places: BTreeMap<PartId, usize>,
+    notes: BTreeSet<Note>,
     /// Only so that no description repeats one.
     pub passwords: Vec<String>,
     pub inert_policy_keys: BTreeSet<Name>,

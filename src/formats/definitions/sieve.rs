@@ -5,7 +5,6 @@ use std::rc::Rc;
 use crate::{
     amqp::Name,
     broker::{ExchangeKind, PatternCache, Policies, QueueKind, Refusal, is_reserved},
-    ordered,
     sim::{About, NodeId, Note, Objection, Part, Remark, Scenario, Trial, UserSpec},
 };
 
@@ -15,7 +14,7 @@ pub(super) fn sift(
     inert_policy_keys: Vec<Name>,
     pattern_cache: &PatternCache,
 ) -> (Scenario, Vec<Note>) {
-    ordered::sort_by_key(&mut parts, |part| match part {
+    parts.sort_by_key(|part| match part {
         Part::Vhost(_) => 0,
         Part::Policy(_) => 1,
         Part::Binding(_) => 3,

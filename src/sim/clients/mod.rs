@@ -23,7 +23,7 @@ pub use session::LAB_USER;
 use super::{Alarm, Event, Simulation};
 use crate::{
     amqp::{Ack, Address, ChannelId, Message, MessageId, Millis, Nack, Name, Reply},
-    ordered::SharedMap,
+    shared_map::SharedMap,
 };
 
 #[derive(Clone, Debug)]

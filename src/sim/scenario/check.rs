@@ -1,11 +1,11 @@
 //! Whether a scenario hangs together. What AMQP allows is for the broker to say, when it runs.
 
-use std::ops::RangeInclusive;
+use std::{collections::BTreeSet, ops::RangeInclusive};
 
 use super::{
     ConsumerSpec, Draft, NodeId, Part, PartId, ProducerSpec, Scenario, default_vhost, usual_memory_limit,
 };
-use crate::{amqp::Name, ordered::SortedSet};
+use crate::amqp::Name;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Problem {
@@ -89,7 +89,7 @@ impl Draft {
 }
 
 /// The parts that a scenario has.
-struct Known(SortedSet<PartId>);
+struct Known(BTreeSet<PartId>);
 
 impl Known {
     fn has(&self, id: impl Into<PartId>) -> Result<(), Problem> {
@@ -115,7 +115,7 @@ impl Scenario {
         Limit::Memory.check(self.memory_limit_messages.into())?;
         self.check_size()?;
         self.publish_form.iter().try_for_each(|form| form.message.check())?;
-        let (parts, mut known) = (self.parts(), Known(SortedSet::new()));
+        let (parts, mut known) = (self.parts(), Known(BTreeSet::new()));
         for (_, part) in &parts {
             if part.name().is_some_and(|name| name.is_empty()) {
                 return Err(Problem::Nameless);
@@ -184,7 +184,7 @@ fn check_consumer(consumer: &ConsumerSpec, known: &Known) -> Result<(), Problem>
         .iter()
         .filter_map(|rule| rule.percent)
         .try_for_each(|it| Limit::Percent.check(it.into()))?;
-    let mut read = SortedSet::<PartId>::new();
+    let mut read = BTreeSet::<PartId>::new();
     for queue in consumer.queue_addresses() {
         known.has(NodeId::Queue(queue.clone()))?;
         if !read.insert(NodeId::Queue(queue.clone()).into()) {

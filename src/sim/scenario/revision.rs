@@ -1,13 +1,12 @@
 //! A change together with all that it entails, such as the bindings that go with their queue.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::{
     ConsumerSpec, Edit, NodeId, Part, PartId, ProducerSpec, Scenario,
     mentions::{unlink, vhosts_named_by},
 };
-use crate::{
-    amqp::{Address, Name},
-    ordered::{SortedMap, SortedSet},
-};
+use crate::amqp::{Address, Name};
 
 /// Collects edits, each made on the result of those before. The first is the one that is narrated.
 pub struct Revision {
@@ -24,7 +23,7 @@ impl Scenario {
 
     /// With the parts that only the other has, for a picture of both. It need not hang together.
     pub fn joined_with(&self, other: &Self) -> Self {
-        let own: SortedSet<_> = self.parts().iter().map(|(_, part)| part.id()).collect();
+        let own: BTreeSet<_> = self.parts().iter().map(|(_, part)| part.id()).collect();
         let mut joined = self.clone();
         for (_, part) in other.parts().into_iter().filter(|(_, part)| !own.contains(&part.id())) {
             _ = joined.apply(&Edit::add(part));
@@ -35,7 +34,7 @@ impl Scenario {
     /// The edits that make this scenario into the other.
     pub fn edits_to(&self, other: &Self) -> Vec<Edit> {
         let only_in = |one: &Self, other: &Self| {
-            let others: SortedMap<_, _> = other.parts().into_iter().map(|(_, it)| (it.id(), it)).collect();
+            let others: BTreeMap<_, _> = other.parts().into_iter().map(|(_, it)| (it.id(), it)).collect();
             one.parts().into_iter().filter(move |(_, part)| others.get(&part.id()) != Some(part))
         };
         let removed = only_in(self, other).rev().map(|(at, old)| Edit { at: Some(at), ..Edit::remove(old) });
@@ -72,7 +71,7 @@ impl Revision {
         let nodes = old.node().zip(new.node());
         self.record(Edit { old: Some(old), new: Some(new), at: Some(at) });
         match nodes {
-            Some(_) if moves => self.forget(SortedSet::from_iter([id.clone()]), false),
+            Some(_) if moves => self.forget(BTreeSet::from_iter([id.clone()]), false),
             Some((old, new)) if old != new => self.sweep(&|mut part| {
                 part.follow(&old, new.name());
                 Some(part)
@@ -106,8 +105,8 @@ impl Revision {
 
     /// Removes what cannot be without these parts, and every mention that would dangle. An argument that
     /// names a missing exchange stays, as it does on a real broker.
-    fn forget(&mut self, mut gone: SortedSet<PartId>, themselves: bool) {
-        let spared = if themselves { SortedSet::new() } else { gone.clone() };
+    fn forget(&mut self, mut gone: BTreeSet<PartId>, themselves: bool) {
+        let spared = if themselves { BTreeSet::new() } else { gone.clone() };
         for queue in &self.scenario.queues {
             if queue.exclusive_to.clone().is_some_and(|owner| gone.contains(&NodeId::Client(owner).into())) {
                 gone.insert(queue.id());

@@ -1,6 +1,10 @@
 //! The tap that writes down what crosses the network.
 
-use std::{cell::RefCell, collections::VecDeque, rc::Rc};
+use std::{
+    cell::RefCell,
+    collections::{BTreeMap, VecDeque},
+    rc::Rc,
+};
 
 use crate::{
     amqp::{
@@ -8,7 +12,6 @@ use crate::{
         wire::{Transmission, handshake},
     },
     broker::Input,
-    ordered::SortedMap,
     sim::{
         Network, Pending, Simulation, Step,
         agenda::Ticket,
@@ -73,7 +76,7 @@ pub(super) struct Log {
     pub step: u64,
     forgotten: usize,
     /// The serial number of each passage that is on its way.
-    travelling: SortedMap<Ticket, usize>,
+    travelling: BTreeMap<Ticket, usize>,
     /// A login is written down with its answer, which shows how far the handshake got.
     login: Option<(Login, Name)>,
     /// The name of the connection that is about to log in.

@@ -1,7 +1,6 @@
 //! The trie for drawing, with what the lookup of a key did in it.
 
 use super::{NONE, Token, Trie};
-use crate::ordered;
 
 /// A node of the trie, for drawing.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,7 +39,7 @@ impl<T> Trie<T> {
         let nodes = self.nodes.iter().enumerate();
         let mut words: Vec<_> =
             nodes.filter_map(|(at, it)| Some((it.parent, it.word.as_deref()?, at))).collect();
-        ordered::sort_by(&mut words, Ord::cmp);
+        words.sort();
 
         let mut branches = Vec::new();
         let mut pending = vec![(0, None)];

@@ -7,7 +7,6 @@ use super::{GLOSSARY, OWN_LESSON, prose};
 use crate::{
     course::{Contents, Entry},
     formats::{import, lesson, lesson_link},
-    ordered::sort_by_key,
     text::{
         Language, Phrase,
         course::{feedback::bad_lesson, page},
@@ -108,7 +107,7 @@ async fn open(file: web_sys::File) -> Result<(), Phrase> {
 
 pub fn glossary(contents: &Contents, language: Language) -> Html {
     let mut terms: Vec<_> = contents.glossary.iter().collect();
-    sort_by_key(&mut terms, |term| Language::English.choose(&term.name).to_lowercase());
+    terms.sort_by_key(|term| Language::English.choose(&term.name).to_lowercase());
     html! {
         <main class="course-page">
             <a href={Route::Course.href()}>{ language.say(page::all_lessons()) }</a>

@@ -6,7 +6,7 @@ mod lesson;
 mod predict;
 mod prose;
 
-use std::{cell::RefCell, rc::Rc};
+use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
 
 use gloo::{
     events::EventListener,
@@ -20,7 +20,6 @@ use crate::{
     course::Contents,
     editor::study::{Progress, Study},
     formats::{self, lesson_link},
-    ordered::SortedMap,
     text::{
         Arg, Phrase,
         course::{feedback::bad_lesson, page},
@@ -34,7 +33,7 @@ use crate::{
 pub struct Library {
     contents: Option<Rc<Contents>>,
     /// By the part of the address after `#`.
-    studies: SortedMap<String, Rc<RefCell<Study>>>,
+    studies: BTreeMap<String, Rc<RefCell<Study>>>,
 }
 
 const LESSON: &str = "#/learn/";

@@ -1,5 +1,7 @@
 //! The canvas: the picture, moved and scaled by the viewport.
 
+use std::collections::BTreeSet;
+
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlInputElement, ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;
@@ -10,7 +12,6 @@ use crate::{
         picture::{Link, Rect},
         sandbox::{Gesture, Sandbox, Selection, Stale, Viewport},
     },
-    ordered::{SortedSet, sort_by_key},
     text::{picture, sandbox},
     ui::{
         keys::element,
@@ -91,11 +92,11 @@ impl Canvas {
     pub fn view(&self, desk: &Desk, moving: &Layers) -> Html {
         let (picture, language, selection) =
             (&desk.snapshot.picture, desk.language, desk.sandbox.selection());
-        let selected = SortedSet::from_iter(selection.nodes());
+        let selected = BTreeSet::from_iter(selection.nodes());
         let is_selected = |link: &Link| matches!(selection, Selection::Link(id) if *id == link.id);
         // Links may share a trunk, and those that are lit have to lie on top.
         let mut links: Vec<_> = picture.links.iter().collect();
-        sort_by_key(&mut links, |link| (is_selected(link), link.matched == Some(true)));
+        links.sort_by_key(|link| (is_selected(link), link.matched == Some(true)));
         let states = [
             desk.sandbox.shown().is_crowded().then_some("crowded"),
             desk.sandbox.window().is_some_and(|it| it.sketch.is_far).then_some("far"),

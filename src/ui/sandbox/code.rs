@@ -1,6 +1,6 @@
 //! The Code tab: the scenario as a program, with the lines of the current step lit.
 
-use std::{cell::Cell, ops::Range, rc::Rc};
+use std::{cell::Cell, collections::BTreeSet, ops::Range, rc::Rc};
 
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
@@ -9,7 +9,6 @@ use yew::prelude::*;
 use super::{Desk, Handle, files::browser};
 use crate::{
     formats::code::{Program, Target, Token},
-    ordered::SortedSet,
     sim::Scenario,
     text::{Arg, Language, code, share},
     ui::{share::copy, words::Words},
@@ -71,7 +70,7 @@ impl Code {
             (self.has_moved, self.copied) = (true, None);
         }
         let lit = timeline.current().map(|step| self.program.lines_of(step, timeline.simulation()));
-        let lit: Vec<_> = lit.iter().flat_map(SortedSet::iter).copied().collect();
+        let lit: Vec<_> = lit.iter().flat_map(BTreeSet::iter).copied().collect();
         self.has_moved |= lit != self.lit;
         self.lit = lit;
     }

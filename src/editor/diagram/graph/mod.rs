@@ -3,6 +3,8 @@
 mod later;
 mod survey;
 
+use std::collections::BTreeMap;
+
 pub use survey::Sources;
 
 use super::Places;
@@ -12,7 +14,6 @@ use crate::{
         LinkId, Rect,
         layout::{CONSUMER, EXCHANGE, PRODUCER, QUEUE},
     },
-    ordered::SortedMap,
     sim::NodeId,
 };
 
@@ -66,8 +67,8 @@ pub struct Graph {
     /// The scenario's own, and the exchanges that they mention.
     pub nodes: Vec<Vertex>,
     pub edges: Vec<Edge>,
-    indexes: SortedMap<NodeId, usize>,
-    edge_indexes: SortedMap<LinkId, usize>,
+    indexes: BTreeMap<NodeId, usize>,
+    edge_indexes: BTreeMap<LinkId, usize>,
 }
 
 impl PartialEq for Graph {
@@ -96,16 +97,16 @@ impl Graph {
         let indexes = &mut self.edge_indexes;
         self.edges.retain(|edge| {
             let next = indexes.len();
-            *indexes.get_or_insert_with(edge.id.clone(), || next) == next
+            *indexes.entry(edge.id.clone()).or_insert_with(|| next) == next
         });
     }
 
     /// Of many bindings between two nodes, the last are drawn as one.
     fn bundle(&mut self) {
         const LISTED: usize = 8;
-        let mut parallel = SortedMap::<_, Vec<&mut Edge>>::new();
+        let mut parallel = BTreeMap::<_, Vec<&mut Edge>>::new();
         for edge in self.edges.iter_mut().filter(|it| matches!(it.id, LinkId::Binding(_))) {
-            parallel.get_or_default((edge.from, edge.to)).push(edge);
+            parallel.entry((edge.from, edge.to)).or_default().push(edge);
         }
         for mut edges in parallel.into_values().filter(|it| it.len() > 2 * LISTED) {
             let rest = edges.split_off(LISTED + 1);
@@ -129,7 +130,7 @@ impl Graph {
     }
 
     fn add(&mut self, id: NodeId, kind: Kind, vhost: &Name) -> usize {
-        *self.indexes.get_or_insert_with(id.clone(), || {
+        *self.indexes.entry(id.clone()).or_insert_with(|| {
             self.nodes.push(Vertex { id, kind, vhost: vhost.clone() });
             self.nodes.len() - 1
         })

@@ -1,10 +1,11 @@
 //! Identifiers made from users' names.
 
+use std::collections::BTreeMap;
+
 use super::Actor;
 use crate::{
     amqp::Name,
     formats::code::{Target, syntax::camel_case},
-    ordered::SortedMap,
 };
 
 /// In characters.
@@ -14,12 +15,12 @@ const LONGEST_STEM: usize = 30;
 pub struct Identifiers {
     target: Target,
     /// With the last number that was tried to tell another from it.
-    taken: SortedMap<String, usize>,
+    taken: BTreeMap<String, usize>,
 }
 
 impl Identifiers {
     pub fn new(target: Target) -> Self {
-        Self { target, taken: SortedMap::new() }
+        Self { target, taken: BTreeMap::new() }
     }
 
     pub fn fresh(&mut self, name: &str, ending: &str) -> String {

@@ -7,7 +7,10 @@ mod statement;
 mod timetable;
 mod topology;
 
-use std::rc::Rc;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    rc::Rc,
+};
 
 pub use statement::{Actor, Branch, Condition, Publish, Section, Statement};
 
@@ -15,7 +18,6 @@ use super::{Remark, Target};
 use crate::{
     amqp::{Address, Name},
     broker::{ExchangeKind, QueueKind},
-    ordered::{SortedMap, SortedSet},
     sim::{
         Answer, BindingSpec, LAB_USER, LoginSpec, Presence, Scenario, Simulation, Transactions, default_vhost,
     },
@@ -50,12 +52,12 @@ struct Planner<'a> {
     timetable: Timetable,
     identifiers: Identifiers,
     /// Those of the queues that the broker names.
-    variables: SortedMap<Address, String>,
+    variables: BTreeMap<Address, String>,
     /// Those of the shared connections that are open.
-    connections: SortedMap<Name, String>,
+    connections: BTreeMap<Name, String>,
     /// The bindings to each queue that has yet to be declared.
-    bindings: SortedMap<Address, Vec<&'a BindingSpec>>,
-    declared: SortedSet<Address>,
+    bindings: BTreeMap<Address, Vec<&'a BindingSpec>>,
+    declared: BTreeSet<Address>,
     plan: Plan<'a>,
 }
 
@@ -68,10 +70,10 @@ impl<'a> Plan<'a> {
             timetable: Timetable::new(&played),
             start: Simulation::new(Rc::new(played)),
             identifiers: Identifiers::new(target),
-            variables: SortedMap::new(),
-            connections: SortedMap::new(),
-            bindings: SortedMap::new(),
-            declared: SortedSet::new(),
+            variables: BTreeMap::new(),
+            connections: BTreeMap::new(),
+            bindings: BTreeMap::new(),
+            declared: BTreeSet::new(),
             plan: Self { notes: Vec::new(), sections: Vec::new() },
         };
         planner.note_administration();
@@ -91,7 +93,7 @@ impl<'a> Planner<'a> {
         let is_plain = *users == Scenario::default().users;
         let users = users.iter().filter(|it| !is_plain && it.name.as_str() != LAB_USER);
         let plugged_in = exchanges.iter().filter(|it| it.kind == ExchangeKind::Unknown && !it.is_typeless());
-        let types: SortedSet<_> = plugged_in.map(|it| it.type_name()).collect();
+        let types: BTreeSet<_> = plugged_in.map(|it| it.type_name()).collect();
         let mut note = |remark: fn(Vec<Name>) -> Remark, names: Vec<Name>| {
             self.plan.notes.extend((!names.is_empty()).then(|| remark(names)));
         };

@@ -1,12 +1,14 @@
 //! How long a program waits, learnt by playing the scenario with no network delay.
 
-use std::rc::Rc;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    rc::Rc,
+};
 
 use crate::{
     amqp::{Millis, Name},
     analysis::demonstrate,
     broker::{Ending, Fact},
-    ordered::{SortedMap, SortedSet},
     sim::{Event, Scenario},
 };
 
@@ -28,7 +30,7 @@ pub struct Timetable {
     pub is_restless: bool,
     pub has_chance: bool,
     /// The clients whose channels the broker closes.
-    pub failing: SortedSet<Name>,
+    pub failing: BTreeSet<Name>,
 }
 
 impl Timetable {
@@ -42,7 +44,7 @@ impl Timetable {
         let rules = scenario.consumers.iter().flat_map(|it| &it.rules).map(|rule| rule.percent.is_some());
         let mut table =
             Self { busy: vec![0], has_chance: rates.chain(rules).any(|it| it), ..Self::default() };
-        let (mut rounds, mut round_began, mut producers_done) = (SortedMap::new(), 0, 0);
+        let (mut rounds, mut round_began, mut producers_done) = (BTreeMap::new(), 0, 0);
         for (count, step) in demonstrate(Rc::new(rehearsed)).enumerate() {
             match &step.event {
                 Event::Sent { client, .. } => {

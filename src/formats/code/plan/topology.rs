@@ -1,11 +1,12 @@
 //! The declarations.
 
+use std::collections::BTreeMap;
+
 use super::{Actor, Planner, Statement};
 use crate::{
     amqp::{Address, Name},
     broker::{Binding, Destination, is_reserved, tidy_address},
     formats::code::{Remark, Target, syntax::Code},
-    ordered::SortedMap,
     sim::{BindingSpec, Part, QueueSpec, default_vhost},
 };
 
@@ -16,8 +17,8 @@ impl<'a> Planner<'a> {
     /// All but the exclusive queues, in a section for each virtual host.
     pub(super) fn topology(&mut self) {
         let scenario = self.scenario;
-        let mut by_vhost = SortedMap::<&Name, Vec<Statement>>::new();
-        let mut add = |vhost, statement| by_vhost.get_or_default(vhost).push(statement);
+        let mut by_vhost = BTreeMap::<&Name, Vec<Statement>>::new();
+        let mut add = |vhost, statement| by_vhost.entry(vhost).or_default().push(statement);
         for spec in &scenario.exchanges {
             if self.start.broker().exchange(&tidy_address(&spec.vhost, &spec.name)).is_none() {
                 self.plan.notes.push(Remark::Refused(spec.name.clone()));
@@ -51,7 +52,7 @@ impl<'a> Planner<'a> {
                     self.plan.notes.push(Remark::RefusedBinding(spec.clone().into()))
                 }
                 Some(queue) if !self.declared.contains(&queue) => {
-                    self.bindings.get_or_default(queue).push(spec)
+                    self.bindings.entry(queue).or_default().push(spec)
                 }
                 _ => add(&spec.vhost, self.bind(spec)),
             }

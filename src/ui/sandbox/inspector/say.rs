@@ -9,7 +9,6 @@ use crate::{
     amqp::{Name, Table, Value},
     broker::{ALTERNATE_EXCHANGE, MATCH, MATCH_MODES, QueueKind, Takes},
     editor::{Command, inspector::method::Method},
-    ordered::sort_by_key,
     sim::Action,
     text::{
         Arg,
@@ -35,7 +34,7 @@ pub fn Say(Props { client, vhost, page }: &Props) -> Html {
     let form = Form::local(page.clone(), &state);
     let names = form.with(state.name, |method, name| *method = Method::blank(name));
     let mut fields: Vec<_> = state.fields.iter().collect();
-    sort_by_key(&mut fields, |(_, value)| {
+    fields.sort_by_key(|(_, value)| {
         (value.as_text().is_none(), value.as_int().is_none(), matches!(value, Value::Table(_)))
     });
     let purpose = Purpose::arguments(

@@ -1,22 +1,16 @@
-//! A sorted list, cut into short runs so that a change moves few entries.
+//! A sorted map whose clones share what neither has changed, so that a checkpoint of a long one costs little.
 
-use std::{
-    borrow::Borrow, cmp::Ordering, fmt, iter::Flatten, marker::PhantomData, mem, ops::Index, rc::Rc, vec,
-};
+use std::{borrow::Borrow, cmp::Ordering, fmt, mem, ops::Index, rc::Rc};
 
-use super::run::Run;
+/// The most entries in a run. It is small, because the first change after a clone copies the run.
+const LONGEST_RUN: usize = 32;
 
-pub type SortedMap<K, V> = Map<K, V, Vec<(K, V)>>;
-
-/// Its clones share every run that neither has changed, so a checkpoint of a long one costs little.
-pub type SharedMap<K, V> = Map<K, V, Rc<Vec<(K, V)>>>;
-
+/// A sorted list, cut into short runs.
 #[derive(Clone)]
-pub struct Map<K, V, R> {
+pub struct SharedMap<K, V> {
     /// None is empty, unless it is the only one. That stays, so that a busy small map does not allocate.
-    runs: Vec<R>,
+    runs: Vec<Rc<Vec<(K, V)>>>,
     len: usize,
-    entries: PhantomData<(K, V)>,
 }
 
 #[derive(Clone, Copy)]
@@ -25,9 +19,9 @@ struct Place {
     index: usize,
 }
 
-impl<K, V, R: Run<(K, V)>> Map<K, V, R> {
+impl<K: Clone, V: Clone> SharedMap<K, V> {
     pub const fn new() -> Self {
-        Self { runs: Vec::new(), len: 0, entries: PhantomData }
+        Self { runs: Vec::new(), len: 0 }
     }
 
     pub fn len(&self) -> usize {
@@ -39,19 +33,19 @@ impl<K, V, R: Run<(K, V)>> Map<K, V, R> {
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (&K, &V)> + Clone {
-        self.runs.iter().flat_map(R::read).map(|(key, value)| (key, value))
+        self.runs.iter().flat_map(|run| run.iter()).map(|(key, value)| (key, value))
     }
 
     pub fn keys(&self) -> impl DoubleEndedIterator<Item = &K> + Clone {
-        self.runs.iter().flat_map(R::read).map(|(key, _)| key)
+        self.runs.iter().flat_map(|run| run.iter()).map(|(key, _)| key)
     }
 
     pub fn values(&self) -> impl DoubleEndedIterator<Item = &V> + Clone {
-        self.runs.iter().flat_map(R::read).map(|(_, value)| value)
+        self.runs.iter().flat_map(|run| run.iter()).map(|(_, value)| value)
     }
 
     pub fn first(&self) -> Option<&(K, V)> {
-        self.runs.first()?.read().first()
+        self.runs.first()?.first()
     }
 
     pub fn pop_first(&mut self) -> Option<(K, V)> {
@@ -59,7 +53,7 @@ impl<K, V, R: Run<(K, V)>> Map<K, V, R> {
     }
 
     fn value_at(&mut self, Place { run, index }: Place) -> &mut V {
-        &mut self.runs[run].write()[index].1
+        &mut unshared(&mut self.runs[run])[index].1
     }
 
     /// Tells where the entry ends up.
@@ -69,13 +63,13 @@ impl<K, V, R: Run<(K, V)>> Map<K, V, R> {
         }
         self.len += 1;
         let is_last = run + 1 == self.runs.len();
-        let entries = self.runs[run].write();
+        let entries = unshared(&mut self.runs[run]);
         entries.insert(index, entry);
-        if entries.len() < R::LONGEST {
+        if entries.len() < LONGEST_RUN {
             return Place { run, index };
         }
         // A map that grows at its end leaves full runs behind.
-        let cut = if is_last { index.max(R::LONGEST / 2) } else { R::LONGEST / 2 };
+        let cut = if is_last { index.max(LONGEST_RUN / 2) } else { LONGEST_RUN / 2 };
         let upper = entries.split_off(cut);
         entries.shrink_to_fit();
         self.runs.insert(run + 1, upper.into());
@@ -84,30 +78,12 @@ impl<K, V, R: Run<(K, V)>> Map<K, V, R> {
 
     fn remove_at(&mut self, Place { run, index }: Place) -> (K, V) {
         self.len -= 1;
-        let entries = self.runs[run].write();
+        let entries = unshared(&mut self.runs[run]);
         let entry = entries.remove(index);
         if entries.is_empty() && self.len > 0 {
             self.runs.remove(run);
         }
         entry
-    }
-}
-
-impl<K, V> SortedMap<K, V> {
-    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut V> {
-        self.runs.iter_mut().flatten().map(|(_, value)| value)
-    }
-
-    pub fn into_values(self) -> impl Iterator<Item = V> {
-        self.into_iter().map(|(_, value)| value)
-    }
-
-    pub fn retain(&mut self, mut keep: impl FnMut(&K, &mut V) -> bool) {
-        self.runs.retain_mut(|run| {
-            run.retain_mut(|(key, value)| keep(key, value));
-            !run.is_empty()
-        });
-        self.len = self.runs.iter().map(Vec::len).sum();
     }
 }
 
@@ -123,12 +99,12 @@ impl<K, V> SharedMap<K, V> {
     }
 }
 
-impl<K: Ord, V, R: Run<(K, V)>> Map<K, V, R> {
+impl<K: Ord + Clone, V: Clone> SharedMap<K, V> {
     pub fn get<Q: Ord + ?Sized>(&self, key: &Q) -> Option<&V>
     where
         K: Borrow<Q>,
     {
-        self.find(key).ok().map(|Place { run, index }| &self.runs[run].read()[index].1)
+        self.find(key).ok().map(|Place { run, index }| &self.runs[run][index].1)
     }
 
     pub fn get_mut<Q: Ord + ?Sized>(&mut self, key: &Q) -> Option<&mut V>
@@ -148,7 +124,7 @@ impl<K: Ord, V, R: Run<(K, V)>> Map<K, V, R> {
     /// The entries from this key on, whether or not it is there.
     pub fn iter_from(&self, key: K) -> impl Iterator<Item = (&K, &V)> {
         let (Ok(Place { run, index }) | Err(Place { run, index })) = self.find(&key);
-        self.runs[run..].iter().flat_map(R::read).skip(index).map(|(key, value)| (key, value))
+        self.runs[run..].iter().flat_map(|run| run.iter()).skip(index).map(|(key, value)| (key, value))
     }
 
     /// Gives back the value that it replaces.
@@ -163,13 +139,6 @@ impl<K: Ord, V, R: Run<(K, V)>> Map<K, V, R> {
     pub fn get_or_insert_with(&mut self, key: K, value: impl FnOnce() -> V) -> &mut V {
         let place = self.find(&key).unwrap_or_else(|place| self.insert_at(place, (key, value())));
         self.value_at(place)
-    }
-
-    pub fn get_or_default(&mut self, key: K) -> &mut V
-    where
-        V: Default,
-    {
-        self.get_or_insert_with(key, V::default)
     }
 
     pub fn remove<Q: Ord + ?Sized>(&mut self, key: &Q) -> Option<V>
@@ -188,10 +157,10 @@ impl<K: Ord, V, R: Run<(K, V)>> Map<K, V, R> {
         let (mut run, mut end) = (0, self.runs.len());
         while run + 1 < end {
             let middle = (run + end) / 2;
-            if self.runs[middle].read()[0].0.borrow() <= key { run = middle } else { end = middle }
+            if self.runs[middle][0].0.borrow() <= key { run = middle } else { end = middle }
         }
         // The standard search takes several times as long on a map of one or two entries, as most are.
-        let entries = self.runs.get(run).map_or(&[][..], R::read);
+        let entries = self.runs.get(run).map_or(&[][..], |run| run);
         let (mut index, mut end) = (0, entries.len());
         while index < end {
             let middle = (index + end) / 2;
@@ -205,13 +174,13 @@ impl<K: Ord, V, R: Run<(K, V)>> Map<K, V, R> {
     }
 }
 
-impl<K, V, R: Run<(K, V)>> Default for Map<K, V, R> {
+impl<K: Clone, V: Clone> Default for SharedMap<K, V> {
     fn default() -> Self {
         Self::new()
     }
 }
 
-impl<K: Ord + Borrow<Q>, Q: Ord + ?Sized, V, R: Run<(K, V)>> Index<&Q> for Map<K, V, R> {
+impl<K: Ord + Clone + Borrow<Q>, Q: Ord + ?Sized, V: Clone> Index<&Q> for SharedMap<K, V> {
     type Output = V;
 
     fn index(&self, key: &Q) -> &V {
@@ -219,31 +188,20 @@ impl<K: Ord + Borrow<Q>, Q: Ord + ?Sized, V, R: Run<(K, V)>> Index<&Q> for Map<K
     }
 }
 
-impl<K: Ord, V> FromIterator<(K, V)> for SortedMap<K, V> {
-    fn from_iter<I: IntoIterator<Item = (K, V)>>(entries: I) -> Self {
-        let mut map = Self::new();
-        entries.into_iter().for_each(|(key, value)| drop(map.insert(key, value)));
-        map
-    }
-}
-
-impl<K: Ord, V> Extend<(K, V)> for SortedMap<K, V> {
-    fn extend<I: IntoIterator<Item = (K, V)>>(&mut self, entries: I) {
-        entries.into_iter().for_each(|(key, value)| _ = self.insert(key, value));
-    }
-}
-
-impl<K, V> IntoIterator for SortedMap<K, V> {
-    type Item = (K, V);
-    type IntoIter = Flatten<vec::IntoIter<Vec<(K, V)>>>;
-
-    fn into_iter(self) -> Self::IntoIter {
-        self.runs.into_iter().flatten()
-    }
-}
-
-impl<K: fmt::Debug, V: fmt::Debug, R: Run<(K, V)>> fmt::Debug for Map<K, V, R> {
+impl<K: fmt::Debug + Clone, V: fmt::Debug + Clone> fmt::Debug for SharedMap<K, V> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.debug_map().entries(self.iter()).finish()
     }
+}
+
+/// [`Rc::make_mut`] for what is seldom shared, with the copying kept out of the caller's way.
+pub fn unshared<T: Clone>(shared: &mut Rc<T>) -> &mut T {
+    #[cold]
+    fn copy<T: Clone>(shared: &mut Rc<T>) {
+        *shared = Rc::new(T::clone(shared));
+    }
+    if Rc::get_mut(shared).is_none() {
+        copy(shared);
+    }
+    Rc::get_mut(shared).expect("a copy is not shared")
 }

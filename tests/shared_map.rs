@@ -1,22 +1,22 @@
-//! The compact map and sort, against the standard library's.
+//! The map that checkpoints share, against the standard library's.
 
 use std::collections::BTreeMap;
 
-use amqp_lab::ordered::{self, SharedMap, SortedMap};
+use amqp_lab::shared_map::SharedMap;
 use fastrand::Rng;
 
 #[test]
 fn the_map_answers_as_a_btree_map_does_while_it_grows_and_drains() {
     for (seed, keys) in [4, 300, 5_000].into_iter().enumerate() {
         let mut random = Rng::with_seed(seed as u64);
-        let (mut ours, mut standard) = (SortedMap::new(), BTreeMap::new());
+        let (mut ours, mut standard) = (SharedMap::new(), BTreeMap::new());
         for turn in 0..20_000_u32 {
             let key = random.u32(..keys);
             let grows = turn % 10_000 < 4_000;
             match (random.u8(..4), grows) {
                 (0, _) => assert_eq!(ours.remove(&key), standard.remove(&key)),
                 (1, true) => {
-                    *ours.get_or_default(key) += turn;
+                    *ours.get_or_insert_with(key, || 0) += turn;
                     *standard.entry(key).or_default() += turn;
                 }
                 (_, true) => assert_eq!(ours.insert(key, turn), standard.insert(key, turn)),
@@ -26,8 +26,6 @@ fn the_map_answers_as_a_btree_map_does_while_it_grows_and_drains() {
             assert_eq!((ours.len(), ours.get(&key)), (standard.len(), standard.get(&key)));
             assert!(ours.iter_from(key).take(3).eq(standard.range(key..).take(3)));
             if turn % 1_000 == 0 {
-                ours.retain(|other, _| other.abs_diff(key) > keys / 8);
-                standard.retain(|other, _| other.abs_diff(key) > keys / 8);
                 assert!(ours.iter().eq(&standard));
             }
         }
@@ -64,16 +62,4 @@ fn a_shared_map_copies_only_what_changes() {
     map.pop_first();
     map.insert(100_000, 0);
     assert!(map.fresh_bytes(&|_| 0) < 30_000);
-}
-
-#[test]
-fn the_sort_is_the_stable_one() {
-    let mut random = Rng::with_seed(1);
-    for len in 0..200 {
-        let mut ours: Vec<_> = (0..len).map(|place| (random.u8(..20), place)).collect();
-        let mut standard = ours.clone();
-        ordered::sort_by_key(&mut ours, |item| item.0);
-        standard.sort_by_key(|item| item.0);
-        assert_eq!(ours, standard);
-    }
 }
