@@ -220,3 +220,14 @@ fn a_batch_has_the_body_that_was_typed_and_otherwise_its_samples() {
     assert_eq!(bodies(Some("mine")), vec!["mine"; usual.len()]);
     assert_eq!(bodies(None), usual);
 }
+
+#[test]
+fn send_after_back_plays_with_or_without_an_edit_in_between() {
+    for edits in [false, true] {
+        let mut workbench = open(Pattern::Simple);
+        give(&mut workbench, [Command::Send, Command::Seek(2)]);
+        let edit = Edit::change(&workbench.scenario().consumers[0], |it| it.work_ms = 5);
+        give(&mut workbench, edits.then_some(edit.into()).into_iter().chain([Command::Send]));
+        assert_eq!(workbench.timeline().simulation().client(&"receiver".into()).unwrap().received, 2);
+    }
+}

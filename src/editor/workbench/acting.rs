@@ -41,11 +41,11 @@ impl Workbench {
         self.act(Action::Send { producer: producer.name.clone(), drafts: vec![draft] });
     }
 
-    /// A run that was at rest plays until it rests again, and so does one that is given a new course by a
-    /// message. One that is being stepped through stays put.
+    /// A run that was at rest plays until it rests again. So does any other after a Send, unless the user is
+    /// stepping through it or has paused it.
     pub(super) fn act_and_play(&mut self, action: Action) {
         let sends = matches!(action, Action::Send { .. });
-        let plays = !self.timeline.simulation().has_more_to_tell() || sends && self.steps_ahead() > 0;
+        let plays = !self.timeline.simulation().has_more_to_tell() || sends && !self.is_stepping_through;
         self.looking_ahead = action.edits().is_some_and(changes_only_routing);
         let is_done = self.act(action);
         if is_done && plays && self.timeline.next_time().is_some() {

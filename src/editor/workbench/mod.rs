@@ -35,6 +35,8 @@ pub struct Workbench {
     pub(super) previewed_edits: Vec<Edit>,
     /// The user is working on the next message or on the bindings, rather than watching the run.
     pub(super) looking_ahead: bool,
+    /// The last button of the transport was Step, so a message that is sent waits for the next press.
+    is_stepping_through: bool,
     is_presenting: bool,
     /// The run is a recording that starts at this step. It can be played and rewound, but not changed.
     recording_from: Option<u64>,
@@ -65,6 +67,7 @@ impl Workbench {
             notices: Vec::new(),
             previewed_edits: Vec::new(),
             looking_ahead: false,
+            is_stepping_through: false,
             is_presenting: false,
             recording_from: None,
             has_been_to_the_end: false,
@@ -166,12 +169,14 @@ impl Workbench {
     }
 
     fn step(&mut self) {
+        self.is_stepping_through = true;
         if !self.playback.step(&mut self.timeline) {
             self.send_next_sample();
         }
     }
 
     fn seek(&mut self, position: u64) {
+        self.is_stepping_through = false;
         self.playback.seek(&mut self.timeline, position);
     }
 
@@ -183,6 +188,7 @@ impl Workbench {
     }
 
     fn play_or_pause(&mut self) {
+        self.is_stepping_through = false;
         if self.playback.is_playing() {
             return self.playback.pause(&mut self.timeline);
         }
@@ -196,6 +202,7 @@ impl Workbench {
         self.timeline = Timeline::new(scenario.clone());
         self.design = scenario;
         self.opening_edit = None;
+        self.is_stepping_through = false;
         self.playback = Playback::new(self.playback.speed);
         self.journey = None;
         self.composer.change(|_| {});
