@@ -31,7 +31,7 @@ pub mod editor;
 pub mod formats;
 
 #[doc(hidden)]
-pub mod keeping;
+pub mod saving;
 
 #[doc(hidden)]
 pub mod text;

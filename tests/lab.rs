@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use amqp_lab::{
     editor::lab::{
-        Answer, Cell, Concern, Excess,
+        Cell, CellResult, Concern, Excess,
         Gesture::{self, *},
         Lab, Notice, Puzzle, Sheet,
         Side::{Key, Pattern},
@@ -261,9 +261,9 @@ proptest! {
         for (row, key) in lab.sheet().keys.iter().enumerate() {
             for (column, pattern) in lab.sheet().patterns.iter().enumerate() {
                 let expected = match (topic::matches(pattern, key), topic::respell(pattern, key)) {
-                    (true, _) => Answer::Match,
-                    (false, Some(_)) => Answer::MissByCase,
-                    (false, None) => Answer::Miss,
+                    (true, _) => CellResult::Match,
+                    (false, Some(_)) => CellResult::MissByCase,
+                    (false, None) => CellResult::Miss,
                 };
                 prop_assert_eq!(lab.grid().row(row).of(column), expected);
             }

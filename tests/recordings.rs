@@ -7,7 +7,7 @@ use std::fs;
 
 use amqp_lab::{
     amqp::Millis,
-    formats::script::{Player, Step},
+    formats::script::{Player, ScriptStep},
     text::{Language, broker::narrate},
 };
 use recording::{expected, recordings, without_death_times};
@@ -17,8 +17,8 @@ fn check(folder: &str, leg: Millis) {
     let mut checked = 0;
     for script in recordings(folder) {
         let text = fs::read_to_string(&script).unwrap();
-        let steps: Vec<_> = text.lines().map(|line| (Step::parse(line).unwrap(), line)).collect();
-        if leg > 0 && steps.iter().any(|(step, _)| matches!(step, Step::Wait { .. })) {
+        let steps: Vec<_> = text.lines().map(|line| (ScriptStep::parse(line).unwrap(), line)).collect();
+        if leg > 0 && steps.iter().any(|(step, _)| matches!(step, ScriptStep::Wait { .. })) {
             continue;
         }
         let mut player = Player::new(leg);
@@ -61,8 +61,8 @@ fn every_fact_of_the_cases_has_a_whole_sentence_in_both_languages() {
     for script in recordings("cases") {
         let mut player = Player::new(0);
         for line in fs::read_to_string(&script).unwrap().lines() {
-            for fact in player.play(Step::parse(line).unwrap()).unwrap().facts {
-                let sentence = narrate(&fact, player.cast());
+            for fact in player.play(ScriptStep::parse(line).unwrap()).unwrap().facts {
+                let sentence = narrate(&fact, player.registry());
                 assert!(sentence.plain(Language::English).ends_with('.'), "{fact:?}");
                 assert!(sentence.plain(Language::Chinese).ends_with('。'), "{fact:?}");
             }

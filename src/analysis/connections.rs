@@ -73,7 +73,7 @@ impl Pipe {
             let place = *places.entry(connection).or_insert_with(|| {
                 pipes.push(Self {
                     connection,
-                    name: simulation.cast().name(connection).clone(),
+                    name: simulation.registry().name(connection).clone(),
                     vhost: login.vhost.clone(),
                     user: login.user.clone().unwrap_or(LAB_USER.into()),
                     state: state(broker.is_connected(connection)),

@@ -16,7 +16,7 @@ pub enum Dispatch {
 
 /// How a batch went.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Trial {
+pub struct DispatchRun {
     /// How many jobs each consumer finished, in the scenario's order.
     pub finished: Vec<(Name, u64)>,
     /// From sending the batch until the run is at rest. `None` if nothing happened.
@@ -42,10 +42,10 @@ impl Dispatch {
         to_change.map(|consumer| Edit::change(consumer, |it| it.prefetch = self.prefetch())).collect()
     }
 
-    pub fn trial(self, scenario: &Scenario) -> Trial {
+    pub fn trial(self, scenario: &Scenario) -> DispatchRun {
         let mut scenario = scenario.clone();
         scenario.consumers.iter_mut().for_each(|consumer| consumer.prefetch = self.prefetch());
-        let mut trial = Trial {
+        let mut trial = DispatchRun {
             finished: scenario.consumers.iter().map(|it| (it.name.clone(), 0)).collect(),
             took: None,
         };

@@ -8,7 +8,7 @@ use std::{
 
 use crate::{
     amqp::{Address, Name},
-    broker::{Binding, Broker, Demand, Destination, Exchange},
+    broker::{Binding, Broker, Destination, Exchange, MatchCondition},
     topic::{self, Search},
 };
 
@@ -58,20 +58,20 @@ pub struct Entrances {
 }
 
 /// The gates of a broker, by where they lead.
-pub struct Inroads<'a> {
+pub struct IncomingRoutes<'a> {
     broker: &'a Broker,
     gates: BTreeMap<(Name, Destination), Vec<Gate>>,
 }
 
 impl Gate {
-    pub fn demand(&self) -> Demand<'_> {
-        self.exchange.demand(self.binding.as_deref())
+    pub fn match_condition(&self) -> MatchCondition<'_> {
+        self.exchange.match_condition(self.binding.as_deref())
     }
 
     /// A pattern for the keys that it lets through, or for more if it is not only keys that count.
     pub(super) fn pattern(&self) -> &str {
-        match self.demand() {
-            Demand::Key(key) | Demand::Pattern(key) => key,
+        match self.match_condition() {
+            MatchCondition::Key(key) | MatchCondition::Pattern(key) => key,
             _ => topic::ANY_KEY,
         }
     }
@@ -93,7 +93,9 @@ impl Way {
     }
 
     pub fn takes_any_key(&self) -> bool {
-        self.gates.iter().all(|gate| !matches!(gate.demand(), Demand::Key(_) | Demand::Pattern(_)))
+        self.gates.iter().all(|gate| {
+            !matches!(gate.match_condition(), MatchCondition::Key(_) | MatchCondition::Pattern(_))
+        })
     }
 }
 
@@ -102,10 +104,12 @@ pub(super) fn found_key(search: Search) -> Option<Name> {
 }
 
 fn only_key(gates: &[Gate]) -> Option<&Name> {
-    gates.iter().find_map(|gate| if let Demand::Key(key) = gate.demand() { Some(key) } else { None })
+    gates
+        .iter()
+        .find_map(|gate| if let MatchCondition::Key(key) = gate.match_condition() { Some(key) } else { None })
 }
 
-impl<'a> Inroads<'a> {
+impl<'a> IncomingRoutes<'a> {
     pub fn new(broker: &'a Broker) -> Self {
         let mut gates = BTreeMap::<_, Vec<_>>::new();
         for exchange in broker.exchanges().filter(|it| !it.is_default()) {
@@ -214,8 +218,8 @@ impl<'a> Inroads<'a> {
 
     /// Whether the key gets through, if headers and plugins agree.
     fn passes(&self, gates: &[Gate], key: &Name) -> bool {
-        let is_suited = |gate: &Gate| match gate.demand() {
-            Demand::Key(other) => other == key,
+        let is_suited = |gate: &Gate| match gate.match_condition() {
+            MatchCondition::Key(other) => other == key,
             _ => topic::matches(gate.pattern(), key),
         };
         gates.iter().all(is_suited) && self.diverting_pattern(gates, key).is_none()

@@ -1,11 +1,11 @@
 //! Questions about a scenario that the engine answers by running it.
 
-pub mod aftermath;
 mod as_played;
 pub mod charts;
 pub mod connections;
 mod demonstration;
 mod dispatch;
+pub mod fault_report;
 pub mod keys;
 pub mod lint;
 pub mod probe;
@@ -15,5 +15,5 @@ pub mod why;
 
 pub use as_played::as_played;
 pub use demonstration::{batches_unattended, demonstrate};
-pub use dispatch::{Dispatch, Trial};
+pub use dispatch::{Dispatch, DispatchRun};
 pub use restoring::with_restored_bindings;

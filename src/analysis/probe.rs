@@ -9,7 +9,7 @@ use super::{
 use crate::{
     amqp::{Address, Message, Name, secret::has_erasures},
     broker::{Binding, Destination, Routing},
-    sim::{About, NodeId, Note, PartId, Remark, Simulation},
+    sim::{About, NodeId, Note, NoteKind, PartId, Simulation},
 };
 
 pub struct Probe<'a> {
@@ -66,10 +66,10 @@ impl<'a> Probe<'a> {
         let (visited, next, vhost) = (self.visited(), self.next_in_line(), &self.entry().vhost);
         self.simulation.scenario().report_on(|note| match &note.about {
             About::Node(node) if next.contains(node) && note.absent_node().is_some() => true,
-            About::Node(node) => visited.contains(node) && note.remark != Remark::UnknownType,
+            About::Node(node) => visited.contains(node) && note.remark != NoteKind::UnknownType,
             About::Binding(binding) => visited.contains(&NodeId::Exchange(binding.exchange())),
             About::Policy(policy) => policy.vhost == *vhost && note.remark.is_fault(),
-            About::File => note.remark.is_fault() || note.remark == Remark::Ignored,
+            About::File => note.remark.is_fault() || note.remark == NoteKind::Ignored,
             _ => false,
         })
     }

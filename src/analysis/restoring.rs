@@ -1,6 +1,6 @@
 //! Giving back the bindings that an import left out, once what they lacked is declared.
 
-use crate::sim::{BindingSpec, Edit, NodeId, Part, QueueSpec, Scenario, Trial, VhostSpec};
+use crate::sim::{BindingSpec, Edit, NodeId, Part, QueueSpec, Scenario, ScratchBroker, VhostSpec};
 
 /// The edits, followed by those that add the bindings which were waiting for the nodes that they bring.
 pub fn with_restored_bindings(scenario: &Scenario, mut edits: Vec<Edit>) -> Vec<Edit> {
@@ -11,24 +11,24 @@ pub fn with_restored_bindings(scenario: &Scenario, mut edits: Vec<Edit>) -> Vec<
     if !brought.is_empty()
         && let Ok(edited) = scenario.edited(&edits)
     {
-        let mut trial = Trial::new(&[], &scenario.pattern_cache);
+        let mut scratch_broker = ScratchBroker::new(&[], &scenario.pattern_cache);
         let waiting = edited.bindings_waiting_for(&brought).into_iter();
-        edits.extend(waiting.filter(|it| is_accepted(it, &edited, &mut trial)).map(Edit::add));
+        edits.extend(waiting.filter(|it| is_accepted(it, &edited, &mut scratch_broker)).map(Edit::add));
     }
     edits
 }
 
 /// A binding with a mistake of its own would get the whole edit refused.
-fn is_accepted(binding: &BindingSpec, scenario: &Scenario, trial: &mut Trial) -> bool {
-    _ = trial.admit(&VhostSpec { name: binding.vhost.clone(), ..VhostSpec::default() }.into());
+fn is_accepted(binding: &BindingSpec, scenario: &Scenario, scratch_broker: &mut ScratchBroker) -> bool {
+    _ = scratch_broker.admit(&VhostSpec { name: binding.vhost.clone(), ..VhostSpec::default() }.into());
     for end in binding.ends() {
         let part: Option<Part> = match &end {
-            _ if trial.has(&end) => None,
+            _ if scratch_broker.has(&end) => None,
             NodeId::Queue(queue) => Some(QueueSpec::durable(queue.clone()).into()),
             NodeId::Exchange(exchange) => scenario.exchange(exchange).cloned().map(Part::from),
             NodeId::Client(_) => None,
         };
-        part.inspect(|it| _ = trial.admit(it));
+        part.inspect(|it| _ = scratch_broker.admit(it));
     }
-    trial.admit(&binding.clone().into()).is_ok()
+    scratch_broker.admit(&binding.clone().into()).is_ok()
 }

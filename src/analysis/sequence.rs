@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::{
     amqp::{ChannelId, Name},
-    sim::{Cast, OPERATOR, Passage, Timeline, Traffic},
+    sim::{ClientRegistry, OPERATOR, Passage, Timeline, Traffic},
 };
 
 /// How many arrows are drawn at a time.
@@ -64,12 +64,16 @@ impl Party {
         all
     }
 
-    fn is_on(&self, channel: ChannelId, cast: &Cast) -> bool {
+    fn is_on(&self, channel: ChannelId, registry: &ClientRegistry) -> bool {
         match self {
             Self::Everyone => true,
-            Self::Client(name) if channel.number == 0 => cast.seated(channel.connection).contains(name),
-            Self::Client(name) => !cast.is_unseated(channel.connection) && cast.client(channel) == name,
-            Self::Connection(name) => cast.name(channel.connection) == name,
+            Self::Client(name) if channel.number == 0 => {
+                registry.clients_of(channel.connection).contains(name)
+            }
+            Self::Client(name) => {
+                !registry.has_had_no_client(channel.connection) && registry.client(channel) == name
+            }
+            Self::Connection(name) => registry.name(channel.connection) == name,
         }
     }
 }
@@ -77,8 +81,8 @@ impl Party {
 impl Sequence {
     /// Page 0 has the last arrow of the current step or, with none, the last of all. Page -1 is before it.
     pub fn new(traffic: &Traffic, timeline: &Timeline, party: &Party, page: isize) -> Self {
-        let (cast, passages) = (timeline.simulation().cast(), traffic.passages());
-        let chosen: Vec<_> = passages.iter().filter(|it| party.is_on(it.channel, cast)).collect();
+        let (registry, passages) = (timeline.simulation().registry(), traffic.passages());
+        let chosen: Vec<_> = passages.iter().filter(|it| party.is_on(it.channel, registry)).collect();
         let is_current = |passage: &Passage| timeline.current().is_some_and(|step| passage.belongs_to(step));
         let home = chosen.iter().rposition(|it| is_current(it)).map_or(chosen.len(), |last| last + PAGE / 2);
         let end = home.min(chosen.len()).saturating_add_signed(page * PAGE as isize);
@@ -87,7 +91,7 @@ impl Sequence {
         let shown = first.min(chosen.len())..end.min(chosen.len());
 
         let mut lifelines = Vec::new();
-        for name in chosen.iter().map(|passage| cast.client(passage.channel)) {
+        for name in chosen.iter().map(|passage| registry.client(passage.channel)) {
             if lifelines.len() <= MOST_LIFELINES && !lifelines.contains(name) {
                 lifelines.push(name.clone());
             }
@@ -104,8 +108,8 @@ impl Sequence {
         };
         let arrow = |passage: &&Passage| Arrow {
             passage: Passage::clone(passage),
-            client: cast.client(passage.channel).clone(),
-            connection: cast.name(passage.channel.connection).clone(),
+            client: registry.client(passage.channel).clone(),
+            connection: registry.name(passage.channel.connection).clone(),
             is_current: is_current(passage),
         };
         let has_later = shown.end < chosen.len();

@@ -58,7 +58,7 @@ impl<'a> Kind<'a> {
     fn of(fact: &'a broker::Fact, simulation: &'a Simulation) -> Self {
         use broker::Fact::*;
         let name = |queue: &'a Address| simulation.scenario_name(queue).name.as_str();
-        let client = |channel| simulation.cast().client(channel).as_str();
+        let client = |channel| simulation.registry().client(channel).as_str();
         let route = |Routing { message, reached, hops, .. }: &'a Routing| Route {
             vhost: &hops[0].exchange.address.vhost,
             exchange: &message.exchange,

@@ -21,10 +21,10 @@ mod memory;
 mod pattern;
 mod policy;
 mod queue;
+mod reachability;
 mod restart;
 mod routing;
 mod vhost;
-mod ways;
 
 use std::{
     collections::{BTreeMap, BTreeSet, VecDeque},
@@ -47,9 +47,9 @@ pub use queue::{
     CONSUMER_PRIORITY, DEAD_LETTER_EXCHANGE, DEAD_LETTER_KEY, Overflow, QUEUE_TYPE, Queue, QueueId,
     QueueKind, Settings, Slot, Takes,
 };
+pub use reachability::MatchCondition;
 pub use routing::{Hop, Reach, Routing};
 pub use vhost::{is_reserved, made_up_queue_name, open_exchanges, tidy_address};
-pub use ways::Demand;
 
 use crate::{
     amqp::{Address, Cancel, ChannelId, ConnectionId, Login, Millis, Name, Publish, Reply, Request},
@@ -159,9 +159,9 @@ pub struct Broker {
 
 /// The topology and the policies at one moment. Equal editions are the same, and are quick to compare.
 #[derive(Clone, Debug)]
-pub struct Edition(Vec<Rc<VirtualHost>>);
+pub struct TopologyVersion(Vec<Rc<VirtualHost>>);
 
-impl PartialEq for Edition {
+impl PartialEq for TopologyVersion {
     fn eq(&self, other: &Self) -> bool {
         self.0.iter().map(Rc::as_ptr).eq(other.0.iter().map(Rc::as_ptr))
     }
@@ -293,8 +293,8 @@ impl Broker {
         self.vhosts.get(vhost).into_iter().flat_map(|vhost| vhost.policies.values())
     }
 
-    pub fn edition(&self) -> Edition {
-        Edition(self.vhosts.values().cloned().collect())
+    pub fn topology_version(&self) -> TopologyVersion {
+        TopologyVersion(self.vhosts.values().cloned().collect())
     }
 
     /// Roughly, the bytes that a clone would keep alive and no earlier clone does, but for the topology.

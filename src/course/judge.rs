@@ -3,9 +3,9 @@
 use std::{mem::discriminant, rc::Rc};
 
 use super::{
-    Expectation, Lesson, Measure, Reason, Snag, Trial, What,
+    Expectation, Lesson, LessonError, Measure, Reason, Trial, What,
     causes::Evidence,
-    measure::Sighting,
+    measure::Observation,
     reasons,
     script::{Played, play},
 };
@@ -17,7 +17,7 @@ use crate::{
 
 /// How one trial went.
 #[derive(Clone, Debug)]
-pub struct Verdict {
+pub struct TrialResult {
     /// The trial's run, to be watched.
     pub timeline: Timeline,
     pub failure: Option<Failure>,
@@ -33,7 +33,7 @@ pub struct Failure {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Flaw {
-    Snag(Snag),
+    LessonError(LessonError),
     Missing(Measure),
     Unwanted(Measure),
     /// It was wanted, but not this often.
@@ -62,15 +62,15 @@ pub enum Flaw {
 }
 
 /// One verdict for each of the lesson's trials.
-pub fn judge(lesson: &Lesson, attempt: &Scenario) -> Vec<Verdict> {
+pub fn judge(lesson: &Lesson, attempt: &Scenario) -> Vec<TrialResult> {
     let Some(challenge) = lesson.challenge() else { return Vec::new() };
     let attempt = for_trials(lesson, attempt);
     let solved = challenge.solution.applied_to(&lesson.scenario).ok().map(|it| for_trials(lesson, &it));
-    let verdict = |trial| {
+    let result = |trial| {
         let run = TrialRun::new(trial, attempt.clone());
-        Verdict { failure: run.failure(trial, solved.as_ref()), timeline: run.timeline }
+        TrialResult { failure: run.failure(trial, solved.as_ref()), timeline: run.timeline }
     };
-    challenge.trials.iter().map(verdict).collect()
+    challenge.trials.iter().map(result).collect()
 }
 
 /// Only the probes are sent, over the network that the lesson's times were chosen for.
@@ -110,10 +110,12 @@ impl TrialRun {
     /// The `solved` scenario has no say in whether it fails. It only helps to explain why.
     pub fn failure(&self, trial: &Trial, solved: Option<&Rc<Scenario>>) -> Option<Failure> {
         let (played, end) = (&self.played, self.end());
-        let (flaw, probe) = match &played.snag {
-            Some((_, Snag::Loop(probe))) => (Flaw::Snag(Snag::Loop(*probe)), Some(*probe)),
-            Some((_, snag)) => (Flaw::Snag(snag.clone()), None),
-            None => trial.expect.iter().find_map(|it| it.flaw(&it.of.sightings(played, end), played))?,
+        let (flaw, probe) = match &played.error {
+            Some((_, LessonError::Loop(probe))) => {
+                (Flaw::LessonError(LessonError::Loop(*probe)), Some(*probe))
+            }
+            Some((_, error)) => (Flaw::LessonError(error.clone()), None),
+            None => trial.expect.iter().find_map(|it| it.flaw(&it.of.observations(played, end), played))?,
         };
         let concerns_probe = |step: &&Step| {
             let about = step.event.messages();
@@ -153,7 +155,7 @@ impl TrialRun {
 impl Flaw {
     pub fn measure(&self) -> Option<&Measure> {
         match self {
-            Self::Snag(_) => None,
+            Self::LessonError(_) => None,
             Self::Missing(of)
             | Self::Unwanted(of)
             | Self::Repeated(of)
@@ -168,13 +170,13 @@ impl Flaw {
 
 impl Expectation {
     /// With the probe that shows it, if one does.
-    fn flaw(&self, sightings: &[Sighting], played: &Played) -> Option<(Flaw, Option<MessageId>)> {
-        let (of, found) = (self.of.clone(), sightings.len());
-        let probe = |sighting: &Sighting| sighting.message.map(|id| played.origin(id));
+    fn flaw(&self, observations: &[Observation], played: &Played) -> Option<(Flaw, Option<MessageId>)> {
+        let (of, found) = (self.of.clone(), observations.len());
+        let probe = |observation: &Observation| observation.message.map(|id| played.origin(id));
         if let Some(numbers) = &self.messages {
             let probes = played.probes();
             let wanted = numbers.iter().filter_map(|number| Some(probes.get(number.checked_sub(1)?)?.id));
-            let seen: Vec<_> = sightings.iter().filter_map(probe).collect();
+            let seen: Vec<_> = observations.iter().filter_map(probe).collect();
             if let Some((flaw, id)) = self.difference(&wanted.collect::<Vec<_>>(), &seen) {
                 return Some((flaw, Some(id)));
             }
@@ -183,14 +185,14 @@ impl Expectation {
             return Some((Flaw::TooFew { of, found, least }, None));
         }
         if let Some(most) = self.at_most.filter(|most| found > *most) {
-            return Some((Flaw::TooMany { of, found, most }, probe(&sightings[most])));
+            return Some((Flaw::TooMany { of, found, most }, probe(&observations[most])));
         }
         if let Some((least, first)) =
-            self.not_before_ms.zip(sightings.first()).filter(|(least, it)| it.time < *least)
+            self.not_before_ms.zip(observations.first()).filter(|(least, it)| it.time < *least)
         {
             return Some((Flaw::TooEarly { of, at: first.time, least }, probe(first)));
         }
-        let (most, last) = self.by_ms.zip(sightings.last()).filter(|(most, it)| it.time > *most)?;
+        let (most, last) = self.by_ms.zip(observations.last()).filter(|(most, it)| it.time > *most)?;
         Some((Flaw::TooLate { of, at: last.time, most }, probe(last)))
     }
 

@@ -48,7 +48,7 @@ pub struct Measure {
 
 /// One thing that a measure counts.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Sighting {
+pub(super) struct Observation {
     pub node: NodeId,
     pub message: Option<MessageId>,
     pub time: Millis,
@@ -96,7 +96,7 @@ impl What {
             (
                 Self::Confirmed | Self::Nacked,
                 Event::Broker(Fact::Confirmed { channel, message, accepted }),
-            ) if *accepted == (self == Self::Confirmed) => (step.cast.client(*channel), message),
+            ) if *accepted == (self == Self::Confirmed) => (step.registry.client(*channel), message),
             (Self::Received, Event::Received { client, message, .. })
             | (Self::Finished, Event::Finished { client, message, answer: Answer::Ack, .. })
             | (Self::Returned, Event::Returned { client, message })
@@ -151,12 +151,12 @@ impl Measure {
     }
 
     /// In the order in which they happened, or lie in their queues.
-    pub(super) fn sightings(&self, played: &Played, end: &Simulation) -> Vec<Sighting> {
+    pub(super) fn observations(&self, played: &Played, end: &Simulation) -> Vec<Observation> {
         let during = played.steps.iter().filter_map(|step| {
             let (node, message) = self.what.in_step(step, end)?;
-            Some(Sighting { node, message: Some(message), time: step.time })
+            Some(Observation { node, message: Some(message), time: step.time })
         });
-        let after = self.what.at_the_end(end).into_iter().map(|(node, message)| Sighting {
+        let after = self.what.at_the_end(end).into_iter().map(|(node, message)| Observation {
             node,
             message,
             time: end.now(),

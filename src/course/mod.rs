@@ -15,12 +15,12 @@ mod slips;
 
 pub use causes::Cause;
 pub use contents::{Chapter, Contents, Entry, Term};
-pub use judge::{Failure, Flaw, Verdict, judge};
+pub use judge::{Failure, Flaw, TrialResult, judge};
 pub use lesson::{Challenge, Expectation, Kind, Lesson, Question, Task, Trial};
 pub use measure::{Measure, Role, What};
 pub use patch::{Patch, edits_between};
 pub use predict::{Guess, Round, Wanted};
 pub use prose::{Piece, Prose, paragraphs};
 pub use reasons::Reason;
-pub use script::{BUDGET, Move, Snag};
+pub use script::{BUDGET, LessonError, Move};
 pub use slips::{Place, Slip, SlipKind};

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::Snag;
+use super::LessonError;
 use crate::{
     amqp::Address,
     sim::{BindingSpec, Edit, Part, Scenario},
@@ -24,8 +24,8 @@ fn is_same(one: &Value, other: &Value) -> bool {
 }
 
 impl Patch {
-    pub fn applied_to(&self, scenario: &Scenario) -> Result<Scenario, Snag> {
-        let malformed = |error: serde_json::Error| Snag::BadPatch(error.to_string());
+    pub fn applied_to(&self, scenario: &Scenario) -> Result<Scenario, LessonError> {
+        let malformed = |error: serde_json::Error| LessonError::BadPatch(error.to_string());
         let mut file = serde_json::to_value(scenario).map_err(malformed)?;
         // The one list that is not empty when it is left out.
         file["users"] = serde_json::to_value(&scenario.users).map_err(malformed)?;
@@ -42,11 +42,11 @@ impl Patch {
             }
         }
         let patched = Scenario::deserialize(file).map_err(malformed)?;
-        patched.check().map_err(Snag::Refused)?;
+        patched.check().map_err(LessonError::Refused)?;
         Ok(patched)
     }
 
-    pub fn edits(&self, scenario: &Scenario) -> Result<Vec<Edit>, Snag> {
+    pub fn edits(&self, scenario: &Scenario) -> Result<Vec<Edit>, LessonError> {
         Ok(edits_between(scenario, &self.applied_to(scenario)?))
     }
 }

@@ -73,17 +73,17 @@ impl Round {
     }
 
     pub fn answer(&self) -> Guess {
-        let sightings = self.wanted.measure().sightings(&self.played, self.after.simulation());
+        let observations = self.wanted.measure().observations(&self.played, self.after.simulation());
         match self.wanted {
             Wanted::Pick(_) => {
-                let found: BTreeSet<_> = sightings.into_iter().map(|it| it.node).collect();
+                let found: BTreeSet<_> = observations.into_iter().map(|it| it.node).collect();
                 Guess::Nodes(
                     self.choices().into_iter().flatten().filter(|node| found.contains(node)).collect(),
                 )
             }
-            Wanted::Count(_) => Guess::Number(sightings.len() as u64),
+            Wanted::Count(_) => Guess::Number(observations.len() as u64),
             Wanted::Nth { place, .. } => Guess::Number(
-                sightings.get(place.wrapping_sub(1)).and_then(|it| it.message).map_or(0, |id| id.0),
+                observations.get(place.wrapping_sub(1)).and_then(|it| it.message).map_or(0, |id| id.0),
             ),
         }
     }

@@ -56,7 +56,7 @@ fn decides(what: What, step: &Step) -> bool {
 
 fn happens_at(nodes: &[NodeId], step: &Step) -> bool {
     nodes.contains(&match &step.event {
-        Event::Broker(Fact::Delivered(it)) => NodeId::Client(step.cast.client(it.channel).clone()),
+        Event::Broker(Fact::Delivered(it)) => NodeId::Client(step.registry.client(it.channel).clone()),
         Event::Broker(Fact::Enqueued { queue, .. } | Fact::Acked { queue, .. }) => {
             NodeId::Queue(queue.clone())
         }
@@ -67,8 +67,8 @@ fn happens_at(nodes: &[NodeId], step: &Step) -> bool {
 /// `nodes` are those in question, if there are such.
 pub(super) fn for_guess(what: What, nodes: &[NodeId], steps: &[&Step], end: &Simulation) -> Vec<Reason> {
     let mut account = Account::new(what, nodes, steps, end);
-    if account.verdicts.len() + account.told.len() < 2
-        || (matches!(what, What::Reached | What::Finished) && account.verdicts.is_empty())
+    if account.trial_results.len() + account.told.len() < 2
+        || (matches!(what, What::Reached | What::Finished) && account.trial_results.is_empty())
     {
         account.add_decisions(what, nodes, steps);
     }
@@ -85,14 +85,14 @@ pub(super) fn for_failure(
     has_cause: bool,
 ) -> Vec<Reason> {
     let mut account = Account::new(what, nodes, steps, end);
-    if account.told.is_empty() && !has_cause && !matches!(flaw, Flaw::Snag(_)) {
+    if account.told.is_empty() && !has_cause && !matches!(flaw, Flaw::LessonError(_)) {
         account.add_decisions(what, nodes, steps);
     }
     account.into_reasons()
 }
 
 struct Account<'a> {
-    verdicts: Vec<Reason>,
+    trial_results: Vec<Reason>,
     told: Vec<&'a Step>,
 }
 
@@ -105,14 +105,14 @@ impl<'a> Account<'a> {
         });
         let queues: Vec<_> = queues.map(|queue| queue.sibling(end.queue_name(&queue))).collect();
         Self {
-            verdicts: verdicts(steps, &queues, what, end.scenario()),
+            trial_results: trial_results(steps, &queues, what, end.scenario()),
             told: unlike_each_other(steps.iter().copied().filter(|step| is_surprise(step, &queues))),
         }
     }
 
     fn add_decisions(&mut self, what: What, nodes: &[NodeId], steps: &[&'a Step]) {
         // What a binding has kept out is explained by its routing, and by nothing later.
-        let what = if self.verdicts.is_empty() { what } else { What::Reached };
+        let what = if self.trial_results.is_empty() { what } else { What::Reached };
         let mut deciding: Vec<_> =
             steps.iter().copied().filter(|step| decides(what, step) && !self.told.contains(step)).collect();
         if deciding.iter().any(|step| happens_at(nodes, step)) {
@@ -121,7 +121,7 @@ impl<'a> Account<'a> {
         // A run of like decisions is told by its first two and its last.
         let last = deciding.get(2..).and_then(|rest| rest.last());
         self.told.extend(deciding.iter().take(2).chain(last));
-        if self.verdicts.is_empty() && self.told.is_empty() {
+        if self.trial_results.is_empty() && self.told.is_empty() {
             // Nothing came of the message but where it was routed.
             self.told.extend(steps.iter().find(|step| routing(step).is_some()));
         }
@@ -130,12 +130,12 @@ impl<'a> Account<'a> {
     fn into_reasons(mut self) -> Vec<Reason> {
         self.told.truncate(MOST);
         self.told.sort_by_key(|step| step.number);
-        self.verdicts.into_iter().chain(self.told.into_iter().cloned().map(Reason::Step)).collect()
+        self.trial_results.into_iter().chain(self.told.into_iter().cloned().map(Reason::Step)).collect()
     }
 }
 
 /// The bindings that kept a message out of these queues or, if that is the question, let it in.
-fn verdicts(steps: &[&Step], queues: &[Address], what: What, scenario: &Scenario) -> Vec<Reason> {
+fn trial_results(steps: &[&Step], queues: &[Address], what: What, scenario: &Scenario) -> Vec<Reason> {
     let routings: Vec<_> = steps.iter().filter_map(|step| routing(step)).collect();
     let mut found: Vec<(&Rc<Routing>, &Rc<Binding>)> = Vec::new();
     // A dead letter is routed again, and its last routing is the one that counts.

@@ -49,7 +49,7 @@ pub enum Move {
 
 /// Why a script could not go on.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Snag {
+pub enum LessonError {
     Refused(Problem),
     BadPatch(String),
     /// This message keeps coming back to a queue.
@@ -67,7 +67,7 @@ pub(super) struct Played {
     /// As it was at the start, and after each move that was made.
     pub scenarios: Vec<Rc<Scenario>>,
     /// With the index of the move that met it.
-    pub snag: Option<(usize, Snag)>,
+    pub error: Option<(usize, LessonError)>,
 }
 
 impl Move {
@@ -75,11 +75,11 @@ impl Move {
         if let Self::Send { times, .. } = self { times.unwrap_or(1).into() } else { 0 }
     }
 
-    fn action(&self, scenario: &Scenario) -> Result<Option<Action>, Snag> {
+    fn action(&self, scenario: &Scenario) -> Result<Option<Action>, LessonError> {
         Ok(Some(match self.clone() {
             Self::Wait(_) => return Ok(None),
             Self::Send { from, key, body, properties, .. } => {
-                let unknown = || Snag::Refused(Problem::unknown(NodeId::Client(from.clone())));
+                let unknown = || LessonError::Refused(Problem::unknown(NodeId::Client(from.clone())));
                 let producer = scenario.producer(&from).ok_or_else(unknown)?;
                 let draft = |sample: Draft| Draft {
                     routing_key: key.clone().unwrap_or(sample.routing_key),
@@ -106,17 +106,17 @@ impl Move {
 pub(super) fn play(timeline: &mut Timeline, moves: &[Move]) -> Played {
     let scenarios = vec![timeline.simulation().scenario().clone()];
     let (start, mut spent) = (timeline.position(), 0);
-    let mut played = Played { steps: Vec::new(), scenarios, snag: None };
+    let mut played = Played { steps: Vec::new(), scenarios, error: None };
     for (index, next) in moves.iter().enumerate() {
-        if let Err(snag) = make(timeline, next, moves.get(index + 1), &mut spent) {
-            played.snag = Some((index, snag));
+        if let Err(error) = make(timeline, next, moves.get(index + 1), &mut spent) {
+            played.error = Some((index, error));
             break;
         }
         played.scenarios.push(timeline.simulation().scenario().clone());
     }
     played.steps = timeline.steps(start + 1..=timeline.position()).collect();
-    if let Some((index, Snag::TooLong)) = played.snag {
-        played.snag = Some((index, played.why_too_long(timeline.simulation().scenario())));
+    if let Some((index, LessonError::TooLong)) = played.error {
+        played.error = Some((index, played.why_too_long(timeline.simulation().scenario())));
     }
     played
 }
@@ -128,10 +128,15 @@ fn cost(step: &Step) -> usize {
     }
 }
 
-fn make(timeline: &mut Timeline, next: &Move, after: Option<&Move>, spent: &mut usize) -> Result<(), Snag> {
+fn make(
+    timeline: &mut Timeline,
+    next: &Move,
+    after: Option<&Move>,
+    spent: &mut usize,
+) -> Result<(), LessonError> {
     const LONGEST_WAIT: Millis = 24 * 3_600_000;
     if let Some(action) = next.action(timeline.simulation().scenario())? {
-        timeline.act(action).map_err(Snag::Refused)?;
+        timeline.act(action).map_err(LessonError::Refused)?;
     }
     let until = match (next, after) {
         (Move::Wait(span), _) => timeline.simulation().now() + LONGEST_WAIT.min(*span),
@@ -142,16 +147,16 @@ fn make(timeline: &mut Timeline, next: &Move, after: Option<&Move>, spent: &mut 
         *spent += cost(step);
         *spent >= BUDGET
     });
-    if *spent < BUDGET { Ok(()) } else { Err(Snag::TooLong) }
+    if *spent < BUDGET { Ok(()) } else { Err(LessonError::TooLong) }
 }
 
 impl Played {
-    fn why_too_long(&self, scenario: &Scenario) -> Snag {
+    fn why_too_long(&self, scenario: &Scenario) -> LessonError {
         /// A message that is retried a few times is not yet in a loop.
         const LOOP_ARRIVALS: usize = 10;
         let has_no_end = |producer: &&ProducerSpec| producer.rate.is_some_and(|rate| rate.batches.is_none());
         if let Some(producer) = scenario.producers.iter().find(has_no_end) {
-            return Snag::NeverStops(producer.name.clone());
+            return LessonError::NeverStops(producer.name.clone());
         }
         let mut arrivals = BTreeMap::new();
         for fact in self.steps.iter().filter_map(|step| step.event.fact()) {
@@ -160,11 +165,11 @@ impl Played {
                 let count = arrivals.entry((queue, message)).or_insert(0);
                 *count += 1;
                 if *count == LOOP_ARRIVALS {
-                    return Snag::Loop(message);
+                    return LessonError::Loop(message);
                 }
             }
         }
-        Snag::TooLong
+        LessonError::TooLong
     }
 
     /// The messages that producers sent, in order.

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{
-    Challenge, Expectation, Failure, Lesson, Measure, Move, Role, Snag, Wanted,
+    Challenge, Expectation, Failure, Lesson, LessonError, Measure, Move, Role, Wanted,
     judge::{TrialRun, for_trials},
     script::Played,
 };
@@ -32,7 +32,7 @@ pub enum Place {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum SlipKind {
-    Snag(Snag),
+    LessonError(LessonError),
     /// Nothing of the kind that the measure looks at has this name, though something `other` may.
     NoSuchNode {
         of: Measure,
@@ -59,7 +59,9 @@ impl Place {
 impl Played {
     /// `place` is given the index of the move that could not be made.
     pub(super) fn check(&self, place: impl Fn(usize) -> Place) -> Result<(), Slip> {
-        self.snag.clone().map_or(Ok(()), |(index, snag)| Err(place(index).has(SlipKind::Snag(snag))))
+        self.error
+            .clone()
+            .map_or(Ok(()), |(index, error)| Err(place(index).has(SlipKind::LessonError(error))))
     }
 }
 
@@ -79,7 +81,8 @@ impl Lesson {
 
     fn check_challenge(&self, challenge: &Challenge) -> Result<(), Slip> {
         let solved = challenge.solution.applied_to(&self.scenario);
-        let solved = for_trials(self, &solved.map_err(|snag| Place::Solution.has(SlipKind::Snag(snag)))?);
+        let solved =
+            for_trials(self, &solved.map_err(|error| Place::Solution.has(SlipKind::LessonError(error)))?);
         for (index, trial) in challenge.trials.iter().enumerate() {
             let run = TrialRun::new(trial, solved.clone());
             run.played.check(|it| Place::TrialMove(index, it))?;

@@ -7,6 +7,7 @@ pub mod input;
 pub mod inspector;
 mod journey;
 pub mod lab;
+pub mod lesson_session;
 mod pace;
 pub mod picture;
 mod playback;
@@ -14,7 +15,6 @@ pub mod recipes;
 pub mod sandbox;
 pub mod sharing;
 mod snapshot;
-pub mod study;
 mod workbench;
 
 pub use composer::Composer;

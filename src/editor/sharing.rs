@@ -10,7 +10,7 @@ use crate::{
 
 /// A connection that a client could be on.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Berth {
+pub enum ConnectionChoice {
     Own,
     /// One that has a name in the scenario.
     Shared(Name),
@@ -18,7 +18,7 @@ pub enum Berth {
     With(Name),
 }
 
-impl Berth {
+impl ConnectionChoice {
     pub fn of(scenario: &Scenario, client: &Name) -> Self {
         scenario.login(client).and_then(|login| login.connection.clone()).map_or(Self::Own, Self::Shared)
     }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Answer, Draft, Edit, Event, Limit, Load, NodeId, Order, Presence, Problem, Scenario, Simulation, Step,
+    Answer, CtlAction, Draft, Edit, Event, Limit, Load, NodeId, Presence, Problem, Scenario, Simulation, Step,
 };
 use crate::{
     amqp::{Address, ChannelId, Name, Request},
@@ -53,7 +53,7 @@ pub enum Action {
     Restart,
     /// Declares again whatever the scenario has and the broker has lost.
     Redeclare,
-    Ctl(Order),
+    Ctl(CtlAction),
 }
 
 impl Action {
@@ -70,7 +70,7 @@ impl Action {
                 | Self::Pause(_)
                 | Self::Drop(_)
                 | Self::Restart
-                | Self::Ctl(Order::CloseConnections { .. })
+                | Self::Ctl(CtlAction::CloseConnections { .. })
         )
     }
 
@@ -122,7 +122,7 @@ impl Simulation {
     /// Gives the step that would tell of the refusal.
     pub fn rehearse(&self, edits: &[Edit]) -> Result<Option<Step>, Problem> {
         let mut copy = self.clone();
-        copy.network.forget_happenings();
+        copy.network.forget_events();
         copy.edit(edits)?;
         let is_refusal = |fact: &&Fact| match fact {
             Fact::ChannelClosed { channel: ChannelId { connection, .. }, ending: Ending::Failed { .. } }
@@ -132,15 +132,24 @@ impl Simulation {
             _ => matches!(fact, Fact::CommandRefused(_)),
         };
         let event = copy.network.facts_so_far().find(is_refusal).cloned().map(Event::Broker);
-        Ok(event.map(|event| Step { number: self.steps() + 1, time: self.now(), event, cast: copy.cast }))
+        Ok(event.map(|event| Step {
+            number: self.steps() + 1,
+            time: self.now(),
+            event,
+            registry: copy.registry,
+        }))
     }
 
     /// Makes the edits on a copy. Gives the scenario that results, and the step that would tell of them.
     pub fn try_edits(&self, edits: &[Edit]) -> Result<(Rc<Scenario>, Option<Step>), Problem> {
         let mut copy = self.clone();
         let event = copy.edit(edits)?;
-        let step =
-            event.map(|event| Step { number: self.steps() + 1, time: self.now(), event, cast: copy.cast });
+        let step = event.map(|event| Step {
+            number: self.steps() + 1,
+            time: self.now(),
+            event,
+            registry: copy.registry,
+        });
         Ok((copy.scenario, step))
     }
 
@@ -177,7 +186,7 @@ impl Simulation {
             Action::Drop(client) => {
                 let connection = self.channel_of(client)?.connection;
                 Some(Event::Dropped {
-                    connection: self.cast.name(connection).clone(),
+                    connection: self.registry.name(connection).clone(),
                     clients: self.cut(connection),
                 })
             }
@@ -188,7 +197,7 @@ impl Simulation {
                 }
                 None
             }
-            Action::Ctl(order) => self.obey(order),
+            Action::Ctl(ctl_action) => self.run_ctl(ctl_action),
             Action::Restart => {
                 self.network.operate(Operation::Restart);
                 None

@@ -17,7 +17,7 @@ use crate::{
 /// A command that changes the run but not the scenario. Links hold these, so none carries a password.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
-pub enum Order {
+pub enum CtlAction {
     /// The user's clients know the new one.
     ChangePassword(Name),
     ClearPassword(Name),
@@ -42,13 +42,15 @@ impl Simulation {
     }
 
     /// Gives the event that tells of the command, unless the broker refuses it.
-    pub(super) fn obey(&mut self, order: &Order) -> Option<Event> {
-        self.control(Ok(match order.clone() {
-            Order::ChangePassword(user) => Command::SetPassword { user, password: Some(password()) },
-            Order::ClearPassword(user) => Command::SetPassword { user, password: None },
-            Order::PurgeQueue(queue) => Command::PurgeQueue { queue },
-            Order::DeleteQueue(queue) => Command::DeleteQueue { queue, if_unused: false, if_empty: false },
-            Order::CloseConnections { vhost, user, explanation } => {
+    pub(super) fn run_ctl(&mut self, ctl_action: &CtlAction) -> Option<Event> {
+        self.control(Ok(match ctl_action.clone() {
+            CtlAction::ChangePassword(user) => Command::SetPassword { user, password: Some(password()) },
+            CtlAction::ClearPassword(user) => Command::SetPassword { user, password: None },
+            CtlAction::PurgeQueue(queue) => Command::PurgeQueue { queue },
+            CtlAction::DeleteQueue(queue) => {
+                Command::DeleteQueue { queue, if_unused: false, if_empty: false }
+            }
+            CtlAction::CloseConnections { vhost, user, explanation } => {
                 Command::CloseConnections { vhost, user, explanation }
             }
         }));

@@ -14,12 +14,12 @@ pub enum Pending {
     ToQueue(Box<Transit>),
     ToClient(ChannelId, Reply),
     Timer(Timer),
-    Alarm(Alarm),
+    ClientTimer(ClientTimer),
 }
 
 /// A client's own timer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Alarm {
+pub enum ClientTimer {
     JobDone(ChannelId),
     BatchDue(ChannelId),
     CallTimesOut(ChannelId, MessageId),

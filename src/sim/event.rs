@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Answer, Cast, Edit, Load, Problem, Rule};
+use super::{Answer, ClientRegistry, Edit, Load, Problem, Rule};
 use crate::{
     amqp::{Address, Delivery, Message, MessageId, Millis, Name},
     broker::Fact,
@@ -15,7 +15,7 @@ pub struct Step {
     pub number: u64,
     pub time: Millis,
     pub event: Event,
-    pub cast: Cast,
+    pub registry: ClientRegistry,
 }
 
 #[derive(Clone, Debug, PartialEq)]

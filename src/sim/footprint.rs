@@ -22,11 +22,13 @@ impl Simulation {
             size_of::<Self>() + self.untold.len() * size_of::<Event>() + self.network.fresh_bytes();
         bytes += self.clients.values().map(Client::fresh_bytes).sum::<usize>();
         let scenario = &self.scenario;
-        if !Rc::ptr_eq(scenario, &latest.scenario) || self.broker().edition() != latest.broker().edition() {
+        if !Rc::ptr_eq(scenario, &latest.scenario)
+            || self.broker().topology_version() != latest.broker().topology_version()
+        {
             bytes += PART * (scenario.exchanges.len() + scenario.queues.len() + scenario.bindings.len());
         }
-        if self.cast.connections() > latest.cast.connections() {
-            bytes += SEAT * self.cast.connections();
+        if self.registry.connections() > latest.registry.connections() {
+            bytes += SEAT * self.registry.connections();
         }
         bytes
     }

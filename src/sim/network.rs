@@ -6,20 +6,20 @@ use std::{
     rc::Rc,
 };
 
-use super::agenda::{Agenda, Alarm, Flight, Pending, Ticket};
+use super::agenda::{Agenda, ClientTimer, Flight, Pending, Ticket};
 use crate::{
     amqp::{ChannelId, ConnectionId, Delivery, MessageId, Millis, Name, Reply, Request},
     broker::{Broker, Fact, Input, Operation, Output, PatternCache, Timer},
 };
 
 #[derive(Clone, Debug)]
-pub enum Happening {
+pub enum NetworkEvent {
     Fact(Fact),
     /// A method reaches a client.
     Reply(ChannelId, Reply),
     /// A publish finds its channel closed.
     Unheard(ChannelId, MessageId),
-    Alarm(Alarm),
+    ClientTimer(ClientTimer),
 }
 
 /// Listens in on a network. It is a trait so that a page with no listener is built without one.
@@ -28,7 +28,7 @@ pub(super) trait Tap: Debug {
 }
 
 pub(super) enum Crossing<'a> {
-    SetsOut(Ticket, &'a Pending),
+    Departs(Ticket, &'a Pending),
     Arrives(Ticket),
     Recalled(Ticket),
     /// A connection of this name is about to log in.
@@ -42,7 +42,7 @@ pub(super) enum Crossing<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Clock {
     Timer(Timer),
-    Alarm(Alarm),
+    ClientTimer(ClientTimer),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -57,7 +57,7 @@ pub struct Network {
     /// The weight of the methods that are travelling.
     carried: usize,
     clocks: BTreeMap<Clock, Ticket>,
-    happened: VecDeque<Happening>,
+    happened: VecDeque<NetworkEvent>,
     is_answering: bool,
     tap: Option<Rc<dyn Tap>>,
 }
@@ -68,7 +68,7 @@ impl Pending {
         match self {
             Self::ToBroker(_, request) => request.weight(),
             Self::ToClient(_, reply) => reply_weight(reply),
-            Self::ToQueue(_) | Self::Timer(_) | Self::Alarm(_) => 0,
+            Self::ToQueue(_) | Self::Timer(_) | Self::ClientTimer(_) => 0,
         }
     }
 }
@@ -134,8 +134,8 @@ impl Network {
     }
 
     pub(super) fn fresh_bytes(&self) -> usize {
-        let lists =
-            self.clocks.len() * size_of::<(Clock, Ticket)>() + self.happened.len() * size_of::<Happening>();
+        let lists = self.clocks.len() * size_of::<(Clock, Ticket)>()
+            + self.happened.len() * size_of::<NetworkEvent>();
         lists + self.agenda.fresh_bytes() + self.broker.fresh_bytes()
     }
 
@@ -150,25 +150,27 @@ impl Network {
 
     /// Puts a client's method on its way to the broker.
     pub fn send(&mut self, channel: ChannelId, request: Request) {
-        self.set_out(Pending::ToBroker(channel, request));
+        self.depart(Pending::ToBroker(channel, request));
     }
 
-    pub fn set_alarm(&mut self, alarm: Alarm, after: Option<Millis>) {
-        self.set_clock(Clock::Alarm(alarm), after.map(|span| self.now + span));
+    pub fn set_alarm(&mut self, timer: ClientTimer, after: Option<Millis>) {
+        self.set_clock(Clock::ClientTimer(timer), after.map(|span| self.now + span));
     }
 
-    pub fn time_left(&self, alarm: Alarm) -> Option<Millis> {
-        self.clocks.get(&Clock::Alarm(alarm)).map(|ticket| ticket.due - self.now)
+    pub fn time_left(&self, timer: ClientTimer) -> Option<Millis> {
+        self.clocks.get(&Clock::ClientTimer(timer)).map(|ticket| ticket.due - self.now)
     }
 
     /// Adds a fact to those that the broker has told.
     pub(super) fn report(&mut self, fact: Fact) {
-        self.happened.push_back(Happening::Fact(fact));
+        self.happened.push_back(NetworkEvent::Fact(fact));
     }
 
     /// Those that [`Network::next`] has yet to hand out.
     pub(super) fn facts_so_far(&self) -> impl Iterator<Item = &Fact> {
-        self.happened.iter().filter_map(|it| if let Happening::Fact(fact) = it { Some(fact) } else { None })
+        self.happened
+            .iter()
+            .filter_map(|it| if let NetworkEvent::Fact(fact) = it { Some(fact) } else { None })
     }
 
     /// Whether what is happening comes of a method that has travelled, and not of one with legs of zero.
@@ -176,15 +178,15 @@ impl Network {
         self.is_answering
     }
 
-    pub(super) fn forget_happenings(&mut self) {
+    pub(super) fn forget_events(&mut self) {
         self.happened.clear();
     }
 
     /// The next thing to happen no later than `until`. If there is none, the clock stays where it is.
-    pub fn next(&mut self, until: Millis) -> Option<Happening> {
+    pub fn next(&mut self, until: Millis) -> Option<NetworkEvent> {
         loop {
-            if let Some(happening) = self.happened.pop_front() {
-                return Some(happening);
+            if let Some(network_event) = self.happened.pop_front() {
+                return Some(network_event);
             }
             if self.broker.work() {
                 self.collect(None);
@@ -192,7 +194,7 @@ impl Network {
             }
             let ticket = self.agenda.first().filter(|ticket| ticket.due <= until)?;
             self.now = ticket.due;
-            self.bring_about(ticket);
+            self.process_due(ticket);
         }
     }
 
@@ -220,7 +222,7 @@ impl Network {
             let search = |_| self.agenda.iter_from(unsearched).find(|(_, flight)| from_here(flight.what));
             let Some((ticket, _)) = self.busy_until().and_then(search) else { break };
             unsearched = ticket.min(self.agenda.next_ticket(self.now + self.delay));
-            self.bring_about(ticket);
+            self.process_due(ticket);
         }
         self.tell_tap(Crossing::Call(&input));
         self.is_answering = false;
@@ -257,23 +259,23 @@ impl Network {
         unread
     }
 
-    fn bring_about(&mut self, ticket: Ticket) {
+    fn process_due(&mut self, ticket: Ticket) {
         let Some(what) = self.agenda.remove(ticket) else { return };
         self.tell_tap(Crossing::Arrives(ticket));
         self.carried -= what.weight();
         self.is_answering = matches!(what, Pending::ToBroker(..));
         match &what {
             Pending::Timer(timer) => self.set_clock(Clock::Timer(*timer), None),
-            Pending::Alarm(alarm) => self.set_clock(Clock::Alarm(*alarm), None),
+            Pending::ClientTimer(timer) => self.set_clock(Clock::ClientTimer(*timer), None),
             _ => self.travelling -= 1,
         }
         let input = match what {
             Pending::ToClient(channel, reply) => {
-                return self.happened.push_back(Happening::Reply(channel, reply));
+                return self.happened.push_back(NetworkEvent::Reply(channel, reply));
             }
-            Pending::Alarm(alarm) => return self.happened.push_back(Happening::Alarm(alarm)),
+            Pending::ClientTimer(timer) => return self.happened.push_back(NetworkEvent::ClientTimer(timer)),
             Pending::ToBroker(channel, Request::Publish(publish)) if !self.broker.is_open(channel) => {
-                return self.happened.push_back(Happening::Unheard(channel, publish.id));
+                return self.happened.push_back(NetworkEvent::Unheard(channel, publish.id));
             }
             Pending::ToBroker(channel, request) => Input::Method(channel, request),
             Pending::ToQueue(transit) => Input::Landed(transit),
@@ -292,20 +294,20 @@ impl Network {
                     self.tell_tap(Crossing::Answer(channel, &reply));
                     replies.push((channel, reply));
                 }
-                Output::Send(channel, reply) => self.set_out(Pending::ToClient(channel, reply)),
-                Output::Copy(transit) => self.set_out(Pending::ToQueue(transit)),
+                Output::Send(channel, reply) => self.depart(Pending::ToClient(channel, reply)),
+                Output::Copy(transit) => self.depart(Pending::ToQueue(transit)),
                 Output::Timer(timer, at) => self.set_clock(Clock::Timer(timer), at),
-                Output::Fact(fact) => self.happened.push_back(Happening::Fact(fact)),
+                Output::Fact(fact) => self.happened.push_back(NetworkEvent::Fact(fact)),
             }
         }
         replies
     }
 
-    fn set_out(&mut self, what: Pending) {
+    fn depart(&mut self, what: Pending) {
         self.last_arrival = self.busy_until().unwrap_or(0).max(self.now + self.delay);
         self.travelling += 1;
         self.carried += what.weight();
-        self.tell_tap(Crossing::SetsOut(self.agenda.next_ticket(self.last_arrival), &what));
+        self.tell_tap(Crossing::Departs(self.agenda.next_ticket(self.last_arrival), &what));
         self.agenda.add(self.now, self.last_arrival, what);
     }
 
@@ -316,7 +318,7 @@ impl Network {
         if let Some(at) = at {
             let what = match clock {
                 Clock::Timer(timer) => Pending::Timer(timer),
-                Clock::Alarm(alarm) => Pending::Alarm(alarm),
+                Clock::ClientTimer(timer) => Pending::ClientTimer(timer),
             };
             self.clocks.insert(clock, self.agenda.add(self.now, at.max(self.now), what));
         }

@@ -6,7 +6,8 @@ use std::{
 };
 
 use super::{
-    BindingSpec, Cast, Client, Draft, Event, Flight, Happening, Load, Network, QueueSpec, Scenario, Step,
+    BindingSpec, Client, ClientRegistry, Draft, Event, Flight, Load, Network, NetworkEvent, QueueSpec,
+    Scenario, Step,
 };
 use crate::{
     amqp::{Address, ChannelId, Message, MessageId, Millis, Name},
@@ -19,7 +20,7 @@ use crate::{
 pub struct Simulation {
     pub(super) scenario: Rc<Scenario>,
     pub(super) network: Network,
-    pub(super) cast: Cast,
+    pub(super) registry: ClientRegistry,
     pub(super) clients: BTreeMap<Name, Client>,
     /// For each virtual host, the channel that declares what no client owns.
     pub(super) operators: BTreeMap<Name, ChannelId>,
@@ -46,7 +47,7 @@ impl Simulation {
         let mut simulation = Self {
             network,
             scenario,
-            cast: Cast::default(),
+            registry: ClientRegistry::default(),
             clients: BTreeMap::new(),
             operators: BTreeMap::new(),
             given_names: SharedMap::new(),
@@ -60,8 +61,8 @@ impl Simulation {
         simulation.network.limit_memory(simulation.scenario.memory_limit_messages as usize);
         simulation.network.use_pattern_cache(simulation.scenario.pattern_cache.clone());
         simulation.set_up();
-        while let Some(happening) = simulation.network.next(0) {
-            simulation.react(happening);
+        while let Some(network_event) = simulation.network.next(0) {
+            simulation.react(network_event);
         }
         simulation.untold.retain(|event| {
             !matches!(event, Event::Broker(Fact::PoliciesApplied { .. } | Fact::ConsumerActivated { .. }))
@@ -74,36 +75,42 @@ impl Simulation {
         loop {
             if let Some(event) = self.untold.pop_front() {
                 self.steps += 1;
-                return Some(Step { number: self.steps, time: self.now(), event, cast: self.cast.clone() });
+                return Some(Step {
+                    number: self.steps,
+                    time: self.now(),
+                    event,
+                    registry: self.registry.clone(),
+                });
             }
             if self.load == Load::Overwhelmed {
                 return None;
             }
-            let happening = self.network.next(until)?;
-            self.react(happening);
+            let network_event = self.network.next(until)?;
+            self.react(network_event);
             self.review_load();
         }
     }
 
-    fn react(&mut self, happening: Happening) {
-        match happening {
+    fn react(&mut self, network_event: NetworkEvent) {
+        match network_event {
             // Without a step, a method that was sent by hand would never be seen to arrive.
-            Happening::Fact(fact) if self.network.is_answering() => {
+            NetworkEvent::Fact(fact) if self.network.is_answering() => {
                 self.untold.push_back(Event::Broker(fact))
             }
-            Happening::Fact(fact) if fact.is_routine() => {}
+            NetworkEvent::Fact(fact) if fact.is_routine() => {}
             // These only echo an edit, which has its own event.
-            Happening::Fact(
+            NetworkEvent::Fact(
                 Fact::Administered(_) | Fact::Transaction { step: TransactionStep::Begun, .. },
             ) => {}
-            Happening::Fact(Fact::ConnectionClosed { connection, ending: Ending::Forced(_) })
+            NetworkEvent::Fact(Fact::ConnectionClosed { connection, ending: Ending::Forced(_) })
                 if self.is_operator(connection) => {}
-            Happening::Fact(fact) => self.untold.push_back(Event::Broker(fact)),
-            Happening::Reply(channel, reply) => self.hear(channel, reply),
-            Happening::Unheard(channel, message) => {
-                self.untold.push_back(Event::Unheard { client: self.cast.client(channel).clone(), message });
+            NetworkEvent::Fact(fact) => self.untold.push_back(Event::Broker(fact)),
+            NetworkEvent::Reply(channel, reply) => self.hear(channel, reply),
+            NetworkEvent::Unheard(channel, message) => {
+                self.untold
+                    .push_back(Event::Unheard { client: self.registry.client(channel).clone(), message });
             }
-            Happening::Alarm(alarm) => self.wake(alarm),
+            NetworkEvent::ClientTimer(timer) => self.wake(timer),
         }
     }
 
@@ -150,8 +157,8 @@ impl Simulation {
         self.clients.get(name)
     }
 
-    pub fn cast(&self) -> &Cast {
-        &self.cast
+    pub fn registry(&self) -> &ClientRegistry {
+        &self.registry
     }
 
     /// What the broker calls the queue that the scenario calls `queue`.

@@ -10,7 +10,7 @@ use actions::Actions;
 pub use actions::LONGEST_RETOLD;
 use checkpoints::{CLOSEST, Checkpoints};
 use reader::Lineage;
-pub use reader::{Edition, Reader};
+pub use reader::{Reader, TimelineVersion};
 use serde::{Deserialize, Serialize};
 
 use super::{Action, Edit, Problem, Scenario, Simulation, Step};

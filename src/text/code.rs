@@ -2,7 +2,7 @@
 
 use super::{Arg, Language, Phrase, common::seconds};
 use crate::{
-    formats::code::{self, Helper, Program, Remark, Target},
+    formats::code::{self, CodeComment, Helper, Program, Target},
     sim::Scenario,
 };
 
@@ -76,60 +76,64 @@ catalogue! {
 
 /// With its comments in this language. What it prints is always in English.
 pub fn program(scenario: &Scenario, target: Target, language: Language) -> Program {
-    code::write(scenario, target, &|it| remark(it).map(|phrase| phrase.plain(language)).unwrap_or_default())
+    code::write(scenario, target, &|it| {
+        code_comment(it).map(|phrase| phrase.plain(language)).unwrap_or_default()
+    })
 }
 
 /// Nothing for a helper whose name says it all.
-fn remark(remark: &Remark) -> Option<Phrase> {
-    Some(match remark {
-        Remark::Title(target) => title(Arg::plain(target.needs()), Arg::plain(target.library())),
-        Remark::Install(command) => install(Arg::plain(command)),
-        Remark::Run(command) => run(Arg::plain(command)),
-        Remark::Broker => broker(),
-        Remark::NeedsVhosts(names) => needs_vhosts(Arg::list(names)),
-        Remark::NeedsPolicies(names) => needs_policies(Arg::list(names)),
-        Remark::NeedsPlugins(types) => needs_plugins(Arg::list(types)),
-        Remark::Unsimulated => unsimulated(),
-        Remark::MemoryLimit => memory_limit(),
-        Remark::Users(names) => users(Arg::list(names)),
-        Remark::Refused(name) => refused(name),
-        Remark::NotDeclared(about) => super::import::about(about, not_declared()),
-        Remark::RefusedBinding(it) => refused_binding(&it.source, &it.destination),
-        Remark::WillFail(client) => will_fail(client),
-        Remark::Away(client) => away(client),
-        Remark::NoQueues(name) => no_queues(name),
-        Remark::NoSamples(name) => no_samples(name),
-        Remark::NobodyToAsk(name) => nobody_to_ask(name),
-        Remark::NobodyToCommit(name) => nobody_to_commit(name),
-        Remark::NoTransactions(name) => no_transactions(name),
-        Remark::EndlessRate(name, count) => endless_rate(name, *count),
-        Remark::TooManyMessages(name, count) => too_many_messages(name, *count),
-        Remark::PropertyLeftOut(name, property) => property_left_out(name, Arg::plain(property)),
-        Remark::UserId(name) => user_id(name),
-        Remark::OwnConnections(connection) => own_connections(connection),
-        Remark::NotExclusive(queue) => not_exclusive(queue),
-        Remark::Chance => chance(),
-        Remark::Topology(vhost) => vhost.as_ref().map_or_else(topology, topology_of),
-        Remark::Consumer(name) => consumer(name),
-        Remark::Producer(name) => producer(name),
-        Remark::Sending => sending(),
-        Remark::AtRest(time) => at_rest(seconds(*time)),
-        Remark::Restless(time) => restless(seconds(*time)),
-        Remark::Deprecation => deprecation(),
-        Remark::Work => work(),
-        Remark::Failed => failed(),
-        Remark::Cancelled => cancelled(),
-        Remark::Unanswered => unanswered(),
-        Remark::UntilHandled => until_handled(),
-        Remark::UntilReturned => until_returned(),
-        Remark::About(Helper::Connect | Helper::ConnectTo | Helper::Report | Helper::Pause) => return None,
-        Remark::About(Helper::Factory) => about_factory(),
-        Remark::About(Helper::Say) => about_say(),
-        Remark::About(Helper::Table) => about_table(),
-        Remark::About(Helper::OneAtATime) => about_one_at_a_time(),
-        Remark::About(Helper::Matches) => about_matches(),
-        Remark::About(Helper::Attempt) => about_attempt(),
-        Remark::About(Helper::Confirm) => about_confirm(),
-        Remark::About(Helper::Calls) => about_calls(),
+fn code_comment(code_comment: &CodeComment) -> Option<Phrase> {
+    Some(match code_comment {
+        CodeComment::Title(target) => title(Arg::plain(target.needs()), Arg::plain(target.library())),
+        CodeComment::Install(command) => install(Arg::plain(command)),
+        CodeComment::Run(command) => run(Arg::plain(command)),
+        CodeComment::Broker => broker(),
+        CodeComment::NeedsVhosts(names) => needs_vhosts(Arg::list(names)),
+        CodeComment::NeedsPolicies(names) => needs_policies(Arg::list(names)),
+        CodeComment::NeedsPlugins(types) => needs_plugins(Arg::list(types)),
+        CodeComment::Unsimulated => unsimulated(),
+        CodeComment::MemoryLimit => memory_limit(),
+        CodeComment::Users(names) => users(Arg::list(names)),
+        CodeComment::Refused(name) => refused(name),
+        CodeComment::NotDeclared(about) => super::import::about(about, not_declared()),
+        CodeComment::RefusedBinding(it) => refused_binding(&it.source, &it.destination),
+        CodeComment::WillFail(client) => will_fail(client),
+        CodeComment::Away(client) => away(client),
+        CodeComment::NoQueues(name) => no_queues(name),
+        CodeComment::NoSamples(name) => no_samples(name),
+        CodeComment::NobodyToAsk(name) => nobody_to_ask(name),
+        CodeComment::NobodyToCommit(name) => nobody_to_commit(name),
+        CodeComment::NoTransactions(name) => no_transactions(name),
+        CodeComment::EndlessRate(name, count) => endless_rate(name, *count),
+        CodeComment::TooManyMessages(name, count) => too_many_messages(name, *count),
+        CodeComment::PropertyLeftOut(name, property) => property_left_out(name, Arg::plain(property)),
+        CodeComment::UserId(name) => user_id(name),
+        CodeComment::OwnConnections(connection) => own_connections(connection),
+        CodeComment::NotExclusive(queue) => not_exclusive(queue),
+        CodeComment::Chance => chance(),
+        CodeComment::Topology(vhost) => vhost.as_ref().map_or_else(topology, topology_of),
+        CodeComment::Consumer(name) => consumer(name),
+        CodeComment::Producer(name) => producer(name),
+        CodeComment::Sending => sending(),
+        CodeComment::AtRest(time) => at_rest(seconds(*time)),
+        CodeComment::Endless(time) => restless(seconds(*time)),
+        CodeComment::Deprecation => deprecation(),
+        CodeComment::Work => work(),
+        CodeComment::Failed => failed(),
+        CodeComment::Cancelled => cancelled(),
+        CodeComment::Unanswered => unanswered(),
+        CodeComment::UntilHandled => until_handled(),
+        CodeComment::UntilReturned => until_returned(),
+        CodeComment::About(Helper::Connect | Helper::ConnectTo | Helper::Report | Helper::Pause) => {
+            return None;
+        }
+        CodeComment::About(Helper::Factory) => about_factory(),
+        CodeComment::About(Helper::Say) => about_say(),
+        CodeComment::About(Helper::Table) => about_table(),
+        CodeComment::About(Helper::OneAtATime) => about_one_at_a_time(),
+        CodeComment::About(Helper::Matches) => about_matches(),
+        CodeComment::About(Helper::Attempt) => about_attempt(),
+        CodeComment::About(Helper::Confirm) => about_confirm(),
+        CodeComment::About(Helper::Calls) => about_calls(),
     })
 }

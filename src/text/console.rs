@@ -7,7 +7,7 @@ use crate::{
     amqp::Fault,
     broker::{Command, Fact, Refusal, UnknownName, Usage},
     editor::console::{Failure, LONGEST_LINE, MOST_COMMANDS},
-    sim::Cast,
+    sim::ClientRegistry,
 };
 
 catalogue! {
@@ -121,7 +121,7 @@ manual! {
 
 /// What a command has brought about, where the narration does not say.
 pub fn consequence(command: &Command) -> Option<Phrase> {
-    let told = || broker::narrate(&Fact::Administered(Rc::new(command.clone())), &Cast::default());
+    let told = || broker::narrate(&Fact::Administered(Rc::new(command.clone())), &ClientRegistry::default());
     match command {
         Command::List(_)
         | Command::Authenticate { .. }
@@ -158,7 +158,7 @@ pub fn failure(failure: &Failure) -> Phrase {
         Failure::Refused(Refusal::Fault(fault)) if **fault == Fault::LoginRefused => wrong_login(),
         Failure::Refused(refusal) => broker::refusal(refusal),
         Failure::PasswordNeverTyped(user) => wrong_login().then(never_typed(user)),
-        Failure::Unfit(remark) => sandbox::remark(remark),
+        Failure::Unfit(refusal) => sandbox::refusal(refusal),
         Failure::DefaultVhost => default_vhost(),
     }
 }

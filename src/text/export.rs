@@ -4,7 +4,7 @@ use super::{Arg, Language, Phrase, import};
 use crate::{
     amqp::Name,
     formats::definitions::{Export, ExportNote},
-    sim::{About, Note, Remark, default_vhost},
+    sim::{About, Note, NoteKind, default_vhost},
 };
 
 catalogue! {
@@ -113,10 +113,10 @@ fn left_out(about: &About, reason: Phrase) -> Phrase {
 
 fn not_kept(note: &Note) -> Phrase {
     let fate = match (note.remark, note.details.first()) {
-        (Remark::Shovel, _) => shovel(),
-        (Remark::Federation, _) => upstream(),
-        (Remark::Limits, _) => limits(),
-        (Remark::Parameter | Remark::ClusterLabel, Some(name)) => setting(Arg::code(name)),
+        (NoteKind::Shovel, _) => shovel(),
+        (NoteKind::Federation, _) => upstream(),
+        (NoteKind::Limits, _) => limits(),
+        (NoteKind::Parameter | NoteKind::ClusterLabel, Some(name)) => setting(Arg::code(name)),
         _ => return import::note(note),
     };
     import::about(&note.about, fate)

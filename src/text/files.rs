@@ -4,14 +4,14 @@ use super::{Arg, Phrase, scenario::unreadable};
 use crate::{
     amqp::Name,
     formats::import::{BadFile, MAX_MEGABYTES},
-    keeping::{BadRecord, Glimpse, StoreFault, Trouble},
+    saving::{BadRecord, NodeNames, SaveError, StoreFault},
 };
 
 catalogue! {
     pub untitled() { "Untitled", "未命名" }
     pub new() { "New", "新建" }
     pub close() { "Close", "关闭" }
-    pub shelved() { "What you had open is kept in Saves, under Recent.", "之前打开的内容保留在“存档”的“最近”里。" }
+    pub kept_previous() { "What you had open is kept in Saves, under Recent.", "之前打开的内容保留在“存档”的“最近”里。" }
     pub lost_run() { "The run was too long to keep, so this is its scenario, with no messages.", "那次运行太长，无法保留，所以这里只有场景，没有消息。" }
     pub nothing_lost() { "Your work is as it was.", "你的内容保持原样。" }
 
@@ -86,7 +86,7 @@ pub fn title(name: &Name) -> Arg {
     if name.is_empty() { untitled().into() } else { name.into() }
 }
 
-pub fn glimpse(time: &str, Glimpse { nodes, has_more }: &Glimpse) -> Phrase {
+pub fn node_names(time: &str, NodeNames { nodes, has_more }: &NodeNames) -> Phrase {
     let names = nodes.iter().map(Name::as_str).chain(has_more.then_some("…")).collect::<Vec<_>>();
     let nodes = if names.is_empty() { blank().into() } else { Arg::plain(&names.join(", ")) };
     time_and_nodes(Arg::plain(time), nodes)
@@ -130,11 +130,11 @@ pub fn resume_failed(why: BadRecord) -> Phrase {
     not_resumed(bad_record(why))
 }
 
-pub fn trouble(trouble: &Trouble) -> Phrase {
-    match trouble {
-        Trouble::Nameless => nameless(),
-        Trouble::NameTaken(name) => name_taken(name),
-        Trouble::Store(fault) => store_fault(*fault, not_saved),
-        Trouble::Record(why) => cannot_open(bad_record(*why)),
+pub fn save_error(save_error: &SaveError) -> Phrase {
+    match save_error {
+        SaveError::Nameless => nameless(),
+        SaveError::NameTaken(name) => name_taken(name),
+        SaveError::Store(fault) => store_fault(*fault, not_saved),
+        SaveError::Record(why) => cannot_open(bad_record(*why)),
     }
 }

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     amqp::{Name, Table},
     analysis::keys::{Entrance, Gate, MOST_CHAINS, Way},
-    broker::{Demand, HeaderMode, Routing},
+    broker::{HeaderMode, MatchCondition, Routing},
     topic::Search,
 };
 
@@ -86,11 +86,12 @@ pub fn outcome(routing: &Routing) -> Phrase {
 /// What a message needs in order to take the way.
 pub fn way(way: &Way) -> Phrase {
     let is_open = matches!(way.example, Search::Found(_));
-    let named = |wanted: fn(Demand) -> Option<&Name>| -> Vec<_> {
-        way.gates.iter().filter_map(|it| wanted(it.demand())).map(|it| key(it)).collect()
+    let named = |wanted: fn(MatchCondition) -> Option<&Name>| -> Vec<_> {
+        way.gates.iter().filter_map(|it| wanted(it.match_condition())).map(|it| key(it)).collect()
     };
-    let mut keys = named(|it| if let Demand::Key(key) = it { Some(key) } else { None });
-    let mut patterns = named(|it| if let Demand::Pattern(pattern) = it { Some(pattern) } else { None });
+    let mut keys = named(|it| if let MatchCondition::Key(key) = it { Some(key) } else { None });
+    let mut patterns =
+        named(|it| if let MatchCondition::Pattern(pattern) = it { Some(pattern) } else { None });
     // A key that is known to pass says all there is to say.
     if is_open && !keys.is_empty() {
         keys.truncate(1);
@@ -114,13 +115,13 @@ pub fn way(way: &Way) -> Phrase {
 }
 
 fn condition(gate: &Gate) -> Option<Phrase> {
-    match gate.demand() {
-        Demand::Nothing | Demand::Key(_) | Demand::Pattern(_) => None,
-        Demand::Headers(arguments) => headers(arguments),
-        Demand::Unknown => {
+    match gate.match_condition() {
+        MatchCondition::Nothing | MatchCondition::Key(_) | MatchCondition::Pattern(_) => None,
+        MatchCondition::Headers(arguments) => headers(arguments),
+        MatchCondition::Unknown => {
             Some(if_plugin_agrees(&gate.exchange.address.name, Arg::code(&gate.exchange.type_name)))
         }
-        Demand::NoMatch => Some(if_unmatched(&gate.exchange.address.name)),
+        MatchCondition::NoMatch => Some(if_unmatched(&gate.exchange.address.name)),
     }
 }
 

@@ -6,7 +6,6 @@
 #[macro_use]
 mod phrase;
 
-pub mod aftermath;
 pub mod alarm;
 pub mod api;
 pub mod broker;
@@ -18,6 +17,7 @@ pub mod console;
 pub mod course;
 pub mod edit;
 pub mod export;
+pub mod fault_report;
 pub mod files;
 pub mod gallery;
 pub mod import;

@@ -127,7 +127,7 @@ skipped(problem) { "An action is skipped: {problem}.", "跳过了一个操作：
 /// What happened, and why.
 pub fn narrate(step: &Step) -> Phrase {
     match &step.event {
-        Event::Broker(fact) => broker::narrate_in_scenario(fact, &step.cast),
+        Event::Broker(fact) => broker::narrate_in_scenario(fact, &step.registry),
         Event::Sent { client, messages, as_calls } => sent(client, messages, *as_calls),
         Event::Returned { client, message } => returned(client, *message),
         Event::Unheard { client, message } => unheard(client, *message),

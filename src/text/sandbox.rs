@@ -5,7 +5,7 @@ use crate::{
     broker::Fact,
     editor::{
         diagram::{Kind, Vertex},
-        sandbox::{Meaning, NoLink, Proposal, Remark},
+        sandbox::{GestureRefusal, Meaning, NoLink, Proposal},
     },
     sim::NodeId,
 };
@@ -209,13 +209,13 @@ pub fn no_link(why: &NoLink) -> Phrase {
     }
 }
 
-pub fn remark(remark: &Remark) -> Phrase {
-    match remark {
-        Remark::NoLink(why) => no_link(why),
-        Remark::Refused(problem) => page::not_done(scenario::problem(problem)),
-        Remark::LeftOut => super::import::only_in_the_report(),
-        Remark::OnlyMentioned => only_mentioned(),
-        Remark::BrokerRefuses(step) => would_refuse(match step.event.fact().and_then(Fact::error) {
+pub fn refusal(refusal: &GestureRefusal) -> Phrase {
+    match refusal {
+        GestureRefusal::NoLink(why) => no_link(why),
+        GestureRefusal::Refused(problem) => page::not_done(scenario::problem(problem)),
+        GestureRefusal::LeftOut => super::import::only_in_the_report(),
+        GestureRefusal::OnlyMentioned => only_mentioned(),
+        GestureRefusal::BrokerRefuses(step) => would_refuse(match step.event.fact().and_then(Fact::error) {
             Some(fault) => quoted(broker::error(fault)).then(broker::advice(fault)),
             None => run::narrate(step),
         }),

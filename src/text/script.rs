@@ -1,7 +1,7 @@
 //! What can be wrong with a script.
 
 use super::{Arg, Phrase, json};
-use crate::formats::script::{MAX_EXTRA_DISCARDS, MAX_HAPPENINGS, Malformed, Restless};
+use crate::formats::script::{Endless, MAX_EVENTS, MAX_EXTRA_DISCARDS, Malformed};
 
 catalogue! {
     pub on_line(line, problem) { "line {line}: {problem}", "第{line}行：{problem}" }
@@ -46,9 +46,9 @@ pub fn malformed(problem: &Malformed) -> Phrase {
     }
 }
 
-pub fn restless(why: Restless) -> Phrase {
+pub fn restless(why: Endless) -> Phrase {
     match why {
-        Restless::Happenings => never_rests(MAX_HAPPENINGS),
-        Restless::DeadLetters(message) => multiplies(message, MAX_EXTRA_DISCARDS),
+        Endless::Happenings => never_rests(MAX_EVENTS),
+        Endless::DeadLetters(message) => multiplies(message, MAX_EXTRA_DISCARDS),
     }
 }

@@ -3,7 +3,7 @@
 use amqp_lab::{
     amqp::{ChannelId, Reply},
     broker::{Command, Fact, Input, Operation},
-    sim::{Happening, Network},
+    sim::{Network, NetworkEvent},
 };
 use serde_json::{Value, json};
 
@@ -12,7 +12,7 @@ use crate::{connect, request, run};
 /// Two connections with two channels each, and a queue `q` that holds two messages.
 struct Bench {
     network: Network,
-    heard: Vec<Happening>,
+    heard: Vec<NetworkEvent>,
 }
 
 const PUBLISHER: u32 = 0;
@@ -40,8 +40,8 @@ impl Bench {
     /// The methods that reach clients, each after its connection and channel.
     fn settle(&mut self) -> Vec<String> {
         self.heard = run(&mut self.network);
-        let method = |happening: &Happening| {
-            let Happening::Reply(to, reply) = happening else { return None };
+        let method = |network_event: &NetworkEvent| {
+            let NetworkEvent::Reply(to, reply) = network_event else { return None };
             let name = serde_json::to_value(reply).unwrap()["method"].as_str()?.to_owned();
             Some(format!("{}/{} {name}", to.connection.0, to.number))
         };
@@ -84,7 +84,7 @@ fn every_connection_is_blocking_and_one_that_publishes_is_blocked() {
     assert_eq!(bench.states(), ["blocking"; 3]);
     assert_eq!(bench.publish("three"), ["0/0 connection.blocked"]);
     let blocked = Reply::ConnectionBlocked { reason: "low on memory".into() };
-    assert!(bench.heard.iter().any(|it| matches!(it, Happening::Reply(_, reply) if *reply == blocked)));
+    assert!(bench.heard.iter().any(|it| matches!(it, NetworkEvent::Reply(_, reply) if *reply == blocked)));
     assert_eq!(bench.states(), ["blocked", "blocking", "blocking"]);
     assert_eq!(bench.limit(100), ["0/0 connection.unblocked", "0/1 basic.ack"]);
     assert_eq!(bench.states(), ["running"; 3]);
@@ -175,7 +175,7 @@ fn a_forced_close_or_a_dead_socket_loses_what_was_not_read() {
             bench.network.call(connection, Input::Dropped(connection));
         }
         bench.limit(100);
-        assert!(bench.heard.iter().any(|it| matches!(it, Happening::Fact(Fact::NeverRead { .. }))));
+        assert!(bench.heard.iter().any(|it| matches!(it, NetworkEvent::Fact(Fact::NeverRead { .. }))));
         assert_eq!((bench.queued().as_str(), bench.network.broker().memory().waiting), ("2", 0));
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use amqp_lab::{
     amqp::{ChannelId, Millis, Reply},
-    sim::{Happening, Network},
+    sim::{Network, NetworkEvent},
 };
 use fastrand::Rng;
 use serde_json::json;
@@ -57,13 +57,14 @@ fn nothing_overtakes_on_a_channel() {
                 }
             }
         }
-        let got = happened.into_iter().chain(run(&mut network)).filter_map(|happening| match happening {
-            Happening::Reply(_, Reply::GetEmpty) => Some(None),
-            Happening::Reply(_, Reply::GetOk { delivery, message_count }) => {
-                Some(Some((delivery.message.body.to_string(), message_count)))
-            }
-            _ => None,
-        });
+        let got =
+            happened.into_iter().chain(run(&mut network)).filter_map(|network_event| match network_event {
+                NetworkEvent::Reply(_, Reply::GetEmpty) => Some(None),
+                NetworkEvent::Reply(_, Reply::GetOk { delivery, message_count }) => {
+                    Some(Some((delivery.message.body.to_string(), message_count)))
+                }
+                _ => None,
+            });
         assert_eq!(got.collect::<Vec<_>>(), expected, "seed {seed}");
     }
 }
@@ -96,8 +97,10 @@ fn prefetch_is_reached_but_never_exceeded() {
 
         let (mut held, mut most_held, mut acked) = (Vec::new(), 0, 0);
         while acked < MESSAGES {
-            let happening = network.next(Millis::MAX);
-            if let Some(Happening::Reply(channel, Reply::Deliver { consumer_tag, delivery })) = &happening {
+            let network_event = network.next(Millis::MAX);
+            if let Some(NetworkEvent::Reply(channel, Reply::Deliver { consumer_tag, delivery })) =
+                &network_event
+            {
                 held.push((*channel, consumer_tag.clone(), delivery.delivery_tag));
                 most_held = most_held.max(held.len());
                 let on_channel = held.iter().filter(|it| it.0 == *channel);
@@ -108,7 +111,7 @@ fn prefetch_is_reached_but_never_exceeded() {
                 assert!(on_channel.count() <= limits[channel].1, "seed {seed}");
             }
             // Consumers wait until they are full, and from then on answer at any moment.
-            if happening.is_none() || (acked > 0 && !held.is_empty() && random.u8(..10) == 0) {
+            if network_event.is_none() || (acked > 0 && !held.is_empty() && random.u8(..10) == 0) {
                 assert!(!held.is_empty(), "seed {seed}: messages are stuck");
                 let (channel, _, tag) = held.swap_remove(random.usize(..held.len()));
                 let requeue = random.u8(..4) == 0;

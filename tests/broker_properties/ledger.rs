@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use amqp_lab::{
     amqp::{Address, MessageId},
     broker::{Broker, Choice, DiscardCause, Fact, Fate, Query, Routing, Subject},
-    formats::script::{Answer, Player},
+    formats::script::{Player, ScriptAnswer},
 };
 
 use crate::wild_script;
@@ -135,7 +135,7 @@ fn a_replay_from_any_checkpoint_gives_the_same_facts() {
     for seed in 200..206 {
         let script = wild_script(seed);
         let mut player = Player::new(seed % 2 * 30);
-        let (checkpoints, answers): (Vec<Player>, Vec<Answer>) =
+        let (checkpoints, answers): (Vec<Player>, Vec<ScriptAnswer>) =
             script.iter().map(|step| (player.clone(), player.play(step.clone()).unwrap())).unzip();
         for (start, mut player) in checkpoints.into_iter().enumerate() {
             for (step, answer) in script.iter().zip(&answers).skip(start) {

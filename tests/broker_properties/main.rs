@@ -11,22 +11,22 @@ mod routing;
 
 use amqp_lab::{
     amqp::{ChannelId, ConnectionId, Millis, Request},
-    formats::script::Step,
-    sim::{Happening, Network},
+    formats::script::ScriptStep,
+    sim::{Network, NetworkEvent},
 };
 use serde_json::{Value, json};
 
-fn step(json: &Value) -> Step {
-    Step::parse(&json.to_string()).unwrap()
+fn step(json: &Value) -> ScriptStep {
+    ScriptStep::parse(&json.to_string()).unwrap()
 }
 
-fn wild_script(seed: u64) -> Vec<Step> {
+fn wild_script(seed: u64) -> Vec<ScriptStep> {
     generator::script(seed, generator::Races::Allowed).iter().map(step).collect()
 }
 
 fn request(verb: &str, mut fields: Value) -> Request {
     (fields["on"], fields["do"]) = ("c/1".into(), verb.into());
-    let Step::Method { request, .. } = step(&fields) else { panic!("{verb} is no method") };
+    let ScriptStep::Method { request, .. } = step(&fields) else { panic!("{verb} is no method") };
     request
 }
 
@@ -38,6 +38,6 @@ fn connect(network: &mut Network, number: u32) -> ChannelId {
     connection.channel(1)
 }
 
-fn run(network: &mut Network) -> Vec<Happening> {
+fn run(network: &mut Network) -> Vec<NetworkEvent> {
     std::iter::from_fn(|| network.next(Millis::MAX)).collect()
 }

@@ -3,8 +3,8 @@
 use amqp_lab::{
     amqp::{ConnectionId, MessageId, Millis, Reply},
     broker::{Command, Fact, Input, Operation},
-    formats::script::{Player, Restless, Step},
-    sim::{Flight, Happening, Network, Pending},
+    formats::script::{Endless, Player, ScriptStep},
+    sim::{Flight, Network, NetworkEvent, Pending},
 };
 use fastrand::Rng;
 use serde_json::json;
@@ -26,7 +26,7 @@ fn no_sequence_of_methods_panics() {
                 ConnectionId(logins.iter().rposition(|it| *it == name).unwrap_or(0) as u32)
             };
             match script[index].clone() {
-                Step::Method { connection, channel, request: method } => {
+                ScriptStep::Method { connection, channel, request: method } => {
                     logins.extend((method.name() == "connection.open").then(|| connection.clone()));
                     let channel = id_of(&logins, connection).channel(if random.u8(..100) == 0 {
                         random.u16(..3)
@@ -43,15 +43,15 @@ fn no_sequence_of_methods_panics() {
                     }
                     network.send(channel, method);
                 }
-                Step::Drop { connection } => {
+                ScriptStep::Drop { connection } => {
                     let id = id_of(&logins, connection);
                     network.call(id, Input::Dropped(id));
                 }
-                Step::Ctl { args } => {
+                ScriptStep::Ctl { args } => {
                     Command::parse(&args).into_iter().for_each(|it| control(&mut network, it))
                 }
-                Step::Restart => network.operate(Operation::Restart),
-                Step::Wait { .. } => {
+                ScriptStep::Restart => network.operate(Operation::Restart),
+                ScriptStep::Wait { .. } => {
                     let verb = random
                         .choice(["delete_vhost", "delete_user", "close_all_connections", "list_queues"])
                         .unwrap();
@@ -60,8 +60,8 @@ fn no_sequence_of_methods_panics() {
                     control(&mut network, Command::parse(&words).unwrap());
                 }
             }
-            let happenings = std::iter::from_fn(|| network.next(Millis::MAX)).take(random.usize(..6));
-            deliveries += happenings.filter(|it| matches!(it, Happening::Fact(Fact::Delivered(_)))).count();
+            let events = std::iter::from_fn(|| network.next(Millis::MAX)).take(random.usize(..6));
+            deliveries += events.filter(|it| matches!(it, NetworkEvent::Fact(Fact::Delivered(_)))).count();
         }
         run(&mut network);
         assert!(network.is_at_rest(), "seed {seed}");
@@ -78,7 +78,7 @@ fn a_poison_message_circles_one_happening_at_a_time() {
     network.send(channel, request("basic.publish", json!({ "routing_key": "q" })));
     let mut laps = 0;
     while laps < 1000 {
-        if let Happening::Reply(_, Reply::Deliver { delivery, .. }) = network.next(0).unwrap() {
+        if let NetworkEvent::Reply(_, Reply::Deliver { delivery, .. }) = network.next(0).unwrap() {
             network.send(
                 channel,
                 request("basic.nack", json!({ "delivery_tag": delivery.delivery_tag, "requeue": true })),
@@ -104,7 +104,7 @@ fn a_script_that_never_comes_to_rest_is_stopped() {
     }
     assert_eq!(
         play("basic.publish", json!({ "routing_key": "q0" })),
-        Err(Restless::DeadLetters(MessageId(1)))
+        Err(Endless::DeadLetters(MessageId(1)))
     );
 }
 

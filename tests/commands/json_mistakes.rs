@@ -1,7 +1,7 @@
 //! A mistake in any kind of file is told in JSON's terms, never in Rust's.
 
 use amqp_lab::{
-    formats::{import, lesson, script::Step},
+    formats::{import, lesson, script::ScriptStep},
     text::{self, Language, Phrase},
 };
 use fancy_regex::Regex;
@@ -71,7 +71,7 @@ fn in_a_script() {
         r#"{"on": "p/1", "do": "basic.qos", "prefetch_count": 1, "global_qos": true}"#,
     ] {
         assert_no_rust_in_complaints(step, |text| {
-            Step::parse(text).err().iter().map(text::script::malformed).collect()
+            ScriptStep::parse(text).err().iter().map(text::script::malformed).collect()
         });
     }
 }

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, thread::sleep, time::Duration};
 
 use amqp_lab::{
     amqp::{Login, Name, Reply, Request},
-    formats::script::{Answer, Step, tidy},
+    formats::script::{ScriptAnswer, ScriptStep, tidy},
 };
 use serde_json::{Value, json};
 
@@ -38,17 +38,17 @@ impl Live {
             }
         });
         let mut outcome = None;
-        match Step::parse(&step.to_string()).expect("the script has been read before") {
-            Step::Wait { ms } => sleep(Duration::from_millis(ms)),
-            Step::Ctl { args } => outcome = Some((self.ctl)(&args)),
-            Step::Restart => {
+        match ScriptStep::parse(&step.to_string()).expect("the script has been read before") {
+            ScriptStep::Wait { ms } => sleep(Duration::from_millis(ms)),
+            ScriptStep::Ctl { args } => outcome = Some((self.ctl)(&args)),
+            ScriptStep::Restart => {
                 ["stop_app", "start_app"].into_iter().for_each(|verb| drop(node::rabbitmqctl(&[verb])))
             }
-            Step::Drop { connection } => self.socket(connection).kill(),
-            Step::Method { connection, request: Request::ConnectionOpen(login), .. } => {
+            ScriptStep::Drop { connection } => self.socket(connection).kill(),
+            ScriptStep::Method { connection, request: Request::ConnectionOpen(login), .. } => {
                 self.sockets.insert(connection, Socket::open(&login));
             }
-            Step::Method { connection, channel, request } => {
+            ScriptStep::Method { connection, channel, request } => {
                 self.socket(connection).request(channel, &request)
             }
         }
@@ -70,8 +70,8 @@ impl Live {
     }
 
     /// Goes round every channel until two rounds in a row bring nothing new.
-    fn settle(&mut self) -> Answer {
-        let mut answer = Answer::default();
+    fn settle(&mut self) -> ScriptAnswer {
+        let mut answer = ScriptAnswer::default();
         let mut silent_rounds = 0;
         while silent_rounds < 2 {
             sleep(self.quiet / 2);

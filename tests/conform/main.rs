@@ -19,7 +19,7 @@ use std::{
     time::Duration,
 };
 
-use amqp_lab::formats::script::{Player, Step};
+use amqp_lab::formats::script::{Player, ScriptStep};
 use clap::{Parser, Subcommand};
 use recording::{expected, recordings, without_death_times};
 use serde_json::Value;
@@ -84,7 +84,7 @@ fn main() -> ExitCode {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Verdict {
+enum Comparison {
     Same,
     /// The first, fastest run differed, and a slower one did not.
     SameWhenSlower,
@@ -101,7 +101,7 @@ fn compare_all(arguments: &Arguments) -> bool {
     let work = || {
         let seeds = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
         let verdicts = seeds.take_while(|seed| *seed < end && !stop.load(Relaxed)).map(compare);
-        let ends_the_run = |verdict: &Verdict| *verdict == Verdict::Different && !arguments.keep_going;
+        let ends_the_run = |verdict: &Comparison| *verdict == Comparison::Different && !arguments.keep_going;
         verdicts.inspect(|verdict| _ = stop.fetch_or(ends_the_run(verdict), Relaxed)).collect::<Vec<_>>()
     };
     let verdicts: Vec<_> = thread::scope(|scope| {
@@ -111,18 +111,19 @@ fn compare_all(arguments: &Arguments) -> bool {
     let count = |wanted| verdicts.iter().filter(|verdict| **verdict == wanted).count();
     println!(
         "{} the same ({} of them on a slower run), {} where RabbitMQ's own runs differ, {} different",
-        count(Verdict::Same) + count(Verdict::SameWhenSlower),
-        count(Verdict::SameWhenSlower),
-        count(Verdict::Racy),
-        count(Verdict::Different),
+        count(Comparison::Same) + count(Comparison::SameWhenSlower),
+        count(Comparison::SameWhenSlower),
+        count(Comparison::Racy),
+        count(Comparison::Different),
     );
-    count(Verdict::Different) == 0
+    count(Comparison::Different) == 0
 }
 
-fn compare(seed: u64) -> Verdict {
+fn compare(seed: u64) -> Comparison {
     let script = generator::script(seed, generator::Races::Avoided);
     let mut player = Player::new(0);
-    let mut play = |step: &Value| player.play(Step::parse(&step.to_string()).unwrap()).unwrap().to_json();
+    let mut play =
+        |step: &Value| player.play(ScriptStep::parse(&step.to_string()).unwrap()).unwrap().to_json();
     let engine: Vec<_> = script.iter().map(|step| without_death_times(play(step))).collect();
 
     let mut runs = Vec::new();
@@ -130,7 +131,7 @@ fn compare(seed: u64) -> Verdict {
         let real = live::play(&script, Duration::from_millis(quiet), node::quick_ctl);
         node::remove_tenant(&generator::tenant(seed));
         let Some(index) = first_difference(&real, &engine) else {
-            return if runs.is_empty() { Verdict::Same } else { Verdict::SameWhenSlower };
+            return if runs.is_empty() { Comparison::Same } else { Comparison::SameWhenSlower };
         };
         runs.push((index, real));
     }
@@ -149,7 +150,7 @@ fn compare(seed: u64) -> Verdict {
         engine[*index],
         path.display(),
     );
-    if repeats { Verdict::Different } else { Verdict::Racy }
+    if repeats { Comparison::Different } else { Comparison::Racy }
 }
 
 fn first_difference(one: &[Value], other: &[Value]) -> Option<usize> {
@@ -165,7 +166,7 @@ fn record(path: &Path) -> Result<(), String> {
         let problem = |it| {
             format!("step {number}: {}", amqp_lab::text::script::malformed(&it).plain(Default::default()))
         };
-        Step::parse(line).map_err(problem)?;
+        ScriptStep::parse(line).map_err(problem)?;
         script.push(serde_json::from_str(line).map_err(|error| error.to_string())?);
     }
     let [answers, repeats @ ..] = [(); 3].map(|()| {

@@ -66,7 +66,7 @@ fn each_belief_is_asked_about_or_is_why_a_trial_fails_at_first() {
         let trials = lesson.challenge().into_iter().flat_map(|it| &it.trials);
         let is_run_into = trials
             .zip(judge(&lesson, &lesson.scenario))
-            .any(|(trial, verdict)| has_words(&trial.title) && verdict.failure.is_some());
+            .any(|(trial, result)| has_words(&trial.title) && result.failure.is_some());
         assert!(is_asked || is_run_into, "{id} does not meet: {belief}");
     }
 }

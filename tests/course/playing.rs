@@ -59,7 +59,7 @@ fn worded(reasons: &[Reason]) -> String {
 
 /// What the first trial to fail says.
 pub fn complaint(lesson: &Lesson, attempt: &Scenario) -> Option<String> {
-    let failure = judge(lesson, attempt).into_iter().find_map(|verdict| verdict.failure)?;
+    let failure = judge(lesson, attempt).into_iter().find_map(|result| result.failure)?;
     Some(feedback::failure(&failure).plain(Language::English) + &worded(&failure.reasons))
 }
 
@@ -131,8 +131,8 @@ fn a_learner_who_renames_what_a_trial_needs_is_told_to_keep_the_names() {
     for gone in [json!({ "producers": [{ "name": "shop" }] }), json!({ "consumers": [{ "name": "mailer" }] })]
     {
         let patch: Patch = serde_json::from_value(json!({ "remove": gone })).unwrap();
-        let verdicts = judge(&lesson, &patch.applied_to(&lesson.scenario).unwrap());
-        let told = feedback::failure(verdicts[1].failure.as_ref().unwrap()).plain(Language::English);
+        let trial_results = judge(&lesson, &patch.applied_to(&lesson.scenario).unwrap());
+        let told = feedback::failure(trial_results[1].failure.as_ref().unwrap()).plain(Language::English);
         assert!(told.contains("Keep the names"), "{told}");
     }
 }

@@ -7,9 +7,9 @@ use amqp_lab::{
     editor::{
         Command,
         diagram::{Kind, footprint},
+        lesson_session::{LessonSession, Progress, Turn},
         picture::Rect,
         sandbox::{Gesture, Target},
-        study::{Progress, Study, Turn},
     },
     formats::lesson_link,
     sim::{NodeId, Scenario},
@@ -17,12 +17,12 @@ use amqp_lab::{
 
 use crate::{lesson, lessons, read};
 
-fn make(study: &Study, gesture: Gesture) {
-    study.scene().borrow_mut().apply(gesture);
+fn make(session: &LessonSession, gesture: Gesture) {
+    session.scene().borrow_mut().apply(gesture);
 }
 
-fn assert_legible(study: &Study, id: &str) {
-    let scene = study.scene().borrow();
+fn assert_legible(session: &LessonSession, id: &str) {
+    let scene = session.scene().borrow();
     let rects: Vec<_> =
         scene.graph().nodes.iter().map(|it| footprint(it.kind, scene.layout().nodes[&it.id])).collect();
     assert!(
@@ -34,93 +34,93 @@ fn assert_legible(study: &Study, id: &str) {
 #[test]
 fn a_question_gives_nothing_away_and_plays_to_the_state_that_was_measured() {
     for (id, lesson) in lessons() {
-        let mut study = Study::new(Rc::new(lesson));
-        for _ in 0..study.lesson.questions().len() {
-            let round = study.round().unwrap().clone();
+        let mut session = LessonSession::new(Rc::new(lesson));
+        for _ in 0..session.lesson.questions().len() {
+            let round = session.round().unwrap().clone();
             for gesture in
                 [Gesture::Add(Kind::Queue), Gesture::Run(Command::Send), Gesture::Run(Command::Step)]
             {
-                make(&study, gesture);
+                make(&session, gesture);
             }
-            let snapshot = study.scene().borrow().snapshot();
+            let snapshot = session.scene().borrow().snapshot();
             assert_eq!(snapshot.steps.last().map_or(0, |step| step.number), round.before.position(), "{id}");
             assert!(
                 snapshot.preview.is_none() && snapshot.explanation.is_none_or(|it| !it.is_preview),
                 "{id}"
             );
-            assert!(!study.is_finished(), "{id}");
-            assert_legible(&study, &id);
+            assert!(!session.is_finished(), "{id}");
+            assert_legible(&session, &id);
 
-            study.take(Turn::Guess(Some(round.answer())));
-            while study.scene().borrow().workbench().is_moving() {
-                study.scene().borrow_mut().tick(100.0);
+            session.take(Turn::Guess(Some(round.answer())));
+            while session.scene().borrow().workbench().is_moving() {
+                session.scene().borrow_mut().tick(100.0);
             }
-            let scene = study.scene().borrow().clone();
+            let scene = session.scene().borrow().clone();
             assert!(scene.workbench().has_been_to_the_end(), "{id}");
             assert_eq!(scene.workbench().timeline().position(), round.after.position(), "{id}");
-            assert_legible(&study, &id);
-            study.take(Turn::NextQuestion);
+            assert_legible(&session, &id);
+            session.take(Turn::NextQuestion);
         }
-        assert_eq!(study.right_guesses(), study.lesson.questions().len(), "{id}");
+        assert_eq!(session.right_guesses(), session.lesson.questions().len(), "{id}");
     }
 }
 
 #[test]
 fn the_solution_that_is_shown_passes_whatever_was_there_and_can_be_undone() {
     for (id, lesson) in lessons().into_iter().filter(|(_, lesson)| lesson.challenge().is_some()) {
-        let mut study = Study::new(Rc::new(lesson));
+        let mut session = LessonSession::new(Rc::new(lesson));
         [Gesture::SelectAll, Gesture::Delete, Gesture::Add(Kind::Queue)]
             .into_iter()
-            .for_each(|it| make(&study, it));
-        let own = study.scene().borrow().workbench().scenario().clone();
-        study.take(Turn::Check);
-        assert!(!study.is_finished(), "{id}");
-        [Turn::Solve, Turn::Check].into_iter().for_each(|turn| study.take(turn));
-        assert!(study.is_finished(), "{id}");
-        make(&study, Gesture::Undo);
-        assert_eq!(*study.scene().borrow().workbench().scenario(), own, "{id}");
+            .for_each(|it| make(&session, it));
+        let own = session.scene().borrow().workbench().scenario().clone();
+        session.take(Turn::Check);
+        assert!(!session.is_finished(), "{id}");
+        [Turn::Solve, Turn::Check].into_iter().for_each(|turn| session.take(turn));
+        assert!(session.is_finished(), "{id}");
+        make(&session, Gesture::Undo);
+        assert_eq!(*session.scene().borrow().workbench().scenario(), own, "{id}");
     }
 }
 
-fn reloaded(study: &Study) -> Study {
-    let stored = serde_json::to_string(&study.progress()).unwrap();
-    Study::new(study.lesson.clone()).resume(serde_json::from_str(&stored).unwrap())
+fn reloaded(session: &LessonSession) -> LessonSession {
+    let stored = serde_json::to_string(&session.progress()).unwrap();
+    LessonSession::new(session.lesson.clone()).resume(serde_json::from_str(&stored).unwrap())
 }
 
-fn design(study: &Study) -> Scenario {
-    study.scene().borrow().scenario()
+fn design(session: &LessonSession) -> Scenario {
+    session.scene().borrow().scenario()
 }
 
 #[test]
 fn the_attempt_is_kept_and_checked_wherever_the_timeline_stands() {
     for (id, lesson) in lessons().into_iter().filter(|(_, lesson)| lesson.challenge().is_some()) {
         let solved = lesson.challenge().unwrap().solution.applied_to(&lesson.scenario).unwrap();
-        let mut study = Study::new(Rc::new(lesson));
-        assert_eq!(study.progress(), Progress::default(), "{id}");
-        let edits = edits_between(&study.lesson.scenario, &solved);
+        let mut session = LessonSession::new(Rc::new(lesson));
+        assert_eq!(session.progress(), Progress::default(), "{id}");
+        let edits = edits_between(&session.lesson.scenario, &solved);
         for gesture in [Gesture::Run(Command::Send), Gesture::Run(edits.into()), Gesture::Confirm] {
-            make(&study, gesture);
+            make(&session, gesture);
         }
-        let attempt = design(&study);
-        make(&study, Gesture::Run(Command::Seek(0)));
-        assert!(design(&reloaded(&study)).edits_to(&attempt).is_empty(), "{id}");
-        study.take(Turn::Check);
-        assert!(study.is_finished(), "{id}");
+        let attempt = design(&session);
+        make(&session, Gesture::Run(Command::Seek(0)));
+        assert!(design(&reloaded(&session)).edits_to(&attempt).is_empty(), "{id}");
+        session.take(Turn::Check);
+        assert!(session.is_finished(), "{id}");
     }
 }
 
 #[test]
 fn showing_a_solution_and_changing_it_leave_the_attempt() {
     let (_, lesson) = lessons().into_iter().find(|(_, lesson)| lesson.challenge().is_some()).unwrap();
-    let mut study = Study::new(Rc::new(lesson));
-    make(&study, Gesture::Add(Kind::Queue));
-    let own = design(&study);
-    [Turn::Solve, Turn::Solve].into_iter().for_each(|turn| study.take(turn));
-    assert_eq!(design(&reloaded(&study)), own);
+    let mut session = LessonSession::new(Rc::new(lesson));
+    make(&session, Gesture::Add(Kind::Queue));
+    let own = design(&session);
+    [Turn::Solve, Turn::Solve].into_iter().for_each(|turn| session.take(turn));
+    assert_eq!(design(&reloaded(&session)), own);
 
-    make(&study, Gesture::Add(Kind::Exchange));
-    let again = reloaded(&reloaded(&study));
-    assert_eq!(design(&again).exchanges, design(&study).exchanges);
+    make(&session, Gesture::Add(Kind::Exchange));
+    let again = reloaded(&reloaded(&session));
+    assert_eq!(design(&again).exchanges, design(&session).exchanges);
     make(&again, Gesture::Undo);
     assert!(design(&again).edits_to(&own).is_empty());
 }
@@ -128,8 +128,8 @@ fn showing_a_solution_and_changing_it_leave_the_attempt() {
 #[test]
 fn a_prediction_opens_at_its_question_with_its_guesses() {
     for (id, lesson) in lessons() {
-        let mut study = Study::new(Rc::new(lesson));
-        let place = |it: &Study| {
+        let mut session = LessonSession::new(Rc::new(lesson));
+        let place = |it: &LessonSession| {
             (
                 it.question().map(|it| it.0),
                 it.has_run(),
@@ -138,13 +138,13 @@ fn a_prediction_opens_at_its_question_with_its_guesses() {
                 it.is_finished(),
             )
         };
-        for _ in 0..study.lesson.questions().len() {
-            study.take(Turn::Guess(Some(study.round().unwrap().answer())));
-            let again = reloaded(&study);
-            assert_eq!(place(&again), place(&study), "{id}");
+        for _ in 0..session.lesson.questions().len() {
+            session.take(Turn::Guess(Some(session.round().unwrap().answer())));
+            let again = reloaded(&session);
+            assert_eq!(place(&again), place(&session), "{id}");
             assert!(again.scene().borrow().workbench().has_been_to_the_end(), "{id}");
-            study.take(Turn::NextQuestion);
-            assert_eq!(place(&reloaded(&study)), place(&study), "{id}");
+            session.take(Turn::NextQuestion);
+            assert_eq!(place(&reloaded(&session)), place(&session), "{id}");
         }
     }
 }
@@ -162,16 +162,16 @@ fn a_link_of_version_1_holds_its_lesson() {
 fn on_a_phone_a_question_stands_upright_if_that_leaves_nothing_out() {
     let mut upright = Vec::new();
     for (id, lesson) in lessons().into_iter().filter(|(_, it)| !it.questions().is_empty()) {
-        let study = Study::new(Rc::new(lesson));
-        let wide = study.scene().borrow().layout().clone();
-        make(&study, Gesture::Resize((390.0, 500.0)));
-        let narrow = study.scene().borrow().layout().clone();
+        let session = LessonSession::new(Rc::new(lesson));
+        let wide = session.scene().borrow().layout().clone();
+        make(&session, Gesture::Resize((390.0, 500.0)));
+        let narrow = session.scene().borrow().layout().clone();
         assert!(
             narrow.nodes.keys().eq(wide.nodes.keys()) && narrow.links.keys().eq(wide.links.keys()),
             "{id}"
         );
-        assert_legible(&study, &id);
-        for link in &study.scene().borrow().snapshot().picture.links {
+        assert_legible(&session, &id);
+        for link in &session.scene().borrow().snapshot().picture.links {
             let covers =
                 |rect: &Rect| link.label.as_ref().is_some_and(|(_, at)| rect.grown(0, 24).contains(*at));
             assert!(
@@ -180,8 +180,8 @@ fn on_a_phone_a_question_stands_upright_if_that_leaves_nothing_out() {
                 "{id}"
             );
         }
-        make(&study, Gesture::Resize((900.0, 500.0)));
-        assert_eq!(study.scene().borrow().layout().bounds, wide.bounds, "{id}");
+        make(&session, Gesture::Resize((900.0, 500.0)));
+        assert_eq!(session.scene().borrow().layout().bounds, wide.bounds, "{id}");
         upright.extend((narrow.bounds != wide.bounds).then_some(id));
     }
     for id in ["first-message", "direct", "headers", "correlation-id", "ttl"] {
@@ -191,12 +191,12 @@ fn on_a_phone_a_question_stands_upright_if_that_leaves_nothing_out() {
 
 #[test]
 fn a_click_on_a_node_picks_it_and_a_swipe_that_begins_there_does_not() {
-    let study = Study::new(Rc::new(lesson("direct")));
-    let node = study.round().unwrap().choices().unwrap()[0].clone();
+    let session = LessonSession::new(Rc::new(lesson("direct")));
+    let node = session.round().unwrap().choices().unwrap()[0].clone();
     let picked_after = |gesture| {
-        make(&study, Gesture::Press { target: Target::Node(node.clone()), at: (0.0, 0.0), extends: false });
-        [gesture, Gesture::Release].into_iter().for_each(|it| make(&study, it));
-        study.scene().borrow().selection().nodes().len()
+        make(&session, Gesture::Press { target: Target::Node(node.clone()), at: (0.0, 0.0), extends: false });
+        [gesture, Gesture::Release].into_iter().for_each(|it| make(&session, it));
+        session.scene().borrow().selection().nodes().len()
     };
     assert_eq!(
         [Gesture::LetGo, Gesture::PointAt((50.0, 0.0)), Gesture::PointAt((1.0, 0.0))].map(picked_after),

@@ -30,7 +30,7 @@ async function openWithoutWasm(page, host, route) {
 
 // On a phone the parts of the workbench are as tall as their words, so only the header can be foreseen.
 for (const [device, options, parts] of [
-  ["a desktop", {}, [".top", ".brand", ".stage", ".deck", ".panel"]],
+  ["a desktop", {}, [".top", ".brand", ".stage", ".bottom-panel", ".panel"]],
   ["a phone", { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true }, [".top", ".brand"]],
 ]) {
   test.describe(`on ${device}`, () => {

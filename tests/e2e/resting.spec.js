@@ -31,7 +31,7 @@ test("a crowd is a stream with a count, and Pause puts every tab of the sandbox 
   await lab.press("Play");
   await expect(page.locator(".stream-count")).toHaveText([/^×(299|30.)$/, /^×(299|30.)$/, /^×(299|30.)$/]);
   await lab.press("Pause");
-  for (const tab of await page.locator(".deck").getByRole("tab").all()) {
+  for (const tab of await page.locator(".bottom-panel").getByRole("tab").all()) {
     await tab.click();
     await expect.poll(() => awake(page)).toBe(0);
   }

@@ -5,10 +5,10 @@ use std::{collections::BTreeSet, rc::Rc};
 use amqp_lab::{
     amqp::{Address, Name},
     analysis::{
-        keys::{Gate, Inroads},
+        keys::{Gate, IncomingRoutes},
         lint::{Issue, Loss, Place, lint},
     },
-    broker::{Broker, Demand},
+    broker::{Broker, MatchCondition},
     sim::{Scenario, Simulation},
     topic::{self, Search},
 };
@@ -63,12 +63,14 @@ fn reached(broker: &Broker, exchange: &str, key: &str) -> Vec<Name> {
 }
 
 fn passes(broker: &Broker, gate: &Gate, key: &Name) -> bool {
-    match gate.demand() {
-        Demand::Nothing => true,
-        Demand::Key(wanted) => wanted == key,
-        Demand::Pattern(pattern) => topic::matches(pattern, key),
-        Demand::NoMatch => broker.route_key(&gate.exchange.address, key).unwrap().entry().matched.is_empty(),
-        Demand::Headers(_) | Demand::Unknown => unreachable!(),
+    match gate.match_condition() {
+        MatchCondition::Nothing => true,
+        MatchCondition::Key(wanted) => wanted == key,
+        MatchCondition::Pattern(pattern) => topic::matches(pattern, key),
+        MatchCondition::NoMatch => {
+            broker.route_key(&gate.exchange.address, key).unwrap().entry().matched.is_empty()
+        }
+        MatchCondition::Headers(_) | MatchCondition::Unknown => unreachable!(),
     }
 }
 
@@ -78,7 +80,7 @@ fn the_ways_to_a_queue_take_exactly_the_keys_that_reach_it() {
     for seed in 0..300 {
         let simulation = Simulation::new(random(seed));
         let (broker, queue) = (simulation.broker(), at("p"));
-        let mut ways = Inroads::new(broker).ways_to(&queue).list;
+        let mut ways = IncomingRoutes::new(broker).ways_to(&queue).list;
         ways.retain(|way| matches!(way.example, Search::Found(_)));
         chains += ways.iter().filter(|way| way.gates.len() > 2).count();
         for way in &ways {

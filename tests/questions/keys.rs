@@ -5,7 +5,7 @@ use std::fmt::Write;
 use amqp_lab::{
     amqp::Address,
     analysis::{
-        keys::{Inroads, MOST_CHAINS, Ways},
+        keys::{IncomingRoutes, MOST_CHAINS, Ways},
         why::Trail,
     },
     sim::Simulation,
@@ -15,7 +15,8 @@ use amqp_lab::{
 use crate::topology;
 
 fn ways(lines: &str) -> Ways {
-    Inroads::new(Simulation::new(topology(lines)).broker()).ways_to(&Address::in_default_vhost("q".into()))
+    IncomingRoutes::new(Simulation::new(topology(lines)).broker())
+        .ways_to(&Address::in_default_vhost("q".into()))
 }
 
 fn told(lines: &str) -> Vec<String> {
@@ -79,7 +80,8 @@ fn dead_letters_are_listed_under_the_exchange_that_they_come_by() {
         queue given dlx=dead dlk=k; queue astray dlx=dead dlk=z; queue own dlx=dead
         queue named dlx= dlk=q; queue elsewhere dlx= dlk=own; queue keeps dlx=",
     ));
-    let entrances = Inroads::new(simulation.broker()).entrances(&Address::in_default_vhost("q".into()));
+    let entrances =
+        IncomingRoutes::new(simulation.broker()).entrances(&Address::in_default_vhost("q".into()));
     let lines = entrances
         .by_name
         .iter()

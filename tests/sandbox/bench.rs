@@ -11,7 +11,7 @@ use amqp_lab::{
         sandbox::{Gesture, Sandbox, Target},
     },
     sim::{Edit, NodeId, Part, Scenario, Timeline},
-    text::{Language, sandbox::remark},
+    text::{Language, sandbox::refusal},
 };
 use proptest::test_runner::{Config, RngSeed};
 
@@ -86,8 +86,8 @@ impl Bench {
         self.make(Gesture::Run(edit.into()))
     }
 
-    pub fn remark(&self) -> String {
-        self.0.remark().map(|it| remark(it).plain(Language::English)).unwrap_or_default()
+    pub fn refusal(&self) -> String {
+        self.0.refusal().map(|it| refusal(it).plain(Language::English)).unwrap_or_default()
     }
 
     pub fn received(&self, name: &'static str) -> u64 {

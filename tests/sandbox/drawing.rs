@@ -31,7 +31,7 @@ fn a_producer_that_is_linked_to_a_queue_goes_through_the_default_exchange() {
     bench.link("producer-1", "queue-1").link("consumer-1", "queue-1");
     assert_eq!(bench.run(Command::Send).received("consumer-1"), 1);
     assert!(bench.0.layout().links.keys().any(|link| matches!(link, LinkId::Implicit(_))));
-    assert!(bench.link("", "queue-1").remark().contains("lets nobody add or remove its bindings"));
+    assert!(bench.link("", "queue-1").refusal().contains("lets nobody add or remove its bindings"));
 }
 
 #[test]
@@ -43,14 +43,14 @@ fn a_link_that_cannot_be_says_why_and_changes_nothing() {
         ("exchange-1", "consumer-1", "stores nothing"),
         ("queue-1", "consumer-1", "linked already"),
     ] {
-        assert!(bench.link(from, to).remark().contains(reason), "{from} to {to}: {}", bench.remark());
+        assert!(bench.link(from, to).refusal().contains(reason), "{from} to {to}: {}", bench.refusal());
     }
     assert_eq!(bench.0.scenario(), before);
     let mut tenants = Bench::of(Example::Tenants.scenario());
     assert!(
         tenants
             .link("flower-shop", "orders")
-            .remark()
+            .refusal()
             .contains("virtual host florist and the other in bakery")
     );
 }
@@ -59,7 +59,7 @@ fn a_link_that_cannot_be_says_why_and_changes_nothing() {
 fn what_the_broker_would_refuse_is_not_done() {
     let mut bench = linked();
     bench.rename(bench.node("queue-1"), "amq.mine".into());
-    assert!(bench.remark().contains("403 ACCESS_REFUSED"), "{}", bench.remark());
+    assert!(bench.refusal().contains("403 ACCESS_REFUSED"), "{}", bench.refusal());
     assert_eq!(bench.0.scenario().queues[0].name.as_str(), "queue-1");
 }
 
@@ -118,7 +118,7 @@ fn every_kind_of_link_can_be_deleted() {
                 .make(Gesture::Select(Selection::Link(link.clone())))
                 .make(Gesture::Delete)
                 .make(Gesture::Confirm);
-            assert!(!bench.0.layout().links.contains_key(link), "{link:?}: {}", bench.remark());
+            assert!(!bench.0.layout().links.contains_key(link), "{link:?}: {}", bench.refusal());
         }
     }
 }

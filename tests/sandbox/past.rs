@@ -86,9 +86,9 @@ fn what_was_deleted_or_renamed_later_is_drawn_as_it_was_and_cannot_be_edited() {
     assert_eq!((bench.rect("producer-1"), faint(&bench).contains(&"shop".into())), (place, false));
     for name in ["producer-1", "queue-1"] {
         assert!(bench.select(name).0.is_selection_only_in_the_past());
-        assert!(bench.make(Gesture::Delete).remark().contains("deleted or renamed later"));
+        assert!(bench.make(Gesture::Delete).refusal().contains("deleted or renamed later"));
     }
-    assert!(bench.link("producer-1", "exchange-1").remark().contains("deleted or renamed later"));
+    assert!(bench.link("producer-1", "exchange-1").refusal().contains("deleted or renamed later"));
     assert_eq!(bench.0.scenario(), design);
 }
 

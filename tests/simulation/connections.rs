@@ -6,7 +6,7 @@ use amqp_lab::{
         connections::{Pipe, State},
         sequence::Party,
     },
-    editor::sharing::Berth,
+    editor::sharing::ConnectionChoice,
     sim::{Action, Draft},
 };
 
@@ -84,12 +84,12 @@ fn a_client_moves_to_another_s_connection_and_back() {
     let mut run = pair("", "");
     let move_to = |run: &mut Run, index: usize| {
         let (scenario, client) = (run.scenario(), "c".into());
-        let edits = Berth::open_to(&scenario, &client)[index].take(&scenario, &client);
+        let edits = ConnectionChoice::open_to(&scenario, &client)[index].take(&scenario, &client);
         pipes(run.act(Action::Edit(edits)))
     };
     assert_eq!(move_to(&mut run, 1), ["app-1 open, 1 c open, 2 p open"]);
     assert_eq!(move_to(&mut run, 0), ["app-1 open, 2 p open", "c open, 1 c open"]);
     assert_eq!(move_to(&mut run, 1), ["app-1 open, 2 p open, 3 c open"]);
     let strangers = pair(r#", "login": {"user": "guest"}"#, "").scenario();
-    assert_eq!(Berth::open_to(&strangers, &"c".into()), [Berth::Own]);
+    assert_eq!(ConnectionChoice::open_to(&strangers, &"c".into()), [ConnectionChoice::Own]);
 }

@@ -1,6 +1,5 @@
 //! Scenarios, timelines and the workbench, without a browser.
 
-mod aftermath;
 mod alarm;
 mod charts;
 mod clients;
@@ -8,6 +7,7 @@ mod connections;
 mod console;
 mod crowds;
 mod editing;
+mod fault_report;
 mod gallery;
 mod growth;
 mod patterns;

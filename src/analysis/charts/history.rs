@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use crate::{
     amqp::{Address, Millis},
     broker::{Fact, Handover, Queue, TransactionStep},
-    sim::{Edit, Edition, Event, NodeId, Reader, Simulation, Step, Timeline},
+    sim::{Edit, Event, NodeId, Reader, Simulation, Step, Timeline, TimelineVersion},
 };
 
 pub const MOST_SLICES: u64 = 256;
@@ -127,7 +127,7 @@ struct Rename {
 
 #[derive(Debug, Default)]
 pub struct History {
-    edition: Edition,
+    version: TimelineVersion,
     reader: Option<Reader>,
     /// The step and the time at which it begins.
     pub(super) origin: (u64, Millis),
@@ -149,7 +149,7 @@ impl History {
     /// Reads at most `budget` of the steps that it has not seen, and returns how many it read.
     pub fn follow(&mut self, timeline: &Timeline, budget: u64) -> u64 {
         let mut reader = self.resume(timeline).unwrap_or_else(|| self.start_over(timeline));
-        self.edition = timeline.edition();
+        self.version = timeline.version();
         let from = reader.position();
         while reader.position() < from.saturating_add(budget).min(*timeline.span().end())
             && let Some(step) = reader.next(timeline, Millis::MAX)
@@ -197,7 +197,7 @@ impl History {
 
     /// Gives up what the timeline has discarded. `None` if it is better to read everything again.
     fn resume(&mut self, timeline: &Timeline) -> Option<Reader> {
-        let (valid, oldest) = (timeline.agrees_until(&self.edition)?, *timeline.span().start());
+        let (valid, oldest) = (timeline.agrees_until(&self.version)?, *timeline.span().start());
         if self.position() <= valid {
             return self.reader.take().filter(|reader| reader.position() >= oldest);
         }

@@ -5,7 +5,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{CycleKind, Finding, Issue, Place, dead_letters::Letter, retries::Comeback, trials::Trials};
+use super::{
+    CycleKind, Finding, Issue, Place, dead_letters::Letter, retries::Comeback, routing_probes::RoutingProbes,
+};
 use crate::{
     amqp::{Address, Name},
     broker::Queue,
@@ -30,9 +32,9 @@ impl Death<'_> {
 pub(super) fn check(
     simulation: &Simulation,
     first: Vec<Letter>,
-    trials: &mut Trials,
+    routing_probes: &mut RoutingProbes,
 ) -> (Vec<Finding>, BTreeSet<Comeback>) {
-    let (letters, deaths) = follow(simulation, first, trials);
+    let (letters, deaths) = follow(simulation, first, routing_probes);
     let mut comebacks = BTreeSet::new();
     // Loops that share their first waiting queue are one arrangement, and get one finding.
     let mut cycles = BTreeMap::<(CycleKind, &Address), (BTreeSet<&Address>, &Name)>::new();
@@ -80,7 +82,7 @@ fn loops<'a>(letter_count: usize, deaths: Vec<&'a Death<'a>>) -> impl Iterator<I
 fn follow<'a>(
     simulation: &'a Simulation,
     first: Vec<Letter>,
-    trials: &mut Trials,
+    routing_probes: &mut RoutingProbes,
 ) -> (Vec<Letter>, Vec<Death<'a>>) {
     let (mut letters, mut numbers, mut deaths) = (Vec::new(), BTreeMap::new(), Vec::new());
     let mut number = |letter: Letter, letters: &mut Vec<Letter>| {
@@ -94,7 +96,7 @@ fn follow<'a>(
     }
     let mut done = 0;
     while let Some((exchange, key)) = letters.get(done).cloned() {
-        let routing = trials.route(&exchange, &key);
+        let routing = routing_probes.route(&exchange, &key);
         for queue in
             routing.iter().flat_map(|it| &it.reached).filter_map(|it| simulation.broker().queue(&it.queue))
         {

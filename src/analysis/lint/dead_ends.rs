@@ -2,24 +2,24 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Finding, Issue, Place, trials::awaiting_a_queue};
+use super::{Finding, Issue, Place, routing_probes::awaiting_a_queue};
 use crate::{
     amqp::{Address, Name},
-    analysis::keys::Inroads,
+    analysis::keys::IncomingRoutes,
     broker::{Destination, Exchange, ExchangeKind},
-    sim::{About, NodeId, Remark, Simulation},
+    sim::{About, NodeId, NoteKind, Simulation},
 };
 
 /// An exchange that `earlier` findings blame for lost dead letters is not blamed again.
-pub(super) fn check(simulation: &Simulation, inroads: &Inroads, earlier: &[Finding]) -> Vec<Finding> {
+pub(super) fn check(simulation: &Simulation, incoming: &IncomingRoutes, earlier: &[Finding]) -> Vec<Finding> {
     let (broker, scenario) = (simulation.broker(), simulation.scenario());
-    let feeders = |it: &Address| inroads.gates_into(&it.vhost, Destination::Exchange(it.name.clone()));
+    let feeders = |it: &Address| incoming.gates_into(&it.vhost, Destination::Exchange(it.name.clone()));
     let has_a_queue = |it: &Exchange| it.bindings().any(|it| matches!(it.destination, Destination::Queue(_)));
     let outlets = broker.exchanges().filter(|it| it.kind == ExchangeKind::Unknown || has_a_queue(it));
     let mut pending: Vec<_> = outlets.map(|it| it.address.clone()).collect();
     // A shovel binds a queue of its own.
     pending.extend(scenario.import_report.iter().filter_map(|note| match (note.remark, &note.about) {
-        (Remark::ShovelEnd, About::Node(NodeId::Exchange(address))) => Some(address.clone()),
+        (NoteKind::ShovelEnd, About::Node(NodeId::Exchange(address))) => Some(address.clone()),
         _ => None,
     }));
     pending.extend(awaiting_a_queue(simulation).iter().cloned());

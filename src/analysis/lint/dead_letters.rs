@@ -2,10 +2,10 @@
 
 use std::{collections::BTreeMap, rc::Rc};
 
-use super::{Finding, Issue, Loss, Place, trials::Trials};
+use super::{Finding, Issue, Loss, Place, routing_probes::RoutingProbes};
 use crate::{
     amqp::{Address, Name},
-    analysis::keys::{Gate, Inroads, Way, found_key},
+    analysis::keys::{Gate, IncomingRoutes, Way, found_key},
     broker::{Destination, Exchange, Routing},
     sim::Simulation,
     topic::{self, Search},
@@ -20,8 +20,8 @@ pub(super) type Letter = (Address, Name);
 /// Queues with the same fault share one finding, as a policy may give it to a thousand.
 pub(super) fn check(
     simulation: &Simulation,
-    inroads: &Inroads,
-    trials: &mut Trials,
+    incoming: &IncomingRoutes,
+    routing_probes: &mut RoutingProbes,
 ) -> (Vec<Finding>, Vec<Letter>) {
     let mut letters = Vec::new();
     let mut missing = BTreeMap::<Address, Vec<Name>>::new();
@@ -36,11 +36,11 @@ pub(super) fn check(
             continue;
         };
         let (keys, loss) = match given_key {
-            Some(key) if trials.is_lost(&address, key) => {
+            Some(key) if routing_probes.is_lost(&address, key) => {
                 (vec![key.clone()], Some((Loss::GivenKey, key.clone())))
             }
             Some(key) => (vec![key.clone()], None),
-            None => own_keys(&queue.address, exchange, inroads, trials),
+            None => own_keys(&queue.address, exchange, incoming, routing_probes),
         };
         letters.extend(keys.into_iter().map(|key| (address.clone(), key)));
         if let Some((loss, key)) = loss {
@@ -65,25 +65,26 @@ pub(super) fn check(
 fn own_keys(
     queue: &Address,
     exchange: &Rc<Exchange>,
-    inroads: &Inroads,
-    trials: &mut Trials,
+    incoming: &IncomingRoutes,
+    routing_probes: &mut RoutingProbes,
 ) -> (Vec<Name>, Option<(Loss, Name)>) {
-    if trials.is_spent() {
+    if routing_probes.is_spent() {
         return (Vec::new(), None);
     }
-    let mut ways = inroads.ways_to(queue);
-    trials.spend(ways.list.len());
+    let mut ways = incoming.ways_to(queue);
+    routing_probes.spend(ways.list.len());
     ways.list.retain(|way| !matches!(way.example, Search::Covered(_)));
     if ways.list.is_empty() {
         // Then messages come through the default exchange, with the queue's name as their key.
-        let is_lost = trials.is_lost(&exchange.address, &queue.name);
+        let is_lost = routing_probes.is_lost(&exchange.address, &queue.name);
         return (vec![queue.name.clone()], is_lost.then(|| (Loss::OwnKeys, queue.name.clone())));
     }
-    let keys: Vec<_> = ways.list.iter().flat_map(|way| likely_keys(way, exchange, inroads, trials)).collect();
+    let keys: Vec<_> =
+        ways.list.iter().flat_map(|way| likely_keys(way, exchange, incoming, routing_probes)).collect();
     let mut lost = |takes_any_key: bool| {
         let mut ways = ways.list.iter().filter(|way| way.takes_any_key() == takes_any_key);
         ways.find_map(|way| {
-            found_key(inroads.search(&way.gates, &mut |key| routed_like(key, exchange, trials)))
+            found_key(incoming.search(&way.gates, &mut |key| routed_like(key, exchange, routing_probes)))
         })
     };
     let loss = lost(false).map(|key| (Loss::SomeKeys, key)).or_else(|| Some((Loss::StrayKeys, lost(true)?)));
@@ -96,7 +97,7 @@ fn own_keys(
     let is_tried = |way: &Way| way.only_key().is_some() || (is_plain && way.example != Search::TooLarge);
     let loses_all = !ways.is_cut
         && ways.list.iter().all(is_tried)
-        && keys.iter().all(|key| trials.is_lost(&exchange.address, key));
+        && keys.iter().all(|key| routing_probes.is_lost(&exchange.address, key));
     (keys, loss.map(|(loss, key)| (if loses_all { Loss::OwnKeys } else { loss }, key)))
 }
 
@@ -104,15 +105,15 @@ fn own_keys(
 pub(super) fn likely_keys(
     way: &Way,
     exchange: &Rc<Exchange>,
-    inroads: &Inroads,
-    trials: &mut Trials,
+    incoming: &IncomingRoutes,
+    routing_probes: &mut RoutingProbes,
 ) -> Vec<Name> {
     let mut keys = Vec::from_iter(way.key());
     for binding in exchange.bindings().take(if way.only_key().is_some() { 0 } else { MOST_BINDINGS }) {
         let gate = Gate { exchange: exchange.clone(), binding: Some(binding.clone()) };
         if gate.pattern() != topic::ANY_KEY || exchange.kind.reads_routing_key() {
-            trials.spend(1);
-            keys.extend(inroads.way([&way.gates[..], &[gate]].concat()).key());
+            routing_probes.spend(1);
+            keys.extend(incoming.way([&way.gates[..], &[gate]].concat()).key());
         }
     }
     keys
@@ -120,15 +121,15 @@ pub(super) fn likely_keys(
 
 /// Unless the key is lost, a pattern for those that go as it does. It errs towards too many, so that it
 /// may miss a loss but never makes one up.
-fn routed_like(key: &str, exchange: &Exchange, trials: &mut Trials) -> Option<String> {
+fn routed_like(key: &str, exchange: &Exchange, routing_probes: &mut RoutingProbes) -> Option<String> {
     let name = Name::clipped(key);
-    if trials.is_lost(&exchange.address, &name) {
+    if routing_probes.is_lost(&exchange.address, &name) {
         return None;
     }
     if exchange.is_default() {
         return Some(key.to_owned());
     }
-    let pattern = trials.route(&exchange.address, &name).and_then(|routing| last_pattern(&routing));
+    let pattern = routing_probes.route(&exchange.address, &name).and_then(|routing| last_pattern(&routing));
     Some(pattern.unwrap_or_else(|| topic::ANY_KEY.into()))
 }
 

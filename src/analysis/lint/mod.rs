@@ -11,17 +11,17 @@ mod policies;
 mod queues;
 mod refusals;
 mod retries;
-mod trials;
+mod routing_probes;
 
 use std::rc::Rc;
 
 pub use refusals::check as refusals;
 
-use super::keys::Inroads;
+use super::keys::IncomingRoutes;
 use crate::{
     amqp::{Address, Fault, Millis, Name},
     broker::{ExchangeKind, PolicyTier},
-    sim::{About, BindingSpec, NodeId, Note, Objection, PartId, Remark, Scenario, Simulation},
+    sim::{About, BindingSpec, NodeId, Note, NoteKind, PartId, Rejection, Scenario, Simulation},
     topic::Warning,
 };
 
@@ -85,7 +85,7 @@ pub enum Issue {
     /// The broker refuses to declare a part of the scenario.
     Refused {
         part: PartId,
-        objection: Objection,
+        rejection: Rejection,
     },
     /// The broker refuses a method that the client sends as it connects, or a message that it publishes.
     ClientRefused {
@@ -228,7 +228,7 @@ impl Issue {
 impl Finding {
     pub fn severity(&self) -> Severity {
         match &self.issue {
-            Issue::LeftOut(Note { remark: Remark::Reserved | Remark::Repeated, .. }) => Severity::Warning,
+            Issue::LeftOut(Note { remark: NoteKind::Reserved | NoteKind::Repeated, .. }) => Severity::Warning,
             Issue::PolicyHidden { keys, .. } if keys.iter().any(|key| policies::is_a_safety_net(key)) => {
                 Severity::Warning
             }
@@ -255,21 +255,21 @@ impl Finding {
 /// About the scenario as it is when it has just been declared. The gravest come first.
 pub fn lint(scenario: Rc<Scenario>) -> Vec<Finding> {
     let simulation = &Simulation::new(scenario);
-    let inroads = &Inroads::new(simulation.broker());
-    let mut trials = trials::Trials::new(simulation);
+    let incoming = &IncomingRoutes::new(simulation.broker());
+    let mut routing_probes = routing_probes::RoutingProbes::new(simulation);
     let mut findings = refusals(simulation);
-    let (losses, letters) = dead_letters::check(simulation, inroads, &mut trials);
+    let (losses, letters) = dead_letters::check(simulation, incoming, &mut routing_probes);
     let (dead_ends, fanouts) =
-        (dead_ends::check(simulation, inroads, &losses), fanouts::check(simulation, &letters));
-    let (cycles, mut comebacks) = cycles::check(simulation, letters, &mut trials);
-    let shared = retries::shared_letters(simulation, &comebacks, inroads, &mut trials);
-    comebacks.extend(cycles::check(simulation, shared, &mut trials).1);
-    let retries = retries::check(simulation, &comebacks, &mut trials);
+        (dead_ends::check(simulation, incoming, &losses), fanouts::check(simulation, &letters));
+    let (cycles, mut comebacks) = cycles::check(simulation, letters, &mut routing_probes);
+    let shared = retries::shared_letters(simulation, &comebacks, incoming, &mut routing_probes);
+    comebacks.extend(cycles::check(simulation, shared, &mut routing_probes).1);
+    let retries = retries::check(simulation, &comebacks, &mut routing_probes);
     findings.extend([losses, cycles, retries, dead_ends, fanouts].into_iter().flatten());
     findings.extend(queues::check(simulation));
     findings.extend(bindings::check(simulation));
     findings.extend(policies::check(simulation));
-    if trials.is_spent() {
+    if routing_probes.is_spent() {
         findings.push(Finding { place: Place::Everywhere, issue: Issue::Unfinished });
     }
     findings.sort_by_key(Finding::severity);
@@ -288,6 +288,6 @@ pub fn lint_file(scenario: Rc<Scenario>) -> Vec<Finding> {
 
 /// What the import report says beyond its findings, but for what it says of every broker's export.
 pub fn other_notes(scenario: &Scenario) -> Vec<&Note> {
-    let is_routine = |note: &Note| matches!(note.remark, Remark::Passwords | Remark::ClusterLabel);
+    let is_routine = |note: &Note| matches!(note.remark, NoteKind::Passwords | NoteKind::ClusterLabel);
     scenario.report_on(|note| Issue::of_note(note).is_none() && !is_routine(note))
 }

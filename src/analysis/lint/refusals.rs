@@ -6,7 +6,7 @@ use super::{Finding, Issue, Place};
 use crate::{
     amqp::{Fault, Name, Publish, Request},
     broker::{Broker, Ending, Fact, Input, Output},
-    sim::{Draft, NodeId, Objection, Part, PartId, Simulation, Trial},
+    sim::{Draft, NodeId, Part, PartId, Rejection, ScratchBroker, Simulation},
 };
 
 /// Of each producer.
@@ -17,22 +17,22 @@ pub fn check(simulation: &Simulation) -> Vec<Finding> {
     while let Some(step) = start.step(0) {
         let (connection, client, ending) = match step.event.fact() {
             Some(Fact::CommandRefused(refusal)) => {
-                refusals.push(Objection::Refusal(refusal.clone()));
+                refusals.push(Rejection::Refusal(refusal.clone()));
                 continue;
             }
             Some(Fact::ChannelClosed { channel, ending }) => {
-                (channel.connection, step.cast.client(*channel), ending)
+                (channel.connection, step.registry.client(*channel), ending)
             }
             Some(Fact::ConnectionClosed { connection, ending }) => (
                 *connection,
-                step.cast.seated(*connection).last().unwrap_or(step.cast.name(*connection)),
+                step.registry.clients_of(*connection).last().unwrap_or(step.registry.name(*connection)),
                 ending,
             ),
             _ => continue,
         };
         match ending {
             Ending::Failed { fault, .. } if simulation.is_operator(connection) => {
-                refusals.push(Objection::Fault(fault.clone()));
+                refusals.push(Rejection::Fault(fault.clone()));
             }
             Ending::Failed { method, fault } => of_clients.push((client.clone(), *method, fault.clone())),
             _ => {}
@@ -40,7 +40,7 @@ pub fn check(simulation: &Simulation) -> Vec<Finding> {
     }
     let mut findings = if refusals.is_empty() { Vec::new() } else { refused_parts(simulation, &refusals) };
     // A client that declares a refused part again only repeats that refusal.
-    of_clients.retain(|(.., fault)| !refusals.contains(&Objection::Fault(fault.clone())));
+    of_clients.retain(|(.., fault)| !refusals.contains(&Rejection::Fault(fault.clone())));
     findings.extend(of_clients.into_iter().map(|(client, method, fault)| of_client(client, method, fault)));
     findings.extend(refused_messages(simulation));
     findings
@@ -54,30 +54,33 @@ fn of_client(client: Name, method: &'static str, fault: Box<Fault>) -> Finding {
 }
 
 /// A refusal does not always name its part, so the parts are declared again one at a time.
-fn refused_parts(simulation: &Simulation, refusals: &[Objection]) -> Vec<Finding> {
+fn refused_parts(simulation: &Simulation, refusals: &[Rejection]) -> Vec<Finding> {
     let scenario = simulation.scenario();
-    let (mut trial, mut declared, mut refused) =
-        (Trial::new(&scenario.inert_policy_keys, &scenario.pattern_cache), BTreeSet::new(), Vec::new());
+    let (mut scratch_broker, mut declared, mut refused) = (
+        ScratchBroker::new(&scenario.inert_policy_keys, &scenario.pattern_cache),
+        BTreeSet::new(),
+        Vec::new(),
+    );
     for (_, part) in scenario.parts() {
         if matches!(part, Part::User(_) | Part::Producer(_) | Part::Consumer(_)) {
             continue;
         }
         declared.extend(part.node());
-        match trial.admit(&part) {
+        match scratch_broker.admit(&part) {
             Ok(()) => {}
             // Its end was refused, or waits for its owner.
-            Err(Objection::Missing(ends)) if ends.iter().all(|end| declared.contains(end)) => {}
-            Err(objection) => refused.push((part.id(), objection)),
+            Err(Rejection::Missing(ends)) if ends.iter().all(|end| declared.contains(end)) => {}
+            Err(rejection) => refused.push((part.id(), rejection)),
         }
     }
-    let is_unplaced = |it: &&Objection| {
-        matches!(it, Objection::Refusal(_)) && refused.iter().all(|(_, known)| known != *it)
+    let is_unplaced = |it: &&Rejection| {
+        matches!(it, Rejection::Refusal(_)) && refused.iter().all(|(_, known)| known != *it)
     };
     let unplaced: Vec<_> =
         refusals.iter().filter(is_unplaced).map(|it| (PartId::Settings, it.clone())).collect();
-    let finding = |(part, objection): (PartId, _)| Finding {
+    let finding = |(part, rejection): (PartId, _)| Finding {
         place: part.clone().into(),
-        issue: Issue::Refused { part, objection },
+        issue: Issue::Refused { part, rejection },
     };
     refused.into_iter().chain(unplaced).map(finding).collect()
 }

@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{
     Finding, Issue, Place,
     dead_letters::{Letter, likely_keys},
-    trials::Trials,
+    routing_probes::RoutingProbes,
 };
 use crate::{
     amqp::{Address, Name},
-    analysis::keys::Inroads,
+    analysis::keys::IncomingRoutes,
     sim::Simulation,
 };
 
@@ -19,18 +19,18 @@ pub(super) type Comeback = (Address, Letter);
 pub(super) fn check(
     simulation: &Simulation,
     comebacks: &BTreeSet<Comeback>,
-    trials: &mut Trials,
+    routing_probes: &mut RoutingProbes,
 ) -> Vec<Finding> {
     let mut copied = BTreeMap::<&Address, (&Letter, Vec<Name>)>::new();
     for (queue, letter @ (exchange, key)) in comebacks {
         if copied.contains_key(queue) {
             continue;
         }
-        let Some(routing) = trials.route(exchange, key) else { continue };
-        trials.spend(routing.reached.len() / 8);
+        let Some(routing) = routing_probes.route(exchange, key) else { continue };
+        routing_probes.spend(routing.reached.len() / 8);
         let others = routing.reached.iter().map(|it| &it.queue).filter(|it| *it != queue);
         let others: Vec<_> = others.map(|it| simulation.scenario_name(it).name.clone()).collect();
-        if !others.is_empty() && !trials.is_spent() {
+        if !others.is_empty() && !routing_probes.is_spent() {
             copied.insert(queue, (letter, others));
         }
     }
@@ -53,18 +53,18 @@ pub(super) fn check(
 pub(super) fn shared_letters(
     simulation: &Simulation,
     comebacks: &BTreeSet<Comeback>,
-    inroads: &Inroads,
-    trials: &mut Trials,
+    incoming: &IncomingRoutes,
+    routing_probes: &mut RoutingProbes,
 ) -> Vec<Letter> {
     let (broker, mut letters) = (simulation.broker(), Vec::new());
     let returns: BTreeSet<_> = comebacks.iter().map(|(queue, (exchange, _))| (queue, exchange)).collect();
     for (queue, exchange) in returns {
         let (Some(it), Some(exchange)) = (broker.queue(queue), broker.exchange(exchange)) else { continue };
-        if trials.is_spent() || it.settings.dead_letter_key.is_some() {
+        if routing_probes.is_spent() || it.settings.dead_letter_key.is_some() {
             continue;
         }
-        for way in inroads.ways_to(queue).list {
-            for key in likely_keys(&way, exchange, inroads, trials) {
+        for way in incoming.ways_to(queue).list {
+            for key in likely_keys(&way, exchange, incoming, routing_probes) {
                 letters.extend(
                     it.settings.dead_letter_route(&key).map(|(to, key)| (queue.sibling(to), key.clone())),
                 );

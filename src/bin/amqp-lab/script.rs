@@ -5,7 +5,7 @@ use std::{path::Path, process::ExitCode};
 use amqp_lab::{
     broker::Fact,
     formats::script::{Player, Script},
-    sim::Cast,
+    sim::ClientRegistry,
     text,
 };
 
@@ -18,7 +18,7 @@ pub fn play(file: &Path, explain: bool, console: &mut Console) -> Outcome {
         let step = step.map_err(|problem| failure(text::script::malformed(&problem)))?;
         let answer = player.play(step).map_err(|why| failure(text::script::restless(why)))?;
         if explain {
-            answer.facts.iter().try_for_each(|fact| narrate(number, fact, player.cast(), console))?;
+            answer.facts.iter().try_for_each(|fact| narrate(number, fact, player.registry(), console))?;
         } else {
             console.print(answer.to_json())?;
         }
@@ -26,8 +26,13 @@ pub fn play(file: &Path, explain: bool, console: &mut Console) -> Outcome {
     Ok(ExitCode::SUCCESS)
 }
 
-fn narrate(line: usize, fact: &Fact, cast: &Cast, console: &mut Console) -> Result<(), Failure> {
-    console.say(format_args!("{line:>4}"), &text::broker::narrate(fact, cast))?;
+fn narrate(
+    line: usize,
+    fact: &Fact,
+    registry: &ClientRegistry,
+    console: &mut Console,
+) -> Result<(), Failure> {
+    console.say(format_args!("{line:>4}"), &text::broker::narrate(fact, registry))?;
     if let Fact::Listed(listing) = fact {
         for row in &listing.rows {
             let cells: Vec<_> = row.iter().map(|cell| io::harmless(cell)).collect();

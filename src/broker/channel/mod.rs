@@ -17,7 +17,7 @@ use consume::SharedLimit;
 pub use direct_reply::DIRECT_REPLY_TO;
 use direct_reply::ReplyConsumer;
 use publish::{Landing, Routed};
-use settle::Answer;
+use settle::Disposition;
 pub(super) use settle::{Settlement, Unacked};
 use transaction::Transaction;
 
@@ -189,14 +189,14 @@ impl Broker {
             Request::Get(method) => Some(self.get(channel, &method)?),
             Request::Publish(method) => self.publish(channel, *method).map(|()| None)?,
             Request::Ack(ack) => {
-                self.answer(channel, ack.delivery_tag, ack.multiple, Answer::Ack).map(|()| None)?
+                self.answer(channel, ack.delivery_tag, ack.multiple, Disposition::Ack).map(|()| None)?
             }
             Request::Nack(nack) => {
-                self.answer(channel, nack.delivery_tag, nack.multiple, Answer::refusal(nack.requeue))?;
+                self.answer(channel, nack.delivery_tag, nack.multiple, Disposition::refusal(nack.requeue))?;
                 None
             }
             Request::Reject(reject) => {
-                self.answer(channel, reject.delivery_tag, false, Answer::refusal(reject.requeue))?;
+                self.answer(channel, reject.delivery_tag, false, Disposition::refusal(reject.requeue))?;
                 None
             }
             Request::Recover(method) => self.recover(channel, &method).map(|()| Some(Reply::RecoverOk))?,

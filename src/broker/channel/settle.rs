@@ -20,13 +20,13 @@ pub(in crate::broker) struct Unacked {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Answer {
+pub(super) enum Disposition {
     Ack,
     Requeue(RequeueCause),
     Discard,
 }
 
-impl Answer {
+impl Disposition {
     pub fn refusal(requeue: bool) -> Self {
         if requeue { Self::Requeue(RequeueCause::Rejected) } else { Self::Discard }
     }
@@ -37,7 +37,7 @@ impl Answer {
 pub(in crate::broker) struct Settlement {
     channel: ChannelId,
     queue: QueueId,
-    answer: Answer,
+    answer: Disposition,
     deliveries: Vec<Unacked>,
 }
 
@@ -47,7 +47,7 @@ impl Broker {
         id: ChannelId,
         tag: u64,
         multiple: bool,
-        answer: Answer,
+        answer: Disposition,
     ) -> Result<(), Fault> {
         let channel = self.channel_mut(id);
         let deliveries: Vec<_> = if multiple && tag == 0 {
@@ -80,15 +80,15 @@ impl Broker {
             return Err(Fault::NotImplemented("requeue=false".into()));
         }
         let deliveries = mem::take(&mut self.channel_mut(channel).unacked).values().cloned().collect();
-        self.pass_on(channel, Answer::Requeue(RequeueCause::Recovered), deliveries);
+        self.pass_on(channel, Disposition::Requeue(RequeueCause::Recovered), deliveries);
         Ok(())
     }
 
     /// A channel tells each queue about one holder at a time, which decides who gets what is requeued.
-    pub(super) fn pass_on(&mut self, channel: ChannelId, answer: Answer, mut deliveries: Vec<Unacked>) {
+    pub(super) fn pass_on(&mut self, channel: ChannelId, answer: Disposition, mut deliveries: Vec<Unacked>) {
         let resumes = self.channel_mut(channel).free_shared_limit(&deliveries);
         let alone = |delivery: &Unacked| {
-            let to_the_back = matches!(answer, Answer::Requeue(_))
+            let to_the_back = matches!(answer, Disposition::Requeue(_))
                 && self.queues.get(&delivery.queue).is_some_and(|queue| queue.requeues_at_the_back());
             to_the_back.then_some(delivery.tag)
         };
@@ -97,7 +97,7 @@ impl Broker {
         deliveries.sort_by(order);
         for group in deliveries.chunk_by(|a, b| order(a, b).is_eq()) {
             let (queue, alone, deliveries) = (group[0].queue, alone(&group[0]), group.to_vec());
-            let answer = if alone.is_some() { Answer::Requeue(RequeueCause::ToTheBack) } else { answer };
+            let answer = if alone.is_some() { Disposition::Requeue(RequeueCause::ToTheBack) } else { answer };
             self.work.push_back(Work::Settle(Settlement { channel, queue, answer, deliveries }));
         }
         if resumes {
@@ -113,7 +113,7 @@ impl Broker {
             if let Some(queue) = self.queues.get(&id).filter(|queue| queue.is_quorum()) {
                 deliveries.sort_by_key(|it| queue.consumers.seniority(channel, &it.holder));
             }
-            let answer = Answer::Requeue(RequeueCause::ChannelGone);
+            let answer = Disposition::Requeue(RequeueCause::ChannelGone);
             self.settle(Settlement { channel, queue: id, answer, deliveries });
         }
     }
@@ -128,14 +128,14 @@ impl Broker {
         let (address, is_quorum) = (queue.address.clone(), queue.is_quorum());
         let taken = deliveries.iter().filter_map(|it| queue.take_unacked(channel, it));
         match answer {
-            Answer::Ack => {
+            Disposition::Ack => {
                 let weight = taken.map(|stored| stored.envelope.weight()).sum();
                 self.memory.free(weight);
                 for delivery in deliveries {
                     self.tell(Fact::Acked { channel, queue: address.clone(), message: delivery.message });
                 }
             }
-            Answer::Discard => {
+            Disposition::Discard => {
                 let mut taken: Vec<_> = taken.collect();
                 if !is_quorum {
                     taken.sort_by_key(|stored| Reverse(stored.lane));
@@ -145,7 +145,7 @@ impl Broker {
                     self.discard(id, stored.envelope, DiscardCause::Rejected(channel));
                 }
             }
-            Answer::Requeue(why) => {
+            Disposition::Requeue(why) => {
                 let taken: Vec<_> = taken.collect();
                 let precedence = queue.precedence(&taken, why);
                 let spent: Vec<_> = taken.into_iter().filter_map(|it| queue.put_back(it, why, now)).collect();

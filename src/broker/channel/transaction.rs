@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, mem};
 
-use super::{Answer, Channel, Mode, Unacked, publish::Routed};
+use super::{Channel, Disposition, Mode, Unacked, publish::Routed};
 use crate::{
     amqp::{ChannelId, Fault, MessageId, NoFields, Reply, Request},
     broker::{Broker, Fact, Memory, Reach, TransactionStep, Work, routing::Target},
@@ -11,14 +11,14 @@ use crate::{
 #[derive(Clone, Debug, Default)]
 pub(super) struct Transaction {
     pub publishes: Vec<Routed>,
-    answers: Vec<(Answer, Vec<Unacked>)>,
+    answers: Vec<(Disposition, Vec<Unacked>)>,
     /// A queue has refused a copy of the commit that is under way.
     refused: bool,
 }
 
 impl Transaction {
     /// A run of equal answers takes effect as one.
-    pub fn hold(&mut self, answer: Answer, deliveries: &[Unacked]) {
+    pub fn hold(&mut self, answer: Disposition, deliveries: &[Unacked]) {
         match self.answers.last_mut() {
             Some((last, run)) if *last == answer => run.extend_from_slice(deliveries),
             _ => self.answers.push((answer, deliveries.to_vec())),
@@ -26,7 +26,7 @@ impl Transaction {
     }
 
     pub fn held_acks(&self) -> usize {
-        self.answers.iter().filter(|(answer, _)| *answer == Answer::Ack).map(|(_, run)| run.len()).sum()
+        self.answers.iter().filter(|(answer, _)| *answer == Disposition::Ack).map(|(_, run)| run.len()).sum()
     }
 }
 
@@ -107,7 +107,7 @@ impl Broker {
             let is_classic =
                 |it: &Unacked| self.queues.get(&it.queue).is_some_and(|queue| !queue.is_quorum());
             let (urgent, rest) =
-                deliveries.into_iter().partition(|it| answer == Answer::Ack && is_classic(it));
+                deliveries.into_iter().partition(|it| answer == Disposition::Ack && is_classic(it));
             self.pass_on(id, answer, urgent);
             later.push((answer, rest));
         }

@@ -1,6 +1,6 @@
 //! The plain text that every match of a pattern contains. Most names lack it, and need no closer look.
 
-use super::program::{Anchor, ITEMS_PER_STEP, Step};
+use super::program::{Anchor, ITEMS_PER_STEP, Instruction};
 
 #[derive(Debug)]
 pub(super) struct Literals(Vec<Literal>);
@@ -14,14 +14,15 @@ enum Literal {
 }
 
 impl Literals {
-    pub fn of(steps: &[Step]) -> Self {
+    pub fn of(steps: &[Instruction]) -> Self {
         let (mut literals, mut at) = (Vec::new(), 0);
         while let Some(step) = steps.get(at) {
-            let plain_byte = |step: &Step| if let Step::Byte(set) = step { set.single() } else { None };
+            let plain_byte =
+                |step: &Instruction| if let Instruction::Byte(set) = step { set.single() } else { None };
             let bytes: Vec<_> = steps[at..].iter().map_while(plain_byte).collect();
-            let is_prefix = at == 1 && matches!(steps[0], Step::Anchor(Anchor::Start));
+            let is_prefix = at == 1 && matches!(steps[0], Instruction::Anchor(Anchor::Start));
             at += match step {
-                Step::Fork(offset) => match alternatives(&steps[at..]) {
+                Instruction::Fork(offset) => match alternatives(&steps[at..]) {
                     Some((branches, length)) => {
                         literals.push(Literal::OneOf(branches.into_iter().map(Self::of).collect()));
                         length
@@ -55,11 +56,11 @@ impl Literals {
 
 /// If the steps begin with alternatives: the steps of each, and how many there are in all. Every alternative but
 /// the last stands between a fork to the next one and a jump to the end.
-fn alternatives(steps: &[Step]) -> Option<(Vec<&[Step]>, usize)> {
+fn alternatives(steps: &[Instruction]) -> Option<(Vec<&[Instruction]>, usize)> {
     let bounds = |at: usize| {
-        let Step::Fork(offset) = steps[at] else { return None };
+        let Instruction::Fork(offset) = steps[at] else { return None };
         let next = at + offset.unsigned_abs();
-        let Step::Jump(onward @ 2..) = steps[next - 1] else { return None };
+        let Instruction::Jump(onward @ 2..) = steps[next - 1] else { return None };
         Some((next, next - 1 + onward.unsigned_abs()))
     };
     let (_, end) = bounds(0)?;

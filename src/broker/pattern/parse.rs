@@ -3,7 +3,7 @@
 use super::{
     Pattern, PatternFault,
     byte_set::ByteSet,
-    program::{Anchor, Program, Step, is_word},
+    program::{Anchor, Instruction, Program, is_word},
 };
 
 const MAX_DEPTH: usize = 100;
@@ -77,9 +77,9 @@ impl Item {
 }
 
 impl Scope {
-    fn step(self, set: ByteSet, negated: bool) -> Vec<Step> {
+    fn step(self, set: ByteSet, negated: bool) -> Vec<Instruction> {
         let set = if self.ignore_case { set.in_either_case() } else { set };
-        vec![Step::Byte(if negated { !set } else { set })]
+        vec![Instruction::Byte(if negated { !set } else { set })]
     }
 }
 
@@ -116,7 +116,7 @@ impl Parser<'_> {
         if self.size > Pattern::MAX_STEPS { Err(PatternFault::TooLarge) } else { Ok(()) }
     }
 
-    fn alternatives(&mut self, mut scope: Scope) -> Parsed<Vec<Step>> {
+    fn alternatives(&mut self, mut scope: Scope) -> Parsed<Vec<Instruction>> {
         let mut steps = Vec::new();
         let mut exits = Vec::new();
         loop {
@@ -126,25 +126,25 @@ impl Parser<'_> {
                 break;
             }
             self.grow(2)?;
-            steps.push(Step::Fork(sequence.len() as isize + 2));
+            steps.push(Instruction::Fork(sequence.len() as isize + 2));
             steps.extend(sequence);
             exits.push(steps.len());
-            steps.push(Step::Jump(0));
+            steps.push(Instruction::Jump(0));
         }
         for exit in exits {
-            steps[exit] = Step::Jump((steps.len() - exit) as isize);
+            steps[exit] = Instruction::Jump((steps.len() - exit) as isize);
         }
         Ok(steps)
     }
 
-    fn sequence(&mut self, scope: &mut Scope) -> Parsed<Vec<Step>> {
+    fn sequence(&mut self, scope: &mut Scope) -> Parsed<Vec<Instruction>> {
         let mut pieces = Vec::new();
         while self.at < self.source.len() && !self.sees("|") && !self.sees(")") {
             self.grow(1)?;
             if self.eat("(?i)") {
                 scope.ignore_case = true;
             } else if let Some((_, anchor)) = ANCHORS.iter().find(|(text, _)| self.eat(text)) {
-                pieces.push(vec![Step::Anchor(*anchor)]);
+                pieces.push(vec![Instruction::Anchor(*anchor)]);
             } else {
                 let atom = self.atom(*scope)?;
                 pieces.push(self.repeated(atom)?);
@@ -156,7 +156,7 @@ impl Parser<'_> {
         Ok(pieces.concat())
     }
 
-    fn atom(&mut self, scope: Scope) -> Parsed<Vec<Step>> {
+    fn atom(&mut self, scope: Scope) -> Parsed<Vec<Instruction>> {
         if self.quantifier().is_some() {
             Err(self.malformed())
         } else if self.eat("(") {
@@ -170,7 +170,7 @@ impl Parser<'_> {
         }
     }
 
-    fn group(&mut self, mut scope: Scope) -> Parsed<Vec<Step>> {
+    fn group(&mut self, mut scope: Scope) -> Parsed<Vec<Instruction>> {
         scope.depth += 1;
         if scope.depth > MAX_DEPTH {
             return Err(PatternFault::TooLarge);
@@ -191,10 +191,10 @@ impl Parser<'_> {
         self.take()?;
         let Some(opening) = look else { return Ok(steps) };
         self.programs.push(Program::new(steps, scope.backward));
-        Ok(vec![Step::Look { program: self.programs.len() - 1, negated: opening.ends_with('!') }])
+        Ok(vec![Instruction::Look { program: self.programs.len() - 1, negated: opening.ends_with('!') }])
     }
 
-    fn class(&mut self, scope: Scope) -> Parsed<Vec<Step>> {
+    fn class(&mut self, scope: Scope) -> Parsed<Vec<Instruction>> {
         let negated = self.eat("^");
         let mut set = ByteSet::default();
         // A `]` that comes first stands for itself.
@@ -268,7 +268,7 @@ impl Parser<'_> {
         (!digits.is_empty()).then(|| digits.parse().unwrap_or(usize::MAX))
     }
 
-    fn repeated(&mut self, atom: Vec<Step>) -> Parsed<Vec<Step>> {
+    fn repeated(&mut self, atom: Vec<Instruction>) -> Parsed<Vec<Instruction>> {
         let Some((least, most)) = self.quantifier() else { return Ok(atom) };
         if most.is_some_and(|most| most < least) {
             return Err(self.malformed());
@@ -281,8 +281,8 @@ impl Parser<'_> {
         self.grow(most.unwrap_or(least).max(1).saturating_mul(atom.len() + 1))?;
         let length = atom.len() as isize;
         let rest = match most {
-            Some(most) => [&[Step::Fork(length + 1)], &atom[..]].concat().repeat(most - least),
-            None => [&[Step::Fork(length + 2)], &atom[..], &[Step::Jump(-length - 1)]].concat(),
+            Some(most) => [&[Instruction::Fork(length + 1)], &atom[..]].concat().repeat(most - least),
+            None => [&[Instruction::Fork(length + 2)], &atom[..], &[Instruction::Jump(-length - 1)]].concat(),
         };
         Ok([atom.repeat(least), rest].concat())
     }

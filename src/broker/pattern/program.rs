@@ -9,7 +9,7 @@ pub(super) const ITEMS_PER_STEP: usize = 8;
 
 #[derive(Debug)]
 pub(super) struct Program {
-    steps: Vec<Step>,
+    steps: Vec<Instruction>,
     /// A look-ahead runs from the end of the name, so that it finishes where it is asked about.
     backward: bool,
     /// What a match can begin with, except at the start of the name. `None` if it may be empty.
@@ -18,7 +18,7 @@ pub(super) struct Program {
 
 /// Offsets are relative, so that pieces can be joined and repeated by copying.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Step {
+pub(super) enum Instruction {
     Byte(ByteSet),
     Anchor(Anchor),
     Look {
@@ -39,7 +39,7 @@ pub(super) enum Anchor {
 }
 
 impl Program {
-    pub fn new(steps: Vec<Step>, backward: bool) -> Self {
+    pub fn new(steps: Vec<Instruction>, backward: bool) -> Self {
         Self { first_bytes: first_bytes(&steps), steps, backward }
     }
 
@@ -93,17 +93,17 @@ impl Program {
                 *work += 1;
                 match self.steps.get(at) {
                     None => on_match(place)?,
-                    Some(Step::Byte(set)) if accepts(set) => onward.push(at + 1),
-                    Some(Step::Anchor(anchor)) if anchor.holds(name, place) => paths.push(at + 1),
-                    Some(Step::Look { program, negated }) if looks[*program][place] != *negated => {
+                    Some(Instruction::Byte(set)) if accepts(set) => onward.push(at + 1),
+                    Some(Instruction::Anchor(anchor)) if anchor.holds(name, place) => paths.push(at + 1),
+                    Some(Instruction::Look { program, negated }) if looks[*program][place] != *negated => {
                         paths.push(at + 1);
                     }
-                    Some(Step::Byte(_) | Step::Anchor(_) | Step::Look { .. }) => {}
-                    Some(Step::Fork(offset)) => {
+                    Some(Instruction::Byte(_) | Instruction::Anchor(_) | Instruction::Look { .. }) => {}
+                    Some(Instruction::Fork(offset)) => {
                         paths.push(at + 1);
                         paths.push(at.wrapping_add_signed(*offset));
                     }
-                    Some(Step::Jump(offset)) => paths.push(at.wrapping_add_signed(*offset)),
+                    Some(Instruction::Jump(offset)) => paths.push(at.wrapping_add_signed(*offset)),
                 }
             }
         }
@@ -111,18 +111,18 @@ impl Program {
     }
 }
 
-fn first_bytes(steps: &[Step]) -> Option<ByteSet> {
+fn first_bytes(steps: &[Instruction]) -> Option<ByteSet> {
     let (mut first, mut seen, mut paths) = (ByteSet::default(), vec![false; steps.len() + 1], vec![0]);
     while let Some(at) = paths.pop() {
         if mem::replace(&mut seen[at], true) {
             continue;
         }
         match steps.get(at)? {
-            Step::Byte(set) => first = first | *set,
-            Step::Anchor(Anchor::Start) => {}
-            Step::Anchor(_) | Step::Look { .. } => paths.push(at + 1),
-            Step::Fork(offset) => paths.extend([at + 1, at.wrapping_add_signed(*offset)]),
-            Step::Jump(offset) => paths.push(at.wrapping_add_signed(*offset)),
+            Instruction::Byte(set) => first = first | *set,
+            Instruction::Anchor(Anchor::Start) => {}
+            Instruction::Anchor(_) | Instruction::Look { .. } => paths.push(at + 1),
+            Instruction::Fork(offset) => paths.extend([at + 1, at.wrapping_add_signed(*offset)]),
+            Instruction::Jump(offset) => paths.push(at.wrapping_add_signed(*offset)),
         }
     }
     Some(first)

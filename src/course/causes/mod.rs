@@ -6,7 +6,7 @@ mod routes;
 
 use std::rc::Rc;
 
-use super::{Flaw, Measure, Role, Snag, What, judge::TrialRun};
+use super::{Flaw, LessonError, Measure, Role, What, judge::TrialRun};
 use crate::{
     amqp::{Millis, Name},
     broker::{DiscardCause, Fact, Fate, Policy, Queue, Routing},
@@ -98,9 +98,9 @@ impl Evidence<'_> {
             Flaw::OutOfOrder(_) => self.ignored_priorities(),
             Flaw::TooEarly { .. } => [self.waits_for_ttl(), self.repeated_expiries()].concat(),
             Flaw::TooLate { .. } => [self.waits_for_ttl(), self.waits_for_consumers()].concat(),
-            Flaw::Snag(Snag::Loop(_)) => self.repeated_expiries(),
-            Flaw::Snag(Snag::BadPatch(_)) => self.missing_clients(),
-            Flaw::Snag(_) | Flaw::Unwanted(_) | Flaw::TooMany { .. } | Flaw::Repeated(_) => Vec::new(),
+            Flaw::LessonError(LessonError::Loop(_)) => self.repeated_expiries(),
+            Flaw::LessonError(LessonError::BadPatch(_)) => self.missing_clients(),
+            Flaw::LessonError(_) | Flaw::Unwanted(_) | Flaw::TooMany { .. } | Flaw::Repeated(_) => Vec::new(),
         };
         let mut distinct = Vec::new();
         for cause in causes.into_iter().chain(self.policies_behind_discards()) {

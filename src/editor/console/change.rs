@@ -4,38 +4,38 @@ use super::Failure;
 use crate::{
     amqp::{Address, Name},
     broker::{Command, Pattern, Policy},
-    editor::sandbox::Remark,
+    editor::sandbox::GestureRefusal,
     sim::{
-        Action, NodeId, Order, PartId, PermissionSpec, PolicySpec, Revision, Simulation, TopicPermissionSpec,
-        UserSpec, VhostSpec, default_vhost,
+        Action, CtlAction, NodeId, PartId, PermissionSpec, PolicySpec, Revision, Simulation,
+        TopicPermissionSpec, UserSpec, VhostSpec, default_vhost,
     },
 };
 
 /// What a scenario can hold is an edit, which Undo takes back and a file keeps. The rest is an order.
 pub(super) fn action(command: &Command, simulation: &Simulation) -> Result<Option<Action>, Failure> {
     let scenario = simulation.scenario();
-    let order = match command.clone() {
+    let ctl_action = match command.clone() {
         Command::List(_) | Command::Authenticate { .. } => return Ok(None),
         Command::DeleteVhost { vhost } if vhost == default_vhost() => return Err(Failure::DefaultVhost),
-        Command::SetPassword { user, password: Some(_) } => Order::ChangePassword(user),
-        Command::SetPassword { user, password: None } => Order::ClearPassword(user),
-        Command::PurgeQueue { queue } => Order::PurgeQueue(queue),
+        Command::SetPassword { user, password: Some(_) } => CtlAction::ChangePassword(user),
+        Command::SetPassword { user, password: None } => CtlAction::ClearPassword(user),
+        Command::PurgeQueue { queue } => CtlAction::PurgeQueue(queue),
         Command::DeleteQueue { queue, .. } if scenario.queue(simulation.scenario_name(&queue)).is_none() => {
-            Order::DeleteQueue(queue)
+            CtlAction::DeleteQueue(queue)
         }
         Command::CloseConnections { vhost, user, explanation } => {
-            Order::CloseConnections { vhost, user, explanation }
+            CtlAction::CloseConnections { vhost, user, explanation }
         }
         command => {
             let edits = scenario.revise(|revision| revise(revision, command, simulation));
             return match simulation.rehearse(&edits) {
                 Ok(None) => Ok((!edits.is_empty()).then_some(Action::Edit(edits))),
-                Ok(Some(step)) => Err(Failure::Unfit(Remark::BrokerRefuses(Box::new(step)))),
-                Err(problem) => Err(Failure::Unfit(Remark::Refused(problem))),
+                Ok(Some(step)) => Err(Failure::Unfit(GestureRefusal::BrokerRefuses(Box::new(step)))),
+                Err(problem) => Err(Failure::Unfit(GestureRefusal::Refused(problem))),
             };
         }
     };
-    Ok(Some(Action::Ctl(order)))
+    Ok(Some(Action::Ctl(ctl_action)))
 }
 
 fn revise(revision: &mut Revision, command: Command, simulation: &Simulation) {

@@ -13,7 +13,7 @@ use std::{
 pub use completion::{Completion, complete};
 use lines::Line;
 
-use super::{Workbench, sandbox::Remark};
+use super::{Workbench, sandbox::GestureRefusal};
 use crate::{
     amqp::{Login, Name},
     broker::{Broker, Command, Printout, Refusal, Usage},
@@ -57,7 +57,7 @@ pub enum Failure {
     /// The password is wrong, and none has been typed here for this user.
     PasswordNeverTyped(Name),
     /// The broker would do it, but a scenario cannot hold the result.
-    Unfit(Remark),
+    Unfit(GestureRefusal),
     DefaultVhost,
 }
 
@@ -176,7 +176,7 @@ impl Console {
         }
         // The broker's refusal is the better one to show, but it would first do all the slow matching.
         let action = match change::action(&command, &copy) {
-            Err(slow @ Failure::Unfit(Remark::Refused(Problem::SlowPatterns))) => return Err(slow),
+            Err(slow @ Failure::Unfit(GestureRefusal::Refused(Problem::SlowPatterns))) => return Err(slow),
             other => other,
         };
         let printout = self.try_out(&command, &words, &copy)?;

@@ -10,7 +10,7 @@ type Columns = u128;
 const _: () = assert!(Side::Pattern.capacity() <= Columns::BITS as usize);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Answer {
+pub enum CellResult {
     Match,
     Miss,
     MissByCase,
@@ -44,23 +44,23 @@ pub struct Grid {
 #[derive(Clone)]
 struct Row {
     key: Rc<str>,
-    answers: Answers,
+    answers: CellResults,
     warning: Option<Warning>,
 }
 
 /// One key against all the patterns.
 #[derive(Clone, Copy, Default)]
-pub struct Answers {
+pub struct CellResults {
     exact: Columns,
     caseless: Columns,
 }
 
-impl Answers {
-    pub fn of(self, pattern: usize) -> Answer {
+impl CellResults {
+    pub fn of(self, pattern: usize) -> CellResult {
         match (self.exact >> pattern & 1, self.caseless >> pattern & 1) {
-            (1, _) => Answer::Match,
-            (_, 1) => Answer::MissByCase,
-            _ => Answer::Miss,
+            (1, _) => CellResult::Match,
+            (_, 1) => CellResult::MissByCase,
+            _ => CellResult::Miss,
         }
     }
 
@@ -88,16 +88,19 @@ impl Index {
         index
     }
 
-    fn answers(&self, key: &str) -> Answers {
+    fn answers(&self, key: &str) -> CellResults {
         let columns = |trie: &Trie<usize>, key: &str| {
             let mut columns = 0;
             trie.find(key, |column| columns |= 1 << column);
             columns
         };
         if !topic::fits(key) {
-            return Answers::default();
+            return CellResults::default();
         }
-        Answers { exact: columns(&self.exact, key), caseless: columns(&self.caseless, &key.to_lowercase()) }
+        CellResults {
+            exact: columns(&self.exact, key),
+            caseless: columns(&self.caseless, &key.to_lowercase()),
+        }
     }
 }
 
@@ -117,7 +120,7 @@ impl Grid {
         for key in &sheet.keys {
             self.rows.push(match old_rows.next().filter(|row| row.key == *key) {
                 Some(mut row) => {
-                    let fresh = if stale == 0 { Answers::default() } else { changed.answers(key) };
+                    let fresh = if stale == 0 { CellResults::default() } else { changed.answers(key) };
                     row.answers.exact = row.answers.exact & !stale | fresh.exact;
                     row.answers.caseless = row.answers.caseless & !stale | fresh.caseless;
                     row
@@ -131,17 +134,17 @@ impl Grid {
         self.advice = self.advise(sheet);
     }
 
-    pub fn row(&self, key: usize) -> Answers {
+    pub fn row(&self, key: usize) -> CellResults {
         self.rows[key].answers
     }
 
     /// For a key that is still being typed.
-    pub fn try_key(&self, key: &str) -> Answers {
+    pub fn try_key(&self, key: &str) -> CellResults {
         self.index.answers(key)
     }
 
     /// For a pattern that is still being typed: its answer to any key.
-    pub fn try_pattern(pattern: &str) -> impl Fn(&str) -> Answer + use<> {
+    pub fn try_pattern(pattern: &str) -> impl Fn(&str) -> CellResult + use<> {
         let index = Index::new(&[pattern.into()], 1);
         move |key| index.answers(key).of(0)
     }

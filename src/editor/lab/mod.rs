@@ -10,7 +10,7 @@ mod topology;
 use std::rc::Rc;
 
 pub use comparison::Comparison;
-pub use grid::{Advice, Answer, Answers, Concern, Grid};
+pub use grid::{Advice, CellResult, CellResults, Concern, Grid};
 pub use list::is_list;
 pub use puzzle::{Puzzle, Standing, Task};
 pub use sheet::{Cell, Excess, MAX_ENTRY_BYTES, Sheet, Side};

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, rc::Rc};
 
 use crate::{
     amqp::{ChannelId, Millis, Reply, Request},
-    sim::{Alarm, Flight, Pending, Simulation},
+    sim::{ClientTimer, Flight, Pending, Simulation},
 };
 
 /// Of those that travel together this many are drawn, side by side, and the rest are counted.
@@ -80,7 +80,7 @@ fn way_of(simulation: &Simulation, what: &Pending) -> Option<[usize; 4]> {
                 Request::Reject(it) => it.delivery_tag,
                 _ => return None,
             };
-            let job = simulation.client(simulation.cast().client(*channel))?.job_answered_by(tag)?;
+            let job = simulation.client(simulation.registry().client(*channel))?.job_answered_by(tag)?;
             on(1, channel, address(&job.queue.name))
         }
         Pending::ToClient(channel, Reply::Deliver { consumer_tag, .. }) => {
@@ -89,7 +89,7 @@ fn way_of(simulation: &Simulation, what: &Pending) -> Option<[usize; 4]> {
         Pending::ToClient(channel, Reply::Return { .. } | Reply::Ack(_) | Reply::Nack(_)) => {
             on(3, channel, 0)
         }
-        Pending::Alarm(Alarm::JobDone(channel)) => on(4, channel, 0),
+        Pending::ClientTimer(ClientTimer::JobDone(channel)) => on(4, channel, 0),
         Pending::ToQueue(transit) => {
             let binding = transit.reach.binding.as_ref().map(|it| Rc::as_ptr(it).addr());
             let entry = address(&transit.routing.entry().exchange.address.name);

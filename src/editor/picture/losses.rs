@@ -86,7 +86,7 @@ fn place_and_cause(simulation: &Simulation, event: &Event) -> Option<(NodeId, Lo
             (NodeId::Client(client.clone()), LossCause::ForGood)
         }
         Event::Broker(Fact::NeverRead { channel, .. }) => {
-            (NodeId::Client(simulation.cast().client(*channel).clone()), LossCause::ForGood)
+            (NodeId::Client(simulation.registry().client(*channel).clone()), LossCause::ForGood)
         }
         Event::Unexpected { client, caller, .. } => {
             let is_late = caller.as_ref() == Some(client);

@@ -23,7 +23,7 @@ pub use upright::NARROW;
 use super::Explanation;
 use crate::{
     amqp::{Name, Table},
-    broker::{Demand, Exchange, Verdict},
+    broker::{Exchange, MatchCondition, Verdict},
     sim::{Simulation, Step},
 };
 
@@ -161,8 +161,8 @@ fn describe(
                 .and_then(|it| it.verdict(&binding))
                 .filter(|it| *it != Verdict::Unknown)
                 .map(|it| it.matches());
-            let label = match source.demand(Some(&binding)) {
-                Demand::Headers(wanted) => Some(Label::Headers(wanted.clone())),
+            let label = match source.match_condition(Some(&binding)) {
+                MatchCondition::Headers(wanted) => Some(Label::Headers(wanted.clone())),
                 _ if source.kind.reads_nothing() => None,
                 _ => Some(Label::Key(spec.routing_key.clone())),
             };

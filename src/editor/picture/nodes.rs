@@ -5,7 +5,7 @@ use crate::{
     amqp::{Address, MessageId, Name},
     broker::{ExchangeKind, QueueKind},
     editor::Explanation,
-    sim::{About, NodeId, Presence, Remark, Simulation},
+    sim::{About, NodeId, NoteKind, Presence, Simulation},
 };
 
 /// The most messages that a node lists. It counts the rest.
@@ -150,8 +150,8 @@ fn caveat(simulation: &Simulation, node: &NodeId) -> Option<Caveat> {
             Caveat::UnknownType
         }
         NodeId::Queue(it) if simulation.queue(it)?.kind == QueueKind::Stream => Caveat::Stream,
-        _ if has(Remark::ShovelEnd) => Caveat::Shovel,
-        _ if has(Remark::Federated) => Caveat::Federated,
+        _ if has(NoteKind::ShovelEnd) => Caveat::Shovel,
+        _ if has(NoteKind::Federated) => Caveat::Federated,
         _ => return None,
     })
 }

@@ -8,7 +8,7 @@ use super::{
 use crate::{
     amqp::{Ack, Address, ChannelId, MessageId, Millis, Nack, Name, Properties, Reject, Reply, Request},
     broker::{Binding, Destination, Transit},
-    sim::{Alarm, BindingSpec, DestinationType, Flight, NodeId, Pending, Simulation},
+    sim::{BindingSpec, ClientTimer, DestinationType, Flight, NodeId, Pending, Simulation},
 };
 
 /// How far a message keeps from the nodes at the start and the end of its link. The start leaves room
@@ -30,7 +30,7 @@ pub struct Sprite {
     due: Millis,
     path: Path,
     /// How far along it stands for those who want no motion. A link's messages are spread out in order.
-    berth: f64,
+    choice: f64,
     /// Its place among those that travel with it, and how many of them are drawn.
     pub rank: (usize, usize),
     /// How many travel with it and are not drawn.
@@ -72,7 +72,7 @@ impl Sprite {
     }
 
     pub fn still_place(&self) -> (f64, f64) {
-        self.place_along(self.berth)
+        self.place_along(self.choice)
     }
 
     fn place_along(&self, part: f64) -> (f64, f64) {
@@ -110,7 +110,7 @@ pub(super) fn all(simulation: &Simulation, layout: &Layout, area: Rect) -> Vec<S
             since: *since,
             due: *due,
             path,
-            berth: 0.0,
+            choice: 0.0,
             rank: (0, 1),
             more: 0,
         })
@@ -125,11 +125,11 @@ pub(super) fn all(simulation: &Simulation, layout: &Layout, area: Rect) -> Vec<S
             continue;
         }
         for (ahead, Group { drawn, more }) in lane.groups.iter().enumerate() {
-            let berth = 1.0 - (ahead + 1) as f64 / lane.groups.len() as f64;
+            let choice = 1.0 - (ahead + 1) as f64 / lane.groups.len() as f64;
             for (rank, flight) in drawn.iter().enumerate() {
                 let more = if rank + 1 == drawn.len() { *more } else { 0 };
                 sprites.extend(sprite(flight).map(|it| Sprite {
-                    berth,
+                    choice,
                     rank: (rank, drawn.len()),
                     more,
                     ..it
@@ -154,7 +154,7 @@ fn stream(foremost: Sprite, lane: &Lane, now: Millis) -> Sprite {
 }
 
 fn glyph_and_path(simulation: &Simulation, layout: &Layout, what: &Pending) -> Option<(Glyph, Path)> {
-    let name = |channel: &ChannelId| simulation.cast().client(*channel).clone();
+    let name = |channel: &ChannelId| simulation.registry().client(*channel).clone();
     let client = |channel: &ChannelId| simulation.client(&name(channel));
     let along = |link: LinkId| layout.links.get(&link).map(|route| route.path.clone());
     let answer = |channel, delivery_tag: &u64, word| {
@@ -202,7 +202,7 @@ fn glyph_and_path(simulation: &Simulation, layout: &Layout, what: &Pending) -> O
         Pending::ToClient(channel, Reply::Nack(Nack { delivery_tag, .. })) => {
             confirm(channel, delivery_tag, "nack")?
         }
-        Pending::Alarm(Alarm::JobDone(channel)) => {
+        Pending::ClientTimer(ClientTimer::JobDone(channel)) => {
             (Glyph::Progress(*layout.nodes.get(&NodeId::Client(name(channel)))?), Path::default())
         }
         _ => return None,

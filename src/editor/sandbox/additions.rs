@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::wiring::sample;
 use crate::{
     amqp::{Address, Name, Properties, Table},
-    analysis::keys::{Gate, Inroads},
-    broker::{Demand, ExchangeKind, MATCH},
+    analysis::keys::{Gate, IncomingRoutes},
+    broker::{ExchangeKind, MATCH, MatchCondition},
     editor::{diagram::Kind, recipes::fresh_name},
     sim::{
         BindingSpec, ConsumerSpec, Draft, ExchangeSpec, NodeId, Part, ProducerSpec, QueueSpec, Revision,
@@ -66,14 +66,14 @@ pub(super) fn client_for(
 
 /// A message that takes a way to the focused queue or, failing that, the exchange's first binding.
 fn sample_for(simulation: &Simulation, address: &Address, focus: Option<&NodeId>) -> Draft {
-    let (broker, inroads) = (simulation.broker(), Inroads::new(simulation.broker()));
+    let (broker, incoming) = (simulation.broker(), IncomingRoutes::new(simulation.broker()));
     let ways = match focus {
-        Some(NodeId::Queue(queue)) => inroads.ways_to(&queue.sibling(simulation.queue_name(queue))).list,
+        Some(NodeId::Queue(queue)) => incoming.ways_to(&queue.sibling(simulation.queue_name(queue))).list,
         _ => Vec::new(),
     };
     let first = broker.exchange(address).and_then(|exchange| {
         let binding = Some(exchange.bindings().next()?.clone());
-        Some(inroads.way(vec![Gate { exchange: exchange.clone(), binding }]))
+        Some(incoming.way(vec![Gate { exchange: exchange.clone(), binding }]))
     });
     let mut from_here = ways.into_iter().chain(first).filter(|way| way.entry().address == *address);
     let Some((key, way)) = from_here.find_map(|way| Some((way.key()?, way))) else {
@@ -81,7 +81,7 @@ fn sample_for(simulation: &Simulation, address: &Address, focus: Option<&NodeId>
     };
     let mut headers = Table::new();
     for gate in &way.gates {
-        if let Demand::Headers(wanted) = gate.demand() {
+        if let MatchCondition::Headers(wanted) = gate.match_condition() {
             headers.extend(wanted.clone());
         }
     }

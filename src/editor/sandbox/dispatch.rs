@@ -34,8 +34,8 @@ impl Sandbox {
         // A field that loses the focus may still preview, and a press that was refused is still released.
         let is_idle =
             matches!(gesture, Gesture::Run(Command::Preview(_)) | Gesture::Release | Gesture::LetGo);
-        let (proposal, remark) =
-            if is_idle { (None, None) } else { (self.proposal.take(), self.remark.take()) };
+        let (proposal, refusal) =
+            if is_idle { (None, None) } else { (self.proposal.take(), self.refusal.take()) };
         match gesture {
             Gesture::Run(Command::Act(Action::Edit(edits))) => {
                 self.workbench.apply(Command::Preview(Vec::new()));
@@ -69,7 +69,7 @@ impl Sandbox {
                 if self.linking.take().is_none()
                     && self.drag.is_none()
                     && proposal.is_none()
-                    && remark.is_none()
+                    && refusal.is_none()
                 {
                     match std::mem::take(&mut self.selection) {
                         Selection::Nodes(nodes) if nodes.is_empty() => self.focus_on(None),

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{
-    NoLink, Remark, Sandbox, Selection, additions,
+    GestureRefusal, NoLink, Sandbox, Selection, additions,
     history::{Change, Direction},
     wiring,
 };
@@ -33,7 +33,7 @@ impl Sandbox {
 
     pub(super) fn attach(&mut self, kind: Kind, host: &NodeId) {
         if self.is_only_in_the_past(host) {
-            self.remark = Some(Remark::NoLink(NoLink::OnlyInThePast));
+            self.refusal = Some(GestureRefusal::NoLink(NoLink::OnlyInThePast));
             return;
         }
         self.add_parts(additions::client_for(
@@ -62,7 +62,7 @@ impl Sandbox {
                     self.select(Selection::Link(wire.link));
                 }
             }
-            Some(Err(why)) => self.remark = Some(Remark::NoLink(why)),
+            Some(Err(why)) => self.refusal = Some(GestureRefusal::NoLink(why)),
             None => {}
         }
     }
@@ -76,11 +76,11 @@ impl Sandbox {
     }
 
     pub(super) fn is_acceptable(&mut self, edits: &[Edit]) -> bool {
-        self.remark = match self.workbench.with_later_edits().rehearse(edits) {
-            Ok(refusal) => refusal.map(|step| Remark::BrokerRefuses(Box::new(step))),
-            Err(problem) => Some(Remark::Refused(problem)),
+        self.refusal = match self.workbench.with_later_edits().rehearse(edits) {
+            Ok(refusal) => refusal.map(|step| GestureRefusal::BrokerRefuses(Box::new(step))),
+            Err(problem) => Some(GestureRefusal::Refused(problem)),
         };
-        self.remark.is_none()
+        self.refusal.is_none()
     }
 
     /// Makes the edits as one change, with new nodes in these places, and tells whether it could.

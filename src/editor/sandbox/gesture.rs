@@ -103,7 +103,7 @@ pub enum Stale {
 
 /// Why the last gesture did nothing.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Remark {
+pub enum GestureRefusal {
     NoLink(NoLink),
     Refused(Problem),
     /// The step at which it would.

@@ -20,7 +20,7 @@ mod wiring;
 use std::rc::Rc;
 
 pub use consent::Proposal;
-pub use gesture::{Gesture, Remark, Stale};
+pub use gesture::{Gesture, GestureRefusal, Stale};
 pub use pointer::{Linking, Target};
 pub use scope::Scope;
 pub use selection::Selection;
@@ -75,7 +75,7 @@ pub struct Sandbox {
     drag: Option<pointer::Drag>,
     linking: Option<Linking>,
     proposal: Option<Proposal>,
-    remark: Option<Remark>,
+    refusal: Option<GestureRefusal>,
 }
 
 impl Default for Sandbox {
@@ -119,7 +119,7 @@ impl Sandbox {
             drag: None,
             linking: None,
             proposal: None,
-            remark: None,
+            refusal: None,
         };
         sandbox.catch_up();
         sandbox.recognise_offered_key();
@@ -213,8 +213,8 @@ impl Sandbox {
         self.proposal.as_ref()
     }
 
-    pub fn remark(&self) -> Option<&Remark> {
-        self.remark.as_ref()
+    pub fn refusal(&self) -> Option<&GestureRefusal> {
+        self.refusal.as_ref()
     }
 
     pub fn changes_to_undo(&self) -> usize {

@@ -5,7 +5,7 @@ use std::{
     rc::Rc,
 };
 
-use super::{NoLink, Remark, Sandbox, additions, wiring};
+use super::{GestureRefusal, NoLink, Sandbox, additions, wiring};
 use crate::{
     amqp::Name,
     editor::{
@@ -119,21 +119,24 @@ impl Sandbox {
             |node: &NodeId| scenario.import_report.iter().any(|it| it.absent_node().as_ref() == Some(node));
         match &self.selection {
             _ if self.is_selection_only_in_the_past() => {
-                self.remark = Some(Remark::NoLink(NoLink::OnlyInThePast))
+                self.refusal = Some(GestureRefusal::NoLink(NoLink::OnlyInThePast))
             }
             Selection::Link(LinkId::Binding(it)) if !scenario.bindings.contains(it) => {
-                self.remark = Some(Remark::LeftOut)
+                self.refusal = Some(GestureRefusal::LeftOut)
             }
             Selection::Link(link) => match wiring::unwire(&scenario, link) {
                 Ok(edit) => self.propose(vec![edit]),
-                Err(why) => self.remark = Some(Remark::NoLink(why)),
+                Err(why) => self.refusal = Some(GestureRefusal::NoLink(why)),
             },
             Selection::Nodes(nodes) => {
                 let ids: Vec<_> = nodes.iter().cloned().map(Into::into).collect();
                 match scenario.revise(|it| it.remove(&ids)) {
                     edits if edits.is_empty() && !nodes.is_empty() => {
-                        self.remark =
-                            Some(if is_left_out(&nodes[0]) { Remark::LeftOut } else { Remark::OnlyMentioned })
+                        self.refusal = Some(if is_left_out(&nodes[0]) {
+                            GestureRefusal::LeftOut
+                        } else {
+                            GestureRefusal::OnlyMentioned
+                        })
                     }
                     edits => self.propose(edits),
                 }

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, mem::take, ops::Range};
 
 use super::{
-    Helper, Program, Remark, Target, Token,
+    CodeComment, Helper, Program, Target, Token,
     marks::{self, Mark},
     plan::{Actor, Branch, Condition, Plan, Statement},
     syntax::{Code, WIDTH, escape},
@@ -33,7 +33,7 @@ pub struct Dialect {
 
 pub struct Listing<'a> {
     target: Target,
-    word: &'a dyn Fn(&Remark) -> String,
+    word: &'a dyn Fn(&CodeComment) -> String,
     lines: Vec<String>,
     marks: Vec<(Mark, Range<usize>)>,
     depth: usize,
@@ -44,7 +44,7 @@ pub struct Listing<'a> {
 }
 
 impl<'a> Listing<'a> {
-    pub fn write(plan: &Plan, target: Target, word: &'a dyn Fn(&Remark) -> String) -> Program {
+    pub fn write(plan: &Plan, target: Target, word: &'a dyn Fn(&CodeComment) -> String) -> Program {
         let (lines, marks, helpers) = Default::default();
         let mut out = Self { target, word, lines, marks, depth: 0, helpers, helpers_at: (0, 0) };
         (target.dialect().body)(&mut out, plan);
@@ -107,14 +107,14 @@ impl<'a> Listing<'a> {
         }
     }
 
-    pub fn comment(&mut self, remark: &Remark) {
-        self.paragraph("", &(self.word)(remark));
+    pub fn comment(&mut self, code_comment: &CodeComment) {
+        self.paragraph("", &(self.word)(code_comment));
     }
 
     /// A statement, with a comment after it if there is one.
-    pub fn annotated(&mut self, code: impl AsRef<str>, remark: Option<&Remark>) {
+    pub fn annotated(&mut self, code: impl AsRef<str>, code_comment: Option<&CodeComment>) {
         let Dialect { comment, endings: [end, _], gap, .. } = self.target.dialect();
-        let aside = remark.map(|it| format!("{}{comment} {}", " ".repeat(*gap), (self.word)(it)));
+        let aside = code_comment.map(|it| format!("{}{comment} {}", " ".repeat(*gap), (self.word)(it)));
         self.line([code.as_ref(), end, &aside.unwrap_or_default()].concat());
     }
 
@@ -195,7 +195,7 @@ impl<'a> Listing<'a> {
             let (name, code) = part.split_once('\n').unwrap_or_default();
             let Some(&helper) = self.helpers.get(name) else { continue };
             self.space(*gap);
-            self.comment(&Remark::About(helper));
+            self.comment(&CodeComment::About(helper));
             for line in code.trim_end().lines() {
                 let marks = [(" got an answer", Mark::Answered), (" gave up", Mark::TimedOut)];
                 let here = self.lines.len()..self.lines.len() + 1;
@@ -221,12 +221,12 @@ impl<'a> Listing<'a> {
 
     fn heading(&mut self, plan: &Plan, is_ascii: bool) {
         let Dialect { comment, install, run, .. } = self.target.dialect();
-        self.comment(&Remark::Title(self.target));
-        let run = Remark::Run(format!("{} {}", run(is_ascii), self.target.file_name()));
-        for command in install.iter().map(|command| Remark::Install(command)).chain([run]) {
+        self.comment(&CodeComment::Title(self.target));
+        let run = CodeComment::Run(format!("{} {}", run(is_ascii), self.target.file_name()));
+        for command in install.iter().map(|command| CodeComment::Install(command)).chain([run]) {
             self.line(format!("{comment} {}", (self.word)(&command)));
         }
-        self.comment(&Remark::Broker);
+        self.comment(&CodeComment::Broker);
         if !plan.notes.is_empty() {
             self.line(comment);
         }

@@ -15,14 +15,14 @@ pub enum Mark {
     Exchange(Address),
     Queue(Address),
     Binding(BindingSpec),
-    Client(Name, Deed),
+    Client(Name, Activity),
     /// In the helper that all RPC clients share.
     Answered,
     TimedOut,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Deed {
+pub enum Activity {
     Connects,
     Publishes,
     /// By its key and its body.
@@ -43,29 +43,32 @@ pub enum Deed {
 }
 
 pub fn of_statement(statement: &Statement, who: &Actor) -> Vec<Mark> {
-    let deeds = match statement {
+    let activities = match statement {
         Statement::Exchange(spec) => return vec![Mark::Exchange(spec.address())],
         Statement::Queue { spec, .. } => return vec![Mark::Queue(spec.address())],
         Statement::Bind(spec, _) => return vec![Mark::Binding((*spec).clone())],
-        Statement::OpenChannel { .. } if who.is_client => vec![Deed::Connects],
+        Statement::OpenChannel { .. } if who.is_client => vec![Activity::Connects],
         Statement::Publish(it) => {
-            let sample = Deed::PublishesSample(it.draft.routing_key.clone(), it.draft.body.clone());
-            [sample, Deed::Publishes].into_iter().chain(it.confirmed.then_some(Deed::HearsConfirm)).collect()
+            let sample = Activity::PublishesSample(it.draft.routing_key.clone(), it.draft.body.clone());
+            [sample, Activity::Publishes]
+                .into_iter()
+                .chain(it.confirmed.then_some(Activity::HearsConfirm))
+                .collect()
         }
-        Statement::ReportReturns => vec![Deed::HearsReturn],
-        Statement::Commit => vec![Deed::Commits],
-        Statement::Prefetch { .. } => vec![Deed::SetsPrefetch],
-        Statement::Consume { name, .. } => vec![Deed::Consumes((*name).clone())],
-        Statement::TrackCalls { .. } => vec![Deed::AwaitsReplies],
-        Statement::Report => vec![Deed::Receives],
-        Statement::Work(_) => vec![Deed::Works],
-        Statement::Conclusion(rule, _) => vec![Deed::Concludes(*rule)],
-        Statement::Ack => vec![Deed::Acks],
-        Statement::Requeue => vec![Deed::Requeues],
-        Statement::Reject => vec![Deed::Rejects],
+        Statement::ReportReturns => vec![Activity::HearsReturn],
+        Statement::Commit => vec![Activity::Commits],
+        Statement::Prefetch { .. } => vec![Activity::SetsPrefetch],
+        Statement::Consume { name, .. } => vec![Activity::Consumes((*name).clone())],
+        Statement::TrackCalls { .. } => vec![Activity::AwaitsReplies],
+        Statement::Report => vec![Activity::Receives],
+        Statement::Work(_) => vec![Activity::Works],
+        Statement::Conclusion(rule, _) => vec![Activity::Concludes(*rule)],
+        Statement::Ack => vec![Activity::Acks],
+        Statement::Requeue => vec![Activity::Requeues],
+        Statement::Reject => vec![Activity::Rejects],
         _ => Vec::new(),
     };
-    deeds.into_iter().map(|deed| Mark::Client(who.name.clone(), deed)).collect()
+    activities.into_iter().map(|activity| Mark::Client(who.name.clone(), activity)).collect()
 }
 
 /// Sets of marks, the most fitting first. A program may lack any, such as a message that was typed in.
@@ -74,51 +77,58 @@ pub fn of_step(step: &Step, simulation: &Simulation) -> Vec<Vec<Mark>> {
         Event::Broker(fact) => of_fact(fact, step, simulation),
         Event::Sent { client, messages, .. } => {
             let samples =
-                messages.iter().map(|it| Deed::PublishesSample(it.routing_key.clone(), it.body.clone()));
-            let samples = samples.map(|deed| Mark::Client(client.clone(), deed)).collect();
-            [vec![samples], by(client, [Deed::Publishes, Deed::Connects])].concat()
+                messages.iter().map(|it| Activity::PublishesSample(it.routing_key.clone(), it.body.clone()));
+            let samples = samples.map(|activity| Mark::Client(client.clone(), activity)).collect();
+            [vec![samples], by(client, [Activity::Publishes, Activity::Connects])].concat()
         }
-        Event::Returned { client, .. } => by(client, [Deed::HearsReturn, Deed::Publishes]),
-        Event::Unheard { client, .. } | Event::Unconfirmed { client, .. } => by(client, [Deed::Publishes]),
-        Event::Received { client, .. } => by(client, [Deed::Receives]),
-        Event::Started { client, .. } | Event::Asks { client, .. } => by(client, [Deed::Works]),
+        Event::Returned { client, .. } => by(client, [Activity::HearsReturn, Activity::Publishes]),
+        Event::Unheard { client, .. } | Event::Unconfirmed { client, .. } => {
+            by(client, [Activity::Publishes])
+        }
+        Event::Received { client, .. } => by(client, [Activity::Receives]),
+        Event::Started { client, .. } | Event::Asks { client, .. } => by(client, [Activity::Works]),
         Event::Finished { client, rule, .. } => {
             let rules = simulation.scenario().consumer(client).map_or(&[][..], |it| &it.rules);
-            by(client, [Deed::Concludes(rules.iter().position(|it| Some(it) == rule.as_ref())), Deed::Works])
+            by(
+                client,
+                [Activity::Concludes(rules.iter().position(|it| Some(it) == rule.as_ref())), Activity::Works],
+            )
         }
         Event::Answered { .. } => vec![vec![Mark::Answered]],
         Event::TimedOut { .. } => vec![vec![Mark::TimedOut]],
-        Event::Unexpected { client, .. } => by(client, [Deed::AwaitsReplies]),
-        Event::Connected { client, .. } | Event::Knocks { client } => by(client, [Deed::Connects]),
-        Event::Said { client, method: "tx.commit" } => by(client, [Deed::Commits]),
+        Event::Unexpected { client, .. } => by(client, [Activity::AwaitsReplies]),
+        Event::Connected { client, .. } | Event::Knocks { client } => by(client, [Activity::Connects]),
+        Event::Said { client, method: "tx.commit" } => by(client, [Activity::Commits]),
         Event::Edited(edits) => of_edit(&edits[0]),
         _ => Vec::new(),
     }
 }
 
-fn by(client: &Name, deeds: impl IntoIterator<Item = Deed>) -> Vec<Vec<Mark>> {
-    deeds.into_iter().map(|deed| vec![Mark::Client(client.clone(), deed)]).collect()
+fn by(client: &Name, activities: impl IntoIterator<Item = Activity>) -> Vec<Vec<Mark>> {
+    activities.into_iter().map(|activity| vec![Mark::Client(client.clone(), activity)]).collect()
 }
 
 fn of_fact(fact: &Fact, step: &Step, simulation: &Simulation) -> Vec<Vec<Mark>> {
-    let on = |channel: &ChannelId, deeds: &[Deed]| by(step.cast.client(*channel), deeds.iter().cloned());
-    let consumes = |queue| Deed::Consumes(simulation.scenario_name(queue).name.clone());
+    let on = |channel: &ChannelId, activities: &[Activity]| {
+        by(step.registry.client(*channel), activities.iter().cloned())
+    };
+    let consumes = |queue| Activity::Consumes(simulation.scenario_name(queue).name.clone());
     match fact {
         Fact::Routed { routing } | Fact::Unroutable { routing, .. } => of_routing(routing, simulation),
-        Fact::Confirmed { channel, .. } => on(channel, &[Deed::HearsConfirm]),
+        Fact::Confirmed { channel, .. } => on(channel, &[Activity::HearsConfirm]),
         Fact::Blocked { channel, .. }
         | Fact::Transaction { channel, step: TransactionStep::PublishHeld(_) } => {
-            on(channel, &[Deed::Publishes])
+            on(channel, &[Activity::Publishes])
         }
-        Fact::Transaction { channel, .. } => on(channel, &[Deed::Commits]),
-        Fact::Delivered(it) => on(&it.channel, &[consumes(&it.queue), Deed::AwaitsReplies]),
+        Fact::Transaction { channel, .. } => on(channel, &[Activity::Commits]),
+        Fact::Delivered(it) => on(&it.channel, &[consumes(&it.queue), Activity::AwaitsReplies]),
         Fact::ConsumerActivated { channel, queue } => on(channel, &[consumes(queue)]),
-        Fact::Acked { channel, .. } => on(channel, &[Deed::Acks]),
+        Fact::Acked { channel, .. } => on(channel, &[Activity::Acks]),
         Fact::Requeued { channel, why: RequeueCause::Rejected | RequeueCause::ToTheBack, .. } => {
-            on(channel, &[Deed::Requeues])
+            on(channel, &[Activity::Requeues])
         }
         Fact::Discarded { why: DiscardCause::Rejected(channel), fate: Fate::Dropped, .. } => {
-            on(channel, &[Deed::Rejects])
+            on(channel, &[Activity::Rejects])
         }
         Fact::Enqueued { queue, .. }
         | Fact::Requeued { queue, .. }
@@ -165,14 +175,14 @@ fn of_edit(Edit { old, new, .. }: &Edit) -> Vec<Vec<Mark>> {
         (Some(Part::Consumer(old)), Some(Part::Consumer(new))) => {
             let added = new.queues.iter().filter(|queue| !old.queues.contains(queue));
             let changes = [
-                (old.prefetch != new.prefetch, Deed::SetsPrefetch),
-                (old.work_ms != new.work_ms, Deed::Works),
+                (old.prefetch != new.prefetch, Activity::SetsPrefetch),
+                (old.work_ms != new.work_ms, Activity::Works),
             ];
-            let changes = changes.into_iter().filter_map(|(changed, deed)| changed.then_some(deed));
-            by(&new.name, added.cloned().map(Deed::Consumes).chain(changes).chain([Deed::Connects]))
+            let changes = changes.into_iter().filter_map(|(changed, activity)| changed.then_some(activity));
+            by(&new.name, added.cloned().map(Activity::Consumes).chain(changes).chain([Activity::Connects]))
         }
-        (_, Some(Part::Consumer(spec))) => by(&spec.name, [Deed::Connects]),
-        (_, Some(Part::Producer(spec))) => by(&spec.name, [Deed::Publishes, Deed::Connects]),
+        (_, Some(Part::Consumer(spec))) => by(&spec.name, [Activity::Connects]),
+        (_, Some(Part::Producer(spec))) => by(&spec.name, [Activity::Publishes, Activity::Connects]),
         _ => Vec::new(),
     }
 }

@@ -3,6 +3,7 @@
 //! `plan` decides what the program does, in statements that all three languages have. A writer for each
 //! language spells them, and `listing` lays them out and notes which lines belong to which step of a run.
 
+mod code_comment;
 mod java;
 mod listing;
 mod marks;
@@ -10,12 +11,11 @@ mod node;
 mod plan;
 mod program;
 mod python;
-mod remark;
 mod syntax;
 
+pub use code_comment::{CodeComment, Helper};
 pub use plan::unattended;
 pub use program::{Program, Token};
-pub use remark::{Helper, Remark};
 
 use crate::sim::Scenario;
 use listing::{Dialect, Listing};
@@ -55,6 +55,6 @@ impl Target {
 }
 
 /// `word` gives the text of each comment.
-pub fn write(scenario: &Scenario, target: Target, word: &dyn Fn(&Remark) -> String) -> Program {
+pub fn write(scenario: &Scenario, target: Target, word: &dyn Fn(&CodeComment) -> String) -> Program {
     Listing::write(&plan::Plan::new(scenario, target), target, word)
 }

@@ -13,7 +13,8 @@ use super::{
 use crate::{
     amqp::{Name, secret},
     sim::{
-        About, Part, PartId, PermissionSpec, Remark, TopicPermissionSpec, UserSpec, VhostSpec, default_vhost,
+        About, NoteKind, Part, PartId, PermissionSpec, TopicPermissionSpec, UserSpec, VhostSpec,
+        default_vhost,
     },
 };
 
@@ -32,10 +33,10 @@ impl Reader {
         entry.unfold("metadata");
         let kind: Option<Name> = entry.optional("default_queue_type")?;
         if kind.is_none() && misplaced.is_some() {
-            self.note(&about, Remark::Ignored, &["default_queue_type"]);
+            self.note(&about, NoteKind::Ignored, &["default_queue_type"]);
         }
         if entry.has_limits() {
-            self.note(&about, Remark::Limits, &[]);
+            self.note(&about, NoteKind::Limits, &[]);
         }
         let mut description = entry.optional::<String>("description")?.unwrap_or_default();
         if self.gives_a_secret_away(&description) {
@@ -47,7 +48,7 @@ impl Reader {
             VhostSpec { name, description: description.into(), tags: entry.tags()?, default_queue_type };
         for setting in ["tracing", "protected_from_deletion"] {
             if entry.take(setting).is_some_and(|it| it == true) {
-                self.note(&about, Remark::Parameter, &[setting]);
+                self.note(&about, NoteKind::Parameter, &[setting]);
             }
         }
         self.lists_default_vhost |= vhost.name == default_vhost();
@@ -77,18 +78,18 @@ impl Reader {
         for secret in [password, hash].into_iter().flatten().filter(|it| !it.is_empty()) {
             // A description may well name a user, such as `guest`, whose password is its name.
             self.passwords.extend((name.as_deref() != Ok(secret)).then(|| secret.into()));
-            self.note(&About::File, Remark::Passwords, &[]);
+            self.note(&About::File, NoteKind::Passwords, &[]);
         }
         let (name, tags) = (name?, entry.tags()?);
         let about = About::User(name.clone());
         let flaws = [
-            (has_password && has_hash, Remark::TwoPasswords),
-            (has_hash && !hash.is_some_and(is_base64), Remark::BadHash),
-            (!has_tags, Remark::NoTags),
+            (has_password && has_hash, NoteKind::TwoPasswords),
+            (has_hash && !hash.is_some_and(is_base64), NoteKind::BadHash),
+            (!has_tags, NoteKind::NoTags),
         ];
         flaws.into_iter().filter(|(is_so, _)| *is_so).for_each(|(_, remark)| self.note(&about, remark, &[]));
         if entry.has_limits() {
-            self.note(&about, Remark::Limits, &[]);
+            self.note(&about, NoteKind::Limits, &[]);
         }
         match self.find(&PartId::User(name.clone())) {
             Some(Part::User(known)) => known.tags = tags,
@@ -125,7 +126,7 @@ impl Reader {
         let about = About::User(name.clone());
         match self.find(&PartId::User(name)) {
             Some(Part::User(user)) => grant(user),
-            _ => self.note(&about, Remark::NoUser, &[]),
+            _ => self.note(&about, NoteKind::NoUser, &[]),
         }
         about
     }

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use super::{
     parameters::{is_of_a_plugin, is_of_mirroring},
-    sieve,
+    validator,
 };
 use crate::{
     amqp::{
@@ -15,7 +15,7 @@ use crate::{
         secret::{has_marks, is_marked},
     },
     broker::ExchangeKind,
-    sim::{About, NodeId, Note, Part, PolicySpec, Remark, Scenario, UserSpec, VhostSpec, default_vhost},
+    sim::{About, NodeId, Note, NoteKind, Part, PolicySpec, Scenario, UserSpec, VhostSpec, default_vhost},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,7 +70,7 @@ impl Export {
         let mut export = Self { contents: Scenario::default(), notes: Vec::new() };
         let parts = export.choose_parts(scenario);
         let (contents, remarks) =
-            sieve::sift(parts, scenario.inert_policy_keys.clone(), &scenario.pattern_cache);
+            validator::validate(parts, scenario.inert_policy_keys.clone(), &scenario.pattern_cache);
         export.contents = contents;
         let of_import =
             if scenario.has_report() { scenario.report() } else { Vec::from_iter(&scenario.import_report) };
@@ -128,7 +128,7 @@ impl Export {
         let noted = |remark| -> BTreeSet<_> {
             report.iter().filter(|note| note.remark == remark).map(|note| &note.about).collect()
         };
-        let (unlisted, incomplete) = (noted(Remark::Unlisted), noted(Remark::BadSetting));
+        let (unlisted, incomplete) = (noted(NoteKind::Unlisted), noted(NoteKind::BadSetting));
         self.contents.vhosts.retain(|vhost| {
             let (name, about) = (vhost.name.clone(), About::from(vhost.id()));
             let is_bare = *vhost == VhostSpec { name: name.clone(), ..VhostSpec::default() };
@@ -188,7 +188,7 @@ impl Export {
 
     /// What came from one virtual host must go back there, not be copied into the broker's `/`.
     fn find_origin(&mut self, scenario: &Scenario) {
-        let moved = scenario.import_report.iter().find(|note| note.remark == Remark::MovedToDefault);
+        let moved = scenario.import_report.iter().find(|note| note.remark == NoteKind::MovedToDefault);
         let Some(origin) = moved.and_then(|note| note.details.first()) else { return };
         if scenario.vhost_names().all(|name| name != *origin) {
             self.notes.retain(|note| *note != ExportNote::VhostLeftOut(default_vhost()));
@@ -225,13 +225,13 @@ fn keys_of(policy: &PolicySpec, kind: fn(&str) -> bool) -> Option<Vec<Name>> {
 }
 
 fn tells_of_a_loss(note: &Note) -> bool {
-    (note.remark.is_fault() && note.remark != Remark::Repeated) || note.remark.names_a_lost_setting()
+    (note.remark.is_fault() && note.remark != NoteKind::Repeated) || note.remark.names_a_lost_setting()
 }
 
 /// Whether the export passes the note on to whoever opens it in the lab. Its own flaws are found afresh.
 fn is_carried(note: &Note) -> bool {
     let is_of_the_file =
-        matches!(note.remark, Remark::MovedToDefault | Remark::Redacted | Remark::SecretHidden)
+        matches!(note.remark, NoteKind::MovedToDefault | NoteKind::Redacted | NoteKind::SecretHidden)
             || note.remark.matters_at_boot()
             || note.stops_an_import();
     let has_a_mark = || match &note.about {

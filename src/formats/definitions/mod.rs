@@ -6,8 +6,8 @@ mod entries;
 mod export;
 mod parameters;
 mod reader;
-mod sieve;
 mod topology;
+mod validator;
 mod writer;
 
 pub use document::{Document, Kind};

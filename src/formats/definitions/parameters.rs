@@ -7,7 +7,7 @@ use super::{
 use crate::{
     amqp::{Address, Name, secret::Keep},
     broker::PolicyTier,
-    sim::{About, NodeId, PolicySpec, Remark},
+    sim::{About, NodeId, NoteKind, PolicySpec},
 };
 
 /// RabbitMQ 4.0 removed mirroring, and refuses a policy with one of its keys.
@@ -38,8 +38,10 @@ impl Reader {
         };
         let keys: Vec<_> = policy.definition.keys().cloned().collect();
         let about = self.add(policy);
-        let kinds =
-            [(Remark::Mirroring, is_of_mirroring as fn(&str) -> bool), (Remark::InertKeys, is_of_a_plugin)];
+        let kinds = [
+            (NoteKind::Mirroring, is_of_mirroring as fn(&str) -> bool),
+            (NoteKind::InertKeys, is_of_a_plugin),
+        ];
         for (remark, is_of_the_kind) in kinds {
             let inert: Vec<_> = keys.iter().map(Name::as_str).filter(|key| is_of_the_kind(key)).collect();
             if !inert.is_empty() {
@@ -65,9 +67,9 @@ impl Reader {
         let about = About::Parameter(address.clone());
         match component.as_str() {
             "shovel" => self.shovel(&address, entry),
-            "federation-upstream" | "federation-upstream-set" => self.note(&about, Remark::Federation, &[]),
-            "vhost-limits" => self.note(&About::Vhost(address.vhost), Remark::Limits, &[]),
-            _ => self.note(&about, Remark::Parameter, &[&component]),
+            "federation-upstream" | "federation-upstream-set" => self.note(&about, NoteKind::Federation, &[]),
+            "vhost-limits" => self.note(&About::Vhost(address.vhost), NoteKind::Limits, &[]),
+            _ => self.note(&about, NoteKind::Parameter, &[&component]),
         }
         entry.skip_the_rest();
         Ok(about)
@@ -75,14 +77,14 @@ impl Reader {
 
     /// The exchanges and queues that it names get a note too, where they are on this broker.
     fn shovel(&mut self, shovel: &Address, entry: &mut Entry) {
-        self.note(&About::Parameter(shovel.clone()), Remark::Shovel, &[]);
+        self.note(&About::Parameter(shovel.clone()), NoteKind::Shovel, &[]);
         let kinds = [("queue", NodeId::Queue as fn(_) -> _), ("exchange", NodeId::Exchange)];
         for end in ["src", "dest"] {
             for (kind, node) in kinds {
                 if let Ok(name) = entry.name(&format!("{end}-{kind}")) {
                     let node = node(shovel.sibling(&name));
                     if self.find(&node.clone().into()).is_some() {
-                        self.note(&About::Node(node), Remark::ShovelEnd, &[&shovel.name]);
+                        self.note(&About::Node(node), NoteKind::ShovelEnd, &[&shovel.name]);
                     }
                 }
             }
@@ -95,8 +97,8 @@ impl Reader {
             // Every broker has these of its own.
             "internal_cluster_id" => {}
             "cluster_tags" if entry.take("value").is_none() => {}
-            "cluster_name" | "cluster_tags" => self.note(&About::File, Remark::ClusterLabel, &[&name]),
-            _ => self.note(&About::File, Remark::Parameter, &[&name]),
+            "cluster_name" | "cluster_tags" => self.note(&About::File, NoteKind::ClusterLabel, &[&name]),
+            _ => self.note(&About::File, NoteKind::Parameter, &[&name]),
         }
         entry.skip_the_rest();
         Ok(About::File)

@@ -8,7 +8,7 @@ use super::{
     Document, LAB_SECTION,
     document::SECTIONS,
     entries::{Entry, Parsed},
-    sieve,
+    validator,
 };
 use crate::{
     amqp::{
@@ -16,7 +16,7 @@ use crate::{
         secret::{Keep, hide_in_text},
     },
     formats::scenario::Unreadable,
-    sim::{About, Limit, Note, Part, PartId, Remark, Scenario, UserSpec, VhostSpec, default_vhost},
+    sim::{About, Limit, Note, NoteKind, Part, PartId, Scenario, UserSpec, VhostSpec, default_vhost},
 };
 
 /// What an export says about itself.
@@ -76,7 +76,7 @@ pub fn read(document: &Document) -> Result<Scenario, Unreadable> {
     let inert_policy_keys: Vec<_> = inert_policy_keys.into_iter().collect();
     let unsifted = Scenario::of_parts(parts.iter().cloned());
     unsifted.check_size().map_err(Unreadable::Inconsistent)?;
-    let (mut scenario, refusals) = sieve::sift(parts, inert_policy_keys, &unsifted.pattern_cache);
+    let (mut scenario, refusals) = validator::validate(parts, inert_policy_keys, &unsifted.pattern_cache);
     refusals.into_iter().for_each(|note| _ = notes.insert(note));
     scenario.import_report = notes.iter().cloned().collect();
     scenario.check().map_err(Unreadable::Inconsistent)?;
@@ -107,7 +107,7 @@ impl Reader {
             let entries = document.entries(section)?;
             Limit::Topology.check(entries.len() as u64).map_err(Unreadable::Inconsistent)?;
             if document.is_null(section) {
-                self.note(&About::File, Remark::Null, &[section]);
+                self.note(&About::File, NoteKind::Null, &[section]);
             }
             for raw in entries {
                 let outcome = Entry::parse(raw).and_then(|mut entry| {
@@ -120,7 +120,7 @@ impl Reader {
                 let (line, column) = document.place(raw.get());
                 self.note(
                     &About::File,
-                    Remark::Malformed,
+                    NoteKind::Malformed,
                     &[section, &line.to_string(), &column.to_string(), &cause],
                 );
                 first_fault.get_or_insert_with(|| document.malformed(raw, format!("{section}: {cause}")));
@@ -131,13 +131,13 @@ impl Reader {
     }
 
     fn note_liberties(&mut self, section: &'static str, about: &About, entry: &Entry) {
-        entry.assumed.iter().for_each(|details| self.note(about, Remark::Assumed, details));
+        entry.assumed.iter().for_each(|details| self.note(about, NoteKind::Assumed, details));
         self.note_ignored(about, entry.unread());
         if entry.had_a_secret {
-            self.note(about, Remark::SecretHidden, &[]);
+            self.note(about, NoteKind::SecretHidden, &[]);
         }
         if entry.has_null_arguments {
-            self.note(about, Remark::Null, &["arguments"]);
+            self.note(about, NoteKind::Null, &["arguments"]);
         }
         self.names_vhosts |= entry.names_its_vhost == Some(true);
         self.without_vhost.extend((entry.names_its_vhost == Some(false)).then_some(section));
@@ -146,7 +146,7 @@ impl Reader {
     pub fn note_ignored<'a>(&mut self, about: &About, fields: impl Iterator<Item = &'a str>) {
         let fields: Vec<_> = fields.collect();
         if !fields.is_empty() {
-            self.note(about, Remark::Ignored, &fields);
+            self.note(about, NoteKind::Ignored, &fields);
         }
     }
 
@@ -157,10 +157,10 @@ impl Reader {
         if let Some(name) = field("original_vhost_name").as_ref().and_then(|it| it.as_str())
             && name != Address::DEFAULT_VHOST
         {
-            self.note(&About::File, Remark::MovedToDefault, &[name]);
+            self.note(&About::File, NoteKind::MovedToDefault, &[name]);
         }
         if field("limits").is_some_and(|it| it.as_object().is_some_and(|it| !it.is_empty())) {
-            self.note(&About::Vhost(default_vhost()), Remark::Limits, &[]);
+            self.note(&About::Vhost(default_vhost()), NoteKind::Limits, &[]);
         }
         // The lab's own exports carry the report of the import that they came from.
         if let Some(earlier) = field(LAB_SECTION).and_then(|mut it| Some(it.get_mut("import_report")?.take()))
@@ -182,17 +182,17 @@ impl Reader {
         }
         let sections = Vec::from_iter(self.without_vhost.clone());
         if !sections.is_empty() {
-            self.note(&About::File, Remark::NoVhostField, &sections);
+            self.note(&About::File, NoteKind::NoVhostField, &sections);
         }
         // The lab's own exports say so themselves.
         if document.field(LAB_SECTION).is_some() {
             return Ok(());
         }
         if !has_users {
-            self.note(&About::File, Remark::NoUsersAtBoot, &[]);
+            self.note(&About::File, NoteKind::NoUsersAtBoot, &[]);
         }
         if !self.lists_default_vhost && used_vhosts.contains(&default_vhost()) {
-            self.note(&About::File, Remark::NoVhostAtBoot, &[]);
+            self.note(&About::File, NoteKind::NoVhostAtBoot, &[]);
         }
         Ok(())
     }
@@ -218,13 +218,13 @@ impl Reader {
     fn add_unlisted_vhosts(&mut self, used: &BTreeSet<Name>) {
         for name in used.iter().filter(|name| **name != default_vhost()) {
             if self.find(&PartId::Vhost(name.clone())).is_none() {
-                self.note(&About::Vhost(name.clone()), Remark::Unlisted, &[]);
+                self.note(&About::Vhost(name.clone()), NoteKind::Unlisted, &[]);
                 self.add(VhostSpec { name: name.clone(), ..VhostSpec::default() });
             }
         }
     }
 
-    pub fn note(&mut self, about: &About, remark: Remark, details: &[&str]) {
+    pub fn note(&mut self, about: &About, remark: NoteKind, details: &[&str]) {
         let details: Vec<_> = details.iter().map(|it| hide_in_text(it, Keep::Nothing)).collect();
         self.notes.insert(Note::new(
             about.clone(),
@@ -251,7 +251,7 @@ impl Reader {
                 if part.node().is_none() {
                     *earlier = part;
                 }
-                self.note(&about, Remark::Repeated, &[]);
+                self.note(&about, NoteKind::Repeated, &[]);
             }
         }
         about

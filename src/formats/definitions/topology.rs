@@ -9,7 +9,7 @@ use super::{
 use crate::{
     amqp::{Address, Name, Value, secret::Keep},
     broker::{ExchangeKind, QUEUE_TYPE, QueueKind, is_reserved},
-    sim::{About, BindingSpec, DestinationType, ExchangeSpec, NodeId, Part, QueueSpec, Remark},
+    sim::{About, BindingSpec, DestinationType, ExchangeSpec, NodeId, NoteKind, Part, QueueSpec},
 };
 
 impl Reader {
@@ -70,7 +70,7 @@ impl Reader {
         let source = self.find(&NodeId::Exchange(binding.exchange()).into());
         let ignores_keys = matches!(source, Some(Part::Exchange(it)) if !it.kind.reads_routing_key());
         if key.is_none() && !ignores_keys {
-            self.note(&About::Binding(binding.clone()), Remark::Keyless, &[]);
+            self.note(&About::Binding(binding.clone()), NoteKind::Keyless, &[]);
         }
         Ok(self.add(binding))
     }
@@ -86,7 +86,7 @@ impl Reader {
             if !is_built_in && self.find(&end.clone().into()).is_none() {
                 let stand_in = ExchangeSpec::new(address.clone(), ExchangeKind::Unknown);
                 let about = self.add(ExchangeSpec { internal: true, ..stand_in });
-                self.note(&about, Remark::InternalOmitted, &[]);
+                self.note(&about, NoteKind::InternalOmitted, &[]);
             }
         }
     }

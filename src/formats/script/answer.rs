@@ -10,13 +10,13 @@ use crate::{
 };
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Answer {
+pub struct ScriptAnswer {
     /// The methods that arrived at each place, in order.
     pub replies: BTreeMap<String, Vec<Reply>>,
     pub facts: Vec<Fact>,
 }
 
-impl Answer {
+impl ScriptAnswer {
     /// Channel 0 is the connection itself.
     pub fn add(&mut self, connection: &str, channel: u16, reply: Reply) {
         let place = if channel == 0 { connection.into() } else { format!("{connection}/{channel}") };

@@ -4,8 +4,8 @@ mod answer;
 mod player;
 mod steps;
 
-pub use answer::{Answer, tidy};
-pub use player::{MAX_EXTRA_DISCARDS, MAX_HAPPENINGS, Player, Restless};
+pub use answer::{ScriptAnswer, tidy};
+pub use player::{Endless, MAX_EVENTS, MAX_EXTRA_DISCARDS, Player};
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Map, Value, json};
 pub use steps::Script;
@@ -16,7 +16,7 @@ use crate::amqp::{Millis, Name, NoFields, Request};
 pub const LONGEST_WAIT: Millis = 100 * 365 * 24 * 60 * 60 * 1000;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Step {
+pub enum ScriptStep {
     /// Channel 0 is the connection itself.
     Method {
         connection: Name,
@@ -68,7 +68,7 @@ struct Ctl {
     args: Vec<String>,
 }
 
-impl Step {
+impl ScriptStep {
     pub fn parse(line: &str) -> Result<Self, Malformed> {
         let json = serde_json::from_str(line).map_err(|error: serde_json::Error| Malformed::NotJson {
             line: None,

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use super::{Answer, Step};
+use super::{ScriptAnswer, ScriptStep};
 use crate::{
     amqp::{ChannelId, ConnectionId, Login, MessageId, Millis, Name, NoFields, Reply, Request},
     broker::{Broker, Command, Fact, Fate, Input, Operation},
-    sim::{Cast, Happening, Network},
+    sim::{ClientRegistry, Network, NetworkEvent},
 };
 
 /// How much one step may set off before it counts as never coming to rest.
-pub const MAX_HAPPENINGS: usize = 1_000_000;
+pub const MAX_EVENTS: usize = 1_000_000;
 
 /// Dead letters that multiply in a mesh of queues grow large, and are stopped sooner: within one step,
 /// each message may be dead-lettered [`FREE_DISCARDS`] times, and all together this many times more.
@@ -19,7 +19,7 @@ const FREE_DISCARDS: usize = 10;
 
 /// Which limit the step went past.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Restless {
+pub enum Endless {
     Happenings,
     DeadLetters(MessageId),
 }
@@ -27,10 +27,10 @@ pub enum Restless {
 #[derive(Clone, Debug)]
 pub struct Player {
     network: Network,
-    cast: Cast,
+    registry: ClientRegistry,
     connections: BTreeMap<Name, ConnectionId>,
     published: u64,
-    answer: Answer,
+    answer: ScriptAnswer,
 }
 
 impl Player {
@@ -38,15 +38,15 @@ impl Player {
     pub fn new(delay: Millis) -> Self {
         Self {
             network: Network::new(delay),
-            cast: Cast::default(),
+            registry: ClientRegistry::default(),
             connections: BTreeMap::new(),
             published: 0,
-            answer: Answer::default(),
+            answer: ScriptAnswer::default(),
         }
     }
 
-    pub fn cast(&self) -> &Cast {
-        &self.cast
+    pub fn registry(&self) -> &ClientRegistry {
+        &self.registry
     }
 
     pub fn broker(&self) -> &Broker {
@@ -54,12 +54,12 @@ impl Player {
     }
 
     /// Carries out a step, and runs until only timers are pending.
-    pub fn play(&mut self, step: Step) -> Result<Answer, Restless> {
+    pub fn play(&mut self, step: ScriptStep) -> Result<ScriptAnswer, Endless> {
         let mut until = self.network.now();
         match step {
-            Step::Wait { ms } => until = until.saturating_add(ms),
-            Step::Restart => self.network.operate(Operation::Restart),
-            Step::Ctl { args } => match Command::parse(&args) {
+            ScriptStep::Wait { ms } => until = until.saturating_add(ms),
+            ScriptStep::Restart => self.network.operate(Operation::Restart),
+            ScriptStep::Ctl { args } => match Command::parse(&args) {
                 Ok(Command::List(query)) => {
                     let listing = self.broker().list_at(until, &query);
                     self.answer
@@ -69,15 +69,15 @@ impl Player {
                 Ok(command) => self.network.operate(Operation::Ctl(command)),
                 Err(refusal) => self.answer.facts.push(Fact::CommandRefused(refusal)),
             },
-            Step::Drop { connection } => {
+            ScriptStep::Drop { connection } => {
                 let connection = self.connect(&connection);
                 self.network.call(connection, Input::Dropped(connection));
             }
-            Step::Method { connection, request: login @ Request::ConnectionOpen(_), .. } => {
-                let id = self.live(&connection).unwrap_or_else(|| self.enrol(&connection));
+            ScriptStep::Method { connection, request: login @ Request::ConnectionOpen(_), .. } => {
+                let id = self.live(&connection).unwrap_or_else(|| self.add_connection(&connection));
                 self.network.send(id.channel(0), login);
             }
-            Step::Method { connection, channel, mut request } => {
+            ScriptStep::Method { connection, channel, mut request } => {
                 if let Request::Publish(publish) = &mut request {
                     self.published += 1;
                     publish.id = MessageId(self.published);
@@ -97,15 +97,15 @@ impl Player {
         self.connections.get(name).copied().filter(|id| self.broker().is_connected(*id))
     }
 
-    fn enrol(&mut self, name: &Name) -> ConnectionId {
-        let id = self.cast.enrol(name);
+    fn add_connection(&mut self, name: &Name) -> ConnectionId {
+        let id = self.registry.add_connection(name);
         self.connections.insert(name.clone(), id);
         id
     }
 
     fn connect(&mut self, name: &Name) -> ConnectionId {
         self.live(name).unwrap_or_else(|| {
-            let id = self.enrol(name);
+            let id = self.add_connection(name);
             self.quietly(id.channel(0), Request::ConnectionOpen(Login::guest()));
             id
         })
@@ -120,26 +120,26 @@ impl Player {
         }
     }
 
-    fn run(&mut self, until: Millis) -> Result<(), Restless> {
+    fn run(&mut self, until: Millis) -> Result<(), Endless> {
         let (mut discards, mut extra_discards) = (BTreeMap::new(), 0);
-        for _ in 0..MAX_HAPPENINGS {
-            if self.network.pending_count() > MAX_HAPPENINGS {
+        for _ in 0..MAX_EVENTS {
+            if self.network.pending_count() > MAX_EVENTS {
                 break;
             }
             let limit = self.network.busy_until().unwrap_or(0).max(until);
             match self.network.next(limit) {
-                Some(Happening::Fact(fact)) => {
+                Some(NetworkEvent::Fact(fact)) => {
                     if let Fact::Discarded { message, fate: Fate::DeadLettered { .. }, .. } = fact {
                         let count = discards.entry(message).and_modify(|count| *count += 1).or_insert(1);
                         extra_discards += usize::from(*count > FREE_DISCARDS);
                         if extra_discards > MAX_EXTRA_DISCARDS {
-                            return Err(Restless::DeadLetters(message));
+                            return Err(Endless::DeadLetters(message));
                         }
                     }
                     self.answer.facts.push(fact);
                 }
-                Some(Happening::Reply(channel, reply)) => self.note(channel, reply),
-                Some(Happening::Alarm(_) | Happening::Unheard(..)) => {}
+                Some(NetworkEvent::Reply(channel, reply)) => self.note(channel, reply),
+                Some(NetworkEvent::ClientTimer(_) | NetworkEvent::Unheard(..)) => {}
                 None if self.network.busy_until().is_some() => {}
                 None => {
                     self.network.idle_until(until);
@@ -147,10 +147,10 @@ impl Player {
                 }
             }
         }
-        Err(Restless::Happenings)
+        Err(Endless::Happenings)
     }
 
     fn note(&mut self, ChannelId { connection, number }: ChannelId, reply: Reply) {
-        self.answer.add(self.cast.name(connection), number, reply);
+        self.answer.add(self.registry.name(connection), number, reply);
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Deserializer, Value, value::RawValue};
 
-use super::{Malformed, Step};
+use super::{Malformed, ScriptStep};
 use crate::formats::json_cause;
 
 /// A script's text: JSON objects one after another, or one array of them.
@@ -14,7 +14,7 @@ impl Script {
     }
 
     /// Each step with the line on which it begins. Nothing follows text that is not JSON.
-    pub fn steps(&self) -> impl Iterator<Item = (usize, Result<Step, Malformed>)> {
+    pub fn steps(&self) -> impl Iterator<Item = (usize, Result<ScriptStep, Malformed>)> {
         let (mut line, mut counted) = (1, 0);
         self.pieces().into_iter().map(move |(start, piece)| {
             line += self.0[counted..start].matches('\n').count();
@@ -25,7 +25,7 @@ impl Script {
                 column: error.column(),
                 detail: if is_comment { "JSON has no comments".into() } else { json_cause(&error) },
             };
-            (line, piece.map_err(not_json).and_then(Step::parse))
+            (line, piece.map_err(not_json).and_then(ScriptStep::parse))
         })
     }
 

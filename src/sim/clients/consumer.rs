@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::Job;
 use crate::{
     amqp::{Ack, Delivery, Message, Nack, Name, Properties, Reject, Request, Value},
-    sim::{Alarm, Answer, ConsumerSpec, Event, Forward, Rule, Simulation},
+    sim::{Answer, ClientTimer, ConsumerSpec, Event, Forward, Rule, Simulation},
     topic,
 };
 
@@ -67,7 +67,7 @@ impl Simulation {
     }
 
     fn start_job(&mut self, name: &Name) {
-        self.set_timer(name, Alarm::JobDone, self.scenario.consumer(name).map(|it| it.work_ms));
+        self.set_timer(name, ClientTimer::JobDone, self.scenario.consumer(name).map(|it| it.work_ms));
     }
 
     pub(super) fn finish_job(&mut self, name: &Name) {

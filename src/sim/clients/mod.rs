@@ -20,7 +20,7 @@ pub use operator::OPERATOR;
 pub use rpc::{Call, CallState};
 pub use session::LAB_USER;
 
-use super::{Alarm, Event, Simulation};
+use super::{ClientTimer, Event, Simulation};
 use crate::{
     amqp::{Ack, Address, ChannelId, Message, MessageId, Millis, Nack, Name, Reply},
     shared_map::SharedMap,
@@ -214,7 +214,7 @@ impl Simulation {
         if let Reply::ConnectionUnblocked = reply {
             return self.release_producers();
         }
-        let name = self.cast.client(channel).clone();
+        let name = self.registry.client(channel).clone();
         let Some(client) = self.clients.get_mut(&name).filter(|it| it.channel() == Some(channel)) else {
             return;
         };
@@ -242,11 +242,11 @@ impl Simulation {
         }
     }
 
-    pub(super) fn wake(&mut self, alarm: Alarm) {
-        match alarm {
-            Alarm::JobDone(channel) => self.finish_job(&self.cast.client(channel).clone()),
-            Alarm::BatchDue(channel) => self.send_batch(channel),
-            Alarm::CallTimesOut(channel, request) => self.give_up(channel, request),
+    pub(super) fn wake(&mut self, timer: ClientTimer) {
+        match timer {
+            ClientTimer::JobDone(channel) => self.finish_job(&self.registry.client(channel).clone()),
+            ClientTimer::BatchDue(channel) => self.send_batch(channel),
+            ClientTimer::CallTimesOut(channel, request) => self.give_up(channel, request),
         }
     }
 
@@ -255,20 +255,21 @@ impl Simulation {
         let client = &self.clients[name];
         if let Some(channel) = client.channel().filter(|_| client.is_paused() != paused) {
             let is_producer = self.scenario.producer(name).is_some();
-            let alarm = if is_producer { Alarm::BatchDue(channel) } else { Alarm::JobDone(channel) };
-            let left = self.network.time_left(alarm);
+            let timer =
+                if is_producer { ClientTimer::BatchDue(channel) } else { ClientTimer::JobDone(channel) };
+            let left = self.network.time_left(timer);
             let held = mem::replace(&mut self.client_mut(name).paused, paused.then_some(left));
-            self.network.set_alarm(alarm, held.flatten());
+            self.network.set_alarm(timer, held.flatten());
         }
         Event::Paused { client: name.clone(), paused }
     }
 
     /// Sets a client's own timer or, while it is paused, notes it for later.
-    fn set_timer(&mut self, name: &Name, alarm: fn(ChannelId) -> Alarm, after: Option<Millis>) {
+    fn set_timer(&mut self, name: &Name, timer: fn(ChannelId) -> ClientTimer, after: Option<Millis>) {
         let client = self.client_mut(name);
         match (client.channel(), &mut client.paused) {
             (_, Some(left)) => *left = after,
-            (Some(channel), None) => self.network.set_alarm(alarm(channel), after),
+            (Some(channel), None) => self.network.set_alarm(timer(channel), after),
             (None, None) => {}
         }
     }

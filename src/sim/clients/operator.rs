@@ -17,7 +17,7 @@ impl Simulation {
         }
         let open = known.map(|it| it.connection).filter(|it| self.broker().is_connected(*it));
         let connection = open.unwrap_or_else(|| {
-            let connection = self.cast.enrol(&OPERATOR.into());
+            let connection = self.registry.add_connection(&OPERATOR.into());
             self.log_in(connection, &LoginSpec::to(vhost.clone()));
             connection
         });
@@ -28,7 +28,7 @@ impl Simulation {
     }
 
     pub fn is_operator(&self, connection: ConnectionId) -> bool {
-        self.cast.is_unseated(connection)
+        self.registry.has_had_no_client(connection)
     }
 
     /// All are taken before any is answered, or a requeued one would be taken again.

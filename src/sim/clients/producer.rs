@@ -5,7 +5,7 @@ use std::{mem::take, rc::Rc};
 use super::Client;
 use crate::{
     amqp::{ChannelId, Message, Name, NoFields, Publish, Request},
-    sim::{Alarm, Draft, Event, Load, Problem, Simulation, Transactions},
+    sim::{ClientTimer, Draft, Event, Load, Problem, Simulation, Transactions},
 };
 
 impl Client {
@@ -62,7 +62,7 @@ impl Simulation {
         let rate = rate.filter(|rate| rate.batches.is_none_or(|batches| client.batches < batches));
         let gap =
             rate.map(|rate| if rate.random { 1 + client.draw(2 * rate.every_ms - 1) } else { rate.every_ms });
-        self.set_timer(name, Alarm::BatchDue, gap);
+        self.set_timer(name, ClientTimer::BatchDue, gap);
     }
 
     /// Whether the producer may send now.
@@ -84,7 +84,7 @@ impl Simulation {
 
     /// A producer that may not send sets no timer, so that a run in which all wait comes to rest.
     pub(super) fn send_batch(&mut self, channel: ChannelId) {
-        let name = &self.cast.client(channel).clone();
+        let name = &self.registry.client(channel).clone();
         if self.check_room(name, channel).is_err() {
             return self.client_mut(name).is_held_up = true;
         }

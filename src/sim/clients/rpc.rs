@@ -5,7 +5,7 @@ use std::rc::Rc;
 use crate::{
     amqp::{ChannelId, Message, MessageId, Millis, Name, Properties},
     broker::DIRECT_REPLY_TO,
-    sim::{Alarm, CallSpec, Event, ProducerSpec, Simulation},
+    sim::{CallSpec, ClientTimer, Event, ProducerSpec, Simulation},
 };
 
 /// How many calls that no longer wait a client remembers.
@@ -44,7 +44,7 @@ impl Simulation {
             producer.reply_queue().map_or(DIRECT_REPLY_TO.into(), |it| self.queue_name(&it).clone());
         message.properties.reply_to = Some(reply_to);
         message.properties.correlation_id = Some(Name::clipped(&format!("req-{}", message.id.0)));
-        self.network.set_alarm(Alarm::CallTimesOut(channel, message.id), Some(calls.timeout_ms));
+        self.network.set_alarm(ClientTimer::CallTimesOut(channel, message.id), Some(calls.timeout_ms));
         let request = self.publish(&producer.name, message, producer.mandatory);
         let state = CallState::Waiting { since: self.now() };
         self.in_hand += request.weight();
@@ -78,7 +78,7 @@ impl Simulation {
                 caller,
             });
         };
-        self.network.set_alarm(Alarm::CallTimesOut(channel, request.id), None);
+        self.network.set_alarm(ClientTimer::CallTimesOut(channel, request.id), None);
         self.settle_call(name, request.id, Some(reply.id));
         self.client_mut(name).finished += 1;
         self.untold.push_back(Event::Answered {
@@ -96,7 +96,7 @@ impl Simulation {
     }
 
     pub(super) fn give_up(&mut self, channel: ChannelId, request: MessageId) {
-        let client = self.cast.client(channel).clone();
+        let client = self.registry.client(channel).clone();
         if let Some(after) = self.settle_call(&client, request, None) {
             self.untold.push_back(Event::TimedOut { client, request, after });
         }

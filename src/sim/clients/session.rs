@@ -9,7 +9,9 @@ use super::{CallState, Job, Presence};
 use crate::{
     amqp::{ChannelId, Close, ConfirmSelect, ConnectionId, Login, Name, NoFields, Reply, Request},
     broker::Input,
-    sim::{Alarm, Event, LoginSpec, Simulation, Transactions, administration::password, network::Crossing},
+    sim::{
+        ClientTimer, Event, LoginSpec, Simulation, Transactions, administration::password, network::Crossing,
+    },
 };
 
 /// Who a client is if it names no user. The broker does not list it, and lets it do everything.
@@ -39,14 +41,15 @@ impl Simulation {
         let open = self.scenario.clients().filter(shares).find_map(|(other, _)| {
             Some(self.clients.get(other)?.channel()?.connection).filter(|it| self.broker().is_connected(*it))
         });
-        let connection = open.unwrap_or_else(|| self.cast.enrol(login.connection.as_ref().unwrap_or(name)));
-        (self.cast.seat(connection, name), open.is_none())
+        let connection =
+            open.unwrap_or_else(|| self.registry.add_connection(login.connection.as_ref().unwrap_or(name)));
+        (self.registry.add_channel(connection, name), open.is_none())
     }
 
     pub(super) fn log_in(&mut self, connection: ConnectionId, LoginSpec { vhost, user, .. }: &LoginSpec) {
         let name = user.clone().unwrap_or(LAB_USER.into());
         let login = Login { virtual_host: vhost.clone(), user: name, password: password() };
-        self.network.tell_tap(Crossing::Dials(self.cast.name(connection)));
+        self.network.tell_tap(Crossing::Dials(self.registry.name(connection)));
         self.give(
             connection,
             match user {
@@ -182,10 +185,12 @@ impl Simulation {
         let waiting = client.calls.iter_mut().filter(|call| call.is_waiting()).map(|call| {
             freed += call.request.weight();
             call.state = CallState::GivenUp;
-            Alarm::CallTimesOut(channel, call.request.id)
+            ClientTimer::CallTimesOut(channel, call.request.id)
         });
-        for alarm in waiting.chain([Alarm::JobDone(channel), Alarm::BatchDue(channel)]).collect::<Vec<_>>() {
-            self.network.set_alarm(alarm, None);
+        for timer in
+            waiting.chain([ClientTimer::JobDone(channel), ClientTimer::BatchDue(channel)]).collect::<Vec<_>>()
+        {
+            self.network.set_alarm(timer, None);
         }
         self.in_hand -= freed;
 

@@ -23,7 +23,7 @@ pub use clients::{
     Answer, CallSpec, ConsumerSpec, Draft, Forward, LoginSpec, ProducerSpec, Rate, Rule, Transactions,
 };
 pub use edit::{Edit, Part, PartId, Settings};
-pub use note::{About, Note, Remark};
+pub use note::{About, Note, NoteKind};
 pub use publish_form::PublishForm;
 pub use revision::Revision;
 use serde::{Deserialize, Serialize, Serializer};

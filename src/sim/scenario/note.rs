@@ -8,7 +8,7 @@ use crate::amqp::{Address, Name};
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Note {
-    pub remark: Remark,
+    pub remark: NoteKind,
     pub about: About,
     /// What they are depends on the remark.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -30,7 +30,7 @@ pub enum About {
 /// From the gravest to the slightest. Each says what its details are, if it has any.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Remark {
+pub enum NoteKind {
     /// An entry cannot be read: its section, line and column, and the cause.
     Malformed,
     /// RabbitMQ's error.
@@ -135,9 +135,9 @@ impl Note {
     pub fn absent_node(&self) -> Option<NodeId> {
         let named = |binding: &BindingSpec| Some(Address::new(&binding.vhost, self.details.first()?));
         match (&self.about, self.remark) {
-            (About::Node(node), Remark::Refused | Remark::Reserved) => Some(node.clone()),
-            (About::Binding(binding), Remark::NoExchange) => named(binding).map(NodeId::Exchange),
-            (About::Binding(binding), Remark::NoQueue) => named(binding).map(NodeId::Queue),
+            (About::Node(node), NoteKind::Refused | NoteKind::Reserved) => Some(node.clone()),
+            (About::Binding(binding), NoteKind::NoExchange) => named(binding).map(NodeId::Exchange),
+            (About::Binding(binding), NoteKind::NoQueue) => named(binding).map(NodeId::Queue),
             _ => None,
         }
     }
@@ -146,20 +146,20 @@ impl Note {
     pub fn stops_an_import(&self) -> bool {
         match (self.remark, &self.about) {
             // RabbitMQ does not look at the flags of an exchange.
-            (Remark::Assumed, About::Node(NodeId::Exchange(_))) => {
+            (NoteKind::Assumed, About::Node(NodeId::Exchange(_))) => {
                 self.details.first().is_some_and(|field| field.as_str() == "type")
             }
-            (Remark::Assumed | Remark::Unlisted, _) => true,
-            (remark, _) => (Remark::Mirroring..=Remark::NoVhostField).contains(&remark),
+            (NoteKind::Assumed | NoteKind::Unlisted, _) => true,
+            (remark, _) => (NoteKind::Mirroring..=NoteKind::NoVhostField).contains(&remark),
         }
     }
 
-    pub fn new(about: About, remark: Remark, details: &[&str]) -> Self {
+    pub fn new(about: About, remark: NoteKind, details: &[&str]) -> Self {
         Self { remark, about, details: details.iter().map(|it| Name::clipped(it)).collect() }
     }
 }
 
-impl Remark {
+impl NoteKind {
     /// Whether the file is at fault, so that what the note is about was left out.
     pub fn is_fault(self) -> bool {
         self <= Self::Repeated

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{About, BindingSpec, DestinationType, NodeId, Note, PolicySpec, Remark, Scenario};
+use super::{About, BindingSpec, DestinationType, NodeId, Note, NoteKind, PolicySpec, Scenario};
 use crate::{
     amqp::{Address, Name, Value},
     broker::{ExchangeKind, QUEUE_TYPE, QueueKind, is_reserved},
@@ -85,22 +85,22 @@ impl<'a> Design<'a> {
                 binding.ends().iter().all(|end| self.knows(end))
                     && !(remark.is_fault() && self.bindings.contains(binding))
             }
-            (About::Node(node), Remark::UnknownType | Remark::InternalOmitted | Remark::Stream) => {
+            (About::Node(node), NoteKind::UnknownType | NoteKind::InternalOmitted | NoteKind::Stream) => {
                 self.stand_ins.contains(node)
             }
             // A shovel may name what the file does not declare.
-            (About::Node(_), Remark::ShovelEnd) => true,
+            (About::Node(_), NoteKind::ShovelEnd) => true,
             (About::Node(node), _) => self.knows(node),
-            (About::Policy(policy), Remark::BadPattern | Remark::BadSetting | Remark::EmptyPolicy) => {
+            (About::Policy(policy), NoteKind::BadPattern | NoteKind::BadSetting | NoteKind::EmptyPolicy) => {
                 self.policies_at(policy).next().is_none()
             }
-            (About::Policy(policy), Remark::Mirroring | Remark::InertKeys) => {
+            (About::Policy(policy), NoteKind::Mirroring | NoteKind::InertKeys) => {
                 let has_keys =
                     |it: &PolicySpec| note.details.iter().any(|key| it.definition.contains_key(key));
                 self.policies_at(policy).any(has_keys)
             }
-            (About::User(user), Remark::NoUser) => scenario.user(user).is_none(),
-            (About::User(user), Remark::BadHash | Remark::TwoPasswords | Remark::NoTags) => {
+            (About::User(user), NoteKind::NoUser) => scenario.user(user).is_none(),
+            (About::User(user), NoteKind::BadHash | NoteKind::TwoPasswords | NoteKind::NoTags) => {
                 scenario.user(user).is_some()
             }
             _ => true,
@@ -129,18 +129,18 @@ impl Scenario {
 
     /// Whether an import has left notes, and the user has not cleared them.
     pub fn has_report(&self) -> bool {
-        self.import_report.last().is_some_and(|note| note.remark != Remark::Cleared)
+        self.import_report.last().is_some_and(|note| note.remark != NoteKind::Cleared)
     }
 
     /// What an export needs to be safe, and to name what it leaves out, stays out of sight.
     pub fn clear_report(&mut self) {
         self.import_report.retain(|note| {
             note.remark.names_a_lost_setting()
-                || matches!(note.remark, Remark::Unlisted | Remark::MovedToDefault | Remark::Redacted)
-                || matches!((note.remark, &note.about), (Remark::BadSetting, About::Vhost(_)))
+                || matches!(note.remark, NoteKind::Unlisted | NoteKind::MovedToDefault | NoteKind::Redacted)
+                || matches!((note.remark, &note.about), (NoteKind::BadSetting, About::Vhost(_)))
         });
         if !self.import_report.is_empty() {
-            self.import_report.push(Note::new(About::File, Remark::Cleared, &[]));
+            self.import_report.push(Note::new(About::File, NoteKind::Cleared, &[]));
         }
     }
 

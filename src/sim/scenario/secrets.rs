@@ -1,12 +1,12 @@
 //! The parts from which an import has taken a secret. Given to a real broker, they would be wrong.
 
-use super::{About, Part, Remark, Scenario};
+use super::{About, NoteKind, Part, Scenario};
 use crate::amqp::secret::{has_marks, is_marked};
 
 impl Scenario {
     /// Whether the part lacks a secret that it has on the broker that it came from.
     pub fn lacks_a_secret(&self, part: &Part) -> bool {
-        let wanted = (Remark::Redacted, &About::from(part.id()));
+        let wanted = (NoteKind::Redacted, &About::from(part.id()));
         has_a_mark(part)
             || self.import_report.binary_search_by(|it| (it.remark, &it.about).cmp(&wanted)).is_ok()
     }

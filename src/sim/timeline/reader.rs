@@ -44,20 +44,20 @@ impl Lineage {
     }
 
     /// `None` if that was another run, or is too long ago.
-    fn since(&self, edition: &Edition) -> Option<&[Branch]> {
-        let first = edition.branches.checked_sub(self.forgotten)?;
-        Rc::ptr_eq(&self.run, &edition.run).then(|| &self.branches[first..])
+    fn since(&self, version: &TimelineVersion) -> Option<&[Branch]> {
+        let first = version.branches.checked_sub(self.forgotten)?;
+        Rc::ptr_eq(&self.run, &version.run).then(|| &self.branches[first..])
     }
 }
 
 /// A run as it was known at some moment. The default is that of no run.
 #[derive(Clone, Debug, Default)]
-pub struct Edition {
+pub struct TimelineVersion {
     run: Rc<()>,
     branches: usize,
 }
 
-impl PartialEq for Edition {
+impl PartialEq for TimelineVersion {
     fn eq(&self, other: &Self) -> bool {
         Rc::ptr_eq(&self.run, &other.run) && self.branches == other.branches
     }
@@ -82,10 +82,10 @@ impl Reader {
     }
 
     /// Whether going on would bring it to where the timeline stands. It last moved in that edition.
-    pub(in crate::sim) fn is_behind(&self, timeline: &Timeline, edition: &Edition) -> bool {
+    pub(in crate::sim) fn is_behind(&self, timeline: &Timeline, version: &TimelineVersion) -> bool {
         let (now, done) = (self.simulation().now(), self.0.actions_done);
         let keeps_its_past = |branch: &Branch| branch.steps >= self.position() && branch.actions >= done;
-        timeline.lineage.since(edition).is_some_and(|branches| branches.iter().all(keeps_its_past))
+        timeline.lineage.since(version).is_some_and(|branches| branches.iter().all(keeps_its_past))
             && (*timeline.span().start()..=timeline.position()).contains(&self.position())
             && now <= timeline.simulation().now()
             && timeline.actions.get(done).is_none_or(|(time, _)| *time >= now)
@@ -125,13 +125,13 @@ impl Timeline {
         Reader(cursor)
     }
 
-    pub fn edition(&self) -> Edition {
+    pub fn version(&self) -> TimelineVersion {
         let Lineage { run, branches, forgotten } = &self.lineage;
-        Edition { run: run.clone(), branches: forgotten + branches.len() }
+        TimelineVersion { run: run.clone(), branches: forgotten + branches.len() }
     }
 
     /// The last step that is sure to be what it was in that edition. `None` if that was another run.
-    pub fn agrees_until(&self, edition: &Edition) -> Option<u64> {
-        Some(self.lineage.since(edition)?.iter().map(|branch| branch.steps).min().unwrap_or(u64::MAX))
+    pub fn agrees_until(&self, version: &TimelineVersion) -> Option<u64> {
+        Some(self.lineage.since(version)?.iter().map(|branch| branch.steps).min().unwrap_or(u64::MAX))
     }
 }

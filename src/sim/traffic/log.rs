@@ -96,7 +96,7 @@ impl Log {
         if self.step > 0 {
             self.missing_until = Some(self.step);
             for (ticket, flight) in simulation.network.tickets() {
-                self.set_out(ticket, flight.what, flight.since);
+                self.depart(ticket, flight.what, flight.since);
             }
         }
     }
@@ -114,7 +114,7 @@ impl Log {
     fn note(&mut self, network: &Network, crossing: Crossing) {
         let now = Stamp { time: network.now(), step: self.step };
         match crossing {
-            Crossing::SetsOut(ticket, what) => self.set_out(ticket, what, now.time),
+            Crossing::Departs(ticket, what) => self.depart(ticket, what, now.time),
             Crossing::Arrives(ticket) => self.arrive(ticket, network, now),
             Crossing::Recalled(ticket) => _ = self.end(ticket, Progress::Lost(now)),
             Crossing::Dials(name) => self.next_name = name.clone(),
@@ -130,7 +130,7 @@ impl Log {
         }
     }
 
-    fn set_out(&mut self, ticket: Ticket, what: &Pending, time: Millis) {
+    fn depart(&mut self, ticket: Ticket, what: &Pending, time: Millis) {
         let Some((channel, said)) = what.transmission() else { return };
         let serial = self.add(channel, Some(said), Stamp { time, step: self.step }, Progress::OnItsWay);
         self.travelling.insert(ticket, serial);

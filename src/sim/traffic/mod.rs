@@ -12,7 +12,7 @@ use std::{
 
 pub use log::{Passage, Progress, Stamp};
 
-use super::{Edition, Reader, Timeline};
+use super::{Reader, Timeline, TimelineVersion};
 use log::Log;
 
 /// How many steps before the current one are heard at least, after a jump.
@@ -23,7 +23,7 @@ const WORTH_CATCHING_UP: u64 = 1024;
 /// Follows a timeline. Going on costs the new steps, and going back a replay from a checkpoint.
 pub struct Traffic {
     reader: Reader,
-    edition: Edition,
+    version: TimelineVersion,
     log: Rc<RefCell<Log>>,
 }
 
@@ -32,7 +32,7 @@ impl Traffic {
         let log = Rc::new(RefCell::new(Log::default()));
         let reader = timeline.tapped_reader(timeline.position().saturating_sub(LOOK_BACK), log.clone());
         log.borrow_mut().join(reader.simulation());
-        let mut traffic = Self { reader, edition: timeline.edition(), log };
+        let mut traffic = Self { reader, version: timeline.version(), log };
         traffic.catch_up(timeline);
         traffic
     }
@@ -41,7 +41,7 @@ impl Traffic {
         // Starting afresh would also write down all that is on its way.
         let afresh = WORTH_CATCHING_UP + timeline.simulation().network.pending_count() as u64;
         let is_near = timeline.position() <= self.reader.position() + afresh;
-        if is_near && self.reader.is_behind(timeline, &self.edition) {
+        if is_near && self.reader.is_behind(timeline, &self.version) {
             self.catch_up(timeline);
         } else {
             *self = Self::of(timeline);
@@ -49,7 +49,7 @@ impl Traffic {
     }
 
     fn catch_up(&mut self, timeline: &Timeline) {
-        self.edition = timeline.edition();
+        self.version = timeline.version();
         self.reader.catch_up(timeline, |step| self.log.borrow_mut().step = step);
         self.log.borrow_mut().trim(timeline.position());
     }

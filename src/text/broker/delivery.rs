@@ -6,7 +6,7 @@ use crate::{
     broker::{
         Choice, DiscardCause, Fate, Handover, Outlook, Overdue, Precedence, PriorityEffect, RequeueCause,
     },
-    sim::Cast,
+    sim::ClientRegistry,
     text::{
         Arg, Phrase,
         common::{exchange, messages},
@@ -159,19 +159,19 @@ pub fn priority(effect: PriorityEffect) -> Phrase {
     }
 }
 
-pub fn delivered(handover: &Handover, cast: &Cast) -> Phrase {
+pub fn delivered(handover: &Handover, registry: &ClientRegistry) -> Phrase {
     let reason = match handover.why {
         Choice::OnlyConsumer => only_consumer(),
         Choice::Turn => turn(),
-        Choice::OthersFull { full, more: 0 } => one_full(client(cast, full)),
-        Choice::OthersFull { full, more } => several_full(client(cast, full), more),
+        Choice::OthersFull { full, more: 0 } => one_full(client(registry, full)),
+        Choice::OthersFull { full, more } => several_full(client(registry, full), more),
         Choice::HighestPriority => highest_priority(),
         Choice::SingleActive => single_active(),
         Choice::Get => asked(),
         Choice::DirectReply => direct_reply(),
     };
     let say = if handover.redelivered { redelivers } else { hands };
-    say(&handover.queue.name, handover.message, client(cast, handover.channel), reason)
+    say(&handover.queue.name, handover.message, client(registry, handover.channel), reason)
         .then(handover.delivery_count.map(counts_it))
         .then((handover.auto_ack && handover.why != Choice::DirectReply).then(forgets_it))
 }
@@ -193,9 +193,15 @@ pub fn precedence(precedence: Precedence, requeued: &[MessageId]) -> Phrase {
     }
 }
 
-pub fn discarded(queue: &Name, message: MessageId, why: DiscardCause, fate: &Fate, cast: &Cast) -> Phrase {
+pub fn discarded(
+    queue: &Name,
+    message: MessageId,
+    why: DiscardCause,
+    fate: &Fate,
+    registry: &ClientRegistry,
+) -> Phrase {
     let cause = match why {
-        DiscardCause::Rejected(channel) => rejected(client(cast, channel), message, queue),
+        DiscardCause::Rejected(channel) => rejected(client(registry, channel), message, queue),
         DiscardCause::Expired(None) => expired(message, queue),
         DiscardCause::Expired(Some(Overdue::Behind(other))) => expired_behind(message, queue, other),
         DiscardCause::Expired(Some(Overdue::Unacked)) => expired_unacked(message, queue),

@@ -16,18 +16,18 @@ use super::{Arg, Phrase, alarm};
 use crate::{
     amqp::ChannelId,
     broker::{Ending, Fact},
-    sim::Cast,
+    sim::ClientRegistry,
 };
 
 /// What happened, and why.
-pub fn narrate(fact: &Fact, cast: &Cast) -> Phrase {
-    let client = |channel: &ChannelId| client(cast, *channel);
+pub fn narrate(fact: &Fact, registry: &ClientRegistry) -> Phrase {
+    let client = |channel: &ChannelId| client(registry, *channel);
     match fact {
         Fact::ConnectionOpened { connection, user, vhost } => {
-            session::connected(cast.name(*connection), Arg::code(user), Arg::code(vhost))
+            session::connected(registry.name(*connection), Arg::code(user), Arg::code(vhost))
         }
         Fact::ConnectionClosed { connection, ending } => {
-            session::connection_closed(cast.name(*connection), ending)
+            session::connection_closed(registry.name(*connection), ending)
         }
         Fact::ChannelOpened { channel } => session::channel_opened(client(channel), channel.number),
         Fact::ChannelClosed { channel, ending } => {
@@ -60,7 +60,7 @@ pub fn narrate(fact: &Fact, cast: &Cast) -> Phrase {
         Fact::ExchangeDeleted { exchange, auto_delete: true } => {
             topology::exchange_auto_deleted(&exchange.name)
         }
-        Fact::QueueDeleted { queue, why, lost } => topology::queue_deleted(&queue.name, *why, lost, cast),
+        Fact::QueueDeleted { queue, why, lost } => topology::queue_deleted(&queue.name, *why, lost, registry),
         Fact::NothingToDelete { resource } => topology::nothing_to_delete(&resource.address().name),
         Fact::PoliciesApplied { target, policies } => control::policies_applied(target, policies),
         Fact::Purged { queue, lost } => topology::purged(&queue.name, lost.len()),
@@ -75,7 +75,7 @@ pub fn narrate(fact: &Fact, cast: &Cast) -> Phrase {
         Fact::Enqueued { queue, message, ahead, outlook, priority } => {
             delivery::enqueued(&queue.name, *message, *ahead, *outlook).then(priority.map(delivery::priority))
         }
-        Fact::Delivered(handover) => delivery::delivered(handover, cast),
+        Fact::Delivered(handover) => delivery::delivered(handover, registry),
         Fact::NothingToGet { channel, queue } => delivery::nothing_to_get(client(channel), &queue.name),
         Fact::Acked { channel, queue, message } => delivery::acked(client(channel), *message, &queue.name),
         Fact::Requeued { channel, queue, messages, why, precedence } => {
@@ -83,12 +83,12 @@ pub fn narrate(fact: &Fact, cast: &Cast) -> Phrase {
                 .then(precedence.map(|it| delivery::precedence(it, messages)))
         }
         Fact::Discarded { queue, message, why, fate } => {
-            delivery::discarded(&queue.name, *message, *why, fate, cast)
+            delivery::discarded(&queue.name, *message, *why, fate, registry)
         }
 
         Fact::AlarmRaised { used, low_mark } => alarm::raised(*used, *low_mark),
         Fact::AlarmCleared { used, unblocked } => {
-            alarm::cleared(*used, unblocked.iter().map(|it| cast.name(*it).into()).collect())
+            alarm::cleared(*used, unblocked.iter().map(|it| registry.name(*it).into()).collect())
         }
         Fact::Blocked { channel, message, waits, owes_acks } => {
             alarm::blocked(client(channel), *message, *waits, *owes_acks)
@@ -105,8 +105,8 @@ pub fn narrate(fact: &Fact, cast: &Cast) -> Phrase {
 }
 
 /// As [`narrate`], with the advice that only a scenario's clients can follow.
-pub fn narrate_in_scenario(fact: &Fact, cast: &Cast) -> Phrase {
-    narrate(fact, cast).then(match fact {
+pub fn narrate_in_scenario(fact: &Fact, registry: &ClientRegistry) -> Phrase {
+    narrate(fact, registry).then(match fact {
         Fact::ChannelClosed { ending: Ending::Failed { method, fault }, .. } => {
             need_not_declare(method, fault)
         }
@@ -114,6 +114,6 @@ pub fn narrate_in_scenario(fact: &Fact, cast: &Cast) -> Phrase {
     })
 }
 
-fn client(cast: &Cast, channel: ChannelId) -> Arg {
-    cast.client(channel).into()
+fn client(registry: &ClientRegistry, channel: ChannelId) -> Arg {
+    registry.client(channel).into()
 }

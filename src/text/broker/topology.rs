@@ -3,7 +3,7 @@
 use crate::{
     amqp::{MessageId, Name},
     broker::{Binding, QueueEnd},
-    sim::Cast,
+    sim::ClientRegistry,
     text::{
         Phrase,
         common::{key, messages},
@@ -83,10 +83,10 @@ catalogue! {
     }
 }
 
-pub fn queue_deleted(queue: &Name, why: QueueEnd, lost: &[MessageId], cast: &Cast) -> Phrase {
+pub fn queue_deleted(queue: &Name, why: QueueEnd, lost: &[MessageId], registry: &ClientRegistry) -> Phrase {
     let deleted = match why {
         QueueEnd::Asked => deleted_on_request(queue),
-        QueueEnd::OwnerGone(owner) => deleted_with_owner(queue, cast.name(owner)),
+        QueueEnd::OwnerGone(owner) => deleted_with_owner(queue, registry.name(owner)),
         QueueEnd::LastConsumerGone => deleted_with_consumer(queue),
         QueueEnd::Unused { .. } => deleted_unused(queue),
         QueueEnd::NotDurable => deleted_transient(queue),

@@ -5,7 +5,7 @@ pub use super::refusals::bad_lesson;
 use crate::{
     amqp::{Name, Table},
     broker::{Destination, Fact, Verdict},
-    course::{BUDGET, Failure, Flaw, Guess, Measure, Reason, Role, Snag, What},
+    course::{BUDGET, Failure, Flaw, Guess, LessonError, Measure, Reason, Role, What},
     sim::{Event, NodeId, Problem, default_vhost},
     text::{
         Arg, Phrase, broker,
@@ -162,12 +162,12 @@ pub fn failure(failure: &Failure) -> Phrase {
         failure.message.as_ref().map_or_else(a_message, |it| probe(message(it.id), key(&it.routing_key)));
     match &failure.flaw {
         // A trial's change fits the lesson's scenario, so what it names has been renamed or deleted.
-        Flaw::Snag(Snag::BadPatch(_)) => part_is_gone().then(keep_names()),
-        Flaw::Snag(Snag::Refused(why)) => {
+        Flaw::LessonError(LessonError::BadPatch(_)) => part_is_gone().then(keep_names()),
+        Flaw::LessonError(LessonError::Refused(why)) => {
             needs(scenario::problem(why)).then(matches!(why, Problem::Unknown(_)).then(keep_names))
         }
-        Flaw::Snag(Snag::Loop(_)) => endless(it),
-        Flaw::Snag(Snag::NeverStops(_) | Snag::TooLong) => too_long(BUDGET),
+        Flaw::LessonError(LessonError::Loop(_)) => endless(it),
+        Flaw::LessonError(LessonError::NeverStops(_) | LessonError::TooLong) => too_long(BUDGET),
         Flaw::Missing(of) => missing(it, happen(of)),
         Flaw::TooMany { of, most: 0, .. } if failure.message.is_some() => unwanted(it, happen(of)),
         Flaw::Unwanted(of) => unwanted(it, happen(of)),

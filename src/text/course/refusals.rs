@@ -2,7 +2,7 @@
 
 use super::{causes::role, feedback};
 use crate::{
-    course::{BUDGET, Place, Slip, SlipKind, Snag},
+    course::{BUDGET, LessonError, Place, Slip, SlipKind},
     formats::lesson::{BadLesson, MAX_BYTES, MAX_MOVES, MAX_PARTS},
     text::{Phrase, common::message, json, scenario},
 };
@@ -61,11 +61,11 @@ pub fn bad_lesson(why: &BadLesson) -> Phrase {
 fn slip(Slip { place, kind }: &Slip) -> Phrase {
     let refusal = |why| cannot_open(at_place(place_name(*place), why));
     refusal(match &**kind {
-        SlipKind::Snag(Snag::Refused(why)) => scenario::problem(why),
-        SlipKind::Snag(Snag::BadPatch(detail)) => bad_patch(json::mistake(detail)),
-        SlipKind::Snag(Snag::Loop(id)) => looping(message(*id)),
-        SlipKind::Snag(Snag::NeverStops(producer)) => never_stops(producer),
-        SlipKind::Snag(Snag::TooLong) => too_long(BUDGET),
+        SlipKind::LessonError(LessonError::Refused(why)) => scenario::problem(why),
+        SlipKind::LessonError(LessonError::BadPatch(detail)) => bad_patch(json::mistake(detail)),
+        SlipKind::LessonError(LessonError::Loop(id)) => looping(message(*id)),
+        SlipKind::LessonError(LessonError::NeverStops(producer)) => never_stops(producer),
+        SlipKind::LessonError(LessonError::TooLong) => too_long(BUDGET),
         SlipKind::NoSuchNode { of, name, other: Some(other) } => {
             wrong_role(name, role(*other), role(of.what.role()))
         }

@@ -209,7 +209,7 @@ pub fn place(place: &Place, with_vhost: bool) -> Phrase {
 pub fn explain(issue: &Issue) -> [Phrase; 3] {
     let keys = |keys: &[Name]| Arg::list(keys.iter().map(|it| key(it)));
     match issue {
-        Issue::Refused { part, objection } => refusals::of_part(part, objection),
+        Issue::Refused { part, rejection } => refusals::of_part(part, rejection),
         Issue::ClientRefused { client, method, fault } => refusals::of_client(client, method, fault),
         Issue::LeadsNowhere { exchange, has_bindings, is_fed } => [
             if *has_bindings { no_queue_beyond(exchange) } else { no_bindings(exchange) },

@@ -2,7 +2,7 @@
 
 use crate::{
     amqp::{Fault, Name},
-    sim::{Objection, PartId},
+    sim::{PartId, Rejection},
     text::{Arg, Phrase, broker, scenario::part},
 };
 
@@ -18,12 +18,12 @@ catalogue! {
     goes_down() { "The client is then down, and does nothing more until it connects again.", "客户端随即断开，重新连接之前什么也做不了。" }
 }
 
-pub fn of_part(id: &PartId, objection: &Objection) -> [Phrase; 3] {
+pub fn of_part(id: &PartId, rejection: &Rejection) -> [Phrase; 3] {
     let subject = if *id == PartId::Settings { a_setting() } else { part(id) };
-    let (what, cure) = match objection {
-        Objection::Fault(fault) => (refuses(subject, broker::error(fault)), broker::advice(fault)),
-        Objection::Refusal(why) => (refuses_to_set(subject).then(broker::refusal(why)), correct_it()),
-        Objection::Missing(ends) => {
+    let (what, cure) = match rejection {
+        Rejection::Fault(fault) => (refuses(subject, broker::error(fault)), broker::advice(fault)),
+        Rejection::Refusal(why) => (refuses_to_set(subject).then(broker::refusal(why)), correct_it()),
+        Rejection::Missing(ends) => {
             let missing = Arg::list(ends.iter().map(|end| part(&end.clone().into())));
             (refuses(subject, there_is_no(missing)), declare_the_end())
         }

@@ -11,7 +11,7 @@ use crate::{
         connections::{FrameInFlight, Pipe, State},
         sequence::{Arrow, Party},
     },
-    editor::sharing::Berth,
+    editor::sharing::ConnectionChoice,
     sim::Progress,
 };
 
@@ -160,10 +160,10 @@ pub fn connection_state(pipe: &Pipe) -> Option<Phrase> {
     }
 }
 
-pub fn berth(berth: &Berth) -> Phrase {
-    match berth {
-        Berth::Own => own_connection(),
-        Berth::Shared(name) => shared_connection(name),
-        Berth::With(host) => connection_with(host),
+pub fn choice(choice: &ConnectionChoice) -> Phrase {
+    match choice {
+        ConnectionChoice::Own => own_connection(),
+        ConnectionChoice::Shared(name) => shared_connection(name),
+        ConnectionChoice::With(host) => connection_with(host),
     }
 }

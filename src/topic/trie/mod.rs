@@ -37,7 +37,7 @@ struct Node<T> {
     /// How many children it has by a word.
     words: usize,
     /// The [`Word::bit`] of each of those, and of former ones. It turns most other words away at once.
-    sieve: u64,
+    validator: u64,
     star: usize,
     hash: usize,
     values: Vec<T>,
@@ -63,7 +63,7 @@ impl<T> Node<T> {
             code: 0,
             next_in_bucket: NONE,
             words: 0,
-            sieve: 0,
+            validator: 0,
             star: NONE,
             hash: NONE,
             values,
@@ -141,7 +141,7 @@ impl<T> Trie<T> {
             Token::Word(text) => {
                 let word = word_of(text);
                 self.nodes[parent].words += 1;
-                self.nodes[parent].sieve |= word.bit();
+                self.nodes[parent].validator |= word.bit();
                 (self.nodes[child].word, self.nodes[child].code) = (Some(text.into()), word.code);
                 self.put_in_bucket(child);
             }

@@ -15,10 +15,10 @@ use gloo::{
 use wasm_bindgen::JsCast;
 use yew::prelude::*;
 
-use super::{Route, screen::Props, storage::keeper, widgets::dead_end, words::Words};
+use super::{Route, screen::Props, storage::save_store, widgets::dead_end, words::Words};
 use crate::{
     course::Contents,
-    editor::study::{Progress, Study},
+    editor::lesson_session::{LessonSession, Progress},
     formats::{self, lesson_link},
     text::{
         Arg, Phrase,
@@ -33,7 +33,7 @@ use crate::{
 pub struct Library {
     contents: Option<Rc<Contents>>,
     /// By the part of the address after `#`.
-    studies: BTreeMap<String, Rc<RefCell<Study>>>,
+    studies: BTreeMap<String, Rc<RefCell<LessonSession>>>,
 }
 
 const LESSON: &str = "#/learn/";
@@ -67,7 +67,7 @@ fn progress_key(address: &str) -> &str {
 }
 
 async fn with_progress(address: String, file: Option<String>) -> Message {
-    let progress = keeper().progress(progress_key(&address)).await;
+    let progress = save_store().progress(progress_key(&address)).await;
     Message::Lesson(address, file, Box::new(progress))
 }
 
@@ -132,8 +132,8 @@ impl Component for CourseScreen {
                 let parse = |file: String| formats::lesson::parse(&file).map_err(|why| bad_lesson(&why));
                 match file.ok_or_else(page::not_loaded).and_then(parse) {
                     Ok(lesson) => {
-                        let study = Study::new(lesson.into()).resume(*progress);
-                        library.borrow_mut().studies.insert(hash, Rc::new(RefCell::new(study)));
+                        let session = LessonSession::new(lesson.into()).resume(*progress);
+                        library.borrow_mut().studies.insert(hash, Rc::new(RefCell::new(session)));
                     }
                     Err(problem) => self.problem = Some(problem).filter(|_| hash == self.hash),
                 }
@@ -146,9 +146,9 @@ impl Component for CourseScreen {
         let (library, language) = (context.props().state.borrow(), context.props().language);
         let page = match (&self.problem, &library.contents, library.studies.get(&self.hash)) {
             (Some(problem), ..) => dead_end(problem.clone(), Route::Course, page::all_lessons(), language),
-            (_, Some(contents), Some(study)) => {
-                let (study, id) = (study.clone(), self.lesson_id().map(str::to_owned));
-                html! { <lesson::LessonPage key={&*self.hash} {study} {id} address={self.hash.clone()} contents={contents.clone()} {language} /> }
+            (_, Some(contents), Some(session)) => {
+                let (session, id) = (session.clone(), self.lesson_id().map(str::to_owned));
+                html! { <lesson::LessonPage key={&*self.hash} {session} {id} address={self.hash.clone()} contents={contents.clone()} {language} /> }
             }
             (_, Some(contents), _) if self.hash == GLOSSARY => index::glossary(contents, language),
             (_, Some(contents), _) if self.hash == Route::Course.href() => index::view(contents, language),
@@ -164,7 +164,7 @@ impl Component for CourseScreen {
         }
         let Props { state, language } = context.props();
         let title = match state.borrow().studies.get(&self.hash) {
-            Some(study) => Arg::plain(language.choose(&study.borrow().lesson.title)),
+            Some(session) => Arg::plain(language.choose(&session.borrow().lesson.title)),
             None if self.hash == GLOSSARY => page::glossary().into(),
             None => course().into(),
         };

@@ -2,10 +2,10 @@
 
 use yew::prelude::*;
 
-use super::lesson::Sheet;
+use super::lesson::LessonView;
 use crate::{
     course::{Guess, Round},
-    editor::{Command, input, sandbox::Gesture, study::Turn},
+    editor::{Command, input, lesson_session::Turn, sandbox::Gesture},
     sim::NodeId,
     text::{
         Language,
@@ -18,65 +18,65 @@ use crate::{
 };
 
 /// The result waits until the run has been seen to its end.
-fn is_revealed(sheet: &Sheet) -> bool {
-    sheet.study.has_run() && sheet.desk.workbench.has_been_to_the_end()
+fn is_revealed(view: &LessonView) -> bool {
+    view.session.has_run() && view.sandbox_view.workbench.has_been_to_the_end()
 }
 
-pub fn task(sheet: &Sheet) -> Html {
-    let (Some((index, question)), Some(round)) = (sheet.study.question(), sheet.study.round()) else {
+pub fn task(view: &LessonView) -> Html {
+    let (Some((index, question)), Some(round)) = (view.session.question(), view.session.round()) else {
         return Html::default();
     };
-    let (desk, count) = (sheet.desk, sheet.study.lesson.questions().len());
-    let result = is_revealed(sheet).then(|| {
-        let (guess, answer) = (sheet.study.guess(), round.answer());
+    let (sandbox_view, count) = (view.sandbox_view, view.session.lesson.questions().len());
+    let result = is_revealed(view).then(|| {
+        let (guess, answer) = (view.session.guess(), round.answer());
         let class = guess.map(|guess| if *guess == answer { "right" } else { "wrong" });
         let words =
             guess.map_or_else(|| feedback::answer(&answer), |guess| feedback::outcome(guess, &answer));
-        html! { <p class={classes!("outcome", class)}>{ desk.say(words) }</p> }
+        html! { <p class={classes!("outcome", class)}>{ sandbox_view.say(words) }</p> }
     });
-    let controls = match (sheet.study.has_run(), &result) {
-        (false, _) => guessing(sheet, round),
+    let controls = match (view.session.has_run(), &result) {
+        (false, _) => guessing(view, round),
         (true, None) => html! {
             <>
-                <span class="hint">{ desk.say(page::watch()) }</span>
-                <button onclick={desk.on(Command::Skip)}>{ desk.say(page::skip()) }</button>
+                <span class="hint">{ sandbox_view.say(page::watch()) }</span>
+                <button onclick={sandbox_view.on(Command::Skip)}>{ sandbox_view.say(page::skip()) }</button>
             </>
         },
-        _ if sheet.study.is_last_question() => sheet.way_on(),
+        _ if view.session.is_last_question() => view.way_on(),
         _ => html! {
-            <button class="primary" data-way-on="" onclick={sheet.turn.reform(|_| Turn::NextQuestion)}>{ desk.say(page::next_question()) }</button>
+            <button class="primary" data-way-on="" onclick={view.turn.reform(|_| Turn::NextQuestion)}>{ sandbox_view.say(page::next_question()) }</button>
         },
     };
     html! {
         <>
-            <h2>{ desk.say(page::question(index + 1, count)) }</h2>
-            <div class="ask">{ sheet.prose(&question.ask) }</div>
+            <h2>{ sandbox_view.say(page::question(index + 1, count)) }</h2>
+            <div class="ask">{ view.prose(&question.ask) }</div>
             <div class="answer"><div aria-live="polite">{ result }</div>{ controls }</div>
         </>
     }
 }
 
 /// The guess is what is selected, so a click in the picture picks as well as the boxes do.
-fn guessing(sheet: &Sheet, round: &Round) -> Html {
-    let desk = sheet.desk;
+fn guessing(view: &LessonView, round: &Round) -> Html {
+    let sandbox_view = view.sandbox_view;
     let Some(choices) = round.choices() else {
-        return html! { <Number turn={sheet.turn} language={desk.language} /> };
+        return html! { <Number turn={view.turn} language={sandbox_view.language} /> };
     };
-    let is_picked = |node: &NodeId| desk.sandbox.selection().nodes().contains(node);
+    let is_picked = |node: &NodeId| sandbox_view.sandbox.selection().nodes().contains(node);
     let guess = Guess::Nodes(choices.iter().filter(|node| is_picked(node)).cloned().collect());
     html! {
         <>
             <div class="choices" role="group" aria-labelledby="pick">
-                <span id="pick" class="hint">{ desk.say(page::pick()) }</span>
+                <span id="pick" class="hint">{ sandbox_view.say(page::pick()) }</span>
                 for node in &choices {
                     <label class="check">
-                        <input type="checkbox" checked={is_picked(node)} onchange={desk.make(Gesture::Toggle(node.clone()))} />
-                        { desk.say(feedback::choice(node)) }
+                        <input type="checkbox" checked={is_picked(node)} onchange={sandbox_view.make(Gesture::Toggle(node.clone()))} />
+                        { sandbox_view.say(feedback::choice(node)) }
                     </label>
                 }
             </div>
-            { sheet.button("primary", page::run_it(), Turn::Guess(Some(guess))) }
-            { for_the_room(sheet.turn, desk.language) }
+            { view.button("primary", page::run_it(), Turn::Guess(Some(guess))) }
+            { for_the_room(view.turn, sandbox_view.language) }
         </>
     }
 }
@@ -124,31 +124,31 @@ fn Number(NumberProps { turn, language }: &NumberProps) -> Html {
     }
 }
 
-pub fn feedback(sheet: &Sheet) -> Html {
-    let (study, desk) = (sheet.study, sheet.desk);
-    let (Some((_, question)), Some(round)) = (study.question(), study.round()) else {
+pub fn feedback(view: &LessonView) -> Html {
+    let (session, sandbox_view) = (view.session, view.sandbox_view);
+    let (Some((_, question)), Some(round)) = (session.question(), session.round()) else {
         return Html::default();
     };
-    if !study.has_run() {
-        return sheet.hints(Some((page::show_answer(), Turn::Guess(None))));
+    if !session.has_run() {
+        return view.hints(Some((page::show_answer(), Turn::Guess(None))));
     }
-    if !is_revealed(sheet) {
+    if !is_revealed(view) {
         return Html::default();
     }
     let answer = round.answer();
-    let mistaken = study.guess().filter(|guess| **guess != answer);
+    let mistaken = session.guess().filter(|guess| **guess != answer);
     // The author's own words stand in for the engine's, but not for those about a wrong guess.
     let explained = mistaken.or(question.because.is_none().then_some(&answer));
     html! {
         <>
             <section>
-                <h2>{ desk.say(page::why()) }</h2>
-                { explained.map(|guess| sheet.reasons(&round.reasons(guess))) }
-                { question.because.as_ref().map(|it| sheet.prose(it)) }
+                <h2>{ sandbox_view.say(page::why()) }</h2>
+                { explained.map(|guess| view.reasons(&round.reasons(guess))) }
+                { question.because.as_ref().map(|it| view.prose(it)) }
             </section>
-            if study.is_finished() {
-                { sheet.takeaway() }
-                <p class="hint">{ desk.say(page::score(study.right_guesses(), study.lesson.questions().len())) }</p>
+            if session.is_finished() {
+                { view.takeaway() }
+                <p class="hint">{ sandbox_view.say(page::score(session.right_guesses(), session.lesson.questions().len())) }</p>
             }
         </>
     }

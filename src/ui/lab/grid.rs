@@ -9,7 +9,7 @@ use super::{
     view::{Target, View},
 };
 use crate::{
-    editor::lab::{Answer, Cell, Gesture, Grid, Sheet, Side},
+    editor::lab::{Cell, CellResult, Gesture, Grid, Sheet, Side},
     text::{
         Arg,
         lab::{self, page},
@@ -67,7 +67,7 @@ pub fn view(view: &View) -> Html {
 /// The chosen row is always drawn, so that it can keep the keyboard.
 fn rows(view: &View) -> Html {
     let Sheet { patterns, keys, chosen, .. } = view.sheet;
-    let first = view.desk.top_row.saturating_sub(STRIDE).min(keys.len().saturating_sub(ROWS_DRAWN));
+    let first = view.screen.top_row.saturating_sub(STRIDE).min(keys.len().saturating_sub(ROWS_DRAWN));
     let names: Vec<_> = patterns.iter().map(|pattern| lab::entry(Side::Pattern, pattern)).collect();
     let draft = view.lab.draft(Side::Pattern);
     let draft = (!draft.is_empty()).then(|| Grid::try_pattern(draft));
@@ -100,9 +100,9 @@ fn gap(from: usize, to: usize) -> Option<Html> {
 
 fn cell(view: &View, cell: Cell, pattern: &Arg, key: &Arg) -> Html {
     let answer = view.lab.grid().row(cell.key).of(cell.pattern);
-    let name = if answer == Answer::Match { page::matches } else { page::does_not_match };
+    let name = if answer == CellResult::Match { page::matches } else { page::does_not_match };
     let (class, mark) = look(answer);
-    let is_mistake = answer == Answer::Match && view.sheet.puzzle.is_some_and(|it| !it.wants(cell.key));
+    let is_mistake = answer == CellResult::Match && view.sheet.puzzle.is_some_and(|it| !it.wants(cell.key));
     let class = if is_mistake { "no" } else { class };
     let is_chosen = cell == view.sheet.chosen;
     html! {
@@ -134,16 +134,16 @@ fn last_row(view: &View) -> Html {
 }
 
 /// The answer for what is still being typed.
-fn preview(answer: Option<Answer>) -> Html {
+fn preview(answer: Option<CellResult>) -> Html {
     let (class, mark) = answer.map(look).unwrap_or_default();
     html! { <td {class}>{ mark }</td> }
 }
 
-fn look(answer: Answer) -> (&'static str, &'static str) {
+fn look(answer: CellResult) -> (&'static str, &'static str) {
     match answer {
-        Answer::Match => ("yes", "✓"),
-        Answer::Miss => ("", "×"),
-        Answer::MissByCase => ("warned", "× Aa"),
+        CellResult::Match => ("yes", "✓"),
+        CellResult::Miss => ("", "×"),
+        CellResult::MissByCase => ("warned", "× Aa"),
     }
 }
 

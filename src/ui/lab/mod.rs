@@ -24,7 +24,7 @@ use crate::{
     text::lab::{advice, page},
 };
 pub use address::LinkToLab;
-use view::{Desk, Target, View};
+use view::{ScreenState, Target, View};
 
 #[derive(Clone)]
 pub enum Message {
@@ -49,7 +49,7 @@ impl From<Gesture> for Message {
 const ADDRESS_DELAY_MS: u32 = 250;
 
 pub struct LabScreen {
-    desk: Desk,
+    screen: ScreenState,
     comparison: Comparison,
     bad_link: Option<BadLink>,
     send: Callback<Message>,
@@ -69,7 +69,7 @@ impl Component for LabScreen {
         let link = context.link().clone();
         let navigated = move |_: &Event| link.send_message(Message::ReadAddress);
         let mut screen = Self {
-            desk: Desk::new(preferences::solved_puzzles()),
+            screen: ScreenState::new(preferences::solved_puzzles()),
             comparison: Comparison::default(),
             bad_link: None,
             send: context.link().callback(|message| message),
@@ -91,10 +91,10 @@ impl Component for LabScreen {
                 self.apply(lab, gesture);
             }
             Message::Draft(side, text) => lab.set_draft(side, text),
-            Message::Scrolled(row) if row == self.desk.top_row => return false,
-            Message::Scrolled(row) => self.desk.top_row = row,
-            Message::MorePairs => self.desk.pairs_shown += relations::PAIRS_A_TIME,
-            Message::DrawLargeTrie => self.desk.draws_large_trie = true,
+            Message::Scrolled(row) if row == self.screen.top_row => return false,
+            Message::Scrolled(row) => self.screen.top_row = row,
+            Message::MorePairs => self.screen.pairs_shown += relations::PAIRS_A_TIME,
+            Message::DrawLargeTrie => self.screen.draws_large_trie = true,
             Message::ReadAddress => {
                 self.address_due = None;
                 self.bad_link = address::read_into(lab).err();
@@ -113,14 +113,15 @@ impl Component for LabScreen {
                 }
             }
         }
-        self.comparison.update(lab.sheet(), self.desk.pairs_shown);
+        self.comparison.update(lab.sheet(), self.screen.pairs_shown);
         true
     }
 
     fn view(&self, context: &Context<Self>) -> Html {
         let screen::Props { state, language } = context.props();
         let lab = &*state.borrow();
-        let view = &View { lab, sheet: lab.sheet(), desk: &self.desk, language: *language, send: &self.send };
+        let view =
+            &View { lab, sheet: lab.sheet(), screen: &self.screen, language: *language, send: &self.send };
         let lists: Lists = |it| Html::from_iter([grid::SHORTCUTS.list(it), entry::SHORTCUTS.list(it)]);
         html! {
             <main class="lab" onchange={view.send(Message::WriteAddress)}>
@@ -188,9 +189,9 @@ impl LabScreen {
 
     fn note_solved_puzzle(&mut self, lab: &Lab) {
         let solved = lab.sheet().puzzle.filter(|_| lab.standing() == Some(Standing::Solved));
-        if let Some(puzzle) = solved.filter(|it| !self.desk.solved.contains(it)) {
-            self.desk.solved.push(puzzle);
-            preferences::remember_solved_puzzles(&self.desk.solved);
+        if let Some(puzzle) = solved.filter(|it| !self.screen.solved.contains(it)) {
+            self.screen.solved.push(puzzle);
+            preferences::remember_solved_puzzles(&self.screen.solved);
         }
     }
 }

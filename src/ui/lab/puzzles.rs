@@ -19,7 +19,7 @@ pub fn door(view: &View) -> Html {
     if view.sheet.puzzle.is_some() {
         return view.button("", page::leave_puzzles(), Gesture::LeavePuzzle.into());
     }
-    let first = Puzzle::ALL.into_iter().find(|it| !view.desk.solved.contains(it));
+    let first = Puzzle::ALL.into_iter().find(|it| !view.screen.solved.contains(it));
     view.button("", page::puzzles(), open(first.unwrap_or(Puzzle::ALL[0])))
 }
 
@@ -52,7 +52,7 @@ pub fn view(view: &View) -> Option<Html> {
 }
 
 fn number(view: &View, puzzle: Puzzle) -> Html {
-    let is_solved = view.desk.solved.contains(&puzzle);
+    let is_solved = view.screen.solved.contains(&puzzle);
     let name = view.text(if is_solved { page::solved(heading(puzzle)) } else { heading(puzzle) });
     html! {
         <button

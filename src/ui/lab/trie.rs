@@ -31,7 +31,7 @@ pub fn view(view: &View) -> Html {
     }
     let key = view.sheet.keys.get(view.sheet.chosen.key).map(|key| &**key).filter(|key| topic::fits(key));
     let branches = view.lab.grid().trie().outline(key);
-    if branches.len() > SMALL_TRIE && !view.desk.draws_large_trie {
+    if branches.len() > SMALL_TRIE && !view.screen.draws_large_trie {
         return view.section(
             page::trie(),
             view.button("link", page::draw_trie(branches.len()), Message::DrawLargeTrie),

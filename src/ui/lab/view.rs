@@ -17,14 +17,14 @@ use crate::{
 };
 
 /// What the screen holds that is not worth a place in a link.
-pub struct Desk {
+pub struct ScreenState {
     pub top_row: usize,
     pub pairs_shown: usize,
     pub draws_large_trie: bool,
     pub solved: Vec<Puzzle>,
 }
 
-impl Desk {
+impl ScreenState {
     pub fn new(solved: Vec<Puzzle>) -> Self {
         Self { top_row: 0, pairs_shown: relations::FIRST_PAIRS, draws_large_trie: false, solved }
     }
@@ -79,7 +79,7 @@ impl Target {
 pub struct View<'a> {
     pub lab: &'a Lab,
     pub sheet: &'a Sheet,
-    pub desk: &'a Desk,
+    pub screen: &'a ScreenState,
     pub language: Language,
     pub send: &'a Callback<Message>,
 }

@@ -31,7 +31,7 @@ pub fn view(view: &View) -> Html {
         <>
             <div class="switch" role="radiogroup" aria-label={view.text(panel::dispatch())}>{ for Dispatch::BOTH.map(option) }</div>
             <div class="hint one-of">{ for notes }</div>
-            <Trials scenario={scenario.clone()} language={view.language} />
+            <DispatchRuns scenario={scenario.clone()} language={view.language} />
         </>
     })
 }
@@ -44,7 +44,7 @@ struct Props {
 
 /// A component of its own, so that the trials are run again only when the scenario changes.
 #[component]
-fn Trials(Props { scenario, language }: &Props) -> Html {
+fn DispatchRuns(Props { scenario, language }: &Props) -> Html {
     let trials = Dispatch::BOTH.map(|dispatch| dispatch.trial(scenario));
     let row = |heading: Html, cells: [Html; 2]| {
         let cells = cells.into_iter().zip(Dispatch::BOTH).map(|(cell, dispatch)| {

@@ -6,7 +6,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlInputElement, ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;
 
-use super::{Desk, Handle, aftermath, input::Listeners, overlay, prompts, scope, sketch, touch};
+use super::{Handle, SandboxView, fault_report, input::Listeners, overlay, prompts, scope, sketch, touch};
 use crate::{
     editor::{
         picture::{Link, Rect},
@@ -89,37 +89,37 @@ impl Canvas {
         }
     }
 
-    pub fn view(&self, desk: &Desk, moving: &Layers) -> Html {
+    pub fn view(&self, view: &SandboxView, moving: &Layers) -> Html {
         let (picture, language, selection) =
-            (&desk.snapshot.picture, desk.language, desk.sandbox.selection());
+            (&view.snapshot.picture, view.language, view.sandbox.selection());
         let selected = BTreeSet::from_iter(selection.nodes());
         let is_selected = |link: &Link| matches!(selection, Selection::Link(id) if *id == link.id);
         // Links may share a trunk, and those that are lit have to lie on top.
         let mut links: Vec<_> = picture.links.iter().collect();
         links.sort_by_key(|link| (is_selected(link), link.matched == Some(true)));
         let states = [
-            desk.sandbox.shown().is_crowded().then_some("crowded"),
-            desk.sandbox.window().is_some_and(|it| it.sketch.is_far).then_some("far"),
-            desk.sandbox.linking().map(|_| "linking"),
-            desk.workbench.is_recording().then_some("recording"),
+            view.sandbox.shown().is_crowded().then_some("crowded"),
+            view.sandbox.window().is_some_and(|it| it.sketch.is_far).then_some("far"),
+            view.sandbox.linking().map(|_| "linking"),
+            view.workbench.is_recording().then_some("recording"),
         ];
-        let room = if desk.workbench.is_recording() { picture.bounds } else { Rect::default() };
+        let room = if view.workbench.is_recording() { picture.bounds } else { Rect::default() };
         let size = format!("--across: {}; --down: {}", room.width, room.height);
         html! {
             <>
-                { scope::view(desk) }
+                { scope::view(view) }
                 <div class={classes!("canvas", states.to_vec())} ~style={size}>
                     <svg
                         class="picture"
                         role="group"
                         tabindex="0"
-                        aria-label={desk.text(picture::diagram())}
-                        aria-description={desk.text(sandbox::canvas_keys())}
+                        aria-label={view.text(picture::diagram())}
+                        aria-description={view.text(sandbox::canvas_keys())}
                         ref={&self.frame}
                     >
                         <g class="world" ref={&self.world}>
-                            { for picture.vhosts.iter().map(|(name, rect)| stage::vhost_box(desk, name, *rect)) }
-                            { sketch::shapes(desk) }
+                            { for picture.vhosts.iter().map(|(name, rect)| stage::vhost_box(view, name, *rect)) }
+                            { sketch::shapes(view) }
                             <g class="streams" aria-hidden="true" ref={&moving.streams} />
                             <g aria-hidden="true">
                                 for link in links {
@@ -141,14 +141,14 @@ impl Canvas {
                                     />
                                 }
                             </g>
-                            { sketch::names(desk) }
-                            <g aria-hidden="true">{ stage::losses(desk) }</g>
+                            { sketch::names(view) }
+                            <g aria-hidden="true">{ stage::losses(view) }</g>
                             <g class="moving" aria-hidden="true" ref={&moving.tokens} />
-                            <g class="overlay" aria-hidden="true">{ overlay::view(desk) }</g>
+                            <g class="overlay" aria-hidden="true">{ overlay::view(view) }</g>
                         </g>
                     </svg>
-                    { aftermath::view(desk) }
-                    { prompts::view(desk) }
+                    { fault_report::view(view) }
+                    { prompts::view(view) }
                 </div>
             </>
         }

@@ -6,7 +6,7 @@ use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 use yew::prelude::*;
 
-use super::{Desk, Handle, files::browser};
+use super::{Handle, SandboxView, files::browser};
 use crate::{
     formats::code::{Program, Target, Token},
     sim::Scenario,
@@ -23,8 +23,8 @@ thread_local! {
     static TARGET: Cell<Target> = Cell::default();
 }
 
-pub fn view(desk: &Desk) -> Html {
-    html! { <Code handle={desk.handle.clone()} /> }
+pub fn view(view: &SandboxView) -> Html {
+    html! { <Code handle={view.handle.clone()} /> }
 }
 
 #[derive(Properties, PartialEq)]

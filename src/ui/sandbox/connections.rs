@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::{Desk, Handle};
+use super::{Handle, SandboxView};
 use crate::{
     amqp::{MessageId, Name},
     analysis::connections::{Lane, Pipe, State, Stream},
-    editor::{sandbox::Gesture, sharing::Berth},
+    editor::{sandbox::Gesture, sharing::ConnectionChoice},
     sim::Scenario,
     text::{Arg, Language, Phrase, protocol},
     ui::{form::Choice, widgets::hue, words::Words},
@@ -17,8 +17,8 @@ use crate::{
 /// Beyond these, only the pipe and the channel of the chosen client are drawn.
 const MOST_DRAWN: usize = 30;
 
-pub fn view(desk: &Desk) -> Html {
-    html! { <Pipes handle={desk.handle.clone()} /> }
+pub fn view(view: &SandboxView) -> Html {
+    html! { <Pipes handle={view.handle.clone()} /> }
 }
 
 #[derive(Properties, PartialEq)]
@@ -43,7 +43,7 @@ fn Pipes(Props { handle }: &Props) -> Html {
                 { language.say(protocol::put()) }
                 <Choice name={language.text(protocol::client_to_move())} {options} {chosen} {choose} />
                 { language.say(protocol::on()) }
-                { berths(scenario, &client, handle) }
+                { connection_choices(scenario, &client, handle) }
                 <span class="hint">{ language.say(protocol::who_can_share()) }</span>
             </div>
         }
@@ -60,15 +60,17 @@ fn Pipes(Props { handle }: &Props) -> Html {
     }
 }
 
-fn berths(scenario: &Rc<Scenario>, client: &Name, handle: &Handle) -> Html {
-    let (berths, own) = (Berth::open_to(scenario, client), Berth::of(scenario, client));
-    let options: Vec<_> = berths.iter().map(|berth| handle.language.text(protocol::berth(berth))).collect();
-    let chosen = berths.iter().position(|berth| *berth == own).unwrap_or_default();
+fn connection_choices(scenario: &Rc<Scenario>, client: &Name, handle: &Handle) -> Html {
+    let (connection_choices, own) =
+        (ConnectionChoice::open_to(scenario, client), ConnectionChoice::of(scenario, client));
+    let options: Vec<_> =
+        connection_choices.iter().map(|choice| handle.language.text(protocol::choice(choice))).collect();
+    let chosen = connection_choices.iter().position(|choice| *choice == own).unwrap_or_default();
     let name = handle.language.text(protocol::its_connection(client));
     let (scenario, client) = (scenario.clone(), client.clone());
     let choose = handle
         .gesture
-        .reform(move |index: usize| Gesture::Run(berths[index].take(&scenario, &client).into()));
+        .reform(move |index: usize| Gesture::Run(connection_choices[index].take(&scenario, &client).into()));
     html! { <Choice {name} {options} {chosen} {choose} /> }
 }
 

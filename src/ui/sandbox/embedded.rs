@@ -4,7 +4,7 @@ use std::{cell::RefCell, rc::Rc};
 
 use yew::prelude::*;
 
-use super::{Arrangement, Desk, Studio, shortcuts};
+use super::{Arrangement, SandboxHost, SandboxView, shortcuts};
 use crate::{
     editor::sandbox::Sandbox,
     formats::run_link,
@@ -35,7 +35,7 @@ pub fn Embedded(Props { language }: &Props) -> Html {
             return html! { <main class="message-page"><h1>{ language.say(bad_link(*why)) }</h1></main> };
         }
     };
-    let arrange = move |desk: &Desk, studio: &Studio| {
+    let arrange = move |view: &SandboxView, host: &SandboxHost| {
         let whole = share::address("", &route::shared(&route::shared_payload().unwrap_or_default()));
         html! {
             <main class="workbench sandbox embedded">
@@ -43,18 +43,18 @@ pub fn Embedded(Props { language }: &Props) -> Html {
                     <div class="bar">
                         <h1>{ if name.is_empty() { "AMQP Lab" } else { name.as_str() } }</h1>
                         <span class="gap" />
-                        if !desk.workbench.scenario().producers.is_empty() {
-                            { publish::key_row(desk) }
+                        if !view.workbench.scenario().producers.is_empty() {
+                            { publish::key_row(view) }
                         }
-                        <a href={whole} target="_blank">{ desk.say(page::open_in_full()) }</a>
-                        { keys::button(desk.language) }
+                        <a href={whole} target="_blank">{ view.say(page::open_in_full()) }</a>
+                        { keys::button(view.language) }
                     </div>
-                    { studio.canvas(desk) }
+                    { host.canvas(view) }
                 </section>
-                <section class="deck">{ transport::view(desk) }</section>
-                <Help lists={shortcuts::of_an_embedded_run as Lists} language={desk.language} />
+                <section class="bottom-panel">{ transport::view(view) }</section>
+                <Help lists={shortcuts::of_an_embedded_run as Lists} language={view.language} />
             </main>
         }
     };
-    html! { <Studio {state} language={*language} arrange={Rc::new(arrange) as Arrangement} /> }
+    html! { <SandboxHost {state} language={*language} arrange={Rc::new(arrange) as Arrangement} /> }
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use super::{
-    Desk, canvas,
+    SandboxView, canvas,
     long_list::{LongLists, use_long_lists},
 };
 use crate::{
@@ -20,9 +20,9 @@ use crate::{
     ui::{form::stack, widgets::lesson_link, words::Words},
 };
 
-pub fn view(desk: &Desk) -> Html {
-    let subject = Subject(desk.workbench.scenario().clone());
-    html! { <Findings {subject} gesture={&desk.handle.gesture} language={desk.language} /> }
+pub fn view(view: &SandboxView) -> Html {
+    let subject = Subject(view.workbench.scenario().clone());
+    html! { <Findings {subject} gesture={&view.handle.gesture} language={view.language} /> }
 }
 
 /// Compared by identity, so that a run that plays costs nothing here.

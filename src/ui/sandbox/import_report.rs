@@ -7,7 +7,7 @@ use yew::prelude::*;
 use super::findings::Subject;
 use crate::{
     editor::sandbox::Gesture,
-    sim::{Edit, NodeId, Note, QueueSpec, Remark, Scenario},
+    sim::{Edit, NodeId, Note, NoteKind, QueueSpec, Scenario},
     text::{Language, Phrase, import, inspector::topology},
     ui::words::Words,
 };
@@ -110,7 +110,7 @@ pub fn cautions<'a>(notes: impl Iterator<Item = &'a Note>, language: Language) -
 
 fn list(notes: &[&Note], language: Language, gesture: &Callback<Gesture>) -> Html {
     let remedy = |note: &Note| {
-        let node = note.absent_node().filter(|_| note.remark != Remark::Reserved)?;
+        let node = note.absent_node().filter(|_| note.remark != NoteKind::Reserved)?;
         declare_button(&node, language, gesture)
     };
     html! {

@@ -1,16 +1,17 @@
 //! The sandbox screen: a canvas to draw on, an inspector beside it, and the deck below.
 
-mod aftermath;
+mod bottom_panel;
 pub mod canvas;
 mod charts;
 mod code;
 mod connections;
 mod console;
-mod deck;
 mod embedded;
+mod fault_report;
 mod files;
 mod find;
 mod findings;
+mod host;
 mod import_report;
 mod input;
 pub mod inspector;
@@ -21,20 +22,19 @@ mod protocol;
 mod scope;
 pub mod shortcuts;
 mod sketch;
-mod studio;
 pub mod tools;
 mod touch;
 
 use std::rc::Rc;
 
-pub use studio::{Arrangement, Desk, Handle, Studio};
+pub use host::{Arrangement, Handle, SandboxHost, SandboxView};
 use yew::prelude::*;
 
 use super::{
     keys::{Help, Lists},
     modes,
     screen::Props,
-    storage::keeper,
+    storage::save_store,
     words::Words,
 };
 use crate::{
@@ -54,13 +54,13 @@ pub fn SandboxScreen(Props { state, language }: &Props<Sandbox>) -> Html {
 #[component]
 fn Resumed(Props { state, language }: &Props<Sandbox>) -> Html {
     // The sandbox and the keeper outlive the screen, so only the first visit finds them fresh.
-    let last_work = use_state(|| (!keeper().is_fresh()).then(files::LastWork::default));
+    let last_work = use_state(|| (!save_store().is_fresh()).then(files::LastWork::default));
     use_effect_with((), {
         let last_work = last_work.clone();
         move |()| {
             if last_work.is_none() {
                 yew::platform::spawn_local(async move {
-                    last_work.set(Some(Rc::new(keeper().last_work().await.into())));
+                    last_work.set(Some(Rc::new(save_store().last_work().await.into())));
                 });
             }
         }
@@ -68,27 +68,27 @@ fn Resumed(Props { state, language }: &Props<Sandbox>) -> Html {
     let Some(last_work) = Option::clone(&last_work) else {
         return html! { <p class="loading">{ language.say(course::page::loading()) }</p> };
     };
-    let arrange = move |desk: &Desk, studio: &Studio| in_full(desk, studio, &last_work);
-    html! { <Studio state={state.clone()} language={*language} arrange={Rc::new(arrange) as Arrangement} /> }
+    let arrange = move |view: &SandboxView, host: &SandboxHost| in_full(view, host, &last_work);
+    html! { <SandboxHost state={state.clone()} language={*language} arrange={Rc::new(arrange) as Arrangement} /> }
 }
 
-fn in_full(desk: &Desk, studio: &Studio, last_work: &files::LastWork) -> Html {
+fn in_full(view: &SandboxView, host: &SandboxHost, last_work: &files::LastWork) -> Html {
     html! {
         <main class="workbench sandbox">
             <section class="stage">
                 <div class="bar">
-                    <h1>{ desk.say(sandbox::title()) }</h1>
-                    <files::Files handle={desk.handle.clone()} last_work={last_work.clone()} />
+                    <h1>{ view.say(sandbox::title()) }</h1>
+                    <files::Files handle={view.handle.clone()} last_work={last_work.clone()} />
                     <span class="gap" />
-                    { tools::history(desk) }
-                    <find::Find handle={desk.handle.clone()} />
+                    { tools::history(view) }
+                    <find::Find handle={view.handle.clone()} />
                 </div>
-                { studio.canvas(desk) }
-                { studio.tools(desk) }
+                { host.canvas(view) }
+                { host.tools(view) }
             </section>
-            { studio.deck(desk) }
-            { inspector::view(desk) }
-            <Help lists={shortcuts::of_the_sandbox as Lists} language={desk.language} />
+            { host.bottom_panel(view) }
+            { inspector::view(view) }
+            <Help lists={shortcuts::of_the_sandbox as Lists} language={view.language} />
         </main>
     }
 }

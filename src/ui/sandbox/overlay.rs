@@ -3,7 +3,7 @@
 
 use yew::prelude::*;
 
-use super::{Desk, Handle};
+use super::{Handle, SandboxView};
 use crate::{
     editor::{
         picture::{Path, Rect, point},
@@ -16,19 +16,19 @@ use crate::{
 /// Of a larger selection, the rest has no outline.
 const MOST_OUTLINES: usize = 400;
 
-pub fn view(desk: &Desk) -> Html {
+pub fn view(view: &SandboxView) -> Html {
     html! {
         <>
-            { outlines(desk) }
-            { desk.sandbox.rubber_band().map(|band| shapes::rect("band", band, 2)) }
-            { desk.sandbox.linking().and_then(|linking| link_in_hand(desk, linking)) }
+            { outlines(view) }
+            { view.sandbox.rubber_band().map(|band| shapes::rect("band", band, 2)) }
+            { view.sandbox.linking().and_then(|linking| link_in_hand(view, linking)) }
         </>
     }
 }
 
 /// Of selected nodes that are being carried, or that are too far away to show it themselves.
-fn outlines(desk: &Desk) -> Option<Html> {
-    let (sandbox, window) = (desk.sandbox, desk.sandbox.window()?);
+fn outlines(view: &SandboxView) -> Option<Html> {
+    let (sandbox, window) = (view.sandbox, view.sandbox.window()?);
     let by = sandbox.carried().or(window.sketch.is_far.then_some(point(0, 0)))?;
     let rects = sandbox.selection().nodes().iter().filter_map(|node| sandbox.layout().nodes.get(node));
     let moved = rects.map(|it| Rect { x: it.x + by.x, y: it.y + by.y, ..*it });
@@ -40,13 +40,13 @@ fn ring(class: &'static str, id: &NodeId, rect: Rect) -> Html {
     shapes::rect(class, rect.grown(7, if matches!(id, NodeId::Queue(_)) { 26 } else { 7 }), 14)
 }
 
-fn link_in_hand(desk: &Desk, Linking { from, loose_end, to }: &Linking) -> Option<Html> {
-    let nodes = &desk.sandbox.layout().nodes;
-    let mut parts = vec![html! { <Targets from={from.clone()} handle={desk.handle.clone()} /> }];
+fn link_in_hand(view: &SandboxView, Linking { from, loose_end, to }: &Linking) -> Option<Html> {
+    let nodes = &view.sandbox.layout().nodes;
+    let mut parts = vec![html! { <Targets from={from.clone()} handle={view.handle.clone()} /> }];
     let aimed = to.as_ref().and_then(|to| Some((to, *nodes.get(to)?)));
     parts.extend(aimed.map(|(to, rect)| {
         ring(
-            if matches!(desk.sandbox.wire(from, to), Some(Ok(_))) {
+            if matches!(view.sandbox.wire(from, to), Some(Ok(_))) {
                 "target aimed"
             } else {
                 "no-target aimed"

@@ -3,12 +3,12 @@
 use web_sys::HtmlDialogElement;
 use yew::prelude::*;
 
-use super::{Desk, Handle, touch};
+use super::{Handle, SandboxView, touch};
 use crate::{
     course::links,
     editor::{
         diagram::Kind,
-        sandbox::{Gesture, NoLink, Proposal, Remark, Scope, Selection},
+        sandbox::{Gesture, GestureRefusal, NoLink, Proposal, Scope, Selection},
     },
     sim::NodeId,
     text::{Phrase, common, import, inspector::topology, sandbox, shortcuts},
@@ -21,75 +21,75 @@ use crate::{
 /// With no more nodes than this, there is nothing that a focus would spare the eye.
 const FEW: usize = 4;
 
-pub fn view(desk: &Desk) -> Html {
+pub fn view(view: &SandboxView) -> Html {
     html! {
         <>
-            if desk.sandbox.graph().nodes.is_empty() {
-                <p class="first-steps">{ desk.say(sandbox::first_steps()) }<span>{ desk.say(import::invitation()) }</span></p>
+            if view.sandbox.graph().nodes.is_empty() {
+                <p class="first-steps">{ view.say(sandbox::first_steps()) }<span>{ view.say(import::invitation()) }</span></p>
             }
-            if !desk.workbench.is_recording() {
+            if !view.workbench.is_recording() {
                 <div class="prompts">
-                    <div role="alert">{ remark(desk) }</div>
-                    <div aria-live="polite">{ guidance(desk) }{ selected_link(desk) }</div>
-                    { actions(desk) }
+                    <div role="alert">{ refusal(view) }</div>
+                    <div aria-live="polite">{ guidance(view) }{ selected_link(view) }</div>
+                    { actions(view) }
                 </div>
             }
-            if let Some(proposal) = desk.sandbox.proposal() {
-                <Consent proposal={proposal.clone()} handle={desk.handle.clone()} />
+            if let Some(proposal) = view.sandbox.proposal() {
+                <Consent proposal={proposal.clone()} handle={view.handle.clone()} />
             }
         </>
     }
 }
 
-fn remark(desk: &Desk) -> Option<Html> {
-    let remark = desk.sandbox.remark()?;
-    let lesson = match remark {
-        Remark::BrokerRefuses(step) => links::about_event(&step.event),
-        Remark::NoLink(NoLink::AcrossVhosts(_)) => Some("virtual-hosts"),
-        Remark::NoLink(NoLink::DefaultExchange) => Some("default-exchange"),
+fn refusal(view: &SandboxView) -> Option<Html> {
+    let refusal = view.sandbox.refusal()?;
+    let lesson = match refusal {
+        GestureRefusal::BrokerRefuses(step) => links::about_event(&step.event),
+        GestureRefusal::NoLink(NoLink::AcrossVhosts(_)) => Some("virtual-hosts"),
+        GestureRefusal::NoLink(NoLink::DefaultExchange) => Some("default-exchange"),
         _ => None,
     };
     Some(html! {
         <div class="prompt refusal">
-            <p>{ desk.say(sandbox::remark(remark)) }{ " " }{ lesson.map(|id| lesson_link(id, desk.language)) }</p>
-            { icon_button(icon::CROSS, desk.text(sandbox::dismiss()), desk.make(Gesture::Cancel)) }
+            <p>{ view.say(sandbox::refusal(refusal)) }{ " " }{ lesson.map(|id| lesson_link(id, view.language)) }</p>
+            { icon_button(icon::CROSS, view.text(sandbox::dismiss()), view.make(Gesture::Cancel)) }
         </div>
     })
 }
 
-fn guidance(desk: &Desk) -> Option<Html> {
-    let Some(linking) = desk.sandbox.linking() else {
-        let graph = desk.sandbox.graph();
-        let is_stuck = graph.nodes.len() > 1 && graph.edges.is_empty() && desk.sandbox.remark().is_none();
-        return is_stuck.then(|| html! { <p class="prompt hint">{ desk.say(sandbox::how_to_link()) }</p> });
+fn guidance(view: &SandboxView) -> Option<Html> {
+    let Some(linking) = view.sandbox.linking() else {
+        let graph = view.sandbox.graph();
+        let is_stuck = graph.nodes.len() > 1 && graph.edges.is_empty() && view.sandbox.refusal().is_none();
+        return is_stuck.then(|| html! { <p class="prompt hint">{ view.say(sandbox::how_to_link()) }</p> });
     };
     let from = &linking.from;
-    let (class, words) = match linking.to.as_ref().and_then(|to| Some((to, desk.sandbox.wire(from, to)?))) {
+    let (class, words) = match linking.to.as_ref().and_then(|to| Some((to, view.sandbox.wire(from, to)?))) {
         None => ("", sandbox::choose_target(from)),
         Some((to, Ok(wire))) => ("allowed", sandbox::meaning(wire.meaning, from, to)),
         Some((_, Err(why))) => ("refusal", sandbox::no_link(&why)),
     };
-    Some(html! { <p class={classes!("prompt", class)}>{ desk.say(words) }</p> })
+    Some(html! { <p class={classes!("prompt", class)}>{ view.say(words) }</p> })
 }
 
 /// A link takes no focus, so a screen reader has to be told of it.
-fn selected_link(desk: &Desk) -> Option<Html> {
-    let Selection::Link(link) = desk.sandbox.selection() else { return None };
-    let [from, to] = desk.sandbox.graph().ends(link)?.map(|end| common::exchange(end.id.name()));
-    let sentence = desk.text(shortcuts::link_selected(topology::link(link, from, to)));
+fn selected_link(view: &SandboxView) -> Option<Html> {
+    let Selection::Link(link) = view.sandbox.selection() else { return None };
+    let [from, to] = view.sandbox.graph().ends(link)?.map(|end| common::exchange(end.id.name()));
+    let sentence = view.text(shortcuts::link_selected(topology::link(link, from, to)));
     Some(html! { <p class="spoken">{ sentence }</p> })
 }
 
-fn actions(desk: &Desk) -> Option<Html> {
+fn actions(view: &SandboxView) -> Option<Html> {
     let button = |name: Phrase, keys: &'static str, gesture| {
         // Keyed, or the Cancel that has the focus would turn into Delete.
-        html! { <button key={keys} class="quiet small" title={keys} onclick={desk.make(gesture)}>{ desk.say(name) }</button> }
+        html! { <button key={keys} class="quiet small" title={keys} onclick={view.make(gesture)}>{ view.say(name) }</button> }
     };
     let delete = button(sandbox::delete(), "Delete", Gesture::Delete);
     let duplicate = button(sandbox::duplicate(), "Ctrl+D", Gesture::Duplicate);
-    let buttons = match (desk.sandbox.selection(), desk.sandbox.selection().nodes()) {
-        _ if desk.sandbox.linking().is_some() => vec![button(sandbox::cancel(), "Esc", Gesture::Cancel)],
-        _ if desk.sandbox.is_selection_only_in_the_past() => return None,
+    let buttons = match (view.sandbox.selection(), view.sandbox.selection().nodes()) {
+        _ if view.sandbox.linking().is_some() => vec![button(sandbox::cancel(), "Esc", Gesture::Cancel)],
+        _ if view.sandbox.is_selection_only_in_the_past() => return None,
         (Selection::Link(_), _) => vec![delete],
         (_, []) => return None,
         (_, [node]) => {
@@ -97,11 +97,11 @@ fn actions(desk: &Desk) -> Option<Html> {
             let takes_clients = !matches!(node, NodeId::Client(_)) && !node.name().is_empty();
             let attach = |kind| {
                 let (label, onclick) =
-                    (desk.text(sandbox::attach(kind)), desk.make(Gesture::Attach(kind, node.clone())));
-                html! { <button key={kind as u8} class="quiet small" title={desk.text(sandbox::about_attach(kind, node))} {onclick}>{ label }</button> }
+                    (view.text(sandbox::attach(kind)), view.make(Gesture::Attach(kind, node.clone())));
+                html! { <button key={kind as u8} class="quiet small" title={view.text(sandbox::about_attach(kind, node))} {onclick}>{ label }</button> }
             };
-            let is_focused = desk.sandbox.scope() == Scope::Focus(node.clone());
-            let offers_focus = !is_focused && desk.sandbox.graph().nodes.len() > FEW;
+            let is_focused = view.sandbox.scope() == Scope::Focus(node.clone());
+            let offers_focus = !is_focused && view.sandbox.graph().nodes.len() > FEW;
             let mut buttons = Vec::from_iter(
                 offers_focus.then(|| button(sandbox::focus(), "F", Gesture::Focus(Some(node.clone())))),
             );
@@ -114,7 +114,7 @@ fn actions(desk: &Desk) -> Option<Html> {
         _ => vec![duplicate, delete],
     };
     Some(
-        html! { <div class="prompt actions" role="group" aria-label={desk.text(sandbox::selection())}><>{ for buttons }</>{ desk.sandbox.linking().is_none().then(|| touch::actions(desk)) }</div> },
+        html! { <div class="prompt actions" role="group" aria-label={view.text(sandbox::selection())}><>{ for buttons }</>{ view.sandbox.linking().is_none().then(|| touch::actions(view)) }</div> },
     )
 }
 

@@ -2,28 +2,28 @@
 
 use yew::prelude::*;
 
-use super::Desk;
+use super::SandboxView;
 use crate::{
     editor::sandbox::{Gesture, Scope},
     text::sandbox,
     ui::{form::Choice, widgets::icon},
 };
 
-pub fn view(desk: &Desk) -> Option<Html> {
-    let (scope, graph) = (desk.sandbox.scope(), desk.sandbox.graph());
-    let is_sketched = desk.sandbox.window().is_some_and(|it| it.sketch.is_far);
+pub fn view(view: &SandboxView) -> Option<Html> {
+    let (scope, graph) = (view.sandbox.scope(), view.sandbox.graph());
+    let is_sketched = view.sandbox.window().is_some_and(|it| it.sketch.is_far);
     let (choice, note) = match &scope {
-        _ if desk.workbench.is_recording() => return None,
+        _ if view.workbench.is_recording() => return None,
         Scope::Focus(node) => {
             let back = html! {
-                <button class="small" title="Esc" onclick={desk.make(Gesture::Focus(None))}>
-                    { icon::show(icon::BACK) }{ desk.say(sandbox::leave_focus()) }
+                <button class="small" title="Esc" onclick={view.make(Gesture::Focus(None))}>
+                    { icon::show(icon::BACK) }{ view.say(sandbox::leave_focus()) }
                 </button>
             };
             (Some(back), Some(sandbox::focused_on(node)))
         }
         _ if graph.vhosts.len() > 1 => {
-            (Some(vhost_choice(desk, &scope)), is_sketched.then(sandbox::from_afar))
+            (Some(vhost_choice(view, &scope)), is_sketched.then(sandbox::from_afar))
         }
         _ if graph.is_crowded() => {
             (None, Some(if is_sketched { sandbox::from_afar() } else { sandbox::how_to_focus() }))
@@ -33,21 +33,21 @@ pub fn view(desk: &Desk) -> Option<Html> {
     Some(html! {
         <div class={classes!("scope", matches!(scope, Scope::Focus(_)).then_some("focused"))}>
             { choice }
-            <p>{ note.map(|it| desk.say(it)) }</p>
-            <span class="hint">{ desk.say(sandbox::nodes_shown(desk.sandbox.shown().nodes.len(), graph.nodes.len())) }</span>
+            <p>{ note.map(|it| view.say(it)) }</p>
+            <span class="hint">{ view.say(sandbox::nodes_shown(view.sandbox.shown().nodes.len(), graph.nodes.len())) }</span>
         </div>
     })
 }
 
-fn vhost_choice(desk: &Desk, scope: &Scope) -> Html {
-    let vhosts = desk.sandbox.graph().vhosts.clone();
+fn vhost_choice(view: &SandboxView, scope: &Scope) -> Html {
+    let vhosts = view.sandbox.graph().vhosts.clone();
     let chosen = vhosts.iter().position(|it| matches!(scope, Scope::Vhost(shown) if shown == it));
     let options =
-        [desk.text(sandbox::all_vhosts())].into_iter().chain(vhosts.iter().map(|it| it.to_string().into()));
+        [view.text(sandbox::all_vhosts())].into_iter().chain(vhosts.iter().map(|it| it.to_string().into()));
     let options: Vec<_> = options.collect();
-    let choose = desk
+    let choose = view
         .handle
         .gesture
         .reform(move |place: usize| Gesture::ShowVhost(place.checked_sub(1).map(|it| vhosts[it].clone())));
-    html! { <Choice name={desk.text(sandbox::vhost_shown())} {options} chosen={chosen.map_or(0, |it| it + 1)} {choose} /> }
+    html! { <Choice name={view.text(sandbox::vhost_shown())} {options} chosen={chosen.map_or(0, |it| it + 1)} {choose} /> }
 }

@@ -3,7 +3,7 @@
 use web_sys::KeyboardEvent;
 use yew::Html;
 
-use super::{canvas, charts, console, deck, input::node_under, protocol, tools::ZOOM_STEP};
+use super::{bottom_panel, canvas, charts, console, input::node_under, protocol, tools::ZOOM_STEP};
 use crate::{
     editor::{
         picture::point,
@@ -62,7 +62,7 @@ const LOOKING: Shortcuts<Key> = Shortcuts {
 const TAB: Row<Key> = (words::between_nodes, &[("Tab", Key::Tab), ("Shift+Tab", Key::Tab)]);
 const LEAVE: Row<Key> = (
     words::leave_diagram,
-    &[("Home", Key::LeaveFor(DIAGRAM)), ("End", Key::LeaveFor(".deck .transport button"))],
+    &[("Home", Key::LeaveFor(DIAGRAM)), ("End", Key::LeaveFor(".bottom-panel .transport button"))],
 );
 /// The plain arrows stay with the transport.
 const ARROWS: &[(&str, Key)] = &[
@@ -95,7 +95,7 @@ const WATCHING: Shortcuts<Key> =
 pub fn of_the_sandbox(language: Language) -> Html {
     let own = [DRAWING, EDITING, LOOKING].map(|it| it.list(language));
     let tabs = [
-        deck::SHORTCUTS.list(language),
+        bottom_panel::SHORTCUTS.list(language),
         protocol::SHORTCUTS.list(language),
         charts::SHORTCUTS.list(language),
         console::SHORTCUTS.list(language),
@@ -125,7 +125,7 @@ pub fn gesture(event: &KeyboardEvent, sandbox: &Sandbox) -> Option<Gesture> {
     let key = match EDITING.action(event).or_else(|| LOOKING.action(event)).or_else(on_canvas)? {
         _ if is_within(event, keys::SELF_CONTAINED) => return None,
         Key::Tab => return None,
-        Key::Delete if is_within(event, ".panel, .deck") => return None,
+        Key::Delete if is_within(event, ".panel, .bottom-panel") => return None,
         key => key,
     };
     event.prevent_default();

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::{Desk, tools::kind_class};
+use super::{SandboxView, tools::kind_class};
 use crate::{
     editor::diagram::{Kind, Sketch},
     ui::stage::shapes,
@@ -15,12 +15,12 @@ struct Props {
     sketch: Rc<Sketch>,
 }
 
-pub fn shapes(desk: &Desk) -> Option<Html> {
-    desk.sandbox.window().map(|window| html! { <Shapes sketch={&window.sketch} /> })
+pub fn shapes(view: &SandboxView) -> Option<Html> {
+    view.sandbox.window().map(|window| html! { <Shapes sketch={&window.sketch} /> })
 }
 
-pub fn names(desk: &Desk) -> Option<Html> {
-    desk.sandbox.window().map(|window| html! { <Names sketch={&window.sketch} /> })
+pub fn names(view: &SandboxView) -> Option<Html> {
+    view.sandbox.window().map(|window| html! { <Names sketch={&window.sketch} /> })
 }
 
 #[component]

@@ -2,7 +2,7 @@
 
 use yew::prelude::*;
 
-use super::Desk;
+use super::SandboxView;
 use crate::{text::sandbox, ui::keys::element};
 
 /// If so, a field that takes the focus unasked brings up a keyboard that hides the canvas.
@@ -15,13 +15,13 @@ pub fn selects_several() -> bool {
 }
 
 /// They go with the selection, so the box is never left ticked.
-pub fn actions(desk: &Desk) -> Html {
+pub fn actions(view: &SandboxView) -> Html {
     let show_options = |_| _ = element(".panel .options").map(|it| it.scroll_into_view());
     html! {
         <>
-            <button class="quiet small to-options" onclick={show_options}>{ desk.say(sandbox::to_options()) }</button>
-            if !desk.sandbox.selection().nodes().is_empty() {
-                <label class="check select-several"><input type="checkbox" />{ desk.say(sandbox::select_several()) }</label>
+            <button class="quiet small to-options" onclick={show_options}>{ view.say(sandbox::to_options()) }</button>
+            if !view.sandbox.selection().nodes().is_empty() {
+                <label class="check select-several"><input type="checkbox" />{ view.say(sandbox::select_several()) }</label>
             }
         </>
     }

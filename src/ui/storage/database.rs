@@ -6,7 +6,7 @@ use idb::{ObjectStore, Transaction, TransactionMode};
 use wasm_bindgen::JsValue;
 use web_sys::{BroadcastChannel, IdbTransaction};
 
-use crate::keeping::{Database, StoreFault};
+use crate::saving::{Database, StoreFault};
 
 const NAME: &str = "amqp-lab";
 const VERSION: u32 = 1;

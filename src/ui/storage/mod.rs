@@ -11,27 +11,27 @@ use gloo::{
 };
 use web_sys::{Event, Storage};
 
-use crate::keeping::{Keeper, Store};
+use crate::saving::{SaveStore, Store};
 
 /// The events after which a page may never run again.
 pub const LEAVING: [&str; 3] = ["beforeunload", "pagehide", "visibilitychange"];
 
 thread_local! {
-    static KEEPER: Rc<Keeper<IndexedDb>> = Rc::new(start());
+    static SAVE_STORE: Rc<SaveStore<IndexedDb>> = Rc::new(start());
 }
 
-pub fn keeper() -> Rc<Keeper<IndexedDb>> {
-    KEEPER.with(Rc::clone)
+pub fn save_store() -> Rc<SaveStore<IndexedDb>> {
+    SAVE_STORE.with(Rc::clone)
 }
 
 /// The listeners last as long as the page, since records may wait while another screen is shown.
-fn start() -> Keeper<IndexedDb> {
+fn start() -> SaveStore<IndexedDb> {
     let database = IndexedDb::new();
     if let Some(channel) = &database.channel {
         EventListener::new(channel, "message", |_| flush()).forget();
     }
     LEAVING.into_iter().for_each(|name| on_window(name, before_leaving).forget());
-    Keeper::new(
+    SaveStore::new(
         database,
         Box::new(window().local_storage().ok().flatten()),
         Box::new(window().session_storage().ok().flatten()),
@@ -45,12 +45,12 @@ pub fn on_window(name: &'static str, react: impl Fn(&Event) + 'static) -> EventL
 }
 
 pub fn flush() {
-    yew::platform::spawn_local(async { keeper().flush().await });
+    yew::platform::spawn_local(async { save_store().flush().await });
 }
 
 /// Where changes would be lost, the browser is told to ask first.
 pub fn before_leaving(event: &Event) {
-    if !keeper().leave_copies() {
+    if !save_store().leave_copies() {
         event.prevent_default();
     }
 }

@@ -8,7 +8,7 @@ use yew::prelude::*;
 use super::View;
 use crate::{
     editor::Command,
-    sim::{Edition, Step},
+    sim::{Step, TimelineVersion},
     text::{Language, Phrase, common::seconds, page, run, shortcuts as words},
     ui::{keys::Shortcuts, panel::message, widgets::hue, words::Words},
 };
@@ -25,13 +25,13 @@ pub const SHORTCUTS: Shortcuts<i64> = Shortcuts {
 pub fn view(view: &View) -> Html {
     let timeline = view.workbench.timeline();
     let steps: Vec<_> =
-        view.snapshot.steps.iter().map(|step| Listed(step.clone(), timeline.edition())).collect();
+        view.snapshot.steps.iter().map(|step| Listed(step.clone(), timeline.version())).collect();
     html! { <EventList {steps} position={timeline.position()} span={timeline.span()} language={view.language} command={view.command} /> }
 }
 
 /// Within one edition of a run, a step's number stands for all of it.
 #[derive(Clone)]
-struct Listed(Step, Edition);
+struct Listed(Step, TimelineVersion);
 
 impl PartialEq for Listed {
     fn eq(&self, other: &Self) -> bool {

@@ -147,7 +147,7 @@ impl Component for WorkbenchScreen {
                         </ol>
                     </div>
                 </section>
-                <section class="deck">
+                <section class="bottom-panel">
                     { transport::view(&view) }
                     <div class="events-head">
                         <h2>{ view.say(page::events()) }</h2>

@@ -60,7 +60,7 @@ pub fn listen(command: Callback<Command>) -> [EventListener; 3] {
     let presenting = modes::watch_presenting(command.reform(Command::Present));
     let on_key = move |event: &KeyboardEvent| {
         by_pointer.set(by_pointer.get() && event.key() != "Tab");
-        obey(event, by_pointer.get(), &command).inspect(|()| event.prevent_default());
+        run_ctl(event, by_pointer.get(), &command).inspect(|()| event.prevent_default());
     };
     [
         presenting,
@@ -69,7 +69,7 @@ pub fn listen(command: Callback<Command>) -> [EventListener; 3] {
     ]
 }
 
-fn obey(event: &KeyboardEvent, focused_by_pointer: bool, command: &Callback<Command>) -> Option<()> {
+fn run_ctl(event: &KeyboardEvent, focused_by_pointer: bool, command: &Callback<Command>) -> Option<()> {
     let chosen = match RUN.action(event).filter(|_| !event.default_prevented())? {
         Key::ClickerBack | Key::ClickerOn if !modes::is_presenting() => return None,
         Key::ClickerBack => Command::Back,

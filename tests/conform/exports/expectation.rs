@@ -33,22 +33,22 @@ impl Expectation {
         expectation
     }
 
-    fn follow(&mut self, Step { event, cast, .. }: &Step) {
+    fn follow(&mut self, Step { event, registry, .. }: &Step) {
         if let Event::Broker(fact) = event {
             self.follow_copies(fact);
         }
         let shown = |message: &Message| format!("[{}] {}", message.routing_key, message.body);
         let (client, line) = match event {
             Event::Broker(Fact::Delivered(Handover { queue, message, channel, .. }))
-                if self.scenario.consumer(cast.client(*channel)).is_some() =>
+                if self.scenario.consumer(registry.client(*channel)).is_some() =>
             {
                 (
-                    cast.client(*channel),
+                    registry.client(*channel),
                     format!("received {}", shown(&self.copies[&(queue.clone(), *message)])),
                 )
             }
             Event::Broker(Fact::Confirmed { channel, accepted, .. }) => {
-                (cast.client(*channel), if *accepted { "got a confirm" } else { "got a nack" }.into())
+                (registry.client(*channel), if *accepted { "got a confirm" } else { "got a nack" }.into())
             }
             Event::Returned { client, message } => {
                 (client, format!("got back {}", shown(&self.messages[message])))

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use amqp_lab::{
     amqp::Reply,
-    formats::script::{Player, Step},
+    formats::script::{Player, ScriptStep},
 };
 use fastrand::Rng;
 use serde_json::{Value, json};
@@ -143,7 +143,7 @@ impl Writer {
     }
 
     fn play(&mut self, step: Value) {
-        let answer = self.player.play(Step::parse(&step.to_string()).unwrap()).unwrap();
+        let answer = self.player.play(ScriptStep::parse(&step.to_string()).unwrap()).unwrap();
         for (place, replies) in answer.replies {
             replies.into_iter().for_each(|reply| self.hear(&place, reply, step["no_ack"] == true));
         }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{Edge, Graph, Kind};
 use crate::{
     amqp::{Address, Name},
-    broker::{ALTERNATE_EXCHANGE, Edition},
+    broker::{ALTERNATE_EXCHANGE, TopologyVersion},
     editor::picture::LinkId,
     sim::{About, ConsumerSpec, NodeId, ProducerSpec, Scenario, Simulation},
 };
@@ -14,7 +14,7 @@ use crate::{
 #[derive(Clone, Debug)]
 pub struct Sources {
     scenario: Rc<Scenario>,
-    broker: Edition,
+    broker: TopologyVersion,
     aimed: Vec<bool>,
 }
 
@@ -22,7 +22,7 @@ impl Sources {
     pub fn of(simulation: &Simulation) -> Self {
         let scenario = simulation.scenario().clone();
         let aimed = scenario.producers.iter().map(|it| is_aimed(it, simulation)).collect();
-        Self { scenario, broker: simulation.broker().edition(), aimed }
+        Self { scenario, broker: simulation.broker().topology_version(), aimed }
     }
 }
 

@@ -3,7 +3,7 @@
 mod values;
 
 use super::{
-    Helper, Remark,
+    CodeComment, Helper,
     listing::{Dialect, Listing},
     plan::{Actor, Condition, Plan, Publish, Statement},
     syntax::{Code, camel_case, decimal, quote},
@@ -149,7 +149,7 @@ fn statement(out: &mut Listing, who: &Actor, statement: &Statement) {
                 [who.did("received").into(), KEY.into(), "delivery.getBody()".into()],
             ));
         }
-        Statement::Work(time) => pause(out, *time, Some(&Remark::Work)),
+        Statement::Work(time) => pause(out, *time, Some(&CodeComment::Work)),
         Statement::Choose(branches) => out.choose_with_braces(who, branches),
         Statement::Conclusion(_, body) => out.statements(who, body),
         Statement::Reply => out.block("if (delivery.getProperties().getReplyTo() != null) {", "}", |out| {
@@ -178,7 +178,7 @@ fn statement(out: &mut Listing, who: &Actor, statement: &Statement) {
             );
         }
         Statement::Reject => out.statement(who.call("basicReject", [TAG.into(), named("requeue", false)])),
-        Statement::Comment(remark) => out.comment(remark),
+        Statement::Comment(code_comment) => out.comment(code_comment),
         Statement::SelectTransactions => out.statement(who.call("txSelect", [])),
         Statement::ReportReturns => {
             out.need([Helper::Report]);
@@ -222,7 +222,7 @@ fn task(out: &mut Listing, who: &Actor, open: &str, close: &str, body: &[Stateme
     });
 }
 
-fn pause(out: &mut Listing, milliseconds: impl ToString, why: Option<&Remark>) {
+fn pause(out: &mut Listing, milliseconds: impl ToString, why: Option<&CodeComment>) {
     out.need([Helper::Pause]);
     out.annotated(format!("pause({})", milliseconds.to_string()), why);
 }

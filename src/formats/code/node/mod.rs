@@ -1,7 +1,7 @@
 //! JavaScript for Node.js, with amqplib's promises, as a module.
 
 use super::{
-    Helper, Remark,
+    CodeComment, Helper,
     listing::{Dialect, Listing},
     plan::{Actor, Condition, Plan, Publish, Statement},
     syntax::{Code, camel_case, decimal, float, quote},
@@ -90,7 +90,7 @@ fn statement(out: &mut Listing, who: &Actor, statement: &Statement) {
                 out.need([Helper::OneAtATime]);
             }
             out.block(format!("const {function} = {wrapper}async (message) => {{"), close, |out| {
-                out.annotated("if (message === null) return", Some(&Remark::Cancelled));
+                out.annotated("if (message === null) return", Some(&CodeComment::Cancelled));
                 out.statements(who, body)
             });
         }
@@ -105,7 +105,7 @@ fn statement(out: &mut Listing, who: &Actor, statement: &Statement) {
             out.need([Helper::Report]);
             out.statement(format!("report({}, message)", who.did("received")));
         }
-        Statement::Work(time) => out.annotated(format!("await sleep({time})"), Some(&Remark::Work)),
+        Statement::Work(time) => out.annotated(format!("await sleep({time})"), Some(&CodeComment::Work)),
         Statement::Choose(branches) => out.choose_with_braces(who, branches),
         Statement::Conclusion(_, body) | Statement::Instalment(body) => out.statements(who, body),
         Statement::Reply => {
@@ -130,7 +130,7 @@ fn statement(out: &mut Listing, who: &Actor, statement: &Statement) {
         Statement::Ack => out.statement(format!("{channel}.ack(message)")),
         Statement::Requeue => out.statement(format!("{channel}.nack(message, false, /* requeue */ true)")),
         Statement::Reject => out.statement(format!("{channel}.reject(message, /* requeue */ false)")),
-        Statement::Comment(remark) => out.comment(remark),
+        Statement::Comment(code_comment) => out.comment(code_comment),
         // The plan notes that amqplib has no transactions.
         Statement::Listen | Statement::SelectTransactions | Statement::Commit => {}
         Statement::ReportReturns => {

@@ -2,7 +2,7 @@
 
 use super::{Branch, Condition, Planner, Statement};
 use crate::{
-    formats::code::Remark,
+    formats::code::CodeComment,
     sim::{Answer, ConsumerSpec, Rule},
     topic::{self, Token},
 };
@@ -11,7 +11,7 @@ impl<'a> Planner<'a> {
     pub(super) fn consumer(&mut self, consumer: &'a ConsumerSpec) {
         let ConsumerSpec { name, login, queues, prefetch, global_prefetch, auto_ack, .. } = consumer;
         if queues.is_empty() && !self.owns_a_queue(name) {
-            return self.plan.notes.push(Remark::NoQueues(name.clone()));
+            return self.plan.notes.push(CodeComment::NoQueues(name.clone()));
         }
         let mut who = self.identifiers.actor(name, "callback");
         let mut statements = self.connect(&mut who, login, false);
@@ -33,7 +33,7 @@ impl<'a> Planner<'a> {
             }
             statements.push(Statement::Listen);
         }
-        self.section(Some(Remark::Consumer(name.clone())), who, statements);
+        self.section(Some(CodeComment::Consumer(name.clone())), who, statements);
     }
 
     fn decision(&mut self, consumer: &'a ConsumerSpec) -> Vec<Statement<'a>> {
@@ -69,14 +69,14 @@ impl<'a> Planner<'a> {
             statements.extend(consumer.forward.as_ref().map(forward));
         }
         if !consumer.auto_ack && answer == Answer::Ask {
-            self.note_once(Remark::NobodyToAsk(consumer.name.clone()));
+            self.note_once(CodeComment::NobodyToAsk(consumer.name.clone()));
         }
         statements.extend(match answer {
-            _ if consumer.auto_ack => answer.is_failure().then_some(Statement::Comment(Remark::Failed)),
+            _ if consumer.auto_ack => answer.is_failure().then_some(Statement::Comment(CodeComment::Failed)),
             Answer::Ack | Answer::Ask => Some(Statement::Ack),
             Answer::Requeue => Some(Statement::Requeue),
             Answer::Reject => Some(Statement::Reject),
-            Answer::Never => Some(Statement::Comment(Remark::Unanswered)),
+            Answer::Never => Some(Statement::Comment(CodeComment::Unanswered)),
         });
         statements
     }

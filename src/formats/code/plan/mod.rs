@@ -14,7 +14,7 @@ use std::{
 
 pub use statement::{Actor, Branch, Condition, Publish, Section, Statement};
 
-use super::{Remark, Target};
+use super::{CodeComment, Target};
 use crate::{
     amqp::{Address, Name},
     broker::{ExchangeKind, QueueKind},
@@ -27,7 +27,7 @@ use timetable::Timetable;
 
 pub struct Plan<'a> {
     /// What the program needs, and where it differs from the scenario.
-    pub notes: Vec<Remark>,
+    pub notes: Vec<CodeComment>,
     pub sections: Vec<Section<'a>>,
 }
 
@@ -94,18 +94,18 @@ impl<'a> Planner<'a> {
         let users = users.iter().filter(|it| !is_plain && it.name.as_str() != LAB_USER);
         let plugged_in = exchanges.iter().filter(|it| it.kind == ExchangeKind::Unknown && !it.is_typeless());
         let types: BTreeSet<_> = plugged_in.map(|it| it.type_name()).collect();
-        let mut note = |remark: fn(Vec<Name>) -> Remark, names: Vec<Name>| {
-            self.plan.notes.extend((!names.is_empty()).then(|| remark(names)));
+        let mut note = |code_comment: fn(Vec<Name>) -> CodeComment, names: Vec<Name>| {
+            self.plan.notes.extend((!names.is_empty()).then(|| code_comment(names)));
         };
-        note(Remark::NeedsVhosts, vhosts.map(|it| it.name.clone()).collect());
-        note(Remark::NeedsPolicies, policies.iter().map(|it| it.name.clone()).collect());
-        note(Remark::NeedsPlugins, types.iter().cloned().collect());
-        note(Remark::Users, users.map(|it| it.name.clone()).collect());
+        note(CodeComment::NeedsVhosts, vhosts.map(|it| it.name.clone()).collect());
+        note(CodeComment::NeedsPolicies, policies.iter().map(|it| it.name.clone()).collect());
+        note(CodeComment::NeedsPlugins, types.iter().cloned().collect());
+        note(CodeComment::Users, users.map(|it| it.name.clone()).collect());
         if import_report.iter().any(|it| it.remark.is_unsimulated()) {
-            self.plan.notes.push(Remark::Unsimulated);
+            self.plan.notes.push(CodeComment::Unsimulated);
         }
         if self.scenario.memory_limit_messages != Scenario::default().memory_limit_messages {
-            self.plan.notes.push(Remark::MemoryLimit);
+            self.plan.notes.push(CodeComment::MemoryLimit);
         }
     }
 
@@ -125,10 +125,10 @@ impl<'a> Planner<'a> {
         let sends = !senders.is_empty();
         self.send(senders);
         if sends || consumers.iter().any(|it| self.is_up(&it.name)) {
-            let Timetable { is_restless, has_chance, .. } = self.timetable;
+            let Timetable { is_endless, has_chance, .. } = self.timetable;
             let (wait, heading) =
-                (self.timetable.end(), if is_restless { Remark::Restless } else { Remark::AtRest });
-            self.plan.notes.extend(has_chance.then_some(Remark::Chance));
+                (self.timetable.end(), if is_endless { CodeComment::Endless } else { CodeComment::AtRest });
+            self.plan.notes.extend(has_chance.then_some(CodeComment::Chance));
             self.section(Some(heading(wait)), Actor::default(), vec![Statement::End(wait)]);
         }
     }
@@ -144,7 +144,7 @@ impl<'a> Planner<'a> {
             );
         }
         if functions.len() > 1 {
-            self.section(Some(Remark::Sending), Actor::default(), vec![Statement::Together(functions)]);
+            self.section(Some(CodeComment::Sending), Actor::default(), vec![Statement::Together(functions)]);
         }
     }
 
@@ -156,10 +156,10 @@ impl<'a> Planner<'a> {
     fn takes_part(&mut self, client: &Name) -> bool {
         let note = match self.start.client(client).map(|it| it.presence) {
             Some(Presence::Up(_)) => {
-                self.timetable.failing.contains(client).then_some(Remark::WillFail as fn(_) -> _)
+                self.timetable.failing.contains(client).then_some(CodeComment::WillFail as fn(_) -> _)
             }
-            Some(Presence::Down) => Some(Remark::Refused as _),
-            _ => Some(Remark::Away as _),
+            Some(Presence::Down) => Some(CodeComment::Refused as _),
+            _ => Some(CodeComment::Away as _),
         };
         self.plan.notes.extend(note.map(|note| note(client.clone())));
         self.is_up(client)
@@ -171,7 +171,7 @@ impl<'a> Planner<'a> {
         statements.extend(self.timetable.failing.contains(&who.name).then_some(Statement::ReportErrors));
         if let Some(shared) = &login.connection {
             if self.target == Target::Python {
-                self.note_once(Remark::OwnConnections(shared.clone()));
+                self.note_once(CodeComment::OwnConnections(shared.clone()));
             } else if let Some(connection) = self.connections.get(shared) {
                 who.connection.clone_from(connection);
                 return statements;
@@ -184,13 +184,13 @@ impl<'a> Planner<'a> {
         statements
     }
 
-    fn note_once(&mut self, remark: Remark) {
-        if !self.plan.notes.contains(&remark) {
-            self.plan.notes.push(remark);
+    fn note_once(&mut self, code_comment: CodeComment) {
+        if !self.plan.notes.contains(&code_comment) {
+            self.plan.notes.push(code_comment);
         }
     }
 
-    fn section(&mut self, heading: Option<Remark>, who: Actor, statements: Vec<Statement<'a>>) {
+    fn section(&mut self, heading: Option<CodeComment>, who: Actor, statements: Vec<Statement<'a>>) {
         self.plan.sections.push(Section { heading, who, statements });
     }
 }

@@ -7,7 +7,7 @@ use crate::{
     amqp::{Millis, Value},
     analysis::batches_unattended,
     broker::DIRECT_REPLY_TO,
-    formats::code::{Remark, Target, syntax::Code},
+    formats::code::{CodeComment, Target, syntax::Code},
     sim::{LAB_USER, ProducerSpec, Transactions},
 };
 
@@ -22,7 +22,7 @@ impl<'a> Planner<'a> {
     pub(super) fn producer(&mut self, producer: &'a ProducerSpec) -> Option<(Actor, Vec<Statement<'a>>)> {
         let ProducerSpec { name, login, confirms, mandatory, .. } = producer;
         let is_idle = producer.samples.is_empty() && producer.rate.is_none();
-        self.plan.notes.extend(is_idle.then(|| Remark::NoSamples(name.clone())));
+        self.plan.notes.extend(is_idle.then(|| CodeComment::NoSamples(name.clone())));
         if is_idle && !self.owns_a_queue(name) {
             return None;
         }
@@ -30,9 +30,9 @@ impl<'a> Planner<'a> {
         let mut statements = self.connect(&mut who, login, *confirms);
         statements.extend(self.exclusive_queues(name));
         if producer.transactions != Transactions::Off && !self.commits(producer) {
-            self.plan.notes.push(Remark::NoTransactions(name.clone()));
+            self.plan.notes.push(CodeComment::NoTransactions(name.clone()));
         } else if producer.transactions == Transactions::ByHand {
-            self.plan.notes.push(Remark::NobodyToCommit(name.clone()));
+            self.plan.notes.push(CodeComment::NobodyToCommit(name.clone()));
         }
         statements.extend(self.commits(producer).then_some(Statement::SelectTransactions));
         // With confirms, pika tells of a return by an exception.
@@ -42,7 +42,7 @@ impl<'a> Planner<'a> {
         if let Some((calls, queue)) = producer.calls.as_ref().zip(self.reply_to(producer)) {
             statements.push(Statement::TrackCalls { queue, timeout: calls.timeout_ms });
         }
-        self.section(Some(Remark::Producer(name.clone())), who.clone(), statements);
+        self.section(Some(CodeComment::Producer(name.clone())), who.clone(), statements);
 
         if is_idle {
             return None;
@@ -53,7 +53,7 @@ impl<'a> Planner<'a> {
         if producer.calls.is_some() {
             sending.push(Statement::AwaitReplies);
         } else if listens && self.target == Target::Python {
-            sending.push(Statement::Sleep(RETURN_TIME, Some(Remark::UntilReturned)));
+            sending.push(Statement::Sleep(RETURN_TIME, Some(CodeComment::UntilReturned)));
         }
         (!sending.is_empty()).then_some((who, sending))
     }
@@ -72,7 +72,7 @@ impl<'a> Planner<'a> {
         let mut count =
             producer.rate.map_or(samples.div_ceil(size), |rate| batches_unattended(rate) as usize);
         if producer.rate.is_some_and(|rate| rate.batches.is_none()) {
-            self.plan.notes.push(Remark::EndlessRate(producer.name.clone(), count));
+            self.plan.notes.push(CodeComment::EndlessRate(producer.name.clone(), count));
         }
         // After this many batches it is back at its first sample.
         let period = (1..=samples).find(|batches| batches * size % samples == 0).unwrap_or(samples);
@@ -80,7 +80,7 @@ impl<'a> Planner<'a> {
         let room = (MOST_PUBLISHES.min(MOST_BYTES / longest) / size.min(samples)).max(1);
         if count.min(period) > room {
             count = room;
-            self.plan.notes.push(Remark::TooManyMessages(producer.name.clone(), count));
+            self.plan.notes.push(CodeComment::TooManyMessages(producer.name.clone(), count));
         }
         self.cycle(0..count, period, "batch", &|planner, round| planner.batch(producer, round))
     }
@@ -91,7 +91,7 @@ impl<'a> Planner<'a> {
             Some(rate) => Some(Statement::Sleep(rate.every_ms, None)),
             None => Some(self.timetable.before(round))
                 .filter(|wait| *wait > 0)
-                .map(|wait| Statement::Sleep(wait, (round < 2).then_some(Remark::UntilHandled))),
+                .map(|wait| Statement::Sleep(wait, (round < 2).then_some(CodeComment::UntilHandled))),
         });
         let (samples, size) = (producer.samples.len().max(1), usize::from(producer.batch));
         let publish = |planner: &mut Self, turn| vec![planner.publish(producer, turn)];
@@ -127,9 +127,9 @@ impl<'a> Planner<'a> {
         properties.retain(|(name, value)| {
             let can_be_set = can_set(self.target, name, value);
             if !can_be_set {
-                self.note_once(Remark::PropertyLeftOut(producer.name.clone(), name));
+                self.note_once(CodeComment::PropertyLeftOut(producer.name.clone(), name));
             } else if *name == "user_id" {
-                self.note_once(Remark::UserId(producer.name.clone()));
+                self.note_once(CodeComment::UserId(producer.name.clone()));
             }
             can_be_set
         });

@@ -3,14 +3,14 @@
 use crate::{
     amqp::{Millis, Name, Value},
     formats::code::{
-        Helper, Remark,
+        CodeComment, Helper,
         syntax::{Code, quote},
     },
     sim::{BindingSpec, ConsumerSpec, Draft, ExchangeSpec, Forward, QueueSpec},
 };
 
 pub struct Section<'a> {
-    pub heading: Option<Remark>,
+    pub heading: Option<CodeComment>,
     pub who: Actor,
     pub statements: Vec<Statement<'a>>,
 }
@@ -89,7 +89,7 @@ pub enum Statement<'a> {
     Ack,
     Requeue,
     Reject,
-    Comment(Remark),
+    Comment(CodeComment),
 
     SelectTransactions,
     ReportReturns,
@@ -99,7 +99,7 @@ pub enum Statement<'a> {
     },
     Publish(Box<Publish<'a>>),
     Commit,
-    Sleep(Millis, Option<Remark>),
+    Sleep(Millis, Option<CodeComment>),
     /// For less than this.
     SleepAtRandom(Millis),
     Repeat {

@@ -27,7 +27,7 @@ pub struct Timetable {
     busy: Vec<Millis>,
     /// How long they are busy after the producers are done.
     tail: Millis,
-    pub is_restless: bool,
+    pub is_endless: bool,
     pub has_chance: bool,
     /// The clients whose channels the broker closes.
     pub failing: BTreeSet<Name>,
@@ -60,18 +60,17 @@ impl Timetable {
                 }
                 Event::Answered { .. } | Event::TimedOut { .. } => producers_done = step.time,
                 Event::Broker(Fact::ChannelClosed { channel, ending: Ending::Failed { .. } }) => {
-                    table.failing.insert(step.cast.client(*channel).clone());
+                    table.failing.insert(step.registry.client(*channel).clone());
                 }
                 _ => {}
             }
             // What the broker does by itself, such as expiring a message, is not worth waiting for.
             let is_by_a_client = step.event.fact().is_none();
-            table.is_restless =
-                count == MOST_STEPS || is_by_a_client && step.time - producers_done > PATIENCE;
+            table.is_endless = count == MOST_STEPS || is_by_a_client && step.time - producers_done > PATIENCE;
             if is_by_a_client && let Some(busy) = table.busy.last_mut() {
                 (*busy, table.tail) = (step.time - round_began, step.time - producers_done);
             }
-            if table.is_restless {
+            if table.is_endless {
                 table.busy.pop();
                 break;
             }
@@ -90,6 +89,6 @@ impl Timetable {
 
     pub fn end(&self) -> Millis {
         let luck = if self.has_chance { 2 } else { 1 };
-        if self.is_restless { GLIMPSE } else { (luck * (self.tail + END_MARGIN)).next_multiple_of(1000) }
+        if self.is_endless { GLIMPSE } else { (luck * (self.tail + END_MARGIN)).next_multiple_of(1000) }
     }
 }

@@ -6,7 +6,7 @@ use super::{Actor, Planner, Statement};
 use crate::{
     amqp::{Address, Name},
     broker::{Binding, Destination, is_reserved, tidy_address},
-    formats::code::{Remark, Target, syntax::Code},
+    formats::code::{CodeComment, Target, syntax::Code},
     sim::{BindingSpec, Part, QueueSpec, default_vhost},
 };
 
@@ -21,7 +21,7 @@ impl<'a> Planner<'a> {
         let mut add = |vhost, statement| by_vhost.entry(vhost).or_default().push(statement);
         for spec in &scenario.exchanges {
             if self.start.broker().exchange(&tidy_address(&spec.vhost, &spec.name)).is_none() {
-                self.plan.notes.push(Remark::Refused(spec.name.clone()));
+                self.plan.notes.push(CodeComment::Refused(spec.name.clone()));
             } else if !is_reserved(&spec.name) && self.is_known_in_full(spec.clone().into()) {
                 add(&spec.vhost, Statement::Exchange(spec));
             }
@@ -33,7 +33,7 @@ impl<'a> Planner<'a> {
             .collect::<Vec<_>>()
         {
             if self.start.queue(&spec.address()).is_none() {
-                self.plan.notes.push(Remark::Refused(spec.name.clone()));
+                self.plan.notes.push(CodeComment::Refused(spec.name.clone()));
             } else if spec.exclusive_to.is_some() {
                 continue;
             } else if self.is_known_in_full(spec.clone().into()) {
@@ -49,7 +49,7 @@ impl<'a> Planner<'a> {
             match spec.queue() {
                 Some(queue) if self.start.queue(&queue).is_none() => {}
                 _ if !self.is_bound(spec) => {
-                    self.plan.notes.push(Remark::RefusedBinding(spec.clone().into()))
+                    self.plan.notes.push(CodeComment::RefusedBinding(spec.clone().into()))
                 }
                 Some(queue) if !self.declared.contains(&queue) => {
                     self.bindings.entry(queue).or_default().push(spec)
@@ -64,7 +64,7 @@ impl<'a> Planner<'a> {
             let mut statements = vec![Statement::Connect(vhost), Statement::OpenChannel { confirms: false }];
             statements.extend(self.in_instalments(declarations));
             statements.push(Statement::Disconnect);
-            self.section(Some(Remark::Topology(vhost.cloned())), who, statements);
+            self.section(Some(CodeComment::Topology(vhost.cloned())), who, statements);
         }
     }
 
@@ -72,7 +72,7 @@ impl<'a> Planner<'a> {
     fn is_known_in_full(&mut self, part: Part) -> bool {
         let is_typeless = matches!(&part, Part::Exchange(it) if it.is_typeless());
         let is_known = !is_typeless && !self.scenario.lacks_a_secret(&part);
-        self.plan.notes.extend((!is_known).then(|| Remark::NotDeclared(part.id().into())));
+        self.plan.notes.extend((!is_known).then(|| CodeComment::NotDeclared(part.id().into())));
         is_known
     }
 
@@ -114,7 +114,7 @@ impl<'a> Planner<'a> {
             let is_due = read.contains(&queue) || (owner == client && readers() == 0);
             if is_due && !self.declared.contains(&queue) && self.start.queue(&queue).is_some() {
                 let exclusive = self.target != Target::Python || readers() < 2;
-                self.plan.notes.extend((!exclusive).then(|| Remark::NotExclusive(spec.name.clone())));
+                self.plan.notes.extend((!exclusive).then(|| CodeComment::NotExclusive(spec.name.clone())));
                 statements.push(self.declare(spec, exclusive));
                 statements.extend(self.bindings.remove(&queue).into_iter().flatten().map(|it| self.bind(it)));
             }

@@ -1,7 +1,7 @@
 //! Python, with pika's blocking connections. Each client has a connection and a thread of its own.
 
 use super::{
-    Helper, Remark,
+    CodeComment, Helper,
     listing::{Dialect, Listing},
     plan::{Actor, Condition, Plan, Publish, Statement},
     syntax::{Code, decimal, float, quote},
@@ -44,7 +44,7 @@ fn body(out: &mut Listing, plan: &Plan) {
         // Its successor has no transactions, and only the latest pika has it.
         out.annotated(
             r#"warnings.filterwarnings("ignore", "BlockingConnection")"#,
-            Some(&Remark::Deprecation),
+            Some(&CodeComment::Deprecation),
         );
         out.helpers_go_here();
         out.space(DIALECT.gap);
@@ -123,7 +123,7 @@ fn statement(out: &mut Listing, who: &Actor, statement: &Statement) {
             out.line(format!("report({}, method, body)", who.did("received")));
         }
         Statement::Work(time) => {
-            out.annotated(format!("{connection}.sleep({})", seconds(*time)), Some(&Remark::Work))
+            out.annotated(format!("{connection}.sleep({})", seconds(*time)), Some(&CodeComment::Work))
         }
         Statement::Choose(branches) => {
             for (index, branch) in branches.iter().enumerate() {
@@ -157,7 +157,7 @@ fn statement(out: &mut Listing, who: &Actor, statement: &Statement) {
         Statement::Ack => out.line("channel.basic_ack(method.delivery_tag)"),
         Statement::Requeue => out.line("channel.basic_nack(method.delivery_tag, requeue=True)"),
         Statement::Reject => out.line("channel.basic_reject(method.delivery_tag, requeue=False)"),
-        Statement::Comment(remark) => out.comment(remark),
+        Statement::Comment(code_comment) => out.comment(code_comment),
         Statement::SelectTransactions => out.statement(who.call("tx_select", [])),
         Statement::ReportReturns => {
             out.need([Helper::Report, Helper::Say]);

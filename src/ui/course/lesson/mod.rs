@@ -15,15 +15,15 @@ use crate::{
     course::Contents,
     editor::{
         Command,
+        lesson_session::{LessonSession, Progress, Turn},
         sandbox::{Gesture, Selection},
-        study::{Progress, Study, Turn},
     },
     text::{Language, Phrase, course::page},
     ui::{
         keys::{self, Help, Lists},
         panel::message,
         preferences,
-        sandbox::{Arrangement, Desk, Studio, canvas, inspector, shortcuts},
+        sandbox::{Arrangement, SandboxHost, SandboxView, canvas, inspector, shortcuts},
         storage,
         workbench::{events, transport},
     },
@@ -31,7 +31,7 @@ use crate::{
 
 #[derive(Properties, Clone)]
 pub struct Props {
-    pub study: Rc<RefCell<Study>>,
+    pub session: Rc<RefCell<LessonSession>>,
     /// A teacher's own lesson has none.
     pub id: Option<String>,
     pub address: String,
@@ -46,9 +46,9 @@ impl PartialEq for Props {
 }
 
 /// What each part of a lesson's page is drawn from.
-pub struct Sheet<'a> {
-    pub desk: &'a Desk<'a>,
-    pub study: &'a Study,
+pub struct LessonView<'a> {
+    pub sandbox_view: &'a SandboxView<'a>,
+    pub session: &'a LessonSession,
     pub turn: &'a Callback<Turn>,
     props: &'a Props,
 }
@@ -59,20 +59,20 @@ pub fn LessonPage(props: &Props) -> Html {
     let (scenes, redraw, wants_options) =
         (use_mut_ref(|| 0_u32), use_force_update(), use_memo((), |()| Cell::new(false)));
     let turn = Callback::from({
-        let (Props { study, id, .. }, scenes, wants_options) =
+        let (Props { session, id, .. }, scenes, wants_options) =
             (props.clone(), scenes.clone(), wants_options.clone());
         move |turn: Turn| {
             if matches!(turn, Turn::Guess(_) | Turn::Watch(_)) {
                 canvas::scroll_into_view();
             }
-            let before = study.borrow().scene().clone();
-            study.borrow_mut().take(turn.clone());
+            let before = session.borrow().scene().clone();
+            session.borrow_mut().take(turn.clone());
             let changes_the_work = matches!(turn, Turn::Solve | Turn::StartAgain)
-                || turn == Turn::Check && study.borrow().is_finished();
+                || turn == Turn::Check && session.borrow().is_finished();
             *scenes.borrow_mut() +=
-                u32::from(changes_the_work || !Rc::ptr_eq(&before, study.borrow().scene()));
+                u32::from(changes_the_work || !Rc::ptr_eq(&before, session.borrow().scene()));
             if let Some(id) = &id
-                && study.borrow().is_finished()
+                && session.borrow().is_finished()
             {
                 preferences::remember_finished(id);
             }
@@ -85,30 +85,30 @@ pub fn LessonPage(props: &Props) -> Html {
     use_effect_with(key, |key| _ = (*key > 0).then(|| keys::focus(".task")));
 
     // Every change of the work or of the question draws the sheet again, and is noticed there.
-    let kept = use_mut_ref(|| props.study.borrow().progress());
-    let (state, own) = (props.study.borrow().scene().clone(), props.clone());
-    let arrange = move |desk: &Desk, studio: &Studio| {
+    let kept = use_mut_ref(|| props.session.borrow().progress());
+    let (state, own) = (props.session.borrow().scene().clone(), props.clone());
+    let arrange = move |sandbox_view: &SandboxView, host: &SandboxHost| {
         keep_progress(&own, &mut kept.borrow_mut());
-        let sheet = Sheet { desk, study: &own.study.borrow(), turn: &turn, props: &own };
-        sheet.view(studio, &wants_options)
+        let view = LessonView { sandbox_view, session: &own.session.borrow(), turn: &turn, props: &own };
+        view.view(host, &wants_options)
     };
-    html! { <Studio {key} {state} language={props.language} arrange={Rc::new(arrange) as Arrangement} /> }
+    html! { <SandboxHost {key} {state} language={props.language} arrange={Rc::new(arrange) as Arrangement} /> }
 }
 
-fn keep_progress(Props { study, address, .. }: &Props, kept: &mut Progress) {
-    let progress = study.borrow().progress();
+fn keep_progress(Props { session, address, .. }: &Props, kept: &mut Progress) {
+    let progress = session.borrow().progress();
     if progress != *kept {
-        storage::keeper().keep_progress(super::progress_key(address), &progress);
+        storage::save_store().keep_progress(super::progress_key(address), &progress);
         storage::flush();
         *kept = progress;
     }
 }
 
-impl Sheet<'_> {
-    fn view(&self, studio: &Studio, wants_options: &Rc<Cell<bool>>) -> Html {
-        let (desk, is_work) = (self.desk, !self.desk.workbench.is_recording());
-        let has_subject =
-            *desk.sandbox.selection() != Selection::default() || desk.workbench.journey().is_some();
+impl LessonView<'_> {
+    fn view(&self, host: &SandboxHost, wants_options: &Rc<Cell<bool>>) -> Html {
+        let (sandbox_view, is_work) = (self.sandbox_view, !self.sandbox_view.workbench.is_recording());
+        let has_subject = *sandbox_view.sandbox.selection() != Selection::default()
+            || sandbox_view.workbench.journey().is_some();
         // They stay once the selection is gone, since the broker's settings are then shown.
         wants_options.set(is_work && (wants_options.get() || has_subject));
         let shows_options = wants_options.get();
@@ -118,14 +118,14 @@ impl Sheet<'_> {
                 wants_options.set(is_options);
                 leave.emit(());
             };
-            html! { <button aria-pressed={(is_options == shows_options).to_string()} {onclick}>{ desk.say(label) }</button> }
+            html! { <button aria-pressed={(is_options == shows_options).to_string()} {onclick}>{ sandbox_view.say(label) }</button> }
         };
-        let (task, feedback) = match self.study.lesson.challenge() {
+        let (task, feedback) = match self.session.lesson.challenge() {
             Some(it) => (challenge::task(self, it), challenge::feedback(self, it)),
             None => (predict::task(self), predict::feedback(self)),
         };
         let lists: Lists = if is_work { shortcuts::of_a_challenge } else { shortcuts::of_a_recording };
-        let title = desk.language.choose(&self.study.lesson.title);
+        let title = sandbox_view.language.choose(&self.session.lesson.title);
         html! {
             <main class="workbench sandbox lesson">
                 <div class="side">
@@ -135,31 +135,31 @@ impl Sheet<'_> {
                     }
                     <article hidden={shows_options}>
                         <h1>{ title }</h1>
-                        { self.prose(&self.study.lesson.text) }
+                        { self.prose(&self.session.lesson.text) }
                         { feedback }
                         { self.footer() }
                     </article>
                     if shows_options {
                         <h1 class="spoken">{ title }</h1>
-                        { inspector::view(desk) }
-                    } else if let Some(message) = message::view(desk, Html::default()) {
+                        { inspector::view(sandbox_view) }
+                    } else if let Some(message) = message::view(sandbox_view, Html::default()) {
                         <aside class="panel picked">{ message }</aside>
                     }
                 </div>
                 <section class="stage">
-                    <section class="task" tabindex="-1" aria-label={desk.text(page::kind(self.study.lesson.kind()))}>{ task }</section>
-                    { studio.canvas(desk) }
-                    { studio.tools(desk) }
+                    <section class="task" tabindex="-1" aria-label={sandbox_view.text(page::kind(self.session.lesson.kind()))}>{ task }</section>
+                    { host.canvas(sandbox_view) }
+                    { host.tools(sandbox_view) }
                 </section>
-                <section class="deck">{ transport::view(desk) }{ events::view(desk) }</section>
-                <Help {lists} language={desk.language} />
+                <section class="bottom-panel">{ transport::view(sandbox_view) }{ events::view(sandbox_view) }</section>
+                <Help {lists} language={sandbox_view.language} />
             </main>
         }
     }
 
     /// The side shows the options of whatever is selected, so the lesson needs nothing to be.
     pub fn leave_options(&self) -> Callback<()> {
-        let gesture = self.desk.handle.gesture.clone();
+        let gesture = self.sandbox_view.handle.gesture.clone();
         Callback::from(move |()| {
             gesture.emit(Gesture::Select(Selection::default()));
             gesture.emit(Gesture::Run(Command::Pick(None)));

@@ -4,16 +4,16 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::Sheet;
+use super::LessonView;
 use crate::{
     amqp::Name,
-    editor::study::Turn,
+    editor::lesson_session::Turn,
     formats::run_link,
     text::{Phrase, course::page},
     ui::{Route, route, share::Share, widgets::icon},
 };
 
-impl Sheet<'_> {
+impl LessonView<'_> {
     fn neighbour(&self, offset: isize) -> Option<String> {
         let lessons: Vec<_> = self.props.contents.lessons().collect();
         let place = lessons.iter().position(|it| Some(&it.id) == self.props.id.as_ref())?;
@@ -23,22 +23,22 @@ impl Sheet<'_> {
     pub fn way_on(&self) -> Html {
         let (href, label) =
             self.neighbour(1).map_or((Route::Course.href(), page::all_lessons()), |it| (it, page::next()));
-        html! { <a class="way-on" data-way-on="" {href}>{ self.desk.say(label) }</a> }
+        html! { <a class="way-on" data-way-on="" {href}>{ self.sandbox_view.say(label) }</a> }
     }
 
     pub(super) fn navigation(&self) -> Html {
-        let (desk, mut chapters) = (self.desk, self.props.contents.chapters.iter().zip(1..));
+        let (sandbox_view, mut chapters) = (self.sandbox_view, self.props.contents.chapters.iter().zip(1..));
         let place = chapters.find_map(|(chapter, number): (_, u32)| {
             let index = chapter.lessons.iter().position(|it| Some(&it.id) == self.props.id.as_ref())?;
-            Some(format!("{number}.{} · {}", index + 1, desk.language.choose(&chapter.title)))
+            Some(format!("{number}.{} · {}", index + 1, sandbox_view.language.choose(&chapter.title)))
         });
         let arrow = |offset, outline, name: Phrase| {
-            let name = desk.text(name);
+            let name = sandbox_view.text(name);
             self.neighbour(offset).map(|href| html! { <a class="arrow" {href} aria-label={&name} title={name}>{ icon::show(outline) }</a> })
         };
         html! {
-            <nav aria-label={desk.text(page::lesson())}>
-                <a href={Route::Course.href()}>{ desk.say(page::all_lessons()) }</a>
+            <nav aria-label={sandbox_view.text(page::lesson())}>
+                <a href={Route::Course.href()}>{ sandbox_view.say(page::all_lessons()) }</a>
                 <span class="hint">{ place }</span>
                 { arrow(-1, icon::BACK, page::previous()) }
                 { arrow(1, icon::STEP, page::next()) }
@@ -47,8 +47,8 @@ impl Sheet<'_> {
     }
 
     pub(super) fn footer(&self) -> Html {
-        let (sandbox, language) = (self.desk.handle.sandbox.clone(), self.desk.language);
-        let name = Name::clipped(language.choose(&self.study.lesson.title));
+        let (sandbox, language) = (self.sandbox_view.handle.sandbox.clone(), self.sandbox_view.language);
+        let name = Name::clipped(language.choose(&self.session.lesson.title));
         let link = move |()| {
             let sandbox = sandbox.borrow();
             run_link::share(name.clone(), sandbox.run(), Rc::new(sandbox.scenario()))

@@ -2,10 +2,10 @@
 
 use yew::prelude::*;
 
-use super::Sheet;
+use super::LessonView;
 use crate::{
     course::{Prose, Reason},
-    editor::study::Turn,
+    editor::lesson_session::Turn,
     text::{
         Phrase,
         course::{feedback, page},
@@ -13,20 +13,20 @@ use crate::{
     ui::course::prose,
 };
 
-impl Sheet<'_> {
+impl LessonView<'_> {
     pub fn prose(&self, prose: &Prose) -> Html {
-        prose::view(prose, &self.props.contents, self.desk.language)
+        prose::view(prose, &self.props.contents, self.sandbox_view.language)
     }
 
     pub fn button(&self, class: &'static str, label: Phrase, turn: Turn) -> Html {
-        html! { <button {class} onclick={self.turn.reform(move |_| turn.clone())}>{ self.desk.say(label) }</button> }
+        html! { <button {class} onclick={self.turn.reform(move |_| turn.clone())}>{ self.sandbox_view.say(label) }</button> }
     }
 
     pub fn reasons(&self, reasons: &[Reason]) -> Html {
         html! {
             <ul class="reasons">
                 for reason in feedback::reasons(reasons) {
-                    <li>{ self.desk.say(reason) }</li>
+                    <li>{ self.sandbox_view.say(reason) }</li>
                 }
             </ul>
         }
@@ -34,7 +34,7 @@ impl Sheet<'_> {
 
     /// One at a time, and then the way to the solution. One button serves for all, and so keeps the focus.
     pub fn hints(&self, last_resort: Option<(Phrase, Turn)>) -> Html {
-        let (shown, left) = self.study.hints();
+        let (shown, left) = self.session.hints();
         let next = if left > 0 { Some((page::hint(left), Turn::Hint)) } else { last_resort };
         html! {
             <section class="hints">
@@ -45,9 +45,9 @@ impl Sheet<'_> {
     }
 
     pub fn takeaway(&self) -> Option<Html> {
-        let takeaway = self.study.lesson.takeaway.as_ref()?;
+        let takeaway = self.session.lesson.takeaway.as_ref()?;
         Some(
-            html! { <section class="note takeaway"><h2>{ self.desk.say(page::takeaway()) }</h2>{ self.prose(takeaway) }</section> },
+            html! { <section class="note takeaway"><h2>{ self.sandbox_view.say(page::takeaway()) }</h2>{ self.prose(takeaway) }</section> },
         )
     }
 }

@@ -6,7 +6,7 @@ pub use frame::SHORTCUTS;
 use gloo::timers::callback::Timeout;
 use yew::prelude::*;
 
-use super::{Desk, Handle};
+use super::{Handle, SandboxView};
 use crate::{
     amqp::Address,
     analysis::charts::{Curve, Depth, Flow, shares},
@@ -21,8 +21,8 @@ const STEPS_AT_A_TIME: u64 = 5000;
 const LANES: usize = 3;
 const SHARE_ROWS: usize = 5;
 
-pub fn view(desk: &Desk) -> Html {
-    html! { <Charts handle={desk.handle.clone()} /> }
+pub fn view(view: &SandboxView) -> Html {
+    html! { <Charts handle={view.handle.clone()} /> }
 }
 
 #[derive(Properties, PartialEq)]

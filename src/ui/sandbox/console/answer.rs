@@ -29,7 +29,7 @@ pub struct Props {
 }
 
 #[component]
-pub fn Answer(Props { entry: Shared(entry), language }: &Props) -> Html {
+pub fn ResponseView(Props { entry: Shared(entry), language }: &Props) -> Html {
     let response = match &entry.response {
         Response::Done(command, printed) => html! {
             <>

@@ -6,13 +6,13 @@ use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, HtmlTextAreaElement};
 use yew::prelude::*;
 
-use super::{Desk, Handle};
+use super::{Handle, SandboxView};
 use crate::{
     editor::{Command, console::complete, sandbox::Gesture},
     text::{console as words, shortcuts},
     ui::{keys::Shortcuts, words::Words},
 };
-use answer::{Answer, Shared};
+use answer::{ResponseView, Shared};
 
 const MOST_CHOICES: usize = 24;
 /// The prompt grows to show this many pasted lines, and then scrolls.
@@ -35,8 +35,8 @@ pub const SHORTCUTS: Shortcuts<Key> = Shortcuts {
     ],
 };
 
-pub fn view(desk: &Desk) -> Html {
-    html! { <Terminal handle={desk.handle.clone()} /> }
+pub fn view(view: &SandboxView) -> Html {
+    html! { <Terminal handle={view.handle.clone()} /> }
 }
 
 #[derive(Properties, PartialEq)]
@@ -153,7 +153,7 @@ impl Component for Terminal {
                     <div>
                         <p class="aside">{ language.say(words::welcome()) }</p>
                         for entry in console.transcript() {
-                            <Answer key={entry.number} entry={Shared(entry.clone())} language={*language} />
+                            <ResponseView key={entry.number} entry={Shared(entry.clone())} language={*language} />
                         }
                     </div>
                 </div>

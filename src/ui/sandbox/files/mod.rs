@@ -1,5 +1,6 @@
 //! Keeping work: the part of the top bar that opens, saves and shares it.
 
+mod autosave;
 pub(super) mod browser;
 mod export;
 mod gallery;
@@ -8,7 +9,6 @@ mod overlays;
 mod paint;
 mod picture;
 mod saves;
-mod watch;
 
 use std::{cell::Cell, rc::Rc};
 
@@ -20,12 +20,12 @@ use crate::{
     amqp::Name,
     editor::sandbox::Gesture,
     formats::run_link,
-    keeping::{Opened, Place, Record},
+    saving::{Opened, Place, Record},
     sim::{Scenario, Timeline},
     text::{Phrase, files, lab::advice::bad_link, patterns::Introduction},
-    ui::{route, share::Share, storage::keeper, words::Words},
+    ui::{route, share::Share, storage::save_store, words::Words},
 };
-use watch::Watch;
+use autosave::AutosaveTrigger;
 
 /// What the tab had open before the page loaded, until it is taken up.
 pub type LastWork = Rc<Cell<Option<(Place, Rc<Record>)>>>;
@@ -71,19 +71,19 @@ pub struct Files {
     notice: Option<Phrase>,
     introduction: Option<Introduction>,
     imported: Option<Rc<Scenario>>,
-    watch: Watch,
+    autosave: AutosaveTrigger,
 }
 
 impl Files {
-    fn show(&mut self, handle: &Handle, Opened { timeline, lost_run, shelved }: Opened) {
-        let notices = [lost_run.then(files::lost_run), shelved.then(files::shelved)];
+    fn show(&mut self, handle: &Handle, Opened { timeline, lost_run, kept_previous }: Opened) {
+        let notices = [lost_run.then(files::lost_run), kept_previous.then(files::kept_previous)];
         self.notice = notices.into_iter().flatten().reduce(Phrase::then);
         (self.dialog, self.problem, self.introduction, self.imported) = Default::default();
         handle.gesture.emit(Gesture::Open(Box::new(timeline)));
     }
 
     fn begin(&mut self, handle: &Handle, name: Name, timeline: Timeline, lost_run: bool) {
-        let opened = keeper().begin(&handle.sandbox.borrow(), name, timeline);
+        let opened = save_store().begin(&handle.sandbox.borrow(), name, timeline);
         self.show(handle, Opened { lost_run, ..opened });
     }
 
@@ -105,7 +105,8 @@ impl Component for Files {
 
     fn create(context: &Context<Self>) -> Self {
         let handle = &context.props().handle;
-        let watch = Watch::new(handle.sandbox.clone(), context.link().callback(|message: Message| message));
+        let autosave =
+            AutosaveTrigger::new(handle.sandbox.clone(), context.link().callback(|message: Message| message));
         let mut files = Self {
             dialog: None,
             dialog_element: NodeRef::default(),
@@ -113,23 +114,24 @@ impl Component for Files {
             notice: None,
             introduction: None,
             imported: None,
-            watch,
+            autosave,
         };
         let last_work = context.props().last_work.take();
-        match last_work.map(|(place, record)| keeper().reopen(&handle.sandbox.borrow(), &place, &record)) {
+        match last_work.map(|(place, record)| save_store().reopen(&handle.sandbox.borrow(), &place, &record))
+        {
             Some(Ok(opened)) => files.show(handle, opened),
             Some(Err(why)) => {
                 files.problem = Some(files::resume_failed(why));
-                files.watch.save_now();
+                files.autosave.save_now();
             }
-            None => files.watch.save_now(),
+            None => files.autosave.save_now(),
         }
         files.follow_link(handle);
         files
     }
 
     fn changed(&mut self, context: &Context<Self>, _: &Props) -> bool {
-        self.watch.note_change(&context.props().handle);
+        self.autosave.note_change(&context.props().handle);
         true
     }
 
@@ -150,7 +152,7 @@ impl Component for Files {
             Message::ClearReport => {
                 let mut scenario = handle.sandbox.borrow().scenario();
                 scenario.clear_report();
-                let name = keeper().name();
+                let name = save_store().name();
                 self.begin(handle, name, Timeline::new(scenario.into()), false);
             }
             Message::Reopened(opened) => {
@@ -170,7 +172,7 @@ impl Component for Files {
     fn view(&self, context: &Context<Self>) -> Html {
         let (handle, scope) = (&context.props().handle, context.link());
         let (language, send) = (handle.language, scope.callback(|message: Message| message));
-        let name = keeper().name();
+        let name = save_store().name();
         let button = |label: Phrase, message: fn(MouseEvent) -> Message| {
             html! { <button class="quiet" onclick={scope.callback(message)}>{ language.say(label) }</button> }
         };

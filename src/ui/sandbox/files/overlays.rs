@@ -8,7 +8,7 @@ use crate::{
     text::{self, Phrase, files, sandbox},
     ui::{
         sandbox::import_report,
-        storage::keeper,
+        storage::save_store,
         widgets::{icon, icon_button},
         words::Words,
     },
@@ -50,7 +50,7 @@ impl Files {
             context.link().callback(|_| Message::Dismiss),
         );
         let say = |phrase: Phrase| html! { <p>{ language.say(phrase) }</p> };
-        let fault = keeper().fault().map(files::autosave_failed);
+        let fault = save_store().fault().map(files::autosave_failed);
         let has_news = self.problem.is_none()
             && (self.introduction.is_some() || self.imported.is_some() || self.notice.is_some());
         let show_report = context.link().callback(|_| Message::Show(Some(Dialog::ImportReport)));

@@ -9,36 +9,36 @@ use crate::{
     text::inspector::{self, broker, counted, topology},
     ui::{
         form::{Blocks, Form, stack},
-        sandbox::Desk,
+        sandbox::SandboxView,
     },
 };
 
-pub fn view(desk: &Desk) -> Html {
-    let (users, language) = (&desk.workbench.scenario().users, desk.language);
+pub fn view(view: &SandboxView) -> Html {
+    let (users, language) = (&view.workbench.scenario().users, view.language);
     language.fold(
         counted(broker::users(), users.len()),
         [
             language.hint(broker::users_help()),
-            language.rows(users, |spec| user(desk, spec)),
-            adder(desk, broker::new_user(), broker::add_user(), |name| {
+            language.rows(users, |spec| user(view, spec)),
+            adder(view, broker::new_user(), broker::add_user(), |name| {
                 UserSpec { name, ..UserSpec::default() }.into()
             }),
         ],
     )
 }
 
-fn user(desk: &Desk, spec: &UserSpec) -> Html {
-    let (form, language) = (desk.form(spec), desk.language);
+fn user(view: &SandboxView, spec: &UserSpec) -> Html {
+    let (form, language) = (view.form(spec), view.language);
     let (held, on_topics) = (part!(form, permissions), part!(form, topic_permissions));
     let anything = TopicPermissionSpec {
-        vhost: desk.sandbox.vhost().clone(),
+        vhost: view.sandbox.vhost().clone(),
         exchange: "amq.topic".into(),
         write: ".*".into(),
         read: ".*".into(),
     };
     language.card(
         inspector::verbatim(&spec.name),
-        remove_button(desk, &spec.name, spec.id()),
+        remove_button(view, &spec.name, spec.id()),
         [
             part!(form, name).field(inspector::name()),
             language.rows(form.page.scenario.vhost_names(), |vhost| permissions(&held, vhost)),

@@ -19,19 +19,19 @@ use crate::{
     },
     ui::{
         form::{Adder, Blocks, stack, when},
-        sandbox::Desk,
+        sandbox::SandboxView,
         widgets::{icon, icon_button},
     },
 };
 
-pub fn view(desk: &Desk) -> Html {
-    let (scenario, language) = (desk.workbench.scenario(), desk.language);
-    let settings = desk.form(&scenario.settings());
+pub fn view(view: &SandboxView) -> Html {
+    let (scenario, language) = (view.workbench.scenario(), view.language);
+    let settings = view.form(&scenario.settings());
     let delay = Caption { label: panel::network_delay(), help: Some(panel::network_delay_hint()) };
     stack([
-        html! { <div class="card-head"><h2>{ desk.say(broker::title()) }</h2></div> },
+        html! { <div class="card-head"><h2>{ view.say(broker::title()) }</h2></div> },
         language.hint(broker::hint()),
-        faults(desk),
+        faults(view),
         part!(settings, network_delay_ms).seconds(delay, Limit::Delay),
         part!(settings, seed).field(broker::seed()),
         part!(settings, memory_limit_messages).field(broker::memory_limit()),
@@ -39,70 +39,75 @@ pub fn view(desk: &Desk) -> Html {
             counted(broker::vhosts(), scenario.vhost_names().count()),
             [
                 language.hint(broker::vhosts_help()),
-                language.rows(scenario.vhost_names(), |name| vhost(desk, name)),
-                adder(desk, broker::new_vhost(), broker::add_vhost(), |name| {
+                language.rows(scenario.vhost_names(), |name| vhost(view, name)),
+                adder(view, broker::new_vhost(), broker::add_vhost(), |name| {
                     VhostSpec { name, ..VhostSpec::default() }.into()
                 }),
             ],
         ),
-        access::view(desk),
-        policies(desk),
+        access::view(view),
+        policies(view),
     ])
 }
 
-fn faults(desk: &Desk) -> Html {
-    let clients = desk.workbench.scenario().clients().map(|(name, _)| name);
-    let down: Vec<_> = clients.filter(|name| desk.presence_of(name) == Presence::Down).collect();
+fn faults(view: &SandboxView) -> Html {
+    let clients = view.workbench.scenario().clients().map(|(name, _)| name);
+    let down: Vec<_> = clients.filter(|name| view.presence_of(name) == Presence::Down).collect();
     html! {
         <section>
             <div class="buttons">
-                { desk.language.button(broker::restart(), desk.on(Command::Act(Action::Restart))) }
-                { redeclare(desk) }
+                { view.language.button(broker::restart(), view.on(Command::Act(Action::Restart))) }
+                { redeclare(view) }
             </div>
-            <p class="help">{ desk.say(broker::restart_help()) }</p>
+            <p class="help">{ view.say(broker::restart_help()) }</p>
             { when(!down.is_empty(), || {
-                let row = |name: &&Name| html! { <div class="line"><b>{ name.as_str() }</b>{ desk.kill_or_reconnect(name) }</div> };
-                node::caution(desk, broker::reconnect_help(down.len()), desk.language.rows(&down, row))
+                let row = |name: &&Name| html! { <div class="line"><b>{ name.as_str() }</b>{ view.kill_or_reconnect(name) }</div> };
+                node::caution(view, broker::reconnect_help(down.len()), view.language.rows(&down, row))
             }) }
         </section>
     }
 }
 
-pub fn redeclare(desk: &Desk) -> Html {
-    desk.language.button(broker::redeclare(), desk.on(Command::Act(Action::Redeclare)))
+pub fn redeclare(view: &SandboxView) -> Html {
+    view.language.button(broker::redeclare(), view.on(Command::Act(Action::Redeclare)))
 }
 
 /// Asks for a name, and adds the part that is made of it.
-pub fn adder(desk: &Desk, name: Phrase, action: Phrase, make: impl Fn(Name) -> Part + 'static) -> Html {
-    let (scenario, command) = (desk.workbench.scenario().clone(), desk.command.clone());
+pub fn adder(
+    view: &SandboxView,
+    name: Phrase,
+    action: Phrase,
+    make: impl Fn(Name) -> Part + 'static,
+) -> Html {
+    let (scenario, command) = (view.workbench.scenario().clone(), view.command.clone());
     let read = Callback::from(move |text: String| {
         let edits = vec![Edit::add(make(input::key(&text)?))];
         scenario.edited(&edits).map_err(BadInput::Scenario)?;
         Ok(command.reform(move |()| edits.clone().into()))
     });
-    html! { <Adder {name} {action} {read} language={desk.language} /> }
+    html! { <Adder {name} {action} {read} language={view.language} /> }
 }
 
 /// It removes the part with all that depends on it.
-pub fn remove_button(desk: &Desk, name: &Name, id: PartId) -> Html {
-    let scenario = desk.workbench.scenario().clone();
+pub fn remove_button(view: &SandboxView, name: &Name, id: PartId) -> Html {
+    let scenario = view.workbench.scenario().clone();
     let remove =
-        desk.command.reform(move |_| scenario.revise(|it| it.remove(std::slice::from_ref(&id))).into());
-    icon_button(icon::CROSS, desk.text(panel::remove(name)), remove)
+        view.command.reform(move |_| scenario.revise(|it| it.remove(std::slice::from_ref(&id))).into());
+    icon_button(icon::CROSS, view.text(panel::remove(name)), remove)
 }
 
-fn vhost(desk: &Desk, name: Name) -> Html {
-    let listed = desk.workbench.scenario().vhosts.iter().find(|it| it.name == name).cloned();
-    let form = desk.form(&listed.unwrap_or(VhostSpec { name: name.clone(), ..VhostSpec::default() }));
-    let remove = when(name != default_vhost(), || remove_button(desk, &name, form.value.id()));
+fn vhost(view: &SandboxView, name: Name) -> Html {
+    let listed = view.workbench.scenario().vhosts.iter().find(|it| it.name == name).cloned();
+    let form = view.form(&listed.unwrap_or(VhostSpec { name: name.clone(), ..VhostSpec::default() }));
+    let remove = when(name != default_vhost(), || remove_button(view, &name, form.value.id()));
     let kinds = QueueKind::NAMES.map(Name::from);
-    desk.language.card(
+    view.language.card(
         inspector::verbatim(&name),
         remove,
         [
             when(name != default_vhost(), || part!(form, name).field(inspector::name())),
             part!(form, default_queue_type).name_or(broker::default_queue_type(), inspector::none(), kinds),
-            desk.language.fold(
+            view.language.fold(
                 inspector::more(),
                 [
                     part!(form, description).field(broker::description()),
@@ -113,40 +118,40 @@ fn vhost(desk: &Desk, name: Name) -> Html {
     )
 }
 
-fn policies(desk: &Desk) -> Html {
+fn policies(view: &SandboxView) -> Html {
     let (policies, language, vhost) =
-        (&desk.workbench.scenario().policies, desk.language, desk.sandbox.vhost().clone());
+        (&view.workbench.scenario().policies, view.language, view.sandbox.vhost().clone());
     language.fold(
         counted(broker::policies(), policies.len()),
         [
             language.hint(broker::policies_help()),
-            language.rows(policies, |spec| policy(desk, spec)),
-            adder(desk, broker::new_policy(), broker::add_policy(), move |name| {
+            language.rows(policies, |spec| policy(view, spec)),
+            adder(view, broker::new_policy(), broker::add_policy(), move |name| {
                 new_policy(name, vhost.clone()).into()
             }),
         ],
     )
 }
 
-fn policy(desk: &Desk, spec: &PolicySpec) -> Html {
-    let (form, tiers) = (desk.form(spec), [PolicyTier::User, PolicyTier::Operator]);
-    desk.language.card(
+fn policy(view: &SandboxView, spec: &PolicySpec) -> Html {
+    let (form, tiers) = (view.form(spec), [PolicyTier::User, PolicyTier::Operator]);
+    view.language.card(
         inspector::verbatim(&spec.name),
-        remove_button(desk, &spec.name, spec.id()),
+        remove_button(view, &spec.name, spec.id()),
         [
             part!(form, name).field(inspector::name()),
             part!(form, vhost).vhost(topology::vhost().label),
             part!(form, pattern).field(broker::pattern()),
             part!(form, apply_to).choice(broker::apply_to(), ApplyTo::ALL, |it| it.name().into()),
             part!(form, priority).field(broker::priority()),
-            part!(form, tier).choice(broker::tier(), tiers, |it| desk.text(broker::tier_name(*it))),
+            part!(form, tier).choice(broker::tier(), tiers, |it| view.text(broker::tier_name(*it))),
             part!(form, definition).table(Purpose::definition(&spec.vhost, spec.tier.typed_keys())),
         ],
     )
 }
 
 /// The policies of a queue or an exchange, and what comes of them and its arguments together.
-pub fn in_effect(desk: &Desk, policies: &Policies, settings: Vec<(&'static str, Value)>) -> Html {
+pub fn in_effect(view: &SandboxView, policies: &Policies, settings: Vec<(&'static str, Value)>) -> Html {
     let applied = [&policies.user, &policies.operator].into_iter().flatten();
     let sentence =
         applied.map(|it| topology::policy(broker::tier_name(it.tier), &it.name)).reduce(Phrase::then);
@@ -158,9 +163,9 @@ pub fn in_effect(desk: &Desk, policies: &Policies, settings: Vec<(&'static str, 
                 }
             </dl>
         };
-        desk.language.section(
+        view.language.section(
             topology::in_effect(),
-            [desk.language.hint(sentence.unwrap_or_else(topology::no_policy)), list],
+            [view.language.hint(sentence.unwrap_or_else(topology::no_policy)), list],
         )
     })
 }

@@ -10,21 +10,21 @@ use crate::{
     text::inspector::{self, Caption, clients},
     ui::{
         form::{Blocks, Form, Pick, named, stack, when},
-        sandbox::Desk,
+        sandbox::SandboxView,
         widgets::{icon, icon_button},
         words::Words,
     },
 };
 
-pub fn view(desk: &Desk, spec: &ConsumerSpec) -> Html {
-    let (form, language) = (desk.form(spec), desk.language);
+pub fn view(view: &SandboxView, spec: &ConsumerSpec) -> Html {
+    let (form, language) = (view.form(spec), view.language);
     stack([
-        node::identity(desk, Kind::Consumer, part!(form, name), part!(form, login.vhost)),
-        client::faults(desk, &spec.name),
+        node::identity(view, Kind::Consumer, part!(form, name), part!(form, login.vhost)),
+        client::faults(view, &spec.name),
         part!(form, work_ms).seconds(clients::work(), Limit::WorkTime),
         subscription(&form),
         answer(&part!(form, answer), clients::answer()),
-        queues(desk, &form),
+        queues(view, &form),
         rules(&part!(form, rules)),
         language.fold(clients::publishing(), [part!(form, replies).flag(clients::replies()), forward(&form)]),
         language.fold(
@@ -36,7 +36,7 @@ pub fn view(desk: &Desk, spec: &ConsumerSpec) -> Html {
                 part!(form, connected).flag(clients::connected()),
             ],
         ),
-        client::rest(desk, &spec.name, part!(form, login)),
+        client::rest(view, &spec.name, part!(form, login)),
     ])
 }
 
@@ -61,11 +61,11 @@ fn answer(form: &Form<Answer>, caption: Caption) -> Html {
     form.choice(caption, Answer::ALL, |it| form.page.language.text(clients::answer_name(*it)))
 }
 
-fn queues(desk: &Desk, form: &Form<ConsumerSpec>) -> Html {
-    let (read, language) = (part!(form, queues), desk.language);
+fn queues(view: &SandboxView, form: &Form<ConsumerSpec>) -> Html {
+    let (read, language) = (part!(form, queues), view.language);
     let rows = language.rows(read.value.iter().enumerate(), |(place, queue)| {
         let remove = read.on(move |queues, _| _ = queues.remove(place));
-        html! { <div class="line"><b>{ queue.as_str() }</b>{ icon_button(icon::CROSS, desk.text(clients::unsubscribe(queue)), remove) }</div> }
+        html! { <div class="line"><b>{ queue.as_str() }</b>{ icon_button(icon::CROSS, view.text(clients::unsubscribe(queue)), remove) }</div> }
     });
     let mut others = queue_names(&form.page.scenario, &form.value.login.vhost);
     others.retain(|queue| !read.value.contains(queue));
@@ -75,7 +75,7 @@ fn queues(desk: &Desk, form: &Form<ConsumerSpec>) -> Html {
         rows,
         when(read.value.is_empty(), || language.hint(clients::no_queue())),
         when(!options.is_empty(), || {
-            html! { <Pick name={desk.text(clients::queue_to_read())} {options} action={desk.say(clients::subscribe())} {act} /> }
+            html! { <Pick name={view.text(clients::queue_to_read())} {options} action={view.say(clients::subscribe())} {act} /> }
         }),
     ])
 }
@@ -100,20 +100,20 @@ fn rules(rules: &Form<Vec<Rule>>) -> Html {
 }
 
 /// Shown whatever is selected, since the run goes no further without an answer.
-pub fn questions(desk: &Desk) -> Html {
-    let asking = desk.workbench.scenario().consumers.iter().filter_map(|spec| {
-        let client = desk.workbench.with_later_edits().client(&spec.name).filter(|it| it.is_asking)?;
+pub fn questions(view: &SandboxView) -> Html {
+    let asking = view.workbench.scenario().consumers.iter().filter_map(|spec| {
+        let client = view.workbench.with_later_edits().client(&spec.name).filter(|it| it.is_asking)?;
         Some((&spec.name, client.current_job()?.message.id))
     });
-    let questions = desk.language.rows(asking, |(name, message)| {
+    let questions = view.language.rows(asking, |(name, message)| {
         let button = |answer| {
             let action = Action::Answer { consumer: name.clone(), answer };
-            desk.language.button(clients::answer_name(answer), desk.on(Command::Act(action)))
+            view.language.button(clients::answer_name(answer), view.on(Command::Act(action)))
         };
         let question = clients::asks(name, message);
         html! {
-            <div class="question" role="group" aria-label={desk.text(question.clone())}>
-                <p>{ desk.say(question) }</p>
+            <div class="question" role="group" aria-label={view.text(question.clone())}>
+                <p>{ view.say(question) }</p>
                 <div class="buttons">{ for Answer::FINAL.map(button) }</div>
             </div>
         }

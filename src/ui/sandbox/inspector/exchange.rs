@@ -20,77 +20,77 @@ use crate::{
     },
     ui::{
         form::{Blocks, Pick, named, stack, when},
-        sandbox::Desk,
+        sandbox::SandboxView,
         widgets::{icon, icon_button},
     },
 };
 
-pub fn view(desk: &Desk, spec: &ExchangeSpec) -> Html {
-    let (form, address) = (desk.form(spec), spec.address());
-    let exchange = desk.workbench.with_later_edits().broker().exchange(&address);
+pub fn view(view: &SandboxView, spec: &ExchangeSpec) -> Html {
+    let (form, address) = (view.form(spec), spec.address());
+    let exchange = view.workbench.with_later_edits().broker().exchange(&address);
     let kind = topology::exchange_kind(topology::kind(), spec.kind);
     let kinds =
         ExchangeKind::ALL.into_iter().chain(spec.unknown_type.is_some().then_some(ExchangeKind::Unknown));
     let label =
         |kind: &ExchangeKind| ExchangeSpec { kind: *kind, ..spec.clone() }.type_name().to_string().into();
     stack([
-        node::identity(desk, Kind::Exchange, part!(form, name), part!(form, vhost)),
-        when(exchange.is_none(), || node::caution(desk, topology::absent(), broker::redeclare(desk))),
-        node::caveats(desk, NodeId::Exchange(address.clone())),
+        node::identity(view, Kind::Exchange, part!(form, name), part!(form, vhost)),
+        when(exchange.is_none(), || node::caution(view, topology::absent(), broker::redeclare(view))),
+        node::caveats(view, NodeId::Exchange(address.clone())),
         part!(form, kind).choice(kind, kinds, label),
         part!(form, durable).flag(topology::exchange_durable()),
-        keys::going(desk, &address),
-        bindings(desk, &address),
+        keys::going(view, &address),
+        bindings(view, &address),
         part!(form, arguments)
             .table(Purpose::arguments(&spec.vhost, [(ALTERNATE_EXCHANGE, Takes::Exchange)])),
         exchange.map_or_else(Html::default, |it| {
             let alternate = it.alternate().map(|name| (ALTERNATE_EXCHANGE, Value::text(&name)));
-            broker::in_effect(desk, &it.policies, Vec::from_iter(alternate))
+            broker::in_effect(view, &it.policies, Vec::from_iter(alternate))
         }),
-        desk.language.fold(
+        view.language.fold(
             inspector::more(),
             [
                 part!(form, auto_delete).flag(topology::exchange_auto_delete()),
                 part!(form, internal).flag(topology::internal()),
             ],
         ),
-        node::links(desk, &NodeId::Exchange(address)),
+        node::links(view, &NodeId::Exchange(address)),
     ])
 }
 
 /// One that the scenario names and does not declare.
-pub fn mentioned(desk: &Desk, address: &Address) -> Html {
-    let (language, id) = (desk.language, NodeId::Exchange(address.clone()));
+pub fn mentioned(view: &SandboxView, address: &Address) -> Html {
+    let (language, id) = (view.language, NodeId::Exchange(address.clone()));
     let declare = Edit::add(ExchangeSpec::new(address.clone(), ExchangeKind::Direct));
-    let about = match desk.workbench.with_later_edits().broker().exchange(address) {
+    let about = match view.workbench.with_later_edits().broker().exchange(address) {
         Some(it) if it.is_default() => language.hint(sandbox::no_link(&NoLink::DefaultExchange)),
         Some(it) if it.is_built_in() => language.hint(topology::built_in(Arg::code(it.kind.name()))),
         Some(_) => language.hint(topology::not_ours()),
         None => node::caution(
-            desk,
+            view,
             topology::undeclared(),
-            language.button(topology::declare_it(), desk.on(declare.into())),
+            language.button(topology::declare_it(), view.on(declare.into())),
         ),
     };
     stack([
-        node::heading(desk, inspector::verbatim(common::exchange(&address.name))),
+        node::heading(view, inspector::verbatim(common::exchange(&address.name))),
         about,
-        node::caveats(desk, id.clone()),
-        keys::going(desk, address),
-        when(!address.name.is_empty(), || bindings(desk, address)),
-        node::links(desk, &id),
+        node::caveats(view, id.clone()),
+        keys::going(view, address),
+        when(!address.name.is_empty(), || bindings(view, address)),
+        node::links(view, &id),
     ])
 }
 
-fn bindings(desk: &Desk, exchange: &Address) -> Html {
-    let all = desk.workbench.scenario().bindings.iter();
+fn bindings(view: &SandboxView, exchange: &Address) -> Html {
+    let all = view.workbench.scenario().bindings.iter();
     let own = all.filter(|it| it.source == exchange.name && it.vhost == exchange.vhost).zip(1_usize..);
-    let rows = desk.language.rows(own, |(binding, number)| row(desk, binding, number));
-    desk.language.section(topology::bindings(), [rows, new_binding(desk, exchange)])
+    let rows = view.language.rows(own, |(binding, number)| row(view, binding, number));
+    view.language.section(topology::bindings(), [rows, new_binding(view, exchange)])
 }
 
-fn row(desk: &Desk, binding: &BindingSpec, number: usize) -> Html {
-    let (form, destination) = (desk.form(binding), &binding.destination);
+fn row(view: &SandboxView, binding: &BindingSpec, number: usize) -> Html {
+    let (form, destination) = (view.form(binding), &binding.destination);
     let name = topology::key_to(number, destination).into();
     let remove = panel::remove_binding(common::key(&binding.routing_key), destination);
     let open = Gesture::Select(Selection::Link(LinkId::Binding(binding.clone())));
@@ -98,10 +98,10 @@ fn row(desk: &Desk, binding: &BindingSpec, number: usize) -> Html {
         <div class="entry">
             <div class="line">
                 { part!(form, routing_key).bare_field(name, binding.routing_key.show(), link::key_look(false), Name::read) }
-                <button class="way" aria-label={desk.text(topology::open_binding(number, destination))} onclick={desk.make(open)}>
+                <button class="way" aria-label={view.text(topology::open_binding(number, destination))} onclick={view.make(open)}>
                     { "→ " }<b>{ destination.as_str() }</b>
                 </button>
-                { icon_button(icon::CROSS, desk.text(remove), desk.on(Edit::remove(binding.clone()).into())) }
+                { icon_button(icon::CROSS, view.text(remove), view.on(Edit::remove(binding.clone()).into())) }
             </div>
             if !binding.arguments.is_empty() {
                 <p class="help">
@@ -114,18 +114,18 @@ fn row(desk: &Desk, binding: &BindingSpec, number: usize) -> Html {
     }
 }
 
-fn new_binding(desk: &Desk, exchange: &Address) -> Html {
+fn new_binding(view: &SandboxView, exchange: &Address) -> Html {
     let from = NodeId::Exchange(exchange.clone());
     let near = |kind| {
-        desk.sandbox.graph().nodes.iter().filter(move |it| it.kind == kind && it.vhost == exchange.vhost)
+        view.sandbox.graph().nodes.iter().filter(move |it| it.kind == kind && it.vhost == exchange.vhost)
     };
     let targets = near(Kind::Queue).chain(near(Kind::Exchange)).map(|it| it.id.clone());
     let targets: Vec<_> = targets.filter(|id| *id != from && !id.name().is_empty()).collect();
     let label = |id: &NodeId| match id {
         NodeId::Queue(queue) => named(&queue.name),
-        _ => desk.text(topology::exchange_named(id.name())),
+        _ => view.text(topology::exchange_named(id.name())),
     };
-    let (options, handle): (Vec<_>, _) = (targets.iter().map(label).collect(), desk.handle.clone());
+    let (options, handle): (Vec<_>, _) = (targets.iter().map(label).collect(), view.handle.clone());
     let act = move |place: usize| {
         let wire = handle.sandbox.borrow().wire(&from, &targets[place]);
         if let Some(Ok(wire)) = wire {
@@ -133,7 +133,7 @@ fn new_binding(desk: &Desk, exchange: &Address) -> Html {
         }
     };
     if options.is_empty() {
-        return desk.language.hint(topology::nothing_to_bind());
+        return view.language.hint(topology::nothing_to_bind());
     }
-    html! { <Pick name={desk.text(topology::destination())} {options} action={desk.say(panel::add_binding())} {act} /> }
+    html! { <Pick name={view.text(topology::destination())} {options} action={view.say(panel::add_binding())} {act} /> }
 }

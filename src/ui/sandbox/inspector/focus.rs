@@ -10,7 +10,7 @@ pub struct Props {
 }
 
 #[derive(Default)]
-pub struct Keeper {
+pub struct FocusKeeper {
     frame: NodeRef,
     /// From before this rendering.
     held: Option<Held>,
@@ -24,7 +24,7 @@ struct Held {
     options: Option<Element>,
 }
 
-impl Keeper {
+impl FocusKeeper {
     fn find(&self, selector: &str) -> Option<HtmlElement> {
         self.frame.cast::<Element>()?.query_selector(selector).ok()?.map(JsCast::unchecked_into)
     }
@@ -55,7 +55,7 @@ impl Keeper {
     }
 }
 
-impl Component for Keeper {
+impl Component for FocusKeeper {
     type Message = ();
     type Properties = Props;
 

@@ -7,30 +7,30 @@ use yew::prelude::*;
 use super::{table::Purpose, why};
 use crate::{
     amqp::{Address, Message, Name, Properties, Table},
-    analysis::keys::{Entrance, Entrances, Inroads},
+    analysis::keys::{Entrance, Entrances, IncomingRoutes},
     editor::input,
     text::{Language, keys as words},
     ui::{
         field::mistake_note,
         form::{Blocks, Form, Hints, Page, stack, text_box, when},
         sandbox::{
-            Desk, Handle,
+            Handle, SandboxView,
             long_list::{LongLists, use_long_lists},
         },
         words::Words,
     },
 };
 
-pub fn reaching(desk: &Desk, queue: &Address) -> Html {
-    let queue = queue.sibling(desk.workbench.with_later_edits().queue_name(queue));
-    desk.language.fold(words::which_keys(), [html! { <Reaching {queue} handle={desk.handle.clone()} /> }])
+pub fn reaching(view: &SandboxView, queue: &Address) -> Html {
+    let queue = queue.sibling(view.workbench.with_later_edits().queue_name(queue));
+    view.language.fold(words::which_keys(), [html! { <Reaching {queue} handle={view.handle.clone()} /> }])
 }
 
-pub fn going(desk: &Desk, exchange: &Address) -> Html {
-    let (exchange, page) = (exchange.clone(), desk.page(String::new()));
-    when(desk.workbench.with_later_edits().broker().exchange(&exchange).is_some(), || {
-        desk.language
-            .fold(words::where_to(), [html! { <Going {exchange} {page} handle={desk.handle.clone()} /> }])
+pub fn going(view: &SandboxView, exchange: &Address) -> Html {
+    let (exchange, page) = (exchange.clone(), view.page(String::new()));
+    when(view.workbench.with_later_edits().broker().exchange(&exchange).is_some(), || {
+        view.language
+            .fold(words::where_to(), [html! { <Going {exchange} {page} handle={view.handle.clone()} /> }])
     })
 }
 
@@ -45,8 +45,8 @@ fn Reaching(ReachingProps { queue, handle }: &ReachingProps) -> Html {
     let (sandbox, language) = (handle.sandbox.borrow(), handle.language);
     let broker = sandbox.workbench().with_later_edits().broker();
     let lists = use_long_lists(language);
-    let answer = use_memo((queue.clone(), broker.edition(), lists.clone()), |_| {
-        let Entrances { mut by_name, is_cut } = Inroads::new(broker).entrances(queue);
+    let answer = use_memo((queue.clone(), broker.topology_version(), lists.clone()), |_| {
+        let Entrances { mut by_name, is_cut } = IncomingRoutes::new(broker).entrances(queue);
         let default = by_name.remove_entry(&Name::default());
         let shown = |(name, it): &(Name, Entrance)| entrance(language, &lists, &queue.name, name, it);
         stack([

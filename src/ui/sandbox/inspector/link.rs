@@ -20,34 +20,34 @@ use crate::{
     ui::{
         field::Content,
         form::{Blocks, Form, Look, stack, when},
-        sandbox::Desk,
+        sandbox::SandboxView,
     },
 };
 
-pub fn view(desk: &Desk, link: &LinkId) -> Html {
-    let ends = desk.sandbox.graph().ends(link).into_iter().flatten();
-    let ends = stack(ends.map(|end| node::way_to_node(desk, &end.id)));
+pub fn view(view: &SandboxView, link: &LinkId) -> Html {
+    let ends = view.sandbox.graph().ends(link).into_iter().flatten();
+    let ends = stack(ends.map(|end| node::way_to_node(view, &end.id)));
     stack([
-        node::heading(desk, topology::link_kind(link)),
-        settings(desk, link).unwrap_or_default(),
-        desk.language.section(topology::ends(), [ends]),
+        node::heading(view, topology::link_kind(link)),
+        settings(view, link).unwrap_or_default(),
+        view.language.section(topology::ends(), [ends]),
     ])
 }
 
-fn settings(desk: &Desk, link: &LinkId) -> Option<Html> {
-    let (scenario, language) = (desk.workbench.scenario(), desk.language);
+fn settings(view: &SandboxView, link: &LinkId) -> Option<Html> {
+    let (scenario, language) = (view.workbench.scenario(), view.language);
     let client = |name: &Name| Some(scenario.find(&NodeId::Client(name.clone()).into())?.1);
     Some(match link {
-        LinkId::Binding(spec) => left_out::binding(desk, spec).unwrap_or_else(|| binding(desk, spec)),
+        LinkId::Binding(spec) => left_out::binding(view, spec).unwrap_or_else(|| binding(view, spec)),
         LinkId::Implicit(_) => language.hint(sandbox::no_link(&NoLink::DefaultExchange)),
         LinkId::DeadLetter(queue) => {
-            let form = desk.form(scenario.queue(queue)?);
+            let form = view.form(scenario.queue(queue)?);
             let table = part!(form, arguments);
             let key = table.text_entry(DEAD_LETTER_KEY).field(caption(DEAD_LETTER_KEY));
             fallback(&table, DEAD_LETTER_EXCHANGE, &queue.vhost, key)
         }
         LinkId::Alternate(exchange) => {
-            let form = desk.form(scenario.exchange(exchange)?);
+            let form = view.form(scenario.exchange(exchange)?);
             fallback(&part!(form, arguments), ALTERNATE_EXCHANGE, &exchange.vhost, Html::default())
         }
         LinkId::Publish(name)
@@ -55,7 +55,7 @@ fn settings(desk: &Desk, link: &LinkId) -> Option<Html> {
         | LinkId::DirectReply(name)
         | LinkId::Deliver { client: name, .. } => match (client(name)?, link) {
             (Part::Producer(spec), LinkId::Publish(_)) => {
-                let form = desk.form(&spec);
+                let form = view.form(&spec);
                 stack([
                     part!(form, exchange).exchange(clients::exchange(), &spec.login.vhost),
                     part!(form, mandatory).flag(clients::mandatory()),
@@ -63,13 +63,13 @@ fn settings(desk: &Desk, link: &LinkId) -> Option<Html> {
             }
             (Part::Producer(spec), _) => stack([
                 when(matches!(link, LinkId::DirectReply(_)), || language.hint(topology::direct_reply_help())),
-                producer::calls(&desk.form(&spec)),
+                producer::calls(&view.form(&spec)),
             ]),
-            (Part::Consumer(spec), LinkId::Publish(_)) => consumer::forward(&desk.form(&spec)),
+            (Part::Consumer(spec), LinkId::Publish(_)) => consumer::forward(&view.form(&spec)),
             (Part::Consumer(spec), LinkId::Reply(_)) => {
-                part!(desk.form(&spec), replies).flag(clients::replies())
+                part!(view.form(&spec), replies).flag(clients::replies())
             }
-            (Part::Consumer(spec), _) => consumer::subscription(&desk.form(&spec)),
+            (Part::Consumer(spec), _) => consumer::subscription(&view.form(&spec)),
             _ => return None,
         },
     })
@@ -102,20 +102,20 @@ pub fn key_look(first: bool) -> Look {
     }
 }
 
-fn binding(desk: &Desk, spec: &BindingSpec) -> Html {
-    let (form, simulation) = (desk.form(spec), desk.workbench.with_later_edits());
+fn binding(view: &SandboxView, spec: &BindingSpec) -> Html {
+    let (form, simulation) = (view.form(spec), view.workbench.with_later_edits());
     let kind = simulation.broker().exchange(&spec.exchange()).map(|exchange| exchange.kind);
     let key = kind.map_or(topology::key().into(), |kind| topology::exchange_kind(topology::key(), kind));
     let (table, reads_headers) = (part!(form, arguments), kind.is_some_and(ExchangeKind::reads_headers));
     let arguments = table
         .table(Purpose::arguments(&spec.vhost, reads_headers.then_some((MATCH, Takes::Word(MATCH_MODES)))));
     stack([
-        when(!simulation.is_bound(spec), || node::caution(desk, topology::absent(), broker::redeclare(desk))),
+        when(!simulation.is_bound(spec), || node::caution(view, topology::absent(), broker::redeclare(view))),
         part!(form, routing_key).field_with(key, key_look(true)),
         if reads_headers {
-            stack([arguments, desk.language.hint(topology::headers_help())])
+            stack([arguments, view.language.hint(topology::headers_help())])
         } else {
-            desk.language.fold(more(), [arguments])
+            view.language.fold(more(), [arguments])
         },
     ])
 }

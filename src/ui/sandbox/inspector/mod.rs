@@ -20,7 +20,7 @@ mod why;
 
 use yew::prelude::*;
 
-use super::{Desk, canvas};
+use super::{SandboxView, canvas};
 use crate::{
     editor::{Command, sandbox::Selection},
     sim::{NodeId, Part},
@@ -28,49 +28,49 @@ use crate::{
     ui::{panel::message, widgets::is_composing},
 };
 
-pub fn view(desk: &Desk) -> Html {
-    let (kind, options) = options(desk);
-    let why = html! { <why::Section handle={desk.handle.clone()} is_preview=false /> };
+pub fn view(view: &SandboxView) -> Html {
+    let (kind, options) = options(view);
+    let why = html! { <why::Section handle={view.handle.clone()} is_preview=false /> };
     html! {
-        <aside class="panel" aria-label={desk.text(panel::controls())} onkeydown={leave_on_escape}>
-            <focus::Keeper>
-                { publish::view(desk) }
-                { consumer::questions(desk) }
+        <aside class="panel" aria-label={view.text(panel::controls())} onkeydown={leave_on_escape}>
+            <focus::FocusKeeper>
+                { publish::view(view) }
+                { consumer::questions(view) }
                 // One selection's controls serve the next of its kind, so a new name costs nobody the focus.
                 <div class="sections options" key={kind}>{ options }</div>
-                { message::view(desk, why).unwrap_or_default() }
-            </focus::Keeper>
-            { table::exchange_lists(desk) }
+                { message::view(view, why).unwrap_or_default() }
+            </focus::FocusKeeper>
+            { table::exchange_lists(view) }
         </aside>
     }
 }
 
-fn options(desk: &Desk) -> (&'static str, Html) {
-    let node = match desk.sandbox.selection() {
-        _ if desk.sandbox.is_selection_only_in_the_past() => return ("past", only_in_the_past(desk)),
-        Selection::Link(link) => return ("link", link::view(desk, link)),
+fn options(view: &SandboxView) -> (&'static str, Html) {
+    let node = match view.sandbox.selection() {
+        _ if view.sandbox.is_selection_only_in_the_past() => return ("past", only_in_the_past(view)),
+        Selection::Link(link) => return ("link", link::view(view, link)),
         Selection::Nodes(nodes) => match &nodes[..] {
-            [] => return ("broker", broker::view(desk)),
+            [] => return ("broker", broker::view(view)),
             [node] => node,
-            several => return ("several", node::several(desk, several)),
+            several => return ("several", node::several(view, several)),
         },
     };
-    match (desk.workbench.scenario().find(&node.clone().into()), node) {
-        (Some((_, Part::Producer(spec))), _) => ("producer", producer::view(desk, &spec)),
-        (Some((_, Part::Exchange(spec))), _) => ("exchange", exchange::view(desk, &spec)),
-        (Some((_, Part::Queue(spec))), _) => ("queue", queue::view(desk, &spec)),
-        (Some((_, Part::Consumer(spec))), _) => ("consumer", consumer::view(desk, &spec)),
-        (_, NodeId::Exchange(address)) => ("mentioned", exchange::mentioned(desk, address)),
-        (_, NodeId::Queue(_)) => ("left-out", left_out::queue(desk, node)),
-        _ => ("broker", broker::view(desk)),
+    match (view.workbench.scenario().find(&node.clone().into()), node) {
+        (Some((_, Part::Producer(spec))), _) => ("producer", producer::view(view, &spec)),
+        (Some((_, Part::Exchange(spec))), _) => ("exchange", exchange::view(view, &spec)),
+        (Some((_, Part::Queue(spec))), _) => ("queue", queue::view(view, &spec)),
+        (Some((_, Part::Consumer(spec))), _) => ("consumer", consumer::view(view, &spec)),
+        (_, NodeId::Exchange(address)) => ("mentioned", exchange::mentioned(view, address)),
+        (_, NodeId::Queue(_)) => ("left-out", left_out::queue(view, node)),
+        _ => ("broker", broker::view(view)),
     }
 }
 
-fn only_in_the_past(desk: &Desk) -> Html {
+fn only_in_the_past(view: &SandboxView) -> Html {
     html! {
         <section>
-            <p class="hint">{ desk.say(sandbox::only_in_the_past()) }</p>
-            <button class="small" onclick={desk.on(Command::Seek(u64::MAX))}>{ desk.say(sandbox::to_the_latest_step()) }</button>
+            <p class="hint">{ view.say(sandbox::only_in_the_past()) }</p>
+            <button class="small" onclick={view.on(Command::Seek(u64::MAX))}>{ view.say(sandbox::to_the_latest_step()) }</button>
         </section>
     }
 }

@@ -9,7 +9,7 @@ use crate::{
         picture::LinkId,
         sandbox::{Gesture, Selection},
     },
-    sim::{About, NodeId, Remark},
+    sim::{About, NodeId, NoteKind},
     text::{
         Arg, Phrase, common,
         inspector::{self, topology},
@@ -17,46 +17,46 @@ use crate::{
     },
     ui::{
         form::{Blocks, Form, Look, stack, when},
-        sandbox::{Desk, import_report},
+        sandbox::{SandboxView, import_report},
     },
 };
 
 /// With the way back to the broker's settings.
-pub fn heading(desk: &Desk, title: Phrase) -> Html {
+pub fn heading(view: &SandboxView, title: Phrase) -> Html {
     html! {
         <div class="card-head">
-            <h2>{ desk.say(title) }</h2>
-            <button class="link" onclick={desk.make(Gesture::Select(Selection::default()))}>{ desk.say(inspector::to_broker()) }</button>
+            <h2>{ view.say(title) }</h2>
+            <button class="link" onclick={view.make(Gesture::Select(Selection::default()))}>{ view.say(inspector::to_broker()) }</button>
         </div>
     }
 }
 
-pub fn identity(desk: &Desk, kind: Kind, name: Form<Name>, vhost: Form<Name>) -> Html {
+pub fn identity(view: &SandboxView, kind: Kind, name: Form<Name>, vhost: Form<Name>) -> Html {
     stack([
-        heading(desk, sandbox::kind(kind)),
+        heading(view, sandbox::kind(kind)),
         name.field_with(inspector::name(), Look { first: true, ..Look::default() }),
         vhost.vhost(topology::vhost()),
     ])
 }
 
-pub fn caution(desk: &Desk, words: Phrase, remedy: Html) -> Html {
-    html! { <div class="caution"><p>{ desk.say(words) }</p>{ remedy }</div> }
+pub fn caution(view: &SandboxView, words: Phrase, remedy: Html) -> Html {
+    html! { <div class="caution"><p>{ view.say(words) }</p>{ remedy }</div> }
 }
 
 /// What the import report has on the node.
-pub fn caveats(desk: &Desk, node: NodeId) -> Html {
+pub fn caveats(view: &SandboxView, node: NodeId) -> Html {
     let about = About::Node(node);
     // The choice of type says so itself, and only while it is true.
-    let notes = desk
+    let notes = view
         .workbench
         .scenario()
-        .report_on(|it| it.about == about && it.remark != Remark::UnknownType)
+        .report_on(|it| it.about == about && it.remark != NoteKind::UnknownType)
         .into_iter();
-    import_report::cautions(notes, desk.language)
+    import_report::cautions(notes, view.language)
 }
 
-pub fn links(desk: &Desk, node: &NodeId) -> Html {
-    let graph = desk.sandbox.graph();
+pub fn links(view: &SandboxView, node: &NodeId) -> Html {
+    let graph = view.sandbox.graph();
     let ends =
         graph.edges.iter().map(|edge| (&edge.id, [edge.from, edge.to].map(|end| &graph.nodes[end].id)));
     // An exchange's own bindings are in its table.
@@ -65,29 +65,29 @@ pub fn links(desk: &Desk, node: &NodeId) -> Html {
     };
     let own: Vec<_> = ends.filter(is_listed).collect();
     when(!own.is_empty(), || {
-        let rows = desk.language.rows(own, |(link, ends)| {
+        let rows = view.language.rows(own, |(link, ends)| {
             let [from, to] = ends.map(|end| common::exchange(end.name()));
-            way_to(desk, topology::link(link, from, to), Gesture::Select(Selection::Link(link.clone())))
+            way_to(view, topology::link(link, from, to), Gesture::Select(Selection::Link(link.clone())))
         });
-        desk.language.section(topology::links(), [rows])
+        view.language.section(topology::links(), [rows])
     })
 }
 
-pub fn way_to_node(desk: &Desk, node: &NodeId) -> Html {
-    let Some(vertex) = desk.sandbox.graph().node(node) else { return Html::default() };
+pub fn way_to_node(view: &SandboxView, node: &NodeId) -> Html {
+    let Some(vertex) = view.sandbox.graph().node(node) else { return Html::default() };
     let name = if node.name().is_empty() { picture::default_name().into() } else { Arg::from(node.name()) };
     let label = inspector::node(sandbox::kind(vertex.kind), name);
-    way_to(desk, label, Gesture::Reveal(node.clone()))
+    way_to(view, label, Gesture::Reveal(node.clone()))
 }
 
-fn way_to(desk: &Desk, label: Phrase, gesture: Gesture) -> Html {
-    html! { <button class="way" onclick={desk.make(gesture)}>{ desk.say(label) }</button> }
+fn way_to(view: &SandboxView, label: Phrase, gesture: Gesture) -> Html {
+    html! { <button class="way" onclick={view.make(gesture)}>{ view.say(label) }</button> }
 }
 
-pub fn several(desk: &Desk, nodes: &[NodeId]) -> Html {
+pub fn several(view: &SandboxView, nodes: &[NodeId]) -> Html {
     stack([
-        heading(desk, inspector::several(nodes.len())),
-        desk.language.hint(inspector::several_hint()),
-        html! { <section>{ desk.language.rows(nodes, |node| way_to_node(desk, node)) }</section> },
+        heading(view, inspector::several(nodes.len())),
+        view.language.hint(inspector::several_hint()),
+        html! { <section>{ view.language.rows(nodes, |node| way_to_node(view, node)) }</section> },
     ])
 }

@@ -15,24 +15,24 @@ use crate::{
     },
     ui::{
         form::{Blocks, Form, stack},
-        sandbox::Desk,
+        sandbox::SandboxView,
     },
 };
 
 const USUAL_RATE: Rate = Rate { every_ms: 2000, random: false, batches: None };
 const USUAL_CALLS: CallSpec = CallSpec { reply_queue: None, timeout_ms: 10_000 };
 
-pub fn view(desk: &Desk, spec: &ProducerSpec) -> Html {
-    let (form, language) = (desk.form(spec), desk.language);
-    let draft = desk.workbench.composer().draft().unwrap_or_default();
+pub fn view(view: &SandboxView, spec: &ProducerSpec) -> Html {
+    let (form, language) = (view.form(spec), view.language);
+    let draft = view.workbench.composer().draft().unwrap_or_default();
     let sending = form.with(spec.clone(), move |producer, new| {
         *producer = new;
         give_a_message(producer, &draft);
     });
     let modes = [Transactions::Off, Transactions::EachBatch, Transactions::ByHand];
     stack([
-        node::identity(desk, Kind::Producer, part!(form, name), part!(form, login.vhost)),
-        client::faults(desk, &spec.name),
+        node::identity(view, Kind::Producer, part!(form, name), part!(form, login.vhost)),
+        client::faults(view, &spec.name),
         part!(form, exchange).exchange(clients::exchange(), &spec.login.vhost),
         part!(form, mandatory).flag(clients::mandatory()),
         part!(form, confirms).flag(clients::confirms()),
@@ -43,21 +43,21 @@ pub fn view(desk: &Desk, spec: &ProducerSpec) -> Html {
                 part!(rate, batches).field(clients::batches()),
             ])
         }),
-        samples(desk, part!(form, samples), part!(sending, batch)),
+        samples(view, part!(form, samples), part!(sending, batch)),
         language.fold(
             inspector::more(),
             [
                 part!(form, transactions)
-                    .choice(clients::transactions(), modes, |it| desk.text(clients::transactions_name(*it))),
+                    .choice(clients::transactions(), modes, |it| view.text(clients::transactions_name(*it))),
                 calls(&form),
             ],
         ),
-        client::rest(desk, &spec.name, part!(form, login)),
+        client::rest(view, &spec.name, part!(form, login)),
     ])
 }
 
-fn samples(desk: &Desk, samples: Form<Vec<Draft>>, batch: Form<u16>) -> Html {
-    let language = desk.language;
+fn samples(view: &SandboxView, samples: Form<Vec<Draft>>, batch: Form<u16>) -> Html {
+    let language = view.language;
     language.fold(
         inspector::counted(clients::samples(), samples.value.len()),
         [
@@ -70,7 +70,7 @@ fn samples(desk: &Desk, samples: Form<Vec<Draft>>, batch: Form<u16>) -> Html {
                     language.fold(clients::sample_contents(), contents),
                 ])
             }),
-            samples.add_button(clients::add_sample(), desk.workbench.composer().draft().unwrap_or_default()),
+            samples.add_button(clients::add_sample(), view.workbench.composer().draft().unwrap_or_default()),
             language.hint(clients::add_sample_help()),
             batch.field(clients::batch()),
         ],

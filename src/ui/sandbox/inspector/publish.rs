@@ -17,30 +17,30 @@ use crate::{
         field::{Change, mistake_note},
         form::{Blocks, Choice, Form, Hints, Page, named, stack, text_box, when},
         panel::publish,
-        sandbox::Desk,
+        sandbox::SandboxView,
         words::Words,
     },
 };
 
-pub fn view(desk: &Desk) -> Html {
-    let producer = desk.workbench.scenario().producer(&desk.workbench.composer().producer);
+pub fn view(view: &SandboxView) -> Html {
+    let producer = view.workbench.scenario().producer(&view.workbench.composer().producer);
     html! {
         <section class="publish">
             <div class="card-head">
-                <h2>{ desk.say(panel::publish()) }</h2>
-                { sender(desk) }
+                <h2>{ view.say(panel::publish()) }</h2>
+                { sender(view) }
             </div>
-            { producer.map_or_else(|| desk.language.hint(message::no_producer()), |it| form(desk, it)) }
+            { producer.map_or_else(|| view.language.hint(message::no_producer()), |it| form(view, it)) }
         </section>
     }
 }
 
-fn sender(desk: &Desk) -> Html {
-    let producers = &desk.workbench.scenario().producers;
-    let chosen = producers.iter().position(|it| it.name == desk.workbench.composer().producer);
+fn sender(view: &SandboxView) -> Html {
+    let producers = &view.workbench.scenario().producers;
+    let chosen = producers.iter().position(|it| it.name == view.workbench.composer().producer);
     let (Some(chosen), true) = (chosen, producers.len() > 1) else { return Html::default() };
     let options: Vec<_> = producers.iter().map(|it| named(&it.name)).collect();
-    let (scenario, command) = (desk.workbench.scenario().clone(), desk.command.clone());
+    let (scenario, command) = (view.workbench.scenario().clone(), view.command.clone());
     let choose = move |place: usize| {
         let producer = &scenario.producers[place];
         command.emit(Command::SetProducer(producer.name.clone()));
@@ -48,36 +48,36 @@ fn sender(desk: &Desk) -> Html {
             command.emit(Command::UseSample(0));
         }
     };
-    html! { <Choice name={desk.text(panel::sender())} {options} {chosen} {choose} /> }
+    html! { <Choice name={view.text(panel::sender())} {options} {chosen} {choose} /> }
 }
 
-fn form(desk: &Desk, producer: &ProducerSpec) -> Html {
-    let (composer, language, name) = (desk.workbench.composer(), desk.language, &producer.name);
-    let page = desk.page(String::new());
+fn form(view: &SandboxView, producer: &ProducerSpec) -> Html {
+    let (composer, language, name) = (view.workbench.composer(), view.language, &producer.name);
+    let page = view.page(String::new());
     let properties = Form::new(page.clone(), composer.properties.clone(), |new| {
         Change::Command(Command::SetProperties(Box::new(new)))
     });
-    let outlook = match &desk.snapshot.preview {
-        _ if !client::is_up(desk, name) => message::is_down(name),
+    let outlook = match &view.snapshot.preview {
+        _ if !client::is_up(view, name) => message::is_down(name),
         Some(routing) => panel::preview(routing),
         None => message::would_be_refused(),
     };
-    let why = html! { <why::Section handle={desk.handle.clone()} is_preview=true /> };
+    let why = html! { <why::Section handle={view.handle.clone()} is_preview=true /> };
     stack([
-        publish::key_row(desk),
+        publish::key_row(view),
         when(
-            composer.draft().is_ok() && desk.workbench.may_preview(),
-            || html! { <p class="hint preview">{ desk.say(outlook) }</p> },
+            composer.draft().is_ok() && view.workbench.may_preview(),
+            || html! { <p class="hint preview">{ view.say(outlook) }</p> },
         ),
-        when(producer.samples.len() > 1, || publish::samples(desk, producer)),
+        when(producer.samples.len() > 1, || publish::samples(view, producer)),
         when(producer.batch > 1, || {
-            html! { <div class="buttons">{ language.button(clients::send_batch(producer.batch), desk.on(Command::SendBatch)) }</div> }
+            html! { <div class="buttons">{ language.button(clients::send_batch(producer.batch), view.on(Command::SendBatch)) }</div> }
         }),
-        when(producer.transactions == Transactions::ByHand, || transaction(desk, name)),
+        when(producer.transactions == Transactions::ByHand, || transaction(view, name)),
         html! {
             <div class="folds">
                 { language.fold(message::contents(), [
-                    page.option(panel::body().into(), publish::body_box(desk)),
+                    page.option(panel::body().into(), publish::body_box(view)),
                     draft::properties(&properties),
                     html! { <Burst producer={name.clone()} draft={composer.draft().ok()} {page} /> },
                 ]) }
@@ -87,13 +87,13 @@ fn form(desk: &Desk, producer: &ProducerSpec) -> Html {
     ])
 }
 
-fn transaction(desk: &Desk, client: &Name) -> Html {
+fn transaction(view: &SandboxView, client: &Name) -> Html {
     let say =
-        |method| desk.on(Command::Act(Action::Say { client: client.clone(), method: Box::new(method) }));
+        |method| view.on(Command::Act(Action::Say { client: client.clone(), method: Box::new(method) }));
     html! {
         <div class="buttons">
-            { desk.language.button(message::commit(), say(Request::TxCommit(NoFields {}))) }
-            { desk.language.button(message::rollback(), say(Request::TxRollback(NoFields {}))) }
+            { view.language.button(message::commit(), say(Request::TxCommit(NoFields {}))) }
+            { view.language.button(message::rollback(), say(Request::TxRollback(NoFields {}))) }
         </div>
     }
 }

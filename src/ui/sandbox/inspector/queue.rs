@@ -19,7 +19,7 @@ use crate::{
         field::mistake_note,
         form::{Blocks, Fold, Form, Hints, Page, named, stack, text_box, when},
         panel::message,
-        sandbox::Desk,
+        sandbox::SandboxView,
         widgets::hue,
         words::Words,
     },
@@ -27,27 +27,27 @@ use crate::{
 
 const MOST_MESSAGES: usize = 20;
 
-pub fn view(desk: &Desk, spec: &QueueSpec) -> Html {
-    let (form, address, language) = (desk.form(spec), spec.address(), desk.language);
-    let queue = desk.workbench.with_later_edits().queue(&address);
-    let kind = desk.workbench.with_later_edits().queue_kind(spec).unwrap_or(QueueKind::Classic);
+pub fn view(view: &SandboxView, spec: &QueueSpec) -> Html {
+    let (form, address, language) = (view.form(spec), spec.address(), view.language);
+    let queue = view.workbench.with_later_edits().queue(&address);
+    let kind = view.workbench.with_later_edits().queue_kind(spec).unwrap_or(QueueKind::Classic);
     let table = part!(form, arguments);
     let kinds = table.text_entry(QUEUE_TYPE).with(Name::from(kind.name()), |entry, kind| *entry = Some(kind));
     let caption = Caption { label: topology::kind(), help: arguments::help(QUEUE_TYPE) };
     let neighbours = form.page.scenario.clients().filter(|(_, login)| login.vhost == spec.vhost);
     stack([
-        node::identity(desk, Kind::Queue, part!(form, name), part!(form, vhost)),
+        node::identity(view, Kind::Queue, part!(form, name), part!(form, vhost)),
         match (queue, &spec.exclusive_to) {
-            (None, Some(owner)) => node::caution(desk, topology::absent_with(owner), Html::default()),
-            (None, None) => node::caution(desk, topology::absent(), broker::redeclare(desk)),
+            (None, Some(owner)) => node::caution(view, topology::absent_with(owner), Html::default()),
+            (None, None) => node::caution(view, topology::absent(), broker::redeclare(view)),
             (Some(queue), _) => {
                 when(spec.server_named, || language.hint(topology::given_name(&queue.address.name)))
             }
         },
-        node::caveats(desk, NodeId::Queue(address.clone())),
+        node::caveats(view, NodeId::Queue(address.clone())),
         kinds.choice(caption, QueueKind::NAMES.map(Name::from), named),
         part!(form, durable).flag(topology::durable()),
-        when(queue.is_some(), || keys::reaching(desk, &address)),
+        when(queue.is_some(), || keys::reaching(view, &address)),
         table.table(Purpose::arguments(&spec.vhost, kind.typed_arguments())),
         language.fold(
             inspector::more(),
@@ -61,25 +61,25 @@ pub fn view(desk: &Desk, spec: &QueueSpec) -> Html {
                 part!(form, server_named).flag(topology::server_named()),
             ],
         ),
-        queue.map_or_else(Html::default, |queue| messages(desk, &address, queue)),
+        queue.map_or_else(Html::default, |queue| messages(view, &address, queue)),
         queue.map_or_else(Html::default, |queue| {
-            broker::in_effect(desk, &queue.policies, queue.settings.listed())
+            broker::in_effect(view, &queue.policies, queue.settings.listed())
         }),
-        node::links(desk, &NodeId::Queue(address)),
+        node::links(view, &NodeId::Queue(address)),
     ])
 }
 
-fn messages(desk: &Desk, address: &Address, queue: &Queue) -> Html {
-    let (language, ready, unacked) = (desk.language, queue.ready_count(), queue.unacked_count());
+fn messages(view: &SandboxView, address: &Address, queue: &Queue) -> Html {
+    let (language, ready, unacked) = (view.language, queue.ready_count(), queue.unacked_count());
     let slot = |Slot { message, unacked, redelivered }| {
-        row(desk, message, [unacked.then(topology::unacked), redelivered.then(picture::redelivered)])
+        row(view, message, [unacked.then(topology::unacked), redelivered.then(picture::redelivered)])
     };
     let rest = (ready + unacked).saturating_sub(MOST_MESSAGES);
     language.section(
         inspector::counted(topology::messages(), picture::queue_counts(ready, unacked)),
         [
-            html! { <Getter queue={address.clone()} page={desk.page(String::new())} /> },
-            just_got(desk, queue),
+            html! { <Getter queue={address.clone()} page={view.page(String::new())} /> },
+            just_got(view, queue),
             stack(queue.slots().take(MOST_MESSAGES).map(slot)),
             when(rest > 0, || language.hint(inspector::not_listed(rest))),
         ],
@@ -87,8 +87,8 @@ fn messages(desk: &Desk, address: &Address, queue: &Queue) -> Html {
 }
 
 /// What the latest Get took, for as long as its step is among those listed.
-fn just_got(desk: &Desk, from: &Queue) -> Html {
-    let past = desk.snapshot.steps.iter().filter(|step| step.number <= desk.workbench.timeline().position());
+fn just_got(view: &SandboxView, from: &Queue) -> Html {
+    let past = view.snapshot.steps.iter().filter(|step| step.number <= view.workbench.timeline().position());
     let latest = past.rev().find_map(|step| match &step.event {
         Event::Got { queue, deliveries, .. } if *queue == from.address => Some(deliveries),
         _ => None,
@@ -97,27 +97,27 @@ fn just_got(desk: &Desk, from: &Queue) -> Html {
         let rows = deliveries
             .iter()
             .take(MOST_MESSAGES)
-            .map(|it| row(desk, &it.message, [None, it.redelivered.then(picture::redelivered)]));
-        desk.language.card(inspector::counted(topology::got(), deliveries.len()), Html::default(), rows)
+            .map(|it| row(view, &it.message, [None, it.redelivered.then(picture::redelivered)]));
+        view.language.card(inspector::counted(topology::got(), deliveries.len()), Html::default(), rows)
     })
 }
 
 /// It opens into this copy's own properties, which dead-lettering may have changed.
-fn row(desk: &Desk, message: &Rc<Message>, marks: [Option<Phrase>; 2]) -> Html {
+fn row(view: &SandboxView, message: &Rc<Message>, marks: [Option<Phrase>; 2]) -> Html {
     let title = html! {
         <>
-            { desk.say(inspector::verbatim(common::key(&message.routing_key))) }
+            { view.say(inspector::verbatim(common::key(&message.routing_key))) }
             for mark in marks.into_iter().flatten() {
-                <i>{ desk.say(mark) }</i>
+                <i>{ view.say(mark) }</i>
             }
         </>
     };
     html! {
         <div class="held">
-            <button class={classes!("chip", hue(message.id))} aria-label={desk.text(topology::follow(message.id))} onclick={desk.on(Command::Pick(Some(message.id)))}>
+            <button class={classes!("chip", hue(message.id))} aria-label={view.text(topology::follow(message.id))} onclick={view.on(Command::Pick(Some(message.id)))}>
                 { message.id.0 }
             </button>
-            <Fold {title}><Contents message={message} language={desk.language} /></Fold>
+            <Fold {title}><Contents message={message} language={view.language} /></Fold>
         </div>
     }
 }

@@ -21,7 +21,7 @@ use crate::{
     ui::{
         field::mistake_note,
         form::{Blocks, Choice, Form, Hints, Look, named, stack, text_box, when},
-        sandbox::Desk,
+        sandbox::SandboxView,
         widgets::{icon, icon_button},
         words::Words,
     },
@@ -66,8 +66,8 @@ impl Purpose {
 }
 
 /// The names that a field for an exchange suggests, for each virtual host.
-pub fn exchange_lists(desk: &Desk) -> Html {
-    let scenario = desk.workbench.scenario();
+pub fn exchange_lists(view: &SandboxView) -> Html {
+    let scenario = view.workbench.scenario();
     stack(
         scenario
             .vhost_names()

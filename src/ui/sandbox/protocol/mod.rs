@@ -7,7 +7,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
-use super::{Desk, Handle};
+use super::{Handle, SandboxView};
 use crate::{
     analysis::sequence::{Arrow, Earlier, Party, Sequence},
     editor::{Command, sandbox::Gesture},
@@ -35,8 +35,8 @@ pub const SHORTCUTS: Shortcuts<fn(&Element) -> Option<Element>> = Shortcuts {
     ],
 };
 
-pub fn view(desk: &Desk) -> Html {
-    html! { <Protocol handle={desk.handle.clone()} /> }
+pub fn view(view: &SandboxView) -> Html {
+    html! { <Protocol handle={view.handle.clone()} /> }
 }
 
 #[derive(Properties, PartialEq)]

@@ -10,9 +10,9 @@ use yew::prelude::*;
 use super::Handle;
 use crate::{
     amqp::Name,
-    keeping::{Entry, Place, Trouble},
+    saving::{Entry, Place, SaveError},
     text::{Language, Phrase, files, sandbox},
-    ui::{storage::keeper, widgets::is_enter, words::Words},
+    ui::{storage::save_store, widgets::is_enter, words::Words},
 };
 
 #[derive(Properties, PartialEq)]
@@ -64,7 +64,7 @@ impl Saves {
             html! { <button class="quiet small" aria-label={whole} onclick={on(context, message)}>{ language.say(label) }</button> }
         };
         let ask = |label, question| button(label, Message::Ask(Some(question)));
-        let is_open = keeper().place().as_ref() == Some(place);
+        let is_open = save_store().place().as_ref() == Some(place);
         let row = match (&self.question, place) {
             (Some(Question::Delete(asked)), _) if asked == place => html! {
                 <>
@@ -84,8 +84,8 @@ impl Saves {
                         <b>{ if name.is_empty() { language.text(files::untitled()) } else { name.to_string().into() } }</b>
                         { match contents {
                             Ok(_) if *is_unstored => html! { <span class="mistake">{ language.say(files::unstored()) }</span> },
-                            Ok((label, nodes)) => html! { <span class="hint">{ language.say(files::glimpse(&when(label.saved_at, language), nodes)) }</span> },
-                            Err(why) => html! { <span class="mistake">{ language.say(files::trouble(&Trouble::Record(*why))) }</span> },
+                            Ok((label, nodes)) => html! { <span class="hint">{ language.say(files::node_names(&when(label.saved_at, language), nodes)) }</span> },
+                            Err(why) => html! { <span class="mistake">{ language.say(files::save_error(&SaveError::Record(*why))) }</span> },
                         } }
                     </p>
                     if is_open {
@@ -208,7 +208,7 @@ impl Component for Saves {
                 .inspect(HtmlInputElement::select);
         };
         if first {
-            fill(&self.name, &keeper().name());
+            fill(&self.name, &save_store().name());
         }
         if std::mem::take(&mut self.moves_focus) {
             if let Some(Question::NewName(name)) = &self.question {

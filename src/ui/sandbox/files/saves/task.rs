@@ -4,14 +4,14 @@ use yew::Callback;
 
 use crate::{
     amqp::Name,
-    keeping::{Entry, Place, Trouble},
+    saving::{Entry, Place, SaveError},
     text::{Phrase, files},
     ui::{
         sandbox::{
             Handle,
             files::{Message, browser},
         },
-        storage::keeper,
+        storage::save_store,
     },
 };
 
@@ -42,39 +42,40 @@ pub struct Done {
 
 impl Task {
     pub async fn run(self, handle: &Handle, send: &Callback<Message>) -> Done {
-        keeper().autosave(&handle.sandbox.borrow());
+        save_store().autosave(&handle.sandbox.borrow());
         let outcome = self.attempt(handle, send).await;
         let question = match (self, &outcome) {
-            (Self::Save { name, .. }, Err(Trouble::NameTaken(_))) => Some(Question::Replace(name)),
+            (Self::Save { name, .. }, Err(SaveError::NameTaken(_))) => Some(Question::Replace(name)),
             (Self::Rename { old, .. }, Err(_)) => Some(Question::NewName(old)),
             _ => None,
         };
-        keeper().flush().await;
-        let outcome = outcome.unwrap_or_else(|trouble| Some(Err(files::trouble(&trouble))));
-        Done { outcome, question, entries: keeper().entries().await }
+        save_store().flush().await;
+        let outcome = outcome.unwrap_or_else(|save_error| Some(Err(files::save_error(&save_error))));
+        Done { outcome, question, entries: save_store().entries().await }
     }
 
     async fn attempt(
         &self,
         handle: &Handle,
         send: &Callback<Message>,
-    ) -> Result<Option<Result<Phrase, Phrase>>, Trouble> {
-        let keeper = keeper();
+    ) -> Result<Option<Result<Phrase, Phrase>>, SaveError> {
+        let save_store = save_store();
         match self {
             Self::List => {}
             Self::Save { name, may_replace } => {
-                let (keeps_run, saved) = (keeper.save(name.clone(), *may_replace).await?, files::saved(name));
+                let (keeps_run, saved) =
+                    (save_store.save(name.clone(), *may_replace).await?, files::saved(name));
                 return Ok(Some(Ok(if keeps_run { saved } else { saved.then(files::saved_without_run()) })));
             }
             Self::Open(place) => {
-                let record = keeper.read(place).await?;
-                let opened = keeper.reopen(&handle.sandbox.borrow(), place, &record)?;
+                let record = save_store.read(place).await?;
+                let opened = save_store.reopen(&handle.sandbox.borrow(), place, &record)?;
                 send.emit(Message::Reopened(Box::new(opened)));
             }
-            Self::Rename { old, new } => keeper.rename(old, new.clone()).await?,
-            Self::Delete(place) => keeper.delete(place).await?,
+            Self::Rename { old, new } => save_store.rename(old, new.clone()).await?,
+            Self::Delete(place) => save_store.delete(place).await?,
             Self::Download(place) => {
-                let record = browser::blob(&keeper.read(place).await?.text, "text/plain");
+                let record = browser::blob(&save_store.read(place).await?.text, "text/plain");
                 return Ok(browser::download("amqp-lab-record.txt", &record)
                     .err()
                     .map(|_| Err(files::not_exported())));

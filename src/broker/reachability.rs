@@ -1,0 +1,99 @@
+//! Where any message could go, and what it would need to get there. It is for those who reason about a
+//! topology without sending one; [`Routing`] says where one message does go.
+
+use std::rc::Rc;
+
+use super::{Binding, Broker, Destination, Exchange, ExchangeKind, Routing, Settings};
+use crate::{
+    amqp::{Address, Name, Table},
+    topic,
+};
+
+/// What a message needs in order to leave an exchange by one way.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum MatchCondition<'a> {
+    Nothing,
+    Key(&'a Name),
+    Pattern(&'a Name),
+    Headers(&'a Table),
+    /// That no binding of the exchange matches it.
+    NoMatch,
+    /// The exchange is of a type that is not simulated.
+    Unknown,
+}
+
+impl ExchangeKind {
+    pub fn reads_headers(self) -> bool {
+        self == Self::Headers
+    }
+
+    /// Whether every binding takes every message.
+    pub fn reads_nothing(self) -> bool {
+        self == Self::Fanout
+    }
+}
+
+impl Exchange {
+    /// Where each binding leads, and then the alternate exchange, which has none.
+    pub fn exits(&self) -> impl Iterator<Item = (Destination, Option<&Rc<Binding>>)> {
+        let bound = self.bindings().map(|binding| (binding.destination.clone(), Some(binding)));
+        bound.chain(self.alternate().map(|name| (Destination::Exchange(name), None)))
+    }
+
+    /// Of one of its [`Exchange::exits`].
+    pub fn match_condition<'a>(&self, binding: Option<&'a Binding>) -> MatchCondition<'a> {
+        match (self.kind, binding) {
+            (ExchangeKind::Unknown, _) => MatchCondition::Unknown,
+            (_, None) => MatchCondition::NoMatch,
+            (ExchangeKind::Fanout, _) => MatchCondition::Nothing,
+            (ExchangeKind::Direct, Some(it)) => MatchCondition::Key(&it.key),
+            (ExchangeKind::Topic, Some(it)) if it.key.as_str() == topic::ANY_KEY => MatchCondition::Nothing,
+            (ExchangeKind::Topic, Some(it)) => MatchCondition::Pattern(&it.key),
+            (ExchangeKind::Headers, Some(it)) => MatchCondition::Headers(&it.arguments),
+        }
+    }
+}
+
+impl Settings {
+    /// The exchange and the key of the dead letter that a message with this key would become.
+    pub fn dead_letter_route<'a>(&'a self, key: &'a Name) -> Option<(&'a Name, &'a Name)> {
+        Some((self.dead_letter_exchange.as_ref()?, self.dead_letter_key.as_ref().unwrap_or(key)))
+    }
+
+    /// The default exchange goes by the key, so the way through it is known only if the queue gives one.
+    fn dead_letter_destination(&self) -> Option<Destination> {
+        match self.dead_letter_exchange.clone()? {
+            name if name.is_empty() => self.dead_letter_key.clone().map(Destination::Queue),
+            name => Some(Destination::Exchange(name)),
+        }
+    }
+}
+
+impl Routing {
+    /// Whether any message with the same key would have gone the same way.
+    pub fn is_decided_by_key(&self) -> bool {
+        let reads_headers = |it: &Exchange| it.kind.reads_headers() && it.binding_count() > 0;
+        self.is_certain() && !self.hops.iter().any(|hop| reads_headers(&hop.exchange))
+    }
+
+    /// Each exchange that did not try its alternate because a binding matched, with that alternate.
+    pub fn skipped_alternates(&self) -> impl Iterator<Item = (&Name, Name)> {
+        let matching = self.hops.iter().filter(|hop| !hop.matched.is_empty());
+        matching.filter_map(|hop| Some((&hop.exchange.address.name, hop.exchange.alternate()?)))
+    }
+}
+
+impl Broker {
+    /// Where a message could go next from an exchange or, as a dead letter, from a queue.
+    pub fn onward(&self, vhost: &Name, from: &Destination) -> Vec<Destination> {
+        let address = Address::new(vhost, from.name());
+        match from {
+            Destination::Exchange(_) => {
+                self.exchange(&address).into_iter().flat_map(|it| it.exits()).map(|(to, _)| to).collect()
+            }
+            Destination::Queue(_) => {
+                Vec::from_iter(self.queue(&address).and_then(|it| it.settings.dead_letter_destination()))
+            }
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! How far a learner has come in a lesson, in the form that the browser keeps.
+
+use std::{cell::RefCell, rc::Rc};
+
+use serde::{Deserialize, Serialize};
+
+use super::{LessonSession, Turn, sandbox_of};
+use crate::{
+    course::Guess,
+    editor::{Command, sandbox::Gesture},
+    sim::Scenario,
+};
+
+/// The default is that of a lesson that has only been opened.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Progress {
+    /// The learner's design in a Build or a Fix. It is never the solution as it was shown.
+    pub attempt: Option<Scenario>,
+    /// Their own design, if the attempt was made by changing the solution. Undo leads back to it.
+    pub before_solution: Option<Scenario>,
+    /// The question of a Predict that is on view, counting from 0.
+    pub question: usize,
+    /// For each question that has been run.
+    pub guesses: Vec<Option<Guess>>,
+}
+
+impl LessonSession {
+    pub fn progress(&self) -> Progress {
+        let (work, own) = (self.work.borrow().scenario(), self.before_solution.clone());
+        let (attempt, before_solution) = if self.has_the_solution_as_shown() {
+            (own, None)
+        } else {
+            let own = own.filter(|own| !own.edits_to(&work).is_empty());
+            (Some(work), own)
+        };
+        Progress {
+            attempt: attempt.filter(|it| *it != self.untouched || before_solution.is_some()),
+            before_solution,
+            question: self.question,
+            guesses: self.guesses.clone(),
+        }
+    }
+
+    /// Takes up an earlier visit.
+    pub fn resume(mut self, Progress { attempt, before_solution, question, guesses }: Progress) -> Self {
+        if let Some(first) = before_solution.clone().or(attempt.clone()) {
+            self.work = Rc::new(RefCell::new(sandbox_of(first.into())));
+        }
+        if let Some(attempt) = attempt.filter(|_| before_solution.is_some()) {
+            self.replace_work(attempt);
+            self.before_solution = before_solution;
+        }
+        for (index, guess) in guesses.into_iter().enumerate().take(self.rounds.len()) {
+            self.take(Turn::Guess(guess));
+            self.scene().borrow_mut().apply(Gesture::Run(Command::Skip));
+            if index < question {
+                self.take(Turn::NextQuestion);
+            }
+        }
+        self
+    }
+}

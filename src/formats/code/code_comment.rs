@@ -1,0 +1,81 @@
+//! What a program's comments say. `text::code` words it.
+
+use super::Target;
+use crate::{
+    amqp::{Millis, Name},
+    sim::{About, BindingSpec},
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum CodeComment {
+    Title(Target),
+    Install(&'static str),
+    Run(String),
+    Broker,
+
+    // What the program needs, or does otherwise than the scenario.
+    NeedsVhosts(Vec<Name>),
+    NeedsPolicies(Vec<Name>),
+    /// Exchange types that plugins provide.
+    NeedsPlugins(Vec<Name>),
+    /// The import report lists things, such as shovels, that the scenario does not hold.
+    Unsimulated,
+    /// The scenario has lowered it.
+    MemoryLimit,
+    Users(Vec<Name>),
+    /// The broker refuses this exchange, queue or client.
+    Refused(Name),
+    RefusedBinding(Box<BindingSpec>),
+    /// It had a secret in it, or its type is not known, so declaring it would not give what the broker has.
+    NotDeclared(About),
+    /// The broker will close this client's channel.
+    WillFail(Name),
+    Away(Name),
+    NoQueues(Name),
+    NoSamples(Name),
+    NobodyToAsk(Name),
+    NobodyToCommit(Name),
+    NoTransactions(Name),
+    EndlessRate(Name, usize),
+    /// It stops after this many batches, since more would not fit.
+    TooManyMessages(Name, usize),
+    PropertyLeftOut(Name, &'static str),
+    UserId(Name),
+    OwnConnections(Name),
+    NotExclusive(Name),
+    Chance,
+
+    // Headings.
+    Topology(Option<Name>),
+    Consumer(Name),
+    Producer(Name),
+    Sending,
+    AtRest(Millis),
+    Endless(Millis),
+
+    Deprecation,
+    Work,
+    Failed,
+    Unanswered,
+    Cancelled,
+    UntilHandled,
+    UntilReturned,
+    About(Helper),
+}
+
+/// A function or class that a program has only if it uses it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Helper {
+    Connect,
+    ConnectTo,
+    Factory,
+    Say,
+    Report,
+    Pause,
+    Table,
+    OneAtATime,
+    Matches,
+    Attempt,
+    Confirm,
+    Calls,
+}

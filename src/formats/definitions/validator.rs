@@ -1,0 +1,125 @@
+//! Parting what the broker takes from what it refuses, for imports and exports alike.
+
+use std::rc::Rc;
+
+use crate::{
+    amqp::Name,
+    broker::{ExchangeKind, PatternCache, Policies, QueueKind, Refusal, is_reserved},
+    sim::{About, NodeId, Note, NoteKind, Part, Rejection, Scenario, ScratchBroker, UserSpec},
+};
+
+/// A scenario of the parts that a new broker takes, and notes on the others and on the stand-ins.
+pub(super) fn validate(
+    mut parts: Vec<Part>,
+    inert_policy_keys: Vec<Name>,
+    pattern_cache: &PatternCache,
+) -> (Scenario, Vec<Note>) {
+    parts.sort_by_key(|part| match part {
+        Part::Vhost(_) => 0,
+        Part::Policy(_) => 1,
+        Part::Binding(_) => 3,
+        _ => 2,
+    });
+    let mut validator = ImportValidator {
+        scratch_broker: ScratchBroker::new(&inert_policy_keys, pattern_cache),
+        notes: Vec::new(),
+    };
+    parts.retain_mut(|part| validator.passes(part));
+    let mut scenario = Scenario::of_parts(parts);
+    scenario.inert_policy_keys = inert_policy_keys;
+    scenario.pattern_cache = pattern_cache.clone();
+    (scenario, validator.notes)
+}
+
+struct ImportValidator {
+    scratch_broker: ScratchBroker,
+    notes: Vec<Note>,
+}
+
+impl ImportValidator {
+    fn passes(&mut self, part: &mut Part) -> bool {
+        if let Part::User(user) = part {
+            self.validate_permissions(user);
+            return true;
+        }
+        let about = About::from(part.id());
+        if let Some(node) = part.node().filter(|it| it.name().is_empty() || is_reserved(it.name())) {
+            // Listing one of the broker's own exchanges does no harm.
+            if !self.scratch_broker.has(&node) {
+                self.note(&about, NoteKind::Reserved, &[]);
+            }
+            return false;
+        }
+        let Err(rejection) = self.scratch_broker.admit(part) else {
+            self.note_stand_in(&about);
+            return true;
+        };
+        self.note_objection(&about, rejection);
+        // Only its type of queue can be refused, and all that is in it should still load.
+        let Part::Vhost(vhost) = part else { return false };
+        vhost.default_queue_type = None;
+        self.scratch_broker.admit(part).is_ok()
+    }
+
+    fn validate_permissions(&mut self, user: &mut UserSpec) {
+        let about = About::User(user.name.clone());
+        let cache = self.scratch_broker.simulation().scenario().pattern_cache.clone();
+        let mut are_sound = |patterns: &[&Rc<str>]| {
+            let bad = patterns.iter().find(|it| cache.compile(it).is_err());
+            bad.inspect(|it| self.note(&about, NoteKind::BadPattern, &[it])).is_none()
+        };
+        user.permissions.retain(|it| are_sound(&[&it.configure, &it.write, &it.read]));
+        user.topic_permissions.retain(|it| are_sound(&[&it.write, &it.read]));
+    }
+
+    fn note_stand_in(&mut self, about: &About) {
+        let (About::Node(node), simulation) = (about, self.scratch_broker.simulation()) else { return };
+        let is_federated = |policies: &Policies| {
+            let mut keys = policies.user.iter().flat_map(|it| it.definition.keys());
+            keys.any(|key| key.starts_with("federation-upstream"))
+        };
+        let mut note = |applies: bool, remark, details: &[&str]| {
+            self.notes.extend(applies.then(|| Note::new(about.clone(), remark, details)));
+        };
+        note(node.name().contains(['\n', '\r']), NoteKind::LineBreak, &[]);
+        if let NodeId::Exchange(address) = node
+            && let Some(exchange) = simulation.broker().exchange(address)
+        {
+            let is_of_a_plugin = exchange.kind == ExchangeKind::Unknown && !exchange.is_typeless();
+            note(is_of_a_plugin, NoteKind::UnknownType, &[&exchange.type_name]);
+            note(is_federated(&exchange.policies), NoteKind::Federated, &[]);
+        } else if let NodeId::Queue(address) = node
+            && let Some(queue) = simulation.queue(address)
+        {
+            note(queue.kind == QueueKind::Stream, NoteKind::Stream, &[]);
+            note(is_federated(&queue.policies), NoteKind::Federated, &[]);
+        }
+    }
+
+    fn note_objection(&mut self, about: &About, rejection: Rejection) {
+        match rejection {
+            Rejection::Fault(fault) | Rejection::Refusal(Refusal::Fault(fault)) => {
+                self.note(about, NoteKind::Refused, &[&fault.reply_text()]);
+            }
+            Rejection::Missing(ends) => ends.iter().for_each(|end| {
+                let remark =
+                    if let NodeId::Queue(_) = end { NoteKind::NoQueue } else { NoteKind::NoExchange };
+                self.note(about, remark, &[end.name()]);
+            }),
+            Rejection::Refusal(Refusal::BadPattern(pattern, _)) => {
+                self.note(about, NoteKind::BadPattern, &[&pattern])
+            }
+            Rejection::Refusal(Refusal::UnknownPolicyKey(key, _) | Refusal::BadValue(key, _)) => {
+                self.note(about, NoteKind::BadSetting, &[&key]);
+            }
+            Rejection::Refusal(Refusal::UnknownQueueType(_)) => {
+                self.note(about, NoteKind::BadSetting, &["default_queue_type"])
+            }
+            Rejection::Refusal(_) => self.note(about, NoteKind::EmptyPolicy, &[]),
+        }
+    }
+
+    fn note(&mut self, about: &About, remark: NoteKind, details: &[&str]) {
+        self.notes.push(Note::new(about.clone(), remark, details));
+    }
+}

@@ -1,0 +1,117 @@
+//! What the Saves dialog does: listing work, and saving, renaming and deleting it.
+
+use std::{cmp::Reverse, collections::BTreeMap};
+
+use super::{
+    BadRecord, Database, Label, NodeNames, Place, SaveStore, StoreFault, record::Work, summary::Summary,
+};
+use crate::amqp::Name;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum SaveError {
+    Nameless,
+    NameTaken(Name),
+    Store(StoreFault),
+    Record(BadRecord),
+}
+
+impl From<StoreFault> for SaveError {
+    fn from(fault: StoreFault) -> Self {
+        Self::Store(fault)
+    }
+}
+
+impl From<BadRecord> for SaveError {
+    fn from(why: BadRecord) -> Self {
+        Self::Record(why)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    pub place: Place,
+    pub contents: Result<(Label, NodeNames), BadRecord>,
+    /// The database would not take it, so it may last only as long as the page.
+    pub is_unstored: bool,
+}
+
+impl<D: Database> SaveStore<D> {
+    /// The autosaves and the named saves, the newest first.
+    pub async fn entries(&self) -> Vec<Entry> {
+        let stored = self.database.summaries().await.unwrap_or_default().into_iter();
+        let mut summaries: BTreeMap<_, _> = stored
+            .filter_map(|(key, it)| Some((Place::of_key(&key)?, (Summary::read(&it), false))))
+            .collect();
+        for (place, waiting) in &self.state.borrow().waiting {
+            summaries.insert(place.clone(), (waiting.record.summary.clone(), true));
+        }
+        summaries.retain(|place, _| !matches!(place, Place::Lesson(_)));
+        let mut entries = Vec::new();
+        for (place, (summary, is_unstored)) in summaries {
+            let listing = summary.listing.filter(|_| !self.state.borrow().unreadable.contains(&place));
+            let contents =
+                if let Some(listing) = listing { Ok(listing) } else { self.list_afresh(&place).await };
+            entries.push(Entry { place, contents, is_unstored });
+        }
+        entries.sort_by_key(|it| Reverse(it.contents.as_ref().ok().map(|(label, _)| label.saved_at)));
+        entries
+    }
+
+    async fn list_afresh(&self, place: &Place) -> Result<(Label, NodeNames), BadRecord> {
+        let record = self.read(place).await.map_err(|_| BadRecord::Gone)?;
+        Work::read(&record.text).map(|(label, work)| (label, work.node_names))
+    }
+
+    /// Saves the open work as the last autosave saw it, and gives it the name. Tells whether the run is kept too.
+    pub async fn save(&self, name: Name, may_replace: bool) -> Result<bool, SaveError> {
+        let work = self.state.borrow().open.work.clone().ok_or(BadRecord::Gone)?;
+        let label = Label { name: name.clone(), saved_at: (self.clock)(), untouched: false };
+        self.put_save(label, &work, may_replace).await?;
+        self.name_open_work(name);
+        Ok(work.restore().is_ok_and(|(_, lost_run)| !lost_run))
+    }
+
+    async fn put_save(&self, label: Label, work: &Work, may_replace: bool) -> Result<(), SaveError> {
+        let (name, place) = (label.name.clone(), Place::Save(label.name.clone()));
+        if name.is_empty() {
+            return Err(SaveError::Nameless);
+        }
+        let _turn = self.turn.lock().await;
+        let (record, is_waiting) =
+            (self.record_of(work, label), self.state.borrow().waiting.contains_key(&place));
+        let is_free = |stored: Option<&str>| may_replace || stored.is_none() && !is_waiting;
+        if !self
+            .database
+            .replace(&place.key(), Some((&record.summary.write(), &record.text)), is_free)
+            .await?
+        {
+            return Err(SaveError::NameTaken(name));
+        }
+        self.forget_waiting(&place);
+        Ok(())
+    }
+
+    /// The open work follows the save whose name it has.
+    pub async fn rename(&self, old: &Name, new: Name) -> Result<(), SaveError> {
+        let place = Place::Save(old.clone());
+        let (label, work) = Work::read(&self.read(&place).await?.text)?;
+        if *old != new {
+            self.put_save(Label { name: new.clone(), ..label }, &work, false).await?;
+            self.delete(&place).await?;
+        }
+        if self.name() == *old {
+            self.name_open_work(new);
+        }
+        Ok(())
+    }
+
+    pub async fn delete(&self, place: &Place) -> Result<(), SaveError> {
+        let _turn = self.turn.lock().await;
+        let was_waiting = self.state.borrow().waiting.contains_key(place);
+        self.forget_waiting(place);
+        match self.database.replace(&place.key(), None, |_| true).await {
+            Err(fault) if !was_waiting => Err(fault.into()),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! The report after a fault, in a corner of the canvas.
+
+use web_sys::HtmlElement;
+use yew::prelude::*;
+
+use super::{Handle, SandboxView, canvas::focus_selection};
+use crate::{
+    analysis::fault_report::{Report, Survival, can_redeclare},
+    editor::{Command, sandbox::Gesture},
+    sim::Action,
+    text::{Language, Phrase, fault_report as words},
+    ui::{
+        widgets::{icon, icon_button},
+        words::Words,
+    },
+};
+
+/// In each verdict.
+const MOST_FINDINGS: usize = 30;
+
+/// A lesson's recording has its own explanation, and no use for remedies.
+pub fn view(view: &SandboxView) -> Option<Html> {
+    (!view.workbench.is_recording()).then(|| html! { <Corner handle={view.handle.clone()} /> })
+}
+
+#[derive(Properties, PartialEq)]
+struct Props {
+    handle: Handle,
+}
+
+#[component]
+fn Corner(Props { handle }: &Props) -> Html {
+    let (redraw, card) = (use_force_update(), use_node_ref());
+    let (sandbox, language) = (handle.sandbox.borrow(), handle.language);
+    let report = handle.kept.fault_report.borrow_mut().follow(sandbox.workbench().timeline());
+
+    let kept = handle.kept.clone();
+    let dismiss = Callback::from(move |()| {
+        kept.fault_report.borrow_mut().dismiss();
+        redraw.force_update();
+        focus_selection();
+    });
+    let onkeydown = dismiss.filter_reform(|event: KeyboardEvent| (event.key() == "Escape").then_some(()));
+    // The button goes once it has done its work, so the focus stays with the report.
+    let button = |(name, action): (Phrase, Action)| {
+        let card = card.clone();
+        let onclick = handle.gesture.reform(move |_| {
+            match action {
+                Action::Resume(_) => focus_selection(),
+                _ => _ = card.cast::<HtmlElement>().map(|card| card.focus()),
+            }
+            Gesture::Run(Command::Act(action.clone()))
+        });
+        html! { <button class="small" {onclick}>{ language.say(name) }</button> }
+    };
+    let shown = report.map(|report| {
+        let (simulation, down) = (sandbox.simulation(), sandbox.simulation().clients_down().count());
+        let remedies = [
+            report.paused().map(|client| (words::resume(client), Action::Resume(client.clone()))),
+            (down > 0).then(|| (words::reconnect(down), Action::ReconnectAll)),
+            can_redeclare(simulation).then(|| (words::redeclare(), Action::Redeclare)),
+        ];
+        html! {
+            <section class="fault-report" tabindex="-1" aria-label={language.text(words::name())} ref={&card} onkeydown={move |event| _ = onkeydown.emit(event)}>
+                <header>
+                    <h2>{ language.say(words::title(&report)) }</h2>
+                    { icon_button(icon::CROSS, language.text(words::dismiss()), dismiss.reform(drop)) }
+                </header>
+                <div class="findings" tabindex="0" role="group" aria-label={language.text(words::title(&report))}>
+                    if let Some(it) = words::reassurance(&report) { <p>{ language.say(it) }</p> }
+                    { findings(&report, Survival::Lost, "lost", language) }
+                    { findings(&report, Survival::InDoubt, "in-doubt", language) }
+                    { findings(&report, Survival::Survived, "survived", language) }
+                    if report.is_partial { <p class="hint">{ language.say(words::partial()) }</p> }
+                </div>
+                <footer>{ for remedies.into_iter().flatten().map(button) }</footer>
+            </section>
+        }
+    });
+    html! { <div>{ shown }</div> }
+}
+
+fn findings(report: &Report, survival: Survival, class: &'static str, language: Language) -> Option<Html> {
+    let (count, title) = (report.with(survival).count(), language.text(words::survival(survival)));
+    (count > 0).then(|| {
+        html! {
+            <>
+                <h3 {class}>{ &title }</h3>
+                <ul {class} aria-label={&title}>
+                    for finding in report.with(survival).take(MOST_FINDINGS) {
+                        <li>{ language.say(words::finding(finding)) }</li>
+                    }
+                    if count > MOST_FINDINGS { <li>{ language.say(words::more(count - MOST_FINDINGS)) }</li> }
+                </ul>
+            </>
+        }
+    })
+}

@@ -1,0 +1,173 @@
+//! A running sandbox on the page. The sandbox screen, the embedded view and the lessons arrange its parts.
+
+use std::{cell::RefCell, ops::Deref, rc::Rc};
+
+use yew::prelude::*;
+
+use super::{
+    bottom_panel::{self, Tab},
+    canvas::Canvas,
+    tools,
+};
+use crate::{
+    editor::sandbox::{Gesture, Sandbox, Stale},
+    text::Language,
+    ui::workbench::{RunLoop, View},
+};
+
+/// What each part of the screen is drawn from.
+pub struct SandboxView<'a> {
+    view: View<'a>,
+    pub sandbox: &'a Sandbox,
+    /// For a part that is a component, and so outlives this borrow.
+    pub handle: &'a Handle,
+}
+
+impl<'a> Deref for SandboxView<'a> {
+    type Target = View<'a>;
+
+    fn deref(&self) -> &View<'a> {
+        &self.view
+    }
+}
+
+impl SandboxView<'_> {
+    /// A handler that makes the gesture, whatever the event.
+    pub fn make<E: 'static>(&self, gesture: Gesture) -> Callback<E> {
+        self.handle.gesture.reform(move |_| gesture.clone())
+    }
+}
+
+/// The sandbox as a property of a component, which is then drawn again whenever the sandbox changes.
+#[derive(Clone)]
+pub struct Handle {
+    /// Only for reading. It changes through gestures.
+    pub sandbox: Rc<RefCell<Sandbox>>,
+    pub gesture: Callback<Gesture>,
+    pub language: Language,
+    pub kept: Rc<bottom_panel::Kept>,
+    /// How many of them have changed something.
+    pub gestures: u64,
+    revision: u64,
+}
+
+impl PartialEq for Handle {
+    fn eq(&self, other: &Self) -> bool {
+        (self.revision, self.language) == (other.revision, other.language)
+    }
+}
+
+#[derive(Properties)]
+pub struct Props {
+    /// Another sandbox needs another studio, and so another key.
+    pub state: Rc<RefCell<Sandbox>>,
+    pub language: Language,
+    pub arrange: Arrangement,
+}
+
+/// Makes a screen of the studio's parts.
+pub type Arrangement = Rc<dyn Fn(&SandboxView, &SandboxHost) -> Html>;
+
+impl PartialEq for Props {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.arrange, &other.arrange) && self.language == other.language
+    }
+}
+
+pub enum Message {
+    Gesture(Gesture),
+    Frame(f64),
+    ShowTab(Tab),
+}
+
+pub struct SandboxHost {
+    handle: Handle,
+    run: RunLoop,
+    canvas: Canvas,
+    tab: Tab,
+    show_tab: Callback<Tab>,
+}
+
+impl SandboxHost {
+    pub fn canvas(&self, view: &SandboxView) -> Html {
+        self.canvas.view(view, self.run.layers())
+    }
+
+    pub fn tools(&self, view: &SandboxView) -> Html {
+        tools::under_the_canvas(view, self.canvas.zoom_label())
+    }
+
+    pub fn bottom_panel(&self, view: &SandboxView) -> Html {
+        bottom_panel::view(view, self.tab, self.show_tab.clone())
+    }
+}
+
+impl Component for SandboxHost {
+    type Message = Message;
+    type Properties = Props;
+
+    fn create(context: &Context<Self>) -> Self {
+        let (Props { state, language, .. }, link) = (context.props(), context.link());
+        let gesture = link.callback(Message::Gesture);
+        Self {
+            run: RunLoop::new(
+                state.borrow().snapshot(),
+                gesture.reform(Gesture::Run),
+                link.callback(Message::Frame),
+            ),
+            handle: Handle {
+                sandbox: state.clone(),
+                gesture,
+                language: *language,
+                kept: Rc::default(),
+                gestures: 0,
+                revision: 0,
+            },
+            canvas: Canvas::default(),
+            tab: Tab::default(),
+            show_tab: link.callback(Message::ShowTab),
+        }
+    }
+
+    fn changed(&mut self, context: &Context<Self>, _: &Self::Properties) -> bool {
+        self.handle.language = context.props().language;
+        true
+    }
+
+    fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
+        let mut sandbox = context.props().state.borrow_mut();
+        let stale = match message {
+            Message::Gesture(gesture) => {
+                let stale = self.canvas.apply(&mut sandbox, gesture);
+                self.handle.gestures += u64::from(stale == Stale::All);
+                stale
+            }
+            Message::Frame(time) if sandbox.tick(self.run.frame(time)) => Stale::All,
+            Message::Frame(_) => {
+                self.run.animate(sandbox.workbench());
+                Stale::Nothing
+            }
+            Message::ShowTab(tab) => {
+                self.tab = tab;
+                Stale::Overlay
+            }
+        };
+        if stale == Stale::All {
+            self.run.snapshot = sandbox.snapshot();
+            self.handle.revision += 1;
+        }
+        matches!(stale, Stale::Overlay | Stale::All)
+    }
+
+    fn view(&self, context: &Context<Self>) -> Html {
+        let sandbox = context.props().state.borrow();
+        let view = self.run.view(sandbox.workbench(), self.handle.language);
+        let view = SandboxView { view, sandbox: &sandbox, handle: &self.handle };
+        (context.props().arrange)(&view, self)
+    }
+
+    fn rendered(&mut self, context: &Context<Self>, _: bool) {
+        self.canvas.rendered(&self.handle);
+        self.run.animate(context.props().state.borrow().workbench());
+    }
+}
