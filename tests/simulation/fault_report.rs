@@ -11,7 +11,7 @@ use crate::run::Run;
 fn report(run: &Run) -> Vec<String> {
     let report = FaultReporter::default().follow(&run.0).unwrap();
     let lines = report.findings.iter().map(|(survival, finding)| {
-        format!("{verdict:?}: {}", words::finding(finding).plain(Language::English))
+        format!("{survival:?}: {}", words::finding(finding).plain(Language::English))
     });
     let mut lines: Vec<_> = lines.collect();
     lines.sort();
