@@ -40,7 +40,7 @@ catalogue! {
     at_policy(name) { "policy {name}", "策略{name}" }
     at_operator_policy(name) { "operator policy {name}", "运维策略{name}" }
     at_large() { "the whole topology", "整个拓扑" }
-    at_entry() { "an entry of the file", "文件中的一项" }
+    in_the_file() { "the file", "文件" }
     import_fails() {
         "A new RabbitMQ 4.2 refuses the file, and does not start if it is to load it at boot.",
         "新装的 RabbitMQ 4.2 会拒绝这个文件；若要在启动时加载它，则无法启动。"
@@ -200,7 +200,7 @@ pub fn place(place: &Place, with_vhost: bool) -> Phrase {
         Place::Node(NodeId::Client(name)) => return at_client(name),
         Place::Part(id) => return part(id),
         Place::Everywhere => return at_large(),
-        Place::File => return at_entry(),
+        Place::File => return in_the_file(),
     };
     if with_vhost { within(what, vhost) } else { what }
 }
