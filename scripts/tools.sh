@@ -70,9 +70,19 @@ need_rust() {
 }
 
 # The command line of wasm-bindgen has to be of exactly the library's version.
+wasm_bindgen_version() { sed -n '/^name = "wasm-bindgen"$/{n;s/[^0-9.]//gp;}' Cargo.lock; }
+
+# Trunk downloads a ready one from its makers' releases, which takes seconds where compiling it takes minutes.
+trunk_can_fetch_wasm_bindgen() {
+  local release
+  release=https://github.com/rustwasm/wasm-bindgen/releases/tag/$(wasm_bindgen_version)
+  [[ ! -d $cache/wasm-bindgen-$(wasm_bindgen_version)/bin ]] && have curl &&
+    curl --fail --silent --head --location --max-time 5 --output /dev/null "$release"
+}
+
 need_wasm_bindgen() {
   local version
-  version=$(sed -n '/^name = "wasm-bindgen"$/{n;s/[^0-9.]//gp;}' Cargo.lock)
+  version=$(wasm_bindgen_version)
   if ! have wasm-bindgen-test-runner || [[ $(wasm-bindgen --version) != "wasm-bindgen $version"* ]]; then
     cargo_install "wasm-bindgen-$version" wasm-bindgen-cli --version "$version"
   fi
@@ -86,7 +96,6 @@ need_trunk() {
     # Trunk fetches wasm-opt by itself.
     have trunk || cargo_install trunk trunk --locked
   fi
-  need_wasm_bindgen
 }
 
 # need_program PROGRAM: one whose package has the same name.

@@ -49,7 +49,7 @@ pub fn count(text: &str) -> Result<u16, BadInput> {
 
 /// Seconds, with a fraction if need be, within the limit.
 pub fn seconds(text: &str, limit: Limit) -> Result<Millis, BadInput> {
-    // Read as two whole numbers, because the parser of floats would add 14 KB to the page.
+    // Read as two whole numbers, so that no millisecond is lost to rounding and `1e3` is refused.
     let number = ascii_number(text);
     let (whole, fraction) = number.split_once('.').unwrap_or((&number, ""));
     let has_digits_only =

@@ -93,7 +93,7 @@ pub enum Command {
         user: Option<Name>,
         explanation: Name,
     },
-    /// It changes nothing, and [`Broker::list`] answers it. That keeps the lists out of the first page.
+    /// It changes nothing, and [`Broker::list`] answers it.
     List(Query),
 }
 
