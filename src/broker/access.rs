@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Broker, Exchange, ExchangeKind, Pattern};
+use super::{Broker, Exchange, Pattern};
 use crate::amqp::{ChannelId, Fault, Millis, Name, Resource, Right, Table};
 
 #[derive(Clone, Debug)]
@@ -101,7 +101,7 @@ impl Broker {
         exchange: &Exchange,
         key: &Name,
     ) -> Result<(), Fault> {
-        if exchange.kind != ExchangeKind::Topic {
+        if !exchange.kind.obeys_topic_permissions() {
             return Ok(());
         }
         self.require_grant(channel, (right, Resource::Exchange(exchange.address.clone()), Some(key.clone())))

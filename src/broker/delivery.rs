@@ -4,10 +4,11 @@ use std::{mem, rc::Rc};
 
 use super::{
     Broker, Choice, DiscardCause, Fact, Handover, Outlook, Output, Queue, QueueId, Timer, Work,
+    attempts::DELIVERY_COUNT,
     channel::Channel,
     envelope::{Envelope, Origin},
     existing,
-    queue::{Chosen, Pass},
+    queue::Chosen,
 };
 use crate::{
     amqp::{ChannelId, Message, Name, Reply, Value},
@@ -35,10 +36,9 @@ enum Move {
 impl Move {
     /// A new arrival gets its chance with a waiting consumer before any limit or TTL applies.
     fn order_for(queue: &Queue) -> [Self; 3] {
-        let Pass { new_arrival, pushing_out, .. } = queue.pass;
-        if queue.is_quorum() && !pushing_out && (!new_arrival || queue.head_predates_batch()) {
+        if queue.expires_first() {
             [Self::Expire, Self::Deliver, Self::PushOut]
-        } else if new_arrival {
+        } else if queue.pass.new_arrival {
             [Self::Deliver, Self::PushOut, Self::Expire]
         } else {
             [Self::PushOut, Self::Expire, Self::Deliver]
@@ -54,17 +54,10 @@ impl Broker {
         if let Some(origin) = origin {
             queue.expect_more(origin.more_follow && !refused);
         }
-        if refused || queue.turns_away(&envelope) {
-            self.discard(
-                id,
-                envelope,
-                if refused { DiscardCause::ShutOut } else { DiscardCause::TurnedAway },
-            );
-            return false;
-        }
-        if queue.drops_arrivals() {
-            self.discard(id, envelope, DiscardCause::CannotWait);
-            return true;
+        if let Some(why) = if refused { Some(DiscardCause::ShutOut) } else { queue.refusal(&envelope) } {
+            self.discard(id, envelope, why);
+            // A message that expires on arrival was taken all the same.
+            return why == DiscardCause::CannotWait;
         }
         let outlook = if queue.consumers.is_empty() {
             Outlook::NoConsumer
@@ -94,7 +87,7 @@ impl Broker {
 
     pub(super) fn check_head(&mut self, id: QueueId) {
         if let Some(queue) = self.queue_mut(id) {
-            queue.pass.checks_head = true;
+            queue.recheck_head();
             self.serve_later(id);
         }
     }
@@ -125,11 +118,14 @@ impl Broker {
             }
         }
         let expiry = if queue.checks_head() { queue.head_expiry() } else { queue.head_timer };
-        let mut batches = queue.end_pass(self.now).batches;
-        let awaits_auto_acks = !queue.in_commit && queue.consumers.awaits_auto_acks();
+        let batches = queue.end_pass(self.now);
+        let awaits_auto_acks = queue.awaits_auto_acks();
         let moves_timer = mem::replace(&mut queue.head_timer, expiry) != expiry;
-        while let Some((_, batch)) = batches.pop_first() {
-            batch.into_iter().for_each(|(consumer_tag, parcel)| self.deliver(consumer_tag, parcel));
+        if let Some(batches) = batches {
+            batches
+                .into_values()
+                .flatten()
+                .for_each(|(consumer_tag, parcel)| self.deliver(consumer_tag, parcel));
         }
         if moves_timer {
             self.set_timer(Timer::HeadExpires(id), expiry);
@@ -141,7 +137,7 @@ impl Broker {
 
     pub(super) fn auto_ack(&mut self, id: QueueId) {
         if let Some(queue) = self.queue_mut(id) {
-            queue.consumers.take_auto_acks();
+            queue.take_auto_acks();
             self.serve_next(id);
         }
     }
@@ -156,7 +152,7 @@ impl Broker {
             Move::Expire if queue.checks_head() && queue.head_expiry().is_some_and(|it| it <= self.now) => {
                 DiscardCause::Expired(queue.why_overdue(self.now))
             }
-            _ => return false,
+            Move::Deliver | Move::PushOut | Move::Expire => return false,
         };
         let queue = self.existing_queue_mut(id);
         queue.pass.pushing_out = why == DiscardCause::PushedOut;
@@ -166,12 +162,16 @@ impl Broker {
     fn deliver_head(&mut self, id: QueueId) -> Option<()> {
         let has_room = |channel| self.channels.get_mut(&channel).is_some_and(|it| it.has_room_for(id));
         let queue = unshared(self.queues.get_mut(&id)?);
-        let is_quorum = queue.is_quorum();
-        let Chosen { channel, tag: consumer_tag, auto_ack, serial, why } =
-            queue.consumers.choose(has_room)?;
+        let chosen = queue.consumers.choose(has_room)?;
+        if chosen.auto_ack {
+            queue.count_auto_ack(&chosen);
+        }
+        let Chosen { channel, tag: consumer_tag, auto_ack, serial, why } = chosen;
+        // Batches show only on a channel with several consumers, so only its deliveries wait.
+        let waits = queue.batches().is_some() && self.channels[&channel].info().consumers > 1;
         let parcel = self.hand_over(id, channel, auto_ack, why)?;
-        if is_quorum && self.channels[&channel].info().consumers > 1 {
-            self.existing_queue_mut(id).pass.batches.entry(serial).or_default().push((consumer_tag, parcel));
+        if waits && let Some(batches) = self.existing_queue_mut(id).batches() {
+            batches.entry(serial).or_default().push((consumer_tag, parcel));
         } else {
             self.deliver(consumer_tag, parcel);
         }
@@ -197,10 +197,10 @@ impl Broker {
         let earlier = queue.earlier_deliveries(&stored);
         let (address, redelivered) = (queue.address.clone(), earlier > 0);
         let mut message = stored.envelope.full_message().clone();
-        let delivery_count = (queue.is_quorum() && redelivered).then_some(earlier);
+        let delivery_count = (redelivered && queue.rules().counts_deliveries).then_some(earlier);
         if let Some(count) = delivery_count {
             let headers = Rc::make_mut(&mut message).properties.headers.get_or_insert_default();
-            headers.insert("x-delivery-count".into(), Value::Int(count.cast_signed()));
+            headers.insert(DELIVERY_COUNT.into(), Value::Int(count.cast_signed()));
         }
         let kept_as = (!auto_ack).then_some((id, stored.serial));
         if auto_ack {

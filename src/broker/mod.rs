@@ -1,11 +1,9 @@
 //! RabbitMQ as a pure state machine.
 //!
-//! [`Input`]s go in, with the time. [`Output`]s come out: methods for clients, facts with their
-//! reasons, and things to put on the caller's agenda. What an input sets off inside the broker, such
-//! as a queue handing out its backlog, is done one piece at a time by [`Broker::work`], so that a
-//! caller can stop between any two deliveries. Finish that work before the next input.
+//! [`Broker`] says how to call it, and [`Fact`] lists all that it can tell.
 
 mod access;
+mod attempts;
 mod binding;
 mod channel;
 mod connection;
@@ -32,6 +30,7 @@ use std::{
 };
 
 pub use access::{Permissions, TopicPermissions};
+pub use attempts::earlier_attempts;
 pub use binding::{Binding, Destination};
 pub use channel::DIRECT_REPLY_TO;
 pub use ctl::{Command, Listing, Printout, Prompt, Query, Refusal, Subject, UnknownName, Usage};
@@ -48,6 +47,7 @@ pub use queue::{
     QueueKind, Settings, Slot, Takes,
 };
 pub use reachability::MatchCondition;
+pub use restart::Storage;
 pub use routing::{Hop, Reach, Routing};
 pub use vhost::{is_reserved, made_up_queue_name, open_exchanges, tidy_address};
 
@@ -74,8 +74,7 @@ pub enum Input {
     Timer(Timer),
 }
 
-/// What an administrator does. It has a way in of its own, so that a page that never uses it is
-/// built without it.
+/// What an administrator does, as opposed to a client.
 #[derive(Clone, Debug)]
 pub enum Operation {
     /// A `rabbitmqctl` command. The facts that follow are its answer.
@@ -138,7 +137,26 @@ enum Work {
     Cancel(ChannelId, Name),
 }
 
-/// Cloning is a checkpoint: topology and queues are shared until one side changes them.
+/// One RabbitMQ node, with no clock and no I/O.
+///
+/// # How to call it
+///
+/// 1. Give it one [`Input`] with [`handle`](Self::handle), or one [`Operation`] with
+///    [`operate`](Self::operate). The time that comes with it is never earlier than the last.
+/// 2. Call [`work`](Self::work) until that returns false, and only then give it anything else. Each call does
+///    one piece of what the input set off, so a caller can stop between two deliveries, look, and clone it.
+///    A new [memory limit](Self::limit_memory) can make work too.
+/// 3. Take the outputs with [`next_output`](Self::next_output), at any time.
+///    - Pass each [`Output::Send`] to its client, in order.
+///    - Hand each [`Output::Copy`] back exactly once, as [`Input::Landed`], in order. Until then its channel's
+///      later methods and its confirm wait.
+///    - Hand an [`Output::Timer`] back as [`Input::Timer`] once its time has come, unless a later output has
+///      moved or stopped it.
+///
+/// A debug build panics if the time goes back, or if work is left undone.
+/// Whatever a client sends is answered with an AMQP error, and never with a panic.
+///
+/// A clone is a checkpoint: the topology and the queues are shared until one side changes them.
 #[derive(Clone, Debug)]
 pub struct Broker {
     vhosts: BTreeMap<Name, Rc<VirtualHost>>,
@@ -157,7 +175,7 @@ pub struct Broker {
     outputs: VecDeque<Output>,
 }
 
-/// The topology and the policies at one moment. Equal editions are the same, and are quick to compare.
+/// The topology and the policies at one moment. Equal versions are the same, and are quick to compare.
 #[derive(Clone, Debug)]
 pub struct TopologyVersion(Vec<Rc<VirtualHost>>);
 
@@ -214,7 +232,7 @@ impl Default for Broker {
 
 impl Broker {
     pub fn handle(&mut self, now: Millis, input: Input) {
-        self.now = now;
+        self.begin_input(now);
         match input {
             Input::Method(channel, request) => self.read(channel, request),
             Input::Urgent(channel, request) => self.receive(channel, request),
@@ -227,12 +245,18 @@ impl Broker {
     }
 
     pub fn operate(&mut self, now: Millis, operation: Operation) {
-        self.now = now;
+        self.begin_input(now);
         match operation {
             Operation::Ctl(command) => self.control(command),
             Operation::Restart => self.restart(),
             Operation::StandIn(it) => _ = Rc::make_mut(&mut self.stand_ins).insert(it),
         }
+    }
+
+    fn begin_input(&mut self, now: Millis) {
+        debug_assert!(now >= self.now, "the time went back from {} to {now}", self.now);
+        debug_assert!(!self.has_work(), "an input came before the work of the last one was done");
+        self.now = now;
     }
 
     /// The total at which the memory alarm goes off. A new broker has none.

@@ -55,9 +55,7 @@ impl ApplyTo {
             Self::All => "all",
             Self::Exchanges => "exchanges",
             Self::Queues => "queues",
-            Self::Only(QueueKind::Classic) => "classic_queues",
-            Self::Only(QueueKind::Quorum) => "quorum_queues",
-            Self::Only(QueueKind::Stream) => "streams",
+            Self::Only(kind) => kind.rules().apply_to,
         }
     }
 }
@@ -90,47 +88,44 @@ struct Key {
     name: &'static str,
     allowed: Allowed,
     for_operators: bool,
-    /// A policy with this key passes over queues of these kinds altogether.
-    not_for: &'static [QueueKind],
 }
 
 const KEYS: &[Key] = {
     use Allowed::{Between, Exchange, Text, Word};
-    use QueueKind::{Classic, Quorum, Stream};
     const COUNT: Allowed = Between(0, i64::MAX);
-    const fn key(name: &'static str, allowed: Allowed, not_for: &'static [QueueKind]) -> Key {
-        Key { name, allowed, for_operators: false, not_for }
+    const fn key(name: &'static str, allowed: Allowed) -> Key {
+        Key { name, allowed, for_operators: false }
     }
-    const fn limit(name: &'static str, allowed: Allowed, not_for: &'static [QueueKind]) -> Key {
-        Key { name, allowed, for_operators: true, not_for }
+    const fn limit(name: &'static str, allowed: Allowed) -> Key {
+        Key { name, allowed, for_operators: true }
     }
     &[
-        key("alternate-exchange", Exchange, &[]),
-        key("consumer-timeout", COUNT, &[]),
-        key("dead-letter-exchange", Exchange, &[Stream]),
-        key("dead-letter-routing-key", Text, &[Stream]),
-        key("dead-letter-strategy", Word(DEAD_LETTER_STRATEGIES), &[Classic, Stream]),
-        key("initial-cluster-size", COUNT, &[Classic, Quorum]),
-        key("max-age", Text, &[Classic, Quorum]),
-        key("queue-leader-locator", Word(LOCATORS), &[]),
-        limit("queue-master-locator", Word(LOCATORS), &[Quorum, Stream]),
-        key("queue-mode", Word(QUEUE_MODES), &[Quorum, Stream]),
-        key("stream-filter-size-bytes", Between(16, 255), &[]),
-        key("stream-max-segment-size-bytes", Between(0, 3_000_000_000), &[Classic, Quorum]),
-        limit("delivery-limit", Between(i64::MIN, i64::MAX), &[Classic, Stream]),
-        limit("expires", Between(1, i64::MAX), &[Stream]),
-        limit("max-in-memory-bytes", COUNT, &[Classic, Stream]),
-        limit("max-in-memory-length", COUNT, &[Classic, Stream]),
-        limit("max-length", COUNT, &[Stream]),
-        limit("max-length-bytes", COUNT, &[]),
-        limit("message-ttl", COUNT, &[Stream]),
-        limit("overflow", Word(OVERFLOWS), &[Stream]),
-        limit("queue-version", Between(1, 2), &[]),
-        limit("target-group-size", Between(1, i64::MAX), &[Classic, Stream]),
+        key("alternate-exchange", Exchange),
+        key("consumer-timeout", COUNT),
+        key("dead-letter-exchange", Exchange),
+        key("dead-letter-routing-key", Text),
+        key("dead-letter-strategy", Word(DEAD_LETTER_STRATEGIES)),
+        key("initial-cluster-size", COUNT),
+        key("max-age", Text),
+        key("queue-leader-locator", Word(LOCATORS)),
+        limit("queue-master-locator", Word(LOCATORS)),
+        key("queue-mode", Word(QUEUE_MODES)),
+        key("stream-filter-size-bytes", Between(16, 255)),
+        key("stream-max-segment-size-bytes", Between(0, 3_000_000_000)),
+        limit("delivery-limit", Between(i64::MIN, i64::MAX)),
+        limit("expires", Between(1, i64::MAX)),
+        limit("max-in-memory-bytes", COUNT),
+        limit("max-in-memory-length", COUNT),
+        limit("max-length", COUNT),
+        limit("max-length-bytes", COUNT),
+        limit("message-ttl", COUNT),
+        limit("overflow", Word(OVERFLOWS)),
+        limit("queue-version", Between(1, 2)),
+        limit("target-group-size", Between(1, i64::MAX)),
     ]
 };
 
-/// Those of the mirroring that 4.0 removed which keep a policy off quorum queues and streams.
+/// These keys of the mirroring that 4.0 removed keep a policy off some types of queue.
 const MIRRORING_KEYS: [&str; 5] =
     ["ha-mode", "ha-params", "ha-sync-mode", "ha-promote-on-shutdown", "ha-promote-on-failure"];
 
@@ -184,12 +179,10 @@ impl Policy {
         match kind {
             None => matches!(self.apply_to, ApplyTo::All | ApplyTo::Exchanges),
             Some(kind) => {
+                let has_any = |keys: &[&str]| keys.iter().any(|key| self.definition.contains_key(*key));
                 [ApplyTo::All, ApplyTo::Queues, ApplyTo::Only(kind)].contains(&self.apply_to)
-                    && !KEYS
-                        .iter()
-                        .any(|key| key.not_for.contains(&kind) && self.definition.contains_key(key.name))
-                    && (kind == QueueKind::Classic
-                        || !MIRRORING_KEYS.iter().any(|key| self.definition.contains_key(*key)))
+                    && !has_any(kind.rules().foreign_policy_keys)
+                    && (kind.rules().tolerates_mirroring_keys || !has_any(&MIRRORING_KEYS))
             }
         }
     }

@@ -3,6 +3,14 @@
 use super::{Broker, Fact, QueueEnd};
 use crate::amqp::Closure;
 
+/// Which messages a durable queue still has after a restart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Storage {
+    /// It keeps only those with `delivery_mode` 2.
+    PersistentMessages,
+    AllMessages,
+}
+
 impl Broker {
     /// Users, policies and all exchanges stay: RabbitMQ 4.2's store keeps transient exchanges too.
     pub(super) fn restart(&mut self) {
@@ -16,7 +24,8 @@ impl Broker {
                 continue;
             }
             let queue = self.existing_queue_mut(id);
-            let (weight, lost) = (queue.weight(), queue.recover(now));
+            let weight = queue.weight();
+            let lost = queue.recover(now);
             let freed = weight - queue.weight();
             let fact = Fact::Survived { queue: queue.address.clone(), kept: queue.ready_count(), lost };
             self.memory.free(freed);

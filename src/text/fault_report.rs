@@ -8,7 +8,7 @@ use super::{
 use crate::{
     amqp::Address,
     analysis::fault_report::{Finding, Report, Survival},
-    broker::{Fact, QueueKind},
+    broker::{Fact, Storage},
     sim::{BindingSpec, Event},
 };
 
@@ -126,10 +126,10 @@ pub fn finding(finding: &Finding) -> Phrase {
         Finding::Stranded { queue, messages: ids } => stranded(messages(ids), located(queue)),
         Finding::BindingsGone(bindings) => bindings_gone(Arg::list(bindings.iter().map(ends))),
         Finding::Recovered { queue, messages: ids, .. } if ids.is_empty() => durable_empty(located(queue)),
-        Finding::Recovered { queue, kind: QueueKind::Quorum, messages: ids } => {
-            quorum_with(located(queue), messages(ids))
-        }
-        Finding::Recovered { queue, messages: ids, .. } => durable_with(located(queue), messages(ids)),
+        Finding::Recovered { queue, storage, messages: ids } => match storage {
+            Storage::PersistentMessages => durable_with(located(queue), messages(ids)),
+            Storage::AllMessages => quorum_with(located(queue), messages(ids)),
+        },
         Finding::Remains { queue, messages: ids } if ids.is_empty() => remains_empty(located(queue)),
         Finding::Remains { queue, messages: ids } => remains_with(located(queue), messages(ids)),
         Finding::Requeued { client, queue, messages: ids } => requeued(messages(ids), located(queue), client),

@@ -149,3 +149,25 @@ fn control(network: &mut Network, command: Command) {
     }
     network.operate(Operation::Ctl(command));
 }
+
+#[test]
+#[cfg(debug_assertions)]
+#[should_panic(expected = "the time went back from 5 to 4")]
+fn a_caller_that_turns_the_clock_back_is_stopped() {
+    let mut broker = amqp_lab::broker::Broker::default();
+    broker.operate(5, Operation::Restart);
+    broker.handle(4, Input::Dropped(ConnectionId(0)));
+}
+
+#[test]
+#[cfg(debug_assertions)]
+#[should_panic(expected = "before the work of the last one was done")]
+fn a_caller_that_leaves_work_undone_is_stopped() {
+    let mut network = Network::new(0);
+    let channel = connect(&mut network, 0);
+    network.send(channel, request("queue.declare", json!({ "queue": "q" })));
+    run(&mut network);
+    let mut broker = network.broker().clone();
+    broker.handle(0, Input::Method(channel, request("basic.consume", json!({ "queue": "q" }))));
+    broker.operate(0, Operation::Restart);
+}

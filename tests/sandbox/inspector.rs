@@ -51,7 +51,7 @@ fn is_accepted(edits: &[Edit]) -> bool {
 
 #[test]
 fn the_broker_takes_each_queue_argument_as_it_is_offered_and_each_has_help() {
-    for kind in QueueKind::ALL {
+    for kind in QueueKind::ALL.into_iter().filter(|kind| kind.is_simulated()) {
         for (name, takes) in kind.typed_arguments() {
             assert!(help(name).is_some(), "{name}");
             for value in offered(takes) {

@@ -114,7 +114,7 @@ impl FaultState<'_> {
             _ if self.is_restart => (self.after.broker().queues())
                 .map(|it| Finding::Recovered {
                     queue: it.address.clone(),
-                    kind: it.kind,
+                    storage: it.storage(),
                     messages: contents(it),
                 })
                 .collect(),

@@ -5,7 +5,7 @@ use std::{cmp::Reverse, collections::BTreeSet, ops::RangeInclusive};
 use super::fault_state::FaultState;
 use crate::{
     amqp::{Address, MessageId, Millis, Name},
-    broker::{Fact, QueueKind},
+    broker::{Fact, Storage},
     sim::{BindingSpec, Event, Pending, Step, Timeline},
 };
 
@@ -58,7 +58,7 @@ pub enum Finding {
 
     Recovered {
         queue: Address,
-        kind: QueueKind,
+        storage: Storage,
         messages: Vec<MessageId>,
     },
     /// A queue that one of the stricken clients read.

@@ -121,6 +121,7 @@ fn refused_messages(simulation: &Simulation) -> Vec<Finding> {
 
 /// The error with which the broker answers, if it does.
 fn answer(broker: &mut Broker, input: Input) -> Option<Fault> {
+    while broker.work() {}
     broker.handle(0, input);
     let errors = std::iter::from_fn(|| broker.next_output()).filter_map(|output| match output {
         Output::Fact(fact) => fact.error().cloned(),

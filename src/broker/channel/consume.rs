@@ -127,7 +127,7 @@ impl Broker {
         }
         let queue = self.usable_queue(channel, &address)?;
         let priority = check_consumer_arguments(&address, queue.kind, &method.arguments)?;
-        if queue.is_quorum() && self.channels[&channel].shared_limit.is_some() {
+        if !queue.consumers.obeys_shared_prefetch() && self.channels[&channel].shared_limit.is_some() {
             return Err(Fault::SharedPrefetch(address));
         }
         if !queue.consumers.admits(method.exclusive) {
@@ -138,7 +138,7 @@ impl Broker {
         let state = self.channel_mut(channel);
         state.consumers.insert(consumer_tag.clone(), queue);
         let consumer = Consumer::new(channel, consumer_tag.clone(), method, priority, state.prefetch);
-        self.existing_queue_mut(queue).consumers.add(consumer);
+        self.existing_queue_mut(queue).add_consumer(consumer);
         self.tell(Fact::ConsumerStarted { channel, queue: address });
         self.renew_lease(queue);
         self.serve_later(queue);
@@ -173,7 +173,7 @@ impl Broker {
 
     pub(super) fn remove_consumer(&mut self, id: QueueId, channel: ChannelId, tag: &Name) {
         let Some(queue) = self.queue_mut(id) else { return };
-        queue.consumers.remove(channel, tag);
+        queue.remove_consumer(channel, tag);
         if queue.auto_delete && queue.consumers.is_empty() {
             self.remove_queue(id, QueueEnd::LastConsumerGone);
         } else {
@@ -202,14 +202,14 @@ impl Broker {
             return Err(Fault::GetReplyAddress(address));
         }
         let queue = self.usable_queue(channel, &address)?;
-        if queue.is_quorum() && queue.settings.single_active {
+        if queue.settings.single_active && !queue.rules().allows_get_with_single_active {
             return Err(Fault::GetWithSingleActive(address));
         }
         let id = queue.id;
         let parcel = self.hand_over(id, channel, method.no_ack, Choice::Get);
         let delivery = parcel.map(|parcel| self.channel_mut(channel).number_delivery(parcel, None));
         if delivery.is_some() && !method.no_ack {
-            self.existing_queue_mut(id).consumers.count_get();
+            self.existing_queue_mut(id).count_get();
         }
         self.renew_lease(id);
         let Some(delivery) = delivery else {
@@ -218,8 +218,7 @@ impl Broker {
         };
         self.serve_later(id);
         let queue = &self.queues[&id];
-        // The count leaves out what expires on reaching the head, unless a quorum queue takes it first.
-        let counts_early = queue.is_quorum() && !method.no_ack;
+        let counts_early = queue.rules().get_counts_expiring && !method.no_ack;
         let message_count = if counts_early { queue.ready_count() } else { queue.unexpired_count(self.now) };
         Ok(Reply::GetOk { message_count, delivery })
     }

@@ -9,6 +9,7 @@ use crate::{
         Broker, Fact, Output, QueueId, Routing, TransactionStep, Transit, Work,
         envelope::{Envelope, Origin},
         next,
+        queue::Moment,
         routing::Target,
     },
 };
@@ -89,7 +90,7 @@ impl Broker {
     ) {
         let confirm_tag = match &mut self.channel_mut(channel).mode {
             Mode::Confirming { published } => Some(next(published)),
-            _ => None,
+            Mode::Plain | Mode::Transacting(_) => None,
         };
         let message = &envelope.message;
         let mut landing = Landing {
@@ -115,13 +116,14 @@ impl Broker {
         self.memory.take(envelope.weight().saturating_mul(routing.reached.len()));
         for mut reach in routing.reached.iter().cloned() {
             let more_follow = more_follow(reach.target);
-            // During a transaction a queue may be declared anew. Only a quorum queue is found by name.
+            // During a transaction a queue may be declared anew.
             let routed_to = if let Target::Queue(id) = reach.target { self.queues.get(&id) } else { None };
             let queue = routed_to.map(Rc::as_ref).or_else(|| self.queue(&reach.queue));
-            let quorum_queue = queue.filter(|queue| queue.is_quorum()).map(|queue| queue.id);
-            reach.target = quorum_queue.map_or(reach.target, Target::Queue);
-            let replaced = reach.target != Target::Reply && routed_to.is_none() && quorum_queue.is_none();
-            let shut_out = quorum_queue.is_some_and(|queue| self.is_shut_out(channel, queue));
+            let by_name = queue.filter(|queue| queue.rules().is_found_by_name).map(|queue| queue.id);
+            let gate = queue.and_then(|queue| Some((queue.id, queue.gate_moment()?)));
+            reach.target = by_name.map_or(reach.target, Target::Queue);
+            let replaced = reach.target != Target::Reply && routed_to.is_none() && by_name.is_none();
+            let shut_out = gate.is_some_and(|(queue, now)| self.is_shut_out(channel, queue, now));
             landing.shut_out |= shut_out;
             let origin = Some(Origin { channel, serial, refused: shut_out || replaced, more_follow });
             let transit = Transit {
@@ -137,11 +139,10 @@ impl Broker {
         self.tell(Fact::Routed { routing });
     }
 
-    /// Whether the quorum queue has told the channel to stop publishing.
-    fn is_shut_out(&mut self, channel: ChannelId, id: QueueId) -> bool {
-        let now = self.queues[&id].gate.now();
+    /// Tells whether the queue, whose gate is at this moment, has told the channel to stop publishing.
+    fn is_shut_out(&mut self, channel: ChannelId, id: QueueId, now: Moment) -> bool {
         let since = *self.channel_mut(channel).publishing_since.entry(id).or_insert(now);
-        self.queues[&id].gate.refuses(since)
+        self.queues[&id].shuts_out(since)
     }
 
     pub(in crate::broker) fn land(&mut self, Transit { reach, envelope, origin, restarts, .. }: Transit) {

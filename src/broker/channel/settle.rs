@@ -1,6 +1,6 @@
 //! A consumer's answer to a delivery: ack, reject, or back into the queue.
 
-use std::{cmp::Reverse, collections::BTreeMap, mem};
+use std::{collections::BTreeMap, mem};
 
 use super::Mode;
 use crate::{
@@ -110,8 +110,8 @@ impl Broker {
         let mut by_queue = BTreeMap::<_, Vec<_>>::new();
         deliveries.for_each(|delivery| by_queue.entry(delivery.queue).or_default().push(delivery));
         for (id, mut deliveries) in by_queue {
-            if let Some(queue) = self.queues.get(&id).filter(|queue| queue.is_quorum()) {
-                deliveries.sort_by_key(|it| queue.consumers.seniority(channel, &it.holder));
+            if let Some(queue) = self.queues.get(&id) {
+                queue.sort_abandoned(channel, &mut deliveries);
             }
             let answer = Disposition::Requeue(RequeueCause::ChannelGone);
             self.settle(Settlement { channel, queue: id, answer, deliveries });
@@ -125,7 +125,8 @@ impl Broker {
         let now = self.now;
         // If the queue has gone, the messages went with it.
         let Some(queue) = self.queue_mut(id) else { return };
-        let (address, is_quorum) = (queue.address.clone(), queue.is_quorum());
+        let address = queue.address.clone();
+        let may_become_unused = queue.is_used_by_holders();
         let taken = deliveries.iter().filter_map(|it| queue.take_unacked(channel, it));
         match answer {
             Disposition::Ack => {
@@ -137,11 +138,8 @@ impl Broker {
             }
             Disposition::Discard => {
                 let mut taken: Vec<_> = taken.collect();
-                if !is_quorum {
-                    taken.sort_by_key(|stored| Reverse(stored.lane));
-                }
-                for mut stored in taken {
-                    stored.envelope.failures += u64::from(is_quorum);
+                queue.prepare_rejected(&mut taken);
+                for stored in taken {
                     self.discard(id, stored.envelope, DiscardCause::Rejected(channel));
                 }
             }
@@ -155,8 +153,7 @@ impl Broker {
                 spent.into_iter().for_each(|(envelope, why)| self.discard(id, envelope, why));
             }
         }
-        // A cancelled consumer keeps a quorum queue in use until it has answered.
-        if is_quorum {
+        if may_become_unused {
             self.renew_lease(id);
         }
         self.serve_next(id);

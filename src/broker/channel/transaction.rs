@@ -34,7 +34,7 @@ impl Channel {
     fn transaction(&mut self) -> Result<&mut Transaction, Fault> {
         match &mut self.mode {
             Mode::Transacting(transaction) => Ok(transaction),
-            _ => Err(Fault::NotTransactional),
+            Mode::Plain | Mode::Confirming { .. } => Err(Fault::NotTransactional),
         }
     }
 
@@ -103,11 +103,11 @@ impl Broker {
         let mut later = Vec::new();
         for (answer, mut deliveries) in answers {
             deliveries.sort_by_key(|delivery| delivery.tag);
-            // A classic queue reads acks before anything else that is waiting for it.
-            let is_classic =
-                |it: &Unacked| self.queues.get(&it.queue).is_some_and(|queue| !queue.is_quorum());
-            let (urgent, rest) =
-                deliveries.into_iter().partition(|it| answer == Disposition::Ack && is_classic(it));
+            let is_urgent = |delivery: &Unacked| {
+                answer == Disposition::Ack
+                    && self.queues.get(&delivery.queue).is_some_and(|queue| queue.rules().reads_acks_first)
+            };
+            let (urgent, rest) = deliveries.into_iter().partition(is_urgent);
             self.pass_on(id, answer, urgent);
             later.push((answer, rest));
         }

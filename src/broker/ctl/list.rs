@@ -247,12 +247,12 @@ fn binding_rows(exchange: &Exchange) -> impl Iterator<Item = Vec<String>> {
 }
 
 fn queue_row(queue: &Queue, now: Millis) -> Vec<String> {
-    let classic_only = |cell: &dyn Display| if queue.is_quorum() { String::new() } else { cell.to_string() };
+    let detail =
+        |cell: &dyn Display| if queue.rules().lists_details { cell.to_string() } else { String::new() };
     let stored = |slot: &Slot| queue.durable && slot.message.properties.is_persistent();
     let bytes = |wanted: &dyn Fn(&Slot) -> bool| {
-        classic_only(&queue.slots().filter(wanted).map(|it| it.message.body.len()).sum::<usize>())
+        detail(&queue.slots().filter(wanted).map(|it| it.message.body.len()).sum::<usize>())
     };
-    let exclusive = queue.consumers.iter().find(|consumer| consumer.exclusive && !queue.is_quorum());
     let definition = queue.policies.definition().into_iter().map(|(key, value)| {
         format!(
             "{{{}, {}}}",
@@ -265,7 +265,7 @@ fn queue_row(queue: &Queue, now: Millis) -> Vec<String> {
         queue.reported_total(now),
         queue.ready_count(),
         queue.unacked_count(),
-        classic_only(&queue.slots().filter(stored).count()),
+        detail(&queue.slots().filter(stored).count()),
         bytes(&|_| true),
         bytes(&|slot| !slot.unacked),
         bytes(&|slot| slot.unacked),
@@ -275,8 +275,8 @@ fn queue_row(queue: &Queue, now: Millis) -> Vec<String> {
         "running",
         queue.durable,
         queue.auto_delete,
-        classic_only(&queue.owner.is_some()),
-        exclusive.map_or("", |consumer| &consumer.tag),
+        detail(&queue.owner.is_some()),
+        queue.consumers.exclusive().map_or("", |consumer| &consumer.tag),
         table(&queue.arguments),
         policy_name(&queue.policies.user),
         policy_name(&queue.policies.operator),

@@ -48,7 +48,17 @@ impl ExchangeKind {
     }
 
     pub fn reads_routing_key(self) -> bool {
-        matches!(self, Self::Direct | Self::Topic)
+        match self {
+            Self::Direct | Self::Topic => true,
+            Self::Fanout | Self::Headers | Self::Unknown => false,
+        }
+    }
+
+    pub(super) fn obeys_topic_permissions(self) -> bool {
+        match self {
+            Self::Topic => true,
+            Self::Direct | Self::Fanout | Self::Headers | Self::Unknown => false,
+        }
     }
 }
 
@@ -160,7 +170,12 @@ impl Exchange {
     }
 
     pub(super) fn check_binding(&self, binding: &Binding) -> Result<(), Fault> {
-        if self.kind == ExchangeKind::Headers { headers::check(&binding.arguments) } else { Ok(()) }
+        match self.kind {
+            ExchangeKind::Headers => headers::check(&binding.arguments),
+            ExchangeKind::Direct | ExchangeKind::Fanout | ExchangeKind::Topic | ExchangeKind::Unknown => {
+                Ok(())
+            }
+        }
     }
 
     pub(super) fn add_binding(&mut self, binding: Rc<Binding>) {

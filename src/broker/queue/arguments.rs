@@ -1,6 +1,6 @@
 //! The `x-` arguments of queues and consumers: which there are, and which values they take.
 
-use super::QueueKind;
+use super::{Overflow, QueueKind};
 use crate::amqp::{Address, ArgumentFault, Fault, Millis, Table, Value};
 
 pub const CONSUMER_PRIORITY: &str = "x-priority";
@@ -15,19 +15,20 @@ pub(super) const MAX_PRIORITY: &str = "x-max-priority";
 pub(super) const OVERFLOW: &str = "x-overflow";
 pub const QUEUE_TYPE: &str = "x-queue-type";
 pub(super) const SINGLE_ACTIVE: &str = "x-single-active-consumer";
-const DEAD_LETTER_STRATEGY: &str = "x-dead-letter-strategy";
-const GROUP_SIZE: &str = "x-quorum-initial-group-size";
-const IN_MEMORY_BYTES: &str = "x-max-in-memory-bytes";
-const IN_MEMORY_LENGTH: &str = "x-max-in-memory-length";
-const LEADER_LOCATOR: &str = "x-queue-leader-locator";
-const MASTER_LOCATOR: &str = "x-queue-master-locator";
-const QUEUE_MODE: &str = "x-queue-mode";
-const QUEUE_VERSION: &str = "x-queue-version";
+pub(super) const DEAD_LETTER_STRATEGY: &str = "x-dead-letter-strategy";
+pub(super) const GROUP_SIZE: &str = "x-quorum-initial-group-size";
+pub(super) const IN_MEMORY_BYTES: &str = "x-max-in-memory-bytes";
+pub(super) const IN_MEMORY_LENGTH: &str = "x-max-in-memory-length";
+pub(super) const LEADER_LOCATOR: &str = "x-queue-leader-locator";
+pub(super) const MASTER_LOCATOR: &str = "x-queue-master-locator";
+pub(super) const QUEUE_MODE: &str = "x-queue-mode";
+pub(super) const QUEUE_VERSION: &str = "x-queue-version";
 
 pub(in crate::broker) const DEAD_LETTER_STRATEGIES: &[&str] = &["at-most-once", "at-least-once"];
 pub(in crate::broker) const LOCATORS: &[&str] =
     &["client-local", "balanced", "random", "least-leaders", "min-masters"];
-pub(in crate::broker) const OVERFLOWS: &[&str] = &["drop-head", "reject-publish", "reject-publish-dlx"];
+pub(in crate::broker) const OVERFLOWS: &[&str] =
+    &[Overflow::DropHead.name(), Overflow::RejectPublish.name(), Overflow::RejectPublishDlx.name()];
 pub(in crate::broker) const QUEUE_MODES: &[&str] = &["default", "lazy"];
 
 const STREAM_CONSUMER_ARGUMENTS: &[&str] =
@@ -65,49 +66,7 @@ impl QueueKind {
 
     /// The arguments that it knows, in the order in which a second declaration is compared.
     pub fn arguments(self) -> &'static [&'static str] {
-        match self {
-            Self::Classic => &[
-                EXPIRES,
-                MESSAGE_TTL,
-                DEAD_LETTER_EXCHANGE,
-                DEAD_LETTER_KEY,
-                MAX_LENGTH,
-                MAX_BYTES,
-                MAX_PRIORITY,
-                OVERFLOW,
-                QUEUE_MODE,
-                QUEUE_VERSION,
-                SINGLE_ACTIVE,
-                QUEUE_TYPE,
-                MASTER_LOCATOR,
-                LEADER_LOCATOR,
-            ],
-            Self::Quorum => &[
-                DEAD_LETTER_EXCHANGE,
-                DEAD_LETTER_KEY,
-                DEAD_LETTER_STRATEGY,
-                EXPIRES,
-                MAX_LENGTH,
-                MAX_BYTES,
-                IN_MEMORY_LENGTH,
-                IN_MEMORY_BYTES,
-                OVERFLOW,
-                SINGLE_ACTIVE,
-                QUEUE_TYPE,
-                GROUP_SIZE,
-                DELIVERY_LIMIT,
-                MESSAGE_TTL,
-                LEADER_LOCATOR,
-            ],
-            Self::Stream => &[
-                MAX_BYTES,
-                QUEUE_TYPE,
-                "x-max-age",
-                "x-stream-max-segment-size-bytes",
-                "x-initial-cluster-size",
-                LEADER_LOCATOR,
-            ],
-        }
+        self.rules().arguments
     }
 }
 
@@ -164,7 +123,7 @@ pub(super) fn check_queue_arguments(
             .map_or(Ok(()), |it| check(it, arguments))
             .map_err(|why| invalid(argument, why))?;
     }
-    let known = QueueKind::ALL.into_iter().chain([QueueKind::Stream]).flat_map(QueueKind::arguments);
+    let known = QueueKind::ALL.into_iter().flat_map(QueueKind::arguments);
     refuse_foreign(queue, kind, arguments, known.filter(|name| !kind.arguments().contains(name)))?;
     Ok(kind)
 }
@@ -190,7 +149,7 @@ fn refuse_foreign(
 ) -> Result<(), Fault> {
     match foreign.copied().filter(|name| arguments.contains_key(*name)).min() {
         Some(argument) => {
-            Err(Fault::ForeignArgument { queue: queue.clone(), argument, module: kind.module() })
+            Err(Fault::ForeignArgument { queue: queue.clone(), argument, module: kind.rules().erlang_module })
         }
         None => Ok(()),
     }
@@ -207,7 +166,7 @@ pub(in crate::broker) fn check_ttl(span: i64) -> Checked<Millis> {
 fn queue_kind(value: &Value, with_streams: bool) -> Checked<QueueKind> {
     let name = text(value)?;
     QueueKind::named(name)
-        .filter(|kind| with_streams || *kind != QueueKind::Stream)
+        .filter(|kind| with_streams || kind.is_simulated())
         .ok_or_else(|| ArgumentFault::Unsupported("type", name.into()))
 }
 

@@ -6,17 +6,30 @@ use std::{
     mem,
 };
 
-use super::QueueKind;
 use crate::{
     amqp::{ChannelId, Consume, Name, Table},
     broker::{Choice, next},
 };
 
-/// What a quorum queue makes of prefetch 0.
-const QUORUM_PREFETCH: u16 = 2000;
+/// How one type of queue treats its consumers.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct ConsumerRules {
+    /// Prefetch 0 stands for this limit.
+    pub default_prefetch: Option<u16>,
+    /// The prefetch limit holds for an auto-ack consumer too, for which its channel acknowledges.
+    pub limits_auto_ack: bool,
+    /// A channel's shared limit holds back its consumers, even those with auto-ack.
+    pub obeys_shared_prefetch: bool,
+    /// A consumer leaves the rotation as it fills up, and not only when its turn comes.
+    pub blocks_on_filling: bool,
+    /// Without this, the `exclusive` flag is ignored.
+    pub allows_exclusive: bool,
+    /// A higher priority replaces the single active consumer, and a larger prefetch is next in line.
+    pub ranks_single_active: bool,
+}
 
 /// A queue knows a consumer by its channel and its tag, even if the tag is used a second time.
-type Key = (ChannelId, Name);
+pub(super) type ConsumerKey = (ChannelId, Name);
 
 /// On whose account a delivery awaits its answer.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,9 +51,9 @@ pub(in crate::broker) struct Consumer {
     priority: i64,
     limit: Option<u16>,
     /// Below zero if answers to an earlier consumer with this tag were credited to it.
-    unacked: i64,
+    pub(super) unacked: i64,
     /// Counts subscriptions to the queue.
-    serial: u64,
+    pub(super) serial: u64,
     /// Its place among equals, in the rotation or among the blocked.
     turn: u64,
 }
@@ -48,7 +61,6 @@ pub(in crate::broker) struct Consumer {
 impl Consumer {
     pub fn new(channel: ChannelId, tag: Name, method: Consume, priority: i64, prefetch: u16) -> Self {
         let Consume { no_ack: auto_ack, exclusive, arguments, .. } = method;
-        let (limit, unacked, serial, turn) = (None, 0, 0, 0);
         Self {
             channel,
             tag,
@@ -57,11 +69,15 @@ impl Consumer {
             arguments,
             prefetch,
             priority,
-            limit,
-            unacked,
-            serial,
-            turn,
+            limit: None,
+            unacked: 0,
+            serial: 0,
+            turn: 0,
         }
+    }
+
+    pub(super) fn key(&self) -> ConsumerKey {
+        (self.channel, self.tag.clone())
     }
 
     fn is_full(&self) -> bool {
@@ -80,50 +96,37 @@ pub(in crate::broker) struct Chosen {
 
 #[derive(Clone, Debug)]
 pub(in crate::broker) struct Consumers {
-    kind: QueueKind,
-    all: BTreeMap<Key, Consumer>,
+    rules: ConsumerRules,
+    all: BTreeMap<ConsumerKey, Consumer>,
     /// Whose turn it is: by priority, then round-robin.
-    rotation: BTreeMap<(Reverse<i64>, u64), Key>,
-    /// Those without room, who will rejoin at the back. A quorum queue moves a consumer here as it
-    /// fills up, and a classic queue only when its turn comes.
-    blocked: BTreeMap<(ChannelId, u64), Key>,
+    rotation: BTreeMap<(Reverse<i64>, u64), ConsumerKey>,
+    /// These have no room, and will rejoin the rotation at the back.
+    blocked: BTreeMap<(ChannelId, u64), ConsumerKey>,
     /// Channels found at their shared limit, which get nothing until they say that they have room.
     suspended: BTreeSet<ChannelId>,
     last_turn: u64,
     single: Option<SingleActive>,
-    /// A quorum queue counts these as consumers for as long as they hold a message.
-    cancelled: BTreeMap<Key, Consumer>,
-    gets: usize,
-    /// On a quorum queue the channel acknowledges for an auto-ack consumer, a moment later.
-    auto_acks_due: Vec<Key>,
 }
 
 #[derive(Clone, Debug, Default)]
 struct SingleActive {
-    active: Option<Key>,
+    active: Option<ConsumerKey>,
     /// It has been outranked, and gets nothing more. It steps down when it has answered everything.
     yielding: bool,
     announced: bool,
 }
 
 impl Consumers {
-    pub fn new(kind: QueueKind, single_active: bool) -> Self {
+    pub(super) fn new(rules: ConsumerRules, single_active: bool) -> Self {
         Self {
-            kind,
+            rules,
             all: BTreeMap::new(),
             rotation: BTreeMap::new(),
             blocked: BTreeMap::new(),
             suspended: BTreeSet::new(),
             last_turn: 0,
             single: single_active.then(SingleActive::default),
-            cancelled: BTreeMap::new(),
-            gets: 0,
-            auto_acks_due: Vec::new(),
         }
-    }
-
-    fn is_quorum(&self) -> bool {
-        self.kind == QueueKind::Quorum
     }
 
     pub fn len(&self) -> usize {
@@ -134,13 +137,13 @@ impl Consumers {
         self.all.is_empty()
     }
 
-    /// The count in `queue.declare-ok`.
-    pub fn reported_count(&self) -> usize {
-        if !self.is_quorum() {
-            return self.len();
-        }
-        let serving = if self.single.is_some() { self.len().min(1) } else { self.len() };
-        serving + self.cancelled.len() + self.gets
+    pub fn has_single_active(&self) -> bool {
+        self.single.is_some()
+    }
+
+    /// A queue that does not obey a channel's shared limit refuses consumers on a channel that has one.
+    pub fn obeys_shared_prefetch(&self) -> bool {
+        self.rules.obeys_shared_prefetch
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Consumer> {
@@ -149,33 +152,39 @@ impl Consumers {
 
     /// Whether it is the single active consumer. `None` on a queue that has no such thing.
     pub fn is_active(&self, consumer: &Consumer) -> Option<bool> {
-        Some(self.single.as_ref()?.active == Some((consumer.channel, consumer.tag.clone())))
+        Some(self.single.as_ref()?.active == Some(consumer.key()))
     }
 
-    /// A quorum queue ignores the `exclusive` flag.
+    /// An exclusive consumer is alone on its queue.
+    pub fn exclusive(&self) -> Option<&Consumer> {
+        self.iter().next().filter(|consumer| consumer.exclusive && self.rules.allows_exclusive)
+    }
+
     pub fn admits(&self, exclusive: bool) -> bool {
-        let alone = self.is_empty() && self.single.is_none();
-        self.is_quorum() || if exclusive { alone } else { self.iter().next().is_none_or(|it| !it.exclusive) }
+        if exclusive && self.rules.allows_exclusive {
+            self.is_empty() && self.single.is_none()
+        } else {
+            self.exclusive().is_none()
+        }
     }
 
-    pub fn add(&mut self, mut consumer: Consumer) {
-        let key = (consumer.channel, consumer.tag.clone());
-        (consumer.serial, consumer.unacked) = match self.cancelled.remove(&key) {
-            Some(earlier) => (earlier.serial, earlier.unacked),
-            None => (next(&mut self.last_turn), 0),
-        };
+    /// The consumer takes over the place and the deliveries of an `earlier` one with its tag.
+    pub(super) fn add(&mut self, mut consumer: Consumer, earlier: Option<Consumer>) {
+        let key = consumer.key();
+        consumer.unacked = earlier.as_ref().map_or(0, |earlier| earlier.unacked);
+        consumer.serial = earlier.map_or_else(|| next(&mut self.last_turn), |earlier| earlier.serial);
         consumer.limit = match consumer.prefetch {
-            0 => self.is_quorum().then_some(QUORUM_PREFETCH),
-            count => (self.is_quorum() || !consumer.auto_ack).then_some(count),
+            0 => self.rules.default_prefetch,
+            count => (self.rules.limits_auto_ack || !consumer.auto_ack).then_some(count),
         };
         self.all.insert(key.clone(), consumer);
         self.line_up(key);
         self.elect();
     }
 
-    pub fn remove(&mut self, channel: ChannelId, tag: &Name) {
+    pub(super) fn remove(&mut self, channel: ChannelId, tag: &Name) -> Option<Consumer> {
         let key = (channel, tag.clone());
-        let Some(consumer) = self.all.remove(&key) else { return };
+        let consumer = self.all.remove(&key)?;
         self.rotation.remove(&(Reverse(consumer.priority), consumer.turn));
         self.blocked.remove(&(channel, consumer.turn));
         if self.all.range((channel, Name::default())..).next().is_none_or(|(other, _)| other.0 != channel) {
@@ -184,34 +193,31 @@ impl Consumers {
         if let Some(single) = &mut self.single {
             single.active.take_if(|active| *active == key);
         }
-        if self.is_quorum() && consumer.unacked > 0 {
-            self.cancelled.insert(key, consumer);
-        }
         self.elect();
+        Some(consumer)
     }
 
     /// Puts it at the back of the rotation, or among the blocked.
-    fn line_up(&mut self, key: Key) {
-        let is_quorum = self.is_quorum();
+    fn line_up(&mut self, key: ConsumerKey) {
         let Some(consumer) = self.all.get_mut(&key) else { return };
         consumer.turn = next(&mut self.last_turn);
-        if is_quorum && self.single.is_some() {
-            // In line for a quorum queue, the larger prefetch goes before the earlier subscription.
+        if self.rules.ranks_single_active && self.single.is_some() {
+            // The larger prefetch goes before the earlier subscription.
             consumer.turn = u64::from(u16::MAX - consumer.limit.unwrap_or(0)) << 48 | consumer.serial;
-        } else if is_quorum && consumer.is_full() {
+        } else if self.rules.blocks_on_filling && consumer.is_full() {
             self.blocked.insert((consumer.channel, consumer.turn), key);
             return;
         }
         self.rotation.insert((Reverse(consumer.priority), consumer.turn), key);
     }
 
-    /// Only a quorum queue replaces its active consumer by one of higher priority.
+    /// Chooses the single active consumer, if there is none or it has to step down.
     fn elect(&mut self) {
         let Some(single) = &mut self.single else { return };
         let first = self.rotation.values().next();
         if let (Some(active), Some(first)) = (&single.active, first) {
             let active = &self.all[active];
-            single.yielding |= self.kind == QueueKind::Quorum && self.all[first].priority > active.priority;
+            single.yielding |= self.rules.ranks_single_active && self.all[first].priority > active.priority;
             if !single.yielding || active.unacked > 0 {
                 return;
             }
@@ -226,42 +232,17 @@ impl Consumers {
         (!mem::replace(&mut single.announced, true)).then_some(*channel)
     }
 
-    pub fn count_get(&mut self) {
-        self.gets += 1;
-    }
-
-    /// One of the holder's deliveries has been answered.
-    pub fn release(&mut self, channel: ChannelId, holder: &Holder) {
-        match holder {
-            Holder::Get(_) => self.gets -= 1,
-            Holder::Consumer(tag) => self.credit((channel, tag.clone())),
+    /// Notes that one of the consumer's deliveries has been answered.
+    pub(super) fn credit(&mut self, key: ConsumerKey) {
+        let Some(consumer) = self.all.get_mut(&key) else { return };
+        let was_full = consumer.is_full();
+        consumer.unacked -= 1;
+        if was_full && self.suspended.contains(&key.0) {
+            self.readmit(key.0);
+        } else if was_full && self.blocked.remove(&(consumer.channel, consumer.turn)).is_some() {
+            self.line_up(key);
         }
-    }
-
-    fn credit(&mut self, key: Key) {
-        if let Some(consumer) = self.all.get_mut(&key) {
-            let was_full = consumer.is_full();
-            consumer.unacked -= 1;
-            if was_full && self.suspended.contains(&key.0) {
-                self.readmit(key.0);
-            } else if was_full && self.blocked.remove(&(consumer.channel, consumer.turn)).is_some() {
-                self.line_up(key);
-            }
-            self.elect();
-        } else if let Some(consumer) = self.cancelled.get_mut(&key) {
-            consumer.unacked -= 1;
-            if consumer.unacked == 0 {
-                self.cancelled.remove(&key);
-            }
-        }
-    }
-
-    pub fn awaits_auto_acks(&self) -> bool {
-        !self.auto_acks_due.is_empty()
-    }
-
-    pub fn take_auto_acks(&mut self) {
-        mem::take(&mut self.auto_acks_due).into_iter().for_each(|key| self.credit(key));
+        self.elect();
     }
 
     pub fn suspended_channels(&self) -> impl Iterator<Item = &ChannelId> {
@@ -287,25 +268,14 @@ impl Consumers {
         }
     }
 
-    /// The order in which a quorum queue takes back what a closed channel held: from consumers as they
-    /// subscribed, then from each `basic.get` by its delivery tag as text.
-    pub fn seniority(&self, channel: ChannelId, holder: &Holder) -> (u64, String) {
-        match holder {
-            Holder::Get(tag) => (u64::MAX, tag.to_string()),
-            Holder::Consumer(tag) => {
-                (self.cancelled.get(&(channel, tag.clone())).map_or(0, |it| it.serial), String::new())
-            }
-        }
-    }
-
-    /// A channel's shared limit holds back even auto-ack consumers, but none on a quorum queue.
-    fn can_take(&self, key: &Key, mut channel_has_room: impl FnMut(ChannelId) -> bool) -> bool {
+    fn can_take(&self, key: &ConsumerKey, mut channel_has_room: impl FnMut(ChannelId) -> bool) -> bool {
         !self.all[key].is_full()
-            && (self.is_quorum() || (channel_has_room(key.0) && !self.suspended.contains(&key.0)))
+            && (!self.rules.obeys_shared_prefetch
+                || (channel_has_room(key.0) && !self.suspended.contains(&key.0)))
     }
 
     pub fn anyone_ready(&self, mut channel_has_room: impl FnMut(ChannelId) -> bool) -> bool {
-        let can_take = |key: &Key| self.can_take(key, &mut channel_has_room);
+        let can_take = |key: &ConsumerKey| self.can_take(key, &mut channel_has_room);
         match &self.single {
             Some(single) => !single.yielding && single.active.iter().any(can_take),
             None => self.rotation.values().any(can_take),
@@ -319,21 +289,20 @@ impl Consumers {
             Some(single) => (single.active.clone()?, Choice::SingleActive),
             None => self.next_in_turn(channel_has_room)?,
         };
-        let is_quorum = self.is_quorum();
         let consumer = self.all.get_mut(&key)?;
-        consumer.unacked += i64::from(is_quorum || !consumer.auto_ack);
+        consumer.unacked += i64::from(self.rules.limits_auto_ack || !consumer.auto_ack);
         let Consumer { channel, auto_ack, serial, .. } = *consumer;
         let chosen = Chosen { channel, tag: key.1.clone(), auto_ack, serial, why };
-        if is_quorum && auto_ack {
-            self.auto_acks_due.push(key.clone());
-        }
         if self.single.is_none() {
             self.line_up(key);
         }
         Some(chosen)
     }
 
-    fn next_in_turn(&mut self, mut channel_has_room: impl FnMut(ChannelId) -> bool) -> Option<(Key, Choice)> {
+    fn next_in_turn(
+        &mut self,
+        mut channel_has_room: impl FnMut(ChannelId) -> bool,
+    ) -> Option<(ConsumerKey, Choice)> {
         while let Some(((Reverse(priority), _), key)) = self.rotation.pop_first() {
             if self.can_take(&key, &mut channel_has_room) {
                 return Some((key, self.reason_for(priority)));

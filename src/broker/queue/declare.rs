@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{
-    Consumers, Gate, Pass, Queue, QueueId, QueueKind, Ready, Settings, Ticker,
+    Consumers, Pass, Queue, QueueId, QueueKind, Ready, Settings, State,
     arguments::{DEAD_LETTER_EXCHANGE, check_queue_arguments},
     kind::{check_nameless, fill_in_type, stated_kind},
 };
@@ -68,9 +68,9 @@ impl Broker {
             }
         }
         let queue = self.usable_queue(channel, &address)?;
-        let counts = (queue.ready_count(), queue.consumers.reported_count());
-        let renewed = queue.time_allowed_unused().map(|_| queue.is_renewed_by_declaring());
-        if queue.is_renewed_by_declaring() {
+        let counts = (queue.ready_count(), queue.reported_consumers());
+        let renewed = queue.time_allowed_unused().map(|_| queue.rules().is_renewed_by_declaring);
+        if queue.rules().is_renewed_by_declaring {
             self.renew_lease(queue.id);
         }
         Ok(self.declared(channel, address, false, renewed, counts))
@@ -122,15 +122,12 @@ impl Broker {
             owner: method.exclusive.then_some(channel.connection),
             arguments: method.arguments,
             policies,
-            consumers: Consumers::new(kind, settings.single_active),
+            consumers: Consumers::new(kind.rules().consumers, settings.single_active),
             settings,
-            gate: Gate::default(),
             pass: Pass::default(),
-            in_commit: false,
-            batch_start: 0,
             head_timer: None,
-            ticker: Ticker::new(self.now),
-            ready: Ready::new(kind),
+            state: State::new(kind, self.now),
+            ready: Ready::new(kind.rules().turns),
             unacked: SharedMap::new(),
             last_serial: 0,
         };

@@ -10,9 +10,7 @@ impl Broker {
     /// Restarts the countdown of `x-expires`, which runs only while there is no consumer.
     pub(in crate::broker) fn renew_lease(&mut self, id: QueueId) {
         let queue = &self.queues[&id];
-        let span = queue.time_allowed_unused();
-        let end = span.map(|span| self.now.saturating_add(span));
-        let end = end.map(|end| if queue.is_quorum() { queue.ticker.first_after(end) } else { end });
+        let end = queue.time_allowed_unused().map(|span| queue.notices_expiry(self.now.saturating_add(span)));
         self.set_timer(Timer::QueueExpires(id), end);
     }
 
@@ -33,7 +31,9 @@ impl Broker {
         let queue = self.existing_queue_mut(id);
         let weight = queue.weight();
         let lost: Vec<_> = queue.ready.take_all().iter().map(|stored| stored.envelope.message.id).collect();
-        let (freed, queue, count) = (weight - queue.weight(), queue.address.clone(), lost.len());
+        let freed = weight - queue.weight();
+        let queue = queue.address.clone();
+        let count = lost.len();
         self.memory.free(freed);
         self.tell(Fact::Purged { queue, lost });
         self.serve_later(id);
@@ -64,7 +64,7 @@ impl Broker {
         empty: bool,
     ) -> Result<(), Fault> {
         let queue = self.existing_queue(&address)?;
-        if queue.is_quorum() && (unused || empty) {
+        if !queue.rules().allows_conditional_delete && (unused || empty) {
             return Err(Fault::ConditionalDelete(address, if unused { "if-unused" } else { "if-empty" }));
         }
         if empty && queue.ready_count() > 0 {
@@ -78,7 +78,9 @@ impl Broker {
     }
 
     pub(in crate::broker) fn remove_unused_queue(&mut self, id: QueueId) {
-        if let Some(declaring_renews) = self.queues.get(&id).map(|queue| queue.is_renewed_by_declaring()) {
+        if let Some(declaring_renews) =
+            self.queues.get(&id).map(|queue| queue.rules().is_renewed_by_declaring)
+        {
             self.remove_queue(id, QueueEnd::Unused { declaring_renews });
         }
     }

@@ -1,52 +1,100 @@
-//! The types of queue, and what each allows a declaration to ask for.
+//! The types of queue, and the fixed rules in which they differ.
 
-use super::arguments::QUEUE_TYPE;
-use crate::amqp::{Address, Fault, QueueDeclare, Value};
+use super::{
+    Settings, arguments::QUEUE_TYPE, classic, consumers::ConsumerRules, quorum, quorum::Turns,
+    settings::Declared, stream,
+};
+use crate::{
+    amqp::{Address, Fault, QueueDeclare, Value},
+    broker::Storage,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum QueueKind {
     Classic,
     Quorum,
-    /// Only ever a stand-in.
+    /// A stream is not simulated, and exists only as a stand-in.
     Stream,
 }
 
-impl QueueKind {
-    /// Those that are simulated.
-    pub const ALL: [Self; 2] = [Self::Classic, Self::Quorum];
-    pub const NAMES: [&str; 2] = ["classic", "quorum"];
+/// What holds for every queue of one type. The rules that need a queue's state are in `state.rs`.
+pub(in crate::broker) struct Rules {
+    /// This is the value of `x-queue-type`.
+    pub name: &'static str,
+    /// RabbitMQ's errors call the type by this name.
+    pub erlang_module: &'static str,
+    /// A policy for this type alone has this `apply-to`.
+    pub apply_to: &'static str,
+    pub is_simulated: bool,
+    /// A second declaration is compared with the first in this order.
+    pub arguments: &'static [&'static str],
+    /// A policy with any of these keys passes over the queue altogether.
+    pub foreign_policy_keys: &'static [&'static str],
+    /// A policy with a key of the mirroring that RabbitMQ 4.0 removed still applies.
+    pub tolerates_mirroring_keys: bool,
+    pub(super) settings: fn(&Declared) -> Settings,
+    pub(super) consumers: ConsumerRules,
+    /// Without turns, a higher priority always goes first.
+    pub(super) turns: Option<Turns>,
+    pub(super) storage: Storage,
+    /// The queue may be transient, exclusive or auto-delete, and the broker may make up its name.
+    pub may_be_temporary: bool,
+    /// Declaring the queue again restarts the countdown of `x-expires`.
+    pub is_renewed_by_declaring: bool,
+    /// `queue.delete` takes `if-unused` and `if-empty`.
+    pub allows_conditional_delete: bool,
+    pub allows_get_with_single_active: bool,
+    /// The count in the answer to a `basic.get` that needs an ack includes what is about to expire.
+    pub get_counts_expiring: bool,
+    /// A redelivery carries `x-delivery-count`.
+    pub counts_deliveries: bool,
+    /// A commit finds the queue even if it was deleted and declared anew during the transaction.
+    pub is_found_by_name: bool,
+    /// The queue reads a commit's acks before its other answers.
+    pub reads_acks_first: bool,
+    /// `rabbitmqctl list_queues` fills in the columns about bytes, persistence and exclusivity.
+    pub lists_details: bool,
+}
 
-    /// Its `x-queue-type`.
-    pub fn name(self) -> &'static str {
-        Self::NAMES.get(self as usize).unwrap_or(&"stream")
+impl QueueKind {
+    pub const ALL: [Self; 3] = [Self::Classic, Self::Quorum, Self::Stream];
+    /// These are the names of the types that are simulated.
+    pub const NAMES: [&str; 2] = [Self::Classic.name(), Self::Quorum.name()];
+
+    pub(in crate::broker) const fn rules(self) -> &'static Rules {
+        match self {
+            Self::Classic => &classic::RULES,
+            Self::Quorum => &quorum::RULES,
+            Self::Stream => &stream::RULES,
+        }
+    }
+
+    /// Returns the value of `x-queue-type`.
+    pub const fn name(self) -> &'static str {
+        self.rules().name
+    }
+
+    pub fn is_simulated(self) -> bool {
+        self.rules().is_simulated
     }
 
     pub fn named(name: &str) -> Option<Self> {
         // Old exports hold the word "undefined", which RabbitMQ still takes.
-        Self::ALL
-            .into_iter()
-            .chain([Self::Stream])
-            .find(|kind| kind.name() == name)
-            .or((name == "undefined").then_some(Self::Classic))
+        let undefined = (name == "undefined").then_some(Self::Classic);
+        Self::ALL.into_iter().find(|kind| kind.name() == name).or(undefined)
     }
 
-    /// What RabbitMQ's errors call it.
-    pub(super) fn module(self) -> &'static str {
-        match self {
-            Self::Classic => "rabbit_classic_queue",
-            Self::Quorum => "rabbit_quorum_queue",
-            Self::Stream => "rabbit_stream_queue",
-        }
-    }
-
-    /// The first flag of the declaration that such a queue cannot have.
+    /// Returns the first flag of the declaration that such a queue cannot have.
     fn unfit_property(self, method: &QueueDeclare) -> Option<&'static str> {
         let flags = [
             (method.auto_delete, "auto-delete"),
             (method.exclusive, "exclusive-owner"),
             (!method.durable, "non-durable"),
         ];
-        flags.into_iter().find(|(set, _)| *set && self != Self::Classic).map(|(_, property)| property)
+        flags
+            .into_iter()
+            .find(|(set, _)| *set && !self.rules().may_be_temporary)
+            .map(|(_, property)| property)
     }
 
     pub(super) fn check_properties(self, queue: &Address, method: &QueueDeclare) -> Result<(), Fault> {
@@ -68,11 +116,11 @@ pub(super) fn stated_kind(method: &QueueDeclare) -> Option<QueueKind> {
     method.arguments.get(QUEUE_TYPE).and_then(Value::as_text).and_then(QueueKind::named)
 }
 
-/// Only a classic queue may have its name made up. RabbitMQ crashes here on a type that it does not know.
+/// Checks that the broker may make up the name. RabbitMQ crashes here on a type that it does not know.
 pub(super) fn check_nameless(method: &QueueDeclare) -> Result<(), Fault> {
     match stated_kind(method) {
-        Some(QueueKind::Classic) => Ok(()),
-        Some(kind) => Err(Fault::NeedsName(kind.module())),
+        Some(kind) if kind.rules().may_be_temporary => Ok(()),
+        Some(kind) => Err(Fault::NeedsName(kind.rules().erlang_module)),
         None => Err(Fault::Internal),
     }
 }

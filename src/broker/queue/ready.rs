@@ -2,30 +2,24 @@
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
-use super::{QueueKind, Stored};
+use super::{Stored, quorum::Turns};
 use crate::shared_map::SharedMap;
-
-/// A classic queue has a lane for each priority. A quorum queue has these three.
-pub(super) const NORMAL: u8 = 0;
-pub(super) const HIGH: u8 = 1;
-pub(super) const RETURNED: u8 = 2;
-
-/// In a quorum queue, an older normal message goes before a high one on every third turn.
-const ROUND: u8 = 3;
 
 #[derive(Clone, Debug)]
 pub(super) struct Ready {
-    kind: QueueKind,
-    /// Each by serial number.
+    /// A higher lane goes before a lower one, and within a lane a lower serial number goes first.
     lanes: BTreeMap<Reverse<u8>, SharedMap<u64, Stored>>,
-    turn: u8,
+    /// With turns, the lowest lane sometimes goes first.
+    turns: Option<Turns>,
     len: usize,
     bytes: u64,
 }
 
 impl Ready {
-    pub fn new(kind: QueueKind) -> Self {
-        Self { kind, lanes: BTreeMap::new(), turn: 0, len: 0, bytes: 0 }
+    pub const LOWEST_LANE: u8 = 0;
+
+    pub fn new(turns: Option<Turns>) -> Self {
+        Self { lanes: BTreeMap::new(), turns, len: 0, bytes: 0 }
     }
 
     pub fn len(&self) -> usize {
@@ -48,21 +42,16 @@ impl Ready {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Stored> {
-        let mut above = self
-            .lanes
-            .iter()
-            .take_while(|(lane, _)| lane.0 > NORMAL)
-            .flat_map(|(_, lane)| lane.values())
-            .peekable();
-        let mut normal = self.lanes.get(&Reverse(NORMAL)).into_iter().flat_map(SharedMap::values).peekable();
-        let mut turn = self.turn;
+        let above = self.lanes.iter().take_while(|(lane, _)| lane.0 > Self::LOWEST_LANE);
+        let mut above = above.flat_map(|(_, lane)| lane.values()).peekable();
+        let lowest = self.lanes.get(&Reverse(Self::LOWEST_LANE));
+        let mut lowest = lowest.into_iter().flat_map(SharedMap::values).peekable();
+        let mut turns = self.turns;
         std::iter::from_fn(move || {
-            let mut yields = |high: &Stored| {
-                (self.kind, high.lane, turn) == (QueueKind::Quorum, HIGH, ROUND - 1)
-                    && normal.peek().is_some_and(|normal| normal.serial < high.serial)
-            };
-            let next = above.next_if(|high| !yields(high)).or_else(|| normal.next())?;
-            turn = turn_after(turn, next.lane);
+            let mut yields =
+                |high| turns.zip(lowest.peek()).is_some_and(|(turns, low)| turns.lets_pass(high, low));
+            let next = above.next_if(|high| !yields(*high)).or_else(|| lowest.next())?;
+            turns = turns.map(|turns| turns.after(next));
             Some(next)
         })
     }
@@ -77,7 +66,9 @@ impl Ready {
     pub fn pop(&mut self) -> Option<Stored> {
         let lane = Reverse(self.head()?.lane);
         let (_, stored) = self.lanes.get_mut(&lane)?.pop_first()?;
-        self.turn = turn_after(self.turn, stored.lane);
+        if let Some(turns) = &mut self.turns {
+            *turns = turns.after(&stored);
+        }
         self.len -= 1;
         self.bytes -= stored.envelope.bytes();
         Some(stored)
@@ -89,11 +80,7 @@ impl Ready {
 
     pub fn take_all(&mut self) -> Vec<Stored> {
         let all = std::iter::from_fn(|| self.pop()).collect();
-        self.turn = 0;
+        self.turns = self.turns.and(Some(Turns::FIRST));
         all
     }
-}
-
-fn turn_after(turn: u8, lane: u8) -> u8 {
-    if lane == RETURNED { turn } else { (turn + 1) % ROUND }
 }

@@ -6,13 +6,21 @@ use crate::{
     broker::{DiscardCause, policy_key},
 };
 
-const DEFAULT_DELIVERY_LIMIT: i64 = 20;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Overflow {
     DropHead,
     RejectPublish,
     RejectPublishDlx,
+}
+
+impl Overflow {
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::DropHead => "drop-head",
+            Self::RejectPublish => "reject-publish",
+            Self::RejectPublishDlx => "reject-publish-dlx",
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -31,43 +39,50 @@ pub struct Settings {
     pub delivery_limit: Option<u64>,
 }
 
-/// A negative limit is no limit.
-pub(in crate::broker) fn stricter_delivery_limit(one: i64, other: i64) -> i64 {
-    if one < 0 || other < 0 { one.max(other) } else { one.min(other) }
+/// A queue's arguments and the definition of its policies.
+pub(super) struct Declared<'a> {
+    arguments: &'a Table,
+    policy: &'a Table,
+}
+
+impl Declared<'_> {
+    /// Returns the argument's value, and then the policy's.
+    fn values(&self, name: &str) -> impl Iterator<Item = &Value> {
+        [self.arguments.get(name), self.policy.get(policy_key(name))].into_iter().flatten()
+    }
+
+    pub fn numbers(&self, name: &str) -> impl Iterator<Item = i64> {
+        self.values(name).filter_map(Value::as_int)
+    }
+
+    pub fn words(&self, name: &str) -> impl Iterator<Item = &str> {
+        self.values(name).filter_map(Value::as_text)
+    }
+
+    /// Of two numbers the stricter counts. Otherwise an argument beats the policy.
+    pub fn usual_settings(&self) -> Settings {
+        let least = |name| self.numbers(name).min().and_then(|number| u64::try_from(number).ok());
+        let is_chosen = |overflow: &Overflow| self.words(OVERFLOW).next() == Some(overflow.name());
+        let overflow = [Overflow::RejectPublish, Overflow::RejectPublishDlx].into_iter().find(is_chosen);
+        Settings {
+            expires: least(EXPIRES),
+            message_ttl: least(MESSAGE_TTL),
+            dead_letter_exchange: self.words(DEAD_LETTER_EXCHANGE).next().map(Name::clipped),
+            dead_letter_key: self.words(DEAD_LETTER_KEY).next().map(Name::clipped),
+            max_length: least(MAX_LENGTH),
+            max_bytes: least(MAX_BYTES),
+            // Asking for no levels above 0 still gives one.
+            max_priority: least(MAX_PRIORITY).and_then(|top| top.max(1).try_into().ok()).unwrap_or(0),
+            overflow: overflow.unwrap_or(Overflow::DropHead),
+            single_active: self.arguments.get(SINGLE_ACTIVE) == Some(&Value::Bool(true)),
+            delivery_limit: None,
+        }
+    }
 }
 
 impl Settings {
-    /// Of two numbers the stricter counts. Otherwise an argument beats the policy, with one exception.
     pub(super) fn resolve(kind: QueueKind, arguments: &Table, policy: &Table) -> Self {
-        let both = |name: &str| [arguments.get(name), policy.get(policy_key(name))].into_iter().flatten();
-        let numbers = |name| both(name).filter_map(Value::as_int);
-        let least = |name| numbers(name).min().and_then(|number| u64::try_from(number).ok());
-        let words = |name| both(name).filter_map(Value::as_text);
-        let is_quorum = kind == QueueKind::Quorum;
-        let overflow = if is_quorum { words(OVERFLOW).next_back() } else { words(OVERFLOW).next() };
-        let delivery_limit = numbers(DELIVERY_LIMIT).reduce(stricter_delivery_limit);
-        Self {
-            expires: least(EXPIRES),
-            message_ttl: least(MESSAGE_TTL),
-            dead_letter_exchange: words(DEAD_LETTER_EXCHANGE).next().map(Name::clipped),
-            dead_letter_key: words(DEAD_LETTER_KEY).next().map(Name::clipped),
-            max_length: least(MAX_LENGTH),
-            // A stream drops whole files of messages, long after it passes its limit.
-            max_bytes: least(MAX_BYTES).filter(|_| kind != QueueKind::Stream),
-            // Asking for no levels above 0 still gives one.
-            max_priority: least(MAX_PRIORITY).and_then(|top| top.max(1).try_into().ok()).unwrap_or(0),
-            overflow: match overflow {
-                Some("reject-publish") => Overflow::RejectPublish,
-                Some("reject-publish-dlx") if !is_quorum => Overflow::RejectPublishDlx,
-                _ => Overflow::DropHead,
-            },
-            single_active: arguments.get(SINGLE_ACTIVE) == Some(&Value::Bool(true)),
-            delivery_limit: delivery_limit
-                .unwrap_or(DEFAULT_DELIVERY_LIMIT)
-                .try_into()
-                .ok()
-                .filter(|_| is_quorum),
-        }
+        (kind.rules().settings)(&Declared { arguments, policy })
     }
 
     /// Those that make a difference, each under the name of its argument.
@@ -80,7 +95,7 @@ impl Settings {
             (DEAD_LETTER_KEY, self.dead_letter_key.as_deref().map(Value::text)),
             (MAX_LENGTH, number(self.max_length)),
             (MAX_BYTES, number(self.max_bytes)),
-            (OVERFLOW, self.has_limit().then(|| Value::text(OVERFLOWS[self.overflow as usize]))),
+            (OVERFLOW, self.has_limit().then(|| Value::text(self.overflow.name()))),
             (MAX_PRIORITY, (self.max_priority > 0).then(|| Value::Int(self.max_priority.into()))),
             (SINGLE_ACTIVE, self.single_active.then_some(Value::Bool(true))),
             (DELIVERY_LIMIT, number(self.delivery_limit)),

@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use super::Job;
 use crate::{
-    amqp::{Ack, Delivery, Message, Nack, Name, Properties, Reject, Request, Value},
+    amqp::{Ack, Delivery, Message, Nack, Name, Properties, Reject, Request},
+    broker::earlier_attempts,
     sim::{Answer, ClientTimer, ConsumerSpec, Event, Forward, Rule, Simulation},
     topic,
 };
@@ -29,22 +30,6 @@ impl Job {
     /// A job that needs an ack is counted by the broker, which still has its message.
     pub(super) fn weight(&self) -> usize {
         if self.needs_ack() { 0 } else { self.message.weight() }
-    }
-
-    /// Which attempt this is, as a program can tell from `x-death`, `x-delivery-count` and `redelivered`.
-    fn attempt(&self) -> i64 {
-        let header = |name| self.message.properties.header(name);
-        let rejections = |death: &Value| match death {
-            Value::Table(death) if death.get("reason")?.as_text()? == "rejected" => {
-                death.get("count")?.as_int()
-            }
-            _ => None,
-        };
-        let deaths = if let Some(Value::Array(deaths)) = header("x-death") { &deaths[..] } else { &[] };
-        let rejected = deaths.iter().filter_map(rejections).fold(0, i64::saturating_add);
-        // A quorum queue's count goes on through a dead-lettering, and so includes the rejections.
-        let counted = header("x-delivery-count").and_then(Value::as_int).map(|count| count.max(rejected));
-        counted.unwrap_or(rejected.saturating_add(self.redelivered.into())).saturating_add(1)
     }
 }
 
@@ -92,7 +77,9 @@ impl Simulation {
         let client = self.client_mut(&consumer.name);
         consumer.rules.iter().find(|rule| {
             rule.key.as_ref().is_none_or(|pattern| topic::matches(pattern, &job.message.routing_key))
-                && rule.attempts.is_none_or(|attempts| job.attempt() <= attempts.into())
+                && rule
+                    .attempts
+                    .is_none_or(|attempts| earlier_attempts(&job.message, job.redelivered) < attempts.into())
                 && rule.percent.is_none_or(|percent| client.draw(100) < percent.into())
         })
     }
@@ -107,7 +94,8 @@ impl Simulation {
         let scenario = self.scenario.clone();
         let (consumer, client) = (scenario.consumer(name)?, self.client_mut(name));
         let (channel, (_, job)) = (client.channel()?, client.jobs.pop_first()?);
-        (client.is_asking, client.finished) = (false, client.finished + 1);
+        client.is_asking = false;
+        client.finished += 1;
         self.in_hand -= job.weight();
 
         // What it publishes goes before the ack, so that a crash between them loses nothing.

@@ -39,7 +39,7 @@ impl<'a> Design<'a> {
         let unknown = scenario.exchanges.iter().filter(|it| it.kind == ExchangeKind::Unknown);
         let streams = scenario.queues.iter().filter(|it| {
             let kind = it.arguments.get(QUEUE_TYPE).and_then(Value::as_text).and_then(QueueKind::named);
-            kind.is_none_or(|kind| kind == QueueKind::Stream)
+            kind.is_none_or(|kind| !kind.is_simulated())
         });
         let stand_ins = unknown
             .map(|it| NodeId::Exchange(it.address()))

@@ -5,7 +5,7 @@ use crate::amqp::Millis;
 const PERIOD: Millis = 5000;
 
 #[derive(Clone, Debug)]
-pub(super) struct Ticker {
+pub(in crate::broker) struct Ticker {
     started: Millis,
     /// The number of messages at the last tick before the latest change, and after that change.
     total_at_tick: usize,
@@ -23,7 +23,9 @@ impl Ticker {
     }
 
     pub fn note_total(&mut self, now: Millis, total: usize) {
-        (self.total_at_tick, self.total, self.changed) = (self.reported_total(now), total, now);
+        self.total_at_tick = self.reported_total(now);
+        self.total = total;
+        self.changed = now;
     }
 
     /// The number of messages as of the last tick.

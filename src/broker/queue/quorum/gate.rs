@@ -3,7 +3,7 @@
 //! It never refuses the message that takes it over its limit. It then tells the channels that have
 //! published to it to stop, and lets them go on when it has drained to 80% of the limit.
 
-use super::{Overflow, Ready, Settings};
+use crate::broker::queue::{Overflow, Ready, Settings};
 
 const RESUME_PERCENT: u8 = 80;
 

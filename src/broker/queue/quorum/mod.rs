@@ -1,0 +1,171 @@
+//! Quorum queues, on a single node.
+
+mod gate;
+mod holders;
+mod lanes;
+mod tick;
+
+use std::{collections::BTreeMap, mem};
+
+use super::{
+    Overflow, Ready, Settings, Stored, arguments::*, consumers::ConsumerRules, kind::Rules,
+    settings::Declared,
+};
+use crate::{
+    amqp::{Millis, Name},
+    broker::{RequeueCause, Storage, delivery::Parcel},
+};
+use gate::Gate;
+pub(in crate::broker) use gate::Moment;
+use holders::Holders;
+pub(super) use lanes::{Turns, lane_for, precedence, priority_effect};
+use tick::Ticker;
+
+const DEFAULT_DELIVERY_LIMIT: i64 = 20;
+
+pub(super) const RULES: Rules = Rules {
+    name: "quorum",
+    erlang_module: "rabbit_quorum_queue",
+    apply_to: "quorum_queues",
+    is_simulated: true,
+    arguments: &[
+        DEAD_LETTER_EXCHANGE,
+        DEAD_LETTER_KEY,
+        DEAD_LETTER_STRATEGY,
+        EXPIRES,
+        MAX_LENGTH,
+        MAX_BYTES,
+        IN_MEMORY_LENGTH,
+        IN_MEMORY_BYTES,
+        OVERFLOW,
+        SINGLE_ACTIVE,
+        QUEUE_TYPE,
+        GROUP_SIZE,
+        DELIVERY_LIMIT,
+        MESSAGE_TTL,
+        LEADER_LOCATOR,
+    ],
+    foreign_policy_keys: &[
+        "initial-cluster-size",
+        "max-age",
+        "queue-master-locator",
+        "queue-mode",
+        "stream-max-segment-size-bytes",
+    ],
+    tolerates_mirroring_keys: false,
+    settings,
+    consumers: ConsumerRules {
+        default_prefetch: Some(2000),
+        limits_auto_ack: true,
+        obeys_shared_prefetch: false,
+        blocks_on_filling: true,
+        allows_exclusive: false,
+        ranks_single_active: true,
+    },
+    turns: Some(Turns::FIRST),
+    storage: Storage::AllMessages,
+    may_be_temporary: false,
+    is_renewed_by_declaring: false,
+    allows_conditional_delete: false,
+    allows_get_with_single_active: false,
+    get_counts_expiring: true,
+    counts_deliveries: true,
+    is_found_by_name: true,
+    reads_acks_first: false,
+    lists_details: false,
+};
+
+/// Deliveries that wait for the end of a pass, by the serial number of their consumer, each with its tag.
+pub(in crate::broker) type Batches = BTreeMap<u64, Vec<(Name, Parcel)>>;
+
+#[derive(Clone, Debug)]
+pub(super) struct Quorum {
+    pub gate: Gate,
+    pub ticker: Ticker,
+    pub holders: Holders,
+    /// The queue sends one consumer's deliveries after another's, in the order of subscription.
+    pub batches: Batches,
+    /// More copies of one commit are to come. They reach the queue before any auto-ack or timer.
+    in_commit: bool,
+    /// This is the serial number of the first copy of the latest commit or publish.
+    commit_start: u64,
+}
+
+impl Quorum {
+    pub fn new(now: Millis) -> Self {
+        Self {
+            gate: Gate::default(),
+            ticker: Ticker::new(now),
+            holders: Holders::default(),
+            batches: Batches::new(),
+            in_commit: false,
+            commit_start: 0,
+        }
+    }
+
+    pub fn restart(&mut self, now: Millis) {
+        self.in_commit = false;
+        self.ticker = Ticker::new(now);
+    }
+
+    pub fn expect_more(&mut self, more_follow: bool, next_serial: u64) {
+        if !mem::replace(&mut self.in_commit, more_follow) {
+            self.commit_start = next_serial;
+        }
+    }
+
+    pub fn head_predates_commit(&self, ready: &Ready) -> bool {
+        ready.head().is_some_and(|head| head.serial < self.commit_start)
+    }
+
+    pub fn checks_head(&self, ready: &Ready) -> bool {
+        !self.in_commit || self.head_predates_commit(ready)
+    }
+
+    pub fn awaits_auto_acks(&self) -> bool {
+        !self.in_commit && !self.holders.auto_acks_due.is_empty()
+    }
+
+    pub fn end_pass(&mut self, now: Millis, settings: &Settings, ready: &Ready, total: usize) -> Batches {
+        self.gate.review(settings, ready);
+        self.ticker.note_total(now, total);
+        mem::take(&mut self.batches)
+    }
+}
+
+/// For `overflow` the policy beats the argument, and `reject-publish-dlx` counts as `drop-head`.
+fn settings(declared: &Declared) -> Settings {
+    let rejects = declared.words(OVERFLOW).last() == Some(Overflow::RejectPublish.name());
+    let delivery_limit = declared.numbers(DELIVERY_LIMIT).reduce(stricter_delivery_limit);
+    Settings {
+        overflow: if rejects { Overflow::RejectPublish } else { Overflow::DropHead },
+        delivery_limit: delivery_limit.unwrap_or(DEFAULT_DELIVERY_LIMIT).try_into().ok(),
+        ..declared.usual_settings()
+    }
+}
+
+/// A negative limit is no limit.
+pub(in crate::broker) fn stricter_delivery_limit(one: i64, other: i64) -> i64 {
+    if one < 0 || other < 0 { one.max(other) } else { one.min(other) }
+}
+
+/// Without a delivery limit, the queue would never get past a poison message at its head.
+pub(super) fn requeues_at_the_back(settings: &Settings) -> bool {
+    settings.delivery_limit.is_none()
+}
+
+/// Until a dead letter first comes back, the queue goes by its failures in other quorum queues.
+pub(super) fn earlier_deliveries(stored: &Stored) -> u64 {
+    if stored.returns == 0 { stored.envelope.failures } else { stored.returns }
+}
+
+pub(super) fn count_rejections(rejected: &mut [Stored]) {
+    rejected.iter_mut().for_each(|stored| stored.envelope.failures += 1);
+}
+
+/// A requeued message loses its old place.
+pub(super) fn requeue(stored: &mut Stored, why: RequeueCause, next_serial: u64) {
+    stored.envelope.failures += u64::from(why == RequeueCause::ChannelGone);
+    stored.lane = if why == RequeueCause::ToTheBack { lanes::NORMAL } else { lanes::RETURNED };
+    stored.serial = next_serial;
+}

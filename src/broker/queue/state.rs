@@ -1,0 +1,321 @@
+//! The state that only one type of queue has, and every operation that depends on the type.
+//!
+//! Each match here names every type. The rules themselves are in the folder of the type.
+
+use super::{Batches, Chosen, Consumer, Holder, Moment, Overflow, Queue, QueueKind, Stored, classic, quorum};
+use crate::{
+    amqp::{ChannelId, Millis, Name},
+    broker::{
+        DiscardCause, Outlook, Precedence, PriorityEffect, RequeueCause, channel::Unacked,
+        envelope::Envelope, next,
+    },
+};
+use State::{Classic, Quorum, Stream};
+
+#[derive(Clone, Debug)]
+pub(super) enum State {
+    Classic(classic::Classic),
+    Quorum(quorum::Quorum),
+    /// The stand-in for a stream behaves like a classic queue.
+    Stream(classic::Classic),
+}
+
+impl State {
+    pub fn new(kind: QueueKind, now: Millis) -> Self {
+        match kind {
+            QueueKind::Classic => Classic(classic::Classic::default()),
+            QueueKind::Quorum => Quorum(quorum::Quorum::new(now)),
+            QueueKind::Stream => Stream(classic::Classic::default()),
+        }
+    }
+}
+
+/// Arrivals.
+impl Queue {
+    /// Returns the gate's present moment, if the queue refuses publishers through a gate.
+    pub(in crate::broker) fn gate_moment(&self) -> Option<Moment> {
+        match &self.state {
+            Classic(_) | Stream(_) => None,
+            Quorum(quorum) => Some(quorum.gate.now()),
+        }
+    }
+
+    /// Tells whether the queue has told a channel that has published since that moment to stop.
+    pub(in crate::broker) fn shuts_out(&self, publishing_since: Moment) -> bool {
+        match &self.state {
+            Classic(_) | Stream(_) => false,
+            Quorum(quorum) => quorum.gate.refuses(publishing_since),
+        }
+    }
+
+    /// Notes, before each published copy, whether its commit has more for this queue.
+    pub(in crate::broker) fn expect_more(&mut self, more_follow: bool) {
+        match &mut self.state {
+            Classic(_) | Stream(_) => {}
+            Quorum(quorum) => quorum.expect_more(more_follow, self.last_serial + 1),
+        }
+    }
+
+    /// Returns why the queue does not store an arrival, if it does not.
+    pub(in crate::broker) fn refusal(&self, envelope: &Envelope) -> Option<DiscardCause> {
+        match self.state {
+            Classic(_) | Stream(_) => classic::refusal(envelope, &self.settings, &self.ready),
+            Quorum(_) => None,
+        }
+    }
+
+    pub(super) fn lane_for(&self, envelope: &Envelope) -> u8 {
+        let priority = envelope.message.properties.priority.unwrap_or(0);
+        match self.state {
+            Classic(_) | Stream(_) => classic::lane_for(priority, &self.settings),
+            Quorum(_) => quorum::lane_for(priority),
+        }
+    }
+
+    /// Returns what the priority will do for a message that is about to be enqueued.
+    pub(in crate::broker) fn priority_effect(
+        &self,
+        envelope: &Envelope,
+        outlook: Outlook,
+    ) -> Option<PriorityEffect> {
+        envelope.message.properties.priority.filter(|priority| *priority > 0)?;
+        let lane = self.lane_for(envelope);
+        let goes_straight_on = self.ready.len() == 0 && outlook == Outlook::ConsumerReady;
+        match self.state {
+            Classic(_) => classic::priority_effect(lane, goes_straight_on, &self.ready),
+            Quorum(_) => quorum::priority_effect(lane, goes_straight_on),
+            Stream(_) => None,
+        }
+    }
+}
+
+/// The delivery pass.
+impl Queue {
+    /// Makes the next pass look at the TTL of the head.
+    pub(in crate::broker) fn recheck_head(&mut self) {
+        match &mut self.state {
+            Classic(classic) | Stream(classic) => classic.checks_head = true,
+            Quorum(_) => {}
+        }
+    }
+
+    pub(in crate::broker) fn checks_head(&self) -> bool {
+        match &self.state {
+            Classic(classic) | Stream(classic) => classic.checks_head || self.ready.len() == 0,
+            Quorum(quorum) => quorum.checks_head(&self.ready),
+        }
+    }
+
+    /// Tells whether the TTL of the head applies before a consumer or a limit can take it.
+    pub(in crate::broker) fn expires_first(&self) -> bool {
+        match &self.state {
+            Classic(_) | Stream(_) => false,
+            Quorum(quorum) => {
+                !self.pass.pushing_out && (!self.pass.new_arrival || quorum.head_predates_commit(&self.ready))
+            }
+        }
+    }
+
+    pub(in crate::broker) fn must_push_out(&self) -> bool {
+        let trims = match &self.state {
+            Classic(classic) | Stream(classic) => classic.trims,
+            Quorum(_) => false,
+        };
+        (trims || self.settings.overflow == Overflow::DropHead)
+            && self.settings.is_exceeded(100, self.ready.len(), self.ready.bytes())
+    }
+
+    pub(in crate::broker) fn earlier_deliveries(&self, stored: &Stored) -> u64 {
+        match self.state {
+            Classic(_) | Stream(_) => stored.returns,
+            Quorum(_) => quorum::earlier_deliveries(stored),
+        }
+    }
+
+    /// Returns where deliveries wait for the end of the pass, if the queue sends them in batches.
+    pub(in crate::broker) fn batches(&mut self) -> Option<&mut Batches> {
+        match &mut self.state {
+            Classic(_) | Stream(_) => None,
+            Quorum(quorum) => Some(&mut quorum.batches),
+        }
+    }
+
+    /// Returns the deliveries that have waited for it, if the queue sends them in batches.
+    pub(in crate::broker) fn end_pass(&mut self, now: Millis) -> Option<Batches> {
+        self.pass = Default::default();
+        let total = self.total();
+        match &mut self.state {
+            Classic(classic) | Stream(classic) => {
+                *classic = Default::default();
+                None
+            }
+            Quorum(quorum) => Some(quorum.end_pass(now, &self.settings, &self.ready, total)),
+        }
+    }
+}
+
+/// Consumers and their answers.
+impl Queue {
+    pub(in crate::broker) fn add_consumer(&mut self, consumer: Consumer) {
+        let earlier = match &mut self.state {
+            Classic(_) | Stream(_) => None,
+            Quorum(quorum) => quorum.holders.cancelled.remove(&consumer.key()),
+        };
+        self.consumers.add(consumer, earlier);
+    }
+
+    pub(in crate::broker) fn remove_consumer(&mut self, channel: ChannelId, tag: &Name) {
+        let Some(consumer) = self.consumers.remove(channel, tag) else { return };
+        match &mut self.state {
+            Classic(_) | Stream(_) => {}
+            Quorum(quorum) => quorum.holders.cancel(consumer),
+        }
+    }
+
+    /// Returns the count in `queue.declare-ok`. The queue is in use while that is not 0.
+    pub(super) fn reported_consumers(&self) -> usize {
+        match &self.state {
+            Classic(_) | Stream(_) => self.consumers.len(),
+            Quorum(quorum) => quorum.holders.reported_count(&self.consumers),
+        }
+    }
+
+    /// Tells whether an answer can leave the queue unused, which starts the countdown of `x-expires`.
+    pub(in crate::broker) fn is_used_by_holders(&self) -> bool {
+        match self.state {
+            Classic(_) | Stream(_) => false,
+            Quorum(_) => true,
+        }
+    }
+
+    /// Notes a `basic.get` that awaits an answer.
+    pub(in crate::broker) fn count_get(&mut self) {
+        match &mut self.state {
+            Classic(_) | Stream(_) => {}
+            Quorum(quorum) => quorum.holders.gets += 1,
+        }
+    }
+
+    /// Notes a delivery to a consumer that will not answer it.
+    pub(in crate::broker) fn count_auto_ack(&mut self, chosen: &Chosen) {
+        match &mut self.state {
+            Classic(_) | Stream(_) => {}
+            Quorum(quorum) => quorum.holders.auto_acks_due.push((chosen.channel, chosen.tag.clone())),
+        }
+    }
+
+    pub(in crate::broker) fn awaits_auto_acks(&self) -> bool {
+        match &self.state {
+            Classic(_) | Stream(_) => false,
+            Quorum(quorum) => quorum.awaits_auto_acks(),
+        }
+    }
+
+    pub(in crate::broker) fn take_auto_acks(&mut self) {
+        match &mut self.state {
+            Classic(_) | Stream(_) => {}
+            Quorum(quorum) => quorum.holders.take_auto_acks(&mut self.consumers),
+        }
+    }
+
+    /// Takes out a message that has been answered, which makes room with whoever held it.
+    pub(in crate::broker) fn take_unacked(
+        &mut self,
+        channel: ChannelId,
+        delivery: &Unacked,
+    ) -> Option<Stored> {
+        if let Holder::Consumer(tag) = &delivery.holder {
+            self.consumers.credit((channel, tag.clone()));
+        }
+        match &mut self.state {
+            Classic(_) | Stream(_) => {}
+            Quorum(quorum) => quorum.holders.release(channel, &delivery.holder),
+        }
+        self.unacked.remove(&delivery.serial)
+    }
+
+    /// Prepares messages that were rejected together for dead-lettering.
+    pub(in crate::broker) fn prepare_rejected(&self, rejected: &mut [Stored]) {
+        match self.state {
+            Classic(_) | Stream(_) => classic::sort_rejected(rejected),
+            Quorum(_) => quorum::count_rejections(rejected),
+        }
+    }
+
+    /// Sorts what a closed channel held into the order in which the queue takes it back.
+    pub(in crate::broker) fn sort_abandoned(&self, channel: ChannelId, deliveries: &mut [Unacked]) {
+        match &self.state {
+            Classic(_) | Stream(_) => {}
+            Quorum(quorum) => {
+                deliveries.sort_by_key(|delivery| quorum.holders.requeue_order(channel, &delivery.holder))
+            }
+        }
+    }
+
+    pub(in crate::broker) fn requeues_at_the_back(&self) -> bool {
+        match self.state {
+            Classic(_) | Stream(_) => false,
+            Quorum(_) => quorum::requeues_at_the_back(&self.settings),
+        }
+    }
+
+    /// Returns why messages that are about to be put back will all stand ahead of the head, if they will.
+    pub(in crate::broker) fn precedence(
+        &self,
+        returning: &[Stored],
+        why: RequeueCause,
+    ) -> Option<Precedence> {
+        let head = self.ready.head()?;
+        match self.state {
+            Classic(_) | Stream(_) => classic::precedence(returning, head),
+            Quorum(_) => quorum::precedence(why, head),
+        }
+    }
+
+    pub(super) fn place_requeued(&mut self, stored: &mut Stored, why: RequeueCause) {
+        match &mut self.state {
+            Classic(classic) | Stream(classic) => classic.checks_head = true,
+            Quorum(_) => quorum::requeue(stored, why, next(&mut self.last_serial)),
+        }
+    }
+}
+
+/// Administration.
+impl Queue {
+    pub(super) fn before_new_settings(&mut self) {
+        match &mut self.state {
+            Classic(classic) | Stream(classic) => {
+                *classic = classic::Classic {
+                    checks_head: true,
+                    trims: self.settings.overflow == Overflow::DropHead,
+                }
+            }
+            Quorum(_) => {}
+        }
+    }
+
+    pub(super) fn restart(&mut self, now: Millis) {
+        match &mut self.state {
+            Classic(classic) | Stream(classic) => {
+                *classic = classic::Classic { checks_head: true, trims: true }
+            }
+            Quorum(quorum) => quorum.restart(now),
+        }
+    }
+
+    /// Returns when the queue notices that its `x-expires` has run out at this time.
+    pub(super) fn notices_expiry(&self, time: Millis) -> Millis {
+        match &self.state {
+            Classic(_) | Stream(_) => time,
+            Quorum(quorum) => quorum.ticker.first_after(time),
+        }
+    }
+
+    /// Returns the `messages` of `rabbitmqctl list_queues`.
+    pub(in crate::broker) fn reported_total(&self, now: Millis) -> usize {
+        match &self.state {
+            Classic(_) | Stream(_) => self.total(),
+            Quorum(quorum) => quorum.ticker.reported_total(now),
+        }
+    }
+}
