@@ -24,6 +24,10 @@ pub mod analysis;
 
 #[doc(hidden)]
 pub mod course;
+
+#[doc(hidden)]
+pub mod picture;
+
 #[doc(hidden)]
 pub mod editor;
 

@@ -6,7 +6,6 @@ pub mod connections;
 mod demonstration;
 mod dispatch;
 pub mod fault_report;
-pub mod keys;
 pub mod lint;
 pub mod probe;
 mod restoring;

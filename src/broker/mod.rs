@@ -46,7 +46,10 @@ pub use queue::{
     CONSUMER_PRIORITY, DEAD_LETTER_EXCHANGE, DEAD_LETTER_KEY, Overflow, QUEUE_TYPE, Queue, QueueId,
     QueueKind, Settings, Slot, Takes,
 };
-pub use reachability::MatchCondition;
+pub use reachability::{
+    EntryExchange, EntryExchanges, Exit, IncomingRoutes, MOST_CHAINS, MatchCondition, RoutingPath,
+    RoutingPaths,
+};
 pub use restart::Storage;
 pub use routing::{Hop, Reach, Routing};
 pub use vhost::{is_reserved, made_up_queue_name, open_exchanges, tidy_address};

@@ -2,14 +2,12 @@
 
 mod composer;
 pub mod console;
-pub mod diagram;
 pub mod input;
 pub mod inspector;
 mod journey;
 pub mod lab;
 pub mod lesson_session;
 mod pace;
-pub mod picture;
 mod playback;
 pub mod recipes;
 pub mod sandbox;
@@ -21,5 +19,5 @@ pub use composer::Composer;
 pub use journey::Journey;
 pub use pace::Frame;
 pub use playback::SPEEDS;
-pub use snapshot::{Explanation, Snapshot};
+pub use snapshot::Snapshot;
 pub use workbench::{Command, Notice, Workbench};

@@ -1,14 +1,12 @@
 //! What the page shows of a workbench at one step.
 
-use std::{collections::BTreeSet, rc::Rc};
+use std::rc::Rc;
 
-use super::{
-    Workbench,
-    picture::{Added, Layout, Picture, shows_keys},
-};
+use super::Workbench;
 use crate::{
     amqp::{Message, Name},
-    broker::{Binding, Exchange, Routing},
+    broker::Routing,
+    picture::{Added, Explanation, Layout, Picture},
     sim::{Action, Event, Scenario, Simulation, Step},
 };
 
@@ -25,13 +23,6 @@ pub struct Snapshot {
     /// Where the message in the Publish form would go.
     pub preview: Option<Rc<Routing>>,
     pub explanation: Option<Explanation>,
-}
-
-/// The routing decision that the picture lights up and the panel explains.
-#[derive(Clone, Debug)]
-pub struct Explanation {
-    pub routing: Rc<Routing>,
-    pub is_preview: bool,
 }
 
 /// Makes the picture of a state, from the steps up to it and the routing to light up.
@@ -120,26 +111,4 @@ fn in_focus(steps: &[Step], past: usize) -> Option<Focus<'_>> {
         Event::Sent { client, messages, .. } => Some(Focus::Sent(client, messages.first()?)),
         _ => None,
     })
-}
-
-impl Explanation {
-    /// A preview is worth showing only where the message can change the outcome.
-    fn preview(routing: Option<Rc<Routing>>) -> Option<Self> {
-        let chooses = |exchange: &Exchange| shows_keys(exchange) || exchange.kind.reads_headers();
-        routing
-            .filter(|it| it.hops.iter().any(|hop| chooses(&hop.exchange)))
-            .map(|routing| Self { routing, is_preview: true })
-    }
-
-    /// Those that the routing looked at, in the scenario's order. There may be thousands.
-    pub fn bindings(&self, simulation: &Simulation) -> Vec<Rc<Binding>> {
-        let routing = &self.routing;
-        let listed = simulation.scenario().bindings.iter().map(|spec| Rc::new(simulation.binding(spec)));
-        let mut bindings: Vec<_> =
-            listed.filter(|it| routing.hops.iter().any(|hop| hop.exchange.has_binding(it))).collect();
-        let still_there: BTreeSet<_> = bindings.iter().cloned().collect();
-        let all = routing.hops.iter().flat_map(|hop| hop.exchange.bindings());
-        bindings.extend(all.filter(|it| !still_there.contains(*it)).cloned());
-        bindings
-    }
 }

@@ -6,8 +6,7 @@ use super::{
 };
 use crate::{
     amqp::{Name, Table},
-    analysis::keys::{Entrance, Gate, MOST_CHAINS, Way},
-    broker::{HeaderMode, MatchCondition, Routing},
+    broker::{EntryExchange, Exit, HeaderMode, MOST_CHAINS, MatchCondition, Routing, RoutingPath},
     topic::Search,
 };
 
@@ -50,12 +49,12 @@ catalogue! {
     more_chains(count) { "Only the first {count} ways through several exchanges were followed.", "经过多个交换机的路径只追踪了前{count}条。" }
 }
 
-pub fn entry(name: &Name, entrance: &Entrance) -> Phrase {
-    if entrance.is_internal { dead_lettered_to(exchange(name)) } else { published_to(exchange(name)) }
+pub fn entry(name: &Name, entry_exchange: &EntryExchange) -> Phrase {
+    if entry_exchange.is_internal { dead_lettered_to(exchange(name)) } else { published_to(exchange(name)) }
 }
 
-pub fn dead_letters(entrance: &Entrance) -> impl Iterator<Item = Phrase> {
-    entrance.dead_letters.iter().map(|(given, queues)| {
+pub fn dead_letters(entry_exchange: &EntryExchange) -> impl Iterator<Item = Phrase> {
+    entry_exchange.dead_letters.iter().map(|(given, queues)| {
         let queues = Arg::list(queues.iter().map(|it| &it.name));
         match given {
             Some(given) => with_given_key(queues, key(given)),
@@ -84,10 +83,10 @@ pub fn outcome(routing: &Routing) -> Phrase {
 }
 
 /// What a message needs in order to take the way.
-pub fn way(way: &Way) -> Phrase {
-    let is_open = matches!(way.example, Search::Found(_));
+pub fn path(path: &RoutingPath) -> Phrase {
+    let is_open = matches!(path.example, Search::Found(_));
     let named = |wanted: fn(MatchCondition) -> Option<&Name>| -> Vec<_> {
-        way.gates.iter().filter_map(|it| wanted(it.match_condition())).map(|it| key(it)).collect()
+        path.exits.iter().filter_map(|it| wanted(it.match_condition())).map(|it| key(it)).collect()
     };
     let mut keys = named(|it| if let MatchCondition::Key(key) = it { Some(key) } else { None });
     let mut patterns =
@@ -100,28 +99,28 @@ pub fn way(way: &Way) -> Phrase {
     let is_worth_an_example = keys.is_empty() && patterns.len() > 1;
     let about_keys =
         keys.into_iter().map(exactly).chain((!patterns.is_empty()).then(|| matching(Arg::List(patterns))));
-    let demands = way
-        .gates
+    let demands = path
+        .exits
         .iter()
         .filter_map(condition)
         .fold(about_keys.reduce(and_then).unwrap_or_else(any_key), and_then);
-    let between = way.gates[1..].iter().map(|it| &it.exchange.address.name);
-    let verdict = match &way.example {
+    let between = path.exits[1..].iter().map(|it| &it.exchange.address.name);
+    let verdict = match &path.example {
         Search::Found(example) => is_worth_an_example.then(|| for_example(key(example))),
         Search::Covered(_) => Some(blocked()),
         Search::TooLarge => Some(undecided()),
     };
-    sentence(demands).then((way.gates.len() > 1).then(|| by_way_of(Arg::list(between)))).then(verdict)
+    sentence(demands).then((path.exits.len() > 1).then(|| by_way_of(Arg::list(between)))).then(verdict)
 }
 
-fn condition(gate: &Gate) -> Option<Phrase> {
-    match gate.match_condition() {
+fn condition(exit: &Exit) -> Option<Phrase> {
+    match exit.match_condition() {
         MatchCondition::Nothing | MatchCondition::Key(_) | MatchCondition::Pattern(_) => None,
         MatchCondition::Headers(arguments) => headers(arguments),
         MatchCondition::Unknown => {
-            Some(if_plugin_agrees(&gate.exchange.address.name, Arg::code(&gate.exchange.type_name)))
+            Some(if_plugin_agrees(&exit.exchange.address.name, Arg::code(&exit.exchange.type_name)))
         }
-        MatchCondition::NoMatch => Some(if_unmatched(&gate.exchange.address.name)),
+        MatchCondition::NoMatch => Some(if_unmatched(&exit.exchange.address.name)),
     }
 }
 

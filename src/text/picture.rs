@@ -3,7 +3,7 @@
 use super::{Arg, Phrase, common::visible, edit};
 use crate::{
     broker::MATCH,
-    editor::picture::{Caveat, ConsumerFace, Face, Label, LossCause, Node, ProducerFace},
+    picture::{Caveat, ConsumerFace, Face, Label, LossCause, Node, ProducerFace},
     sim::{NodeId, Presence},
 };
 

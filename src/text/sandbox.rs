@@ -3,10 +3,8 @@
 use super::{Arg, Phrase, broker, common, page, run, scenario};
 use crate::{
     broker::Fact,
-    editor::{
-        diagram::{Kind, Vertex},
-        sandbox::{GestureRefusal, Meaning, NoLink, Proposal},
-    },
+    editor::sandbox::{GestureRefusal, Meaning, NoLink, Proposal},
+    picture::{Kind, Vertex},
     sim::NodeId,
 };
 

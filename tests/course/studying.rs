@@ -2,20 +2,18 @@
 
 use std::rc::Rc;
 
+use crate::{lesson, lessons, read};
 use amqp_lab::{
     course::edits_between,
     editor::{
         Command,
-        diagram::{Kind, footprint},
         lesson_session::{LessonSession, Progress, Turn},
-        picture::Rect,
         sandbox::{Gesture, Target},
     },
     formats::lesson_link,
+    picture::{Kind, Rect, footprint},
     sim::{NodeId, Scenario},
 };
-
-use crate::{lesson, lessons, read};
 
 fn make(session: &LessonSession, gesture: Gesture) {
     session.scene().borrow_mut().apply(gesture);

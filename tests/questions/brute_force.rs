@@ -2,19 +2,15 @@
 
 use std::{collections::BTreeSet, rc::Rc};
 
+use crate::topology;
 use amqp_lab::{
     amqp::{Address, Name},
-    analysis::{
-        keys::{Gate, IncomingRoutes},
-        lint::{Issue, Loss, Place, lint},
-    },
-    broker::{Broker, MatchCondition},
+    analysis::lint::{Issue, Loss, Place, lint},
+    broker::{Broker, Exit, IncomingRoutes, MatchCondition},
     sim::{Scenario, Simulation},
     topic::{self, Search},
 };
 use fastrand::Rng;
-
-use crate::topology;
 
 const EXCHANGES: [&str; 3] = ["x", "y", "z"];
 const QUEUES: [&str; 3] = ["p", "q", "r"];
@@ -62,13 +58,13 @@ fn reached(broker: &Broker, exchange: &str, key: &str) -> Vec<Name> {
     routing.reached.into_iter().map(|it| it.queue.name).collect()
 }
 
-fn passes(broker: &Broker, gate: &Gate, key: &Name) -> bool {
-    match gate.match_condition() {
+fn passes(broker: &Broker, exit: &Exit, key: &Name) -> bool {
+    match exit.match_condition() {
         MatchCondition::Nothing => true,
         MatchCondition::Key(wanted) => wanted == key,
         MatchCondition::Pattern(pattern) => topic::matches(pattern, key),
         MatchCondition::NoMatch => {
-            broker.route_key(&gate.exchange.address, key).unwrap().entry().matched.is_empty()
+            broker.route_key(&exit.exchange.address, key).unwrap().entry().matched.is_empty()
         }
         MatchCondition::Headers(_) | MatchCondition::Unknown => unreachable!(),
     }
@@ -80,21 +76,21 @@ fn the_ways_to_a_queue_take_exactly_the_keys_that_reach_it() {
     for seed in 0..300 {
         let simulation = Simulation::new(random(seed));
         let (broker, queue) = (simulation.broker(), at("p"));
-        let mut ways = IncomingRoutes::new(broker).ways_to(&queue).list;
-        ways.retain(|way| matches!(way.example, Search::Found(_)));
-        chains += ways.iter().filter(|way| way.gates.len() > 2).count();
-        for way in &ways {
-            let Search::Found(key) = &way.example else { continue };
+        let mut paths = IncomingRoutes::new(broker).paths_to(&queue).list;
+        paths.retain(|path| matches!(path.example, Search::Found(_)));
+        chains += paths.iter().filter(|path| path.exits.len() > 2).count();
+        for path in &paths {
+            let Search::Found(key) = &path.example else { continue };
             assert!(
-                reached(broker, &way.entry().address.name, key).contains(&queue.name),
+                reached(broker, &path.entry().address.name, key).contains(&queue.name),
                 "seed {seed}: {key}"
             );
         }
         for (exchange, key) in
             EXCHANGES.iter().flat_map(|it| all_keys().into_iter().map(move |key| (it, key)))
         {
-            let mut from_here = ways.iter().filter(|way| way.entry().address == at(exchange));
-            let is_listed = from_here.any(|way| way.gates.iter().all(|gate| passes(broker, gate, &key)));
+            let mut from_here = paths.iter().filter(|path| path.entry().address == at(exchange));
+            let is_listed = from_here.any(|path| path.exits.iter().all(|exit| passes(broker, exit, &key)));
             assert_eq!(
                 is_listed,
                 reached(broker, exchange, &key).contains(&queue.name),

@@ -2,28 +2,25 @@
 
 use std::fmt::Write;
 
+use crate::topology;
 use amqp_lab::{
     amqp::Address,
-    analysis::{
-        keys::{IncomingRoutes, MOST_CHAINS, Ways},
-        why::Trail,
-    },
+    analysis::why::Trail,
+    broker::{IncomingRoutes, MOST_CHAINS, RoutingPaths},
     sim::Simulation,
     text::{Language::English, keys},
 };
 
-use crate::topology;
-
-fn ways(lines: &str) -> Ways {
+fn paths(lines: &str) -> RoutingPaths {
     IncomingRoutes::new(Simulation::new(topology(lines)).broker())
-        .ways_to(&Address::in_default_vhost("q".into()))
+        .paths_to(&Address::in_default_vhost("q".into()))
 }
 
 fn told(lines: &str) -> Vec<String> {
-    ways(lines)
+    paths(lines)
         .list
         .iter()
-        .map(|it| format!("{}: {}", it.entry().address.name, keys::way(it).plain(English)))
+        .map(|it| format!("{}: {}", it.entry().address.name, keys::path(it).plain(English)))
         .collect()
 }
 
@@ -69,8 +66,8 @@ fn exchanges_that_are_all_bound_to_one_another_are_not_followed_for_ever() {
         write!(lines, "; fanout x{one}").unwrap();
         (0..20).for_each(|other| write!(lines, "; bind x{one} @x{other}").unwrap());
     }
-    let ways = ways(&lines);
-    assert_eq!((ways.list.len(), ways.is_cut), (1 + MOST_CHAINS, true));
+    let paths = paths(&lines);
+    assert_eq!((paths.list.len(), paths.is_cut), (1 + MOST_CHAINS, true));
 }
 
 #[test]
@@ -80,9 +77,9 @@ fn dead_letters_are_listed_under_the_exchange_that_they_come_by() {
         queue given dlx=dead dlk=k; queue astray dlx=dead dlk=z; queue own dlx=dead
         queue named dlx= dlk=q; queue elsewhere dlx= dlk=own; queue keeps dlx=",
     ));
-    let entrances =
-        IncomingRoutes::new(simulation.broker()).entrances(&Address::in_default_vhost("q".into()));
-    let lines = entrances
+    let entry_exchanges =
+        IncomingRoutes::new(simulation.broker()).entry_exchanges(&Address::in_default_vhost("q".into()));
+    let lines = entry_exchanges
         .by_name
         .iter()
         .flat_map(|(name, it)| [keys::entry(name, it)].into_iter().chain(keys::dead_letters(it)));

@@ -6,10 +6,9 @@ use amqp_lab::{
     amqp::Name,
     editor::{
         Command,
-        diagram::Kind,
-        picture::{Point, Rect},
         sandbox::{Gesture, Sandbox, Target},
     },
+    picture::{Kind, Point, Rect},
     sim::{Edit, NodeId, Part, Scenario, Timeline},
     text::{Language, sandbox::refusal},
 };

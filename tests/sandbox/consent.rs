@@ -1,11 +1,11 @@
 //! The sandbox asks before a change if, and only if, messages would be lost.
 
+use crate::bench::Bench;
 use amqp_lab::{
-    editor::{Command, diagram::Kind, sandbox::Gesture},
+    editor::{Command, sandbox::Gesture},
+    picture::Kind,
     sim::Edit,
 };
-
-use crate::bench::Bench;
 
 fn with_a_queue() -> Bench {
     let mut bench = Bench::default();

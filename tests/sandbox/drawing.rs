@@ -1,18 +1,16 @@
 //! What each gesture does.
 
+use crate::bench::Bench;
 use amqp_lab::{
     amqp::Value,
     editor::{
         Command,
-        diagram::Kind,
-        picture::{LinkId, point},
         sandbox::{Gesture, Selection, Target},
     },
     formats::{Example, Pattern},
+    picture::{Kind, LinkId, point},
     sim::{Edit, NodeId},
 };
-
-use crate::bench::Bench;
 
 fn linked() -> Bench {
     let mut bench = Bench::with_one_of_each();

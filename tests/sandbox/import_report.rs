@@ -1,19 +1,19 @@
 //! The import report follows the design.
 
+use crate::bench::Bench;
 use amqp_lab::{
     amqp::{Address, Name},
     analysis::lint::{Severity, lint_file},
     broker::ExchangeKind,
-    editor::{diagram::Kind, picture::LinkId, sandbox::Gesture},
+    editor::sandbox::Gesture,
     formats::{
         definitions::{Export, ExportNote, Users},
         import,
     },
+    picture::{Kind, LinkId},
     sim::{Edit, ExchangeSpec, QueueSpec},
 };
 use serde_json::{Value, json};
-
-use crate::bench::Bench;
 
 fn imported(bindings: &[(&str, &str, Value)]) -> Bench {
     let binding = |(source, destination, arguments): &(&str, &str, Value)| json!({"source": source, "destination": destination, "destination_type": "queue", "routing_key": "k", "arguments": arguments});

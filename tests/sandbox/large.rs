@@ -2,22 +2,20 @@
 
 use std::rc::Rc;
 
+use crate::{
+    bench::Bench,
+    layout::{first_overlap, footprints},
+};
 use amqp_lab::{
     amqp::{Address, Name, Value},
     broker::{DEAD_LETTER_EXCHANGE, DEAD_LETTER_KEY, ExchangeKind},
     editor::{
         Command,
-        diagram::Kind,
-        picture::{Label, LinkId, Rect, point},
         sandbox::{Gesture, Scope, Selection, Target},
     },
     formats::Example,
+    picture::{Kind, Label, LinkId, Rect, point},
     sim::{BindingSpec, ExchangeSpec, NodeId, QueueSpec, Scenario, VhostSpec},
-};
-
-use crate::{
-    bench::Bench,
-    layout::{first_overlap, footprints},
 };
 
 fn name(stem: &str, number: usize) -> Name {

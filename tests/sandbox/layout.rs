@@ -1,19 +1,15 @@
 //! The picture stays legible.
 
-use amqp_lab::{
-    editor::{
-        diagram::footprint,
-        picture::{Rect, point},
-        sandbox::Gesture,
-    },
-    formats::{Example, Pattern},
-};
-use proptest::prelude::*;
-
 use crate::{
     bench::{Bench, seeded},
     undo::{change, changes, starts},
 };
+use amqp_lab::{
+    editor::sandbox::Gesture,
+    formats::{Example, Pattern},
+    picture::{Rect, footprint, point},
+};
+use proptest::prelude::*;
 
 pub fn first_overlap(rects: &[Rect]) -> Option<(Rect, Rect)> {
     let overlap =

@@ -1,12 +1,12 @@
 //! Looking, acting and editing while the timeline is rewound.
 
+use crate::bench::Bench;
 use amqp_lab::{
-    editor::{Command, Notice, diagram::Kind, picture::point, sandbox::Gesture},
+    editor::{Command, Notice, sandbox::Gesture},
+    picture::{Kind, point},
     sim::Event,
     text::{Language, run::narrate},
 };
-
-use crate::bench::Bench;
 
 /// A producer has sent to its queue, and a consumer and an exchange were added after that.
 fn with_later_edits() -> Bench {

@@ -1,19 +1,18 @@
 //! Virtual hosts, users and policies, and the nodes that they mention, under a new name.
 
+use crate::bench::Bench;
 use amqp_lab::{
     amqp::Address,
     editor::{
         Command,
         inspector::{new_policy, replace},
-        picture::point,
         sandbox::Gesture,
     },
     formats::{Example, scenario},
+    picture::point,
     sim::{Action, Edit, Part, PartId, PolicySpec, UserSpec, VhostSpec},
     text::{Language, run::narrate},
 };
-
-use crate::bench::Bench;
 
 fn put(bench: &mut Bench, id: PartId, new: impl Into<Part>) {
     bench.run(replace(&bench.0.scenario(), &id, new.into()).into());

@@ -1,11 +1,10 @@
 //! Pinches, swipes and taps, and links made without a drag.
 
-use amqp_lab::editor::{
-    picture::point,
-    sandbox::{Gesture, Target},
-};
-
 use crate::bench::Bench;
+use amqp_lab::{
+    editor::sandbox::{Gesture, Target},
+    picture::point,
+};
 
 fn on_a_phone() -> Bench {
     let mut bench = Bench::with_one_of_each();

@@ -1,19 +1,17 @@
 //! Any sequence of edits, undone, gives the start again.
 
+use crate::bench::{Bench, seeded};
 use amqp_lab::{
     amqp::Name,
     editor::{
         Command,
-        diagram::Kind,
-        picture::point,
         sandbox::{Gesture, Selection},
     },
     formats::{Example, Pattern},
+    picture::{Kind, point},
     sim::{Action, Edit, ExchangeSpec, NodeId, Presence, Scenario, VhostSpec},
 };
 use proptest::{prelude::*, sample::Index};
-
-use crate::bench::{Bench, seeded};
 
 pub fn starts() -> impl Strategy<Value = Scenario> {
     let built_in = Example::ALL.map(Example::scenario).into_iter().chain(Pattern::ALL.map(Pattern::scenario));

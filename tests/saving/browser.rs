@@ -8,11 +8,9 @@ use std::{
 };
 
 use amqp_lab::{
-    editor::{
-        diagram::Kind,
-        sandbox::{Gesture, Sandbox},
-    },
+    editor::sandbox::{Gesture, Sandbox},
     formats::Pattern,
+    picture::Kind,
     saving::{BadRecord, Database, Opened, Place, SaveError, SaveStore, Store, StoreFault},
     sim::Timeline,
 };

@@ -2,15 +2,15 @@
 
 use std::rc::Rc;
 
-use amqp_lab::{
-    editor::{Command, diagram::Kind, picture::point, sandbox::Gesture},
-    saving::{BadRecord, SaveError},
-    sim::Timeline,
-};
-
 use crate::{
     browser::{Browser, Tab, save},
     narration, scenario,
+};
+use amqp_lab::{
+    editor::{Command, sandbox::Gesture},
+    picture::{Kind, point},
+    saving::{BadRecord, SaveError},
+    sim::Timeline,
 };
 
 #[test]

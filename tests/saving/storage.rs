@@ -1,16 +1,16 @@
 //! Where records are: in the database, in `localStorage`, or in neither for want of room.
 
-use amqp_lab::{
-    editor::{diagram::Kind, lesson_session::Progress, sandbox::Gesture},
-    saving::{BadRecord, SaveError, StoreFault},
-};
-use pollster::block_on;
-
 use crate::{
     EVERY_FIELD,
     browser::{Browser, Tab, save},
     scenario,
 };
+use amqp_lab::{
+    editor::{lesson_session::Progress, sandbox::Gesture},
+    picture::Kind,
+    saving::{BadRecord, SaveError, StoreFault},
+};
+use pollster::block_on;
 
 fn with_local(fixture: &str) -> Browser {
     let browser = Browser::default();

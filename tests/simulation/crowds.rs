@@ -4,11 +4,9 @@ use std::{cell::Cell, rc::Rc};
 
 use amqp_lab::{
     amqp::{MessageId, Reply, Request},
-    editor::{
-        Command, Frame, Workbench,
-        picture::{Glyph, Sprite, and_more, token_number},
-    },
+    editor::{Command, Frame, Workbench},
     formats::scenario,
+    picture::{Glyph, Sprite, and_more, token_number},
     sim::Pending,
 };
 

@@ -2,14 +2,13 @@
 
 use std::rc::Rc;
 
+use crate::replay::{gesture, picture, seeded};
 use amqp_lab::{
-    editor::picture::{Glyph, Layout, Picture, Rect},
     formats::Pattern,
+    picture::{Glyph, Layout, Picture, Rect},
     sim::{Action, Simulation},
 };
 use proptest::{prelude::*, sample::Index};
-
-use crate::replay::{gesture, picture, seeded};
 
 fn upright(simulation: &Simulation) -> Picture {
     Picture::new(simulation, &Layout::upright(simulation.scenario()), &[], None)

@@ -3,12 +3,9 @@
 use std::rc::Rc;
 
 use amqp_lab::{
-    editor::{
-        Command, Workbench,
-        picture::{Layout, Picture},
-        recipes,
-    },
+    editor::{Command, Workbench, recipes},
     formats::Pattern,
+    picture::{Layout, Picture},
     sim::{Action, Edit, Scenario, Simulation, Step, Timeline},
     text::{Language, run::narrate},
 };

@@ -5,15 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{Finding, Issue, Place, routing_probes::awaiting_a_queue};
 use crate::{
     amqp::{Address, Name},
-    analysis::keys::IncomingRoutes,
-    broker::{Destination, Exchange, ExchangeKind},
+    broker::{Destination, Exchange, ExchangeKind, IncomingRoutes},
     sim::{About, NodeId, NoteKind, Simulation},
 };
 
 /// An exchange that `earlier` findings blame for lost dead letters is not blamed again.
 pub(super) fn check(simulation: &Simulation, incoming: &IncomingRoutes, earlier: &[Finding]) -> Vec<Finding> {
     let (broker, scenario) = (simulation.broker(), simulation.scenario());
-    let feeders = |it: &Address| incoming.gates_into(&it.vhost, Destination::Exchange(it.name.clone()));
+    let feeders = |it: &Address| incoming.exits_into(&it.vhost, Destination::Exchange(it.name.clone()));
     let has_a_queue = |it: &Exchange| it.bindings().any(|it| matches!(it.destination, Destination::Queue(_)));
     let outlets = broker.exchanges().filter(|it| it.kind == ExchangeKind::Unknown || has_a_queue(it));
     let mut pending: Vec<_> = outlets.map(|it| it.address.clone()).collect();
@@ -26,7 +25,7 @@ pub(super) fn check(simulation: &Simulation, incoming: &IncomingRoutes, earlier:
     let mut spared = BTreeSet::new();
     while let Some(address) = pending.pop() {
         if spared.insert(address.clone()) {
-            pending.extend(feeders(&address).iter().map(|gate| gate.exchange.address.clone()));
+            pending.extend(feeders(&address).iter().map(|exit| exit.exchange.address.clone()));
         }
     }
     for finding in earlier {

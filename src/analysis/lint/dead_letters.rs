@@ -5,8 +5,7 @@ use std::{collections::BTreeMap, rc::Rc};
 use super::{Finding, Issue, Loss, Place, routing_probes::RoutingProbes};
 use crate::{
     amqp::{Address, Name},
-    analysis::keys::{Gate, IncomingRoutes, Way, found_key},
-    broker::{Destination, Exchange, Routing},
+    broker::{Destination, Exchange, Exit, IncomingRoutes, Routing, RoutingPath},
     sim::Simulation,
     topic::{self, Search},
 };
@@ -71,20 +70,21 @@ fn own_keys(
     if routing_probes.is_spent() {
         return (Vec::new(), None);
     }
-    let mut ways = incoming.ways_to(queue);
-    routing_probes.spend(ways.list.len());
-    ways.list.retain(|way| !matches!(way.example, Search::Covered(_)));
-    if ways.list.is_empty() {
+    let mut paths = incoming.paths_to(queue);
+    routing_probes.spend(paths.list.len());
+    paths.list.retain(|path| !matches!(path.example, Search::Covered(_)));
+    if paths.list.is_empty() {
         // Then messages come through the default exchange, with the queue's name as their key.
         let is_lost = routing_probes.is_lost(&exchange.address, &queue.name);
         return (vec![queue.name.clone()], is_lost.then(|| (Loss::OwnKeys, queue.name.clone())));
     }
     let keys: Vec<_> =
-        ways.list.iter().flat_map(|way| likely_keys(way, exchange, incoming, routing_probes)).collect();
+        paths.list.iter().flat_map(|path| likely_keys(path, exchange, incoming, routing_probes)).collect();
     let mut lost = |takes_any_key: bool| {
-        let mut ways = ways.list.iter().filter(|way| way.takes_any_key() == takes_any_key);
-        ways.find_map(|way| {
-            found_key(incoming.search(&way.gates, &mut |key| routed_like(key, exchange, routing_probes)))
+        let mut paths = paths.list.iter().filter(|path| path.takes_any_key() == takes_any_key);
+        paths.find_map(|path| {
+            let search = incoming.search(&path.exits, &mut |key| routed_like(key, exchange, routing_probes));
+            if let Search::Found(key) = search { Some(Name::clipped(&key)) } else { None }
         })
     };
     let loss = lost(false).map(|key| (Loss::SomeKeys, key)).or_else(|| Some((Loss::StrayKeys, lost(true)?)));
@@ -94,26 +94,27 @@ fn own_keys(
         && !exchange.is_default()
         && exchange.alternate().is_none()
         && exchange.bindings().all(|it| matches!(it.destination, Destination::Queue(_)));
-    let is_tried = |way: &Way| way.only_key().is_some() || (is_plain && way.example != Search::TooLarge);
-    let loses_all = !ways.is_cut
-        && ways.list.iter().all(is_tried)
+    let is_tried =
+        |path: &RoutingPath| path.only_key().is_some() || (is_plain && path.example != Search::TooLarge);
+    let loses_all = !paths.is_cut
+        && paths.list.iter().all(is_tried)
         && keys.iter().all(|key| routing_probes.is_lost(&exchange.address, key));
     (keys, loss.map(|(loss, key)| (if loses_all { Loss::OwnKeys } else { loss }, key)))
 }
 
 /// One that takes the way, and those that take it and then each of the exchange's first bindings.
 pub(super) fn likely_keys(
-    way: &Way,
+    path: &RoutingPath,
     exchange: &Rc<Exchange>,
     incoming: &IncomingRoutes,
     routing_probes: &mut RoutingProbes,
 ) -> Vec<Name> {
-    let mut keys = Vec::from_iter(way.key());
-    for binding in exchange.bindings().take(if way.only_key().is_some() { 0 } else { MOST_BINDINGS }) {
-        let gate = Gate { exchange: exchange.clone(), binding: Some(binding.clone()) };
-        if gate.pattern() != topic::ANY_KEY || exchange.kind.reads_routing_key() {
+    let mut keys = Vec::from_iter(path.key());
+    for binding in exchange.bindings().take(if path.only_key().is_some() { 0 } else { MOST_BINDINGS }) {
+        let exit = Exit { exchange: exchange.clone(), binding: Some(binding.clone()) };
+        if exit.pattern() != topic::ANY_KEY || exchange.kind.reads_routing_key() {
             routing_probes.spend(1);
-            keys.extend(incoming.way([&way.gates[..], &[gate]].concat()).key());
+            keys.extend(incoming.path([&path.exits[..], &[exit]].concat()).key());
         }
     }
     keys

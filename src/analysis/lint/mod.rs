@@ -17,10 +17,9 @@ use std::rc::Rc;
 
 pub use refusals::check as refusals;
 
-use super::keys::IncomingRoutes;
 use crate::{
     amqp::{Address, Fault, Millis, Name},
-    broker::{ExchangeKind, PolicyTier},
+    broker::{ExchangeKind, IncomingRoutes, PolicyTier},
     sim::{About, BindingSpec, NodeId, Note, NoteKind, PartId, Rejection, Scenario, Simulation},
     topic::Warning,
 };

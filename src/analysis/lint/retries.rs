@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     amqp::{Address, Name},
-    analysis::keys::IncomingRoutes,
+    broker::IncomingRoutes,
     sim::Simulation,
 };
 
@@ -63,8 +63,8 @@ pub(super) fn shared_letters(
         if routing_probes.is_spent() || it.settings.dead_letter_key.is_some() {
             continue;
         }
-        for way in incoming.ways_to(queue).list {
-            for key in likely_keys(&way, exchange, incoming, routing_probes) {
+        for path in incoming.paths_to(queue).list {
+            for key in likely_keys(&path, exchange, incoming, routing_probes) {
                 letters.extend(
                     it.settings.dead_letter_route(&key).map(|(to, key)| (queue.sibling(to), key.clone())),
                 );

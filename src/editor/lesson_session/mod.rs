@@ -8,11 +8,11 @@ pub use progress::Progress;
 
 use super::{
     Command,
-    diagram::Places,
     sandbox::{Gesture, Sandbox},
 };
 use crate::{
     course::{Guess, Lesson, Prose, Question, Round, TrialResult, judge},
+    picture::Places,
     sim::{Scenario, Timeline},
 };
 

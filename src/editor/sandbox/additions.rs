@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::wiring::sample;
 use crate::{
     amqp::{Address, Name, Properties, Table},
-    analysis::keys::{Gate, IncomingRoutes},
-    broker::{ExchangeKind, MATCH, MatchCondition},
-    editor::{diagram::Kind, recipes::fresh_name},
+    broker::{ExchangeKind, Exit, IncomingRoutes, MATCH, MatchCondition},
+    editor::recipes::fresh_name,
+    picture::Kind,
     sim::{
         BindingSpec, ConsumerSpec, Draft, ExchangeSpec, NodeId, Part, ProducerSpec, QueueSpec, Revision,
         Scenario, Simulation,
@@ -67,21 +67,21 @@ pub(super) fn client_for(
 /// A message that takes a way to the focused queue or, failing that, the exchange's first binding.
 fn sample_for(simulation: &Simulation, address: &Address, focus: Option<&NodeId>) -> Draft {
     let (broker, incoming) = (simulation.broker(), IncomingRoutes::new(simulation.broker()));
-    let ways = match focus {
-        Some(NodeId::Queue(queue)) => incoming.ways_to(&queue.sibling(simulation.queue_name(queue))).list,
+    let paths = match focus {
+        Some(NodeId::Queue(queue)) => incoming.paths_to(&queue.sibling(simulation.queue_name(queue))).list,
         _ => Vec::new(),
     };
     let first = broker.exchange(address).and_then(|exchange| {
         let binding = Some(exchange.bindings().next()?.clone());
-        Some(incoming.way(vec![Gate { exchange: exchange.clone(), binding }]))
+        Some(incoming.path(vec![Exit { exchange: exchange.clone(), binding }]))
     });
-    let mut from_here = ways.into_iter().chain(first).filter(|way| way.entry().address == *address);
-    let Some((key, way)) = from_here.find_map(|way| Some((way.key()?, way))) else {
+    let mut from_here = paths.into_iter().chain(first).filter(|path| path.entry().address == *address);
+    let Some((key, path)) = from_here.find_map(|path| Some((path.key()?, path))) else {
         return sample(Name::default());
     };
     let mut headers = Table::new();
-    for gate in &way.gates {
-        if let MatchCondition::Headers(wanted) = gate.match_condition() {
+    for exit in &path.exits {
+        if let MatchCondition::Headers(wanted) = exit.match_condition() {
             headers.extend(wanted.clone());
         }
     }

@@ -4,11 +4,8 @@ use std::rc::Rc;
 
 use super::{Sandbox, past::Past};
 use crate::{
-    editor::{
-        Snapshot,
-        diagram::{Graph, Places, Sources, arrange, place_newcomers},
-        picture::{Layout, NARROW, Picture},
-    },
+    editor::Snapshot,
+    picture::{Graph, Layout, NARROW, Picture, Places, Sources, arrange, place_newcomers},
     sim::default_vhost,
 };
 

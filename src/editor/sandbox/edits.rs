@@ -10,11 +10,8 @@ use super::{
 use crate::{
     analysis::with_restored_bindings,
     course::edits_between,
-    editor::{
-        Command,
-        diagram::{Kind, Places, arrange, keep_vhosts_apart},
-        picture::Point,
-    },
+    editor::Command,
+    picture::{Kind, Places, Point, arrange, keep_vhosts_apart},
     sim::{Edit, NodeId, Part, PublishForm, Scenario},
 };
 

@@ -3,11 +3,8 @@
 use super::{NoLink, Pixel, Selection, Target};
 use crate::{
     amqp::Name,
-    editor::{
-        Command,
-        diagram::Kind,
-        picture::{LinkId, Point},
-    },
+    editor::Command,
+    picture::{Kind, LinkId, Point},
     sim::{NodeId, Problem, Scenario, Step, Timeline},
 };
 

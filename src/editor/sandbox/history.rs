@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::{editor::diagram::Places, sim::Edit};
+use crate::{picture::Places, sim::Edit};
 
 /// How many changes can be undone.
 const DEPTH: usize = 200;

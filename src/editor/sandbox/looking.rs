@@ -2,10 +2,7 @@
 
 use super::{Pixel, Sandbox, Selection, Stale, Viewport};
 use crate::{
-    editor::{
-        diagram::{Graph, Window},
-        picture::{Layout, LinkId, Rect},
-    },
+    picture::{Graph, Layout, LinkId, Rect, Window},
     sim::NodeId,
 };
 

@@ -27,13 +27,10 @@ pub use selection::Selection;
 pub use viewport::{Pixel, Viewport};
 pub use wiring::{Meaning, NoLink, Wire};
 
-use super::{
-    Frame, Workbench,
-    diagram::{Graph, Places, Sources, Window},
-    picture::{Layout, Point, point},
-};
+use super::{Frame, Workbench};
 use crate::{
     amqp::Name,
+    picture::{Graph, Layout, Places, Point, Sources, Window, point},
     sim::{NodeId, Position, Run, Scenario, Simulation, Timeline, default_vhost},
 };
 use history::{Direction, History};

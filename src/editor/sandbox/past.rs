@@ -4,11 +4,8 @@ use std::{collections::BTreeMap, rc::Rc};
 
 use super::{Sandbox, Selection};
 use crate::{
-    editor::{
-        Workbench,
-        diagram::{Graph, place_aside},
-        picture::Added,
-    },
+    editor::Workbench,
+    picture::{Added, Graph, place_aside},
     sim::{Edit, NodeId, Part},
 };
 

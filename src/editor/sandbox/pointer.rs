@@ -4,10 +4,7 @@ use std::rc::Rc;
 
 use super::{Pixel, Sandbox, Selection, Stale};
 use crate::{
-    editor::{
-        diagram::{Kind, Places, footprint},
-        picture::{Layout, LinkId, Point, Rect},
-    },
+    picture::{Kind, Layout, LinkId, Places, Point, Rect, footprint},
     sim::NodeId,
 };
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{Sandbox, Selection, Viewport};
 use crate::{
     amqp::Name,
-    editor::diagram::{Graph, Places, arrange},
+    picture::{Graph, Places, arrange},
     sim::NodeId,
 };
 

@@ -8,11 +8,8 @@ use std::{
 use super::{GestureRefusal, NoLink, Sandbox, additions, wiring};
 use crate::{
     amqp::Name,
-    editor::{
-        Command,
-        diagram::{Vertex, footprint},
-        picture::{LinkId, Point, Rect, point},
-    },
+    editor::Command,
+    picture::{LinkId, Point, Rect, Vertex, footprint, point},
     sim::{Edit, NodeId, Part},
 };
 

@@ -1,6 +1,6 @@
 //! Which part of the picture is on the screen, and how large.
 
-use crate::editor::picture::{Point, Rect, point};
+use crate::picture::{Point, Rect, point};
 
 const SCALES: (f64, f64) = (0.005, 3.0);
 /// A small picture is not blown up beyond this to fill the screen.

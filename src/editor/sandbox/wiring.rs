@@ -3,11 +3,8 @@
 use crate::{
     amqp::{Address, Name, Table, Value},
     broker::{ALTERNATE_EXCHANGE, DEAD_LETTER_EXCHANGE, DEAD_LETTER_KEY, ExchangeKind, MATCH},
-    editor::{
-        diagram::{Kind, Vertex},
-        picture::LinkId,
-        recipes::first_free,
-    },
+    editor::recipes::first_free,
+    picture::{Kind, LinkId, Vertex},
     sim::{BindingSpec, CallSpec, DestinationType, Draft, Edit, Forward, NodeId, Part, Scenario, Simulation},
     topic,
 };

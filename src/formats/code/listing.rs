@@ -8,7 +8,7 @@ use super::{
     plan::{Actor, Branch, Condition, Plan, Statement},
     syntax::{Code, WIDTH, escape},
 };
-use crate::{amqp::Name, editor::picture::columns};
+use crate::{amqp::Name, picture::columns};
 
 /// What differs between the languages.
 pub struct Dialect {

@@ -3,7 +3,7 @@
 use super::Caption;
 use crate::{
     broker::ExchangeKind,
-    editor::picture::LinkId,
+    picture::LinkId,
     sim::Answer,
     text::{Arg, Phrase, common},
 };

@@ -8,10 +8,8 @@ use yew::prelude::*;
 
 use super::{Handle, SandboxView, fault_report, input::Listeners, overlay, prompts, scope, sketch, touch};
 use crate::{
-    editor::{
-        picture::{Link, Rect},
-        sandbox::{Gesture, Sandbox, Selection, Stale, Viewport},
-    },
+    editor::sandbox::{Gesture, Sandbox, Selection, Stale, Viewport},
+    picture::{Link, Rect},
     text::{picture, sandbox},
     ui::{
         keys::element,

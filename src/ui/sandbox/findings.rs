@@ -11,7 +11,8 @@ use super::{
 use crate::{
     analysis::lint::{Finding, Place, lint_file, other_notes},
     course::links,
-    editor::{picture::LinkId, sandbox::Gesture},
+    editor::sandbox::Gesture,
+    picture::LinkId,
     sim::Scenario,
     text::{
         Language, Phrase,

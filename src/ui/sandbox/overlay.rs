@@ -5,10 +5,8 @@ use yew::prelude::*;
 
 use super::{Handle, SandboxView};
 use crate::{
-    editor::{
-        picture::{Path, Rect, point},
-        sandbox::Linking,
-    },
+    editor::sandbox::Linking,
+    picture::{Path, Rect, point},
     sim::NodeId,
     ui::stage::shapes,
 };

@@ -6,10 +6,8 @@ use yew::prelude::*;
 use super::{Handle, SandboxView, touch};
 use crate::{
     course::links,
-    editor::{
-        diagram::Kind,
-        sandbox::{Gesture, GestureRefusal, NoLink, Proposal, Scope, Selection},
-    },
+    editor::sandbox::{Gesture, GestureRefusal, NoLink, Proposal, Scope, Selection},
+    picture::Kind,
     sim::NodeId,
     text::{Phrase, common, import, inspector::topology, sandbox, shortcuts},
     ui::{

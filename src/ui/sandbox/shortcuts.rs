@@ -5,10 +5,8 @@ use yew::Html;
 
 use super::{bottom_panel, canvas, charts, console, input::node_under, protocol, tools::ZOOM_STEP};
 use crate::{
-    editor::{
-        picture::point,
-        sandbox::{Gesture, Sandbox, Scope},
-    },
+    editor::sandbox::{Gesture, Sandbox, Scope},
+    picture::point,
     text::{Language, sandbox, shortcuts as words},
     ui::{
         keys::{self, Row, Shortcuts, is_within},

@@ -6,7 +6,7 @@ use yew::prelude::*;
 
 use super::{SandboxView, tools::kind_class};
 use crate::{
-    editor::diagram::{Kind, Sketch},
+    picture::{Kind, Sketch},
     ui::stage::shapes,
 };
 

@@ -4,7 +4,8 @@ use yew::prelude::*;
 
 use super::SandboxView;
 use crate::{
-    editor::{diagram::Kind, sandbox::Gesture},
+    editor::sandbox::Gesture,
+    picture::Kind,
     text::{Phrase, sandbox},
     ui::{
         form::Choice,

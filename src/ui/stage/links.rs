@@ -4,7 +4,7 @@ use yew::prelude::*;
 
 use super::shapes;
 use crate::{
-    editor::picture::{Label, Link, LinkId, columns, fitted},
+    picture::{Label, Link, LinkId, columns, fitted},
     text::{Language, picture},
     ui::words::Words,
 };

@@ -12,10 +12,8 @@ use yew::prelude::*;
 use super::{widgets::hue, workbench::View};
 use crate::{
     amqp::{Address, MessageId, Name},
-    editor::{
-        Command, Snapshot, Workbench,
-        picture::{Layout, LinkId, Loss, NARROW, Rect, Token, fitted, point},
-    },
+    editor::{Command, Snapshot, Workbench},
+    picture::{Layout, LinkId, Loss, NARROW, Rect, Token, fitted, point},
     sim::NodeId,
     text::picture,
 };

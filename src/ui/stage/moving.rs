@@ -8,7 +8,7 @@ use yew::NodeRef;
 
 use super::{nodes::progress_bar, shapes::plate_for};
 use crate::{
-    editor::picture::{Glyph, Picture, Point, Rect, Sprite, columns, token_number},
+    picture::{Glyph, Picture, Point, Rect, Sprite, columns, token_number},
     ui::widgets::hue,
 };
 

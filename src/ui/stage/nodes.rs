@@ -4,7 +4,7 @@ use yew::prelude::*;
 
 use super::shapes::{self, rect, text, token};
 use crate::{
-    editor::picture::{
+    picture::{
         ConsumerFace, EXCHANGE_SLANT, ExchangeFace, Face, Node, ProducerFace, QueueFace, Rect, and_more,
         columns, fitted, in_two_lines,
     },

@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use crate::{
-    editor::picture::{Rect, Token, columns, token_number},
+    picture::{Rect, Token, columns, token_number},
     ui::widgets::hue,
 };
 

@@ -5,7 +5,8 @@ use yew::prelude::*;
 use super::{client, node};
 use crate::{
     amqp::Name,
-    editor::{Command, diagram::Kind, inspector::queue_names},
+    editor::{Command, inspector::queue_names},
+    picture::Kind,
     sim::{Action, Answer, ConsumerSpec, Forward, Limit, Rule},
     text::inspector::{self, Caption, clients},
     ui::{

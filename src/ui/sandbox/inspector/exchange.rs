@@ -7,11 +7,10 @@ use crate::{
     amqp::{Address, Name, Value},
     broker::{ALTERNATE_EXCHANGE, ExchangeKind, Takes},
     editor::{
-        diagram::Kind,
         inspector::Typed,
-        picture::LinkId,
         sandbox::{Gesture, NoLink, Selection},
     },
+    picture::{Kind, LinkId},
     sim::{BindingSpec, Edit, ExchangeSpec, NodeId},
     text::{
         Arg, common,

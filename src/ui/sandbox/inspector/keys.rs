@@ -7,7 +7,7 @@ use yew::prelude::*;
 use super::{table::Purpose, why};
 use crate::{
     amqp::{Address, Message, Name, Properties, Table},
-    analysis::keys::{Entrance, Entrances, IncomingRoutes},
+    broker::{EntryExchange, EntryExchanges, IncomingRoutes},
     editor::input,
     text::{Language, keys as words},
     ui::{
@@ -46,9 +46,10 @@ fn Reaching(ReachingProps { queue, handle }: &ReachingProps) -> Html {
     let broker = sandbox.workbench().with_later_edits().broker();
     let lists = use_long_lists(language);
     let answer = use_memo((queue.clone(), broker.topology_version(), lists.clone()), |_| {
-        let Entrances { mut by_name, is_cut } = IncomingRoutes::new(broker).entrances(queue);
+        let EntryExchanges { mut by_name, is_cut } = IncomingRoutes::new(broker).entry_exchanges(queue);
         let default = by_name.remove_entry(&Name::default());
-        let shown = |(name, it): &(Name, Entrance)| entrance(language, &lists, &queue.name, name, it);
+        let shown =
+            |(name, it): &(Name, EntryExchange)| entry_exchange(language, &lists, &queue.name, name, it);
         stack([
             lists.view("exchanges".into(), &Vec::from_iter(by_name), shown),
             stack(default.iter().map(shown)),
@@ -58,20 +59,20 @@ fn Reaching(ReachingProps { queue, handle }: &ReachingProps) -> Html {
     html! { <div class="about-keys" role="group" aria-label={language.text(words::which_keys())}>{ Html::clone(&answer) }</div> }
 }
 
-fn entrance(
+fn entry_exchange(
     language: Language,
     lists: &LongLists,
     queue: &Name,
     exchange: &Name,
-    entrance: &Entrance,
+    entry_exchange: &EntryExchange,
 ) -> Html {
-    let dead_letters: Vec<_> = words::dead_letters(entrance).collect();
+    let dead_letters: Vec<_> = words::dead_letters(entry_exchange).collect();
     let paragraph = |sentence| html! { <p>{ language.say(sentence) }</p> };
     html! {
         <div>
-            <h4>{ language.say(words::entry(exchange, entrance)) }</h4>
+            <h4>{ language.say(words::entry(exchange, entry_exchange)) }</h4>
             { exchange.is_empty().then(|| paragraph(words::by_name(queue))) }
-            { lists.view(format!("ways from {exchange}"), &entrance.ways, |way| paragraph(words::way(way))) }
+            { lists.view(format!("ways from {exchange}"), &entry_exchange.paths, |path| paragraph(words::path(path))) }
             { lists.view(format!("dead letters to {exchange}"), &dead_letters, |it| paragraph(it.clone())) }
         </div>
     }

@@ -11,7 +11,8 @@ use crate::{
     broker::{
         ALTERNATE_EXCHANGE, DEAD_LETTER_EXCHANGE, DEAD_LETTER_KEY, ExchangeKind, MATCH, MATCH_MODES, Takes,
     },
-    editor::{picture::LinkId, sandbox::NoLink},
+    editor::sandbox::NoLink,
+    picture::LinkId,
     sim::{BindingSpec, NodeId, Part},
     text::{
         inspector::{Caption, arguments, clients, code, more, topology},

@@ -4,11 +4,8 @@ use yew::prelude::*;
 
 use crate::{
     amqp::Name,
-    editor::{
-        diagram::Kind,
-        picture::LinkId,
-        sandbox::{Gesture, Selection},
-    },
+    editor::sandbox::{Gesture, Selection},
+    picture::{Kind, LinkId},
     sim::{About, NodeId, NoteKind},
     text::{
         Arg, Phrase, common,

@@ -4,10 +4,8 @@ use yew::prelude::*;
 
 use super::{client, draft, node};
 use crate::{
-    editor::{
-        diagram::Kind,
-        inspector::{give_a_message, queue_names},
-    },
+    editor::inspector::{give_a_message, queue_names},
+    picture::Kind,
     sim::{CallSpec, Draft, Limit, ProducerSpec, Rate, Transactions},
     text::{
         inspector::{self, clients},

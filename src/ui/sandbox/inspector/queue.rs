@@ -8,7 +8,8 @@ use super::{broker, keys, node, table::Purpose};
 use crate::{
     amqp::{Address, Message, Name},
     broker::{QUEUE_TYPE, Queue, QueueKind, Slot},
-    editor::{Command, diagram::Kind, input},
+    editor::{Command, input},
+    picture::Kind,
     sim::{Action, Answer, Event, NodeId, QueueSpec},
     text::{
         Language, Phrase, common,

@@ -6,10 +6,10 @@ use std::{
     rc::Rc,
 };
 
-use super::{Graph, Kind, footprint};
+use super::{Layout, footprint};
 use crate::{
     amqp::Name,
-    editor::picture::{Layout, Path, Point, Rect, columns, fitted, point},
+    picture::{Graph, Kind, Path, Point, Rect, columns, fitted, point},
 };
 
 /// A picture with no more nodes and links than this is always drawn in full.

@@ -1,29 +1,22 @@
 //! The picture of a run: a function of its state and, for what moves, of the time.
 
-mod columns;
-mod geometry;
+mod explanation;
 mod lanes;
 mod later;
-pub mod layout;
 mod losses;
 mod nodes;
-pub mod path;
 mod sprites;
-mod upright;
 
-pub use geometry::{Point, Rect, and_more, columns, fitted, in_two_lines, point, token_number};
+pub use explanation::Explanation;
 pub use later::Added;
-pub use layout::{EXCHANGE_SLANT, Layout, LinkId};
 pub use losses::{Loss, LossCause};
 pub use nodes::{Caveat, ConsumerFace, ExchangeFace, Face, Node, ProducerFace, QueueFace, Token};
-pub use path::Path;
 pub use sprites::{Glyph, Sprite};
-pub use upright::NARROW;
 
-use super::Explanation;
 use crate::{
     amqp::{Name, Table},
     broker::{Exchange, MatchCondition, Verdict},
+    picture::{Layout, LinkId, Path, Point, Rect, layout::Route},
     sim::{Simulation, Step},
 };
 
@@ -101,7 +94,7 @@ impl Picture {
 }
 
 fn links(simulation: &Simulation, layout: &Layout, explanation: Option<&Explanation>) -> Vec<Link> {
-    let link = |(id, route): (&LinkId, &layout::Route)| {
+    let link = |(id, route): (&LinkId, &Route)| {
         let (label, matched, broken) = match layout.bundles.get(id) {
             Some(count) => (Some(Label::More(*count)), None, false),
             None => describe(id, simulation, explanation),

@@ -6,12 +6,12 @@ use super::{Graph, Kind};
 use crate::{
     amqp::{Address, Name},
     broker::Routing,
-    editor::picture::LinkId,
+    picture::LinkId,
     sim::{NodeId, Simulation},
 };
 
 /// Too much to read as one set of columns.
-pub(super) fn is_a_crowd(nodes: impl ExactSizeIterator<Item = Kind>, links: usize) -> bool {
+pub fn is_a_crowd(nodes: impl ExactSizeIterator<Item = Kind>, links: usize) -> bool {
     nodes.len() > 24 || links > 100 || nodes.filter(|kind| *kind == Kind::Queue).count() > 12
 }
 
@@ -29,7 +29,7 @@ impl Graph {
     }
 
     /// For each node, the first of all that are connected with it.
-    pub(super) fn connected_parts(&self) -> Vec<usize> {
+    pub fn connected_parts(&self) -> Vec<usize> {
         fn first(earlier: &mut [usize], mut node: usize) -> usize {
             while earlier[node] != node {
                 earlier[node] = earlier[earlier[node]];

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Edge, Graph};
-use crate::{editor::picture::Added, sim::NodeId};
+use crate::{picture::Added, sim::NodeId};
 
 impl Graph {
     /// Adds the nodes and links that only the `design` has. A node that was renamed is drawn once, under

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::editor::picture::{Point, Rect, point};
+use crate::picture::{Point, Rect, point};
 
 /// How much wider than tall the canvas usually is.
 const ASPECT: i64 = 2;

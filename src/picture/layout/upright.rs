@@ -2,14 +2,14 @@
 //! the right. Messages go in along the top, down the left edge, and out to the right.
 
 use super::{
-    Path,
+    CONSUMER, EXCHANGE, Layout, PRODUCER, QUEUE, Route,
     columns::{bands, exchanges_in_use},
-    geometry::{Point, Rect, point},
-    layout::{CONSUMER, EXCHANGE, Layout, LinkId, PRODUCER, QUEUE, Route, spread},
+    spread,
 };
 use crate::{
     amqp::{Address, Name},
     broker::ExchangeKind,
+    picture::{LinkId, Path, Point, Rect, point},
     sim::{NodeId, Scenario, default_vhost},
 };
 

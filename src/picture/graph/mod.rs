@@ -1,20 +1,21 @@
 //! Which nodes a picture has, and which links between them.
 
 mod later;
+mod relatives;
 mod survey;
 
 use std::collections::BTreeMap;
 
+pub(super) use relatives::is_a_crowd;
 pub use survey::Sources;
 
-use super::Places;
 use crate::{
-    amqp::Name,
-    editor::picture::{
-        LinkId, Rect,
+    amqp::{Address, Name},
+    picture::{
+        Places, Rect,
         layout::{CONSUMER, EXCHANGE, PRODUCER, QUEUE},
     },
-    sim::NodeId,
+    sim::{BindingSpec, NodeId},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,6 +49,27 @@ impl Vertex {
     pub fn rect(&self, places: &Places) -> Rect {
         Rect::around(places[&self.id], self.kind.size())
     }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum LinkId {
+    /// From a producer, or from a consumer that publishes onward.
+    Publish(Name),
+    /// From an RPC server to the default exchange.
+    Reply(Name),
+    Binding(BindingSpec),
+    /// From the default exchange to this queue.
+    Implicit(Address),
+    Deliver {
+        queue: Address,
+        client: Name,
+    },
+    /// From the default exchange straight to an RPC client.
+    DirectReply(Name),
+    /// From this queue to its dead-letter exchange.
+    DeadLetter(Address),
+    /// From this exchange to its alternate.
+    Alternate(Address),
 }
 
 /// It runs the way that messages go. Its ends are indexes of the graph's nodes.

@@ -1,8 +1,8 @@
 //! Long links in a crowded picture. Those of one hub share a trunk, which runs between the columns and
 //! above the connected part, so that a thousand of them cross no node and look like a tree.
 
-use super::{Edge, Graph, Kind, routes::LABEL_ROW};
-use crate::editor::picture::{Path, Point, Rect, layout::Route, point};
+use super::{Route, routes::LABEL_ROW};
+use crate::picture::{Edge, Graph, Kind, Path, Point, Rect, point};
 
 /// Up to this far across and down, a link is a plain curve.
 const NEAR: Point = point(700, 600);

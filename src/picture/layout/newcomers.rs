@@ -1,11 +1,11 @@
 //! Where a node goes that has no place yet.
 
 use super::{
-    Graph, Kind, Places, Vertex, arrange,
-    arrange::{column, least_height},
+    Places,
+    arrange::{arrange, column, least_height},
     boxes, footprint,
 };
-use crate::editor::picture::{Point, Rect, point};
+use crate::picture::{Graph, Kind, Point, Rect, Vertex, point};
 
 /// Finding a free place looks at every node, so it is done for no more than this many.
 const FEW: usize = 8;

@@ -1,10 +1,10 @@
 //! What each node shows.
 
-use super::{geometry::Rect, layout::Layout, shows_keys};
+use super::shows_keys;
 use crate::{
     amqp::{Address, MessageId, Name},
     broker::{ExchangeKind, QueueKind},
-    editor::Explanation,
+    picture::{Explanation, Layout, Rect},
     sim::{About, NodeId, NoteKind, Presence, Simulation},
 };
 

@@ -1,12 +1,9 @@
 //! Messages that have just come to nothing, and where they fell.
 
-use super::{
-    geometry::{Point, point},
-    layout::Layout,
-};
 use crate::{
     amqp::{MessageId, Millis},
     broker::{Fact, Fate},
+    picture::{Layout, Point, point},
     sim::{Event, NodeId, Simulation, Step},
 };
 

@@ -1,28 +1,62 @@
-//! The layout of any topology: what is linked to what, where nodes go, and how links find their way.
+//! Where the nodes and links of a picture are.
 
 mod arrange;
 mod boxes;
-mod graph;
+mod columns;
 mod newcomers;
 mod pack;
-mod relatives;
 mod routes;
 mod trunks;
+mod upright;
 mod window;
 
 use std::collections::BTreeMap;
 
 pub use arrange::arrange;
 pub use boxes::{footprint, keep_vhosts_apart};
-pub use graph::{Edge, Graph, Kind, Sources, Vertex};
 pub use newcomers::{place_aside, place_newcomers};
+pub use upright::NARROW;
 pub use window::{Sketch, Window};
 
-use super::picture::{Layout, Point, Rect};
-use crate::sim::NodeId;
+use crate::{
+    amqp::Name,
+    picture::{Graph, LinkId, Path, Point, Rect},
+    sim::NodeId,
+};
+
+pub const PRODUCER: (i32, i32) = (136, 60);
+pub const EXCHANGE: (i32, i32) = (116, 88);
+pub const QUEUE: (i32, i32) = (184, 44);
+pub const CONSUMER: (i32, i32) = (172, 74);
+/// How far a hexagon's corner is set in from its point.
+pub const EXCHANGE_SLANT: i32 = 28;
 
 /// The middle of each node.
 pub type Places = BTreeMap<NodeId, Point>;
+
+#[derive(Clone, Debug, Default)]
+pub struct Layout {
+    /// All that is drawn lies within it.
+    pub bounds: Rect,
+    /// A box for each virtual host.
+    pub vhosts: Vec<(Name, Rect)>,
+    pub nodes: BTreeMap<NodeId, Rect>,
+    pub links: BTreeMap<LinkId, Route>,
+    /// The links that are drawn for this many bindings.
+    pub bundles: BTreeMap<LinkId, usize>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Route {
+    pub path: Path,
+    /// The middle of its label, if it has one.
+    pub label: Point,
+}
+
+/// The offset of item `index` of `count`, when they are `pitch` apart around a middle.
+pub fn spread(index: usize, count: usize, pitch: i32) -> i32 {
+    (2 * index as i32 + 1 - count as i32) * pitch / 2
+}
 
 impl Layout {
     /// Every node of the graph has to have a place.

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::{Graph, Kind, Places};
+use super::Places;
 use crate::{
     amqp::Name,
-    editor::picture::{Rect, point},
+    picture::{Graph, Kind, Rect, point},
 };
 
 /// Where the box of a virtual host with nothing in it lies, unless others push it down.

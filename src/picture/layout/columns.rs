@@ -1,12 +1,9 @@
 //! The layout of the pattern pages: clients at the sides, the broker between them, a row for each queue.
 
-use super::{
-    Path,
-    geometry::{Point, Rect, point},
-    layout::{CONSUMER, EXCHANGE, EXCHANGE_SLANT, Layout, LinkId, PRODUCER, QUEUE, Route, spread},
-};
+use super::{CONSUMER, EXCHANGE, EXCHANGE_SLANT, Layout, PRODUCER, QUEUE, Route, spread};
 use crate::{
     amqp::{Address, Name},
+    picture::{LinkId, Path, Point, Rect, point},
     sim::{ConsumerSpec, NodeId, QueueSpec, Scenario, default_vhost},
 };
 

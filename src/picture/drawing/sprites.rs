@@ -1,13 +1,10 @@
 //! What moves: each is an entry of the agenda, drawn part of the way along.
 
-use super::{
-    Layout, LinkId, Path, Point, Rect,
-    lanes::{self, Group, Lane},
-    point,
-};
+use super::lanes::{self, Group, Lane};
 use crate::{
     amqp::{Ack, Address, ChannelId, MessageId, Millis, Nack, Name, Properties, Reject, Reply, Request},
     broker::{Binding, Destination, Transit},
+    picture::{Layout, LinkId, Path, Point, Rect, point},
     sim::{BindingSpec, ClientTimer, DestinationType, Flight, NodeId, Pending, Simulation},
 };
 

@@ -6,7 +6,7 @@ use super::{Edge, Graph, Kind};
 use crate::{
     amqp::{Address, Name},
     broker::{ALTERNATE_EXCHANGE, TopologyVersion},
-    editor::picture::LinkId,
+    picture::LinkId,
     sim::{About, ConsumerSpec, NodeId, ProducerSpec, Scenario, Simulation},
 };
 

@@ -6,14 +6,13 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use super::{
-    Edge, Graph, Kind, Places, boxes,
+    Places, boxes,
     pack::{self, Block},
-    relatives::is_a_crowd,
     routes::LABEL_ROW,
 };
 use crate::{
     amqp::Name,
-    editor::picture::{Point, Rect, point},
+    picture::{Edge, Graph, Kind, Point, Rect, graph::is_a_crowd, point},
 };
 
 const FIRST_EXCHANGE: i32 = 250;

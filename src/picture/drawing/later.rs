@@ -2,8 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::{Layout, LinkId, Picture};
-use crate::sim::{NodeId, Simulation};
+use super::Picture;
+use crate::{
+    picture::{Layout, LinkId},
+    sim::{NodeId, Simulation},
+};
 
 /// What the design has, and the current step does not have yet.
 #[derive(Clone, Debug, Default)]

@@ -1,9 +1,18 @@
 //! Where any message could go, and what it would need to get there. It is for those who reason about a
 //! topology without sending one; [`Routing`] says where one message does go.
 
+mod incoming;
+mod redundancy;
+
 use std::rc::Rc;
 
-use super::{Binding, Broker, Destination, Exchange, ExchangeKind, Routing, Settings};
+pub use incoming::{
+    EntryExchange, EntryExchanges, Exit, IncomingRoutes, MOST_CHAINS, RoutingPath, RoutingPaths,
+};
+
+use super::{
+    Binding, Broker, Destination, Exchange, ExchangeKind, QueueId, Reach, Routing, Settings, routing::Target,
+};
 use crate::{
     amqp::{Address, Name, Table},
     topic,
@@ -66,6 +75,13 @@ impl Settings {
             name if name.is_empty() => self.dead_letter_key.clone().map(Destination::Queue),
             name => Some(Destination::Exchange(name)),
         }
+    }
+}
+
+impl Reach {
+    /// A direct reply-to address is no queue, and has none.
+    pub fn queue_id(&self) -> Option<QueueId> {
+        if let Target::Queue(id) = self.target { Some(id) } else { None }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::geometry::{Point, Rect, point};
+use super::{Point, Rect, point};
 
 /// A place that a curve passes, and its direction there as a unit step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

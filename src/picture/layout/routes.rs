@@ -7,12 +7,11 @@
 use std::collections::BTreeMap;
 
 use super::{
-    Graph, Kind, Places, footprint,
+    EXCHANGE_SLANT, Places, Route, footprint, spread,
     trunks::{Trunks, runs_back},
 };
-use crate::editor::picture::{
-    EXCHANGE_SLANT, LinkId, Path, Point, Rect,
-    layout::{Route, spread},
+use crate::picture::{
+    Graph, Kind, LinkId, Path, Point, Rect,
     path::{DOWN, LEFT, RIGHT, UP},
     point,
 };

@@ -1,0 +1,132 @@
+//! The agenda's entries, sorted by the lane that each takes. There may be 100,000, so this only counts them.
+
+use std::collections::BTreeMap;
+
+use crate::{
+    amqp::{Ack, Address, ChannelId, Millis, Nack, Name, Reject, Reply, Request},
+    broker::{Binding, QueueId},
+    sim::{ClientTimer, Flight, Pending, Simulation},
+};
+
+/// Of those that travel together this many are drawn, side by side, and the rest are counted.
+const ABREAST: usize = 3;
+/// More groups than this on one lane would cover each other.
+const MOST_GROUPS: usize = 8;
+
+/// All that is on one lane.
+#[derive(Default)]
+pub(super) struct Lane<'a> {
+    /// The foremost, in order.
+    pub groups: Vec<Group<'a>>,
+    pub count: usize,
+    /// How many times some have set out, and the last of those times.
+    pub departures: usize,
+    pub last_departure: Millis,
+}
+
+/// Those that set out together.
+pub(super) struct Group<'a> {
+    pub drawn: Vec<Flight<'a>>,
+    pub more: usize,
+}
+
+impl<'a> Lane<'a> {
+    pub fn is_crowded(&self) -> bool {
+        self.departures > MOST_GROUPS
+    }
+
+    fn add(&mut self, flight: Flight<'a>) {
+        if self.count == 0 || flight.since != self.last_departure {
+            self.departures += 1;
+            self.last_departure = flight.since;
+            if !self.is_crowded() {
+                self.groups.push(Group { drawn: Vec::new(), more: 0 });
+            }
+        }
+        self.count += 1;
+        match self.groups.get_mut(self.departures - 1) {
+            Some(group) if group.drawn.len() == ABREAST => group.more += 1,
+            Some(group) => group.drawn.push(flight),
+            None => {}
+        }
+    }
+}
+
+/// The lanes are in the order in which their foremost entries are due.
+pub(super) fn all(simulation: &Simulation) -> Vec<Lane<'_>> {
+    let mut lanes = Vec::new();
+    let mut places = BTreeMap::new();
+    for flight in simulation.flights() {
+        let Some(id) = lane_of(simulation, flight.what) else { continue };
+        let place = *places.entry(id).or_insert_with(|| {
+            lanes.push(Lane::default());
+            lanes.len() - 1
+        });
+        lanes[place].add(flight);
+    }
+    lanes
+}
+
+/// What the agenda's entries share if they are drawn on one lane. The fields that compare quickest come first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum LaneId<'a> {
+    Publish {
+        channel: ChannelId,
+        to_default_exchange: bool,
+    },
+    ToQueue {
+        queue: QueueId,
+        binding: Option<&'a Binding>,
+        entry: &'a Name,
+        died_in: Option<&'a Name>,
+    },
+    DirectReply(&'a Address),
+    Deliver {
+        channel: ChannelId,
+        consumer_tag: &'a Name,
+    },
+    Job(ChannelId),
+    /// An ack, a nack or a reject goes back to its queue.
+    Answer {
+        channel: ChannelId,
+        queue: &'a Name,
+    },
+    /// A confirm or a returned message goes back to its publisher.
+    ToPublisher(ChannelId),
+}
+
+/// Gives `None` for an entry that is not drawn.
+fn lane_of<'a>(simulation: &'a Simulation, pending: &'a Pending) -> Option<LaneId<'a>> {
+    Some(match pending {
+        Pending::ToBroker(channel, Request::Publish(publish)) => {
+            LaneId::Publish { channel: *channel, to_default_exchange: publish.exchange.is_empty() }
+        }
+        Pending::ToBroker(
+            channel,
+            Request::Ack(Ack { delivery_tag, .. })
+            | Request::Nack(Nack { delivery_tag, .. })
+            | Request::Reject(Reject { delivery_tag, .. }),
+        ) => {
+            let job =
+                simulation.client(simulation.registry().client(*channel))?.job_answered_by(*delivery_tag)?;
+            LaneId::Answer { channel: *channel, queue: &job.queue.name }
+        }
+        Pending::ToClient(channel, Reply::Deliver { consumer_tag, .. }) => {
+            LaneId::Deliver { channel: *channel, consumer_tag }
+        }
+        Pending::ToClient(channel, Reply::Return { .. } | Reply::Ack(_) | Reply::Nack(_)) => {
+            LaneId::ToPublisher(*channel)
+        }
+        Pending::ClientTimer(ClientTimer::JobDone(channel)) => LaneId::Job(*channel),
+        Pending::ToQueue(transit) => match transit.reach.queue_id() {
+            Some(queue) => LaneId::ToQueue {
+                queue,
+                binding: transit.reach.binding.as_deref(),
+                entry: &transit.routing.entry().exchange.address.name,
+                died_in: transit.died_in(),
+            },
+            None => LaneId::DirectReply(&transit.reach.queue),
+        },
+        _ => return None,
+    })
+}

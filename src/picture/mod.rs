@@ -1,0 +1,20 @@
+//! The picture of a run, as data. It is made in three stages: the [`Graph`] says what there is, a [`Layout`]
+//! says where it goes, and a [`Picture`] says what each part shows at one step.
+
+mod drawing;
+mod geometry;
+mod graph;
+mod layout;
+mod path;
+
+pub use drawing::{
+    Added, Caveat, ConsumerFace, ExchangeFace, Explanation, Face, Glyph, Label, Link, Loss, LossCause, Node,
+    Picture, ProducerFace, QueueFace, Sprite, Token, shows_keys,
+};
+pub use geometry::{Point, Rect, and_more, columns, fitted, in_two_lines, point, token_number};
+pub use graph::{Edge, Graph, Kind, LinkId, Sources, Vertex};
+pub use layout::{
+    EXCHANGE_SLANT, Layout, NARROW, Places, Sketch, Window, arrange, footprint, keep_vhosts_apart,
+    place_aside, place_newcomers,
+};
+pub use path::Path;
