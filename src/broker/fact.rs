@@ -348,7 +348,30 @@ impl Fact {
             | Self::PrefetchSet { .. }
             | Self::ConsumerStarted { .. }
             | Self::ConfirmsOn { .. } => true,
-            _ => false,
+            Self::PoliciesApplied { .. }
+            | Self::Purged { .. }
+            | Self::ConsumerActivated { .. }
+            | Self::Transaction { .. }
+            | Self::Routed { .. }
+            | Self::Unroutable { .. }
+            | Self::Confirmed { .. }
+            | Self::Enqueued { .. }
+            | Self::Stranded { .. }
+            | Self::Delivered(_)
+            | Self::NothingToGet { .. }
+            | Self::Acked { .. }
+            | Self::Requeued { .. }
+            | Self::Discarded { .. }
+            | Self::AlarmRaised { .. }
+            | Self::AlarmCleared { .. }
+            | Self::Blocked { .. }
+            | Self::NeverRead { .. }
+            | Self::Administered(_)
+            | Self::Listed(_)
+            | Self::CommandRefused(_)
+            | Self::Stopping
+            | Self::Survived { .. }
+            | Self::Restarted => false,
         }
     }
 

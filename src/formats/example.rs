@@ -14,11 +14,15 @@ macro_rules! examples {
 
             /// Its name on the command line.
             pub fn name(self) -> &'static str {
-                [$($name),*][self as usize]
+                match self {
+                    $(Self::$variant => $name,)*
+                }
             }
 
             fn file(self) -> &'static str {
-                [$(include_str!(concat!("../../scenarios/gallery/", $name, ".json"))),*][self as usize]
+                match self {
+                    $(Self::$variant => include_str!(concat!("../../scenarios/gallery/", $name, ".json")),)*
+                }
             }
         }
     };

@@ -38,7 +38,14 @@ impl Pattern {
 
     /// The id of the lesson with which the course takes it up.
     pub fn first_lesson(self) -> &'static str {
-        ["first-message", "round-robin", "fanout", "direct", "star", "reply-to"][self as usize]
+        match self {
+            Self::Simple => "first-message",
+            Self::Work => "round-robin",
+            Self::PubSub => "fanout",
+            Self::Routing => "direct",
+            Self::Topic => "star",
+            Self::Rpc => "reply-to",
+        }
     }
 
     pub fn scenario(self) -> Scenario {

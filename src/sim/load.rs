@@ -33,7 +33,7 @@ impl Simulation {
             _ if memory.is_exhausted || memory.used + under_way >= MOST_MEMORY => Load::Overwhelmed,
             Load::Bearable if under_way >= MOST_UNDER_WAY => Load::Crowded,
             Load::Crowded if under_way <= MOST_UNDER_WAY / 2 => Load::Bearable,
-            _ => return,
+            Load::Bearable | Load::Crowded => return,
         };
         self.load = load;
         self.untold.push_back(Event::Load(load));

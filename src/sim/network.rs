@@ -212,7 +212,7 @@ impl Network {
         let from_here = |what: &Pending| match what {
             Pending::ToBroker(channel, _) => channel.connection == connection,
             Pending::ToQueue(transit) => transit.publisher().is_some_and(|it| it.connection == connection),
-            _ => false,
+            Pending::ToClient(..) | Pending::Timer(_) | Pending::ClientTimer(_) => false,
         };
         let mut unsearched = Ticket::default();
         loop {
@@ -267,7 +267,7 @@ impl Network {
         match &what {
             Pending::Timer(timer) => self.set_clock(Clock::Timer(*timer), None),
             Pending::ClientTimer(timer) => self.set_clock(Clock::ClientTimer(*timer), None),
-            _ => self.travelling -= 1,
+            Pending::ToBroker(..) | Pending::ToQueue(_) | Pending::ToClient(..) => self.travelling -= 1,
         }
         let input = match what {
             Pending::ToClient(channel, reply) => {

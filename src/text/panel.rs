@@ -135,7 +135,11 @@ pub fn preview(routing: &Routing) -> Phrase {
 }
 
 pub fn dispatch_note(dispatch: Option<Dispatch>) -> Phrase {
-    dispatch.map_or_else(own_prefetch, |dispatch| [in_turn, one_at_a_time][dispatch as usize]())
+    match dispatch {
+        None => own_prefetch(),
+        Some(Dispatch::RoundRobin) => in_turn(),
+        Some(Dispatch::PrefetchOne) => one_at_a_time(),
+    }
 }
 
 pub fn dispatch_name(dispatch: Dispatch) -> Phrase {

@@ -134,11 +134,21 @@ catalogue! {
 }
 
 pub fn kind(kind: Kind) -> Phrase {
-    [producer, exchange, queue, consumer][kind as usize]()
+    match kind {
+        Kind::Producer => producer(),
+        Kind::Exchange => exchange(),
+        Kind::Queue => queue(),
+        Kind::Consumer => consumer(),
+    }
 }
 
 pub fn add(kind: Kind) -> Phrase {
-    [add_producer, add_exchange, add_queue, add_consumer][kind as usize]()
+    match kind {
+        Kind::Producer => add_producer(),
+        Kind::Exchange => add_exchange(),
+        Kind::Queue => add_queue(),
+        Kind::Consumer => add_consumer(),
+    }
 }
 
 pub fn kind_in(node: &Vertex, with_vhost: bool, is_shown: bool) -> Phrase {

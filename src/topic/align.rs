@@ -86,7 +86,7 @@ fn prefixes_that_fit(tokens: &[Token], words: &[&str]) -> Vec<Vec<usize>> {
         };
         let row: Vec<_> = match token {
             Token::Hash => (before[0]..=words.len()).collect(),
-            _ => before.iter().filter(takes).map(|at| at + 1).collect(),
+            Token::Word(_) | Token::Star => before.iter().filter(takes).map(|at| at + 1).collect(),
         };
         if row.is_empty() {
             break;

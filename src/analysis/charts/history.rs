@@ -64,6 +64,30 @@ impl Flow {
     }
 }
 
+/// A number of messages for each [`Flow`].
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct FlowCounts {
+    published: u64,
+    delivered: u64,
+    acked: u64,
+    dropped: u64,
+}
+
+impl FlowCounts {
+    pub fn get(mut self, flow: Flow) -> u64 {
+        *self.get_mut(flow)
+    }
+
+    fn get_mut(&mut self, flow: Flow) -> &mut u64 {
+        match flow {
+            Flow::Published => &mut self.published,
+            Flow::Delivered => &mut self.delivered,
+            Flow::Acked => &mut self.acked,
+            Flow::Dropped => &mut self.dropped,
+        }
+    }
+}
+
 fn queue_changed_by(event: &Event) -> Option<&Address> {
     match event {
         Event::Broker(
@@ -99,14 +123,16 @@ pub(super) struct Slice {
     pub start: Millis,
     pub last_step: u64,
     /// For each [`Flow`], the most that a second which ended in it has counted.
-    pub rates: [u64; 4],
+    pub rates: FlowCounts,
     /// Only the queues that changed, by the scenario's latest names for them.
     pub queues: BTreeMap<Address, Swing>,
 }
 
 impl Slice {
-    fn raise_rates(&mut self, counts: [u64; 4]) {
-        self.rates = std::array::from_fn(|flow| self.rates[flow].max(counts[flow]));
+    fn raise_rates(&mut self, counts: FlowCounts) {
+        for flow in Flow::ALL {
+            *self.rates.get_mut(flow) = self.rates.get(flow).max(counts.get(flow));
+        }
     }
 }
 
@@ -136,7 +162,7 @@ pub struct History {
     pub(super) slices: VecDeque<Slice>,
     doublings: u32,
     /// The second that is being read, and its counts so far.
-    pub(super) second: (Millis, [u64; 4]),
+    pub(super) second: (Millis, FlowCounts),
     /// More is due in that second, so its counts are no rate yet.
     pub(super) is_second_unfinished: bool,
     /// Of queues, the earliest first.
@@ -221,14 +247,15 @@ impl History {
 
     fn note(&mut self, step: &Step, simulation: &Simulation) {
         if self.second.0 != step.time / SECOND {
-            let (_, counts) = std::mem::replace(&mut self.second, (step.time / SECOND, [0; 4]));
+            let (_, counts) =
+                std::mem::replace(&mut self.second, (step.time / SECOND, FlowCounts::default()));
             self.slices.back_mut().into_iter().for_each(|last| last.raise_rates(counts));
         }
         while !self.fits(step.time, self.width()) {
             self.coarsen();
         }
         for flow in Flow::of(&step.event) {
-            self.second.1[*flow as usize] += step.event.messages().len() as u64;
+            *self.second.1.get_mut(*flow) += step.event.messages().len() as u64;
         }
         let renamed = self.follow_renames(step);
         let touched = queue_changed_by(&step.event).map(|queue| {
@@ -245,7 +272,7 @@ impl History {
                 changed.push((name, Swing { peak: depth, last: depth }));
             }
         }
-        self.append(step.time, step.number, [0; 4], changed);
+        self.append(step.time, step.number, FlowCounts::default(), changed);
     }
 
     /// Moves the past of each queue that the step renames to its new name, and returns the new names.
@@ -268,7 +295,7 @@ impl History {
         &mut self,
         time: Millis,
         last_step: u64,
-        rates: [u64; 4],
+        rates: FlowCounts,
         queues: impl IntoIterator<Item = (Address, Swing)>,
     ) {
         let start = time / self.width() * self.width();

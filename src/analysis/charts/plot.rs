@@ -103,9 +103,9 @@ impl History {
     /// In messages a second. It is known up to [`History::rates_end`].
     pub fn rate(&self, flow: Flow) -> Curve {
         let (mut curve, width) = (Curve(vec![(self.times().start, 0)]), self.rate_width());
-        let slices = self.slices.iter().map(|slice| (slice.start, slice.rates[flow as usize]));
+        let slices = self.slices.iter().map(|slice| (slice.start, slice.rates.get(flow)));
         let (second, counts) = self.second;
-        let latest = (!self.is_second_unfinished).then_some((second * SECOND, counts[flow as usize]));
+        let latest = (!self.is_second_unfinished).then_some((second * SECOND, counts.get(flow)));
         let mut peaks = BTreeMap::new();
         for (time, count) in slices.chain(latest).filter(|(_, count)| *count > 0) {
             let peak: &mut u64 = peaks.entry(time / width * width).or_default();

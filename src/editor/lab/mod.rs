@@ -68,7 +68,8 @@ pub struct Lab {
     /// The user's own sheet and each puzzle's attempt, but for the one that is open.
     other_sheets: Vec<Sheet>,
     /// What is typed in the two Add boxes, by [`Side`].
-    drafts: [String; 2],
+    pattern_draft: String,
+    key_draft: String,
     notice: Option<Notice>,
 }
 
@@ -90,7 +91,8 @@ impl Lab {
             past: Vec::new(),
             typing_in: None,
             other_sheets: Vec::new(),
-            drafts: Default::default(),
+            pattern_draft: String::new(),
+            key_draft: String::new(),
             notice: None,
         }
     }
@@ -116,11 +118,17 @@ impl Lab {
     }
 
     pub fn draft(&self, side: Side) -> &str {
-        &self.drafts[side as usize]
+        match side {
+            Side::Pattern => &self.pattern_draft,
+            Side::Key => &self.key_draft,
+        }
     }
 
     pub fn set_draft(&mut self, side: Side, text: String) {
-        self.drafts[side as usize] = text;
+        match side {
+            Side::Pattern => self.pattern_draft = text,
+            Side::Key => self.key_draft = text,
+        }
     }
 
     /// Adds what waits in the Add boxes. What the sheet refuses stays in its box.

@@ -32,25 +32,45 @@ impl Target {
     pub const ALL: [Self; 3] = [Self::Python, Self::Java, Self::Node];
 
     pub fn title(self) -> &'static str {
-        ["Python", "Java", "Node.js"][self as usize]
+        match self {
+            Self::Python => "Python",
+            Self::Java => "Java",
+            Self::Node => "Node.js",
+        }
     }
 
     /// The oldest version that runs the program.
     pub fn needs(self) -> &'static str {
-        ["Python 3", "Java 17", "Node.js 18"][self as usize]
+        match self {
+            Self::Python => "Python 3",
+            Self::Java => "Java 17",
+            Self::Node => "Node.js 18",
+        }
     }
 
     pub fn library(self) -> &'static str {
-        ["pika", "amqp-client", "amqplib"][self as usize]
+        match self {
+            Self::Python => "pika",
+            Self::Java => "amqp-client",
+            Self::Node => "amqplib",
+        }
     }
 
     /// The name by which the program's first lines say to run it.
     pub fn file_name(self) -> &'static str {
-        ["scenario.py", "Scenario.java", "scenario.mjs"][self as usize]
+        match self {
+            Self::Python => "scenario.py",
+            Self::Java => "Scenario.java",
+            Self::Node => "scenario.mjs",
+        }
     }
 
     fn dialect(self) -> &'static Dialect {
-        [&python::DIALECT, &java::DIALECT, &node::DIALECT][self as usize]
+        match self {
+            Self::Python => &python::DIALECT,
+            Self::Java => &java::DIALECT,
+            Self::Node => &node::DIALECT,
+        }
     }
 }
 

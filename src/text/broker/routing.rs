@@ -145,7 +145,7 @@ pub fn reason(routing: &Routing) -> Phrase {
 fn at_hop(routing: &Routing, hop: &Hop) -> Phrase {
     let keys = || Arg::list(routing.keys().iter().map(|it| key(it)));
     let subject = if hop.exchange.kind.reads_headers() { the_headers().into() } else { keys() };
-    let reason = match (hop.matched.len(), hop.exchange.binding_count()) {
+    let reason = match hop.exchange.kind {
         _ if hop.exchange.is_default() && routing.hops.len() == 1 => {
             if routing.reached.is_empty() {
                 no_such_queue(keys())
@@ -153,12 +153,16 @@ fn at_hop(routing: &Routing, hop: &Hop) -> Phrase {
                 by_queue_name()
             }
         }
-        _ if hop.exchange.kind == ExchangeKind::Unknown => unknown_type(),
-        (_, 0) => no_bindings(),
-        _ if hop.exchange.kind == ExchangeKind::Fanout => fanout(),
-        (0, _) => no_match(subject),
-        (_, 1) => only_binding(subject),
-        (matched, total) => some_bindings(matched, total, subject),
+        ExchangeKind::Unknown => unknown_type(),
+        _ if hop.exchange.binding_count() == 0 => no_bindings(),
+        ExchangeKind::Fanout => fanout(),
+        ExchangeKind::Direct | ExchangeKind::Topic | ExchangeKind::Headers => {
+            match (hop.matched.len(), hop.exchange.binding_count()) {
+                (0, _) => no_match(subject),
+                (_, 1) => only_binding(subject),
+                (matched, total) => some_bindings(matched, total, subject),
+            }
+        }
     };
     match &hop.fallback {
         Some(alternate) => with_fallback(reason, exchange(alternate)),
@@ -180,6 +184,6 @@ pub fn verdict(verdict: &Verdict) -> Phrase {
             Some(Miss::PatternEnds { .. }) => other_ending(),
             None => is_a_match(),
         },
-        _ => is_a_match(),
+        Verdict::Always | Verdict::Key { equal: true } | Verdict::Headers { matched: true } => is_a_match(),
     }
 }

@@ -110,7 +110,7 @@ pub fn channel_closed(client: Arg, number: u16, ending: &Ending) -> Phrase {
         Ending::Failed { method, fault } => {
             channel_failed(client, number, Arg::code(method), error(fault)).then(advice(fault))
         }
-        _ => channel_ended(client, number),
+        Ending::Asked | Ending::Dropped | Ending::Forced(_) => channel_ended(client, number),
     }
 }
 

@@ -108,14 +108,20 @@ fn reason(reason: &Reason) -> Option<Phrase> {
                 Verdict::Headers { .. } => {
                     (headers(Some(&binding.arguments)), headers(sent.properties.headers.as_ref()))
                 }
-                _ => (key(&binding.key), key(&sent.routing_key)),
+                Verdict::Always | Verdict::Key { .. } | Verdict::Topic(_) | Verdict::Unknown => {
+                    (key(&binding.key), key(&sent.routing_key))
+                }
             };
             let outcome = match &verdict {
                 _ if verdict.matches() => broker::verdict(&verdict),
                 Verdict::Topic(Alignment { miss: Some(Miss::Differs { word, .. }), .. }) => {
                     no_match(word_differs(word + 1))
                 }
-                _ => no_match(broker::verdict(&verdict)),
+                Verdict::Always
+                | Verdict::Key { .. }
+                | Verdict::Topic(_)
+                | Verdict::Headers { .. }
+                | Verdict::Unknown => no_match(broker::verdict(&verdict)),
             };
             Some(at_binding(name, wanted, message(sent.id), offered, outcome))
         }

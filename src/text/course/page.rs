@@ -71,5 +71,9 @@ pub fn bad_guess(why: IntErrorKind) -> Phrase {
 }
 
 pub fn kind(kind: Kind) -> Phrase {
-    [predict, build, fix][kind as usize]()
+    match kind {
+        Kind::Predict => predict(),
+        Kind::Build => build(),
+        Kind::Fix => fix(),
+    }
 }

@@ -85,9 +85,19 @@ captions! {
 }
 
 pub fn answer_name(answer: Answer) -> Phrase {
-    [ack, requeue, reject, never, ask][answer as usize]()
+    match answer {
+        Answer::Ack => ack(),
+        Answer::Requeue => requeue(),
+        Answer::Reject => reject(),
+        Answer::Never => never(),
+        Answer::Ask => ask(),
+    }
 }
 
 pub fn transactions_name(mode: Transactions) -> Phrase {
-    [off, each_batch, by_hand][mode as usize]()
+    match mode {
+        Transactions::Off => off(),
+        Transactions::EachBatch => each_batch(),
+        Transactions::ByHand => by_hand(),
+    }
 }

@@ -78,10 +78,24 @@ pub fn value_help(kind: ValueKind) -> Option<Phrase> {
     match kind {
         ValueKind::Timestamp => Some(timestamp_help()),
         ValueKind::Void => Some(void_help()),
-        _ => None,
+        ValueKind::Text
+        | ValueKind::Integer
+        | ValueKind::Decimal
+        | ValueKind::Flag
+        | ValueKind::Array
+        | ValueKind::Table => None,
     }
 }
 
 pub fn value_kind(kind: ValueKind) -> Phrase {
-    [text, integer, decimal, flag, timestamp, array, table, void][kind as usize]()
+    match kind {
+        ValueKind::Text => text(),
+        ValueKind::Integer => integer(),
+        ValueKind::Decimal => decimal(),
+        ValueKind::Flag => flag(),
+        ValueKind::Timestamp => timestamp(),
+        ValueKind::Array => array(),
+        ValueKind::Table => table(),
+        ValueKind::Void => void(),
+    }
 }

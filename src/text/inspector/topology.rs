@@ -87,14 +87,21 @@ captions! {
 }
 
 pub fn exchange_kind(label: Phrase, kind: ExchangeKind) -> Caption {
-    Caption { label, help: Some([direct, fanout, topic, headers, unknown_type][kind as usize]()) }
+    let help = match kind {
+        ExchangeKind::Direct => direct(),
+        ExchangeKind::Fanout => fanout(),
+        ExchangeKind::Topic => topic(),
+        ExchangeKind::Headers => headers(),
+        ExchangeKind::Unknown => unknown_type(),
+    };
+    Caption { label, help: Some(help) }
 }
 
 pub fn after_get(answer: Answer) -> Phrase {
     match answer {
         Answer::Ack => and_ack(),
         Answer::Requeue => and_requeue(),
-        _ => and_reject(),
+        Answer::Reject | Answer::Never | Answer::Ask => and_reject(),
     }
 }
 

@@ -177,7 +177,11 @@ catalogue! {
 }
 
 pub fn severity(severity: Severity) -> Phrase {
-    [error, warning, note][severity as usize]()
+    match severity {
+        Severity::Error => error(),
+        Severity::Warning => warning(),
+        Severity::Note => note(),
+    }
 }
 
 /// `has_report` is whether an import report has more to say.
@@ -262,7 +266,7 @@ pub fn explain(issue: &Issue) -> [Phrase; 3] {
             ]
         }
         Issue::WildcardIgnored { key: bound, kind } => {
-            let (why, cure) = if *kind == ExchangeKind::Direct {
+            let (why, cure) = if kind.reads_routing_key() {
                 (compared_whole(), use_topic())
             } else {
                 (key_ignored(), use_topic_or_clear())

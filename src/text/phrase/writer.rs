@@ -26,7 +26,11 @@ struct Writer {
 
 impl Writer {
     fn phrase(&mut self, Phrase { entry, arguments }: &Phrase) {
-        let template = entry.split('\0').nth(self.language as usize).unwrap_or_default();
+        let column = match self.language {
+            Language::English => 0,
+            Language::Chinese => 1,
+        };
+        let template = entry.split('\0').nth(column).unwrap_or_default();
         let names = entry.split('\0').skip(2);
         for (index, part) in template.split(['{', '}']).enumerate() {
             if index % 2 == 0 {

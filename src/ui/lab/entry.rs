@@ -52,8 +52,12 @@ pub fn heading(view: &View, side: Side, index: usize) -> Html {
         (!view.sheet.is_locked(side)).then(|| tools(view, side, index)),
     ];
     let parts = parts.into_iter().map(Option::unwrap_or_default).collect();
+    let scope = match side {
+        Side::Pattern => "col",
+        Side::Key => "row",
+    };
     html! {
-        <th scope={["col", "row"][side as usize]} class={warned.then_some("warned")}>{ div("entry", parts) }</th>
+        <th {scope} class={warned.then_some("warned")}>{ div("entry", parts) }</th>
     }
 }
 
@@ -130,7 +134,11 @@ fn tools(view: &View, side: Side, index: usize) -> Html {
     };
     let mut tools = Vec::new();
     if is_chosen {
-        let (words, [back, on]) = (page::side(side), [[icon::BACK, icon::STEP], [UP, DOWN]][side as usize]);
+        let words = page::side(side);
+        let [back, on] = match side {
+            Side::Pattern => [icon::BACK, icon::STEP],
+            Side::Key => [UP, DOWN],
+        };
         let mover = |outline, name, target: Target, to| {
             tool(outline, name, Some(target.id()), Gesture::Move { side, from: index, to }, target)
         };

@@ -44,10 +44,14 @@ impl Target {
     pub fn id(self) -> &'static str {
         match self {
             Self::Cell => "chosen-cell",
-            Self::Entry(side) => ["chosen-pattern", "chosen-key"][side as usize],
-            Self::Earlier(side) => ["move-left", "move-up"][side as usize],
-            Self::Later(side) => ["move-right", "move-down"][side as usize],
-            Self::Add(side) => ["add-pattern", "add-key"][side as usize],
+            Self::Entry(Side::Pattern) => "chosen-pattern",
+            Self::Entry(Side::Key) => "chosen-key",
+            Self::Earlier(Side::Pattern) => "move-left",
+            Self::Earlier(Side::Key) => "move-up",
+            Self::Later(Side::Pattern) => "move-right",
+            Self::Later(Side::Key) => "move-down",
+            Self::Add(Side::Pattern) => "add-pattern",
+            Self::Add(Side::Key) => "add-key",
         }
     }
 

@@ -9,7 +9,7 @@ use super::{
     long_list::{LongLists, use_long_lists},
 };
 use crate::{
-    analysis::lint::{Finding, Place, lint_file, other_notes},
+    analysis::lint::{Finding, Place, Severity, lint_file, other_notes},
     course::links,
     editor::sandbox::Gesture,
     picture::LinkId,
@@ -68,10 +68,15 @@ impl Rows<'_> {
     fn group(&self, number: usize, group: &Group) -> Html {
         let (Finding { place, issue }, language) = (group.first, self.language);
         let ([what, why, cure], severity) = (words::explain(issue), group.first.severity());
+        let severity_class = match severity {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+            Severity::Note => "note",
+        };
         let lesson = links::about_finding(issue).map(|id| lesson_link(id, language));
         html! {
             <li>
-                <span class={classes!("severity", ["error", "warning", "note"][severity as usize])}>{ language.say(words::severity(severity)) }</span>
+                <span class={classes!("severity", severity_class)}>{ language.say(words::severity(severity)) }</span>
                 <div><p>{ language.say(what) }</p><p class="hint">{ language.say(why.then(cure)) }{ " " }{ lesson }</p></div>
                 { self.button(place, words::place(place, self.with_vhosts)) }
                 if !group.others.is_empty() {

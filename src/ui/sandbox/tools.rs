@@ -56,7 +56,12 @@ pub fn under_the_canvas(view: &SandboxView, zoom_label: NodeRef) -> Html {
 }
 
 pub(super) fn kind_class(kind: Kind) -> &'static str {
-    ["producer", "exchange", "queue", "consumer"][kind as usize]
+    match kind {
+        Kind::Producer => "producer",
+        Kind::Exchange => "exchange",
+        Kind::Queue => "queue",
+        Kind::Consumer => "consumer",
+    }
 }
 
 fn vhost_choice(view: &SandboxView) -> Option<Html> {

@@ -120,7 +120,12 @@ fn rates(frame: &Frame) -> Html {
     let highest = curves.iter().map(|(_, curve)| curve.peak()).fold(0, u64::max);
     let lane = |(flow, curve): &(Flow, Curve)| {
         let (name, now) = (words::flow(*flow), frame.history.rate_at(*flow, frame.now));
-        let class = ["published", "delivered", "acked", "dropped"][*flow as usize];
+        let class = match flow {
+            Flow::Published => "published",
+            Flow::Delivered => "delivered",
+            Flow::Acked => "acked",
+            Flow::Dropped => "dropped",
+        };
         let label = html! { <span>{ frame.language.say(words::counted(now, name.clone())) }</span> };
         (
             frame.lane(&[(class, curve)], highest, frame.history.rates_end(), label),
