@@ -1,47 +1,33 @@
 //! The memory alarm as a scenario's clients and the user meet it.
 
-use std::rc::Rc;
-
 use amqp_lab::{
+    amqp::MessageId,
     analysis::connections::Pipe,
     broker::Fact,
-    formats::{Example, scenario::parse},
-    sim::{Action, Answer, Draft, Edit, Event, Limit, Problem, Timeline},
-    text::{Language, alarm},
+    formats::scenario::parse,
+    sim::{Action, Answer, Draft, Edit, Event, Limit, Problem},
 };
 
-use crate::run::{Run, address};
-
-/// A producer that never stops, and a consumer that is not connected.
-fn filling(consumer: &str) -> Run {
-    Run::of(&format!(
-        r#""memory_limit_messages": 10, "network_delay_ms": 100, "queues": [{{"name": "q"}}],
-        "producers": [{{"name": "p", "confirms": true, "rate": {{"every_ms": 50}},
-                        "samples": [{{"routing_key": "q", "body": "x"}}]}}],
-        "consumers": [{{"name": "c", "queues": ["q"], "prefetch": 1, {consumer}}}]"#
-    ))
-}
-
-fn notice(run: &Run) -> String {
-    alarm::notice(run.0.simulation(), true).map(|it| it.plain(Language::English)).unwrap_or_default()
-}
+use crate::{
+    run::{Run, address},
+    setups::{alarm_example, filling, stalled_server},
+};
 
 fn alarms(run: &Run) -> usize {
     run.events().filter(|it| matches!(it, Event::Broker(Fact::AlarmRaised { .. }))).count()
 }
 
 #[test]
-fn with_nobody_consuming_the_run_comes_to_rest_and_says_what_to_do() {
+fn with_nobody_consuming_the_run_comes_to_rest_with_its_producer_blocked() {
     let mut run = filling(r#""connected": false"#);
     assert_eq!(run.rest().ready("q"), 10);
-    run.says("The broker is full with 10 messages");
-    run.says("p publishes message 11 under the memory alarm");
-    assert!(notice(&run).contains("down to 5 messages") && notice(&run).contains("add or resume a consumer"));
+    assert_fact!(run, Fact::AlarmRaised { used: 10, low_mark: 5 });
+    assert_fact!(run, Fact::Blocked { message: MessageId(11), .. });
     assert_eq!(Pipe::all(run.0.simulation())[0].is_blocked, Some(true));
     let send = Action::Send { producer: "p".into(), drafts: vec![Draft::default()] };
     assert_eq!(run.0.act(send), Err(Problem::Blocked("p".into())));
     run.0.seek(5);
-    assert_eq!(notice(&run), "");
+    assert!(!run.0.simulation().broker().memory().is_alarmed);
 }
 
 #[test]
@@ -50,7 +36,7 @@ fn a_consumer_clears_it_at_half_the_limit_and_gets_everything_in_order() {
     let received = run.until(60_000).received("c");
     assert!(received.len() > 100 && received.iter().copied().eq(1..=received.len() as u64));
     assert!((10..=received.len() / 5 + 1).contains(&alarms(&run)), "{}", alarms(&run));
-    run.says("With 5 messages the broker has room again, so the memory alarm clears. It reads from p again.");
+    assert_fact!(run, Fact::AlarmCleared { used: 5, unblocked } if unblocked.len() == 1);
 }
 
 #[test]
@@ -59,7 +45,8 @@ fn a_purge_a_restart_and_a_higher_limit_each_clear_it() {
     for way in 0..3 {
         let mut run = filling(r#""connected": false"#);
         let action = [Action::Purge(address("q")), Action::Restart, Action::Edit(vec![higher(&run)])];
-        run.rest().act(action[way].clone()).rest().says("the memory alarm clears");
+        run.rest().act(action[way].clone()).rest();
+        assert_fact!(run, Fact::AlarmCleared { .. });
         assert_eq!(run.ready("q"), [10, 0, 20][way]);
     }
 }
@@ -74,7 +61,8 @@ fn any_higher_limit_that_leaves_room_clears_it() {
 #[test]
 fn a_blocked_producer_that_dies_loses_what_was_not_read() {
     let mut run = filling(r#""connected": false"#);
-    run.rest().act(Action::Kill("p".into())).rest().says("the broker never read messages 11 and 12");
+    run.rest().act(Action::Kill("p".into())).rest();
+    assert_fact!(run, Fact::NeverRead { messages, .. } if *messages == [11, 12].map(MessageId));
     assert_eq!(run.0.simulation().under_way(), 0);
 }
 
@@ -94,27 +82,11 @@ fn copies_kilobytes_unacked_messages_and_open_transactions_all_count() {
     assert_eq!([used(999, "off"), used(2000, "off"), used(2000, "by_hand")], [2, 6, 6]);
 }
 
-fn stalled_server(login: &str) -> Run {
-    let mut run = Run::of(&format!(
-        r#""memory_limit_messages": 4, "queues": [{{"name": "q"}}],
-        "producers": [{{"name": "p", "login": {login}, "batch": 4, "calls": {{"timeout_ms": 30000}},
-                        "samples": [{{"routing_key": "q", "body": "x"}}]}}],
-        "consumers": [{{"name": "server", "login": {login}, "queues": ["q"], "prefetch": 1, "replies": true}}]"#
-    ));
-    run.batch().rest();
-    run
-}
-
 #[test]
-fn an_rpc_server_that_is_blocked_cannot_ack_and_the_page_says_so() {
+fn an_rpc_server_that_is_blocked_cannot_ack() {
     let run = stalled_server("{}");
     assert_eq!((run.ready("q"), run.queue("q").unacked_count()), (3, 1));
-    run.says("Acks on that connection are not read either");
-    assert!(
-        notice(&run).contains("server is blocked. Acks on that connection are not read either"),
-        "{}",
-        notice(&run)
-    );
+    assert_fact!(run, Fact::Blocked { owes_acks: true, .. });
 }
 
 #[test]
@@ -122,7 +94,7 @@ fn edits_reach_a_blocked_connection() {
     for login in ["{}", r#"{"connection": "both"}"#] {
         let mut run = stalled_server(login);
         assert_eq!(run.consumer("server", |it| it.prefetch = 2).rest().received("server"), [1, 2, 3]);
-        run.connect("server", false).rest().says("server was blocked, so the broker never read");
+        assert_fact!(run.connect("server", false).rest(), Fact::NeverRead { .. });
         run.consumer("server", |it| (it.connected, it.replies, it.answer) = (true, false, Answer::Ack));
         run.act(Action::Purge(address("q"))).rest();
         let simulation = run.0.simulation();
@@ -133,17 +105,10 @@ fn edits_reach_a_blocked_connection() {
 
 #[test]
 fn the_example_recovers_unless_its_clients_share_a_connection() {
-    let play = |connection: Option<&'static str>| {
-        let mut scenario = Example::Alarm.scenario();
-        scenario.producers[0].login.connection = connection.map(Into::into);
-        scenario.consumers[0].login.connection = connection.map(Into::into);
-        let mut run = Run(Timeline::new(Rc::new(scenario)));
-        run.rest();
-        run
-    };
-    let (apart, together) = (play(None), play(Some("both")));
-    assert_eq!((apart.received("encoder").len(), notice(&apart).as_str()), (16, ""));
-    assert!(alarms(&apart) > 0 && notice(&together).contains("encoder is blocked"));
+    let (apart, together) = (alarm_example(None), alarm_example(Some("both")));
+    let is_alarmed = |run: &Run| run.0.simulation().broker().memory().is_alarmed;
+    assert_eq!(apart.received("encoder").len(), 16);
+    assert!(alarms(&apart) > 0 && !is_alarmed(&apart) && is_alarmed(&together));
 }
 
 #[test]

@@ -1,22 +1,16 @@
 //! What producers and consumers can be made to do, and what faults do to them.
 
 use amqp_lab::{
-    amqp::{NoFields, Request},
+    amqp::{MessageId, NoFields, Request},
+    broker::{Ending, Fact, TransactionStep},
     sim::{Action, Answer, Event, Presence, Timeline},
 };
 use serde_json::json;
 
-use crate::run::{Run, address};
-
-/// A producer `p`, a queue `q` that dead-letters to `dead`, and a consumer `c`.
-fn line(producer: &str, consumer: &str) -> Run {
-    Run::of(&format!(
-        r#""queues": [{{"name": "q", "arguments": {{"x-dead-letter-exchange": "", "x-dead-letter-routing-key": "dead"}}}},
-                      {{"name": "dead"}}],
-           "producers": [{{"name": "p", "samples": [{{"routing_key": "q"}}] {producer}}}],
-           "consumers": [{{"name": "c", "queues": ["q"] {consumer}}}]"#
-    ))
-}
+use crate::{
+    run::{Run, address},
+    setups::line,
+};
 
 fn send_times(run: &Run) -> Vec<u64> {
     run.0
@@ -58,7 +52,7 @@ fn a_rule_applies_to_its_share_its_keys_and_its_attempts() {
     let mut run =
         line("", r#", "rules": [{"answer": "reject", "key": "x.*"}, {"answer": "requeue", "attempts": 1}]"#);
     assert_eq!((run.send("q").received("c"), run.ready("dead")), (vec![1, 1], 0));
-    run.says("That is its rule for attempts up to number 1.");
+    assert_event!(run, Event::Finished { answer: Answer::Requeue, rule: Some(rule), .. } if rule.attempts == Some(1));
 }
 
 #[test]
@@ -90,13 +84,13 @@ fn a_consumer_publishes_onward_only_what_it_has_dealt_with() {
     let mut run =
         line("", r#", "forward": {"routing_key": "dead"}, "rules": [{"answer": "requeue", "attempts": 1}]"#);
     assert_eq!(run.send("q").ready("dead"), 1);
-    run.says("First c publishes it onward to the default exchange, as message 2.");
+    assert_event!(run, Event::Finished { forwarded: Some(onward), .. } if onward.id.0 == 2 && onward.exchange.is_empty());
 }
 
 #[test]
 fn direct_reply_to_needs_no_queue() {
     let mut run = line(r#", "calls": {"timeout_ms": 60000}"#, r#", "replies": true"#);
-    run.send("q").says("p pairs reply 2 with request 1");
+    assert_event!(run.send("q"), Event::Answered { request: MessageId(1), reply: MessageId(2), .. });
 }
 
 #[test]
@@ -115,8 +109,8 @@ fn confirms_are_counted_and_a_restart_leaves_the_rest_in_doubt() {
     let now = run.send("q").batch().0.simulation().now();
     run.until(now + 100).act(Action::Restart).rest();
     assert_eq!(run.0.simulation().client(&"p".into()).unwrap().confirmed, 1);
-    run.says("Message 2 is lost: the channel of p closed");
-    run.says("p got no confirm for message 2");
+    assert_event!(run, Event::Unheard { message: MessageId(2), .. });
+    assert_event!(run, Event::Unconfirmed { messages, .. } if *messages == [MessageId(2)]);
     assert!(!is_up(&run, "p") && !is_up(&run, "c"));
     assert_eq!(run.act(Action::Reconnect("p".into())).send("q").ready("q"), 1);
 }
@@ -125,9 +119,11 @@ fn confirms_are_counted_and_a_restart_leaves_the_rest_in_doubt() {
 fn a_channel_error_spares_the_others_on_the_connection_and_a_drop_does_not() {
     let shared = r#", "login": {"connection": "app"}"#;
     let mut run = line(shared, shared);
-    run.producer(|it| it.exchange = "missing".into()).send("q").says("closes channel 1 of p");
+    run.producer(|it| it.exchange = "missing".into()).send("q");
+    assert_fact!(run, Fact::ChannelClosed { channel, ending: Ending::Failed { .. } } if channel.number == 1);
     assert!(!is_up(&run, "p") && is_up(&run, "c"));
-    run.act(Action::Reconnect("p".into())).act(Action::Drop("c".into())).says("The connection app breaks");
+    run.act(Action::Reconnect("p".into())).act(Action::Drop("c".into()));
+    assert_event!(run, Event::Dropped { connection, .. } if connection.as_str() == "app");
     assert!(!is_up(&run, "p") && !is_up(&run, "c"));
 }
 
@@ -135,7 +131,8 @@ fn a_channel_error_spares_the_others_on_the_connection_and_a_drop_does_not() {
 fn get_takes_each_message_once_and_purge_takes_all() {
     let mut run = line(r#", "batch": 4"#, r#", "connected": false"#);
     let get = |count, answer| Action::Get { queue: address("q"), count, answer };
-    run.batch().rest().act(get(9, Answer::Requeue)).rest().says("You take 4 messages from q");
+    run.batch().rest().act(get(9, Answer::Requeue)).rest();
+    assert_event!(run, Event::Got { deliveries, .. } if deliveries.len() == 4);
     assert_eq!((run.act(get(1, Answer::Reject)).rest().ready("q"), run.ready("dead")), (3, 1));
     assert_eq!(run.act(Action::Purge(address("q"))).rest().ready("q"), 0);
 }
@@ -158,15 +155,19 @@ fn a_run_is_replayed_to_the_same_step_and_an_endless_one_is_refused() {
 #[test]
 fn what_comes_of_a_method_sent_by_hand_is_a_step() {
     let mut run = line("", "");
-    for (method, sentence) in [
-        (json!({"queue.declare": {"queue": "new"}}), "Queue new is created"),
-        (json!({"queue.bind": {"queue": "new", "exchange": "amq.topic"}}), "new is bound to amq.topic"),
-        (json!({"basic.qos": {"prefetch_count": 3}}), "p sets prefetch 3"),
-        (json!({"tx.select": {}}), "p turns on transactions"),
-        (json!({"queue.delete": {"queue": "dead"}}), "Queue dead is deleted"),
+    for method in [
+        json!({"queue.declare": {"queue": "new"}}),
+        json!({"queue.bind": {"queue": "new", "exchange": "amq.topic"}}),
+        json!({"basic.qos": {"prefetch_count": 3}}),
+        json!({"tx.select": {}}),
+        json!({"queue.delete": {"queue": "dead"}}),
     ] {
-        let method = serde_json::from_value(method).unwrap();
-        run.act(Action::Say { client: "p".into(), method }).rest().says(sentence);
+        run.act(Action::Say { client: "p".into(), method: serde_json::from_value(method).unwrap() }).rest();
     }
+    assert_fact!(run, Fact::QueueDeclared { queue, created: true, .. } if *queue == address("new"));
+    assert_fact!(run, Fact::Bound { binding, .. } if binding.source == address("amq.topic"));
+    assert_fact!(run, Fact::PrefetchSet { count: 3, .. });
+    assert_fact!(run, Fact::Transaction { step: TransactionStep::Begun, .. });
+    assert_fact!(run, Fact::QueueDeleted { queue, .. } if *queue == address("dead"));
     assert!(run.0.simulation().queue(&address("dead")).is_none());
 }

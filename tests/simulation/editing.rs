@@ -1,25 +1,15 @@
 //! Edits reach the running broker, across virtual hosts, users and policies too.
 
 use amqp_lab::{
-    amqp::{Address, Value},
+    amqp::{Address, Fault, Value},
     analysis::as_played,
-    sim::{Action, Edit, NodeId, PartId, QueueSpec, Revision},
+    sim::{Action, Edit, Event, NodeId, PartId, QueueSpec, Revision},
 };
 
-use crate::run::{Run, address};
-
-fn tenants() -> Run {
-    Run::of(
-        r#""vhosts": [{"name": "a"}],
-           "users": [{"name": "ann", "permissions": [{"vhost": "a", "configure": "", "write": "^x$", "read": ""}]}],
-           "policies": [{"name": "short", "vhost": "a", "pattern": "^q", "definition": {"max-length": 1}}],
-           "exchanges": [{"name": "x", "vhost": "a", "type": "fanout"}, {"name": "x", "type": "fanout"}],
-           "queues": [{"name": "q", "vhost": "a"}, {"name": "q"}],
-           "bindings": [{"vhost": "a", "source": "x", "destination": "q"}, {"source": "x", "destination": "q"}],
-           "producers": [{"name": "p", "exchange": "x", "login": {"vhost": "a", "user": "ann", "declares": false}}],
-           "consumers": [{"name": "c", "queues": ["q"]}]"#,
-    )
-}
+use crate::{
+    run::{Run, address},
+    setups::tenants,
+};
 
 fn in_a(name: &'static str) -> Address {
     Address::new(&"a".into(), &name.into())
@@ -37,7 +27,8 @@ fn names_do_not_cross_virtual_hosts_and_policies_and_permissions_apply() {
     assert!(run.0.is_at_rest());
     run.send("").send("");
     assert_eq!((run.0.simulation().queue(&in_a("q")).unwrap().ready_count(), run.received("c")), (1, vec![]));
-    run.producer(|it| it.exchange = "amq.fanout".into()).send("").says("refused for user 'ann'");
+    run.producer(|it| it.exchange = "amq.fanout".into()).send("");
+    assert_fact!(run, fact if matches!(fact.error(), Some(Fault::AccessRefused { user, .. }) if user.as_str() == "ann"));
 }
 
 #[test]
@@ -56,9 +47,9 @@ fn a_queue_that_is_changed_or_renamed_keeps_its_bindings_and_consumers() {
     let mut run = tenants();
     run.producer(|it| it.login = Default::default());
     let (queue, id) = (run.scenario().queues[1].clone(), NodeId::Queue(address("q")).into());
-    run.edit(Edit::change(&queue, |it| it.durable = false))
-        .send("")
-        .says("RabbitMQ cannot change it in place");
+    run.edit(Edit::change(&queue, |it| it.durable = false)).send("");
+    assert_event!(run, Event::Edited(_));
+    assert!(!run.queue("q").durable);
     revise(&mut run, |it| it.replace(&id, QueueSpec { name: "r".into(), ..queue }));
     assert_eq!((run.send("").received("c"), run.queue("r").consumer_count()), (vec![1, 2], 1));
     assert!(

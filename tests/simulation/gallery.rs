@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use amqp_lab::{
-    amqp::{Millis, Value},
+    amqp::{Fault, Millis, Value},
     broker::Fact,
     formats::Example,
     sim::{Action, Answer, Edit, Event, Presence, Timeline},
@@ -126,6 +126,7 @@ fn tenants_share_nothing() {
     let mut run = open(Example::Tenants);
     run.batch().rest();
     assert_eq!([run.received("oven"), run.received("bench")], [vec![1], vec![]]);
-    run.consumer("oven", |it| it.login.user = Some("florist-app".into())).rest().says("530 NOT_ALLOWED");
+    run.consumer("oven", |it| it.login.user = Some("florist-app".into())).rest();
+    assert_fact!(run, fact if matches!(fact.error(), Some(Fault::VhostRefused { .. })));
     assert_eq!(run.0.simulation().client(&"oven".into()).unwrap().presence, Presence::Down);
 }

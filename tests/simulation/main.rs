@@ -1,10 +1,12 @@
-//! Scenarios, timelines and the workbench, without a browser.
+//! Scenarios, timelines and the workbench, without a browser. They are judged by facts, and `tests/text` checks the words.
+
+#[macro_use]
+mod run;
 
 mod alarm;
 mod charts;
 mod clients;
 mod connections;
-mod console;
 mod crowds;
 mod editing;
 mod fault_report;
@@ -13,9 +15,7 @@ mod growth;
 mod patterns;
 mod picture;
 mod replay;
-mod run;
 mod scaling;
-mod scenario_file;
+mod setups;
 mod traffic;
-mod wording;
 mod workbench;

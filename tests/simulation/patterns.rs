@@ -3,23 +3,15 @@
 use std::rc::Rc;
 
 use amqp_lab::{
+    amqp::MessageId,
     analysis::Dispatch,
+    broker::{Fact, Handover},
     editor::recipes,
     formats::Pattern,
-    sim::{Action, Edit, Event, Scenario, Timeline},
+    sim::{Action, Edit, Event, Timeline},
 };
 
-use crate::run::Run;
-
-fn with_and_without_delay(pattern: Pattern) -> [Scenario; 2] {
-    let mut instant = pattern.scenario();
-    instant.network_delay_ms = 0;
-    [pattern.scenario(), instant]
-}
-
-fn runs(pattern: Pattern) -> [Run; 2] {
-    with_and_without_delay(pattern).map(|scenario| Run(Timeline::new(Rc::new(scenario))))
-}
+use crate::setups::{runs, with_and_without_delay};
 
 #[test]
 fn every_pattern_opens_at_rest_with_nothing_to_report() {
@@ -52,7 +44,7 @@ fn a_killed_worker_s_messages_go_to_the_other() {
     for mut run in runs(Pattern::Work) {
         run.batch().until(2000).act(Action::Kill("worker-2".into())).rest();
         assert_eq!(run.received("worker-1"), [1, 3, 5, 7, 2, 4, 6, 8]);
-        run.says("tasks redelivers message 2 to worker-1");
+        assert_fact!(run, Fact::Delivered(Handover { message: MessageId(2), redelivered: true, .. }));
     }
 }
 
@@ -63,7 +55,7 @@ fn under_auto_ack_they_are_lost_even_if_still_on_their_way() {
             run.consumer("worker-2", |it| it.auto_ack = true);
             run.batch().until(time).act(Action::Kill("worker-2".into())).rest();
             assert_eq!(run.received("worker-1"), [1, 3, 5, 7]);
-            run.says("worker-2 takes messages 2, 4, 6 and 8 with it");
+            assert_event!(run, Event::Lost { messages, .. } if *messages == [2, 4, 6, 8].map(MessageId));
         }
     }
 }
@@ -71,7 +63,7 @@ fn under_auto_ack_they_are_lost_even_if_still_on_their_way() {
 #[test]
 fn an_ack_already_sent_is_not_overtaken_by_the_kill() {
     let [mut run, _] = runs(Pattern::Simple);
-    run.batch().until(3900).says("receiver finishes message 1");
+    assert_event!(run.batch().until(3900), Event::Finished { message: MessageId(1), .. });
     assert_eq!(run.act(Action::Kill("receiver".into())).rest().ready("hello"), 0);
 }
 
@@ -98,7 +90,8 @@ fn only_a_durable_queue_keeps_what_its_subscriber_was_away_for() {
 #[test]
 fn a_copy_whose_queue_has_gone_is_dropped_with_a_word() {
     let [mut run, _] = runs(Pattern::PubSub);
-    run.batch().until(900).connect("phone", false).rest().says("Message 1 is dropped: amq.gen-1 went away");
+    run.batch().until(900).connect("phone", false).rest();
+    assert_fact!(run, Fact::Stranded { queue, message: MessageId(1) } if queue.name.as_str() == "amq.gen-1");
 }
 
 #[test]
@@ -107,15 +100,16 @@ fn direct_routing_goes_by_the_whole_key() {
         run.send("error").send("info").send("debug").send("");
         run.producer(|it| it.mandatory = true).send("debug");
         assert_eq!((run.received("pager"), run.received("log-writer")), (vec![1], vec![1, 2]));
-        run.says("logs drops message 3: no binding matches debug.");
-        run.says("shop gets message 5 back");
+        assert_fact!(run, Fact::Unroutable { routing, returned: false, .. } if routing.message.id.0 == 3);
+        assert_event!(run, Event::Returned { message: MessageId(5), .. });
     }
 }
 
 #[test]
 fn two_matching_patterns_give_one_copy_and_a_wildcard_must_be_a_word() {
     for mut run in runs(Pattern::Topic) {
-        run.send("lazy.pink.rabbit").send("lazy").says("A queue gets one copy");
+        run.send("lazy.pink.rabbit").send("lazy");
+        assert_fact!(run, Fact::Routed { routing } if routing.has_overlap());
         let binding = run.scenario().bindings[2].clone();
         run.edit(Edit::change(&binding, |it| it.routing_key = "lazy#".into())).send("lazy").send("lazy#");
         assert_eq!(run.received("vet"), [1, 2, 4]);
@@ -130,7 +124,7 @@ fn replies_overtake_and_are_still_paired() {
             if let Event::Answered { request, reply, .. } = event { Some((request.0, reply.0)) } else { None }
         };
         assert_eq!(run.events().filter_map(pair).collect::<Vec<_>>(), [(2, 3), (1, 4)]);
-        run.says("It has overtaken the reply to request 1.");
+        assert_event!(run, Event::Answered { overtook: Some(MessageId(1)), .. });
     }
 }
 
@@ -138,8 +132,8 @@ fn replies_overtake_and_are_still_paired() {
 fn a_late_reply_is_thrown_away() {
     for mut run in runs(Pattern::Rpc) {
         run.producer(|it| it.calls.as_mut().unwrap().timeout_ms = 3000).send("rpc");
-        run.says("client-1 times out on request 1 after 3.0 s.");
-        run.says("client-1 throws away reply 2");
+        assert_event!(run, Event::TimedOut { request: MessageId(1), after: 3000, .. });
+        assert_event!(run, Event::Unexpected { reply: MessageId(2), .. });
     }
 }
 
@@ -150,7 +144,9 @@ fn another_server_answers_for_one_that_died_and_a_new_client_has_its_own_queue()
         let drafts = vec![run.scenario().producers[2].sample(0)];
         run.act(Action::Send { producer: "client-3".into(), drafts }).until(2500);
         run.act(Action::Kill("server-1".into())).rest();
-        run.says("server-2 answers message 1 with message 2, sent to its reply_to (amq.gen-3)");
-        run.says("client-3 pairs reply 2 with request 1");
+        assert_event!(run, Event::Finished { client, reply: Some(reply), .. }
+            if client.as_str() == "server-2" && reply.routing_key.as_str() == "amq.gen-3");
+        assert_event!(run, Event::Answered { client, request: MessageId(1), reply: MessageId(2), .. }
+            if client.as_str() == "client-3");
     }
 }

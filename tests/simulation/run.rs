@@ -7,8 +7,22 @@ use amqp_lab::{
     broker::Queue,
     formats::scenario::parse,
     sim::{Action, ConsumerSpec, Draft, Edit, Event, ProducerSpec, Scenario, Timeline},
-    text::{Language, run::narrate},
 };
+
+/// Asserts that one of the run's events so far matches the pattern.
+macro_rules! assert_event {
+    ($run:expr, $($pattern:tt)+) => {{
+        let events: Vec<_> = $run.events().collect();
+        assert!(events.iter().any(|event| matches!(event, $($pattern)+)), "no such event in {events:#?}");
+    }};
+}
+
+/// Asserts that one of the broker's facts so far matches the pattern.
+macro_rules! assert_fact {
+    ($run:expr, $pattern:pat $(if $guard:expr)?) => {
+        assert_event!($run, amqp_lab::sim::Event::Broker($pattern) $(if $guard)?)
+    };
+}
 
 pub struct Run(pub Timeline);
 
@@ -84,12 +98,5 @@ impl Run {
 
     pub fn ready(&self, queue: &'static str) -> usize {
         self.queue(queue).ready_count()
-    }
-
-    #[track_caller]
-    pub fn says(&self, sentence: &str) {
-        let all: Vec<_> =
-            self.0.steps(self.0.span()).map(|step| narrate(&step).plain(Language::English)).collect();
-        assert!(all.iter().any(|said| said.contains(sentence)), "{sentence:?} is not in {all:#?}");
     }
 }
