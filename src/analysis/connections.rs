@@ -68,7 +68,7 @@ impl Pipe {
         let broker = simulation.broker();
         let state = |is_open| if is_open { State::Open } else { State::Gone };
         for (name, login) in simulation.scenario().clients() {
-            let Some((channel, farewell)) = last_channel(simulation, name) else { continue };
+            let Some((channel, close_reply)) = last_channel(simulation, name) else { continue };
             let connection = channel.connection;
             let place = *places.entry(connection).or_insert_with(|| {
                 pipes.push(Self {
@@ -87,7 +87,7 @@ impl Pipe {
             });
             let (pipe, state) = (&mut pipes[place], state(broker.is_open(channel)));
             pipe.channels.push(Lane { number: channel.number, client: name.clone(), state });
-            farewell.into_iter().for_each(|farewell| pipe.note_close(channel.number, farewell));
+            close_reply.into_iter().for_each(|close_reply| pipe.note_close(channel.number, close_reply));
         }
         for (channel, said) in simulation.flights().filter_map(|flight| flight.what.transmission()) {
             if let Some(place) = places.get(&channel.connection) {
@@ -127,7 +127,7 @@ fn last_channel<'a>(simulation: &'a Simulation, name: &Name) -> Option<(ChannelI
     let client = simulation.client(name)?;
     match client.presence {
         Presence::Up(channel) => Some((channel, None)),
-        Presence::Down => Some((client.lost_channel?, client.farewell.as_deref())),
+        Presence::Down => Some((client.lost_channel?, client.close_reply.as_deref())),
         Presence::Away => None,
     }
 }

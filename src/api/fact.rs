@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::{
     amqp::{Address, Millis, Name},
-    broker::{self, Ending, Handover, Routing},
+    broker::{self, DeliveryDetails, Ending, Routing},
     sim::{Event, Simulation, Step},
     text::{Language, run::narrate},
 };
@@ -70,7 +70,7 @@ impl<'a> Kind<'a> {
             Routed { routing } => Self::Routed(route(routing)),
             Unroutable { routing, .. } => Self::Unroutable(route(routing)),
             Enqueued { queue, .. } => Self::Enqueued { vhost: &queue.vhost, queue: name(queue) },
-            Delivered(Handover { queue, channel, redelivered, .. }) => Self::Delivered {
+            Delivered(DeliveryDetails { queue, channel, redelivered, .. }) => Self::Delivered {
                 vhost: &queue.vhost,
                 queue: name(queue),
                 client: client(*channel),

@@ -66,7 +66,7 @@ impl GrantCache {
         self.last_busy = now;
     }
 
-    fn shelf(&mut self, (_, _, key): &Grant) -> &mut VecDeque<Grant> {
+    fn recent(&mut self, (_, _, key): &Grant) -> &mut VecDeque<Grant> {
         if key.is_some() { &mut self.topics } else { &mut self.resources }
     }
 }
@@ -109,7 +109,7 @@ impl Broker {
 
     fn require_grant(&mut self, channel: ChannelId, grant: Grant) -> Result<(), Fault> {
         if self.connections[&channel.connection].trusted
-            || self.channel_mut(channel).grants.shelf(&grant).contains(&grant)
+            || self.channel_mut(channel).grants.recent(&grant).contains(&grant)
         {
             return Ok(());
         }
@@ -118,9 +118,9 @@ impl Broker {
             let (right, resource, key) = grant;
             return Err(Fault::AccessRefused { user: user.clone(), right, resource, key });
         }
-        let shelf = self.channel_mut(channel).grants.shelf(&grant);
-        shelf.truncate(GrantCache::SIZE - 1);
-        shelf.push_front(grant);
+        let recent = self.channel_mut(channel).grants.recent(&grant);
+        recent.truncate(GrantCache::SIZE - 1);
+        recent.push_front(grant);
         Ok(())
     }
 
@@ -140,12 +140,14 @@ impl Broker {
                 let filled = template.as_str().replace("{username}", &escaped(user));
                 self.pattern_cache
                     .compile(&filled.replace("{vhost}", &escaped(&address.vhost)))
-                    .is_ok_and(|it| allows(&it, key))
+                    .is_ok_and(|pattern| allows(&pattern, key))
             },
         )
     }
 }
 
 fn escaped(name: &str) -> String {
-    name.chars().flat_map(|it| it.is_ascii_punctuation().then_some('\\').into_iter().chain([it])).collect()
+    name.chars()
+        .flat_map(|character| character.is_ascii_punctuation().then_some('\\').into_iter().chain([character]))
+        .collect()
 }

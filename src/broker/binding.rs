@@ -120,8 +120,8 @@ impl Broker {
     }
 
     /// An auto-delete exchange that loses its last binding goes too, and so do the bindings into it.
-    pub(super) fn remove_bindings(&mut self, mut doomed: Vec<Rc<Binding>>) {
-        while let Some(binding) = doomed.pop() {
+    pub(super) fn remove_bindings(&mut self, mut to_remove: Vec<Rc<Binding>>) {
+        while let Some(binding) = to_remove.pop() {
             let vhost = self.vhost_mut(&binding.source.vhost);
             if let Some(incoming) = vhost.incoming.get_mut(&binding.destination) {
                 incoming.remove(&binding);
@@ -134,7 +134,7 @@ impl Broker {
             };
             source.remove_binding(&binding);
             if source.auto_delete && source.binding_count() == 0 {
-                doomed.extend(self.remove_exchange(&binding.source, true));
+                to_remove.extend(self.remove_exchange(&binding.source, true));
             }
         }
     }

@@ -31,7 +31,7 @@ pub(super) struct Connection {
 impl Connection {
     /// Channel 0 speaks for the whole connection, so it keeps in order with every channel.
     fn holds_earlier(&self, number: u16, serial: u64) -> bool {
-        let is_earlier = |line: &VecDeque<(u64, Request)>| line.front().is_some_and(|it| it.0 < serial);
+        let is_earlier = |line: &VecDeque<(u64, Request)>| line.front().is_some_and(|held| held.0 < serial);
         match number {
             0 => self.held.values().any(is_earlier),
             _ => [0, number].iter().filter_map(|number| self.held.get(number)).any(is_earlier),
@@ -64,7 +64,7 @@ impl Broker {
         }
     }
 
-    /// Whether the method would overtake a copy, or a held method with a lower serial number.
+    /// Tells whether the method would overtake a copy, or a held method with a lower serial number.
     fn must_wait(&self, connection: &Connection, channel: ChannelId, request: &Request, serial: u64) -> bool {
         (!connection.held.is_empty() && connection.holds_earlier(channel.number, serial))
             || match request {
@@ -109,7 +109,7 @@ impl Broker {
         if account.is_none() && !trusted {
             return self.fail_connection(id, "connection.start-ok", (0, 0), Fault::LoginRefused);
         }
-        let impersonates = account.is_some_and(|it| it.tags.contains(&"impersonator".into()));
+        let impersonates = account.is_some_and(|account| account.tags.contains(&"impersonator".into()));
         let refusal = match self.vhosts.get(&vhost) {
             None => Some(Fault::NoVhost(vhost.clone())),
             Some(found) if trusted || found.permissions.contains_key(&user) => None,
@@ -149,10 +149,10 @@ impl Broker {
     }
 
     pub(super) fn force_closed(&mut self, chosen: impl Fn(&Connection) -> bool, why: &Closure) {
-        let doomed: Vec<_> =
+        let to_remove: Vec<_> =
             self.connections.iter().filter(|(_, it)| chosen(it)).map(|(id, _)| *id).collect();
         let fault = Fault::Forced(why.clone());
-        for id in doomed {
+        for id in to_remove {
             self.send(id.channel(0), Reply::ConnectionClose(fault.close((0, 0))));
             self.close_connection(id, Ending::Forced(Box::new(fault.clone())));
         }
@@ -181,7 +181,7 @@ impl Broker {
         self.channels
             .range(id.channel(0)..)
             .map(|(channel, _)| *channel)
-            .take_while(move |it| it.connection == id)
+            .take_while(move |channel| channel.connection == id)
     }
 
     pub(super) fn connection_mut(&mut self, id: ConnectionId) -> &mut Connection {

@@ -36,7 +36,7 @@ impl Broker {
                 None => Fate::ExchangeMissing(name.clone()),
                 Some(exchange) => {
                     let key = queue.settings.dead_letter_key.as_ref();
-                    let replaces_history = envelope.notes().deaths.is_empty()
+                    let replaces_history = envelope.annotations().deaths.is_empty()
                         && envelope.message.properties.header(deaths::HEADER).is_some();
                     let letter =
                         envelope.after_death(&address.name, why.reason(), self.now).readdressed(name, key);
@@ -44,7 +44,7 @@ impl Broker {
                     let mut routing = self.route(exchange, &letter);
                     let circling = routing
                         .reached
-                        .extract_if(.., |reach| letter.notes().deaths.would_circle(&reach.queue.name));
+                        .extract_if(.., |reach| letter.annotations().deaths.would_circle(&reach.queue.name));
                     let cycles = circling.map(|reach| reach.queue.name).collect();
                     let routing = Rc::new(routing);
                     self.memory.take(letter.weight().saturating_mul(routing.reached.len()));
@@ -68,13 +68,17 @@ impl Broker {
 impl Envelope {
     fn after_death(mut self, queue: &Name, reason: &'static str, time: Millis) -> Self {
         let exchange = self.message.exchange.clone();
-        let first = self.notes().deaths.is_empty();
-        let circumstances =
-            Circumstances { exchange: exchange.clone(), keys: self.open_keys(), ttl: self.notes().ttl, time };
-        self.notes_mut().deaths.record(queue, reason, circumstances);
+        let first = self.annotations().deaths.is_empty();
+        let circumstances = Circumstances {
+            exchange: exchange.clone(),
+            keys: self.visible_keys(),
+            ttl: self.annotations().ttl,
+            time,
+        };
+        self.annotations_mut().deaths.record(queue, reason, circumstances);
 
         // It would only expire again in the next queue.
-        self.notes_mut().ttl = None;
+        self.annotations_mut().ttl = None;
         let properties = self.properties_mut();
         properties.expiration = None;
         let headers = properties.headers.get_or_insert_default();
@@ -87,11 +91,11 @@ impl Envelope {
         self
     }
 
-    /// Its keys, less the first occurrence of each blind one.
-    fn open_keys(&self) -> Vec<Name> {
+    /// Returns the message's keys, less the first occurrence of each key of `BCC`.
+    fn visible_keys(&self) -> Vec<Name> {
         let mut hidden = BTreeMap::<_, isize>::new();
-        let blind_keys = self.notes().blind_keys.as_deref().unwrap_or_default();
-        blind_keys.iter().for_each(|key| *hidden.entry(key).or_default() += 1);
+        let bcc_keys = self.annotations().bcc_keys.as_deref().unwrap_or_default();
+        bcc_keys.iter().for_each(|key| *hidden.entry(key).or_default() += 1);
         let is_open = |key: &&Name| {
             hidden.get_mut(*key).is_none_or(|left| {
                 *left -= 1;
@@ -106,7 +110,7 @@ impl Envelope {
         message.exchange = exchange.clone();
         if let Some(key) = key {
             message.routing_key = key.clone();
-            self.notes_mut().several_keys = None;
+            self.annotations_mut().several_keys = None;
         }
         self
     }

@@ -3,7 +3,7 @@
 use std::{mem, rc::Rc};
 
 use super::{
-    Broker, Choice, DiscardCause, Fact, Handover, Outlook, Output, Queue, QueueId, Timer, Work,
+    Broker, Choice, DeliveryDetails, DiscardCause, Fact, Outlook, Output, Queue, QueueId, Timer, Work,
     attempts::DELIVERY_COUNT,
     channel::Channel,
     envelope::{Envelope, Origin},
@@ -17,7 +17,7 @@ use crate::{
 
 /// A message that has left its queue, and has yet to get its delivery tag.
 #[derive(Clone, Debug)]
-pub(super) struct Parcel {
+pub(super) struct OutgoingDelivery {
     channel: ChannelId,
     pub message: Rc<Message>,
     pub redelivered: bool,
@@ -27,13 +27,13 @@ pub(super) struct Parcel {
 
 /// One thing that a pass may do with the head of a queue.
 #[derive(Clone, Copy)]
-enum Move {
+enum HeadAction {
     Deliver,
     PushOut,
     Expire,
 }
 
-impl Move {
+impl HeadAction {
     /// A new arrival gets its chance with a waiting consumer before any limit or TTL applies.
     fn order_for(queue: &Queue) -> [Self; 3] {
         if queue.expires_first() {
@@ -107,7 +107,7 @@ impl Broker {
             self.outputs.push_back(Output::Fact(Fact::ConsumerActivated { channel, queue }));
         }
         if queue.ready_count() > 0 {
-            if Move::order_for(queue).into_iter().any(|it| self.make_move(id, it)) {
+            if HeadAction::order_for(queue).into_iter().any(|action| self.act_on_head(id, action)) {
                 return self.work.push_front(Work::Serve(id));
             }
             queue = existing(&mut self.queues, id);
@@ -125,7 +125,7 @@ impl Broker {
             batches
                 .into_values()
                 .flatten()
-                .for_each(|(consumer_tag, parcel)| self.deliver(consumer_tag, parcel));
+                .for_each(|(consumer_tag, outgoing)| self.deliver(consumer_tag, outgoing));
         }
         if moves_timer {
             self.set_timer(Timer::HeadExpires(id), expiry);
@@ -142,17 +142,19 @@ impl Broker {
         }
     }
 
-    fn make_move(&mut self, id: QueueId, what: Move) -> bool {
-        if let Move::Deliver = what {
+    fn act_on_head(&mut self, id: QueueId, what: HeadAction) -> bool {
+        if let HeadAction::Deliver = what {
             return self.deliver_head(id).is_some();
         }
         let queue = &self.queues[&id];
         let why = match what {
-            Move::PushOut if queue.must_push_out() => DiscardCause::PushedOut,
-            Move::Expire if queue.checks_head() && queue.head_expiry().is_some_and(|it| it <= self.now) => {
+            HeadAction::PushOut if queue.must_push_out() => DiscardCause::PushedOut,
+            HeadAction::Expire
+                if queue.checks_head() && queue.head_expiry().is_some_and(|expiry| expiry <= self.now) =>
+            {
                 DiscardCause::Expired(queue.why_overdue(self.now))
             }
-            Move::Deliver | Move::PushOut | Move::Expire => return false,
+            HeadAction::Deliver | HeadAction::PushOut | HeadAction::Expire => return false,
         };
         let queue = self.existing_queue_mut(id);
         queue.pass.pushing_out = why == DiscardCause::PushedOut;
@@ -160,7 +162,7 @@ impl Broker {
     }
 
     fn deliver_head(&mut self, id: QueueId) -> Option<()> {
-        let has_room = |channel| self.channels.get_mut(&channel).is_some_and(|it| it.has_room_for(id));
+        let has_room = |channel| self.channels.get_mut(&channel).is_some_and(|state| state.has_room_for(id));
         let queue = unshared(self.queues.get_mut(&id)?);
         let chosen = queue.consumers.choose(has_room)?;
         if chosen.auto_ack {
@@ -169,29 +171,29 @@ impl Broker {
         let Chosen { channel, tag: consumer_tag, auto_ack, serial, why } = chosen;
         // Batches show only on a channel with several consumers, so only its deliveries wait.
         let waits = queue.batches().is_some() && self.channels[&channel].info().consumers > 1;
-        let parcel = self.hand_over(id, channel, auto_ack, why)?;
+        let outgoing = self.take_head_for(id, channel, auto_ack, why)?;
         if waits && let Some(batches) = self.existing_queue_mut(id).batches() {
-            batches.entry(serial).or_default().push((consumer_tag, parcel));
+            batches.entry(serial).or_default().push((consumer_tag, outgoing));
         } else {
-            self.deliver(consumer_tag, parcel);
+            self.deliver(consumer_tag, outgoing);
         }
         Some(())
     }
 
-    fn deliver(&mut self, consumer_tag: Name, parcel: Parcel) {
-        let channel = parcel.channel;
-        let delivery = self.channel_mut(channel).number_delivery(parcel, Some(consumer_tag.clone()));
+    fn deliver(&mut self, consumer_tag: Name, outgoing: OutgoingDelivery) {
+        let channel = outgoing.channel;
+        let delivery = self.channel_mut(channel).number_delivery(outgoing, Some(consumer_tag.clone()));
         self.send(channel, Reply::Deliver { consumer_tag, delivery });
     }
 
     /// Takes the head of the queue for a channel.
-    pub(super) fn hand_over(
+    pub(super) fn take_head_for(
         &mut self,
         id: QueueId,
         channel: ChannelId,
         auto_ack: bool,
         why: Choice,
-    ) -> Option<Parcel> {
+    ) -> Option<OutgoingDelivery> {
         let queue = self.queue_mut(id)?;
         let stored = queue.pop()?;
         let earlier = queue.earlier_deliveries(&stored);
@@ -208,7 +210,7 @@ impl Broker {
         } else {
             queue.hold_unacked(stored);
         }
-        self.tell(Fact::Delivered(Handover {
+        self.tell(Fact::Delivered(DeliveryDetails {
             queue: address,
             message: message.id,
             channel,
@@ -217,6 +219,6 @@ impl Broker {
             delivery_count,
             auto_ack,
         }));
-        Some(Parcel { channel, message, redelivered, kept_as })
+        Some(OutgoingDelivery { channel, message, redelivered, kept_as })
     }
 }

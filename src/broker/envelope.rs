@@ -14,24 +14,24 @@ pub(super) struct Envelope {
     /// A dead letter lacks its `x-death` header here. See [`Envelope::full_message`].
     pub message: Rc<Message>,
     /// Most messages have none, which keeps them quick to move.
-    annex: Option<Rc<Annex>>,
+    extras: Option<Rc<Extras>>,
     /// How often a quorum queue has seen it rejected, or lost with a channel.
     pub failures: u64,
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Notes {
+pub(super) struct Annotations {
     /// The routing key and those of the `CC` and `BCC` headers, if there are any of these.
     pub several_keys: Option<Rc<[Name]>>,
-    /// Those of the `BCC` header, which `x-death` must not give away.
-    pub blind_keys: Option<Rc<[Name]>>,
+    /// These are the keys of the `BCC` header, which `x-death` must not give away.
+    pub bcc_keys: Option<Rc<[Name]>>,
     pub ttl: Option<Millis>,
     pub deaths: Deaths,
 }
 
 #[derive(Clone, Debug, Default)]
-struct Annex {
-    notes: Notes,
+struct Extras {
+    annotations: Annotations,
     /// The message with its `x-death` header, once somebody has asked for it.
     full_message: OnceCell<Rc<Message>>,
 }
@@ -66,7 +66,7 @@ impl Transit {
 
     /// The queue that has just dead-lettered it.
     pub fn died_in(&self) -> Option<&Name> {
-        self.envelope.notes().deaths.last_queue().filter(|_| self.origin.is_none())
+        self.envelope.annotations().deaths.last_queue().filter(|_| self.origin.is_none())
     }
 
     pub fn publisher(&self) -> Option<ChannelId> {
@@ -76,11 +76,11 @@ impl Transit {
 
 impl Envelope {
     /// Reads the properties that steer a message, and refuses those that make no sense.
-    pub fn seal(message: Rc<Message>) -> Result<Self, Fault> {
-        let mut envelope = Self { message, annex: None, failures: 0 };
+    pub fn parse(message: Rc<Message>) -> Result<Self, Fault> {
+        let mut envelope = Self { message, extras: None, failures: 0 };
         if let Some(text) = &envelope.message.properties.expiration {
             let ttl = parse_expiration(text)?;
-            envelope.notes_mut().ttl = Some(ttl);
+            envelope.annotations_mut().ttl = Some(ttl);
             envelope.properties_mut().expiration = Some(Name::clipped(&ttl.to_string()));
         }
         if envelope.message.properties.headers.is_some() {
@@ -92,11 +92,11 @@ impl Envelope {
     fn read_routing_headers(&mut self) -> Result<(), Fault> {
         let (copies, blind) = (header_keys(&self.message, "CC")?, header_keys(&self.message, "BCC")?);
         if !blind.is_empty() {
-            self.notes_mut().blind_keys = Some(blind.as_slice().into());
+            self.annotations_mut().bcc_keys = Some(blind.as_slice().into());
         }
         let keys = [self.keys(), &copies, &blind].concat();
         if keys.len() > 1 {
-            self.notes_mut().several_keys = Some(keys.into());
+            self.annotations_mut().several_keys = Some(keys.into());
         }
         if let Some(headers) = &mut self.properties_mut().headers {
             headers.remove("BCC");
@@ -106,30 +106,30 @@ impl Envelope {
 
     /// The routing key, then those of the `CC` and `BCC` headers.
     pub fn keys(&self) -> &[Name] {
-        self.notes().several_keys.as_deref().unwrap_or(slice::from_ref(&self.message.routing_key))
+        self.annotations().several_keys.as_deref().unwrap_or(slice::from_ref(&self.message.routing_key))
     }
 
-    pub fn notes(&self) -> &Notes {
-        const BLANK: &Notes =
-            &Notes { several_keys: None, blind_keys: None, ttl: None, deaths: Deaths::new() };
-        self.annex.as_ref().map_or(BLANK, |annex| &annex.notes)
+    pub fn annotations(&self) -> &Annotations {
+        const BLANK: &Annotations =
+            &Annotations { several_keys: None, bcc_keys: None, ttl: None, deaths: Deaths::new() };
+        self.extras.as_ref().map_or(BLANK, |extras| &extras.annotations)
     }
 
-    pub fn notes_mut(&mut self) -> &mut Notes {
-        let annex = Rc::make_mut(self.annex.get_or_insert_default());
-        annex.full_message.take();
-        &mut annex.notes
+    pub fn annotations_mut(&mut self) -> &mut Annotations {
+        let extras = Rc::make_mut(self.extras.get_or_insert_default());
+        extras.full_message.take();
+        &mut extras.annotations
     }
 
     /// The message as a client would get it.
     pub fn full_message(&self) -> &Rc<Message> {
-        let Some(annex) = self.annex.as_ref().filter(|it| !it.notes.deaths.is_empty()) else {
+        let Some(extras) = self.extras.as_ref().filter(|extras| !extras.annotations.deaths.is_empty()) else {
             return &self.message;
         };
-        annex.full_message.get_or_init(|| {
+        extras.full_message.get_or_init(|| {
             let mut message = Message::clone(&self.message);
             let headers = message.properties.headers.get_or_insert_default();
-            headers.insert(deaths::HEADER.into(), annex.notes.deaths.header());
+            headers.insert(deaths::HEADER.into(), extras.annotations.deaths.header());
             Rc::new(message)
         })
     }
@@ -138,20 +138,20 @@ impl Envelope {
         &mut Rc::make_mut(&mut self.message).properties
     }
 
-    /// What counts towards the memory alarm.
+    /// Returns what counts towards the memory alarm.
     pub fn weight(&self) -> usize {
-        self.message.weight_with(self.notes().deaths.header_size())
+        self.message.weight_with(self.annotations().deaths.header_size())
     }
 
     /// The bytes that it points to.
     pub fn footprint(&self) -> usize {
-        let noted = |annex: &Rc<Annex>| {
-            size_of::<Annex>() + size_of_val(self.keys()) + annex.notes.deaths.footprint()
+        let noted = |extras: &Rc<Extras>| {
+            size_of::<Extras>() + size_of_val(self.keys()) + extras.annotations.deaths.footprint()
         };
-        self.message.footprint() + self.annex.as_ref().map_or(0, noted)
+        self.message.footprint() + self.extras.as_ref().map_or(0, noted)
     }
 
-    /// What counts towards `x-max-length-bytes`.
+    /// Returns what counts towards `x-max-length-bytes`.
     pub fn bytes(&self) -> u64 {
         self.message.body.len() as u64
     }

@@ -35,7 +35,7 @@ pub enum Fact {
     QueueDeclared {
         queue: Address,
         created: bool,
-        /// For a queue that was there, and is counting down its `x-expires`: whether that starts again.
+        /// If the queue was there and is counting down its `x-expires`, this says whether that starts again.
         renewed: Option<bool>,
     },
     QueueDeleted {
@@ -119,7 +119,7 @@ pub enum Fact {
         queue: Address,
         message: MessageId,
     },
-    Delivered(Handover),
+    Delivered(DeliveryDetails),
     NothingToGet {
         channel: ChannelId,
         queue: Address,
@@ -157,7 +157,7 @@ pub enum Fact {
     Blocked {
         channel: ChannelId,
         message: MessageId,
-        /// False for a message without a body, which has been read in full.
+        /// A message without a body does not wait, because it has been read in full.
         waits: bool,
         /// The connection has deliveries to answer.
         owes_acks: bool,
@@ -187,7 +187,7 @@ pub enum Fact {
 pub enum Ending {
     Asked,
     Dropped,
-    /// By a restart or by an operator.
+    /// A restart or an operator closed it.
     Forced(Box<Fault>),
     /// `method` is the name of the method that the broker refused.
     Failed {
@@ -261,7 +261,7 @@ pub enum Overdue {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Handover {
+pub struct DeliveryDetails {
     pub queue: Address,
     pub message: MessageId,
     pub channel: ChannelId,
@@ -294,7 +294,7 @@ pub enum RequeueCause {
     Rejected,
     Recovered,
     ChannelGone,
-    /// Rejected or recovered, on a quorum queue with no delivery limit.
+    /// The messages were rejected or recovered, on a quorum queue with no delivery limit.
     ToTheBack,
 }
 
@@ -329,7 +329,7 @@ pub enum Fate {
 }
 
 impl Fact {
-    /// Whether a client just got what it asked for, with no consequence for any message.
+    /// Tells whether a client just got what it asked for, with no consequence for any message.
     pub fn is_routine(&self) -> bool {
         match self {
             Self::ConnectionClosed { ending, .. } | Self::ChannelClosed { ending, .. } => {
@@ -408,7 +408,7 @@ impl Fact {
             Self::Confirmed { message, .. }
             | Self::Enqueued { message, .. }
             | Self::Stranded { message, .. }
-            | Self::Delivered(Handover { message, .. })
+            | Self::Delivered(DeliveryDetails { message, .. })
             | Self::Acked { message, .. }
             | Self::Blocked { message, .. }
             | Self::Discarded { message, .. }

@@ -26,7 +26,7 @@ pub struct Memory {
 }
 
 impl Memory {
-    /// Where the alarm clears. The gap keeps it from going on and off with every message.
+    /// Returns where the alarm clears. The gap keeps it from going on and off with every message.
     pub fn low_mark(&self) -> usize {
         self.limit.unwrap_or(0) / 2
     }
@@ -61,12 +61,13 @@ impl Broker {
     }
 
     pub fn is_blocked(&self, id: ConnectionId) -> bool {
-        self.memory.is_alarmed && self.connections.get(&id).is_some_and(|it| it.is_blocked)
+        self.memory.is_alarmed && self.connections.get(&id).is_some_and(|connection| connection.is_blocked)
     }
 
-    /// Whether it is blocked while it has deliveries to answer.
+    /// Tells whether it is blocked while it has deliveries to answer.
     pub fn cannot_ack(&self, id: ChannelId) -> bool {
-        self.is_blocked(id.connection) && self.channels.get(&id).is_some_and(|it| it.info().unacked > 0)
+        self.is_blocked(id.connection)
+            && self.channels.get(&id).is_some_and(|channel| channel.info().unacked > 0)
     }
 
     /// Under the alarm a connection is read as far as the header of its first publish.
@@ -101,8 +102,8 @@ impl Broker {
             return true;
         }
         let Some(id) = self.memory.catching_up.pop_front() else { return false };
-        let connection = self.connections.get_mut(&id).filter(|it| !it.is_blocked);
-        if let Some((number, request)) = connection.and_then(|it| it.unread.pop_front()) {
+        let connection = self.connections.get_mut(&id).filter(|connection| !connection.is_blocked);
+        if let Some((number, request)) = connection.and_then(|connection| connection.unread.pop_front()) {
             if self.blocks(id.channel(number), &request) {
                 self.connection_mut(id).unread.push_front((number, request));
             } else {
@@ -134,7 +135,7 @@ impl Broker {
         self.tell(Fact::AlarmCleared { used, unblocked });
     }
 
-    /// For a channel that closes.
+    /// Forgets the unread methods of a channel that closes.
     pub(super) fn drop_unread(&mut self, channel: ChannelId) {
         let Some(connection) = self.connections.get_mut(&channel.connection) else { return };
         let mut messages = Vec::new();

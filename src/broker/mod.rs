@@ -43,8 +43,8 @@ pub use memory::{MOST_MEMORY, Memory};
 pub use pattern::{Pattern, PatternCache, PatternFault};
 pub use policy::{ApplyTo, Policies, Policy, PolicyTier, policy_key};
 pub use queue::{
-    CONSUMER_PRIORITY, DEAD_LETTER_EXCHANGE, DEAD_LETTER_KEY, Overflow, QUEUE_TYPE, Queue, QueueId,
-    QueueKind, Settings, Slot, Takes,
+    ArgumentType, CONSUMER_PRIORITY, DEAD_LETTER_EXCHANGE, DEAD_LETTER_KEY, Overflow, QUEUE_TYPE, Queue,
+    QueueId, QueueKind, Settings, Slot,
 };
 pub use reachability::{
     EntryExchange, EntryExchanges, Exit, IncomingRoutes, MOST_CHAINS, MatchCondition, RoutingPath,
@@ -324,7 +324,7 @@ impl Broker {
         TopologyVersion(self.vhosts.values().cloned().collect())
     }
 
-    /// Roughly, the bytes that a clone would keep alive and no earlier clone does, but for the topology.
+    /// Estimates the bytes that a clone would keep alive and no earlier clone does, leaving out the topology.
     pub fn fresh_bytes(&self) -> usize {
         self.queues.fresh_bytes(&|queue| if Rc::strong_count(queue) == 1 { queue.fresh_bytes() } else { 0 })
             + self.channels.values().map(Channel::fresh_bytes).sum::<usize>()

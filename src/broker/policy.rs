@@ -5,7 +5,7 @@ use std::{cmp::Reverse, collections::BTreeSet, rc::Rc};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::{
-    ALTERNATE_EXCHANGE, Broker, Fact, Pattern, QueueKind, Refusal, StandIn, Takes,
+    ALTERNATE_EXCHANGE, ArgumentType, Broker, Fact, Pattern, QueueKind, Refusal, StandIn,
     queue::{DEAD_LETTER_STRATEGIES, LOCATORS, OVERFLOWS, QUEUE_MODES, stricter_delivery_limit},
 };
 use crate::amqp::{Address, Name, Resource, Table, Value};
@@ -72,7 +72,7 @@ impl<'de> Deserialize<'de> for ApplyTo {
         let name = String::deserialize(deserializer)?;
         Self::ALL
             .into_iter()
-            .find(|it| it.name() == name)
+            .find(|target| target.name() == name)
             .ok_or_else(|| de::Error::unknown_variant(&name, &NAMES))
     }
 }
@@ -84,20 +84,20 @@ enum Allowed {
     Word(&'static [&'static str]),
 }
 
-struct Key {
+struct PolicyKey {
     name: &'static str,
     allowed: Allowed,
     for_operators: bool,
 }
 
-const KEYS: &[Key] = {
+const KEYS: &[PolicyKey] = {
     use Allowed::{Between, Exchange, Text, Word};
     const COUNT: Allowed = Between(0, i64::MAX);
-    const fn key(name: &'static str, allowed: Allowed) -> Key {
-        Key { name, allowed, for_operators: false }
+    const fn key(name: &'static str, allowed: Allowed) -> PolicyKey {
+        PolicyKey { name, allowed, for_operators: false }
     }
-    const fn limit(name: &'static str, allowed: Allowed) -> Key {
-        Key { name, allowed, for_operators: true }
+    const fn limit(name: &'static str, allowed: Allowed) -> PolicyKey {
+        PolicyKey { name, allowed, for_operators: true }
     }
     &[
         key("alternate-exchange", Exchange),
@@ -131,16 +131,16 @@ const MIRRORING_KEYS: [&str; 5] =
 
 impl PolicyTier {
     /// The keys that its policies may have, each with what it takes.
-    pub fn typed_keys(self) -> impl Iterator<Item = (&'static str, Takes)> {
+    pub fn typed_keys(self) -> impl Iterator<Item = (&'static str, ArgumentType)> {
         self.keys().map(|key| match key.allowed {
-            Allowed::Exchange => (key.name, Takes::Exchange),
-            Allowed::Text => (key.name, Takes::Text),
-            Allowed::Between(..) => (key.name, Takes::Integer),
-            Allowed::Word(words) => (key.name, Takes::Word(words)),
+            Allowed::Exchange => (key.name, ArgumentType::Exchange),
+            Allowed::Text => (key.name, ArgumentType::Text),
+            Allowed::Between(..) => (key.name, ArgumentType::Integer),
+            Allowed::Word(words) => (key.name, ArgumentType::Word(words)),
         })
     }
 
-    fn keys(self) -> impl Iterator<Item = &'static Key> {
+    fn keys(self) -> impl Iterator<Item = &'static PolicyKey> {
         KEYS.iter().filter(move |key| key.for_operators || self == Self::User)
     }
 }
@@ -157,14 +157,16 @@ impl Policy {
             let key = self.tier.keys().find(|key| key.name == name.as_str());
             let fits = match key.ok_or_else(|| Refusal::UnknownPolicyKey(name.clone(), self.tier))?.allowed {
                 Allowed::Exchange | Allowed::Text => value.as_text().is_some(),
-                Allowed::Between(low, high) => value.as_int().is_some_and(|it| (low..=high).contains(&it)),
-                Allowed::Word(words) => value.as_text().is_some_and(|it| words.contains(&it)),
+                Allowed::Between(low, high) => {
+                    value.as_int().is_some_and(|number| (low..=high).contains(&number))
+                }
+                Allowed::Word(words) => value.as_text().is_some_and(|word| words.contains(&word)),
             };
             if fits { Ok(()) } else { Err(Refusal::BadValue(name.clone(), value.to_string())) }
         })
     }
 
-    /// Those of its keys that mean something to a queue of this kind or, with none, to an exchange.
+    /// Lists the keys that mean something to a queue of this kind or, with none, to an exchange.
     pub fn keys_for(&self, kind: Option<QueueKind>) -> impl Iterator<Item = &Name> {
         self.definition.keys().filter(move |key| (key.as_str() == ALTERNATE_EXCHANGE) == kind.is_none())
     }
@@ -174,7 +176,7 @@ impl Policy {
         (self.priority, Reverse(&self.name))
     }
 
-    /// Whether it is for a queue of this kind or, with none, for an exchange.
+    /// Tells whether it is for a queue of this kind or, with none, for an exchange.
     fn is_for(&self, kind: Option<QueueKind>) -> bool {
         match kind {
             None => matches!(self.apply_to, ApplyTo::All | ApplyTo::Exchanges),
@@ -220,13 +222,13 @@ impl Policies {
 }
 
 impl Broker {
-    /// Those that would apply if no other had a higher priority. An exchange has no `kind`.
+    /// Lists the policies that would apply if no other had a higher priority. An exchange has no `kind`.
     pub fn fitting_policies(&self, address: &Address, kind: Option<QueueKind>) -> Vec<&Rc<Policy>> {
-        let Some(vhost) = self.vhosts.get(&address.vhost).filter(|it| !it.policies.is_empty()) else {
+        let Some(vhost) = self.vhosts.get(&address.vhost).filter(|vhost| !vhost.policies.is_empty()) else {
             return Vec::new();
         };
         let (policies, patterns) = vhost.policy_patterns.get_or_init(|| {
-            let patterns = vhost.policies.values().map(|it| it.pattern.clone());
+            let patterns = vhost.policies.values().map(|policy| policy.pattern.clone());
             (
                 vhost.policies.values().cloned().collect(),
                 self.pattern_cache.list(&address.vhost, patterns.collect()),
@@ -236,14 +238,20 @@ impl Broker {
             .found_in(&address.name)
             .iter()
             .map(|index| &policies[*index])
-            .filter(|it| it.is_for(kind))
+            .filter(|policy| policy.is_for(kind))
             .collect()
     }
 
     pub(super) fn policies_for(&self, address: &Address, kind: Option<QueueKind>) -> Policies {
         let fitting = self.fitting_policies(address, kind);
-        let best =
-            |tier| fitting.iter().copied().filter(|it| it.tier == tier).max_by_key(|it| it.rank()).cloned();
+        let best = |tier| {
+            fitting
+                .iter()
+                .copied()
+                .filter(|policy| policy.tier == tier)
+                .max_by_key(|policy| policy.rank())
+                .cloned()
+        };
         Policies { user: best(PolicyTier::User), operator: best(PolicyTier::Operator) }
     }
 
@@ -270,7 +278,7 @@ impl Broker {
         (revised != *current).then_some(revised)
     }
 
-    /// Called when one policy of the virtual host has been set or cleared.
+    /// Updates queues and exchanges after one policy of the virtual host has been set or cleared.
     pub(super) fn reapply_policies(&mut self, name: &Name, changed: &PolicyId) {
         self.vhost_mut(name).policy_patterns.take();
         let vhost = &self.vhosts[name];
@@ -303,7 +311,7 @@ impl Broker {
     }
 }
 
-/// What a policy calls an argument.
+/// Returns what a policy calls an argument.
 pub fn policy_key(argument: &str) -> &str {
     argument.strip_prefix("x-").unwrap_or(argument)
 }

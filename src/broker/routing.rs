@@ -18,7 +18,7 @@ pub struct Routing {
     pub hops: Vec<Hop>,
     /// Where each exchange but the first is in `hops`.
     later_hops: BTreeMap<Name, usize>,
-    /// One for each queue, however many bindings lead there.
+    /// Each queue is listed once, however many bindings lead there.
     pub reached: Vec<Reach>,
 }
 
@@ -74,14 +74,14 @@ impl Routing {
 
     /// The exchanges of unknown type that the message came to. Beyond them, it may reach further queues.
     pub fn unknowns(&self) -> impl Iterator<Item = &Exchange> {
-        self.hops.iter().map(|hop| &*hop.exchange).filter(|it| it.kind == ExchangeKind::Unknown)
+        self.hops.iter().map(|hop| &*hop.exchange).filter(|exchange| exchange.kind == ExchangeKind::Unknown)
     }
 
     pub fn is_certain(&self) -> bool {
         self.unknowns().next().is_none()
     }
 
-    /// Whether several matching bindings lead to one queue.
+    /// Tells whether several matching bindings lead to one queue.
     pub fn has_overlap(&self) -> bool {
         let matched = self.hops.iter().flat_map(|hop| &hop.matched);
         matched.filter(|binding| matches!(binding.destination, Destination::Queue(_))).count()
@@ -108,16 +108,16 @@ impl Routing {
 }
 
 impl Broker {
-    /// Where the message would go if it were published now. `None` if the broker would refuse it.
+    /// Returns where the message would go if it were published now, or `None` if the broker would refuse it.
     pub fn preview(&self, vhost: &Name, message: Message) -> Option<Routing> {
         self.trace(vhost, message).filter(|routing| !routing.entry().exchange.internal)
     }
 
-    /// Where the message would go once it had come to its exchange, which may be an internal one.
+    /// Returns where the message would go once it had come to its exchange, which may be an internal one.
     pub fn trace(&self, vhost: &Name, message: Message) -> Option<Routing> {
         Some(self.route(
             self.exchange(&Address::new(vhost, &message.exchange))?,
-            &Envelope::seal(message.into()).ok()?,
+            &Envelope::parse(message.into()).ok()?,
         ))
     }
 
@@ -130,7 +130,7 @@ impl Broker {
     }
 
     pub(super) fn route(&self, entry: &Rc<Exchange>, envelope: &Envelope) -> Routing {
-        let (message, several_keys) = (envelope.message.clone(), envelope.notes().several_keys.clone());
+        let (message, several_keys) = (envelope.message.clone(), envelope.annotations().several_keys.clone());
         let (hops, reached) = (Vec::with_capacity(1), Vec::with_capacity(1));
         let mut routing = Routing { message, several_keys, hops, later_hops: BTreeMap::new(), reached };
         let mut onward = VecDeque::new();

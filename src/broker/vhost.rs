@@ -18,9 +18,9 @@ pub(super) struct VirtualHost {
     pub queues: BTreeMap<Name, QueueId>,
     /// The bindings again, by destination, so that deleting one does not search every exchange.
     pub incoming: BTreeMap<Destination, BTreeSet<Rc<Binding>>>,
-    /// By user.
+    /// Each user has one set of permissions.
     pub permissions: BTreeMap<Name, Permissions>,
-    /// By exchange, then by user. They go when their exchange is deleted.
+    /// They are kept by exchange and then by user, and go when their exchange is deleted.
     pub topic_permissions: BTreeMap<Name, BTreeMap<Name, TopicPermissions>>,
     pub policies: BTreeMap<PolicyId, Rc<Policy>>,
     /// The policies in a list, and their patterns in the same order. It is made when a name is first matched.
@@ -60,7 +60,7 @@ impl VirtualHost {
         vhost
     }
 
-    /// On one exchange, or on all.
+    /// Clears the user's topic permissions on one exchange, or on all.
     pub fn clear_topic_permissions(&mut self, user: &Name, only: Option<&Name>) {
         self.topic_permissions.retain(|exchange, users| {
             if only.is_none_or(|only| only == exchange) {
@@ -107,7 +107,7 @@ pub fn tidy_address(vhost: &Name, name: &Name) -> Address {
     Address::new(vhost, &Name::clipped(&name.replace(['\n', '\r'], "")))
 }
 
-/// What the broker calls a queue that was declared without a name.
+/// Returns what the broker calls a queue that was declared without a name.
 pub fn made_up_queue_name(serial: u64) -> Name {
     Name::clipped(&format!("amq.gen-{serial}"))
 }

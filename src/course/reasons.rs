@@ -30,7 +30,7 @@ fn is_surprise(step: &Step, queues: &[Address]) -> bool {
         Event::Broker(Fact::Survived { queue, lost, .. }) => queues.contains(queue) || !lost.is_empty(),
         Event::Broker(Fact::Confirmed { accepted, .. }) => !accepted,
         Event::Unconfirmed { .. } => true,
-        event => event.is_a_turn_of_events() || refusal(event).is_some(),
+        event => event.is_unusual() || refusal(event).is_some(),
     }
 }
 

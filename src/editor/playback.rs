@@ -54,7 +54,7 @@ impl Lingering {
     fn stays_on(&mut self, step: &Step) -> bool {
         if step.number != self.step {
             (self.step, self.left) = (step.number, 0.0);
-            if step.event.is_a_turn_of_events() {
+            if step.event.is_unusual() {
                 self.turns = if step.time > self.last_turn + FLURRY { 1 } else { self.turns + 1 };
                 self.last_turn = step.time;
                 self.left = if self.turns <= LINGERS_PER_FLURRY { LINGER } else { 0.0 };

@@ -23,7 +23,7 @@ pub enum Action {
     Edit(Vec<Edit>),
     /// The user has gone back and acted, so all the edits that came later are made here, as one step.
     LaterEdits(Vec<Edit>),
-    /// For a consumer that waits for the user.
+    /// The user answers for a consumer that has asked.
     Answer {
         consumer: Name,
         answer: Answer,
@@ -62,7 +62,7 @@ impl Action {
         if let Self::Edit(edits) | Self::LaterEdits(edits) = self { Some(edits) } else { None }
     }
 
-    /// Whether it breaks or stalls something on purpose.
+    /// Tells whether it breaks or stalls something on purpose.
     pub fn is_fault(&self) -> bool {
         matches!(
             self,
@@ -74,7 +74,7 @@ impl Action {
         )
     }
 
-    /// Whether [`Action::Say`] takes this method.
+    /// Tells whether [`Action::Say`] takes this method.
     pub fn can_say(method: &str) -> bool {
         let needed = ["channel.open", "channel.close", "confirm.select"];
         let program_s_own = ["basic.consume", "basic.cancel", "basic.publish", "basic.get"];
@@ -83,7 +83,7 @@ impl Action {
 }
 
 impl Simulation {
-    /// Whether the action applies now.
+    /// Tells whether the action applies now.
     pub fn check(&self, action: &Action) -> Result<(), Problem> {
         let unknown_client = |name: &Name| Problem::unknown(NodeId::Client(name.clone()));
         let has_queue = |queue: &Address| {
@@ -99,7 +99,8 @@ impl Simulation {
             }
             Action::Edit(edits) | Action::LaterEdits(edits) => self.scenario.edited(edits).map(drop),
             Action::Answer { consumer, answer } => {
-                let waits = self.client(consumer).is_some_and(|it| it.is_asking) && *answer != Answer::Ask;
+                let waits =
+                    self.client(consumer).is_some_and(|client| client.is_asking) && *answer != Answer::Ask;
                 if waits { Ok(()) } else { Err(Problem::NothingToAnswer(consumer.clone())) }
             }
             Action::Say { method, .. } if !Action::can_say(method.name()) => {
@@ -120,7 +121,7 @@ impl Simulation {
     /// Tries the edits on a copy, to learn whether the broker would refuse a declaration or a command.
     /// What it refuses a client, for want of a permission say, is left to happen and be explained.
     /// Gives the step that would tell of the refusal.
-    pub fn rehearse(&self, edits: &[Edit]) -> Result<Option<Step>, Problem> {
+    pub fn dry_run(&self, edits: &[Edit]) -> Result<Option<Step>, Problem> {
         let mut copy = self.clone();
         copy.network.forget_events();
         copy.edit(edits)?;
@@ -155,10 +156,10 @@ impl Simulation {
 
     /// Does it at once. Its own event is told before those that it causes.
     pub fn act(&mut self, action: &Action) {
-        let place = self.untold.len();
+        let place = self.pending_events.len();
         let event = self.check(action).and_then(|()| self.perform(action));
         if let Some(event) = event.unwrap_or_else(|problem| Some(Event::Refused(problem))) {
-            self.untold.insert(place, event);
+            self.pending_events.insert(place, event);
         }
         self.review_load();
     }
@@ -168,7 +169,7 @@ impl Simulation {
             Action::Send { producer, drafts } => self.send(producer, drafts),
             Action::Edit(edits) => self.edit(edits)?,
             Action::LaterEdits(edits) => self.edit(edits)?.map(|_| Event::LaterEdits(edits[..].into())),
-            Action::Answer { consumer, answer } => self.conclude(consumer, *answer, None),
+            Action::Answer { consumer, answer } => self.answer_job(consumer, *answer, None),
             Action::Say { client, method } => {
                 self.network.send(self.channel_of(client)?, Request::clone(method));
                 Some(Event::Said { client: client.clone(), method: method.name() })
@@ -177,7 +178,7 @@ impl Simulation {
             Action::Purge(queue) => Some(self.purge(queue)),
             Action::Kill(client) => {
                 let busy_with = self.clients[client].current_job().map(|job| job.message.id);
-                let alone = self.companions(client).is_empty();
+                let alone = self.others_on_connection(client).is_empty();
                 self.disconnect(client, Presence::Down);
                 Some(Event::Killed { client: client.clone(), busy_with, alone })
             }
@@ -187,7 +188,7 @@ impl Simulation {
                 let connection = self.channel_of(client)?.connection;
                 Some(Event::Dropped {
                     connection: self.registry.name(connection).clone(),
-                    clients: self.cut(connection),
+                    clients: self.drop_connection(connection),
                 })
             }
             Action::Reconnect(client) => Some(self.connect(client)),
@@ -209,11 +210,12 @@ impl Simulation {
         })
     }
 
-    /// Also those that have yet to hear that the broker has closed their channel.
+    /// Lists the clients that are down, even if they have yet to hear that the broker has closed their channel.
     pub fn clients_down(&self) -> impl Iterator<Item = &Name> {
         let is_down = |presence| match presence {
             Presence::Up(channel) => !self.broker().is_open(channel),
-            _ => presence == Presence::Down,
+            Presence::Down => true,
+            Presence::Away => false,
         };
         self.clients.iter().filter(move |(_, client)| is_down(client.presence)).map(|(name, _)| name)
     }

@@ -22,7 +22,7 @@ pub enum CtlAction {
     ChangePassword(Name),
     ClearPassword(Name),
     PurgeQueue(Address),
-    /// For a queue that only the broker has.
+    /// It deletes a queue that the broker has and the scenario does not.
     DeleteQueue(Address),
     CloseConnections {
         vhost: Option<Name>,
@@ -54,17 +54,23 @@ impl Simulation {
                 Command::CloseConnections { vhost, user, explanation }
             }
         }));
-        self.network.facts_so_far().find(|it| matches!(it, Fact::Administered(_))).cloned().map(Event::Broker)
+        self.network
+            .facts_so_far()
+            .find(|fact| matches!(fact, Fact::Administered(_)))
+            .cloned()
+            .map(Event::Broker)
     }
 
     /// Makes a newly installed broker into the scenario's.
-    pub(super) fn administer_afresh(&mut self) {
+    pub(super) fn set_up_administration(&mut self) {
         let (scenario, guest) = (self.scenario.clone(), UserSpec::guest());
         let policy_keys = scenario.inert_policy_keys.iter().cloned().map(StandIn::PolicyKey);
-        policy_keys.chain([StandIn::Streams]).for_each(|it| self.network.operate(Operation::StandIn(it)));
+        policy_keys
+            .chain([StandIn::Streams])
+            .for_each(|stand_in| self.network.operate(Operation::StandIn(stand_in)));
         scenario.vhosts.iter().for_each(|vhost| self.put_vhost(vhost));
         for user in scenario.users.iter().filter(|user| **user != guest) {
-            self.put_user(Some(&guest).filter(|it| it.name == user.name), user);
+            self.put_user(Some(&guest).filter(|guest| guest.name == user.name), user);
         }
         if scenario.user(&guest.name).is_none() {
             self.control(Ok(Command::DeleteUser { user: guest.name }));
@@ -113,7 +119,10 @@ impl Simulation {
     /// The broker forgets those of an exchange when it is deleted.
     pub(super) fn restore_topic_permissions(&mut self, remade: &[NodeId]) {
         for user in &self.scenario.clone().users {
-            let mut exchanges = user.topic_permissions.iter().map(|it| Address::new(&it.vhost, &it.exchange));
+            let mut exchanges = user
+                .topic_permissions
+                .iter()
+                .map(|permission| Address::new(&permission.vhost, &permission.exchange));
             if exchanges.any(|exchange| remade.contains(&NodeId::Exchange(exchange))) {
                 self.put_user(Some(user), user);
             }

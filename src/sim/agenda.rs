@@ -42,7 +42,7 @@ pub(super) struct Ticket {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Agenda {
-    /// With the time of its making. Behind a pointer, an entry is quick to move and to share.
+    /// Each entry has the time at which it was made. Behind a pointer, it is quick to move and to share.
     entries: SharedMap<Ticket, Rc<(Millis, Pending)>>,
     last_serial: u64,
 }

@@ -11,7 +11,8 @@ pub(super) type Change = (Option<Part>, Option<Part>);
 fn net_changes(edits: &[Edit]) -> Vec<Change> {
     let (mut changes, mut places) = (Vec::<Change>::new(), BTreeMap::<PartId, usize>::new());
     for Edit { old, new, .. } in edits {
-        let halves = old.iter().map(|it| (it, old, &None)).chain(new.iter().map(|it| (it, &None, new)));
+        let halves =
+            old.iter().map(|part| (part, old, &None)).chain(new.iter().map(|part| (part, &None, new)));
         for (part, before, after) in halves {
             let place = *places.entry(part.id()).or_insert_with(|| changes.len());
             match changes.get_mut(place) {
@@ -24,8 +25,8 @@ fn net_changes(edits: &[Edit]) -> Vec<Change> {
     changes
 }
 
-/// Whether the client has to give up its channel.
-fn hangs_up(old: &Part, new: Option<&Part>) -> bool {
+/// Tells whether the client has to give up its channel.
+fn needs_new_channel(old: &Part, new: Option<&Part>) -> bool {
     match (old, new) {
         (Part::Producer(old), Some(Part::Producer(new))) => !old.has_same_channel(new),
         (Part::Consumer(old), Some(Part::Consumer(new))) => !old.has_same_channel(new) || !new.connected,
@@ -40,10 +41,10 @@ impl Simulation {
         let (edited, edits) = self.scenario.revised(edits)?;
         self.scenario = Rc::new(edited);
         let changes = net_changes(&edits);
-        let arrival = edits.first().and_then(joiner).map(|client| self.arrival(client));
+        let arrival = edits.first().and_then(connecting_client).map(|client| self.arrival(client));
 
         for (old, new) in &changes {
-            if let Some(old) = old.as_ref().filter(|old| hangs_up(old, new.as_ref())) {
+            if let Some(old) = old.as_ref().filter(|old| needs_new_channel(old, new.as_ref())) {
                 old.name().into_iter().for_each(|client| self.disconnect(client, Presence::Away));
             }
         }
@@ -61,7 +62,7 @@ impl Simulation {
         self.remove_administration(&changes);
         self.restore_subscriptions(&changes);
         Ok(arrival
-            .map(|it| self.arrived(it))
+            .map(|arrival| self.arrived(arrival))
             .or_else(|| (!edits.is_empty()).then(|| Event::Edited(edits.into()))))
     }
 
@@ -80,7 +81,8 @@ impl Simulation {
             }
         }
         let scenario = self.scenario.clone();
-        for binding in scenario.bindings.iter().filter(|it| it.ends().iter().any(|end| remade.contains(end)))
+        for binding in
+            scenario.bindings.iter().filter(|binding| binding.ends().iter().any(|end| remade.contains(end)))
         {
             self.bind(binding);
         }
@@ -99,7 +101,7 @@ impl Simulation {
     }
 
     fn change_client(&mut self, old: Option<&Part>, new: Option<&Part>) {
-        let kept = old.filter(|old| !hangs_up(old, new));
+        let kept = old.filter(|old| !needs_new_channel(old, new));
         match (kept, new) {
             (_, Some(Part::Settings(settings))) => self.change_settings(*settings),
             (_, None) => {
@@ -120,7 +122,7 @@ impl Simulation {
                     self.subscribe(&new.name, !old.subscribes_alike(new));
                 }
             }
-            (_, Some(Part::Consumer(new))) if !new.connected => self.enlist(&new.name),
+            (_, Some(Part::Consumer(new))) if !new.connected => self.ensure_client(&new.name),
             (_, Some(new @ (Part::Producer(_) | Part::Consumer(_)))) => {
                 new.name().into_iter().for_each(|name| _ = self.connect(name));
             }
@@ -128,7 +130,7 @@ impl Simulation {
         }
     }
 
-    /// Those who read a queue that was declared again subscribe to the new one.
+    /// Subscribes the readers of a queue that was declared again to the new one.
     fn restore_subscriptions(&mut self, changes: &[Change]) {
         let scenario = self.scenario.clone();
         for change in changes {
@@ -144,7 +146,7 @@ impl Simulation {
 }
 
 /// The client that the edit brings online.
-fn joiner(edit: &Edit) -> Option<&Name> {
+fn connecting_client(edit: &Edit) -> Option<&Name> {
     match (&edit.old, edit.new.as_ref()?) {
         (None, Part::Producer(new)) => Some(&new.name),
         (None, Part::Consumer(new)) => new.connected.then_some(&new.name),

@@ -11,7 +11,7 @@ use crate::{
 /// One narrated event of a run.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Step {
-    /// Counts from 1.
+    /// The first step has number 1.
     pub number: u64,
     pub time: Millis,
     pub event: Event,
@@ -101,7 +101,7 @@ pub enum Event {
         newly_bound_to: Vec<Name>,
     },
     /// The client tries to connect. Why it fails follows.
-    Knocks {
+    TriesToConnect {
         client: Name,
     },
     /// `alone` is false if others share its connection, which then stays open.
@@ -130,7 +130,7 @@ pub enum Event {
     Redeclared,
     /// The run has come to one of the lab's limits, or has room again.
     Load(Load),
-    /// Never empty.
+    /// There is at least one edit.
     Edited(Rc<[Edit]>),
     /// The edits of discarded steps are made again. Never empty.
     LaterEdits(Rc<[Edit]>),
@@ -147,13 +147,15 @@ impl Event {
     pub fn creates(&self, id: MessageId) -> Option<&Rc<Message>> {
         match self {
             Self::Sent { messages, .. } => messages.iter().find(|message| message.id == id),
-            Self::Finished { reply, forwarded, .. } => reply.iter().chain(forwarded).find(|it| it.id == id),
+            Self::Finished { reply, forwarded, .. } => {
+                reply.iter().chain(forwarded).find(|message| message.id == id)
+            }
             _ => None,
         }
     }
 
-    /// Whether a message has left the usual way of sent, routed, delivered and acknowledged.
-    pub fn is_a_turn_of_events(&self) -> bool {
+    /// Tells whether a message has left the usual way of sent, routed, delivered and acknowledged.
+    pub fn is_unusual(&self) -> bool {
         matches!(
             self,
             Self::Killed { .. }
@@ -190,15 +192,16 @@ impl Event {
             | Self::Started { message, .. }
             | Self::TimedOut { request: message, .. }
             | Self::Unexpected { reply: message, .. } => vec![*message],
-            Self::Finished { message, reply, forwarded, .. } => {
-                [*message].into_iter().chain(reply.iter().chain(forwarded).map(|it| it.id)).collect()
-            }
-            Self::Got { deliveries, .. } => deliveries.iter().map(|it| it.message.id).collect(),
+            Self::Finished { message, reply, forwarded, .. } => [*message]
+                .into_iter()
+                .chain(reply.iter().chain(forwarded).map(|message| message.id))
+                .collect(),
+            Self::Got { deliveries, .. } => deliveries.iter().map(|delivery| delivery.message.id).collect(),
             Self::Answered { request, reply, .. } => vec![*request, *reply],
             Self::Lost { messages, .. } | Self::Unconfirmed { messages, .. } => messages.clone(),
             Self::Killed { busy_with, .. } => busy_with.iter().copied().collect(),
             Self::Connected { .. }
-            | Self::Knocks { .. }
+            | Self::TriesToConnect { .. }
             | Self::Dropped { .. }
             | Self::Paused { .. }
             | Self::Said { .. }

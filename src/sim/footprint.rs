@@ -19,7 +19,7 @@ impl Simulation {
     /// The bytes that a clone would keep alive, beyond those of the latest clone.
     pub(super) fn bytes_beyond(&self, latest: &Self) -> usize {
         let mut bytes =
-            size_of::<Self>() + self.untold.len() * size_of::<Event>() + self.network.fresh_bytes();
+            size_of::<Self>() + self.pending_events.len() * size_of::<Event>() + self.network.fresh_bytes();
         bytes += self.clients.values().map(Client::fresh_bytes).sum::<usize>();
         let scenario = &self.scenario;
         if !Rc::ptr_eq(scenario, &latest.scenario)

@@ -23,7 +23,7 @@ impl Simulation {
 
     /// Methods on the network or waiting at the broker, auto-acked jobs, and RPC calls, by their weight.
     pub fn under_way(&self) -> usize {
-        self.network.carried() + self.broker().memory().waiting + self.in_hand
+        self.network.carried() + self.broker().memory().waiting + self.held_by_clients
     }
 
     pub(super) fn review_load(&mut self) {
@@ -36,7 +36,7 @@ impl Simulation {
             Load::Bearable | Load::Crowded => return,
         };
         self.load = load;
-        self.untold.push_back(Event::Load(load));
+        self.pending_events.push_back(Event::Load(load));
         self.release_producers();
     }
 }

@@ -22,17 +22,17 @@ pub enum NetworkEvent {
     ClientTimer(ClientTimer),
 }
 
-/// Listens in on a network. It is a trait so that a page with no listener is built without one.
+/// Listens in on a network.
 pub(super) trait Tap: Debug {
-    fn hear(&self, network: &Network, crossing: Crossing);
+    fn observe(&self, network: &Network, tap_event: TapEvent);
 }
 
-pub(super) enum Crossing<'a> {
+pub(super) enum TapEvent<'a> {
     Departs(Ticket, &'a Pending),
     Arrives(Ticket),
     Recalled(Ticket),
     /// A connection of this name is about to log in.
-    Dials(&'a Name),
+    Connects(&'a Name),
     /// An input with legs of zero, which the broker has yet to see.
     Call(&'a Input),
     /// A method that answers a call.
@@ -40,7 +40,7 @@ pub(super) enum Crossing<'a> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Clock {
+enum TimerId {
     Timer(Timer),
     ClientTimer(ClientTimer),
 }
@@ -56,8 +56,8 @@ pub struct Network {
     travelling: usize,
     /// The weight of the methods that are travelling.
     carried: usize,
-    clocks: BTreeMap<Clock, Ticket>,
-    happened: VecDeque<NetworkEvent>,
+    timers: BTreeMap<TimerId, Ticket>,
+    events: VecDeque<NetworkEvent>,
     is_answering: bool,
     tap: Option<Rc<dyn Tap>>,
 }
@@ -123,9 +123,9 @@ impl Network {
         self.tap = Some(tap);
     }
 
-    pub(super) fn tell_tap(&self, crossing: Crossing) {
+    pub(super) fn tell_tap(&self, tap_event: TapEvent) {
         if let Some(tap) = &self.tap {
-            tap.hear(self, crossing);
+            tap.observe(self, tap_event);
         }
     }
 
@@ -134,8 +134,8 @@ impl Network {
     }
 
     pub(super) fn fresh_bytes(&self) -> usize {
-        let lists = self.clocks.len() * size_of::<(Clock, Ticket)>()
-            + self.happened.len() * size_of::<NetworkEvent>();
+        let lists = self.timers.len() * size_of::<(TimerId, Ticket)>()
+            + self.events.len() * size_of::<NetworkEvent>();
         lists + self.agenda.fresh_bytes() + self.broker.fresh_bytes()
     }
 
@@ -145,7 +145,7 @@ impl Network {
     }
 
     pub fn is_at_rest(&self) -> bool {
-        self.agenda.len() == 0 && self.happened.is_empty() && !self.broker.has_work()
+        self.agenda.len() == 0 && self.events.is_empty() && !self.broker.has_work()
     }
 
     /// Puts a client's method on its way to the broker.
@@ -153,39 +153,39 @@ impl Network {
         self.depart(Pending::ToBroker(channel, request));
     }
 
-    pub fn set_alarm(&mut self, timer: ClientTimer, after: Option<Millis>) {
-        self.set_clock(Clock::ClientTimer(timer), after.map(|span| self.now + span));
+    pub fn set_client_timer(&mut self, timer: ClientTimer, after: Option<Millis>) {
+        self.set_timer(TimerId::ClientTimer(timer), after.map(|span| self.now + span));
     }
 
     pub fn time_left(&self, timer: ClientTimer) -> Option<Millis> {
-        self.clocks.get(&Clock::ClientTimer(timer)).map(|ticket| ticket.due - self.now)
+        self.timers.get(&TimerId::ClientTimer(timer)).map(|ticket| ticket.due - self.now)
     }
 
     /// Adds a fact to those that the broker has told.
     pub(super) fn report(&mut self, fact: Fact) {
-        self.happened.push_back(NetworkEvent::Fact(fact));
+        self.events.push_back(NetworkEvent::Fact(fact));
     }
 
-    /// Those that [`Network::next`] has yet to hand out.
+    /// Lists the facts that [`Network::next`] has yet to hand out.
     pub(super) fn facts_so_far(&self) -> impl Iterator<Item = &Fact> {
-        self.happened
+        self.events
             .iter()
-            .filter_map(|it| if let NetworkEvent::Fact(fact) = it { Some(fact) } else { None })
+            .filter_map(|event| if let NetworkEvent::Fact(fact) = event { Some(fact) } else { None })
     }
 
-    /// Whether what is happening comes of a method that has travelled, and not of one with legs of zero.
+    /// Tells whether what is happening comes of a method that has travelled, and not of one with legs of zero.
     pub(super) fn is_answering(&self) -> bool {
         self.is_answering
     }
 
     pub(super) fn forget_events(&mut self) {
-        self.happened.clear();
+        self.events.clear();
     }
 
     /// The next thing to happen no later than `until`. If there is none, the clock stays where it is.
     pub fn next(&mut self, until: Millis) -> Option<NetworkEvent> {
         loop {
-            if let Some(network_event) = self.happened.pop_front() {
+            if let Some(network_event) = self.events.pop_front() {
                 return Some(network_event);
             }
             if self.broker.work() {
@@ -211,7 +211,9 @@ impl Network {
     pub fn call(&mut self, connection: ConnectionId, input: Input) -> Vec<(ChannelId, Reply)> {
         let from_here = |what: &Pending| match what {
             Pending::ToBroker(channel, _) => channel.connection == connection,
-            Pending::ToQueue(transit) => transit.publisher().is_some_and(|it| it.connection == connection),
+            Pending::ToQueue(transit) => {
+                transit.publisher().is_some_and(|channel| channel.connection == connection)
+            }
             Pending::ToClient(..) | Pending::Timer(_) | Pending::ClientTimer(_) => false,
         };
         let mut unsearched = Ticket::default();
@@ -224,7 +226,7 @@ impl Network {
             unsearched = ticket.min(self.agenda.next_ticket(self.now + self.delay));
             self.process_due(ticket);
         }
-        self.tell_tap(Crossing::Call(&input));
+        self.tell_tap(TapEvent::Call(&input));
         self.is_answering = false;
         let input = match input {
             Input::Method(channel, request) => Input::Urgent(channel, request),
@@ -247,9 +249,9 @@ impl Network {
     pub fn recall(&mut self, channel: ChannelId) -> Vec<Reply> {
         let to_here = |what: &Pending| matches!(what, Pending::ToClient(to, _) if *to == channel);
         let tickets: Vec<_> =
-            self.agenda.iter().filter(|(_, flight)| to_here(flight.what)).map(|it| it.0).collect();
+            self.agenda.iter().filter(|(_, flight)| to_here(flight.what)).map(|entry| entry.0).collect();
         self.travelling -= tickets.len();
-        tickets.iter().for_each(|ticket| self.tell_tap(Crossing::Recalled(*ticket)));
+        tickets.iter().for_each(|ticket| self.tell_tap(TapEvent::Recalled(*ticket)));
         let unread = tickets.into_iter().filter_map(|ticket| match self.agenda.remove(ticket)? {
             Pending::ToClient(_, reply) => Some(reply),
             _ => None,
@@ -261,21 +263,21 @@ impl Network {
 
     fn process_due(&mut self, ticket: Ticket) {
         let Some(what) = self.agenda.remove(ticket) else { return };
-        self.tell_tap(Crossing::Arrives(ticket));
+        self.tell_tap(TapEvent::Arrives(ticket));
         self.carried -= what.weight();
         self.is_answering = matches!(what, Pending::ToBroker(..));
         match &what {
-            Pending::Timer(timer) => self.set_clock(Clock::Timer(*timer), None),
-            Pending::ClientTimer(timer) => self.set_clock(Clock::ClientTimer(*timer), None),
+            Pending::Timer(timer) => self.set_timer(TimerId::Timer(*timer), None),
+            Pending::ClientTimer(timer) => self.set_timer(TimerId::ClientTimer(*timer), None),
             Pending::ToBroker(..) | Pending::ToQueue(_) | Pending::ToClient(..) => self.travelling -= 1,
         }
         let input = match what {
             Pending::ToClient(channel, reply) => {
-                return self.happened.push_back(NetworkEvent::Reply(channel, reply));
+                return self.events.push_back(NetworkEvent::Reply(channel, reply));
             }
-            Pending::ClientTimer(timer) => return self.happened.push_back(NetworkEvent::ClientTimer(timer)),
+            Pending::ClientTimer(timer) => return self.events.push_back(NetworkEvent::ClientTimer(timer)),
             Pending::ToBroker(channel, Request::Publish(publish)) if !self.broker.is_open(channel) => {
-                return self.happened.push_back(NetworkEvent::Unheard(channel, publish.id));
+                return self.events.push_back(NetworkEvent::Unheard(channel, publish.id));
             }
             Pending::ToBroker(channel, request) => Input::Method(channel, request),
             Pending::ToQueue(transit) => Input::Landed(transit),
@@ -291,13 +293,13 @@ impl Network {
         while let Some(output) = self.broker.next_output() {
             match output {
                 Output::Send(channel, reply) if Some(channel.connection) == caller => {
-                    self.tell_tap(Crossing::Answer(channel, &reply));
+                    self.tell_tap(TapEvent::Answer(channel, &reply));
                     replies.push((channel, reply));
                 }
                 Output::Send(channel, reply) => self.depart(Pending::ToClient(channel, reply)),
                 Output::Copy(transit) => self.depart(Pending::ToQueue(transit)),
-                Output::Timer(timer, at) => self.set_clock(Clock::Timer(timer), at),
-                Output::Fact(fact) => self.happened.push_back(NetworkEvent::Fact(fact)),
+                Output::Timer(timer, at) => self.set_timer(TimerId::Timer(timer), at),
+                Output::Fact(fact) => self.events.push_back(NetworkEvent::Fact(fact)),
             }
         }
         replies
@@ -307,20 +309,20 @@ impl Network {
         self.last_arrival = self.busy_until().unwrap_or(0).max(self.now + self.delay);
         self.travelling += 1;
         self.carried += what.weight();
-        self.tell_tap(Crossing::Departs(self.agenda.next_ticket(self.last_arrival), &what));
+        self.tell_tap(TapEvent::Departs(self.agenda.next_ticket(self.last_arrival), &what));
         self.agenda.add(self.now, self.last_arrival, what);
     }
 
-    fn set_clock(&mut self, clock: Clock, at: Option<Millis>) {
-        if let Some(ticket) = self.clocks.remove(&clock) {
+    fn set_timer(&mut self, id: TimerId, at: Option<Millis>) {
+        if let Some(ticket) = self.timers.remove(&id) {
             self.agenda.remove(ticket);
         }
         if let Some(at) = at {
-            let what = match clock {
-                Clock::Timer(timer) => Pending::Timer(timer),
-                Clock::ClientTimer(timer) => Pending::ClientTimer(timer),
+            let what = match id {
+                TimerId::Timer(timer) => Pending::Timer(timer),
+                TimerId::ClientTimer(timer) => Pending::ClientTimer(timer),
             };
-            self.clocks.insert(clock, self.agenda.add(self.now, at.max(self.now), what));
+            self.timers.insert(id, self.agenda.add(self.now, at.max(self.now), what));
         }
     }
 }

@@ -22,7 +22,7 @@ pub struct Simulation {
     pub(super) network: Network,
     pub(super) registry: ClientRegistry,
     pub(super) clients: BTreeMap<Name, Client>,
-    /// For each virtual host, the channel that declares what no client owns.
+    /// Each virtual host has a channel that declares what no client owns.
     pub(super) operators: BTreeMap<Name, ChannelId>,
     /// What the broker called each server-named queue when it was last declared.
     pub(super) given_names: SharedMap<Address, Name>,
@@ -30,10 +30,10 @@ pub struct Simulation {
     scenario_names: SharedMap<Address, Address>,
     pub(super) last_message: MessageId,
     /// The weight of the auto-acked jobs and the RPC calls that clients hold.
-    pub(super) in_hand: usize,
+    pub(super) held_by_clients: usize,
     pub(super) load: Load,
     /// Events of this instant that have not been stepped through.
-    pub(super) untold: VecDeque<Event>,
+    pub(super) pending_events: VecDeque<Event>,
     steps: u64,
 }
 
@@ -53,18 +53,18 @@ impl Simulation {
             given_names: SharedMap::new(),
             scenario_names: SharedMap::new(),
             last_message: MessageId(0),
-            in_hand: 0,
+            held_by_clients: 0,
             load: Load::Bearable,
-            untold: VecDeque::new(),
+            pending_events: VecDeque::new(),
             steps: 0,
         };
         simulation.network.limit_memory(simulation.scenario.memory_limit_messages as usize);
         simulation.network.use_pattern_cache(simulation.scenario.pattern_cache.clone());
         simulation.set_up();
         while let Some(network_event) = simulation.network.next(0) {
-            simulation.react(network_event);
+            simulation.on_network_event(network_event);
         }
-        simulation.untold.retain(|event| {
+        simulation.pending_events.retain(|event| {
             !matches!(event, Event::Broker(Fact::PoliciesApplied { .. } | Fact::ConsumerActivated { .. }))
         });
         simulation
@@ -73,7 +73,7 @@ impl Simulation {
     /// Runs to the next narrated event, if there is one no later than `until`.
     pub fn step(&mut self, until: Millis) -> Option<Step> {
         loop {
-            if let Some(event) = self.untold.pop_front() {
+            if let Some(event) = self.pending_events.pop_front() {
                 self.steps += 1;
                 return Some(Step {
                     number: self.steps,
@@ -86,16 +86,16 @@ impl Simulation {
                 return None;
             }
             let network_event = self.network.next(until)?;
-            self.react(network_event);
+            self.on_network_event(network_event);
             self.review_load();
         }
     }
 
-    fn react(&mut self, network_event: NetworkEvent) {
+    fn on_network_event(&mut self, network_event: NetworkEvent) {
         match network_event {
             // Without a step, a method that was sent by hand would never be seen to arrive.
             NetworkEvent::Fact(fact) if self.network.is_answering() => {
-                self.untold.push_back(Event::Broker(fact))
+                self.pending_events.push_back(Event::Broker(fact))
             }
             NetworkEvent::Fact(fact) if fact.is_routine() => {}
             // These only echo an edit, which has its own event.
@@ -104,13 +104,13 @@ impl Simulation {
             ) => {}
             NetworkEvent::Fact(Fact::ConnectionClosed { connection, ending: Ending::Forced(_) })
                 if self.is_operator(connection) => {}
-            NetworkEvent::Fact(fact) => self.untold.push_back(Event::Broker(fact)),
-            NetworkEvent::Reply(channel, reply) => self.hear(channel, reply),
+            NetworkEvent::Fact(fact) => self.pending_events.push_back(Event::Broker(fact)),
+            NetworkEvent::Reply(channel, reply) => self.on_reply(channel, reply),
             NetworkEvent::Unheard(channel, message) => {
-                self.untold
+                self.pending_events
                     .push_back(Event::Unheard { client: self.registry.client(channel).clone(), message });
             }
-            NetworkEvent::ClientTimer(timer) => self.wake(timer),
+            NetworkEvent::ClientTimer(timer) => self.on_client_timer(timer),
         }
     }
 
@@ -135,18 +135,18 @@ impl Simulation {
         self.network.now()
     }
 
-    /// How many steps have been taken.
+    /// Returns how many steps have been taken.
     pub fn steps(&self) -> u64 {
         self.steps
     }
 
-    /// Whether another step will come by itself. Unlike [`Simulation::is_at_rest`], it looks ahead.
+    /// Tells whether another step will come by itself. Unlike [`Simulation::is_at_rest`], it looks ahead.
     pub fn has_more_to_tell(&self) -> bool {
         self.clone().step(Millis::MAX).is_some()
     }
 
     pub fn is_at_rest(&self) -> bool {
-        self.untold.is_empty() && (self.load == Load::Overwhelmed || self.network.is_at_rest())
+        self.pending_events.is_empty() && (self.load == Load::Overwhelmed || self.network.is_at_rest())
     }
 
     pub fn flights(&self) -> impl Iterator<Item = Flight<'_>> {
@@ -161,12 +161,12 @@ impl Simulation {
         &self.registry
     }
 
-    /// What the broker calls the queue that the scenario calls `queue`.
+    /// Returns what the broker calls the queue that the scenario calls `queue`.
     pub fn queue_name<'a>(&'a self, queue: &'a Address) -> &'a Name {
         self.given_names.get(queue).unwrap_or(&queue.name)
     }
 
-    /// What the scenario calls the queue that the broker calls `queue`.
+    /// Returns what the scenario calls the queue that the broker calls `queue`.
     pub fn scenario_name<'a>(&'a self, queue: &'a Address) -> &'a Address {
         self.scenario_names.get(queue).unwrap_or(queue)
     }
@@ -183,7 +183,7 @@ impl Simulation {
         Some(given)
     }
 
-    /// By the scenario's name for it.
+    /// Finds a queue by the scenario's name for it.
     pub fn queue(&self, queue: &Address) -> Option<&Queue> {
         self.broker().queue(&queue.sibling(self.queue_name(queue)))
     }
@@ -208,7 +208,7 @@ impl Simulation {
         Binding { source, destination, key: spec.routing_key.clone(), arguments: spec.arguments.clone() }
     }
 
-    /// Where the draft would go if it reached the producer's exchange now.
+    /// Returns where the draft would go if it reached the producer's exchange now.
     pub fn preview(&self, producer: &Name, draft: Draft) -> Option<Routing> {
         let exchange = &self.scenario.producer(producer)?.exchange;
         self.preview_message(producer, &draft.into_message(MessageId(0), exchange))
@@ -218,7 +218,7 @@ impl Simulation {
         self.broker().preview(&self.scenario.login(client)?.vhost, message.clone())
     }
 
-    /// Roughly how many items a checkpoint has to copy.
+    /// Estimates how many items a checkpoint has to copy.
     pub fn weight(&self) -> usize {
         let queued = self.broker().queues().map(|queue| 1 + queue.ready_count() + 2 * queue.unacked_count());
         self.network.pending_count()

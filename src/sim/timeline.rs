@@ -23,9 +23,9 @@ const LATEST: usize = 64;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Run {
-    /// As it was at the start.
+    /// This is the scenario as it was at the start.
     pub scenario: Rc<Scenario>,
-    /// Those of the stop's own instant may come after it, and are then steps that lie ahead.
+    /// Actions of the stop's own instant may come after it, and are then steps that lie ahead.
     pub actions: Vec<(Millis, Action)>,
     /// With none, it stops at the start.
     pub stop: Option<Moment>,
@@ -70,7 +70,8 @@ impl Cursor {
             let action = actions.get(self.actions_done).filter(|(time, _)| *time <= until);
             if let Some(step) = self.simulation.step(action.map_or(until, |(time, _)| *time)) {
                 let earlier = self.moment.filter(|moment| moment.time == step.time);
-                self.moment = Some(Moment { time: step.time, index: earlier.map_or(0, |it| it.index + 1) });
+                self.moment =
+                    Some(Moment { time: step.time, index: earlier.map_or(0, |moment| moment.index + 1) });
                 return Some(self.step.insert(step));
             }
             let (time, action) = action?;
@@ -147,7 +148,7 @@ impl Timeline {
         loop {
             let is_on_the_way = timeline.cursor.moment < stop;
             let has_action =
-                timeline.actions.get(timeline.cursor.actions_done).is_some_and(|it| it.0 <= until);
+                timeline.actions.get(timeline.cursor.actions_done).is_some_and(|action| action.0 <= until);
             if !is_on_the_way && !has_action {
                 break;
             }
@@ -170,7 +171,7 @@ impl Timeline {
         Some(timeline)
     }
 
-    /// Those that are still known, of the future too.
+    /// Lists the actions that are still known, including those ahead of the current step.
     pub fn actions(&self) -> impl Iterator<Item = &Action> {
         self.actions.iter()
     }
@@ -181,7 +182,7 @@ impl Timeline {
         ahead.filter_map(|(_, action)| action.edits()).flatten().cloned().collect()
     }
 
-    /// Whether anything but edits has happened by the current step: a message, a fault, or time passing.
+    /// Tells whether anything but edits has happened by the current step: a message, a fault, or time passing.
     pub fn has_begun(&self) -> bool {
         let (simulation, done) = (self.simulation(), self.cursor.actions_done);
         simulation.last_message().0 > 0
@@ -210,7 +211,7 @@ impl Timeline {
 
     /// A position shortly before the message was sent, or else the start of the span.
     pub fn position_before(&self, message: MessageId) -> u64 {
-        self.checkpoints.last_where(&|it| it.simulation.last_message() < message).position()
+        self.checkpoints.last_where(&|cursor| cursor.simulation.last_message() < message).position()
     }
 
     /// The position just before the latest fault that has been caused so far.

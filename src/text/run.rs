@@ -160,7 +160,7 @@ pub fn narrate(step: &Step) -> Phrase {
             starts_afresh(client, Arg::list(queues), Arg::list(newly_bound_to))
         }
         Event::Connected { client, queues, .. } => subscribes(client, Arg::list(queues)),
-        Event::Knocks { client } => knocks(client),
+        Event::TriesToConnect { client } => knocks(client),
         Event::Killed { client, alone: false, .. } => dies_among_others(client),
         Event::Killed { client, busy_with: None, .. } => dies(client),
         Event::Killed { client, busy_with: Some(message), .. } => dies_at_work(client, *message),

@@ -8,7 +8,7 @@ use super::{Token, tokens, words};
 pub struct Alignment<'a> {
     pub tokens: Vec<Token<'a>>,
     pub words: Vec<&'a str>,
-    /// One for each token up to the miss, or for all of them on a match.
+    /// There is a piece for each token up to the miss, or for all of them on a match.
     pub pieces: Vec<Piece<'a>>,
     pub miss: Option<Miss>,
 }
@@ -42,7 +42,7 @@ impl Alignment<'_> {
         self.miss.is_none()
     }
 
-    /// Whether no key of this many words could match.
+    /// Tells whether no key of this many words could match.
     pub fn has_wrong_length(&self) -> bool {
         let needed = self.tokens.iter().filter(|token| **token != Token::Hash).count();
         self.words.len() < needed || (self.words.len() > needed && needed == self.tokens.len())

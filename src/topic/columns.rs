@@ -4,7 +4,7 @@ use super::{Alignment, Token};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Column<'a> {
-    /// None or several only above a `#`, or past the end of the key.
+    /// There is one word, except above a `#` or past the end of the key.
     pub words: &'a [&'a str],
     pub token: Option<Token<'a>>,
     pub fit: Fit,

@@ -32,10 +32,10 @@ pub struct Warning {
 }
 
 /// A hazard is present when its cure changes the text.
-type Rule = (Hazard, fn(&str) -> String);
+type HazardRule = (Hazard, fn(&str) -> String);
 
 /// In this order, `a/#` is seen as MQTT and not as a `#` inside a word.
-const PATTERN_RULES: &[Rule] = &[
+const PATTERN_RULES: &[HazardRule] = &[
     (Hazard::FullWidth, narrow),
     (Hazard::StraySpace, trim_words),
     (Hazard::Alternatives, from_alternatives),
@@ -44,13 +44,13 @@ const PATTERN_RULES: &[Rule] = &[
     (Hazard::Plus, |text| replace_word(text, "+", "*")),
     (Hazard::Greater, |text| replace_word(text, ">", "#")),
     (Hazard::DoubleStar, |text| text.replace("**", "#")),
-    (Hazard::HashInWord, |text| set_apart(text, '#')),
-    (Hazard::StarInWord, |text| set_apart(text, '*')),
+    (Hazard::HashInWord, |text| separate_wildcards(text, '#')),
+    (Hazard::StarInWord, |text| separate_wildcards(text, '*')),
     (Hazard::RepeatedHash, merge_hashes),
     (Hazard::TooLong, shorten),
 ];
 
-const KEY_RULES: &[Rule] = &[
+const KEY_RULES: &[HazardRule] = &[
     (Hazard::FullWidth, narrow),
     (Hazard::StraySpace, trim_words),
     (Hazard::Slash, from_slashes),
@@ -83,7 +83,7 @@ pub fn is_blank(character: char) -> bool {
     character.is_whitespace() || matches!(character, '\u{200b}' | '\u{2060}' | '\u{feff}')
 }
 
-fn check(text: &str, rules: &[Rule]) -> Option<Warning> {
+fn check(text: &str, rules: &[HazardRule]) -> Option<Warning> {
     let mut warning = Warning { hazards: Vec::new(), fix: text.into() };
     // One cure can uncover another hazard, so the rules start over after each.
     while let Some((hazard, cured)) = rules
@@ -150,7 +150,7 @@ fn from_regex(text: &str) -> String {
 }
 
 /// Makes each wildcard a word of its own.
-fn set_apart(text: &str, wildcard: char) -> String {
+fn separate_wildcards(text: &str, wildcard: char) -> String {
     let mut apart = String::new();
     let mut last = '.';
     for character in text.chars() {

@@ -52,7 +52,7 @@ pub fn tokens(pattern: &str) -> impl Iterator<Item = Token<'_>> {
     })
 }
 
-/// Whether AMQP can carry this key or pattern at all.
+/// Tells whether AMQP can carry this key or pattern at all.
 pub fn fits(text: &str) -> bool {
     text.len() <= Name::MAX_BYTES
 }

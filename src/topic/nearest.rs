@@ -3,7 +3,7 @@
 use super::{Token, check_pattern, matches, shortlist, tokens, words};
 
 #[derive(Clone, Copy)]
-enum Edit<'a> {
+enum WordEdit<'a> {
     Keep(Token<'a>),
     /// Puts this word of the key in the place of a token.
     Replace(&'a str),
@@ -17,27 +17,27 @@ pub fn nearest(pattern: &str, key: &str) -> Vec<String> {
     let edits = fewest_edits(&tokens(pattern).collect::<Vec<_>>(), &words(key).collect::<Vec<_>>());
     let mut candidates = Vec::from_iter(check_pattern(pattern).map(|warning| warning.fix));
     // A lone `#` matches anything, so it tells the reader nothing.
-    candidates.extend(Some(with_hashes(&edits)).filter(|it| it != "#"));
+    candidates.extend(Some(with_hashes(&edits)).filter(|pattern| pattern != "#"));
     candidates.extend([with_words(&edits, Some("*")), with_words(&edits, None)]);
     let found = shortlist(candidates, &|candidate| matches(candidate, key));
     if found.is_empty() { shortlist(vec![key.into()], &|_| true) } else { found }
 }
 
-fn with_words(edits: &[Edit], filler: Option<&str>) -> String {
+fn with_words(edits: &[WordEdit], filler: Option<&str>) -> String {
     let words = edits.iter().filter_map(|edit| match *edit {
-        Edit::Keep(token) => Some(token.as_str()),
-        Edit::Replace(word) | Edit::Insert(word) => Some(filler.unwrap_or(word)),
-        Edit::Delete => None,
+        WordEdit::Keep(token) => Some(token.as_str()),
+        WordEdit::Replace(word) | WordEdit::Insert(word) => Some(filler.unwrap_or(word)),
+        WordEdit::Delete => None,
     });
     words.collect::<Vec<_>>().join(".")
 }
 
-fn with_hashes(edits: &[Edit]) -> String {
+fn with_hashes(edits: &[WordEdit]) -> String {
     let mut words = Vec::new();
     for edit in edits {
         // A `*` that needs more words was most likely meant as `#`.
-        words.pop_if(|last| *last == "*" && matches!(edit, Edit::Insert(_)));
-        let word = if let Edit::Keep(token) = edit { token.as_str() } else { "#" };
+        words.pop_if(|last| *last == "*" && matches!(edit, WordEdit::Insert(_)));
+        let word = if let WordEdit::Keep(token) = edit { token.as_str() } else { "#" };
         if word != "#" || words.last() != Some(&"#") {
             words.push(word);
         }
@@ -46,7 +46,7 @@ fn with_hashes(edits: &[Edit]) -> String {
 }
 
 /// Levenshtein's algorithm, in which a wildcard takes its words for free.
-fn fewest_edits<'a>(tokens: &[Token<'a>], words: &[&'a str]) -> Vec<Edit<'a>> {
+fn fewest_edits<'a>(tokens: &[Token<'a>], words: &[&'a str]) -> Vec<WordEdit<'a>> {
     // The small surcharge breaks ties in favour of keeping the pattern's length.
     const EDIT: usize = 10_000;
     // From each pair of places to the end: the cost, the first edit, and where that leads.
@@ -63,17 +63,17 @@ fn fewest_edits<'a>(tokens: &[Token<'a>], words: &[&'a str]) -> Vec<Edit<'a>> {
             let (token, word) = (tokens.get(t).copied(), words.get(w).copied());
             if token == Some(Token::Hash) {
                 word.inspect(|_| consider(0, None, (t, w + 1)));
-                consider(0, Some(Edit::Keep(Token::Hash)), (t + 1, w));
+                consider(0, Some(WordEdit::Keep(Token::Hash)), (t + 1, w));
             } else {
                 match token.zip(word) {
                     Some((Token::Word(wanted), word)) if wanted != word => {
-                        consider(EDIT, Some(Edit::Replace(word)), (t + 1, w + 1));
+                        consider(EDIT, Some(WordEdit::Replace(word)), (t + 1, w + 1));
                     }
-                    Some((token, _)) => consider(0, Some(Edit::Keep(token)), (t + 1, w + 1)),
+                    Some((token, _)) => consider(0, Some(WordEdit::Keep(token)), (t + 1, w + 1)),
                     None => {}
                 }
-                token.inspect(|_| consider(EDIT + 1, Some(Edit::Delete), (t + 1, w)));
-                word.inspect(|word| consider(EDIT + 1, Some(Edit::Insert(word)), (t, w + 1)));
+                token.inspect(|_| consider(EDIT + 1, Some(WordEdit::Delete), (t + 1, w)));
+                word.inspect(|word| consider(EDIT + 1, Some(WordEdit::Insert(word)), (t, w + 1)));
             }
             best[t][w] = choice.unwrap_or_default();
         }

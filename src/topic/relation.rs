@@ -62,7 +62,7 @@ pub fn relate(first: &str, second: &str) -> Relation {
     decide().unwrap_or(Relation::TooLarge)
 }
 
-/// One answer for each pattern. All the redundant ones can go together: of two equals, the first stays.
+/// Gives an answer for each pattern. All the redundant ones can go together: of two equals, the first stays.
 pub fn needs(patterns: &[&str]) -> Vec<Need> {
     let mut kept: Vec<_> = (0..patterns.len()).collect();
     let mut needs = Vec::new();

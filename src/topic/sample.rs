@@ -11,7 +11,7 @@ pub fn samples(pattern: &str) -> Vec<String> {
     shortlist(keys, &|key| matches(pattern, key))
 }
 
-/// Each is one word or one letter away from a key that matches.
+/// Makes keys that are one word or one letter away from a key that matches.
 pub fn near_misses(pattern: &str) -> Vec<String> {
     let mut words = fill(pattern, &FILLERS, 0);
     if !fits(&words.join(".")) {

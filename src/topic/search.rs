@@ -15,7 +15,7 @@ pub struct Budget(usize);
 pub struct Exhausted;
 
 impl Budget {
-    /// For one of so many questions that are asked together.
+    /// Makes the budget for one of so many questions that are asked together.
     pub fn one_of(questions: usize) -> Self {
         const EACH: usize = 100_000;
         const ALL: usize = 500_000;
@@ -35,7 +35,7 @@ const LONE_EMPTY_WORD: usize = 1;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct State {
-    /// One place in each pattern that must match: a key needs only one way through.
+    /// There is one place in each pattern that must match, because a key needs only one way through.
     inside: Vec<usize>,
     /// Every place that the key has reached in the patterns that must not.
     outside: Vec<usize>,
@@ -48,17 +48,19 @@ pub fn find_key(inside: &[&str], outside: &[&str], budget: &mut Budget) -> Resul
     let mut places = Places(Vec::new());
     let starts = inside.iter().map(|pattern| places.add(pattern)).collect();
     let outside_starts = outside.iter().map(|pattern| places.add(pattern)).collect();
-    let stranger = places.stranger();
-    let Some(mut words) = places.cheapest(starts, outside_starts, &stranger, budget)? else {
+    let unused_word = places.unused_word();
+    let Some(mut words) = places.cheapest(starts, outside_starts, &unused_word, budget)? else {
         return Ok(None);
     };
 
     // Empty words are the cheapest, but hard to read: fill them in where the key stays a proof.
     let proves = |key: &str| {
-        fits(key) && inside.iter().all(|it| matches(it, key)) && !outside.iter().any(|it| matches(it, key))
+        fits(key)
+            && inside.iter().all(|pattern| matches(pattern, key))
+            && !outside.iter().any(|pattern| matches(pattern, key))
     };
     let bare = words.join(".");
-    words.iter_mut().filter(|word| word.is_empty()).for_each(|word| *word = &stranger);
+    words.iter_mut().filter(|word| word.is_empty()).for_each(|word| *word = &unused_word);
     Ok(Some(Some(words.join(".")).filter(|key| proves(key)).unwrap_or(bare)))
 }
 
@@ -79,7 +81,7 @@ impl<'a> Places<'a> {
     }
 
     /// A short word that no pattern names.
-    fn stranger(&self) -> String {
+    fn unused_word(&self) -> String {
         let letters = ('x'..='z').chain('a'..'x').chain('A'..='Z').map(String::from);
         let mut words = letters.chain((0_usize..).map(|number| number.to_string()));
         words.find(|word| !self.0.contains(&Some(Token::Word(word)))).unwrap_or_default()
@@ -114,7 +116,7 @@ impl<'a> Places<'a> {
         &self,
         inside: Vec<usize>,
         outside: Vec<usize>,
-        stranger: &'a str,
+        unused_word: &'a str,
         budget: &mut Budget,
     ) -> Result<Option<Vec<&'a str>>, Exhausted> {
         // Keys share their beginnings: each is the index of a shorter key and one more word.
@@ -135,7 +137,7 @@ impl<'a> Places<'a> {
                     return Ok(Some(spell(&keys, key)));
                 }
 
-                let mut choices = vec!["", stranger];
+                let mut choices = vec!["", unused_word];
                 for (side, place) in state.inside.iter().copied().enumerate() {
                     match self.0[place] {
                         Some(Token::Word(word)) => choices = vec![word],

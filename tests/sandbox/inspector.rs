@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use amqp_lab::{
     amqp::{Address, Name, Value},
-    broker::{PolicyTier, QueueKind, Takes},
+    broker::{ArgumentType, PolicyTier, QueueKind},
     editor::{
         Command, Workbench,
         input::{self, BadInput},
@@ -38,15 +38,15 @@ fn what_does_not_fit_its_type_is_named() {
 }
 
 /// Each of the words, or else one value of the type.
-fn offered(takes: Takes) -> Vec<Value> {
+fn offered(takes: ArgumentType) -> Vec<Value> {
     match takes {
-        Takes::Word(words) => words.iter().map(|word| Value::text(word)).collect(),
+        ArgumentType::Word(words) => words.iter().map(|word| Value::text(word)).collect(),
         other => vec![ValueKind::from(other).convert(&Value::Int(2))],
     }
 }
 
 fn is_accepted(edits: &[Edit]) -> bool {
-    Simulation::new(Rc::default()).rehearse(edits) == Ok(None)
+    Simulation::new(Rc::default()).dry_run(edits) == Ok(None)
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use amqp_lab::{
     amqp::MessageId,
     analysis::Dispatch,
-    broker::{Fact, Handover},
+    broker::{DeliveryDetails, Fact},
     editor::recipes,
     formats::Pattern,
     sim::{Action, Edit, Event, Timeline},
@@ -44,7 +44,7 @@ fn a_killed_worker_s_messages_go_to_the_other() {
     for mut run in runs(Pattern::Work) {
         run.batch().until(2000).act(Action::Kill("worker-2".into())).rest();
         assert_eq!(run.received("worker-1"), [1, 3, 5, 7, 2, 4, 6, 8]);
-        assert_fact!(run, Fact::Delivered(Handover { message: MessageId(2), redelivered: true, .. }));
+        assert_fact!(run, Fact::Delivered(DeliveryDetails { message: MessageId(2), redelivered: true, .. }));
     }
 }
 

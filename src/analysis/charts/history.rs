@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use crate::{
     amqp::{Address, Millis},
-    broker::{Fact, Handover, Queue, TransactionStep},
+    broker::{DeliveryDetails, Fact, Queue, TransactionStep},
     sim::{Edit, Event, NodeId, Reader, Simulation, Step, Timeline, TimelineVersion},
 };
 
@@ -92,7 +92,7 @@ fn queue_changed_by(event: &Event) -> Option<&Address> {
     match event {
         Event::Broker(
             Fact::Enqueued { queue, .. }
-            | Fact::Delivered(Handover { queue, .. })
+            | Fact::Delivered(DeliveryDetails { queue, .. })
             | Fact::Acked { queue, .. }
             | Fact::Requeued { queue, .. }
             | Fact::Discarded { queue, .. }

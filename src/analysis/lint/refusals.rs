@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Finding, Issue, Place};
 use crate::{
-    amqp::{Fault, Name, Publish, Request},
+    amqp::{Fault, Millis, Name, Publish, Request},
     broker::{Broker, Ending, Fact, Input, Output},
     sim::{Draft, NodeId, Part, PartId, Rejection, ScratchBroker, Simulation},
 };
@@ -112,7 +112,7 @@ fn refused_messages(simulation: &Simulation) -> Vec<Finding> {
             ..Publish::default()
         }));
         let method = request.name();
-        let fault = answer(&mut broker, Input::Urgent(channel, request))?;
+        let fault = answer(&mut broker, simulation.now(), Input::Urgent(channel, request))?;
         let is_certain = has_key || !matches!(fault, Fault::AccessRefused { key: Some(_), .. });
         is_certain.then(|| of_client(client.clone(), method, Box::new(fault)))
     };
@@ -120,9 +120,9 @@ fn refused_messages(simulation: &Simulation) -> Vec<Finding> {
 }
 
 /// The error with which the broker answers, if it does.
-fn answer(broker: &mut Broker, input: Input) -> Option<Fault> {
+fn answer(broker: &mut Broker, now: Millis, input: Input) -> Option<Fault> {
     while broker.work() {}
-    broker.handle(0, input);
+    broker.handle(now, input);
     let errors = std::iter::from_fn(|| broker.next_output()).filter_map(|output| match output {
         Output::Fact(fact) => fact.error().cloned(),
         _ => None,

@@ -7,7 +7,7 @@ use crate::{
     amqp::{Address, ChannelId, Consume, Delivery, Fault, Get, Name, Qos, Reply, Resource, Right},
     broker::{
         Broker, Choice, Fact, QueueEnd, QueueId, Work,
-        delivery::Parcel,
+        delivery::OutgoingDelivery,
         next,
         queue::{Consumer, Holder, check_consumer_arguments},
     },
@@ -26,7 +26,7 @@ impl Channel {
         self.shared_limit.as_ref().is_none_or(|shared| shared.held < shared.limit)
     }
 
-    /// If it has none, the queue is served again when it does.
+    /// Tells whether the channel has room. If it has none, the queue is served again when it does.
     pub fn has_room_for(&mut self, queue: QueueId) -> bool {
         if !self.has_room() {
             self.held_back.insert(queue);
@@ -45,9 +45,9 @@ impl Channel {
         next(&mut self.last_delivery_tag)
     }
 
-    /// For a consumer, or else for a `basic.get`.
-    pub fn number_delivery(&mut self, parcel: Parcel, consumer_tag: Option<Name>) -> Delivery {
-        let Parcel { message, redelivered, kept_as, .. } = parcel;
+    /// Gives a delivery its tag. A `basic.get` has no consumer tag.
+    pub fn number_delivery(&mut self, outgoing: OutgoingDelivery, consumer_tag: Option<Name>) -> Delivery {
+        let OutgoingDelivery { message, redelivered, kept_as, .. } = outgoing;
         let tag = self.next_delivery_tag();
         if let Some((queue, serial)) = kept_as {
             if let (Some(shared), Some(_)) = (&mut self.shared_limit, &consumer_tag) {
@@ -63,7 +63,7 @@ impl Channel {
     pub(super) fn free_shared_limit(&mut self, answered: &[Unacked]) -> bool {
         let was_full = !self.has_room();
         if let Some(shared) = &mut self.shared_limit {
-            let counted = answered.iter().filter(|it| matches!(it.holder, Holder::Consumer(_)));
+            let counted = answered.iter().filter(|delivery| matches!(delivery.holder, Holder::Consumer(_)));
             shared.held = shared.held.saturating_sub(counted.count());
         }
         was_full && self.has_room()
@@ -106,7 +106,7 @@ impl Broker {
     /// them one by one while the room lasts comes to the same, and costs only what is delivered.
     pub(in crate::broker) fn serve_held_back(&mut self, id: ChannelId) {
         let channel = self.channels.get_mut(&id).filter(|channel| channel.has_room());
-        let Some(queue) = channel.and_then(|it| it.held_back.pop_first()) else { return };
+        let Some(queue) = channel.and_then(|channel| channel.held_back.pop_first()) else { return };
         self.queue_mut(queue).into_iter().for_each(|queue| queue.consumers.unblock(id));
         self.work.push_front(Work::ServeHeldBack(id));
         self.serve_next(queue);
@@ -206,8 +206,8 @@ impl Broker {
             return Err(Fault::GetWithSingleActive(address));
         }
         let id = queue.id;
-        let parcel = self.hand_over(id, channel, method.no_ack, Choice::Get);
-        let delivery = parcel.map(|parcel| self.channel_mut(channel).number_delivery(parcel, None));
+        let outgoing = self.take_head_for(id, channel, method.no_ack, Choice::Get);
+        let delivery = outgoing.map(|outgoing| self.channel_mut(channel).number_delivery(outgoing, None));
         if delivery.is_some() && !method.no_ack {
             self.existing_queue_mut(id).count_get();
         }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use crate::{
     amqp::{Address, ChannelId, Delivery, Fault, Message, Name, Properties, Reply, Resource},
-    broker::{Broker, Choice, Fact, Handover, next},
+    broker::{Broker, Choice, DeliveryDetails, Fact, next},
 };
 
 pub const DIRECT_REPLY_TO: &str = "amq.rabbitmq.reply-to";
@@ -12,7 +12,7 @@ pub const DIRECT_REPLY_TO: &str = "amq.rabbitmq.reply-to";
 #[derive(Clone, Debug)]
 pub(super) struct ReplyConsumer {
     pub tag: Name,
-    /// Made up when the first request needs it.
+    /// The address is made up when the first request needs it.
     address: Option<Address>,
 }
 
@@ -53,7 +53,7 @@ impl Broker {
         if properties.reply_to.as_deref() != Some(DIRECT_REPLY_TO) {
             return Ok(());
         }
-        let consumer = self.channels.get_mut(&channel).and_then(|it| it.reply_consumer.as_mut());
+        let consumer = self.channels.get_mut(&channel).and_then(|channel| channel.reply_consumer.as_mut());
         let address = consumer.ok_or(Fault::NoReplyConsumer)?.address.get_or_insert_with(|| {
             let name = Name::clipped(&format!("{DIRECT_REPLY_TO}.{}", next(&mut self.serials.reply_address)));
             Address::new(&self.connections[&channel.connection].vhost, &name)
@@ -63,10 +63,10 @@ impl Broker {
         Ok(())
     }
 
-    /// Whether the broker made it up. It counts as routable even after its client has gone.
+    /// Tells whether the broker made it up. It counts as routable even after its client has gone.
     pub(in crate::broker) fn is_reply_address(&self, address: &Address) -> bool {
         let number =
-            address.name.strip_prefix(DIRECT_REPLY_TO).and_then(|it| it.strip_prefix('.')?.parse().ok());
+            address.name.strip_prefix(DIRECT_REPLY_TO).and_then(|rest| rest.strip_prefix('.')?.parse().ok());
         number.is_some_and(|number| (1..=self.serials.reply_address).contains(&number))
     }
 
@@ -89,7 +89,7 @@ impl Broker {
         let Some((channel, consumer_tag, delivery_tag)) = listener else {
             return self.tell(Fact::Stranded { queue, message: message.id });
         };
-        self.tell(Fact::Delivered(Handover {
+        self.tell(Fact::Delivered(DeliveryDetails {
             queue,
             message: message.id,
             channel,

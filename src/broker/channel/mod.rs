@@ -8,7 +8,7 @@ mod transaction;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Broker, Ending, Fact, QueueId, TransactionStep, access::GrantCache, queue::Moment};
+use super::{Broker, Ending, Fact, QueueId, TransactionStep, access::GrantCache, queue::GateMoment};
 use crate::{
     amqp::{Address, ChannelId, Fault, Flow, Name, Reply, Request},
     shared_map::SharedMap,
@@ -40,8 +40,8 @@ pub(super) struct Channel {
     mode: Mode,
     /// Publishes with copies on their way, by serial number.
     landing: SharedMap<u64, Landing>,
-    /// Since when it has published to each quorum queue.
-    publishing_since: BTreeMap<QueueId, Moment>,
+    /// The channel remembers its first publish to each queue that has a gate.
+    publishing_since: BTreeMap<QueueId, GateMoment>,
 }
 
 /// What `rabbitmqctl list_channels` shows.

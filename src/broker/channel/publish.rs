@@ -9,7 +9,7 @@ use crate::{
         Broker, Fact, Output, QueueId, Routing, TransactionStep, Transit, Work,
         envelope::{Envelope, Origin},
         next,
-        queue::Moment,
+        queue::GateMoment,
         routing::Target,
     },
 };
@@ -59,7 +59,7 @@ impl Broker {
         }
         self.fill_in_reply_address(channel, &mut method.properties)?;
         let mandatory = method.mandatory;
-        let envelope = Envelope::seal(Rc::new(method.into_message()))?;
+        let envelope = Envelope::parse(Rc::new(method.into_message()))?;
         envelope.keys().iter().try_for_each(|key| self.require_key(channel, Right::Write, &exchange, key))?;
         if let Some(claimed) = &envelope.message.properties.user_id
             && let connection = &self.connections[&channel.connection]
@@ -140,7 +140,7 @@ impl Broker {
     }
 
     /// Tells whether the queue, whose gate is at this moment, has told the channel to stop publishing.
-    fn is_shut_out(&mut self, channel: ChannelId, id: QueueId, now: Moment) -> bool {
+    fn is_shut_out(&mut self, channel: ChannelId, id: QueueId, now: GateMoment) -> bool {
         let since = *self.channel_mut(channel).publishing_since.entry(id).or_insert(now);
         self.queues[&id].shuts_out(since)
     }

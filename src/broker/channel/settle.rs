@@ -127,7 +127,7 @@ impl Broker {
         let Some(queue) = self.queue_mut(id) else { return };
         let address = queue.address.clone();
         let may_become_unused = queue.is_used_by_holders();
-        let taken = deliveries.iter().filter_map(|it| queue.take_unacked(channel, it));
+        let taken = deliveries.iter().filter_map(|delivery| queue.take_unacked(channel, delivery));
         match answer {
             Disposition::Ack => {
                 let weight = taken.map(|stored| stored.envelope.weight()).sum();
@@ -146,7 +146,8 @@ impl Broker {
             Disposition::Requeue(why) => {
                 let taken: Vec<_> = taken.collect();
                 let precedence = queue.precedence(&taken, why);
-                let spent: Vec<_> = taken.into_iter().filter_map(|it| queue.put_back(it, why, now)).collect();
+                let spent: Vec<_> =
+                    taken.into_iter().filter_map(|stored| queue.put_back(stored, why, now)).collect();
                 let precedence = precedence.filter(|_| spent.is_empty());
                 let messages = deliveries.iter().map(|delivery| delivery.message).collect();
                 self.tell(Fact::Requeued { channel, queue: address, messages, why, precedence });

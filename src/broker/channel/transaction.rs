@@ -49,7 +49,7 @@ impl Channel {
     }
 }
 
-/// Each queue that each publish is bound for, with the index of the publish.
+/// Lists each queue that each publish is bound for, with the index of the publish.
 fn reaches(publishes: &[Routed]) -> impl Iterator<Item = (usize, &Reach)> {
     publishes
         .iter()

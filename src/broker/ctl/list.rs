@@ -30,7 +30,7 @@ pub struct Query {
     pub subject: Subject,
     /// The virtual host or the user that the subject belongs to, if it belongs to one.
     pub scope: Name,
-    /// None for the usual ones.
+    /// An empty list asks for the usual columns.
     pub columns: Vec<String>,
 }
 
@@ -41,7 +41,7 @@ pub struct Listing {
     pub rows: Vec<Vec<String>>,
 }
 
-/// Cells, in the order of [`Subject::columns`].
+/// Makes a row of cells, in the order of [`Subject::columns`].
 macro_rules! row {
     ($($cell:expr),* $(,)?) => { vec![$($cell.to_string()),*] };
 }
@@ -107,7 +107,7 @@ impl Broker {
         self.list_at(self.now, query)
     }
 
-    /// At a time since the broker's last input.
+    /// Answers the query at a time no earlier than the broker's last input.
     pub fn list_at(
         &self,
         now: Millis,
@@ -135,8 +135,12 @@ impl Broker {
         // Some lists of a virtual host that does not exist are refused, and some are merely empty.
         let vhost = self.vhosts.get(scope).ok_or_else(|| Refusal::NoVhost(scope.clone()));
         let exchanges = self.vhosts.get(scope).into_iter().flat_map(|vhost| vhost.exchanges.values());
-        let queues =
-            self.vhosts.get(scope).into_iter().flat_map(|it| it.queues.values()).map(|id| &*self.queues[id]);
+        let queues = self
+            .vhosts
+            .get(scope)
+            .into_iter()
+            .flat_map(|vhost| vhost.queues.values())
+            .map(|id| &*self.queues[id]);
         let for_user = |rows: fn(&VirtualHost) -> Vec<Vec<String>>| {
             self.users.get(scope).ok_or_else(|| Refusal::NoUser(scope.clone()))?;
             let of_vhost = |(name, vhost): (&Name, &Rc<VirtualHost>)| {
@@ -157,8 +161,8 @@ impl Broker {
             Subject::Policies(tier) => vhost?
                 .policies
                 .values()
-                .filter(|it| it.tier == tier)
-                .map(|it| policy_row(scope, it))
+                .filter(|policy| policy.tier == tier)
+                .map(|policy| policy_row(scope, policy))
                 .collect(),
             Subject::Exchanges => exchanges.map(|exchange| exchange_row(exchange)).collect(),
             Subject::Queues => queues.map(|queue| queue_row(queue, now)).collect(),
@@ -240,9 +244,16 @@ fn exchange_row(it: &Exchange) -> Vec<String> {
 }
 
 fn binding_rows(exchange: &Exchange) -> impl Iterator<Item = Vec<String>> {
-    exchange.bindings().map(|it| {
-        let kind = if let Destination::Queue(_) = it.destination { "queue" } else { "exchange" };
-        row![it.source.name, "exchange", it.destination.name(), kind, it.key, table(&it.arguments)]
+    exchange.bindings().map(|binding| {
+        let kind = if let Destination::Queue(_) = binding.destination { "queue" } else { "exchange" };
+        row![
+            binding.source.name,
+            "exchange",
+            binding.destination.name(),
+            kind,
+            binding.key,
+            table(&binding.arguments)
+        ]
     })
 }
 
@@ -251,7 +262,7 @@ fn queue_row(queue: &Queue, now: Millis) -> Vec<String> {
         |cell: &dyn Display| if queue.rules().lists_details { cell.to_string() } else { String::new() };
     let stored = |slot: &Slot| queue.durable && slot.message.properties.is_persistent();
     let bytes = |wanted: &dyn Fn(&Slot) -> bool| {
-        detail(&queue.slots().filter(wanted).map(|it| it.message.body.len()).sum::<usize>())
+        detail(&queue.slots().filter(wanted).map(|slot| slot.message.body.len()).sum::<usize>())
     };
     let definition = queue.policies.definition().into_iter().map(|(key, value)| {
         format!(
@@ -285,26 +296,26 @@ fn queue_row(queue: &Queue, now: Millis) -> Vec<String> {
 }
 
 fn consumer_rows(queue: &Queue) -> impl Iterator<Item = Vec<String>> {
-    queue.consumers.iter().map(|it| {
-        let (active, status) = match queue.consumers.is_active(it) {
+    queue.consumers.iter().map(|consumer| {
+        let (active, status) = match queue.consumers.is_active(consumer) {
             None => (true, "up"),
             Some(true) => (true, "single_active"),
             Some(false) => (false, "waiting"),
         };
         row![
             queue.address.name,
-            pid(it.channel),
-            it.tag,
-            !it.auto_ack,
-            it.prefetch,
+            pid(consumer.channel),
+            consumer.tag,
+            !consumer.auto_ack,
+            consumer.prefetch,
             active,
-            table(&it.arguments),
+            table(&consumer.arguments),
             status
         ]
     })
 }
 
-/// Made up, in the shape of an Erlang process id.
+/// Makes up an Erlang process id.
 fn pid(channel: ChannelId) -> String {
     format!("<rabbit@localhost.1.{}.{}>", channel.connection.0, channel.number)
 }
@@ -317,7 +328,7 @@ fn spaced(items: impl IntoIterator<Item = impl Display>) -> String {
     format!("[{}]", items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", "))
 }
 
-/// Like an Erlang term, but without the types.
+/// Prints a table like an Erlang term, but without the types.
 fn table(fields: &Table) -> String {
     erlang::list(fields.iter().map(|(name, value)| format!("{{{},{}}}", erlang::string(name), field(value))))
 }

@@ -49,7 +49,7 @@ pub enum Command {
         user: Name,
         tags: Vec<Name>,
     },
-    /// With no `vhost`, in every one that there is now.
+    /// With no `vhost`, it sets them in every virtual host that there is now.
     SetPermissions {
         vhost: Option<Name>,
         user: Name,
@@ -87,7 +87,7 @@ pub enum Command {
         if_unused: bool,
         if_empty: bool,
     },
-    /// Those that have this virtual host and this user, where given.
+    /// It closes the connections that have this virtual host and this user, where those are given.
     CloseConnections {
         vhost: Option<Name>,
         user: Option<Name>,
@@ -182,7 +182,9 @@ impl Broker {
                     .insert(user, permissions);
             }
             Command::ClearTopicPermissions { vhost, user, exchange } => {
-                self.known_vhost(&vhost).map(|it| it.clear_topic_permissions(&user, exchange.as_ref())).ok();
+                self.known_vhost(&vhost)
+                    .map(|vhost| vhost.clear_topic_permissions(&user, exchange.as_ref()))
+                    .ok();
             }
             Command::SetPolicy { vhost, policy } => {
                 policy.check(&self.stand_ins)?;
@@ -200,9 +202,9 @@ impl Broker {
                 self.delete_queue_if(queue, if_unused, if_empty)?
             }
             Command::CloseConnections { vhost, user, explanation } => self.force_closed(
-                |it| {
-                    vhost.as_ref().is_none_or(|vhost| it.vhost == *vhost)
-                        && user.as_ref().is_none_or(|user| it.user == *user)
+                |connection| {
+                    vhost.as_ref().is_none_or(|vhost| connection.vhost == *vhost)
+                        && user.as_ref().is_none_or(|user| connection.user == *user)
                 },
                 &Closure::ByOperator(explanation),
             ),

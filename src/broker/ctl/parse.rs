@@ -14,9 +14,9 @@ type Parsed<T = Command> = Result<T, Refusal>;
 #[derive(Debug)]
 pub struct Usage {
     pub name: &'static str,
-    /// One in brackets may be left out, and one with dots may be repeated.
+    /// An argument in brackets may be left out, and one with dots may be repeated.
     pub arguments: &'static [&'static str],
-    /// One with a second word takes a value.
+    /// An option with a second word takes a value.
     pub options: &'static [&'static str],
     build: fn(&Line) -> Parsed,
 }
@@ -133,12 +133,12 @@ impl Usage {
         Self::ALL.iter().find(|usage| usage.name == name)
     }
 
-    /// Its own, and those that every command takes.
+    /// Lists the command's own options, and those that every command takes.
     pub fn all_options(&self) -> impl Iterator<Item = &'static str> + use<> {
         self.options.iter().chain(COMMON_OPTIONS).copied()
     }
 
-    /// What it lists, if it takes the names of columns.
+    /// Returns what it lists, if it takes the names of columns.
     pub fn subject(&self) -> Option<Subject> {
         match Command::parse(&[self.name]) {
             Ok(Command::List(query)) if self.arguments == COLUMNS => Some(query.subject),
@@ -147,9 +147,10 @@ impl Usage {
     }
 
     fn takes(&self, count: usize) -> bool {
-        let required = self.arguments.iter().filter(|it| !it.starts_with('[')).count();
+        let required = self.arguments.iter().filter(|argument| !argument.starts_with('[')).count();
         count >= required
-            && (count <= self.arguments.len() || self.arguments.iter().any(|it| it.contains("...")))
+            && (count <= self.arguments.len()
+                || self.arguments.iter().any(|argument| argument.contains("...")))
     }
 }
 
@@ -173,7 +174,8 @@ impl Command {
         let mut line = Line::split(words.iter().map(AsRef::as_ref));
         let verb = if line.arguments.is_empty() { "" } else { line.arguments.remove(0) };
         let usage = Usage::named(verb).ok_or_else(|| Refusal::UnknownCommand(verb.into()))?;
-        let is_known = |option: &str| usage.all_options().any(|it| it.split(' ').next() == Some(option));
+        let is_known =
+            |option: &str| usage.all_options().any(|known| known.split(' ').next() == Some(option));
         if let Some(option) = line.options.keys().find(|option| !is_known(option)) {
             return Err(Refusal::UnknownOption((*option).into(), usage));
         }
@@ -195,7 +197,7 @@ impl<'a> Line<'a> {
     pub fn split(mut words: impl Iterator<Item = &'a str>) -> Self {
         let takes_value = |option: &str| {
             let mut known = Usage::ALL.iter().flat_map(|usage| usage.options).chain(COMMON_OPTIONS);
-            known.any(|it| it.split_once(' ').is_some_and(|(name, _)| name == option))
+            known.any(|known| known.split_once(' ').is_some_and(|(name, _)| name == option))
         };
         let mut line = Self::default();
         while let Some(word) = words.next() {
@@ -256,7 +258,7 @@ impl<'a> Line<'a> {
             tier,
             pattern: self.pattern(1)?,
             apply_to: self.read("--apply-to", ApplyTo::All, |word| {
-                ApplyTo::ALL.into_iter().find(|it| it.name() == word)
+                ApplyTo::ALL.into_iter().find(|target| target.name() == word)
             })?,
             priority: self.read("--priority", 0, |word| word.parse().ok())?,
             definition: serde_json::from_str(self.arguments[2])
@@ -270,8 +272,12 @@ impl<'a> Line<'a> {
     }
 
     fn list(&self, subject: Subject) -> Parsed {
-        let columns =
-            self.arguments.iter().flat_map(|word| word.split(',')).map(str::trim).filter(|it| !it.is_empty());
+        let columns = self
+            .arguments
+            .iter()
+            .flat_map(|word| word.split(','))
+            .map(str::trim)
+            .filter(|tag| !tag.is_empty());
         Ok(Command::List(Query { subject, scope: self.vhost()?, columns: columns.map(Into::into).collect() }))
     }
 

@@ -37,9 +37,9 @@ impl Broker {
         let last_line = match command {
             Command::AddUser { .. } if !is_quiet => Some(NEW_USER_ADVICE.into()),
             Command::Authenticate { .. } => Some("Success".into()),
-            Command::DeleteQueue { queue, .. } => self
-                .queue(queue)
-                .map(|it| format!("Queue was successfully deleted with {} ready messages", it.ready_count())),
+            Command::DeleteQueue { queue, .. } => self.queue(queue).map(|queue| {
+                format!("Queue was successfully deleted with {} ready messages", queue.ready_count())
+            }),
             _ => None,
         };
 
@@ -65,7 +65,7 @@ impl Broker {
         Ok(printout)
     }
 
-    /// For the commands that succeed whether or not what they name exists.
+    /// Finds the name that does not exist, in a command that succeeds all the same.
     fn unknown_name(&self, command: &Command) -> Option<UnknownName> {
         let (vhost, user) = match command {
             Command::List(Query {
@@ -79,8 +79,8 @@ impl Broker {
             Command::CloseConnections { vhost, user, .. } => (vhost.as_ref(), user.as_ref()),
             _ => return None,
         };
-        let vhost = vhost.filter(|it| !self.vhosts.contains_key(*it)).cloned().map(UnknownName::Vhost);
-        vhost.or_else(|| user.filter(|it| !self.users.contains_key(*it)).cloned().map(UnknownName::User))
+        let vhost = vhost.filter(|vhost| !self.vhosts.contains_key(*vhost)).cloned().map(UnknownName::Vhost);
+        vhost.or_else(|| user.filter(|user| !self.users.contains_key(*user)).cloned().map(UnknownName::User))
     }
 }
 
@@ -107,7 +107,7 @@ fn banner(command: &Command, line: &Line) -> String {
             format!(r#"Setting topic permissions on "{exchange}" for user "{user}" in vhost "{vhost}""#)
         }
         Command::ClearTopicPermissions { vhost, user, exchange } => {
-            let place = exchange.as_ref().map(|it| format!(r#" on "{it}""#)).unwrap_or_default();
+            let place = exchange.as_ref().map(|exchange| format!(r#" on "{exchange}""#)).unwrap_or_default();
             format!(r#"Clearing topic permissions{place} for user "{user}" in vhost "{vhost}""#)
         }
         Command::SetPolicy { vhost, policy } => format!(
@@ -162,7 +162,8 @@ fn list_banner(Query { subject, scope, .. }: &Query, line: &Line) -> String {
         Subject::Consumers => format!("consumers in vhost {scope}"),
         Subject::Bindings => return format!("Listing bindings for vhost {scope}..."),
         Subject::Queues => {
-            let timeout = line.value("-t").or(line.value("--timeout")).and_then(|it| it.parse().ok());
+            let timeout =
+                line.value("-t").or(line.value("--timeout")).and_then(|seconds| seconds.parse().ok());
             let seconds: u64 = timeout.unwrap_or(60);
             return format!("Timeout: {seconds}.0 seconds ...\nListing queues for vhost {scope} ...");
         }

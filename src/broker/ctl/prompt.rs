@@ -18,7 +18,7 @@ impl Prompt {
         let usage = Usage::named(line.arguments.first()?)?;
         let mut with_values = usage.all_options().filter_map(|option| option.split_once(' '));
         let value = with_values.find(|(option, _)| words.last().is_some_and(|last| last == option));
-        let repeated = usage.arguments.last().filter(|it| it.contains("..."));
+        let repeated = usage.arguments.last().filter(|argument| argument.contains("..."));
         let argument = usage.arguments.get(line.arguments.len() - 1).or(repeated);
         let placeholder = value.map(|(_, value)| value).or(argument.copied()).unwrap_or_default();
         Some(Self {

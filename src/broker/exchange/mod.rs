@@ -30,7 +30,7 @@ pub enum ExchangeKind {
 }
 
 impl ExchangeKind {
-    /// Those that are simulated.
+    /// These are the types that are simulated.
     pub const ALL: [Self; 4] = [Self::Direct, Self::Fanout, Self::Topic, Self::Headers];
 
     pub fn name(self) -> &'static str {
@@ -66,7 +66,7 @@ impl ExchangeKind {
 pub struct Exchange {
     pub address: Address,
     pub kind: ExchangeKind,
-    /// As it was declared, which tells one unknown type from another.
+    /// The type is kept as it was declared, which tells one unknown type from another.
     pub type_name: Name,
     pub durable: bool,
     pub auto_delete: bool,
@@ -141,12 +141,12 @@ impl Exchange {
         self.address.name.is_empty()
     }
 
-    /// Whether not even the name of its type is known.
+    /// Tells whether not even the name of its type is known.
     pub fn is_typeless(&self) -> bool {
         self.type_name.as_str() == ExchangeKind::Unknown.name()
     }
 
-    /// Whether every virtual host has it from the start.
+    /// Tells whether every virtual host has it from the start.
     pub fn is_built_in(&self) -> bool {
         self.is_default() || super::vhost::is_reserved(&self.address.name)
     }

@@ -24,7 +24,7 @@ impl ByteSet {
         *self == Self::default()
     }
 
-    /// Its member, if it has exactly one.
+    /// Returns the set's member, if it has exactly one.
     pub fn single(&self) -> Option<u8> {
         let word = self.0.iter().position(|bits| *bits != 0)?;
         let lowest = word as u8 * 64 + self.0[word].trailing_zeros() as u8;
@@ -33,7 +33,7 @@ impl ByteSet {
 
     pub fn in_either_case(self) -> Self {
         let letters = (b'a'..=b'z').map(|small| [small, small.to_ascii_uppercase()]);
-        self | letters.filter(|cases| cases.iter().any(|it| self.has(*it))).flatten().collect()
+        self | letters.filter(|cases| cases.iter().any(|letter| self.has(*letter))).flatten().collect()
     }
 }
 

@@ -13,7 +13,7 @@ use std::{
 use super::{Pattern, PatternFault};
 use crate::amqp::Name;
 
-/// For each virtual host, so that undoing the last few changes of policy matches nothing again.
+/// So many lists are kept for each virtual host, so that undoing a few changes of policy matches nothing again.
 const LISTS_KEPT: usize = 4;
 
 /// Its clones share their contents. A scenario holds one for all the brokers that are made from it.
@@ -23,7 +23,7 @@ pub struct PatternCache(Rc<Contents>);
 #[derive(Default)]
 struct Contents {
     compiled: RefCell<HashMap<Box<str>, Result<Pattern, PatternFault>>>,
-    /// By virtual host, the latest first.
+    /// Each virtual host has its lists, with the latest first.
     lists: RefCell<HashMap<Name, VecDeque<Rc<PatternList>>>>,
     searches: Rc<Cell<u64>>,
 }
@@ -38,7 +38,7 @@ impl PatternCache {
     pub fn list(&self, vhost: &Name, patterns: Vec<Pattern>) -> Rc<PatternList> {
         let mut lists = self.0.lists.borrow_mut();
         let lists = lists.entry(vhost.clone()).or_default();
-        let known = lists.iter().position(|it| it.patterns == patterns).and_then(|at| lists.remove(at));
+        let known = lists.iter().position(|list| list.patterns == patterns).and_then(|at| lists.remove(at));
         let list = known.unwrap_or_else(|| {
             Rc::new(PatternList { patterns, known: RefCell::default(), searches: self.0.searches.clone() })
         });
@@ -47,7 +47,7 @@ impl PatternCache {
         list
     }
 
-    /// How often its lists have searched a name for a pattern.
+    /// Returns how often its lists have searched a name for a pattern.
     pub fn searches(&self) -> u64 {
         self.0.searches.get()
     }
@@ -85,7 +85,7 @@ impl PatternList {
         self.search(name, u64::MAX).expect("there is no limit").found
     }
 
-    /// What the first search of this name costs. `None` if that is more than `limit`.
+    /// Returns what the first search of this name costs, or `None` if that is more than `limit`.
     pub fn work_for(&self, name: &Name, limit: u64) -> Option<u64> {
         Some(self.search(name, limit)?.work).filter(|work| *work <= limit)
     }

@@ -9,7 +9,7 @@ pub(super) struct Literals(Vec<Literal>);
 enum Literal {
     Prefix(String),
     Anywhere(String),
-    /// Those of each alternative.
+    /// Each alternative has literals of its own.
     OneOf(Vec<Literals>),
 }
 
@@ -33,7 +33,7 @@ impl Literals {
                 _ => bytes.len().max(1),
             };
             // A repeat can cut a character in two. Such text is left out.
-            let text = String::from_utf8(bytes).ok().filter(|it| !it.is_empty());
+            let text = String::from_utf8(bytes).ok().filter(|text| !text.is_empty());
             literals.extend(text.map(if is_prefix { Literal::Prefix } else { Literal::Anywhere }));
         }
         Self(literals)
@@ -48,7 +48,9 @@ impl Literals {
                     *work += (name.len() / ITEMS_PER_STEP) as u64;
                     name.contains(text)
                 }
-                Literal::OneOf(alternatives) => alternatives.iter().any(|it| it.are_in(name, work)),
+                Literal::OneOf(alternatives) => {
+                    alternatives.iter().any(|alternative| alternative.are_in(name, work))
+                }
             }
         })
     }

@@ -50,17 +50,17 @@ impl Pattern {
         &self.source
     }
 
-    /// How many steps it has. A search costs at most this much for each place in the name.
+    /// Returns how many steps it has. A search costs at most this much for each place in the name.
     pub fn size(&self) -> u64 {
         self.programs.iter().map(Program::size).sum()
     }
 
-    /// Whether it matches anywhere in the name.
+    /// Tells whether it matches anywhere in the name.
     pub fn is_found_in(&self, name: &str) -> bool {
         self.search(name, &mut 0)
     }
 
-    /// Like [`Pattern::is_found_in`], and adds what the search cost to `work`.
+    /// Works like [`Pattern::is_found_in`], and adds what the search cost to `work`.
     pub fn search(&self, name: &str, work: &mut u64) -> bool {
         if !self.literals.are_in(name, work) {
             return false;

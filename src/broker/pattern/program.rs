@@ -55,7 +55,7 @@ impl Program {
         self.run(name, looks, work, |_| ControlFlow::Break(())).is_break()
     }
 
-    /// For each place in the name, whether a match that began anywhere ends there.
+    /// Tells, for each place in the name, whether a match that began anywhere ends there.
     pub fn ends(&self, name: &[u8], looks: &[Vec<bool>], work: &mut u64) -> Vec<bool> {
         let mut ends = vec![false; name.len() + 1];
         _ = self.run(name, looks, work, |place| {
@@ -73,7 +73,7 @@ impl Program {
         mut on_match: impl FnMut(usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         *work += (1 + (self.steps.len() + name.len()) / ITEMS_PER_STEP) as u64;
-        let is_anchored = !self.backward && self.first_bytes.is_some_and(|it| it.is_empty());
+        let is_anchored = !self.backward && self.first_bytes.is_some_and(|bytes| bytes.is_empty());
         let mut last_visit = vec![usize::MAX; self.steps.len() + 1];
         let (mut paths, mut onward) = (Vec::new(), Vec::new());
         for walked in 0..=name.len() {

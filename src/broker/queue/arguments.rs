@@ -34,12 +34,12 @@ pub(in crate::broker) const QUEUE_MODES: &[&str] = &["default", "lazy"];
 const STREAM_CONSUMER_ARGUMENTS: &[&str] =
     &["x-stream-offset", "x-stream-filter", "x-stream-match-unfiltered"];
 
-/// Ten years.
+/// RabbitMQ allows ten years.
 const LONGEST_TTL: i64 = 315_360_000_000;
 
 /// What an argument or a key of a policy takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Takes {
+pub enum ArgumentType {
     Integer,
     Flag,
     Text,
@@ -49,17 +49,17 @@ pub enum Takes {
 
 impl QueueKind {
     /// [`QueueKind::arguments`], each with what it takes.
-    pub fn typed_arguments(self) -> impl Iterator<Item = (&'static str, Takes)> {
+    pub fn typed_arguments(self) -> impl Iterator<Item = (&'static str, ArgumentType)> {
         let takes = |argument| match argument {
-            DEAD_LETTER_EXCHANGE => Takes::Exchange,
-            DEAD_LETTER_KEY => Takes::Text,
-            DEAD_LETTER_STRATEGY => Takes::Word(DEAD_LETTER_STRATEGIES),
-            LEADER_LOCATOR | MASTER_LOCATOR => Takes::Word(LOCATORS),
-            OVERFLOW => Takes::Word(OVERFLOWS),
-            QUEUE_MODE => Takes::Word(QUEUE_MODES),
-            QUEUE_TYPE => Takes::Word(&Self::NAMES),
-            SINGLE_ACTIVE => Takes::Flag,
-            _ => Takes::Integer,
+            DEAD_LETTER_EXCHANGE => ArgumentType::Exchange,
+            DEAD_LETTER_KEY => ArgumentType::Text,
+            DEAD_LETTER_STRATEGY => ArgumentType::Word(DEAD_LETTER_STRATEGIES),
+            LEADER_LOCATOR | MASTER_LOCATOR => ArgumentType::Word(LOCATORS),
+            OVERFLOW => ArgumentType::Word(OVERFLOWS),
+            QUEUE_MODE => ArgumentType::Word(QUEUE_MODES),
+            QUEUE_TYPE => ArgumentType::Word(&Self::NAMES),
+            SINGLE_ACTIVE => ArgumentType::Flag,
+            _ => ArgumentType::Integer,
         };
         self.arguments().iter().map(move |argument| (*argument, takes(argument)))
     }
@@ -73,7 +73,7 @@ impl QueueKind {
 type Checked<T = ()> = Result<T, ArgumentFault>;
 type Check = fn(&Value, &Table) -> Checked;
 
-/// In the order in which RabbitMQ checks them.
+/// RabbitMQ checks the arguments in this order.
 const CHECKS: [(&str, Check); 16] = [
     (EXPIRES, |value, _| check_ttl(positive(value)?).map(drop)),
     (MESSAGE_TTL, |value, _| check_ttl(integer(value)?).map(drop)),
@@ -115,12 +115,13 @@ pub(super) fn check_queue_arguments(
     with_streams: bool,
 ) -> Result<QueueKind, Fault> {
     let invalid = |argument, why| Fault::InvalidArgument { queue: queue.clone(), argument, why };
-    let kind = arguments.get(QUEUE_TYPE).map_or(Ok(QueueKind::Classic), |it| queue_kind(it, with_streams));
+    let kind =
+        arguments.get(QUEUE_TYPE).map_or(Ok(QueueKind::Classic), |value| queue_kind(value, with_streams));
     let kind = kind.map_err(|why| invalid(QUEUE_TYPE, why))?;
     for (argument, check) in CHECKS.into_iter().filter(|(name, _)| kind.arguments().contains(name)) {
         arguments
             .get(argument)
-            .map_or(Ok(()), |it| check(it, arguments))
+            .map_or(Ok(()), |value| check(value, arguments))
             .map_err(|why| invalid(argument, why))?;
     }
     let known = QueueKind::ALL.into_iter().flat_map(QueueKind::arguments);

@@ -46,15 +46,15 @@ pub(in crate::broker) struct Consumer {
     pub auto_ack: bool,
     pub exclusive: bool,
     pub arguments: Table,
-    /// 0 is no limit.
+    /// A prefetch of 0 is no limit.
     pub prefetch: u16,
     priority: i64,
     limit: Option<u16>,
-    /// Below zero if answers to an earlier consumer with this tag were credited to it.
+    /// The count is below zero if answers to an earlier consumer with this tag were credited to this one.
     pub(super) unacked: i64,
-    /// Counts subscriptions to the queue.
+    /// The queue numbers its subscriptions.
     pub(super) serial: u64,
-    /// Its place among equals, in the rotation or among the blocked.
+    /// This is the consumer's place among equals, in the rotation or among the blocked.
     turn: u64,
 }
 
@@ -98,7 +98,7 @@ pub(in crate::broker) struct Chosen {
 pub(in crate::broker) struct Consumers {
     rules: ConsumerRules,
     all: BTreeMap<ConsumerKey, Consumer>,
-    /// Whose turn it is: by priority, then round-robin.
+    /// Consumers take turns by priority, and then round-robin.
     rotation: BTreeMap<(Reverse<i64>, u64), ConsumerKey>,
     /// These have no room, and will rejoin the rotation at the back.
     blocked: BTreeMap<(ChannelId, u64), ConsumerKey>,
@@ -150,7 +150,7 @@ impl Consumers {
         self.all.values()
     }
 
-    /// Whether it is the single active consumer. `None` on a queue that has no such thing.
+    /// Tells whether it is the single active consumer. `None` on a queue that has no such thing.
     pub fn is_active(&self, consumer: &Consumer) -> Option<bool> {
         Some(self.single.as_ref()?.active == Some(consumer.key()))
     }
@@ -318,7 +318,7 @@ impl Consumers {
         None
     }
 
-    /// Called while the chosen consumer is out of the rotation.
+    /// Says why a consumer was chosen, while that consumer is out of the rotation.
     fn reason_for(&self, priority: i64) -> Choice {
         if let Some((full, _)) = self.blocked.first_key_value().map(|(place, _)| place) {
             return Choice::OthersFull { full: *full, more: self.blocked.len() - 1 };

@@ -22,7 +22,7 @@ use crate::{
     amqp::{Address, ConnectionId, Message, MessageId, Millis, Table, table_footprint},
     shared_map::SharedMap,
 };
-pub use arguments::{CONSUMER_PRIORITY, DEAD_LETTER_EXCHANGE, DEAD_LETTER_KEY, QUEUE_TYPE, Takes};
+pub use arguments::{ArgumentType, CONSUMER_PRIORITY, DEAD_LETTER_EXCHANGE, DEAD_LETTER_KEY, QUEUE_TYPE};
 pub(super) use arguments::{
     DEAD_LETTER_STRATEGIES, LOCATORS, OVERFLOWS, QUEUE_MODES, check_consumer_arguments, check_ttl,
 };
@@ -31,7 +31,7 @@ use consumers::{ConsumerKey, Consumers};
 pub use kind::QueueKind;
 use kind::Rules;
 use quorum::Batches;
-pub(super) use quorum::{Moment, stricter_delivery_limit};
+pub(super) use quorum::{GateMoment, stricter_delivery_limit};
 use ready::Ready;
 pub use settings::{Overflow, Settings};
 use state::State;
@@ -48,7 +48,7 @@ pub struct Queue {
     pub auto_delete: bool,
     /// The connection that it is exclusive to.
     pub owner: Option<ConnectionId>,
-    /// As declared, with `x-queue-type` filled in.
+    /// The arguments are as they were declared, with `x-queue-type` filled in.
     pub arguments: Table,
     pub policies: Policies,
     pub settings: Settings,
@@ -76,7 +76,7 @@ pub(super) struct Pass {
 #[derive(Clone, Debug)]
 pub(super) struct Stored {
     pub envelope: Envelope,
-    /// Counts arrivals at this queue.
+    /// The queue numbers its arrivals.
     pub serial: u64,
     /// How often it has come back from a consumer.
     returns: u64,
@@ -117,7 +117,7 @@ impl Queue {
         })
     }
 
-    /// What it counts towards the memory alarm. It looks at every message.
+    /// Returns what it counts towards the memory alarm. It looks at every message.
     pub(super) fn weight(&self) -> usize {
         self.unacked.values().chain(self.ready.iter()).map(|stored| stored.envelope.weight()).sum()
     }
@@ -170,7 +170,7 @@ impl Queue {
 
     /// Returns how many ready messages are ahead of it.
     pub(super) fn push(&mut self, envelope: Envelope, now: Millis) -> usize {
-        let ttl = self.settings.message_ttl.into_iter().chain(envelope.notes().ttl).min();
+        let ttl = self.settings.message_ttl.into_iter().chain(envelope.annotations().ttl).min();
         let lane = self.lane_for(&envelope);
         let ahead = self.ready.ahead_of(lane);
         let serial = next(&mut self.last_serial);

@@ -30,7 +30,7 @@ impl Ready {
         self.bytes
     }
 
-    /// How many messages are in this lane and those above it.
+    /// Returns how many messages are in this lane and those above it.
     pub fn ahead_of(&self, lane: u8) -> usize {
         self.lanes.iter().take_while(|(other, _)| other.0 >= lane).map(|(_, messages)| messages.len()).sum()
     }

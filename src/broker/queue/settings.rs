@@ -31,7 +31,7 @@ pub struct Settings {
     pub dead_letter_key: Option<Name>,
     pub max_length: Option<u64>,
     pub max_bytes: Option<u64>,
-    /// 0 on a classic queue without priorities.
+    /// This is 0 on a queue without `x-max-priority`.
     pub max_priority: u8,
     pub overflow: Overflow,
     pub single_active: bool,
@@ -85,9 +85,9 @@ impl Settings {
         (kind.rules().settings)(&Declared { arguments, policy })
     }
 
-    /// Those that make a difference, each under the name of its argument.
+    /// Lists the settings that make a difference, each under the name of its argument.
     pub fn listed(&self) -> Vec<(&'static str, Value)> {
-        let number = |number: Option<u64>| number.and_then(|it| it.try_into().ok()).map(Value::Int);
+        let number = |number: Option<u64>| number.and_then(|number| number.try_into().ok()).map(Value::Int);
         let all = [
             (EXPIRES, number(self.expires)),
             (MESSAGE_TTL, number(self.message_ttl)),
@@ -113,7 +113,7 @@ impl Settings {
         self.max_length.is_some() || self.max_bytes.is_some()
     }
 
-    /// Whether so many messages and bytes are more than this share of a limit.
+    /// Tells whether so many messages and bytes are more than this share of a limit.
     pub(super) fn is_exceeded(&self, percent: u8, count: usize, bytes: u64) -> bool {
         let over = |limit: Option<u64>, amount: u64| {
             limit.is_some_and(|limit| u128::from(amount) * 100 > u128::from(limit) * u128::from(percent))

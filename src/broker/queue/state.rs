@@ -2,7 +2,9 @@
 //!
 //! Each match here names every type. The rules themselves are in the folder of the type.
 
-use super::{Batches, Chosen, Consumer, Holder, Moment, Overflow, Queue, QueueKind, Stored, classic, quorum};
+use super::{
+    Batches, Chosen, Consumer, GateMoment, Holder, Overflow, Queue, QueueKind, Stored, classic, quorum,
+};
 use crate::{
     amqp::{ChannelId, Millis, Name},
     broker::{
@@ -33,7 +35,7 @@ impl State {
 /// Arrivals.
 impl Queue {
     /// Returns the gate's present moment, if the queue refuses publishers through a gate.
-    pub(in crate::broker) fn gate_moment(&self) -> Option<Moment> {
+    pub(in crate::broker) fn gate_moment(&self) -> Option<GateMoment> {
         match &self.state {
             Classic(_) | Stream(_) => None,
             Quorum(quorum) => Some(quorum.gate.now()),
@@ -41,7 +43,7 @@ impl Queue {
     }
 
     /// Tells whether the queue has told a channel that has published since that moment to stop.
-    pub(in crate::broker) fn shuts_out(&self, publishing_since: Moment) -> bool {
+    pub(in crate::broker) fn shuts_out(&self, publishing_since: GateMoment) -> bool {
         match &self.state {
             Classic(_) | Stream(_) => false,
             Quorum(quorum) => quorum.gate.refuses(publishing_since),

@@ -28,7 +28,7 @@ pub(super) fn action(command: &Command, simulation: &Simulation) -> Result<Optio
         }
         command => {
             let edits = scenario.revise(|revision| revise(revision, command, simulation));
-            return match simulation.rehearse(&edits) {
+            return match simulation.dry_run(&edits) {
                 Ok(None) => Ok((!edits.is_empty()).then_some(Action::Edit(edits))),
                 Ok(Some(step)) => Err(Failure::Unfit(GestureRefusal::BrokerRefuses(Box::new(step)))),
                 Err(problem) => Err(Failure::Unfit(GestureRefusal::Refused(problem))),

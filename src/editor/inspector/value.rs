@@ -3,7 +3,7 @@
 use super::Typed;
 use crate::{
     amqp::{Table, Value},
-    broker::Takes,
+    broker::ArgumentType,
     editor::input::{BadInput, ascii_number},
 };
 
@@ -88,12 +88,12 @@ impl ValueKind {
     }
 }
 
-impl From<Takes> for ValueKind {
-    fn from(takes: Takes) -> Self {
+impl From<ArgumentType> for ValueKind {
+    fn from(takes: ArgumentType) -> Self {
         match takes {
-            Takes::Integer => Self::Integer,
-            Takes::Flag => Self::Flag,
-            Takes::Text | Takes::Exchange | Takes::Word(_) => Self::Text,
+            ArgumentType::Integer => Self::Integer,
+            ArgumentType::Flag => Self::Flag,
+            ArgumentType::Text | ArgumentType::Exchange | ArgumentType::Word(_) => Self::Text,
         }
     }
 }

@@ -73,7 +73,7 @@ impl Sandbox {
     }
 
     pub(super) fn is_acceptable(&mut self, edits: &[Edit]) -> bool {
-        self.refusal = match self.workbench.with_later_edits().rehearse(edits) {
+        self.refusal = match self.workbench.with_later_edits().dry_run(edits) {
             Ok(refusal) => refusal.map(|step| GestureRefusal::BrokerRefuses(Box::new(step))),
             Err(problem) => Some(GestureRefusal::Refused(problem)),
         };

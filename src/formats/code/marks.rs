@@ -97,7 +97,9 @@ pub fn of_step(step: &Step, simulation: &Simulation) -> Vec<Vec<Mark>> {
         Event::Answered { .. } => vec![vec![Mark::Answered]],
         Event::TimedOut { .. } => vec![vec![Mark::TimedOut]],
         Event::Unexpected { client, .. } => by(client, [Activity::AwaitsReplies]),
-        Event::Connected { client, .. } | Event::Knocks { client } => by(client, [Activity::Connects]),
+        Event::Connected { client, .. } | Event::TriesToConnect { client } => {
+            by(client, [Activity::Connects])
+        }
         Event::Said { client, method: "tx.commit" } => by(client, [Activity::Commits]),
         Event::Edited(edits) => of_edit(&edits[0]),
         _ => Vec::new(),

@@ -11,7 +11,7 @@ use crate::{
 };
 
 impl Answer {
-    /// What the broker is told, if anything.
+    /// Returns what the broker is told, if anything.
     pub(super) fn method(self, delivery_tag: u64) -> Option<Request> {
         Some(match self {
             Self::Ack => Request::Ack(Ack { delivery_tag, multiple: false }),
@@ -44,15 +44,19 @@ impl Simulation {
         let job = Job { message, queue: subscription.queue.clone(), redelivered, delivery_tag };
         let weight = job.weight();
         client.jobs.insert(client.received, job);
-        self.in_hand += weight;
-        self.untold.push_back(event);
+        self.held_by_clients += weight;
+        self.pending_events.push_back(event);
         if busy_with.is_none() {
             self.start_job(name);
         }
     }
 
     fn start_job(&mut self, name: &Name) {
-        self.set_timer(name, ClientTimer::JobDone, self.scenario.consumer(name).map(|it| it.work_ms));
+        self.set_timer(
+            name,
+            ClientTimer::JobDone,
+            self.scenario.consumer(name).map(|consumer| consumer.work_ms),
+        );
     }
 
     pub(super) fn finish_job(&mut self, name: &Name) {
@@ -64,12 +68,12 @@ impl Simulation {
         };
         let rule = self.rule_for(consumer, &job);
         let answer = rule.map_or(consumer.answer, |rule| rule.answer);
-        let place = self.untold.len();
+        let place = self.pending_events.len();
         if answer == Answer::Ask && job.delivery_tag.is_some() {
             self.client_mut(name).is_asking = true;
-            self.untold.push_back(Event::Asks { client: name.clone(), message: job.message.id });
-        } else if let Some(event) = self.conclude(name, answer, rule.cloned()) {
-            self.untold.insert(place, event);
+            self.pending_events.push_back(Event::Asks { client: name.clone(), message: job.message.id });
+        } else if let Some(event) = self.answer_job(name, answer, rule.cloned()) {
+            self.pending_events.insert(place, event);
         }
     }
 
@@ -85,7 +89,7 @@ impl Simulation {
     }
 
     /// Ends the current job, and starts the next.
-    pub(in crate::sim) fn conclude(
+    pub(in crate::sim) fn answer_job(
         &mut self,
         name: &Name,
         answer: Answer,
@@ -96,7 +100,7 @@ impl Simulation {
         let (channel, (_, job)) = (client.channel()?, client.jobs.pop_first()?);
         client.is_asking = false;
         client.finished += 1;
-        self.in_hand -= job.weight();
+        self.held_by_clients -= job.weight();
 
         // What it publishes goes before the ack, so that a crash between them loses nothing.
         let (message, succeeded) = (job.message.clone(), !answer.is_failure());
@@ -114,7 +118,7 @@ impl Simulation {
             answered.push_back((arrival, job));
         }
         if let Some(next) = self.clients[name].current_job() {
-            self.untold.push_back(Event::Started { client: name.clone(), message: next.message.id });
+            self.pending_events.push_back(Event::Started { client: name.clone(), message: next.message.id });
             self.start_job(name);
         }
         Some(Event::Finished {

@@ -32,7 +32,7 @@ pub struct Client {
     /// The last channel that it had to give up.
     pub lost_channel: Option<ChannelId>,
     /// The `channel.close` or `connection.close` that took it, if the broker sent one.
-    pub farewell: Option<Rc<Reply>>,
+    pub close_reply: Option<Rc<Reply>>,
     pub sent: u64,
     pub received: u64,
     pub finished: u64,
@@ -47,7 +47,7 @@ pub struct Client {
     paused: Option<Option<Millis>>,
     /// Requests that still wait for a reply, and the latest that no longer do.
     pub calls: VecDeque<Call>,
-    /// By consumer tag. Cancelled ones stay, since deliveries for them may be on their way.
+    /// They are kept by consumer tag. Cancelled ones stay, since deliveries for them may be on their way.
     subscriptions: BTreeMap<Name, Subscription>,
     /// The queues of those that are not cancelled.
     subscribed: BTreeSet<Address>,
@@ -60,7 +60,7 @@ pub struct Client {
     batches: u32,
     /// A batch was due while it could not send.
     is_held_up: bool,
-    chance: Pcg32,
+    random: Pcg32,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -84,7 +84,7 @@ struct Subscription {
 #[derive(Clone, Debug)]
 pub struct Job {
     pub message: Rc<Message>,
-    /// As the scenario calls it.
+    /// This is the scenario's name for the queue.
     pub queue: Address,
     pub redelivered: bool,
     /// `None` under auto-ack.
@@ -98,11 +98,11 @@ fn random_stream(seed: u32, client: &Name) -> Pcg32 {
 }
 
 impl Client {
-    fn new(chance: Pcg32) -> Self {
+    fn new(random: Pcg32) -> Self {
         Self {
             presence: Presence::Away,
             lost_channel: None,
-            farewell: None,
+            close_reply: None,
             sent: 0,
             received: 0,
             finished: 0,
@@ -120,7 +120,7 @@ impl Client {
             published_on_channel: 0,
             batches: 0,
             is_held_up: false,
-            chance,
+            random,
         }
     }
 
@@ -165,7 +165,7 @@ impl Client {
 
     /// Evenly from 0 to just under `bound`.
     fn draw(&mut self, bound: u64) -> u64 {
-        (u64::from(self.chance.next_u32()) * bound) >> 32
+        (u64::from(self.random.next_u32()) * bound) >> 32
     }
 
     pub(super) fn fresh_bytes(&self) -> usize {
@@ -173,7 +173,7 @@ impl Client {
         let messages = answered.chain(self.calls.iter().map(|call| &call.request));
         size_of::<Self>()
             + self.jobs.fresh_bytes(&|job| job.message.footprint())
-            + messages.map(|it| size_of::<Job>() + it.footprint()).sum::<usize>()
+            + messages.map(|message| size_of::<Job>() + message.footprint()).sum::<usize>()
             + self.subscriptions.len() * size_of::<(Name, Subscription, Address)>()
             + self.unconfirmed.len() * size_of::<(u64, MessageId)>()
     }
@@ -185,15 +185,17 @@ impl Client {
 
 impl Simulation {
     /// Lists a client, if it is not listed yet.
-    pub(super) fn enlist(&mut self, name: &Name) {
+    pub(super) fn ensure_client(&mut self, name: &Name) {
         let seed = self.scenario.seed;
         self.clients.entry(name.clone()).or_insert_with(|| Client::new(random_stream(seed, name)));
     }
 
     /// A renamed client connects afresh, but goes on counting what it has sent and received.
     pub(super) fn move_counts(&mut self, old: &Name, new: &Name) {
-        let Some(counts) = self.clients.get_mut(old).map(|it| it.counts().map(mem::take)) else { return };
-        self.enlist(new);
+        let Some(counts) = self.clients.get_mut(old).map(|client| client.counts().map(mem::take)) else {
+            return;
+        };
+        self.ensure_client(new);
         self.client_mut(new).counts().into_iter().zip(counts).for_each(|(count, moved)| *count += moved);
     }
 
@@ -201,21 +203,22 @@ impl Simulation {
         self.network.set_delay(settings.network_delay_ms);
         self.network.limit_memory(settings.memory_limit_messages as usize);
         for (name, client) in self.clients.iter_mut() {
-            client.chance = random_stream(settings.seed, name);
+            client.random = random_stream(settings.seed, name);
         }
     }
 
     /// A method from the broker reaches the client that has this channel, if one still does.
-    pub(super) fn hear(&mut self, channel: ChannelId, reply: Reply) {
+    pub(super) fn on_reply(&mut self, channel: ChannelId, reply: Reply) {
         if let Reply::ConnectionClose(_) = reply {
-            let clients = self.cut(channel.connection);
-            return self.note_farewell(&clients, reply);
+            let clients = self.drop_connection(channel.connection);
+            return self.note_close_reply(&clients, reply);
         }
         if let Reply::ConnectionUnblocked = reply {
             return self.release_producers();
         }
         let name = self.registry.client(channel).clone();
-        let Some(client) = self.clients.get_mut(&name).filter(|it| it.channel() == Some(channel)) else {
+        let Some(client) = self.clients.get_mut(&name).filter(|client| client.channel() == Some(channel))
+        else {
             return;
         };
         match reply {
@@ -229,20 +232,20 @@ impl Simulation {
             }
             Reply::Return { message, .. } => {
                 client.returned += 1;
-                self.untold.push_back(Event::Returned { client: name, message: message.id });
+                self.pending_events.push_back(Event::Returned { client: name, message: message.id });
             }
             Reply::Ack(Ack { delivery_tag, .. }) => client.confirmed += client.settle_publish(delivery_tag),
             Reply::Nack(Nack { delivery_tag, .. }) => client.nacked += client.settle_publish(delivery_tag),
             Reply::Cancel(cancel) => client.end_subscription(&cancel.consumer_tag),
             Reply::ChannelClose(_) => {
                 self.disconnect(&name, Presence::Down);
-                self.note_farewell(&[name], reply);
+                self.note_close_reply(&[name], reply);
             }
             _ => {}
         }
     }
 
-    pub(super) fn wake(&mut self, timer: ClientTimer) {
+    pub(super) fn on_client_timer(&mut self, timer: ClientTimer) {
         match timer {
             ClientTimer::JobDone(channel) => self.finish_job(&self.registry.client(channel).clone()),
             ClientTimer::BatchDue(channel) => self.send_batch(channel),
@@ -259,7 +262,7 @@ impl Simulation {
                 if is_producer { ClientTimer::BatchDue(channel) } else { ClientTimer::JobDone(channel) };
             let left = self.network.time_left(timer);
             let held = mem::replace(&mut self.client_mut(name).paused, paused.then_some(left));
-            self.network.set_alarm(timer, held.flatten());
+            self.network.set_client_timer(timer, held.flatten());
         }
         Event::Paused { client: name.clone(), paused }
     }
@@ -269,14 +272,15 @@ impl Simulation {
         let client = self.client_mut(name);
         match (client.channel(), &mut client.paused) {
             (_, Some(left)) => *left = after,
-            (Some(channel), None) => self.network.set_alarm(timer(channel), after),
+            (Some(channel), None) => self.network.set_client_timer(timer(channel), after),
             (None, None) => {}
         }
     }
 
     /// A client that has deliveries to answer on a blocked connection.
     pub fn unable_to_ack(&self) -> Option<&Name> {
-        let is_unable = |client: &Client| client.channel().is_some_and(|it| self.broker().cannot_ack(it));
+        let is_unable =
+            |client: &Client| client.channel().is_some_and(|channel| self.broker().cannot_ack(channel));
         self.clients.iter().find(|(_, client)| is_unable(client)).map(|(name, _)| name)
     }
 

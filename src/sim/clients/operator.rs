@@ -15,7 +15,9 @@ impl Simulation {
         if let Some(channel) = known.filter(|channel| self.broker().is_open(*channel)) {
             return channel;
         }
-        let open = known.map(|it| it.connection).filter(|it| self.broker().is_connected(*it));
+        let open = known
+            .map(|channel| channel.connection)
+            .filter(|connection| self.broker().is_connected(*connection));
         let connection = open.unwrap_or_else(|| {
             let connection = self.registry.add_connection(&OPERATOR.into());
             self.log_in(connection, &LoginSpec::to(vhost.clone()));
@@ -41,7 +43,7 @@ impl Simulation {
         {
             deliveries.push(delivery);
         }
-        for method in deliveries.iter().filter_map(|it| answer.method(it.delivery_tag)) {
+        for method in deliveries.iter().filter_map(|delivery| answer.method(delivery.delivery_tag)) {
             self.call(channel, method);
         }
         Event::Got { queue: queue.sibling(&name), deliveries, answer }

@@ -65,7 +65,7 @@ impl Simulation {
         self.set_timer(name, ClientTimer::BatchDue, gap);
     }
 
-    /// Whether the producer may send now.
+    /// Tells whether the producer may send now.
     pub(in crate::sim) fn check_room(&self, name: &Name, channel: ChannelId) -> Result<(), Problem> {
         if self.broker().is_blocked(channel.connection) {
             return Err(Problem::Blocked(name.clone()));
@@ -73,7 +73,7 @@ impl Simulation {
         if self.load == Load::Bearable { Ok(()) } else { Err(Problem::Crowded) }
     }
 
-    /// Those that were held up try again after their usual gap.
+    /// Lets the producers that were held up try again after their usual gap.
     pub(in crate::sim) fn release_producers(&mut self) {
         for producer in &self.scenario.clone().producers {
             if self.clients.get_mut(&producer.name).is_some_and(|client| take(&mut client.is_held_up)) {
@@ -89,10 +89,12 @@ impl Simulation {
             return self.client_mut(name).is_held_up = true;
         }
         let round = self.clients[name].batches;
-        let Some(drafts) = self.scenario.producer(name).map(|it| it.batch(round as usize)) else { return };
+        let Some(drafts) = self.scenario.producer(name).map(|producer| producer.batch(round as usize)) else {
+            return;
+        };
         self.client_mut(name).batches = round.saturating_add(1);
         let sent = self.send(name, &drafts);
-        self.untold.extend(sent);
+        self.pending_events.extend(sent);
         self.await_next_batch(name);
     }
 }

@@ -10,7 +10,7 @@ use crate::{
 
 /// How many calls that no longer wait a client remembers.
 const SETTLED_CALLS_KEPT: usize = 4;
-/// And how many it remembers behind an older one that still waits.
+/// A client remembers so many calls behind an older one that still waits.
 const CALLS_KEPT_BEHIND: usize = 100;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -41,13 +41,13 @@ impl Simulation {
         mut message: Message,
     ) -> Rc<Message> {
         let reply_to =
-            producer.reply_queue().map_or(DIRECT_REPLY_TO.into(), |it| self.queue_name(&it).clone());
+            producer.reply_queue().map_or(DIRECT_REPLY_TO.into(), |queue| self.queue_name(&queue).clone());
         message.properties.reply_to = Some(reply_to);
         message.properties.correlation_id = Some(Name::clipped(&format!("req-{}", message.id.0)));
-        self.network.set_alarm(ClientTimer::CallTimesOut(channel, message.id), Some(calls.timeout_ms));
+        self.network.set_client_timer(ClientTimer::CallTimesOut(channel, message.id), Some(calls.timeout_ms));
         let request = self.publish(&producer.name, message, producer.mandatory);
         let state = CallState::Waiting { since: self.now() };
-        self.in_hand += request.weight();
+        self.held_by_clients += request.weight();
         self.client_mut(&producer.name).calls.push_back(Call { request: request.clone(), state });
         request
     }
@@ -72,16 +72,16 @@ impl Simulation {
             waiting.find(|request| request.properties.correlation_id == reply.properties.correlation_id);
         let (Some(request), Some(channel)) = (request.cloned(), client.channel()) else {
             let caller = self.caller_of(reply).cloned();
-            return self.untold.push_back(Event::Unexpected {
+            return self.pending_events.push_back(Event::Unexpected {
                 client: name.clone(),
                 reply: reply.id,
                 caller,
             });
         };
-        self.network.set_alarm(ClientTimer::CallTimesOut(channel, request.id), None);
+        self.network.set_client_timer(ClientTimer::CallTimesOut(channel, request.id), None);
         self.settle_call(name, request.id, Some(reply.id));
         self.client_mut(name).finished += 1;
-        self.untold.push_back(Event::Answered {
+        self.pending_events.push_back(Event::Answered {
             client: name.clone(),
             request: request.id,
             reply: reply.id,
@@ -98,7 +98,7 @@ impl Simulation {
     pub(super) fn give_up(&mut self, channel: ChannelId, request: MessageId) {
         let client = self.registry.client(channel).clone();
         if let Some(after) = self.settle_call(&client, request, None) {
-            self.untold.push_back(Event::TimedOut { client, request, after });
+            self.pending_events.push_back(Event::TimedOut { client, request, after });
         }
     }
 
@@ -116,7 +116,7 @@ impl Simulation {
             calls.remove(place);
         }
         while calls.len() > SETTLED_CALLS_KEPT && calls.pop_front_if(|call| !call.is_waiting()).is_some() {}
-        self.in_hand -= weight;
+        self.held_by_clients -= weight;
         Some(now - since)
     }
 }

@@ -10,7 +10,7 @@ use crate::{
     amqp::{ChannelId, Close, ConfirmSelect, ConnectionId, Login, Name, NoFields, Reply, Request},
     broker::Input,
     sim::{
-        ClientTimer, Event, LoginSpec, Simulation, Transactions, administration::password, network::Crossing,
+        ClientTimer, Event, LoginSpec, Simulation, Transactions, administration::password, network::TapEvent,
     },
 };
 
@@ -22,11 +22,11 @@ pub(in crate::sim) struct Arrival(Name, Vec<Name>);
 
 impl Simulation {
     pub(in crate::sim) fn set_up(&mut self) {
-        self.administer_afresh();
+        self.set_up_administration();
         self.declare_topology();
         let scenario = self.scenario.clone();
         for (name, _) in scenario.clients() {
-            self.enlist(name);
+            self.ensure_client(name);
             if scenario.consumer(name).is_none_or(|consumer| consumer.connected) {
                 self.connect(name);
             }
@@ -39,7 +39,8 @@ impl Simulation {
             login.connection.is_some() && other.1.connection == login.connection
         };
         let open = self.scenario.clients().filter(shares).find_map(|(other, _)| {
-            Some(self.clients.get(other)?.channel()?.connection).filter(|it| self.broker().is_connected(*it))
+            Some(self.clients.get(other)?.channel()?.connection)
+                .filter(|connection| self.broker().is_connected(*connection))
         });
         let connection =
             open.unwrap_or_else(|| self.registry.add_connection(login.connection.as_ref().unwrap_or(name)));
@@ -49,8 +50,8 @@ impl Simulation {
     pub(super) fn log_in(&mut self, connection: ConnectionId, LoginSpec { vhost, user, .. }: &LoginSpec) {
         let name = user.clone().unwrap_or(LAB_USER.into());
         let login = Login { virtual_host: vhost.clone(), user: name, password: password() };
-        self.network.tell_tap(Crossing::Dials(self.registry.name(connection)));
-        self.give(
+        self.network.tell_tap(TapEvent::Connects(self.registry.name(connection)));
+        self.send_input(
             connection,
             match user {
                 Some(_) => Input::Method(connection.channel(0), Request::ConnectionOpen(login)),
@@ -63,12 +64,12 @@ impl Simulation {
     pub(super) fn call(&mut self, channel: ChannelId, request: Request) -> Option<Reply> {
         // A client that has just been told of an error says no more.
         let speaks = self.broker().is_open(channel) || matches!(request, Request::ChannelOpen(_));
-        speaks.then(|| self.give(channel.connection, Input::Method(channel, request)))?
+        speaks.then(|| self.send_input(channel.connection, Input::Method(channel, request)))?
     }
 
-    fn give(&mut self, connection: ConnectionId, input: Input) -> Option<Reply> {
+    fn send_input(&mut self, connection: ConnectionId, input: Input) -> Option<Reply> {
         let replies = self.network.call(connection, input);
-        replies.iter().for_each(|(channel, reply)| self.hear(*channel, reply.clone()));
+        replies.iter().for_each(|(channel, reply)| self.on_reply(*channel, reply.clone()));
         replies.into_iter().next_back().map(|(_, reply)| reply)
     }
 
@@ -76,25 +77,32 @@ impl Simulation {
         let read = self.scenario.queues_read_by(name);
         let missing: Vec<_> = read.iter().filter(|queue| self.queue(queue).is_none()).collect();
         let bindings = self.scenario.bindings_to_each(missing.iter().copied());
-        let mut sources: Vec<_> =
-            missing.iter().flat_map(|queue| &bindings[*queue]).map(|it| it.source.clone()).collect();
+        let mut sources: Vec<_> = missing
+            .iter()
+            .flat_map(|queue| &bindings[*queue])
+            .map(|binding| binding.source.clone())
+            .collect();
         sources.dedup();
         Arrival(name.clone(), sources)
     }
 
     pub(in crate::sim) fn arrived(&self, Arrival(client, newly_bound_to): Arrival) -> Event {
-        if self.clients.get(&client).and_then(|it| it.channel()).is_none() {
-            return Event::Knocks { client };
+        if self.clients.get(&client).and_then(|client| client.channel()).is_none() {
+            return Event::TriesToConnect { client };
         }
-        let queues =
-            self.scenario.queues_read_by(&client).iter().map(|it| self.queue_name(it).clone()).collect();
+        let queues = self
+            .scenario
+            .queues_read_by(&client)
+            .iter()
+            .map(|queue| self.queue_name(queue).clone())
+            .collect();
         Event::Connected { client, queues, newly_bound_to }
     }
 
     /// Connects, declares what the client relies on, and subscribes. One that is up only catches up.
     pub(in crate::sim) fn connect(&mut self, name: &Name) -> Event {
         let (arrival, scenario) = (self.arrival(name), self.scenario.clone());
-        self.enlist(name);
+        self.ensure_client(name);
         if self.clients[name].channel().is_some_and(|channel| !self.broker().is_open(channel)) {
             self.disconnect(name, Presence::Down);
         }
@@ -130,7 +138,7 @@ impl Simulation {
     }
 
     /// The others on the client's connection.
-    pub(in crate::sim) fn companions(&self, name: &Name) -> Vec<Name> {
+    pub(in crate::sim) fn others_on_connection(&self, name: &Name) -> Vec<Name> {
         let channel = self.clients.get(name).and_then(|client| client.channel());
         let all = channel.into_iter().flat_map(|channel| self.clients_on(channel.connection));
         all.map(|(other, _)| other.clone()).filter(|other| other != name).collect()
@@ -139,7 +147,7 @@ impl Simulation {
     /// A client that goes away closes its connection properly, and one that goes down just drops it.
     /// If others share the connection, only its channel closes.
     pub(in crate::sim) fn disconnect(&mut self, name: &Name, presence: Presence) {
-        let alone = self.companions(name).is_empty();
+        let alone = self.others_on_connection(name).is_empty();
         let Some(client) = self.clients.get_mut(name) else { return };
         let Presence::Up(channel) = replace(&mut client.presence, presence) else { return };
         let connection = channel.connection;
@@ -157,7 +165,7 @@ impl Simulation {
     }
 
     /// Breaks the connection. Returns the clients that go down with it.
-    pub(in crate::sim) fn cut(&mut self, connection: ConnectionId) -> Vec<Name> {
+    pub(in crate::sim) fn drop_connection(&mut self, connection: ConnectionId) -> Vec<Name> {
         let clients: Vec<_> = self.clients_on(connection).map(|(name, it)| (name.clone(), it)).collect();
         self.network.call(connection, Input::Dropped(connection));
         for (name, channel) in &clients {
@@ -167,18 +175,22 @@ impl Simulation {
         clients.into_iter().map(|(name, _)| name).collect()
     }
 
-    pub(super) fn note_farewell(&mut self, clients: &[Name], close: Reply) {
+    pub(super) fn note_close_reply(&mut self, clients: &[Name], close: Reply) {
         let close = Rc::new(close);
-        clients.iter().for_each(|name| self.client_mut(name).farewell = Some(close.clone()));
+        clients.iter().for_each(|name| self.client_mut(name).close_reply = Some(close.clone()));
     }
 
     /// Lets go of all that the client had on a channel that is now closed.
     fn abandon(&mut self, name: &Name, channel: ChannelId) {
         let client = self.client_mut(name);
-        (client.lost_channel, client.farewell) = (Some(channel), None);
+        client.lost_channel = Some(channel);
+        client.close_reply = None;
         let (jobs, subscriptions) = (take(&mut client.jobs), take(&mut client.subscriptions));
         let unconfirmed: Vec<_> = take(&mut client.unconfirmed).into_iter().map(|(_, id)| id).collect();
-        (client.answered, client.published_on_channel, client.is_asking, client.paused) = Default::default();
+        client.answered.clear();
+        client.published_on_channel = 0;
+        client.is_asking = false;
+        client.paused = None;
         client.is_held_up = false;
         client.subscribed.clear();
         let mut freed: usize = jobs.values().map(Job::weight).sum();
@@ -190,9 +202,9 @@ impl Simulation {
         for timer in
             waiting.chain([ClientTimer::JobDone(channel), ClientTimer::BatchDue(channel)]).collect::<Vec<_>>()
         {
-            self.network.set_alarm(timer, None);
+            self.network.set_client_timer(timer, None);
         }
-        self.in_hand -= freed;
+        self.held_by_clients -= freed;
 
         let held = jobs.values().filter(|job| job.delivery_tag.is_none()).map(|job| job.message.id);
         let unread = self.network.recall(channel).into_iter().filter_map(|reply| match reply {
@@ -204,10 +216,10 @@ impl Simulation {
         });
         let messages: Vec<_> = held.chain(unread).collect();
         if !messages.is_empty() {
-            self.untold.push_back(Event::Lost { client: name.clone(), messages });
+            self.pending_events.push_back(Event::Lost { client: name.clone(), messages });
         }
         if !unconfirmed.is_empty() {
-            self.untold.push_back(Event::Unconfirmed { client: name.clone(), messages: unconfirmed });
+            self.pending_events.push_back(Event::Unconfirmed { client: name.clone(), messages: unconfirmed });
         }
     }
 }

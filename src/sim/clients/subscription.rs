@@ -10,7 +10,7 @@ use crate::{
 };
 
 impl Client {
-    /// For a queue that is gone, before the broker's word of it has arrived.
+    /// Forgets the subscription to a queue that is gone, before the broker's cancel has arrived.
     pub(in crate::sim) fn forget_subscription(&mut self, queue: &Address) {
         for subscription in self.subscriptions.values_mut() {
             subscription.cancelled |= subscription.queue == *queue;
@@ -19,7 +19,9 @@ impl Client {
     }
 
     pub(super) fn end_subscription(&mut self, consumer_tag: &Name) {
-        if let Some(subscription) = self.subscriptions.get_mut(consumer_tag).filter(|it| !it.cancelled) {
+        if let Some(subscription) =
+            self.subscriptions.get_mut(consumer_tag).filter(|subscription| !subscription.cancelled)
+        {
             subscription.cancelled = true;
             self.subscribed.remove(&subscription.queue);
         }
@@ -34,10 +36,12 @@ impl Simulation {
         let Some(channel) = self.clients.get(name).and_then(Client::channel) else { return };
         let consumer = scenario.consumer(name);
         let mut wanted = scenario.queues_read_by(name);
-        let direct = scenario.producer(name).filter(|it| it.calls.is_some() && it.reply_queue().is_none());
+        let direct = scenario
+            .producer(name)
+            .filter(|producer| producer.calls.is_some() && producer.reply_queue().is_none());
         wanted.extend(direct.map(|producer| producer.login.address(&DIRECT_REPLY_TO.into())));
 
-        let exclusive = consumer.is_some_and(|it| it.exclusive);
+        let exclusive = consumer.is_some_and(|consumer| consumer.exclusive);
         let (mut in_the_way, mut outgoing) = (Vec::new(), Vec::new());
         let (client, still_wanted) = (self.client_mut(name), BTreeSet::from_iter(&wanted));
         for (tag, old) in &mut client.subscriptions {

@@ -12,7 +12,7 @@ use crate::{
 };
 
 impl Simulation {
-    /// All of it, except the exclusive queues of owners that are away.
+    /// Declares the whole topology, except the exclusive queues of owners that are away.
     pub(in crate::sim) fn declare_topology(&mut self) {
         let scenario = self.scenario.clone();
         scenario.exchanges.iter().for_each(|exchange| self.declare_exchange(None, exchange));
@@ -32,14 +32,16 @@ impl Simulation {
             Some(owner) => owner == client,
             None => login.declares && read.contains(&queue.address()),
         };
-        let queues: Vec<_> = scenario.queues.iter().filter(uses).map(|it| (it.address(), it)).collect();
+        let queues: Vec<_> =
+            scenario.queues.iter().filter(uses).map(|queue| (queue.address(), queue)).collect();
         let bindings = scenario.bindings_to_each(queues.iter().map(|(address, _)| address));
         let target = scenario.exchange_written_by(client);
-        let named: BTreeSet<_> = bindings.values().flatten().map(|it| &it.source).chain(target).collect();
+        let named: BTreeSet<_> =
+            bindings.values().flatten().map(|binding| &binding.source).chain(target).collect();
         let declares =
             |it: &&ExchangeSpec| login.declares && it.vhost == login.vhost && named.contains(&it.name);
         let exchanges: BTreeMap<_, _> =
-            scenario.exchanges.iter().filter(declares).map(|it| (&it.name, it)).collect();
+            scenario.exchanges.iter().filter(declares).map(|exchange| (&exchange.name, exchange)).collect();
 
         if let Some(target) = target.and_then(|name| exchanges.get(name)) {
             self.declare_exchange(Some(channel), target);
@@ -98,7 +100,7 @@ impl Simulation {
     }
 
     pub(in crate::sim) fn bind(&mut self, spec: &BindingSpec) {
-        if let Some(channel) = self.binder_of(spec) {
+        if let Some(channel) = self.channel_for_binding(spec) {
             self.call(channel, binding_request(self.binding(spec), true));
         }
     }
@@ -111,12 +113,12 @@ impl Simulation {
                 (Some(self.operator(&spec.vhost)), Request::ExchangeDelete(delete))
             }
             Part::Queue(spec) => {
-                let (address, channel) = (spec.address(), self.keeper_of(&spec.address()));
+                let (address, channel) = (spec.address(), self.channel_for_queue(&spec.address()));
                 let queue = self.forget_given_name(&address).unwrap_or(address.name);
                 (channel, Request::QueueDelete(QueueDelete { queue, ..QueueDelete::default() }))
             }
             Part::Binding(spec) if self.is_bound(spec) => {
-                (self.binder_of(spec), binding_request(self.binding(spec), false))
+                (self.channel_for_binding(spec), binding_request(self.binding(spec), false))
             }
             _ => return,
         };
@@ -125,15 +127,15 @@ impl Simulation {
         }
     }
 
-    fn binder_of(&mut self, binding: &BindingSpec) -> Option<ChannelId> {
+    fn channel_for_binding(&mut self, binding: &BindingSpec) -> Option<ChannelId> {
         match binding.queue() {
-            Some(queue) => self.keeper_of(&queue),
+            Some(queue) => self.channel_for_queue(&queue),
             None => Some(self.operator(&binding.vhost)),
         }
     }
 
     /// A channel that may touch the queue, if the broker has it.
-    fn keeper_of(&mut self, queue: &Address) -> Option<ChannelId> {
+    fn channel_for_queue(&mut self, queue: &Address) -> Option<ChannelId> {
         match self.queue(queue)?.owner {
             Some(owner) => self.clients_on(owner).next().map(|(_, channel)| channel),
             None => Some(self.operator(&queue.vhost)),

@@ -132,12 +132,12 @@ impl Scenario {
         part.vhost().map_or(Ok(()), |vhost| known.has_vhost(vhost))?;
         match part {
             Part::User(user) => {
-                let on_topics = user.topic_permissions.iter().map(|it| &it.vhost);
+                let on_topics = user.topic_permissions.iter().map(|permission| &permission.vhost);
                 user.permissions
                     .iter()
-                    .map(|it| &it.vhost)
+                    .map(|permission| &permission.vhost)
                     .chain(on_topics)
-                    .try_for_each(|it| known.has_vhost(it))
+                    .try_for_each(|vhost| known.has_vhost(vhost))
             }
             Part::Queue(queue) => {
                 let Some(owner) = queue.exclusive_to.clone() else { return Ok(()) };
@@ -160,7 +160,7 @@ impl Scenario {
             if connection.is_empty() {
                 return Err(Problem::Nameless);
             }
-            let first = self.clients().map(|(_, it)| it).find(|it| it.connection == login.connection);
+            let first = self.clients().map(|(_, it)| it).find(|other| other.connection == login.connection);
             if first.is_some_and(|first| (&first.vhost, &first.user) != (&login.vhost, &login.user)) {
                 return Err(Problem::MixedLogins(connection.clone()));
             }
@@ -183,7 +183,7 @@ fn check_consumer(consumer: &ConsumerSpec, known: &Known) -> Result<(), Problem>
         .rules
         .iter()
         .filter_map(|rule| rule.percent)
-        .try_for_each(|it| Limit::Percent.check(it.into()))?;
+        .try_for_each(|percent| Limit::Percent.check(percent.into()))?;
     let mut read = BTreeSet::<PartId>::new();
     for queue in consumer.queue_addresses() {
         known.has(NodeId::Queue(queue.clone()))?;

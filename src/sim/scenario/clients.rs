@@ -104,7 +104,7 @@ pub struct ConsumerSpec {
     #[serde(default, skip_serializing_if = "is_default")]
     pub login: LoginSpec,
     pub queues: Vec<Name>,
-    /// For each queue. 0 is no limit.
+    /// The limit holds for each queue separately, and 0 is no limit.
     #[serde(default)]
     pub prefetch: u16,
     /// The prefetch is for all its queues together: `basic.qos` with `global`.
@@ -159,7 +159,7 @@ pub struct Rule {
     pub key: Option<Name>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub percent: Option<u8>,
-    /// Only a message's first so many attempts, as far as the delivery tells.
+    /// The rule applies only to a message's first so many attempts, as far as the delivery tells.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub attempts: Option<u32>,
 }
@@ -193,7 +193,7 @@ impl LoginSpec {
         Self { vhost, user: None, connection: None, declares: true }
     }
 
-    /// What the client means by this name.
+    /// Returns what the client means by this name.
     pub fn address(&self, name: &Name) -> Address {
         Address::new(&self.vhost, name)
     }
@@ -240,7 +240,7 @@ impl ProducerSpec {
         (round * size..).take(size).map(|turn| self.sample(turn)).take_while(has_room).collect()
     }
 
-    /// Whether it could go on with the channel that the other opened.
+    /// Tells whether it could go on with the channel that the other opened.
     pub fn has_same_channel(&self, other: &Self) -> bool {
         let mode = |it: &Self| (it.confirms, it.transactions == Transactions::Off);
         self.login == other.login && mode(self) == mode(other)
@@ -252,7 +252,7 @@ impl ConsumerSpec {
         Self { queues: vec![queue.name], ..Self::idle(name, queue.vhost) }
     }
 
-    /// One that reads no queue yet.
+    /// Makes a consumer that reads no queue yet.
     pub fn idle(name: Name, vhost: Name) -> Self {
         Self {
             name,
@@ -276,12 +276,12 @@ impl ConsumerSpec {
         self.queues.iter().map(|queue| self.login.address(queue))
     }
 
-    /// Whether it could go on with the channel that the other opened.
+    /// Tells whether it could go on with the channel that the other opened.
     pub fn has_same_channel(&self, other: &Self) -> bool {
         (&self.login, self.global_prefetch) == (&other.login, other.global_prefetch)
     }
 
-    /// Whether it could go on with the subscriptions that the other started.
+    /// Tells whether it could go on with the subscriptions that the other started.
     pub fn subscribes_alike(&self, other: &Self) -> bool {
         let terms = |it: &Self| (it.prefetch, it.auto_ack, it.exclusive, it.priority);
         terms(self) == terms(other)
@@ -290,7 +290,7 @@ impl ConsumerSpec {
 
 impl Answer {
     pub const ALL: [Self; 5] = [Self::Ack, Self::Requeue, Self::Reject, Self::Never, Self::Ask];
-    /// Those that tell the broker something.
+    /// These answers tell the broker something.
     pub const FINAL: [Self; 3] = [Self::Ack, Self::Requeue, Self::Reject];
 
     pub fn is_failure(self) -> bool {

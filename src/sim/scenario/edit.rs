@@ -109,7 +109,8 @@ macro_rules! parts {
             fn insert(&mut self, part: Part, at: Option<usize>) -> usize {
                 match part {
                     Part::Settings(settings) => {
-                        (self.network_delay_ms, self.seed) = (settings.network_delay_ms, settings.seed);
+                        self.network_delay_ms = settings.network_delay_ms;
+                        self.seed = settings.seed;
                         self.memory_limit_messages = settings.memory_limit_messages;
                         0
                     }
@@ -125,14 +126,14 @@ macro_rules! parts {
 }
 
 parts! {
-    Vhost(VhostSpec) in vhosts is |it| PartId::Vhost(it.name.clone()),
-    User(UserSpec) in users is |it| PartId::User(it.name.clone()),
-    Policy(PolicySpec) in policies is |it| PartId::Policy(it.tier, Address::new(&it.vhost, &it.name)),
-    Exchange(ExchangeSpec) in exchanges is |it| NodeId::Exchange(it.address()).into(),
-    Queue(QueueSpec) in queues is |it| NodeId::Queue(it.address()).into(),
-    Binding(BindingSpec) in bindings is |it| PartId::Binding(it.clone()),
-    Producer(ProducerSpec) in producers is |it| NodeId::Client(it.name.clone()).into(),
-    Consumer(ConsumerSpec) in consumers is |it| NodeId::Client(it.name.clone()).into(),
+    Vhost(VhostSpec) in vhosts is |vhost| PartId::Vhost(vhost.name.clone()),
+    User(UserSpec) in users is |user| PartId::User(user.name.clone()),
+    Policy(PolicySpec) in policies is |policy| PartId::Policy(policy.tier, Address::new(&policy.vhost, &policy.name)),
+    Exchange(ExchangeSpec) in exchanges is |exchange| NodeId::Exchange(exchange.address()).into(),
+    Queue(QueueSpec) in queues is |queue| NodeId::Queue(queue.address()).into(),
+    Binding(BindingSpec) in bindings is |binding| PartId::Binding(binding.clone()),
+    Producer(ProducerSpec) in producers is |producer| NodeId::Client(producer.name.clone()).into(),
+    Consumer(ConsumerSpec) in consumers is |consumer| NodeId::Client(consumer.name.clone()).into(),
 }
 
 impl From<Settings> for Part {
@@ -186,7 +187,7 @@ impl Edit {
         Self { old: None, new: Some(part.into()), at: None }
     }
 
-    /// That part alone. [`super::Revision::remove`] also sees to what depends on it.
+    /// Removes that part alone. [`super::Revision::remove`] also sees to what depends on it.
     pub fn remove(part: impl Into<Part>) -> Self {
         Self { old: Some(part.into()), new: None, at: None }
     }
@@ -206,7 +207,7 @@ impl Edit {
     pub fn inverse(edits: &[Self]) -> Vec<Self> {
         let kind = |edit: &Self| edit.old.as_ref().or(edit.new.as_ref()).map(std::mem::discriminant);
         let swapped =
-            edits.iter().rev().map(|it| Self { old: it.new.clone(), new: it.old.clone(), at: it.at });
+            edits.iter().rev().map(|edit| Self { old: edit.new.clone(), new: edit.old.clone(), at: edit.at });
         let (mut first, rest): (Vec<_>, Vec<_>) = swapped.partition(|edit| kind(edit) == kind(&edits[0]));
         first.extend(rest);
         first
@@ -214,7 +215,7 @@ impl Edit {
 }
 
 impl Scenario {
-    /// With these parts alone, and so without `guest` unless it is one of them.
+    /// Makes a scenario of these parts alone, and so without `guest` unless it is one of them.
     pub fn of_parts(parts: impl IntoIterator<Item = Part>) -> Self {
         let mut scenario = Self { users: Vec::new(), ..Self::default() };
         parts.into_iter().for_each(|part| _ = scenario.insert(part, None));
@@ -226,7 +227,7 @@ impl Scenario {
         Ok(self.revised(edits)?.0)
     }
 
-    /// Also the edits as they turned out: with the parts that they really replaced, and their places.
+    /// Returns the edited scenario, and the edits with the parts and places that they really replaced.
     pub fn revised(&self, edits: &[Edit]) -> Result<(Self, Vec<Edit>), Problem> {
         let mut scenario = self.clone();
         let real = edits.iter().filter(|edit| edit.old.is_some() || edit.new.is_some());

@@ -18,11 +18,11 @@ const ALLOWANCE_PER_NAME: u64 = 20_000;
 /// The work of compiling one step of a pattern, or of reading one byte of it.
 const COMPILING: u64 = 20;
 
-struct Budget {
+struct MatchBudget {
     left: u64,
 }
 
-impl Budget {
+impl MatchBudget {
     /// `None` if there is not that much left.
     fn spend(&mut self, work: u64) -> Option<()> {
         self.left = self.left.checked_sub(work)?;
@@ -35,7 +35,7 @@ impl Scenario {
     pub fn matching_work(&self) -> Result<u64, Problem> {
         let names = self.queues.len() + self.exchanges.len() + self.users.len();
         let allowance = BASIC_ALLOWANCE + ALLOWANCE_PER_NAME * names as u64;
-        let budget = &mut Budget { left: allowance };
+        let budget = &mut MatchBudget { left: allowance };
         self.compile_patterns(budget)
             .and_then(|()| self.match_policies(budget))
             .and_then(|()| self.match_permissions(budget))
@@ -48,29 +48,36 @@ impl Scenario {
         self.pattern_cache.compile(source).ok()
     }
 
-    fn compile_patterns(&self, budget: &mut Budget) -> Option<()> {
+    fn compile_patterns(&self, budget: &mut MatchBudget) -> Option<()> {
         let of_users = self.users.iter().flat_map(|user| {
-            let on_names = user.permissions.iter().flat_map(|it| [&it.configure, &it.write, &it.read]);
-            on_names.chain(user.topic_permissions.iter().flat_map(|it| [&it.write, &it.read]))
+            let on_names = user
+                .permissions
+                .iter()
+                .flat_map(|permission| [&permission.configure, &permission.write, &permission.read]);
+            on_names.chain(
+                user.topic_permissions.iter().flat_map(|permission| [&permission.write, &permission.read]),
+            )
         });
-        let sources: BTreeSet<_> = self.policies.iter().map(|it| &it.pattern).chain(of_users).collect();
+        let sources: BTreeSet<_> =
+            self.policies.iter().map(|policy| &policy.pattern).chain(of_users).collect();
         sources.into_iter().try_for_each(|source| {
             // A pattern can be nearly complete by the time that it turns out to be malformed.
             let malformed =
                 Pattern::MAX_STEPS as u64 + COMPILING * source.len().min(Pattern::MAX_STEPS) as u64;
             budget.spend(
-                self.compiled(source).map_or(malformed, |it| COMPILING * it.size().max(source.len() as u64)),
+                self.compiled(source)
+                    .map_or(malformed, |pattern| COMPILING * pattern.size().max(source.len() as u64)),
             )
         })
     }
 
-    fn match_policies(&self, budget: &mut Budget) -> Option<()> {
+    fn match_policies(&self, budget: &mut MatchBudget) -> Option<()> {
         // In the broker's order, so that the broker finds these lists in the cache.
         let mut policies: Vec<&PolicySpec> = self.policies.iter().collect();
-        policies.sort_by_key(|it| (&it.vhost, it.tier, &it.name));
+        policies.sort_by_key(|policy| (&policy.vhost, policy.tier, &policy.name));
         let lists = policies.chunk_by(|a, b| a.vhost == b.vhost).map(|policies| {
             let (vhost, patterns) =
-                (&policies[0].vhost, policies.iter().filter_map(|it| self.compiled(&it.pattern)));
+                (&policies[0].vhost, policies.iter().filter_map(|policy| self.compiled(&policy.pattern)));
             (vhost, self.pattern_cache.list(vhost, patterns.collect()))
         });
         let lists: BTreeMap<_, _> = lists.collect();
@@ -86,32 +93,36 @@ impl Scenario {
         Some(())
     }
 
-    /// Those of the exchanges and queues, as the broker will have them.
+    /// Lists the names of the exchanges and queues, as the broker will have them.
     fn declared_names(&self) -> impl Iterator<Item = Address> {
-        let (unnamed, named): (Vec<_>, Vec<_>) = self.queues.iter().partition(|it| it.server_named);
+        let (unnamed, named): (Vec<_>, Vec<_>) = self.queues.iter().partition(|queue| queue.server_named);
         let made_up = unnamed
             .into_iter()
             .zip(1..)
             .map(|(it, serial)| Address::new(&it.vhost, &made_up_queue_name(serial)));
-        let given =
-            self.exchanges.iter().map(|it| it.address()).chain(named.into_iter().map(|it| it.address()));
-        given.map(|it| tidy_address(&it.vhost, &it.name)).chain(made_up)
+        let given = self
+            .exchanges
+            .iter()
+            .map(|exchange| exchange.address())
+            .chain(named.into_iter().map(|queue| queue.address()));
+        given.map(|address| tidy_address(&address.vhost, &address.name)).chain(made_up)
     }
 
     /// A client that logs in as a user is checked for each queue that it reads or owns, and for their bindings.
-    fn match_permissions(&self, budget: &mut Budget) -> Option<()> {
+    fn match_permissions(&self, budget: &mut MatchBudget) -> Option<()> {
         let logins = self.clients().filter_map(|(client, login)| {
             let user = self.user(login.user.as_ref()?)?;
-            let owned = self.queues.iter().filter(|it| it.exclusive_to.as_ref() == Some(client));
-            let queues: Vec<_> = owned.map(|it| it.address()).chain(self.queues_read_by(client)).collect();
+            let owned = self.queues.iter().filter(|queue| queue.exclusive_to.as_ref() == Some(client));
+            let queues: Vec<_> =
+                owned.map(|queue| queue.address()).chain(self.queues_read_by(client)).collect();
             Some((client, &login.vhost, user, queues))
         });
         let logins: Vec<_> = logins.collect();
         let bindings = self.bindings_to_each(logins.iter().flat_map(|(.., queues)| queues));
         for (client, vhost, user, queues) in &logins {
-            let bound: Vec<_> = queues.iter().flat_map(|it| &bindings[it]).copied().collect();
-            let names = (queues.iter().map(|it| &it.name))
-                .chain(bound.iter().map(|it| &it.source))
+            let bound: Vec<_> = queues.iter().flat_map(|queue| &bindings[queue]).copied().collect();
+            let names = (queues.iter().map(|queue| &queue.name))
+                .chain(bound.iter().map(|binding| &binding.source))
                 .chain(self.exchange_written_by(client));
             self.match_names(user, vhost, names, budget)?;
             self.match_keys(user, &bound, budget)?;
@@ -124,11 +135,13 @@ impl Scenario {
         user: &UserSpec,
         vhost: &Name,
         names: impl Iterator<Item = &'a Name>,
-        budget: &mut Budget,
+        budget: &mut MatchBudget,
     ) -> Option<()> {
-        let here = user.permissions.iter().rfind(|it| it.vhost == *vhost);
-        let sources = here.into_iter().flat_map(|it| [&it.configure, &it.write, &it.read]);
-        let patterns: Vec<_> = sources.filter_map(|it| self.compiled(it)).collect();
+        let here = user.permissions.iter().rfind(|permission| permission.vhost == *vhost);
+        let sources = here
+            .into_iter()
+            .flat_map(|permission| [&permission.configure, &permission.write, &permission.read]);
+        let patterns: Vec<_> = sources.filter_map(|source| self.compiled(source)).collect();
         for name in names {
             let mut work = 0;
             patterns.iter().for_each(|pattern| _ = pattern.search(name, &mut work));
@@ -138,12 +151,20 @@ impl Scenario {
     }
 
     /// Only the broker fills in the variables of a topic permission, so this counts the most that it can cost.
-    fn match_keys(&self, user: &UserSpec, bindings: &[&BindingSpec], budget: &mut Budget) -> Option<()> {
-        let sizes = (user.topic_permissions.iter())
-            .filter_map(|it| Some((Address::new(&it.vhost, &it.exchange), self.compiled(&it.read)?.size())));
+    fn match_keys(&self, user: &UserSpec, bindings: &[&BindingSpec], budget: &mut MatchBudget) -> Option<()> {
+        let sizes = (user.topic_permissions.iter()).filter_map(|permission| {
+            Some((
+                Address::new(&permission.vhost, &permission.exchange),
+                self.compiled(&permission.read)?.size(),
+            ))
+        });
         let sizes: BTreeMap<_, _> = sizes.collect();
-        bindings.iter().try_for_each(|it| {
-            budget.spend(sizes.get(&it.exchange()).map_or(0, |size| size * (it.routing_key.len() as u64 + 1)))
+        bindings.iter().try_for_each(|binding| {
+            budget.spend(
+                sizes
+                    .get(&binding.exchange())
+                    .map_or(0, |size| size * (binding.routing_key.len() as u64 + 1)),
+            )
         })
     }
 }

@@ -10,8 +10,8 @@ pub(super) fn vhosts_named_by(part: &mut Part) -> Vec<&mut Name> {
     match part {
         Part::Settings(_) | Part::Vhost(_) => Vec::new(),
         Part::User(user) => {
-            let on_topics = user.topic_permissions.iter_mut().map(|it| &mut it.vhost);
-            user.permissions.iter_mut().map(|it| &mut it.vhost).chain(on_topics).collect()
+            let on_topics = user.topic_permissions.iter_mut().map(|permission| &mut permission.vhost);
+            user.permissions.iter_mut().map(|permission| &mut permission.vhost).chain(on_topics).collect()
         }
         Part::Policy(it) => vec![&mut it.vhost],
         Part::Exchange(it) => vec![&mut it.vhost],
@@ -27,11 +27,14 @@ pub(super) fn unlink(part: &mut Part) {
     match part {
         Part::Queue(queue) => queue.exclusive_to = None,
         Part::Producer(producer) => {
-            (producer.exchange, producer.login.connection) = Default::default();
+            producer.exchange = Name::default();
+            producer.login.connection = None;
             producer.calls.iter_mut().for_each(|calls| calls.reply_queue = None);
         }
         Part::Consumer(consumer) => {
-            (consumer.queues, consumer.forward, consumer.login.connection) = Default::default();
+            consumer.queues.clear();
+            consumer.forward = None;
+            consumer.login.connection = None;
         }
         _ => {}
     }
@@ -51,7 +54,9 @@ impl Part {
             }
         };
         let rename_argument = |arguments: &mut Table, argument: &str| {
-            if let Some(value) = arguments.get_mut(argument).filter(|it| it.as_text() == Some(node.name())) {
+            if let Some(value) =
+                arguments.get_mut(argument).filter(|value| value.as_text() == Some(node.name()))
+            {
                 *value = Value::text(new);
             }
         };
@@ -76,12 +81,13 @@ impl Part {
                 }
             }
             (NodeId::Exchange(address), Part::User(user)) => {
-                let here = user.topic_permissions.iter_mut().filter(|it| it.vhost == address.vhost);
-                here.for_each(|it| rename(&mut it.exchange));
+                let here =
+                    user.topic_permissions.iter_mut().filter(|permission| permission.vhost == address.vhost);
+                here.for_each(|permission| rename(&mut permission.exchange));
             }
             (NodeId::Exchange(_), Part::Producer(producer)) => rename(&mut producer.exchange),
             (NodeId::Exchange(_), Part::Consumer(it)) => {
-                it.forward.iter_mut().for_each(|it| rename(&mut it.exchange))
+                it.forward.iter_mut().for_each(|forward| rename(&mut forward.exchange))
             }
             (NodeId::Queue(_), Part::Producer(producer)) => {
                 producer.calls.iter_mut().flat_map(|calls| &mut calls.reply_queue).for_each(rename);

@@ -170,7 +170,8 @@ impl Scenario {
 
     /// The default one first.
     pub fn vhost_names(&self) -> impl Iterator<Item = Name> {
-        let others = self.vhosts.iter().map(|vhost| vhost.name.clone()).filter(|it| !is_default_vhost(it));
+        let others =
+            self.vhosts.iter().map(|vhost| vhost.name.clone()).filter(|name| !is_default_vhost(name));
         [default_vhost()].into_iter().chain(others)
     }
 
@@ -179,11 +180,13 @@ impl Scenario {
     }
 
     pub fn exchange(&self, address: &Address) -> Option<&ExchangeSpec> {
-        self.exchanges.iter().find(|it| it.name == address.name && it.vhost == address.vhost)
+        self.exchanges
+            .iter()
+            .find(|exchange| exchange.name == address.name && exchange.vhost == address.vhost)
     }
 
     pub fn queue(&self, address: &Address) -> Option<&QueueSpec> {
-        self.queues.iter().find(|it| it.name == address.name && it.vhost == address.vhost)
+        self.queues.iter().find(|queue| queue.name == address.name && queue.vhost == address.vhost)
     }
 
     pub fn producer(&self, name: &Name) -> Option<&ProducerSpec> {
@@ -198,10 +201,10 @@ impl Scenario {
         self.producers.iter().any(|producer| producer.calls.is_some())
     }
 
-    /// Each client's name and how it logs in.
+    /// Lists each client's name and how it logs in.
     pub fn clients(&self) -> impl Iterator<Item = (&Name, &LoginSpec)> {
-        let producers = self.producers.iter().map(|it| (&it.name, &it.login));
-        producers.chain(self.consumers.iter().map(|it| (&it.name, &it.login)))
+        let producers = self.producers.iter().map(|producer| (&producer.name, &producer.login));
+        producers.chain(self.consumers.iter().map(|consumer| (&consumer.name, &consumer.login)))
     }
 
     pub fn login(&self, client: &Name) -> Option<&LoginSpec> {
@@ -210,7 +213,7 @@ impl Scenario {
 
     pub fn bindings_to<'a>(&'a self, queue: &Address) -> impl Iterator<Item = &'a BindingSpec> + use<'a> {
         let queue = queue.clone();
-        self.bindings.iter().filter(move |it| it.queue().as_ref() == Some(&queue))
+        self.bindings.iter().filter(move |binding| binding.queue().as_ref() == Some(&queue))
     }
 
     /// [`Scenario::bindings_to`] for many queues, in one pass over the bindings.
@@ -218,12 +221,12 @@ impl Scenario {
         &self,
         queues: impl IntoIterator<Item = &'a Address>,
     ) -> BTreeMap<Address, Vec<&BindingSpec>> {
-        let mut found: BTreeMap<_, _> = queues.into_iter().map(|it| (it.clone(), Vec::new())).collect();
+        let mut found: BTreeMap<_, _> = queues.into_iter().map(|queue| (queue.clone(), Vec::new())).collect();
         if !found.is_empty() {
             for binding in &self.bindings {
                 binding
                     .queue()
-                    .and_then(|it| found.get_mut(&it))
+                    .and_then(|queue| found.get_mut(&queue))
                     .into_iter()
                     .for_each(|list| list.push(binding));
             }
@@ -233,8 +236,8 @@ impl Scenario {
 
     /// The exchange that a producer publishes to, or that a consumer forwards to.
     pub fn exchange_written_by(&self, client: &Name) -> Option<&Name> {
-        let forward = || self.consumer(client)?.forward.as_ref().map(|it| &it.exchange);
-        self.producer(client).map(|it| &it.exchange).or_else(forward)
+        let forward = || self.consumer(client)?.forward.as_ref().map(|forward| &forward.exchange);
+        self.producer(client).map(|producer| &producer.exchange).or_else(forward)
     }
 
     /// The queues that a client consumes from.

@@ -131,7 +131,7 @@ impl About {
 }
 
 impl Note {
-    /// What the file named and the import did not bring about, if that is a node.
+    /// Returns what the file named and the import did not bring about, if that is a node.
     pub fn absent_node(&self) -> Option<NodeId> {
         let named = |binding: &BindingSpec| Some(Address::new(&binding.vhost, self.details.first()?));
         match (&self.about, self.remark) {
@@ -142,7 +142,7 @@ impl Note {
         }
     }
 
-    /// Whether a new RabbitMQ would refuse the file for this, though the lab has made the best of it.
+    /// Tells whether a new RabbitMQ would refuse the file for this, though the lab has made the best of it.
     pub fn stops_an_import(&self) -> bool {
         match (self.remark, &self.about) {
             // RabbitMQ does not look at the flags of an exchange.
@@ -155,12 +155,12 @@ impl Note {
     }
 
     pub fn new(about: About, remark: NoteKind, details: &[&str]) -> Self {
-        Self { remark, about, details: details.iter().map(|it| Name::clipped(it)).collect() }
+        Self { remark, about, details: details.iter().map(|detail| Name::clipped(detail)).collect() }
     }
 }
 
 impl NoteKind {
-    /// Whether the file is at fault, so that what the note is about was left out.
+    /// Tells whether the file is at fault, so that what the note is about was left out.
     pub fn is_fault(self) -> bool {
         self <= Self::Repeated
     }
@@ -169,12 +169,12 @@ impl NoteKind {
         (Self::UnknownType..=Self::LineBreak).contains(&self)
     }
 
-    /// Whether it tells of a setting of the broker of which the scenario has only the name.
+    /// Tells whether it tells of a setting of the broker of which the scenario has only the name.
     pub fn names_a_lost_setting(self) -> bool {
         matches!(self, Self::Shovel | Self::Federation | Self::Parameter | Self::Limits | Self::ClusterLabel)
     }
 
-    /// Whether it matters only to a broker that loads the file as it first starts.
+    /// Tells whether it matters only to a broker that loads the file as it first starts.
     pub fn matters_at_boot(self) -> bool {
         matches!(self, Self::NoUsersAtBoot | Self::NoVhostAtBoot)
     }

@@ -16,14 +16,17 @@ impl PublishForm {
     /// The index of the producer, if nobody but the user would have it send this message.
     pub fn sender_in(&self, scenario: &Scenario) -> Option<usize> {
         let mut producers = scenario.producers.iter();
-        producers.position(|it| {
-            it.name == self.producer && it.rate.is_none() && !it.samples.contains(&self.message)
+        producers.position(|producer| {
+            producer.name == self.producer
+                && producer.rate.is_none()
+                && !producer.samples.contains(&self.message)
         })
     }
 }
 
 impl Scenario {
-    /// Where nobody is there to press Send, the message in the form goes out after its producer's samples.
+    /// Where nobody is there to press Send, the message in the form goes out after its producer's
+    /// samples.
     pub fn with_form_as_a_sample(mut self) -> Self {
         if let Some(form) = self.publish_form.take()
             && let Some(sender) = form.sender_in(&self)

@@ -34,16 +34,19 @@ struct Design<'a> {
 
 impl<'a> Design<'a> {
     fn new(scenario: &'a Scenario) -> Self {
-        let exchanges = scenario.exchanges.iter().map(|it| (DestinationType::Exchange, &it.vhost, &it.name));
-        let queues = scenario.queues.iter().map(|it| (DestinationType::Queue, &it.vhost, &it.name));
-        let unknown = scenario.exchanges.iter().filter(|it| it.kind == ExchangeKind::Unknown);
-        let streams = scenario.queues.iter().filter(|it| {
-            let kind = it.arguments.get(QUEUE_TYPE).and_then(Value::as_text).and_then(QueueKind::named);
+        let exchanges = scenario
+            .exchanges
+            .iter()
+            .map(|exchange| (DestinationType::Exchange, &exchange.vhost, &exchange.name));
+        let queues = scenario.queues.iter().map(|queue| (DestinationType::Queue, &queue.vhost, &queue.name));
+        let unknown = scenario.exchanges.iter().filter(|exchange| exchange.kind == ExchangeKind::Unknown);
+        let streams = scenario.queues.iter().filter(|queue| {
+            let kind = queue.arguments.get(QUEUE_TYPE).and_then(Value::as_text).and_then(QueueKind::named);
             kind.is_none_or(|kind| !kind.is_simulated())
         });
         let stand_ins = unknown
-            .map(|it| NodeId::Exchange(it.address()))
-            .chain(streams.map(|it| NodeId::Queue(it.address())));
+            .map(|exchange| NodeId::Exchange(exchange.address()))
+            .chain(streams.map(|queue| NodeId::Queue(queue.address())));
         Self {
             stand_ins: stand_ins.collect(),
             scenario,
@@ -54,16 +57,16 @@ impl<'a> Design<'a> {
     }
 
     fn has(&self, node: &NodeId) -> bool {
-        key_of(node).is_some_and(|it| self.nodes.contains(&it))
+        key_of(node).is_some_and(|key| self.nodes.contains(&key))
     }
 
-    /// Whether the design has the node, or the broker has it anyway.
+    /// Tells whether the design has the node, or the broker has it anyway.
     fn can_bind(&self, node: &NodeId) -> bool {
         let is_built_in = matches!(node, NodeId::Exchange(it) if it.name.is_empty() || is_reserved(&it.name));
         self.has(node) || (is_built_in && !self.left_out.contains(node))
     }
 
-    /// Whether the user has not deleted or renamed the node.
+    /// Tells whether the user has not deleted or renamed the node.
     fn knows(&self, node: &NodeId) -> bool {
         self.can_bind(node) || self.left_out.contains(node)
     }
@@ -72,10 +75,10 @@ impl<'a> Design<'a> {
         self.scenario
             .policies
             .iter()
-            .filter(move |it| (&it.vhost, &it.name) == (&address.vhost, &address.name))
+            .filter(move |policy| (&policy.vhost, &policy.name) == (&address.vhost, &address.name))
     }
 
-    fn bears_out(&self, note: &Note) -> bool {
+    fn confirms(&self, note: &Note) -> bool {
         if note.absent_node().is_some_and(|node| self.has(&node)) {
             return false;
         }
@@ -122,12 +125,12 @@ impl Scenario {
         let mut notes: Vec<_> = self.import_report.iter().filter(|note| is_wanted(note)).collect();
         if !notes.is_empty() {
             let design = Design::new(self);
-            notes.retain(|note| design.bears_out(note));
+            notes.retain(|note| design.confirms(note));
         }
         notes
     }
 
-    /// Whether an import has left notes, and the user has not cleared them.
+    /// Tells whether an import has left notes, and the user has not cleared them.
     pub fn has_report(&self) -> bool {
         self.import_report.last().is_some_and(|note| note.remark != NoteKind::Cleared)
     }
@@ -154,6 +157,6 @@ impl Scenario {
         let can_be_made = |it: &&'_ BindingSpec| it.ends().iter().all(|end| design.can_bind(end));
         let possible: Vec<_> = waiting.filter(can_be_made).collect();
         // A binding that lacked both its ends has two notes.
-        possible.into_iter().filter(|it| design.bindings.insert(it)).cloned().collect()
+        possible.into_iter().filter(|binding| design.bindings.insert(binding)).cloned().collect()
     }
 }

@@ -21,7 +21,7 @@ impl Scenario {
         revision.edits
     }
 
-    /// With the parts that only the other has, for a picture of both. It need not hang together.
+    /// Adds the parts that only the other scenario has, for a picture of both. The result need not be valid.
     pub fn joined_with(&self, other: &Self) -> Self {
         let own: BTreeSet<_> = self.parts().iter().map(|(_, part)| part.id()).collect();
         let mut joined = self.clone();
@@ -39,13 +39,13 @@ impl Scenario {
         };
         let removed = only_in(self, other).rev().map(|(at, old)| Edit { at: Some(at), ..Edit::remove(old) });
         let added = only_in(other, self).map(|(at, new)| Edit { at: Some(at), ..Edit::add(new) });
-        let settings = Edit::change(&self.settings(), |it| *it = other.settings());
+        let settings = Edit::change(&self.settings(), |settings| *settings = other.settings());
         removed.chain(added).chain([settings]).filter(|edit| edit.old != edit.new).collect()
     }
 }
 
 impl Revision {
-    /// As it is so far.
+    /// Returns the scenario as it has been revised so far.
     pub fn scenario(&self) -> &Scenario {
         &self.scenario
     }
@@ -122,10 +122,10 @@ impl Revision {
             match &mut part {
                 Part::Binding(binding) if binding.ends().into_iter().any(lacks) => return None,
                 Part::User(user) => {
-                    user.permissions.retain(|it| !lacks_vhost(&it.vhost));
-                    user.topic_permissions.retain(|it| {
-                        !lacks_vhost(&it.vhost)
-                            && !lacks(NodeId::Exchange(Address::new(&it.vhost, &it.exchange)))
+                    user.permissions.retain(|permission| !lacks_vhost(&permission.vhost));
+                    user.topic_permissions.retain(|permission| {
+                        !lacks_vhost(&permission.vhost)
+                            && !lacks(NodeId::Exchange(Address::new(&permission.vhost, &permission.exchange)))
                     });
                 }
                 Part::Producer(producer) => {
@@ -139,7 +139,9 @@ impl Revision {
                 Part::Consumer(consumer) => {
                     let login = &consumer.login;
                     consumer.queues.retain(|queue| !lacks(NodeId::Queue(login.address(queue))));
-                    consumer.forward.take_if(|it| lacks(NodeId::Exchange(login.address(&it.exchange))));
+                    consumer
+                        .forward
+                        .take_if(|forward| lacks(NodeId::Exchange(login.address(&forward.exchange))));
                 }
                 _ => {}
             }
@@ -147,7 +149,7 @@ impl Revision {
         });
     }
 
-    /// From the last part to the first, so that a removal shifts no place that is still to come.
+    /// Revises each part from the last to the first, so that a removal shifts no place that is still to come.
     fn sweep(&mut self, revise: &dyn Fn(Part) -> Option<Part>) {
         for (at, old) in self.scenario.parts().into_iter().rev() {
             let new = revise(old.clone());

@@ -4,11 +4,11 @@ use super::{About, NoteKind, Part, Scenario};
 use crate::amqp::secret::{has_marks, is_marked};
 
 impl Scenario {
-    /// Whether the part lacks a secret that it has on the broker that it came from.
+    /// Tells whether the part lacks a secret that it has on the broker that it came from.
     pub fn lacks_a_secret(&self, part: &Part) -> bool {
         let wanted = (NoteKind::Redacted, &About::from(part.id()));
         has_a_mark(part)
-            || self.import_report.binary_search_by(|it| (it.remark, &it.about).cmp(&wanted)).is_ok()
+            || self.import_report.binary_search_by(|note| (note.remark, &note.about).cmp(&wanted)).is_ok()
     }
 }
 
@@ -18,9 +18,14 @@ fn has_a_mark(part: &Part) -> bool {
         || match part {
             Part::Vhost(it) => is_marked(&it.description) || it.tags.iter().any(|tag| is_marked(tag)),
             Part::User(it) => {
-                let on_names = it.permissions.iter().flat_map(|it| [&it.configure, &it.write, &it.read]);
-                let on_keys = it.topic_permissions.iter().flat_map(|it| [&it.write, &it.read]);
-                on_names.chain(on_keys).any(|it| is_marked(it)) || it.tags.iter().any(|tag| is_marked(tag))
+                let on_names = it
+                    .permissions
+                    .iter()
+                    .flat_map(|permission| [&permission.configure, &permission.write, &permission.read]);
+                let on_keys =
+                    it.topic_permissions.iter().flat_map(|permission| [&permission.write, &permission.read]);
+                on_names.chain(on_keys).any(|pattern| is_marked(pattern))
+                    || it.tags.iter().any(|tag| is_marked(tag))
             }
             Part::Policy(it) => is_marked(&it.pattern) || has_marks(&it.definition),
             Part::Exchange(it) => has_marks(&it.arguments),

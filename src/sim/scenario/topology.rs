@@ -114,13 +114,13 @@ impl ExchangeSpec {
         }
     }
 
-    /// What `exchange.declare` calls its type.
+    /// Returns what `exchange.declare` calls its type.
     pub fn type_name(&self) -> Name {
         let unknown = self.unknown_type.clone().filter(|_| self.kind == ExchangeKind::Unknown);
         unknown.unwrap_or_else(|| self.kind.name().into())
     }
 
-    /// Whether not even the name of its type is known, so that nothing can declare it on a real broker.
+    /// Tells whether not even the name of its type is known, so that nothing can declare it on a real broker.
     pub fn is_typeless(&self) -> bool {
         self.kind == ExchangeKind::Unknown && self.unknown_type.is_none()
     }
@@ -190,7 +190,7 @@ impl BindingSpec {
             .then(|| Address::new(&self.vhost, &self.destination))
     }
 
-    /// Its source and its destination.
+    /// Returns the binding's source and its destination.
     pub fn ends(&self) -> [NodeId; 2] {
         let onward = || NodeId::Exchange(Address::new(&self.vhost, &self.destination));
         [NodeId::Exchange(self.exchange()), self.queue().map_or_else(onward, NodeId::Queue)]

@@ -15,7 +15,7 @@ const FORGETS_ONE_IN: usize = 16;
 pub(super) struct Actions {
     /// An action happens after everything else of its instant, so its time fixes its place.
     kept: Vec<(Millis, Action)>,
-    /// Those between the opening of a long run and the start of its history.
+    /// The actions between the opening of a long run and the start of its history are forgotten.
     forgotten: Range<usize>,
 }
 
@@ -28,7 +28,7 @@ impl Actions {
         self.kept.len() + self.forgotten.len()
     }
 
-    /// For a number that is within the history.
+    /// Returns the action with this number, which has to be within the history.
     pub fn get(&self, number: usize) -> Option<&(Millis, Action)> {
         self.kept.get(number - self.forgotten.len())
     }

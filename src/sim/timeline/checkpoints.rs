@@ -27,7 +27,7 @@ struct Checkpoint {
 
 #[derive(Clone, Debug)]
 pub(super) struct Checkpoints {
-    /// Never empty.
+    /// There is always at least one checkpoint.
     all: VecDeque<Checkpoint>,
     bytes: usize,
     /// The next one cannot be paid for before this position.
@@ -45,12 +45,13 @@ impl Checkpoints {
     }
 
     pub fn up_to(&self, position: u64) -> &Cursor {
-        self.last_where(&|it| it.position() <= position)
+        self.last_where(&|cursor| cursor.position() <= position)
     }
 
     /// The last one that is early enough, or else the oldest.
     pub fn last_where(&self, is_early: &dyn Fn(&Cursor) -> bool) -> &Cursor {
-        &self.all[self.all.partition_point(|it| is_early(&it.cursor)).saturating_sub(1)].cursor
+        &self.all[self.all.partition_point(|checkpoint| is_early(&checkpoint.cursor)).saturating_sub(1)]
+            .cursor
     }
 
     /// Takes a checkpoint once enough steps have passed to pay for it out of the window's budget.
@@ -80,7 +81,7 @@ impl Checkpoints {
 
     pub fn discard_after(&mut self, position: u64) {
         self.due = 0;
-        while let Some(future) = self.all.pop_back_if(|it| it.cursor.position() > position) {
+        while let Some(future) = self.all.pop_back_if(|checkpoint| checkpoint.cursor.position() > position) {
             self.bytes -= future.bytes;
         }
     }

@@ -15,14 +15,14 @@ const BRANCHES_KEPT: usize = 10_000;
 #[derive(Debug, Default)]
 pub(super) struct Lineage {
     run: Rc<()>,
-    branches: Vec<Branch>,
+    branches: Vec<BranchPoint>,
     /// How many earlier branches there were.
     forgotten: usize,
 }
 
 /// How much of the run was kept.
 #[derive(Debug)]
-struct Branch {
+struct BranchPoint {
     steps: u64,
     actions: usize,
 }
@@ -40,11 +40,11 @@ impl Lineage {
             self.branches.drain(..BRANCHES_KEPT);
             self.forgotten += BRANCHES_KEPT;
         }
-        self.branches.push(Branch { steps: cursor.position(), actions: cursor.actions_done });
+        self.branches.push(BranchPoint { steps: cursor.position(), actions: cursor.actions_done });
     }
 
     /// `None` if that was another run, or is too long ago.
-    fn since(&self, version: &TimelineVersion) -> Option<&[Branch]> {
+    fn since(&self, version: &TimelineVersion) -> Option<&[BranchPoint]> {
         let first = version.branches.checked_sub(self.forgotten)?;
         Rc::ptr_eq(&self.run, &version.run).then(|| &self.branches[first..])
     }
@@ -81,10 +81,10 @@ impl Reader {
         self.0.advance(&timeline.actions, until).cloned()
     }
 
-    /// Whether going on would bring it to where the timeline stands. It last moved in that edition.
+    /// Tells whether going on would bring it to where the timeline stands. It last moved in that edition.
     pub(in crate::sim) fn is_behind(&self, timeline: &Timeline, version: &TimelineVersion) -> bool {
         let (now, done) = (self.simulation().now(), self.0.actions_done);
-        let keeps_its_past = |branch: &Branch| branch.steps >= self.position() && branch.actions >= done;
+        let keeps_its_past = |branch: &BranchPoint| branch.steps >= self.position() && branch.actions >= done;
         timeline.lineage.since(version).is_some_and(|branches| branches.iter().all(keeps_its_past))
             && (*timeline.span().start()..=timeline.position()).contains(&self.position())
             && now <= timeline.simulation().now()
@@ -107,12 +107,13 @@ impl Reader {
 }
 
 impl Timeline {
-    /// At the nearest position that is in the span.
+    /// Makes a reader at the nearest position that is in the span.
     pub fn reader(&self, position: u64) -> Reader {
         Reader(self.replay_to(position))
     }
 
-    /// At the last checkpoint up to `position`. If that is the start, the tap also hears the set-up.
+    /// Makes a reader at the last checkpoint up to `position`. If that is the start, the tap also sees the set-
+    /// up.
     pub(in crate::sim) fn tapped_reader(&self, position: u64, tap: Rc<dyn Tap>) -> Reader {
         let mut cursor = self.checkpoints.up_to(position).clone();
         if cursor.position() == 0 {

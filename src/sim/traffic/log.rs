@@ -15,7 +15,7 @@ use crate::{
     sim::{
         Network, Pending, Simulation, Step,
         agenda::Ticket,
-        network::{Crossing, Tap},
+        network::{Tap, TapEvent},
     },
 };
 
@@ -25,7 +25,7 @@ const KEPT: usize = 2000;
 /// One arrow of the sequence diagram.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Passage {
-    /// Counts from wherever the listening began.
+    /// The numbers start wherever the listening began.
     pub serial: usize,
     pub channel: ChannelId,
     /// `None` is the socket closing with nothing said.
@@ -54,7 +54,7 @@ impl Passage {
         self.said.as_ref().is_none_or(|said| said.is_from_client())
     }
 
-    /// Whether it left or arrived with this step.
+    /// Tells whether it left or arrived with this step.
     pub fn belongs_to(&self, step: &Step) -> bool {
         let stamp = Stamp { time: step.time, step: step.number };
         self.sent == stamp || self.ended() == Some(stamp)
@@ -84,8 +84,8 @@ pub(super) struct Log {
 }
 
 impl Tap for RefCell<Log> {
-    fn hear(&self, network: &Network, crossing: Crossing) {
-        self.borrow_mut().note(network, crossing);
+    fn observe(&self, network: &Network, tap_event: TapEvent) {
+        self.borrow_mut().note(network, tap_event);
     }
 }
 
@@ -111,22 +111,24 @@ impl Log {
         }
     }
 
-    fn note(&mut self, network: &Network, crossing: Crossing) {
+    fn note(&mut self, network: &Network, tap_event: TapEvent) {
         let now = Stamp { time: network.now(), step: self.step };
-        match crossing {
-            Crossing::Departs(ticket, what) => self.depart(ticket, what, now.time),
-            Crossing::Arrives(ticket) => self.arrive(ticket, network, now),
-            Crossing::Recalled(ticket) => _ = self.end(ticket, Progress::Lost(now)),
-            Crossing::Dials(name) => self.next_name = name.clone(),
-            Crossing::Call(
+        match tap_event {
+            TapEvent::Departs(ticket, what) => self.depart(ticket, what, now.time),
+            TapEvent::Arrives(ticket) => self.arrive(ticket, network, now),
+            TapEvent::Recalled(ticket) => _ = self.end(ticket, Progress::Lost(now)),
+            TapEvent::Connects(name) => self.next_name = name.clone(),
+            TapEvent::Call(
                 Input::TrustedLogin(_, login) | Input::Method(_, Request::ConnectionOpen(login)),
             ) => self.login = Some((login.clone(), self.next_name.clone())),
-            Crossing::Call(Input::Method(channel, request)) => {
+            TapEvent::Call(Input::Method(channel, request)) => {
                 self.say(*channel, Transmission::Request(request.clone()), now);
             }
-            Crossing::Call(Input::Dropped(connection)) => self.hang_up(*connection, network, now),
-            Crossing::Call(Input::Urgent(..) | Input::Landed(_) | Input::Timer(_)) => {}
-            Crossing::Answer(channel, reply) => self.answer(channel, reply, now),
+            TapEvent::Call(Input::Dropped(connection)) => {
+                self.note_closed_connection(*connection, network, now)
+            }
+            TapEvent::Call(Input::Urgent(..) | Input::Landed(_) | Input::Timer(_)) => {}
+            TapEvent::Answer(channel, reply) => self.answer(channel, reply, now),
         }
     }
 
@@ -154,7 +156,7 @@ impl Log {
         self.say(channel, Transmission::Reply(reply.clone()), now);
     }
 
-    fn hang_up(&mut self, connection: ConnectionId, network: &Network, now: Stamp) {
+    fn note_closed_connection(&mut self, connection: ConnectionId, network: &Network, now: Stamp) {
         let (passages, forgotten) = (&mut self.passages, self.forgotten);
         self.travelling.retain(|_, serial| {
             let passage = &mut passages[*serial - forgotten];
@@ -169,7 +171,7 @@ impl Log {
         }
     }
 
-    /// For what takes no time.
+    /// Logs a transmission that takes no time.
     fn say(&mut self, channel: ChannelId, said: Transmission, now: Stamp) {
         let acknowledgement = said.acknowledgement();
         for said in [said].into_iter().chain(acknowledgement) {
@@ -197,7 +199,7 @@ impl Log {
 }
 
 impl Pending {
-    /// If it is a method, with its channel.
+    /// Returns the method and its channel, if this is a method.
     pub fn transmission(&self) -> Option<(ChannelId, Transmission)> {
         match self {
             Self::ToBroker(channel, request) => Some((*channel, Transmission::Request(request.clone()))),

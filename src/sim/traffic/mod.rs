@@ -54,7 +54,7 @@ impl Traffic {
         self.log.borrow_mut().trim(timeline.position());
     }
 
-    /// In the order of their sending.
+    /// Returns the passages in the order in which they were sent.
     pub fn passages(&self) -> Ref<'_, VecDeque<Passage>> {
         Ref::map(self.log.borrow(), |log| &log.passages)
     }

@@ -4,7 +4,8 @@ use super::{client, routing};
 use crate::{
     amqp::{MessageId, Name},
     broker::{
-        Choice, DiscardCause, Fate, Handover, Outlook, Overdue, Precedence, PriorityEffect, RequeueCause,
+        Choice, DeliveryDetails, DiscardCause, Fate, Outlook, Overdue, Precedence, PriorityEffect,
+        RequeueCause,
     },
     sim::ClientRegistry,
     text::{
@@ -159,7 +160,7 @@ pub fn priority(effect: PriorityEffect) -> Phrase {
     }
 }
 
-pub fn delivered(handover: &Handover, registry: &ClientRegistry) -> Phrase {
+pub fn delivered(handover: &DeliveryDetails, registry: &ClientRegistry) -> Phrase {
     let reason = match handover.why {
         Choice::OnlyConsumer => only_consumer(),
         Choice::Turn => turn(),

@@ -142,7 +142,8 @@ impl<T> Trie<T> {
                 let word = word_of(text);
                 self.nodes[parent].words += 1;
                 self.nodes[parent].validator |= word.bit();
-                (self.nodes[child].word, self.nodes[child].code) = (Some(text.into()), word.code);
+                self.nodes[child].word = Some(text.into());
+                self.nodes[child].code = word.code;
                 self.put_in_bucket(child);
             }
             Token::Star => self.nodes[parent].star = child,
@@ -188,7 +189,7 @@ impl<T> Trie<T> {
     }
 }
 
-/// Not inlined, so that binding adds no copies of [`Word::read`] to the download.
+/// This is not inlined, so that binding adds no copies of [`Word::read`] to the download.
 #[inline(never)]
 fn word_of(text: &str) -> Word {
     Word::read(text.as_bytes(), 0)

@@ -7,7 +7,7 @@ use super::{NONE, Token, Trie};
 pub struct Branch<'a, T> {
     /// The index of the parent in the outline, and the token that leads here. The root has neither.
     pub from: Option<(usize, Token<'a>)>,
-    /// Of the patterns that end here.
+    /// These belong to the patterns that end here.
     pub values: &'a [T],
     pub reach: Reach,
 }
@@ -17,7 +17,7 @@ pub struct Branch<'a, T> {
 pub enum Reach {
     Unvisited,
     DeadEnd,
-    /// On the way to a match.
+    /// The node is on the way to a match.
     Passed,
     Matched,
 }

@@ -19,7 +19,7 @@ const ONES: u64 = u64::from_le_bytes([1; CHUNK]);
 const DOTS: u64 = u64::from_le_bytes([b'.'; CHUNK]);
 
 impl Word {
-    /// From `start` to the next dot, or to the end.
+    /// Reads the word from `start` to the next dot, or to the end.
     #[inline(always)]
     pub fn read(text: &[u8], start: usize) -> Self {
         let (mut end, mut code) = (start, 0_u64);
@@ -36,14 +36,14 @@ impl Word {
         }
     }
 
-    /// Whether this word of `text` is `other`, which has the same code.
+    /// Tells whether this word of `text` is `other`, which has the same code.
     #[inline(always)]
     pub fn is(&self, text: &[u8], other: &str) -> bool {
         self.end - self.start == other.len()
             && (other.len() <= CHUNK || text[self.start..self.end] == *other.as_bytes())
     }
 
-    /// One of 64 bits, as good as drawn by chance.
+    /// Picks one of 64 bits, as good as by chance.
     #[inline(always)]
     pub fn bit(&self) -> u64 {
         1 << (self.code >> 58)

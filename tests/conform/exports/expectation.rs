@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, rc::Rc};
 use amqp_lab::{
     amqp::{Address, Message, MessageId, Name},
     analysis::demonstrate,
-    broker::{Fact, Fate, Handover},
+    broker::{DeliveryDetails, Fact, Fate},
     formats::code::{Target, unattended},
     sim::{Event, Scenario, Step},
 };
@@ -39,7 +39,7 @@ impl Expectation {
         }
         let shown = |message: &Message| format!("[{}] {}", message.routing_key, message.body);
         let (client, line) = match event {
-            Event::Broker(Fact::Delivered(Handover { queue, message, channel, .. }))
+            Event::Broker(Fact::Delivered(DeliveryDetails { queue, message, channel, .. }))
                 if self.scenario.consumer(registry.client(*channel)).is_some() =>
             {
                 (
@@ -67,7 +67,7 @@ impl Expectation {
             Fact::Enqueued { queue, message, .. } => self.left.push((queue.clone(), *message)),
             Fact::Acked { queue, message, .. }
             | Fact::Discarded { queue, message, .. }
-            | Fact::Delivered(Handover { queue, message, auto_ack: true, .. }) => {
+            | Fact::Delivered(DeliveryDetails { queue, message, auto_ack: true, .. }) => {
                 self.left.retain(|it| (&it.0, &it.1) != (queue, message));
             }
             _ => {}

@@ -9,21 +9,21 @@ const RESUME_PERCENT: u8 = 80;
 
 /// A point in the history of a gate, which a channel keeps from its first publish to the queue.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(in crate::broker) struct Moment(u64);
+pub(in crate::broker) struct GateMoment(u64);
 
 #[derive(Clone, Debug, Default)]
 pub(in crate::broker) struct Gate {
-    now: Moment,
+    now: GateMoment,
     /// When the queue was last over its limit, unless it has drained since.
-    shut: Option<Moment>,
+    shut: Option<GateMoment>,
 }
 
 impl Gate {
-    pub fn now(&self) -> Moment {
+    pub fn now(&self) -> GateMoment {
         self.now
     }
 
-    pub fn refuses(&self, publishing_since: Moment) -> bool {
+    pub fn refuses(&self, publishing_since: GateMoment) -> bool {
         self.shut >= Some(publishing_since)
     }
 

@@ -13,10 +13,10 @@ use super::{
 };
 use crate::{
     amqp::{Millis, Name},
-    broker::{RequeueCause, Storage, delivery::Parcel},
+    broker::{RequeueCause, Storage, delivery::OutgoingDelivery},
 };
 use gate::Gate;
-pub(in crate::broker) use gate::Moment;
+pub(in crate::broker) use gate::GateMoment;
 use holders::Holders;
 pub(super) use lanes::{Turns, lane_for, precedence, priority_effect};
 use tick::Ticker;
@@ -76,7 +76,7 @@ pub(super) const RULES: Rules = Rules {
 };
 
 /// Deliveries that wait for the end of a pass, by the serial number of their consumer, each with its tag.
-pub(in crate::broker) type Batches = BTreeMap<u64, Vec<(Name, Parcel)>>;
+pub(in crate::broker) type Batches = BTreeMap<u64, Vec<(Name, OutgoingDelivery)>>;
 
 #[derive(Clone, Debug)]
 pub(super) struct Quorum {

@@ -5,7 +5,7 @@ use yew::prelude::*;
 use super::{broker, keys, link, node, table::Purpose};
 use crate::{
     amqp::{Address, Name, Value},
-    broker::{ALTERNATE_EXCHANGE, ExchangeKind, Takes},
+    broker::{ALTERNATE_EXCHANGE, ArgumentType, ExchangeKind},
     editor::{
         inspector::Typed,
         sandbox::{Gesture, NoLink, Selection},
@@ -41,7 +41,7 @@ pub fn view(view: &SandboxView, spec: &ExchangeSpec) -> Html {
         keys::going(view, &address),
         bindings(view, &address),
         part!(form, arguments)
-            .table(Purpose::arguments(&spec.vhost, [(ALTERNATE_EXCHANGE, Takes::Exchange)])),
+            .table(Purpose::arguments(&spec.vhost, [(ALTERNATE_EXCHANGE, ArgumentType::Exchange)])),
         exchange.map_or_else(Html::default, |it| {
             let alternate = it.alternate().map(|name| (ALTERNATE_EXCHANGE, Value::text(&name)));
             broker::in_effect(view, &it.policies, Vec::from_iter(alternate))

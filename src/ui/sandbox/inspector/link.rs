@@ -9,7 +9,8 @@ use super::{
 use crate::{
     amqp::{Name, Table},
     broker::{
-        ALTERNATE_EXCHANGE, DEAD_LETTER_EXCHANGE, DEAD_LETTER_KEY, ExchangeKind, MATCH, MATCH_MODES, Takes,
+        ALTERNATE_EXCHANGE, ArgumentType, DEAD_LETTER_EXCHANGE, DEAD_LETTER_KEY, ExchangeKind, MATCH,
+        MATCH_MODES,
     },
     editor::sandbox::NoLink,
     picture::LinkId,
@@ -108,8 +109,10 @@ fn binding(view: &SandboxView, spec: &BindingSpec) -> Html {
     let kind = simulation.broker().exchange(&spec.exchange()).map(|exchange| exchange.kind);
     let key = kind.map_or(topology::key().into(), |kind| topology::exchange_kind(topology::key(), kind));
     let (table, reads_headers) = (part!(form, arguments), kind.is_some_and(ExchangeKind::reads_headers));
-    let arguments = table
-        .table(Purpose::arguments(&spec.vhost, reads_headers.then_some((MATCH, Takes::Word(MATCH_MODES)))));
+    let arguments = table.table(Purpose::arguments(
+        &spec.vhost,
+        reads_headers.then_some((MATCH, ArgumentType::Word(MATCH_MODES))),
+    ));
     stack([
         when(!simulation.is_bound(spec), || node::caution(view, topology::absent(), broker::redeclare(view))),
         part!(form, routing_key).field_with(key, key_look(true)),

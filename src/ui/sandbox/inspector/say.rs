@@ -7,7 +7,7 @@ use yew::prelude::*;
 use super::table::Purpose;
 use crate::{
     amqp::{Name, Table, Value},
-    broker::{ALTERNATE_EXCHANGE, MATCH, MATCH_MODES, QueueKind, Takes},
+    broker::{ALTERNATE_EXCHANGE, ArgumentType, MATCH, MATCH_MODES, QueueKind},
     editor::{Command, inspector::method::Method},
     sim::Action,
     text::{
@@ -41,8 +41,8 @@ pub fn Say(Props { client, vhost, page }: &Props) -> Html {
         vhost,
         match state.name {
             "queue.declare" => QueueKind::Classic.typed_arguments().collect(),
-            "exchange.declare" => vec![(ALTERNATE_EXCHANGE, Takes::Exchange)],
-            _ => vec![(MATCH, Takes::Word(MATCH_MODES))],
+            "exchange.declare" => vec![(ALTERNATE_EXCHANGE, ArgumentType::Exchange)],
+            _ => vec![(MATCH, ArgumentType::Word(MATCH_MODES))],
         },
     );
     let table = part!(form, fields);

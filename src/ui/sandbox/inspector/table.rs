@@ -8,7 +8,7 @@ use yew::prelude::*;
 
 use crate::{
     amqp::{Name, Table, Value},
-    broker::Takes,
+    broker::ArgumentType,
     editor::{
         input,
         inspector::{ValueKind, exchange_names},
@@ -33,12 +33,12 @@ pub struct Purpose {
     /// Its title, the name of the box for a new entry, and that of the button.
     words: [Phrase; 3],
     /// The entries that RabbitMQ acts on.
-    known: Vec<(&'static str, ValueKind, Option<Takes>)>,
+    known: Vec<(&'static str, ValueKind, Option<ArgumentType>)>,
     vhost: Name,
 }
 
 impl Purpose {
-    pub fn arguments(vhost: &Name, known: impl IntoIterator<Item = (&'static str, Takes)>) -> Self {
+    pub fn arguments(vhost: &Name, known: impl IntoIterator<Item = (&'static str, ArgumentType)>) -> Self {
         Self {
             words: [arguments::arguments(), arguments::argument_name(), arguments::add_argument()],
             known: known.into_iter().map(|(name, takes)| (name, takes.into(), Some(takes))).collect(),
@@ -46,7 +46,7 @@ impl Purpose {
         }
     }
 
-    pub fn definition(vhost: &Name, known: impl IntoIterator<Item = (&'static str, Takes)>) -> Self {
+    pub fn definition(vhost: &Name, known: impl IntoIterator<Item = (&'static str, ArgumentType)>) -> Self {
         let words = [arguments::definition(), arguments::key_name(), arguments::add_key()];
         Self { words, ..Self::arguments(vhost, known) }
     }
@@ -59,7 +59,7 @@ impl Purpose {
         }
     }
 
-    fn about(&self, name: &str) -> (Option<ValueKind>, Option<Takes>, Option<Phrase>) {
+    fn about(&self, name: &str) -> (Option<ValueKind>, Option<ArgumentType>, Option<Phrase>) {
         let known = self.known.iter().find(|(it, ..)| *it == name);
         known.map_or((None, None, None), |(_, kind, takes)| (Some(*kind), *takes, arguments::help(name)))
     }
@@ -84,10 +84,10 @@ fn datalist(id: AttrValue, values: impl Iterator<Item = AttrValue>) -> Html {
 }
 
 /// The few texts that a value of this kind may have here, if it is so.
-fn words(kind: ValueKind, takes: Option<Takes>) -> Option<&'static [&'static str]> {
+fn words(kind: ValueKind, takes: Option<ArgumentType>) -> Option<&'static [&'static str]> {
     match (kind, takes) {
         (ValueKind::Flag, _) => Some(&["true", "false"]),
-        (ValueKind::Text, Some(Takes::Word(words))) => Some(words),
+        (ValueKind::Text, Some(ArgumentType::Word(words))) => Some(words),
         _ => None,
     }
 }
@@ -124,7 +124,8 @@ impl Form<Table> {
                 form.bare_choice(caption, options, |it| ValueKind::show(it).into())
             }
             None => when(kind != ValueKind::Void, || {
-                let suggestions = (takes == Some(Takes::Exchange)).then(|| exchange_list(&purpose.vhost));
+                let suggestions =
+                    (takes == Some(ArgumentType::Exchange)).then(|| exchange_list(&purpose.vhost));
                 let look = Look { suggestions, ..Look::default() };
                 form.bare_field(caption, ValueKind::show(value), look, move |text| kind.read(text))
             }),
@@ -206,7 +207,7 @@ fn NewEntry(NewEntryProps { table, purpose }: &NewEntryProps) -> Html {
             html! { <Choice name={language.text(inspector::new_value())} {options} chosen={word} {choose} /> }
         }
         None => when(kind != ValueKind::Void, || {
-            let list = (takes == Some(Takes::Exchange)).then(|| exchange_list(&purpose.vhost));
+            let list = (takes == Some(ArgumentType::Exchange)).then(|| exchange_list(&purpose.vhost));
             let change = form.on(|it, text| (it.text, it.was_submitted) = (text, false));
             text_box(
                 language.text(inspector::new_value()),
