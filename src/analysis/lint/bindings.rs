@@ -42,9 +42,11 @@ fn wildcard(key: &Name, kind: ExchangeKind) -> Option<Issue> {
             return Some(Issue::WildcardInWord { key: key.clone(), warning });
         }
         ExchangeKind::Unknown => false,
+        ExchangeKind::Direct => topic::tokens(key).any(is_wildcard),
         // Where keys are not read, a lone `#` says "everything", which is what it gets.
-        _ if !kind.reads_routing_key() && key.as_str() == topic::ANY_KEY => false,
-        _ => topic::tokens(key).any(is_wildcard),
+        ExchangeKind::Fanout | ExchangeKind::Headers => {
+            key.as_str() != topic::ANY_KEY && topic::tokens(key).any(is_wildcard)
+        }
     };
     is_ignored.then(|| Issue::WildcardIgnored { key: key.clone(), kind })
 }

@@ -246,7 +246,16 @@ impl Finding {
             | Issue::PolicyHidden { hiding: Hiding::InPlaces, .. }
             | Issue::AtBoot(_)
             | Issue::Unfinished => Severity::Note,
-            _ => Severity::Warning,
+            Issue::LeadsNowhere { .. }
+            | Issue::AlternateMissing { .. }
+            | Issue::DeadLettersLost { .. }
+            | Issue::Cycle { .. }
+            | Issue::RetriesCopied { .. }
+            | Issue::ExpiresBeforeTtl { .. }
+            | Issue::KeysIgnored { .. }
+            | Issue::WildcardIgnored { .. }
+            | Issue::WildcardInWord { .. }
+            | Issue::PolicyHidden { .. } => Severity::Warning,
         }
     }
 }

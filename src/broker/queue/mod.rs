@@ -1,7 +1,7 @@
 //! Queues, and the messages in them.
 //!
 //! Each type of queue has a folder. The rest of the broker never asks which type a queue is: it reads the
-//! type's [`Rules`], or calls one of the operations in `state.rs`.
+//! type's `Rules` in `kind.rs`, or calls one of the operations in `state.rs`.
 
 mod arguments;
 mod classic;

@@ -72,7 +72,10 @@ impl Exit {
     pub fn pattern(&self) -> &str {
         match self.match_condition() {
             MatchCondition::Key(key) | MatchCondition::Pattern(key) => key,
-            _ => topic::ANY_KEY,
+            MatchCondition::Nothing
+            | MatchCondition::Headers(_)
+            | MatchCondition::NoMatch
+            | MatchCondition::Unknown => topic::ANY_KEY,
         }
     }
 }
@@ -223,7 +226,11 @@ impl<'a> IncomingRoutes<'a> {
     fn passes(&self, exits: &[Exit], key: &Name) -> bool {
         let is_suited = |exit: &Exit| match exit.match_condition() {
             MatchCondition::Key(other) => other == key,
-            _ => topic::matches(exit.pattern(), key),
+            MatchCondition::Nothing
+            | MatchCondition::Pattern(_)
+            | MatchCondition::Headers(_)
+            | MatchCondition::NoMatch
+            | MatchCondition::Unknown => topic::matches(exit.pattern(), key),
         };
         exits.iter().all(is_suited) && self.diverting_pattern(exits, key).is_none()
     }

@@ -33,12 +33,18 @@ pub enum MatchCondition<'a> {
 
 impl ExchangeKind {
     pub fn reads_headers(self) -> bool {
-        self == Self::Headers
+        match self {
+            Self::Headers => true,
+            Self::Direct | Self::Fanout | Self::Topic | Self::Unknown => false,
+        }
     }
 
     /// Whether every binding takes every message.
     pub fn reads_nothing(self) -> bool {
-        self == Self::Fanout
+        match self {
+            Self::Fanout => true,
+            Self::Direct | Self::Topic | Self::Headers | Self::Unknown => false,
+        }
     }
 }
 

@@ -91,15 +91,18 @@ fn sample_for(simulation: &Simulation, address: &Address, focus: Option<&NodeId>
 }
 
 fn keys_to_hear(simulation: &Simulation, address: &Address) -> Vec<Name> {
-    match simulation.broker().exchange(address) {
-        Some(exchange) if exchange.kind == ExchangeKind::Topic => vec![topic::ANY_KEY.into()],
-        Some(exchange) if exchange.kind == ExchangeKind::Direct && exchange.binding_count() > 0 => {
+    let Some(exchange) = simulation.broker().exchange(address) else { return vec![Name::default()] };
+    match exchange.kind {
+        ExchangeKind::Topic => vec![topic::ANY_KEY.into()],
+        ExchangeKind::Direct if exchange.binding_count() > 0 => {
             let mut keys = BTreeSet::new();
             let distinct =
                 exchange.bindings().map(|it| it.key.clone()).filter(|key| keys.insert(key.clone()));
             distinct.take(MOST_KEYS).collect()
         }
-        _ => vec![Name::default()],
+        ExchangeKind::Direct | ExchangeKind::Fanout | ExchangeKind::Headers | ExchangeKind::Unknown => {
+            vec![Name::default()]
+        }
     }
 }
 
