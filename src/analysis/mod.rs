@@ -1,4 +1,4 @@
-//! Questions about a scenario that the engine answers by running it.
+//! What a broker holds, and questions about a scenario that the engine answers by running it.
 
 mod as_played;
 pub mod charts;
@@ -10,9 +10,11 @@ pub mod lint;
 pub mod probe;
 mod restoring;
 pub mod sequence;
+mod topology;
 pub mod why;
 
 pub use as_played::as_played;
 pub use demonstration::{batches_unattended, demonstrate};
 pub use dispatch::{Dispatch, DispatchRun};
 pub use restoring::with_restored_bindings;
+pub use topology::{Entry, Origin, Topology};

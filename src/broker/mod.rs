@@ -37,6 +37,7 @@ pub use ctl::{Command, Listing, Printout, Prompt, Query, Refusal, Subject, Unkno
 pub use envelope::Transit;
 pub use exchange::{
     ALTERNATE_EXCHANGE, Exchange, ExchangeKind, HeaderCheck, HeaderMode, MATCH, MATCH_MODES, Verdict,
+    alternate_in,
 };
 pub use fact::*;
 pub use memory::{MOST_MEMORY, Memory};
@@ -48,7 +49,7 @@ pub use queue::{
 };
 pub use reachability::{
     EntryExchange, EntryExchanges, Exit, IncomingRoutes, MOST_CHAINS, MatchCondition, RoutingPath,
-    RoutingPaths,
+    RoutingPaths, default_route,
 };
 pub use restart::Storage;
 pub use routing::{Hop, Reach, Routing};
@@ -314,6 +315,10 @@ impl Broker {
 
     pub fn exchanges(&self) -> impl Iterator<Item = &Rc<Exchange>> {
         self.vhosts.values().flat_map(|vhost| vhost.exchanges.values())
+    }
+
+    pub fn vhost_names(&self) -> impl Iterator<Item = &Name> {
+        self.vhosts.keys()
     }
 
     pub fn policies(&self, vhost: &Name) -> impl Iterator<Item = &Rc<Policy>> {

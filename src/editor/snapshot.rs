@@ -1,13 +1,13 @@
 //! What the page shows of a workbench at one step.
 
-use std::rc::Rc;
+use std::{collections::BTreeMap, rc::Rc};
 
 use super::Workbench;
 use crate::{
     amqp::{Message, Name},
     broker::Routing,
-    picture::{Added, Explanation, Layout, Picture},
-    sim::{Action, Event, Scenario, Simulation, Step},
+    picture::{Explanation, Graph, Layout, Picture},
+    sim::{Action, Event, Simulation, Step},
 };
 
 /// How many steps on either side of the current one are listed.
@@ -31,25 +31,22 @@ type Draw<'a> = dyn Fn(&Simulation, &[Step], Option<&Explanation>) -> Picture + 
 impl Workbench {
     /// As a pattern page shows it.
     pub fn snapshot(&self) -> Snapshot {
-        self.snapshot_with(Layout::in_columns)
+        self.snapshot_with(Layout::wide)
     }
 
-    pub fn snapshot_with(&self, lay_out: fn(&Scenario) -> Layout) -> Snapshot {
+    pub fn snapshot_with(&self, lay_out: fn(&Graph) -> Layout) -> Snapshot {
         self.snapshot_in(&|simulation, past, explanation| {
-            let layout = lay_out(simulation.scenario());
-            if !self.is_shown_before_later_edits(simulation) {
-                return Picture::new(simulation, &layout, past, explanation);
+            let mut graph = Graph::of(simulation);
+            let later = self.is_shown_before_later_edits(simulation).then(|| self.with_later_edits());
+            if let Some(later) = later {
+                graph.add_later(&Graph::of(later), &BTreeMap::new());
             }
-            let joined = lay_out(&simulation.scenario().joined_with(self.scenario()));
-            let added = Added {
-                nodes: joined.nodes.keys().filter(|id| !layout.nodes.contains_key(id)).cloned().collect(),
-                links: joined.links.keys().filter(|id| !layout.links.contains_key(id)).cloned().collect(),
-            };
-            Picture::new(simulation, &joined, past, explanation).with_later(
-                &added,
-                &joined,
-                self.with_later_edits(),
-            )
+            let layout = lay_out(&graph);
+            let picture = Picture::new(simulation, &layout, past, explanation);
+            match later {
+                Some(later) => picture.with_later(&graph, &layout, later),
+                None => picture,
+            }
         })
     }
 

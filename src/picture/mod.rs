@@ -8,11 +8,11 @@ mod layout;
 mod path;
 
 pub use drawing::{
-    Added, Caveat, ConsumerFace, ExchangeFace, Explanation, Face, Glyph, Label, Link, Loss, LossCause, Node,
+    Caveat, ConsumerFace, ExchangeFace, Explanation, Face, Glyph, Label, Link, Loss, LossCause, Node,
     Picture, ProducerFace, QueueFace, Sprite, Token, shows_keys,
 };
 pub use geometry::{Point, Rect, and_more, columns, fitted, in_two_lines, point, token_number};
-pub use graph::{Edge, Graph, Kind, LinkId, Sources, Vertex};
+pub use graph::{Edge, Graph, GraphInputs, Kind, LinkId, Vertex};
 pub use layout::{
     EXCHANGE_SLANT, Layout, NARROW, Places, Sketch, Window, arrange, footprint, keep_vhosts_apart,
     place_aside, place_newcomers,

@@ -116,6 +116,10 @@ catalogue! {
         "You are looking at an earlier step. This was deleted or renamed later, so it cannot be changed here.",
         "你正在查看较早的步骤。它后来被删除或改名了，所以不能在这里修改。"
     }
+    pub only_in_the_run() {
+        "This is here because of a method that a client sent, and is not part of the scenario. It cannot be edited, exports leave it out, and Reset removes it.",
+        "它来自客户端发送的方法，不属于场景，所以不能编辑，也不会被导出；重置后就会消失。"
+    }
     pub to_the_latest_step() { "Go to the latest step", "跳到最新一步" }
     only_mentioned() {
         "This exchange was not declared here. It is drawn because a link leads to it, and goes when its links do.",
@@ -213,6 +217,7 @@ pub fn no_link(why: &NoLink) -> Phrase {
         NoLink::AlreadyThere => already_there(),
         NoLink::ToItself => to_itself(),
         NoLink::OnlyInThePast => only_in_the_past(),
+        NoLink::OnlyInTheRun => only_in_the_run(),
         NoLink::NotOurs => not_ours(),
     }
 }

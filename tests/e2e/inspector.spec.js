@@ -149,6 +149,21 @@ test("a policy, a user without permissions and a method by hand reach the broker
   await expect(lab.log).toContainText("NOT_ALLOWED - access to vhost '/' refused for user 'ann'");
 });
 
+test("a queue that is declared by hand is drawn and described, until Reset", async ({ lab, page }) => {
+  await open(lab);
+  await lab.press("Add producer");
+  await unfold(lab, "Send a method");
+  await lab.enter("queue", "extra");
+  await lab.run("Send queue.declare");
+  const queue = page.locator('[aria-label^="Queue extra: 0 ready"]');
+  await queue.click();
+  await expect(panel(lab)).toContainText("is not part of the scenario");
+  await expect(page.getByRole("region", { name: "As declared" })).toContainText("durablefalse");
+  await expect(lab.button("Delete")).toHaveCount(0);
+  await lab.press("Reset");
+  await expect(queue).toHaveCount(0);
+});
+
 test("a new producer's rate sends the message that is in the form", async ({ lab }) => {
   await open(lab);
   await lab.press("Add queue", "Add producer");

@@ -116,7 +116,7 @@ fn trunks_cross_no_node() {
 fn whatever_is_in_view_is_drawn_and_little_else() {
     let mut bench = Bench::of(with_retries(500));
     assert!(bench.0.snapshot().picture.nodes.is_empty());
-    assert_eq!(bench.0.window().unwrap().sketch.nodes[Kind::Queue as usize].matches('M').count(), 1000);
+    assert_eq!(bench.0.window().unwrap().sketch.nodes[&Kind::Queue].matches('M').count(), 1000);
 
     bench.make(Gesture::Reveal(bench.node("q400")));
     for _ in 0..40 {

@@ -1,6 +1,7 @@
 //! The sandbox's editor and its layout, without a browser.
 
 mod bench;
+mod by_hand;
 mod consent;
 mod design;
 mod drawing;

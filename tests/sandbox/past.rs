@@ -2,7 +2,10 @@
 
 use crate::bench::Bench;
 use amqp_lab::{
-    editor::{Command, Notice, sandbox::Gesture},
+    editor::{
+        Command, Notice,
+        sandbox::{Gesture, NoLink},
+    },
     picture::{Kind, point},
     sim::Event,
     text::{Language, run::narrate},
@@ -85,7 +88,7 @@ fn what_was_deleted_or_renamed_later_is_drawn_as_it_was_and_cannot_be_edited() {
     bench.run(Command::Seek(3));
     assert_eq!((bench.rect("producer-1"), faint(&bench).contains(&"shop".into())), (place, false));
     for name in ["producer-1", "queue-1"] {
-        assert!(bench.select(name).0.is_selection_only_in_the_past());
+        assert_eq!(bench.select(name).0.why_selection_is_not_editable(), Some(NoLink::OnlyInThePast));
         assert!(bench.make(Gesture::Delete).refusal().contains("deleted or renamed later"));
     }
     assert!(bench.link("producer-1", "exchange-1").refusal().contains("deleted or renamed later"));

@@ -5,13 +5,18 @@ use std::rc::Rc;
 use crate::replay::{gesture, picture, seeded};
 use amqp_lab::{
     formats::Pattern,
-    picture::{Glyph, Layout, Picture, Rect},
+    picture::{Glyph, Graph, Layout, Picture, Rect},
     sim::{Action, Simulation},
 };
 use proptest::{prelude::*, sample::Index};
 
 fn upright(simulation: &Simulation) -> Picture {
-    Picture::new(simulation, &Layout::upright(simulation.scenario()), &[], None)
+    Picture::new(
+        simulation,
+        &Layout::upright(&Graph::of(simulation)).expect("a pattern stands upright"),
+        &[],
+        None,
+    )
 }
 
 proptest! {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use amqp_lab::{
     editor::{Command, Workbench, recipes},
     formats::Pattern,
-    picture::{Layout, Picture},
+    picture::{Graph, Layout, Picture},
     sim::{Action, Edit, Scenario, Simulation, Step, Timeline},
     text::{Language, run::narrate},
 };
@@ -49,7 +49,7 @@ pub fn seeded(cases: u32) -> ProptestConfig {
 }
 
 pub fn picture(simulation: &Simulation) -> Picture {
-    Picture::new(simulation, &Layout::in_columns(simulation.scenario()), &[], None)
+    Picture::new(simulation, &Layout::wide(&Graph::of(simulation)), &[], None)
 }
 
 fn sight(timeline: &Timeline) -> (Option<Step>, Picture) {

@@ -5,14 +5,17 @@ use std::collections::BTreeMap;
 use super::{Finding, Issue, Place};
 use crate::{
     amqp::Name,
+    analysis::Topology,
     broker::ExchangeKind,
     sim::Simulation,
     topic::{self, Token},
 };
 
 pub(super) fn check(simulation: &Simulation) -> Vec<Finding> {
-    let (mut issues, mut parallel) = (Vec::new(), BTreeMap::new());
-    for binding in simulation.scenario().bindings.iter() {
+    let bindings = Topology::of(simulation).bindings();
+    let mut issues = Vec::new();
+    let mut parallel = BTreeMap::new();
+    for binding in bindings.iter().map(|(binding, _)| binding.as_ref()) {
         let Some(kind) = simulation.broker().exchange(&binding.exchange()).map(|it| it.kind) else {
             continue;
         };

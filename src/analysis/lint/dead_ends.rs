@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Finding, Issue, Place, routing_probes::awaiting_a_queue};
+use super::{Finding, Issue, Place};
 use crate::{
     amqp::{Address, Name},
     broker::{Destination, Exchange, ExchangeKind, IncomingRoutes},
@@ -10,7 +10,12 @@ use crate::{
 };
 
 /// An exchange that `earlier` findings blame for lost dead letters is not blamed again.
-pub(super) fn check(simulation: &Simulation, incoming: &IncomingRoutes, earlier: &[Finding]) -> Vec<Finding> {
+pub(super) fn check(
+    simulation: &Simulation,
+    incoming: &IncomingRoutes,
+    awaiting_a_queue: &BTreeSet<Address>,
+    earlier: &[Finding],
+) -> Vec<Finding> {
     let (broker, scenario) = (simulation.broker(), simulation.scenario());
     let feeders = |it: &Address| incoming.exits_into(&it.vhost, Destination::Exchange(it.name.clone()));
     let has_a_queue = |it: &Exchange| it.bindings().any(|it| matches!(it.destination, Destination::Queue(_)));
@@ -21,7 +26,7 @@ pub(super) fn check(simulation: &Simulation, incoming: &IncomingRoutes, earlier:
         (NoteKind::ShovelEnd, About::Node(NodeId::Exchange(address))) => Some(address.clone()),
         _ => None,
     }));
-    pending.extend(awaiting_a_queue(simulation).iter().cloned());
+    pending.extend(awaiting_a_queue.iter().cloned());
     let mut spared = BTreeSet::new();
     while let Some(address) = pending.pop() {
         if spared.insert(address.clone()) {

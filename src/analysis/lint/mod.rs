@@ -267,8 +267,8 @@ pub fn lint(scenario: Rc<Scenario>) -> Vec<Finding> {
     let mut routing_probes = routing_probes::RoutingProbes::new(simulation);
     let mut findings = refusals(simulation);
     let (losses, letters) = dead_letters::check(simulation, incoming, &mut routing_probes);
-    let (dead_ends, fanouts) =
-        (dead_ends::check(simulation, incoming, &losses), fanouts::check(simulation, &letters));
+    let dead_ends = dead_ends::check(simulation, incoming, &routing_probes.awaiting, &losses);
+    let fanouts = fanouts::check(simulation, &letters);
     let (cycles, mut comebacks) = cycles::check(simulation, letters, &mut routing_probes);
     let shared = retries::shared_letters(simulation, &comebacks, incoming, &mut routing_probes);
     comebacks.extend(cycles::check(simulation, shared, &mut routing_probes).1);

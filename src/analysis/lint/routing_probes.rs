@@ -7,6 +7,7 @@ use std::{
 
 use crate::{
     amqp::{Address, Name},
+    analysis::Topology,
     broker::Routing,
     sim::Simulation,
 };
@@ -18,16 +19,20 @@ const BUDGET_PER_PART: usize = 20;
 
 pub(super) struct RoutingProbes<'a> {
     simulation: &'a Simulation,
-    awaiting: BTreeSet<Address>,
+    /// The exchanges that are [`awaiting_a_queue`].
+    pub awaiting: BTreeSet<Address>,
     known: BTreeMap<(Address, Name), Rc<Routing>>,
     left: usize,
 }
 
 /// The exchanges that an exclusive queue will be bound to when its owner connects.
-pub(super) fn awaiting_a_queue(simulation: &Simulation) -> BTreeSet<Address> {
+fn awaiting_a_queue(simulation: &Simulation) -> BTreeSet<Address> {
     let scenario = simulation.scenario();
-    let exclusive = scenario.queues.iter().filter(|it| it.exclusive_to.is_some()).map(|it| it.address());
-    let absent: BTreeSet<_> = exclusive.filter(|it| simulation.queue(it).is_none()).collect();
+    let mut queues = Topology::of(simulation).queues();
+    queues.retain(|queue| {
+        queue.actual.is_none() && queue.wanted.is_some_and(|spec| spec.exclusive_to.is_some())
+    });
+    let absent: BTreeSet<_> = queues.into_iter().map(|queue| queue.address).collect();
     let waiting =
         scenario.bindings.iter().filter(|it| it.queue().is_some_and(|queue| absent.contains(&queue)));
     waiting.map(|it| it.exchange()).collect()

@@ -71,6 +71,13 @@ impl Channel {
 }
 
 impl Broker {
+    /// Each open channel, with the queue of each of its consumers.
+    pub fn consumers_by_channel(&self) -> impl Iterator<Item = (ChannelId, impl Iterator<Item = &Address>)> {
+        self.channels.iter().map(|(id, channel)| {
+            (*id, channel.consumers.values().filter_map(|queue| Some(&self.queues.get(queue)?.address)))
+        })
+    }
+
     pub(super) fn set_prefetch(&mut self, id: ChannelId, method: &Qos) -> Result<Reply, Fault> {
         let &Qos { prefetch_size, prefetch_count: count, global_qos: shared } = method;
         if prefetch_size != 0 {

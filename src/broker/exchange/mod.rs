@@ -114,6 +114,11 @@ impl Verdict<'_> {
     }
 }
 
+/// The alternate exchange that an exchange's arguments, or the definition of a policy, name.
+pub fn alternate_in(table: &Table) -> Option<Name> {
+    Name::new(table.get(ALTERNATE_EXCHANGE)?.as_text()?).ok()
+}
+
 impl Exchange {
     pub(super) fn new(address: Address, kind: ExchangeKind) -> Self {
         let index = match kind {
@@ -165,8 +170,8 @@ impl Exchange {
 
     /// An argument beats a policy.
     pub fn alternate(&self) -> Option<Name> {
-        let from_policy = || self.policies.user.as_ref()?.definition.get(ALTERNATE_EXCHANGE);
-        Name::new(self.arguments.get(ALTERNATE_EXCHANGE).or_else(from_policy)?.as_text()?).ok()
+        let has_argument = self.arguments.contains_key(ALTERNATE_EXCHANGE);
+        alternate_in(if has_argument { &self.arguments } else { &self.policies.user.as_ref()?.definition })
     }
 
     pub(super) fn check_binding(&self, binding: &Binding) -> Result<(), Fault> {

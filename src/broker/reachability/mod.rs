@@ -31,6 +31,11 @@ pub enum MatchCondition<'a> {
     Unknown,
 }
 
+/// The queue that a key names, if it is sent to the default exchange. Other exchanges go by their bindings.
+pub fn default_route(exchange: &Address, key: &Name) -> Option<Address> {
+    exchange.name.is_empty().then(|| exchange.sibling(key))
+}
+
 impl ExchangeKind {
     pub fn reads_headers(self) -> bool {
         match self {

@@ -19,7 +19,7 @@ use crate::{
 const MOST_KEYS: usize = 5;
 
 pub(super) fn new_node(scenario: &Scenario, kind: Kind, vhost: Name) -> Part {
-    let name = fresh_name(scenario, ["producer", "exchange", "queue", "consumer"][kind as usize]);
+    let name = fresh_name(scenario, kind.name());
     match kind {
         Kind::Producer => ProducerSpec::new(name, Address::new(&vhost, &Name::default()), Vec::new()).into(),
         Kind::Exchange => ExchangeSpec::new(Address { vhost, name }, ExchangeKind::Direct).into(),
@@ -36,8 +36,7 @@ pub(super) fn client_for(
     host: &NodeId,
     focus: Option<&NodeId>,
 ) -> Vec<Part> {
-    let name =
-        fresh_name(simulation.scenario(), if kind == Kind::Producer { "producer" } else { "consumer" });
+    let name = fresh_name(simulation.scenario(), kind.name());
     match (kind, host) {
         (Kind::Producer, NodeId::Queue(queue)) => {
             vec![

@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use super::{Sandbox, past::Past};
+use super::Sandbox;
 use crate::{
     editor::Snapshot,
-    picture::{Graph, Layout, NARROW, Picture, Places, Sources, arrange, place_newcomers},
+    picture::{Graph, GraphInputs, Layout, NARROW, Picture, Places, arrange, place_newcomers},
     sim::default_vhost,
 };
 
@@ -13,21 +13,19 @@ impl Sandbox {
     /// Brings the layout and the selection into line with the run. Most steps leave it nothing to do.
     pub(super) fn catch_up(&mut self) {
         let before = self.graph.clone();
-        let (sources, design) = (Sources::of(self.simulation()), self.workbench.scenario());
-        if !self.sources.as_ref().is_some_and(|known| known.0 == sources && Rc::ptr_eq(&known.1, design)) {
-            self.sources = Some((sources, design.clone()));
-            let mut graph = Graph::of(self.simulation());
-            self.past = Past::join(&self.workbench, &mut graph);
-            if graph != *self.graph {
-                self.graph = Rc::new(graph);
-            }
+        let inputs = GraphInputs::of(self.simulation());
+        let design = self.workbench.scenario();
+        if !self.graph_inputs.as_ref().is_some_and(|known| known.0 == inputs && Rc::ptr_eq(&known.1, design))
+        {
+            self.graph_inputs = Some((inputs, design.clone()));
+            self.read_graphs();
         }
         // A guess may be about a node that is still to come.
         if !self.workbench.is_recording() {
             self.drop_what_is_gone_from_selection();
         }
         self.linking.take_if(|it| self.graph.node(&it.from).is_none());
-        if !self.design_graph().vhosts.contains(&self.vhost) {
+        if !self.design_graph.vhosts.contains(&self.vhost) {
             (self.vhost, self.shows_one_vhost) = (default_vhost(), false);
         }
         self.keep_selection_in_scope();
@@ -43,16 +41,18 @@ impl Sandbox {
     }
 
     fn lay_out(&mut self, has_new_scope: bool) {
-        let design = self.design_graph();
-        if design.nodes.iter().any(|node| !self.places.contains_key(&node.id)) {
-            place_newcomers(&design, Rc::make_mut(&mut self.places));
+        if self.design_graph.nodes.iter().any(|node| !self.places.contains_key(&node.id)) {
+            place_newcomers(&self.design_graph, Rc::make_mut(&mut self.places));
         }
-        self.place_nodes_of_the_past();
+        self.place_nodes_outside_the_design();
         let places = self.shown_places().clone();
         let layout = Layout::of(self.shown(), &places);
-        let upright = self.upright(&layout);
-        (self.is_upright, self.layout) = (upright.is_some(), Rc::new(upright.unwrap_or(layout)));
-        (self.laid_out, self.window) = (Some(places), None);
+        let is_suited = self.may_stand_upright() && !self.shown().is_crowded() && layout.vhosts.len() == 1;
+        let upright = is_suited.then(|| Layout::upright(self.shown())).flatten();
+        self.is_upright = upright.is_some();
+        self.layout = Rc::new(upright.unwrap_or(layout));
+        self.laid_out = Some(places);
+        self.window = None;
         if self.is_fitted
             && self.drag.is_none()
             && (has_new_scope || !self.viewport.shows(self.layout.bounds))
@@ -66,22 +66,15 @@ impl Sandbox {
         (self.is_exhibit || self.workbench.is_recording()) && self.viewport.size.0 < f64::from(NARROW)
     }
 
-    /// Only if it has every node and link of the `usual` layout.
-    fn upright(&self, usual: &Layout) -> Option<Layout> {
-        let is_suited = self.may_stand_upright() && !self.shown().is_crowded() && usual.vhosts.len() == 1;
-        let mut upright = is_suited.then(|| Layout::upright(self.simulation().scenario()))?;
-        upright.links.retain(|id, _| usual.links.contains_key(id));
-        let has_all =
-            upright.nodes.keys().eq(usual.nodes.keys()) && upright.links.keys().eq(usual.links.keys());
-        has_all.then_some(upright)
-    }
-
+    /// Outside a focus only the design is arranged, and what only the run has finds new places around it.
     pub(super) fn arrange(&mut self) {
-        let arranged = match &self.past {
-            Some(_) if self.focus.is_none() => arrange(&self.shown_of(Graph::clone(&self.design_graph()))),
-            _ => arrange(self.shown()),
-        };
         let before = self.places.clone();
+        let arranged = if self.focus.is_some() || Rc::ptr_eq(&self.graph, &self.design_graph) {
+            arrange(self.shown())
+        } else {
+            self.places = self.without_the_run(before.clone());
+            arrange(&self.shown_of(Graph::clone(&self.design_graph)))
+        };
         Rc::make_mut(self.shown_places_mut()).extend(arranged);
         self.record_move(before);
         self.catch_up();
@@ -94,11 +87,13 @@ impl Sandbox {
             // An edit that is only being previewed may have nodes and links of its own.
             if Rc::ptr_eq(simulation.scenario(), self.simulation().scenario()) {
                 let picture = Picture::of_part(simulation, &self.layout, self.drawn(), past, explanation);
-                let Some(Past { added, .. }) = &self.past else { return picture };
-                return picture.with_later(added, self.drawn(), self.workbench.with_later_edits());
+                if !self.is_before_edits() {
+                    return picture;
+                }
+                return picture.with_later(&self.graph, self.drawn(), self.workbench.with_later_edits());
             }
-            let (graph, mut places) =
-                (self.shown_of(Graph::of(simulation)), Places::clone(self.shown_places()));
+            let graph = self.shown_of(Graph::of(simulation));
+            let mut places = Places::clone(self.shown_places());
             place_newcomers(&graph, &mut places);
             let layout = Layout::of(&graph, &places);
             let window = self.window.as_ref().and_then(|_| self.window_on(&graph, &layout));

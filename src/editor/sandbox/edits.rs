@@ -29,8 +29,8 @@ impl Sandbox {
     }
 
     pub(super) fn attach(&mut self, kind: Kind, host: &NodeId) {
-        if self.is_only_in_the_past(host) {
-            self.refusal = Some(GestureRefusal::NoLink(NoLink::OnlyInThePast));
+        if let Some(why) = self.why_not_editable(host) {
+            self.refusal = Some(GestureRefusal::NoLink(why));
             return;
         }
         self.add_parts(additions::client_for(
@@ -65,9 +65,9 @@ impl Sandbox {
     }
 
     /// What a link between these nodes would do.
-    pub fn wire(&self, from: &NodeId, to: &NodeId) -> Option<Result<wiring::Wire, wiring::NoLink>> {
-        if self.is_only_in_the_past(from) || self.is_only_in_the_past(to) {
-            return Some(Err(NoLink::OnlyInThePast));
+    pub fn wire(&self, from: &NodeId, to: &NodeId) -> Option<Result<wiring::Wire, NoLink>> {
+        if let Some(why) = self.why_not_editable(from).or_else(|| self.why_not_editable(to)) {
+            return Some(Err(why));
         }
         Some(wiring::wire(self.workbench.with_later_edits(), self.graph.node(from)?, self.graph.node(to)?))
     }
@@ -96,7 +96,7 @@ impl Sandbox {
         edits.iter().for_each(|edit| self.carry_over(edit, renames_vhost));
         self.catch_up();
         if !places.is_empty() {
-            keep_vhosts_apart(&self.graph, Rc::make_mut(&mut self.places));
+            keep_vhosts_apart(&self.design_graph, Rc::make_mut(&mut self.places));
         }
         self.record(edits, places_before);
         true
@@ -177,14 +177,16 @@ impl Sandbox {
         if self.focus.is_some() {
             return;
         }
-        let graph = self.design_graph();
-        keep_vhosts_apart(&graph, Rc::make_mut(&mut self.places));
+        let graph = &self.design_graph;
+        keep_vhosts_apart(graph, Rc::make_mut(&mut self.places));
         if graph.nodes.iter().any(|node| places.get(&node.id) != self.places.get(&node.id)) {
             self.record(Vec::new(), places);
         }
     }
 
     fn record(&mut self, edits: Vec<Edit>, places_before: Rc<Places>) {
-        self.history.record(Change { edits, places_before, places_after: self.places.clone() });
+        let places_before = self.without_the_run(places_before);
+        let places_after = self.without_the_run(self.places.clone());
+        self.history.record(Change { edits, places_before, places_after });
     }
 }

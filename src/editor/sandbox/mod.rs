@@ -2,6 +2,7 @@
 
 mod additions;
 mod consent;
+mod design;
 mod dispatch;
 mod drawing;
 mod edits;
@@ -9,7 +10,6 @@ mod gesture;
 mod history;
 mod looking;
 mod offered_key;
-mod past;
 mod pointer;
 mod scope;
 mod selection;
@@ -17,7 +17,7 @@ mod touch;
 mod viewport;
 mod wiring;
 
-use std::rc::Rc;
+use std::{collections::BTreeMap, rc::Rc};
 
 pub use consent::Proposal;
 pub use gesture::{Gesture, GestureRefusal, Stale};
@@ -30,7 +30,7 @@ pub use wiring::{Meaning, NoLink, Wire};
 use super::{Frame, Workbench};
 use crate::{
     amqp::Name,
-    picture::{Graph, Layout, Places, Point, Sources, Window, point},
+    picture::{Graph, GraphInputs, Layout, Places, Point, Window, point},
     sim::{NodeId, Position, Run, Scenario, Simulation, Timeline, default_vhost},
 };
 use history::{Direction, History};
@@ -41,17 +41,20 @@ const REACH: i32 = 50_000_000;
 #[derive(Clone, Debug)]
 pub struct Sandbox {
     workbench: Workbench,
-    /// Of the current step, and of what the design has gained since.
+    /// The graph has the current step, and what the design has gained since.
     graph: Rc<Graph>,
     /// What the graph was made from: the current step and the design.
-    sources: Option<(Sources, Rc<Scenario>)>,
-    past: Option<past::Past>,
+    graph_inputs: Option<(GraphInputs, Rc<Scenario>)>,
+    /// The graph of the design alone. Its nodes are those whose places the design has.
+    design_graph: Rc<Graph>,
+    /// What the design calls the nodes that were renamed after the current step.
+    new_names: BTreeMap<NodeId, NodeId>,
     /// The part of the graph that is on the canvas, and what it was chosen by.
     shown: (Rc<Graph>, Scope),
     /// Only the virtual host that new nodes go to is shown.
     shows_one_vhost: bool,
     focus: Option<scope::Focus>,
-    /// Also of nodes that are gone, since the timeline can go back to them.
+    /// Nodes that are gone keep their places, since the timeline can go back to them.
     places: Rc<Places>,
     layout: Rc<Layout>,
     /// The places that the layout was made from.
@@ -96,8 +99,9 @@ impl Sandbox {
             places: Rc::new(places_of(timeline.origin())),
             workbench: Workbench::resume(timeline),
             graph: Rc::default(),
-            sources: None,
-            past: None,
+            graph_inputs: None,
+            design_graph: Rc::default(),
+            new_names: BTreeMap::new(),
             shown: (Rc::default(), Scope::All),
             shows_one_vhost: false,
             focus: None,
@@ -155,8 +159,7 @@ impl Sandbox {
 
     /// The design with its Publish form and the places of its nodes: what a scenario file holds.
     pub fn scenario(&self) -> Scenario {
-        let graph = self.design_graph();
-        self.with_places(self.workbench.document(), |node| graph.node(node).is_some())
+        self.with_places(self.workbench.document(), |node| self.design_graph.node(node).is_some())
     }
 
     /// As [`Workbench::run`], with the places of all the nodes that it has had: what a link holds.
@@ -184,7 +187,7 @@ impl Sandbox {
         &self.graph
     }
 
-    /// Of all that is shown, whether it is in view or not.
+    /// The layout has all that is shown, whether it is in view or not.
     pub fn layout(&self) -> &Layout {
         &self.layout
     }

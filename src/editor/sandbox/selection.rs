@@ -5,7 +5,7 @@ use std::{
     rc::Rc,
 };
 
-use super::{GestureRefusal, NoLink, Sandbox, additions, wiring};
+use super::{GestureRefusal, Sandbox, additions, wiring};
 use crate::{
     amqp::Name,
     editor::Command,
@@ -102,7 +102,7 @@ impl Sandbox {
     pub(super) fn shift_selection(&mut self, by: Point) {
         // A focus has places of its own, for whatever it shows.
         let moved =
-            |node: &NodeId| if self.focus.is_some() { Some(node.clone()) } else { self.name_in_design(node) };
+            |node: &NodeId| if self.focus.is_some() { Some(node.clone()) } else { self.moved_with(node) };
         let nodes: Vec<_> = self.selection.nodes().iter().filter_map(moved).collect();
         let places = Rc::make_mut(self.shown_places_mut());
         for node in &nodes {
@@ -111,13 +111,14 @@ impl Sandbox {
     }
 
     pub(super) fn delete_selection(&mut self) {
+        if let Some(why) = self.why_selection_is_not_editable() {
+            self.refusal = Some(GestureRefusal::NoLink(why));
+            return;
+        }
         let scenario = self.workbench.scenario().clone();
         let is_left_out =
             |node: &NodeId| scenario.import_report.iter().any(|it| it.absent_node().as_ref() == Some(node));
         match &self.selection {
-            _ if self.is_selection_only_in_the_past() => {
-                self.refusal = Some(GestureRefusal::NoLink(NoLink::OnlyInThePast))
-            }
             Selection::Link(LinkId::Binding(it)) if !scenario.bindings.contains(it) => {
                 self.refusal = Some(GestureRefusal::LeftOut)
             }
@@ -149,8 +150,13 @@ impl Sandbox {
         let room = |node: &Vertex| footprint(node.kind, node.rect(&self.places)).grown(0, 13);
         let originals = copies.keys().filter_map(|id| self.graph.node(id));
         let Some(block) = originals.map(room).reduce(Rect::union) else { return };
-        let (mut down, design) = (block.height, self.design_graph());
-        while design.nodes.iter().any(|node| room(node).overlaps(Rect { y: block.y + down, ..block })) {
+        let mut down = block.height;
+        while self
+            .design_graph
+            .nodes
+            .iter()
+            .any(|node| room(node).overlaps(Rect { y: block.y + down, ..block }))
+        {
             down += block.height;
         }
         let places: Vec<_> =

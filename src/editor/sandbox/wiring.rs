@@ -46,6 +46,8 @@ pub enum NoLink {
     NotOurs,
     /// The timeline stands in the past, and the node or link was deleted or renamed later.
     OnlyInThePast,
+    /// The node or link is there because of a method that a client sent, and the design does not have it.
+    OnlyInTheRun,
 }
 
 pub(super) fn wire(simulation: &Simulation, from: &Vertex, to: &Vertex) -> Result<Wire, NoLink> {

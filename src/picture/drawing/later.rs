@@ -1,31 +1,25 @@
 //! In the past, what was added later is drawn too, and faint.
 
-use std::collections::BTreeSet;
-
-use super::Picture;
+use super::{Link, Node, Picture, links, nodes};
 use crate::{
-    picture::{Layout, LinkId},
-    sim::{NodeId, Simulation},
+    analysis::Origin,
+    picture::{Graph, Layout},
+    sim::Simulation,
 };
 
-/// What the design has, and the current step does not have yet.
-#[derive(Clone, Debug, Default)]
-pub struct Added {
-    pub nodes: BTreeSet<NodeId>,
-    pub links: BTreeSet<LinkId>,
-}
-
 impl Picture {
-    /// Draws what was `added` as it is in the `later` state. The `layout` is the one that the picture has.
-    pub fn with_later(mut self, added: &Added, layout: &Layout, later: &Simulation) -> Self {
+    /// Draws what later edits add to the `graph` as it is in the `later` state. The `layout` is the picture's own.
+    pub fn with_later(mut self, graph: &Graph, layout: &Layout, later: &Simulation) -> Self {
         // Both pictures have one layout, and so list the same things in the same order.
-        let nodes = super::nodes::all(later, layout, None);
-        for (node, later) in self.nodes.iter_mut().zip(nodes).filter(|(it, _)| added.nodes.contains(&it.id)) {
-            *node = super::Node { is_later: true, ..later };
+        for (node, later) in self.nodes.iter_mut().zip(nodes::all(later, layout, None)) {
+            if graph.node(&node.id).is_some_and(|it| it.origin == Origin::LaterEdit) {
+                *node = Node { is_later: true, ..later };
+            }
         }
-        let links = super::links(later, layout, None);
-        for (link, later) in self.links.iter_mut().zip(links).filter(|(it, _)| added.links.contains(&it.id)) {
-            *link = super::Link { is_later: true, ..later };
+        for (link, later) in self.links.iter_mut().zip(links(later, layout, None)) {
+            if graph.edge(&link.id).is_some_and(|it| it.origin == Origin::LaterEdit) {
+                *link = Link { is_later: true, ..later };
+            }
         }
         self
     }

@@ -8,7 +8,6 @@ mod nodes;
 mod sprites;
 
 pub use explanation::Explanation;
-pub use later::Added;
 pub use losses::{Loss, LossCause};
 pub use nodes::{Caveat, ConsumerFace, ExchangeFace, Face, Node, ProducerFace, QueueFace, Token};
 pub use sprites::{Glyph, Sprite};

@@ -1,11 +1,14 @@
 //! What moves: each is an entry of the agenda, drawn part of the way along.
 
+use std::rc::Rc;
+
 use super::lanes::{self, Group, Lane};
 use crate::{
-    amqp::{Ack, Address, ChannelId, MessageId, Millis, Nack, Name, Properties, Reject, Reply, Request},
-    broker::{Binding, Destination, Transit},
+    amqp::{Ack, ChannelId, MessageId, Millis, Nack, Name, Properties, Reject, Reply, Request},
+    analysis::Topology,
+    broker::{Binding, Transit},
     picture::{Layout, LinkId, Path, Point, Rect, point},
-    sim::{BindingSpec, ClientTimer, DestinationType, Flight, NodeId, Pending, Simulation},
+    sim::{ClientTimer, Flight, NodeId, Pending, Simulation},
 };
 
 /// How far a message keeps from the nodes at the start and the end of its link. The start leaves room
@@ -182,7 +185,7 @@ fn glyph_and_path(simulation: &Simulation, layout: &Layout, what: &Pending) -> O
         }
         Pending::ToQueue(transit) => {
             let copy = transit.message();
-            (message(copy.id, &copy.properties), way_to_queue(simulation, layout, transit)?)
+            (message(copy.id, &copy.properties), path_to_queue(simulation, layout, transit)?)
         }
         Pending::ToClient(channel, Reply::Deliver { consumer_tag, delivery }) => {
             let queue = client(channel)?.queue_of(consumer_tag)?.clone();
@@ -215,31 +218,23 @@ fn message(id: MessageId, properties: &Properties) -> Glyph {
 }
 
 /// Along every link that the copy's routing took, from its first exchange or the queue that it died in.
-fn way_to_queue(simulation: &Simulation, layout: &Layout, transit: &Transit) -> Option<Path> {
+fn path_to_queue(simulation: &Simulation, layout: &Layout, transit: &Transit) -> Option<Path> {
     let (reach, routing) = (&transit.reach, &transit.routing);
     let along = |link: LinkId| layout.links.get(&link).map(|route| route.path.clone());
+    let link_of = |binding: &Rc<Binding>| LinkId::Binding(Topology::of(simulation).binding_spec(binding));
     let mut exchange = reach.binding.as_ref().map_or(&routing.entry().exchange.address, |it| &it.source);
     let queue = simulation.scenario_name(&reach.queue);
-    let last =
-        reach.binding.as_ref().map_or_else(|| LinkId::Implicit(queue.clone()), |it| link_of(it, queue));
+    let last = reach.binding.as_ref().map_or_else(|| LinkId::Implicit(queue.clone()), link_of);
     let mut path = along(last).or_else(|| {
         let node = |id: NodeId| layout.nodes.get(&id);
         let (from, to) = (node(NodeId::Exchange(exchange.clone()))?, node(NodeId::Queue(queue.clone()))?);
         Some(Path::level(&[from.right_port(0), to.left_port(0)]))
     })?;
     while let Some((earlier, binding)) = routing.way_into(exchange) {
-        let link = binding.map_or_else(|| LinkId::Alternate(earlier.clone()), |it| link_of(it, exchange));
+        let link = binding.map_or_else(|| LinkId::Alternate(earlier.clone()), link_of);
         (path, exchange) = (along(link).unwrap_or_default().joined(&path), earlier);
     }
-    let grave = transit.died_in().map(|queue| simulation.scenario_name(&reach.queue.sibling(queue)).clone());
-    Some(grave.and_then(|queue| along(LinkId::DeadLetter(queue))).unwrap_or_default().joined(&path))
-}
-
-fn link_of(binding: &Binding, destination: &Address) -> LinkId {
-    let destination_type = match binding.destination {
-        Destination::Queue(_) => DestinationType::Queue,
-        Destination::Exchange(_) => DestinationType::Exchange,
-    };
-    let plain = BindingSpec::to_queue(binding.source.clone(), destination.name.clone(), binding.key.clone());
-    LinkId::Binding(BindingSpec { destination_type, arguments: binding.arguments.clone(), ..plain })
+    let died_in =
+        transit.died_in().map(|queue| simulation.scenario_name(&reach.queue.sibling(queue)).clone());
+    Some(died_in.and_then(|queue| along(LinkId::DeadLetter(queue))).unwrap_or_default().joined(&path))
 }

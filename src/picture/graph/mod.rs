@@ -1,16 +1,18 @@
 //! Which nodes a picture has, and which links between them.
 
+mod build;
 mod later;
 mod relatives;
-mod survey;
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, rc::Rc};
 
+pub use build::GraphInputs;
 pub(super) use relatives::is_a_crowd;
-pub use survey::Sources;
 
 use crate::{
     amqp::{Address, Name},
+    analysis::Origin,
+    broker::ExchangeKind,
     picture::{
         Places, Rect,
         layout::{CONSUMER, EXCHANGE, PRODUCER, QUEUE},
@@ -29,8 +31,22 @@ pub enum Kind {
 impl Kind {
     pub const ALL: [Self; 4] = [Self::Producer, Self::Exchange, Self::Queue, Self::Consumer];
 
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Producer => "producer",
+            Self::Exchange => "exchange",
+            Self::Queue => "queue",
+            Self::Consumer => "consumer",
+        }
+    }
+
     pub fn size(self) -> (i32, i32) {
-        [PRODUCER, EXCHANGE, QUEUE, CONSUMER][self as usize]
+        match self {
+            Self::Producer => PRODUCER,
+            Self::Exchange => EXCHANGE,
+            Self::Queue => QUEUE,
+            Self::Consumer => CONSUMER,
+        }
     }
 
     pub fn is_in_the_broker(self) -> bool {
@@ -43,6 +59,9 @@ pub struct Vertex {
     pub id: NodeId,
     pub kind: Kind,
     pub vhost: Name,
+    /// Only an exchange has one, and the default exchange does not.
+    pub exchange_kind: Option<ExchangeKind>,
+    pub origin: Origin,
 }
 
 impl Vertex {
@@ -72,7 +91,7 @@ pub enum LinkId {
     Alternate(Address),
 }
 
-/// It runs the way that messages go. Its ends are indexes of the graph's nodes.
+/// A link runs the way that messages go. Its ends are indexes of the graph's nodes.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Edge {
     pub id: LinkId,
@@ -81,12 +100,13 @@ pub struct Edge {
     pub has_label: bool,
     /// How many links it is drawn for: more than one at the head of a bundle, and none inside it.
     pub stands_for: usize,
+    pub origin: Origin,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Graph {
     pub vhosts: Vec<Name>,
-    /// The scenario's own, and the exchanges that they mention.
+    /// A built-in exchange, or one that nobody has declared, is here only if a link leads to it or from it.
     pub nodes: Vec<Vertex>,
     pub edges: Vec<Edge>,
     indexes: BTreeMap<NodeId, usize>,
@@ -102,14 +122,35 @@ impl PartialEq for Graph {
 impl Graph {
     /// The nodes of one virtual host that are kept, by their indexes, and the links between them.
     pub fn part(&self, vhost: &Name, keeps: impl Fn(usize) -> bool) -> Self {
-        let mut part = Self { vhosts: vec![vhost.clone()], ..Self::default() };
-        let kept = |(index, it): (usize, &Vertex)| {
-            (it.vhost == *vhost && keeps(index)).then(|| part.add(it.id.clone(), it.kind, vhost))
-        };
+        self.subgraph(
+            vec![vhost.clone()],
+            |index| self.nodes[index].vhost == *vhost && keeps(index),
+            |_| true,
+        )
+    }
+
+    /// The graph without what only the run has.
+    pub fn design_part(self: &Rc<Self>) -> Rc<Self> {
+        let keeps_node = |index: usize| self.nodes[index].origin != Origin::Run;
+        let keeps_edge = |edge: &Edge| edge.origin != Origin::Run;
+        if (0..self.nodes.len()).all(keeps_node) && self.edges.iter().all(keeps_edge) {
+            return self.clone();
+        }
+        Rc::new(self.subgraph(self.vhosts.clone(), keeps_node, keeps_edge))
+    }
+
+    fn subgraph(
+        &self,
+        vhosts: Vec<Name>,
+        keeps_node: impl Fn(usize) -> bool,
+        keeps_edge: impl Fn(&Edge) -> bool,
+    ) -> Self {
+        let mut part = Self { vhosts, ..Self::default() };
+        let kept = |(index, node): (usize, &Vertex)| keeps_node(index).then(|| part.add(node.clone()));
         let indexes: Vec<_> = self.nodes.iter().enumerate().map(kept).collect();
         let inside =
             |edge: &Edge| Some(Edge { from: indexes[edge.from]?, to: indexes[edge.to]?, ..edge.clone() });
-        part.edges = self.edges.iter().filter_map(inside).collect();
+        part.edges = self.edges.iter().filter(|edge| keeps_edge(edge)).filter_map(inside).collect();
         part.index_edges();
         part
     }
@@ -132,8 +173,12 @@ impl Graph {
         }
         for mut edges in parallel.into_values().filter(|it| it.len() > 2 * LISTED) {
             let rest = edges.split_off(LISTED + 1);
-            (edges[LISTED].has_label, edges[LISTED].stands_for) = (true, 1 + rest.len());
-            rest.into_iter().for_each(|edge| (edge.has_label, edge.stands_for) = (false, 0));
+            edges[LISTED].has_label = true;
+            edges[LISTED].stands_for = 1 + rest.len();
+            for edge in rest {
+                edge.has_label = false;
+                edge.stands_for = 0;
+            }
         }
     }
 
@@ -145,15 +190,19 @@ impl Graph {
         self.index(id).map(|index| &self.nodes[index])
     }
 
-    /// Where a link starts and where it ends.
-    pub fn ends(&self, link: &LinkId) -> Option<[&Vertex; 2]> {
-        let edge = &self.edges[*self.edge_indexes.get(link)?];
-        Some([&self.nodes[edge.from], &self.nodes[edge.to]])
+    pub fn edge(&self, link: &LinkId) -> Option<&Edge> {
+        self.edge_indexes.get(link).map(|index| &self.edges[*index])
     }
 
-    fn add(&mut self, id: NodeId, kind: Kind, vhost: &Name) -> usize {
-        *self.indexes.entry(id.clone()).or_insert_with(|| {
-            self.nodes.push(Vertex { id, kind, vhost: vhost.clone() });
+    /// Where a link starts and where it ends.
+    pub fn ends(&self, link: &LinkId) -> Option<[&Vertex; 2]> {
+        self.edge(link).map(|edge| [&self.nodes[edge.from], &self.nodes[edge.to]])
+    }
+
+    /// Gives the node's index. A node that is there already stays as it is.
+    fn add(&mut self, node: Vertex) -> usize {
+        *self.indexes.entry(node.id.clone()).or_insert_with(|| {
+            self.nodes.push(node);
             self.nodes.len() - 1
         })
     }

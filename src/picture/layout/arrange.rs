@@ -23,22 +23,38 @@ const QUEUE_TO_CONSUMER: i32 = 280;
 const LANE: i32 = 20;
 /// A longer chain of exchanges is folded into this many columns.
 const DEEPEST: usize = 6;
-/// The room to the left and the right of each kind's middle in a crowd: for labels, trunks, and a client
-/// that may be added.
-const ELBOW_ROOM: [(i32, i32); 4] = [(90, 140), (340, 140), (350, 390), (130, 150)];
 /// Above and below a connected part, for its trunks.
 const PART_MARGIN: i32 = 30;
 const VHOST_MARGIN: i32 = 110;
 
 pub(super) fn least_height(kind: Kind) -> i32 {
-    [90, 134, 134, 100][kind as usize]
+    match kind {
+        Kind::Producer => 90,
+        Kind::Exchange | Kind::Queue => 134,
+        Kind::Consumer => 100,
+    }
+}
+
+/// The room to the left and the right of a node's middle in a crowd: for labels, trunks, and a client
+/// that may be added.
+fn side_room(kind: Kind) -> (i32, i32) {
+    match kind {
+        Kind::Producer => (90, 140),
+        Kind::Exchange => (340, 140),
+        Kind::Queue => (350, 390),
+        Kind::Consumer => (130, 150),
+    }
 }
 
 /// The middle of the column, when exchanges stand `depth` deep.
 pub(super) fn column(kind: Kind, depth: usize) -> i32 {
     let exchange = FIRST_EXCHANGE + EXCHANGE_TO_EXCHANGE * depth as i32;
-    [0, exchange, exchange + EXCHANGE_TO_QUEUE, exchange + EXCHANGE_TO_QUEUE + QUEUE_TO_CONSUMER]
-        [kind as usize]
+    match kind {
+        Kind::Producer => 0,
+        Kind::Exchange => exchange,
+        Kind::Queue => exchange + EXCHANGE_TO_QUEUE,
+        Kind::Consumer => exchange + EXCHANGE_TO_QUEUE + QUEUE_TO_CONSUMER,
+    }
 }
 
 struct Plan<'a> {
@@ -90,7 +106,7 @@ impl<'a> Plan<'a> {
             let mut parts = BTreeMap::<usize, Vec<usize>>::new();
             nodes.iter().for_each(|node| parts.entry(firsts[*node]).or_default().push(*node));
             let queues = nodes.iter().filter(|it| self.kind(**it) == Kind::Queue);
-            let (left, right) = ELBOW_ROOM[Kind::Queue as usize];
+            let (left, right) = side_room(Kind::Queue);
             let height = pack::height_for(
                 queues.map(|it| i64::from(self.height(*it)) * i64::from(left + right)).sum(),
             );
@@ -118,8 +134,8 @@ impl<'a> Plan<'a> {
         let block = |&node: &usize| {
             let kind = self.kind(node);
             let depth = if kind == Kind::Exchange { self.depths[node] } else { deepest };
-            let (place, (left, right)) =
-                (point(column(kind, depth), self.row(node)), ELBOW_ROOM[kind as usize]);
+            let place = point(column(kind, depth), self.row(node));
+            let (left, right) = side_room(kind);
             let room = Rect::centred_on_row(place.x - left, place.y, (left + right, self.height(node)));
             Block { places: vec![(node, place)], room }
         };

@@ -1,10 +1,9 @@
 //! The layout of the pattern pages: clients at the sides, the broker between them, a row for each queue.
 
-use super::{CONSUMER, EXCHANGE, EXCHANGE_SLANT, Layout, PRODUCER, QUEUE, Route, spread};
+use super::{CONSUMER, EXCHANGE, EXCHANGE_SLANT, Layout, PRODUCER, QUEUE, Route, bands::Band, spread};
 use crate::{
-    amqp::{Address, Name},
-    picture::{LinkId, Path, Point, Rect, point},
-    sim::{ConsumerSpec, NodeId, QueueSpec, Scenario, default_vhost},
+    broker::ExchangeKind,
+    picture::{Edge, Graph, Kind, LinkId, Path, Point, Rect, point},
 };
 
 const ROW: i32 = 100;
@@ -55,89 +54,97 @@ const ROUND_TRIP: Columns = Columns {
     consumer: 936,
 };
 
-/// A queue with the links into it and the consumers that sit beside it.
-pub(super) struct Band<'a> {
-    pub queue: Option<Address>,
-    pub links: Vec<(Name, LinkId)>,
-    pub consumers: Vec<&'a ConsumerSpec>,
-}
-
 impl Band<'_> {
     fn height(&self) -> i32 {
         (ROW * self.consumers.len().max(1) as i32).max(BINDING_ROW * self.links.len() as i32 + 24)
     }
 }
 
+/// A layout that is being filled column by column.
+struct Builder<'a> {
+    graph: &'a Graph,
+    columns: Columns,
+    layout: Layout,
+}
+
 impl Layout {
-    pub fn in_columns(scenario: &Scenario) -> Self {
-        let (columns, producer_row) = if scenario.has_callers() {
+    /// Gives `None` if the graph has a link that has no place in columns, such as one to a dead-letter exchange.
+    pub(super) fn in_columns(graph: &Graph) -> Option<Self> {
+        let producers = graph.nodes_of(Kind::Producer);
+        let exchanges = graph.nodes_of(Kind::Exchange);
+        let (columns, producer_row) = if producers.iter().any(|it| graph.replies_to(*it).is_some()) {
             (ROUND_TRIP, CALLER_ROW)
-        } else if scenario.exchanges.iter().any(|it| it.kind.reads_routing_key()) {
+        } else if graph
+            .nodes
+            .iter()
+            .any(|node| node.exchange_kind.is_some_and(ExchangeKind::reads_routing_key))
+        {
             (ONE_WAY, ROW)
         } else {
             (KEYLESS, ROW)
         };
-        let exchanges = exchanges_in_use(scenario);
-        let bands = bands(scenario);
+        let bands = graph.bands();
 
         let bands_height: i32 = bands.iter().map(Band::height).sum();
-        let left_height =
-            (producer_row * scenario.producers.len() as i32).max(CALLER_ROW * exchanges.len() as i32);
+        let left_height = (producer_row * producers.len() as i32).max(CALLER_ROW * exchanges.len() as i32);
         let height = TOP + bands_height.max(left_height).max(LEAST_HEIGHT) + 8;
         let middle = (TOP + height - 8) / 2;
-        let mut layout = Self {
+        let broker = Rect { x: columns.broker.0, y: 0, width: columns.broker.1, height };
+        let layout = Self {
             bounds: Rect { x: 0, y: 0, width: columns.consumer + CONSUMER.0, height },
-            vhosts: vec![(
-                default_vhost(),
-                Rect { x: columns.broker.0, y: 0, width: columns.broker.1, height },
-            )],
+            vhosts: vec![(graph.vhosts[0].clone(), broker)],
             ..Self::default()
         };
+        let mut builder = Builder { graph, columns, layout };
 
-        for (index, name) in exchanges.iter().enumerate() {
+        for (index, exchange) in exchanges.iter().enumerate() {
             let row = middle + spread(index, exchanges.len(), CALLER_ROW);
-            layout.nodes.insert(
-                NodeId::Exchange(Address::in_default_vhost(name.clone())),
-                Rect::centred_on_row(columns.exchange, row, EXCHANGE),
-            );
+            builder.place(*exchange, Rect::centred_on_row(builder.columns.exchange, row, EXCHANGE));
         }
-        layout.place_producers(scenario, &columns, middle, producer_row);
+        builder.place_producers(&producers, middle, producer_row)?;
         let count = bands.len().max(1) as i32;
         let air = ((LEAST_HEIGHT - bands_height) / count).clamp(0, WIDEST_ROW - ROW);
         let mut top = middle - (bands_height + count * air) / 2;
         for band in &bands {
-            layout.place_band(band, &columns, top + (band.height() + air) / 2);
+            builder.place_band(band, top + (band.height() + air) / 2);
             top += band.height() + air;
         }
-        scenario.consumers.iter().for_each(|consumer| layout.link_consumer(consumer));
-        layout
+        graph.nodes_of(Kind::Consumer).into_iter().for_each(|consumer| builder.link_consumer(consumer));
+        Some(builder.layout).filter(|layout| layout.has_all_of(graph))
+    }
+}
+
+impl Builder<'_> {
+    fn place(&mut self, node: usize, rect: Rect) {
+        self.layout.nodes.insert(self.graph.nodes[node].id.clone(), rect);
     }
 
-    fn exchange(&self, name: &Name) -> Rect {
-        self.nodes[&NodeId::Exchange(Address::in_default_vhost(name.clone()))]
+    fn rect(&self, node: usize) -> Rect {
+        self.layout.nodes[&self.graph.nodes[node].id]
     }
 
-    fn link(&mut self, id: LinkId, points: &[Point], label: Point) {
-        self.links.insert(id, Route { path: Path::level(points), label });
+    fn link(&mut self, edge: &Edge, points: &[Point], label: Point) {
+        self.layout.links.insert(edge.id.clone(), Route { path: Path::level(points), label });
     }
 
-    /// An RPC client's reply queue lies just below the way of its requests, so that nothing crosses.
-    fn place_producers(&mut self, scenario: &Scenario, columns: &Columns, middle: i32, pitch: i32) {
-        let count = scenario.producers.len();
-        for (index, producer) in scenario.producers.iter().enumerate() {
+    /// An RPC client's reply queue lies just below the path of its requests, so that nothing crosses.
+    fn place_producers(&mut self, producers: &[usize], middle: i32, pitch: i32) -> Option<()> {
+        let graph = self.graph;
+        let count = producers.len();
+        for (index, &producer) in producers.iter().enumerate() {
             let row = middle + spread(index, count, pitch);
             let rect = Rect::centred_on_row(0, row, PRODUCER);
-            self.nodes.insert(NodeId::Client(producer.name.clone()), rect);
-            let (exchange, publish) =
-                (self.exchange(&producer.exchange), LinkId::Publish(producer.name.clone()));
-            let Some(replies_to) = producer.reply_queue() else {
+            self.place(producer, rect);
+            let publish = graph.edge_from(producer)?;
+            let exchange = self.rect(publish.to);
+            let Some(deliver) = graph.replies_to(producer) else {
                 self.link(publish, &[rect.right_port(0), exchange.left_port(0)], Point::default());
                 continue;
             };
 
-            let (left, width) = columns.reply_queue;
+            let (left, width) = self.columns.reply_queue;
             let queue = Rect::centred_on_row(left, row + 14, (width, QUEUE.1));
-            self.nodes.insert(NodeId::Queue(replies_to.clone()), queue);
+            self.place(deliver.from, queue);
             let port = |index| {
                 let offset = spread(index, 2 * count, 36 / count as i32);
                 point(
@@ -145,97 +152,56 @@ impl Layout {
                     exchange.centre().y + offset,
                 )
             };
-            let (lane, bend) = (row - 44, queue.right() + 104);
+            let lane = row - 44;
+            let bend = queue.right() + 104;
             let requests = [rect.right_port(-12), point(queue.x, lane), point(bend, lane), port(2 * index)];
             self.link(publish, &requests, Point::default());
             let replies = [port(2 * index + 1), point(bend, row + 14), queue.right_port(0)];
-            self.link(LinkId::Implicit(replies_to.clone()), &replies, point(bend - 46, row + 14));
-            let deliver = LinkId::Deliver { queue: replies_to.clone(), client: producer.name.clone() };
+            let by_name = graph.edges_into(deliver.from).find(|edge| edge.from == publish.to)?;
+            self.link(by_name, &replies, point(bend - 46, row + 14));
             self.link(deliver, &[queue.left_port(0), rect.right_port(14)], Point::default());
         }
+        Some(())
     }
 
-    fn place_band(&mut self, band: &Band, columns: &Columns, middle: i32) {
+    fn place_band(&mut self, band: &Band, middle: i32) {
         for (index, consumer) in band.consumers.iter().enumerate() {
             let row = middle + spread(index, band.consumers.len(), ROW);
-            self.nodes.insert(
-                NodeId::Client(consumer.name.clone()),
-                Rect::centred_on_row(columns.consumer, row, CONSUMER),
-            );
+            self.place(*consumer, Rect::centred_on_row(self.columns.consumer, row, CONSUMER));
         }
-        let Some(name) = &band.queue else { return };
-        let queue = Rect::centred_on_row(columns.queue.0, middle, (columns.queue.1, QUEUE.1));
-        self.nodes.insert(NodeId::Queue(name.clone()), queue);
-        let (count, (left, width)) = (band.links.len(), columns.label);
-        for (index, (exchange, id)) in band.links.iter().enumerate() {
+        let Some(node) = band.queue else { return };
+        let queue = Rect::centred_on_row(self.columns.queue.0, middle, (self.columns.queue.1, QUEUE.1));
+        self.place(node, queue);
+        let count = band.links.len();
+        let (left, width) = self.columns.label;
+        for (index, edge) in band.links.iter().enumerate() {
             let row = middle + spread(index, count, BINDING_ROW);
             let port = queue.left_port(spread(index, count, 36 / count as i32));
             let points =
-                [self.exchange(exchange).right_port(0), point(left, row), point(left + width, row), port];
-            self.link(id.clone(), &points, point(left + width / 2, row));
+                [self.rect(edge.from).right_port(0), point(left, row), point(left + width, row), port];
+            self.link(edge, &points, point(left + width / 2, row));
         }
     }
 
     /// An RPC server's replies go back around its queue, on whichever side it is nearer to.
-    fn link_consumer(&mut self, consumer: &ConsumerSpec) {
-        let rect = self.nodes[&NodeId::Client(consumer.name.clone())];
+    fn link_consumer(&mut self, consumer: usize) {
+        let graph = self.graph;
+        let rect = self.rect(consumer);
         let mut last_queue = None;
-        for name in consumer.queue_addresses() {
-            let queue = *last_queue.insert(self.nodes[&NodeId::Queue(name.clone())]);
-            let deliver = LinkId::Deliver { queue: name.clone(), client: consumer.name.clone() };
+        for deliver in graph.edges_into(consumer) {
+            let queue = *last_queue.insert(self.rect(deliver.from));
             self.link(deliver, &[queue.right_port(0), rect.left_port(0)], Point::default());
         }
-        if let Some(queue) = last_queue.filter(|_| consumer.replies) {
+        let reply = graph.edge_from(consumer).filter(|edge| matches!(edge.id, LinkId::Reply(_)));
+        if let Some((queue, reply)) = last_queue.zip(reply) {
             let side = if rect.centre().y < queue.centre().y { -1 } else { 1 };
-            let (lane, exchange) = (queue.centre().y + side * 74, self.exchange(&Name::default()));
+            let lane = queue.centre().y + side * 74;
+            let exchange = self.rect(reply.to);
             let port =
                 point(exchange.right() - EXCHANGE_SLANT * 2 / 3, exchange.centre().y + side * EXCHANGE.1 / 3);
             let points =
                 [rect.left_port(side * 24), point(queue.right(), lane), point(queue.x - 20, lane), port];
-            self.link(LinkId::Reply(consumer.name.clone()), &points, Point::default());
+            self.link(reply, &points, Point::default());
         }
     }
-}
-
-fn uses_default_exchange(scenario: &Scenario) -> bool {
-    scenario.producers.iter().any(|it| it.exchange.is_empty() || it.calls.is_some())
-        || scenario.consumers.iter().any(|consumer| consumer.replies)
-}
-
-/// Those that the scenario declares, and the broker's own that it uses.
-pub(super) fn exchanges_in_use(scenario: &Scenario) -> Vec<Name> {
-    let default = uses_default_exchange(scenario).then(Name::default);
-    let declared = scenario.exchanges.iter().map(|exchange| &exchange.name);
-    let used =
-        scenario.producers.iter().map(|it| &it.exchange).chain(scenario.bindings.iter().map(|it| &it.source));
-    let mut names = Vec::new();
-    for name in default.iter().chain(declared).chain(used) {
-        if !names.contains(name) {
-            names.push(name.clone());
-        }
-    }
-    names
-}
-
-pub(super) fn bands(scenario: &Scenario) -> Vec<Band<'_>> {
-    let is_for_replies =
-        |queue: &Address| scenario.producers.iter().any(|it| it.reply_queue().as_ref() == Some(queue));
-    let queues: Vec<_> =
-        scenario.queues.iter().map(QueueSpec::address).filter(|it| !is_for_replies(it)).collect();
-    let home_of = |consumer: &ConsumerSpec| queues.iter().find(|queue| consumer.queues.contains(&queue.name));
-    let band = |queue: Option<&Address>| {
-        let mut links = Vec::new();
-        if let Some(queue) = queue {
-            links.extend(
-                uses_default_exchange(scenario).then(|| (Name::default(), LinkId::Implicit(queue.clone()))),
-            );
-            links.extend(
-                scenario.bindings_to(queue).map(|it| (it.source.clone(), LinkId::Binding(it.clone()))),
-            );
-        }
-        let consumers = scenario.consumers.iter().filter(|consumer| home_of(consumer) == queue).collect();
-        Band { queue: queue.cloned(), links, consumers }
-    };
-    let homeless = Some(band(None)).filter(|band| !band.consumers.is_empty());
-    queues.iter().map(Some).map(band).chain(homeless).collect()
 }

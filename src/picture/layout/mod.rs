@@ -1,6 +1,7 @@
 //! Where the nodes and links of a picture are.
 
 mod arrange;
+mod bands;
 mod boxes;
 mod columns;
 mod newcomers;
@@ -59,6 +60,23 @@ pub fn spread(index: usize, count: usize, pitch: i32) -> i32 {
 }
 
 impl Layout {
+    /// The layout of a pattern page on a wide screen. A graph that does not suit columns is arranged freely.
+    pub fn wide(graph: &Graph) -> Self {
+        Self::in_columns(graph).unwrap_or_else(|| Self::of(graph, &arrange(graph)))
+    }
+
+    /// The layout of a pattern page on a [`NARROW`] screen.
+    pub fn narrow(graph: &Graph) -> Self {
+        Self::upright(graph).unwrap_or_else(|| Self::wide(graph))
+    }
+
+    /// Whether a layout for one virtual host has found room for every node and link.
+    fn has_all_of(&self, graph: &Graph) -> bool {
+        self.nodes.len() == graph.nodes.len()
+            && self.links.len() == graph.edges.len()
+            && graph.nodes.iter().all(|node| node.vhost == self.vhosts[0].0)
+    }
+
     /// Every node of the graph has to have a place.
     pub fn of(graph: &Graph, places: &Places) -> Self {
         let nodes = graph.nodes.iter().map(|it| (it.id.clone(), it.rect(places))).collect();

@@ -9,6 +9,10 @@ use crate::picture::{Graph, Kind, Point, Rect, Vertex, point};
 
 /// Finding a free place looks at every node, so it is done for no more than this many.
 const FEW: usize = 8;
+/// In a graph of up to this many nodes, any number of them can be checked for covering another.
+const SMALL_GRAPH: usize = 200;
+/// How far below the lowest node a new group of nodes begins.
+const BELOW_ALL: i32 = 250;
 
 /// Gives a place to each node that has none: under the others of its kind. With many, all is arranged anew.
 pub fn place_newcomers(graph: &Graph, places: &mut Places) {
@@ -30,14 +34,16 @@ pub fn place_newcomers(graph: &Graph, places: &mut Places) {
 
 /// Gives these nodes places where they cover no other, and moves no other.
 pub fn place_aside(nodes: &[&Vertex], graph: &Graph, places: &mut Places) {
-    if nodes.len() > FEW {
-        if nodes.iter().any(|node| !places.contains_key(&node.id)) {
-            let arranged = arrange(graph);
-            places.extend(nodes.iter().map(|node| (node.id.clone(), arranged[&node.id])));
-        }
-        return;
+    let newcomers: Vec<_> = nodes.iter().copied().filter(|node| !places.contains_key(&node.id)).collect();
+    if newcomers.len() > FEW {
+        let arranged = arrange(graph);
+        let bottom = graph.nodes.iter().filter_map(|node| places.get(&node.id)).map(|place| place.y).max();
+        let top = newcomers.iter().map(|node| arranged[&node.id].y).min();
+        let down = point(0, bottom.zip(top).map_or(0, |(bottom, top)| bottom + BELOW_ALL - top));
+        return places.extend(newcomers.iter().map(|node| (node.id.clone(), arranged[&node.id] + down)));
     }
-    for node in nodes {
+    let checks_all = nodes.len() <= FEW || graph.nodes.len() <= SMALL_GRAPH;
+    for node in if checks_all { nodes } else { &newcomers } {
         let room = |it: &Vertex| places.contains_key(&it.id).then(|| footprint(it.kind, it.rect(places)));
         let mut others = graph.nodes.iter().filter(|other| other.id != node.id).filter_map(room);
         if room(node).is_none_or(|own| others.any(|other| other.overlaps(own))) {
@@ -55,7 +61,7 @@ fn free_place(graph: &Graph, places: &Places, node: &Vertex) -> Point {
     // All kinds step alike, so that the second consumer is level with the second queue.
     let under_the_last = last_of_kind.map(|(_, place)| place + point(0, least_height(Kind::Queue)));
     let mut place = beside_its_neighbour(graph, places, node).or(under_the_last).unwrap_or_else(|| {
-        let below_all = || placed().map(|it| places[&it.id].y + 250).max().unwrap_or(0);
+        let below_all = || placed().map(|it| places[&it.id].y + BELOW_ALL).max().unwrap_or(0);
         point(column(node.kind, 0), neighbours().map(|(_, place)| place.y).min().unwrap_or_else(below_all))
     });
     let is_in_line = |it: &Rect| (it.centre().x - place.x).abs() < it.width + node.kind.size().0;

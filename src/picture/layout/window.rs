@@ -41,8 +41,7 @@ pub struct Window {
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Sketch {
     pub is_far: bool,
-    /// For each [`Kind`].
-    pub nodes: [String; 4],
+    pub nodes: BTreeMap<Kind, String>,
     pub links: String,
     /// As many as can be read from here, each with its middle.
     pub names: Vec<(String, Point)>,
@@ -67,7 +66,7 @@ impl Window {
             detail.nodes = nodes.iter().map(|(node, rect)| (node.id.clone(), *rect)).collect();
         } else {
             for (node, Rect { x, y, width, height }) in &nodes {
-                _ = write!(sketch.nodes[node.kind as usize], "M{x} {y}h{width}v{height}h-{width}z");
+                _ = write!(sketch.nodes.entry(node.kind).or_default(), "M{x} {y}h{width}v{height}h-{width}z");
             }
         }
 

@@ -21,16 +21,6 @@ impl Scenario {
         revision.edits
     }
 
-    /// Adds the parts that only the other scenario has, for a picture of both. The result need not be valid.
-    pub fn joined_with(&self, other: &Self) -> Self {
-        let own: BTreeSet<_> = self.parts().iter().map(|(_, part)| part.id()).collect();
-        let mut joined = self.clone();
-        for (_, part) in other.parts().into_iter().filter(|(_, part)| !own.contains(&part.id())) {
-            _ = joined.apply(&Edit::add(part));
-        }
-        joined
-    }
-
     /// The edits that make this scenario into the other.
     pub fn edits_to(&self, other: &Self) -> Vec<Edit> {
         let only_in = |one: &Self, other: &Self| {

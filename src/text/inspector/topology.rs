@@ -28,6 +28,7 @@ catalogue! {
         "The import left this queue out. Declaring it makes a durable queue with no arguments, and restores its bindings.",
         "这个队列在导入时未被载入。声明它会创建一个不带参数的持久化队列，并恢复它的绑定。"
     }
+    pub as_declared() { "As declared", "声明的内容" }
     pub declare_it() { "Declare it", "声明它" }
     pub absent() { "The broker does not have it now: it was deleted, or lost in a restart.", "Broker 上目前没有它：它已被删除，或在重启时丢失。" }
     pub absent_with(owner) { "It exists only while {owner} is connected.", "它只在{owner}连接期间存在。" }

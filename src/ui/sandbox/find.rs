@@ -2,7 +2,7 @@
 
 use yew::prelude::*;
 
-use super::{Handle, tools::kind_class};
+use super::Handle;
 use crate::{
     editor::sandbox::Gesture,
     sim::NodeId,
@@ -89,7 +89,7 @@ pub fn Find(Props { handle }: &Props) -> Html {
                             aria-selected={(index == *active).to_string()}
                             onclick={choose.reform({ let id = node.id.clone(); move |_| id.clone() })}
                         >
-                            <b class={kind_class(node.kind)}>{ node.id.name().as_str() }</b>
+                            <b class={node.kind.name()}>{ node.id.name().as_str() }</b>
                             <span class="hint">{ language.text(sandbox::kind_in(node, sandbox.graph().vhosts.len() > 1, sandbox.shown().node(&node.id).is_some())) }</span>
                         </li>
                     }

@@ -87,7 +87,7 @@ fn actions(view: &SandboxView) -> Option<Html> {
     let duplicate = button(sandbox::duplicate(), "Ctrl+D", Gesture::Duplicate);
     let buttons = match (view.sandbox.selection(), view.sandbox.selection().nodes()) {
         _ if view.sandbox.linking().is_some() => vec![button(sandbox::cancel(), "Esc", Gesture::Cancel)],
-        _ if view.sandbox.is_selection_only_in_the_past() => return None,
+        _ if view.sandbox.why_selection_is_not_editable().is_some() => return None,
         (Selection::Link(_), _) => vec![delete],
         (_, []) => return None,
         (_, [node]) => {

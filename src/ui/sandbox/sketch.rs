@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::{SandboxView, tools::kind_class};
+use super::SandboxView;
 use crate::{
     picture::{Kind, Sketch},
     ui::stage::shapes,
@@ -28,7 +28,7 @@ fn Shapes(Props { sketch }: &Props) -> Html {
     html! {
         <g class="sketch" aria-hidden="true">
             { shapes::path("lines", sketch.links.clone()) }
-            { for Kind::ALL.map(|kind| shapes::path(kind_class(kind), sketch.nodes[kind as usize].clone())) }
+            { for Kind::ALL.map(|kind| shapes::path(kind.name(), sketch.nodes.get(&kind).cloned().unwrap_or_default())) }
         </g>
     }
 }

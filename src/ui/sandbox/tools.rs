@@ -36,7 +36,7 @@ pub fn history(view: &SandboxView) -> Html {
 pub fn under_the_canvas(view: &SandboxView, zoom_label: NodeRef) -> Html {
     let add = |kind| {
         html! {
-            <button class={classes!("small", "add", kind_class(kind))} aria-label={view.text(sandbox::add(kind))} onclick={view.make(Gesture::Add(kind))}>
+            <button class={classes!("small", "add", kind.name())} aria-label={view.text(sandbox::add(kind))} onclick={view.make(Gesture::Add(kind))}>
                 { icon::show(icon::PLUS) }{ view.say(sandbox::kind(kind)) }
             </button>
         }
@@ -52,15 +52,6 @@ pub fn under_the_canvas(view: &SandboxView, zoom_label: NodeRef) -> Html {
             { icon_button(icon::PLUS, view.text(sandbox::zoom_in()), view.make(Gesture::Zoom(ZOOM_STEP, None))) }
             <button class="quiet small" onclick={view.make(Gesture::Fit)}>{ view.say(sandbox::fit()) }</button>
         </div>
-    }
-}
-
-pub(super) fn kind_class(kind: Kind) -> &'static str {
-    match kind {
-        Kind::Producer => "producer",
-        Kind::Exchange => "exchange",
-        Kind::Queue => "queue",
-        Kind::Consumer => "consumer",
     }
 }
 

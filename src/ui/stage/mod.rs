@@ -32,7 +32,7 @@ pub fn narrow_screen() -> MediaQueryList {
 
 /// In the layout that suits the screen.
 pub fn snapshot(workbench: &Workbench) -> Snapshot {
-    workbench.snapshot_with(if narrow_screen().matches() { Layout::upright } else { Layout::in_columns })
+    workbench.snapshot_with(if narrow_screen().matches() { Layout::narrow } else { Layout::wide })
 }
 
 pub fn view(view: &View, moving: &Layers) -> Html {
@@ -51,7 +51,7 @@ pub fn view(view: &View, moving: &Layers) -> Html {
                 class="picture"
                 role="group"
                 aria-label={view.text(picture::diagram())}
-                viewBox={format!("{} {} {width} {height}", picture.bounds.x - MARGIN, -MARGIN)}
+                viewBox={format!("{} {} {width} {height}", picture.bounds.x - MARGIN, picture.bounds.y - MARGIN)}
                 onpointerdown={move |event| { pick.emit(event); }}
             >
                 { vhost_box(view, vhost, *broker) }

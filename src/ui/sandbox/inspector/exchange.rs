@@ -119,7 +119,9 @@ fn new_binding(view: &SandboxView, exchange: &Address) -> Html {
         view.sandbox.graph().nodes.iter().filter(move |it| it.kind == kind && it.vhost == exchange.vhost)
     };
     let targets = near(Kind::Queue).chain(near(Kind::Exchange)).map(|it| it.id.clone());
-    let targets: Vec<_> = targets.filter(|id| *id != from && !id.name().is_empty()).collect();
+    let is_bindable =
+        |id: &NodeId| *id != from && !id.name().is_empty() && view.sandbox.why_not_editable(id).is_none();
+    let targets: Vec<_> = targets.filter(is_bindable).collect();
     let label = |id: &NodeId| match id {
         NodeId::Queue(queue) => named(&queue.name),
         _ => view.text(topology::exchange_named(id.name())),

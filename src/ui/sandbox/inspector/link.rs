@@ -27,11 +27,15 @@ use crate::{
 };
 
 pub fn view(view: &SandboxView, link: &LinkId) -> Html {
+    with_settings(view, link, settings(view, link).unwrap_or_default())
+}
+
+pub fn with_settings(view: &SandboxView, link: &LinkId, settings: Html) -> Html {
     let ends = view.sandbox.graph().ends(link).into_iter().flatten();
     let ends = stack(ends.map(|end| node::way_to_node(view, &end.id)));
     stack([
         node::heading(view, topology::link_kind(link)),
-        settings(view, link).unwrap_or_default(),
+        settings,
         view.language.section(topology::ends(), [ends]),
     ])
 }

@@ -14,6 +14,7 @@ mod node;
 mod producer;
 mod publish;
 mod queue;
+mod run_only;
 mod say;
 mod table;
 mod why;
@@ -22,7 +23,10 @@ use yew::prelude::*;
 
 use super::{SandboxView, canvas};
 use crate::{
-    editor::{Command, sandbox::Selection},
+    editor::{
+        Command,
+        sandbox::{NoLink, Selection},
+    },
     sim::{NodeId, Part},
     text::{panel, sandbox},
     ui::{panel::message, widgets::is_composing},
@@ -46,11 +50,14 @@ pub fn view(view: &SandboxView) -> Html {
 }
 
 fn options(view: &SandboxView) -> (&'static str, Html) {
+    let not_editable = view.sandbox.why_selection_is_not_editable();
     let node = match view.sandbox.selection() {
-        _ if view.sandbox.is_selection_only_in_the_past() => return ("past", only_in_the_past(view)),
+        _ if not_editable == Some(NoLink::OnlyInThePast) => return ("past", only_in_the_past(view)),
+        Selection::Link(link) if not_editable.is_some() => return ("run-link", run_only::link(view, link)),
         Selection::Link(link) => return ("link", link::view(view, link)),
         Selection::Nodes(nodes) => match &nodes[..] {
             [] => return ("broker", broker::view(view)),
+            [node] if not_editable.is_some() => return ("run-node", run_only::node(view, node)),
             [node] => node,
             several => return ("several", node::several(view, several)),
         },

@@ -4,8 +4,9 @@ use yew::prelude::*;
 
 use crate::{
     amqp::Name,
+    analysis::Origin,
     editor::sandbox::{Gesture, Selection},
-    picture::{Kind, LinkId},
+    picture::{Edge, Kind, LinkId},
     sim::{About, NodeId, NoteKind},
     text::{
         Arg, Phrase, common,
@@ -54,13 +55,14 @@ pub fn caveats(view: &SandboxView, node: NodeId) -> Html {
 
 pub fn links(view: &SandboxView, node: &NodeId) -> Html {
     let graph = view.sandbox.graph();
-    let ends =
-        graph.edges.iter().map(|edge| (&edge.id, [edge.from, edge.to].map(|end| &graph.nodes[end].id)));
-    // An exchange's own bindings are in its table.
-    let is_listed = |(link, [from, to]): &(&LinkId, [&NodeId; 2])| {
-        *to == node || (*from == node && !matches!(link, LinkId::Binding(_)))
+    let ends = |edge: &Edge| [edge.from, edge.to].map(|end| &graph.nodes[end].id);
+    let is_listed = |edge: &&Edge| {
+        let [from, to] = ends(edge);
+        // The bindings that the design gives an exchange are in its table.
+        let is_in_table = matches!(edge.id, LinkId::Binding(_)) && edge.origin != Origin::Run;
+        to == node || (from == node && !is_in_table)
     };
-    let own: Vec<_> = ends.filter(is_listed).collect();
+    let own: Vec<_> = graph.edges.iter().filter(is_listed).map(|edge| (&edge.id, ends(edge))).collect();
     when(!own.is_empty(), || {
         let rows = view.language.rows(own, |(link, ends)| {
             let [from, to] = ends.map(|end| common::exchange(end.name()));

@@ -70,7 +70,7 @@ pub fn view(view: &SandboxView, spec: &QueueSpec) -> Html {
     ])
 }
 
-fn messages(view: &SandboxView, address: &Address, queue: &Queue) -> Html {
+pub fn messages(view: &SandboxView, address: &Address, queue: &Queue) -> Html {
     let (language, ready, unacked) = (view.language, queue.ready_count(), queue.unacked_count());
     let slot = |Slot { message, unacked, redelivered }| {
         row(view, message, [unacked.then(topology::unacked), redelivered.then(picture::redelivered)])

@@ -1,0 +1,84 @@
+//! What only the run has, such as a queue that a client declared by hand. It is described, and has no form.
+
+use yew::prelude::*;
+
+use super::{broker, keys, link, node, queue};
+use crate::{
+    amqp::{Address, Table},
+    picture::LinkId,
+    sim::NodeId,
+    text::{
+        inspector::{self, topology},
+        sandbox,
+    },
+    ui::{
+        form::{Blocks, stack},
+        sandbox::SandboxView,
+    },
+};
+
+pub fn node(view: &SandboxView, id: &NodeId) -> Html {
+    let Some(vertex) = view.sandbox.graph().node(id) else { return Html::default() };
+    let details = match id {
+        NodeId::Exchange(address) => exchange_details(view, address),
+        NodeId::Queue(address) => queue_details(view, address).unwrap_or_default(),
+        NodeId::Client(_) => Html::default(),
+    };
+    stack([
+        node::heading(view, inspector::node(sandbox::kind(vertex.kind), id.name())),
+        view.language.hint(sandbox::only_in_the_run()),
+        details,
+        node::links(view, id),
+    ])
+}
+
+pub fn link(view: &SandboxView, id: &LinkId) -> Html {
+    let details = match id {
+        LinkId::Binding(binding) => {
+            as_declared(view, &[("routing_key", format!("\"{}\"", binding.routing_key))], &binding.arguments)
+        }
+        _ => Html::default(),
+    };
+    link::with_settings(view, id, stack([view.language.hint(sandbox::only_in_the_run()), details]))
+}
+
+fn exchange_details(view: &SandboxView, address: &Address) -> Html {
+    let Some(exchange) = view.sandbox.simulation().broker().exchange(address) else {
+        return node::caution(view, topology::undeclared(), Html::default());
+    };
+    let fields = [
+        ("type", exchange.type_name.to_string()),
+        ("durable", exchange.durable.to_string()),
+        ("auto_delete", exchange.auto_delete.to_string()),
+        ("internal", exchange.internal.to_string()),
+    ];
+    stack([as_declared(view, &fields, &exchange.arguments), keys::going(view, address)])
+}
+
+fn queue_details(view: &SandboxView, address: &Address) -> Option<Html> {
+    let queue = view.sandbox.simulation().queue(address)?;
+    let fields = [
+        ("durable", queue.durable.to_string()),
+        ("exclusive", queue.owner.is_some().to_string()),
+        ("auto_delete", queue.auto_delete.to_string()),
+    ];
+    Some(stack([
+        as_declared(view, &fields, &queue.arguments),
+        keys::reaching(view, address),
+        queue::messages(view, address, queue),
+        broker::in_effect(view, &queue.policies, queue.settings.listed()),
+    ]))
+}
+
+/// Lists the fields of the method and then its arguments, under AMQP's names for them.
+fn as_declared(view: &SandboxView, fields: &[(&str, String)], arguments: &Table) -> Html {
+    let arguments = arguments.iter().map(|(name, value)| (name.as_str(), value.to_string()));
+    let list = html! {
+        <dl>
+            for (name, value) in fields.iter().cloned().chain(arguments) {
+                <dt><code>{ name }</code></dt><dd><code>{ value }</code></dd>
+            }
+        </dl>
+    };
+    view.language.section(topology::as_declared(), [list])
+}
