@@ -19,7 +19,8 @@ pub fn as_played(design: &Rc<Scenario>, form: Option<PublishForm>, timeline: &Ti
         let has_typed = sent.iter().any(|draft| !producer.samples.contains(draft));
         if has_typed && producer.rate.is_none() && exchange == producer.target() {
             let producer = &mut Rc::make_mut(&mut scenario).producers[index];
-            (producer.samples, producer.batch) = (sent, 1);
+            producer.samples = sent;
+            producer.batch = 1;
         }
     }
     if let Some(form) = form

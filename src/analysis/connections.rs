@@ -14,7 +14,7 @@ use crate::{
 const LISTED_FRAMES: usize = 12;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Pipe {
+pub struct ConnectionView {
     pub connection: ConnectionId,
     pub name: Name,
     pub vhost: Name,
@@ -22,14 +22,14 @@ pub struct Pipe {
     pub state: State,
     /// Under a memory alarm, whether it is `blocked` already, or only `blocking`.
     pub is_blocked: Option<bool>,
-    /// By number.
-    pub channels: Vec<Lane>,
-    pub to_broker: Stream,
-    pub to_clients: Stream,
+    /// The channels are in the order of their numbers.
+    pub channels: Vec<ChannelView>,
+    pub to_broker: FramesInFlight,
+    pub to_clients: FramesInFlight,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Lane {
+pub struct ChannelView {
     pub number: u16,
     pub client: Name,
     pub state: State,
@@ -40,13 +40,13 @@ pub enum State {
     Open,
     /// The broker has closed it.
     Refused(Close),
-    /// With no error of its own: the client has died, or the connection has gone.
+    /// It ended with no error of its own: the client has died, or the connection has gone.
     Gone,
 }
 
 /// What is on its way in one direction.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Stream {
+pub struct FramesInFlight {
     /// The first to arrive comes first.
     pub frames: Vec<FrameInFlight>,
     /// How many more follow.
@@ -61,17 +61,17 @@ pub struct FrameInFlight {
     pub message: Option<MessageId>,
 }
 
-impl Pipe {
-    /// In the order of their first clients. A closed one stays for as long as a client of it is down.
+impl ConnectionView {
+    /// The connections are in the order of their first clients. A closed one stays while a client of it is down.
     pub fn all(simulation: &Simulation) -> Vec<Self> {
-        let (mut pipes, mut places) = (Vec::<Self>::new(), BTreeMap::new());
+        let (mut connections, mut places) = (Vec::<Self>::new(), BTreeMap::new());
         let broker = simulation.broker();
         let state = |is_open| if is_open { State::Open } else { State::Gone };
         for (name, login) in simulation.scenario().clients() {
             let Some((channel, close_reply)) = last_channel(simulation, name) else { continue };
             let connection = channel.connection;
             let place = *places.entry(connection).or_insert_with(|| {
-                pipes.push(Self {
+                connections.push(Self {
                     connection,
                     name: simulation.registry().name(connection).clone(),
                     vhost: login.vhost.clone(),
@@ -80,22 +80,22 @@ impl Pipe {
                     is_blocked: (broker.memory().is_alarmed && broker.is_connected(connection))
                         .then(|| broker.is_blocked(connection)),
                     channels: Vec::new(),
-                    to_broker: Stream::default(),
-                    to_clients: Stream::default(),
+                    to_broker: FramesInFlight::default(),
+                    to_clients: FramesInFlight::default(),
                 });
-                pipes.len() - 1
+                connections.len() - 1
             });
-            let (pipe, state) = (&mut pipes[place], state(broker.is_open(channel)));
-            pipe.channels.push(Lane { number: channel.number, client: name.clone(), state });
-            close_reply.into_iter().for_each(|close_reply| pipe.note_close(channel.number, close_reply));
+            let (view, state) = (&mut connections[place], state(broker.is_open(channel)));
+            view.channels.push(ChannelView { number: channel.number, client: name.clone(), state });
+            close_reply.into_iter().for_each(|close_reply| view.note_close(channel.number, close_reply));
         }
         for (channel, said) in simulation.flights().filter_map(|flight| flight.what.transmission()) {
             if let Some(place) = places.get(&channel.connection) {
-                pipes[*place].carry(channel.number, &said);
+                connections[*place].carry(channel.number, &said);
             }
         }
-        pipes.iter_mut().for_each(|pipe| pipe.channels.sort_by_key(|lane| lane.number));
-        pipes
+        connections.iter_mut().for_each(|view| view.channels.sort_by_key(|lane| lane.number));
+        connections
     }
 
     fn carry(&mut self, channel: u16, said: &Transmission) {

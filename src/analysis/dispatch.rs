@@ -19,7 +19,7 @@ pub enum Dispatch {
 pub struct DispatchRun {
     /// How many jobs each consumer finished, in the scenario's order.
     pub finished: Vec<(Name, u64)>,
-    /// From sending the batch until the run is at rest. `None` if nothing happened.
+    /// The time from sending the batch until the run is at rest. `None` if nothing happened.
     pub took: Option<Millis>,
 }
 

@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, rc::Rc};
 
 use super::{
     lint::{self, Finding, Place},
-    why::{Trail, Why},
+    why::{RoutingHistory, Why},
 };
 use crate::{
     amqp::{Address, Message, Name, secret::has_erasures},
@@ -14,7 +14,7 @@ use crate::{
 
 pub struct Probe<'a> {
     pub routing: Rc<Routing>,
-    trail: Trail,
+    trail: RoutingHistory,
     simulation: &'a Simulation,
 }
 
@@ -22,7 +22,11 @@ impl<'a> Probe<'a> {
     /// `None` if the broker would refuse the message.
     pub fn send(simulation: &'a Simulation, vhost: &Name, message: Message) -> Option<Self> {
         let routing = Rc::new(simulation.broker().preview(vhost, message)?);
-        Some(Self { trail: Trail::of_routing(routing.clone(), simulation.broker()), routing, simulation })
+        Some(Self {
+            trail: RoutingHistory::of_routing(routing.clone(), simulation.broker()),
+            routing,
+            simulation,
+        })
     }
 
     /// Sorted.

@@ -15,7 +15,7 @@ use crate::{
 #[derive(Clone, Debug)]
 struct Decision {
     routing: Rc<Routing>,
-    /// As it was then. It also has the exchanges that the message never came to.
+    /// The broker as it was then. It also has the exchanges that the message never came to.
     broker: Broker,
     death: Option<(Name, DiscardCause)>,
     /// Queues that it was kept from, as it would have been circling.
@@ -24,7 +24,7 @@ struct Decision {
 
 /// Every decision about one message, from the first on.
 #[derive(Clone, Debug)]
-pub struct Trail(Vec<Decision>);
+pub struct RoutingHistory(Vec<Decision>);
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Why {
@@ -49,7 +49,7 @@ pub struct Tried {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Leg {
     Matched(Tried),
-    /// Through the default exchange, to the queue of this name.
+    /// The default exchange took it to the queue of this name.
     ByName(Name),
     Alternate {
         from: Name,
@@ -102,13 +102,13 @@ impl Why {
     }
 }
 
-impl Trail {
-    /// Of a message that the broker has routed, or would route, as it is now.
+impl RoutingHistory {
+    /// The history of a message that the broker has routed, or would route, as it is now.
     pub fn of_routing(routing: Rc<Routing>, broker: &Broker) -> Self {
         Self(vec![Decision { routing, broker: broker.clone(), death: None, cycles: Vec::new() }])
     }
 
-    /// From the steps that one message was part of. `None` if it has not been routed in them.
+    /// Reads the steps that one message was part of. Gives `None` if it was not routed in them.
     pub fn of_steps(steps: &[Step], timeline: &Timeline) -> Option<Self> {
         let mut decisions = Vec::<Decision>::new();
         for step in steps {
@@ -206,7 +206,8 @@ fn way_to<'a>(mut decisions: &'a [Decision], mut queue: &'a Name) -> Option<Vec<
         let Some((earlier, why)) = death else { break };
         let (exchange, key) = (exchange.name.clone(), routing.message.routing_key.clone());
         legs.push(Leg::DeadLetter { queue: earlier.clone(), why: *why, exchange, key });
-        (decisions, queue) = (&decisions[..place], earlier);
+        decisions = &decisions[..place];
+        queue = earlier;
     }
     legs.reverse();
     (!legs.is_empty()).then_some(legs)

@@ -29,7 +29,7 @@ pub struct Snapshot {
 type Draw<'a> = dyn Fn(&Simulation, &[Step], Option<&Explanation>) -> Picture + 'a;
 
 impl Workbench {
-    /// As a pattern page shows it.
+    /// The snapshot that a pattern page shows on a wide screen.
     pub fn snapshot(&self) -> Snapshot {
         self.snapshot_with(Layout::wide)
     }

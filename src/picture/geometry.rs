@@ -45,7 +45,7 @@ impl Rect {
         Self::centred_on_row(centre.x - size.0 / 2, centre.y, size)
     }
 
-    /// With these as opposite corners.
+    /// The box that has these as opposite corners.
     pub fn between(a: Point, b: Point) -> Self {
         Self { x: a.x.min(b.x), y: a.y.min(b.y), width: (a.x - b.x).abs(), height: (a.y - b.y).abs() }
     }
@@ -55,7 +55,7 @@ impl Rect {
         Self::between(point(self.x.min(other.x), self.y.min(other.y)), far)
     }
 
-    /// With this much more on every side.
+    /// The box with this much more on every side.
     pub fn grown(self, across: i32, down: i32) -> Self {
         Self {
             x: self.x - across,

@@ -57,7 +57,7 @@ impl Piece {
 }
 
 impl Path {
-    /// Through the points, level at each of them.
+    /// The path goes through the points, and is level at each of them.
     pub fn level(points: &[Point]) -> Self {
         let heading =
             if points.first().map(|it| it.x) <= points.last().map(|it| it.x) { RIGHT } else { LEFT };
@@ -98,7 +98,7 @@ impl Path {
         self.0.array_windows().map(Piece::new)
     }
 
-    /// For the `d` of an SVG path.
+    /// Gives the `d` of an SVG path.
     pub fn outline(&self) -> String {
         let mut outline =
             self.0.first().map(|start| format!("M{} {}", start.at.x, start.at.y)).unwrap_or_default();
@@ -108,7 +108,7 @@ impl Path {
         outline
     }
 
-    /// For the `d` of a triangle at its end.
+    /// Gives the `d` of a triangle at its end.
     pub fn arrowhead(&self) -> Option<String> {
         let Knot { at, heading: Point { x, y } } = self.0.last()?;
         Some(format!("M{} {}l{} {}l{} {}z", at.x, at.y, -8 * x - 4 * y, -8 * y - 4 * x, 8 * y, 8 * x))

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use crate::topology;
 use amqp_lab::{
     amqp::Address,
-    analysis::why::Trail,
+    analysis::why::RoutingHistory,
     broker::{IncomingRoutes, MOST_CHAINS, RoutingPaths},
     sim::Simulation,
     text::{Language::English, keys},
@@ -102,7 +102,7 @@ fn only_the_queues_beyond_an_unknown_type_are_in_doubt() {
         bind in sure; bind in missed z; bind in @p; bind p sure; bind p near; bind p @on; bind on far",
     ));
     let (broker, entry) = (simulation.broker(), Address::in_default_vhost("in".into()));
-    let trail = Trail::of_routing(broker.route_key(&entry, &"".into()).unwrap().into(), broker);
+    let trail = RoutingHistory::of_routing(broker.route_key(&entry, &"".into()).unwrap().into(), broker);
     let uncertain = trail.uncertain();
     assert_eq!(Vec::from_iter(uncertain.iter().map(|it| it.name.as_str())), ["far", "near"]);
     for queue in broker.queues().map(|it| &it.address) {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use amqp_lab::{
     amqp::{Address, MessageId, Millis, Name},
-    analysis::why::{Obstacle, Trail, Why},
+    analysis::why::{Obstacle, RoutingHistory, Why},
     editor::{Command, Workbench},
     formats::scenario::parse,
     sim::{Action, Timeline},
@@ -23,7 +23,7 @@ fn after_sending(fields: &str) -> Timeline {
 fn why_in(timeline: &Timeline, vhost: &'static str, queue: &'static str) -> Vec<String> {
     let mut workbench = Workbench::resume(timeline.clone());
     workbench.apply(Command::Pick(Some(MessageId(1))));
-    let trail = Trail::of_steps(workbench.journey().unwrap().steps(), timeline).unwrap();
+    let trail = RoutingHistory::of_steps(workbench.journey().unwrap().steps(), timeline).unwrap();
     let why = trail.why(&Address::new(&Name::from(vhost), &Name::from(queue)));
     let mut lines = Vec::new();
     for (sentence, tried) in words::reasons(&why) {
@@ -115,7 +115,7 @@ fn dead_letters_are_followed_until_they_would_circle() {
         ]
     );
     let since_it_left: Vec<_> = run.steps(4..=run.position()).collect();
-    let trail = Trail::of_steps(&since_it_left, &run).unwrap();
+    let trail = RoutingHistory::of_steps(&since_it_left, &run).unwrap();
     assert_eq!(trail.why(&Address::in_default_vhost("wait".into())), Why::Stopped(vec![Obstacle::Circling]));
     assert_eq!(
         why(&run, "parked"),

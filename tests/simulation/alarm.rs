@@ -2,7 +2,7 @@
 
 use amqp_lab::{
     amqp::MessageId,
-    analysis::connections::Pipe,
+    analysis::connections::ConnectionView,
     broker::Fact,
     formats::scenario::parse,
     sim::{Action, Answer, Draft, Edit, Event, Limit, Problem},
@@ -23,7 +23,7 @@ fn with_nobody_consuming_the_run_comes_to_rest_with_its_producer_blocked() {
     assert_eq!(run.rest().ready("q"), 10);
     assert_fact!(run, Fact::AlarmRaised { used: 10, low_mark: 5 });
     assert_fact!(run, Fact::Blocked { message: MessageId(11), .. });
-    assert_eq!(Pipe::all(run.0.simulation())[0].is_blocked, Some(true));
+    assert_eq!(ConnectionView::all(run.0.simulation())[0].is_blocked, Some(true));
     let send = Action::Send { producer: "p".into(), drafts: vec![Draft::default()] };
     assert_eq!(run.0.act(send), Err(Problem::Blocked("p".into())));
     run.0.seek(5);

@@ -106,12 +106,12 @@ fn queue_changed_by(event: &Event) -> Option<&Address> {
 
 /// What a queue did in a slice.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Swing {
+pub(super) struct DepthChange {
     pub peak: Depth,
     pub last: Depth,
 }
 
-impl Swing {
+impl DepthChange {
     fn extend(&mut self, later: Self) {
         *self = Self { peak: self.peak.max(later.peak), last: later.last };
     }
@@ -125,7 +125,7 @@ pub(super) struct Slice {
     /// For each [`Flow`], the most that a second which ended in it has counted.
     pub rates: FlowCounts,
     /// Only the queues that changed, by the scenario's latest names for them.
-    pub queues: BTreeMap<Address, Swing>,
+    pub queues: BTreeMap<Address, DepthChange>,
 }
 
 impl Slice {
@@ -269,7 +269,7 @@ impl History {
             if depth != Depth::default() || self.peaks.contains_key(&name) {
                 let peak = self.peaks.entry(name.clone()).or_default();
                 *peak = peak.max(depth);
-                changed.push((name, Swing { peak: depth, last: depth }));
+                changed.push((name, DepthChange { peak: depth, last: depth }));
             }
         }
         self.append(step.time, step.number, FlowCounts::default(), changed);
@@ -296,7 +296,7 @@ impl History {
         time: Millis,
         last_step: u64,
         rates: FlowCounts,
-        queues: impl IntoIterator<Item = (Address, Swing)>,
+        queues: impl IntoIterator<Item = (Address, DepthChange)>,
     ) {
         let start = time / self.width() * self.width();
         let same = self.slices.pop_back_if(|last| last.start == start);

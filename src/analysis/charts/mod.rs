@@ -5,5 +5,5 @@ mod plot;
 mod shares;
 
 pub use history::{Depth, Flow, History, MOST_SLICES};
-pub use plot::{Curve, Lane, round_up};
+pub use plot::{Curve, DepthCurves, round_up};
 pub use shares::{Share, shares};

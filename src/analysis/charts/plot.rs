@@ -34,7 +34,7 @@ impl Curve {
 
 /// One queue's depth over time.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Lane {
+pub struct DepthCurves {
     pub ready: Curve,
     pub unacked: Curve,
 }
@@ -86,7 +86,7 @@ impl History {
         (deepest, count)
     }
 
-    pub fn lane(&self, queue: &Address) -> Lane {
+    pub fn lane(&self, queue: &Address) -> DepthCurves {
         let curve = |count: fn(Depth) -> u64| {
             let mut level = self.opening.get(queue).copied().map_or(0, count);
             let mut curve = Curve(vec![(self.times().start, level)]);
@@ -97,10 +97,10 @@ impl History {
             }
             curve
         };
-        Lane { ready: curve(|it| it.ready), unacked: curve(|it| it.unacked) }
+        DepthCurves { ready: curve(|it| it.ready), unacked: curve(|it| it.unacked) }
     }
 
-    /// In messages a second. It is known up to [`History::rates_end`].
+    /// The rate is in messages a second. It is known up to [`History::rates_end`].
     pub fn rate(&self, flow: Flow) -> Curve {
         let (mut curve, width) = (Curve(vec![(self.times().start, 0)]), self.rate_width());
         let slices = self.slices.iter().map(|slice| (slice.start, slice.rates.get(flow)));

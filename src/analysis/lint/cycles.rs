@@ -6,7 +6,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
-    CycleKind, Finding, Issue, Place, dead_letters::Letter, retries::Comeback, routing_probes::RoutingProbes,
+    CycleKind, Finding, Issue, Place, dead_letters::DeadLetter, retries::RetryReturn,
+    routing_probes::RoutingProbes,
 };
 use crate::{
     amqp::{Address, Name},
@@ -28,14 +29,14 @@ impl Death<'_> {
     }
 }
 
-/// Also how messages come back on the retry loops among them.
+/// Gives the findings, and how messages come back on the retry loops among them.
 pub(super) fn check(
     simulation: &Simulation,
-    first: Vec<Letter>,
+    first: Vec<DeadLetter>,
     routing_probes: &mut RoutingProbes,
-) -> (Vec<Finding>, BTreeSet<Comeback>) {
+) -> (Vec<Finding>, BTreeSet<RetryReturn>) {
     let (letters, deaths) = follow(simulation, first, routing_probes);
-    let mut comebacks = BTreeSet::new();
+    let mut retry_returns = BTreeSet::new();
     // Loops that share their first waiting queue are one arrangement, and get one finding.
     let mut cycles = BTreeMap::<(CycleKind, &Address), (BTreeSet<&Address>, &Name)>::new();
     for kind in [CycleKind::Immediate, CycleKind::Expiring, CycleKind::Retry] {
@@ -51,7 +52,7 @@ pub(super) fn check(
             }
             let Some(anchor) = waiting.or(round.iter().min_by_key(|it| &it.queue.address)) else { continue };
             let rejected = round.iter().filter(|it| kind == CycleKind::Retry && !it.can_expire());
-            comebacks.extend(rejected.map(|it| (it.queue.address.clone(), letters[it.from].clone())));
+            retry_returns.extend(rejected.map(|it| (it.queue.address.clone(), letters[it.from].clone())));
             let (_, key) = &letters[anchor.to];
             let (queues, _) =
                 cycles.entry((kind, &anchor.queue.address)).or_insert_with(|| (BTreeSet::new(), key));
@@ -65,7 +66,7 @@ pub(super) fn check(
         let place = Place::DeadLetters(simulation.scenario_name(anchor).clone());
         Finding { place, issue: Issue::Cycle { queues, key: key.clone(), kind } }
     };
-    (cycles.into_iter().map(finding).collect(), comebacks)
+    (cycles.into_iter().map(finding).collect(), retry_returns)
 }
 
 /// The deaths that lie on a loop, grouped by the loops that touch.
@@ -81,11 +82,11 @@ fn loops<'a>(letter_count: usize, deaths: Vec<&'a Death<'a>>) -> impl Iterator<I
 /// All the letters that these can become, and how.
 fn follow<'a>(
     simulation: &'a Simulation,
-    first: Vec<Letter>,
+    first: Vec<DeadLetter>,
     routing_probes: &mut RoutingProbes,
-) -> (Vec<Letter>, Vec<Death<'a>>) {
+) -> (Vec<DeadLetter>, Vec<Death<'a>>) {
     let (mut letters, mut numbers, mut deaths) = (Vec::new(), BTreeMap::new(), Vec::new());
-    let mut number = |letter: Letter, letters: &mut Vec<Letter>| {
+    let mut number = |letter: DeadLetter, letters: &mut Vec<DeadLetter>| {
         *numbers.entry(letter.clone()).or_insert_with(|| {
             letters.push(letter);
             letters.len() - 1

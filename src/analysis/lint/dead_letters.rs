@@ -14,14 +14,14 @@ use crate::{
 const MOST_BINDINGS: usize = 8;
 
 /// A dead-letter exchange, and a key that it can get.
-pub(super) type Letter = (Address, Name);
+pub(super) type DeadLetter = (Address, Name);
 
 /// Queues with the same fault share one finding, as a policy may give it to a thousand.
 pub(super) fn check(
     simulation: &Simulation,
     incoming: &IncomingRoutes,
     routing_probes: &mut RoutingProbes,
-) -> (Vec<Finding>, Vec<Letter>) {
+) -> (Vec<Finding>, Vec<DeadLetter>) {
     let mut letters = Vec::new();
     let mut missing = BTreeMap::<Address, Vec<Name>>::new();
     // By the exchange, the loss, and the key that the queues give. Each has one key that is lost.
@@ -60,7 +60,7 @@ pub(super) fn check(
     (missing.chain(losing).collect(), letters)
 }
 
-/// For dead letters that keep the key that they came with: some of those keys, and one that is lost.
+/// Dead letters may keep the key that they came with. Gives some of those keys, and one that is lost.
 fn own_keys(
     queue: &Address,
     exchange: &Rc<Exchange>,
@@ -134,7 +134,7 @@ fn routed_like(key: &str, exchange: &Exchange, routing_probes: &mut RoutingProbe
     Some(pattern.unwrap_or_else(|| topic::ANY_KEY.into()))
 }
 
-/// Of the last binding that chose the message by its key.
+/// Gives the pattern of the last binding that chose the message by its key.
 fn last_pattern(routing: &Routing) -> Option<String> {
     let mut choosing = routing.hops.iter().rev().filter(|hop| hop.exchange.kind.reads_routing_key());
     choosing.find_map(|hop| Some(hop.matched.first()?.key.to_string()))

@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::{Finding, Issue, Place, dead_letters::Letter};
+use super::{Finding, Issue, Place, dead_letters::DeadLetter};
 use crate::{
     broker::Exchange,
     sim::{NodeId, Simulation},
     topic,
 };
 
-pub(super) fn check(simulation: &Simulation, letters: &[Letter]) -> Vec<Finding> {
+pub(super) fn check(simulation: &Simulation, letters: &[DeadLetter]) -> Vec<Finding> {
     let dead_lettered: HashSet<_> = letters.iter().cloned().collect();
     let samples = simulation.scenario().producers.iter().flat_map(|producer| {
         producer.samples.iter().map(|sample| (producer.target(), sample.routing_key.clone()))
@@ -23,7 +23,7 @@ pub(super) fn check(simulation: &Simulation, letters: &[Letter]) -> Vec<Finding>
         let keys: BTreeSet<_> = keyed.iter().map(|it| &it.key).collect();
         let destinations: BTreeSet<_> = keyed.iter().map(|it| &it.destination).collect();
         let pairs: BTreeSet<_> = keyed.iter().map(|it| (&it.key, &it.destination)).collect();
-        let is_sent = |sent: &HashSet<Letter>| {
+        let is_sent = |sent: &HashSet<DeadLetter>| {
             keys.iter().any(|&key| sent.contains(&(exchange.address.clone(), key.clone())))
         };
         let of_dead_letters = is_sent(&dead_lettered);

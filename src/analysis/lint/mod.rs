@@ -41,7 +41,7 @@ pub enum Place {
     Binding(BindingSpec),
     /// The link from this queue to its dead-letter exchange.
     DeadLetters(Address),
-    /// With something that it does not get to apply to.
+    /// A policy, with a node that it does not get to apply to.
     Policy(PolicyTier, Address, NodeId),
     /// A virtual host, a user or a policy, none of which is drawn.
     Part(PartId),
@@ -260,7 +260,7 @@ impl Finding {
     }
 }
 
-/// About the scenario as it is when it has just been declared. The gravest come first.
+/// The findings are about the scenario when it has just been declared. The gravest come first.
 pub fn lint(scenario: Rc<Scenario>) -> Vec<Finding> {
     let simulation = &Simulation::new(scenario);
     let incoming = &IncomingRoutes::new(simulation.broker());
@@ -269,10 +269,10 @@ pub fn lint(scenario: Rc<Scenario>) -> Vec<Finding> {
     let (losses, letters) = dead_letters::check(simulation, incoming, &mut routing_probes);
     let dead_ends = dead_ends::check(simulation, incoming, &routing_probes.awaiting, &losses);
     let fanouts = fanouts::check(simulation, &letters);
-    let (cycles, mut comebacks) = cycles::check(simulation, letters, &mut routing_probes);
-    let shared = retries::shared_letters(simulation, &comebacks, incoming, &mut routing_probes);
-    comebacks.extend(cycles::check(simulation, shared, &mut routing_probes).1);
-    let retries = retries::check(simulation, &comebacks, &mut routing_probes);
+    let (cycles, mut retry_returns) = cycles::check(simulation, letters, &mut routing_probes);
+    let shared = retries::shared_letters(simulation, &retry_returns, incoming, &mut routing_probes);
+    retry_returns.extend(cycles::check(simulation, shared, &mut routing_probes).1);
+    let retries = retries::check(simulation, &retry_returns, &mut routing_probes);
     findings.extend([losses, cycles, retries, dead_ends, fanouts].into_iter().flatten());
     findings.extend(queues::check(simulation));
     findings.extend(bindings::check(simulation));
@@ -284,7 +284,7 @@ pub fn lint(scenario: Rc<Scenario>) -> Vec<Finding> {
     findings
 }
 
-/// Also what was left out of the scenario as its file was read, and has not been put right since.
+/// Adds to [`lint`] what was left out as the file was read, and has not been put right since.
 pub fn lint_file(scenario: Rc<Scenario>) -> Vec<Finding> {
     let of_note =
         |note: &Note| Some(Finding { issue: Issue::of_note(note)?, place: note.about.clone().into() });

@@ -56,11 +56,9 @@ fn of_client(client: Name, method: &'static str, fault: Box<Fault>) -> Finding {
 /// A refusal does not always name its part, so the parts are declared again one at a time.
 fn refused_parts(simulation: &Simulation, refusals: &[Rejection]) -> Vec<Finding> {
     let scenario = simulation.scenario();
-    let (mut scratch_broker, mut declared, mut refused) = (
-        ScratchBroker::new(&scenario.inert_policy_keys, &scenario.pattern_cache),
-        BTreeSet::new(),
-        Vec::new(),
-    );
+    let mut scratch_broker = ScratchBroker::new(&scenario.inert_policy_keys, &scenario.pattern_cache);
+    let mut declared = BTreeSet::new();
+    let mut refused = Vec::new();
     for (_, part) in scenario.parts() {
         if matches!(part, Part::User(_) | Part::Producer(_) | Part::Consumer(_)) {
             continue;

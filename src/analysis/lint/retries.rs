@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
     Finding, Issue, Place,
-    dead_letters::{Letter, likely_keys},
+    dead_letters::{DeadLetter, likely_keys},
     routing_probes::RoutingProbes,
 };
 use crate::{
@@ -14,15 +14,15 @@ use crate::{
 };
 
 /// A queue on a retry loop whose consumer rejects, and the letter as which a message comes back to it.
-pub(super) type Comeback = (Address, Letter);
+pub(super) type RetryReturn = (Address, DeadLetter);
 
 pub(super) fn check(
     simulation: &Simulation,
-    comebacks: &BTreeSet<Comeback>,
+    retry_returns: &BTreeSet<RetryReturn>,
     routing_probes: &mut RoutingProbes,
 ) -> Vec<Finding> {
-    let mut copied = BTreeMap::<&Address, (&Letter, Vec<Name>)>::new();
-    for (queue, letter @ (exchange, key)) in comebacks {
+    let mut copied = BTreeMap::<&Address, (&DeadLetter, Vec<Name>)>::new();
+    for (queue, letter @ (exchange, key)) in retry_returns {
         if copied.contains_key(queue) {
             continue;
         }
@@ -34,7 +34,7 @@ pub(super) fn check(
             copied.insert(queue, (letter, others));
         }
     }
-    let finding = |(queue, ((exchange, key), others)): (&Address, (&Letter, _))| {
+    let finding = |(queue, ((exchange, key), others)): (&Address, (&DeadLetter, _))| {
         let queue = simulation.scenario_name(queue);
         Finding {
             place: Place::DeadLetters(queue.clone()),
@@ -52,12 +52,12 @@ pub(super) fn check(
 /// Dead letters of these queues whose keys also suit another binding of the exchange that they come back by.
 pub(super) fn shared_letters(
     simulation: &Simulation,
-    comebacks: &BTreeSet<Comeback>,
+    retry_returns: &BTreeSet<RetryReturn>,
     incoming: &IncomingRoutes,
     routing_probes: &mut RoutingProbes,
-) -> Vec<Letter> {
+) -> Vec<DeadLetter> {
     let (broker, mut letters) = (simulation.broker(), Vec::new());
-    let returns: BTreeSet<_> = comebacks.iter().map(|(queue, (exchange, _))| (queue, exchange)).collect();
+    let returns: BTreeSet<_> = retry_returns.iter().map(|(queue, (exchange, _))| (queue, exchange)).collect();
     for (queue, exchange) in returns {
         let (Some(it), Some(exchange)) = (broker.queue(queue), broker.exchange(exchange)) else { continue };
         if routing_probes.is_spent() || it.settings.dead_letter_key.is_some() {

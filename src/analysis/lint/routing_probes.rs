@@ -12,7 +12,7 @@ use crate::{
     sim::Simulation,
 };
 
-/// In searches, exchanges passed and queues reached.
+/// The budget counts searches, exchanges passed and queues reached.
 const BUDGET: usize = 100_000;
 /// What each queue and each binding adds to it.
 const BUDGET_PER_PART: usize = 20;
@@ -70,7 +70,7 @@ impl<'a> RoutingProbes<'a> {
         Some(routing)
     }
 
-    /// Only if that is certain, whatever the message's headers and whoever connects.
+    /// A key counts as lost only if that is certain, whatever the message's headers and whoever connects.
     pub fn is_lost(&mut self, exchange: &Address, key: &Name) -> bool {
         self.route(exchange, key).is_some_and(|routing| {
             let may_change = routing.hops.iter().any(|hop| self.awaiting.contains(&hop.exchange.address));

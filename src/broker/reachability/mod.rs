@@ -25,7 +25,7 @@ pub enum MatchCondition<'a> {
     Key(&'a Name),
     Pattern(&'a Name),
     Headers(&'a Table),
-    /// That no binding of the exchange matches it.
+    /// No binding of the exchange may match it.
     NoMatch,
     /// The exchange is of a type that is not simulated.
     Unknown,
@@ -60,7 +60,7 @@ impl Exchange {
         bound.chain(self.alternate().map(|name| (Destination::Exchange(name), None)))
     }
 
-    /// Of one of its [`Exchange::exits`].
+    /// What a message needs in order to take one of the [`Exchange::exits`].
     pub fn match_condition<'a>(&self, binding: Option<&'a Binding>) -> MatchCondition<'a> {
         match (self.kind, binding) {
             (ExchangeKind::Unknown, _) => MatchCondition::Unknown,

@@ -16,7 +16,8 @@ impl Sandbox {
             Gesture::Resize(size) => self.resize(size),
             Gesture::Visit(node) => self.visit(node),
             Gesture::DrawAll(all) => {
-                (self.draws_all, self.window) = (all, None);
+                self.draws_all = all;
+                self.window = None;
                 Stale::All
             }
             gesture => {

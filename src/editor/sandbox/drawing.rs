@@ -26,7 +26,8 @@ impl Sandbox {
         }
         self.linking.take_if(|it| self.graph.node(&it.from).is_none());
         if !self.design_graph.vhosts.contains(&self.vhost) {
-            (self.vhost, self.shows_one_vhost) = (default_vhost(), false);
+            self.vhost = default_vhost();
+            self.shows_one_vhost = false;
         }
         self.keep_selection_in_scope();
 
@@ -63,7 +64,7 @@ impl Sandbox {
 
     /// What is not being edited need not keep to its places on a narrow canvas.
     pub(super) fn may_stand_upright(&self) -> bool {
-        (self.is_exhibit || self.workbench.is_recording()) && self.viewport.size.0 < f64::from(NARROW)
+        (self.is_embedded || self.workbench.is_recording()) && self.viewport.size.0 < f64::from(NARROW)
     }
 
     /// Outside a focus only the design is arranged, and what only the run has finds new places around it.

@@ -57,7 +57,7 @@ pub enum Gesture {
 
     Resize(Pixel),
     Pan(Pixel),
-    /// Around this pixel, or the middle.
+    /// Zooms around this pixel, or around the middle.
     Zoom(f64, Option<Pixel>),
     /// Two fingers have moved from the first pair of pixels to the second.
     Pinch([Pixel; 2], [Pixel; 2]),

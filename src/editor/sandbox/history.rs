@@ -9,7 +9,7 @@ const DEPTH: usize = 200;
 
 #[derive(Clone, Debug)]
 pub(super) struct Change {
-    /// None for a move.
+    /// A move has no edits.
     pub edits: Vec<Edit>,
     pub places_before: Rc<Places>,
     pub places_after: Rc<Places>,

@@ -18,7 +18,8 @@ impl Sandbox {
         self.viewport.resize(size);
         let has_turned = self.may_stand_upright() != could_stand;
         if has_turned {
-            (self.laid_out, self.is_fitted) = (None, true);
+            self.laid_out = None;
+            self.is_fitted = true;
             self.catch_up();
         }
         if self.is_fitted {
@@ -94,7 +95,7 @@ impl Sandbox {
         });
     }
 
-    /// Of the node's links, the one after that which is selected, or else the first.
+    /// Gives the node's link after the one that is selected, or else the first.
     pub fn next_link(&self, node: &NodeId) -> Option<LinkId> {
         let touches = |ends: [usize; 2]| ends.iter().any(|&end| self.graph.nodes[end].id == *node);
         let mut links = self.graph.edges.iter().filter(|it| touches([it.from, it.to])).map(|it| &it.id);
@@ -115,7 +116,8 @@ impl Sandbox {
     pub(super) fn visit(&mut self, node: NodeId) -> Stale {
         self.bring_into_view(self.layout.nodes.get(&node).copied());
         if let Some(linking) = &mut self.linking {
-            (linking.loose_end, linking.to) = (None, Some(node).filter(|it| *it != linking.from));
+            linking.loose_end = None;
+            linking.to = Some(node).filter(|it| *it != linking.from);
         }
         Stale::Overlay
     }

@@ -63,7 +63,7 @@ pub struct Sandbox {
     window: Option<Window>,
     draws_all: bool,
     /// It is shown inside another page, to be run rather than edited.
-    is_exhibit: bool,
+    is_embedded: bool,
     is_upright: bool,
     history: History,
     offered_key: Name,
@@ -107,7 +107,7 @@ impl Sandbox {
             focus: None,
             window: None,
             draws_all: false,
-            is_exhibit: false,
+            is_embedded: false,
             is_upright: false,
             layout: Rc::default(),
             laid_out: None,
@@ -140,7 +140,7 @@ impl Sandbox {
     }
 
     pub fn exhibit(timeline: Timeline) -> Self {
-        Self { is_exhibit: true, ..Self::new(timeline) }
+        Self { is_embedded: true, ..Self::new(timeline) }
     }
 
     pub fn places(&self) -> &Places {
@@ -162,7 +162,7 @@ impl Sandbox {
         self.with_places(self.workbench.document(), |node| self.design_graph.node(node).is_some())
     }
 
-    /// As [`Workbench::run`], with the places of all the nodes that it has had: what a link holds.
+    /// What a link holds: [`Workbench::run`], with the places of all the nodes that the run has had.
     pub fn run(&self) -> Run {
         let run = self.workbench.run();
         Run { scenario: Rc::new(self.with_places(Rc::unwrap_or_clone(run.scenario), |_| true)), ..run }

@@ -31,7 +31,7 @@ pub(super) struct Drag {
     start: Pixel,
     now: Pixel,
     has_moved: bool,
-    /// As they were at the press.
+    /// The places as they were at the press.
     places: Rc<Places>,
 }
 
@@ -47,7 +47,7 @@ pub struct Linking {
 
 impl Sandbox {
     pub(super) fn press(&mut self, target: Target, at: Pixel, extends: bool) {
-        let target = if self.is_exhibit && self.is_upright { Target::Background } else { target };
+        let target = if self.is_embedded && self.is_upright { Target::Background } else { target };
         // The view can be dragged with a link in hand, to find its target.
         if let Some(linking) = self.linking.take_if(|_| target != Target::Background) {
             if let Target::Node(to) | Target::Port(to) = &target {
@@ -82,7 +82,8 @@ impl Sandbox {
             if !drag.has_moved {
                 return Stale::Nothing;
             }
-            (step, drag.now) = ((at.0 - drag.now.0, at.1 - drag.now.1), at);
+            step = (at.0 - drag.now.0, at.1 - drag.now.1);
+            drag.now = at;
         }
         let is_panning = self.drag.as_ref().is_some_and(|it| it.target == Target::Background);
         if let Some(from) = self.linking.as_ref().filter(|_| !is_panning).map(|it| it.from.clone()) {

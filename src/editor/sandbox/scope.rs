@@ -58,9 +58,12 @@ impl Sandbox {
     }
 
     pub(super) fn show_vhost(&mut self, vhost: Option<Name>) {
-        (self.focus, self.shows_one_vhost, self.is_fitted) = (None, vhost.is_some(), true);
+        self.focus = None;
+        self.shows_one_vhost = vhost.is_some();
+        self.is_fitted = true;
         if let Some(vhost) = vhost {
-            (self.vhost, self.selection) = (vhost, Selection::default());
+            self.vhost = vhost;
+            self.selection = Selection::default();
         }
     }
 
@@ -70,7 +73,8 @@ impl Sandbox {
             (Some(node), old) => {
                 let behind = old.map_or((!self.is_fitted).then_some(self.viewport), |it| it.behind);
                 self.select(node.clone().into());
-                (self.focus, self.is_fitted) = (Some(Focus { node, places: Rc::default(), behind }), true);
+                self.focus = Some(Focus { node, places: Rc::default(), behind });
+                self.is_fitted = true;
                 // So that it is chosen afresh even if it is the same node.
                 self.shown.1 = Scope::All;
             }
@@ -105,7 +109,9 @@ impl Sandbox {
             }
         };
         if let (Some(node), Some(focus)) = (hidden, &mut self.focus) {
-            (focus.node, focus.places, self.is_fitted) = (node.clone(), Rc::default(), true);
+            focus.node = node.clone();
+            focus.places = Rc::default();
+            self.is_fitted = true;
         }
     }
 
@@ -132,7 +138,7 @@ impl Sandbox {
         self.shown = (shown, self.scope());
     }
 
-    /// As much of another graph as is shown of this one, and what it adds.
+    /// Keeps as much of another graph as is shown of this one, and what it adds.
     pub(super) fn shown_of(&self, other: Graph) -> Graph {
         let is_shown = |id| self.shown().node(id).is_some() || self.graph.node(id).is_none();
         let part =

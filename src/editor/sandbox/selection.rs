@@ -15,7 +15,7 @@ use crate::{
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Selection {
-    /// Perhaps none.
+    /// The list is empty if nothing is selected.
     Nodes(Vec<NodeId>),
     Link(LinkId),
 }

@@ -7,7 +7,7 @@ const SCALES: (f64, f64) = (0.005, 3.0);
 const LARGEST_FIT: f64 = 1.1;
 const MARGIN: i32 = 20;
 
-/// In pixels, from the top left of the canvas.
+/// A place in pixels, from the top left of the canvas.
 pub type Pixel = (f64, f64);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,8 +62,8 @@ impl Viewport {
     pub(super) fn zoom(&mut self, factor: f64, fixed: Pixel) {
         let scale = (self.scale * factor).clamp(SCALES.0, SCALES.1);
         let towards = |origin: f64, fixed: f64| fixed + (origin - fixed) * scale / self.scale;
-        (self.origin, self.scale) =
-            ((towards(self.origin.0, fixed.0), towards(self.origin.1, fixed.1)), scale);
+        self.origin = (towards(self.origin.0, fixed.0), towards(self.origin.1, fixed.1));
+        self.scale = scale;
     }
 
     /// What was between the fingers stays between them.

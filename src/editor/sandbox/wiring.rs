@@ -23,7 +23,7 @@ pub struct Wire {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Meaning {
     Publish,
-    /// Through the default exchange, with the queue's name as the key.
+    /// It publishes through the default exchange, with the queue's name as the key.
     PublishByName,
     Bind,
     Subscribe,
@@ -121,7 +121,7 @@ pub(super) fn sample(routing_key: Name) -> Draft {
     Draft { routing_key, body: "hello".into(), ..Draft::default() }
 }
 
-/// With the key that people most often want, or a made-up one if that is bound already.
+/// Binds with the key that people most often want, or a made-up one if that is bound already.
 fn bind(simulation: &Simulation, source: Address, to: &Vertex) -> Wire {
     let kind = simulation.broker().exchange(&source).map(|exchange| exchange.kind);
     let key = match kind {

@@ -23,7 +23,7 @@ impl Explanation {
             .map(|routing| Self { routing, is_preview: true })
     }
 
-    /// Those that the routing looked at, in the scenario's order. There may be thousands.
+    /// Gives the bindings that the routing looked at, in the scenario's order. There may be thousands.
     pub fn bindings(&self, simulation: &Simulation) -> Vec<Rc<Binding>> {
         let routing = &self.routing;
         let listed = simulation.scenario().bindings.iter().map(|spec| Rc::new(simulation.binding(spec)));

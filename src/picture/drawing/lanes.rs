@@ -24,7 +24,7 @@ pub(super) struct Lane<'a> {
     pub last_departure: Millis,
 }
 
-/// Those that set out together.
+/// The entries of a lane that left at the same time.
 pub(super) struct Group<'a> {
     pub drawn: Vec<Flight<'a>>,
     pub more: usize,

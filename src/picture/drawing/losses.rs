@@ -13,7 +13,7 @@ const SHOWN_FOR: Millis = 2500;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Loss {
     pub step: u64,
-    /// Just below the node that it fell from.
+    /// The place is just below the node that it fell from.
     pub at: Point,
     pub message: MessageId,
     /// How many more went with it.

@@ -37,11 +37,11 @@ pub struct Link {
 pub enum Label {
     Key(Name),
     Headers(Table),
-    /// With the key that dead letters are given, if there is one.
+    /// It has the key that dead letters are given, if there is one.
     DeadLetters(Option<Name>),
     /// The key with which a consumer publishes onward.
     Onward(Name),
-    /// So many further bindings.
+    /// The link stands for this many further bindings.
     More(usize),
     Unroutable,
     DirectReply,
@@ -73,7 +73,7 @@ impl Picture {
         Self::of_part(simulation, layout, layout, past, explanation)
     }
 
-    /// Only the nodes and links of `layout`, and what moves through its bounds along the links of `whole`.
+    /// Draws only the nodes and links of `layout`, and what moves through its bounds along the links of `whole`.
     pub fn of_part(
         simulation: &Simulation,
         whole: &Layout,
@@ -144,8 +144,8 @@ fn describe(
             (Some(Label::Unroutable), taken.then_some(true), false)
         }
         LinkId::Binding(spec) => {
-            let (binding, source) =
-                (simulation.binding(spec), simulation.broker().exchange(&spec.exchange()));
+            let binding = simulation.binding(spec);
+            let source = simulation.broker().exchange(&spec.exchange());
             let Some(source) = source.filter(|it| it.has_binding(&binding)) else {
                 return (None, None, true);
             };

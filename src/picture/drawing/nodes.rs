@@ -14,7 +14,7 @@ const LISTED: usize = 6;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Node {
     pub id: NodeId,
-    /// As the broker knows it.
+    /// The name that the broker knows it by.
     pub name: Name,
     pub rect: Rect,
     pub face: Face,
@@ -67,7 +67,7 @@ impl Face {
 pub struct ProducerFace {
     pub presence: Presence,
     pub paused: bool,
-    /// By the memory alarm.
+    /// The memory alarm has blocked its connection.
     pub blocked: bool,
     pub sent: u64,
     pub returned: u64,
@@ -88,7 +88,7 @@ pub struct ExchangeFace {
 pub struct QueueFace {
     pub ready: usize,
     pub unacked: usize,
-    /// From the head on.
+    /// The first is at the head of the queue.
     pub tokens: Vec<Token>,
     /// The message in the Publish form would reach it.
     pub lit: bool,
@@ -116,7 +116,7 @@ pub struct Token {
     pub redelivered: bool,
 }
 
-/// In the order in which messages pass through them, which is also the order of the Tab key.
+/// The nodes are in the order in which messages pass through them, which is also the order of the Tab key.
 pub(super) fn all(simulation: &Simulation, layout: &Layout, explanation: Option<&Explanation>) -> Vec<Node> {
     let node = |(id, rect): (&NodeId, &Rect)| {
         let (name, face) = match id {

@@ -14,13 +14,13 @@ use crate::{
 /// How far a message keeps from the nodes at the start and the end of its link. The start leaves room
 /// for a tag, and for the links out of one exchange to part.
 const CLEARANCE: (f64, f64) = (46.0, 18.0);
-/// Between messages that travel side by side.
+/// The gap between messages that travel side by side.
 const PITCH: f64 = 28.0;
 /// No more than this are drawn. Those that are due first come first.
 const MOST_SPRITES: usize = 150;
-/// Between the beads of a stream, and between a stream of answers and the messages that it meets.
+/// The gaps between the beads of a stream, and between a stream of answers and the messages that it meets.
 const BEAD_GAP: (f64, f64) = (15.0, 8.0);
-/// Shared out between the sprites.
+/// The sprites share this many beads between them.
 const MOST_BEADS: usize = 1500;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -58,7 +58,7 @@ pub enum Glyph {
 }
 
 impl Sprite {
-    /// From 0 when it sets out to 1 when it is due.
+    /// Its progress runs from 0 when it leaves to 1 when it is due.
     pub fn progress(&self, time: f64) -> f64 {
         if self.due == self.since {
             0.5
@@ -217,7 +217,7 @@ fn message(id: MessageId, properties: &Properties) -> Glyph {
     }
 }
 
-/// Along every link that the copy's routing took, from its first exchange or the queue that it died in.
+/// The path follows each link that the copy's routing took, from its first exchange or the queue that it died in.
 fn path_to_queue(simulation: &Simulation, layout: &Layout, transit: &Transit) -> Option<Path> {
     let (reach, routing) = (&transit.reach, &transit.routing);
     let along = |link: LinkId| layout.links.get(&link).map(|route| route.path.clone());
@@ -232,7 +232,8 @@ fn path_to_queue(simulation: &Simulation, layout: &Layout, transit: &Transit) ->
     })?;
     while let Some((earlier, binding)) = routing.way_into(exchange) {
         let link = binding.map_or_else(|| LinkId::Alternate(earlier.clone()), link_of);
-        (path, exchange) = (along(link).unwrap_or_default().joined(&path), earlier);
+        path = along(link).unwrap_or_default().joined(&path);
+        exchange = earlier;
     }
     let died_in =
         transit.died_in().map(|queue| simulation.scenario_name(&reach.queue.sibling(queue)).clone());

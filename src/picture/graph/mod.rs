@@ -72,22 +72,22 @@ impl Vertex {
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum LinkId {
-    /// From a producer, or from a consumer that publishes onward.
+    /// It leads from a producer, or from a consumer that publishes onward.
     Publish(Name),
-    /// From an RPC server to the default exchange.
+    /// It leads from an RPC server to the default exchange.
     Reply(Name),
     Binding(BindingSpec),
-    /// From the default exchange to this queue.
+    /// It leads from the default exchange to this queue.
     Implicit(Address),
     Deliver {
         queue: Address,
         client: Name,
     },
-    /// From the default exchange straight to an RPC client.
+    /// It leads from the default exchange straight to an RPC client.
     DirectReply(Name),
-    /// From this queue to its dead-letter exchange.
+    /// It leads from this queue to its dead-letter exchange.
     DeadLetter(Address),
-    /// From this exchange to its alternate.
+    /// It leads from this exchange to its alternate.
     Alternate(Address),
 }
 

@@ -17,7 +17,7 @@ pub fn is_a_crowd(nodes: impl ExactSizeIterator<Item = Kind>, links: usize) -> b
 
 /// The dead letters that are given one key at one exchange, and so take a known way.
 #[derive(Default)]
-struct Shortcut {
+struct KeyedRoute {
     from: Vec<usize>,
     exchanges: Vec<usize>,
     to: Vec<usize>,
@@ -51,43 +51,43 @@ impl Graph {
     /// exchange that all queues share would make everything a relative of everything.
     pub fn relatives(&self, node: usize, simulation: &Simulation) -> Vec<bool> {
         let count = self.nodes.len();
-        let (mut links, mut shortcuts) = (Vec::new(), BTreeMap::new());
+        let (mut links, mut keyed_routes) = (Vec::new(), BTreeMap::new());
         for edge in &self.edges {
-            let shortcut = dead_letter_address(&edge.id, simulation).and_then(|address| {
-                shortcuts
+            let keyed_route = dead_letter_address(&edge.id, simulation).and_then(|address| {
+                keyed_routes
                     .entry(address.clone())
-                    .or_insert_with(|| self.shortcut(&address, simulation))
+                    .or_insert_with(|| self.keyed_route(&address, simulation))
                     .as_mut()
             });
-            match shortcut {
-                Some(shortcut) => shortcut.from.push(edge.from),
+            match keyed_route {
+                Some(keyed_route) => keyed_route.from.push(edge.from),
                 None => links.push([edge.from, edge.to]),
             }
         }
-        // Each shortcut stands in the search as one more node.
-        let shortcuts: Vec<_> = shortcuts.into_values().flatten().collect();
-        for (stand_in, Shortcut { from, exchanges, to }) in (count..).zip(&shortcuts) {
+        // Each keyed route stands in the search as one more node.
+        let keyed_routes: Vec<_> = keyed_routes.into_values().flatten().collect();
+        for (stand_in, KeyedRoute { from, exchanges, to }) in (count..).zip(&keyed_routes) {
             links.extend(from.iter().map(|queue| [*queue, stand_in]));
             links.extend(to.iter().map(|queue| [stand_in, *queue]));
             links.extend(exchanges.contains(&node).then_some([stand_in, node]));
         }
-        let [down, up] = [0, 1].map(|side| reached(node, count + shortcuts.len(), &links, side));
+        let [down, up] = [0, 1].map(|side| reached(node, count + keyed_routes.len(), &links, side));
         let mut related: Vec<_> = down.into_iter().zip(up).map(|(down, up)| down || up).collect();
         let taken = related.split_off(count);
-        for (shortcut, _) in shortcuts.iter().zip(taken).filter(|(_, is_taken)| *is_taken) {
-            shortcut.exchanges.iter().for_each(|exchange| related[*exchange] = true);
+        for (keyed_route, _) in keyed_routes.iter().zip(taken).filter(|(_, is_taken)| *is_taken) {
+            keyed_route.exchanges.iter().for_each(|exchange| related[*exchange] = true);
         }
         related
     }
 
-    fn shortcut(&self, (exchange, key): &(Address, Name), simulation: &Simulation) -> Option<Shortcut> {
+    fn keyed_route(&self, (exchange, key): &(Address, Name), simulation: &Simulation) -> Option<KeyedRoute> {
         let routing = simulation.broker().route_key(exchange, key).filter(Routing::is_decided_by_key)?;
         let exchanges = routing.hops.iter().map(|hop| NodeId::Exchange(hop.exchange.address.clone()));
         let queues =
             routing.reached.iter().map(|it| NodeId::Queue(simulation.scenario_name(&it.queue).clone()));
         let (exchanges, to) = (exchanges.chain(queues).filter_map(|id| self.index(&id)))
             .partition(|index| self.nodes[*index].kind == Kind::Exchange);
-        Some(Shortcut { exchanges, to, ..Shortcut::default() })
+        Some(KeyedRoute { exchanges, to, ..KeyedRoute::default() })
     }
 }
 

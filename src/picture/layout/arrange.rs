@@ -23,7 +23,7 @@ const QUEUE_TO_CONSUMER: i32 = 280;
 const LANE: i32 = 20;
 /// A longer chain of exchanges is folded into this many columns.
 const DEEPEST: usize = 6;
-/// Above and below a connected part, for its trunks.
+/// A connected part has this room above and below it, for its trunks.
 const PART_MARGIN: i32 = 30;
 const VHOST_MARGIN: i32 = 110;
 

@@ -57,7 +57,7 @@ pub(super) fn fold(nodes: Vec<Block>, height: i32) -> Block {
     }))
 }
 
-/// On shelves, the tallest first. Short blocks stand on one another.
+/// Puts the blocks on shelves, the tallest first. Short blocks stand on one another.
 pub(super) fn pack(mut blocks: Vec<Block>) -> Block {
     blocks.sort_by_key(|it| -it.room.height);
     let area = blocks.iter().map(|it| i64::from(it.room.width) * i64::from(it.room.height)).sum();

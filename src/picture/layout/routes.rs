@@ -44,7 +44,7 @@ struct Router {
     side_ports: BTreeMap<(usize, i32), i32>,
 }
 
-/// Also the room that labels and lanes take.
+/// Gives the route of each link, and the room that labels and lanes take.
 pub(super) fn all(
     graph: &Graph,
     places: &Places,
@@ -113,13 +113,13 @@ impl Router {
             spread(index, count, 36 / count as i32)
         };
         let port = to.rect.left_port(offset) + point(slant(to, offset), 0);
-        let way_to = |end| trunk(end).unwrap_or_else(|| Path::level(&self.around_obstacles(start, end)));
-        let Some(row) = label_row else { return Route { path: way_to(port), label: port } };
+        let path_to = |end| trunk(end).unwrap_or_else(|| Path::level(&self.around_obstacles(start, end)));
+        let Some(row) = label_row else { return Route { path: path_to(port), label: port } };
         // A trunk may come from anywhere, and leaves the usual room.
         let gap = Some(to.rect.x - start.x).filter(|gap| *gap >= LEAST_GAP).unwrap_or(i32::MAX);
         let half = (LABEL.0 / 2 - 14).min(gap / 5);
         let label = point(to.rect.x - (gap / 2).min(112), to.rect.centre().y + row);
-        let path = way_to(label - point(half, 0)).joined(&Path::level(&[label + point(half, 0), port]));
+        let path = path_to(label - point(half, 0)).joined(&Path::level(&[label + point(half, 0), port]));
         self.obstacles.push(Rect::around(label, LABEL));
         Route { path, label }
     }
@@ -143,7 +143,7 @@ impl Router {
         points
     }
 
-    /// Between nodes of one column: down on their right and up on their left, so that a cycle is a ring.
+    /// In one column, links go down on the right and up on the left, so that a cycle is a ring.
     fn beside(&mut self, from: End, to: End) -> Route {
         let (heading, outward) = if from.rect.y < to.rect.y { (DOWN, RIGHT) } else { (UP, LEFT) };
         // On the sides that face each other, clear of the handle and of the links along the middle.

@@ -12,13 +12,13 @@ const RADIUS: i32 = 14;
 /// The trunks of different hubs lie side by side on this many tracks.
 const TRACKS: usize = 5;
 const TRACK_PITCH: i32 = 8;
-/// From a node's left side to the trunks in front of it, with and without labels between them.
+/// The gap from a node's left side to the trunks in front of it, with and without labels between them.
 const GUTTER: (i32, i32) = (208, 24);
 
 pub(super) struct Trunks<'a> {
     graph: &'a Graph,
     rects: &'a [Rect],
-    /// For each node, from its middle to just beyond its words and labels.
+    /// For each node, the distance from its middle to just beyond its words and labels.
     reaches: Vec<i32>,
     /// For each node, the top of its connected part.
     tops: Vec<i32>,
@@ -38,7 +38,7 @@ impl<'a> Trunks<'a> {
         Self { graph, rects, reaches, tops: firsts.iter().map(|first| tops[*first]).collect() }
     }
 
-    /// From the source to `end`, which is the label or the port of the target. `None` if they are near.
+    /// Gives the path from the source to `end`, the label or port of the target, unless they are near.
     pub fn onward(&self, edge: &Edge, end: Point) -> Option<Path> {
         let (start, to) = (self.rects[edge.from].right_port(0), self.rects[edge.to]);
         let is_next_column = (GUTTER.1..=NEAR.x).contains(&(to.x - start.x));
@@ -68,15 +68,15 @@ impl<'a> Trunks<'a> {
     /// It leaves from under its source, where its label is too.
     pub fn back(&self, edge: &Edge) -> Route {
         let (from, end, track) = (self.rects[edge.from], self.rects[edge.to].left_port(0), track(edge.to));
-        let (start, lane) =
-            (point(from.right() - 14, from.bottom()), from.centre().y + self.reaches[edge.from]);
+        let start = point(from.right() - 14, from.bottom());
+        let lane = from.centre().y + self.reaches[edge.from];
         let gutter = end.x - GUTTER.1 - track;
         let mut corners = vec![start, point(start.x, lane)];
         if (0..=NEAR_BEHIND).contains(&(from.x - end.x)) {
             corners.push(point(gutter, lane));
         } else {
-            let (out, top) =
-                (from.x - GUTTER.0 - track - TRACK_PITCH / 2, self.tops[edge.from] - track - TRACK_PITCH / 2);
+            let out = from.x - GUTTER.0 - track - TRACK_PITCH / 2;
+            let top = self.tops[edge.from] - track - TRACK_PITCH / 2;
             corners.extend([point(out, lane), point(out, top), point(gutter, top)]);
         }
         corners.extend([point(gutter, end.y), end]);
@@ -92,14 +92,14 @@ fn track(hub: usize) -> i32 {
     (hub % TRACKS) as i32 * TRACK_PITCH
 }
 
-/// Along level and upright lines, with round corners.
+/// The path follows level and upright lines, and has round corners.
 fn cornered(corners: &[Point]) -> Path {
     let lines: Vec<_> = corners.array_windows().filter(|[from, to]| from != to).collect();
     let mut knots = Vec::new();
     for (index, [from, to]) in lines.iter().enumerate() {
         let gap = *to - *from;
-        let (heading, radius) =
-            (point(gap.x.signum(), gap.y.signum()), RADIUS.min((gap.x + gap.y).abs() / 2));
+        let heading = point(gap.x.signum(), gap.y.signum());
+        let radius = RADIUS.min((gap.x + gap.y).abs() / 2);
         let inset = |is_a_corner: bool| {
             if is_a_corner { point(heading.x * radius, heading.y * radius) } else { Point::default() }
         };

@@ -68,7 +68,7 @@ impl Layout {
                 if let Some(reply) =
                     graph.edge_from(consumer).filter(|edge| matches!(edge.id, LinkId::Reply(_)))
                 {
-                    stack.way_back(reply, rect);
+                    stack.link_back(reply, rect);
                 }
             }
         }
@@ -76,7 +76,7 @@ impl Layout {
             let queue = graph.replies_to(caller)?.from;
             let middle = stack.queue(Some(queue), &Vec::from_iter(graph.edges_into(queue)), true, 1);
             let rect = stack.client(caller, middle, PRODUCER);
-            stack.way_back(graph.edge_from(caller)?, rect);
+            stack.link_back(graph.edge_from(caller)?, rect);
         }
         for deliver in graph.edges.iter().filter(|edge| matches!(edge.id, LinkId::Deliver { .. })) {
             let [queue, client] =
@@ -138,7 +138,7 @@ impl Stack<'_> {
         middle
     }
 
-    fn way_back(&mut self, edge: &Edge, client: Rect) {
+    fn link_back(&mut self, edge: &Edge, client: Rect) {
         let (start, end) = (client.right_port(0), self.exchange.right_port(0));
         let turn = |at: Point| point(WAY_BACK, at.y);
         self.link(edge, Path::square(&[start, turn(start), turn(end), end]), 0);

@@ -43,7 +43,7 @@ pub struct Sketch {
     pub is_far: bool,
     pub nodes: BTreeMap<Kind, String>,
     pub links: String,
-    /// As many as can be read from here, each with its middle.
+    /// The names that can be read at this scale, each with its middle.
     pub names: Vec<(String, Point)>,
     pub name_size: i32,
 }

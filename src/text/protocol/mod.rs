@@ -8,7 +8,7 @@ use super::{Arg, Phrase};
 use crate::{
     amqp::{Close, wire::FrameKind},
     analysis::{
-        connections::{FrameInFlight, Pipe, State},
+        connections::{ConnectionView, FrameInFlight, State},
         sequence::{Arrow, Party},
     },
     editor::sharing::ConnectionChoice,
@@ -149,11 +149,13 @@ pub fn why_channel_closed(state: &State) -> Option<Phrase> {
 }
 
 /// Nothing is said of one that is simply running.
-pub fn connection_state(pipe: &Pipe) -> Option<Phrase> {
-    match &pipe.state {
-        State::Open => pipe.is_blocked.map(|is_blocked| if is_blocked { blocked() } else { blocking() }),
+pub fn connection_state(connection: &ConnectionView) -> Option<Phrase> {
+    match &connection.state {
+        State::Open => {
+            connection.is_blocked.map(|is_blocked| if is_blocked { blocked() } else { blocking() })
+        }
         State::Refused(close) => Some(error(close)),
-        State::Gone if pipe.channels.iter().all(|it| matches!(it.state, State::Refused(_))) => {
+        State::Gone if connection.channels.iter().all(|it| matches!(it.state, State::Refused(_))) => {
             Some(client_gone())
         }
         State::Gone => Some(socket_gone()),

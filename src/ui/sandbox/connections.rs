@@ -7,7 +7,7 @@ use yew::prelude::*;
 use super::{Handle, SandboxView};
 use crate::{
     amqp::{MessageId, Name},
-    analysis::connections::{Lane, Pipe, State, Stream},
+    analysis::connections::{ChannelView, ConnectionView, FramesInFlight, State},
     editor::{sandbox::Gesture, sharing::ConnectionChoice},
     sim::Scenario,
     text::{Arg, Language, Phrase, protocol},
@@ -18,7 +18,7 @@ use crate::{
 const MOST_DRAWN: usize = 30;
 
 pub fn view(view: &SandboxView) -> Html {
-    html! { <Pipes handle={view.handle.clone()} /> }
+    html! { <ConnectionList handle={view.handle.clone()} /> }
 }
 
 #[derive(Properties, PartialEq)]
@@ -27,14 +27,14 @@ struct Props {
 }
 
 #[component]
-fn Pipes(Props { handle }: &Props) -> Html {
+fn ConnectionList(Props { handle }: &Props) -> Html {
     let picked = use_state(Name::default);
     let (sandbox, language) = (handle.sandbox.borrow(), handle.language);
     let scenario = sandbox.workbench().scenario();
     let clients: Vec<_> = scenario.clients().map(|(name, _)| name.clone()).collect();
     let chosen = clients.iter().position(|name| *name == *picked).unwrap_or_default();
     let client = clients.get(chosen).cloned().unwrap_or_default();
-    let pipes = Pipe::all(sandbox.simulation());
+    let connections = ConnectionView::all(sandbox.simulation());
     let mover = (clients.len() > 1).then(|| {
         let options: Vec<AttrValue> = clients.iter().map(|name| name.to_string().into()).collect();
         let choose = Callback::from(move |index: usize| picked.set(clients[index].clone()));
@@ -48,14 +48,15 @@ fn Pipes(Props { handle }: &Props) -> Html {
             </div>
         }
     });
-    let has_client = |pipe: &Pipe| pipe.channels.iter().any(|lane| lane.client == client);
+    let has_client =
+        |connection: &ConnectionView| connection.channels.iter().any(|channel| channel.client == client);
     html! {
         <section class="pipes" tabindex="0" aria-label={language.text(protocol::connections())}>
             { mover }
-            if pipes.is_empty() {
+            if connections.is_empty() {
                 <p class="hint">{ language.say(protocol::nobody_connected()) }</p>
             }
-            { some_of(&pipes, has_client, |it| pipe(it, &client, language), language) }
+            { some_of(&connections, has_client, |it| connection(it, &client, language), language) }
         </section>
     }
 }
@@ -91,20 +92,20 @@ fn more(count: usize, language: Language) -> Option<Html> {
     (count > 0).then(|| html! { <li class="hint">{ language.say(protocol::more(count)) }</li> })
 }
 
-fn pipe(pipe: &Pipe, client: &Name, language: Language) -> Html {
-    let name = protocol::connection(&pipe.name);
+fn connection(connection: &ConnectionView, client: &Name, language: Language) -> Html {
+    let name = protocol::connection(&connection.name);
     html! {
-        <li class={classes!("pipe", closed(&pipe.state))} aria-label={language.text(name.clone())}>
+        <li class={classes!("pipe", closed(&connection.state))} aria-label={language.text(name.clone())}>
             <div class="bore">
                 <p class="caption">
                     { language.say(name) }{ " · " }
-                    { language.say(protocol::login(Arg::code(&pipe.vhost), Arg::code(&pipe.user))) }
-                    { reason(protocol::connection_state(pipe), language) }
+                    { language.say(protocol::login(Arg::code(&connection.vhost), Arg::code(&connection.user))) }
+                    { reason(protocol::connection_state(connection), language) }
                 </p>
-                { some_of(&pipe.channels, |it| it.client == *client, |it| lane(it, language), language) }
+                { some_of(&connection.channels, |it| it.client == *client, |it| channel(it, language), language) }
                 <div class="wire">
-                    { stream(&pipe.to_broker, "outward", protocol::frames_to_broker(), language) }
-                    { stream(&pipe.to_clients, "inward", protocol::frames_to_clients(), language) }
+                    { stream(&connection.to_broker, "outward", protocol::frames_to_broker(), language) }
+                    { stream(&connection.to_clients, "inward", protocol::frames_to_clients(), language) }
                 </div>
             </div>
             <b class="far">{ language.say(protocol::broker()) }</b>
@@ -112,17 +113,17 @@ fn pipe(pipe: &Pipe, client: &Name, language: Language) -> Html {
     }
 }
 
-fn lane(lane: &Lane, language: Language) -> Html {
+fn channel(channel: &ChannelView, language: Language) -> Html {
     html! {
-        <li class={classes!("lane", closed(&lane.state), channel_hue(lane.number))}>
-            <b>{ lane.client.as_str() }</b>
-            <span class="tag">{ language.say(protocol::channel(lane.number)) }</span>
-            { reason(protocol::why_channel_closed(&lane.state), language) }
+        <li class={classes!("lane", closed(&channel.state), channel_hue(channel.number))}>
+            <b>{ channel.client.as_str() }</b>
+            <span class="tag">{ language.say(protocol::channel(channel.number)) }</span>
+            { reason(protocol::why_channel_closed(&channel.state), language) }
         </li>
     }
 }
 
-fn stream(stream: &Stream, direction: &'static str, name: Phrase, language: Language) -> Html {
+fn stream(stream: &FramesInFlight, direction: &'static str, name: Phrase, language: Language) -> Html {
     html! {
         <div class={classes!("stream", direction)}>
             <ol aria-label={language.text(name)}>

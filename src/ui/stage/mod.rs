@@ -22,7 +22,7 @@ pub use nodes::NodeView;
 
 /// Room around the layout for outlines, focus rings and what falls.
 const MARGIN: i32 = 12;
-/// In per cent. Any smaller and the words could not be read, so a taller picture scrolls.
+/// Below this scale, in per cent, the words could not be read, so a taller picture scrolls.
 const LEAST_SCALE: i32 = 72;
 
 pub fn narrow_screen() -> MediaQueryList {
@@ -30,7 +30,7 @@ pub fn narrow_screen() -> MediaQueryList {
     query.ok().flatten().expect("the query is valid")
 }
 
-/// In the layout that suits the screen.
+/// Takes the snapshot in the layout that suits the screen.
 pub fn snapshot(workbench: &Workbench) -> Snapshot {
     workbench.snapshot_with(if narrow_screen().matches() { Layout::narrow } else { Layout::wide })
 }

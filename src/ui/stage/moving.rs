@@ -15,7 +15,7 @@ use crate::{
 /// Two empty groups that Yew leaves alone.
 #[derive(Clone, Default)]
 pub struct Layers {
-    /// Below the links, whose labels it would hide.
+    /// This layer lies below the links, whose labels it would hide.
     pub streams: NodeRef,
     pub tokens: NodeRef,
 }

@@ -66,7 +66,7 @@ pub fn NodeView(Props { node, selected, language }: &Props) -> Html {
     }
 }
 
-/// Apart from what changes inside it, or Yew would make it anew and cut off a touch that began on it.
+/// The body is kept apart from what changes inside it, or Yew would remake it and cut off a touch.
 fn body(node: &Node) -> Html {
     let (frame, half) = (node.rect, node.rect.height / 2);
     match node.face {
@@ -84,7 +84,7 @@ fn body(node: &Node) -> Html {
     }
 }
 
-/// Astride the top of an exchange or a client, and inside a queue's lower edge, clear of names and counts.
+/// The tag lies on the top of an exchange or a client, or a queue's lower edge, clear of names and counts.
 fn caveat(node: &Node, words: AttrValue) -> Html {
     let y = match node.face {
         Face::Queue(_) => node.rect.bottom() - 4,

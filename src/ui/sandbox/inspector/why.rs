@@ -6,7 +6,7 @@ use yew::prelude::*;
 
 use crate::{
     amqp::Address,
-    analysis::why::{Trail, Tried},
+    analysis::why::{RoutingHistory, Tried},
     broker::{Routing, Verdict},
     editor::{Journey, sandbox::Sandbox},
     sim::NodeId,
@@ -37,7 +37,7 @@ pub fn Section(Props { handle, is_preview, routing }: &Props) -> Html {
     let steps = workbench.journey().filter(|_| !is_preview).map_or(&[][..], Journey::steps);
     // Its decisions are replayed, which is too much to do on every frame.
     let past = use_memo((workbench.journey().map(|it| it.id), steps.last().cloned()), |_| {
-        Trail::of_steps(steps, workbench.timeline())
+        RoutingHistory::of_steps(steps, workbench.timeline())
     });
     let trail = if *is_preview { Rc::new(preview(&sandbox, routing.clone())) } else { past };
 
@@ -90,10 +90,10 @@ pub fn Section(Props { handle, is_preview, routing }: &Props) -> Html {
     }
 }
 
-fn preview(sandbox: &Sandbox, routing: Option<Rc<Routing>>) -> Option<Trail> {
+fn preview(sandbox: &Sandbox, routing: Option<Rc<Routing>>) -> Option<RoutingHistory> {
     let (composer, simulation) = (sandbox.workbench().composer(), sandbox.workbench().with_later_edits());
     let composed = || simulation.preview(&composer.producer, composer.draft().ok()?).map(Rc::new);
-    Some(Trail::of_routing(routing.or_else(composed)?, simulation.broker()))
+    Some(RoutingHistory::of_routing(routing.or_else(composed)?, simulation.broker()))
 }
 
 fn reason(language: Language, outcome: Option<bool>, sentence: Phrase, tried: Option<&Tried>) -> Html {
