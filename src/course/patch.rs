@@ -1,6 +1,6 @@
 //! A change to a scenario, written as the fields of a scenario file that differ.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 
 use super::LessonError;
@@ -13,10 +13,19 @@ use crate::{
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Patch(Map<String, Value>);
 
+/// It goes through text, as files do. Going through a `Value` would compile every field's code a second time.
+fn convert<T: DeserializeOwned>(value: &impl Serialize) -> Result<T, LessonError> {
+    serde_json::to_string(value).and_then(|text| serde_json::from_str(&text)).map_err(|error| {
+        // The place is one in a text that the lesson's author has never seen.
+        let place = format!(" at line {} column {}", error.line(), error.column());
+        LessonError::BadPatch(error.to_string().trim_end_matches(&place).into())
+    })
+}
+
 /// Bindings have no name, and are told apart by all that they say.
 fn is_same(one: &Value, other: &Value) -> bool {
     let vhost = |entry: &Value| entry.get("vhost").cloned().unwrap_or(Address::DEFAULT_VHOST.into());
-    let binding = |entry: &Value| BindingSpec::deserialize(entry).ok();
+    let binding = |entry: &Value| convert::<BindingSpec>(entry).ok();
     match one.get("name") {
         Some(name) => other.get("name") == Some(name) && vhost(one) == vhost(other),
         None => binding(one).is_some_and(|it| Some(it) == binding(other)),
@@ -25,10 +34,9 @@ fn is_same(one: &Value, other: &Value) -> bool {
 
 impl Patch {
     pub fn applied_to(&self, scenario: &Scenario) -> Result<Scenario, LessonError> {
-        let malformed = |error: serde_json::Error| LessonError::BadPatch(error.to_string());
-        let mut file = serde_json::to_value(scenario).map_err(malformed)?;
+        let mut file: Value = convert(scenario)?;
         // The one list that is not empty when it is left out.
-        file["users"] = serde_json::to_value(&scenario.users).map_err(malformed)?;
+        file["users"] = convert(&scenario.users)?;
         for (list, entries) in self.0.get("remove").and_then(Value::as_object).into_iter().flatten() {
             let goes = |old: &Value| entries.as_array().into_iter().flatten().any(|it| is_same(it, old));
             // An empty list may be left out of the file.
@@ -41,7 +49,7 @@ impl Patch {
                 (old, new) => *old = new.clone(),
             }
         }
-        let patched = Scenario::deserialize(file).map_err(malformed)?;
+        let patched: Scenario = convert(&file)?;
         patched.check().map_err(LessonError::Refused)?;
         Ok(patched)
     }
