@@ -106,7 +106,8 @@ test("axe: the sandbox's dialogs, menus and errors", async ({ lab, page }) => {
   await lab.enter("Save as", "first");
   await lab.press("Close");
   for (const button of ["Gallery", "Saves", "Export", "Keyboard shortcuts"]) await auditBehind(lab, button);
-  await lab.node("parked").press("Enter");
+  await lab.fast();
+  await lab.fillQueue("parked");
   await page.getByRole("combobox", { name: "Type", exact: true }).selectOption("quorum");
   await expect(page.getByRole("dialog")).toBeVisible();
   await audit(page, "consent");
@@ -175,6 +176,7 @@ test("axe: the course's index, its glossary and its questions", async ({ lab, pa
     await audit(page, heading);
   }
   await page.goto("./#/learn/first-message");
+  await expect(lab.box("Your guess")).toBeVisible();
   await auditBehind(lab, "exchange");
   await lab.fast();
   await lab.enter("Your guess", "0");

@@ -30,12 +30,16 @@ test("each step lights its line and brings it into view", async ({ lab, page }) 
   await expect(lit(page)).toBeInViewport();
 });
 
-test("the program follows an edit, and going back", async ({ lab, page }) => {
+test("the program follows an edit and its Undo, wherever the timeline stands", async ({ lab, page }) => {
   await openCode(lab, "simple");
-  await page.getByRole("button", { name: "Add queue" }).click();
+  await lab.press("Add queue");
   await expect(lit(page)).toContainText('queue_declare("queue-1"');
-  await lab.press("Back");
-  await expect(listing(page)).not.toContainText("queue-1");
+  await lab.step();
+  await lab.press("Add queue", "Back");
+  await lab.shows("Queue queue-2: 0 ready, 0 unacked, added later");
+  await expect(listing(page)).toContainText("queue-2");
+  await lab.press("Undo");
+  await expect(listing(page)).not.toContainText("queue-2");
 });
 
 test("Copy, Download and Export give what the command line prints", async ({ lab, page, context }) => {

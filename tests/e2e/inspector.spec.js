@@ -66,7 +66,7 @@ test("a topology is wired, set up and used from the panel alone", async ({ lab, 
 
 test("an edit that does not happen leaves the real value, and says so", async ({ lab, page }) => {
   await open(lab, "retry");
-  await select(lab, "Queue parked");
+  await lab.fillQueue("parked");
   await combo(lab, "Type").selectOption("quorum");
   await lab.press("Cancel");
   await expect(combo(lab, "Type")).toHaveValue("classic");
@@ -188,7 +188,6 @@ test("a virtual host is renamed with all that is in it", async ({ lab }) => {
   const name = panel(lab).getByRole("group", { name: "bakery", exact: true }).getByRole("textbox", { name: "Name" });
   await name.fill("patisserie");
   await name.press("Enter");
-  await lab.press("Delete and declare again");
   await expect(lab.narration).toContainText("virtual host patisserie is set up in its place");
   await lab.run("Send");
   await lab.shows("Consumer oven: 1 received");

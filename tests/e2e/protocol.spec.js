@@ -26,6 +26,8 @@ test("the diagram follows the timeline, and a publish opens into its bytes", asy
   await expect(methods.getByRole("button", { name: /^connection\.start:/ })).toHaveCount(1);
 
   await lab.press("Send");
+  await page.getByRole("slider", { name: "Timeline" }).fill("0");
+  await lab.step();
   const publish = methods.getByRole("button", { name: /^basic\.publish: From p to the broker/ });
   await expect(methods.locator("[aria-current]")).toContainText("on its way");
 

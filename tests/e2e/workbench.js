@@ -80,6 +80,15 @@ export class Workbench {
     await this.run("Send");
   }
 
+  /** In the sandbox: puts a message in a queue that has no consumer, and selects the queue. */
+  async fillQueue(name) {
+    await this.node(name).press("Enter");
+    await this.press("Publish here", "Send");
+    await this.shows(`Queue ${name}: 1 ready`);
+    await this.node(name).press("Enter");
+    await expect(this.box("Name")).toHaveValue(name);
+  }
+
   async step() {
     const slider = this.page.getByRole("slider", { name: "Timeline" });
     const next = Number(await slider.inputValue()) + 1;

@@ -157,13 +157,27 @@ impl Form<bool> {
     }
 }
 
+impl<T: Clone + 'static> Form<T> {
+    fn number(
+        &self,
+        caption: Caption,
+        shown: String,
+        read: impl Fn(&str) -> Result<T, BadInput> + 'static,
+    ) -> Html {
+        let look = Look { content: Some(Content::Number), ..Look::default() };
+        self.page.option(caption.clone(), self.bare_field(caption, shown, look, read))
+    }
+}
+
 impl Form<Millis> {
     pub fn seconds(&self, caption: Caption, limit: Limit) -> Html {
-        let look = Look { content: Some(Content::Number), ..Look::default() };
-        let field = self.bare_field(caption.clone(), input::as_seconds(*self.value), look, move |text| {
-            input::seconds(text, limit)
-        });
-        self.page.option(caption, field)
+        self.number(caption, input::as_seconds(*self.value), move |text| input::seconds(text, limit))
+    }
+}
+
+impl Form<u16> {
+    pub fn prefetch(&self, caption: Caption) -> Html {
+        self.number(caption, self.value.to_string(), input::prefetch)
     }
 }
 

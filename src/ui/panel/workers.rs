@@ -78,7 +78,7 @@ fn work_time(consumer: &Form<ConsumerSpec>) -> Html {
 }
 
 fn prefetch(consumer: &Form<ConsumerSpec>) -> Html {
-    part!(consumer, prefetch).field(panel::prefetch())
+    part!(consumer, prefetch).prefetch(panel::prefetch().into())
 }
 
 fn auto_ack(consumer: &Form<ConsumerSpec>) -> Html {

@@ -69,7 +69,8 @@ impl Code {
             (self.source, self.program) = Self::write(handle);
             (self.has_moved, self.copied) = (true, None);
         }
-        let lit = timeline.current().map(|step| self.program.lines_of(step, timeline.simulation()));
+        let lit =
+            sandbox.workbench().narrated().map(|step| self.program.lines_of(step, timeline.simulation()));
         let lit: Vec<_> = lit.iter().flat_map(BTreeSet::iter).copied().collect();
         self.has_moved |= lit != self.lit;
         self.lit = lit;

@@ -42,7 +42,10 @@ pub fn view(view: &SandboxView, spec: &ConsumerSpec) -> Html {
 }
 
 pub fn subscription(form: &Form<ConsumerSpec>) -> Html {
-    stack([part!(form, prefetch).field(clients::prefetch()), part!(form, auto_ack).flag(clients::auto_ack())])
+    stack([
+        part!(form, prefetch).prefetch(clients::prefetch()),
+        part!(form, auto_ack).flag(clients::auto_ack()),
+    ])
 }
 
 pub fn forward(form: &Form<ConsumerSpec>) -> Html {
