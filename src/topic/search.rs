@@ -11,7 +11,8 @@ use crate::amqp::Name;
 /// The work that is left for one question. Excluding a pattern can take exponentially many states.
 pub struct Budget(usize);
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[error("the search has used up its budget")]
 pub struct Exhausted;
 
 impl Budget {

@@ -98,7 +98,8 @@ pub enum Command {
 }
 
 /// Why a command changes nothing.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("the command is refused: {self:?}")]
 pub enum Refusal {
     UnknownCommand(String),
     UnknownOption(String, &'static Usage),

@@ -27,7 +27,8 @@ pub struct Pattern {
     literals: Rc<Literals>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the regular expression is refused: {self:?}")]
 pub enum PatternFault {
     /// PCRE refuses it too. The number counts bytes from 1.
     Malformed(usize),

@@ -233,7 +233,7 @@ fn slant(end: End, offset: i32) -> i32 {
 fn side_x(end: End, towards: i32) -> i32 {
     match end.kind {
         Kind::Queue => end.rect.right() - 24 + towards * 10,
-        _ => end.rect.centre().x + towards * 22,
+        Kind::Producer | Kind::Exchange | Kind::Consumer => end.rect.centre().x + towards * 22,
     }
 }
 
