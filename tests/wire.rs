@@ -48,15 +48,25 @@ fn table(rng: &mut Rng, depth: u8) -> Table {
 }
 
 fn value(rng: &mut Rng, depth: u8) -> Value {
-    match rng.u8(..if depth == 0 { 7 } else { 9 }) {
+    let bytes = |rng: &mut Rng| (0..rng.u8(..5)).map(|_| rng.u8(..)).collect::<Vec<_>>();
+    match rng.u8(..if depth == 0 { 16 } else { 22 }) {
         0 => Value::Void,
         1 => Value::Bool(rng.bool()),
-        2 => Value::Int(rng.i32(..).into()),
-        3 => Value::Int(rng.i64(..)),
-        4 => Value::Float((rng.f64() - 0.5).to_bits()),
-        5 => Value::text(&name(rng).repeat(2)),
-        6 => Value::Timestamp(rng.u64(..)),
-        7 => Value::Array((0..rng.u8(..4)).map(|_| value(rng, depth - 1)).collect()),
+        2 => Value::Int(Integer::I8(rng.i8(..))),
+        3 => Value::Int(Integer::U8(rng.u8(..))),
+        4 => Value::Int(Integer::I16(rng.i16(..))),
+        5 => Value::Int(Integer::U16(rng.u16(..))),
+        6 => Value::Int(Integer::I32(rng.i32(..))),
+        7 => Value::Int(Integer::U32(rng.u32(..))),
+        8 => Value::long(rng.i64(..) >> rng.u8(..64)),
+        9 => Value::Float((rng.f32() - 0.5).to_bits()),
+        10 => Value::Double((rng.f64() - 0.5).to_bits()),
+        11 => Value::Decimal { scale: rng.u8(..), digits: rng.u32(..) },
+        12 => Value::text(&name(rng).repeat(2)),
+        13 => Value::NonUtf8Text([bytes(rng), vec![0xff]].concat().into()),
+        14 => Value::Bytes(bytes(rng).into()),
+        15 => Value::Timestamp(rng.u64(..)),
+        16..19 => Value::Array((0..rng.u8(..4)).map(|_| value(rng, depth - 1)).collect()),
         _ => Value::Table(table(rng, depth - 1)),
     }
 }
@@ -79,7 +89,8 @@ fn message(rng: &mut Rng) -> Rc<Message> {
         priority: rng.bool().then(|| rng.u8(..)),
         timestamp: rng.bool().then(|| rng.u64(..)),
     };
-    let (exchange, routing_key, body) = (name(rng), name(rng), name(rng).into());
+    let body: Vec<_> = (0..[0, 1, 300][rng.usize(..3)]).map(|_| rng.u8(..)).collect();
+    let (exchange, routing_key, body) = (name(rng), name(rng), body.as_slice().into());
     Rc::new(Message { exchange, routing_key, properties, body, ..Message::default() })
 }
 
@@ -102,7 +113,9 @@ fn request(rng: &mut Rng, method: &str) -> Request {
     }
     let mut request = serde_json::from_value(filled).unwrap();
     if let Request::Publish(publish) = &mut request {
-        publish.properties = message(rng).properties.clone();
+        let message = message(rng);
+        publish.properties = message.properties.clone();
+        publish.body = message.body.clone();
     }
     request
 }
@@ -156,8 +169,9 @@ fn every_request_has_the_bytes_that_the_library_writes() {
             }
         }
     }
-    let all = ["array", "bool", "double", "long", "longstr", "signedint", "table", "timestamp", "void"];
-    assert_eq!(kinds, all.into());
+    let all = "array binary bool byte decimal double float long longstr short signedint table timestamp \
+               unsignedbyte unsignedint unsignedshort void";
+    assert_eq!(kinds, all.split(' ').collect());
     assert_eq!(Properties::NAMES.iter().filter(|name| names.contains(**name)).count(), 14);
 }
 
@@ -191,8 +205,10 @@ fn every_reply_is_read_back_by_the_library_and_written_alike() {
 fn a_body_is_split_at_frame_max() {
     let most = FRAME_MAX as usize - 8;
     for (length, sizes) in [(0, vec![]), (most, vec![131_072]), (140_000, vec![131_072, 8944])] {
-        let publish =
-            Request::Publish(Box::new(Publish { body: "x".repeat(length).into(), ..Publish::default() }));
+        let publish = Request::Publish(Box::new(Publish {
+            body: "x".repeat(length).as_str().into(),
+            ..Publish::default()
+        }));
         let said = Transmission::Request(publish.clone());
         assert_eq!(said.frames(1)[2..].iter().map(Frame::size).collect::<Vec<_>>(), sizes);
         assert!(encode(&said, 1) == reference::encode(1, &publish));

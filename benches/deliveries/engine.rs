@@ -27,7 +27,7 @@ pub fn deliver(messages: u64) -> Duration {
             for place in 0..bench.batch.len() {
                 // Each has a body of its own, as one that came off a socket would.
                 let mut publish = Box::new(bench.batch[place].clone());
-                publish.body = (*publish.body).into();
+                publish.body = publish.body[..].into();
                 bench.call(publisher, Request::Publish(publish));
             }
             while let Some(ack) = bench.acks_due.pop_front() {
@@ -61,7 +61,7 @@ impl Bench {
             match output {
                 Output::Copy(transit) => self.feed(Input::Landed(transit)),
                 Output::Send(_, Reply::Deliver { delivery, .. }) => {
-                    let body = delivery.message.body.as_bytes();
+                    let body = &delivery.message.body;
                     self.acks_due.push_back(load::answer(&self.batch, delivery.delivery_tag, body));
                 }
                 Output::Send(_, reply) => self.last_reply = Some(reply),

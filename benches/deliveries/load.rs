@@ -39,7 +39,7 @@ pub fn batch() -> Vec<Publish> {
     let publish = |place| Publish {
         exchange: NAME.into(),
         routing_key: NAME.into(),
-        body: format!("{place:016}").into(),
+        body: format!("{place:016}").as_str().into(),
         ..Publish::default()
     };
     (0..BATCH).map(publish).collect()
@@ -47,7 +47,7 @@ pub fn batch() -> Vec<Publish> {
 
 /// Each message gets an ack of its own, once it is seen to be the one that is due.
 pub fn answer(batch: &[Publish], delivery_tag: u64, body: &[u8]) -> Ack {
-    assert_eq!(body, batch[((delivery_tag - 1) % BATCH) as usize].body.as_bytes());
+    assert_eq!(body, &batch[((delivery_tag - 1) % BATCH) as usize].body[..]);
     Ack { delivery_tag, multiple: false }
 }
 

@@ -48,7 +48,9 @@ fn steady(mut scenario: Scenario, longest_queue: i64) -> Scenario {
             Some(Rate { every_ms: 10_000 * u64::from(producer.batch), random: true, batches: None });
     }
     for queue in &mut scenario.queues {
-        queue.arguments.entry("x-max-length".into()).or_insert(Value::Int(longest_queue));
+        if !queue.arguments.contains_key("x-max-length") {
+            queue.arguments.insert("x-max-length".into(), Value::int(longest_queue));
+        }
     }
     scenario
 }

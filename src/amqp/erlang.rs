@@ -6,9 +6,14 @@ pub fn term(value: &Value) -> String {
     match value {
         Value::Void => "undefined".into(),
         Value::Bool(flag) => flag.to_string(),
-        Value::Int(number) => number.to_string(),
+        Value::Int(number) => number.get().to_string(),
         Value::Timestamp(seconds) => seconds.to_string(),
-        Value::Float(bits) => float(f64::from_bits(*bits)),
+        Value::Float(bits) => float(f32::from_bits(*bits).into()),
+        Value::Decimal { scale, digits } => format!("{{{scale},{digits}}}"),
+        Value::NonUtf8Text(bytes) | Value::Bytes(bytes) => {
+            str::from_utf8(bytes).map_or_else(|_| latin1_binary(bytes), binary)
+        }
+        Value::Double(bits) => float(f64::from_bits(*bits)),
         Value::Text(text) => binary(text),
         Value::Array(items) => list(items.iter().map(|it| format!("{{{},{}}}", it.type_name(), term(it)))),
         Value::Table(table) => list(
@@ -31,9 +36,18 @@ pub fn binary(text: &str) -> String {
     let inside = match quoted(text) {
         Some(quoted) if !text.is_ascii() => quoted + "/utf8",
         Some(quoted) if !text.is_empty() => quoted,
-        _ => text.bytes().map(|byte| byte.to_string()).collect::<Vec<_>>().join(","),
+        _ => numbers(text.as_bytes()),
     };
     format!("<<{inside}>>")
+}
+
+fn latin1_binary(bytes: &[u8]) -> String {
+    let text: String = bytes.iter().copied().map(char::from).collect();
+    format!("<<{}>>", quoted(&text).unwrap_or_else(|| numbers(bytes)))
+}
+
+fn numbers(bytes: &[u8]) -> String {
+    bytes.iter().map(u8::to_string).collect::<Vec<_>>().join(",")
 }
 
 fn quoted(text: &str) -> Option<String> {

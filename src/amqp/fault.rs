@@ -3,7 +3,8 @@
 use super::{Address, ArgumentFault, Close, Closure, Name, Resource, Right, Setting, Value, erlang};
 
 /// Why the broker closes a channel or a connection.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{}", self.reply_text())]
 pub enum Fault {
     LoginRefused,
     NoVhost(Name),
@@ -231,11 +232,11 @@ impl Fault {
             Self::ExchangeArgumentType { resource, argument, found } => {
                 (PRECONDITION_FAILED, format!("invalid type '{found}' for arg '{argument}' in {resource}"))
             }
-            Self::InvalidMatchMode(Value::Text(mode)) => (
+            Self::InvalidMatchMode(mode @ (Value::Text(_) | Value::NonUtf8Text(_))) => (
                 PRECONDITION_FAILED,
                 format!(
                     "Invalid x-match field value {}; expected all, any, all-with-x, or any-with-x",
-                    erlang::binary(mode)
+                    erlang::term(mode)
                 ),
             ),
             Self::InvalidMatchMode(mode) => (

@@ -1,10 +1,8 @@
 //! A message and its fourteen properties.
 
-use std::rc::Rc;
-
 use serde::{Deserialize, Serialize};
 
-use super::{Name, Table, Value};
+use super::{Body, Name, Table, Value};
 
 /// The number that the lab shows on a message and all its copies. It is not on the wire.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -17,7 +15,7 @@ pub struct Message {
     pub exchange: Name,
     pub routing_key: Name,
     pub properties: Properties,
-    pub body: Rc<str>,
+    pub body: Body,
 }
 
 macro_rules! properties {
@@ -64,7 +62,7 @@ properties! {
 }
 
 /// How many messages one counts as in the limits on memory: one, and one more for each full kilobyte.
-pub fn weight(properties: &Properties, body: &str) -> usize {
+pub fn weight(properties: &Properties, body: &[u8]) -> usize {
     weight_of_size(content_size(properties, body))
 }
 
@@ -72,7 +70,7 @@ fn weight_of_size(bytes: usize) -> usize {
     1 + bytes / 1000
 }
 
-fn content_size(properties: &Properties, body: &str) -> usize {
+fn content_size(properties: &Properties, body: &[u8]) -> usize {
     properties.headers.as_ref().map_or(0, table_size) + body.len()
 }
 
@@ -84,10 +82,9 @@ impl Value {
     /// Roughly, its bytes in memory.
     pub fn size(&self) -> usize {
         32 + match self {
-            Self::Text(text) => text.len(),
             Self::Array(items) => items.iter().map(Self::size).sum(),
             Self::Table(table) => table_size(table),
-            _ => 0,
+            other => other.as_bytes().map_or(0, <[u8]>::len),
         }
     }
 }
@@ -108,7 +105,7 @@ fn text(name: Name) -> Value {
 }
 
 fn octet(number: u8) -> Value {
-    Value::Int(number.into())
+    Value::int(number.into())
 }
 
 impl Properties {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Message, MessageId, Name, Properties, Table, weight};
+use super::{Body, Message, MessageId, Name, Properties, Table, weight};
 
 /// One TCP connection. Whoever opens it picks a number that is never used again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -63,7 +63,7 @@ fields! {
     Publish {
         #[serde(skip)] id: MessageId,
         exchange: Name, routing_key: Name, mandatory: bool, immediate: bool,
-        properties: Properties, body: Rc<str>,
+        properties: Properties, body: Body,
     }
     Get { queue: Name, no_ack: bool }
     Ack { delivery_tag: u64, multiple: bool }

@@ -1,23 +1,29 @@
 //! The vocabulary of AMQP 0-9-1: names, field tables, messages, methods and errors.
 
-mod blame;
+mod body;
 pub mod erlang;
 mod fault;
+mod fault_detail;
 mod footprint;
+mod json;
 mod message;
 mod method;
 mod name;
 pub mod secret;
 mod table;
+mod value;
 pub mod wire;
 
-pub use blame::{ArgumentFault, Closure, Resource, Right, Setting};
+pub use body::Body;
 pub use fault::Fault;
+pub use fault_detail::{ArgumentFault, Closure, Resource, Right, Setting};
 pub use footprint::{footprint, table_footprint};
+pub use json::AsWritten;
 pub use message::{Message, MessageId, Properties, weight};
 pub use method::*;
 pub use name::{Address, Name, TooLong};
-pub use table::{Table, Value};
+pub use table::Table;
+pub use value::{Integer, Value};
 
 /// Virtual time, or a span of it, in milliseconds.
 pub type Millis = u64;

@@ -9,7 +9,8 @@ use serde::{Deserialize, Deserializer, Serialize, de};
 pub struct Name(Rc<str>);
 
 /// The text does not fit in a short string.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a short string cannot hold {bytes} bytes")]
 pub struct TooLong {
     pub bytes: usize,
 }

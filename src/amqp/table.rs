@@ -1,163 +1,171 @@
 //! Field tables: message headers, and the arguments of queues, exchanges, bindings and consumers.
 
-use std::{collections::BTreeMap, fmt, rc::Rc};
+use std::{collections::BTreeMap, fmt, iter, mem, ops::Index, slice, vec};
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use super::{Name, Value};
 
-use super::Name;
+type Entry = (Name, Value);
 
-pub type Table = BTreeMap<Name, Value>;
-
-/// JSON has no timestamps, so one is read from a table with just this field.
-const TIMESTAMP_TAG: &str = "$timestamp";
-
-/// A typed value. Types count: `1`, `1.0` and `"1"` all differ.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Value {
-    Void,
-    Bool(bool),
-    Int(i64),
-    /// The bits of an `f64`, so that values have a total order.
-    Float(u64),
-    Text(Rc<str>),
-    /// Seconds.
-    Timestamp(u64),
-    Array(Vec<Value>),
-    Table(Table),
+/// A list of named values. Two tables are equal only if they have the same order.
+///
+/// A table that a client sends keeps its order, and even a repeated name: see [`Table::in_order`].
+/// One that is collected or inserted into is sorted by name, as it is when RabbitMQ sets a field.
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Table {
+    entries: Box<[Entry]>,
+    /// This rules out a binary search.
+    is_unsorted: bool,
 }
 
-impl Value {
-    pub fn text(text: &str) -> Self {
-        Self::Text(text.into())
+impl Table {
+    pub fn new() -> Self {
+        Self::default()
     }
 
-    pub fn as_int(&self) -> Option<i64> {
-        if let Self::Int(number) = self { Some(*number) } else { None }
+    /// Makes a table of exactly these entries.
+    pub fn in_order(entries: Vec<Entry>) -> Self {
+        Self { is_unsorted: !entries.is_sorted_by_key(|(name, _)| name), entries: entries.into() }
     }
 
-    pub fn as_text(&self) -> Option<&str> {
-        if let Self::Text(text) = self { Some(text) } else { None }
+    /// Sorts the entries by name. Tables inside them keep their order.
+    pub fn sorted(mut self) -> Self {
+        self.sort();
+        self
     }
 
-    /// Whether it is void, or has a void anywhere in it.
-    pub fn has_void(&self) -> bool {
-        match self {
-            Self::Void => true,
-            Self::Array(items) => items.iter().any(Self::has_void),
-            Self::Table(table) => table.values().any(Self::has_void),
-            _ => false,
+    fn sort(&mut self) {
+        if mem::take(&mut self.is_unsorted) {
+            self.entries.sort_by(|(one, _), (other, _)| one.cmp(other));
         }
     }
 
-    /// The table in a form whose JSON reads back as it is. A bare timestamp would come back as an integer.
-    pub fn tag_timestamps(table: &Table) -> Table {
-        let mut table = table.clone();
-        table.values_mut().for_each(Self::tag);
-        table
+    /// Sorts the entries by name, and keeps only the first of each name.
+    pub fn sort_and_dedup(&mut self) {
+        self.sort();
+        let mut entries = mem::take(&mut self.entries).into_vec();
+        entries.dedup_by(|(later, _), (earlier, _)| later == earlier);
+        self.entries = entries.into();
     }
 
-    fn tag(&mut self) {
-        match self {
-            Self::Timestamp(seconds) => {
-                let mut tagged = Table::new();
-                tagged.insert(TIMESTAMP_TAG.into(), Self::Int(seconds.cast_signed()));
-                *self = Self::Table(tagged);
-            }
-            Self::Array(items) => items.iter_mut().for_each(Self::tag),
-            Self::Table(table) => table.values_mut().for_each(Self::tag),
-            _ => {}
-        }
+    pub fn len(&self) -> usize {
+        self.entries.len()
     }
 
-    /// What RabbitMQ calls the type in its errors.
-    pub fn type_name(&self) -> &'static str {
-        match self {
-            Self::Void => "void",
-            Self::Bool(_) => "bool",
-            Self::Int(number) if i32::try_from(*number).is_ok() => "signedint",
-            Self::Int(_) => "long",
-            Self::Float(_) => "double",
-            Self::Text(_) => "longstr",
-            Self::Timestamp(_) => "timestamp",
-            Self::Array(_) => "array",
-            Self::Table(_) => "table",
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    pub fn iter(&self) -> <&Self as IntoIterator>::IntoIter {
+        self.entries.iter().map(|(name, value)| (name, value))
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = &Name> {
+        self.iter().map(|(name, _)| name)
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = &Value> {
+        self.iter().map(|(_, value)| value)
+    }
+
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut Value> {
+        self.entries.iter_mut().map(|(_, value)| value)
+    }
+
+    pub fn contains_key(&self, name: &str) -> bool {
+        self.position(name).is_some()
+    }
+
+    /// Of a repeated name, the first counts.
+    pub fn get(&self, name: &str) -> Option<&Value> {
+        self.position(name).map(|index| &self.entries[index].1)
+    }
+
+    pub fn get_mut(&mut self, name: &str) -> Option<&mut Value> {
+        self.position(name).map(|index| &mut self.entries[index].1)
+    }
+
+    /// Sets a field, sorts the table, and returns the value that the field had.
+    pub fn insert(&mut self, name: Name, value: Value) -> Option<Value> {
+        self.sort();
+        if let Some(old) = self.get_mut(&name) {
+            return Some(mem::replace(old, value));
         }
+        let index = self.count_before(&name);
+        let mut entries = mem::take(&mut self.entries).into_vec();
+        entries.reserve_exact(1);
+        entries.insert(index, (name, value));
+        self.entries = entries.into();
+        None
+    }
+
+    pub fn remove(&mut self, name: &str) -> Option<Value> {
+        let index = self.position(name)?;
+        let mut entries = mem::take(&mut self.entries).into_vec();
+        let (_, value) = entries.remove(index);
+        *self = Self::in_order(entries);
+        Some(value)
+    }
+
+    fn position(&self, name: &str) -> Option<usize> {
+        if self.is_unsorted {
+            return self.keys().position(|key| key.as_str() == name);
+        }
+        let index = self.count_before(name);
+        self.entries.get(index).is_some_and(|(key, _)| key.as_str() == name).then_some(index)
+    }
+
+    fn count_before(&self, name: &str) -> usize {
+        self.entries.partition_point(|(key, _)| key.as_str() < name)
     }
 }
 
-/// As JSON, which shows the type.
-impl fmt::Display for Value {
+/// Of a repeated name, the last value is kept.
+impl FromIterator<Entry> for Table {
+    fn from_iter<I: IntoIterator<Item = Entry>>(entries: I) -> Self {
+        Self::in_order(BTreeMap::from_iter(Vec::from_iter(entries)).into_iter().collect())
+    }
+}
+
+impl Extend<Entry> for Table {
+    fn extend<I: IntoIterator<Item = Entry>>(&mut self, entries: I) {
+        *self = mem::take(self).into_iter().chain(entries).collect();
+    }
+}
+
+impl<const N: usize> From<[Entry; N]> for Table {
+    fn from(entries: [Entry; N]) -> Self {
+        Self::from_iter(entries)
+    }
+}
+
+impl IntoIterator for Table {
+    type Item = Entry;
+    type IntoIter = vec::IntoIter<Entry>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.entries.into_iter()
+    }
+}
+
+impl<'a> IntoIterator for &'a Table {
+    type Item = (&'a Name, &'a Value);
+    type IntoIter = iter::Map<slice::Iter<'a, Entry>, fn(&Entry) -> (&Name, &Value)>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl Index<&str> for Table {
+    type Output = Value;
+
+    fn index(&self, name: &str) -> &Value {
+        self.get(name).expect("the table has this field")
+    }
+}
+
+impl fmt::Debug for Table {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&serde_json::to_string(self).map_err(|_| fmt::Error)?)
-    }
-}
-
-impl Serialize for Value {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self {
-            Self::Void => serializer.serialize_unit(),
-            Self::Bool(flag) => flag.serialize(serializer),
-            Self::Int(number) => number.serialize(serializer),
-            Self::Float(bits) => f64::from_bits(*bits).serialize(serializer),
-            Self::Text(text) => text.serialize(serializer),
-            Self::Timestamp(seconds) => seconds.serialize(serializer),
-            Self::Array(items) => items.serialize(serializer),
-            Self::Table(table) => table.serialize(serializer),
-        }
-    }
-}
-
-impl<'de> Deserialize<'de> for Value {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(ValueVisitor)
-    }
-}
-
-struct ValueVisitor;
-
-impl<'de> de::Visitor<'de> for ValueVisitor {
-    type Value = Value;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a field value, with integers of at most 64 signed bits")
-    }
-
-    fn visit_unit<E>(self) -> Result<Value, E> {
-        Ok(Value::Void)
-    }
-
-    fn visit_bool<E>(self, flag: bool) -> Result<Value, E> {
-        Ok(Value::Bool(flag))
-    }
-
-    fn visit_i64<E>(self, number: i64) -> Result<Value, E> {
-        Ok(Value::Int(number))
-    }
-
-    fn visit_u64<E: de::Error>(self, number: u64) -> Result<Value, E> {
-        number
-            .try_into()
-            .map(Value::Int)
-            .map_err(|_| E::invalid_value(de::Unexpected::Unsigned(number), &self))
-    }
-
-    fn visit_f64<E>(self, number: f64) -> Result<Value, E> {
-        Ok(Value::Float(number.to_bits()))
-    }
-
-    fn visit_str<E>(self, text: &str) -> Result<Value, E> {
-        Ok(Value::text(text))
-    }
-
-    fn visit_seq<A: de::SeqAccess<'de>>(self, items: A) -> Result<Value, A::Error> {
-        Vec::deserialize(de::value::SeqAccessDeserializer::new(items)).map(Value::Array)
-    }
-
-    fn visit_map<A: de::MapAccess<'de>>(self, fields: A) -> Result<Value, A::Error> {
-        let table = Table::deserialize(de::value::MapAccessDeserializer::new(fields))?;
-        Ok(match table.get(TIMESTAMP_TAG) {
-            Some(Value::Int(seconds @ 0..)) if table.len() == 1 => Value::Timestamp(seconds.cast_unsigned()),
-            _ => Value::Table(table),
-        })
+        f.debug_map().entries(self).finish()
     }
 }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::{
-    amqp::{Address, Millis, Name},
+    amqp::{Address, Body, Millis, Name},
     broker::{self, DeliveryDetails, Ending, Routing},
     sim::{Event, Simulation, Step},
     text::{Language, run::narrate},
@@ -38,7 +38,7 @@ struct Route<'a> {
     vhost: &'a str,
     exchange: &'a str,
     routing_key: &'a str,
-    body: &'a str,
+    body: &'a Body,
     queues: Vec<&'a str>,
 }
 

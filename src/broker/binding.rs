@@ -13,6 +13,7 @@ pub struct Binding {
     pub source: Address,
     pub destination: Destination,
     pub key: Name,
+    /// They are sorted, since their order makes no other binding. Their types do.
     pub arguments: Table,
 }
 
@@ -37,7 +38,7 @@ impl Broker {
             source: tidy_address(&queue.vhost, &method.exchange),
             destination: Destination::Queue(tidy_address(&queue.vhost, &queue.name).name),
             key: if both_left_out { queue.name } else { method.routing_key },
-            arguments: method.arguments,
+            arguments: method.arguments.sorted(),
         })
     }
 
@@ -48,7 +49,7 @@ impl Broker {
             source: tidy_address(vhost, &method.source),
             destination: Destination::Exchange(destination.name),
             key: method.routing_key,
-            arguments: method.arguments,
+            arguments: method.arguments.sorted(),
         }
     }
 

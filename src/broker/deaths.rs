@@ -1,7 +1,7 @@
 //! A message's record of the queues that have dead-lettered it, which clients see as the `x-death` header.
 
 use crate::{
-    amqp::{Millis, Name, Value},
+    amqp::{Millis, Name, Table, Value},
     shared_map::SharedMap,
 };
 
@@ -62,7 +62,8 @@ impl Deaths {
             self.size += entry.as_value(queue, reason).size();
             entry
         });
-        (entry.count, entry.latest) = (entry.count + 1, self.total);
+        entry.count += 1;
+        entry.latest = self.total;
     }
 
     /// Whether it has died in this queue before, and no consumer has rejected it since.
@@ -97,7 +98,7 @@ impl Entry {
     fn as_value(&self, queue: &Name, reason: &str) -> Value {
         let Circumstances { exchange, keys, ttl, time } = &self.first;
         let fields = [
-            ("count", Value::Int(self.count)),
+            ("count", Value::long(self.count)),
             ("reason", Value::text(reason)),
             ("queue", Value::text(queue)),
             ("time", Value::Timestamp(time / 1000)),
@@ -105,6 +106,7 @@ impl Entry {
             ("routing-keys", Value::Array(keys.iter().map(|key| Value::text(key)).collect())),
         ];
         let expiration = ttl.map(|ttl| ("original-expiration", Value::text(&ttl.to_string())));
-        Value::Table(fields.into_iter().chain(expiration).map(|(name, value)| (name.into(), value)).collect())
+        let fields = expiration.into_iter().chain(fields).map(|(name, value)| (name.into(), value));
+        Value::Table(Table::in_order(fields.collect()))
     }
 }

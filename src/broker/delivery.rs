@@ -202,7 +202,7 @@ impl Broker {
         let delivery_count = (redelivered && queue.rules().counts_deliveries).then_some(earlier);
         if let Some(count) = delivery_count {
             let headers = Rc::make_mut(&mut message).properties.headers.get_or_insert_default();
-            headers.insert(DELIVERY_COUNT.into(), Value::Int(count.cast_signed()));
+            headers.insert(DELIVERY_COUNT.into(), Value::long(count.cast_signed()));
         }
         let kept_as = (!auto_ack).then_some((id, stored.serial));
         if auto_ack {

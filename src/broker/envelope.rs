@@ -100,6 +100,8 @@ impl Envelope {
         }
         if let Some(headers) = &mut self.properties_mut().headers {
             headers.remove("BCC");
+            // RabbitMQ passes headers on in this form.
+            headers.sort_and_dedup();
         }
         Ok(())
     }

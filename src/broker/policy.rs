@@ -181,7 +181,7 @@ impl Policy {
         match kind {
             None => matches!(self.apply_to, ApplyTo::All | ApplyTo::Exchanges),
             Some(kind) => {
-                let has_any = |keys: &[&str]| keys.iter().any(|key| self.definition.contains_key(*key));
+                let has_any = |keys: &[&str]| keys.iter().any(|key| self.definition.contains_key(key));
                 [ApplyTo::All, ApplyTo::Queues, ApplyTo::Only(kind)].contains(&self.apply_to)
                     && !has_any(kind.rules().foreign_policy_keys)
                     && (kind.rules().tolerates_mirroring_keys || !has_any(&MIRRORING_KEYS))
@@ -211,9 +211,9 @@ impl Policies {
         for (key, imposed) in self.operator.iter().flat_map(|policy| &policy.definition) {
             let value = match (key.as_str(), merged.get(key).and_then(Value::as_int).zip(imposed.as_int())) {
                 ("queue-version", _) | (_, None) => imposed.clone(),
-                ("delivery-limit", Some((own, imposed))) => Value::Int(stricter_delivery_limit(own, imposed)),
-                ("target-group-size", Some((own, imposed))) => Value::Int(own.max(imposed)),
-                (_, Some((own, imposed))) => Value::Int(own.min(imposed)),
+                ("delivery-limit", Some((own, imposed))) => Value::int(stricter_delivery_limit(own, imposed)),
+                ("target-group-size", Some((own, imposed))) => Value::int(own.max(imposed)),
+                (_, Some((own, imposed))) => Value::int(own.min(imposed)),
             };
             merged.insert(key.clone(), value);
         }

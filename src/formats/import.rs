@@ -11,7 +11,8 @@ use crate::sim::Scenario;
 pub const MAX_MEGABYTES: u64 = 100;
 pub const MAX_BYTES: u64 = MAX_MEGABYTES * 1_000_000;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("the file cannot be imported: {self:?}")]
 pub enum BadFile {
     TooLarge,
     NotText,

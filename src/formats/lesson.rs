@@ -9,7 +9,8 @@ pub const MAX_PARTS: usize = 20;
 /// The most moves in one of them.
 pub const MAX_MOVES: usize = 100;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("the lesson cannot be read: {self:?}")]
 pub enum BadLesson {
     Unreadable(Unreadable),
     NoVersion,

@@ -12,7 +12,8 @@ use crate::editor::lab::Excess;
 /// Twice the wildcard lab's fullest sheet, to allow for JSON's escapes.
 pub const MAX_UNPACKED_BYTES: usize = 5_000_000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the link cannot be opened: {self:?}")]
 pub enum BadLink {
     CutOff,
     Damaged,

@@ -6,7 +6,8 @@ use crate::sim::{Problem, Scenario};
 
 pub const VERSION: u64 = Scenario::VERSION;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("the scenario cannot be read: {self:?}")]
 pub enum Unreadable {
     Malformed { line: usize, column: usize, detail: String },
     NoVersion,

@@ -11,7 +11,8 @@ use crate::{
 /// A newly installed broker, on which no time passes.
 pub struct ScratchBroker(Simulation);
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("the broker would refuse this: {self:?}")]
 pub enum Rejection {
     Fault(Box<Fault>),
     Refusal(Refusal),

@@ -61,7 +61,7 @@ fn nothing_overtakes_on_a_channel() {
             happened.into_iter().chain(run(&mut network)).filter_map(|network_event| match network_event {
                 NetworkEvent::Reply(_, Reply::GetEmpty) => Some(None),
                 NetworkEvent::Reply(_, Reply::GetOk { delivery, message_count }) => {
-                    Some(Some((delivery.message.body.to_string(), message_count)))
+                    Some(Some((delivery.message.body.text().into_owned(), message_count)))
                 }
                 _ => None,
             });

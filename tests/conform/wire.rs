@@ -5,11 +5,11 @@ use std::rc::Rc;
 use amq_protocol::{
     frame::{AMQPContentHeader, AMQPFrame, gen_frame},
     protocol::{AMQPClass, basic, channel, confirm, connection, exchange, queue, tx},
-    types::{AMQPValue, FieldTable, ShortString},
+    types::{AMQPValue, DecimalValue, FieldTable, ShortString},
 };
 use amqp_lab::amqp::{
-    Ack, Cancel, Close, Delivery, Flow, Message, Nack, Name, Properties, Reply, Request, Table, Value,
-    wire::FRAME_MAX,
+    Ack, Cancel, Close, Delivery, Flow, Integer, Message, Nack, Name, Properties, Reply, Request, Table,
+    Value, wire::FRAME_MAX,
 };
 
 /// The same thing in the other library's type.
@@ -47,8 +47,18 @@ conversions! {
     Value => AMQPValue: |it| match it {
         Value::Void => AMQPValue::Void,
         Value::Bool(flag) => AMQPValue::Boolean(*flag),
-        Value::Int(number) => i32::try_from(*number).map_or(AMQPValue::LongLongInt(*number), AMQPValue::LongInt),
-        Value::Float(bits) => AMQPValue::Double(f64::from_bits(*bits)),
+        Value::Int(Integer::I8(number)) => AMQPValue::ShortShortInt(*number),
+        Value::Int(Integer::U8(number)) => AMQPValue::ShortShortUInt(*number),
+        Value::Int(Integer::I16(number)) => AMQPValue::ShortInt(*number),
+        Value::Int(Integer::U16(number)) => AMQPValue::ShortUInt(*number),
+        Value::Int(Integer::I32(number)) => AMQPValue::LongInt(*number),
+        Value::Int(Integer::U32(number)) => AMQPValue::LongUInt(*number),
+        Value::Int(Integer::I64(number)) => AMQPValue::LongLongInt(*number),
+        Value::Float(bits) => AMQPValue::Float(f32::from_bits(*bits)),
+        Value::Decimal { scale, digits } => AMQPValue::DecimalValue(DecimalValue { scale: *scale, value: *digits }),
+        Value::NonUtf8Text(bytes) => AMQPValue::LongString(bytes[..].into()),
+        Value::Bytes(bytes) => AMQPValue::ByteArray(bytes[..].into()),
+        Value::Double(bits) => AMQPValue::Double(f64::from_bits(*bits)),
         Value::Text(text) => AMQPValue::LongString(text.as_bytes().into()),
         Value::Timestamp(seconds) => AMQPValue::Timestamp(*seconds),
         Value::Array(items) => AMQPValue::FieldArray(items.iter().map(Value::convert).collect::<Vec<_>>().into()),
@@ -57,14 +67,22 @@ conversions! {
     AMQPValue => Value: |it| match it {
         AMQPValue::Void => Value::Void,
         AMQPValue::Boolean(flag) => Value::Bool(*flag),
-        AMQPValue::LongInt(number) => Value::Int((*number).into()),
-        AMQPValue::LongLongInt(number) => Value::Int(*number),
-        AMQPValue::Double(number) => Value::Float(number.to_bits()),
-        AMQPValue::LongString(text) => Value::text(&String::from_utf8_lossy(text.as_bytes())),
+        AMQPValue::ShortShortInt(number) => Value::Int(Integer::I8(*number)),
+        AMQPValue::ShortShortUInt(number) => Value::Int(Integer::U8(*number)),
+        AMQPValue::ShortInt(number) => Value::Int(Integer::I16(*number)),
+        AMQPValue::ShortUInt(number) => Value::Int(Integer::U16(*number)),
+        AMQPValue::LongInt(number) => Value::Int(Integer::I32(*number)),
+        AMQPValue::LongUInt(number) => Value::Int(Integer::U32(*number)),
+        AMQPValue::LongLongInt(number) => Value::Int(Integer::I64(*number)),
+        AMQPValue::Float(number) => Value::Float(number.to_bits()),
+        AMQPValue::DecimalValue(number) => Value::Decimal { scale: number.scale, digits: number.value },
+        AMQPValue::ByteArray(bytes) => Value::Bytes(bytes.as_slice().into()),
+        AMQPValue::Double(number) => Value::Double(number.to_bits()),
+        AMQPValue::LongString(text) => str::from_utf8(text.as_bytes()).map_or_else(|_| Value::NonUtf8Text(text.as_bytes().into()), Value::text),
         AMQPValue::Timestamp(seconds) => Value::Timestamp(*seconds),
         AMQPValue::FieldArray(items) => Value::Array(items.as_slice().iter().map(AMQPValue::convert).collect()),
         AMQPValue::FieldTable(table) => Value::Table(table.convert()),
-        other => panic!("no script sends a value like {other:?}"),
+        AMQPValue::ShortString(text) => panic!("RabbitMQ has no short strings in tables: {text:?}"),
     },
 }
 
@@ -183,7 +201,7 @@ pub fn encode(channel: u16, request: &Request) -> Vec<u8> {
             let (body_size, properties) = (publish.body.len() as u64, publish.properties.convert());
             let header = AMQPContentHeader { class_id: basic::CLASS_ID, body_size, properties };
             encoded.extend(bytes(&AMQPFrame::Header(channel, header)));
-            for part in publish.body.as_bytes().chunks(FRAME_MAX as usize - 8) {
+            for part in publish.body.chunks(FRAME_MAX as usize - 8) {
                 encoded.extend(bytes(&AMQPFrame::Body(channel, part.into())));
             }
         }
@@ -202,7 +220,7 @@ pub fn decode(method: AMQPClass, properties: &basic::AMQPProperties, body: &[u8]
     use AMQPClass::{Basic, Channel, Confirm, Connection, Exchange, Queue, Tx};
     use basic::AMQPMethod as B;
     let message = |exchange: &ShortString, key: &ShortString| {
-        let (properties, body) = (properties.convert(), String::from_utf8_lossy(body).into());
+        let (properties, body) = (properties.convert(), body.into());
         Rc::new(Message {
             exchange: exchange.convert(),
             routing_key: key.convert(),

@@ -23,8 +23,8 @@ fn names(random: &mut Rng, most: usize) -> Vec<Name> {
 fn value(random: &mut Rng) -> Value {
     match random.u8(1..8) {
         1 => Value::Bool(random.bool()),
-        2 => Value::Int(random.i64(..)),
-        3 => Value::Float((f64::from(random.i16(..)) / 4.0).to_bits()),
+        2 => Value::int(random.i64(..)),
+        3 => Value::Double((f64::from(random.i16(..)) / 4.0).to_bits()),
         4 => Value::Array((0..random.u8(..3)).map(|_| value(random)).collect()),
         5 => Value::Table(table(random)),
         _ => Value::text(&names(random, 3).iter().map(Name::as_str).collect::<String>()),
@@ -77,7 +77,7 @@ fn fill(scenario: &mut Scenario, vhost: &Name, random: &mut Rng) {
             pattern: random.choice(["", "^a$", r"^(?!b\.)"]).unwrap().into(),
             apply_to: random.choice(ApplyTo::ALL).unwrap(),
             priority: random.i64(-3..3),
-            definition: Table::from([("max-length".into(), Value::Int(random.i64(0..)))]),
+            definition: Table::from([("max-length".into(), Value::int(random.i64(0..)))]),
         }));
     }
 }

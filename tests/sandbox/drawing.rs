@@ -66,7 +66,7 @@ fn a_queue_that_has_been_used_is_declared_again_only_with_consent() {
     let mut bench = Bench::with_one_of_each();
     let with_ttl = |bench: &Bench, ttl| {
         Edit::change(&bench.0.scenario().queues[0], |it| {
-            _ = it.arguments.insert("x-max-length".into(), Value::Int(ttl))
+            _ = it.arguments.insert("x-max-length".into(), Value::int(ttl))
         })
     };
     assert_eq!(bench.edit(with_ttl(&bench, 5)).0.proposal(), None);
@@ -77,7 +77,7 @@ fn a_queue_that_has_been_used_is_declared_again_only_with_consent() {
     assert_eq!(bench.edit(with_ttl(&bench, 9)).0.proposal().map(|it| it.messages), Some(2));
     assert_eq!(held(bench.make(Gesture::Cancel)), 2);
     assert_eq!(held(bench.edit(with_ttl(&bench, 9)).make(Gesture::Confirm)), 0);
-    assert_eq!(bench.0.scenario().queues[0].arguments["x-max-length"], Value::Int(9));
+    assert_eq!(bench.0.scenario().queues[0].arguments["x-max-length"], Value::int(9));
 }
 
 #[test]

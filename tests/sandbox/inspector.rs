@@ -41,7 +41,7 @@ fn what_does_not_fit_its_type_is_named() {
 fn offered(takes: ArgumentType) -> Vec<Value> {
     match takes {
         ArgumentType::Word(words) => words.iter().map(|word| Value::text(word)).collect(),
-        other => vec![ValueKind::from(other).convert(&Value::Int(2))],
+        other => vec![ValueKind::from(other).convert(&Value::int(2))],
     }
 }
 
@@ -81,7 +81,7 @@ fn every_method_on_offer_can_be_filled_in() {
         assert_eq!(Method::blank(name).request().map(|it| it.name()), Ok(name));
     }
     let mut qos = Method::blank("basic.qos");
-    assert_eq!(qos.fields.insert("prefetch_count".into(), Value::Int(70_000)), Some(Value::Int(0)));
+    assert_eq!(qos.fields.insert("prefetch_count".into(), Value::int(70_000)), Some(Value::int(0)));
     assert_eq!(qos.request(), Err(BadInput::TooLarge("prefetch_count".into())));
 }
 

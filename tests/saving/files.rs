@@ -72,7 +72,7 @@ fn what_is_written_is_read_back_the_same() {
 fn a_timestamp_keeps_its_type() {
     let mut scenario = parse(EVERY_FIELD).unwrap();
     let table =
-        Table::from([("at".into(), amqp::Value::Timestamp(5)), ("plain".into(), amqp::Value::Int(5))]);
+        Table::from([("at".into(), amqp::Value::Timestamp(5)), ("plain".into(), amqp::Value::int(5))]);
     scenario.producers[0].samples[0].properties.headers = Some(table.clone());
     scenario.exchanges[0].arguments = table.clone();
     scenario.queues[0].arguments = table.clone();

@@ -149,11 +149,12 @@ fn consumers_without_a_row_share_the_last() {
 fn the_charts_begin_where_the_history_does() {
     let mut run = Run::of(r#""queues": [{"name": "q"}], "producers": [{"name": "p"}]"#);
     let mut history = History::default();
-    let bulky =
-        r#"{"routing_key": "q", "properties": {"headers": {"a": [{"a": 1}, {"a": 1}, {"a": 1}, {"a": 1}]}}}"#;
+    // Any larger, and these messages would set off the memory alarm.
+    let headers: serde_json::Map<_, _> = (0..58).map(|number| (number.to_string(), 1.into())).collect();
+    let bulky = serde_json::json!({"routing_key": "q", "properties": {"headers": headers}});
     let burst =
-        Action::Send { producer: "p".into(), drafts: vec![serde_json::from_str(bulky).unwrap(); 3000] };
-    for _ in 0..6 {
+        Action::Send { producer: "p".into(), drafts: vec![serde_json::from_value(bulky).unwrap(); 3000] };
+    for _ in 0..8 {
         history.follow(&run.act(burst.clone()).rest().0, u64::MAX);
     }
     let oldest = *run.0.span().start();
@@ -161,7 +162,7 @@ fn the_charts_begin_where_the_history_does() {
     for history in [history, read(&run.0)] {
         let depth = history.lane(&address("q")).ready;
         assert!(history.axis().start > 0 && depth.0[0].1 >= 3000, "{depth:?}");
-        assert_eq!((depth.peak(), history.step_beside(oldest + 1, isize::MIN)), (18_000, oldest));
+        assert_eq!((depth.peak(), history.step_beside(oldest + 1, isize::MIN)), (24_000, oldest));
     }
 }
 

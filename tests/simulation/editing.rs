@@ -64,7 +64,7 @@ fn a_rehearsal_tells_what_the_broker_would_refuse() {
         [Edit::change(&run.scenario().queues[1], |it| _ = it.arguments.insert("x-message-ttl".into(), ttl))]
     };
     assert!(run.0.simulation().dry_run(&with_ttl(Value::text("5"))).unwrap().is_some());
-    assert!(run.0.simulation().dry_run(&with_ttl(Value::Int(5))).unwrap().is_none());
+    assert!(run.0.simulation().dry_run(&with_ttl(Value::int(5))).unwrap().is_none());
 }
 
 #[test]

@@ -64,7 +64,7 @@ pub struct Field {
 pub struct Content<'a> {
     pub id: MessageId,
     properties: &'a Properties,
-    body: &'a str,
+    body: &'a [u8],
 }
 
 impl Frame {
@@ -155,7 +155,7 @@ impl Transmission {
 impl<'a> Content<'a> {
     /// An empty body has no frame.
     fn parts(self) -> impl Iterator<Item = &'a [u8]> {
-        self.body.as_bytes().chunks(LONGEST_PAYLOAD)
+        self.body.chunks(LONGEST_PAYLOAD)
     }
 
     fn header(self) -> Writer {

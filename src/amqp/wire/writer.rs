@@ -1,7 +1,7 @@
 //! The types that fields have, as bytes.
 
 use super::Field;
-use crate::amqp::{Properties, Table, Value};
+use crate::amqp::{Integer, Properties, Table, Value};
 
 #[derive(Default)]
 pub(super) struct Writer {
@@ -85,7 +85,7 @@ impl Writer {
             match value {
                 Value::Text(text) => self.shortstr(name, text),
                 Value::Table(table) => self.table(name, table),
-                Value::Int(number) => self.octet(name, *number as u8),
+                Value::Int(number) => self.octet(name, number.get() as u8),
                 _ => self.bare(name, value),
             };
         }
@@ -104,20 +104,10 @@ impl Writer {
         self
     }
 
-    /// After the letter for its type. The letters are RabbitMQ's, where it differs from the specification.
+    /// Writes the letter for its type, and then the value.
     fn value(&mut self, name: &str, value: &Value) -> &mut Self {
-        let letter = match value {
-            Value::Void => b"V",
-            Value::Bool(_) => b"t",
-            Value::Int(number) if i32::try_from(*number).is_ok() => b"I",
-            Value::Int(_) => b"l",
-            Value::Float(_) => b"d",
-            Value::Text(_) => b"S",
-            Value::Timestamp(_) => b"T",
-            Value::Array(_) => b"A",
-            Value::Table(_) => b"F",
-        };
-        self.led_by(letter, |it| it.bare(name, value))
+        let (letter, _) = value.wire_type();
+        self.led_by(&[letter], |writer| writer.bare(name, value))
     }
 
     fn bare(&mut self, name: &str, value: &Value) -> &mut Self {
@@ -133,11 +123,19 @@ impl Writer {
             }
             Value::Void => Vec::new(),
             Value::Bool(flag) => vec![u8::from(*flag)],
-            Value::Int(number) => match i32::try_from(*number) {
-                Ok(narrow) => narrow.to_be_bytes().into(),
-                Err(_) => number.to_be_bytes().into(),
-            },
-            Value::Float(bits) | Value::Timestamp(bits) => bits.to_be_bytes().into(),
+            Value::NonUtf8Text(bytes) | Value::Bytes(bytes) => {
+                let length = (bytes.len() as u32).to_be_bytes();
+                return self.put(name, value.type_name(), &length, bytes, value.to_string());
+            }
+            Value::Int(Integer::I8(number)) => number.to_be_bytes().into(),
+            Value::Int(Integer::U8(number)) => number.to_be_bytes().into(),
+            Value::Int(Integer::I16(number)) => number.to_be_bytes().into(),
+            Value::Int(Integer::U16(number)) => number.to_be_bytes().into(),
+            Value::Int(Integer::I32(number)) => number.to_be_bytes().into(),
+            Value::Int(Integer::I64(number)) => number.to_be_bytes().into(),
+            Value::Int(Integer::U32(bits)) | Value::Float(bits) => bits.to_be_bytes().into(),
+            Value::Double(bits) | Value::Timestamp(bits) => bits.to_be_bytes().into(),
+            Value::Decimal { scale, digits } => [&[*scale], &digits.to_be_bytes()[..]].concat(),
         };
         self.put(name, value.type_name(), &[], &bytes, value.to_string())
     }

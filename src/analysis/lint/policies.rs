@@ -51,7 +51,7 @@ fn hidden(vhost: &Name, policy: &Policy, fitted: &[&Target]) -> Option<Finding> 
         .filter_map(|it| Some((it, it.policies.of_tier(policy.tier)?)))
         .partition(|(_, winner)| winner.name == policy.name);
     let lacking = |&(target, winner): &(&Target, &Policy)| -> Vec<Name> {
-        policy.keys_for(target.kind).filter(|key| !winner.definition.contains_key(*key)).cloned().collect()
+        policy.keys_for(target.kind).filter(|key| !winner.definition.contains_key(key)).cloned().collect()
     };
     let is_tie = |(_, winner): &(&Target, &Policy)| {
         winner.priority == policy.priority && winner.definition != policy.definition

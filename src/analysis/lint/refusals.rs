@@ -106,7 +106,7 @@ fn refused_messages(simulation: &Simulation) -> Vec<Finding> {
             exchange,
             routing_key,
             properties,
-            body,
+            body: body.into(),
             ..Publish::default()
         }));
         let method = request.name();

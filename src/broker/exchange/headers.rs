@@ -1,6 +1,9 @@
 //! How a headers exchange compares a binding's arguments with a message's headers.
 
-use crate::amqp::{Fault, Name, Table, Value, secret};
+use crate::{
+    amqp::{Fault, Name, Table, Value, secret},
+    broker::equivalence::is_same_value,
+};
 
 pub const MATCH: &str = "x-match";
 pub const MATCH_MODES: &[&str] = &["all", "any", "all-with-x", "any-with-x"];
@@ -70,11 +73,12 @@ impl HeaderMode {
 
 /// RabbitMQ turns a header's timestamp into milliseconds, and leaves a binding's as the number it is.
 fn is_equal(header: &Value, argument: &Value) -> bool {
-    let number = |value: &Value, per_second: i128| match value {
-        Value::Timestamp(seconds) => Some(i128::from(*seconds) * per_second),
-        other => other.as_int().map(i128::from),
-    };
-    number(header, 1000).map_or_else(|| header == argument, |it| number(argument, 1) == Some(it))
+    match header {
+        Value::Timestamp(seconds) => {
+            seconds.checked_mul(1000).is_some_and(|millis| is_same_value(&Value::Timestamp(millis), argument))
+        }
+        _ => is_same_value(header, argument),
+    }
 }
 
 pub(super) fn check(arguments: &Table) -> Result<(), Fault> {
@@ -89,12 +93,15 @@ pub(super) fn matches(arguments: &Table, headers: Option<&Table>) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::{Value::*, is_equal};
+    use super::{
+        Value::{self, Timestamp},
+        is_equal,
+    };
 
     #[test]
     fn a_timestamp_in_a_header_counts_in_milliseconds() {
         assert!(!is_equal(&Timestamp(7), &Timestamp(7)));
-        assert!(is_equal(&Timestamp(7), &Int(7000)));
-        assert!(is_equal(&Int(7), &Timestamp(7)));
+        assert!(is_equal(&Timestamp(7), &Value::int(7000)));
+        assert!(is_equal(&Value::int(7), &Timestamp(7)));
     }
 }

@@ -148,7 +148,7 @@ fn refuse_foreign(
     arguments: &Table,
     foreign: impl Iterator<Item = &'static &'static str>,
 ) -> Result<(), Fault> {
-    match foreign.copied().filter(|name| arguments.contains_key(*name)).min() {
+    match foreign.copied().filter(|name| arguments.contains_key(name)).min() {
         Some(argument) => {
             Err(Fault::ForeignArgument { queue: queue.clone(), argument, module: kind.rules().erlang_module })
         }

@@ -109,7 +109,9 @@ impl QueueKind {
 pub(super) fn fill_in_type(method: &mut QueueDeclare, default: &str) {
     let unfit = QueueKind::named(default).is_some_and(|kind| kind.unfit_property(method).is_some());
     let name = if unfit { QueueKind::Classic.name() } else { default };
-    method.arguments.entry(QUEUE_TYPE.into()).or_insert_with(|| Value::text(name));
+    if !method.arguments.contains_key(QUEUE_TYPE) {
+        method.arguments.insert(QUEUE_TYPE.into(), Value::text(name));
+    }
 }
 
 pub(super) fn stated_kind(method: &QueueDeclare) -> Option<QueueKind> {

@@ -87,7 +87,7 @@ impl Settings {
 
     /// Lists the settings that make a difference, each under the name of its argument.
     pub fn listed(&self) -> Vec<(&'static str, Value)> {
-        let number = |number: Option<u64>| number.and_then(|number| number.try_into().ok()).map(Value::Int);
+        let number = |number: Option<u64>| number.and_then(|number| number.try_into().ok()).map(Value::int);
         let all = [
             (EXPIRES, number(self.expires)),
             (MESSAGE_TTL, number(self.message_ttl)),
@@ -96,7 +96,7 @@ impl Settings {
             (MAX_LENGTH, number(self.max_length)),
             (MAX_BYTES, number(self.max_bytes)),
             (OVERFLOW, self.has_limit().then(|| Value::text(self.overflow.name()))),
-            (MAX_PRIORITY, (self.max_priority > 0).then(|| Value::Int(self.max_priority.into()))),
+            (MAX_PRIORITY, (self.max_priority > 0).then(|| Value::int(self.max_priority.into()))),
             (SINGLE_ACTIVE, self.single_active.then_some(Value::Bool(true))),
             (DELIVERY_LIMIT, number(self.delivery_limit)),
         ];

@@ -44,7 +44,7 @@ pub fn new_policy(name: Name, vhost: Name) -> PolicySpec {
         pattern: "^example$".into(),
         apply_to: Default::default(),
         priority: 0,
-        definition: Table::from_iter([("max-length".into(), Value::Int(1000))]),
+        definition: Table::from_iter([("max-length".into(), Value::int(1000))]),
     }
 }
 

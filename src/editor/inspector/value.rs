@@ -39,10 +39,10 @@ impl ValueKind {
         match value {
             Value::Text(_) => Self::Text,
             Value::Int(_) => Self::Integer,
-            Value::Float(_) => Self::Decimal,
+            Value::Float(_) | Value::Double(_) | Value::Decimal { .. } => Self::Decimal,
             Value::Bool(_) => Self::Flag,
             Value::Timestamp(_) => Self::Timestamp,
-            Value::Array(_) => Self::Array,
+            Value::Array(_) | Value::NonUtf8Text(_) | Value::Bytes(_) => Self::Array,
             Value::Table(_) => Self::Table,
             Value::Void => Self::Void,
         }
@@ -60,10 +60,10 @@ impl ValueKind {
     pub fn read(self, text: &str) -> Result<Value, BadInput> {
         let value = match self {
             Self::Text => Value::text(text),
-            Self::Integer => Value::Int(i64::read(text)?),
+            Self::Integer => Value::int(i64::read(text)?),
             Self::Decimal => {
                 let number = ascii_number(text).parse().ok().filter(|it: &f64| it.is_finite());
-                Value::Float(number.ok_or(BadInput::NotDecimal)?.to_bits())
+                Value::Double(number.ok_or(BadInput::NotDecimal)?.to_bits())
             }
             Self::Flag => Value::Bool(text.trim().parse().map_err(|_| BadInput::NotFlag)?),
             Self::Timestamp => Value::Timestamp(u32::read(text)?.into()),
@@ -77,8 +77,8 @@ impl ValueKind {
     /// The value's text read as this kind or, if it is not one, the plainest value that is.
     pub fn convert(self, value: &Value) -> Value {
         self.read(&Self::show(value)).unwrap_or_else(|_| match self {
-            Self::Integer => Value::Int(0),
-            Self::Decimal => Value::Float(0.0_f64.to_bits()),
+            Self::Integer => Value::int(0),
+            Self::Decimal => Value::Double(0.0_f64.to_bits()),
             Self::Flag => Value::Bool(true),
             Self::Timestamp => Value::Timestamp(0),
             Self::Array => Value::Array(Vec::new()),

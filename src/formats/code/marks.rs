@@ -1,10 +1,8 @@
 //! Which part of a program a step of a run belongs to.
 
-use std::rc::Rc;
-
 use super::plan::{Actor, Statement};
 use crate::{
-    amqp::{Address, ChannelId, Name},
+    amqp::{Address, Body, ChannelId, Name},
     broker::{Binding, Destination, DiscardCause, Fact, Fate, RequeueCause, Routing, TransactionStep},
     sim::{BindingSpec, DestinationType, Edit, Event, Part, Simulation, Step},
 };
@@ -26,7 +24,7 @@ pub enum Activity {
     Connects,
     Publishes,
     /// By its key and its body.
-    PublishesSample(Name, Rc<str>),
+    PublishesSample(Name, Body),
     HearsConfirm,
     HearsReturn,
     Commits,
@@ -49,7 +47,8 @@ pub fn of_statement(statement: &Statement, who: &Actor) -> Vec<Mark> {
         Statement::Bind(spec, _) => return vec![Mark::Binding((*spec).clone())],
         Statement::OpenChannel { .. } if who.is_client => vec![Activity::Connects],
         Statement::Publish(it) => {
-            let sample = Activity::PublishesSample(it.draft.routing_key.clone(), it.draft.body.clone());
+            let sample =
+                Activity::PublishesSample(it.draft.routing_key.clone(), it.draft.body.clone().into());
             [sample, Activity::Publishes]
                 .into_iter()
                 .chain(it.confirmed.then_some(Activity::HearsConfirm))

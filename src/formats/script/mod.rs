@@ -36,7 +36,8 @@ pub enum ScriptStep {
     Restart,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("the step is malformed: {self:?}")]
 pub enum Malformed {
     /// It has a `line` only if that is not the one on which the step begins.
     NotJson {

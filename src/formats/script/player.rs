@@ -18,7 +18,8 @@ pub const MAX_EXTRA_DISCARDS: usize = 20_000;
 const FREE_DISCARDS: usize = 10;
 
 /// Which limit the step went past.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the step never comes to rest: {self:?}")]
 pub enum Endless {
     Happenings,
     DeadLetters(MessageId),

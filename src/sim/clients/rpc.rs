@@ -59,7 +59,7 @@ impl Simulation {
             exchange: Name::default(),
             routing_key,
             properties: Properties { correlation_id, ..Properties::default() },
-            body: format!("re: {}", request.body).into(),
+            body: [b"re: ", &request.body[..]].concat().as_slice().into(),
         };
         self.publish(server, reply, false)
     }

@@ -64,7 +64,7 @@ impl Simulation {
                 self.call(channel, Request::Qos(qos));
             }
             if consumer.priority != 0 {
-                arguments.insert(CONSUMER_PRIORITY.into(), Value::Int(consumer.priority.into()));
+                arguments.insert(CONSUMER_PRIORITY.into(), Value::int(consumer.priority.into()));
             }
         }
         let auto_ack = consumer.is_none_or(|consumer| consumer.auto_ack);

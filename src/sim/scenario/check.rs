@@ -7,7 +7,8 @@ use super::{
 };
 use crate::amqp::Name;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("the scenario does not allow this: {self:?}")]
 pub enum Problem {
     Nameless,
     Taken(Box<PartId>),

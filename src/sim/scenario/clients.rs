@@ -234,7 +234,7 @@ impl ProducerSpec {
         let mut total = 0;
         let has_room = |draft: &Draft| {
             let has_room = total < MOST_UNDER_WAY;
-            total += weight(&draft.properties, &draft.body);
+            total += weight(&draft.properties, draft.body.as_bytes());
             has_room
         };
         (round * size..).take(size).map(|turn| self.sample(turn)).take_while(has_room).collect()
@@ -301,6 +301,6 @@ impl Answer {
 impl Draft {
     pub fn into_message(self, id: MessageId, exchange: &Name) -> Message {
         let Self { routing_key, body, properties } = self;
-        Message { id, exchange: exchange.clone(), routing_key, properties, body }
+        Message { id, exchange: exchange.clone(), routing_key, properties, body: body.into() }
     }
 }

@@ -129,7 +129,8 @@ mod tests {
     fn a_budget_of_memory_shortens_the_window_but_never_closes_it() {
         let kept = |bytes| long_run(Window { bytes, ..WINDOW }, 4096).span().count();
         assert_eq!(kept(WINDOW.bytes), 3 * 4096 + 1);
-        assert!((4000..8000).contains(&kept(2_000_000)));
+        let halved = kept(1_800_000);
+        assert!((4000..8000).contains(&halved), "{halved}");
         assert!((256..=2 * FURTHEST as usize).contains(&kept(0)));
     }
 
@@ -143,7 +144,7 @@ mod tests {
         timeline.act(Action::Purge(Address::in_default_vhost("q".into()))).unwrap();
         timeline.seek(3 * 44_500);
         let queue = timeline.simulation().broker().queues().next().unwrap();
-        assert!(queue.slots().map(|slot| slot.message.body.parse::<usize>().unwrap()).eq(1..=44_500));
+        assert!(queue.slots().map(|slot| slot.message.body.text().parse::<usize>().unwrap()).eq(1..=44_500));
         timeline.run_until(Millis::MAX, |_| false);
         assert_eq!(timeline.simulation().broker().queues().next().unwrap().ready_count(), 0);
     }

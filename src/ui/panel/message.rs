@@ -97,7 +97,7 @@ pub fn contents(language: Language, message: &Message) -> Html {
             <dl>
                 { row(language.say(panel::exchange()), &message.exchange, picture::default_name()) }
                 { row(language.say(panel::routing_key()), &message.routing_key, picture::empty_key()) }
-                { row(language.say(panel::body()), &message.body, panel::empty()) }
+                { row(language.say(panel::body()), &message.body.text(), panel::empty()) }
                 for (name, value) in &properties {
                     { row(html! { <code>{ *name }</code> }, &value.to_string(), panel::empty()) }
                 }

@@ -37,7 +37,7 @@ impl Expectation {
         if let Event::Broker(fact) = event {
             self.follow_copies(fact);
         }
-        let shown = |message: &Message| format!("[{}] {}", message.routing_key, message.body);
+        let shown = |message: &Message| format!("[{}] {}", message.routing_key, message.body.text());
         let (client, line) = match event {
             Event::Broker(Fact::Delivered(DeliveryDetails { queue, message, channel, .. }))
                 if self.scenario.consumer(registry.client(*channel)).is_some() =>
@@ -54,7 +54,7 @@ impl Expectation {
                 (client, format!("got back {}", shown(&self.messages[message])))
             }
             Event::Answered { client, reply, .. } => {
-                (client, format!("got an answer: {}", self.messages[reply].body))
+                (client, format!("got an answer: {}", self.messages[reply].body.text()))
             }
             Event::TimedOut { client, .. } => (client, "gave up on a request".into()),
             _ => return,

@@ -132,7 +132,7 @@ fn statement(out: &mut Listing, who: &Actor, statement: &Statement) {
                 given.extend([text(""), flag("noLocal", false), flag("exclusive", true)]);
             }
             if consumer.exclusive || consumer.priority != 0 {
-                let priority = (CONSUMER_PRIORITY.into(), Value::Int(consumer.priority.into()));
+                let priority = (CONSUMER_PRIORITY.into(), Value::int(consumer.priority.into()));
                 given.push(arguments(
                     out,
                     &(consumer.priority != 0).then_some(priority).into_iter().collect(),

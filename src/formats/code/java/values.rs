@@ -1,7 +1,7 @@
 //! Field values in Java.
 
 use crate::{
-    amqp::{Table, Value},
+    amqp::{Integer, Table, Value},
     formats::code::{
         Helper,
         listing::Listing,
@@ -39,9 +39,9 @@ pub fn value(out: &mut Listing, it: &Value) -> Code {
     match it {
         // The cast keeps a lone one from being taken for the array of all arguments.
         Value::Void => "(Object) null".into(),
-        Value::Int(number) if i32::try_from(*number).is_err() => format!("{number}L").into(),
+        Value::Int(Integer::I64(number)) => format!("{number}L").into(),
         Value::Bool(_) | Value::Int(_) => it.to_string().into(),
-        Value::Float(bits) => float(*bits).into(),
+        Value::Double(bits) => float(*bits).into(),
         Value::Text(words) => text(words),
         Value::Timestamp(seconds) => format!("new Date({seconds}L * 1000)").into(),
         Value::Array(items) => {
@@ -49,5 +49,9 @@ pub fn value(out: &mut Listing, it: &Value) -> Code {
             Code::call(list, items.iter().map(|it| value(out, it)))
         }
         Value::Table(fields) => table(out, fields),
+        // A scenario is JSON, which has none of these types.
+        Value::Float(_) | Value::Decimal { .. } | Value::NonUtf8Text(_) | Value::Bytes(_) => {
+            text(&it.to_string())
+        }
     }
 }

@@ -224,17 +224,21 @@ fn value(it: &Value) -> Code {
         |kind: &str, it: Code| object([Code::text(kind).after("\"!\": "), it.after("value: ")].into_iter());
     match it {
         Value::Void | Value::Bool(_) => it.to_string().into(),
-        Value::Int(number) if number.unsigned_abs() > SAFE_INTEGER => {
-            typed("long", integer((*number).into()))
+        Value::Int(number) if number.get().unsigned_abs() > SAFE_INTEGER => {
+            typed("long", integer(number.get().into()))
         }
-        Value::Int(number) => integer((*number).into()),
+        Value::Int(number) => integer(number.get().into()),
         Value::Timestamp(seconds) => typed("timestamp", integer((*seconds).into())),
-        Value::Float(bits) if f64::from_bits(*bits).fract() == 0.0 => typed("double", float(*bits).into()),
-        Value::Float(bits) => float(*bits).into(),
+        Value::Double(bits) if f64::from_bits(*bits).fract() == 0.0 => typed("double", float(*bits).into()),
+        Value::Double(bits) => float(*bits).into(),
         Value::Text(text) => Code::text(text),
         Value::Array(items) => Code::list("[", items.iter().map(value), "]"),
         Value::Table(fields) if fields.contains_key("!") => typed("object", table(fields)),
         Value::Table(fields) => table(fields),
+        // A scenario is JSON, which has none of these types.
+        Value::Float(_) | Value::Decimal { .. } | Value::NonUtf8Text(_) | Value::Bytes(_) => {
+            Code::text(&it.to_string())
+        }
     }
 }
 

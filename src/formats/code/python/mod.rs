@@ -252,11 +252,15 @@ fn value(it: &Value) -> Code {
     match it {
         Value::Void => "None".into(),
         Value::Bool(flag) => if *flag { "True" } else { "False" }.into(),
-        Value::Int(number) => number.to_string().into(),
+        Value::Int(number) => number.get().to_string().into(),
         Value::Timestamp(seconds) => format!("datetime.fromtimestamp({seconds}, timezone.utc)").into(),
-        Value::Float(bits) => float(*bits).into(),
+        Value::Double(bits) => float(*bits).into(),
         Value::Text(text) => Code::text(text),
         Value::Array(items) => Code::list("[", items.iter().map(value), "]"),
         Value::Table(fields) => table(fields),
+        // A scenario is JSON, which has none of these types.
+        Value::Float(_) | Value::Decimal { .. } | Value::NonUtf8Text(_) | Value::Bytes(_) => {
+            Code::text(&it.to_string())
+        }
     }
 }

@@ -68,7 +68,7 @@ fn field(fields: &Form<Table>, name: &Name, value: &Value, purpose: &Purpose) ->
     match value {
         Value::Bool(flag) => form.with(*flag, |value, new| *value = Value::Bool(new)).flag(label),
         Value::Int(number) => {
-            form.with(*number as u32, |value, new| *value = Value::Int(new.into())).field(label)
+            form.with(number.get() as u32, |value, new| *value = Value::int(new.into())).field(label)
         }
         Value::Table(table) => {
             form.with(table.clone(), |value, new| *value = Value::Table(new)).table(purpose.clone())

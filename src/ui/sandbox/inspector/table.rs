@@ -234,7 +234,7 @@ fn NewEntry(NewEntryProps { table, purpose }: &NewEntryProps) -> Html {
         let value = area.cast().and_then(|it: Element| it.query_selector(".line :is(input, select)").ok()?);
         value.map(|it| it.unchecked_into::<HtmlElement>().focus());
     });
-    let unused = purpose.known.iter().map(|(name, ..)| *name).filter(|name| !table.value.contains_key(*name));
+    let unused = purpose.known.iter().map(|(name, ..)| *name).filter(|name| !table.value.contains_key(name));
     html! {
         <div class="entry" ref={frame}>
             { text_box(language.text(name), &state.name, hints, rename, &go_to_value) }

@@ -37,7 +37,7 @@ pub enum Setting {
 }
 
 /// What is wrong with the value of an argument.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum ArgumentFault {
     NotInteger(&'static str),
     WrongType(&'static str),
@@ -109,7 +109,10 @@ impl fmt::Display for Resource {
 
 impl fmt::Display for Setting {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let bare = |value: &Value| value.as_text().map_or_else(|| erlang::term(value), str::to_owned);
+        let bare = |value: &Value| match value.as_bytes() {
+            Some(bytes) => String::from_utf8_lossy(bytes).into_owned(),
+            None => erlang::term(value),
+        };
         match self {
             Self::Absent | Self::Plain(Value::Void) => f.write_str("none"),
             Self::Plain(value) => write!(f, "'{}'", bare(value)),
