@@ -64,7 +64,7 @@ conform() {
   # This builds the tool and checks the arguments before anything is installed or started.
   cargo test --locked --quiet --test conform -- --check-arguments "$@"
   [[ " $* " == *" --help "* || " $* " == *" -h "* ]] && return
-  [[ " $* " == *" record "* || " $* " == *" --seed"* ]] || need_clients
+  [[ " $* " == *" record"* || " $* " == *" --seed"* ]] || need_clients
   start_rabbitmq
   # Erlang keeps the cookie that admits rabbitmqctl in the home folder.
   CONFORM_HOME=$rabbitmq_home cargo test --locked --quiet --test conform -- "$@"

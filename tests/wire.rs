@@ -1,17 +1,24 @@
-//! The bytes that the Protocol tab shows, against `amq-protocol` and against what RabbitMQ sent.
+//! The bytes that the Protocol tab shows, against `amq-protocol` and against what RabbitMQ sent,
+//! and the decoder that reads them back.
 
+#[path = "scripts/recording.rs"]
+#[expect(dead_code, reason = "only the form of answers is needed here")]
+mod recording;
 #[path = "conform/wire.rs"]
 mod reference;
+#[path = "conform/wire_types.rs"]
+#[expect(dead_code, reason = "only tests/conform writes recordings")]
+mod wire_types;
 
 use std::{collections::BTreeSet, rc::Rc};
 
 use amq_protocol::{
     frame::{AMQPFrame, ProtocolVersion, parse_frame},
-    protocol::{AMQPClass, basic::AMQPProperties, connection::AMQPMethod},
+    protocol::{AMQPClass, connection::AMQPMethod},
 };
-use amqp_lab::amqp::{
-    wire::{FRAME_MAX, Frame, Transmission},
-    *,
+use amqp_lab::{
+    amqp::{wire::*, *},
+    formats::script::{Player, ScriptStep},
 };
 use fastrand::Rng;
 use serde_json::json;
@@ -150,6 +157,11 @@ fn replies(rng: &mut Rng) -> Vec<Reply> {
     all
 }
 
+fn whole_handshake() -> [Transmission; 6] {
+    let login = Login { user: "ann".into(), ..Login::guest() };
+    handshake(login, "app".into(), &Reply::ConnectionOpenOk).try_into().unwrap()
+}
+
 #[test]
 fn every_request_has_the_bytes_that_the_library_writes() {
     let mut kinds = BTreeSet::new();
@@ -188,10 +200,10 @@ fn every_reply_is_read_back_by_the_library_and_written_alike() {
             assert_eq!(frames.iter().flat_map(reference::bytes).collect::<Vec<_>>(), bytes, "seed {seed}");
             let AMQPFrame::Method(number, method) = &frames[0] else { panic!("{frames:?}") };
             assert_eq!((*number, reference::has_content(method)), (channel, frames.len() > 1));
-            let (mut properties, mut body) = (AMQPProperties::default(), Vec::new());
+            let (mut properties, mut body) = (Properties::default(), Vec::new());
             for frame in &frames[1..] {
                 match frame {
-                    AMQPFrame::Header(_, header) => properties = header.properties.clone(),
+                    AMQPFrame::Header(..) => properties = reference::properties(&reference::bytes(frame)),
                     AMQPFrame::Body(_, part) => body.extend(part),
                     other => panic!("{other:?} is no content"),
                 }
@@ -222,15 +234,15 @@ fn the_client_s_side_of_the_handshake_is_read_by_the_library() {
         AMQPFrame::Method(0, AMQPClass::Connection(method)) => method,
         other => panic!("{other:?}"),
     };
-    assert_eq!(read(Transmission::ProtocolHeader), AMQPFrame::ProtocolHeader(ProtocolVersion::amqp_0_9_1()));
-    let start_ok = Transmission::StartOk { user: "ann".into(), connection_name: "app".into() };
+    let [header, _, start_ok, _, tune_ok, _] = whole_handshake();
+    assert_eq!(read(header), AMQPFrame::ProtocolHeader(ProtocolVersion::amqp_0_9_1()));
     let AMQPMethod::StartOk(start) = of_connection(start_ok) else { panic!("no start-ok") };
     assert_eq!(
         (start.mechanism.as_str(), start.response.as_bytes()),
         ("PLAIN", &b"\0ann\0made-up-password"[..])
     );
     assert!(start.client_properties.contains_key("connection_name"));
-    let AMQPMethod::TuneOk(tune) = of_connection(Transmission::TuneOk) else { panic!("no tune-ok") };
+    let AMQPMethod::TuneOk(tune) = of_connection(tune_ok) else { panic!("no tune-ok") };
     assert_eq!((tune.channel_max, tune.frame_max, tune.heartbeat), (2047, FRAME_MAX, 0));
     assert!(matches!(of_connection(Transmission::ConnectionCloseOk), AMQPMethod::CloseOk(_)));
     assert_eq!(
@@ -253,7 +265,8 @@ fn the_broker_s_side_is_what_rabbitmq_sent() {
         (0, Reply::ConnectionBlocked { reason: "low on memory".into() }),
         (0, Reply::ConnectionUnblocked),
     ];
-    let said = [(0, Transmission::Start), (0, Transmission::Tune)].into_iter();
+    let [_, start, _, tune, ..] = whole_handshake();
+    let said = [(0, start), (0, tune)].into_iter();
     let ours = said.chain(replies.map(|(channel, reply)| (channel, Transmission::Reply(reply))));
     let line = |(channel, said): (u16, Transmission)| {
         let hex: String = encode(&said, channel).iter().map(|byte| format!("{byte:02x}")).collect();
@@ -261,4 +274,173 @@ fn the_broker_s_side_is_what_rabbitmq_sent() {
     };
     let recorded: Vec<_> = include_str!("fixtures/rabbitmq-frames.txt").lines().skip(1).collect();
     assert_eq!(ours.map(line).collect::<Vec<_>>(), recorded);
+}
+
+fn sender(said: &Transmission) -> Sender {
+    if said.is_from_client() { Sender::Client } else { Sender::Broker }
+}
+
+/// Decodes one method with its content, and returns it with its channel.
+fn decode_whole(mut bytes: &[u8], sender: Sender) -> (u16, Transmission) {
+    let (mut said, mut properties, mut announced, mut body) = (None, Properties::default(), 0, Vec::new());
+    while !bytes.is_empty() {
+        let frame = decode(bytes, sender, FRAME_MAX).unwrap().unwrap();
+        bytes = &bytes[frame.size..];
+        match frame.payload {
+            Payload::Method(method) => assert_eq!(said.replace((frame.channel, method)), None),
+            Payload::Header { body_size, properties: read } => (announced, properties) = (body_size, *read),
+            Payload::Body(part) => body.extend(part),
+            Payload::Heartbeat => panic!("a heartbeat is no content"),
+        }
+    }
+    assert_eq!(announced, body.len() as u64);
+    let (channel, mut said) = said.unwrap();
+    said.set_content(properties, body.as_slice().into());
+    (channel, said)
+}
+
+/// Unlike the library's tables, this one is in any order and may repeat a name.
+fn shuffled_table(rng: &mut Rng) -> Table {
+    let mut entries: Vec<_> = table(rng, 2).into_iter().chain(table(rng, 2)).collect();
+    rng.shuffle(&mut entries);
+    Table::in_order(entries)
+}
+
+fn every_transmission(rng: &mut Rng) -> Vec<Transmission> {
+    let mut all = Vec::from(whole_handshake());
+    all.extend([Transmission::ChannelCloseOk, Transmission::ConnectionCloseOk]);
+    all.extend(replies(rng).into_iter().map(Transmission::Reply));
+    for method in Request::NAMES {
+        let mut request = request(rng, method);
+        // These fields are not on the wire.
+        match &mut request {
+            Request::ConnectionOpen(login) => (login.user, login.password) = Default::default(),
+            Request::QueueUnbind(unbind) => unbind.nowait = false,
+            _ => {}
+        }
+        if let Some(arguments) = request.arguments_mut() {
+            *arguments = shuffled_table(rng);
+        }
+        all.push(Transmission::Request(request));
+    }
+    all
+}
+
+#[test]
+fn whatever_is_encoded_is_decoded_as_it_was() {
+    for seed in 0..SEEDS {
+        let rng = &mut Rng::with_seed(seed);
+        for said in every_transmission(rng) {
+            let channel = if said == Transmission::ProtocolHeader { 0 } else { rng.u16(..) };
+            let bytes = encode(&said, channel);
+            let first = decode(&bytes, sender(&said), FRAME_MAX).unwrap().unwrap();
+            assert_eq!(decode(&bytes[..rng.usize(..first.size)], sender(&said), FRAME_MAX), Ok(None));
+            assert_eq!(decode_whole(&bytes, sender(&said)), (channel, said), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn recorded_frames_are_decoded_and_written_again_byte_for_byte() {
+    let recordings = [
+        (Sender::Broker, include_str!("fixtures/rabbitmq-frames.txt")),
+        (Sender::Broker, include_str!("fixtures/rabbitmq-frames-to-pika.txt")),
+        (Sender::Client, include_str!("fixtures/pika-frames.txt")),
+    ];
+    for (sender, recording) in recordings {
+        for (name, hex) in recording.lines().skip(1).map(|line| line.rsplit_once(' ').unwrap()) {
+            let byte = |start| u8::from_str_radix(&hex[start..start + 2], 16).unwrap();
+            let bytes: Vec<_> = (0..hex.len()).step_by(2).map(byte).collect();
+            let (channel, said) = decode_whole(&bytes, sender);
+            assert_eq!(said.name(), name);
+            let again = encode(&said, channel);
+            // pika sets this method's reserved flag, which means nothing.
+            let compared = if name == "connection.open" { bytes.len() - 2 } else { bytes.len() };
+            assert_eq!((again.len(), &again[..compared]), (bytes.len(), &bytes[..compared]), "{name}");
+        }
+    }
+}
+
+fn frame(frame_type: u8, payload: &[u8]) -> Vec<u8> {
+    [&[frame_type, 0, 1], &(payload.len() as u32).to_be_bytes()[..], payload, &[0xCE]].concat()
+}
+
+#[test]
+fn damaged_frames_are_refused_or_read_and_never_cause_a_panic() {
+    let (mut read, mut refused) = (0, 0);
+    for seed in 0..SEEDS / 4 {
+        let rng = &mut Rng::with_seed(seed);
+        for said in every_transmission(rng) {
+            for whole in said.frames(1).iter().filter(|frame| frame.size() > 8) {
+                let bytes: Vec<_> = whole.bytes().collect();
+                for _ in 0..10 {
+                    // A sound frame around the damage lets it reach the fields.
+                    let mut payload = bytes[7..bytes.len() - 1].to_vec();
+                    let place = rng.usize(..payload.len());
+                    match rng.u8(..3) {
+                        0 => payload.truncate(place),
+                        1 => payload.insert(place, rng.u8(..)),
+                        _ => payload[place] = rng.u8(..),
+                    }
+                    let mut damaged = frame(bytes[0], &payload);
+                    if rng.u8(..8) == 0 {
+                        damaged[rng.usize(..8)] = rng.u8(..);
+                    }
+                    match decode(&damaged, sender(&said), u32::MAX) {
+                        Ok(frame) => read += usize::from(frame.is_some()),
+                        Err(_) => refused += 1,
+                    }
+                }
+            }
+        }
+    }
+    assert!(read > 1000 && refused > 1000, "{read} were read and {refused} refused");
+}
+
+#[test]
+fn a_malformed_frame_is_refused_with_its_cause() {
+    use DecodeError::*;
+    let header =
+        |flags: u16, rest: &[u8]| frame(2, &[&[0, 60], &[0; 10][..], &flags.to_be_bytes(), rest].concat());
+    let cases = [
+        (b"GET / HTTP/1.1".to_vec(), UnknownFrameType(b'G')),
+        (vec![3, 0, 1, 255, 255, 255, 255, 0], FrameTooLarge { size: (1 << 32) + 7, frame_max: FRAME_MAX }),
+        (vec![8, 0, 0, 0, 0, 0, 0, 7], BadFrameEnd(7)),
+        (frame(1, &[0, 60, 0, 60]), UnknownMethod { class_id: 60, method_id: 60 }),
+        (frame(1, &[0, 60, 0, 80, 1]), CutShort),
+        (frame(1, &[0, 90, 0, 10, 1, 2]), TrailingBytes(2)),
+        (frame(2, &[0, 50]), UnknownContentClass(50)),
+        (header(1, &[]), UnknownProperty),
+        (header(0x8000, &[1, 0xff]), NotUtf8),
+        (header(0x2000, &[0, 0, 0, 2, 0, b'?']), UnknownValueType(b'?')),
+        (header(0x2000, &[0, 0, 0, 6, 0, b'x', 255, 255, 255, 255]), CutShort),
+    ];
+    for (bytes, cause) in cases {
+        assert_eq!(decode(&bytes, Sender::Client, FRAME_MAX), Err(cause));
+    }
+    assert_eq!(decode(&frame(8, &[]), Sender::Client, 8).unwrap().unwrap().payload, Payload::Heartbeat);
+
+    let nested = |depth| {
+        let wrap =
+            |inner: Vec<u8>, _| [&(inner.len() as u32 + 2).to_be_bytes()[..], &[0, b'F'], &inner].concat();
+        decode(&header(0x2000, &(1..depth).fold(vec![0; 4], wrap)), Sender::Client, FRAME_MAX).err()
+    };
+    assert_eq!(
+        [MAX_NESTING, MAX_NESTING + 1, 20_000].map(nested),
+        [None, Some(NestedTooDeep), Some(NestedTooDeep)]
+    );
+}
+
+#[test]
+fn the_engine_treats_every_wire_type_as_rabbitmq_did() {
+    let recorded = std::fs::read_to_string(wire_types::RECORDING).unwrap();
+    let steps = wire_types::steps();
+    assert_eq!(steps.len(), recorded.lines().count());
+    let mut player = Player::new(0);
+    let differs = |(step, line): (ScriptStep, &str)| {
+        let answer = wire_types::with_wire_types(&player.play(step.clone()).unwrap()).to_string();
+        (answer != line).then(|| format!("{step:?}\n  RabbitMQ: {line}\n  engine:   {answer}"))
+    };
+    let differences: Vec<_> = steps.into_iter().zip(recorded.lines()).filter_map(differs).collect();
+    assert!(differences.is_empty(), "{}", differences.join("\n"));
 }

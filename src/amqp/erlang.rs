@@ -15,9 +15,13 @@ pub fn term(value: &Value) -> String {
         }
         Value::Double(bits) => float(f64::from_bits(*bits)),
         Value::Text(text) => binary(text),
-        Value::Array(items) => list(items.iter().map(|it| format!("{{{},{}}}", it.type_name(), term(it)))),
+        Value::Array(items) => {
+            list(items.iter().map(|item| format!("{{{},{}}}", item.type_name(), term(item))))
+        }
         Value::Table(table) => list(
-            table.iter().map(|(name, it)| format!("{{{},{},{}}}", binary(name), it.type_name(), term(it))),
+            table
+                .iter()
+                .map(|(name, value)| format!("{{{},{},{}}}", binary(name), value.type_name(), term(value))),
         ),
     }
 }
@@ -26,7 +30,7 @@ pub fn list(items: impl Iterator<Item = String>) -> String {
     format!("[{}]", items.collect::<Vec<_>>().join(","))
 }
 
-/// A list of characters: quoted if all of them are printable Latin-1, else their numbers.
+/// Writes a list of characters: quoted if all of them are printable Latin-1, and as numbers otherwise.
 pub fn string(text: &str) -> String {
     let quoted = quoted(text).filter(|_| text.chars().all(|it| u8::try_from(it).is_ok()));
     quoted.unwrap_or_else(|| list(text.chars().map(|it| u32::from(it).to_string())))
@@ -41,9 +45,13 @@ pub fn binary(text: &str) -> String {
     format!("<<{inside}>>")
 }
 
+/// Erlang reads bytes that are not UTF-8 as one character each.
+pub fn latin1(bytes: &[u8]) -> String {
+    bytes.iter().copied().map(char::from).collect()
+}
+
 fn latin1_binary(bytes: &[u8]) -> String {
-    let text: String = bytes.iter().copied().map(char::from).collect();
-    format!("<<{}>>", quoted(&text).unwrap_or_else(|| numbers(bytes)))
+    format!("<<{}>>", quoted(&latin1(bytes)).unwrap_or_else(|| numbers(bytes)))
 }
 
 fn numbers(bytes: &[u8]) -> String {
@@ -62,7 +70,7 @@ fn quoted(text: &str) -> Option<String> {
     Some(quoted + "\"")
 }
 
-/// The shorter of the plain and the scientific form, each with a decimal point.
+/// Writes the shorter of the plain and the scientific form, each with a decimal point.
 fn float(number: f64) -> String {
     let pointed = |digits: &str| if digits.contains('.') { digits.to_owned() } else { format!("{digits}.0") };
     let plain = pointed(&number.to_string());

@@ -91,7 +91,7 @@ pub enum Fault {
     PartialCommit,
     QueueGoneAtCommit(Address),
     NotImplemented(String),
-    /// A request on which RabbitMQ's channel crashes.
+    /// RabbitMQ's channel crashes on this request.
     Internal,
 }
 
@@ -299,7 +299,7 @@ impl Fault {
         self.code() / 100 != 4
     }
 
-    /// The text as the client gets it, which has to fit in a short string.
+    /// Returns the text as the client gets it, which has to fit in a short string.
     pub fn reply_text(&self) -> Name {
         let ((_, name), detail) = self.row();
         let text = if *self == Self::Internal { name.into() } else { format!("{name} - {detail}") };
@@ -308,7 +308,7 @@ impl Fault {
         })
     }
 
-    /// The `close` that blames the method with these class and method numbers.
+    /// Makes the `close` that blames the method with these class and method numbers.
     pub fn close(&self, ids: (u16, u16)) -> Close {
         let (class_id, method_id) = if *self == Self::Internal { (0, 0) } else { ids };
         Close { reply_code: self.code(), reply_text: self.reply_text(), class_id, method_id }

@@ -23,7 +23,7 @@ pub enum Closure {
     Shutdown,
     VhostDeleted(Name),
     UserDeleted(Name),
-    /// With the operator's own words.
+    /// It holds the operator's own words.
     ByOperator(Name),
 }
 
@@ -32,7 +32,7 @@ pub enum Closure {
 pub enum Setting {
     Absent,
     Plain(Value),
-    /// Shown with its type, as it is when the other side is absent.
+    /// The value is shown with its type, as it is when the other side is absent.
     Typed(Value),
 }
 
@@ -43,15 +43,15 @@ pub enum ArgumentFault {
     WrongType(&'static str),
     Negative(i64),
     Zero,
-    /// The digits, which may be more than any integer type holds.
+    /// It holds the digits, which may be more than any integer type holds.
     TooLarge(String),
     AboveMaximum(i64),
-    /// Not one of the allowed words. RabbitMQ's name for the mistake.
+    /// The value is none of the allowed words. This holds RabbitMQ's name for the mistake.
     UnknownWord(&'static str),
     KeyWithoutExchange,
-    /// The queue's `mode`, `version` or `type`, and the value that was asked for.
+    /// It holds the word `mode`, `version` or `type`, and the value that was asked for.
     Unsupported(&'static str, String),
-    /// What follows the digits of an expiration.
+    /// This text follows the digits of an expiration.
     Leftover(String),
 }
 
@@ -110,7 +110,7 @@ impl fmt::Display for Resource {
 impl fmt::Display for Setting {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let bare = |value: &Value| match value.as_bytes() {
-            Some(bytes) => String::from_utf8_lossy(bytes).into_owned(),
+            Some(bytes) => str::from_utf8(bytes).map_or_else(|_| erlang::latin1(bytes), str::to_owned),
             None => erlang::term(value),
         };
         match self {
@@ -136,7 +136,7 @@ impl fmt::Display for ArgumentFault {
                 f.write_str(&erlang::string(&format!("unsupported queue {what} '{value}'")))
             }
             Self::Leftover(text) => {
-                let bytes: String = text.bytes().map(char::from).collect();
+                let bytes = erlang::latin1(text.as_bytes());
                 write!(f, "{{leftover_string,{}}}", erlang::string(&bytes))
             }
         }

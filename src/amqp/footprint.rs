@@ -23,7 +23,7 @@ fn heap_size(value: &Value) -> usize {
 }
 
 impl Message {
-    /// The part that falls to one of its holders.
+    /// Returns the share of its bytes that falls to one of its holders.
     pub fn footprint(self: &Rc<Self>) -> usize {
         footprint(&self.properties, &self.body) / Rc::strong_count(self)
     }

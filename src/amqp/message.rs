@@ -33,7 +33,7 @@ macro_rules! properties {
         impl Properties {
             pub const NAMES: &[&str] = &[$([$($wire,)? stringify!($field)][0]),*];
 
-            /// Those that are set, by their AMQP names.
+            /// Lists the properties that are set, by their AMQP names.
             pub fn listed(&self) -> Vec<(&'static str, Value)> {
                 [$(([$($wire,)? stringify!($field)][0], self.$field.clone().map($value)),)*]
                     .into_iter()
@@ -61,7 +61,7 @@ properties! {
     cluster_id: Name => text,
 }
 
-/// How many messages one counts as in the limits on memory: one, and one more for each full kilobyte.
+/// In the limits on memory a message counts as one, and as one more for each full kilobyte.
 pub fn weight(properties: &Properties, body: &[u8]) -> usize {
     weight_of_size(content_size(properties, body))
 }
@@ -79,7 +79,7 @@ fn table_size(table: &Table) -> usize {
 }
 
 impl Value {
-    /// Roughly, its bytes in memory.
+    /// Estimates its bytes in memory.
     pub fn size(&self) -> usize {
         32 + match self {
             Self::Array(items) => items.iter().map(Self::size).sum(),
@@ -94,7 +94,7 @@ impl Message {
         self.weight_with(0)
     }
 
-    /// Its weight if its headers were larger by so many bytes.
+    /// Returns the weight that it would have if its headers were larger by so many bytes.
     pub fn weight_with(&self, more_bytes: usize) -> usize {
         weight_of_size(content_size(&self.properties, &self.body) + more_bytes)
     }

@@ -74,7 +74,7 @@ fields! {
 }
 
 impl Login {
-    /// The account that every new broker has, on the default virtual host.
+    /// Logs in with the account that every new broker has, on the default virtual host.
     pub fn guest() -> Self {
         Self { virtual_host: "/".into(), user: "guest".into(), password: "guest".into() }
     }
@@ -101,7 +101,7 @@ macro_rules! requests {
                 match self { $(Self::$variant(_) => $name,)* }
             }
 
-            /// The class and method numbers, which an error quotes.
+            /// Returns the class and method numbers, which an error quotes.
             pub fn ids(&self) -> (u16, u16) {
                 match self { $(Self::$variant(_) => ($class, $method),)* }
             }
@@ -141,7 +141,18 @@ requests! {
 }
 
 impl Request {
-    /// That of its message. Any other method counts as one.
+    pub fn arguments_mut(&mut self) -> Option<&mut Table> {
+        match self {
+            Self::ExchangeDeclare(method) => Some(&mut method.arguments),
+            Self::ExchangeBind(method) | Self::ExchangeUnbind(method) => Some(&mut method.arguments),
+            Self::QueueDeclare(method) => Some(&mut method.arguments),
+            Self::QueueBind(method) | Self::QueueUnbind(method) => Some(&mut method.arguments),
+            Self::Consume(method) => Some(&mut method.arguments),
+            _ => None,
+        }
+    }
+
+    /// A publish weighs what its message does, and any other method counts as one.
     pub fn weight(&self) -> usize {
         if let Self::Publish(publish) = self { weight(&publish.properties, &publish.body) } else { 1 }
     }

@@ -22,7 +22,7 @@ impl Name {
         if text.len() > Self::MAX_BYTES { Err(TooLong { bytes: text.len() }) } else { Ok(Self(text.into())) }
     }
 
-    /// For text that the program makes up. Text from users goes through [`Name::new`].
+    /// Cuts text that the program makes up to fit. Text from users goes through [`Name::new`].
     pub fn clipped(text: &str) -> Self {
         Self(text[..text.floor_char_boundary(Self::MAX_BYTES)].into())
     }
@@ -109,7 +109,7 @@ impl Address {
         Self { vhost: Self::DEFAULT_VHOST.into(), name }
     }
 
-    /// Another name in the same virtual host.
+    /// Returns the address of another name in the same virtual host.
     pub fn sibling(&self, name: &Name) -> Self {
         Self::new(&self.vhost, name)
     }

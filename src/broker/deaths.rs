@@ -11,13 +11,13 @@ pub(super) const REJECTED: &str = "rejected";
 /// A further death costs the same however many came before, so the header is made only for those who read it.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Deaths {
-    /// By queue and reason.
+    /// There is one entry for each queue and reason.
     entries: SharedMap<(Name, &'static str), Entry>,
     total: u64,
-    /// What `total` was after the latest rejection.
+    /// This is what `total` was after the latest rejection.
     last_rejection: u64,
     last_queue: Option<Name>,
-    /// The size of the header's entries, as the memory alarm counts it.
+    /// This is the size of the header's entries, as the memory alarm counts it.
     size: usize,
 }
 
@@ -34,7 +34,7 @@ pub(super) struct Circumstances {
 struct Entry {
     first: Circumstances,
     count: i64,
-    /// What `total` was after the latest of these deaths.
+    /// This is what `total` was after the latest of these deaths.
     latest: u64,
 }
 
@@ -66,7 +66,7 @@ impl Deaths {
         entry.latest = self.total;
     }
 
-    /// Whether it has died in this queue before, and no consumer has rejected it since.
+    /// Tells whether it has died in this queue before, and no consumer has rejected it since.
     pub fn would_circle(&self, queue: &Name) -> bool {
         let there = self.entries.iter_from((queue.clone(), ""));
         there
@@ -74,7 +74,7 @@ impl Deaths {
             .any(|(_, entry)| entry.latest > self.last_rejection)
     }
 
-    /// The value of the header, in which the latest comes first.
+    /// Makes the value of the header, in which the latest comes first.
     pub fn header(&self) -> Value {
         let mut entries: Vec<_> = self.entries.iter().collect();
         entries.sort_by_key(|(_, entry)| std::cmp::Reverse(entry.latest));
@@ -83,12 +83,12 @@ impl Deaths {
         )
     }
 
-    /// What the header adds to the size of a message.
+    /// Returns what the header adds to the size of a message.
     pub fn header_size(&self) -> usize {
         if self.is_empty() { 0 } else { HEADER.len() + Value::Array(Vec::new()).size() + self.size }
     }
 
-    /// The bytes that it points to, and those of the header, in case that is made.
+    /// Counts the bytes that it points to, and those of the header, in case that is made.
     pub fn footprint(&self) -> usize {
         self.entries.len() * size_of::<((Name, &str), Entry)>() + self.size
     }

@@ -22,6 +22,12 @@ impl Equivalence {
         if received.zip(current).map_or(received == current, |(one, other)| is_same_value(one, other)) {
             return Ok(());
         }
+        // RabbitMQ crashes as it words the error, since it takes a decimal for a type and a value.
+        if let (Some(Value::Decimal { .. }), Some(_)) | (Some(_), Some(Value::Decimal { .. })) =
+            (received, current)
+        {
+            return Err(Fault::Internal);
+        }
         let shown = if received.is_some() && current.is_some() { Setting::Plain } else { Setting::Typed };
         let setting = |value: Option<&Value>| Box::new(value.cloned().map_or(Setting::Absent, shown));
         Err(Fault::Inequivalent {

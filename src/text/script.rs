@@ -1,7 +1,7 @@
 //! What can be wrong with a script.
 
 use super::{Arg, Phrase, json};
-use crate::formats::script::{Endless, MAX_EVENTS, MAX_EXTRA_DISCARDS, Malformed};
+use crate::formats::script::{MAX_EVENTS, MAX_EXTRA_DISCARDS, Malformed, NeverSettles};
 
 catalogue! {
     pub on_line(line, problem) { "line {line}: {problem}", "第{line}行：{problem}" }
@@ -46,9 +46,9 @@ pub fn malformed(problem: &Malformed) -> Phrase {
     }
 }
 
-pub fn restless(why: Endless) -> Phrase {
+pub fn restless(why: NeverSettles) -> Phrase {
     match why {
-        Endless::Happenings => never_rests(MAX_EVENTS),
-        Endless::DeadLetters(message) => multiplies(message, MAX_EXTRA_DISCARDS),
+        NeverSettles::TooManyEvents => never_rests(MAX_EVENTS),
+        NeverSettles::DeadLetters(message) => multiplies(message, MAX_EXTRA_DISCARDS),
     }
 }

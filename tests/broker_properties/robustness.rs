@@ -3,7 +3,7 @@
 use amqp_lab::{
     amqp::{ConnectionId, MessageId, Millis, Reply},
     broker::{Command, Fact, Input, Operation},
-    formats::script::{Endless, Player, ScriptStep},
+    formats::script::{NeverSettles, Player, ScriptStep},
     sim::{Flight, Network, NetworkEvent, Pending},
 };
 use fastrand::Rng;
@@ -104,7 +104,7 @@ fn a_script_that_never_comes_to_rest_is_stopped() {
     }
     assert_eq!(
         play("basic.publish", json!({ "routing_key": "q0" })),
-        Err(Endless::DeadLetters(MessageId(1)))
+        Err(NeverSettles::DeadLetters(MessageId(1)))
     );
 }
 

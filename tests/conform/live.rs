@@ -8,7 +8,7 @@ use amqp_lab::{
 };
 use serde_json::{Value, json};
 
-use crate::{node, recording::without_death_times, socket::Socket};
+use crate::{node, socket::Socket, wire_types::with_wire_types};
 
 /// Each with the shortest length of the random part that follows it.
 const MADE_UP: [(&str, usize); 3] = [("amq.gen-", 22), ("amq.ctag-", 22), ("amq.rabbitmq.reply-to.", 20)];
@@ -16,13 +16,13 @@ const MADE_UP: [(&str, usize); 3] = [("amq.gen-", 22), ("amq.ctag-", 22), ("amq.
 /// How `ctl` steps are carried out.
 pub type Ctl = fn(&[String]) -> Value;
 
-/// The broker's answer to each step. `quiet` is the silence that ends a step.
-pub fn play(script: &[Value], quiet: Duration, ctl: Ctl) -> Vec<Value> {
-    let mut player = Live { sockets: BTreeMap::new(), names: Vec::new(), quiet, ctl };
-    script.iter().map(|step| player.play(step.clone())).collect()
+/// The broker's answer to each step, with the types of its headers. `quiet` is the silence that ends a step.
+pub fn play(script: &[impl AsRef<str>], quiet: Duration, ctl: Ctl) -> Vec<Value> {
+    let mut player = Live::new(quiet, ctl);
+    script.iter().map(|line| player.play_line(line.as_ref())).collect()
 }
 
-struct Live {
+pub struct Live {
     sockets: BTreeMap<Name, Socket>,
     /// Each name that the broker has made up, and the numbered one that scripts have for it.
     names: Vec<(String, String)>,
@@ -31,14 +31,20 @@ struct Live {
 }
 
 impl Live {
-    fn play(&mut self, mut step: Value) -> Value {
-        for_each_string(&mut step, &mut |text| {
-            if let Some((real, _)) = self.names.iter().find(|(_, numbered)| numbered == text) {
-                text.clone_from(real);
-            }
+    pub fn new(quiet: Duration, ctl: Ctl) -> Self {
+        Self { sockets: BTreeMap::new(), names: Vec::new(), quiet, ctl }
+    }
+
+    fn play_line(&mut self, line: &str) -> Value {
+        let line = self.names.iter().fold(line.to_owned(), |line, (real, numbered)| {
+            line.replace(&format!("\"{numbered}\""), &format!("\"{real}\""))
         });
+        self.play(ScriptStep::parse(&line).expect("the script has been read before"))
+    }
+
+    pub fn play(&mut self, step: ScriptStep) -> Value {
         let mut outcome = None;
-        match ScriptStep::parse(&step.to_string()).expect("the script has been read before") {
+        match step {
             ScriptStep::Wait { ms } => sleep(Duration::from_millis(ms)),
             ScriptStep::Ctl { args } => outcome = Some((self.ctl)(&args)),
             ScriptStep::Restart => {
@@ -52,12 +58,12 @@ impl Live {
                 self.socket(connection).request(channel, &request)
             }
         }
-        let mut answer = self.settle().to_json();
+        let mut answer = with_wire_types(&self.settle());
         if let Some(outcome) = outcome {
             answer["ctl"] = json!([outcome]);
         }
         for_each_string(&mut answer, &mut |text| self.number_names(text));
-        without_death_times(tidy(answer))
+        tidy(answer)
     }
 
     fn socket(&mut self, name: Name) -> &mut Socket {

@@ -8,9 +8,12 @@ mod node;
 #[path = "../scripts/recording.rs"]
 mod recording;
 mod socket;
+#[expect(dead_code, reason = "tests/wire.rs and the benchmarks use its encoder")]
 mod wire;
+mod wire_types;
 
 use std::{
+    collections::BTreeMap,
     fs,
     path::{Path, PathBuf},
     process::ExitCode,
@@ -21,8 +24,9 @@ use std::{
 
 use amqp_lab::formats::script::{Player, ScriptStep};
 use clap::{Parser, Subcommand};
-use recording::{expected, recordings, without_death_times};
-use serde_json::Value;
+use recording::{expected, recordings};
+use serde_json::{Value, value::RawValue};
+use wire_types::{with_wire_types, without_wire_types};
 
 /// The silence that ends a step, in milliseconds. A script that differs is played again more slowly.
 const QUIET: [u64; 4] = [6, 30, 60, 100];
@@ -63,6 +67,8 @@ enum Task {
         /// [default: all of tests/recordings/cases]
         scripts: Vec<PathBuf>,
     },
+    /// Records what the real broker does with the types that a script cannot write, for tests/wire.rs
+    RecordWireTypes,
 }
 
 fn main() -> ExitCode {
@@ -71,6 +77,13 @@ fn main() -> ExitCode {
         _ if arguments.check_arguments => true,
         None => compare_all(&arguments) & (arguments.seed.is_some() || exports::check(&[])),
         Some(Task::Exports { scenarios }) => exports::check(&scenarios),
+        Some(Task::RecordWireTypes) => {
+            let mut live = live::Live::new(RECORDING_QUIET, node::rabbitmqctl);
+            let answers: String =
+                wire_types::steps().into_iter().map(|step| format!("{}\n", live.play(step))).collect();
+            fs::write(wire_types::RECORDING, answers).expect("the fixture is writable");
+            true
+        }
         Some(Task::Record { scripts }) => {
             let scripts = if scripts.is_empty() { recordings("cases") } else { scripts };
             let failures = scripts.iter().filter_map(|path| Some((path, record(path).err()?)));
@@ -120,11 +133,11 @@ fn compare_all(arguments: &Arguments) -> bool {
 }
 
 fn compare(seed: u64) -> Comparison {
-    let script = generator::script(seed, generator::Races::Avoided);
+    let script: Vec<_> =
+        generator::script(seed, generator::Races::Avoided).iter().map(Value::to_string).collect();
     let mut player = Player::new(0);
-    let mut play =
-        |step: &Value| player.play(ScriptStep::parse(&step.to_string()).unwrap()).unwrap().to_json();
-    let engine: Vec<_> = script.iter().map(|step| without_death_times(play(step))).collect();
+    let play = |step: &String| with_wire_types(&player.play(ScriptStep::parse(step).unwrap()).unwrap());
+    let engine: Vec<_> = script.iter().map(play).collect();
 
     let mut runs = Vec::new();
     for quiet in QUIET {
@@ -161,17 +174,15 @@ fn first_difference(one: &[Value], other: &[Value]) -> Option<usize> {
 fn record(path: &Path) -> Result<(), String> {
     let text = fs::read_to_string(path).map_err(|error| error.to_string())?;
     let lines: Vec<_> = text.lines().filter(|line| !line.trim().is_empty()).collect();
-    let mut script = Vec::new();
     for (line, number) in lines.iter().zip(1..) {
         let problem = |it| {
             format!("step {number}: {}", amqp_lab::text::script::malformed(&it).plain(Default::default()))
         };
         ScriptStep::parse(line).map_err(problem)?;
-        script.push(serde_json::from_str(line).map_err(|error| error.to_string())?);
     }
     let [answers, repeats @ ..] = [(); 3].map(|()| {
         node::wipe();
-        live::play(&script, RECORDING_QUIET, node::rabbitmqctl)
+        live::play(&lines, RECORDING_QUIET, node::rabbitmqctl)
     });
     if let Some((index, other)) =
         repeats.iter().find_map(|other| Some((first_difference(&answers, other)?, other)))
@@ -183,19 +194,21 @@ fn record(path: &Path) -> Result<(), String> {
             other[index]
         ));
     }
-    let updated = |((old, step), answer): ((&str, &Value), &Value)| {
-        if expected(step) == *answer { format!("{old}\n") } else { line(step, answer) + "\n" }
+    let updated = |(step, answer): (&str, &Value)| {
+        let old = expected(&serde_json::from_str(step).expect("the step has been read before"));
+        if old == without_wire_types(answer) { format!("{step}\n") } else { line(step, answer) + "\n" }
     };
-    let updated: String = lines.into_iter().zip(&script).zip(&answers).map(updated).collect();
+    let updated: String = lines.into_iter().zip(&answers).map(updated).collect();
     fs::write(path, updated).map_err(|error| error.to_string())
 }
 
 /// A step with its answer, and its fields in the order in which people read them.
-fn line(step: &Value, answer: &Value) -> String {
-    let mut fields = step.as_object().cloned().unwrap_or_default();
-    fields.insert("expect".into(), answer.clone());
-    fields
-        .retain(|name, value| name != "expect" || value.as_object().is_some_and(|places| !places.is_empty()));
+fn line(step: &str, answer: &Value) -> String {
+    // Raw values keep the order of the step's tables.
+    let mut fields: BTreeMap<String, &RawValue> = serde_json::from_str(step).expect("a step is an object");
+    let answer = serde_json::value::to_raw_value(&without_wire_types(answer)).expect("an answer is JSON");
+    fields.insert("expect".into(), &answer);
+    fields.retain(|name, value| name != "expect" || value.get() != "{}");
     let mut fields: Vec<_> = fields.into_iter().collect();
     fields.sort_by_key(|(name, _)| (name != "on", name != "do", name == "expect"));
     let fields: Vec<_> =

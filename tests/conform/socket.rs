@@ -9,10 +9,13 @@ use std::{
 
 use amq_protocol::{
     frame::{AMQPFrame, ProtocolVersion, parse_frame},
-    protocol::{AMQPClass, basic, channel, connection},
+    protocol::{AMQPClass, channel, connection},
     types::{AMQPValue, FieldTable},
 };
-use amqp_lab::amqp::{Flow, Login, NoFields, Reply, Request, wire::FRAME_MAX};
+use amqp_lab::amqp::{
+    Flow, Login, NoFields, Properties, Reply, Request,
+    wire::{FRAME_MAX, Frame, Transmission},
+};
 
 use crate::{node, wire};
 
@@ -99,7 +102,9 @@ impl Socket {
 
     /// Tells whether the last thing in the inbox is the answer to it.
     fn exchange(&mut self, channel: u16, request: &Request) -> bool {
-        self.write(&wire::encode(channel, request));
+        // The library would sort the tables.
+        let frames = Transmission::Request(request.clone()).frames(channel);
+        self.write(&frames.iter().flat_map(Frame::bytes).collect::<Vec<_>>());
         let fields = serde_json::to_value(request).expect("a request is JSON");
         let answers: &[&str] = match request {
             _ if fields[request.name()]["nowait"] == true => &[],
@@ -131,17 +136,18 @@ impl Socket {
 
     /// Reads one method with its content. RabbitMQ sends those frames together.
     fn receive(&mut self) -> Option<&(u16, Reply)> {
-        let AMQPFrame::Method(number, method) = self.read_frame()? else { return None };
-        let (mut properties, mut body) = (basic::AMQPProperties::default(), Vec::new());
+        let AMQPFrame::Method(number, method) = parse(&self.read_frame()?) else { return None };
+        let (mut properties, mut body) = (Properties::default(), Vec::new());
         if wire::has_content(&method) {
-            let AMQPFrame::Header(_, header) = self.read_frame()? else {
-                panic!("no content after {method:?}")
-            };
+            let frame = self.read_frame()?;
+            let AMQPFrame::Header(_, header) = parse(&frame) else { panic!("no content after {method:?}") };
             while (body.len() as u64) < header.body_size {
-                let AMQPFrame::Body(_, part) = self.read_frame()? else { panic!("no body after {method:?}") };
+                let AMQPFrame::Body(_, part) = parse(&self.read_frame()?) else {
+                    panic!("no body after {method:?}")
+                };
                 body.extend(part);
             }
-            properties = header.properties;
+            properties = wire::properties(&frame);
         }
         let reply = wire::decode(method, &properties, &body)?;
         match reply {
@@ -166,7 +172,7 @@ impl Socket {
         self.inbox.last()
     }
 
-    fn read_frame(&mut self) -> Option<AMQPFrame> {
+    fn read_frame(&mut self) -> Option<Vec<u8>> {
         let stream = self.stream.as_mut()?;
         let mut frame = vec![0; 7];
         let read = stream.read_exact(&mut frame).and_then(|()| {
@@ -182,7 +188,7 @@ impl Socket {
             self.kill();
             return None;
         }
-        Some(parse_frame(frame.as_slice()).expect("the broker sends whole frames").1)
+        Some(frame)
     }
 
     fn write_method(&mut self, channel: u16, method: AMQPClass) {
@@ -195,4 +201,8 @@ impl Socket {
             stream.get_mut().write_all(bytes).ok();
         }
     }
+}
+
+fn parse(frame: &[u8]) -> AMQPFrame {
+    parse_frame(frame).expect("the broker sends whole frames").1
 }

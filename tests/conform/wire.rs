@@ -3,13 +3,14 @@
 use std::rc::Rc;
 
 use amq_protocol::{
-    frame::{AMQPContentHeader, AMQPFrame, gen_frame},
+    frame::{AMQPContentHeader, AMQPFrame, gen_frame, parse_frame},
     protocol::{AMQPClass, basic, channel, confirm, connection, exchange, queue, tx},
     types::{AMQPValue, DecimalValue, FieldTable, ShortString},
 };
 use amqp_lab::amqp::{
     Ack, Cancel, Close, Delivery, Flow, Integer, Message, Nack, Name, Properties, Reply, Request, Table,
-    Value, wire::FRAME_MAX,
+    Value,
+    wire::{self, FRAME_MAX, Payload, Sender},
 };
 
 /// The same thing in the other library's type.
@@ -43,7 +44,6 @@ conversions! {
         }
         table
     },
-    FieldTable => Table: |it| it.inner().iter().map(|(name, value)| (name.convert(), value.convert())).collect(),
     Value => AMQPValue: |it| match it {
         Value::Void => AMQPValue::Void,
         Value::Bool(flag) => AMQPValue::Boolean(*flag),
@@ -64,26 +64,6 @@ conversions! {
         Value::Array(items) => AMQPValue::FieldArray(items.iter().map(Value::convert).collect::<Vec<_>>().into()),
         Value::Table(table) => AMQPValue::FieldTable(table.convert()),
     },
-    AMQPValue => Value: |it| match it {
-        AMQPValue::Void => Value::Void,
-        AMQPValue::Boolean(flag) => Value::Bool(*flag),
-        AMQPValue::ShortShortInt(number) => Value::Int(Integer::I8(*number)),
-        AMQPValue::ShortShortUInt(number) => Value::Int(Integer::U8(*number)),
-        AMQPValue::ShortInt(number) => Value::Int(Integer::I16(*number)),
-        AMQPValue::ShortUInt(number) => Value::Int(Integer::U16(*number)),
-        AMQPValue::LongInt(number) => Value::Int(Integer::I32(*number)),
-        AMQPValue::LongUInt(number) => Value::Int(Integer::U32(*number)),
-        AMQPValue::LongLongInt(number) => Value::Int(Integer::I64(*number)),
-        AMQPValue::Float(number) => Value::Float(number.to_bits()),
-        AMQPValue::DecimalValue(number) => Value::Decimal { scale: number.scale, digits: number.value },
-        AMQPValue::ByteArray(bytes) => Value::Bytes(bytes.as_slice().into()),
-        AMQPValue::Double(number) => Value::Double(number.to_bits()),
-        AMQPValue::LongString(text) => str::from_utf8(text.as_bytes()).map_or_else(|_| Value::NonUtf8Text(text.as_bytes().into()), Value::text),
-        AMQPValue::Timestamp(seconds) => Value::Timestamp(*seconds),
-        AMQPValue::FieldArray(items) => Value::Array(items.as_slice().iter().map(AMQPValue::convert).collect()),
-        AMQPValue::FieldTable(table) => Value::Table(table.convert()),
-        AMQPValue::ShortString(text) => panic!("RabbitMQ has no short strings in tables: {text:?}"),
-    },
 }
 
 macro_rules! properties {
@@ -94,7 +74,6 @@ macro_rules! properties {
                 $(if let Some(value) = &it.$field { wire = wire.$setter(value.convert()); })*
                 wire
             },
-            basic::AMQPProperties => Properties: |it| Properties { $($field: it.$field().as_ref().map(Convert::convert)),* },
         }
     };
 }
@@ -215,12 +194,24 @@ pub fn has_content(method: &AMQPClass) -> bool {
     matches!(method, AMQPClass::Basic(Deliver(_) | GetOk(_) | Return(_)))
 }
 
+/// Reads a content header frame with every type and in its order. The library sorts tables, so it only checks.
+pub fn properties(frame: &[u8]) -> Properties {
+    let ours = wire::decode(frame, Sender::Broker, FRAME_MAX).unwrap().unwrap().payload;
+    let (Payload::Header { properties, .. }, AMQPFrame::Header(_, header)) =
+        (ours, parse_frame(frame).unwrap().1)
+    else {
+        panic!("{frame:?} is no content header")
+    };
+    assert_eq!(header.properties, properties.convert());
+    *properties
+}
+
 /// `None` for the methods of the handshake, which scripts do not show.
-pub fn decode(method: AMQPClass, properties: &basic::AMQPProperties, body: &[u8]) -> Option<Reply> {
+pub fn decode(method: AMQPClass, properties: &Properties, body: &[u8]) -> Option<Reply> {
     use AMQPClass::{Basic, Channel, Confirm, Connection, Exchange, Queue, Tx};
     use basic::AMQPMethod as B;
     let message = |exchange: &ShortString, key: &ShortString| {
-        let (properties, body) = (properties.convert(), body.into());
+        let (properties, body) = (properties.clone(), body.into());
         Rc::new(Message {
             exchange: exchange.convert(),
             routing_key: key.convert(),

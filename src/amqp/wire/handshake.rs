@@ -1,13 +1,21 @@
 //! What is said before `connection.open`. The broker's side is that of RabbitMQ 4.2.5 as installed.
 
-use super::{Transmission, writer::Writer};
-use crate::amqp::{Login, Name, Reply, Request, Value};
+use super::Transmission;
+use crate::amqp::{Login, Name, Reply, Request, Table, Value};
+
+/// The limits that the broker offers, or that the client chooses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tuning {
+    pub channel_max: u16,
+    pub frame_max: u32,
+    /// It is in seconds, and 0 turns heartbeats off.
+    pub heartbeat: u16,
+}
 
 pub const FRAME_MAX: u32 = 131_072;
-const CHANNEL_MAX: u16 = 2047;
-pub(super) const OFFERED_HEARTBEAT: u16 = 60;
+const OFFERED: Tuning = Tuning { channel_max: 2047, frame_max: FRAME_MAX, heartbeat: 60 };
 /// The lab's clients turn heartbeats off, so none is missing from what is shown.
-pub(super) const CHOSEN_HEARTBEAT: u16 = 0;
+const CHOSEN: Tuning = Tuning { heartbeat: 0, ..OFFERED };
 const PASSWORD_PLACEHOLDER: &str = "made-up-password";
 const LOCALE: &str = "en_US";
 
@@ -38,46 +46,36 @@ const CLIENT_CAPABILITIES: &[&str] = &[
     "publisher_confirms",
 ];
 
-/// All that the two sides say before the broker gives this answer to a login.
+/// Returns all that the two sides say before the broker gives this answer to a login.
 pub fn handshake(login: Login, connection_name: Name, answer: &Reply) -> Vec<Transmission> {
-    let start_ok = Transmission::StartOk { user: login.user.clone(), connection_name };
-    let mut said = vec![Transmission::ProtocolHeader, Transmission::Start, start_ok];
+    let start = Transmission::Start {
+        properties: peer_properties(SERVER_CAPABILITIES, SERVER_PROPERTIES),
+        mechanisms: b"ANONYMOUS PLAIN AMQPLAIN"[..].into(),
+        locales: LOCALE.as_bytes().into(),
+    };
+    let client_properties = [("connection_name", connection_name.as_str()), ("product", "AMQP Lab")];
+    let start_ok = Transmission::StartOk {
+        properties: peer_properties(CLIENT_CAPABILITIES, &client_properties),
+        mechanism: "PLAIN".into(),
+        response: format!("\0{}\0{PASSWORD_PLACEHOLDER}", login.user).as_bytes().into(),
+        locale: LOCALE.into(),
+    };
+    let mut said = vec![Transmission::ProtocolHeader, start, start_ok];
     // The refusal of a password quotes no method, and comes at once.
     if !matches!(answer, Reply::ConnectionClose(close) if close.class_id == 0) {
-        let open = Request::ConnectionOpen(Login { password: Name::default(), ..login });
-        said.extend([Transmission::Tune, Transmission::TuneOk, Transmission::Request(open)]);
+        let open = Request::ConnectionOpen(Login { virtual_host: login.virtual_host, ..Login::default() });
+        said.extend([Transmission::Tune(OFFERED), Transmission::TuneOk(CHOSEN), Transmission::Request(open)]);
     }
     said
 }
 
-pub(super) fn protocol_header(out: &mut Writer) -> &mut Writer {
-    out.octets("protocol", b"AMQP").octet("protocol_id", 0);
-    out.octet("version_major", 0).octet("version_minor", 9).octet("revision", 1)
-}
-
-pub(super) fn start(out: &mut Writer) -> &mut Writer {
-    out.octet("version_major", 0).octet("version_minor", 9);
-    peer(out, "server_properties", SERVER_CAPABILITIES, SERVER_PROPERTIES);
-    out.longstr("mechanisms", "ANONYMOUS PLAIN AMQPLAIN").longstr("locales", LOCALE)
-}
-
-pub(super) fn start_ok<'a>(out: &'a mut Writer, user: &str, connection_name: &str) -> &'a mut Writer {
-    let properties = [("connection_name", connection_name), ("product", "AMQP Lab")];
-    peer(out, "client_properties", CLIENT_CAPABILITIES, &properties);
-    let response = format!("\0{user}\0{PASSWORD_PLACEHOLDER}");
-    out.shortstr("mechanism", "PLAIN").longstr("response", &response).shortstr("locale", LOCALE)
-}
-
-pub(super) fn tune(out: &mut Writer, heartbeat: u16) -> &mut Writer {
-    out.short("channel_max", CHANNEL_MAX).long("frame_max", FRAME_MAX).short("heartbeat", heartbeat)
-}
-
-/// The table in which a side says who it is and what it can do.
-fn peer(out: &mut Writer, name: &str, capabilities: &[&str], properties: &[(&str, &str)]) {
-    out.nest(name, "table", |table| {
-        table.table_entry("capabilities", |inside| {
-            capabilities.iter().for_each(|capability| inside.entry(capability, &Value::Bool(true)));
-        });
-        properties.iter().for_each(|(key, text)| table.entry(key, &Value::text(text)));
-    });
+/// Makes the table in which a side says who it is and what it can do.
+fn peer_properties(capabilities: &[&'static str], properties: &[(&'static str, &str)]) -> Table {
+    let capabilities = capabilities.iter().map(|name| (Name::from(*name), Value::Bool(true)));
+    let capabilities = ("capabilities".into(), Value::Table(Table::in_order(capabilities.collect())));
+    properties
+        .iter()
+        .map(|(name, text)| (Name::from(*name), Value::text(text)))
+        .chain([capabilities])
+        .collect()
 }

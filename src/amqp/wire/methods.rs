@@ -1,34 +1,30 @@
 //! Each method's numbers, and its fields in the order of the specification.
 
-use super::{
-    Transmission,
-    handshake::{self, CHOSEN_HEARTBEAT, OFFERED_HEARTBEAT},
-    writer::Writer,
-};
+use super::{Transmission, Tuning, writer::Writer};
 use crate::amqp::{Ack, Cancel, Close, Delivery, Flow, Message, Nack, Reply, Request};
 
-/// Writes the fields of `$it` that are named. `reserved` is the short that once held an access ticket.
+/// Writes the fields of `$method` that are named. `reserved` is the short that once held an access ticket.
 macro_rules! fields {
-    ($out:ident, $it:ident: $($kind:ident($($field:ident),*))*) => {{
-        $(fields!(@ $out, $it, $kind, $($field),*);)*
+    ($out:ident, $method:ident: $($kind:ident($($field:ident),*))*) => {{
+        $(fields!(@ $out, $method, $kind, $($field),*);)*
         &mut *$out
     }};
-    (@ $out:ident, $it:ident, reserved,) => { $out.short("reserved", 0) };
-    (@ $out:ident, $it:ident, bits, $($field:ident),*) => { $out.bits(&[$((stringify!($field), $it.$field)),*]) };
-    (@ $out:ident, $it:ident, shortstr, $($field:ident),*) => { $out$(.shortstr(stringify!($field), &$it.$field))* };
-    (@ $out:ident, $it:ident, table, $field:ident) => { $out.table(stringify!($field), &$it.$field) };
-    (@ $out:ident, $it:ident, $number:ident, $($field:ident),*) => { $out$(.$number(stringify!($field), $it.$field))* };
+    (@ $out:ident, $method:ident, reserved,) => { $out.short("reserved", 0) };
+    (@ $out:ident, $method:ident, bits, $($field:ident),*) => { $out.bits(&[$((stringify!($field), $method.$field)),*]) };
+    (@ $out:ident, $method:ident, shortstr, $($field:ident),*) => { $out$(.shortstr(stringify!($field), &$method.$field))* };
+    (@ $out:ident, $method:ident, table, $field:ident) => { $out.table(stringify!($field), &$method.$field) };
+    (@ $out:ident, $method:ident, $number:ident, $($field:ident),*) => { $out$(.$number(stringify!($field), $method.$field))* };
 }
 
-/// The name, and the class and method numbers.
-pub(super) fn heading(transmission: &Transmission) -> (&'static str, (u16, u16)) {
+/// Returns the name, and the class and method numbers.
+pub(super) fn name_and_ids(transmission: &Transmission) -> (&'static str, (u16, u16)) {
     let reply = match transmission {
         Transmission::Request(request) => return (request.name(), request.ids()),
         Transmission::ProtocolHeader => return ("AMQP 0-9-1", (0, 0)),
-        Transmission::Start => return ("connection.start", (10, 10)),
+        Transmission::Start { .. } => return ("connection.start", (10, 10)),
         Transmission::StartOk { .. } => return ("connection.start-ok", (10, 11)),
-        Transmission::Tune => return ("connection.tune", (10, 30)),
-        Transmission::TuneOk => return ("connection.tune-ok", (10, 31)),
+        Transmission::Tune(_) => return ("connection.tune", (10, 30)),
+        Transmission::TuneOk(_) => return ("connection.tune-ok", (10, 31)),
         Transmission::ConnectionCloseOk => &Reply::ConnectionCloseOk,
         Transmission::ChannelCloseOk => &Reply::ChannelCloseOk,
         Transmission::Reply(reply) => reply,
@@ -72,66 +68,73 @@ pub(super) fn heading(transmission: &Transmission) -> (&'static str, (u16, u16))
 
 pub(super) fn write_arguments(transmission: &Transmission, out: &mut Writer) {
     match transmission {
-        Transmission::Request(it) => request(out, it),
-        Transmission::Reply(it) => reply(out, it),
-        Transmission::ProtocolHeader => handshake::protocol_header(out),
-        Transmission::Start => handshake::start(out),
-        Transmission::StartOk { user, connection_name } => handshake::start_ok(out, user, connection_name),
-        Transmission::Tune => handshake::tune(out, OFFERED_HEARTBEAT),
-        Transmission::TuneOk => handshake::tune(out, CHOSEN_HEARTBEAT),
+        Transmission::Request(method) => request(out, method),
+        Transmission::Reply(method) => reply(out, method),
+        Transmission::ProtocolHeader => {
+            out.octets("protocol", b"AMQP").octet("protocol_id", 0);
+            out.octet("version_major", 0).octet("version_minor", 9).octet("revision", 1)
+        }
+        Transmission::Start { properties, mechanisms, locales } => {
+            out.octet("version_major", 0).octet("version_minor", 9).table("server_properties", properties);
+            out.longstr("mechanisms", mechanisms).longstr("locales", locales)
+        }
+        Transmission::StartOk { properties, mechanism, response, locale } => {
+            out.table("client_properties", properties).shortstr("mechanism", mechanism);
+            out.longstr("response", response).shortstr("locale", locale)
+        }
+        Transmission::Tune(method) | Transmission::TuneOk(method) => tuning(out, method),
         Transmission::ChannelCloseOk | Transmission::ConnectionCloseOk => out,
     };
 }
 
 fn request<'a>(out: &'a mut Writer, request: &Request) -> &'a mut Writer {
     match request {
-        Request::ConnectionOpen(it) => {
-            fields!(out, it: shortstr(virtual_host)).shortstr("reserved", "").bits(&[("reserved", false)])
+        Request::ConnectionOpen(method) => {
+            fields!(out, method: shortstr(virtual_host)).shortstr("reserved", "").bits(&[("reserved", false)])
         }
-        Request::ConnectionClose(it) | Request::ChannelClose(it) => close(out, it),
+        Request::ConnectionClose(method) | Request::ChannelClose(method) => close(out, method),
         Request::ChannelOpen(_) => out.shortstr("reserved", ""),
-        Request::ChannelFlow(it) => flow(out, it),
-        Request::ExchangeDeclare(it) => {
-            fields!(out, it: reserved() shortstr(exchange)).shortstr("type", &it.kind);
-            fields!(out, it: bits(passive, durable, auto_delete, internal, nowait) table(arguments))
+        Request::ChannelFlow(method) => flow(out, method),
+        Request::ExchangeDeclare(method) => {
+            fields!(out, method: reserved() shortstr(exchange)).shortstr("type", &method.kind);
+            fields!(out, method: bits(passive, durable, auto_delete, internal, nowait) table(arguments))
         }
-        Request::ExchangeDelete(it) => {
-            fields!(out, it: reserved() shortstr(exchange) bits(if_unused, nowait))
+        Request::ExchangeDelete(method) => {
+            fields!(out, method: reserved() shortstr(exchange) bits(if_unused, nowait))
         }
-        Request::ExchangeBind(it) | Request::ExchangeUnbind(it) => {
-            fields!(out, it: reserved() shortstr(destination, source, routing_key) bits(nowait) table(arguments))
+        Request::ExchangeBind(method) | Request::ExchangeUnbind(method) => {
+            fields!(out, method: reserved() shortstr(destination, source, routing_key) bits(nowait) table(arguments))
         }
-        Request::QueueDeclare(it) => {
-            let out = fields!(out, it: reserved() shortstr(queue));
-            fields!(out, it: bits(passive, durable, exclusive, auto_delete, nowait) table(arguments))
+        Request::QueueDeclare(method) => {
+            let out = fields!(out, method: reserved() shortstr(queue));
+            fields!(out, method: bits(passive, durable, exclusive, auto_delete, nowait) table(arguments))
         }
-        Request::QueueBind(it) => {
-            fields!(out, it: reserved() shortstr(queue, exchange, routing_key) bits(nowait) table(arguments))
+        Request::QueueBind(method) => {
+            fields!(out, method: reserved() shortstr(queue, exchange, routing_key) bits(nowait) table(arguments))
         }
-        Request::QueueUnbind(it) => {
-            fields!(out, it: reserved() shortstr(queue, exchange, routing_key) table(arguments))
+        Request::QueueUnbind(method) => {
+            fields!(out, method: reserved() shortstr(queue, exchange, routing_key) table(arguments))
         }
-        Request::QueuePurge(it) => fields!(out, it: reserved() shortstr(queue) bits(nowait)),
-        Request::QueueDelete(it) => {
-            fields!(out, it: reserved() shortstr(queue) bits(if_unused, if_empty, nowait))
+        Request::QueuePurge(method) => fields!(out, method: reserved() shortstr(queue) bits(nowait)),
+        Request::QueueDelete(method) => {
+            fields!(out, method: reserved() shortstr(queue) bits(if_unused, if_empty, nowait))
         }
-        Request::Qos(it) => {
-            fields!(out, it: long(prefetch_size) short(prefetch_count)).bits(&[("global", it.global_qos)])
+        Request::Qos(method) => fields!(out, method: long(prefetch_size) short(prefetch_count))
+            .bits(&[("global", method.global_qos)]),
+        Request::Consume(method) => {
+            let out = fields!(out, method: reserved() shortstr(queue, consumer_tag));
+            fields!(out, method: bits(no_local, no_ack, exclusive, nowait) table(arguments))
         }
-        Request::Consume(it) => {
-            let out = fields!(out, it: reserved() shortstr(queue, consumer_tag));
-            fields!(out, it: bits(no_local, no_ack, exclusive, nowait) table(arguments))
+        Request::Cancel(method) => cancel(out, method),
+        Request::Publish(method) => {
+            fields!(out, method: reserved() shortstr(exchange, routing_key) bits(mandatory, immediate))
         }
-        Request::Cancel(it) => cancel(out, it),
-        Request::Publish(it) => {
-            fields!(out, it: reserved() shortstr(exchange, routing_key) bits(mandatory, immediate))
-        }
-        Request::Get(it) => fields!(out, it: reserved() shortstr(queue) bits(no_ack)),
-        Request::Ack(it) => ack(out, it),
-        Request::Nack(it) => nack(out, it),
-        Request::Reject(it) => fields!(out, it: longlong(delivery_tag) bits(requeue)),
-        Request::RecoverAsync(it) | Request::Recover(it) => fields!(out, it: bits(requeue)),
-        Request::ConfirmSelect(it) => fields!(out, it: bits(nowait)),
+        Request::Get(method) => fields!(out, method: reserved() shortstr(queue) bits(no_ack)),
+        Request::Ack(method) => ack(out, method),
+        Request::Nack(method) => nack(out, method),
+        Request::Reject(method) => fields!(out, method: longlong(delivery_tag) bits(requeue)),
+        Request::RecoverAsync(method) | Request::Recover(method) => fields!(out, method: bits(requeue)),
+        Request::ConfirmSelect(method) => fields!(out, method: bits(nowait)),
         Request::TxSelect(_) | Request::TxCommit(_) | Request::TxRollback(_) => out,
     }
 }
@@ -139,10 +142,10 @@ fn request<'a>(out: &'a mut Writer, request: &Request) -> &'a mut Writer {
 fn reply<'a>(out: &'a mut Writer, reply: &Reply) -> &'a mut Writer {
     match reply {
         Reply::ConnectionOpenOk | Reply::GetEmpty => out.shortstr("reserved", ""),
-        Reply::ChannelOpenOk => out.longstr("reserved", ""),
-        Reply::ConnectionClose(it) | Reply::ChannelClose(it) => close(out, it),
+        Reply::ChannelOpenOk => out.longstr("reserved", b""),
+        Reply::ConnectionClose(method) | Reply::ChannelClose(method) => close(out, method),
         Reply::ConnectionBlocked { reason } => out.shortstr("reason", reason),
-        Reply::ChannelFlowOk(it) => flow(out, it),
+        Reply::ChannelFlowOk(method) => flow(out, method),
         Reply::QueueDeclareOk { queue, message_count, consumer_count } => {
             out.shortstr("queue", queue).long("message_count", *message_count as u32);
             out.long("consumer_count", *consumer_count as u32)
@@ -153,18 +156,18 @@ fn reply<'a>(out: &'a mut Writer, reply: &Reply) -> &'a mut Writer {
         Reply::ConsumeOk { consumer_tag } | Reply::CancelOk { consumer_tag } => {
             out.shortstr("consumer_tag", consumer_tag)
         }
-        Reply::Cancel(it) => cancel(out, it),
+        Reply::Cancel(method) => cancel(out, method),
         Reply::Return { reply_code, reply_text, message } => {
             address(out.short("reply_code", *reply_code).shortstr("reply_text", reply_text), message)
         }
-        Reply::Deliver { consumer_tag, delivery: it } => {
-            delivery(out.shortstr("consumer_tag", consumer_tag), it)
+        Reply::Deliver { consumer_tag, delivery: method } => {
+            delivery(out.shortstr("consumer_tag", consumer_tag), method)
         }
-        Reply::GetOk { message_count, delivery: it } => {
-            delivery(out, it).long("message_count", *message_count as u32)
+        Reply::GetOk { message_count, delivery: method } => {
+            delivery(out, method).long("message_count", *message_count as u32)
         }
-        Reply::Ack(it) => ack(out, it),
-        Reply::Nack(it) => nack(out, it),
+        Reply::Ack(method) => ack(out, method),
+        Reply::Nack(method) => nack(out, method),
         Reply::ConnectionCloseOk
         | Reply::ConnectionUnblocked
         | Reply::ChannelCloseOk
@@ -186,14 +189,15 @@ fn reply<'a>(out: &'a mut Writer, reply: &Reply) -> &'a mut Writer {
 /// Lists of fields that several methods have.
 macro_rules! shared {
     ($($name:ident($kind:ty): { $($fields:tt)* })*) => {$(
-        fn $name<'a>(out: &'a mut Writer, it: &$kind) -> &'a mut Writer {
-            fields!(out, it: $($fields)*)
+        fn $name<'a>(out: &'a mut Writer, method: &$kind) -> &'a mut Writer {
+            fields!(out, method: $($fields)*)
         }
     )*};
 }
 
 shared! {
     close(Close): { short(reply_code) shortstr(reply_text) short(class_id, method_id) }
+    tuning(Tuning): { short(channel_max) long(frame_max) short(heartbeat) }
     flow(Flow): { bits(active) }
     cancel(Cancel): { shortstr(consumer_tag) bits(nowait) }
     ack(Ack): { longlong(delivery_tag) bits(multiple) }
@@ -201,6 +205,6 @@ shared! {
     address(Message): { shortstr(exchange, routing_key) }
 }
 
-fn delivery<'a>(out: &'a mut Writer, it: &Delivery) -> &'a mut Writer {
-    address(fields!(out, it: longlong(delivery_tag) bits(redelivered)), &it.message)
+fn delivery<'a>(out: &'a mut Writer, method: &Delivery) -> &'a mut Writer {
+    address(fields!(out, method: longlong(delivery_tag) bits(redelivered)), &method.message)
 }

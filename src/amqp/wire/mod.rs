@@ -1,16 +1,23 @@
-//! Methods as the bytes that go on the wire, each run of them labelled with its field.
+//! Frames: writing methods as bytes, each run of them labelled with its field, and reading them back.
 
+mod decode;
 mod handshake;
 mod methods;
+mod reader;
 mod writer;
 
-pub use handshake::{FRAME_MAX, handshake};
+use std::rc::Rc;
+
+pub use decode::{DecodeError, DecodedFrame, Payload, Sender, decode};
+pub use handshake::{FRAME_MAX, Tuning, handshake};
+pub use reader::MAX_NESTING;
 use writer::Writer;
 
-use super::{MessageId, Name, Properties, Reply, Request};
+use super::{Body, MessageId, Name, Properties, Reply, Request, Table};
 
 const BASIC_CLASS: u16 = 60;
-/// A frame's type, channel and size before its payload, and `frame_end` after it.
+const FRAME_END: u8 = 0xCE;
+/// A frame has its type, channel and size before its payload, and `frame_end` after it.
 const FRAME_OVERHEAD: usize = 8;
 const LONGEST_PAYLOAD: usize = FRAME_MAX as usize - FRAME_OVERHEAD;
 
@@ -21,10 +28,10 @@ pub enum Transmission {
     Reply(Reply),
     // The broker has no use for the rest, which only accompany a login or a close.
     ProtocolHeader,
-    Start,
-    StartOk { user: Name, connection_name: Name },
-    Tune,
-    TuneOk,
+    Start { properties: Table, mechanisms: Rc<[u8]>, locales: Rc<[u8]> },
+    StartOk { properties: Table, mechanism: Name, response: Rc<[u8]>, locale: Name },
+    Tune(Tuning),
+    TuneOk(Tuning),
     ChannelCloseOk,
     ConnectionCloseOk,
 }
@@ -48,14 +55,14 @@ pub struct Frame {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Field {
     pub name: String,
-    /// The specification's name for its type.
+    /// This is the specification's name for the field's type.
     pub kind: &'static str,
-    /// How many tables and arrays it is inside.
+    /// The field is inside this many tables and arrays.
     pub depth: usize,
     pub bytes: Vec<u8>,
-    /// How many of the bytes lead up to the value: a length, and in a table the name and the type.
+    /// This many of the bytes come before the value: a length, and in a table the name and the type.
     pub lead: usize,
-    /// Empty for a table or an array, whose entries follow as fields of their own.
+    /// It is empty for a table or an array, whose entries follow as fields of their own.
     pub value: String,
 }
 
@@ -76,10 +83,10 @@ impl Frame {
         self.fields.iter().map(|field| field.bytes.len()).sum()
     }
 
-    fn around(kind: FrameKind, channel: u16, payload: Writer) -> Self {
+    fn new(kind: FrameKind, channel: u16, payload: Writer) -> Self {
         let mut frame = Writer::default();
         frame.octet("type", kind as u8).short("channel", channel).long("size", payload.size() as u32);
-        frame.append(payload).octet("frame_end", 0xCE);
+        frame.append(payload).octet("frame_end", FRAME_END);
         Self { kind, fields: frame.finish() }
     }
 }
@@ -87,17 +94,21 @@ impl Frame {
 impl Transmission {
     /// The protocol header is no method, and goes by what its bytes spell.
     pub fn name(&self) -> &'static str {
-        methods::heading(self).0
+        methods::name_and_ids(self).0
     }
 
     pub fn is_from_client(&self) -> bool {
-        !matches!(self, Self::Reply(_) | Self::Start | Self::Tune)
+        !matches!(self, Self::Reply(_) | Self::Start { .. } | Self::Tune(_))
     }
 
     pub fn content(&self) -> Option<Content<'_>> {
         let message = match self {
-            Self::Request(Request::Publish(it)) => {
-                return Some(Content { id: it.id, properties: &it.properties, body: &it.body });
+            Self::Request(Request::Publish(publish)) => {
+                return Some(Content {
+                    id: publish.id,
+                    properties: &publish.properties,
+                    body: &publish.body,
+                });
             }
             Self::Reply(Reply::Return { message, .. }) => message,
             Self::Reply(Reply::Deliver { delivery, .. } | Reply::GetOk { delivery, .. }) => &delivery.message,
@@ -106,7 +117,26 @@ impl Transmission {
         Some(Content { id: message.id, properties: &message.properties, body: &message.body })
     }
 
-    /// What the client has to answer, if this closes its channel or its connection.
+    /// Completes a decoded method with the content that followed it. A method that takes none stays as it is.
+    pub fn set_content(&mut self, properties: Properties, body: Body) {
+        let message = match self {
+            Self::Request(Request::Publish(publish)) => {
+                publish.properties = properties;
+                publish.body = body;
+                return;
+            }
+            Self::Reply(Reply::Return { message, .. }) => message,
+            Self::Reply(Reply::Deliver { delivery, .. } | Reply::GetOk { delivery, .. }) => {
+                &mut delivery.message
+            }
+            _ => return,
+        };
+        let message = Rc::make_mut(message);
+        message.properties = properties;
+        message.body = body;
+    }
+
+    /// Returns what the client has to answer, if this closes its channel or its connection.
     pub fn acknowledgement(&self) -> Option<Self> {
         match self {
             Self::Reply(Reply::ChannelClose(_)) => Some(Self::ChannelCloseOk),
@@ -115,14 +145,14 @@ impl Transmission {
         }
     }
 
-    /// The method's own fields, without the frame around them.
+    /// Returns the method's own fields, without the frame around them.
     pub fn arguments(&self) -> Vec<Field> {
         let mut arguments = Writer::default();
         methods::write_arguments(self, &mut arguments);
         arguments.finish()
     }
 
-    /// Those of [`Transmission::frames`], without the work of writing them.
+    /// Returns the kinds of [`Transmission::frames`], without the work of writing them.
     pub fn frame_kinds(&self) -> Vec<FrameKind> {
         let first =
             if matches!(self, Self::ProtocolHeader) { FrameKind::ProtocolHeader } else { FrameKind::Method };
@@ -136,16 +166,16 @@ impl Transmission {
         if matches!(self, Self::ProtocolHeader) {
             return vec![Frame { kind: FrameKind::ProtocolHeader, fields: self.arguments() }];
         }
-        let (_, (class_id, method_id)) = methods::heading(self);
+        let (_, (class_id, method_id)) = methods::name_and_ids(self);
         let mut method = Writer::default();
         methods::write_arguments(self, method.short("class_id", class_id).short("method_id", method_id));
-        let mut frames = vec![Frame::around(FrameKind::Method, channel, method)];
+        let mut frames = vec![Frame::new(FrameKind::Method, channel, method)];
         if let Some(content) = self.content() {
-            frames.push(Frame::around(FrameKind::Header, channel, content.header()));
+            frames.push(Frame::new(FrameKind::Header, channel, content.header()));
             frames.extend(content.parts().map(|part| {
                 let mut body = Writer::default();
                 body.octets("payload", part);
-                Frame::around(FrameKind::Body, channel, body)
+                Frame::new(FrameKind::Body, channel, body)
             }));
         }
         frames

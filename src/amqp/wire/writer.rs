@@ -1,4 +1,4 @@
-//! The types that fields have, as bytes.
+//! Writing the types that fields have as bytes.
 
 use super::Field;
 use crate::amqp::{Integer, Properties, Table, Value};
@@ -32,7 +32,7 @@ impl Writer {
         self
     }
 
-    /// Text with no length before it.
+    /// Writes bytes with no length before them.
     pub fn octets(&mut self, name: &str, bytes: &[u8]) -> &mut Self {
         self.put(name, "octets", &[], bytes, quoted(&String::from_utf8_lossy(bytes)))
     }
@@ -41,8 +41,9 @@ impl Writer {
         self.put(name, "shortstr", &[text.len() as u8], text.as_bytes(), quoted(text))
     }
 
-    pub fn longstr(&mut self, name: &str, text: &str) -> &mut Self {
-        self.put(name, "longstr", &(text.len() as u32).to_be_bytes(), text.as_bytes(), quoted(text))
+    pub fn longstr(&mut self, name: &str, bytes: &[u8]) -> &mut Self {
+        let length = (bytes.len() as u32).to_be_bytes();
+        self.put(name, "longstr", &length, bytes, quoted(&String::from_utf8_lossy(bytes)))
     }
 
     /// Neighbouring flags share an octet, from its lowest bit up. The value names those that are set.
@@ -57,24 +58,19 @@ impl Writer {
         self.nest(name, "table", |inside| table.iter().for_each(|(key, value)| inside.entry(key, value)))
     }
 
-    /// A table or an array: its size in bytes, and then what `fill` writes.
-    pub fn nest(&mut self, name: &str, kind: &'static str, fill: impl FnOnce(&mut Self)) -> &mut Self {
+    /// Writes a table or an array: its size in bytes, and then what `fill` writes.
+    fn nest(&mut self, name: &str, kind: &'static str, fill: impl FnOnce(&mut Self)) -> &mut Self {
         let mut inside = Self::default();
         fill(&mut inside);
         inside.fields.iter_mut().for_each(|field| field.depth += 1);
         self.put(name, kind, &(inside.size() as u32).to_be_bytes(), &[], String::new()).append(inside)
     }
 
-    pub fn entry(&mut self, key: &str, value: &Value) {
-        self.keyed(key, |entry| entry.value(key, value));
+    fn entry(&mut self, key: &str, value: &Value) {
+        self.with_prefix(&[&[key.len() as u8], key.as_bytes()].concat(), |entry| entry.value(key, value));
     }
 
-    /// An entry that is a table, in the order that `fill` chooses.
-    pub fn table_entry(&mut self, key: &str, fill: impl FnOnce(&mut Self)) {
-        self.keyed(key, |entry| entry.led_by(b"F", |it| it.nest(key, "table", fill)));
-    }
-
-    /// The flags that say which are set, from the highest bit down, and then those.
+    /// Writes the flags that say which properties are set, from the highest bit down, and then their values.
     pub fn properties(&mut self, properties: &Properties) {
         let set = properties.listed();
         let place = |name| Properties::NAMES.iter().take_while(|it| **it != name).count();
@@ -86,17 +82,13 @@ impl Writer {
                 Value::Text(text) => self.shortstr(name, text),
                 Value::Table(table) => self.table(name, table),
                 Value::Int(number) => self.octet(name, number.get() as u8),
-                _ => self.bare(name, value),
+                _ => self.untagged_value(name, value),
             };
         }
     }
 
-    fn keyed(&mut self, key: &str, write: impl FnOnce(&mut Self) -> &mut Self) {
-        self.led_by(&[&[key.len() as u8], key.as_bytes()].concat(), write);
-    }
-
     /// Puts bytes in front of the first field that `write` writes.
-    fn led_by(&mut self, lead: &[u8], write: impl FnOnce(&mut Self) -> &mut Self) -> &mut Self {
+    fn with_prefix(&mut self, lead: &[u8], write: impl FnOnce(&mut Self) -> &mut Self) -> &mut Self {
         let place = self.fields.len();
         let field = &mut write(self).fields[place];
         field.bytes.splice(..0, lead.iter().copied());
@@ -107,12 +99,12 @@ impl Writer {
     /// Writes the letter for its type, and then the value.
     fn value(&mut self, name: &str, value: &Value) -> &mut Self {
         let (letter, _) = value.wire_type();
-        self.led_by(&[letter], |writer| writer.bare(name, value))
+        self.with_prefix(&[letter], |writer| writer.untagged_value(name, value))
     }
 
-    fn bare(&mut self, name: &str, value: &Value) -> &mut Self {
+    fn untagged_value(&mut self, name: &str, value: &Value) -> &mut Self {
         let bytes = match value {
-            Value::Text(text) => return self.longstr(name, text),
+            Value::Text(text) => return self.longstr(name, text.as_bytes()),
             Value::Table(table) => return self.table(name, table),
             Value::Array(items) => {
                 return self.nest(name, "array", |inside| {

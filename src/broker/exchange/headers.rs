@@ -28,7 +28,7 @@ pub enum HeaderCheck<'a> {
 }
 
 impl HeaderCheck<'_> {
-    /// `None` if it does not count.
+    /// Returns `None` if the argument does not count.
     pub fn is_met(self) -> Option<bool> {
         (!matches!(self, Self::Ignored)).then_some(matches!(self, Self::Equal | Self::Present))
     }
@@ -43,14 +43,14 @@ impl HeaderMode {
         }
     }
 
-    /// The arguments that it does not compare, and whether there is any that it does.
+    /// Returns the arguments that it does not compare, and whether there is any that it does.
     pub fn ignored(self, arguments: &Table) -> (Vec<&Name>, bool) {
         let (ignored, compared): (Vec<_>, Vec<_>) =
             self.compare(arguments, None).partition(|(.., check)| *check == HeaderCheck::Ignored);
         (ignored.into_iter().map(|(name, ..)| name).collect(), !compared.is_empty())
     }
 
-    /// Each argument but `x-match`, with the value that it wants and how that went.
+    /// Returns each argument but `x-match`, with the value that it wants and how the header compares.
     pub fn compare<'a>(
         self,
         arguments: &'a Table,

@@ -11,7 +11,7 @@ use crate::{
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ScriptAnswer {
-    /// The methods that arrived at each place, in order.
+    /// These methods arrived at each place, in this order.
     pub replies: BTreeMap<String, Vec<Reply>>,
     pub facts: Vec<Fact>,
 }

@@ -4,15 +4,17 @@ mod answer;
 mod player;
 mod steps;
 
+use std::collections::BTreeMap;
+
 pub use answer::{ScriptAnswer, tidy};
-pub use player::{Endless, MAX_EVENTS, MAX_EXTRA_DISCARDS, Player};
+pub use player::{MAX_EVENTS, MAX_EXTRA_DISCARDS, NeverSettles, Player};
 use serde::{Deserialize, de::DeserializeOwned};
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value, json, value::RawValue};
 pub use steps::Script;
 
-use crate::amqp::{Millis, Name, NoFields, Request};
+use crate::amqp::{self, AsWritten, Millis, Name, NoFields, Request};
 
-/// A hundred years, which is far beyond the longest TTL and far below an overflow of the clock.
+/// A hundred years is far beyond the longest TTL and far below an overflow of the clock.
 pub const LONGEST_WAIT: Millis = 100 * 365 * 24 * 60 * 60 * 1000;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -29,7 +31,7 @@ pub enum ScriptStep {
     Wait {
         ms: Millis,
     },
-    /// The words after `rabbitmqctl`.
+    /// It holds the words after `rabbitmqctl`.
     Ctl {
         args: Vec<String>,
     },
@@ -92,7 +94,8 @@ impl ScriptStep {
             "drop" => read(fields.into())
                 .and_then(|NoFields {}| Ok(Self::Drop { connection: connection_of(place)? })),
             _ => {
-                let request = request(&verb, fields)?;
+                let mut request = request(&verb, fields)?;
+                restore_table_order(&mut request, line);
                 let channel = if verb.starts_with("connection.") { 0 } else { channel_of(place)? };
                 Ok(Self::Method { connection: connection_of(place)?, channel, request })
             }
@@ -113,6 +116,21 @@ fn request(verb: &str, mut fields: Map<String, Value>) -> Result<Request, Malfor
         fields.entry(*field).or_insert((*usual).into());
     }
     read(json!({ verb: fields }))
+}
+
+/// Gives the request's table the order that the step was written in, which a [`Value`] does not keep.
+fn restore_table_order(request: &mut Request, line: &str) {
+    let (table, path): (_, &[&str]) = match request {
+        Request::Publish(publish) => (publish.properties.headers.as_mut(), &["properties", "headers"]),
+        other => (other.arguments_mut(), &["arguments"]),
+    };
+    let Some(table) = table.filter(|table| !table.is_empty()) else { return };
+    let text = path.iter().try_fold(line, |object, field| {
+        serde_json::from_str::<BTreeMap<String, &RawValue>>(object).ok()?.remove(*field).map(RawValue::get)
+    });
+    if let Some(Ok(AsWritten(amqp::Value::Table(written)))) = text.map(serde_json::from_str) {
+        *table = written;
+    }
 }
 
 fn read<T: DeserializeOwned>(json: Value) -> Result<T, Malformed> {

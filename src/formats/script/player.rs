@@ -9,7 +9,7 @@ use crate::{
     sim::{ClientRegistry, Network, NetworkEvent},
 };
 
-/// How much one step may set off before it counts as never coming to rest.
+/// One step may set off this many events before it counts as never coming to rest.
 pub const MAX_EVENTS: usize = 1_000_000;
 
 /// Dead letters that multiply in a mesh of queues grow large, and are stopped sooner: within one step,
@@ -20,8 +20,8 @@ const FREE_DISCARDS: usize = 10;
 /// Which limit the step went past.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the step never comes to rest: {self:?}")]
-pub enum Endless {
-    Happenings,
+pub enum NeverSettles {
+    TooManyEvents,
     DeadLetters(MessageId),
 }
 
@@ -55,7 +55,7 @@ impl Player {
     }
 
     /// Carries out a step, and runs until only timers are pending.
-    pub fn play(&mut self, step: ScriptStep) -> Result<ScriptAnswer, Endless> {
+    pub fn play(&mut self, step: ScriptStep) -> Result<ScriptAnswer, NeverSettles> {
         let mut until = self.network.now();
         match step {
             ScriptStep::Wait { ms } => until = until.saturating_add(ms),
@@ -75,7 +75,8 @@ impl Player {
                 self.network.call(connection, Input::Dropped(connection));
             }
             ScriptStep::Method { connection, request: login @ Request::ConnectionOpen(_), .. } => {
-                let id = self.live(&connection).unwrap_or_else(|| self.add_connection(&connection));
+                let id =
+                    self.open_connection(&connection).unwrap_or_else(|| self.add_connection(&connection));
                 self.network.send(id.channel(0), login);
             }
             ScriptStep::Method { connection, channel, mut request } => {
@@ -85,7 +86,7 @@ impl Player {
                 }
                 let channel = self.connect(&connection).channel(channel);
                 if channel.number > 0 && !self.broker().is_open(channel) {
-                    self.quietly(channel, Request::ChannelOpen(NoFields {}));
+                    self.open_implicitly(channel, Request::ChannelOpen(NoFields {}));
                 }
                 self.network.send(channel, request);
             }
@@ -94,7 +95,7 @@ impl Player {
         Ok(std::mem::take(&mut self.answer))
     }
 
-    fn live(&self, name: &Name) -> Option<ConnectionId> {
+    fn open_connection(&self, name: &Name) -> Option<ConnectionId> {
         self.connections.get(name).copied().filter(|id| self.broker().is_connected(*id))
     }
 
@@ -105,23 +106,23 @@ impl Player {
     }
 
     fn connect(&mut self, name: &Name) -> ConnectionId {
-        self.live(name).unwrap_or_else(|| {
+        self.open_connection(name).unwrap_or_else(|| {
             let id = self.add_connection(name);
-            self.quietly(id.channel(0), Request::ConnectionOpen(Login::guest()));
+            self.open_implicitly(id.channel(0), Request::ConnectionOpen(Login::guest()));
             id
         })
     }
 
     /// Opens something that the script takes for granted. Only a refusal shows in the answer.
-    fn quietly(&mut self, channel: ChannelId, request: Request) {
+    fn open_implicitly(&mut self, channel: ChannelId, request: Request) {
         for (_, reply) in self.network.call(channel.connection, Input::Method(channel, request)) {
             if matches!(reply, Reply::ConnectionClose(_)) {
-                self.note(channel.connection.channel(0), reply);
+                self.add_reply(channel.connection.channel(0), reply);
             }
         }
     }
 
-    fn run(&mut self, until: Millis) -> Result<(), Endless> {
+    fn run(&mut self, until: Millis) -> Result<(), NeverSettles> {
         let (mut discards, mut extra_discards) = (BTreeMap::new(), 0);
         for _ in 0..MAX_EVENTS {
             if self.network.pending_count() > MAX_EVENTS {
@@ -134,12 +135,12 @@ impl Player {
                         let count = discards.entry(message).and_modify(|count| *count += 1).or_insert(1);
                         extra_discards += usize::from(*count > FREE_DISCARDS);
                         if extra_discards > MAX_EXTRA_DISCARDS {
-                            return Err(Endless::DeadLetters(message));
+                            return Err(NeverSettles::DeadLetters(message));
                         }
                     }
                     self.answer.facts.push(fact);
                 }
-                Some(NetworkEvent::Reply(channel, reply)) => self.note(channel, reply),
+                Some(NetworkEvent::Reply(channel, reply)) => self.add_reply(channel, reply),
                 Some(NetworkEvent::ClientTimer(_) | NetworkEvent::Unheard(..)) => {}
                 None if self.network.busy_until().is_some() => {}
                 None => {
@@ -148,10 +149,10 @@ impl Player {
                 }
             }
         }
-        Err(Endless::Happenings)
+        Err(NeverSettles::TooManyEvents)
     }
 
-    fn note(&mut self, ChannelId { connection, number }: ChannelId, reply: Reply) {
+    fn add_reply(&mut self, ChannelId { connection, number }: ChannelId, reply: Reply) {
         self.answer.add(self.registry.name(connection), number, reply);
     }
 }

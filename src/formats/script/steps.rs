@@ -13,7 +13,7 @@ impl Script {
         Self(text.replace("\r\n", "\n").replace('\r', "\n"))
     }
 
-    /// Each step with the line on which it begins. Nothing follows text that is not JSON.
+    /// Returns each step with the line on which it begins. Nothing follows text that is not JSON.
     pub fn steps(&self) -> impl Iterator<Item = (usize, Result<ScriptStep, Malformed>)> {
         let (mut line, mut counted) = (1, 0);
         self.pieces().into_iter().map(move |(start, piece)| {
@@ -29,7 +29,7 @@ impl Script {
         })
     }
 
-    /// The text of each step, after the offset at which it begins.
+    /// Returns the text of each step, after the offset at which it begins.
     fn pieces(&self) -> Vec<(usize, serde_json::Result<&str>)> {
         let text = self.0.as_str();
         if let Ok(array) = serde_json::from_str::<Vec<&RawValue>>(text) {

@@ -59,10 +59,10 @@ catalogue! {
 pub fn purpose(said: &Transmission) -> Phrase {
     let purpose = match said {
         Transmission::ProtocolHeader => greeting(),
-        Transmission::Start => start(),
+        Transmission::Start { .. } => start(),
         Transmission::StartOk { .. } => start_ok(),
-        Transmission::Tune => tune(),
-        Transmission::TuneOk => tune_ok(),
+        Transmission::Tune(_) => tune(),
+        Transmission::TuneOk(_) => tune_ok(),
         Transmission::Request(request) => of_request(request),
         Transmission::Reply(Reply::ConnectionClose(_)) => close_connection(),
         Transmission::Reply(Reply::ConnectionBlocked { .. }) => blocked(),

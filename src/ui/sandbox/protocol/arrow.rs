@@ -84,7 +84,7 @@ fn gist(said: &Transmission) -> String {
         let is_set = field.bytes[field.lead..].iter().any(|byte| *byte != 0);
         match said {
             Transmission::ProtocolHeader => false,
-            Transmission::Start | Transmission::StartOk { .. } => {
+            Transmission::Start { .. } | Transmission::StartOk { .. } => {
                 ["product", "version", "mechanism"].contains(&field.name.as_str())
             }
             // A delivery's tag and key say more than its consumer's tag.
