@@ -38,7 +38,7 @@ impl Engine {
         Ok(Self { simulation: Simulation::new(Rc::new(scenario)), language })
     }
 
-    /// Gives the message's number.
+    /// Returns the message's number.
     pub fn send(&mut self, sending: &str) -> Result<JsValue, JsError> {
         let action = input::send(sending, &self.simulation).map_err(|why| error(&why, self.language))?;
         self.simulation.act(&action);

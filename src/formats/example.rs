@@ -12,7 +12,7 @@ macro_rules! examples {
         impl Example {
             pub const ALL: [Self; [$($name),*].len()] = [$(Self::$variant),*];
 
-            /// Its name on the command line.
+            /// The command line knows it by this name.
             pub fn name(self) -> &'static str {
                 match self {
                     $(Self::$variant => $name,)*

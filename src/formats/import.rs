@@ -23,12 +23,12 @@ pub enum BadFile {
     OtherForm(OtherForm),
 }
 
-/// Whether a file is too long to be read, and so too long to be written.
+/// Tells whether a file is too long to be read, and so too long to be written.
 pub fn is_too_large(bytes: &[u8]) -> bool {
     bytes.len() as u64 > MAX_BYTES
 }
 
-/// A scenario file or a broker's definitions, told apart by what they hold.
+/// Reads a scenario file or a broker's definitions, which it tells apart by what they hold.
 pub fn read(bytes: &[u8]) -> Result<Scenario, BadFile> {
     let text = text(bytes)?;
     parse(&text).map_err(|why| OtherForm::of(&text).map_or(why, BadFile::OtherForm))

@@ -4,9 +4,9 @@ use super::scenario::{Unreadable, check_version};
 use crate::course::{Lesson, Slip};
 
 pub const MAX_BYTES: usize = 200_000;
-/// The most questions or trials in a lesson.
+/// A lesson has at most this many questions or trials.
 pub const MAX_PARTS: usize = 20;
-/// The most moves in one of them.
+/// A question or a trial has at most this many moves.
 pub const MAX_MOVES: usize = 100;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

@@ -21,9 +21,9 @@ pub enum BadLink {
         version: usize,
     },
     TooLarge,
-    /// For the wildcard lab.
+    /// The link holds more than the wildcard lab can.
     Excess(Excess),
-    /// To replay.
+    /// The run would take too long to replay.
     TooCostly,
 }
 
@@ -43,7 +43,7 @@ pub(super) fn pack(json: &[u8]) -> String {
     BASE64.encode(compress_to_vec_zlib(json, 6))
 }
 
-/// From the version, a dot, and what was packed.
+/// Reads a payload, which is the version, a dot, and what was packed.
 pub(super) fn open<T: DeserializeOwned>(payload: &str, known_version: usize) -> Result<T, BadLink> {
     let Some((version, packed)) = payload.split_once('.') else {
         return Err(if payload.bytes().all(|it| it.is_ascii_digit()) {

@@ -19,7 +19,7 @@ pub mod script;
 pub use example::Example;
 pub use pattern::Pattern;
 
-/// What is wrong, without the position that `serde_json` adds to it.
+/// Says what is wrong, without the position that `serde_json` adds to it.
 pub(crate) fn json_cause(error: &serde_json::Error) -> String {
     let text = error.to_string();
     text.rsplit_once(" at line ").map_or(&*text, |(cause, _)| cause).to_owned()

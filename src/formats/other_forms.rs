@@ -17,9 +17,9 @@ pub enum OtherForm {
     Ansible,
     /// Calls of `rabbitmqadmin` or `rabbitmqctl`.
     Commands,
-    /// What one of those prints for a list.
+    /// This is what one of those commands prints for a list.
     Listing,
-    /// What the management API answers about one kind of thing.
+    /// This is what the management API answers about one kind of thing.
     ApiList,
     BrokerSettings,
     Program,
@@ -51,7 +51,7 @@ const MARKS: [(OtherForm, &[&str]); 12] = [
 ];
 
 impl OtherForm {
-    /// `None` if it looks like a scenario or definitions, whose own mistake is then the better answer.
+    /// Returns `None` if the text looks like a scenario or definitions, whose own mistake is then the better answer.
     pub fn of(text: &str) -> Option<Self> {
         let is_remark = |line: &str| line.is_empty() || line.starts_with(['#', '/', '*']);
         let first = text.lines().map(str::trim).find(|line| !is_remark(line))?;

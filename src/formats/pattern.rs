@@ -27,7 +27,7 @@ impl Pattern {
         }
     }
 
-    /// Its name in routes and on the command line.
+    /// Routes and the command line know it by this name.
     pub fn name(self) -> &'static str {
         self.name_and_file().0
     }
@@ -36,7 +36,7 @@ impl Pattern {
         Self::ALL.into_iter().find(|pattern| pattern.name() == name)
     }
 
-    /// The id of the lesson with which the course takes it up.
+    /// Returns the id of the first lesson about the pattern.
     pub fn first_lesson(self) -> &'static str {
         match self {
             Self::Simple => "first-message",

@@ -2,7 +2,7 @@
 
 /// Pixels for each unit of the layout, so that the picture is sharp on a slide.
 const PNG_SCALE: f64 = 2.0;
-/// What the canvas of every browser can hold.
+/// The canvas of every browser can hold this much.
 pub const MAX_PNG_SIDE: f64 = 8192.0;
 pub const MAX_PNG_PIXELS: f64 = 16_000_000.0;
 

@@ -38,31 +38,32 @@ pub(super) fn replay(run: Run) -> Result<Timeline, BadLink> {
     Timeline::replay(run, steps as usize).ok_or(BadLink::TooCostly)
 }
 
-/// What is left of the budget after the work that makes no steps, at the price of a step in this run.
+/// Returns what is left of the budget after the work that makes no steps, at the price of a step in this run.
 fn affordable_steps(run: &Run) -> Option<u64> {
-    let mut bulk = Bulk { bytes: link::json(&run.scenario.positions).len() as u64, ..Bulk::default() };
-    run.scenario.parts().iter().for_each(|(_, part)| bulk.add(part));
-    let mut work = bulk.declaring();
+    let mut size =
+        ScenarioSize { bytes: link::json(&run.scenario.positions).len() as u64, ..ScenarioSize::default() };
+    run.scenario.parts().iter().for_each(|(_, part)| size.add(part));
+    let mut work = size.declaring();
     for (_, action) in &run.actions {
         work += match action {
             Action::Send { drafts, .. } => {
-                bulk.add_drafts(drafts);
+                size.add_drafts(drafts);
                 1
             }
             Action::Edit(edits) | Action::LaterEdits(edits) => {
-                edits.iter().flat_map(|edit| &edit.new).for_each(|part| bulk.add(part));
-                bulk.declaring().div_ceil(2) + edits.len() as u64 * (1 + bulk.parts / 64)
+                edits.iter().flat_map(|edit| &edit.new).for_each(|part| size.add(part));
+                size.declaring().div_ceil(2) + edits.len() as u64 * (1 + size.parts / 64)
             }
             Action::Get { count, .. } => u64::from(*count),
-            Action::Reconnect(_) | Action::Restart | Action::Redeclare => bulk.declaring(),
+            Action::Reconnect(_) | Action::Restart | Action::Redeclare => size.declaring(),
             _ => 1,
         };
     }
     // This comes second, since it makes the edits, and can be afforded only if they can.
-    let left = BUDGET.checked_sub(work).filter(|_| bulk.parts <= MAX_PARTS)?;
+    let left = BUDGET.checked_sub(work).filter(|_| size.parts <= MAX_PARTS)?;
     let left = left_after_matching(run, left)?;
     // A batch is made within one step, before anything can count it.
-    Some(left / bulk.step(&run.scenario.pattern_cache)).filter(|steps| *steps >= bulk.batch)
+    Some(left / size.step(&run.scenario.pattern_cache)).filter(|steps| *steps >= size.batch)
 }
 
 /// Policies and permissions are matched at the start, and at most all over again by an action that declares.
@@ -87,24 +88,24 @@ fn left_after_matching(run: &Run, budget: u64) -> Option<u64> {
     Some(left)
 }
 
-/// All that the scenario has had so far.
+/// The size of all that the scenario has had so far, which sets the price of a step.
 #[derive(Default)]
-struct Bulk {
+struct ScenarioSize {
     parts: u64,
     bytes: u64,
     /// Clients, their subscriptions and policies, each of which looks through the other parts.
     searches: u64,
-    /// The most bytes of properties in one message, which each copy of it takes along.
+    /// One message has at most this many bytes of properties, which each copy of it takes along.
     properties: u64,
-    /// The largest that is sent at a rate.
+    /// This is the largest batch that is sent at a rate.
     batch: u64,
-    /// The patterns that a publish can be checked against.
+    /// A publish can be checked against these patterns.
     write_permissions: Vec<Rc<str>>,
-    /// The most bytes in an exchange's name or a key that a client publishes with.
+    /// An exchange's name or a key that a client publishes with has at most this many bytes.
     published_name: u64,
 }
 
-impl Bulk {
+impl ScenarioSize {
     fn add(&mut self, part: &Part) {
         self.parts += 1;
         self.bytes += link::json(part).len() as u64;

@@ -14,7 +14,7 @@ use crate::{
 };
 
 const VERSION: usize = 1;
-/// The longest that is handed out. Every browser opens a link of this length.
+/// No longer link is handed out. Every browser opens a link of this length.
 pub const MAX_CHARACTERS: usize = 60_000;
 /// `serde_json` reads nothing that is nested as deeply as this.
 const TOO_DEEP: usize = 128;
@@ -31,11 +31,11 @@ pub struct Contents {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Link {
     pub payload: String,
-    /// The step at which it opens. `None` if the run had to be left out.
+    /// The link opens at this step. It is `None` if the run had to be left out.
     pub step: Option<u64>,
 }
 
-/// A link that [`open`] takes: to the run or else, if that is too long, to the scenario as it is `now`.
+/// Makes a link that [`open`] takes: to the run or, if that is too long, to the scenario as it is `now`.
 pub fn share(name: Name, run: Run, now: Rc<Scenario>) -> Option<Link> {
     let alone = Run { scenario: now, actions: Vec::new(), stop: None };
     [(run, false), (alone, true)].into_iter().find_map(|(run, shortened)| {
@@ -46,7 +46,7 @@ pub fn share(name: Name, run: Run, now: Rc<Scenario>) -> Option<Link> {
     })
 }
 
-/// `None` if it is too large. Whether it is too costly shows only when it is played.
+/// Returns `None` if the link is too large. Whether it is too costly shows only when it is played.
 pub fn encode(contents: &Contents) -> Option<String> {
     let json =
         Some(link::json(contents)).filter(|it| it.len() < MAX_UNPACKED_BYTES && depth(it) < TOO_DEEP)?;

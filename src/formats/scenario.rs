@@ -46,7 +46,7 @@ pub fn write(scenario: &Scenario) -> String {
     tidy_json(scenario)
 }
 
-/// For people to read, unless the white space would make it too large for the lab to read.
+/// Indents the JSON for people to read, unless the white space would make it too large for the lab to read.
 pub(super) fn tidy_json(value: &impl Serialize) -> String {
     let tidy = indent(value);
     if !super::import::is_too_large(tidy.as_bytes()) {

@@ -5,8 +5,8 @@
 
 mod recognition;
 
-pub use recognition::tells_a_secret;
-use recognition::{names_a_secret, secrets_in};
+pub use recognition::prose_reveals_a_secret;
+use recognition::{is_secret_name, secrets_in};
 use sha2::{Digest, Sha256};
 
 use super::{Name, Table, Value};
@@ -66,10 +66,10 @@ pub fn hide_in_table(table: &Table, keep: Keep) -> Table {
 fn hide_in_field(name: &str, value: &Value, keep: Keep) -> Value {
     let is_secret = || match value {
         Value::Void | Value::Bool(_) => false,
-        Value::Text(text) => !text.is_empty() && !is_mark(text) && names_a_secret(name),
+        Value::Text(text) => !text.is_empty() && !is_mark(text) && is_secret_name(name),
         // `max-tokens` counts them.
-        Value::Int(_) => !name.ends_with('s') && names_a_secret(name),
-        _ => names_a_secret(name),
+        Value::Int(_) => !name.ends_with('s') && is_secret_name(name),
+        _ => is_secret_name(name),
     };
     match value {
         _ if is_secret() => Value::text(&keep.mark(&value.to_string())),
@@ -91,23 +91,23 @@ pub fn without_fingerprints(text: &str) -> String {
     start.into_iter().chain(rest).collect::<Vec<_>>().join(MARK)
 }
 
-/// Whether a binding's argument is what became of this header's value when it was hidden.
+/// Tells whether a binding's argument is what became of this header's value when it was hidden.
 pub fn stands_for(name: &str, argument: &Value, header: &Value) -> bool {
     any_text(name, argument, &|_, text| text.contains(MARK_BEFORE_FINGERPRINT))
         && hide_in_field(name, header, Keep::Fingerprint) == *argument
 }
 
-/// Whether a secret has been taken out of a name or another text.
+/// Tells whether a secret has been taken out of a name or another text.
 pub fn is_marked(text: &str) -> bool {
     text.contains(MARK) || text.contains(MARK_BEFORE_FINGERPRINT) || is_erased("", text)
 }
 
-/// Whether a secret has been taken out of the table.
+/// Tells whether a secret has been taken out of the table.
 pub fn has_marks(table: &Table) -> bool {
     any_in(table, &|name, text| is_marked(text) || is_erased(name, text))
 }
 
-/// Whether a secret has been taken out of the table by a version that kept no fingerprints.
+/// Tells whether a secret has been taken out of the table by a version that kept no fingerprints.
 pub fn has_erasures(table: &Table) -> bool {
     any_in(table, &is_erased)
 }
@@ -115,7 +115,7 @@ pub fn has_erasures(table: &Table) -> bool {
 /// The word is a mark only where a secret would be, so `status: REMOVED` is an ordinary value.
 fn is_erased(name: &str, text: &str) -> bool {
     text.contains(ERASED)
-        && ((text == ERASED && names_a_secret(name))
+        && ((text == ERASED && is_secret_name(name))
             || secrets_in(text).into_iter().any(|it| text[it] == *ERASED))
 }
 

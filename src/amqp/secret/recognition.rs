@@ -5,7 +5,7 @@ use std::ops::Range;
 use base64::{Engine, engine::general_purpose::STANDARD as BASE64};
 use heck::ToSnakeCase;
 
-/// How the name of a secret ends, whatever stands between its words.
+/// The name of a secret ends in one of these, whatever stands between its words.
 const ENDINGS: [&str; 24] = [
     "password",
     "passwd",
@@ -37,8 +37,8 @@ const LAST_WORDS: [&str; 7] = ["auth", "bearer", "cookie", "jwt", "pass", "sig",
 /// A secret's name may go on to say in what form it is given, as in `private_key_pem`.
 const FORMS: [&str; 8] = ["b64", "base64", "data", "hash", "header", "hex", "pem", "value"];
 
-/// Whether an argument, a header or a setting of this name holds a secret.
-pub fn names_a_secret(name: &str) -> bool {
+/// Tells whether an argument, a header or a setting of this name holds a secret.
+pub fn is_secret_name(name: &str) -> bool {
     let words = words_of(name);
     ends_like_a_secret(&words) || words.last().is_some_and(|it| LAST_WORDS.contains(&it.as_str()))
 }
@@ -58,7 +58,7 @@ fn ends_like_a_secret(words: &[String]) -> bool {
     ENDINGS.iter().any(|ending| singular.ends_with(ending))
 }
 
-/// The places of the secrets in a text, in order and without overlap.
+/// Finds the places of the secrets in a text, in order and without overlap.
 pub fn secrets_in(text: &str) -> Vec<Range<usize>> {
     let mut found: Vec<_> = logins(text).chain(tokens(text)).chain(private_key(text)).collect();
     found.extend(settings(text));
@@ -74,8 +74,8 @@ pub fn secrets_in(text: &str) -> Vec<Range<usize>> {
     found
 }
 
-/// Whether a sentence gives a secret away, as "the password is swordfish" does and "token service" does not.
-pub fn tells_a_secret(prose: &str) -> bool {
+/// Tells whether a sentence gives a secret away, as "the password is swordfish" does and "token service" does not.
+pub fn prose_reveals_a_secret(prose: &str) -> bool {
     let words: Vec<_> = prose.split_whitespace().collect();
     let gives_one = |at: usize| match words[at + 1..] {
         ["is", _] => true,
@@ -94,13 +94,13 @@ fn looks_random(word: &str) -> bool {
     word.len() >= 6 && word.chars().skip(1).any(|it| it.is_ascii_digit() || it.is_ascii_uppercase())
 }
 
-/// Where a piece of the text lies in it.
+/// Finds where a piece of the text lies in it.
 fn place(text: &str, piece: &str) -> Range<usize> {
     let start = piece.as_ptr().addr() - text.as_ptr().addr();
     start..start + piece.len()
 }
 
-/// The `user:password` of `amqp://user:password@host`.
+/// Finds the `user:password` of `amqp://user:password@host`.
 fn logins(text: &str) -> impl Iterator<Item = Range<usize>> {
     text.split("://").skip(1).filter_map(|rest| {
         let authority = rest.split(['/', '?', ' ', '\n']).next()?;
@@ -112,7 +112,7 @@ fn logins(text: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-/// JSON Web Tokens, and the credentials of HTTP's `Bearer` and `Basic` schemes.
+/// Finds JSON Web Tokens, and the credentials of HTTP's `Bearer` and `Basic` schemes.
 fn tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
     let words = || text.split([' ', '\n', '"', '\'', ',', ';', '&']).filter(|word| !word.is_empty());
     let is_credential = |(before, word): &(&str, &str)| {
@@ -126,12 +126,12 @@ fn tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
     credentials.chain(web_tokens.filter(|it| it.matches('.').count() >= 2)).map(|it| place(text, it))
 }
 
-/// All that follows the first line of a key in PEM.
+/// Finds all that follows the first line of a key in PEM.
 fn private_key(text: &str) -> Option<Range<usize>> {
     text.split_once("PRIVATE KEY-----").map(|(_, key)| place(text, key))
 }
 
-/// The values in `?token=…`, `;Pwd=…` and `"password": "…"`.
+/// Finds the values in `?token=…`, `;Pwd=…` and `"password": "…"`.
 fn settings(text: &str) -> Vec<Range<usize>> {
     const QUOTES: [char; 2] = ['"', '\''];
     let (mut found, mut rest) = (Vec::new(), text);
@@ -142,7 +142,7 @@ fn settings(text: &str) -> Vec<Range<usize>> {
         let (name, is_equals) = (&before[lead.len()..], rest[sign..].starts_with('='));
         rest = &rest[sign + 1..];
         let is_secret = if is_equals {
-            names_a_secret(name) || (name == "key" && lead.ends_with(['?', '&']))
+            is_secret_name(name) || (name == "key" && lead.ends_with(['?', '&']))
         } else {
             // In a URL, a colon with no space after it comes before a port.
             (!has_url || rest.starts_with([' ', '"', '\''])) && ends_like_a_secret(&words_of(name))

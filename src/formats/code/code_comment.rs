@@ -16,11 +16,11 @@ pub enum CodeComment {
     // What the program needs, or does otherwise than the scenario.
     NeedsVhosts(Vec<Name>),
     NeedsPolicies(Vec<Name>),
-    /// Exchange types that plugins provide.
+    /// The scenario uses these exchange types, which plugins provide.
     NeedsPlugins(Vec<Name>),
     /// The import report lists things, such as shovels, that the scenario does not hold.
     Unsimulated,
-    /// The scenario has lowered it.
+    /// The scenario has lowered the memory limit.
     MemoryLimit,
     Users(Vec<Name>),
     /// The broker refuses this exchange, queue or client.

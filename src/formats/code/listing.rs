@@ -14,18 +14,18 @@ use crate::{amqp::Name, picture::columns};
 pub struct Dialect {
     pub comment: &'static str,
     pub indent: &'static str,
-    /// What ends a statement, and what follows the last item of a list that has a line for each.
+    /// These end a statement, and follow the last item of a list that has a line for each item.
     pub endings: [&'static str; 2],
     /// Blank lines between functions, and spaces between a statement and its comment.
     pub gap: usize,
     pub install: &'static [&'static str],
-    /// How to run it, given whether it has anything but ASCII in it.
+    /// Says how to run the program, given whether it has anything but ASCII in it.
     pub run: fn(bool) -> &'static str,
-    /// Each is there if the code has one of the texts, parted by `|`, that go with it. An empty one parts two groups.
+    /// An import is written if the code has one of its texts, which are parted by `|`. An empty one parts two groups.
     pub imports: &'static [(&'static str, &'static str)],
     /// Each helper follows a comment that is a colon and its name.
     pub helpers: &'static str,
-    /// All that follows the imports.
+    /// Writes all that follows the imports.
     pub body: fn(&mut Listing, &Plan),
     pub statement: fn(&mut Listing, &Actor, &Statement),
     pub condition: fn(&Condition) -> String,
@@ -37,9 +37,9 @@ pub struct Listing<'a> {
     lines: Vec<String>,
     marks: Vec<(Mark, Range<usize>)>,
     depth: usize,
-    /// Those that are used, by their names.
+    /// The program uses these helpers, which are listed by name.
     helpers: BTreeMap<String, Helper>,
-    /// Where the helpers go once it is known which are used: the line, and its depth.
+    /// The helpers go at this line and depth, once it is known which are used.
     helpers_at: (usize, usize),
 }
 
@@ -76,7 +76,7 @@ impl<'a> Listing<'a> {
         self.depth * self.target.dialect().indent.len() + columns(text) <= WIDTH
     }
 
-    /// On one line; or with its items on a line of their own; or with a line for each.
+    /// Writes the code on one line, or else with its items on a line of their own, or else with a line for each.
     fn code(&mut self, code: Code) {
         let flat = code.flat();
         if code.items.is_empty() || self.fits(&flat) {
@@ -111,7 +111,7 @@ impl<'a> Listing<'a> {
         self.paragraph("", &(self.word)(code_comment));
     }
 
-    /// A statement, with a comment after it if there is one.
+    /// Writes a statement, with a comment after it if there is one.
     pub fn annotated(&mut self, code: impl AsRef<str>, code_comment: Option<&CodeComment>) {
         let Dialect { comment, endings: [end, _], gap, .. } = self.target.dialect();
         let aside = code_comment.map(|it| format!("{}{comment} {}", " ".repeat(*gap), (self.word)(it)));
@@ -161,16 +161,16 @@ impl<'a> Listing<'a> {
         }
     }
 
-    /// The branch's conditions, of which the last branch has none.
+    /// Writes the branch's conditions. The last branch has none.
     pub fn conditions(&mut self, branch: &Branch, and: &str) -> String {
-        let spelt = branch.conditions.iter().map(|condition| {
+        let properties_as_code = branch.conditions.iter().map(|condition| {
             self.need(condition.helper());
             (self.target.dialect().condition)(condition)
         });
-        spelt.collect::<Vec<_>>().join(and)
+        properties_as_code.collect::<Vec<_>>().join(and)
     }
 
-    /// `if`, `else if` and `else`, as Java and JavaScript have them.
+    /// Writes `if`, `else if` and `else`, as Java and JavaScript have them.
     pub fn choose_with_braces(&mut self, who: &Actor, branches: &[Branch]) {
         for (index, branch) in branches.iter().enumerate() {
             let conditions = self.conditions(branch, " && ");

@@ -14,7 +14,7 @@ pub enum Mark {
     Queue(Address),
     Binding(BindingSpec),
     Client(Name, Activity),
-    /// In the helper that all RPC clients share.
+    /// This happens in the helper that all RPC clients share.
     Answered,
     TimedOut,
 }
@@ -23,7 +23,7 @@ pub enum Mark {
 pub enum Activity {
     Connects,
     Publishes,
-    /// By its key and its body.
+    /// A sample is known by its key and its body.
     PublishesSample(Name, Body),
     HearsConfirm,
     HearsReturn,
@@ -33,7 +33,7 @@ pub enum Activity {
     AwaitsReplies,
     Receives,
     Works,
-    /// By the rule with this index or, with none, by default.
+    /// The consumer settles a message by the rule with this index or, with none, by default.
     Concludes(Option<usize>),
     Acks,
     Requeues,
@@ -70,7 +70,7 @@ pub fn of_statement(statement: &Statement, who: &Actor) -> Vec<Mark> {
     activities.into_iter().map(|activity| Mark::Client(who.name.clone(), activity)).collect()
 }
 
-/// Sets of marks, the most fitting first. A program may lack any, such as a message that was typed in.
+/// Returns sets of marks, the most fitting first. A program may lack any, such as a message that was typed in.
 pub fn of_step(step: &Step, simulation: &Simulation) -> Vec<Vec<Mark>> {
     match &step.event {
         Event::Broker(fact) => of_fact(fact, step, simulation),
@@ -143,7 +143,7 @@ fn of_fact(fact: &Fact, step: &Step, simulation: &Simulation) -> Vec<Vec<Mark>> 
     }
 }
 
-/// The bindings that matched. With none, the exchange or, for the default one, the queue.
+/// Marks the bindings that matched. With none it marks the exchange or, for the default one, the queue.
 fn of_routing(routing: &Routing, simulation: &Simulation) -> Vec<Vec<Mark>> {
     let matched = routing.hops.iter().flat_map(|hop| &hop.matched);
     let reached = routing.reached.iter().map(|it| Mark::Queue(simulation.scenario_name(&it.queue).clone()));

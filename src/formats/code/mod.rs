@@ -39,7 +39,7 @@ impl Target {
         }
     }
 
-    /// The oldest version that runs the program.
+    /// Names the oldest version that runs the program.
     pub fn needs(self) -> &'static str {
         match self {
             Self::Python => "Python 3",
@@ -56,7 +56,7 @@ impl Target {
         }
     }
 
-    /// The name by which the program's first lines say to run it.
+    /// The program's first lines say to run it by this name.
     pub fn file_name(self) -> &'static str {
         match self {
             Self::Python => "scenario.py",

@@ -23,7 +23,7 @@ pub enum Token {
 }
 
 impl Program {
-    /// The lines, counted from 0, that do what the step tells of or that set it up.
+    /// Returns the lines, counted from 0, that do what the step tells of or that set it up.
     pub fn lines_of(&self, step: &Step, simulation: &Simulation) -> BTreeSet<usize> {
         let lines = |marks: Vec<Mark>| -> BTreeSet<_> {
             let wanted: BTreeSet<_> = marks.into_iter().collect();
@@ -53,11 +53,13 @@ impl Target {
                 (Some(_), '\\') => _ = characters.next(),
                 (Some(quote), _) if quote == character => {
                     tokens.push((Token::Text, &line[start..=at]));
-                    (start, open_quote) = (at + 1, None);
+                    start = at + 1;
+                    open_quote = None;
                 }
                 (None, '"' | '`') => {
                     tokens.push((Token::Code, &line[start..at]));
-                    (start, open_quote) = (at, Some(character));
+                    start = at;
+                    open_quote = Some(character);
                 }
                 (None, _) if line[at..].starts_with(self.dialect().comment) => {
                     tokens.extend([(Token::Code, &line[start..at]), (Token::Comment, &line[at..])]);

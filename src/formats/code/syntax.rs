@@ -5,7 +5,7 @@ use std::fmt::Write;
 /// Lines are broken to fit this many columns, where they can be.
 pub const WIDTH: usize = 100;
 
-/// Text that means the same in a string or a comment of any of the three. Backslashes are doubled in
+/// Escapes text so that it means the same in a string or a comment of any language. Backslashes are doubled in
 /// comments too, since Java reads `\u` before it knows where a comment ends.
 pub fn escape(text: &str) -> String {
     let mut escaped = String::new();
@@ -15,15 +15,15 @@ pub fn escape(text: &str) -> String {
             '\n' => escaped.push_str("\\n"),
             '\r' => escaped.push_str("\\r"),
             '\t' => escaped.push_str("\\t"),
-            _ if is_unseen(character) => _ = write!(escaped, "\\u{:04x}", u32::from(character)),
+            _ if is_invisible(character) => _ = write!(escaped, "\\u{:04x}", u32::from(character)),
             _ => escaped.push(character),
         }
     }
     escaped
 }
 
-/// Controls, line separators, and marks that have no width or that reorder the line around them.
-fn is_unseen(character: char) -> bool {
+/// Finds controls, line separators, and marks that have no width or that reorder the line around them.
+fn is_invisible(character: char) -> bool {
     let is_mark =
         matches!(character, '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}');
     character.is_control() || is_mark || matches!(character, '\u{61c}' | '\u{feff}')
@@ -33,12 +33,12 @@ pub fn quote(text: &str) -> String {
     format!("\"{}\"", escape(text).replace('"', "\\\""))
 }
 
-/// With a point or an exponent, so that it is not read as an integer.
+/// Writes a number with a point or an exponent, so that it is not read as an integer.
 pub fn float(bits: u64) -> String {
     serde_json::Value::from(f64::from_bits(bits)).to_string()
 }
 
-/// Milliseconds as seconds, or a percentage as a fraction.
+/// Writes milliseconds as seconds, or a percentage as a fraction.
 pub fn decimal(number: u64, places: usize) -> String {
     let unit = 10_u64.pow(places as u32);
     let text = format!("{}.{:0places$}", number / unit, number % unit);
@@ -50,7 +50,7 @@ pub fn decimal(number: u64, places: usize) -> String {
 pub struct Code {
     pub open: String,
     pub items: Vec<Code>,
-    /// A comma, or nothing between the links of a chain of calls.
+    /// It is a comma, or nothing between the links of a chain of calls.
     pub separator: &'static str,
     pub close: String,
 }
@@ -100,7 +100,7 @@ impl From<&str> for Code {
     }
 }
 
-/// `delivery_mode` as `deliveryMode`.
+/// Turns `delivery_mode` into `deliveryMode`.
 pub fn camel_case(snake_case: &str) -> String {
     let mut words = snake_case.split('_');
     let mut joined = words.next().unwrap_or_default().to_owned();

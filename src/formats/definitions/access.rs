@@ -18,7 +18,7 @@ use crate::{
     },
 };
 
-/// As Erlang reads it: white space is skipped, and so are spare bits at the end.
+/// Erlang skips white space in Base64, and spare bits at the end too.
 fn is_base64(hash: &str) -> bool {
     let reader = GeneralPurpose::new(&alphabet::STANDARD, PAD.with_decode_allow_trailing_bits(true));
     reader.decode(hash.split_ascii_whitespace().collect::<String>()).is_ok()
@@ -30,7 +30,7 @@ impl Reader {
         let about = About::Vhost(name.clone());
         // RabbitMQ reads this one only from `metadata`.
         let misplaced = entry.take("default_queue_type").filter(|it| it != "classic" && it != "undefined");
-        entry.unfold("metadata");
+        entry.flatten("metadata");
         let kind: Option<Name> = entry.optional("default_queue_type")?;
         if kind.is_none() && misplaced.is_some() {
             self.note(&about, NoteKind::Ignored, &["default_queue_type"]);
@@ -39,8 +39,9 @@ impl Reader {
             self.note(&about, NoteKind::Limits, &[]);
         }
         let mut description = entry.optional::<String>("description")?.unwrap_or_default();
-        if self.gives_a_secret_away(&description) {
-            (description, entry.had_a_secret) = (secret::MARK.into(), true);
+        if self.reveals_a_secret(&description) {
+            description = secret::MARK.into();
+            entry.had_a_secret = true;
         }
         // Older brokers export this word for a virtual host that has no type of its own.
         let default_queue_type = kind.filter(|it| it.as_str() != "undefined");
@@ -58,13 +59,13 @@ impl Reader {
         Ok(about)
     }
 
-    fn gives_a_secret_away(&self, description: &str) -> bool {
+    fn reveals_a_secret(&self, description: &str) -> bool {
         let is_whole = |(at, password): (usize, &str)| {
             let is_letter = |it: char| it.is_ascii_alphanumeric();
             !description[..at].ends_with(is_letter)
                 && !description[at + password.len()..].starts_with(is_letter)
         };
-        secret::tells_a_secret(description)
+        secret::prose_reveals_a_secret(description)
             || self.passwords.iter().any(|password| description.match_indices(password).any(is_whole))
     }
 

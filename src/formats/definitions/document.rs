@@ -62,7 +62,7 @@ impl<'a> Document<'a> {
         }
     }
 
-    /// The line and column of its first character.
+    /// Returns the line and column of its first character.
     pub fn start(&self) -> (usize, usize) {
         self.place(self.text.trim_start())
     }
@@ -90,7 +90,7 @@ impl<'a> Document<'a> {
         Unreadable::Malformed { line, column, detail }
     }
 
-    /// The line and column at which a piece of the text begins.
+    /// Returns the line and column at which a piece of the text begins.
     pub(super) fn place(&self, piece: &str) -> (usize, usize) {
         let offset = piece.as_ptr().addr() - self.text.as_ptr().addr();
         let after_breaks = self.text.match_indices('\n').map(|(at, _)| at + 1);

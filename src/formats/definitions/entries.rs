@@ -22,13 +22,13 @@ pub(super) type Parsed<T> = Result<T, String>;
 #[derive(Default)]
 pub(super) struct Entry {
     fields: Map<String, Json>,
-    /// Whether a field that was read had something secret in it.
+    /// It is true if a field that was read had something secret in it.
     pub had_a_secret: bool,
-    /// Whether its arguments are `null` or have one in them, which RabbitMQ's import refuses.
+    /// It is true if its arguments are `null` or have one in them, which RabbitMQ's import refuses.
     pub has_null_arguments: bool,
-    /// Whether it names its virtual host, if it is of a kind that is in one.
+    /// It is true if it names its virtual host, if it is of a kind that is in one.
     pub names_its_vhost: Option<bool>,
-    /// Each missing field for which a value was taken, with that value.
+    /// These fields were missing. Each is listed with the value that was assumed.
     pub assumed: Vec<[&'static str; 2]>,
 }
 
@@ -49,7 +49,7 @@ impl Entry {
         }
     }
 
-    /// As it is in the file, secrets and all.
+    /// Takes out a field as it is in the file, secrets and all.
     pub fn take(&mut self, field: &str) -> Option<Json> {
         // Erlang writes an empty table as an empty list.
         self.fields.remove(field).filter(|it| !it.is_null() && it.as_array().is_none_or(|it| !it.is_empty()))
@@ -81,8 +81,8 @@ impl Entry {
         self.optional(field)?.ok_or_else(|| format!("missing field `{field}`"))
     }
 
-    /// For a field that RabbitMQ's import has no default for, but AMQP has.
-    pub fn assuming<T: DeserializeOwned>(&mut self, field: &'static str, usual: &'static str) -> Parsed<T> {
+    /// Reads a field that RabbitMQ's import has no default for, but AMQP has.
+    pub fn or_assume<T: DeserializeOwned>(&mut self, field: &'static str, usual: &'static str) -> Parsed<T> {
         if self.fields.get(field).is_none_or(Json::is_null) {
             self.assumed.push([field, usual]);
             self.fields.insert(field.into(), usual.into());
@@ -150,7 +150,7 @@ impl Entry {
     }
 
     /// The fields of an inner object join the entry's own, which go first.
-    pub fn unfold(&mut self, field: &str) {
+    pub fn flatten(&mut self, field: &str) {
         if let Some(Json::Object(inner)) = self.take(field) {
             inner.into_iter().for_each(|(name, value)| _ = self.fields.entry(name).or_insert(value));
         }

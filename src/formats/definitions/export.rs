@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use super::{
-    parameters::{is_of_a_plugin, is_of_mirroring},
+    parameters::{is_mirroring_key, is_plugin_key},
     validator,
 };
 use crate::{
@@ -59,9 +59,9 @@ pub enum ExportNote {
 }
 
 pub struct Export {
-    /// Only what is to be written, with the notes of the import report that are still true of that.
+    /// This has only what is to be written, with the notes of the import report that are still true of that.
     pub(super) contents: Scenario,
-    /// The gravest first.
+    /// The gravest note comes first.
     pub notes: Vec<ExportNote>,
 }
 
@@ -78,8 +78,8 @@ impl Export {
         export.choose_vhosts(scenario, &report);
         export.choose_users(users);
         export.add_warnings();
-        export.notes.extend(report.into_iter().filter(tells_of_a_loss).map(ExportNote::NotKept));
-        export.contents.import_report = scenario.report_on(is_carried).into_iter().cloned().collect();
+        export.notes.extend(report.into_iter().filter(reports_a_loss).map(ExportNote::NotKept));
+        export.contents.import_report = scenario.report_on(is_passed_on).into_iter().cloned().collect();
         export.find_origin(scenario);
         export.notes.sort();
         export.notes.dedup();
@@ -171,10 +171,10 @@ impl Export {
     fn add_warnings(&mut self) {
         for policy in &self.contents.policies {
             self.notes.extend(
-                keys_of(policy, is_of_mirroring).map(|it| ExportNote::Mirroring(policy.id().into(), it)),
+                keys_of(policy, is_mirroring_key).map(|it| ExportNote::Mirroring(policy.id().into(), it)),
             );
             self.notes.extend(
-                keys_of(policy, is_of_a_plugin).map(|it| ExportNote::NeedsPlugin(policy.id().into(), it)),
+                keys_of(policy, is_plugin_key).map(|it| ExportNote::NeedsPlugin(policy.id().into(), it)),
             );
         }
         let is_ambiguous = |value: &Value| !matches!(value, Value::Text(_) | Value::Bool(_));
@@ -196,7 +196,7 @@ impl Export {
         }
     }
 
-    /// What the broker calls the scenario's default virtual host.
+    /// Returns what the broker calls the scenario's default virtual host.
     pub(super) fn default_vhost(&self) -> Name {
         let moved = |note: &ExportNote| {
             if let ExportNote::MovedBack(name) = note { Some(name.clone()) } else { None }
@@ -218,18 +218,18 @@ fn is_garbled(value: &Value) -> bool {
     value.as_text().is_some_and(|text| text == "undefined" || text.starts_with("Not UTF-8, base64 is: "))
 }
 
-/// `None` if it has no such keys.
+/// Returns `None` if the policy has no such keys.
 fn keys_of(policy: &PolicySpec, kind: fn(&str) -> bool) -> Option<Vec<Name>> {
     Some(Vec::from_iter(policy.definition.keys().filter(|key| kind(key)).cloned()))
         .filter(|it| !it.is_empty())
 }
 
-fn tells_of_a_loss(note: &Note) -> bool {
+fn reports_a_loss(note: &Note) -> bool {
     (note.remark.is_fault() && note.remark != NoteKind::Repeated) || note.remark.names_a_lost_setting()
 }
 
-/// Whether the export passes the note on to whoever opens it in the lab. Its own flaws are found afresh.
-fn is_carried(note: &Note) -> bool {
+/// Tells whether the export passes the note on to whoever opens it in the lab. Its own flaws are found afresh.
+fn is_passed_on(note: &Note) -> bool {
     let is_of_the_file =
         matches!(note.remark, NoteKind::MovedToDefault | NoteKind::Redacted | NoteKind::SecretHidden)
             || note.remark.matters_at_boot()

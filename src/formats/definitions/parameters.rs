@@ -11,12 +11,12 @@ use crate::{
 };
 
 /// RabbitMQ 4.0 removed mirroring, and refuses a policy with one of its keys.
-pub(super) fn is_of_mirroring(key: &str) -> bool {
+pub(super) fn is_mirroring_key(key: &str) -> bool {
     key.starts_with("ha-")
 }
 
-/// Those of federation and of sharding.
-pub(super) fn is_of_a_plugin(key: &str) -> bool {
+/// The federation and sharding plugins have policy keys of their own.
+pub(super) fn is_plugin_key(key: &str) -> bool {
     key.starts_with("federation-upstream") || ["shards-per-node", "routing-key"].contains(&key)
 }
 
@@ -39,8 +39,8 @@ impl Reader {
         let keys: Vec<_> = policy.definition.keys().cloned().collect();
         let about = self.add(policy);
         let kinds = [
-            (NoteKind::Mirroring, is_of_mirroring as fn(&str) -> bool),
-            (NoteKind::InertKeys, is_of_a_plugin),
+            (NoteKind::Mirroring, is_mirroring_key as fn(&str) -> bool),
+            (NoteKind::InertKeys, is_plugin_key),
         ];
         for (remark, is_of_the_kind) in kinds {
             let inert: Vec<_> = keys.iter().map(Name::as_str).filter(|key| is_of_the_kind(key)).collect();
@@ -59,7 +59,7 @@ impl Reader {
             "policy" => Some(PolicyTier::User),
             _ => None,
         };
-        entry.unfold("value");
+        entry.flatten("value");
         if let Some(tier) = tier {
             return self.policy_of(tier, entry);
         }

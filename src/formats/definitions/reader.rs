@@ -40,23 +40,23 @@ type Section = fn(&mut Reader, &mut Entry) -> Parsed<About>;
 
 #[derive(Default)]
 pub(super) struct Reader {
-    /// In the file's order.
+    /// The parts are in the file's order.
     pub parts: Vec<Part>,
     places: BTreeMap<PartId, usize>,
     notes: BTreeSet<Note>,
-    /// Only so that no description repeats one.
+    /// The passwords are kept only so that no description repeats one.
     pub passwords: Vec<String>,
     pub inert_policy_keys: BTreeSet<Name>,
     pub lists_default_vhost: bool,
-    /// Whether an exchange has the field `internal`, which `rabbitmqctl` never writes.
+    /// It is true if an exchange has the field `internal`, which `rabbitmqctl` never writes.
     pub tells_what_is_internal: bool,
-    /// Whether any entry says which virtual host it is in.
+    /// It is true if any entry says which virtual host it is in.
     names_vhosts: bool,
-    /// The sections that have entries which do not.
+    /// These sections have entries that name no virtual host.
     without_vhost: BTreeSet<&'static str>,
 }
 
-/// What a newly installed broker would have after importing the file, if it went on after each refusal.
+/// Returns what a newly installed broker would have after importing the file, if it went on after each refusal.
 pub fn read(document: &Document) -> Result<Scenario, Unreadable> {
     let mut reader = Reader::default();
     reader.add(UserSpec::guest());
@@ -112,7 +112,7 @@ impl Reader {
             for raw in entries {
                 let outcome = Entry::parse(raw).and_then(|mut entry| {
                     let about = read(self, &mut entry)?;
-                    self.note_liberties(section, &about, &entry);
+                    self.note_assumptions(section, &about, &entry);
                     Ok(())
                 });
                 any_read |= outcome.is_ok();
@@ -130,7 +130,7 @@ impl Reader {
         first_fault.filter(|_| !any_read).map_or(Ok(()), Err)
     }
 
-    fn note_liberties(&mut self, section: &'static str, about: &About, entry: &Entry) {
+    fn note_assumptions(&mut self, section: &'static str, about: &About, entry: &Entry) {
         entry.assumed.iter().for_each(|details| self.note(about, NoteKind::Assumed, details));
         self.note_ignored(about, entry.unread());
         if entry.had_a_secret {
@@ -197,7 +197,7 @@ impl Reader {
         Ok(())
     }
 
-    /// Those that the file's entries name.
+    /// Returns the virtual hosts that the file's entries name.
     fn used_vhosts(&self) -> BTreeSet<Name> {
         let (mut named, guest) = (BTreeSet::new(), UserSpec::guest());
         for part in &self.parts {

@@ -15,7 +15,7 @@ use crate::{
 impl Reader {
     pub(super) fn exchange(&mut self, entry: &mut Entry) -> Parsed<About> {
         let address = Address { name: entry.required("name")?, vhost: entry.vhost()? };
-        let type_name: Name = entry.assuming("type", "direct")?;
+        let type_name: Name = entry.or_assume("type", "direct")?;
         let kind = ExchangeKind::named(&type_name);
         self.tells_what_is_internal |= entry.has("internal");
         let exchange = ExchangeSpec {
@@ -54,7 +54,7 @@ impl Reader {
             vhost: entry.vhost()?,
             source: entry.required("source")?,
             destination: entry.required("destination")?,
-            destination_type: entry.assuming("destination_type", "queue")?,
+            destination_type: entry.or_assume("destination_type", "queue")?,
             routing_key: key.clone().unwrap_or_default(),
             arguments: entry.arguments(Keep::Fingerprint)?,
         };

@@ -8,7 +8,7 @@ use crate::{
     sim::{About, NodeId, Note, NoteKind, Part, Rejection, Scenario, ScratchBroker, UserSpec},
 };
 
-/// A scenario of the parts that a new broker takes, and notes on the others and on the stand-ins.
+/// Returns a scenario of the parts that a new broker takes, with notes on the others and on the stand-ins.
 pub(super) fn validate(
     mut parts: Vec<Part>,
     inert_policy_keys: Vec<Name>,
@@ -54,7 +54,7 @@ impl ImportValidator {
             self.note_stand_in(&about);
             return true;
         };
-        self.note_objection(&about, rejection);
+        self.note_rejection(&about, rejection);
         // Only its type of queue can be refused, and all that is in it should still load.
         let Part::Vhost(vhost) = part else { return false };
         vhost.default_queue_type = None;
@@ -85,8 +85,8 @@ impl ImportValidator {
         if let NodeId::Exchange(address) = node
             && let Some(exchange) = simulation.broker().exchange(address)
         {
-            let is_of_a_plugin = exchange.kind == ExchangeKind::Unknown && !exchange.is_typeless();
-            note(is_of_a_plugin, NoteKind::UnknownType, &[&exchange.type_name]);
+            let is_plugin_key = exchange.kind == ExchangeKind::Unknown && !exchange.is_typeless();
+            note(is_plugin_key, NoteKind::UnknownType, &[&exchange.type_name]);
             note(is_federated(&exchange.policies), NoteKind::Federated, &[]);
         } else if let NodeId::Queue(address) = node
             && let Some(queue) = simulation.queue(address)
@@ -96,7 +96,7 @@ impl ImportValidator {
         }
     }
 
-    fn note_objection(&mut self, about: &About, rejection: Rejection) {
+    fn note_rejection(&mut self, about: &About, rejection: Rejection) {
         match rejection {
             Rejection::Fault(fault) | Rejection::Refusal(Refusal::Fault(fault)) => {
                 self.note(about, NoteKind::Refused, &[&fault.reply_text()]);

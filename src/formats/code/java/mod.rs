@@ -114,7 +114,7 @@ fn statement(out: &mut Listing, who: &Actor, statement: &Statement) {
                 [destination.clone(), text(&it.source), text(&it.routing_key)].into_iter().chain(table),
             ));
         }
-        Statement::Instalment(body) => task(out, who, "((Callable<Void>) () -> {", "}).call();", body),
+        Statement::Chunk(body) => task(out, who, "((Callable<Void>) () -> {", "}).call();", body),
         Statement::Prefetch { count, global } => {
             out.statement(who.call(
                 "basicQos",
@@ -229,7 +229,8 @@ fn pause(out: &mut Listing, milliseconds: impl ToString, why: Option<&CodeCommen
 
 fn publish(out: &mut Listing, who: &Actor, it: &Publish) {
     let setter = |(name, given): (&str, Code)| Code::call(format!(".{}", camel_case(name)), [given]);
-    let setters: Vec<_> = it.spelt(|it| value(out, it), &who.calls).into_iter().map(setter).collect();
+    let setters: Vec<_> =
+        it.properties_as_code(|it| value(out, it), &who.calls).into_iter().map(setter).collect();
     let mut given = vec![text(it.exchange), text(&it.draft.routing_key)];
     given.extend(it.mandatory.then(|| flag("mandatory", true)));
     given.push(if setters.is_empty() { "null".into() } else { builder(setters) });

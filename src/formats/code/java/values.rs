@@ -9,7 +9,7 @@ use crate::{
     },
 };
 
-/// In bytes of UTF-8. A constant holds 65,535 of Java's own, of which a character may take twice as many.
+/// This counts bytes of UTF-8. A constant holds 65,535 bytes of Java's own, of which a character may take twice as many.
 const LONGEST_LITERAL: usize = 30_000;
 const MOST_FOR_MAP_OF: usize = 10;
 

@@ -107,7 +107,7 @@ fn statement(out: &mut Listing, who: &Actor, statement: &Statement) {
         }
         Statement::Work(time) => out.annotated(format!("await sleep({time})"), Some(&CodeComment::Work)),
         Statement::Choose(branches) => out.choose_with_braces(who, branches),
-        Statement::Conclusion(_, body) | Statement::Instalment(body) => out.statements(who, body),
+        Statement::Conclusion(_, body) | Statement::Chunk(body) => out.statements(who, body),
         Statement::Reply => {
             out.statement("const { replyTo, correlationId } = message.properties");
             out.block("if (replyTo) {", "}", |out| {
@@ -170,12 +170,12 @@ fn statement(out: &mut Listing, who: &Actor, statement: &Statement) {
 
 fn publish(out: &mut Listing, who: &Actor, it: &Publish) {
     let option = |(name, given): (&str, Code)| given.after(&format!("{}: ", camel_case(name)));
-    let spell = |it: &Value| match it {
+    let to_code = |it: &Value| match it {
         Value::Table(headers) => table(headers),
         Value::Timestamp(seconds) => integer((*seconds).into()),
         _ => value(it),
     };
-    let options = it.spelt(spell, &who.calls).into_iter().map(option);
+    let options = it.properties_as_code(to_code, &who.calls).into_iter().map(option);
     let options = object(options.chain(flags([("mandatory", it.mandatory)])));
     let body = Code::call("Buffer.from", [Code::text(&it.draft.body)]);
     let mut given = vec![Code::text(it.exchange), Code::text(&it.draft.routing_key), body];

@@ -8,13 +8,13 @@ use crate::{
     formats::code::{Target, syntax::camel_case},
 };
 
-/// In characters.
+/// This counts characters.
 const LONGEST_STEM: usize = 30;
 
-/// Each ends in a word of ours, such as `channel`, so none can be a keyword or hide a library's name.
+/// Each identifier ends in a word of ours, such as `channel`, so none can be a keyword or hide a library's name.
 pub struct Identifiers {
     target: Target,
-    /// With the last number that was tried to tell another from it.
+    /// Each identifier is kept with the last number that was tried to tell another from it.
     taken: BTreeMap<String, usize>,
 }
 
@@ -25,13 +25,13 @@ impl Identifiers {
 
     pub fn fresh(&mut self, name: &str, ending: &str) -> String {
         let target = self.target;
-        let spell = |words: String| if target == Target::Python { words } else { camel_case(&words) };
+        let to_code = |words: String| if target == Target::Python { words } else { camel_case(&words) };
         let stem = stem(name, ending);
-        let plain = spell(format!("{stem}_{ending}"));
+        let plain = to_code(format!("{stem}_{ending}"));
         let (mut identifier, mut number) = (plain.clone(), self.taken.get(&plain).copied().unwrap_or(1));
         while self.taken.contains_key(&identifier) {
             number += 1;
-            identifier = spell(format!("{stem}_{number}_{ending}"));
+            identifier = to_code(format!("{stem}_{number}_{ending}"));
         }
         self.taken.insert(identifier.clone(), 1);
         self.taken.insert(plain, number);
@@ -46,7 +46,7 @@ impl Identifiers {
     }
 }
 
-/// The name's words, in the letters that all three languages allow and that none of them normalises.
+/// Returns the name's words, in the letters that all three languages allow and that none of them normalises.
 fn stem(name: &str, ending: &str) -> String {
     let is_kept = |it: char| it.is_ascii_alphanumeric() || ('\u{4e00}'..='\u{9fa5}').contains(&it);
     let name: String = name.chars().take(LONGEST_STEM).collect::<String>().to_ascii_lowercase();

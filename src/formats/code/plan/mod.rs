@@ -26,12 +26,12 @@ use identifiers::Identifiers;
 use timetable::Timetable;
 
 pub struct Plan<'a> {
-    /// What the program needs, and where it differs from the scenario.
+    /// The notes say what the program needs, and where it differs from the scenario.
     pub notes: Vec<CodeComment>,
     pub sections: Vec<Section<'a>>,
 }
 
-/// The scenario as its program plays it: where the user would answer or commit, the client does.
+/// Returns the scenario as its program plays it: where the user would answer or commit, the client does.
 pub fn unattended(scenario: &Scenario) -> Scenario {
     let mut scenario = scenario.clone();
     for consumer in &mut scenario.consumers {
@@ -47,15 +47,15 @@ pub fn unattended(scenario: &Scenario) -> Scenario {
 struct Planner<'a> {
     scenario: &'a Scenario,
     target: Target,
-    /// The scenario once it is set up. What the broker has refused by then is left out.
+    /// This is the scenario once it is set up. What the broker has refused by then is left out.
     start: Simulation,
     timetable: Timetable,
     identifiers: Identifiers,
-    /// Those of the queues that the broker names.
+    /// These variables hold the names that the broker makes up for queues.
     variables: BTreeMap<Address, String>,
-    /// Those of the shared connections that are open.
+    /// These variables hold the shared connections that are open.
     connections: BTreeMap<Name, String>,
-    /// The bindings to each queue that has yet to be declared.
+    /// These bindings wait for their queue to be declared.
     bindings: BTreeMap<Address, Vec<&'a BindingSpec>>,
     declared: BTreeSet<Address>,
     plan: Plan<'a>,
@@ -112,13 +112,13 @@ impl<'a> Planner<'a> {
     fn clients(&mut self) {
         let Scenario { consumers, producers, .. } = self.scenario;
         for consumer in consumers {
-            if self.takes_part(&consumer.name) {
+            if self.includes_client(&consumer.name) {
                 self.consumer(consumer);
             }
         }
         let mut senders = Vec::new();
         for producer in producers {
-            if self.takes_part(&producer.name) {
+            if self.includes_client(&producer.name) {
                 senders.extend(self.producer(producer));
             }
         }
@@ -152,8 +152,8 @@ impl<'a> Planner<'a> {
         self.start.client(client).is_some_and(|it| it.channel().is_some())
     }
 
-    /// Notes why not, or that it will come to grief.
-    fn takes_part(&mut self, client: &Name) -> bool {
+    /// Tells whether the client is in the program, and notes why not, or that the broker will close its channel.
+    fn includes_client(&mut self, client: &Name) -> bool {
         let note = match self.start.client(client).map(|it| it.presence) {
             Some(Presence::Up(_)) => {
                 self.timetable.failing.contains(client).then_some(CodeComment::WillFail as fn(_) -> _)

@@ -11,14 +11,14 @@ use crate::{
     sim::{LAB_USER, ProducerSpec, Transactions},
 };
 
-/// The most `publish` statements that one producer gets, and the most text in their bodies.
+/// One producer gets at most this many `publish` statements, with at most this much text in their bodies.
 const MOST_PUBLISHES: usize = 500;
 const MOST_BYTES: usize = 20_000_000;
-/// How long it listens for returns and errors after its last message.
+/// A producer listens this long for returns and errors after its last message.
 const RETURN_TIME: Millis = 500;
 
 impl<'a> Planner<'a> {
-    /// Adds the section that sets it up, and gives the statements by which it sends, if it does.
+    /// Adds the section that sets the producer up, and returns the statements by which it sends, if it does.
     pub(super) fn producer(&mut self, producer: &'a ProducerSpec) -> Option<(Actor, Vec<Statement<'a>>)> {
         let ProducerSpec { name, login, confirms, mandatory, .. } = producer;
         let is_idle = producer.samples.is_empty() && producer.rate.is_none();
@@ -100,7 +100,7 @@ impl<'a> Planner<'a> {
         statements
     }
 
-    /// The statements for each turn. Those that come round again after `period` turns go in a loop.
+    /// Returns the statements for each turn. Turns that come round again after `period` turns go in a loop.
     fn cycle(
         &mut self,
         turns: Range<usize>,

@@ -22,13 +22,13 @@ pub struct Actor {
     pub is_client: bool,
     pub connection: String,
     pub channel: String,
-    /// A consumer's callback, or the function in which a producer sends.
+    /// This names a consumer's callback, or the function in which a producer sends.
     pub function: String,
     pub calls: String,
 }
 
 impl Actor {
-    /// What a line of output begins with, as a string.
+    /// Returns the string that a line of output begins with.
     pub fn did(&self, verb: &str) -> String {
         quote(&format!("{} {verb}", self.name))
     }
@@ -39,7 +39,7 @@ impl Actor {
 }
 
 pub enum Statement<'a> {
-    /// With no virtual host, to that of the URL.
+    /// With no virtual host, it connects to that of the URL.
     Connect(Option<&'a Name>),
     OpenChannel {
         confirms: bool,
@@ -55,10 +55,10 @@ pub enum Statement<'a> {
         exclusive: bool,
         variable: Option<String>,
     },
-    /// With its destination.
+    /// The code names the binding's destination.
     Bind(&'a BindingSpec, Code),
-    /// Some of a topology that is too large for one Java method.
-    Instalment(Vec<Self>),
+    /// These declare part of a topology that is too large for one Java method.
+    Chunk(Vec<Self>),
 
     Prefetch {
         count: u16,
@@ -79,7 +79,7 @@ pub enum Statement<'a> {
     Report,
     Work(Millis),
     Choose(Vec<Branch<'a>>),
-    /// What follows from the rule with this index, or from none.
+    /// These statements follow from the rule with this index, or from none.
     Conclusion(Option<usize>, Vec<Self>),
     Reply,
     Forward {
@@ -100,7 +100,7 @@ pub enum Statement<'a> {
     Publish(Box<Publish<'a>>),
     Commit,
     Sleep(Millis, Option<CodeComment>),
-    /// For less than this.
+    /// It sleeps for less than this.
     SleepAtRandom(Millis),
     Repeat {
         times: usize,
@@ -126,21 +126,25 @@ impl Statement<'_> {
 pub struct Publish<'a> {
     pub exchange: &'a Name,
     pub draft: Draft,
-    /// Those of the draft's properties that the program can set, by their AMQP names.
+    /// The program can set these of the draft's properties, which go by their AMQP names.
     pub properties: Vec<(&'static str, Value)>,
-    /// Makes it a request.
+    /// With this, the message is a request.
     pub reply_to: Option<Code>,
     pub mandatory: bool,
     pub confirmed: bool,
 }
 
 impl Publish<'_> {
-    /// All its properties, spelt. A request gets its correlation id from `calls`.
-    pub fn spelt(&self, mut spell: impl FnMut(&Value) -> Code, calls: &str) -> Vec<(&'static str, Code)> {
+    /// Writes all its properties as code. A request gets its correlation id from `calls`.
+    pub fn properties_as_code(
+        &self,
+        mut to_code: impl FnMut(&Value) -> Code,
+        calls: &str,
+    ) -> Vec<(&'static str, Code)> {
         let start = format!("{calls}.start()");
         let request =
             self.reply_to.clone().map(|queue| [("reply_to", queue), ("correlation_id", start.into())]);
-        let own = self.properties.iter().map(|(name, value)| (*name, spell(value)));
+        let own = self.properties.iter().map(|(name, value)| (*name, to_code(value)));
         own.chain(request.into_iter().flatten()).collect()
     }
 }

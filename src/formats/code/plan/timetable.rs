@@ -15,21 +15,21 @@ use crate::{
 /// A run is taken to be endless once this long has passed since the last send, or after this many steps.
 const PATIENCE: Millis = 600_000;
 const MOST_STEPS: usize = 100_000;
-/// How long a program watches an endless run.
+/// A program watches an endless run for this long.
 const GLIMPSE: Millis = 20_000;
-/// What a real broker is allowed on top, between rounds and at the end.
+/// A real broker is allowed this much more time, between rounds and at the end.
 const ROUND_MARGIN: Millis = 500;
 const END_MARGIN: Millis = 2000;
 
 #[derive(Default)]
 pub struct Timetable {
-    /// How long the clients are busy before the first round, and then after each.
+    /// The clients are busy this long before the first round, and then after each.
     busy: Vec<Millis>,
-    /// How long they are busy after the producers are done.
+    /// They are busy this long after the producers are done.
     tail: Millis,
     pub is_endless: bool,
     pub has_chance: bool,
-    /// The clients whose channels the broker closes.
+    /// The broker closes these clients' channels.
     pub failing: BTreeSet<Name>,
 }
 
@@ -68,7 +68,8 @@ impl Timetable {
             let is_by_a_client = step.event.fact().is_none();
             table.is_endless = count == MOST_STEPS || is_by_a_client && step.time - producers_done > PATIENCE;
             if is_by_a_client && let Some(busy) = table.busy.last_mut() {
-                (*busy, table.tail) = (step.time - round_began, step.time - producers_done);
+                *busy = step.time - round_began;
+                table.tail = step.time - producers_done;
             }
             if table.is_endless {
                 table.busy.pop();
@@ -78,7 +79,7 @@ impl Timetable {
         table
     }
 
-    /// The wait before a round of the producers that have no rate, counting from 0.
+    /// Returns the wait before a round of the producers that have no rate, counting from 0.
     pub fn before(&self, round: usize) -> Millis {
         match self.busy.get(round) {
             Some(0) if round == 0 => 0,

@@ -14,7 +14,7 @@ use crate::{
 const INSTALMENT: usize = 200;
 
 impl<'a> Planner<'a> {
-    /// All but the exclusive queues, in a section for each virtual host.
+    /// Declares all but the exclusive queues, in a section for each virtual host.
     pub(super) fn topology(&mut self) {
         let scenario = self.scenario;
         let mut by_vhost = BTreeMap::<&Name, Vec<Statement>>::new();
@@ -62,13 +62,13 @@ impl<'a> Planner<'a> {
             let name = Name::clipped(&format!("setup {}", vhost.map_or("", |it| it)));
             let who = Actor { is_client: false, ..self.identifiers.actor(&name, "declares") };
             let mut statements = vec![Statement::Connect(vhost), Statement::OpenChannel { confirms: false }];
-            statements.extend(self.in_instalments(declarations));
+            statements.extend(self.in_chunks(declarations));
             statements.push(Statement::Disconnect);
             self.section(Some(CodeComment::Topology(vhost.cloned())), who, statements);
         }
     }
 
-    /// If it is not, the program leaves it to the broker, and says so.
+    /// If a part is not known in full, the program leaves it to the broker, and says so.
     fn is_known_in_full(&mut self, part: Part) -> bool {
         let is_typeless = matches!(&part, Part::Exchange(it) if it.is_typeless());
         let is_known = !is_typeless && !self.scenario.lacks_a_secret(&part);
@@ -85,7 +85,7 @@ impl<'a> Planner<'a> {
         self.start.broker().exchange(&binding.source).is_some_and(|source| source.has_binding(&binding))
     }
 
-    fn in_instalments(&self, declarations: Vec<Statement<'a>>) -> Vec<Statement<'a>> {
+    fn in_chunks(&self, declarations: Vec<Statement<'a>>) -> Vec<Statement<'a>> {
         if self.target != Target::Java || declarations.len() <= INSTALMENT {
             return declarations;
         }
@@ -94,7 +94,7 @@ impl<'a> Planner<'a> {
             declarations.into_iter().partition(|it| matches!(it, Statement::Queue { variable: Some(_), .. }));
         let mut rest = rest.into_iter().peekable();
         while rest.peek().is_some() {
-            statements.push(Statement::Instalment(rest.by_ref().take(INSTALMENT).collect()));
+            statements.push(Statement::Chunk(rest.by_ref().take(INSTALMENT).collect()));
         }
         statements
     }
@@ -103,7 +103,7 @@ impl<'a> Planner<'a> {
         self.scenario.queues.iter().any(|queue| queue.exclusive_to.as_ref() == Some(client))
     }
 
-    /// The exclusive queues that a client owns or reads, unless another on its connection has declared them.
+    /// Declares the exclusive queues that a client owns or reads, unless another on its connection has done so.
     pub(super) fn exclusive_queues(&mut self, client: &Name) -> Vec<Statement<'a>> {
         let (scenario, mut statements) = (self.scenario, Vec::new());
         let read = scenario.queues_read_by(client);
@@ -138,7 +138,7 @@ impl<'a> Planner<'a> {
         )
     }
 
-    /// An expression for what the broker calls the queue.
+    /// Returns an expression for what the broker calls the queue.
     pub(super) fn queue(&self, queue: &Address) -> Code {
         self.variables
             .get(queue)

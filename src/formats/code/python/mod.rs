@@ -139,7 +139,7 @@ fn statement(out: &mut Listing, who: &Actor, statement: &Statement) {
                 });
             }
         }
-        Statement::Conclusion(_, body) | Statement::Instalment(body) => out.statements(who, body),
+        Statement::Conclusion(_, body) | Statement::Chunk(body) => out.statements(who, body),
         Statement::Reply => out.block("if properties.reply_to:", "", |out| {
             out.line("reply = pika.BasicProperties(correlation_id=properties.correlation_id)");
             out.line(r#"channel.basic_publish("", properties.reply_to, b"re: " + body, reply)"#);
@@ -212,8 +212,8 @@ fn define(out: &mut Listing, who: &Actor, parameters: &str, body: &[Statement]) 
 
 fn publish(who: &Actor, it: &Publish) -> Code {
     // The `timestamp` property is a number, though a timestamp in a table is not.
-    let spell = |it: &Value| if let Value::Timestamp(_) = it { it.to_string().into() } else { value(it) };
-    let properties = it.spelt(spell, &who.calls);
+    let to_code = |it: &Value| if let Value::Timestamp(_) = it { it.to_string().into() } else { value(it) };
+    let properties = it.properties_as_code(to_code, &who.calls);
     let properties: Vec<_> = properties.into_iter().map(|(name, it)| it.after(&format!("{name}="))).collect();
     let properties = (!properties.is_empty()).then(|| Code::call("pika.BasicProperties", properties));
     let message = [it.exchange.as_str(), &it.draft.routing_key, &it.draft.body].map(Code::text);
