@@ -117,8 +117,8 @@ catalogue! {
         "你正在查看较早的步骤。它后来被删除或改名了，所以不能在这里修改。"
     }
     pub only_in_the_run() {
-        "This is here because of a method that a client sent, and is not part of the scenario. It cannot be edited, exports leave it out, and Reset removes it.",
-        "它来自客户端发送的方法，不属于场景，所以不能编辑，也不会被导出；重置后就会消失。"
+        "This is here because of a method that a client sent, and is not part of the scenario. It cannot be edited, is not exported with the scenario, and Reset removes it.",
+        "它来自客户端发送的方法，不属于场景，所以不能编辑，也不会随场景导出；重置后就会消失。"
     }
     pub to_the_latest_step() { "Go to the latest step", "跳到最新一步" }
     only_mentioned() {
