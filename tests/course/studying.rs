@@ -124,6 +124,19 @@ fn showing_a_solution_and_changing_it_leave_the_attempt() {
 }
 
 #[test]
+fn undo_brings_the_attempt_back_after_start_again_and_a_reload() {
+    let mut session = LessonSession::new(Rc::new(lesson("first-topology")));
+    make(&session, Gesture::Add(Kind::Queue));
+    let own = design(&session);
+    [Turn::Solve, Turn::StartAgain, Turn::StartAgain].into_iter().for_each(|turn| session.take(turn));
+    assert_eq!(session.scene().borrow().workbench().narrated(), None);
+    let again = reloaded(&session);
+    assert!(design(&again).queues.is_empty());
+    make(&again, Gesture::Undo);
+    assert!(design(&again).edits_to(&own).is_empty());
+}
+
+#[test]
 fn a_prediction_opens_at_its_question_with_its_guesses() {
     for (id, lesson) in lessons() {
         let mut session = LessonSession::new(Rc::new(lesson));

@@ -79,9 +79,9 @@ fn the_database_of_version_1_opens() {
     assert_eq!((tab.resumed, tab.queues(), &*workbench.composer().body), (Some(Ok(false)), 3, "typed"));
     assert_eq!((workbench.timeline().position(), tab.recent().len()), (2, 1));
     assert_eq!(tab.reopen(&save("订单")), Ok(2));
-    let Progress { attempt, before_solution, question, guesses } =
+    let Progress { attempt, earlier_attempt, question, guesses } =
         block_on(tab.save_store.progress("direct"));
-    assert_eq!((attempt.is_some(), before_solution.is_some(), question, guesses.len()), (true, true, 2, 3));
+    assert_eq!((attempt.is_some(), earlier_attempt.is_some(), question, guesses.len()), (true, true, 2, 3));
 }
 
 #[test]
@@ -97,7 +97,7 @@ fn a_page_that_closes_before_the_database_answers_loses_nothing() {
         assert!(tab.save_store.leave_copies());
         tab = tab.again();
         assert_eq!((tab.queues(), tab.recent().len(), browser.local.items.borrow().len()), (queues, 1, 0));
-        assert_eq!(block_on(tab.save_store.progress("direct")), progress);
+        assert_eq!(block_on(Tab::new(&browser).save_store.progress("direct")), progress);
     }
 }
 
@@ -114,6 +114,18 @@ fn two_tabs_that_reload_at_once_each_keep_their_own() {
         tabs.rotate_left(twin_is_first.into());
         tabs.iter().for_each(|(tab, queues)| assert_eq!(tab.again().queues(), *queues));
     }
+}
+
+#[test]
+fn two_tabs_on_one_lesson_each_keep_their_own_and_a_new_tab_gets_the_latest() {
+    let browser = Browser::default();
+    let tabs = [Tab::new(&browser), Tab::new(&browser)];
+    for (question, tab) in tabs.iter().enumerate() {
+        tab.save_store.keep_progress("direct", &Progress { question: question + 1, ..Progress::default() });
+        tab.autosave();
+    }
+    let reloaded = [tabs[0].again(), tabs[1].again(), Tab::new(&browser)];
+    assert_eq!(reloaded.map(|tab| block_on(tab.save_store.progress("direct")).question), [1, 2, 2]);
 }
 
 #[test]

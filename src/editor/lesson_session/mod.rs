@@ -46,8 +46,8 @@ pub struct LessonSession {
     checked: Option<(Rc<Scenario>, Rc<[TrialResult]>)>,
     /// The design that Show a solution has put on the canvas.
     solution: Option<Rc<Scenario>>,
-    /// The learner's own work, as it was when a solution took its place.
-    before_solution: Option<Scenario>,
+    /// The learner's own work, as it was when a solution or Start again took its place.
+    earlier_attempt: Option<Scenario>,
     /// The work as the lesson sets it.
     untouched: Scenario,
 }
@@ -74,7 +74,7 @@ impl LessonSession {
             watched_trial: None,
             checked: None,
             solution: None,
-            before_solution: None,
+            earlier_attempt: None,
         };
         session.ask();
         session
@@ -110,8 +110,10 @@ impl LessonSession {
             Turn::BackToWork => (self.recording, self.watched_trial) = (None, None),
             Turn::Solve => self.solve(),
             Turn::StartAgain => {
+                self.set_attempt_aside();
                 self.replace_work(self.untouched.clone());
-                *self = Self { work: self.work.clone(), ..Self::new(self.lesson.clone()) };
+                let earlier_attempt = self.earlier_attempt.take();
+                *self = Self { work: self.work.clone(), earlier_attempt, ..Self::new(self.lesson.clone()) };
             }
         }
     }
@@ -144,12 +146,17 @@ impl LessonSession {
         let solved = self.lesson.challenge().map(|it| it.solution.applied_to(&self.lesson.scenario));
         let Some(Ok(mut solved)) = solved else { return };
         self.take(Turn::BackToWork);
-        if !self.has_the_solution_as_shown() {
-            self.before_solution = Some(self.work.borrow().scenario());
-        }
+        self.set_attempt_aside();
         solved.positions.clear();
         self.replace_work(solved);
         self.solution = Some(self.work.borrow().workbench().scenario().clone());
+    }
+
+    fn set_attempt_aside(&mut self) {
+        let work = self.work.borrow().scenario();
+        if !self.has_the_solution_as_shown() && !work.edits_to(&self.untouched).is_empty() {
+            self.earlier_attempt = Some(work);
+        }
     }
 
     /// As one change, so that Undo brings the learner's own attempt back.

@@ -17,8 +17,8 @@ use crate::{
 pub struct Progress {
     /// The learner's design in a Build or a Fix. It is never the solution as it was shown.
     pub attempt: Option<Scenario>,
-    /// Their own design, if the attempt was made by changing the solution. Undo leads back to it.
-    pub before_solution: Option<Scenario>,
+    /// Their design before a solution or Start again took its place. Undo leads back to it.
+    pub earlier_attempt: Option<Scenario>,
     /// The question of a Predict that is on view, counting from 0.
     pub question: usize,
     /// For each question that has been run.
@@ -27,29 +27,29 @@ pub struct Progress {
 
 impl LessonSession {
     pub fn progress(&self) -> Progress {
-        let (work, own) = (self.work.borrow().scenario(), self.before_solution.clone());
-        let (attempt, before_solution) = if self.has_the_solution_as_shown() {
+        let (work, own) = (self.work.borrow().scenario(), self.earlier_attempt.clone());
+        let (attempt, earlier_attempt) = if self.has_the_solution_as_shown() {
             (own, None)
         } else {
             let own = own.filter(|own| !own.edits_to(&work).is_empty());
             (Some(work), own)
         };
         Progress {
-            attempt: attempt.filter(|it| *it != self.untouched || before_solution.is_some()),
-            before_solution,
+            attempt: attempt.filter(|it| *it != self.untouched || earlier_attempt.is_some()),
+            earlier_attempt,
             question: self.question,
             guesses: self.guesses.clone(),
         }
     }
 
     /// Takes up an earlier visit.
-    pub fn resume(mut self, Progress { attempt, before_solution, question, guesses }: Progress) -> Self {
-        if let Some(first) = before_solution.clone().or(attempt.clone()) {
+    pub fn resume(mut self, Progress { attempt, earlier_attempt, question, guesses }: Progress) -> Self {
+        if let Some(first) = earlier_attempt.clone().or(attempt.clone()) {
             self.work = Rc::new(RefCell::new(sandbox_of(first.into())));
         }
-        if let Some(attempt) = attempt.filter(|_| before_solution.is_some()) {
+        if let Some(attempt) = attempt.filter(|_| earlier_attempt.is_some()) {
             self.replace_work(attempt);
-            self.before_solution = before_solution;
+            self.earlier_attempt = earlier_attempt;
         }
         for (index, guess) in guesses.into_iter().enumerate().take(self.rounds.len()) {
             self.take(Turn::Guess(guess));

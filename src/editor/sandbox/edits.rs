@@ -110,6 +110,8 @@ impl Sandbox {
         let Ok((_, edits)) = self.workbench.scenario().revised(&edits) else { return };
         let places_before = self.places.clone();
         self.perform(&edits);
+        // The narration would tell of the first edit alone, as if the others had not been made.
+        self.workbench.apply(Command::Reset);
         if let Some(PublishForm { producer, message }) = design.publish_form.clone() {
             self.workbench.apply(Command::SetProducer(producer));
             self.workbench.apply(Command::SetDraft(Box::new(message)));
