@@ -4,7 +4,7 @@ use crate::bench::Bench;
 use amqp_lab::{
     editor::{Command, sandbox::Gesture},
     picture::Kind,
-    sim::Edit,
+    sim::{Action, Edit},
 };
 
 fn with_a_queue() -> Bench {
@@ -51,4 +51,18 @@ fn it_does_not_ask_about_an_empty_queue_or_an_exchange() {
     assert_eq!(at_stake(change_the_queue(&mut bench)), None);
     let design = bench.0.scenario();
     assert_eq!((design.exchanges[0].name.as_str(), design.queues[0].auto_delete), ("orders", true));
+}
+
+#[test]
+fn in_the_past_it_goes_by_the_messages_on_view_and_an_undo_that_restores_them_loses_none() {
+    let mut bench = with_a_queue();
+    let queue = bench.0.scenario().queues[0].address();
+    let step = bench.run(Command::Send).0.workbench().timeline().position();
+    bench.run(Command::Act(Action::Purge(queue.clone())));
+    change_the_queue(&mut bench).run(Command::Seek(step));
+    bench.edit(Edit::change(&bench.0.scenario().queues[0], |it| it.durable = false));
+    assert_eq!(at_stake(&bench), Some(1));
+    assert_eq!(at_stake(bench.make(Gesture::Cancel).make(Gesture::Undo)), None);
+    assert!(!bench.0.scenario().queues[0].auto_delete);
+    assert_eq!(bench.0.simulation().queue(&queue).unwrap().ready_count(), 1);
 }

@@ -51,18 +51,29 @@ impl Sandbox {
         }
     }
 
-    /// Whoever deletes a queue means to, so only those that are changed count.
+    /// Whoever deletes a queue means to, so only those that are changed count. In the past that includes those
+    /// which the later edits change, unless these edits change them back.
     fn losses(&self, edits: &[Edit]) -> (Vec<Address>, usize) {
-        let changed = |edit: &Edit| match (&edit.old, &edit.new) {
-            (Some(Part::Queue(old)), Some(Part::Queue(new))) if old != new => Some(old.address()),
-            _ => None,
-        };
-        let held = |queue: &Address| {
-            let queue = self.workbench.with_later_edits().queue(queue);
-            queue.map_or(0, |it| it.ready_count() + it.unacked_count())
-        };
-        let emptied: BTreeSet<_> = edits.iter().filter_map(changed).filter(|queue| held(queue) > 0).collect();
+        if edits.iter().all(|edit| changed_queue(edit).is_none()) {
+            return (Vec::new(), 0);
+        }
+        let shown = self.simulation();
+        let held = |queue: &Address| shown.queue(queue).map_or(0, |it| it.ready_count() + it.unacked_count());
+        let changed = self.workbench.later_edits().iter().chain(edits).filter_map(changed_queue);
+        let mut emptied: BTreeSet<_> = changed.filter(|queue| held(queue) > 0).collect();
+        if !emptied.is_empty()
+            && let Ok(edited) = self.workbench.scenario().edited(edits)
+        {
+            emptied.retain(|queue| edited.queue(queue) != shown.scenario().queue(queue));
+        }
         let messages = emptied.iter().map(held).sum();
         (emptied.into_iter().collect(), messages)
+    }
+}
+
+fn changed_queue(edit: &Edit) -> Option<Address> {
+    match (&edit.old, &edit.new) {
+        (Some(Part::Queue(old)), Some(Part::Queue(new))) if old != new => Some(old.address()),
+        _ => None,
     }
 }

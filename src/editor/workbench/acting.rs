@@ -1,6 +1,6 @@
 //! Sending, editing and causing faults, at the end of the timeline or in its past.
 
-use std::rc::Rc;
+use std::{collections::BTreeSet, rc::Rc};
 
 use super::{Notice, Workbench};
 use crate::sim::{Action, Edit, Part, Problem, Scenario, Timeline};
@@ -83,10 +83,15 @@ impl Workbench {
         Ok(())
     }
 
-    fn act_on_the_run(&mut self, action: Action) -> Result<(), Problem> {
+    fn act_on_the_run(&mut self, mut action: Action) -> Result<(), Problem> {
         if !self.later_edits().is_empty() {
             self.with_later_edits().check(&action)?;
-            if self.timeline.has_begun() {
+            if let Some(edits) =
+                action.edits().filter(|edits| changes_a_queue_again(self.later_edits(), edits))
+            {
+                // Made together, a change and its Undo cancel out, and the queue keeps its messages.
+                action = Action::LaterEdits([self.later_edits(), edits].concat());
+            } else if self.timeline.has_begun() {
                 self.timeline.act(Action::LaterEdits(self.later_edits().to_vec()))?;
             } else {
                 self.begin_again(self.design.clone());
@@ -110,6 +115,17 @@ impl Workbench {
         self.design = design;
         self.journey = None;
     }
+}
+
+fn changes_a_queue_again(earlier: &[Edit], edits: &[Edit]) -> bool {
+    let changed = |part: &Option<Part>| part.as_ref().filter(|it| matches!(it, Part::Queue(_))).map(Part::id);
+    let made: BTreeSet<_> =
+        earlier.iter().flat_map(|edit| [&edit.old, &edit.new]).filter_map(changed).collect();
+    edits
+        .iter()
+        .flat_map(|edit| [&edit.old, &edit.new])
+        .filter_map(changed)
+        .any(|queue| made.contains(&queue))
 }
 
 /// Whether bindings change, other than for the sake of a client that comes or goes.
