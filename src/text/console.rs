@@ -159,6 +159,9 @@ pub fn failure(failure: &Failure) -> Phrase {
         Failure::Refused(refusal) => broker::refusal(refusal),
         Failure::PasswordNeverTyped(user) => wrong_login().then(never_typed(user)),
         Failure::Unfit(refusal) => sandbox::refusal(refusal),
+        Failure::AfterLaterEdits(cause) => {
+            super::page::change_follows_later_edits().then(self::failure(cause))
+        }
         Failure::DefaultVhost => default_vhost(),
     }
 }

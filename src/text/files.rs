@@ -12,7 +12,7 @@ catalogue! {
     pub new() { "New", "新建" }
     pub close() { "Close", "关闭" }
     pub kept_previous() { "What you had open is kept in Saves, under Recent.", "之前打开的内容保留在“存档”的“最近”里。" }
-    pub lost_run() { "The run was too long to keep, so this is its scenario, with no messages.", "那次运行太长，无法保留，所以这里只有场景，没有消息。" }
+    pub lost_run() { "The run was too long to keep, or its topology too large, so this is its scenario, with no messages.", "那次运行太长或拓扑太大，无法保留，所以这里只有场景，没有消息。" }
     pub nothing_lost() { "Your work is as it was.", "你的内容保持原样。" }
 
     pub gallery() { "Gallery", "示例库" }
@@ -28,8 +28,8 @@ catalogue! {
     pub save() { "Save", "保存" }
     pub saved(name) { "Saved as {name}.", "已保存为{name}。" }
     pub saved_without_run() {
-        "The run is too long to keep, so the save has the scenario, with no messages.",
-        "这次运行太长，无法保留，所以存档里只有场景，没有消息。"
+        "The run is too long to keep, or its topology too large, so the save has the scenario, with no messages.",
+        "这次运行太长或拓扑太大，无法保留，所以存档里只有场景，没有消息。"
     }
     pub named_saves() { "Named saves", "已命名的存档" }
     pub no_saves() { "Nothing has been saved under a name yet.", "还没有已命名的存档。" }

@@ -64,6 +64,14 @@ catalogue! {
         "The edits that you made later are all made here, so the run goes on with your latest design.",
         "你之后所做的编辑在这里一次完成，运行按你最新的设计继续。"
     }
+    pub controls_are_for_the_design() {
+        "You are looking at an earlier step. The controls and the preview are for your latest design.",
+        "你正在查看较早的步骤。这些控件和预览针对的是你最新的设计。"
+    }
+    pub change_follows_later_edits() {
+        "You are looking at an earlier step, and a change goes by your latest design.",
+        "你正在查看较早的步骤，而修改以你最新的设计为准。"
+    }
     held() { "The run is paused. Press Play or Step to move the message.", "运行已暂停。按“播放”或“单步”让消息前进。" }
     nobody_to_send() { "There is no producer. Add one to send something.", "还没有生产者。请添加一个来发送消息。" }
     no_more_to_watch() { "There is no more to watch yet.", "目前没有更多可看的了。" }

@@ -45,6 +45,20 @@ test("Send in the past plays, keeps the later edits, and says so", async ({ lab,
   await lab.shows("Consumer consumer-1: 0 received");
 });
 
+test("a picture that is exported in the past shows the design, and the panel says whose it is", async ({ lab, page }) => {
+  await drawAndRewind(lab);
+  await expect(page.getByText("are for your latest design")).toBeVisible();
+  const svg = page.getByRole("button", { name: "Diagram as SVG" });
+  await lab.press("Export");
+  await page.keyboard.press("Escape");
+  await expect(svg).toBeHidden();
+  await lab.press("Export");
+  const [download] = await Promise.all([page.waitForEvent("download"), svg.click()]);
+  const picture = await readFile(await download.path(), "utf8");
+  expect([picture.includes("queue-2"), picture.includes("added later")]).toEqual([true, false]);
+  await expect(timeline(page)).toHaveValue("1");
+});
+
 test("Undo and Redo work on the design after a move in the past", async ({ lab }) => {
   await drawAndRewind(lab);
   const [x, y] = await lab.middle(lab.node("queue-1"));

@@ -336,6 +336,7 @@ fn in_the_past_a_list_shows_that_step_and_a_change_builds_on_the_design() {
     session.enter("add_user alice secret");
     session.sandbox.apply(Gesture::Run(editor::Command::Seek(1)));
     assert!(!session.says("list_users").contains("alice"));
+    assert!(matches!(session.enter("add_user alice again"), Response::Failed(Failure::AfterLaterEdits(_))));
     session.enter("set_user_tags alice monitoring");
     assert!(session.says("list_users").contains("alice\t[monitoring]"));
 }

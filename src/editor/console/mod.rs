@@ -59,6 +59,8 @@ pub enum Failure {
     /// The broker would do it, but a scenario cannot hold the result.
     Unfit(GestureRefusal),
     DefaultVhost,
+    /// The timeline is rewound, and the command failed on the design rather than on the step that is shown.
+    AfterLaterEdits(Box<Failure>),
 }
 
 #[derive(Debug, Default)]
@@ -179,7 +181,10 @@ impl Console {
             Err(slow @ Failure::Unfit(GestureRefusal::Refused(Problem::SlowPatterns))) => return Err(slow),
             other => other,
         };
-        let printout = self.try_out(&command, &words, &copy)?;
+        let is_ahead_of_the_picture = !only_looks && !workbench.later_edits().is_empty();
+        let printout = self.try_out(&command, &words, &copy).map_err(|failure| {
+            if is_ahead_of_the_picture { Failure::AfterLaterEdits(Box::new(failure)) } else { failure }
+        })?;
         let action = action?;
         if let Command::AddUser { user, password } | Command::SetPassword { user, password: Some(password) } =
             &command

@@ -34,6 +34,7 @@ pub fn view(view: &View, pattern: Pattern) -> Html {
                 { more_settings(view) }
             </div>
             { message::view(view, Html::default()) }
+            { publish::rewound_hint(view) }
         </aside>
     }
 }

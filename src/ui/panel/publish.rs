@@ -5,7 +5,7 @@ use yew::prelude::*;
 use crate::{
     editor::{Command, input::BadInput},
     sim::ProducerSpec,
-    text::{Phrase, panel, picture},
+    text::{Phrase, page, panel, picture},
     ui::{
         field::mistake_note,
         widgets::{is_enter, typed_text},
@@ -93,6 +93,13 @@ pub fn samples(view: &View, producer: &ProducerSpec) -> Html {
             }
         </div>
     }
+}
+
+/// The picture shows an earlier step, and may differ from what the panel says.
+pub fn rewound_hint(view: &View) -> Option<Html> {
+    let is_rewound = !view.workbench.later_edits().is_empty();
+    is_rewound
+        .then(|| html! { <p class="hint rewound">{ view.say(page::controls_are_for_the_design()) }</p> })
 }
 
 fn form(view: &View, content: Html) -> Html {

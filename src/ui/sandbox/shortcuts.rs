@@ -123,6 +123,8 @@ pub fn gesture(event: &KeyboardEvent, sandbox: &Sandbox) -> Option<Gesture> {
     let key = match EDITING.action(event).or_else(|| LOOKING.action(event)).or_else(on_canvas)? {
         _ if is_within(event, keys::SELF_CONTAINED) => return None,
         Key::Tab => return None,
+        // The browser closes an open menu, unless the key is taken from it.
+        Key::Make(Gesture::Cancel) if keys::element(":popover-open").is_some() => return None,
         Key::Delete if is_within(event, ".panel, .bottom-panel") => return None,
         key => key,
     };

@@ -9,7 +9,7 @@ use yew::prelude::*;
 use super::{Handle, Message, browser, picture::Drawing};
 use crate::{
     amqp::Name,
-    editor::sandbox::Gesture,
+    editor::{Command, sandbox::Gesture},
     formats::{
         code::Target,
         definitions::{self, Users},
@@ -126,11 +126,19 @@ impl Notes {
 }
 
 /// Of a large picture, the canvas otherwise has only what is in view.
+/// A step before the last edit is not the design, so the latest step is drawn in its place.
 async fn whole_drawing(handle: &Handle) -> Result<Drawing, JsValue> {
+    let rewound_to = {
+        let sandbox = handle.sandbox.borrow();
+        (!sandbox.workbench().later_edits().is_empty()).then(|| sandbox.workbench().timeline().position())
+    };
+    let seek = |step| handle.gesture.emit(Gesture::Run(Command::Seek(step)));
+    rewound_to.into_iter().for_each(|_| seek(u64::MAX));
     handle.gesture.emit(Gesture::DrawAll(true));
     yew::platform::time::sleep(Duration::ZERO).await;
     let drawing = Drawing::of_canvas();
     handle.gesture.emit(Gesture::DrawAll(false));
+    rewound_to.into_iter().for_each(seek);
     drawing
 }
 

@@ -29,7 +29,10 @@ use crate::{
     },
     sim::{NodeId, Part},
     text::{panel, sandbox},
-    ui::{panel::message, widgets::is_composing},
+    ui::{
+        panel::{message, publish::rewound_hint},
+        widgets::is_composing,
+    },
 };
 
 pub fn view(view: &SandboxView) -> Html {
@@ -45,6 +48,7 @@ pub fn view(view: &SandboxView) -> Html {
                 { message::view(view, why).unwrap_or_default() }
             </focus::FocusKeeper>
             { table::exchange_lists(view) }
+            { rewound_hint(view) }
         </aside>
     }
 }

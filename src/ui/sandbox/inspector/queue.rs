@@ -62,7 +62,12 @@ pub fn view(view: &SandboxView, spec: &QueueSpec) -> Html {
                 part!(form, server_named).flag(topology::server_named()),
             ],
         ),
-        queue.map_or_else(Html::default, |queue| messages(view, &address, queue)),
+        // A later edit may have emptied it, and its messages are those of the step on view.
+        view.sandbox
+            .simulation()
+            .queue(&address)
+            .or(queue)
+            .map_or_else(Html::default, |queue| messages(view, &address, queue)),
         queue.map_or_else(Html::default, |queue| {
             broker::in_effect(view, &queue.policies, queue.settings.listed())
         }),
