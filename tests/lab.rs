@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 
 use amqp_lab::{
     editor::lab::{
-        Cell, CellResult, Concern, Excess,
+        Cell, CellResult, Concern,
         Gesture::{self, *},
-        Lab, Notice, Puzzle, Sheet,
+        Lab, Notice, Puzzle, PuzzleScore, Sheet, SheetLimit,
         Side::{Key, Pattern},
-        Standing,
     },
     formats::lab_link::{self, BadLink},
     topic,
@@ -31,7 +30,9 @@ fn a_list_skips_what_is_there_and_says_so() {
 #[test]
 fn too_much_is_refused_whole() {
     let many = (0..=100).map(|number| format!("p{number},")).collect();
-    for (list, excess) in [(many, Excess::Entries(Pattern)), ("x".repeat(1_001), Excess::Bytes(1_001))] {
+    for (list, excess) in
+        [(many, SheetLimit::Entries(Pattern)), ("x".repeat(1_001), SheetLimit::Bytes(1_001))]
+    {
         let lab = after(Sheet::example(), [AddList(Pattern, list)]);
         assert_eq!((lab.sheet(), lab.notice()), (&Sheet::example(), Some(Notice::Refused(excess))));
     }
@@ -114,7 +115,7 @@ fn what_waits_in_the_add_boxes_is_entered_unless_it_is_refused() {
     let mut lab = Lab::new(Sheet::default());
     lab.set_draft(Pattern, "a.*".into());
     lab.set_draft(Key, "x".repeat(1_001));
-    assert_eq!(lab.enter_drafts(), Err(Excess::Bytes(1_001)));
+    assert_eq!(lab.enter_drafts(), Err(SheetLimit::Bytes(1_001)));
     assert_eq!(
         (lab.sheet(), lab.draft(Pattern), lab.draft(Key).len()),
         (&Sheet::new(&["a.*"], &[]), "", 1_001)
@@ -134,11 +135,11 @@ fn a_sheet_comes_back_from_the_workbench_with_only_the_changes_made_there() {
 
 #[test]
 fn a_puzzle_says_how_far_off_an_answer_is() {
-    let standing =
-        |list: &str| after(Sheet::of_puzzle(Puzzle::OneWord), [AddList(Pattern, list.into())]).standing();
-    assert_eq!(standing("*.new"), Some(Standing::Open { missed: 2, leaked: 1 }));
-    assert_eq!(standing("order.new, *.paid, #.sent"), Some(Standing::OverPar { patterns: 3 }));
-    assert_eq!(standing("order.*"), Some(Standing::Solved));
+    let score =
+        |list: &str| after(Sheet::of_puzzle(Puzzle::OneWord), [AddList(Pattern, list.into())]).score();
+    assert_eq!(score("*.new"), Some(PuzzleScore::Open { missed: 2, leaked: 1 }));
+    assert_eq!(score("order.new, *.paid, #.sent"), Some(PuzzleScore::OverPar { patterns: 3 }));
+    assert_eq!(score("order.*"), Some(PuzzleScore::Solved));
 }
 
 #[test]
@@ -183,7 +184,7 @@ fn par_is_the_fewest_patterns_that_solve_each_puzzle() {
         let best = &answers[&((1 << task.wanted.len()) - 1)];
         assert_eq!(best.len(), task.par, "{puzzle:?}: {best:?}");
         let lab = after(Sheet::of_puzzle(puzzle), best.iter().map(|&pattern| Add(Pattern, pattern.clone())));
-        assert_eq!(lab.standing(), Some(Standing::Solved));
+        assert_eq!(lab.score(), Some(PuzzleScore::Solved));
     }
 }
 
@@ -219,7 +220,7 @@ fn a_link_that_cannot_be_opened_names_the_cause() {
     assert_eq!(lab_link::decode("v=2&s=anything"), Err(BadLink::Newer { version: 2 }));
     assert_eq!(lab_link::decode("v=1&s=AAAAAAAA"), Err(BadLink::Damaged));
     let through_link = |patterns: &[&str]| lab_link::decode(&lab_link::encode(&Sheet::new(patterns, &[])));
-    assert_eq!(through_link(&["a"; 101]), Err(BadLink::Excess(Excess::Entries(Pattern))));
+    assert_eq!(through_link(&["a"; 101]), Err(BadLink::SheetLimit(SheetLimit::Entries(Pattern))));
     assert_eq!(through_link(&[&"a".repeat(lab_link::MAX_UNPACKED_BYTES)]), Err(BadLink::TooLarge));
 }
 

@@ -39,7 +39,7 @@ fn cost(queues: usize) -> (Duration, usize) {
         let laid_out = sandbox.layout().nodes.keys().filter(|it| matches!(it, NodeId::Queue(_))).count();
         assert_eq!((sandbox.simulation().broker().queues().count(), laid_out), (queues, queues));
         assert!(sandbox.layout().links.len() > queues);
-        assert_eq!(sandbox.workbench().scenario().import_report, []);
+        assert_eq!(sandbox.workbench().design().import_report, []);
         (time, bytes)
     };
     (0..ROUNDS).map(round).min().expect("there are rounds")

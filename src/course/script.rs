@@ -48,7 +48,8 @@ pub enum Move {
 }
 
 /// Why a script could not go on.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("the lesson cannot be played: {self:?}")]
 pub enum LessonError {
     Refused(Problem),
     BadPatch(String),

@@ -7,7 +7,8 @@ use crate::{
     sim::{Limit, Problem},
 };
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("the text cannot be used: {self:?}")]
 pub enum BadInput {
     TooLong(TooLong),
     NotPrefetch,

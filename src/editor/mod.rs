@@ -1,6 +1,5 @@
 //! What the page holds, and how gestures change it. Nothing here touches the DOM.
 
-mod composer;
 pub mod console;
 pub mod input;
 pub mod inspector;
@@ -9,15 +8,16 @@ pub mod lab;
 pub mod lesson_session;
 mod pace;
 mod playback;
+mod publish_form;
 pub mod recipes;
 pub mod sandbox;
 pub mod sharing;
 mod snapshot;
 mod workbench;
 
-pub use composer::Composer;
 pub use journey::Journey;
 pub use pace::Frame;
 pub use playback::SPEEDS;
+pub use publish_form::PublishFormState;
 pub use snapshot::Snapshot;
 pub use workbench::{Command, Notice, Workbench};

@@ -51,7 +51,8 @@ impl Pace {
             self.steps > 0 || was_rushing
         };
         if refreshes {
-            (self.steps, self.waited) = (0, 0.0);
+            self.steps = 0;
+            self.waited = 0.0;
         }
         refreshes
     }

@@ -53,7 +53,8 @@ struct Lingering {
 impl Lingering {
     fn stays_on(&mut self, step: &Step) -> bool {
         if step.number != self.step {
-            (self.step, self.left) = (step.number, 0.0);
+            self.step = step.number;
+            self.left = 0.0;
             if step.event.is_unusual() {
                 self.turns = if step.time > self.last_turn + FLURRY { 1 } else { self.turns + 1 };
                 self.last_turn = step.time;
@@ -82,7 +83,8 @@ impl Playback {
     }
 
     pub fn play(&mut self) {
-        (self.motion, self.paused) = (Motion::Playing, false);
+        self.motion = Motion::Playing;
+        self.paused = false;
     }
 
     pub fn play_unless_paused(&mut self) {
@@ -111,7 +113,8 @@ impl Playback {
     }
 
     pub fn seek(&mut self, timeline: &mut Timeline, position: u64) {
-        (self.motion, self.lingering) = (Motion::Still, Lingering::default());
+        self.motion = Motion::Still;
+        self.lingering = Lingering::default();
         timeline.seek(position);
         self.stop(timeline);
     }

@@ -63,10 +63,10 @@ impl Workbench {
 
         let tried = self.with_previewed_edits();
         let simulation = tried.as_ref().unwrap_or(self.timeline().simulation());
-        let draft = self.composer().draft().ok().filter(|_| self.may_preview());
+        let draft = self.publish_form().draft().ok().filter(|_| self.may_preview());
         let sent_into = || tried.as_ref().unwrap_or_else(|| self.with_later_edits());
         let preview =
-            draft.and_then(|draft| sent_into().preview(&self.composer().producer, draft)).map(Rc::new);
+            draft.and_then(|draft| sent_into().preview(&self.publish_form().producer, draft)).map(Rc::new);
 
         let watching = !self.looking_ahead && tried.is_none();
         let explanation = match in_focus(if self.may_preview() { &steps } else { past }, past.len())

@@ -7,7 +7,7 @@ use miniz_oxide::{
 };
 use serde::{Serialize, de::DeserializeOwned};
 
-use crate::editor::lab::Excess;
+use crate::editor::lab::SheetLimit;
 
 /// Twice the wildcard lab's fullest sheet, to allow for JSON's escapes.
 pub const MAX_UNPACKED_BYTES: usize = 5_000_000;
@@ -22,7 +22,7 @@ pub enum BadLink {
     },
     TooLarge,
     /// The link holds more than the wildcard lab can.
-    Excess(Excess),
+    SheetLimit(SheetLimit),
     /// The run would take too long to replay.
     TooCostly,
 }

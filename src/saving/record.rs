@@ -18,7 +18,8 @@ use crate::{
 
 const VERSION: u64 = 1;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the record cannot be read: {self:?}")]
 pub enum BadRecord {
     Gone,
     Damaged,

@@ -7,7 +7,8 @@ use super::{
 };
 use crate::amqp::Name;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("the save failed: {self:?}")]
 pub enum SaveError {
     Nameless,
     NameTaken(Name),

@@ -34,7 +34,8 @@ pub trait Store {
     fn remove(&self, key: &str);
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the storage refuses: {self:?}")]
 pub enum StoreFault {
     Full,
     Blocked,

@@ -11,7 +11,7 @@ use yew::prelude::*;
 
 use super::{
     Route,
-    course::{CourseScreen, Library},
+    course::{CourseScreen, LoadedLessons},
     header, keys,
     lab::LabScreen,
     preferences,
@@ -44,7 +44,7 @@ pub struct App {
     /// The last topology made in the wildcard lab, with the query that it was made from.
     lab_topology: Option<(String, Result<Shared, BadLink>)>,
     lab: Rc<RefCell<Lab>>,
-    course: Rc<RefCell<Library>>,
+    course: Rc<RefCell<LoadedLessons>>,
     sandbox: Rc<RefCell<Sandbox>>,
     _navigation: EventListener,
     _help: EventListener,

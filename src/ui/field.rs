@@ -118,7 +118,8 @@ impl Component for Field {
 
     fn changed(&mut self, context: &Context<Self>, old: &Props) -> bool {
         if (&context.props().value, &context.props().subject) != (&old.value, &old.subject) {
-            (self.typed, self.unapplied) = (None, None);
+            self.typed = None;
+            self.unapplied = None;
         }
         true
     }
@@ -127,7 +128,8 @@ impl Component for Field {
         let props = context.props();
         match message {
             Message::Typed(text) => {
-                (self.typed, self.unapplied) = (Some(text), None);
+                self.typed = Some(text);
+                self.unapplied = None;
                 let released = context.link().callback(|()| Message::Released);
                 let commit = context.link().callback(|()| Message::Commit);
                 self.press.get_or_insert_with(|| PressWatcher::new(released, commit));
@@ -139,7 +141,8 @@ impl Component for Field {
             Message::Released if !self.awaits_release => return false,
             Message::Revert => (self.typed, self.unapplied) = (None, None),
             Message::Blurred | Message::Released | Message::Commit => {
-                (self.press, self.awaits_release) = (None, false);
+                self.press = None;
+                self.awaits_release = false;
                 let Some(Ok(change)) = self.reading(props) else { return false };
                 let edits = change.edits().unwrap_or_default();
                 self.unapplied = self.typed.take().filter(|_| edits.iter().any(|it| it.old != it.new));

@@ -80,7 +80,8 @@ impl Component for Share {
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
         match message {
             Message::Share(event) => {
-                (self.link, self.copied) = (context.props().link.emit(()), None);
+                self.link = context.props().link.emit(());
+                self.copied = None;
                 hang_below(&event, &self.popover);
             }
             Message::OpenInSandbox(event) => {

@@ -7,7 +7,7 @@ use amqp_lab::{
     course::edits_between,
     editor::{
         Command,
-        lesson_session::{LessonSession, Progress, Turn},
+        lesson_session::{LessonCommand, LessonSession, Progress},
         sandbox::{Gesture, Target},
     },
     formats::lesson_link,
@@ -16,13 +16,17 @@ use amqp_lab::{
 };
 
 fn make(session: &LessonSession, gesture: Gesture) {
-    session.scene().borrow_mut().apply(gesture);
+    session.shown_sandbox().borrow_mut().apply(gesture);
 }
 
 fn assert_legible(session: &LessonSession, id: &str) {
-    let scene = session.scene().borrow();
-    let rects: Vec<_> =
-        scene.graph().nodes.iter().map(|it| footprint(it.kind, scene.layout().nodes[&it.id])).collect();
+    let shown_sandbox = session.shown_sandbox().borrow();
+    let rects: Vec<_> = shown_sandbox
+        .graph()
+        .nodes
+        .iter()
+        .map(|it| footprint(it.kind, shown_sandbox.layout().nodes[&it.id]))
+        .collect();
     assert!(
         rects.iter().enumerate().all(|(at, one)| rects[..at].iter().all(|it| !it.overlaps(*one))),
         "{id}"
@@ -40,7 +44,7 @@ fn a_question_gives_nothing_away_and_plays_to_the_state_that_was_measured() {
             {
                 make(&session, gesture);
             }
-            let snapshot = session.scene().borrow().snapshot();
+            let snapshot = session.shown_sandbox().borrow().snapshot();
             assert_eq!(snapshot.steps.last().map_or(0, |step| step.number), round.before.position(), "{id}");
             assert!(
                 snapshot.preview.is_none() && snapshot.explanation.is_none_or(|it| !it.is_preview),
@@ -49,15 +53,15 @@ fn a_question_gives_nothing_away_and_plays_to_the_state_that_was_measured() {
             assert!(!session.is_finished(), "{id}");
             assert_legible(&session, &id);
 
-            session.take(Turn::Guess(Some(round.answer())));
-            while session.scene().borrow().workbench().is_moving() {
-                session.scene().borrow_mut().tick(100.0);
+            session.take(LessonCommand::Guess(Some(round.answer())));
+            while session.shown_sandbox().borrow().workbench().is_moving() {
+                session.shown_sandbox().borrow_mut().tick(100.0);
             }
-            let scene = session.scene().borrow().clone();
-            assert!(scene.workbench().has_been_to_the_end(), "{id}");
-            assert_eq!(scene.workbench().timeline().position(), round.after.position(), "{id}");
+            let shown_sandbox = session.shown_sandbox().borrow().clone();
+            assert!(shown_sandbox.workbench().has_been_to_the_end(), "{id}");
+            assert_eq!(shown_sandbox.workbench().timeline().position(), round.after.position(), "{id}");
             assert_legible(&session, &id);
-            session.take(Turn::NextQuestion);
+            session.take(LessonCommand::NextQuestion);
         }
         assert_eq!(session.right_guesses(), session.lesson.questions().len(), "{id}");
     }
@@ -70,13 +74,13 @@ fn the_solution_that_is_shown_passes_whatever_was_there_and_can_be_undone() {
         [Gesture::SelectAll, Gesture::Delete, Gesture::Add(Kind::Queue)]
             .into_iter()
             .for_each(|it| make(&session, it));
-        let own = session.scene().borrow().workbench().scenario().clone();
-        session.take(Turn::Check);
+        let own = session.shown_sandbox().borrow().workbench().design().clone();
+        session.take(LessonCommand::Check);
         assert!(!session.is_finished(), "{id}");
-        [Turn::Solve, Turn::Check].into_iter().for_each(|turn| session.take(turn));
+        [LessonCommand::Solve, LessonCommand::Check].into_iter().for_each(|turn| session.take(turn));
         assert!(session.is_finished(), "{id}");
         make(&session, Gesture::Undo);
-        assert_eq!(*session.scene().borrow().workbench().scenario(), own, "{id}");
+        assert_eq!(*session.shown_sandbox().borrow().workbench().design(), own, "{id}");
     }
 }
 
@@ -86,7 +90,7 @@ fn reloaded(session: &LessonSession) -> LessonSession {
 }
 
 fn design(session: &LessonSession) -> Scenario {
-    session.scene().borrow().scenario()
+    session.shown_sandbox().borrow().scenario()
 }
 
 #[test]
@@ -102,7 +106,7 @@ fn the_attempt_is_kept_and_checked_wherever_the_timeline_stands() {
         let attempt = design(&session);
         make(&session, Gesture::Run(Command::Seek(0)));
         assert!(design(&reloaded(&session)).edits_to(&attempt).is_empty(), "{id}");
-        session.take(Turn::Check);
+        session.take(LessonCommand::Check);
         assert!(session.is_finished(), "{id}");
     }
 }
@@ -113,7 +117,7 @@ fn showing_a_solution_and_changing_it_leave_the_attempt() {
     let mut session = LessonSession::new(Rc::new(lesson));
     make(&session, Gesture::Add(Kind::Queue));
     let own = design(&session);
-    [Turn::Solve, Turn::Solve].into_iter().for_each(|turn| session.take(turn));
+    [LessonCommand::Solve, LessonCommand::Solve].into_iter().for_each(|turn| session.take(turn));
     assert_eq!(design(&reloaded(&session)), own);
 
     make(&session, Gesture::Add(Kind::Exchange));
@@ -128,8 +132,10 @@ fn undo_brings_the_attempt_back_after_start_again_and_a_reload() {
     let mut session = LessonSession::new(Rc::new(lesson("first-topology")));
     make(&session, Gesture::Add(Kind::Queue));
     let own = design(&session);
-    [Turn::Solve, Turn::StartAgain, Turn::StartAgain].into_iter().for_each(|turn| session.take(turn));
-    assert_eq!(session.scene().borrow().workbench().narrated(), None);
+    [LessonCommand::Solve, LessonCommand::StartAgain, LessonCommand::StartAgain]
+        .into_iter()
+        .for_each(|turn| session.take(turn));
+    assert_eq!(session.shown_sandbox().borrow().workbench().narrated(), None);
     let again = reloaded(&session);
     assert!(design(&again).queues.is_empty());
     make(&again, Gesture::Undo);
@@ -150,11 +156,11 @@ fn a_prediction_opens_at_its_question_with_its_guesses() {
             )
         };
         for _ in 0..session.lesson.questions().len() {
-            session.take(Turn::Guess(Some(session.round().unwrap().answer())));
+            session.take(LessonCommand::Guess(Some(session.round().unwrap().answer())));
             let again = reloaded(&session);
             assert_eq!(place(&again), place(&session), "{id}");
-            assert!(again.scene().borrow().workbench().has_been_to_the_end(), "{id}");
-            session.take(Turn::NextQuestion);
+            assert!(again.shown_sandbox().borrow().workbench().has_been_to_the_end(), "{id}");
+            session.take(LessonCommand::NextQuestion);
             assert_eq!(place(&reloaded(&session)), place(&session), "{id}");
         }
     }
@@ -174,15 +180,15 @@ fn on_a_phone_a_question_stands_upright_if_that_leaves_nothing_out() {
     let mut upright = Vec::new();
     for (id, lesson) in lessons().into_iter().filter(|(_, it)| !it.questions().is_empty()) {
         let session = LessonSession::new(Rc::new(lesson));
-        let wide = session.scene().borrow().layout().clone();
+        let wide = session.shown_sandbox().borrow().layout().clone();
         make(&session, Gesture::Resize((390.0, 500.0)));
-        let narrow = session.scene().borrow().layout().clone();
+        let narrow = session.shown_sandbox().borrow().layout().clone();
         assert!(
             narrow.nodes.keys().eq(wide.nodes.keys()) && narrow.links.keys().eq(wide.links.keys()),
             "{id}"
         );
         assert_legible(&session, &id);
-        for link in &session.scene().borrow().snapshot().picture.links {
+        for link in &session.shown_sandbox().borrow().snapshot().picture.links {
             let covers =
                 |rect: &Rect| link.label.as_ref().is_some_and(|(_, at)| rect.grown(0, 24).contains(*at));
             assert!(
@@ -192,7 +198,7 @@ fn on_a_phone_a_question_stands_upright_if_that_leaves_nothing_out() {
             );
         }
         make(&session, Gesture::Resize((900.0, 500.0)));
-        assert_eq!(session.scene().borrow().layout().bounds, wide.bounds, "{id}");
+        assert_eq!(session.shown_sandbox().borrow().layout().bounds, wide.bounds, "{id}");
         upright.extend((narrow.bounds != wide.bounds).then_some(id));
     }
     for id in ["first-message", "direct", "headers", "correlation-id", "ttl"] {
@@ -207,7 +213,7 @@ fn a_click_on_a_node_picks_it_and_a_swipe_that_begins_there_does_not() {
     let picked_after = |gesture| {
         make(&session, Gesture::Press { target: Target::Node(node.clone()), at: (0.0, 0.0), extends: false });
         [gesture, Gesture::Release].into_iter().for_each(|it| make(&session, it));
-        session.scene().borrow().selection().nodes().len()
+        session.shown_sandbox().borrow().selection().nodes().len()
     };
     assert_eq!(
         [Gesture::LetGo, Gesture::PointAt((50.0, 0.0)), Gesture::PointAt((1.0, 0.0))].map(picked_after),

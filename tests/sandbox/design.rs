@@ -115,7 +115,7 @@ proptest! {
             }
             prop_assert_eq!(&drawn(&bench), &designs[at]);
             prop_assert_eq!((bench.0.can_undo(), bench.0.can_redo()), (at > 0, at + 1 < designs.len()));
-            prop_assert_eq!(&bench.0.workbench().timeline().last_scenario(), bench.0.workbench().scenario());
+            prop_assert_eq!(&bench.0.workbench().timeline().last_scenario(), bench.0.workbench().design());
             assert_draws_the_design(&bench.0);
         }
     }
@@ -132,7 +132,7 @@ proptest! {
             let mut rewound = Bench(bench.0.clone());
             rewound.make(Gesture::Run(Command::Seek(step.index(end as usize + 1) as u64)));
             [&mut bench, &mut rewound].into_iter().for_each(|it| edit(it, (kind, one, other)));
-            prop_assert_eq!(rewound.0.workbench().scenario(), bench.0.workbench().scenario());
+            prop_assert_eq!(rewound.0.workbench().design(), bench.0.workbench().design());
         }
     }
 }

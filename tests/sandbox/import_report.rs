@@ -31,7 +31,7 @@ fn at(name: &'static str) -> Address {
 impl Bench {
     /// How many faults the report has, and how many bindings are drawn dashed and solid.
     fn tally(&self) -> [usize; 3] {
-        let scenario = self.0.workbench().scenario();
+        let scenario = self.0.workbench().design();
         let faults = scenario.report_on(|it| it.remark.is_fault()).len();
         let errors = lint_file(scenario.clone()).iter().filter(|it| it.severity() == Severity::Error).count();
         assert_eq!(errors, faults);

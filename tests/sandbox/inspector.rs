@@ -102,11 +102,11 @@ fn the_publish_form_follows_its_producer_but_keeps_what_was_typed() {
     let mut workbench = Workbench::new(Rc::new(scenario));
     let change = |workbench: &mut Workbench, name: &'static str, key: &'static str| {
         let samples = vec![Draft { routing_key: key.into(), ..Draft::default() }];
-        let edit = Edit::change(&workbench.scenario().producers[1], |it| {
+        let edit = Edit::change(&workbench.design().producers[1], |it| {
             (it.name, it.samples) = (name.into(), samples)
         });
         workbench.apply(edit.into());
-        (workbench.composer().producer.to_string(), workbench.composer().key.clone())
+        (workbench.publish_form().producer.to_string(), workbench.publish_form().key.clone())
     };
     workbench.apply(Command::SetProducer("b".into()));
     assert_eq!(change(&mut workbench, "c", "jobs"), ("c".into(), "jobs".into()));

@@ -226,7 +226,7 @@ fn any_exchange_or_queue_of_the_gallery_takes_a_producer_and_a_consumer_that_hea
             assert!(bench.run(Command::Send).received("consumer-1") > 0, "{example:?} {host:?}");
             assert_eq!(first_overlap(&footprints(&bench)), None);
             assert_eq!(
-                bench.make(Gesture::Undo).make(Gesture::Undo).0.workbench().scenario().queues,
+                bench.make(Gesture::Undo).make(Gesture::Undo).0.workbench().design().queues,
                 scenario.queues
             );
         }

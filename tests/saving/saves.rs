@@ -25,7 +25,10 @@ fn a_reload_finds_the_design_the_form_and_the_steps_that_were_gone_back_over() {
         (narration(tab.sandbox.workbench().timeline()), tab.sandbox.workbench().timeline().span())
     };
     assert_eq!((run(&again), again.save_store.name().as_str()), (run(&tab), "example"));
-    assert_eq!((again.sandbox.scenario(), &*again.sandbox.workbench().composer().body), (design, "typed"));
+    assert_eq!(
+        (again.sandbox.scenario(), &*again.sandbox.workbench().publish_form().body),
+        (design, "typed")
+    );
     assert_eq!(again.recent().len(), 1);
 }
 

@@ -76,7 +76,7 @@ fn the_database_of_version_1_opens() {
     *browser.records.borrow_mut() = serde_json::from_value(stored["indexedDB"].clone()).unwrap();
     let mut tab = Tab::new(&browser);
     let workbench = tab.sandbox.workbench();
-    assert_eq!((tab.resumed, tab.queues(), &*workbench.composer().body), (Some(Ok(false)), 3, "typed"));
+    assert_eq!((tab.resumed, tab.queues(), &*workbench.publish_form().body), (Some(Ok(false)), 3, "typed"));
     assert_eq!((workbench.timeline().position(), tab.recent().len()), (2, 1));
     assert_eq!(tab.reopen(&save("订单")), Ok(2));
     let Progress { attempt, earlier_attempt, question, guesses } =

@@ -106,7 +106,7 @@ proptest! {
                 21 => Command::Seek(pick.index(50) as u64),
                 22 => Command::Pick(Some(amqp_lab::amqp::MessageId(pick.index(5) as u64))),
                 23 => Command::Reset,
-                _ => gesture(workbench.scenario(), kind, pick).map_or(Command::Send, Command::Act),
+                _ => gesture(workbench.design(), kind, pick).map_or(Command::Send, Command::Act),
             });
             (0..frames).for_each(|_| { workbench.tick(100.0); });
             let listed = workbench.snapshot().steps;

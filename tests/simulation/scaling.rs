@@ -47,7 +47,7 @@ fn policies_are_matched_once_for_all_that_the_page_does() {
     for gesture in [Gesture::Undo, Gesture::Redo, Gesture::Run(Command::Reset)] {
         sandbox.apply(gesture);
     }
-    let design = sandbox.workbench().scenario();
+    let design = sandbox.workbench().design();
     lint(design.clone());
     code::program(design, Target::default(), Language::English);
     Export::new(design, Users::LeftOut);

@@ -56,7 +56,7 @@ fn each_way_of_sending_asks_for_a_producer_if_there_is_none() {
 #[test]
 fn an_edit_leaves_the_page_at_rest_so_that_send_still_plays() {
     let mut workbench = open(Pattern::Simple);
-    let leave = Edit::change(&workbench.scenario().consumers[0], |it| it.connected = false);
+    let leave = Edit::change(&workbench.design().consumers[0], |it| it.connected = false);
     give(&mut workbench, [leave.into(), Command::Send]);
     assert_eq!((workbench.timeline().position(), workbench.notices()), (3, &[][..]));
 }
@@ -81,8 +81,10 @@ fn play_takes_no_longer_over_hundreds_of_losses_than_over_a_few() {
     let frames = |count| {
         let mut workbench = open(Pattern::Routing);
         let drafts = vec![Draft { routing_key: "nowhere".into(), ..Draft::default() }; count];
-        workbench
-            .apply(Command::Act(Action::Send { producer: workbench.composer().producer.clone(), drafts }));
+        workbench.apply(Command::Act(Action::Send {
+            producer: workbench.publish_form().producer.clone(),
+            drafts,
+        }));
         let mut frames = 0;
         while workbench.is_moving() {
             workbench.tick(100.0);
@@ -124,7 +126,7 @@ fn a_key_that_is_too_long_is_kept_and_not_sent() {
     give(&mut workbench, [Command::SetKey("k".repeat(256)), Command::Send]);
     assert_eq!(workbench.timeline().position(), 0);
     give(&mut workbench, [Command::Step]);
-    assert_eq!((keys_sent(&workbench), workbench.composer().key.len()), (vec!["error".into()], 256));
+    assert_eq!((keys_sent(&workbench), workbench.publish_form().key.len()), (vec!["error".into()], 256));
 }
 
 #[test]
@@ -139,7 +141,7 @@ fn acting_in_the_past_discards_the_future_and_says_so() {
 #[test]
 fn back_and_reset_keep_an_edit_and_restore_forgets_it() {
     let mut workbench = open(Pattern::Topic);
-    let unbind = Edit::remove(workbench.scenario().bindings[0].clone());
+    let unbind = Edit::remove(workbench.design().bindings[0].clone());
     for (command, designed, at_this_step) in [
         (Command::Send, 3, 3),
         (unbind.into(), 2, 2),
@@ -148,7 +150,7 @@ fn back_and_reset_keep_an_edit_and_restore_forgets_it() {
         (Command::RestoreExample, 3, 3),
     ] {
         give(&mut workbench, [command.clone()]);
-        let scenarios = [workbench.scenario(), workbench.timeline().simulation().scenario()];
+        let scenarios = [workbench.design(), workbench.timeline().simulation().scenario()];
         assert_eq!(scenarios.map(|it| it.bindings.len()), [designed, at_this_step], "after {command:?}");
     }
 }
@@ -156,19 +158,19 @@ fn back_and_reset_keep_an_edit_and_restore_forgets_it() {
 #[test]
 fn a_preview_shows_the_edit_and_changes_nothing() {
     let mut workbench = open(Pattern::Topic);
-    let binding = workbench.scenario().bindings[0].clone();
+    let binding = workbench.design().bindings[0].clone();
     give(
         &mut workbench,
         [Command::Preview(vec![Edit::change(&binding, |it| it.routing_key = "nothing".into())])],
     );
     assert_eq!(workbench.snapshot().preview.unwrap().reached.len(), 1);
-    assert_eq!((workbench.timeline().span(), &**workbench.scenario()), (0..=0, &Pattern::Topic.scenario()));
+    assert_eq!((workbench.timeline().span(), &**workbench.design()), (0..=0, &Pattern::Topic.scenario()));
 }
 
 #[test]
 fn a_routing_is_explained_with_the_bindings_of_its_time() {
     let mut workbench = open(Pattern::Topic);
-    let unbind = Edit::remove(workbench.scenario().bindings[0].clone());
+    let unbind = Edit::remove(workbench.design().bindings[0].clone());
     give(&mut workbench, [Command::Send, unbind.into(), Command::Back, Command::Step]);
     let explanation = workbench.snapshot().explanation.unwrap();
     assert_eq!(
@@ -190,7 +192,7 @@ fn a_journey_follows_the_timeline_both_ways() {
 #[test]
 fn the_journey_of_a_message_that_goes_round_for_ever_is_cut_short() {
     let mut workbench = open(Pattern::Simple);
-    let requeues = Edit::change(&workbench.scenario().consumers[0], |it| it.answer = Answer::Requeue);
+    let requeues = Edit::change(&workbench.design().consumers[0], |it| it.answer = Answer::Requeue);
     for command in
         [requeues.into(), Command::Send, Command::Pick(Some(MessageId(1))), Command::SetSpeed(100.0)]
     {
@@ -226,7 +228,7 @@ fn send_after_back_plays_with_or_without_an_edit_in_between() {
     for edits in [false, true] {
         let mut workbench = open(Pattern::Simple);
         give(&mut workbench, [Command::Send, Command::Seek(2)]);
-        let edit = Edit::change(&workbench.scenario().consumers[0], |it| it.work_ms = 5);
+        let edit = Edit::change(&workbench.design().consumers[0], |it| it.work_ms = 5);
         give(&mut workbench, edits.then_some(edit.into()).into_iter().chain([Command::Send]));
         assert_eq!(workbench.timeline().simulation().client(&"receiver".into()).unwrap().received, 2);
     }

@@ -326,7 +326,7 @@ impl Consumers {
         match self.rotation.first_key_value() {
             None => Choice::OnlyConsumer,
             Some(((Reverse(next), _), _)) if *next < priority => Choice::HighestPriority,
-            Some(_) => Choice::Turn,
+            Some(_) => Choice::LessonCommand,
         }
     }
 }

@@ -44,7 +44,8 @@ pub enum Response {
     Help(Option<&'static Usage>),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("the command failed: {self:?}")]
 pub enum Failure {
     TooLong,
     TooManyCommands,

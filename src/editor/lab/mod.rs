@@ -12,8 +12,8 @@ use std::rc::Rc;
 pub use comparison::Comparison;
 pub use grid::{Advice, CellResult, CellResults, Concern, Grid};
 pub use list::is_list;
-pub use puzzle::{Puzzle, Standing, Task};
-pub use sheet::{Cell, Excess, MAX_ENTRY_BYTES, Sheet, Side};
+pub use puzzle::{Puzzle, PuzzleScore, Task};
+pub use sheet::{Cell, MAX_ENTRY_BYTES, Sheet, SheetLimit, Side};
 
 const UNDO_DEPTH: usize = 100;
 
@@ -57,7 +57,7 @@ pub enum Notice {
     /// So many entries were removed, because what they would be fixed to is there already.
     Merged(usize),
     /// Nothing was changed.
-    Refused(Excess),
+    Refused(SheetLimit),
 }
 
 pub struct Lab {
@@ -132,7 +132,7 @@ impl Lab {
     }
 
     /// Adds what waits in the Add boxes. What the sheet refuses stays in its box.
-    pub fn enter_drafts(&mut self) -> Result<(), Excess> {
+    pub fn enter_drafts(&mut self) -> Result<(), SheetLimit> {
         for side in [Side::Pattern, Side::Key] {
             if !self.draft(side).is_empty() && !self.sheet.is_locked(side) {
                 self.apply(Gesture::Enter(side));
@@ -156,7 +156,7 @@ impl Lab {
         !self.past.is_empty()
     }
 
-    pub fn standing(&self) -> Option<Standing> {
+    pub fn score(&self) -> Option<PuzzleScore> {
         Some(self.sheet.puzzle?.judge(&self.grid, self.sheet.patterns.len()))
     }
 

@@ -33,7 +33,7 @@ pub struct Task {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Standing {
+pub enum PuzzleScore {
     /// How many wanted keys are missed, and how many unwanted ones caught.
     Open {
         missed: usize,
@@ -155,13 +155,13 @@ impl Puzzle {
         key < self.task().wanted.len()
     }
 
-    pub(super) fn judge(self, grid: &Grid, patterns: usize) -> Standing {
+    pub(super) fn judge(self, grid: &Grid, patterns: usize) -> PuzzleScore {
         let Task { wanted, unwanted, par } = self.task();
         let caught = |rows: std::ops::Range<usize>| rows.filter(|&key| grid.row(key).any_match()).count();
         match (wanted.len() - caught(0..wanted.len()), caught(wanted.len()..wanted.len() + unwanted.len())) {
-            (0, 0) if patterns <= par => Standing::Solved,
-            (0, 0) => Standing::OverPar { patterns },
-            (missed, leaked) => Standing::Open { missed, leaked },
+            (0, 0) if patterns <= par => PuzzleScore::Solved,
+            (0, 0) => PuzzleScore::OverPar { patterns },
+            (missed, leaked) => PuzzleScore::Open { missed, leaked },
         }
     }
 }

@@ -57,8 +57,9 @@ pub struct Sheet {
 }
 
 /// A limit that a sheet would pass.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Excess {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the wildcard lab cannot hold this: {self:?}")]
+pub enum SheetLimit {
     Entries(Side),
     Bytes(usize),
 }
@@ -111,11 +112,11 @@ impl Sheet {
         self.patterns.get(self.chosen.pattern).zip(self.keys.get(self.chosen.key))
     }
 
-    pub fn excess(&self) -> Option<Excess> {
+    pub fn excess(&self) -> Option<SheetLimit> {
         let crowded =
             [Side::Pattern, Side::Key].into_iter().find(|&it| self.entries(it).len() > it.capacity());
         let long = self.patterns.iter().chain(&self.keys).find(|entry| entry.len() > MAX_ENTRY_BYTES);
-        crowded.map(Excess::Entries).or(long.map(|entry| Excess::Bytes(entry.len())))
+        crowded.map(SheetLimit::Entries).or(long.map(|entry| SheetLimit::Bytes(entry.len())))
     }
 
     pub(super) fn keep_choice_inside(&mut self) {

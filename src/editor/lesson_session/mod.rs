@@ -17,7 +17,7 @@ use crate::{
 };
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Turn {
+pub enum LessonCommand {
     /// Runs the question. `None` only asks to see the answer.
     Guess(Option<Guess>),
     NextQuestion,
@@ -80,36 +80,37 @@ impl LessonSession {
         session
     }
 
-    pub fn take(&mut self, turn: Turn) {
+    pub fn take(&mut self, turn: LessonCommand) {
         match turn {
-            Turn::Guess(guess) => {
+            LessonCommand::Guess(guess) => {
                 let Some(round) = self.round().filter(|_| !self.has_run()).cloned() else { return };
                 self.guesses.push(guess);
                 self.play(round.after, round.before.position());
             }
-            Turn::NextQuestion if self.has_run() && !self.is_last_question() => {
-                (self.question, self.hints_shown) = (self.question + 1, 0);
+            LessonCommand::NextQuestion if self.has_run() && !self.is_last_question() => {
+                self.question += 1;
+                self.hints_shown = 0;
                 self.ask();
             }
-            Turn::NextQuestion => {}
-            Turn::Hint => self.hints_shown += 1,
-            Turn::Check => {
-                let scenario = self.work.borrow().workbench().scenario().clone();
+            LessonCommand::NextQuestion => {}
+            LessonCommand::Hint => self.hints_shown += 1,
+            LessonCommand::Check => {
+                let scenario = self.work.borrow().workbench().design().clone();
                 self.checked = Some((scenario.clone(), judge(&self.lesson, &scenario).into()));
-                self.take(Turn::BackToWork);
+                self.take(LessonCommand::BackToWork);
                 // Clients that the fault threw out connect again, so that the picture agrees with the verdict.
                 if self.is_finished() {
                     self.work.borrow_mut().apply(Gesture::Run(Command::Reset));
                 }
             }
-            Turn::Watch(trial) => {
+            LessonCommand::Watch(trial) => {
                 let Some(result) = self.trial_results().get(trial).cloned() else { return };
                 self.watched_trial = Some(trial);
                 self.play(result.timeline, 0);
             }
-            Turn::BackToWork => (self.recording, self.watched_trial) = (None, None),
-            Turn::Solve => self.solve(),
-            Turn::StartAgain => {
+            LessonCommand::BackToWork => (self.recording, self.watched_trial) = (None, None),
+            LessonCommand::Solve => self.solve(),
+            LessonCommand::StartAgain => {
                 self.set_attempt_aside();
                 self.replace_work(self.untouched.clone());
                 let earlier_attempt = self.earlier_attempt.take();
@@ -127,9 +128,9 @@ impl LessonSession {
 
     /// With the nodes where they are.
     fn play(&mut self, timeline: Timeline, from: u64) {
-        let places = self.scene().borrow().places().clone();
+        let places = self.shown_sandbox().borrow().places().clone();
         self.show(timeline, Some(from), &places);
-        self.scene().borrow_mut().apply(Gesture::Run(Command::PlayOrPause));
+        self.shown_sandbox().borrow_mut().apply(Gesture::Run(Command::PlayOrPause));
     }
 
     fn show(&mut self, mut timeline: Timeline, from: Option<u64>, places: &Places) {
@@ -138,18 +139,18 @@ impl LessonSession {
             timeline.seek(from);
         }
         let mut recording = Sandbox::recording(timeline, places);
-        recording.apply(Gesture::Run(Command::SetSpeed(self.scene().borrow().workbench().speed())));
+        recording.apply(Gesture::Run(Command::SetSpeed(self.shown_sandbox().borrow().workbench().speed())));
         self.recording = Some(Rc::new(RefCell::new(recording)));
     }
 
     fn solve(&mut self) {
         let solved = self.lesson.challenge().map(|it| it.solution.applied_to(&self.lesson.scenario));
         let Some(Ok(mut solved)) = solved else { return };
-        self.take(Turn::BackToWork);
+        self.take(LessonCommand::BackToWork);
         self.set_attempt_aside();
         solved.positions.clear();
         self.replace_work(solved);
-        self.solution = Some(self.work.borrow().workbench().scenario().clone());
+        self.solution = Some(self.work.borrow().workbench().design().clone());
     }
 
     fn set_attempt_aside(&mut self) {
@@ -165,11 +166,11 @@ impl LessonSession {
     }
 
     fn has_the_solution_as_shown(&self) -> bool {
-        self.solution.as_ref() == Some(self.work.borrow().workbench().scenario())
+        self.solution.as_ref() == Some(self.work.borrow().workbench().design())
     }
 
     /// What is on the canvas.
-    pub fn scene(&self) -> &Rc<RefCell<Sandbox>> {
+    pub fn shown_sandbox(&self) -> &Rc<RefCell<Sandbox>> {
         self.recording.as_ref().unwrap_or(&self.work)
     }
 
@@ -215,9 +216,7 @@ impl LessonSession {
 
     /// Whether the work has changed since it was checked.
     pub fn has_changed(&self) -> bool {
-        self.checked
-            .as_ref()
-            .is_some_and(|(scenario, _)| scenario != self.work.borrow().workbench().scenario())
+        self.checked.as_ref().is_some_and(|(scenario, _)| scenario != self.work.borrow().workbench().design())
     }
 
     pub fn watched_trial(&self) -> Option<usize> {

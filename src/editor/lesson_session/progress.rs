@@ -4,7 +4,7 @@ use std::{cell::RefCell, rc::Rc};
 
 use serde::{Deserialize, Serialize};
 
-use super::{LessonSession, Turn, sandbox_of};
+use super::{LessonCommand, LessonSession, sandbox_of};
 use crate::{
     course::Guess,
     editor::{Command, sandbox::Gesture},
@@ -52,10 +52,10 @@ impl LessonSession {
             self.earlier_attempt = earlier_attempt;
         }
         for (index, guess) in guesses.into_iter().enumerate().take(self.rounds.len()) {
-            self.take(Turn::Guess(guess));
-            self.scene().borrow_mut().apply(Gesture::Run(Command::Skip));
+            self.take(LessonCommand::Guess(guess));
+            self.shown_sandbox().borrow_mut().apply(Gesture::Run(Command::Skip));
             if index < question {
-                self.take(Turn::NextQuestion);
+                self.take(LessonCommand::NextQuestion);
             }
         }
         self

@@ -62,7 +62,7 @@ impl Sandbox {
         let changed = self.workbench.later_edits().iter().chain(edits).filter_map(changed_queue);
         let mut emptied: BTreeSet<_> = changed.filter(|queue| held(queue) > 0).collect();
         if !emptied.is_empty()
-            && let Ok(edited) = self.workbench.scenario().edited(edits)
+            && let Ok(edited) = self.workbench.design().edited(edits)
         {
             emptied.retain(|queue| edited.queue(queue) != shown.scenario().queue(queue));
         }

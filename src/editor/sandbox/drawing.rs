@@ -14,7 +14,7 @@ impl Sandbox {
     pub(super) fn catch_up(&mut self) {
         let before = self.graph.clone();
         let inputs = GraphInputs::of(self.simulation());
-        let design = self.workbench.scenario();
+        let design = self.workbench.design();
         if !self.graph_inputs.as_ref().is_some_and(|known| known.0 == inputs && Rc::ptr_eq(&known.1, design))
         {
             self.graph_inputs = Some((inputs, design.clone()));

@@ -24,7 +24,7 @@ impl Sandbox {
         if let Some(host) = host.cloned() {
             return self.attach(kind, &host);
         }
-        let part = additions::new_node(self.workbench.scenario(), kind, self.vhost.clone());
+        let part = additions::new_node(self.workbench.design(), kind, self.vhost.clone());
         self.add_parts(vec![part]);
     }
 
@@ -82,11 +82,11 @@ impl Sandbox {
 
     /// Makes the edits as one change, with new nodes in these places, and tells whether it could.
     pub(super) fn edit(&mut self, edits: Vec<Edit>, places: &[(NodeId, Point)]) -> bool {
-        let edits = with_restored_bindings(self.workbench.scenario(), edits);
+        let edits = with_restored_bindings(self.workbench.design(), edits);
         if edits.iter().all(|edit| edit.old == edit.new) || !self.is_acceptable(&edits) {
             return false;
         }
-        let Ok((_, edits)) = self.workbench.scenario().revised(&edits) else { return false };
+        let Ok((_, edits)) = self.workbench.design().revised(&edits) else { return false };
         let places_before = self.places.clone();
         if !self.perform(&edits) {
             return false;
@@ -106,8 +106,8 @@ impl Sandbox {
     /// for its nodes, they are arranged.
     pub(super) fn replace(&mut self, design: &Scenario) {
         self.workbench.apply(Command::Reset);
-        let edits = edits_between(self.workbench.scenario(), design);
-        let Ok((_, edits)) = self.workbench.scenario().revised(&edits) else { return };
+        let edits = edits_between(self.workbench.design(), design);
+        let Ok((_, edits)) = self.workbench.design().revised(&edits) else { return };
         let places_before = self.places.clone();
         self.perform(&edits);
         // The narration would tell of the first edit alone, as if the others had not been made.
@@ -148,9 +148,9 @@ impl Sandbox {
         if edits.is_empty() {
             return true;
         }
-        let before = self.workbench.scenario().clone();
+        let before = self.workbench.design().clone();
         self.workbench.apply(edits.to_vec().into());
-        if Rc::ptr_eq(&before, self.workbench.scenario()) {
+        if Rc::ptr_eq(&before, self.workbench.design()) {
             return false;
         }
         for edit in edits {

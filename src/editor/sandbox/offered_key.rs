@@ -5,7 +5,7 @@ use crate::{amqp::Name, editor::Command, sim::Draft, topic};
 
 impl Sandbox {
     pub(super) fn offer_key(&mut self) {
-        if self.workbench.composer().key == *self.offered_key
+        if self.workbench.publish_form().key == *self.offered_key
             && let Some(key) = self.key_to_offer().filter(|key| *key != self.offered_key)
         {
             self.workbench.apply(Command::SetKey(key.to_string()));
@@ -15,15 +15,15 @@ impl Sandbox {
 
     /// A stored form does not say who chose its key. One that would be offered now goes on following the edits.
     pub(super) fn recognise_offered_key(&mut self) {
-        if self.workbench.scenario().publish_form.is_some() {
-            let key = self.key_to_offer().filter(|key| self.workbench.composer().key == **key);
+        if self.workbench.design().publish_form.is_some() {
+            let key = self.key_to_offer().filter(|key| self.workbench.publish_form().key == **key);
             self.offered_key = key.unwrap_or_default();
         }
     }
 
     fn key_to_offer(&self) -> Option<Name> {
-        let design = self.workbench.scenario();
-        let producer = design.producer(&self.workbench.composer().producer)?;
+        let design = self.workbench.design();
+        let producer = design.producer(&self.workbench.publish_form().producer)?;
         let leads_somewhere = |key: &Name| {
             let draft = Draft { routing_key: key.clone(), ..Draft::default() };
             let routing = self.workbench.with_later_edits().preview(&producer.name, draft);

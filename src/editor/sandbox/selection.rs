@@ -62,8 +62,8 @@ impl Sandbox {
     /// A producer that is selected becomes the one that Send uses.
     pub(super) fn select(&mut self, selection: Selection) {
         if let [NodeId::Client(name)] = selection.nodes()
-            && let Some(producer) = self.workbench.scenario().producer(name)
-            && self.workbench.composer().producer != *name
+            && let Some(producer) = self.workbench.design().producer(name)
+            && self.workbench.publish_form().producer != *name
         {
             let has_samples = !producer.samples.is_empty();
             self.workbench.apply(Command::SetProducer(name.clone()));
@@ -115,7 +115,7 @@ impl Sandbox {
             self.refusal = Some(GestureRefusal::NoLink(why));
             return;
         }
-        let scenario = self.workbench.scenario().clone();
+        let scenario = self.workbench.design().clone();
         let is_left_out =
             |node: &NodeId| scenario.import_report.iter().any(|it| it.absent_node().as_ref() == Some(node));
         match &self.selection {
@@ -146,7 +146,7 @@ impl Sandbox {
     pub(super) fn duplicate_selection(&mut self) {
         let mut copies = BTreeMap::new();
         let edits =
-            self.workbench.scenario().revise(|it| copies = additions::duplicate(it, self.selection.nodes()));
+            self.workbench.design().revise(|it| copies = additions::duplicate(it, self.selection.nodes()));
         let room = |node: &Vertex| footprint(node.kind, node.rect(&self.places)).grown(0, 13);
         let originals = copies.keys().filter_map(|id| self.graph.node(id));
         let Some(block) = originals.map(room).reduce(Rect::union) else { return };

@@ -33,7 +33,8 @@ pub enum Meaning {
     AwaitReplies,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("the link cannot be changed: {self:?}")]
 pub enum NoLink {
     AcrossVhosts([Name; 2]),
     BetweenClients,

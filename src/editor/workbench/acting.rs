@@ -7,15 +7,18 @@ use crate::sim::{Action, Edit, Part, Problem, Scenario, Timeline};
 
 impl Workbench {
     pub(super) fn send(&mut self) {
-        if let Ok(draft) = self.composer.draft() {
-            self.composer.mark_sent();
-            self.act_and_play(Action::Send { producer: self.composer.producer.clone(), drafts: vec![draft] });
+        if let Ok(draft) = self.publish_form.draft() {
+            self.publish_form.mark_sent();
+            self.act_and_play(Action::Send {
+                producer: self.publish_form.producer.clone(),
+                drafts: vec![draft],
+            });
         }
     }
 
     pub(super) fn send_batch(&mut self) {
-        if let Some(producer) = self.design.producer(&self.composer.producer)
-            && let Ok(drafts) = self.composer.batch(producer)
+        if let Some(producer) = self.design.producer(&self.publish_form.producer)
+            && let Ok(drafts) = self.publish_form.batch(producer)
         {
             self.act_and_play(Action::Send { producer: producer.name.clone(), drafts });
         }
@@ -27,16 +30,16 @@ impl Workbench {
             return self.notices.push(Notice::NoMoreToWatch);
         }
         let design = self.design.clone();
-        if !self.composer.is_unsent() {
-            self.composer.offer_next_sample(&design);
+        if !self.publish_form.is_unsent() {
+            self.publish_form.offer_next_sample(&design);
         }
-        let Some(producer) = design.producer(&self.composer.producer) else {
+        let Some(producer) = design.producer(&self.publish_form.producer) else {
             return self.notices.push(Notice::NobodyToSend);
         };
         let draft = self
-            .composer
+            .publish_form
             .draft()
-            .inspect(|_| self.composer.mark_sent())
+            .inspect(|_| self.publish_form.mark_sent())
             .unwrap_or_else(|_| producer.sample(0));
         self.act(Action::Send { producer: producer.name.clone(), drafts: vec![draft] });
     }

@@ -12,7 +12,7 @@ use std::rc::Rc;
 pub use command::{Command, Notice};
 use later_edits::LaterEdits;
 
-use super::{Composer, Frame, Journey, pace::Pace, playback::Playback};
+use super::{Frame, Journey, PublishFormState, pace::Pace, playback::Playback};
 use crate::{
     amqp::Millis,
     analysis::as_played,
@@ -29,7 +29,7 @@ pub struct Workbench {
     opening_edit: Option<Step>,
     playback: Playback,
     pace: Pace,
-    composer: Composer,
+    publish_form: PublishFormState,
     journey: Option<Journey>,
     notices: Vec<Notice>,
     pub(super) previewed_edits: Vec<Edit>,
@@ -55,7 +55,7 @@ impl Workbench {
         let (design, mut later_edits) = (timeline.last_scenario(), LaterEdits::default());
         later_edits.follow(&timeline, &design);
         Self {
-            composer: Composer::new(&design),
+            publish_form: PublishFormState::new(&design),
             design,
             later_edits,
             opening_edit: None,
@@ -76,7 +76,8 @@ impl Workbench {
 
     /// The speed and Present are the user's, and so outlast a run.
     pub fn keep_preferences_of(&mut self, other: &Self) {
-        (self.playback.speed, self.is_presenting) = (other.playback.speed, other.is_presenting);
+        self.playback.speed = other.playback.speed;
+        self.is_presenting = other.is_presenting;
     }
 
     /// Makes the run a recording, from here on.
@@ -96,23 +97,23 @@ impl Workbench {
             Command::SetSpeed(speed) => self.playback.speed = speed,
             Command::Pick(message) => self.journey = message.map(|id| Journey::new(id, &self.timeline)),
             Command::Preview(edits) => self.previewed_edits = edits,
-            Command::SetKey(key) => self.compose(|composer| composer.key = key),
-            Command::SetBody(body) => self.compose(|composer| composer.body = body.into()),
-            Command::SetProperties(all) => self.compose(|composer| composer.properties = *all),
-            Command::SetProducer(name) => self.compose(|composer| composer.producer = name),
-            Command::SetDraft(draft) => self.compose(|composer| composer.load(*draft)),
+            Command::SetKey(key) => self.compose(|publish_form| publish_form.key = key),
+            Command::SetBody(body) => self.compose(|publish_form| publish_form.body = body.into()),
+            Command::SetProperties(all) => self.compose(|publish_form| publish_form.properties = *all),
+            Command::SetProducer(name) => self.compose(|publish_form| publish_form.producer = name),
+            Command::SetDraft(draft) => self.compose(|publish_form| publish_form.load(*draft)),
             Command::UseSample(index) => {
-                let sample = self.scenario().producer(&self.composer.producer).map(|it| it.sample(index));
-                self.compose(|composer| composer.load(sample.unwrap_or_default()));
+                let sample = self.design().producer(&self.publish_form.producer).map(|it| it.sample(index));
+                self.compose(|publish_form| publish_form.load(sample.unwrap_or_default()));
             }
             Command::Step => self.on_timeline(Self::step),
             Command::Back => self.on_timeline(|it| it.seek(it.timeline.position().saturating_sub(1))),
             Command::Skip => self.on_timeline(Self::skip),
             Command::Seek(position) => self.on_timeline(|it| it.seek(position)),
             Command::PlayOrPause => self.on_timeline(Self::play_or_pause),
-            Command::Reset => self.on_timeline(|it| it.start_over(it.scenario().clone())),
+            Command::Reset => self.on_timeline(|it| it.start_over(it.design().clone())),
             Command::RestoreExample => self.on_timeline(Self::restore_example),
-            Command::Send | Command::SendBatch if self.scenario().producers.is_empty() => {
+            Command::Send | Command::SendBatch if self.design().producers.is_empty() => {
                 self.on_timeline(|it| it.notices.push(Notice::NobodyToSend))
             }
             Command::Send => self.on_timeline(Self::send),
@@ -145,7 +146,7 @@ impl Workbench {
             self.design = self.timeline.simulation().scenario().clone();
         }
         self.later_edits.follow(&self.timeline, &self.design);
-        self.composer.follow(&self.design);
+        self.publish_form.follow(&self.design);
         if let Some(journey) = &mut self.journey {
             journey.follow(&self.timeline);
         }
@@ -153,8 +154,8 @@ impl Workbench {
         self.journey.take_if(|journey| journey.steps().is_empty() && !journey.is_behind(&self.timeline));
     }
 
-    fn compose(&mut self, change: impl FnOnce(&mut Composer)) {
-        self.composer.change(change);
+    fn compose(&mut self, change: impl FnOnce(&mut PublishFormState)) {
+        self.publish_form.change(change);
         self.looking_ahead = true;
     }
 
@@ -205,11 +206,11 @@ impl Workbench {
         self.is_stepping_through = false;
         self.playback = Playback::new(self.playback.speed);
         self.journey = None;
-        self.composer.change(|_| {});
+        self.publish_form.change(|_| {});
     }
 
     fn restore_example(&mut self) {
-        self.composer = Composer::new(&self.example);
+        self.publish_form = PublishFormState::new(&self.example);
         self.start_over(self.example.clone());
     }
 
@@ -218,7 +219,7 @@ impl Workbench {
     }
 
     /// The design as last edited, wherever the timeline stands.
-    pub fn scenario(&self) -> &Rc<Scenario> {
+    pub fn design(&self) -> &Rc<Scenario> {
         &self.design
     }
 
@@ -229,7 +230,7 @@ impl Workbench {
 
     /// The design as a program is to play it.
     pub fn as_played(&self) -> Rc<Scenario> {
-        as_played(&self.design, self.composer.form(&self.design), &self.timeline)
+        as_played(&self.design, self.publish_form.form(&self.design), &self.timeline)
     }
 
     /// The run up to the current step, with the design's later edits as the step after: what a link holds.
@@ -244,7 +245,7 @@ impl Workbench {
 
     fn with_form(&self, scenario: &Scenario) -> Scenario {
         let mut scenario = scenario.clone();
-        scenario.publish_form = self.composer.form(&self.design);
+        scenario.publish_form = self.publish_form.form(&self.design);
         scenario
     }
 
@@ -263,8 +264,8 @@ impl Workbench {
         self.timeline.current().or(self.opening_edit.as_ref())
     }
 
-    pub fn composer(&self) -> &Composer {
-        &self.composer
+    pub fn publish_form(&self) -> &PublishFormState {
+        &self.publish_form
     }
 
     pub fn journey(&self) -> Option<&Journey> {

@@ -3,7 +3,7 @@
 use super::{brief, paragraph};
 use crate::{
     amqp::Name,
-    editor::lab::{Concern, Excess, MAX_ENTRY_BYTES, Notice, Side},
+    editor::lab::{Concern, MAX_ENTRY_BYTES, Notice, SheetLimit, Side},
     formats::lab_link::{BadLink, MAX_UNPACKED_BYTES},
     text::{Arg, Phrase},
     topic::Hazard,
@@ -134,15 +134,15 @@ pub fn bad_link(problem: BadLink) -> Phrase {
         BadLink::Damaged => damaged(),
         BadLink::Newer { version } => newer(version),
         BadLink::TooLarge => too_large(MAX_UNPACKED_BYTES / 1_000_000),
-        BadLink::Excess(problem) => excess(problem),
+        BadLink::SheetLimit(problem) => excess(problem),
         BadLink::TooCostly => too_costly(),
     })
 }
 
-fn excess(excess: Excess) -> Phrase {
+fn excess(excess: SheetLimit) -> Phrase {
     match excess {
-        Excess::Entries(side) => too_many(count(side, side.capacity())),
-        Excess::Bytes(bytes) => too_many_bytes(bytes, MAX_ENTRY_BYTES),
+        SheetLimit::Entries(side) => too_many(count(side, side.capacity())),
+        SheetLimit::Bytes(bytes) => too_many_bytes(bytes, MAX_ENTRY_BYTES),
     }
 }
 

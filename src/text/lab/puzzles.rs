@@ -1,7 +1,7 @@
 //! The puzzles' names and hints, and how an answer stands.
 
 use crate::{
-    editor::lab::{Puzzle, Standing},
+    editor::lab::{Puzzle, PuzzleScore},
     text::Phrase,
 };
 
@@ -89,11 +89,13 @@ pub fn title_and_hint(puzzle: Puzzle) -> (Phrase, Phrase) {
     }
 }
 
-pub fn standing(standing: Standing) -> Phrase {
-    match standing {
-        Standing::Open { missed: 0, leaked } => leaks(leaked),
-        Standing::Open { missed, leaked } => still_missed(missed).then((leaked > 0).then(|| leaks(leaked))),
-        Standing::OverPar { patterns } => over_par(patterns),
-        Standing::Solved => solved(),
+pub fn score(score: PuzzleScore) -> Phrase {
+    match score {
+        PuzzleScore::Open { missed: 0, leaked } => leaks(leaked),
+        PuzzleScore::Open { missed, leaked } => {
+            still_missed(missed).then((leaked > 0).then(|| leaks(leaked)))
+        }
+        PuzzleScore::OverPar { patterns } => over_par(patterns),
+        PuzzleScore::Solved => solved(),
     }
 }

@@ -5,7 +5,7 @@ use yew::prelude::*;
 use super::lesson::LessonView;
 use crate::{
     course::{Challenge, Trial},
-    editor::lesson_session::Turn,
+    editor::lesson_session::LessonCommand,
     text::course::{feedback, page},
     ui::{keys::element, sandbox::tools},
 };
@@ -17,7 +17,7 @@ pub fn task(view: &LessonView, challenge: &Challenge) -> Html {
             <>
                 <h2>{ sandbox_view.say(page::watching()) }</h2>
                 <div class="ask">{ view.prose(&challenge.trials[trial].title) }</div>
-                <div class="answer">{ view.button("primary", page::back_to_work(), Turn::BackToWork) }</div>
+                <div class="answer">{ view.button("primary", page::back_to_work(), LessonCommand::BackToWork) }</div>
             </>
         };
     }
@@ -38,7 +38,7 @@ pub fn task(view: &LessonView, challenge: &Challenge) -> Html {
     let (turn, leave_options) = (view.turn.clone(), view.leave_options());
     let check = move |_| {
         leave_options.emit(());
-        turn.emit(Turn::Check);
+        turn.emit(LessonCommand::Check);
     };
     html! {
         <>
@@ -47,7 +47,7 @@ pub fn task(view: &LessonView, challenge: &Challenge) -> Html {
             <div class="answer">
                 <button class={(!is_solved).then_some("primary")} onclick={check}>{ sandbox_view.say(page::check()) }</button>
                 <div aria-live="polite">{ outcome.map(|(class, words)| html! { <p class={classes!("outcome", class)}>{ sandbox_view.say(words) }{ (class == "wrong").then_some(why) }</p> }) }</div>
-                { is_solved.then(|| view.way_on()) }
+                { is_solved.then(|| view.next_link()) }
                 <span class="gap" />
                 { tools::history(sandbox_view) }
             </div>
@@ -73,7 +73,7 @@ pub fn feedback(view: &LessonView, challenge: &Challenge) -> Html {
             if session.is_finished() {
                 { view.takeaway() }
             } else {
-                { view.hints(Some((page::show_solution(), Turn::Solve))) }
+                { view.hints(Some((page::show_solution(), LessonCommand::Solve))) }
             }
             if session.shows_solution() {
                 <div class="note">{ view.prose(&challenge.solution_text) }<p class="hint">{ sandbox_view.say(page::solution_applied()) }</p></div>
@@ -102,7 +102,7 @@ fn trial(view: &LessonView, index: usize, trial: &Trial, is_spelt_out: bool) -> 
                     <p class="mistake">{ sandbox_view.say(feedback::failure(failure)) }</p>
                     { view.reasons(&failure.reasons) }
                 }
-                { result.and_then(|it| it.failure.as_ref()).map(|_| view.button("link", page::watch_trial(), Turn::Watch(index))) }
+                { result.and_then(|it| it.failure.as_ref()).map(|_| view.button("link", page::watch_trial(), LessonCommand::Watch(index))) }
             </div>
         </li>
     }

@@ -30,7 +30,7 @@ use crate::{
 
 /// All that has been fetched, so that each lesson is found again as it was left.
 #[derive(Default)]
-pub struct Library {
+pub struct LoadedLessons {
     contents: Option<Rc<Contents>>,
     /// By the part of the address after `#`.
     studies: BTreeMap<String, Rc<RefCell<LessonSession>>>,
@@ -101,7 +101,7 @@ impl CourseScreen {
 
 impl Component for CourseScreen {
     type Message = Message;
-    type Properties = Props<Library>;
+    type Properties = Props<LoadedLessons>;
 
     fn create(context: &Context<Self>) -> Self {
         let link = context.link().clone();

@@ -5,7 +5,7 @@ use yew::prelude::*;
 use super::lesson::LessonView;
 use crate::{
     course::{Guess, Round},
-    editor::{Command, input, lesson_session::Turn, sandbox::Gesture},
+    editor::{Command, input, lesson_session::LessonCommand, sandbox::Gesture},
     sim::NodeId,
     text::{
         Language,
@@ -42,9 +42,9 @@ pub fn task(view: &LessonView) -> Html {
                 <button onclick={sandbox_view.on(Command::Skip)}>{ sandbox_view.say(page::skip()) }</button>
             </>
         },
-        _ if view.session.is_last_question() => view.way_on(),
+        _ if view.session.is_last_question() => view.next_link(),
         _ => html! {
-            <button class="primary" data-way-on="" onclick={view.turn.reform(|_| Turn::NextQuestion)}>{ sandbox_view.say(page::next_question()) }</button>
+            <button class="primary" data-way-on="" onclick={view.turn.reform(|_| LessonCommand::NextQuestion)}>{ sandbox_view.say(page::next_question()) }</button>
         },
     };
     html! {
@@ -75,20 +75,20 @@ fn guessing(view: &LessonView, round: &Round) -> Html {
                     </label>
                 }
             </div>
-            { view.button("primary", page::run_it(), Turn::Guess(Some(guess))) }
-            { for_the_room(view.turn, sandbox_view.language) }
+            { view.button("primary", page::run_it(), LessonCommand::Guess(Some(guess))) }
+            { show_answer_button(view.turn, sandbox_view.language) }
         </>
     }
 }
 
 /// A teacher asks the room, and has no guess to enter.
-fn for_the_room(turn: &Callback<Turn>, language: Language) -> Html {
-    html! { <button class="for-the-room" data-way-on="" onclick={turn.reform(|_| Turn::Guess(None))}>{ language.say(page::show_answer()) }</button> }
+fn show_answer_button(turn: &Callback<LessonCommand>, language: Language) -> Html {
+    html! { <button class="for-the-room" data-way-on="" onclick={turn.reform(|_| LessonCommand::Guess(None))}>{ language.say(page::show_answer()) }</button> }
 }
 
 #[derive(Properties, PartialEq)]
 struct NumberProps {
-    turn: Callback<Turn>,
+    turn: Callback<LessonCommand>,
     language: Language,
 }
 
@@ -98,7 +98,7 @@ fn Number(NumberProps { turn, language }: &NumberProps) -> Html {
     let run = Callback::from({
         let (number, turn, refuse) = (input::guess(&typed), turn.clone(), refusal.setter());
         move |()| match number {
-            Ok(number) => turn.emit(Turn::Guess(Some(Guess::Number(number)))),
+            Ok(number) => turn.emit(LessonCommand::Guess(Some(Guess::Number(number)))),
             Err(why) => refuse.set(Some(why)),
         }
     });
@@ -118,7 +118,7 @@ fn Number(NumberProps { turn, language }: &NumberProps) -> Html {
                 />
             </label>
             <button class="primary" onclick={run.reform(|_| ())}>{ language.say(page::run_it()) }</button>
-            { for_the_room(turn, *language) }
+            { show_answer_button(turn, *language) }
             <span class="mistake" role="alert">{ refusal.map(|why| language.say(page::bad_guess(why))) }</span>
         </>
     }
@@ -130,7 +130,7 @@ pub fn feedback(view: &LessonView) -> Html {
         return Html::default();
     };
     if !session.has_run() {
-        return view.hints(Some((page::show_answer(), Turn::Guess(None))));
+        return view.hints(Some((page::show_answer(), LessonCommand::Guess(None))));
     }
     if !is_revealed(view) {
         return Html::default();

@@ -1,6 +1,6 @@
 //! A value, together with how to save a new one. Controls are made from it, and so are forms for its parts.
 
-mod page;
+mod context;
 mod widgets;
 
 use std::rc::Rc;
@@ -22,7 +22,7 @@ use crate::{
         workbench::View,
     },
 };
-pub use page::{Look, Page};
+pub use context::{FormContext, TextBoxOptions};
 pub use widgets::*;
 
 /// The form of one field of a form's value: `part!(form, login.vhost)`.
@@ -35,7 +35,7 @@ macro_rules! part {
 #[derive(Clone)]
 pub struct Form<T> {
     pub value: Rc<T>,
-    pub page: Rc<Page>,
+    pub page: Rc<FormContext>,
     save: Rc<dyn Fn(T) -> Change>,
 }
 
@@ -49,7 +49,7 @@ impl<T> PartialEq for Form<T> {
 impl View<'_> {
     /// Each change to it is an edit of the design.
     pub fn form<T: Clone + Into<Part> + 'static>(&self, spec: &T) -> Form<T> {
-        let (id, scenario) = (spec.clone().into().id(), self.workbench.scenario().clone());
+        let (id, scenario) = (spec.clone().into().id(), self.workbench.design().clone());
         Form::new(self.page(format!("{id:?}")), spec.clone(), move |new: T| {
             Change::Command(inspector::replace(&scenario, &id, new.into()).into())
         })
@@ -59,18 +59,19 @@ impl View<'_> {
     pub fn compact_form<T: Clone + Into<Part> + 'static>(&self, spec: &T, owner: Option<&Name>) -> Form<T> {
         let mut form = self.form(spec);
         let page = Rc::make_mut(&mut form.page);
-        (page.is_compact, page.owner) = (true, owner.cloned());
+        page.is_compact = true;
+        page.owner = owner.cloned();
         form
     }
 }
 
 impl<T: Clone + 'static> Form<T> {
-    pub fn new(page: Rc<Page>, value: T, save: impl Fn(T) -> Change + 'static) -> Self {
+    pub fn new(page: Rc<FormContext>, value: T, save: impl Fn(T) -> Change + 'static) -> Self {
         Self { value: Rc::new(value), page, save: Rc::new(save) }
     }
 
     /// For something that a component holds, outside the scenario.
-    pub fn local(page: Rc<Page>, state: &UseStateHandle<T>) -> Self {
+    pub fn local(page: Rc<FormContext>, state: &UseStateHandle<T>) -> Self {
         let setter = state.setter();
         Self::new(page, T::clone(state), move |new| {
             let setter = setter.clone();
@@ -100,7 +101,7 @@ impl<T: Clone + 'static> Form<T> {
         &self,
         caption: Caption,
         shown: String,
-        look: Look,
+        look: TextBoxOptions,
         read: impl Fn(&str) -> Result<T, BadInput> + 'static,
     ) -> Html {
         let save = self.save.clone();
@@ -142,10 +143,13 @@ impl<T: Clone + 'static> Form<T> {
 
 impl<T: Typed> Form<T> {
     pub fn field(&self, caption: impl Into<Caption>) -> Html {
-        self.field_with(caption, Look { content: T::IS_NUMBER.then_some(Content::Number), ..Look::default() })
+        self.field_with(
+            caption,
+            TextBoxOptions { content: T::IS_NUMBER.then_some(Content::Number), ..TextBoxOptions::default() },
+        )
     }
 
-    pub fn field_with(&self, caption: impl Into<Caption>, look: Look) -> Html {
+    pub fn field_with(&self, caption: impl Into<Caption>, look: TextBoxOptions) -> Html {
         let caption = caption.into();
         self.page.option(caption.clone(), self.bare_field(caption, self.value.show(), look, T::read))
     }
@@ -164,7 +168,7 @@ impl<T: Clone + 'static> Form<T> {
         shown: String,
         read: impl Fn(&str) -> Result<T, BadInput> + 'static,
     ) -> Html {
-        let look = Look { content: Some(Content::Number), ..Look::default() };
+        let look = TextBoxOptions { content: Some(Content::Number), ..TextBoxOptions::default() };
         self.page.option(caption.clone(), self.bare_field(caption, shown, look, read))
     }
 }

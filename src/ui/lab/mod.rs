@@ -19,7 +19,7 @@ use super::{
     preferences, screen,
 };
 use crate::{
-    editor::lab::{Comparison, Gesture, Lab, Side, Standing},
+    editor::lab::{Comparison, Gesture, Lab, PuzzleScore, Side},
     formats::lab_link::BadLink,
     text::lab::{advice, page},
 };
@@ -98,7 +98,8 @@ impl Component for LabScreen {
             Message::ReadAddress => {
                 self.address_due = None;
                 self.bad_link = address::read_into(lab).err();
-                (self.reveals_choice, self.reveals_step) = (true, true);
+                self.reveals_choice = true;
+                self.reveals_step = true;
             }
             Message::WriteAddress => {
                 if self.address_due.take().is_some() {
@@ -129,7 +130,7 @@ impl Component for LabScreen {
                     <h1>{ view.say(page::title()) }</h1>
                     <p class="hint">{ view.say(page::purpose()) }</p>
                     <div class="actions">
-                        { puzzles::door(view) }
+                        { puzzles::menu_button(view) }
                         { view.button("primary", page::run(), Message::Run) }
                     </div>
                 </header>
@@ -164,7 +165,8 @@ impl Component for LabScreen {
 impl LabScreen {
     fn apply(&mut self, lab: &mut Lab, gesture: Gesture) {
         let repeats = matches!(gesture, Gesture::Type(..) | Gesture::Choose(_) | Gesture::Step(_));
-        (self.reveals_choice, self.reveals_step) = (!repeats, true);
+        self.reveals_choice = !repeats;
+        self.reveals_step = true;
         // What is typed belongs to the sheet that it was typed in.
         if matches!(gesture, Gesture::Open(_) | Gesture::LeavePuzzle) {
             let Ok(()) = lab.enter_drafts() else { return };
@@ -188,7 +190,7 @@ impl LabScreen {
     }
 
     fn note_solved_puzzle(&mut self, lab: &Lab) {
-        let solved = lab.sheet().puzzle.filter(|_| lab.standing() == Some(Standing::Solved));
+        let solved = lab.sheet().puzzle.filter(|_| lab.score() == Some(PuzzleScore::Solved));
         if let Some(puzzle) = solved.filter(|it| !self.screen.solved.contains(it)) {
             self.screen.solved.push(puzzle);
             preferences::remember_solved_puzzles(&self.screen.solved);

@@ -7,7 +7,7 @@ use super::{
     view::{Target, View, div},
 };
 use crate::{
-    editor::lab::{Gesture, Puzzle, Side, Standing},
+    editor::lab::{Gesture, Puzzle, PuzzleScore, Side},
     text::{
         Phrase,
         lab::{page, puzzles},
@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// Leads to the first puzzle that is not solved, or back out.
-pub fn door(view: &View) -> Html {
+pub fn menu_button(view: &View) -> Html {
     if view.sheet.puzzle.is_some() {
         return view.button("", page::leave_puzzles(), Gesture::LeavePuzzle.into());
     }
@@ -24,8 +24,8 @@ pub fn door(view: &View) -> Html {
 }
 
 pub fn view(view: &View) -> Option<Html> {
-    let (puzzle, standing) = view.sheet.puzzle.zip(view.lab.standing())?;
-    let is_solved = standing == Standing::Solved;
+    let (puzzle, score) = view.sheet.puzzle.zip(view.lab.score())?;
+    let is_solved = score == PuzzleScore::Solved;
     let next = puzzle
         .next()
         .filter(|_| is_solved)
@@ -36,7 +36,7 @@ pub fn view(view: &View) -> Option<Html> {
             <p>{ view.say(puzzles::task(puzzle.task().par)) }</p>
             <div class="actions">
                 <p class={if is_solved { "standing yes" } else { "standing" }} aria-live="polite">
-                    { view.say(puzzles::standing(standing)) }
+                    { view.say(puzzles::score(score)) }
                 </p>
                 { next }
                 <>

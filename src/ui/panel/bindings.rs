@@ -21,9 +21,9 @@ const MOST_QUEUES: usize = 5;
 const MOST_BINDINGS: usize = 5;
 
 pub fn view(view: &View) -> Html {
-    let scenario = view.workbench.scenario();
+    let scenario = view.workbench.design();
     // Whatever is added gets the key in the Publish form, so that the next Send reaches it.
-    let key = input::key(&view.workbench.composer().key).unwrap_or_default();
+    let key = input::key(&view.workbench.publish_form().key).unwrap_or_default();
     let add = recipes::add_queue(scenario, key.clone());
     view.section(panel::queues_and_bindings(), html! {
         <>
@@ -34,7 +34,7 @@ pub fn view(view: &View) -> Html {
 }
 
 fn card(view: &View, queue: &Address, key: &Name) -> Html {
-    let scenario = view.workbench.scenario();
+    let scenario = view.workbench.design();
     let add = recipes::add_binding(scenario, queue, key.clone());
     let buttons = Html::from_iter([
         view.named_add_button(
@@ -50,7 +50,7 @@ fn card(view: &View, queue: &Address, key: &Name) -> Html {
 }
 
 fn row(view: &View, binding: &BindingSpec, number: usize) -> Html {
-    let (scenario, old) = (view.workbench.scenario().clone(), binding.clone());
+    let (scenario, old) = (view.workbench.design().clone(), binding.clone());
     let read = Callback::from(move |text: String| {
         let key = input::key(&text)?;
         let edit = Edit::change(&old, |it| it.routing_key = key);

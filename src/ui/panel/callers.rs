@@ -13,7 +13,7 @@ const MOST_CLIENTS: usize = 3;
 const CALLS_LISTED: usize = 4;
 
 pub fn view(view: &View) -> Html {
-    let scenario = view.workbench.scenario();
+    let scenario = view.workbench.design();
     view.section(panel::clients(), html! {
         <>
             <div class="cards">{ for scenario.producers.iter().filter_map(|producer| card(view, producer)) }</div>
@@ -25,9 +25,9 @@ pub fn view(view: &View) -> Html {
 fn card(view: &View, producer: &ProducerSpec) -> Option<Html> {
     let (name, timeout) = (&producer.name, producer.calls.as_ref()?.timeout_ms);
     let calls = &view.workbench.with_later_edits().client(name)?.calls;
-    let others = view.workbench.scenario().producers.len() > 1;
+    let others = view.workbench.design().producers.len() > 1;
     let remove =
-        others.then(|| view.remove_button(name, recipes::remove_client(view.workbench.scenario(), name)));
+        others.then(|| view.remove_button(name, recipes::remove_client(view.workbench.design(), name)));
     let form = view.compact_form(producer, Some(name));
     let timeout =
         form.with(timeout, |it, span| it.calls.iter_mut().for_each(|calls| calls.timeout_ms = span));

@@ -12,7 +12,7 @@ use crate::{
 };
 
 pub fn view(view: &View) -> Html {
-    let scenario = view.workbench.scenario();
+    let scenario = view.workbench.design();
     let option = |dispatch: Dispatch| {
         let chosen = Dispatch::of(scenario) == Some(dispatch);
         view.choice(

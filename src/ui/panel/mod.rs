@@ -40,11 +40,11 @@ pub fn view(view: &View, pattern: Pattern) -> Html {
 }
 
 fn link_to_lab(view: &View) -> Html {
-    html! { <LinkToLab scenario={view.workbench.scenario().clone()} language={view.language} /> }
+    html! { <LinkToLab scenario={view.workbench.design().clone()} language={view.language} /> }
 }
 
 fn more_settings(view: &View) -> Html {
-    let settings = view.compact_form(&view.workbench.scenario().settings(), None);
+    let settings = view.compact_form(&view.workbench.design().settings(), None);
     html! {
         <details>
             <summary>{ view.say(panel::more()) }</summary>

@@ -17,14 +17,14 @@ const MOST_SAMPLES: usize = 100;
 
 /// For patterns where the key is not the user's to choose.
 pub fn with_body(view: &View) -> Html {
-    let (scenario, composer) = (view.workbench.scenario(), view.workbench.composer());
-    let batch = scenario.producer(&composer.producer).map_or(1, |producer| producer.batch);
+    let (scenario, publish_form) = (view.workbench.design(), view.workbench.publish_form());
+    let batch = scenario.producer(&publish_form.producer).map_or(1, |producer| producer.batch);
     let sender = |producer: &ProducerSpec| {
         let name = &producer.name;
         view.choice(
             "sender",
             name.as_str().into(),
-            *name == composer.producer,
+            *name == publish_form.producer,
             Command::SetProducer(name.clone()),
         )
     };
@@ -47,8 +47,8 @@ pub fn with_body(view: &View) -> Html {
 }
 
 pub fn with_key(view: &View) -> Html {
-    let composer = view.workbench.composer();
-    let Some(producer) = view.workbench.scenario().producer(&composer.producer) else {
+    let publish_form = view.workbench.publish_form();
+    let Some(producer) = view.workbench.design().producer(&publish_form.producer) else {
         return Html::default();
     };
     let settings = view.compact_form(producer, None);
@@ -69,9 +69,9 @@ pub fn with_key(view: &View) -> Html {
 }
 
 pub fn key_row(view: &View) -> Html {
-    let composer = view.workbench.composer();
-    let too_long = matches!(composer.draft(), Err(BadInput::TooLong(_)));
-    let key_box = text_box(view, panel::routing_key(), &composer.key, too_long, Command::SetKey);
+    let publish_form = view.workbench.publish_form();
+    let too_long = matches!(publish_form.draft(), Err(BadInput::TooLong(_)));
+    let key_box = text_box(view, panel::routing_key(), &publish_form.key, too_long, Command::SetKey);
     send_row(view, panel::routing_key(), key_box)
 }
 
@@ -114,18 +114,18 @@ fn send_row(view: &View, label: Phrase, text_box: Html) -> Html {
                 { text_box }
                 <button class="primary" onclick={view.on(Command::Send)}>{ view.say(panel::send()) }</button>
             </div>
-            { mistake_note(view.workbench.composer().draft().err().as_ref(), view.language) }
+            { mistake_note(view.workbench.publish_form().draft().err().as_ref(), view.language) }
         </>
     }
 }
 
 pub fn body_box(view: &View) -> Html {
-    let composer = view.workbench.composer();
+    let publish_form = view.workbench.publish_form();
     text_box(
         view,
         panel::body(),
-        &composer.body,
-        matches!(composer.draft(), Err(BadInput::Scenario(_))),
+        &publish_form.body,
+        matches!(publish_form.draft(), Err(BadInput::Scenario(_))),
         Command::SetBody,
     )
 }

@@ -20,11 +20,11 @@ pub fn on_or_off(view: &View) -> Html {
         let form = view.compact_form(consumer, None);
         part!(form, connected).flag(panel::is_online(&consumer.name))
     };
-    view.section(panel::consumer(), view.workbench.scenario().consumers.iter().map(switch).collect())
+    view.section(panel::consumer(), view.workbench.design().consumers.iter().map(switch).collect())
 }
 
 pub fn view(view: &View) -> Html {
-    let scenario = view.workbench.scenario();
+    let scenario = view.workbench.design();
     let room = (scenario.consumers.len(), MOST_SUBSCRIBERS);
     view.section(panel::subscribers(), html! {
         <>
@@ -38,7 +38,7 @@ pub fn view(view: &View) -> Html {
 }
 
 fn card(view: &View, subscriber: &ConsumerSpec) -> Html {
-    let (scenario, name) = (view.workbench.scenario(), &subscriber.name);
+    let (scenario, name) = (view.workbench.design(), &subscriber.name);
     let durable =
         subscriber.queue_addresses().filter_map(|queue| scenario.queue(&queue)).any(|queue| queue.durable);
     let buttons = Html::from_iter([

@@ -24,7 +24,7 @@ struct Team {
 
 pub fn workers(view: &View) -> Html {
     let (title, add) = (panel::workers(), panel::add_worker());
-    let has_auto_ack = view.workbench.scenario().consumers.iter().any(|worker| worker.auto_ack);
+    let has_auto_ack = view.workbench.design().consumers.iter().any(|worker| worker.auto_ack);
     team(
         view,
         Team {
@@ -48,7 +48,7 @@ pub fn servers(view: &View) -> Html {
 }
 
 fn team(view: &View, Team { title, add, stem, most, beside_name, settings, hint }: Team) -> Html {
-    let scenario = view.workbench.scenario();
+    let scenario = view.workbench.design();
     let card = |consumer: &ConsumerSpec| {
         let name = &consumer.name;
         let form = view.compact_form(consumer, Some(name));

@@ -42,7 +42,7 @@ pub const SHORTCUTS: Shortcuts<fn(Tab) -> Tab> = Shortcuts {
 
 /// What has to outlast a change of tab, or of the run.
 #[derive(Default)]
-pub struct Kept {
+pub struct TabState {
     pub history: RefCell<History>,
     pub console: RefCell<Console>,
     pub fault_report: RefCell<FaultReporter>,

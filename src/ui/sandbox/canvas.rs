@@ -41,7 +41,7 @@ impl Canvas {
 
     pub fn apply(&mut self, sandbox: &mut Sandbox, gesture: Gesture) -> Stale {
         let (was_linking, bindings) =
-            (sandbox.linking().is_some(), sandbox.workbench().scenario().bindings.len());
+            (sandbox.linking().is_some(), sandbox.workbench().design().bindings.len());
         let focus = match gesture {
             Gesture::Add(_) => Some(Focus::FirstField),
             Gesture::Delete
@@ -53,7 +53,7 @@ impl Canvas {
             _ => None,
         };
         let stale = sandbox.apply(gesture);
-        let has_bound = was_linking && sandbox.workbench().scenario().bindings.len() > bindings;
+        let has_bound = was_linking && sandbox.workbench().design().bindings.len() > bindings;
         self.focus = focus.or(has_bound.then_some(Focus::FirstField)).or(self.focus);
         if stale == Stale::Viewport {
             self.show(sandbox);

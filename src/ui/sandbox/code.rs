@@ -67,7 +67,8 @@ impl Code {
             self.source.0 = scenario;
         } else {
             (self.source, self.program) = Self::write(handle);
-            (self.has_moved, self.copied) = (true, None);
+            self.has_moved = true;
+            self.copied = None;
         }
         let lit =
             sandbox.workbench().narrated().map(|step| self.program.lines_of(step, timeline.simulation()));

@@ -30,7 +30,7 @@ struct Props {
 fn ConnectionList(Props { handle }: &Props) -> Html {
     let picked = use_state(Name::default);
     let (sandbox, language) = (handle.sandbox.borrow(), handle.language);
-    let scenario = sandbox.workbench().scenario();
+    let scenario = sandbox.workbench().design();
     let clients: Vec<_> = scenario.clients().map(|(name, _)| name.clone()).collect();
     let chosen = clients.iter().position(|name| *name == *picked).unwrap_or_default();
     let client = clients.get(chosen).cloned().unwrap_or_default();

@@ -43,7 +43,7 @@ pub fn Embedded(Props { language }: &Props) -> Html {
                     <div class="bar">
                         <h1>{ if name.is_empty() { "AMQP Lab" } else { name.as_str() } }</h1>
                         <span class="gap" />
-                        if !view.workbench.scenario().producers.is_empty() {
+                        if !view.workbench.design().producers.is_empty() {
                             { publish::key_row(view) }
                         }
                         <a href={whole} target="_blank">{ view.say(page::open_in_full()) }</a>

@@ -22,7 +22,7 @@ use crate::{
 };
 
 pub fn view(view: &SandboxView) -> Html {
-    let subject = Subject(view.workbench.scenario().clone());
+    let subject = Subject(view.workbench.design().clone());
     html! { <Findings {subject} gesture={&view.handle.gesture} language={view.language} /> }
 }
 

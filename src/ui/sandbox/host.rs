@@ -45,7 +45,7 @@ pub struct Handle {
     pub sandbox: Rc<RefCell<Sandbox>>,
     pub gesture: Callback<Gesture>,
     pub language: Language,
-    pub kept: Rc<bottom_panel::Kept>,
+    pub kept: Rc<bottom_panel::TabState>,
     /// How many of them have changed something.
     pub gestures: u64,
     revision: u64,

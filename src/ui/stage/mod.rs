@@ -59,7 +59,7 @@ pub fn view(view: &View, moving: &Layers) -> Html {
                     { shapes::rect("again", Rect { x: broker.right() - 27, y: broker.bottom() - 16, width: 9, height: 9 }, 5) }
                     { shapes::text("note end", broker.right() - 33, broker.bottom() - 12, view.text(picture::redelivered())) }
                 }
-                if view.workbench.scenario().has_callers() {
+                if view.workbench.design().has_callers() {
                     { shapes::text("note end", legend.x, legend.y, view.text(picture::tag_legend())) }
                 }
                 <g class="streams" aria-hidden="true" ref={&moving.streams} />

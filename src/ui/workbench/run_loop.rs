@@ -79,7 +79,8 @@ impl RunLoop {
         self.moving.draw(&self.snapshot.picture, time, self.is_still);
         self.hurries = self.is_still && !workbench.is_playing();
         if !workbench.is_moving() {
-            (self.next_frame, self.last_frame) = (None, None);
+            self.next_frame = None;
+            self.last_frame = None;
         } else if self.next_frame.is_none() {
             let on_frame = self.on_frame.clone();
             self.next_frame = Some(request_animation_frame(move |time| on_frame.emit(time)));

@@ -22,7 +22,7 @@ pub fn view(view: &View) -> Html {
             <button {class} title={view.text(hint)} onclick={view.on(command)}>{ icon::show(outline) }{ view.say(name) }</button>
         }
     };
-    let opening = match &view.workbench.scenario().producers[..] {
+    let opening = match &view.workbench.design().producers[..] {
         _ if view.workbench.is_recording() => page::before_a_recording,
         [] => page::without_producers,
         _ => page::at_the_start,

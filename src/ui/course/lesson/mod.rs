@@ -15,7 +15,7 @@ use crate::{
     course::Contents,
     editor::{
         Command,
-        lesson_session::{LessonSession, Progress, Turn},
+        lesson_session::{LessonCommand, LessonSession, Progress},
         sandbox::{Gesture, Selection},
     },
     text::{Language, Phrase, course::page},
@@ -49,28 +49,28 @@ impl PartialEq for Props {
 pub struct LessonView<'a> {
     pub sandbox_view: &'a SandboxView<'a>,
     pub session: &'a LessonSession,
-    pub turn: &'a Callback<Turn>,
+    pub turn: &'a Callback<LessonCommand>,
     props: &'a Props,
 }
 
 #[component]
 pub fn LessonPage(props: &Props) -> Html {
     // A turn may have changed the sandbox behind the studio's back, so each gets a new studio.
-    let (scenes, redraw, wants_options) =
+    let (sandbox_count, redraw, wants_options) =
         (use_mut_ref(|| 0_u32), use_force_update(), use_memo((), |()| Cell::new(false)));
     let turn = Callback::from({
-        let (Props { session, id, .. }, scenes, wants_options) =
-            (props.clone(), scenes.clone(), wants_options.clone());
-        move |turn: Turn| {
-            if matches!(turn, Turn::Guess(_) | Turn::Watch(_)) {
+        let (Props { session, id, .. }, sandbox_count, wants_options) =
+            (props.clone(), sandbox_count.clone(), wants_options.clone());
+        move |turn: LessonCommand| {
+            if matches!(turn, LessonCommand::Guess(_) | LessonCommand::Watch(_)) {
                 canvas::scroll_into_view();
             }
-            let before = session.borrow().scene().clone();
+            let before = session.borrow().shown_sandbox().clone();
             session.borrow_mut().take(turn.clone());
-            let changes_the_work = matches!(turn, Turn::Solve | Turn::StartAgain)
-                || turn == Turn::Check && session.borrow().is_finished();
-            *scenes.borrow_mut() +=
-                u32::from(changes_the_work || !Rc::ptr_eq(&before, session.borrow().scene()));
+            let changes_the_work = matches!(turn, LessonCommand::Solve | LessonCommand::StartAgain)
+                || turn == LessonCommand::Check && session.borrow().is_finished();
+            *sandbox_count.borrow_mut() +=
+                u32::from(changes_the_work || !Rc::ptr_eq(&before, session.borrow().shown_sandbox()));
             if let Some(id) = &id
                 && session.borrow().is_finished()
             {
@@ -80,13 +80,13 @@ pub fn LessonPage(props: &Props) -> Html {
             redraw.force_update();
         }
     });
-    let key = *scenes.borrow();
+    let key = *sandbox_count.borrow();
     // The button that was pressed has gone with its studio.
     use_effect_with(key, |key| _ = (*key > 0).then(|| keys::focus(".task")));
 
     // Every change of the work or of the question draws the sheet again, and is noticed there.
     let kept = use_mut_ref(|| props.session.borrow().progress());
-    let (state, own) = (props.session.borrow().scene().clone(), props.clone());
+    let (state, own) = (props.session.borrow().shown_sandbox().clone(), props.clone());
     let arrange = move |sandbox_view: &SandboxView, host: &SandboxHost| {
         keep_progress(&own, &mut kept.borrow_mut());
         let view = LessonView { sandbox_view, session: &own.session.borrow(), turn: &turn, props: &own };

@@ -7,7 +7,7 @@ use yew::prelude::*;
 use super::LessonView;
 use crate::{
     amqp::Name,
-    editor::lesson_session::Turn,
+    editor::lesson_session::LessonCommand,
     formats::run_link,
     text::{Phrase, course::page},
     ui::{Route, route, share::Share, widgets::icon},
@@ -20,7 +20,7 @@ impl LessonView<'_> {
         Some(route::lesson(&lessons.get(place.checked_add_signed(offset)?)?.id))
     }
 
-    pub fn way_on(&self) -> Html {
+    pub fn next_link(&self) -> Html {
         let (href, label) =
             self.neighbour(1).map_or((Route::Course.href(), page::all_lessons()), |it| (it, page::next()));
         html! { <a class="way-on" data-way-on="" {href}>{ self.sandbox_view.say(label) }</a> }
@@ -55,7 +55,7 @@ impl LessonView<'_> {
         };
         html! {
             <footer>
-                { self.button("quiet", page::start_again(), Turn::StartAgain) }
+                { self.button("quiet", page::start_again(), LessonCommand::StartAgain) }
                 <Share {link} {language} leads_to_sandbox=true lesson={self.props.address.clone()} />
             </footer>
         }

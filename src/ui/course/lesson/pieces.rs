@@ -5,7 +5,7 @@ use yew::prelude::*;
 use super::LessonView;
 use crate::{
     course::{Prose, Reason},
-    editor::lesson_session::Turn,
+    editor::lesson_session::LessonCommand,
     text::{
         Phrase,
         course::{feedback, page},
@@ -18,7 +18,7 @@ impl LessonView<'_> {
         prose::view(prose, &self.props.contents, self.sandbox_view.language)
     }
 
-    pub fn button(&self, class: &'static str, label: Phrase, turn: Turn) -> Html {
+    pub fn button(&self, class: &'static str, label: Phrase, turn: LessonCommand) -> Html {
         html! { <button {class} onclick={self.turn.reform(move |_| turn.clone())}>{ self.sandbox_view.say(label) }</button> }
     }
 
@@ -33,9 +33,9 @@ impl LessonView<'_> {
     }
 
     /// One at a time, and then the way to the solution. One button serves for all, and so keeps the focus.
-    pub fn hints(&self, last_resort: Option<(Phrase, Turn)>) -> Html {
+    pub fn hints(&self, last_resort: Option<(Phrase, LessonCommand)>) -> Html {
         let (shown, left) = self.session.hints();
-        let next = if left > 0 { Some((page::hint(left), Turn::Hint)) } else { last_resort };
+        let next = if left > 0 { Some((page::hint(left), LessonCommand::Hint)) } else { last_resort };
         html! {
             <section class="hints">
                 <div aria-live="polite">{ for shown.iter().map(|hint| html! { <div class="note">{ self.prose(hint) }</div> }) }</div>

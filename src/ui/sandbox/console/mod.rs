@@ -120,7 +120,8 @@ impl Component for Terminal {
             Message::Later => console.recall_later(),
             Message::Completed { before_caret, after_caret, choices } => {
                 self.caret = Some(before_caret.encode_utf16().count() as u32);
-                (console.line, self.choices) = (before_caret + &after_caret, choices);
+                console.line = before_caret + &after_caret;
+                self.choices = choices;
             }
             Message::Enter => console.enter(),
             Message::RunNext => {

@@ -60,7 +60,7 @@ impl Format {
         let file = match self {
             Self::Scenario => json_file(&scenario::write(&handle.sandbox.borrow().scenario()))?,
             Self::Definitions => {
-                let export = definitions::Export::new(handle.sandbox.borrow().workbench().scenario(), users);
+                let export = definitions::Export::new(handle.sandbox.borrow().workbench().design(), users);
                 let file = json_file(&words::definitions(&export, handle.language))?;
                 return Ok((file, export.notes.iter().map(words::note).collect()));
             }

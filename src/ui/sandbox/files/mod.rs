@@ -191,7 +191,7 @@ impl Component for Files {
                 { button(files::gallery(), |_| Message::Show(Some(Dialog::Gallery))) }
                 { button(files::saves(), |_| Message::Show(Some(Dialog::Saves))) }
                 <import::Import {language} send={&send} />
-                { import_report::button(handle.sandbox.borrow().workbench().scenario(), language, show_report) }
+                { import_report::button(handle.sandbox.borrow().workbench().design(), language, show_report) }
                 <export::Export handle={handle.clone()} {name} {send} />
                 <Share {link} {language} />
                 { self.banners(context) }

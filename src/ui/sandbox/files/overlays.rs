@@ -24,7 +24,7 @@ impl Files {
                 Dialog::Saves => (files::saves(), html! { <saves::Saves handle={handle.clone()} {send} /> }),
                 Dialog::ImportReport => {
                     let clear = scope.callback(|_| Message::ClearReport);
-                    (text::import::report(), import_report::in_full(handle.sandbox.borrow().workbench().scenario(), language, &handle.gesture, clear))
+                    (text::import::report(), import_report::in_full(handle.sandbox.borrow().workbench().design(), language, &handle.gesture, clear))
                 }
             };
             html! {
@@ -65,7 +65,7 @@ impl Files {
                         <div class="banner">
                             <div>
                                 { self.introduction.clone().map(|it| gallery::introduction(language, it)) }
-                                { self.imported.as_ref().map(|it| import_report::news(it, context.props().handle.sandbox.borrow().workbench().scenario(), language, show_report)) }
+                                { self.imported.as_ref().map(|it| import_report::news(it, context.props().handle.sandbox.borrow().workbench().design(), language, show_report)) }
                                 { self.notice.clone().map(|it| html! { <p class="hint">{ language.say(it) }</p> }) }
                             </div>
                             { dismiss }

@@ -14,7 +14,7 @@ use crate::{
 };
 
 pub fn view(view: &SandboxView) -> Html {
-    let (users, language) = (&view.workbench.scenario().users, view.language);
+    let (users, language) = (&view.workbench.design().users, view.language);
     language.fold(
         counted(broker::users(), users.len()),
         [

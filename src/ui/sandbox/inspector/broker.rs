@@ -25,7 +25,7 @@ use crate::{
 };
 
 pub fn view(view: &SandboxView) -> Html {
-    let (scenario, language) = (view.workbench.scenario(), view.language);
+    let (scenario, language) = (view.workbench.design(), view.language);
     let settings = view.form(&scenario.settings());
     let delay = Caption { label: panel::network_delay(), help: Some(panel::network_delay_hint()) };
     stack([
@@ -51,7 +51,7 @@ pub fn view(view: &SandboxView) -> Html {
 }
 
 fn faults(view: &SandboxView) -> Html {
-    let clients = view.workbench.scenario().clients().map(|(name, _)| name);
+    let clients = view.workbench.design().clients().map(|(name, _)| name);
     let down: Vec<_> = clients.filter(|name| view.presence_of(name) == Presence::Down).collect();
     html! {
         <section>
@@ -79,7 +79,7 @@ pub fn adder(
     action: Phrase,
     make: impl Fn(Name) -> Part + 'static,
 ) -> Html {
-    let (scenario, command) = (view.workbench.scenario().clone(), view.command.clone());
+    let (scenario, command) = (view.workbench.design().clone(), view.command.clone());
     let read = Callback::from(move |text: String| {
         let edits = vec![Edit::add(make(input::key(&text)?))];
         scenario.edited(&edits).map_err(BadInput::Scenario)?;
@@ -90,14 +90,14 @@ pub fn adder(
 
 /// It removes the part with all that depends on it.
 pub fn remove_button(view: &SandboxView, name: &Name, id: PartId) -> Html {
-    let scenario = view.workbench.scenario().clone();
+    let scenario = view.workbench.design().clone();
     let remove =
         view.command.reform(move |_| scenario.revise(|it| it.remove(std::slice::from_ref(&id))).into());
     icon_button(icon::CROSS, view.text(panel::remove(name)), remove)
 }
 
 fn vhost(view: &SandboxView, name: Name) -> Html {
-    let listed = view.workbench.scenario().vhosts.iter().find(|it| it.name == name).cloned();
+    let listed = view.workbench.design().vhosts.iter().find(|it| it.name == name).cloned();
     let form = view.form(&listed.unwrap_or(VhostSpec { name: name.clone(), ..VhostSpec::default() }));
     let remove = when(name != default_vhost(), || remove_button(view, &name, form.value.id()));
     let kinds = QueueKind::NAMES.map(Name::from);
@@ -120,7 +120,7 @@ fn vhost(view: &SandboxView, name: Name) -> Html {
 
 fn policies(view: &SandboxView) -> Html {
     let (policies, language, vhost) =
-        (&view.workbench.scenario().policies, view.language, view.sandbox.vhost().clone());
+        (&view.workbench.design().policies, view.language, view.sandbox.vhost().clone());
     language.fold(
         counted(broker::policies(), policies.len()),
         [

@@ -105,7 +105,7 @@ fn rules(rules: &Form<Vec<Rule>>) -> Html {
 
 /// Shown whatever is selected, since the run goes no further without an answer.
 pub fn questions(view: &SandboxView) -> Html {
-    let asking = view.workbench.scenario().consumers.iter().filter_map(|spec| {
+    let asking = view.workbench.design().consumers.iter().filter_map(|spec| {
         let client = view.workbench.with_later_edits().client(&spec.name).filter(|it| it.is_asking)?;
         Some((&spec.name, client.current_job()?.message.id))
     });

@@ -82,7 +82,7 @@ pub fn mentioned(view: &SandboxView, address: &Address) -> Html {
 }
 
 fn bindings(view: &SandboxView, exchange: &Address) -> Html {
-    let all = view.workbench.scenario().bindings.iter();
+    let all = view.workbench.design().bindings.iter();
     let own = all.filter(|it| it.source == exchange.name && it.vhost == exchange.vhost).zip(1_usize..);
     let rows = view.language.rows(own, |(binding, number)| row(view, binding, number));
     view.language.section(topology::bindings(), [rows, new_binding(view, exchange)])

@@ -47,7 +47,7 @@ impl FocusKeeper {
     }
 
     /// The control that is now in that place or, if something else is shown altogether, its first.
-    fn heir(&self, Held { place, options }: Held) -> Option<HtmlElement> {
+    fn next_focus(&self, Held { place, options }: Held) -> Option<HtmlElement> {
         if options.is_some_and(|it| !it.is_connected()) {
             return self.find("[data-first]").or_else(|| self.find(".options :is(.link, input)"));
         }
@@ -74,6 +74,10 @@ impl Component for FocusKeeper {
 
     fn rendered(&mut self, _: &Context<Self>, _: bool) {
         let is_lost = gloo::utils::document().active_element().is_none_or(|it| it.tag_name() == "BODY");
-        self.held.take().filter(|_| is_lost).and_then(|held| self.heir(held)).map(|heir| heir.focus());
+        self.held
+            .take()
+            .filter(|_| is_lost)
+            .and_then(|held| self.next_focus(held))
+            .map(|next_focus| next_focus.focus());
     }
 }

@@ -12,7 +12,7 @@ use crate::{
     text::{Language, keys as words},
     ui::{
         field::mistake_note,
-        form::{Blocks, Form, Hints, Page, stack, text_box, when},
+        form::{Blocks, Form, FormContext, Hints, stack, text_box, when},
         sandbox::{
             Handle, SandboxView,
             long_list::{LongLists, use_long_lists},
@@ -23,25 +23,27 @@ use crate::{
 
 pub fn reaching(view: &SandboxView, queue: &Address) -> Html {
     let queue = queue.sibling(view.workbench.with_later_edits().queue_name(queue));
-    view.language.fold(words::which_keys(), [html! { <Reaching {queue} handle={view.handle.clone()} /> }])
+    view.language.fold(words::which_keys(), [html! { <KeysReaching {queue} handle={view.handle.clone()} /> }])
 }
 
 pub fn going(view: &SandboxView, exchange: &Address) -> Html {
     let (exchange, page) = (exchange.clone(), view.page(String::new()));
     when(view.workbench.with_later_edits().broker().exchange(&exchange).is_some(), || {
-        view.language
-            .fold(words::where_to(), [html! { <Going {exchange} {page} handle={view.handle.clone()} /> }])
+        view.language.fold(
+            words::where_to(),
+            [html! { <KeyDestinations {exchange} {page} handle={view.handle.clone()} /> }],
+        )
     })
 }
 
 #[derive(Properties, PartialEq)]
-struct ReachingProps {
+struct KeysReachingProps {
     queue: Address,
     handle: Handle,
 }
 
 #[component]
-fn Reaching(ReachingProps { queue, handle }: &ReachingProps) -> Html {
+fn KeysReaching(KeysReachingProps { queue, handle }: &KeysReachingProps) -> Html {
     let (sandbox, language) = (handle.sandbox.borrow(), handle.language);
     let broker = sandbox.workbench().with_later_edits().broker();
     let lists = use_long_lists(language);
@@ -79,14 +81,14 @@ fn entry_exchange(
 }
 
 #[derive(Properties, PartialEq)]
-struct GoingProps {
+struct KeyDestinationsProps {
     exchange: Address,
-    page: Rc<Page>,
+    page: Rc<FormContext>,
     handle: Handle,
 }
 
 #[component]
-fn Going(GoingProps { exchange, page, handle }: &GoingProps) -> Html {
+fn KeyDestinations(KeyDestinationsProps { exchange, page, handle }: &KeyDestinationsProps) -> Html {
     let (typed, headers, language) = (use_state(String::new), use_state(Table::new), handle.language);
     let key = input::key(&typed);
     let routing = key.clone().ok().and_then(|routing_key| {

@@ -16,7 +16,7 @@ use crate::{
 pub fn queue(view: &SandboxView, queue: &NodeId) -> Html {
     let notes = view
         .workbench
-        .scenario()
+        .design()
         .report_on(|note| note.remark.is_fault() && note.about.nodes().contains(queue));
     let declare = import_report::declare_button(queue, view.language, &view.handle.gesture);
     let declare = declare.filter(|_| !is_reserved(queue.name()));
@@ -30,7 +30,7 @@ pub fn queue(view: &SandboxView, queue: &NodeId) -> Html {
 
 /// `None` if the scenario has the binding.
 pub fn binding(view: &SandboxView, binding: &BindingSpec) -> Option<Html> {
-    let (scenario, about) = (view.workbench.scenario(), About::Binding(binding.clone()));
+    let (scenario, about) = (view.workbench.design(), About::Binding(binding.clone()));
     let notes = scenario.report_on(|note| note.about == about).into_iter();
     (!scenario.bindings.contains(binding)).then(|| import_report::cautions(notes, view.language))
 }

@@ -21,7 +21,7 @@ use crate::{
     },
     ui::{
         field::Content,
-        form::{Blocks, Form, Look, stack, when},
+        form::{Blocks, Form, TextBoxOptions, stack, when},
         sandbox::SandboxView,
     },
 };
@@ -41,7 +41,7 @@ pub fn with_settings(view: &SandboxView, link: &LinkId, settings: Html) -> Html 
 }
 
 fn settings(view: &SandboxView, link: &LinkId) -> Option<Html> {
-    let (scenario, language) = (view.workbench.scenario(), view.language);
+    let (scenario, language) = (view.workbench.design(), view.language);
     let client = |name: &Name| Some(scenario.find(&NodeId::Client(name.clone()).into())?.1);
     Some(match link {
         LinkId::Binding(spec) => left_out::binding(view, spec).unwrap_or_else(|| binding(view, spec)),
@@ -91,16 +91,16 @@ fn fallback(table: &Form<Table>, argument: &'static str, vhost: &Name, key: Html
     let Some(name) = Option::clone(&entry.value) else {
         return table.page.language.hint(topology::from_policy());
     };
-    let look = Look {
+    let look = TextBoxOptions {
         suggestions: Some(exchange_list(vhost)),
         placeholder: Some(picture::default_name()),
-        ..Look::default()
+        ..TextBoxOptions::default()
     };
     stack([entry.with(name, |entry, name| *entry = Some(name)).field_with(caption(argument), look), key])
 }
 
-pub fn key_look(first: bool) -> Look {
-    Look {
+pub fn key_look(first: bool) -> TextBoxOptions {
+    TextBoxOptions {
         first,
         content: Some(Content::BindingKey),
         placeholder: Some(picture::empty_key()),

@@ -66,7 +66,7 @@ fn options(view: &SandboxView) -> (&'static str, Html) {
             several => return ("several", node::several(view, several)),
         },
     };
-    match (view.workbench.scenario().find(&node.clone().into()), node) {
+    match (view.workbench.design().find(&node.clone().into()), node) {
         (Some((_, Part::Producer(spec))), _) => ("producer", producer::view(view, &spec)),
         (Some((_, Part::Exchange(spec))), _) => ("exchange", exchange::view(view, &spec)),
         (Some((_, Part::Queue(spec))), _) => ("queue", queue::view(view, &spec)),

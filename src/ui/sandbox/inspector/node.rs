@@ -14,7 +14,7 @@ use crate::{
         picture, sandbox,
     },
     ui::{
-        form::{Blocks, Form, Look, stack, when},
+        form::{Blocks, Form, TextBoxOptions, stack, when},
         sandbox::{SandboxView, import_report},
     },
 };
@@ -32,7 +32,7 @@ pub fn heading(view: &SandboxView, title: Phrase) -> Html {
 pub fn identity(view: &SandboxView, kind: Kind, name: Form<Name>, vhost: Form<Name>) -> Html {
     stack([
         heading(view, sandbox::kind(kind)),
-        name.field_with(inspector::name(), Look { first: true, ..Look::default() }),
+        name.field_with(inspector::name(), TextBoxOptions { first: true, ..TextBoxOptions::default() }),
         vhost.vhost(topology::vhost()),
     ])
 }
@@ -47,7 +47,7 @@ pub fn caveats(view: &SandboxView, node: NodeId) -> Html {
     // The choice of type says so itself, and only while it is true.
     let notes = view
         .workbench
-        .scenario()
+        .design()
         .report_on(|it| it.about == about && it.remark != NoteKind::UnknownType)
         .into_iter();
     import_report::cautions(notes, view.language)

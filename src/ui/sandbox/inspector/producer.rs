@@ -22,7 +22,7 @@ const USUAL_CALLS: CallSpec = CallSpec { reply_queue: None, timeout_ms: 10_000 }
 
 pub fn view(view: &SandboxView, spec: &ProducerSpec) -> Html {
     let (form, language) = (view.form(spec), view.language);
-    let draft = view.workbench.composer().draft().unwrap_or_default();
+    let draft = view.workbench.publish_form().draft().unwrap_or_default();
     let sending = form.with(spec.clone(), move |producer, new| {
         *producer = new;
         give_a_message(producer, &draft);
@@ -68,7 +68,8 @@ fn samples(view: &SandboxView, samples: Form<Vec<Draft>>, batch: Form<u16>) -> H
                     language.fold(clients::sample_contents(), contents),
                 ])
             }),
-            samples.add_button(clients::add_sample(), view.workbench.composer().draft().unwrap_or_default()),
+            samples
+                .add_button(clients::add_sample(), view.workbench.publish_form().draft().unwrap_or_default()),
             language.hint(clients::add_sample_help()),
             batch.field(clients::batch()),
         ],

@@ -15,7 +15,7 @@ use crate::{
     },
     ui::{
         field::{Change, mistake_note},
-        form::{Blocks, Choice, Form, Hints, Page, named, stack, text_box, when},
+        form::{Blocks, Choice, Form, FormContext, Hints, named, stack, text_box, when},
         panel::publish,
         sandbox::SandboxView,
         words::Words,
@@ -23,7 +23,7 @@ use crate::{
 };
 
 pub fn view(view: &SandboxView) -> Html {
-    let producer = view.workbench.scenario().producer(&view.workbench.composer().producer);
+    let producer = view.workbench.design().producer(&view.workbench.publish_form().producer);
     html! {
         <section class="publish">
             <div class="card-head">
@@ -36,11 +36,11 @@ pub fn view(view: &SandboxView) -> Html {
 }
 
 fn sender(view: &SandboxView) -> Html {
-    let producers = &view.workbench.scenario().producers;
-    let chosen = producers.iter().position(|it| it.name == view.workbench.composer().producer);
+    let producers = &view.workbench.design().producers;
+    let chosen = producers.iter().position(|it| it.name == view.workbench.publish_form().producer);
     let (Some(chosen), true) = (chosen, producers.len() > 1) else { return Html::default() };
     let options: Vec<_> = producers.iter().map(|it| named(&it.name)).collect();
-    let (scenario, command) = (view.workbench.scenario().clone(), view.command.clone());
+    let (scenario, command) = (view.workbench.design().clone(), view.command.clone());
     let choose = move |place: usize| {
         let producer = &scenario.producers[place];
         command.emit(Command::SetProducer(producer.name.clone()));
@@ -52,9 +52,9 @@ fn sender(view: &SandboxView) -> Html {
 }
 
 fn form(view: &SandboxView, producer: &ProducerSpec) -> Html {
-    let (composer, language, name) = (view.workbench.composer(), view.language, &producer.name);
+    let (publish_form, language, name) = (view.workbench.publish_form(), view.language, &producer.name);
     let page = view.page(String::new());
-    let properties = Form::new(page.clone(), composer.properties.clone(), |new| {
+    let properties = Form::new(page.clone(), publish_form.properties.clone(), |new| {
         Change::Command(Command::SetProperties(Box::new(new)))
     });
     let outlook = match &view.snapshot.preview {
@@ -66,7 +66,7 @@ fn form(view: &SandboxView, producer: &ProducerSpec) -> Html {
     stack([
         publish::key_row(view),
         when(
-            composer.draft().is_ok() && view.workbench.may_preview(),
+            publish_form.draft().is_ok() && view.workbench.may_preview(),
             || html! { <p class="hint preview">{ view.say(outlook) }</p> },
         ),
         when(producer.samples.len() > 1, || publish::samples(view, producer)),
@@ -79,7 +79,7 @@ fn form(view: &SandboxView, producer: &ProducerSpec) -> Html {
                 { language.fold(message::contents(), [
                     page.option(panel::body().into(), publish::body_box(view)),
                     draft::properties(&properties),
-                    html! { <Burst producer={name.clone()} draft={composer.draft().ok()} {page} /> },
+                    html! { <Burst producer={name.clone()} draft={publish_form.draft().ok()} {page} /> },
                 ]) }
                 { language.fold(inspector::why::title(), [why]) }
             </div>
@@ -102,7 +102,7 @@ fn transaction(view: &SandboxView, client: &Name) -> Html {
 struct BurstProps {
     producer: Name,
     draft: Option<Draft>,
-    page: Rc<Page>,
+    page: Rc<FormContext>,
 }
 
 #[component]

@@ -18,7 +18,7 @@ use crate::{
     },
     ui::{
         field::mistake_note,
-        form::{Blocks, Fold, Form, Hints, Page, named, stack, text_box, when},
+        form::{Blocks, Fold, Form, FormContext, Hints, named, stack, text_box, when},
         panel::message,
         sandbox::SandboxView,
         widgets::hue,
@@ -84,7 +84,7 @@ pub fn messages(view: &SandboxView, address: &Address, queue: &Queue) -> Html {
     language.section(
         inspector::counted(topology::messages(), picture::queue_counts(ready, unacked)),
         [
-            html! { <Getter queue={address.clone()} page={view.page(String::new())} /> },
+            html! { <GetForm queue={address.clone()} page={view.page(String::new())} /> },
             just_got(view, queue),
             stack(queue.slots().take(MOST_MESSAGES).map(slot)),
             when(rest > 0, || language.hint(inspector::not_listed(rest))),
@@ -140,13 +140,13 @@ fn Contents(ContentsProps { message, language }: &ContentsProps) -> Html {
 }
 
 #[derive(Properties, PartialEq)]
-struct GetterProps {
+struct GetFormProps {
     queue: Address,
-    page: Rc<Page>,
+    page: Rc<FormContext>,
 }
 
 #[component]
-fn Getter(GetterProps { queue, page }: &GetterProps) -> Html {
+fn GetForm(GetFormProps { queue, page }: &GetFormProps) -> Html {
     let (typed, answer, language) =
         (use_state(|| "1".to_owned()), use_state(|| Answer::Requeue), page.language);
     let count = input::count(&typed);

@@ -16,7 +16,7 @@ use crate::{
     },
     ui::{
         field::mistake_note,
-        form::{Blocks, Form, Page, stack},
+        form::{Blocks, Form, FormContext, stack},
         words::Words,
     },
 };
@@ -25,7 +25,7 @@ use crate::{
 pub struct Props {
     pub client: Name,
     pub vhost: Name,
-    pub page: Rc<Page>,
+    pub page: Rc<FormContext>,
 }
 
 #[component]

@@ -20,7 +20,7 @@ use crate::{
     },
     ui::{
         field::mistake_note,
-        form::{Blocks, Choice, Form, Hints, Look, named, stack, text_box, when},
+        form::{Blocks, Choice, Form, Hints, TextBoxOptions, named, stack, text_box, when},
         sandbox::SandboxView,
         widgets::{icon, icon_button},
         words::Words,
@@ -67,7 +67,7 @@ impl Purpose {
 
 /// The names that a field for an exchange suggests, for each virtual host.
 pub fn exchange_lists(view: &SandboxView) -> Html {
-    let scenario = view.workbench.scenario();
+    let scenario = view.workbench.design();
     stack(
         scenario
             .vhost_names()
@@ -126,7 +126,7 @@ impl Form<Table> {
             None => when(kind != ValueKind::Void, || {
                 let suggestions =
                     (takes == Some(ArgumentType::Exchange)).then(|| exchange_list(&purpose.vhost));
-                let look = Look { suggestions, ..Look::default() };
+                let look = TextBoxOptions { suggestions, ..TextBoxOptions::default() };
                 form.bare_field(caption, ValueKind::show(value), look, move |text| kind.read(text))
             }),
         };

@@ -91,8 +91,9 @@ pub fn Section(Props { handle, is_preview, routing }: &Props) -> Html {
 }
 
 fn preview(sandbox: &Sandbox, routing: Option<Rc<Routing>>) -> Option<RoutingHistory> {
-    let (composer, simulation) = (sandbox.workbench().composer(), sandbox.workbench().with_later_edits());
-    let composed = || simulation.preview(&composer.producer, composer.draft().ok()?).map(Rc::new);
+    let (publish_form, simulation) =
+        (sandbox.workbench().publish_form(), sandbox.workbench().with_later_edits());
+    let composed = || simulation.preview(&publish_form.producer, publish_form.draft().ok()?).map(Rc::new);
     Some(RoutingHistory::of_routing(routing.or_else(composed)?, simulation.broker()))
 }
 

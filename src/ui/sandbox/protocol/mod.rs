@@ -46,7 +46,7 @@ struct Props {
 
 enum Message {
     Show(Party),
-    Turn(isize),
+    LessonCommand(isize),
     Open(Option<Arrow>),
 }
 
@@ -93,7 +93,8 @@ impl Component for Protocol {
         }
         let place = (timeline.position(), *timeline.span().end());
         if std::mem::replace(&mut self.followed, place) != place || self.page != 0 {
-            (self.page, self.scroll_to) = (0, Some(HOME));
+            self.page = 0;
+            self.scroll_to = Some(HOME);
         }
         true
     }
@@ -101,7 +102,7 @@ impl Component for Protocol {
     fn update(&mut self, _: &Context<Self>, message: Message) -> bool {
         match message {
             Message::Show(party) => (self.party, self.page, self.scroll_to) = (party, 0, Some(HOME)),
-            Message::Turn(by) => {
+            Message::LessonCommand(by) => {
                 self.page += by;
                 self.scroll_to = Some(if by < 0 { "li:last-child > *" } else { "li:first-child > *" });
             }
@@ -124,7 +125,9 @@ impl Component for Protocol {
         let before = match earlier {
             Earlier::Nowhere if arrows.is_empty() => hint(protocol::nothing_said()),
             Earlier::Nowhere => Html::default(),
-            Earlier::OnThePageBefore => go(protocol::earlier(), link.callback(|_| Message::Turn(-1))),
+            Earlier::OnThePageBefore => {
+                go(protocol::earlier(), link.callback(|_| Message::LessonCommand(-1)))
+            }
             Earlier::AtStep(step) => {
                 go(protocol::earlier_at(step), gesture.reform(move |_| Gesture::Run(Command::Seek(step))))
             }
@@ -158,7 +161,7 @@ impl Component for Protocol {
                     <ol aria-label={language.text(protocol::methods())} onkeydown={|event| _ = move_between_rows(&event)}>
                         { for arrows.into_iter().enumerate().map(row) }
                     </ol>
-                    { has_later.then(|| go(protocol::later(), link.callback(|_| Message::Turn(1)))) }
+                    { has_later.then(|| go(protocol::later(), link.callback(|_| Message::LessonCommand(1)))) }
                 </div>
                 if let Some(arrow) = &self.opened {
                     <frames::Frames arrow={arrow.clone()} {language} close={link.callback(|()| Message::Open(None))} />

@@ -146,11 +146,14 @@ impl Component for Saves {
             Message::Rename(old) => typed_name(&self.answer).map(|new| Some(Task::Rename { old, new })),
             Message::Do(task) => Ok(Some(task)),
             Message::Ask(question) => {
-                (self.question, self.outcome) = (question, None);
+                self.question = question;
+                self.outcome = None;
                 Ok(None)
             }
             Message::Done(Done { outcome, question, entries }) => {
-                (self.outcome, self.question, self.entries) = (outcome, question, Some(entries));
+                self.outcome = outcome;
+                self.question = question;
+                self.entries = Some(entries);
                 send.emit(super::Message::Kept);
                 Ok(None)
             }

@@ -9,7 +9,7 @@ use crate::{
 };
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Composer {
+pub struct PublishFormState {
     pub producer: Name,
     /// As typed, so perhaps too long.
     pub key: String,
@@ -23,16 +23,16 @@ pub struct Composer {
     seen: Option<(usize, Draft)>,
 }
 
-impl Composer {
+impl PublishFormState {
     pub fn new(scenario: &Scenario) -> Self {
-        let mut composer = Self::default();
-        composer.offer_next_sample(scenario);
+        let mut publish_form = Self::default();
+        publish_form.offer_next_sample(scenario);
         if let Some(PublishForm { producer, message }) = scenario.publish_form.clone() {
-            composer.producer = producer;
-            composer.load(message);
+            publish_form.producer = producer;
+            publish_form.load(message);
         }
-        composer.follow(scenario);
-        composer
+        publish_form.follow(scenario);
+        publish_form
     }
 
     /// As a scenario holds it. `None` if it is what the scenario would offer anyway, or cannot be held.
@@ -74,7 +74,9 @@ impl Composer {
     }
 
     pub(super) fn load(&mut self, Draft { routing_key, body, properties }: Draft) {
-        (self.key, self.body, self.properties) = (routing_key.to_string(), body, properties);
+        self.key = routing_key.to_string();
+        self.body = body;
+        self.properties = properties;
         self.unsent = true;
     }
 
@@ -106,7 +108,8 @@ impl Composer {
         if seen.is_some_and(is_outdated) {
             self.load(sample.clone());
         }
-        (self.producer, self.seen) = (producer.name.clone(), Some((place, sample)));
+        self.producer = producer.name.clone();
+        self.seen = Some((place, sample));
     }
 
     pub fn draft(&self) -> Result<Draft, BadInput> {

@@ -17,7 +17,7 @@ use crate::{
 };
 
 #[derive(Clone, PartialEq)]
-pub struct Page {
+pub struct FormContext {
     pub language: Language,
     pub command: Callback<Command>,
     pub scenario: Rc<Scenario>,
@@ -31,7 +31,7 @@ pub struct Page {
 
 /// What sets a text box apart from the usual one.
 #[derive(Default)]
-pub struct Look {
+pub struct TextBoxOptions {
     pub first: bool,
     pub content: Option<Content>,
     pub placeholder: Option<Phrase>,
@@ -39,9 +39,9 @@ pub struct Look {
 }
 
 impl View<'_> {
-    pub fn page(&self, subject: String) -> Rc<Page> {
-        let (command, scenario) = (self.command.clone(), self.workbench.scenario().clone());
-        Rc::new(Page {
+    pub fn page(&self, subject: String) -> Rc<FormContext> {
+        let (command, scenario) = (self.command.clone(), self.workbench.design().clone());
+        Rc::new(FormContext {
             language: self.language,
             command,
             scenario,
@@ -52,7 +52,7 @@ impl View<'_> {
     }
 }
 
-impl Page {
+impl FormContext {
     fn full_name(&self, label: Phrase) -> AttrValue {
         self.language.text(self.owner.iter().fold(label, panel::setting_of))
     }
@@ -81,10 +81,10 @@ impl Page {
         &self,
         caption: Caption,
         value: String,
-        look: Look,
+        look: TextBoxOptions,
         read: Callback<String, Result<Change, BadInput>>,
     ) -> Html {
-        let (Look { first, content, placeholder, suggestions }, language) = (look, self.language);
+        let (TextBoxOptions { first, content, placeholder, suggestions }, language) = (look, self.language);
         let scenario = self.scenario.clone();
         let read = move |text| {
             let change: Change = read.emit(text)?;
