@@ -26,7 +26,7 @@ mod workbench;
 
 use gloo::utils::document;
 
-use route::Route;
+pub use route::Route;
 
 /// Replaces the frame that `index.html` painted with the running page.
 pub fn start() {
