@@ -10,8 +10,8 @@ use crate::{
 
 /// What an exchange, a queue or a binding takes in a scenario and in its virtual host.
 const PART: usize = 300;
-/// What a client takes in the cast, each time that it connects.
-const SEAT: usize = 100;
+/// What a client takes in the registry, each time that it connects.
+const CONNECTION: usize = 100;
 /// The routing decision that a copy carries to its queue.
 const ROUTING: usize = 300;
 
@@ -28,7 +28,7 @@ impl Simulation {
             bytes += PART * (scenario.exchanges.len() + scenario.queues.len() + scenario.bindings.len());
         }
         if self.registry.connections() > latest.registry.connections() {
-            bytes += SEAT * self.registry.connections();
+            bytes += CONNECTION * self.registry.connections();
         }
         bytes
     }
@@ -55,7 +55,7 @@ impl Action {
         size_of::<Self>()
             + match self {
                 Self::Send { drafts, .. } => drafts.iter().map(draft).sum(),
-                Self::Edit(edits) => edits.len() * size_of::<Edit>(),
+                Self::Edit(edits) | Self::LaterEdits(edits) => edits.len() * size_of::<Edit>(),
                 _ => 0,
             }
     }
