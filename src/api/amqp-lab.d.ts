@@ -115,8 +115,9 @@ export interface Scenario {
   users?: User[];
   policies?: Policy[];
   inert_policy_keys?: string[];
-  /** The sandbox writes these two, and a run ignores them. */
+  /** The sandbox writes these, and a run ignores them. */
   positions?: object[];
+  notes?: { text: string | { en: string; zh: string }; x: number; y: number }[];
   import_report?: object[];
 }
 

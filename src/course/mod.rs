@@ -21,6 +21,8 @@ pub use measure::{Measure, Role, What};
 pub use mistakes::{LessonPart, Mistake, MistakeKind};
 pub use patch::{Patch, edits_between};
 pub use predict::{Guess, Round, Wanted};
-pub use prose::{Piece, Prose, paragraphs};
+pub use prose::{Piece, paragraphs};
 pub use reasons::Reason;
 pub use script::{BUDGET, LessonError, Move};
+
+pub use crate::sim::Prose;

@@ -1,18 +1,5 @@
 //! A lesson's words. Their markup can stress, quote code and name a term, and can do nothing else.
 
-use serde::{Deserialize, Serialize};
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(untagged, deny_unknown_fields, expecting = "text, or an object with the texts \"en\" and \"zh\"")]
-pub enum Prose {
-    /// This text is shown whatever the page's language.
-    One(String),
-    Both {
-        en: String,
-        zh: String,
-    },
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Piece<'a> {
     Plain(&'a str),

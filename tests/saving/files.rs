@@ -139,3 +139,27 @@ fn a_stored_stand_in_for_a_type_that_is_now_simulated_opens_as_that_type() {
     assert_eq!(kinds, [ExchangeKind::ConsistentHash, ExchangeKind::Delayed, ExchangeKind::Unknown]);
     assert_eq!((stored.bindings.len(), stored.report().len()), (1, 0));
 }
+
+#[test]
+fn notes_are_read_in_one_language_or_two_and_refused_past_their_limits() {
+    let with_notes =
+        |notes: Vec<Value>| parse(&serde_json::json!({"version": 1, "notes": notes}).to_string());
+    let note = |text: Value| serde_json::json!({"text": text, "x": -5, "y": 40});
+    let both = serde_json::json!({"en": "Waits <here>", "zh": "在此等待"});
+    let scenario = with_notes(vec![note("字".repeat(2000).into()), note(both)]).unwrap();
+    assert_eq!(scenario.notes[1].text.texts(), ["Waits <here>", "在此等待"]);
+    assert_eq!(parse(&write(&scenario)), Ok(scenario));
+
+    let refusal = |notes| amqp_lab::text::scenario::unreadable(&with_notes(notes).unwrap_err());
+    assert!(refusal(vec![note("a".repeat(2001).into())]).plain(Language::English).contains("characters"));
+    assert!(refusal(vec![note("a".into()); 501]).plain(Language::English).contains("500 notes"));
+}
+
+#[test]
+fn the_notes_of_built_in_scenarios_have_both_languages() {
+    let all = Example::ALL.map(Example::scenario).into_iter().chain(Pattern::ALL.map(Pattern::scenario));
+    for note in all.flat_map(|scenario| scenario.notes) {
+        let [english, chinese] = note.text.texts();
+        assert!(!english.is_empty() && !chinese.is_ascii() && english != chinese, "{english}");
+    }
+}

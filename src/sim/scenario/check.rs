@@ -3,7 +3,8 @@
 use std::{collections::HashSet, ops::RangeInclusive};
 
 use super::{
-    ConsumerSpec, Draft, NodeId, Part, PartId, ProducerSpec, Scenario, default_vhost, usual_memory_limit,
+    ConsumerSpec, Draft, NodeId, Part, PartId, ProducerSpec, Scenario, TextNote, default_vhost,
+    usual_memory_limit,
 };
 use crate::amqp::Name;
 
@@ -59,6 +60,9 @@ pub enum Limit {
     Administration,
     /// Exchanges, queues and bindings together.
     Topology,
+    Notes,
+    /// The characters of one note, in each of its languages.
+    NoteLength,
 }
 
 impl Limit {
@@ -76,6 +80,8 @@ impl Limit {
             Self::Clients => 0..=1_000,
             Self::Administration => 0..=10_000,
             Self::Topology => 0..=200_000,
+            Self::Notes => 0..=500,
+            Self::NoteLength => 0..=2_000,
         }
     }
 
@@ -93,6 +99,14 @@ impl Problem {
 impl Draft {
     pub fn check(&self) -> Result<(), Problem> {
         Limit::BodyBytes.check(self.body.len() as u64)
+    }
+}
+
+impl TextNote {
+    pub fn check_all(notes: &[Self]) -> Result<(), Problem> {
+        Limit::Notes.check(notes.len() as u64)?;
+        let mut texts = notes.iter().flat_map(|note| note.text.texts());
+        texts.try_for_each(|text| Limit::NoteLength.check(text.chars().count() as u64))
     }
 }
 
@@ -123,6 +137,7 @@ impl Scenario {
         Limit::Memory.check(self.memory_limit_messages.into())?;
         self.check_size()?;
         self.publish_form.iter().try_for_each(|form| form.message.check())?;
+        TextNote::check_all(&self.notes)?;
         let parts = self.parts();
         let mut known = Known(HashSet::with_capacity(parts.len()));
         for (_, part) in &parts {

@@ -13,6 +13,7 @@ mod publish_form;
 mod report;
 mod revision;
 mod secrets;
+mod text_note;
 mod topology;
 
 use std::collections::HashMap;
@@ -28,6 +29,7 @@ pub use note::{About, Note, NoteKind};
 pub use publish_form::PublishForm;
 pub use revision::Revision;
 use serde::{Deserialize, Serialize, Serializer};
+pub use text_note::{Prose, TextNote};
 pub use topology::{BindingSpec, DestinationType, ExchangeSpec, NodeId, Position, QueueSpec};
 
 use crate::{
@@ -82,6 +84,9 @@ pub struct Scenario {
     /// Where the sandbox draws the nodes. A run never looks at it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub positions: Vec<Position>,
+    /// The notes on the sandbox's canvas. A run never looks at them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<TextNote>,
     /// What became of the definitions that it was made from, sorted. A run never looks at it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub import_report: Vec<Note>,
