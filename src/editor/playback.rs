@@ -24,11 +24,15 @@ const LINGER: f64 = 1500.0;
 /// Turns of events that follow each other this closely are a flurry, and Play lingers on its first few only.
 const FLURRY: Millis = 500;
 const LINGERS_PER_FLURRY: usize = 2;
+/// Run to the end takes no more steps than this in one frame, since a run may have no end.
+const MOST_STEPS_IN_A_FRAME: u64 = 5000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Motion {
     Still,
     Playing,
+    /// The run goes on as fast as it can be worked out.
+    Finishing,
     /// On the way to the next step, which is taken on arrival.
     Stepping {
         arrival: f64,
@@ -111,7 +115,7 @@ impl Playback {
     }
 
     pub fn is_playing(&self) -> bool {
-        self.motion == Motion::Playing
+        matches!(self.motion, Motion::Playing | Motion::Finishing)
     }
 
     pub fn is_moving(&self) -> bool {
@@ -131,6 +135,11 @@ impl Playback {
 
     pub fn play(&mut self) {
         self.motion = Motion::Playing;
+        self.paused = false;
+    }
+
+    pub fn run_to_the_end(&mut self) {
+        self.motion = Motion::Finishing;
         self.paused = false;
     }
 
@@ -184,6 +193,18 @@ impl Playback {
             Motion::Stepping { arrival, rate } => {
                 self.clock += passed * rate;
                 if self.clock >= arrival {
+                    self.stop(timeline);
+                }
+            }
+            Motion::Finishing => {
+                let last = timeline.position() + MOST_STEPS_IN_A_FRAME;
+                let mut is_cut_short = false;
+                while !is_cut_short && let Some(step) = timeline.step(Millis::MAX) {
+                    watcher(step);
+                    is_cut_short = step.number == last || (frame.is_overdue)();
+                }
+                self.clock = timeline.simulation().now() as f64;
+                if !is_cut_short {
                     self.stop(timeline);
                 }
             }

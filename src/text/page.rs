@@ -20,14 +20,22 @@ catalogue! {
     pub stop_presenting() { "Leave presenter mode", "退出演示模式" }
     pub open_in_full() { "Open in AMQP Lab", "在 AMQP Lab 中打开" }
 
+    pub the_six_patterns() { "The six patterns", "六种模式" }
     pub try_this() { "Try this", "试一试" }
+    pub one_of(number, count) { "{number} of {count}", "{number}/{count}" }
+    pub next_thing_to_try() { "Next thing to try", "下一个尝试" }
 
     pub reset() { "Reset", "重置" }
     pub back() { "Back", "后退" }
     pub play() { "Play", "播放" }
     pub pause() { "Pause", "暂停" }
     pub step() { "Step", "单步" }
-    pub reset_hint() { "Clear messages and time, and keep the settings (R)", "清空消息和时间，保留各项设置（R）" }
+    pub run_to_the_end() { "Run to the end", "运行到底" }
+    pub run_to_the_end_hint() {
+        "Run to the end, without waiting. Pause stops a run that has none",
+        "不再等待，直接运行到底；没有尽头的运行可用“暂停”停下"
+    }
+    pub reset_hint() { "Reset: clear messages and time, and keep the settings (R)", "重置：清空消息和时间，保留各项设置（R）" }
     pub back_hint() { "Go back one step (←)", "退回一步（←）" }
     pub play_hint() { "Play or pause (Space)", "播放或暂停（空格）" }
     pub step_hint() { "Go to the next event (→)", "前进到下一个事件（→）" }
@@ -44,6 +52,7 @@ catalogue! {
     pub speed() { "Speed", "速度" }
 
     pub narration() { "Narration", "解说" }
+    pub before(sentence) { "Before: {sentence}", "上一步：{sentence}" }
     pub at_the_start() {
         "The topology is declared, and nothing has been sent. Send a message, or press Step to go one event at a time.",
         "拓扑已声明，还没有消息。发送一条消息，或者按“单步”逐个事件地看。"
@@ -54,6 +63,7 @@ catalogue! {
     }
     pub before_a_recording() { "The topology is declared, and nothing has been sent.", "拓扑已声明，还没有消息。" }
     pub events() { "Events", "事件" }
+    pub all_events(count) { "{count||All }{count} {count|event|events}", "全部{count}个事件" }
     pub no_events() { "Events are listed here. Click one to go back to it, or click any message to see its properties and its journey.",
         "事件会列在这里。点击事件可回到那一刻；点击任意消息可查看它的属性和轨迹。" }
     pub go_to_event(number) { "Go to event {number}", "跳到第{number}个事件" }

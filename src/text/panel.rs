@@ -15,6 +15,7 @@ use crate::{
 
 catalogue! {
     pub controls() { "Controls", "控制面板" }
+    pub settings() { "Settings", "设置" }
     pub publish() { "Publish", "发布" }
     pub send() { "Send", "发送" }
     pub routing_key() { "Routing key", "路由键" }

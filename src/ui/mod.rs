@@ -12,6 +12,7 @@ mod header;
 mod keys;
 mod lab;
 mod modes;
+mod node_card;
 mod panel;
 mod preferences;
 mod press;

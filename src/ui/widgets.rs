@@ -15,6 +15,8 @@ pub mod icon {
     pub const PAUSE: &str = "M4 3h2.5v10H4zM9.5 3H12v10H9.5z";
     pub const BACK: &str = "M10 3.5 5.5 8l4.5 4.5";
     pub const STEP: &str = "M6 3.5 10.5 8 6 12.5";
+    pub const END: &str = "M4 3.5 8.5 8 4 12.5M12 3.5v9";
+    pub const UP: &str = "M3.5 10 8 5.5l4.5 4.5";
     pub const RESET: &str = "M3 8a5 5 0 1 0 1.7-3.75M3.5 1.5v3.3h3.3";
     pub const CROSS: &str = "M4 4l8 8M12 4l-8 8";
     pub const PLUS: &str = "M8 3v10M3 8h10";
@@ -83,15 +85,6 @@ impl Language {
 
     pub fn section(self, title: Phrase, content: Html) -> Html {
         html! { <section><h2>{ self.say(title) }</h2>{ content }</section> }
-    }
-
-    pub fn things_to_try(self, things: &[Phrase]) -> Html {
-        html! {
-            <div class="tries">
-                <h2>{ self.say(page::try_this()) }</h2>
-                <ol>{ for things.iter().map(|thing| html! { <li>{ self.say(thing.clone()) }</li> }) }</ol>
-            </div>
-        }
     }
 
     pub fn error_page(self, problem: Phrase, way_out: Route, label: Phrase) -> Html {

@@ -163,6 +163,7 @@ test("a lesson keeps its title through a change of theme or language", async ({ 
 test("the event list is walked, and messages are followed", async ({ lab, page }) => {
   await lab.openFast("simple");
   await lab.run("Send");
+  await lab.unfoldEvents();
   const last = await timeline(page).inputValue();
   for (const [key, step] of [["Home", "0"], ["End", last], ["ArrowUp", String(last - 1)], ["Home", "0"], ["ArrowDown", "1"]]) {
     await lab.log.press(key);

@@ -69,7 +69,7 @@ test("a mistake gets a message beside its field, and loses nothing", async ({ la
     await lab.box(field).blur();
     await expect(page.getByRole("alert").filter({ hasText: message })).toBeVisible();
     await expect(lab.box(field)).toHaveValue(text);
-    await expect(lab.log.getByRole("listitem")).toHaveCount(0);
+    await expect(page.getByRole("slider", { name: "Timeline" })).toHaveAttribute("max", "0");
   }
 });
 
@@ -78,6 +78,7 @@ test("markup in a key stays text", async ({ lab, page }) => {
   await lab.openFast("routing");
   await lab.enter("Binding key 1 of alerts", markup);
   await lab.send(markup);
+  await lab.unfoldEvents();
   await expect(lab.log).toContainText(`1 of its 4 bindings matches ${markup}.`);
   await expect(page.locator("img")).toHaveCount(0);
 });

@@ -36,6 +36,7 @@ test("work queue: the comparison is what then happens", async ({ lab, page }) =>
   await expect(lab.narration).toContainText("each start a new consumer with prefetch 1");
   await lab.run("Reset", "Run a batch of 8");
   await lab.shows("Consumer worker-1: 6 received", "Consumer worker-2: 2 received");
+  await lab.unfoldEvents();
   await expect(lab.log).toContainText("because worker-2 is at its prefetch limit");
 });
 
@@ -48,6 +49,7 @@ test("work queue: workers are added, tuned, killed and removed", async ({ lab, p
   await lab.shows("Consumer worker-3: 1 received, busy with message 2");
   await lab.run("Kill worker-3");
   await lab.shows("Consumer worker-1: 8 received", "Consumer worker-3: 1 received, down");
+  await lab.unfoldEvents();
   await expect(lab.log).toContainText("tasks redelivers message 2 to worker-1");
 
   await lab.press("Reconnect worker-3", "Remove worker-1");
@@ -111,7 +113,7 @@ test("topic: queues light up while typing, and each binding has its verdict", as
   const pattern = lab.box("Binding key 2 of rabbits-and-lazy");
   await pattern.fill("#.fox");
   await expect(lit).toHaveCount(2);
-  await expect(lab.log.getByRole("listitem")).toHaveCount(0);
+  await expect(page.getByRole("slider", { name: "Timeline" })).toHaveAttribute("max", "0");
   await pattern.press("Escape");
   await expect(pattern).toHaveValue("lazy.#");
 
@@ -144,6 +146,7 @@ test("rpc: a client times out, and another server answers for a dead one", async
   await lab.openFast("rpc");
   await lab.enter("Timeout in seconds of client-1", "3");
   await lab.run("Send");
+  await lab.unfoldEvents();
   await expect(lab.log).toContainText("client-1 times out on request 1");
   await expect(lab.narration).toContainText("client-1 throws away reply 2");
 

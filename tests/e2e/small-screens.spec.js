@@ -76,7 +76,7 @@ test("nor does any part of the sandbox", async ({ lab, page }) => {
 test("a phone shows a pattern's whole picture, legibly, with the transport, the sentence and Send", async ({ lab, page }) => {
   for (const pattern of PATTERNS) {
     await lab.open(pattern);
-    const tab = page.locator(`nav a[href$="${pattern}"][aria-current]`);
+    const tab = page.locator(`main nav a[href$="${pattern}"][aria-current]`);
     await expect(tab).toBeInViewport({ ratio: 0.99 });
     const picture = page.getByRole("group", { name: "Diagram" });
     for (const part of [picture, lab.button("Step"), lab.narration, lab.button("Send")]) {
@@ -84,7 +84,7 @@ test("a phone shows a pattern's whole picture, legibly, with the transport, the 
     }
     expect(await picture.evaluate((it) => it.getScreenCTM().a), pattern).toBeGreaterThan(0.7);
     // The next page has to open at its top.
-    await lab.log.scrollIntoViewIfNeeded();
+    await lab.button("Events").scrollIntoViewIfNeeded();
   }
 });
 
@@ -151,5 +151,5 @@ test("a new page opens at its top, and a failed check leads to its reasons", asy
   await lab.press("Check", "Why ↓");
   await expect(page.locator(".trials .mistake")).toBeInViewport();
   await page.goto("./#/pattern/rpc");
-  await expect(page.getByRole("heading", { name: "RPC", level: 1 })).toBeInViewport();
+  await expect(page.getByRole("main").getByRole("link", { name: "RPC" })).toBeInViewport();
 });

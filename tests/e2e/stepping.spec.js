@@ -32,6 +32,7 @@ test("the slider and the event list go to any step, and acting there forks the r
   await lab.send("info");
   await page.getByRole("slider", { name: "Timeline" }).fill("3");
   await lab.shows("Queue journal: 1 ready, 0 unacked");
+  await lab.unfoldEvents();
   await lab.press("Go to event 5");
   await lab.shows("Queue journal: 0 ready, 1 unacked");
 

@@ -23,6 +23,11 @@ export class Workbench {
     await this.fast();
   }
 
+  /** Unfolds the event list of a pattern page. */
+  async unfoldEvents() {
+    await this.page.getByRole("button", { name: /events?$/i, expanded: false }).click();
+  }
+
   async fast() {
     await this.page.getByRole("combobox", { name: "Speed" }).selectOption("8");
   }

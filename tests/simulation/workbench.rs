@@ -5,7 +5,7 @@ use std::rc::Rc;
 use amqp_lab::{
     amqp::MessageId,
     broker::Fact,
-    editor::{Command, Notice, Workbench},
+    editor::{Command, FrameTime, Notice, Workbench},
     formats::Pattern,
     sim::{Action, Answer, Draft, Edit, Event},
 };
@@ -232,4 +232,29 @@ fn send_after_back_plays_with_or_without_an_edit_in_between() {
         give(&mut workbench, edits.then_some(edit.into()).into_iter().chain([Command::Send]));
         assert_eq!(workbench.timeline().simulation().client(&"receiver".into()).unwrap().received, 2);
     }
+}
+
+#[test]
+fn run_to_the_end_ends_where_play_does_in_one_frame() {
+    let [mut played, mut hurried] = [Pattern::Work; 2].map(open);
+    give(&mut played, [Command::SendBatch]);
+    [Command::SendBatch, Command::RunToTheEnd].into_iter().for_each(|command| hurried.apply(command));
+    hurried.tick(16.0);
+    assert!(!hurried.is_moving());
+    assert_eq!(
+        (hurried.timeline().current(), hurried.clock()),
+        (played.timeline().current(), played.clock())
+    );
+}
+
+#[test]
+fn run_to_the_end_of_an_endless_run_goes_a_slice_at_a_time_until_it_is_paused() {
+    let mut workbench = open(Pattern::Simple);
+    let requeues = Edit::change(&workbench.design().consumers[0], |it| it.answer = Answer::Requeue);
+    [requeues.into(), Command::Send, Command::RunToTheEnd].into_iter().for_each(|it| workbench.apply(it));
+    workbench.tick(16.0);
+    assert_eq!((workbench.timeline().position(), workbench.is_playing()), (5001, true));
+    workbench.tick(FrameTime { is_overdue: Box::new(|| true), ..16.0.into() });
+    give(&mut workbench, [Command::PlayOrPause]);
+    assert_eq!(workbench.timeline().position(), 5002);
 }

@@ -2,7 +2,7 @@
 
 use crate::{
     amqp::{MessageId, Name, Properties},
-    sim::{Action, Draft, Edit, Problem},
+    sim::{Action, Draft, Edit, NodeId, Problem},
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -10,6 +10,8 @@ pub enum Command {
     Step,
     Back,
     PlayOrPause,
+    /// Plays without waiting, until the run rests or the user pauses it.
+    RunToTheEnd,
     Seek(u64),
     /// To the end of a recording, with all that is on its way landed.
     Skip,
@@ -33,6 +35,8 @@ pub enum Command {
     /// Shows what edits that are being typed would do, without making them.
     Preview(Vec<Edit>),
     Pick(Option<MessageId>),
+    /// Opens the card on a node, or closes it.
+    Examine(Option<NodeId>),
     /// For an audience, whom the route preview would tell the answer.
     Present(bool),
 }

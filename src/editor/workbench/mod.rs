@@ -16,7 +16,7 @@ use super::{FrameTime, Journey, PublishFormState, pace::Pace, playback::Playback
 use crate::{
     amqp::Millis,
     analysis::as_played,
-    sim::{Action, Edit, Run, Scenario, Simulation, Step, Timeline},
+    sim::{Action, Edit, NodeId, Run, Scenario, Simulation, Step, Timeline},
 };
 
 #[derive(Clone, Debug)]
@@ -31,6 +31,7 @@ pub struct Workbench {
     pace: Pace,
     publish_form: PublishFormState,
     journey: Option<Journey>,
+    examined: Option<NodeId>,
     notices: Vec<Notice>,
     pub(super) previewed_edits: Vec<Edit>,
     /// The user is working on the next message or on the bindings, rather than watching the run.
@@ -65,6 +66,7 @@ impl Workbench {
             playback,
             pace: Pace::default(),
             journey: None,
+            examined: None,
             notices: Vec::new(),
             previewed_edits: Vec::new(),
             looking_ahead: false,
@@ -97,6 +99,7 @@ impl Workbench {
             Command::Present(is_on) => self.is_presenting = is_on,
             Command::SetSpeed(speed) => self.playback.speed = speed,
             Command::Pick(message) => self.journey = message.map(|id| Journey::new(id, &self.timeline)),
+            Command::Examine(node) => self.examined = node,
             Command::Preview(edits) => self.previewed_edits = edits,
             Command::SetKey(key) => self.change_form(|form| form.key = key),
             Command::SetBody(body) => self.change_form(|form| form.body = body.into()),
@@ -112,6 +115,7 @@ impl Workbench {
             Command::Skip => self.on_timeline(Self::skip),
             Command::Seek(position) => self.on_timeline(|it| it.seek(position)),
             Command::PlayOrPause => self.on_timeline(Self::play_or_pause),
+            Command::RunToTheEnd => self.on_timeline(Self::run_to_the_end),
             Command::Reset => self.on_timeline(|it| it.start_over(it.design().clone())),
             Command::RestoreExample => self.on_timeline(Self::restore_example),
             Command::Send | Command::SendBatch if self.design().producers.is_empty() => {
@@ -203,6 +207,11 @@ impl Workbench {
         self.playback.play();
     }
 
+    fn run_to_the_end(&mut self) {
+        self.is_stepping_through = false;
+        self.playback.run_to_the_end();
+    }
+
     fn start_over(&mut self, scenario: Rc<Scenario>) {
         self.timeline = Timeline::new(scenario.clone());
         self.design = scenario;
@@ -274,6 +283,11 @@ impl Workbench {
 
     pub fn journey(&self) -> Option<&Journey> {
         self.journey.as_ref()
+    }
+
+    /// The node whose card is open.
+    pub fn examined(&self) -> Option<&NodeId> {
+        self.examined.as_ref()
     }
 
     pub fn notices(&self) -> &[Notice] {

@@ -1,4 +1,4 @@
-//! The side panel. Each pattern shows the sections that matter to it.
+//! The side panel: the Publish form, and under it the settings that matter to the pattern, or its code.
 
 mod bindings;
 mod callers;
@@ -12,36 +12,87 @@ mod workers;
 
 use yew::prelude::*;
 
-use super::{lab::LinkToLab, workbench::View};
+use super::{dom, lab::LinkToLab, widgets, workbench::View};
 use crate::{
     broker::Version,
     editor::Command,
     formats::Pattern,
     sim::Limit,
-    text::{inspector::broker, panel},
+    text::{Phrase, code, inspector::broker, panel},
 };
 
-fn sections(pattern: Pattern) -> &'static [fn(&View) -> Html] {
-    match pattern {
-        Pattern::Simple => &[publish::with_body, subscribers::online_switches],
-        Pattern::Work => &[publish::with_body, dispatch::view, workers::workers],
-        Pattern::PubSub => &[publish::with_body, subscribers::view],
-        Pattern::Routing => &[publish::with_key, bindings::view],
-        Pattern::Topic => &[publish::with_key, why::view, bindings::view, link_to_lab],
-        Pattern::Rpc => &[publish::with_body, callers::view, workers::servers],
+#[derive(Clone, Copy, PartialEq)]
+pub enum Tab {
+    Settings,
+    Code,
+}
+
+impl Tab {
+    fn title(self) -> Phrase {
+        match self {
+            Self::Settings => panel::settings(),
+            Self::Code => code::tab(),
+        }
     }
 }
 
-pub fn view(view: &View, pattern: Pattern) -> Html {
+fn sections(pattern: Pattern) -> &'static [fn(&View) -> Html] {
+    match pattern {
+        Pattern::Simple => &[subscribers::online_switches],
+        Pattern::Work => &[dispatch::view, workers::workers],
+        Pattern::PubSub => &[subscribers::view],
+        Pattern::Routing => &[bindings::view],
+        Pattern::Topic => &[why::view, bindings::view, link_to_lab],
+        Pattern::Rpc => &[callers::view, workers::servers],
+    }
+}
+
+pub fn view(view: &View, pattern: Pattern, shown: Tab, show: &Callback<Tab>) -> Html {
+    let form = match pattern {
+        Pattern::Routing | Pattern::Topic => publish::with_key(view),
+        Pattern::Simple | Pattern::Work | Pattern::PubSub | Pattern::Rpc => publish::with_body(view),
+    };
+    let contents = match shown {
+        Tab::Settings => {
+            sections(pattern).iter().map(|section| section(view)).chain([more_settings(view)]).collect()
+        }
+        Tab::Code => Html::default(),
+    };
     html! {
         <aside class="panel" aria-label={view.text(panel::controls())}>
-            <div class="sections">
-                { for sections(pattern).iter().map(|section| section(view)) }
-                { more_settings(view) }
-            </div>
+            { form }
+            { tabs(view, shown, show) }
+            <div class="sections" role="tabpanel" aria-label={view.text(shown.title())}>{ contents }</div>
             { message::view(view, Html::default()) }
             { publish::rewound_hint(view) }
         </aside>
+    }
+}
+
+fn tabs(view: &View, shown: Tab, show: &Callback<Tab>) -> Html {
+    // There are two, so either arrow leads to the other.
+    let onkeydown = |event: KeyboardEvent| {
+        if ["ArrowLeft", "ArrowRight"].contains(&event.key().as_str())
+            && let Some(other) = dom::find(".panel [role=tab][aria-selected=false]")
+        {
+            event.prevent_default();
+            other.click();
+            _ = other.focus();
+        }
+    };
+    html! {
+        <div class="underlined" role="tablist" {onkeydown}>
+            for tab in [Tab::Settings, Tab::Code] {
+                <button
+                    role="tab"
+                    aria-selected={(tab == shown).to_string()}
+                    tabindex={widgets::tab_stop(tab == shown)}
+                    onclick={show.reform(move |_| tab)}
+                >
+                    { view.say(tab.title()) }
+                </button>
+            }
+        </div>
     }
 }
 

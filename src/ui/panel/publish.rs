@@ -22,7 +22,7 @@ pub fn with_body(view: &View) -> Html {
     };
     html! {
         <section class="publish">
-            <h2>{ view.say(panel::publish()) }</h2>
+            <h2 class="spoken">{ view.say(panel::publish()) }</h2>
             if scenario.producers.len() > 1 {
                 <div class="switch" role="radiogroup" aria-label={view.text(panel::sender())}>
                     { for scenario.producers.iter().map(sender) }
@@ -30,7 +30,7 @@ pub fn with_body(view: &View) -> Html {
             }
             { send_row(view, panel::body(), body_box(view)) }
             if batch > 1 {
-                { view.language.button("wide", panel::run_batch(batch), view.on(Command::SendBatch)) }
+                { view.language.button("batch", panel::run_batch(batch), view.on(Command::SendBatch)) }
             }
         </section>
     }
@@ -44,7 +44,7 @@ pub fn with_key(view: &View) -> Html {
     let settings = view.compact_form(producer, None);
     html! {
         <section class="publish">
-            <h2>{ view.say(panel::publish()) }</h2>
+            <h2 class="spoken">{ view.say(panel::publish()) }</h2>
             { key_row(view) }
             if let Some(routing) = &view.snapshot.preview {
                 { view.language.paragraph("hint preview", panel::preview(routing)) }
@@ -95,7 +95,7 @@ fn send_row(view: &View, label: Phrase, text_box: Html) -> Html {
             <div class="send-row">
                 <span class="hint" aria-hidden="true">{ view.say(label) }</span>
                 { text_box }
-                { view.language.button("primary", panel::send(), view.on(Command::Send)) }
+                { view.language.button("send", panel::send(), view.on(Command::Send)) }
             </div>
             { view.language.mistake(view.workbench.publish_form().draft().err().as_ref()) }
         </>

@@ -10,11 +10,11 @@ use std::collections::HashSet;
 use web_sys::{Element, MediaQueryList};
 use yew::prelude::*;
 
-use super::{dom, widgets::hue, workbench::View};
+use super::{dom, node_card, widgets::hue, workbench::View};
 use crate::{
     amqp::{Address, MessageId, Name},
     editor::{Command, Snapshot, Workbench, sandbox::Selection},
-    picture::{Layout, Link, LinkId, Loss, NARROW, Rect, Token, fitted, point},
+    picture::{Layout, Link, LinkId, Loss, NARROW, Picture, Rect, Token, fitted, point},
     sim::NodeId,
     text::picture,
 };
@@ -47,7 +47,18 @@ pub fn view(view: &View, moving: &Layers) -> Html {
     // On the press rather than the click, since a message may have moved on by then.
     let pick =
         view.command.filter_reform(|event: PointerEvent| Some(Command::Pick(Some(message_under(&event)?))));
+    let drawn = picture.clone();
+    let examine = view.command.reform(move |event: Event| Command::Examine(node_under(&drawn, &event)));
+    let (onclick, is_open) = (examine.clone(), view.workbench.examined().is_some());
+    let onclick = move |event: MouseEvent| {
+        if message_under(&event).is_none() && (is_open || dom::is_within(&event, ".node")) {
+            onclick.emit(Event::clone(&event));
+        }
+    };
+    let onkeydown =
+        move |event: KeyboardEvent| _ = dom::is_enter(&event).then(|| examine.emit(Event::clone(&event)));
     html! {
+        <>
         <div class="frame" ~style={format!("--least-height: {}px", height * LEAST_SCALE / 100)}>
             <svg
                 class="picture"
@@ -55,6 +66,8 @@ pub fn view(view: &View, moving: &Layers) -> Html {
                 aria-label={view.text(picture::diagram())}
                 viewBox={format!("{} {} {width} {height}", picture.bounds.x - MARGIN, picture.bounds.y - MARGIN)}
                 onpointerdown={move |event| { pick.emit(event); }}
+                {onclick}
+                {onkeydown}
             >
                 { vhost_box(view, vhost, *broker) }
                 if picture.nodes.iter().any(|node| node.face.shows_a_redelivery()) {
@@ -69,7 +82,14 @@ pub fn view(view: &View, moving: &Layers) -> Html {
                 <g class="moving" aria-hidden="true" ref={&moving.tokens} />
             </svg>
         </div>
+        <>{ node_card::view(view) }</>
+        </>
     }
+}
+
+fn node_under(picture: &Picture, event: &Event) -> Option<NodeId> {
+    let key = dom::closest(event, ".node")?.get_attribute("data-node")?;
+    picture.nodes.iter().map(|node| &node.id).find(|id| node_key(id) == key).cloned()
 }
 
 /// The `selection` is `None` on a screen where nothing can be selected.

@@ -42,7 +42,7 @@ pub fn NodeView(node: &Node, selected: &Option<bool>, language: Language) -> Htm
             tabindex="0"
             aria-label={language.text(picture::label(node))}
             aria-current={(*selected == Some(true)).then_some("true")}
-            data-node={selected.map(|_| super::node_key(&node.id))}
+            data-node={super::node_key(&node.id)}
         >
             <title>{ full_name }</title>
             { (*selected == Some(true)).then(|| halo(node)) }

@@ -4,6 +4,7 @@ pub mod events;
 mod run_loop;
 pub mod shortcuts;
 pub mod transport;
+mod try_this;
 
 use std::{cell::RefCell, rc::Rc};
 
@@ -11,13 +12,17 @@ use by_address::ByAddress;
 use gloo::events::EventListener;
 use yew::prelude::*;
 
-use super::{panel, route, stage};
+use super::{Route, panel, route, stage, widgets::icon};
 use crate::{
     editor::{Command, Snapshot, Workbench},
     formats::Pattern,
-    text::{Language, Phrase, page, patterns::Introduction},
+    text::{
+        Language, Phrase, page,
+        patterns::{self, Introduction},
+    },
 };
 pub use run_loop::RunLoop;
+pub use try_this::TryThis;
 
 /// A workbench that outlives its screen.
 pub type Shared = ByAddress<Rc<RefCell<Workbench>>>;
@@ -61,22 +66,32 @@ pub enum Message {
     Resized,
 }
 
+pub enum ScreenMessage {
+    Run(Message),
+    ToggleEvents,
+    ShowTab(panel::Tab),
+}
+
 pub struct WorkbenchScreen {
     run: RunLoop,
+    shows_events: bool,
+    tab: panel::Tab,
     _resizing: EventListener,
 }
 
 impl Component for WorkbenchScreen {
-    type Message = Message;
+    type Message = ScreenMessage;
     type Properties = Props;
 
     fn create(context: &Context<Self>) -> Self {
-        let link = context.link().clone();
+        let send = context.link().callback(ScreenMessage::Run);
         let snapshot = stage::snapshot(&context.props().workbench.borrow());
         Self {
-            run: RunLoop::new(snapshot, link.callback(Message::Command), link.callback(Message::Frame)),
+            run: RunLoop::new(snapshot, send.reform(Message::Command), send.reform(Message::Frame)),
+            shows_events: false,
+            tab: panel::Tab::Settings,
             _resizing: EventListener::new(&stage::narrow_screen(), "change", move |_| {
-                link.send_message(Message::Resized)
+                send.emit(Message::Resized)
             }),
         }
     }
@@ -86,15 +101,23 @@ impl Component for WorkbenchScreen {
         true
     }
 
-    fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
+    fn update(&mut self, context: &Context<Self>, message: ScreenMessage) -> bool {
         let mut workbench = context.props().workbench.borrow_mut();
         let changed = match message {
-            Message::Command(command) => {
+            ScreenMessage::Run(Message::Command(command)) => {
                 workbench.apply(command);
                 true
             }
-            Message::Resized => true,
-            Message::Frame(time) => workbench.tick(self.run.frame(time)),
+            ScreenMessage::Run(Message::Resized) => true,
+            ScreenMessage::ToggleEvents => {
+                self.shows_events ^= true;
+                true
+            }
+            ScreenMessage::ShowTab(tab) => {
+                self.tab = tab;
+                true
+            }
+            ScreenMessage::Run(Message::Frame(time)) => workbench.tick(self.run.frame(time)),
         };
         if changed {
             self.run.snapshot = stage::snapshot(&workbench);
@@ -108,27 +131,28 @@ impl Component for WorkbenchScreen {
         let Props { workbench, pattern, introduction, language } = context.props();
         let workbench = workbench.borrow();
         let view = self.run.view(&workbench, *language);
-        let introduction = introduction.clone();
+        let Introduction { title, purpose, things_to_try, .. } = introduction.clone();
+        // The wildcard lab's topology has the topic pattern's panel, and is none of the six.
+        let is_a_pattern = title == patterns::introduce(*pattern).title;
         html! {
-            <main class="workbench">
+            <main class="workbench pattern">
                 <section class="stage">
-                    <h1>{ view.say(introduction.title) }</h1>
+                    <h1 class={is_a_pattern.then_some("spoken")}>{ view.say(title) }</h1>
+                    if is_a_pattern {
+                        { pattern_tabs(&view, *pattern) }
+                    }
                     <p class="purpose">
-                        { view.say(introduction.purpose) }{ " " }
+                        { view.say(purpose) }{ " " }
                         <a href={route::lesson(pattern.first_lesson())}>{ view.say(page::lessons_on_this()) }</a>
                     </p>
                     { stage::view(&view, self.run.layers()) }
-                    { language.things_to_try(&introduction.things_to_try) }
+                    <TryThis things={things_to_try} {language} />
                 </section>
                 <section class="bottom-panel">
                     { transport::view(&view) }
-                    <div class="events-head">
-                        <h2>{ view.say(page::events()) }</h2>
-                        <span class="hint">{ view.say(page::shortcuts()) }</span>
-                    </div>
-                    { events::view(&view) }
+                    { folded_events(&view, self.shows_events, context.link().callback(|_| ScreenMessage::ToggleEvents)) }
                 </section>
-                { panel::view(&view, *pattern) }
+                { panel::view(&view, *pattern, self.tab, &context.link().callback(ScreenMessage::ShowTab)) }
             </main>
         }
     }
@@ -138,5 +162,34 @@ impl Component for WorkbenchScreen {
             stage::centre(&self.run.layers().tokens);
         }
         self.run.animate(&context.props().workbench.borrow());
+    }
+}
+
+fn pattern_tabs(view: &View, shown: Pattern) -> Html {
+    html! {
+        <nav class="underlined" aria-label={view.text(page::the_six_patterns())}>
+            for pattern in Pattern::ALL {
+                <a href={Route::Pattern(pattern).href()} aria-current={(pattern == shown).then_some("page")}>
+                    { view.say(patterns::introduce(pattern).short_title) }
+                </a>
+            }
+        </nav>
+    }
+}
+
+fn folded_events(view: &View, is_open: bool, onclick: Callback<MouseEvent>) -> Html {
+    let count = *view.workbench.timeline().span().end();
+    html! {
+        <>
+            <div class="events-head">
+                <button class="quiet small" aria-expanded={is_open.to_string()} {onclick}>
+                    { icon::show(icon::UP) }{ view.say(if count == 0 { page::events() } else { page::all_events(count) }) }
+                </button>
+                <span class="hint">{ view.say(page::shortcuts()) }</span>
+            </div>
+            if is_open {
+                { events::view(view) }
+            }
+        </>
     }
 }

@@ -13,7 +13,7 @@ use crate::{
     editor::{Command, FrameTime, Snapshot, Workbench},
     text::Language,
     ui::{
-        preferences,
+        node_card, preferences,
         stage::{Layers, MovingLayer},
     },
 };
@@ -77,6 +77,9 @@ impl RunLoop {
         let time =
             if self.is_still { workbench.timeline().simulation().now() as f64 } else { workbench.clock() };
         self.moving.draw(&self.snapshot.picture, time, self.is_still);
+        if workbench.examined().is_some() {
+            node_card::place();
+        }
         self.skips_waiting = self.is_still && !workbench.is_playing();
         if !workbench.is_moving() {
             self.next_frame = None;

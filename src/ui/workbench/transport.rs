@@ -1,4 +1,4 @@
-//! The transport buttons, the slider, and the sentence under them.
+//! The sentence about the current step, and under it the transport buttons and the slider.
 
 use web_sys::HtmlSelectElement;
 use yew::prelude::*;
@@ -8,6 +8,7 @@ use crate::{
     amqp::Millis,
     course::links,
     editor::{Command, SPEEDS},
+    picture::columns,
     sim::Action,
     text::{
         Phrase, alarm,
@@ -17,17 +18,30 @@ use crate::{
     ui::{dom, widgets::icon},
 };
 
+/// A sentence of more columns than this may take three lines, and so is set smaller.
+const LONG_SENTENCE: usize = 150;
+
 pub fn view(view: &View) -> Html {
+    let skipping = view.workbench.skipping().map(|span| page::skipping(duration(span)));
+    let notices = view.workbench.notices().iter().map(page::notice).chain(skipping).reduce(Phrase::then);
+    html! {
+        <>
+            { narration(view) }
+            { controls(view) }
+            <div class="notices" aria-live="polite">
+                if let Some(notices) = notices {
+                    { view.language.paragraph("notice", notices) }
+                }
+            </div>
+            if let Some(notice) = alarm::notice(view.workbench.timeline().simulation(), !view.workbench.is_moving()) {
+                <p class="notice alarm" role="note">{ view.say(notice) }</p>
+            }
+        </>
+    }
+}
+
+fn narration(view: &View) -> Html {
     let timeline = view.workbench.timeline();
-    let (first, last) = timeline.span().into_inner();
-    let position = view.text(page::position(timeline.position(), clock(timeline.simulation().now())));
-    let (play_icon, play) =
-        if view.workbench.is_playing() { (icon::PAUSE, page::pause()) } else { (icon::PLAY, page::play()) };
-    let button = |class: &'static str, outline, name: Phrase, hint: Phrase, command| {
-        html! {
-            <button {class} title={view.text(hint)} onclick={view.on(command)}>{ icon::show(outline) }{ view.say(name) }</button>
-        }
-    };
     let opening = match &view.workbench.design().producers[..] {
         _ if view.workbench.is_recording() => page::before_a_recording,
         [] => page::without_producers,
@@ -41,46 +55,58 @@ pub fn view(view: &View) -> Html {
         Some(span) => page::skipped(duration(span)).then(sentence),
         None => sentence,
     };
-    let skipping = view.workbench.skipping().map(|span| page::skipping(duration(span)));
-    let notices = view.workbench.notices().iter().map(page::notice).chain(skipping).reduce(Phrase::then);
+    let is_long = columns(&sentence.plain(view.language)) > LONG_SENTENCE;
+    let before = view.snapshot.steps.iter().find(|step| step.number + 1 == timeline.position());
+    html! {
+        <div class="telling">
+            <div class={classes!("sentences", is_long.then_some("long"))}>
+                <p class="narration" role="status" aria-live={live} aria-label={view.text(page::narration())}>
+                    <span key={told}>{ view.say(sentence) }</span>
+                </p>
+                { before.map(|step| view.language.paragraph("before", page::before(run::narrate(step)))) }
+            </div>
+            { timeline.current().and_then(|step| links::about_event(&step.event)).map(|id| view.language.lesson_link(id)) }
+            { view.workbench.wait_for_timeout().map(|span| wait_button(view, span)) }
+        </div>
+    }
+}
+
+fn controls(view: &View) -> Html {
+    let timeline = view.workbench.timeline();
+    let (first, last) = timeline.span().into_inner();
+    let position = view.text(page::position(timeline.position(), clock(timeline.simulation().now())));
+    let (play_icon, play) =
+        if view.workbench.is_playing() { (icon::PAUSE, page::pause()) } else { (icon::PLAY, page::play()) };
+    let button = |class: &'static str, outline, name: Phrase, hint: Phrase, command| {
+        let is_idle = command == Command::RunToTheEnd && timeline.is_at_rest();
+        html! {
+            <button {class} title={view.text(hint)} aria-disabled={is_idle.then_some("true")} onclick={view.on(command)}>
+                { icon::show(outline) }<span>{ view.say(name) }</span>
+            </button>
+        }
+    };
     let seek = view
         .command
         .filter_reform(|event: InputEvent| dom::typed_text(&event).parse().ok().map(Command::Seek));
     html! {
-        <>
-            <div class="transport">
-                { button("", icon::RESET, page::reset(), page::reset_hint(), Command::Reset) }
-                { button("", icon::BACK, page::back(), page::back_hint(), Command::Back) }
-                { button("primary play", play_icon, play, page::play_hint(), Command::PlayOrPause) }
-                { button("step", icon::STEP, page::step(), page::step_hint(), Command::Step) }
-                <input
-                    type="range"
-                    aria-label={view.text(page::timeline())}
-                    aria-valuetext={&position}
-                    min={first.to_string()}
-                    max={last.to_string()}
-                    value={timeline.position().to_string()}
-                    oninput={move |event| { seek.emit(event); }}
-                />
-                <span class="position">{ position }</span>
-                { speed(view) }
-            </div>
-            <div class="telling">
-                <p class="narration" role="status" aria-live={live} aria-label={view.text(page::narration())}>
-                    <span key={told}>{ view.say(sentence) }</span>
-                </p>
-                { timeline.current().and_then(|step| links::about_event(&step.event)).map(|id| view.language.lesson_link(id)) }
-                { view.workbench.wait_for_timeout().map(|span| wait_button(view, span)) }
-            </div>
-            <div class="notices" aria-live="polite">
-                if let Some(notices) = notices {
-                    { view.language.paragraph("notice", notices) }
-                }
-            </div>
-            if let Some(notice) = alarm::notice(timeline.simulation(), !view.workbench.is_moving()) {
-                <p class="notice alarm" role="note">{ view.say(notice) }</p>
-            }
-        </>
+        <div class="transport">
+            { button("wordless", icon::RESET, page::reset(), page::reset_hint(), Command::Reset) }
+            { button("", icon::BACK, page::back(), page::back_hint(), Command::Back) }
+            { button("primary play", play_icon, play, page::play_hint(), Command::PlayOrPause) }
+            { button("step", icon::STEP, page::step(), page::step_hint(), Command::Step) }
+            { button("wordless", icon::END, page::run_to_the_end(), page::run_to_the_end_hint(), Command::RunToTheEnd) }
+            <input
+                type="range"
+                aria-label={view.text(page::timeline())}
+                aria-valuetext={&position}
+                min={first.to_string()}
+                max={last.to_string()}
+                value={timeline.position().to_string()}
+                oninput={move |event| { seek.emit(event); }}
+            />
+            <span class="position">{ position }</span>
+            { speed(view) }
+        </div>
     }
 }
 

@@ -11,6 +11,7 @@ use crate::{
         Language, files, gallery,
         patterns::{self, Introduction},
     },
+    ui::workbench::TryThis,
 };
 
 pub fn cards(language: Language, send: &Callback<Message>) -> Html {
@@ -53,7 +54,7 @@ pub fn introduction(language: Language, Introduction { purpose, things_to_try, .
         <>
             <p>{ language.say(purpose) }</p>
             if !things_to_try.is_empty() {
-                { language.things_to_try(&things_to_try) }
+                <TryThis things={things_to_try} {language} />
             }
         </>
     }

@@ -1,0 +1,137 @@
+//! What a node is, what it holds and what can be done to it: in a card by the node, or in the inspector.
+
+use web_sys::HtmlElement;
+use yew::prelude::*;
+
+use super::{dom, stage, workbench::View};
+use crate::{
+    amqp::{MessageId, Name},
+    editor::Command,
+    sim::{Action, Edit, NodeId, Presence, Simulation},
+    text::{inspector::clients, node_card, page, panel, picture},
+};
+
+const MOST_MESSAGES: usize = 8;
+/// In pixels, between the card and its node, and between the card and the edge of the window.
+const GAP: f64 = 10.0;
+
+/// Says what such a thing is.
+pub fn about(view: &View, node: &NodeId) -> Html {
+    let shown = view.workbench.timeline().simulation();
+    let is_later = view.snapshot.picture.nodes.iter().any(|it| it.id == *node && it.is_later);
+    let simulation = if is_later { view.workbench.with_later_edits() } else { shown };
+    view.language.paragraph("hint about", node_card::about(simulation, node))
+}
+
+/// The row of what can be done to the node. A recording has none.
+pub fn actions(view: &View, node: &NodeId) -> Html {
+    let simulation = view.workbench.with_later_edits();
+    let buttons = match node {
+        _ if view.workbench.is_recording() => Vec::new(),
+        NodeId::Client(name) => of_client(view, name),
+        NodeId::Queue(address) if simulation.queue(address).is_some_and(|it| !it.kind.is_log()) => {
+            let purge = Command::Act(Action::Purge(address.clone()));
+            vec![view.button_for(node_card::purge(), simulation.queue_name(address), purge)]
+        }
+        NodeId::Queue(_) | NodeId::Exchange(_) => Vec::new(),
+    };
+    if buttons.is_empty() {
+        Html::default()
+    } else {
+        html! { <div class="buttons">{ for buttons }</div> }
+    }
+}
+
+fn of_client(view: &View, name: &Name) -> Vec<Html> {
+    let Some(client) = view.workbench.with_later_edits().client(name) else { return Vec::new() };
+    let consumer = view.workbench.design().consumer(name);
+    let mut buttons = Vec::new();
+    if consumer.is_none_or(|it| it.connected) {
+        buttons.push(view.kill_or_reconnect(name));
+    }
+    if let Presence::Up(_) = client.presence {
+        let (label, action) = if client.is_paused() {
+            (clients::resume(), Action::Resume(name.clone()))
+        } else {
+            (clients::pause(), Action::Pause(name.clone()))
+        };
+        buttons.push(view.button_for(label, name, Command::Act(action)));
+    }
+    buttons.extend(consumer.map(|spec| {
+        let label = if spec.connected { panel::leave() } else { panel::join() };
+        view.button_for(label, name, Edit::change(spec, |it| it.connected ^= true).into())
+    }));
+    buttons
+}
+
+/// The card on the node that is being examined, if that is drawn.
+pub fn view(view: &View) -> Option<Html> {
+    let id = view.workbench.examined()?;
+    let node = view.snapshot.picture.nodes.iter().find(|node| node.id == *id)?;
+    let (simulation, key) = (view.workbench.timeline().simulation(), stage::node_key(id));
+    let name =
+        if node.name.is_empty() { view.text(picture::default_name()) } else { node.name.to_string().into() };
+    let close = view.command.reform(|()| {
+        drawn_node().map(|node| node.focus());
+        Command::Examine(None)
+    });
+    let onclick = close.reform(|_| ());
+    let onkeydown = move |event: KeyboardEvent| {
+        if dom::is_escape(&event) {
+            event.prevent_default();
+            close.emit(());
+        }
+    };
+    let chip = |message| view.message_chip(message, page::inspect(message));
+    Some(html! {
+        <div class="node-card" key={key.as_str()} role="dialog" tabindex="-1" aria-label={&name} data-of={key.clone()} {onkeydown}>
+            <div class="card-head"><b>{ name }</b>{ view.language.cross_button(panel::close(), onclick) }</div>
+            { about(view, id) }
+            { view.language.paragraph("", node_card::holding(simulation, id)) }
+            { actions(view, id) }
+            <div class="buttons">{ for first_messages(simulation, id).into_iter().map(chip) }</div>
+        </div>
+    })
+}
+
+fn first_messages(simulation: &Simulation, node: &NodeId) -> Vec<MessageId> {
+    let messages = match node {
+        NodeId::Client(name) => simulation
+            .client(name)
+            .map(|client| client.jobs.values().take(MOST_MESSAGES).map(|job| job.message.id).collect()),
+        NodeId::Queue(address) => simulation
+            .queue(address)
+            .map(|queue| queue.slots().take(MOST_MESSAGES).map(|slot| slot.message.id).collect()),
+        NodeId::Exchange(_) => None,
+    };
+    messages.unwrap_or_default()
+}
+
+/// Finds the node of the open card in the picture.
+fn drawn_node() -> Option<HtmlElement> {
+    let key = dom::find(".node-card")?.get_attribute("data-of");
+    let nodes = dom::find_all(&gloo::utils::document_element(), ".picture .node");
+    nodes
+        .into_iter()
+        .find(|node| node.get_attribute("data-node") == key)
+        .map(wasm_bindgen::JsCast::unchecked_into)
+}
+
+/// Puts the open card below its node or, with no room there, above it. A card that has just opened gets the focus.
+pub fn place() -> Option<()> {
+    let card = dom::find(".node-card")?;
+    let is_new = !card.has_attribute("style");
+    card.style().remove_property("translate").ok()?;
+    let (node, own) = (drawn_node()?.get_bounding_client_rect(), card.get_bounding_client_rect());
+    let window = gloo::utils::document_element();
+    let last_left = f64::from(window.client_width()) - own.width() - GAP;
+    let last_top = f64::from(window.client_height()) - own.height() - GAP;
+    // The sentence under the picture stays in view, to tell what an action has done.
+    let floor = dom::find(".telling").map(|it| it.get_bounding_client_rect().top() - own.height());
+    let (below, above) = (node.bottom() + GAP, node.top() - GAP - own.height());
+    let top = if below <= floor.unwrap_or(last_top).min(last_top) || above < GAP { below } else { above };
+    let left = node.left() + (node.width() - own.width()) / 2.0;
+    let (across, down) = (left.min(last_left).max(GAP) - own.left(), top.min(last_top).max(GAP) - own.top());
+    card.style().set_property("translate", &format!("{}px {}px", across as i32, down as i32)).ok()?;
+    is_new.then(|| card.focus().ok())?
+}
