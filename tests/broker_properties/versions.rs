@@ -55,13 +55,10 @@ fn the_wildcard_lab_warns_of_just_the_patterns_that_4_3_refuses_and_its_fix_lose
         assert!(old.binds(&pattern));
         let is_refused = !new.binds(&pattern);
         assert_eq!(is_refused, words.iter().filter(|word| **word == "#").count() > 2, "{pattern}");
-        if topic::check_pattern(&pattern).is_some() {
-            continue;
-        }
         let lab = Lab::new(Sheet::new(&[&pattern], &[]));
-        let advice = lab.grid().advice().iter().find(|it| it.concern == Concern::TooManyHashes(2));
+        let advice = lab.grid().advice().iter().find(|it| matches!(it.concern, Concern::TooManyHashes(2, _)));
         assert_eq!(advice.is_some(), is_refused, "{pattern}");
-        if let Some(advice) = advice {
+        if let Some(advice) = advice.filter(|_| topic::check_pattern(&pattern).is_none()) {
             refused += 1;
             assert!(new.binds(&advice.fix), "{pattern}");
             assert!(topic::samples(&pattern).iter().all(|key| topic::matches(&advice.fix, key)), "{pattern}");

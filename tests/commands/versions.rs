@@ -79,5 +79,7 @@ fn python_shares_an_exclusive_queue_as_a_durable_one() {
 fn match_warns_of_a_third_hash() {
     let told = call("match", &["#.a.#.b.#.c", "a.b.c"], "").printed();
     assert!(told.contains("RabbitMQ 4.3 refuses to bind") && told.contains("Change to #.a.#.c"), "{told}");
+    let told = call("match", &["a.#.#.#", "a"], "").printed();
+    assert!(told.contains("RabbitMQ 4.3 refuses to bind") && told.contains("just what one # does"), "{told}");
     assert!(!call("match", &["#.a.#.c#", "a.c#"], "").printed().contains("4.3"));
 }

@@ -32,8 +32,8 @@ pub struct Advice {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Concern {
     Hazards(Vec<topic::Hazard>),
-    /// The latest RabbitMQ refuses to bind a pattern with more `#` than this.
-    TooManyHashes(usize),
+    /// The latest RabbitMQ refuses to bind a pattern with more `#` than this. Any hazards are fixed first.
+    TooManyHashes(usize, Vec<topic::Hazard>),
     /// The key misses this pattern only by letter case.
     Case(Rc<str>),
 }
@@ -178,11 +178,15 @@ impl Grid {
             advice.extend(found.map(|(concern, fix)| Advice { side, index, concern, fix }));
         };
         for (index, pattern) in self.patterns.iter().enumerate() {
-            add(
-                Side::Pattern,
-                index,
-                topic::check_pattern(pattern).map(hazards).or_else(|| too_many_hashes(pattern)),
-            );
+            let warning = topic::check_pattern(pattern);
+            let found = match too_many_hashes(pattern) {
+                Some((most, fix)) => {
+                    let Warning { hazards, fix } = warning.unwrap_or(Warning { hazards: Vec::new(), fix });
+                    Some((Concern::TooManyHashes(most, hazards), fix))
+                }
+                None => warning.map(hazards),
+            };
+            add(Side::Pattern, index, found);
         }
         if !sheet.is_locked(Side::Key) {
             for (index, row) in self.rows.iter().enumerate() {
@@ -200,8 +204,9 @@ impl Grid {
     }
 }
 
+/// Gives how many a pattern may have, and a fix.
 /// The fix has one `#` in place of the last ones and all between them, so it matches every key that the pattern does.
-fn too_many_hashes(pattern: &str) -> Option<(Concern, String)> {
+fn too_many_hashes(pattern: &str) -> Option<(usize, String)> {
     let Err(Fault::TooManyHashes { most, .. }) =
         Version::LATEST.profile().check_topic_key(&Name::clipped(pattern))
     else {
@@ -210,5 +215,5 @@ fn too_many_hashes(pattern: &str) -> Option<(Concern, String)> {
     let mut words: Vec<_> = topic::words(pattern).collect();
     let hashes: Vec<_> = (0..words.len()).filter(|place| words[*place] == "#").collect();
     words.drain(hashes[most - 1]..*hashes.last()?);
-    Some((Concern::TooManyHashes(most), words.join(".")))
+    Some((most, words.join(".")))
 }

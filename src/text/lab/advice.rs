@@ -48,9 +48,10 @@ catalogue! {
     }
     repeated_hash() { "`#.#` matches just what one `#` does.", "`#.#`和一个`#`的效果完全一样。" }
     too_many_hashes(text, most) {
-        "RabbitMQ 4.3 refuses to bind {text}: a pattern may have `#` at most {most} times. 4.2 takes it. The fix matches more keys.",
-        "RabbitMQ 4.3 会拒绝绑定{text}：一个模式最多只能有{most}个`#`，4.2 则不限。修正后的模式会匹配更多的键。"
+        "RabbitMQ 4.3 refuses to bind {text}: a pattern may have `#` at most {most} times. 4.2 takes it.",
+        "RabbitMQ 4.3 会拒绝绑定{text}：一个模式最多只能有{most}个`#`，4.2 则不限。"
     }
+    fix_matches_more() { "The fix matches more keys.", "修正后的模式会匹配更多的键。" }
     wildcard_in_key(text) {
         "The key {text} has a wildcard, but in a routing key that is an ordinary word. Wildcards work only in patterns.",
         "路由键{text}里有通配符，但在路由键里它只是普通的词。通配符只在模式里起作用。"
@@ -92,9 +93,12 @@ catalogue! {
 }
 
 pub fn concern(side: Side, text: &str, concern: &Concern) -> Option<Phrase> {
+    let each = |hazards: &[Hazard]| hazards.iter().map(|&it| hazard(side, text, it)).reduce(Phrase::then);
     match concern {
-        Concern::Hazards(hazards) => hazards.iter().map(|&it| hazard(side, text, it)).reduce(Phrase::then),
-        Concern::TooManyHashes(most) => Some(too_many_hashes(brief(side, text), *most)),
+        Concern::Hazards(hazards) => each(hazards),
+        Concern::TooManyHashes(most, hazards) => Some(
+            too_many_hashes(brief(side, text), *most).then(each(hazards).unwrap_or_else(fix_matches_more)),
+        ),
         Concern::Case(pattern) => Some(only_case(brief(side, text), brief(Side::Pattern, pattern))),
     }
 }

@@ -50,10 +50,10 @@ fn warning(view: &View, Advice { side, index, concern, fix }: &Advice) -> Html {
     let text = advice::concern(*side, &view.sheet.entries(*side)[*index], concern).map(|it| view.say(it));
     let fix = view.button("", advice::fix(*side, fix), to_cell(Gesture::Fix(*side, *index)));
     let lesson = match concern {
-        Concern::Hazards(hazards) => {
+        Concern::Hazards(hazards) | Concern::TooManyHashes(_, hazards) => {
             hazards.first().map(|hazard| view.language.lesson_link(links::about_hazard(*hazard)))
         }
-        Concern::TooManyHashes(_) | Concern::Case(_) => None,
+        Concern::Case(_) => None,
     };
     let words = ["⚠ ".into(), text.unwrap_or_default(), " ".into(), lesson.unwrap_or_default()];
     div("warning", vec![span("", Html::from_iter(words)), fix])
