@@ -26,7 +26,7 @@ const page = await browser.newPage({ serviceWorkers: "block", locale: "en-GB" })
 const devtools = await page.context().newCDPSession(page);
 await devtools.send("Network.enable");
 await devtools.send("Network.emulateNetworkConditions", NETWORK);
-await page.goto(address, { waitUntil: "commit" });
+await page.goto(`${address}#/pattern/simple`, { waitUntil: "commit" });
 await page.getByRole("button", { name: "Send" }).click();
 await page.locator('[aria-label^="Consumer receiver: 1 received"]').waitFor();
 const [painted, arrived] = await page.evaluate(() => [

@@ -4,7 +4,7 @@ import { countWakeups } from "../tests/e2e/wakeups.js";
 import { report } from "./report.js";
 import { withSite } from "./site.js";
 
-const SCREENS = ["#/pattern/topic", "#/topics", "#/topics/run", "#/sandbox", "#/learn", "#/glossary"];
+const SCREENS = ["#/", "#/pattern/topic", "#/topics", "#/topics/run", "#/sandbox", "#/learn", "#/glossary"];
 /** Long enough for the autosave that follows a change. */
 const SETTLING_MS = 2000;
 const WATCHED_MS = 3000;

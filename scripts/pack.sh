@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# Usage: scripts/pack.sh DIST
-# Turns what Trunk built into a release, in place: index.html, service-worker.js, and a folder named after
-# its contents that holds all the rest. No cache can then mix two releases. See docs/hosting.md.
+# Usage: [SITE_URL=https://example.org/lab/] scripts/pack.sh DIST
+# Turns what Trunk built into a release, in place: index.html, service-worker.js, preview.png, and a folder
+# named after its contents that holds all the rest. No cache can then mix two releases. See docs/hosting.md.
 set -euo pipefail
 export LC_ALL=C
 
@@ -14,6 +14,13 @@ if [[ ! -f $dist/start.js ]]; then
   echo "$dist is not fresh from Trunk: it has no start.js" >&2
   exit 1
 fi
+# Nothing that would mean something to HTML or to sed.
+address='^https?://[][A-Za-z0-9._~:/%@+=,-]+$'
+if [[ -n ${SITE_URL:-} && ! $SITE_URL =~ $address ]]; then
+  echo "SITE_URL must be the site's address, such as https://example.org/lab/, and not $SITE_URL" >&2
+  exit 1
+fi
+preview=${SITE_URL:+${SITE_URL%/}/}preview.png
 site=$(mktemp -d)
 trap 'rm -rf "$site"' EXIT
 files=$site/files
@@ -29,18 +36,20 @@ digests() {
   done
 }
 
-# Without comments and indentation, and with the policy and the size that the progress bar counts up to.
+# Without comments and indentation, and with the policy, the preview's address and the size that progress counts up to.
 page() {
   sed -e 's/^ *//' -e '/^<!--.*-->$/d' -e '/^$/d' -e "s|<progress|& max=\"$(($(wc -c <web_bg.wasm)))\"|" \
+    -e "s|\"preview.png\"|\"$preview\"|" \
     -e "s|^<meta charset.*|&<meta http-equiv=\"Content-Security-Policy\" content=\"$policy\" />|" index.html
 }
 
 mkdir -p "$files/styles"
 cp -R lessons web_bg.wasm "$files"
 cp styles/icon.svg "$files/styles"
+cp preview.png "$site"
 minify --outdir="$files" --format=esm start.js
 minify --outdir="$files" --format=iife boot.js
-minify --outdir="$files/styles" styles/web.css
+minify --outdir="$files/styles" --external:icon.svg styles/web.css
 
 listed=$(cd "$files" && digests)
 folder=release-$({ page && cat "$worker" && echo "$listed"; } | openssl dgst -sha256 -r | cut -c 1-12)

@@ -55,6 +55,9 @@ jobs:
         run: sudo apt-get update -qq && sudo apt-get install -y -qq fonts-noto-cjk
 
       - run: ./dev test
+        env:
+          # Whatever makes a link's preview needs the whole address of the picture.
+          SITE_URL: ${{ vars.SITE_URL || format('https://{0}.github.io/{1}/', github.repository_owner, github.event.repository.name) }}
 
       - name: Keep what the failed tests left
         if: failure()

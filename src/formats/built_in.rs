@@ -1,4 +1,4 @@
-//! The scenario files that are built into the program: the six patterns and the gallery.
+//! The scenario files that are built into the program: the six patterns, the gallery and the front door's.
 
 use crate::sim::Scenario;
 
@@ -44,6 +44,7 @@ built_in! {
 
 built_in! {
     Example in "scenarios/gallery/":
+    Orders "orders",
     Headers "headers",
     Retry "retry",
     DelayedRetry "delayed-retry",
@@ -59,6 +60,10 @@ built_in! {
     Metrics "metrics",
     Tenants "tenants",
     Alarm "alarm",
+}
+
+pub fn front_door() -> Scenario {
+    super::scenario::parse(include_str!("../../scenarios/front-door.json")).expect("it is tested")
 }
 
 impl Pattern {

@@ -16,4 +16,4 @@ pub mod run_link;
 pub mod scenario;
 pub mod script;
 
-pub use built_in::{Example, Pattern};
+pub use built_in::{Example, Pattern, front_door};

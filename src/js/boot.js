@@ -1,20 +1,45 @@
-// What cannot wait for the wasm: the remembered choices, the outline to paint, and saying so if the wasm never comes.
+// What cannot wait for the wasm: the remembered choices, the front door, and saying so if the wasm never comes.
 const root = document.documentElement;
+const query = new URLSearchParams(location.search);
 
-try {
-  const theme = localStorage.getItem("amqp-lab.v1.theme");
-  if (theme) root.dataset.theme = theme;
-  root.dataset.singleKeys = localStorage.getItem("amqp-lab.v1.single-keys") ?? "on";
-} catch {
-  // Storage is blocked, so the defaults apply.
+/** @param {string} name */
+function remembered(name) {
+  try {
+    return localStorage.getItem(`amqp-lab.v1.${name}`);
+  } catch {
+    // Storage is blocked, so the defaults apply.
+    return null;
+  }
 }
 
-root.toggleAttribute("data-embedded", new URLSearchParams(location.search).has("embed"));
-root.toggleAttribute("data-other-screen", !/^(#\/?)?$|^#\/pattern\//.test(location.hash));
+const theme = remembered("theme");
+if (theme) root.dataset.theme = theme;
+root.dataset.singleKeys = remembered("single-keys") ?? "on";
+root.toggleAttribute("data-embedded", query.has("embed"));
+
+const wishes = [query.get("lang"), remembered("language"), ...navigator.languages];
+const language = wishes.map((tag) => tag?.toLowerCase().split(/[-_.]/)[0]).find((it) => it === "en" || it === "zh");
+root.lang = language === "zh" ? "zh-CN" : "en";
+
+/** @type {HTMLElement | null} */
+let frontDoor = null;
+
+// The attribute hides the front door while it is being parsed. Then it leaves, so that the page has one <main>.
+function followAddress() {
+  const isElsewhere = root.toggleAttribute("data-other-screen", !/^#*\/*(\?|$)/.test(location.hash));
+  if (document.readyState === "loading") return;
+  frontDoor ??= document.getElementById("front-door");
+  if (isElsewhere) frontDoor?.remove();
+  else if (frontDoor && !frontDoor.isConnected) document.getElementById("app")?.before(frontDoor);
+}
+
+followAddress();
+document.addEventListener("readystatechange", followAddress);
+addEventListener("hashchange", followAddress);
 
 /** @param {unknown} cause */
 function fail(cause) {
-  const loading = document.querySelector("#app > .skeleton") !== null || document.readyState === "loading";
+  const loading = document.getElementById("downloading") !== null || document.readyState === "loading";
   // Once the page runs, only its own traps count. A browser extension's errors do not.
   if (root.dataset.failure || !(loading || cause instanceof WebAssembly.RuntimeError)) return;
   root.dataset.failure = loading ? "load" : "crash";

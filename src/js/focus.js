@@ -62,7 +62,9 @@ addEventListener("focusin", watch);
 addEventListener("keydown", watch, true);
 addEventListener("pointerdown", letGo, true);
 addEventListener("click", (event) => {
-  if (/** @type {Element} */ (event.target).matches(".skip") && focusHeading()) event.preventDefault();
+  if (!(/** @type {Element} */ (event.target).closest(".skip"))) return;
+  event.preventDefault();
+  focusHeading();
 });
 addEventListener("hashchange", ({ oldURL, newURL }) => {
   if (oldURL.replace(/(#.*)\?.*/, "$1") === newURL.replace(/(#.*)\?.*/, "$1")) return;

@@ -4,6 +4,14 @@ use super::patterns::Introduction;
 use crate::formats::Example;
 
 catalogue! {
+    orders() { "An order system", "订单系统" }
+    orders_purpose() {
+        "Orders are billed, shipped and audited. A payment that fails waits 5 s and is tried once more, and then it is parked.",
+        "订单依次经过扣款和发货，并留下审计记录。扣款失败的订单等待 5 秒后重试一次，再失败就被搁置。"
+    }
+    orders_follow() { "Press Play, and follow a payment that fails. Does it hold up the others?", "按“播放”，跟踪一笔失败的扣款。它会耽误其他订单吗？" }
+    orders_kill() { "Kill `courier` for a while. Is any paid order left unshipped once it is back?", "把`courier`终止一会儿。它恢复之后，还有已付款却没发货的订单吗？" }
+
     headers() { "Headers", "按消息头路由" }
     headers_purpose() {
         "A headers exchange ignores the key. A binding asks for `all` of its headers, or for `any`.",
@@ -157,6 +165,7 @@ catalogue! {
 
 pub fn introduce(example: Example) -> Introduction {
     let (title, purpose, things_to_try) = match example {
+        Example::Orders => (orders(), orders_purpose(), [orders_follow(), orders_kill()]),
         Example::Headers => (headers(), headers_purpose(), [headers_types(), headers_any()]),
         Example::Retry => (retry(), retry_purpose(), [retry_follow(), retry_park()]),
         Example::DelayedRetry => {

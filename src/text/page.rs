@@ -5,13 +5,13 @@ use crate::editor::Notice;
 
 catalogue! {
     pub window_title(page) { "{page} · AMQP Lab", "{page} · AMQP Lab" }
-    pub pages() { "Pages", "页面" }
+    pub as_written(words) { "{words}", "{words}" }
     /// The button shows the language that it changes to.
     pub other_language() { "中文", "English" }
     pub use_dark_theme() { "Use the dark theme", "使用深色主题" }
     pub use_light_theme() { "Use the light theme", "使用浅色主题" }
     pub no_such_page() { "There is no page at this address", "这个地址没有对应的页面" }
-    pub go_to_first_page() { "Start with the simple pattern", "从简单模式开始" }
+    pub go_to_first_page() { "Go to the first page", "回到首页" }
 
     pub course() { "Course", "课程" }
     pub lessons_on_this() { "Lessons on this pattern", "这个模式的课程" }

@@ -4,7 +4,6 @@ catalogue! {
     pub title() { "Keyboard shortcuts", "键盘快捷键" }
     pub close() { "Close the list", "关闭列表" }
     pub single_keys() { "Use shortcuts of one letter, digit or sign", "启用单个字母、数字或符号的快捷键" }
-    pub skip() { "Skip to the content", "跳到正文" }
 
     pub everywhere() { "Everywhere", "所有页面" }
     pub show_list() { "Show this list", "显示本列表" }

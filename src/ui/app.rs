@@ -13,7 +13,9 @@ use yew::prelude::*;
 use super::{
     Route,
     course::{CourseScreen, LoadedLessons},
-    header, keys,
+    front_door::{self, LiveExample},
+    header::{self, Slot},
+    keys,
     lab::LabScreen,
     modes, preferences,
     sandbox::{Embedded, SandboxScreen},
@@ -22,7 +24,7 @@ use super::{
 };
 use crate::{
     editor::{Workbench, lab::Lab, sandbox::Sandbox},
-    formats::{Pattern, lab_link, link::BadLink},
+    formats::{self, Pattern, lab_link, link::BadLink},
     sim::Scenario,
     text::{Language, Phrase, lab, page, patterns, sandbox},
 };
@@ -38,6 +40,7 @@ pub enum Message {
 pub struct App {
     route: Route,
     language: Language,
+    front_door: Option<Shared>,
     patterns: HashMap<Pattern, Shared>,
     /// The last topology made in the wildcard lab, with the query that it was made from.
     lab_topology: Option<(String, Result<Shared, BadLink>)>,
@@ -59,6 +62,7 @@ impl Component for App {
         let mut app = Self {
             route: Route::current(),
             language: preferences::language(),
+            front_door: None,
             patterns: HashMap::new(),
             lab_topology: None,
             lab: Rc::default(),
@@ -94,25 +98,28 @@ impl Component for App {
 
     fn view(&self, context: &Context<Self>) -> Html {
         let share = self.workbench().map(|shared| share::beside(&shared, self.title(), self.language));
-        let lists = share.as_ref().map(|_| shortcuts::lists(self.language));
+        let lists = match self.route {
+            Route::FrontDoor => Some(shortcuts::EMBEDDED.list(self.language)),
+            _ => share.as_ref().map(|_| shortcuts::lists(self.language)),
+        };
         html! {
             <>
-                { header::view(&self.route, share, self.language, context.link()) }
+                { header::preferences(self.language, context.link()) }
+                { Slot::Share.fill(share.unwrap_or_default()) }
                 <>{ self.screen() }</>
                 { keys::dialog(lists.unwrap_or_default(), self.language) }
             </>
         }
     }
-
-    fn rendered(&mut self, _: &Context<Self>, _: bool) {
-        let _ = gloo::utils::document_element().set_attribute("lang", self.language.tag());
-        header::show_current_tab();
-    }
 }
 
 impl App {
     fn enter_route(&mut self) {
+        header::follow(&self.route);
         match &self.route {
+            Route::FrontDoor => {
+                self.front_door.get_or_insert_with(|| front_door::start(open(formats::front_door())));
+            }
             Route::Pattern(pattern) => {
                 self.patterns.entry(*pattern).or_insert_with(|| open(pattern.scenario()));
             }
@@ -135,6 +142,7 @@ impl App {
 
     fn title(&self) -> Phrase {
         match &self.route {
+            Route::FrontDoor => front_door::title(),
             Route::Pattern(pattern) => patterns::introduce(*pattern).title,
             Route::Lab => lab::page::title(),
             Route::LabTopology(_) => lab::page::introduce_topology().title,
@@ -147,6 +155,11 @@ impl App {
     fn screen(&self) -> Html {
         let language = self.language;
         match (&self.route, &self.lab_topology) {
+            (Route::FrontDoor, _) => self
+                .front_door
+                .clone()
+                .map(|workbench| html! { <LiveExample key="front door" {workbench} {language} /> })
+                .unwrap_or_default(),
             (&Route::Pattern(pattern), _) => {
                 let workbench = self.patterns[&pattern].clone();
                 let introduction = patterns::introduce(pattern);
@@ -168,7 +181,7 @@ impl App {
                 html! { <SandboxScreen key="sandbox" state={self.sandbox.clone()} {language} /> }
             }
             (Route::Unknown | Route::LabTopology(_), _) => {
-                language.error_page(page::no_such_page(), Route::Unknown, page::go_to_first_page())
+                language.error_page(page::no_such_page(), Route::FrontDoor, page::go_to_first_page())
             }
         }
     }
@@ -178,7 +191,7 @@ impl App {
         match &self.route {
             Route::Pattern(pattern) => self.patterns.get(pattern).cloned(),
             Route::LabTopology(_) => self.lab_topology.as_ref()?.1.clone().ok(),
-            Route::Lab | Route::Sandbox | Route::Course | Route::Unknown => None,
+            Route::FrontDoor | Route::Lab | Route::Sandbox | Route::Course | Route::Unknown => None,
         }
     }
 }

@@ -25,6 +25,11 @@ pub fn find_all(parent: &Element, selector: &str) -> Vec<Element> {
     (0..list.length()).filter_map(|index| list.get(index)).map(JsCast::unchecked_into).collect()
 }
 
+/// Draws the content at the end of an element of `index.html`.
+pub fn draw_into(selector: &str, content: Html) -> Html {
+    find(selector).map(|place| create_portal(content, place.into())).unwrap_or_default()
+}
+
 pub fn focus(selector: &str) -> Option<()> {
     find(selector)?.focus().ok()
 }

@@ -8,6 +8,7 @@ mod app;
 mod course;
 mod dom;
 mod field;
+mod front_door;
 mod header;
 mod keys;
 mod lab;
@@ -29,7 +30,7 @@ use gloo::utils::document;
 
 pub use route::Route;
 
-/// Replaces the frame that `index.html` painted with the running page.
+/// Replaces the progress bar of `index.html` with the running page.
 pub fn start() {
     report_crashes();
     let root = document().get_element_by_id("app").expect("index.html has the root element");

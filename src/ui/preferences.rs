@@ -7,8 +7,8 @@ use web_sys::Url;
 use super::{dom, storage};
 use crate::{editor::lab::Puzzle, saving::Store, text::Language};
 
+/// `boot.js` copies these three to attributes, before the page is painted.
 const LANGUAGE_KEY: &str = "amqp-lab.v1.language";
-/// `boot.js` copies these two to attributes, before the page is painted.
 const THEME_KEY: &str = "amqp-lab.v1.theme";
 const SINGLE_KEYS_KEY: &str = "amqp-lab.v1.single-keys";
 
@@ -21,17 +21,14 @@ fn address() -> Option<Url> {
     Url::new(&window().location().href().ok()?).ok()
 }
 
-/// Takes `?lang=`, else the user's last choice, else the first of the browser's languages that we have.
+/// `boot.js` takes `?lang=`, else the user's last choice, else the first of the browser's languages that we have.
 pub fn language() -> Language {
-    let in_address = address().and_then(|address| address.search_params().get("lang"));
-    let chosen = storage::local().get(LANGUAGE_KEY);
-    let browser = window().navigator().languages().into_iter().filter_map(|tag| tag.as_string());
-    let mut tags = in_address.into_iter().chain(chosen).chain(browser);
-    tags.find_map(|tag| Language::from_tag(&tag)).unwrap_or_default()
+    document_element().get_attribute("lang").and_then(|tag| Language::from_tag(&tag)).unwrap_or_default()
 }
 
 pub fn choose_language(language: Language) {
     storage::local().set(LANGUAGE_KEY, language.tag());
+    let _ = document_element().set_attribute("lang", language.tag());
     // Left as it was, the address would undo the choice on the next reload.
     if let Some(address) = address().filter(|address| address.search_params().has("lang")) {
         address.search_params().set("lang", &language.tag()[..2]);

@@ -4,6 +4,7 @@ use crate::formats::Pattern;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Route {
+    FrontDoor,
     Pattern(Pattern),
     /// The wildcard lab, which keeps its state in the [`query`] itself.
     Lab,
@@ -25,7 +26,7 @@ impl Route {
         let (hash, query) = hash.split_once('?').unwrap_or((hash, ""));
         let path = hash.trim_start_matches('#').trim_matches('/');
         match path.split_once('/') {
-            None if path.is_empty() => Self::Pattern(Pattern::Simple),
+            None if path.is_empty() => Self::FrontDoor,
             Some(("pattern", name)) => Pattern::named(name).map_or(Self::Unknown, Self::Pattern),
             None if path == "topics" => Self::Lab,
             None if path == "sandbox" || path == "s" => Self::Sandbox,
@@ -37,11 +38,6 @@ impl Route {
         }
     }
 
-    /// The entry of the navigation bar that this page belongs under.
-    pub fn tab(&self) -> Self {
-        if let Self::LabTopology(_) = self { Self::Lab } else { self.clone() }
-    }
-
     pub fn href(&self) -> String {
         match self {
             Self::Pattern(pattern) => format!("#/pattern/{}", pattern.name()),
@@ -49,7 +45,7 @@ impl Route {
             Self::LabTopology(query) => format!("#/topics/run?{query}"),
             Self::Sandbox => "#/sandbox".into(),
             Self::Course => "#/learn".into(),
-            Self::Unknown => "#/".into(),
+            Self::FrontDoor | Self::Unknown => "#/".into(),
         }
     }
 }

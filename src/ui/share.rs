@@ -4,12 +4,18 @@ use gloo::utils::window;
 use web_sys::{HtmlElement, HtmlInputElement};
 use yew::prelude::*;
 
-use super::{modes, route, workbench::Shared};
+use super::{
+    modes, route,
+    widgets::{icon, span},
+    workbench::Shared,
+};
 use crate::{
     amqp::Name,
     formats::run_link::{self, Link},
     text::{Language, Phrase, share},
 };
+
+const PENCIL: &str = "M2.5 13.5l.7-3.2 7.8-7.8 2.5 2.5-7.8 7.8z";
 
 /// Draws both buttons, for a page that is not the sandbox.
 pub fn beside(workbench: &Shared, title: Phrase, language: Language) -> Html {
@@ -126,7 +132,9 @@ impl Component for Share {
         html! {
             <div class="share">
                 if *leads_to_sandbox {
-                    { language.button("quiet", share::open_in_sandbox(), scope.callback(Message::OpenInSandbox)) }
+                    <button class="quiet to-sandbox" title={language.text(share::open_in_sandbox())} onclick={scope.callback(Message::OpenInSandbox)}>
+                        { icon::show(PENCIL) }{ span("", language.say(share::open_in_sandbox())) }
+                    </button>
                 }
                 <button popovertarget="share" onclick={scope.callback(Message::Share)}>{ language.say(share::share()) }</button>
                 <div id="share" class="hanging" popover="auto" ref={&self.popover}>

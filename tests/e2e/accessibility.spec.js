@@ -217,6 +217,13 @@ test("axe: the embedded view, and pages that only say what is wrong", async ({ l
   }
 });
 
+test("axe: the front door", async ({ lab, page }) => {
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  await page.goto("./");
+  await lab.step();
+  await audit(page, "front door");
+});
+
 test("axe: the page that could not load", async ({ page }) => {
   await page.route("**/*.wasm", (route) => route.abort());
   await page.goto("./");

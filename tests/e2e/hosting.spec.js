@@ -11,7 +11,7 @@ test("it works deep in a host that sends a strict policy, and wasm as plain text
   delete host.types[".wasm"];
   const address = `${host.publish("/a/b%20c/", await builtSite())}index.html`;
 
-  await page.goto(address);
+  await page.goto(`${address}#/pattern/simple`);
   await lab.step();
   await expect(page.locator(".frame")).not.toHaveCSS("min-height", "auto");
   await page.goto(`${address}#/topics`);

@@ -120,7 +120,7 @@ test("shortcuts of one character can be switched off, and stay off", async ({ la
 
 test("a new page takes the focus at its heading, and has its own title", async ({ lab, page }) => {
   await lab.open("simple");
-  for (const [link, title] of [["Topic", "Topic"], ["Wildcard lab", "Wildcard lab"], ["Sandbox", "Sandbox"], ["Course", "Course"]]) {
+  for (const [link, title] of [["AMQP Lab", "See how RabbitMQ moves a message"], ["Patterns", "Simple"], ["Wildcards", "Wildcard lab"], ["Sandbox", "Sandbox"], ["Course", "Course"]]) {
     await page.getByRole("banner").getByRole("link", { name: link }).press("Enter");
     await expect(page).toHaveTitle(`${title} · AMQP Lab`);
     await expect(heading(page)).toBeFocused();

@@ -78,7 +78,7 @@ test("a new release waits for a press, keeps all work, and leaves an open tab it
   await expect(page.getByText("Solved: every check passes")).toBeVisible();
 
   const old = new Workbench(await context.newPage());
-  await old.page.goto(`${address}?lang=zh`);
+  await old.page.goto(`${address}?lang=zh#/pattern/simple`);
   await old.page.locator(".transport .step").click();
   await expect(old.page.getByRole("slider")).toHaveValue("1");
 
@@ -160,5 +160,5 @@ test("a cache that something else has cleared is filled again", async ({ lab, pa
   await expect.poll(() => page.evaluate(async () => Boolean(await caches.match("index.html")))).toBe(true);
   await host.stop();
   await page.reload();
-  await lab.step();
+  await lab.shows("Consumer packer: 1 received");
 });

@@ -3,13 +3,13 @@ import { test as bare } from "@playwright/test";
 
 import { expect, test } from "./workbench.js";
 
-test("the first page is Simple, and a page is found again as it was left", async ({ lab, page }) => {
+test("a page is found again as it was left", async ({ lab, page }) => {
   const elsewhere = [];
   page.on("request", (request) => request.url().startsWith("http://127.0.0.1") || elsewhere.push(request.url()));
-  await page.goto("./");
+  await lab.open("simple");
   await lab.step();
-  await page.getByRole("link", { name: "RPC" }).click();
-  await expect(page).toHaveTitle("RPC · AMQP Lab");
+  await page.getByRole("link", { name: "Wildcards" }).click();
+  await expect(page).toHaveTitle("Wildcard lab · AMQP Lab");
   await page.goBack();
   await lab.shows("Producer sender: 1 sent");
   await page.goto("./#/pattern/nope");
@@ -92,7 +92,7 @@ for (const file of ["*.wasm", "start.js"]) {
 }
 
 bare("the page says so if the wasm panics", async ({ page }) => {
-  await page.goto("./");
+  await page.goto("./#/pattern/simple");
   await expect(page.getByRole("status")).toBeVisible();
   // Drawing a moving message cannot fail in a working browser, so it panics in this one.
   await page.evaluate(() => (document.createElementNS = () => window.missing.element));

@@ -46,9 +46,8 @@ test("a queue that 4.3 refuses says why, and is mended before its binding", asyn
   await lab.shows("Queue q: 0 ready, 0 unacked");
 });
 
-test("a pattern page has the switch under More settings", async ({ lab, page }) => {
+test("a pattern page has the switch too", async ({ lab, page }) => {
   await lab.openFast("simple");
-  await expect(version(page)).toBeHidden();
   await lab.run("Send");
   await page.getByText("More settings").click();
   await version(page).selectOption("4.2");

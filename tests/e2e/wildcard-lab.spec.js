@@ -198,7 +198,7 @@ test("the patterns run as a topology, and the Topic page's bindings come back", 
   await page.goBack();
   await expect(lab.box("Pattern 6")).toHaveValue("user.#");
 
-  await page.getByRole("link", { name: "Topic", exact: true }).click();
+  await page.goto("./#/pattern/topic");
   await lab.enter("Binding key 1 of orange-things", "*.brown.*");
   await page.getByRole("link", { name: "Try these bindings in the wildcard lab" }).click();
   await expect(cell(page, "quick.brown.fox matches *.brown.*")).toBeVisible();
@@ -207,7 +207,7 @@ test("the patterns run as a topology, and the Topic page's bindings come back", 
 });
 
 const linkBack = (page) => page.getByRole("link", { name: "Try these bindings in the wildcard lab" });
-const labTab = (page) => page.getByRole("link", { name: "Wildcard lab", exact: true });
+const labTab = (page) => page.getByRole("link", { name: "Wildcards", exact: true });
 
 test("a puzzle comes back from a run as that puzzle, with the grid still behind it", async ({ lab, page }) => {
   await lab.enter("Add key", "mine");

@@ -31,6 +31,10 @@ fn the_built_in_scenarios_get_nothing_worse_than_a_note() {
         assert_eq!(timeouts, if is_the_long_job { 2 } else { 0 });
         assert!(findings.iter().all(|it| it.severity() == Severity::Note), "{findings:?}");
     }
+    for scenario in [Example::Orders.scenario(), amqp_lab::formats::front_door()] {
+        let findings = lint(Rc::new(scenario));
+        assert!(findings.is_empty(), "{findings:?}");
+    }
     let retry = lint(Rc::new(Example::Retry.scenario()));
     assert!(
         !retry.iter().any(|it| matches!(it.issue, Issue::Cycle { .. })),

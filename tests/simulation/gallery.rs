@@ -5,8 +5,9 @@ use std::rc::Rc;
 use amqp_lab::{
     amqp::{Fault, Millis, Value},
     broker::{Fact, Version},
-    formats::Example,
-    sim::{Action, Answer, BindingSpec, Edit, Event, Presence, QueueSpec, RequeueMethod, Timeline},
+    editor::offered_samples,
+    formats::{Example, front_door},
+    sim::{Action, Answer, BindingSpec, Draft, Edit, Event, Presence, QueueSpec, RequeueMethod, Timeline},
 };
 
 use crate::run::{Run, address};
@@ -40,6 +41,42 @@ fn the_broker_refuses_nothing_in_any_example() {
         };
         assert_eq!(run.events().find(closes), None, "{example:?}");
     }
+}
+
+#[test]
+fn each_order_is_shipped_or_parked_and_a_failed_payment_holds_up_no_other() {
+    let mut run = open(Example::Orders);
+    run.rest();
+    let (billed, shipped, parked) =
+        (run.received("billing"), run.received("courier").len(), run.ready("parked"));
+    assert!(parked > 0 && billed.len() > 12 + parked, "some retries fail, and some succeed: {billed:?}");
+    assert!(!billed.is_sorted());
+    assert_eq!(shipped + parked, 12);
+    assert_eq!(run.received("auditor").len(), 12 + shipped);
+}
+
+#[test]
+fn each_key_of_the_front_door_reaches_other_consumers() {
+    let scenario = Rc::new(front_door());
+    let reached = scenario.producers[0].samples.iter().map(|sample| {
+        let mut run = Run(Timeline::new(scenario.clone()));
+        run.act(Action::Send { producer: "shop".into(), drafts: vec![sample.clone()] }).rest();
+        ["packer", "analyst", "cashier"].map(|consumer| run.received(consumer).len())
+    });
+    assert_eq!(reached.collect::<Vec<_>>(), [[1, 1, 0], [1, 0, 0], [0, 1, 1]]);
+}
+
+#[test]
+fn no_two_samples_are_offered_alike() {
+    let labels = |samples: &[Draft]| Vec::from_iter(offered_samples(samples).into_iter().map(|it| it.1));
+    assert_eq!(
+        labels(&Example::DelayedRetry.scenario().producers[0].samples),
+        ["mail.flaky", "mail.good: Your receipt", "mail.good: Your parcel is on its wa…"]
+    );
+    let plain = Draft { routing_key: "a".into(), ..Draft::default() };
+    let mut urgent = plain.clone();
+    urgent.properties.priority = Some(9);
+    assert_eq!(offered_samples(&[plain.clone(), plain, urgent]), [(0, "a".into()), (2, "a (2)".into())]);
 }
 
 #[test]

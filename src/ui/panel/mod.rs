@@ -14,11 +14,10 @@ use yew::prelude::*;
 
 use super::{dom, lab::LinkToLab, widgets, workbench::View};
 use crate::{
-    broker::Version,
     editor::Command,
     formats::Pattern,
     sim::Limit,
-    text::{Phrase, code, inspector::broker, panel},
+    text::{Phrase, code, panel},
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -107,7 +106,6 @@ fn more_settings(view: &View) -> Html {
             <summary>{ view.say(panel::more()) }</summary>
             <div class="settings">{ part!(settings, network_delay_ms).seconds(panel::network_delay().into(), Limit::Delay) }</div>
             { view.language.hint(panel::network_delay_hint()) }
-            <div class="settings">{ part!(settings, rabbitmq).choice(broker::version().label, Version::ALL, |it| it.name().into()) }</div>
             { view.language.button("", panel::restore_example(), view.on(Command::RestoreExample)) }
         </details>
     }

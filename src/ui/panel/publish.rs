@@ -3,13 +3,11 @@
 use yew::prelude::*;
 
 use crate::{
-    editor::{Command, input::BadInput},
+    editor::{Command, input::BadInput, offered_samples},
     sim::ProducerSpec,
     text::{Phrase, page, panel, picture},
     ui::{dom, widgets, workbench::View},
 };
-
-const MOST_SAMPLES: usize = 100;
 
 /// This form is for patterns where the key is not the user's to choose.
 pub fn with_body(view: &View) -> Html {
@@ -57,25 +55,24 @@ pub fn with_key(view: &View) -> Html {
 }
 
 pub fn key_row(view: &View) -> Html {
-    let publish_form = view.workbench.publish_form();
-    let too_long = matches!(publish_form.draft(), Err(BadInput::TooLong(_)));
-    let key_box = text_box(view, panel::routing_key(), &publish_form.key, too_long, Command::SetKey);
-    send_row(view, panel::routing_key(), key_box)
+    send_row(view, panel::routing_key(), key_box(view))
 }
 
-/// They go by their keys or, where that would not tell them apart, by how their bodies begin.
+pub fn key_box(view: &View) -> Html {
+    let publish_form = view.workbench.publish_form();
+    let too_long = matches!(publish_form.draft(), Err(BadInput::TooLong(_)));
+    text_box(view, panel::routing_key(), &publish_form.key, too_long, Command::SetKey)
+}
+
 pub fn samples(view: &View, producer: &ProducerSpec) -> Html {
-    let share_a_key = producer.samples.array_windows().all(|[a, b]| a.routing_key == b.routing_key);
     html! {
         <div class="samples">
-            for (index, sample) in producer.samples.iter().enumerate().take(MOST_SAMPLES) {
+            for (index, label) in offered_samples(&producer.samples) {
                 <button class="sample" onclick={view.on(Command::UseSample(index))}>
-                    if share_a_key && !sample.body.is_empty() {
-                        { &sample.body[..sample.body.floor_char_boundary(24)] }
-                    } else if sample.routing_key.is_empty() {
+                    if label.is_empty() {
                         <i>{ view.say(picture::empty_key()) }</i>
                     } else {
-                        { sample.routing_key.as_str() }
+                        { label }
                     }
                 </button>
             }

@@ -31,6 +31,7 @@ use by_address::ByAddress;
 use yew::prelude::*;
 
 use super::{
+    header,
     keys::{Help, Lists},
     screen::Props,
     storage::save_store,
@@ -78,6 +79,7 @@ fn in_full(view: &SandboxView, host: &SandboxHost, last_work: &files::LastWork) 
             </section>
             { host.bottom_panel(view) }
             { inspector::view(view) }
+            { header::version_switch(view) }
             <Help lists={shortcuts::of_the_sandbox as Lists} language={view.language} />
         </main>
     }

@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use crate::{
-    picture::{Rect, Token, columns, token_number},
+    picture::{EXCHANGE_SLANT, Rect, Token, columns, token_number},
     ui::widgets::hue,
 };
 
@@ -17,6 +17,12 @@ pub fn rect(class: &'static str, Rect { x, y, width, height }: Rect, radius: i32
 
 pub fn path(class: &'static str, d: String) -> Html {
     html! { <path {class} {d} /> }
+}
+
+pub fn hexagon(class: &'static str, frame: Rect) -> Html {
+    let (slant, side, half) = (EXCHANGE_SLANT, frame.width - 2 * EXCHANGE_SLANT, frame.height / 2);
+    let (x, y) = (frame.x, frame.centre().y);
+    path(class, format!("M{x} {y}l{slant} -{half}h{side}l{slant} {half}l-{slant} {half}h-{side}z"))
 }
 
 /// The text is centred on the point, unless the class says `start` or `end`.

@@ -12,7 +12,7 @@ use by_address::ByAddress;
 use gloo::events::EventListener;
 use yew::prelude::*;
 
-use super::{Route, panel, route, stage, widgets::icon};
+use super::{Route, header, panel, route, stage, widgets::icon};
 use crate::{
     editor::{Command, Snapshot, Workbench},
     formats::Pattern,
@@ -153,6 +153,7 @@ impl Component for WorkbenchScreen {
                     { folded_events(&view, self.shows_events, context.link().callback(|_| ScreenMessage::ToggleEvents)) }
                 </section>
                 { panel::view(&view, *pattern, self.tab, &context.link().callback(ScreenMessage::ShowTab)) }
+                { header::version_switch(&view) }
             </main>
         }
     }

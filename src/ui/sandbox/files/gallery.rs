@@ -2,7 +2,7 @@
 
 use yew::prelude::*;
 
-use super::Message;
+use super::{Message, thumbnail};
 use crate::{
     amqp::Name,
     formats::{Example, Pattern},
@@ -14,15 +14,24 @@ use crate::{
     ui::workbench::TryThis,
 };
 
+thread_local! {
+    /// They are laid out once, since the gallery is drawn again at each step of a run behind it.
+    static THUMBNAILS: (Vec<Html>, Vec<Html>) = (
+        Example::ALL.iter().map(|example| thumbnail::of(example.scenario())).collect(),
+        Pattern::ALL.iter().map(|pattern| thumbnail::of(pattern.scenario())).collect(),
+    );
+}
+
 pub fn cards(language: Language, send: &Callback<Message>) -> Html {
+    let (examples, patterns) = THUMBNAILS.with(Clone::clone);
     html! {
         <>
             <ul class="gallery" aria-label={language.text(files::examples())}>
-                { for Example::ALL.map(|example| card(gallery::introduce(example), move || example.scenario(), true, language, send)) }
+                { for Example::ALL.into_iter().zip(examples).map(|(example, thumbnail)| card(gallery::introduce(example), thumbnail, move || example.scenario(), true, language, send)) }
             </ul>
             <h3 id="gallery-patterns">{ language.say(files::patterns()) }</h3>
             <ul class="gallery" aria-labelledby="gallery-patterns">
-                { for Pattern::ALL.map(|pattern| card(patterns::introduce(pattern), move || pattern.scenario(), false, language, send)) }
+                { for Pattern::ALL.into_iter().zip(patterns).map(|(pattern, thumbnail)| card(patterns::introduce(pattern), thumbnail, move || pattern.scenario(), false, language, send)) }
             </ul>
         </>
     }
@@ -31,6 +40,7 @@ pub fn cards(language: Language, send: &Callback<Message>) -> Html {
 /// A pattern's things to try are not `for_sandbox`: they name the controls of its own page.
 fn card(
     mut introduction: Introduction,
+    thumbnail: Html,
     scenario: impl Fn() -> Scenario + 'static,
     for_sandbox: bool,
     language: Language,
@@ -43,6 +53,7 @@ fn card(
         send.reform(move |_| Message::Begin(name.clone(), Box::new(scenario()), Some(introduction.clone())));
     html! {
         <li>
+            { thumbnail }
             <button {onclick}>{ title }</button>
             { language.hint(purpose) }
         </li>

@@ -9,6 +9,7 @@ mod overlays;
 mod paint;
 mod picture;
 mod saves;
+mod thumbnail;
 
 use std::{cell::Cell, rc::Rc};
 
@@ -24,7 +25,7 @@ use crate::{
     saving::{Opened, Record, RecordKey},
     sim::{Scenario, Timeline},
     text::{Language, Phrase, files, lab::advice::bad_link, patterns::Introduction},
-    ui::{route, share::Share, storage::save_store},
+    ui::{header::Slot, route, share::Share, storage::save_store},
 };
 use autosave::AutosaveTrigger;
 
@@ -182,14 +183,14 @@ impl Component for Files {
         let shown_name = shown_name(&name, language);
         html! {
             <div class="files">
-                <span class="work-name" title={&shown_name}>{ shown_name }</span>
+                { Slot::Work.fill(html! { <span class="work-name" title={&shown_name}>{ shown_name }</span> }) }
                 { button(files::new(), |_| Message::Begin(Name::default(), Scenario::for_new_work().into(), None)) }
                 { button(files::gallery(), |_| Message::Show(Some(Dialog::Gallery))) }
                 { button(files::saves(), |_| Message::Show(Some(Dialog::Saves))) }
                 <import::Import {language} send={&send} />
                 if design.has_report() { <import_report::Button {design} {language} onclick={show_report} /> }
                 <export::Export {handle} {name} {send} />
-                <Share {link} {language} />
+                { Slot::Share.fill(html! { <Share {link} {language} /> }) }
                 { self.banners(context) }
                 { self.dialog(context) }
             </div>

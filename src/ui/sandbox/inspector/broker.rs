@@ -5,7 +5,7 @@ use yew::prelude::*;
 use super::{access, node, table::Purpose};
 use crate::{
     amqp::{Name, Value},
-    broker::{ApplyTo, MAX_CONNECTIONS, MAX_QUEUES, Policies, PolicyTier, QueueKind, Version},
+    broker::{ApplyTo, MAX_CONNECTIONS, MAX_QUEUES, Policies, PolicyTier, QueueKind},
     editor::{
         Command,
         input::{self, BadInput},
@@ -30,7 +30,6 @@ pub fn view(view: &SandboxView) -> Html {
     stack([
         html! { <div class="card-head"><h2>{ view.say(broker::title()) }</h2></div> },
         language.hint(broker::hint()),
-        part!(settings, rabbitmq).choice(broker::version(), Version::ALL, |it| it.name().into()),
         faults(view),
         part!(settings, network_delay_ms).seconds(delay, Limit::Delay),
         part!(settings, seed).field(broker::seed()),
