@@ -86,6 +86,13 @@ impl Login {
     }
 }
 
+impl Close {
+    /// What a client says when it closes in good order.
+    pub fn all_is_well() -> Self {
+        Self { reply_code: 200, reply_text: "OK".into(), ..Self::default() }
+    }
+}
+
 impl Publish {
     pub fn into_message(self) -> Message {
         let Self { id, exchange, routing_key, properties, body, .. } = self;

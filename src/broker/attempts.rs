@@ -1,7 +1,7 @@
 //! What a delivery tells its consumer about earlier attempts at the same message.
 
 use super::{
-    Profile,
+    Profile, Slot,
     deaths::{self, REJECTED},
 };
 use crate::amqp::{Message, Value};
@@ -29,5 +29,18 @@ pub fn earlier_attempts(message: &Message, redelivered: bool, profile: &Profile)
         // A rejection is then enough to make a dead letter `redelivered`.
         None if profile.classic_counts_failures => rejected.max(redelivered.into()),
         None => rejected.saturating_add(redelivered.into()),
+    }
+}
+
+/// Names the queue that dead-lettered the message last.
+pub fn died_in(message: &Message) -> Option<&str> {
+    message.properties.header("x-last-death-queue")?.as_text()
+}
+
+impl Slot<'_> {
+    /// Numbers its next attempt, or the one that is under way, from 1.
+    pub fn attempt(&self, profile: &Profile) -> u64 {
+        let told = earlier_attempts(self.message, self.redelivered, profile);
+        self.returns.max(told.try_into().unwrap_or(0)) + 1
     }
 }

@@ -18,7 +18,8 @@ pub enum Trust {
     None,
     /// It needs no account and no permissions.
     Client,
-    /// Nor does it count towards a limit on connections, as the management UI does not.
+    /// Nor does it count towards a limit on connections, as the management UI does not, and it may pass on
+    /// a message with anyone's `user_id`.
     Operator,
 }
 
@@ -132,7 +133,8 @@ impl Broker {
         if account.is_none() && !trusted {
             return self.fail_connection(id, "connection.start-ok", (0, 0), Fault::LoginRefused);
         }
-        let impersonates = account.is_some_and(|account| account.tags.contains(&"impersonator".into()));
+        let impersonates = trust == Trust::Operator
+            || account.is_some_and(|account| account.tags.contains(&"impersonator".into()));
         let refusal = match self.vhosts.get(&vhost) {
             None => Some(Fault::NoVhost(vhost.clone())),
             Some(found) if trusted || found.permissions.contains_key(&user) => None,

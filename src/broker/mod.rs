@@ -34,7 +34,7 @@ use std::{
 };
 
 pub use access::{Permissions, TopicPermissions};
-pub use attempts::{earlier_attempts, returns_header};
+pub use attempts::{died_in, earlier_attempts, returns_header};
 pub use binding::{Binding, Destination};
 pub use channel::DIRECT_REPLY_TO;
 pub use connection::Trust;
@@ -57,8 +57,9 @@ pub use profile::{Profile, UnknownVersion, Version};
 pub use queue::{
     ArgumentType, CONSUMER_PRIORITY, CONSUMER_TIMEOUT, DEAD_LETTER_EXCHANGE, DEAD_LETTER_KEY,
     DEAD_LETTER_RETRY_PERIOD, DEAD_LETTERS_AT_ONCE, DEFAULT_CONSUMER_TIMEOUT, DEFAULT_QUORUM_PRIORITY,
-    DeadLetterStrategy, DelayedRetry, Hold, Overflow, QUEUE_TYPE, Queue, QueueId, QueueKind, Retention,
-    RetryDelayReason, RetryType, STREAM_OFFSET, Settings, Slot, StreamOffset,
+    DELIVERY_LIMIT, DeadLetterStrategy, DelayedRetry, Hold, MAX_AGE, MAX_BYTES, MAX_LENGTH, MAX_PRIORITY,
+    MESSAGE_TTL, OVERFLOW, Overflow, QUEUE_TYPE, Queue, QueueId, QueueKind, Retention, RetryDelayReason,
+    RetryType, SINGLE_ACTIVE, STREAM_OFFSET, Settings, Slot, StreamOffset, parse_age, write_age,
 };
 pub use reachability::{
     EntryExchange, EntryExchanges, Exit, IncomingRoutes, MOST_CHAINS, MatchCondition, RoutingPath,

@@ -15,6 +15,12 @@ pub enum BadInput {
     TooLong(TooLong),
     NotPrefetch,
     NotSeconds(Limit),
+    NotSpan,
+    /// This number could be seconds or milliseconds.
+    NeedsUnit(String),
+    NotWholeSeconds,
+    NotCount,
+    NotBytes,
     NotWhole {
         least: i64,
         most: u64,
@@ -61,27 +67,16 @@ pub fn count(text: &str) -> Result<u16, BadInput> {
     count.ok_or(BadInput::NotWhole { least: least as i64, most })
 }
 
-/// Seconds, with a fraction if need be, within the limit.
-pub fn seconds(text: &str, limit: Limit) -> Result<Millis, BadInput> {
-    // Read as two whole numbers, so that no millisecond is lost to rounding and `1e3` is refused.
-    let number = ascii_number(text);
-    let (whole, fraction) = number.split_once('.').unwrap_or((&number, ""));
-    let has_digits_only =
-        number.contains(|it: char| it != '.') && fraction.chars().all(|it| it.is_ascii_digit());
-    let span = format!("{whole}{fraction:0<3.3}").parse().ok().filter(|_| has_digits_only);
-    span.filter(|span| limit.check(*span).is_ok()).ok_or(BadInput::NotSeconds(limit))
-}
-
-/// The text that [`seconds`] reads back as this span.
+/// The text that [`super::amount::seconds`] reads back as this span.
 pub fn as_seconds(span: Millis) -> String {
     (span as f64 / 1000.0).to_string()
 }
 
-/// A Chinese input method types full-width digits, and `。` for the point.
+/// A Chinese input method types full-width digits and letters, and `。` for the point.
 pub(super) fn ascii_number(text: &str) -> String {
     let plain = |character| match character {
-        '０'..='９' => char::from(b'0' + (character as u32 - '０' as u32) as u8),
-        '。' | '．' => '.',
+        '！'..='～' => char::from(b'!' + (character as u32 - '！' as u32) as u8),
+        '。' => '.',
         other => other,
     };
     text.trim().chars().map(plain).collect()
@@ -96,18 +91,6 @@ mod tests {
         assert_eq!([" 3 ", "１０", "65535"].map(prefetch), [Ok(3), Ok(10), Ok(65535)]);
         for bad in ["-1", "1.5", "65536", "", "many"] {
             assert_eq!(prefetch(bad), Err(BadInput::NotPrefetch), "{bad:?}");
-        }
-    }
-
-    #[test]
-    fn seconds_are_read_to_the_millisecond_and_kept_within_their_limit() {
-        assert_eq!(
-            ["1.5", "１。５", ".25"].map(|text| seconds(text, Limit::WorkTime)),
-            [Ok(1500), Ok(1500), Ok(250)]
-        );
-        assert_eq!(["0", "", "."].map(|text| seconds(text, Limit::Delay).ok()), [Some(0), None, None]);
-        for bad in ["0", "-2", "NaN", "inf", "86401", "1,5", "1.2345x", "1.2.3"] {
-            assert_eq!(seconds(bad, Limit::WorkTime), Err(BadInput::NotSeconds(Limit::WorkTime)), "{bad:?}");
         }
     }
 }

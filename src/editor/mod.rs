@@ -1,5 +1,6 @@
 //! What the page holds, and how gestures change it. Nothing here touches the DOM.
 
+pub mod amount;
 pub mod console;
 pub mod input;
 pub mod inspector;

@@ -57,7 +57,9 @@ fn affordable_steps(run: &Run) -> Option<u64> {
                 size.declaring().div_ceil(2) + edits.len() as u64 * (1 + size.parts / 64)
             }
             Action::Get { count, .. } => u64::from(*count),
-            Action::Reconnect(_) | Action::Restart | Action::Redeclare => size.declaring(),
+            Action::Reconnect(_) | Action::Move { .. } | Action::Restart | Action::Redeclare => {
+                size.declaring()
+            }
             _ => 1,
         };
     }

@@ -38,6 +38,12 @@ pub enum Action {
         answer: Answer,
     },
     Purge(Address),
+    /// Moves up to `count` messages from the head of a queue to another queue of its virtual host.
+    Move {
+        from: Address,
+        to: Name,
+        count: u32,
+    },
     /// The client dies. Its socket closes with no handshake or, if others share it, its channel does.
     Kill(Name),
     /// The client stays connected, but stops working or sending.
@@ -111,6 +117,7 @@ impl Simulation {
             }
             Action::Get { queue, count, .. } => Limit::Batch.check((*count).into()).and(has_queue(queue)),
             Action::Purge(queue) => has_queue(queue),
+            Action::Move { from, to, .. } => has_queue(from).and(has_queue(&from.sibling(to))),
             Action::Wait(span) => Limit::Wait.check(*span),
             Action::Say { client, .. }
             | Action::Kill(client)
@@ -144,6 +151,7 @@ impl Simulation {
             }
             Action::Get { queue, count, answer } => Some(self.get(queue, *count, *answer)),
             Action::Purge(queue) => Some(self.purge(queue)),
+            Action::Move { from, to, count } => Some(self.start_move(from, to, *count)),
             Action::Kill(client) => {
                 let busy_with = self.clients[client].current_job().map(|job| job.message.id);
                 let alone = self.others_on_connection(client).is_empty();

@@ -2,10 +2,10 @@
 
 use std::{collections::HashSet, rc::Rc};
 
-use super::{Edit, Event, Part, Problem, Rejection, Scenario, ScratchBroker, Simulation, Step};
+use super::{Edit, Event, Part, Problem, QueueSpec, Rejection, Scenario, ScratchBroker, Simulation, Step};
 use crate::{
-    amqp::{ChannelId, Fault},
-    broker::{Ending, Fact},
+    amqp::{ChannelId, Fault, Name, Value},
+    broker::{DEAD_LETTER_EXCHANGE, Ending, Fact, QUEUE_TYPE},
 };
 
 impl Simulation {
@@ -30,7 +30,34 @@ impl Simulation {
         }
         let inherited = inherited_rejections(&self.scenario, edits, &copy.scenario);
         let refusal = refusals.find(|fact| Rejection::of(fact).is_none_or(|it| !inherited.contains(&it)));
-        Ok(refusal.map(|fact| copy.next_step(Event::Broker(fact.clone()))))
+        let refusal = refusal.map(|fact| copy.next_step(Event::Broker(fact.clone())));
+        Ok(refusal.or_else(|| edits.iter().find_map(|edit| self.refusal_of_new_arguments(edit))))
+    }
+
+    /// The broker names only a queue's first fault, so a queue that it lacks has its new arguments tried alone.
+    fn refusal_of_new_arguments(&self, edit: &Edit) -> Option<Step> {
+        let (Some(Part::Queue(old)), Some(Part::Queue(new))) = (&edit.old, &edit.new) else { return None };
+        if self.queue(&old.address()).is_some() {
+            return None;
+        }
+        let refusal = |with_new: bool| {
+            // What the other arguments may be depends on these two.
+            let is_tried = |(name, value): &(&Name, &Value)| {
+                [QUEUE_TYPE, DEAD_LETTER_EXCHANGE].contains(&name.as_str())
+                    || with_new && old.arguments.get(name) != Some(value)
+            };
+            let arguments =
+                new.arguments.iter().filter(is_tried).map(|(name, it)| (name.clone(), it.clone()));
+            let mut copy = self.clone();
+            copy.network.forget_events();
+            copy.declare_queue(&QueueSpec {
+                arguments: arguments.collect(),
+                ..QueueSpec::durable(new.address())
+            });
+            let fact = copy.network.facts_so_far().find(|fact| fact.error().is_some())?;
+            Some(copy.next_step(Event::Broker(fact.clone())))
+        };
+        refusal(true).filter(|_| refusal(false).is_none())
     }
 
     /// Makes the edits on a copy. Gives the scenario that results, and the step that would tell of them.

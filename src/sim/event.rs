@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Answer, ClientRegistry, Edit, Load, Problem, RequeueMethod, Rule};
+use super::{Answer, ClientRegistry, Edit, Load, MoveEnding, Problem, RequeueMethod, Rule};
 use crate::{
     amqp::{Address, Delivery, Message, MessageId, Millis, Name},
     broker::{Ending, Fact},
@@ -143,6 +143,17 @@ pub enum Event {
         deliveries: Vec<Delivery>,
         answer: Answer,
     },
+    MoveBegins {
+        from: Address,
+        to: Name,
+        count: usize,
+    },
+    MoveEnds {
+        from: Address,
+        to: Name,
+        moved: usize,
+        ending: MoveEnding,
+    },
     Redeclared,
     /// The user lets so much time pass.
     Waits(Millis),
@@ -241,6 +252,8 @@ impl Event {
             | Self::Paused { .. }
             | Self::Said { .. }
             | Self::FindsClosed { .. }
+            | Self::MoveBegins { .. }
+            | Self::MoveEnds { .. }
             | Self::Waits(_)
             | Self::Redeclared
             | Self::Load(_)

@@ -4,7 +4,7 @@ use std::{collections::VecDeque, rc::Rc};
 
 use super::{
     BindingSpec, Client, ClientRegistry, ConsumerSpec, Draft, Event, Flight, Limit, Load, Network,
-    NetworkEvent, QueueSpec, Scenario, Step,
+    NetworkEvent, QueueSpec, Scenario, Step, clients::Mover,
 };
 use crate::{
     amqp::{Address, ChannelId, Message, MessageId, Millis, Name},
@@ -21,6 +21,8 @@ pub struct Simulation {
     pub(super) clients: SharedMap<Name, Client>,
     /// Each virtual host has a channel that declares what no client owns.
     pub(super) operators: SharedMap<Name, ChannelId>,
+    /// These are the moves of messages that are under way.
+    pub(super) movers: Vec<Mover>,
     /// What the broker called each server-named queue when it was last declared.
     pub(super) given_names: SharedMap<Address, Name>,
     /// The same pairs the other way round: from the broker's address to the scenario's.

@@ -15,9 +15,9 @@ catalogue! {
     pub with_detail(text, detail) { "{text}, {detail}", "{text}，{detail}" }
     pub within(thing, vhost) { "{thing} in {vhost}", "{vhost}中的{thing}" }
     pub in_seconds(number) { "{number} s", "{number}秒" }
-    in_minutes(number) { "{number} min", "{number}分钟" }
-    in_hours(number) { "{number} h", "{number}小时" }
-    in_days(number) { "{number} {number|day|days}", "{number}天" }
+    pub in_minutes(number) { "{number} min", "{number}分钟" }
+    pub in_hours(number) { "{number} h", "{number}小时" }
+    pub in_days(number) { "{number} {number|day|days}", "{number}天" }
     and_smaller(larger, smaller) { "{larger} {smaller}", "{larger}{smaller}" }
     numbered_run(first, last) { "messages {first}–{last}", "消息{first}–{last}" }
     numbered(numbers) { "{numbers|message|messages} {numbers}", "消息{numbers}" }
@@ -96,13 +96,15 @@ pub fn duration(span: Millis) -> Phrase {
         HOUR.. => (in_hours(span / HOUR), span % HOUR, MINUTE),
         MINUTE.. => (in_minutes(span / MINUTE), span % MINUTE, 1000),
         10_000.. if !span.is_multiple_of(1000) => return in_tenths(span),
-        _ => {
-            return in_seconds(Arg::plain(
-                format!("{}.{:03}", span / 1000, span % 1000).trim_end_matches('0').trim_end_matches('.'),
-            ));
-        }
+        _ => return exact_seconds(span),
     };
     if rest < smaller_unit { larger } else { and_smaller(larger, duration(rest - rest % smaller_unit)) }
+}
+
+pub fn exact_seconds(span: Millis) -> Phrase {
+    in_seconds(Arg::plain(
+        format!("{}.{:03}", span / 1000, span % 1000).trim_end_matches('0').trim_end_matches('.'),
+    ))
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use super::{
     common::{exchange, key, seconds},
 };
 use crate::{
-    amqp::Table,
+    amqp::{Name, Table},
     sim::{ConsumerSpec, Edit, Part, ProducerSpec, default_vhost},
 };
 
@@ -77,14 +77,27 @@ catalogue! {
     added(part) { "{^part} is added.", "已添加{part}。" }
     changed(part) { "{^part} has its new settings from now on.", "{part}此后使用新的设置。" }
     removed(part) { "{^part} is removed.", "已删除{part}。" }
+    changed_too(names) { "The same goes for {names}.", "{names}也是如此。" }
     removed_too(parts) { "Also removed: {parts}.", "同时删除了{parts}。" }
 }
 
-/// Tells what the first of the edits does and, if that removes a node, which others go with it.
+/// Tells what the first of the edits does and, if that removes or changes a node, which others it is done to.
 pub fn narrate(edits: &[Edit]) -> Phrase {
     let others: Vec<_> = edits[1..].iter().filter_map(removed_node).map(named).collect();
     let takes_others = removed_node(&edits[0]).is_some() && !others.is_empty();
-    first_edit(edits).then(takes_others.then(|| removed_too(Arg::list(others))))
+    let changed: Option<Vec<_>> = edits.iter().map(node_with_new_settings).collect();
+    let changed = changed
+        .filter(|names| names.len() > 1)
+        .map(|names| changed_too(Arg::list(names[1..].iter().copied())));
+    first_edit(edits).then(takes_others.then(|| removed_too(Arg::list(others)))).then(changed)
+}
+
+/// Consumers that subscribe anew are left out, since the first sentence names them all.
+fn node_with_new_settings(edit: &Edit) -> Option<&Name> {
+    match (edit.old.as_ref()?, edit.new.as_ref()?) {
+        (Part::Consumer(old), Part::Consumer(new)) if !old.subscribes_alike(new) => None,
+        (old, new) => new.name().filter(|_| old.node().is_some() && old.node() == new.node()),
+    }
 }
 
 fn removed_node(edit: &Edit) -> Option<&Part> {

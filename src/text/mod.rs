@@ -26,6 +26,7 @@ pub mod json;
 pub mod keys;
 pub mod lab;
 pub mod lint;
+pub mod moving;
 pub mod node_card;
 pub mod other_forms;
 pub mod page;

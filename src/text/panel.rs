@@ -97,6 +97,7 @@ catalogue! {
     too_long(bytes, most) { "This is {bytes} bytes long, and AMQP allows {most}.", "长度为{bytes}字节，而 AMQP 最多允许{most}字节。" }
     not_prefetch(most) { "Prefetch is a whole number from 0 (no limit) to {most}.", "预取数须是 0（不限制）到{most}之间的整数。" }
     not_seconds(least, most) { "Enter a number of seconds from {least} to {most}.", "请输入{least}到{most}之间的秒数。" }
+    needs_unit(number) { "Add a unit: {number} s or {number} ms.", "请加上单位：{number}秒或{number}毫秒。" }
     not_whole(least, most) { "Enter a whole number from {least} to {most}.", "请输入{least}到{most}之间的整数。" }
     not_decimal() { "Enter a number, such as `2.5`.", "请输入数字，例如`2.5`。" }
     not_age() { "Enter a number above 0 and then `s`, `m`, `h` or `D`, such as `30s`.", "请输入大于 0 的数字，后面加上`s`、`m`、`h`或`D`，例如`30s`。" }
@@ -116,6 +117,21 @@ pub fn bad_input(why: &BadInput) -> Phrase {
             not_seconds(Arg::plain(&as_seconds(least)), Arg::plain(&as_seconds(most)))
         }
         BadInput::NotWhole { least, most } => not_whole(Arg::plain(&least.to_string()), *most),
+        BadInput::NotSpan => phrase!(
+            "Enter a time such as `5 s`, `250 ms` or `1.5 min`.",
+            "请输入时长，例如`5 秒`、`250 毫秒`或`1.5 分钟`。"
+        ),
+        BadInput::NeedsUnit(number) => needs_unit(Arg::plain(number)),
+        BadInput::NotWholeSeconds => phrase!(
+            "Enter whole seconds or more, such as `30 s` or `7 days`.",
+            "请输入整秒的时长，例如`30 秒`或`7 天`。"
+        ),
+        BadInput::NotCount => {
+            phrase!("Enter a whole number, such as `10` or `1,000`.", "请输入整数，例如`10`或`1,000`。")
+        }
+        BadInput::NotBytes => {
+            phrase!("Enter a size such as `500 MB` or `20 GB`.", "请输入大小，例如`500 MB`或`20 GB`。")
+        }
         BadInput::NotDecimal => not_decimal(),
         BadInput::NotAge => not_age(),
         BadInput::NotFlag => not_flag(),

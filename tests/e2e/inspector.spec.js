@@ -34,6 +34,7 @@ test("a topology is wired, set up and used from the panel alone", async ({ lab, 
   await expect(panel(lab)).toContainText("To send a message, add a producer");
   await lab.press("Add queue");
   await lab.enter("Name", "errors");
+  await unfold(lab, "All arguments");
   await addEntry(lab, "Argument", "x-max-length", "2");
   await expect(combo(lab, "Argument name")).toBeFocused();
   await lab.press("Add exchange");
@@ -56,8 +57,9 @@ test("a topology is wired, set up and used from the panel alone", async ({ lab, 
   await lab.shows("Exchange logs: topic", "Queue errors: 2 ready");
 
   await select(lab, "Queue errors");
+  await lab.press("Get");
   await combo(lab, "After getting them").selectOption("and ack");
-  await lab.run("Get");
+  await lab.run("Get now");
   await expect(page.getByRole("group", { name: "Just got (1)" })).toBeVisible();
   await lab.shows("Queue errors: 1 ready");
   await lab.run("Purge");
@@ -79,6 +81,7 @@ test("an edit that does not happen leaves the real value, and says so", async ({
   await expect(lab.box("Name")).toHaveValue("parked");
   await expect(panel(lab)).toContainText("Not applied: amq.mine");
 
+  await unfold(lab, "All arguments");
   await addEntry(lab, "Argument", "x-message-ttl", "-1");
   await expect(page.getByRole("alert").filter({ hasText: "PRECONDITION_FAILED" })).toBeVisible();
   await expect(lab.box("New value")).toHaveValue("-1");
@@ -90,8 +93,9 @@ test("the focus stays in the panel until Escape hands it back", async ({ lab, pa
   await page.keyboard.type("jobs");
   await page.keyboard.press("Tab");
   await lab.shows("Queue jobs: 0 ready");
-  await expect(combo(lab, "Type")).toBeFocused();
+  await expect(tick(lab, "Explain the settings")).toBeFocused();
 
+  await unfold(lab, "All arguments");
   await addEntry(lab, "Argument", "x-expires", "60000");
   await lab.button("Remove x-expires").press("Enter");
   await expect(lab.button("Remove x-expires")).toBeHidden();
@@ -168,7 +172,7 @@ test("a new producer's rate sends the message that is in the form", async ({ lab
   await open(lab);
   await lab.press("Add queue", "Add producer");
   await lab.box("Routing key").fill("queue-1");
-  await tick(lab, "Send at a rate").check();
+  await lab.enter("Sends every", "2 s");
   await expect(lab.log).toContainText("waits in queue-1");
 });
 
@@ -197,7 +201,7 @@ test("the note about a refused edit waits until the click that ends the edit can
   await open(lab);
   await lab.press("Add exchange");
   await lab.box("Name").fill("amq.reserved");
-  const below = panel(lab).getByRole("checkbox").first();
+  const below = tick(lab, "durable");
   await expect(below).toBeChecked();
   const place = await below.boundingBox();
   await page.mouse.move(...(await lab.middle(below)));

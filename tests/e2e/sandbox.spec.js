@@ -89,6 +89,7 @@ test("a retry loop brings a rejected message back after its wait", async ({ lab,
   await add(lab, "producer", "shop");
   await add(lab, "queue", "jobs");
   await add(lab, "queue", "wait");
+  await page.getByText("All arguments").click();
   await page.getByRole("combobox", { name: "Argument name", exact: true }).fill("x-message-ttl");
   await expect(lab.box("New value")).toBeVisible();
   await page.keyboard.press("Enter");

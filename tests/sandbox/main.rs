@@ -13,6 +13,7 @@ mod layout;
 mod past;
 mod refused_parts;
 mod renaming;
+mod settings;
 mod touch;
 mod undo;
 mod versions;

@@ -1,7 +1,7 @@
 //! A design with parts that the broker refuses: why they are absent, and mending them.
 
 use amqp_lab::{
-    amqp::{Deprecated, Fault},
+    amqp::{Deprecated, Fault, Value},
     analysis::Absence,
     broker::Version,
     editor::Command,
@@ -98,4 +98,14 @@ fn an_old_fault_does_not_excuse_a_new_one() {
     assert!(bench.edit(Edit::add(twin)).refusal().contains("durable or exclusive"));
     bench.change_queue(|it| it.durable = true);
     assert!(bench.change_queue(|it| it.durable = false).refusal().contains("durable or exclusive"));
+}
+
+#[test]
+fn a_refused_queue_takes_a_sound_argument_but_no_further_bad_one() {
+    let mut bench = with(r#""queues": [{"name": "q", "arguments": {"x-expires": 0}}]"#);
+    bench.change_queue(|it| _ = it.arguments.insert("x-max-length".into(), Value::int(-1)));
+    assert!(bench.refusal().contains("x-max-length"), "{}", bench.refusal());
+    assert_eq!(bench.first_queue().arguments.len(), 1);
+    bench.change_queue(|it| _ = it.arguments.insert("x-max-length".into(), Value::int(1)));
+    assert_eq!((bench.refusal(), bench.first_queue().arguments.len()), (String::new(), 2));
 }

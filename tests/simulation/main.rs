@@ -13,6 +13,7 @@ mod fault_report;
 mod gallery;
 mod growth;
 mod limits;
+mod moving;
 mod patterns;
 mod picture;
 mod quorum;

@@ -1,7 +1,7 @@
 //! The `x-` arguments of queues and consumers: which there are, and which values they take.
 
 use super::{
-    Overflow, Queue, QueueKind,
+    Overflow, Queue, QueueKind, Settings,
     quorum::RETRY_TYPES,
     stream::{self, FILTER_SIZE, MAX_AGE, SEGMENT_SIZE},
 };
@@ -16,15 +16,15 @@ pub const DEAD_LETTER_EXCHANGE: &str = "x-dead-letter-exchange";
 pub const DEAD_LETTER_KEY: &str = "x-dead-letter-routing-key";
 /// It is for consumers on a node that the queue cannot reach, so a single node only checks it.
 pub(super) const DISCONNECTED_TIMEOUT: &str = "x-consumer-disconnected-timeout";
-pub(super) const DELIVERY_LIMIT: &str = "x-delivery-limit";
+pub const DELIVERY_LIMIT: &str = "x-delivery-limit";
 pub(super) const EXPIRES: &str = "x-expires";
-pub(super) const MESSAGE_TTL: &str = "x-message-ttl";
-pub(super) const MAX_LENGTH: &str = "x-max-length";
-pub(super) const MAX_BYTES: &str = "x-max-length-bytes";
-pub(super) const MAX_PRIORITY: &str = "x-max-priority";
-pub(super) const OVERFLOW: &str = "x-overflow";
+pub const MESSAGE_TTL: &str = "x-message-ttl";
+pub const MAX_LENGTH: &str = "x-max-length";
+pub const MAX_BYTES: &str = "x-max-length-bytes";
+pub const MAX_PRIORITY: &str = "x-max-priority";
+pub const OVERFLOW: &str = "x-overflow";
 pub const QUEUE_TYPE: &str = "x-queue-type";
-pub(super) const SINGLE_ACTIVE: &str = "x-single-active-consumer";
+pub const SINGLE_ACTIVE: &str = "x-single-active-consumer";
 pub(super) const DEAD_LETTER_STRATEGY: &str = "x-dead-letter-strategy";
 pub(super) const CLUSTER_SIZE: &str = "x-initial-cluster-size";
 pub(super) const GROUP_SIZE: &str = "x-quorum-initial-group-size";
@@ -81,6 +81,16 @@ impl QueueKind {
             .filter(is_allowed)
             .chain(for_channels)
             .map(move |argument| (*argument, takes(argument)))
+    }
+
+    /// Lists the values of `x-overflow` that it obeys. It may take another, and then drops the head.
+    pub fn overflows(self, profile: &Profile) -> impl Iterator<Item = Overflow> {
+        [Overflow::DropHead, Overflow::RejectPublish, Overflow::RejectPublishDlx].into_iter().filter(
+            move |it| {
+                let arguments = Table::from_iter([(OVERFLOW.into(), Value::text(it.name()))]);
+                Settings::resolve(self, &arguments, &Table::new(), profile).overflow == *it
+            },
+        )
     }
 
     /// The arguments that it knows, in the order in which a second declaration is compared.

@@ -25,7 +25,8 @@ use crate::{
     shared_map::SharedMap,
 };
 pub use arguments::{
-    ArgumentType, CONSUMER_PRIORITY, CONSUMER_TIMEOUT, DEAD_LETTER_EXCHANGE, DEAD_LETTER_KEY, QUEUE_TYPE,
+    ArgumentType, CONSUMER_PRIORITY, CONSUMER_TIMEOUT, DEAD_LETTER_EXCHANGE, DEAD_LETTER_KEY, DELIVERY_LIMIT,
+    MAX_BYTES, MAX_LENGTH, MAX_PRIORITY, MESSAGE_TTL, OVERFLOW, QUEUE_TYPE, SINGLE_ACTIVE,
 };
 pub(super) use arguments::{
     DEAD_LETTER_STRATEGIES, LOCATORS, OVERFLOWS, QUEUE_MODES, check_consumer_arguments, check_ttl,
@@ -44,8 +45,8 @@ use ready::Ready;
 pub(super) use requeue::Setback;
 pub use settings::{DEFAULT_CONSUMER_TIMEOUT, DeadLetterStrategy, Overflow, Settings};
 use state::State;
-pub(super) use stream::{FILTER_SIZES, MOST_SEGMENT_BYTES, parse_age};
-pub use stream::{Retention, STREAM_OFFSET, StreamOffset};
+pub(super) use stream::{FILTER_SIZES, MOST_SEGMENT_BYTES};
+pub use stream::{MAX_AGE, Retention, STREAM_OFFSET, StreamOffset, parse_age, write_age};
 
 /// Tells a queue from an earlier one of the same name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -63,7 +64,7 @@ pub struct Queue {
     pub arguments: Table,
     pub policies: Policies,
     pub settings: Settings,
-    pub(super) id: QueueId,
+    pub id: QueueId,
     pub(super) consumers: Consumers,
     pub(super) pass: Pass,
     pub(super) head_timer: Option<Millis>,
@@ -132,6 +133,9 @@ pub struct Slot<'a> {
     pub unacked: bool,
     pub redelivered: bool,
     pub hold: Option<Hold>,
+    pub expires: Option<Millis>,
+    /// How often it has come back from a consumer, as far as the queue counts that.
+    pub returns: u64,
 }
 
 impl Queue {
@@ -171,15 +175,30 @@ impl Queue {
         let unacked = self.unacked.values().map(|stored| (stored, true));
         let live = unacked.chain(self.ready.iter().map(|stored| (stored, false))).map(|(stored, unacked)| {
             let redelivered = self.earlier_deliveries(stored) > 0;
-            Slot { message: stored.envelope.full_message(), unacked, redelivered, hold: None }
+            Slot {
+                message: stored.envelope.full_message(),
+                unacked,
+                redelivered,
+                hold: None,
+                expires: stored.expires,
+                returns: stored.returns.max(stored.envelope.failures),
+            }
         });
-        let logged =
-            self.logged().map(|message| Slot { message, unacked: false, redelivered: false, hold: None });
+        let logged = self.logged().map(|message| Slot {
+            message,
+            unacked: false,
+            redelivered: false,
+            hold: None,
+            expires: None,
+            returns: 0,
+        });
         live.chain(logged).chain(self.held().map(|(envelope, hold)| Slot {
             message: envelope.full_message(),
             unacked: false,
             redelivered: hold != Hold::DeadLetter,
             hold: Some(hold),
+            expires: None,
+            returns: envelope.failures,
         }))
     }
 

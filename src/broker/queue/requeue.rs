@@ -51,8 +51,7 @@ impl Queue {
         stored.note_absence(Absence::Unacked, now);
         self.place_requeued(&mut stored, why);
         let failures = stored.envelope.failures;
-        let counted = if self.profile.nack_counts_as_failure { stored.returns } else { failures };
-        if let Some(limit) = self.settings.delivery_limit.filter(|limit| counted > *limit) {
+        if let Some(limit) = self.passed_limit(stored.returns, failures) {
             return Some(Setback::Spent(stored.envelope, DiscardCause::DeliveryLimit(limit)));
         }
         if let Some(retry) = self.settings.delayed_retry.filter(|retry| retry.delays(has_failed))
@@ -65,6 +64,18 @@ impl Queue {
         }
         self.ready.insert(stored);
         None
+    }
+
+    /// Returns the delivery limit, if a message with these counts is past it.
+    fn passed_limit(&self, returns: u64, failures: u64) -> Option<u64> {
+        let counted = if self.profile.nack_counts_as_failure { returns } else { failures };
+        self.settings.delivery_limit.filter(|limit| counted > *limit)
+    }
+
+    /// Tells whether a `basic.nack` would take this unacknowledged message past the delivery limit.
+    pub fn is_spent_by_nack(&self, message: MessageId) -> bool {
+        let mut copies = self.unacked.values().filter(|stored| stored.envelope.message.id == message);
+        copies.any(|stored| self.passed_limit(stored.returns + 1, stored.envelope.failures).is_some())
     }
 
     pub(in crate::broker) fn counts_failures(&self) -> bool {

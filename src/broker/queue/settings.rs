@@ -1,13 +1,13 @@
 //! How a queue behaves, once its arguments and its policies are put together.
 
 use super::{
-    DelayedRetry, QueueKind, Retention,
+    DelayedRetry, Queue, QueueKind, Retention,
     arguments::*,
     stream::{MAX_AGE, SEGMENT_SIZE, write_age},
 };
 use crate::{
     amqp::{Millis, Name, Table, Value},
-    broker::{DiscardCause, Profile, policy::is_policy_key, policy_key},
+    broker::{DiscardCause, Policy, Profile, policy::is_policy_key, policy_key},
 };
 
 pub const DEFAULT_CONSUMER_TIMEOUT: i64 = 30 * 60_000;
@@ -115,6 +115,22 @@ impl Declared<'_> {
     }
 }
 
+impl Queue {
+    /// Returns the policy that decides this setting in place of the argument, and the value that it gives.
+    pub fn policy_for(&self, argument: &str) -> Option<(&Policy, &Value)> {
+        let key = policy_key(argument);
+        let merged = self.policies.definition().get(key)?.clone();
+        let by_arguments = Settings::resolve(self.kind, &self.arguments, &Table::new(), self.profile);
+        if by_arguments.get(argument) == self.settings.get(argument) {
+            return None;
+        }
+        [&self.policies.operator, &self.policies.user].into_iter().flatten().find_map(|policy| {
+            let value = policy.definition.get(key)?;
+            (value.to_string() == merged.to_string()).then_some((&**policy, value))
+        })
+    }
+}
+
 impl Settings {
     pub(super) fn resolve(kind: QueueKind, arguments: &Table, policy: &Table, profile: &Profile) -> Self {
         (kind.rules().settings)(&Declared { arguments, policy, profile })
@@ -146,6 +162,11 @@ impl Settings {
             (RETRY_MAX, number(self.delayed_retry.map(|retry| retry.max))),
         ];
         all.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
+    }
+
+    /// Returns one of the [listed](Self::listed) settings.
+    pub fn get(&self, argument: &str) -> Option<Value> {
+        self.listed().into_iter().find(|(name, _)| *name == argument).map(|(_, value)| value)
     }
 
     pub(in crate::broker) fn dead_letter_exchange_for(&self, why: DiscardCause) -> Option<&Name> {

@@ -1,16 +1,18 @@
 //! What the sandbox's side panel reads from its fields, and the edits that it makes of them.
 
 pub mod method;
+mod setting;
 mod typed;
 mod value;
 
+pub use setting::{DeadLetterTarget, Unit, put_argument};
 pub use typed::Typed;
 pub use value::ValueKind;
 
 use crate::{
     amqp::{Address, Name, Table, Value},
-    broker::open_exchanges,
-    sim::{Draft, Edit, Part, PartId, PolicySpec, ProducerSpec, Scenario},
+    broker::{Queue, died_in, open_exchanges},
+    sim::{Draft, Edit, Part, PartId, PolicySpec, ProducerSpec, Scenario, Simulation},
 };
 
 /// Puts `new` in the place of a part, which need not be listed yet: the default virtual host seldom is.
@@ -26,6 +28,26 @@ pub fn replace(scenario: &Scenario, id: &PartId, new: Part) -> Vec<Edit> {
             it.redirect(id, name);
         }
     })
+}
+
+/// Gives each part the new settings that stand in its place. None of them may get another name.
+pub fn change_each(old: &[Part], new: impl IntoIterator<Item = Part>) -> Vec<Edit> {
+    let changed = old.iter().zip(new).filter(|(old, new)| *old != new);
+    changed.map(|(old, new)| Edit::change(old, |part| *part = new)).collect()
+}
+
+/// Lists the queues that messages can be moved to, each with whether the next message died there. That one is first.
+pub fn move_targets(simulation: &Simulation, from: &Queue) -> Vec<(Name, bool)> {
+    let origin = from.slots().find(|slot| !slot.unacked).and_then(|slot| died_in(slot.message));
+    let others =
+        simulation.broker().queues().filter(|it| it.address.vhost == from.address.vhost && it.id != from.id);
+    let mut targets: Vec<_> = others
+        .map(|it| (simulation.scenario_name(&it.address).name.clone(), origin == Some(&it.address.name)))
+        .collect();
+    if let Some(place) = targets.iter().position(|(_, is_origin)| *is_origin) {
+        targets[..=place].rotate_right(1);
+    }
+    targets
 }
 
 /// A producer that is to send by itself, and has no message of its own, takes the one in the Publish form.

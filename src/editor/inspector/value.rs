@@ -50,10 +50,7 @@ impl ValueKind {
         let value = match self {
             Self::Text => Value::text(text),
             Self::Integer => Value::int(i64::read(text)?),
-            Self::Decimal => {
-                let number = ascii_number(text).parse().ok().filter(|it: &f64| it.is_finite());
-                Value::Double(number.ok_or(BadInput::NotDecimal)?.to_bits())
-            }
+            Self::Decimal => Value::Double(decimal(text).ok_or(BadInput::NotDecimal)?.to_bits()),
             Self::Flag => Value::Bool(text.trim().parse().map_err(|_| BadInput::NotFlag)?),
             Self::Timestamp => Value::Timestamp(u32::read(text)?.into()),
             Self::Array => Value::Array(serde_json::from_str(text).map_err(|_| BadInput::NotArray)?),
@@ -85,6 +82,18 @@ impl From<ArgumentType> for ValueKind {
             ArgumentType::Text | ArgumentType::Exchange | ArgumentType::Word(_) => Self::Text,
         }
     }
+}
+
+/// JSON's reader of numbers is in the page already, and the standard library's is large.
+fn decimal(text: &str) -> Option<f64> {
+    let text = ascii_number(text);
+    let (sign, digits) = text.strip_prefix('-').map_or((1.0, text.trim_start_matches('+')), |it| (-1.0, it));
+    let is_digit = |it: char| it.is_ascii_digit();
+    // JSON wants one digit before the point, and no point without a digit after it.
+    let significant = digits.trim_start_matches('0').trim_end_matches('.');
+    let zero = if significant.starts_with(is_digit) { "" } else { "0" };
+    let json: serde_json::Value = format!("{zero}{significant}").parse().ok()?;
+    Some(sign * json.as_f64().filter(|_| digits.trim_start_matches('.').starts_with(is_digit))?)
 }
 
 fn depth(value: &Value) -> usize {

@@ -2,6 +2,7 @@
 
 mod blocking;
 mod consumer;
+mod mover;
 mod operator;
 mod producer;
 mod rpc;
@@ -13,6 +14,8 @@ use std::{collections::VecDeque, mem, rc::Rc};
 
 use rand_pcg::{Pcg32, rand_core::Rng};
 
+pub use mover::MoveEnding;
+pub(super) use mover::Mover;
 pub use operator::OPERATOR;
 pub use rpc::{Call, CallState};
 pub use session::LAB_USER;
@@ -188,6 +191,9 @@ impl Simulation {
 
     /// A method from the broker reaches the client that has this channel, if one still does.
     pub(super) fn on_reply(&mut self, channel: ChannelId, reply: Reply) {
+        if let Some(place) = self.mover_on(channel.connection) {
+            return self.on_reply_to_mover(place, reply);
+        }
         if matches!(reply, Reply::ConnectionClose(_) | Reply::ChannelClose(_))
             && self.puts_off_close(channel, &reply)
         {

@@ -160,7 +160,7 @@ impl Simulation {
         let Some(client) = self.clients.get_mut(name) else { return };
         let Presence::Up(channel) = replace(&mut client.presence, presence) else { return };
         let connection = channel.connection;
-        let all_is_well = Close { reply_code: 200, reply_text: "OK".into(), ..Close::default() };
+        let all_is_well = Close::all_is_well();
         let goodbye = match (alone, presence) {
             (true, Presence::Down) => Some(Input::Dropped(connection)),
             (true, _) => Some(Input::Method(connection.channel(0), Request::ConnectionClose(all_is_well))),

@@ -52,15 +52,14 @@ captions! {
     confirms { "Publisher confirms", "发布确认"; "The broker says when it has taken charge of each message.", "Broker 接管每条消息后都会告知。" }
     transactions { "Transactions", "事务"; "The broker holds publishes until `tx.commit`. Not together with confirms.", "Broker 暂存发布的消息，直到`tx.commit`；不能与发布确认同时使用。" }
     batch { "Batch size", "每批条数"; "How many messages go out together.", "一次一起发出多少条消息。" }
-    rate { "Send at a rate", "定速发送"; "It sends the messages listed below by itself, in batches.", "自动一批一批地发送下面列出的消息。" }
-    every { "Seconds between batches", "每批间隔（秒）"; "The gap, or with random gaps their mean.", "固定的间隔；若间隔随机，则是平均值。" }
+    every { "Sends every", "发送间隔"; "It sends a batch by itself this often, such as `2 s` or `4/s`. Empty leaves sending to you.", "每隔这么久自动发送一批，例如`2 秒`或`4/秒`。留空则只由你手动发送。" }
     random { "Random gaps", "随机间隔"; "Drawn from the broker's seed, so a run repeats.", "由随机种子决定，因此每次运行都一样。" }
     batches { "Number of batches", "批数"; "It stops after this many. Empty is no end.", "发完这么多批后停止，留空则一直发。" }
     calls { "RPC calls", "RPC 调用"; "It sets `reply_to` and `correlation_id`, and waits for replies.", "设置`reply_to`和`correlation_id`，并等待回复。" }
     reply_queue { "Reply queue", "回复队列"; "Where it waits for replies.", "在哪里等待回复。" }
-    timeout { "Timeout in seconds", "超时（秒）"; "When it gives up on a reply.", "等多久之后放弃。" }
+    timeout { "Timeout", "超时"; "When it gives up on a reply.", "等多久之后放弃。" }
 
-    work { "Seconds a job", "耗时（秒）"; "It works on one message at a time.", "它一次只处理一条消息。" }
+    work { "A job takes", "处理耗时"; "Such as `2 s` or `250 ms`. It works on one message at a time.", "例如`2 秒`或`250 毫秒`。它一次只处理一条消息。" }
     prefetch { "Prefetch", "预取数"; "The most unacked messages that it holds from each queue. 0 is no limit.", "每个队列最多让它持有几条未确认的消息，0 表示不限制。" }
     global { "`global` prefetch", "`global`预取"; "On RabbitMQ 4.2, one limit for all its queues together, if they are classic. 4.3 ignores it.", "在 RabbitMQ 4.2 上，所有队列共用一个上限，仅限经典队列；4.3 会忽略它。" }
     auto_ack { "Auto-ack", "自动确认"; "`no_ack`: the queue forgets a message as it sends it, and prefetch does not apply.", "即`no_ack`：队列发出消息就把它忘掉，预取数也不起作用。" }
@@ -70,7 +69,7 @@ captions! {
     exclusive { "`exclusive`", "`exclusive`"; "No other consumer may read the same classic queue.", "其他消费者不能再消费同一个经典队列。" }
     blocks { "Blocks its connection", "处理时阻塞连接"; "It sends no heartbeat during a job, like a callback of pika's `BlockingConnection`.", "处理消息期间不发送心跳，就像 pika 的`BlockingConnection`回调那样。" }
     own_timeout { "`x-consumer-timeout`", "`x-consumer-timeout`"; "A timeout of its own, in place of the queue's. Only for quorum queues on 4.3; 4.2 ignores it.", "用它自己的超时代替队列的。只适用于 4.3 的仲裁队列；4.2 会忽略它。" }
-    seconds_to_answer { "Seconds to answer", "应答时限（秒）"; "They count from the delivery.", "从投递时算起。" }
+    time_to_answer { "Time to answer", "应答时限"; "It counts from the delivery.", "从投递时算起。" }
     connected { "Online", "在线"; "Unticked, it closes its connection in good order and stays away.", "取消勾选后，它会正常关闭连接并保持离线。" }
     replies { "Reply to `reply_to`", "回复到`reply_to`"; "It answers each request, as an RPC server does.", "像 RPC 服务端那样回复每个请求。" }
     forward { "Publish onward", "继续发布"; "It publishes a copy of each message that it has dealt with.", "把处理完的每条消息再发布一份。" }

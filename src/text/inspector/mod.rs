@@ -14,6 +14,7 @@ pub mod arguments;
 pub mod broker;
 pub mod clients;
 pub mod message;
+pub mod settings;
 pub mod stream;
 pub mod topology;
 pub mod why;
@@ -44,10 +45,7 @@ catalogue! {
     pub counted(title, count) { "{title} ({count})", "{title}（{count}）" }
     pub to_broker() { "Broker settings", "Broker 设置" }
     pub several(count) { "{count} nodes selected", "已选中{count}个节点" }
-    pub several_hint() {
-        "They move, and are duplicated or deleted, together. Choose one to see its options.",
-        "它们会一起移动、复制或删除。选择其中一个可查看它的选项。"
-    }
+    pub selected_nodes() { "Selected nodes", "选中的节点" }
     pub node(kind, name) { "{kind} {name}", "{kind}{name}" }
     pub verbatim(text) { "{^text}", "{text}" }
 

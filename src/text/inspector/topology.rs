@@ -62,17 +62,17 @@ catalogue! {
 
     pub in_effect() { "In effect", "实际生效" }
     pub policy(tier, name) { "{^tier} {name} applies.", "{tier}{name}生效。" }
-    pub no_policy() { "No policy applies.", "没有策略生效。" }
 
     pub messages() { "Messages", "消息" }
-    pub unacked() { "unacked", "未确认" }
     pub follow(number) { "Follow message {number}", "跟踪消息{number}" }
     pub get() { "Get", "获取" }
+    pub get_them() { "Get now", "立即获取" }
     pub get_count() { "Messages to get", "获取条数" }
     pub get_answer() { "After getting them", "获取之后" }
     pub got() { "Just got", "刚获取的消息" }
     pub purge() { "Purge", "清空" }
-    pub get_help() { "Get takes ready messages with `basic.get`. Purge drops all the ready ones, and on RabbitMQ 4.3 the held ones too.", "“获取”用`basic.get`取出就绪的消息；“清空”丢弃所有就绪的消息，在 RabbitMQ 4.3 上还包括暂留的消息。" }
+    pub get_help() { "It takes ready messages with `basic.get`.", "用`basic.get`取出就绪的消息。" }
+    pub purge_help() { "Drops all the ready messages, and on RabbitMQ 4.3 the held ones too.", "丢弃所有就绪的消息，在 RabbitMQ 4.3 上还包括暂留的消息。" }
 
     pub links() { "Links", "连线" }
     pub ends() { "From and to", "起点与终点" }

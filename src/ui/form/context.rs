@@ -4,11 +4,16 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
+use super::Checkbox;
 use crate::{
     amqp::Name,
     editor::{Command, input::BadInput},
     sim::Scenario,
-    text::{Language, Phrase, inspector::Caption, panel},
+    text::{
+        Language, Phrase,
+        inspector::{Caption, settings},
+        panel,
+    },
     ui::{
         field::{Change, Field, FieldOptions},
         workbench::View,
@@ -26,6 +31,8 @@ pub struct FormContext {
     pub is_compact: bool,
     /// A screen reader hears this name with each label, to tell whose settings these are.
     pub owner: Option<Name>,
+    /// The control stands for several nodes, whose values differ.
+    pub is_mixed: bool,
 }
 
 impl View<'_> {
@@ -37,6 +44,7 @@ impl View<'_> {
             subject: subject.into(),
             is_compact: false,
             owner: None,
+            is_mixed: false,
         })
     }
 }
@@ -53,7 +61,7 @@ impl FormContext {
         }
         html! {
             <div class="option">
-                <span aria-hidden="true">{ self.language.say(label) }</span>
+                <span aria-hidden="true" title={help.clone().map(|it| self.language.text(it))}>{ self.language.say(label) }</span>
                 { control }
                 { self.help(help) }
             </div>
@@ -73,6 +81,11 @@ impl FormContext {
         options: FieldOptions,
         read: Callback<String, Result<Change, BadInput>>,
     ) -> Html {
+        let (value, options) = if self.is_mixed {
+            (String::new(), FieldOptions { placeholder: Some(settings::mixed()), ..options })
+        } else {
+            (value, options)
+        };
         let scenario = self.scenario.clone();
         let read = move |text| {
             let change: Change = read.emit(text)?;
@@ -98,8 +111,8 @@ impl FormContext {
         let description = help.clone().map(|it| self.language.text(it));
         let name = self.owner.is_some().then(|| self.full_name(label.clone()));
         let checkbox = html! {
-            <label class="check">
-                <input type="checkbox" aria-label={name} aria-description={description} {checked} {onchange} />
+            <label class="check" title={description.clone()}>
+                <Checkbox {name} {description} checked={(!self.is_mixed).then_some(checked)} {onchange} />
                 <span>{ self.language.say(label) }</span>
             </label>
         };

@@ -10,11 +10,16 @@ use yew::prelude::*;
 use crate::{
     amqp::{Millis, Name},
     editor::{
+        amount,
         input::{self, BadInput},
         inspector::{self, Typed},
     },
     sim::{Limit, Part},
-    text::{Phrase, inspector::Caption, panel, picture},
+    text::{
+        Phrase,
+        inspector::{Caption, settings},
+        panel, picture,
+    },
     ui::{
         field::{Change, Content, FieldOptions},
         workbench::View,
@@ -27,6 +32,13 @@ pub use widgets::*;
 macro_rules! part {
     ($form:expr, $($field:ident).+) => {
         $form.with($form.value.$($field).+.clone(), |whole, new| whole.$($field).+ = new)
+    };
+}
+
+/// The form of one field of all the items of a list: `shared!(consumers, prefetch)`.
+macro_rules! shared {
+    ($form:expr, $($field:ident).+) => {
+        $form.shared(|item| item.$($field).+.clone(), |item, new| item.$($field).+ = new)
     };
 }
 
@@ -50,6 +62,15 @@ impl View<'_> {
         let (id, scenario) = (spec.clone().into().id(), self.workbench.design().clone());
         Form::new(self.form_context(format!("{id:?}")), spec.clone(), move |new: T| {
             Change::Command(inspector::replace(&scenario, &id, new.into()).into())
+        })
+    }
+
+    /// Each change to it is one edit of them all. There has to be at least one.
+    pub fn form_of_all<T: Clone + Into<Part> + 'static>(&self, specs: Vec<T>) -> Form<Vec<T>> {
+        let parts: Vec<Part> = specs.iter().cloned().map(Into::into).collect();
+        let subject = parts.iter().map(|part| format!("{:?}", part.id())).collect();
+        Form::new(self.form_context(subject), specs, move |new: Vec<T>| {
+            Change::Command(inspector::change_each(&parts, new.into_iter().map(Into::into)).into())
         })
     }
 
@@ -111,6 +132,19 @@ impl<T: Clone + 'static> Form<T> {
         )
     }
 
+    /// A field for a number with its unit, and so for letters too. The `placeholder` says what leaving it empty means.
+    pub fn amount(
+        &self,
+        caption: Caption,
+        shown: Option<Phrase>,
+        placeholder: Option<Phrase>,
+        read: impl Fn(&str) -> Result<T, BadInput> + 'static,
+    ) -> Html {
+        let shown = shown.map(|it| it.plain(self.context.language)).unwrap_or_default();
+        let options = FieldOptions { placeholder, ..FieldOptions::default() };
+        self.context.option(caption.clone(), self.bare_field(caption, shown, options, read))
+    }
+
     pub fn number(
         &self,
         caption: Caption,
@@ -131,10 +165,14 @@ impl<T: Clone + PartialEq + 'static> Form<T> {
         label: impl Fn(&T) -> AttrValue,
     ) -> Html {
         let (mut values, language) = (Vec::from_iter(options), self.context.language);
-        let chosen = values.iter().position(|it| *it == *self.value).unwrap_or(values.len());
-        values.extend((chosen == values.len()).then(|| T::clone(&self.value)));
-        let options: Vec<_> = values.iter().map(label).collect();
-        let choose = self.on(move |value, place: usize| *value = values[place].clone());
+        let is_mixed = self.context.is_mixed;
+        let chosen = values.iter().position(|it| *it == *self.value && !is_mixed).unwrap_or(values.len());
+        values.extend((chosen == values.len() && !is_mixed).then(|| T::clone(&self.value)));
+        let options: Vec<_> =
+            values.iter().map(label).chain(is_mixed.then(|| language.text(settings::mixed()))).collect();
+        let choose = self.on(|value, new| *value = new);
+        let choose =
+            Callback::from(move |place: usize| _ = values.get(place).map(|new| choose.emit(new.clone())));
         let description = caption.help.map(|it| language.text(it));
         html! { <Choice name={language.text(caption.label)} {description} {options} {chosen} {choose} /> }
     }
@@ -164,13 +202,20 @@ impl<T: Typed> Form<T> {
 
 impl Form<bool> {
     pub fn flag(&self, caption: impl Into<Caption>) -> Html {
-        self.context.checkbox(caption.into(), *self.value, self.on(|flag, _| *flag ^= true))
+        let is_mixed = self.context.is_mixed;
+        self.context.checkbox(caption.into(), *self.value, self.on(move |flag, _| *flag = is_mixed || !*flag))
     }
 }
 
 impl Form<Millis> {
     pub fn seconds(&self, caption: Caption, limit: Limit) -> Html {
-        self.number(caption, input::as_seconds(*self.value), move |text| input::seconds(text, limit))
+        self.number(caption, input::as_seconds(*self.value), move |text| amount::seconds(text, limit))
+    }
+
+    /// Unlike [`Form::seconds`], it shows the unit in the field.
+    pub fn span(&self, caption: Caption, limit: Limit) -> Html {
+        let shown = settings::exact_span(*self.value);
+        self.amount(caption, Some(shown), None, move |text| amount::seconds(text, limit))
     }
 }
 
@@ -219,6 +264,21 @@ impl<T: Clone + 'static> Form<Option<T>> {
 }
 
 impl<T: Clone + 'static> Form<Vec<T>> {
+    /// The form of something that each item has. If they differ in it, its control shows that.
+    pub fn shared<U: Clone + PartialEq + 'static>(
+        &self,
+        get: impl Fn(&T) -> U,
+        put: impl Fn(&mut T, U) + 'static,
+    ) -> Form<U> {
+        let mut form = self.with(get(&self.value[0]), move |items, new| {
+            items.iter_mut().for_each(|it| put(it, new.clone()))
+        });
+        if self.value[1..].iter().any(|item| get(item) != *form.value) {
+            Rc::make_mut(&mut form.context).is_mixed = true;
+        }
+        form
+    }
+
     /// A numbered card for each item, with a button that removes it.
     pub fn cards(&self, title: fn(usize) -> Phrase, controls: impl Fn(Form<T>) -> Html) -> Html {
         let language = self.context.language;

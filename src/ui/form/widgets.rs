@@ -1,6 +1,6 @@
 //! The panel's building blocks that know nothing of scenarios.
 
-use web_sys::HtmlSelectElement;
+use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 use yew_autoprops::autoprops;
 
@@ -103,6 +103,21 @@ pub fn Choice(
             }
         </select>
     }
+}
+
+/// With `None` it is neither ticked nor clear, which only a script can make it.
+#[autoprops]
+#[component]
+pub fn Checkbox(
+    name: &Option<AttrValue>,
+    description: &Option<AttrValue>,
+    checked: Option<bool>,
+    onchange: &Callback<Event>,
+) -> Html {
+    let input = use_node_ref();
+    let shown = input.clone();
+    use_effect(move || _ = shown.cast().map(|it: HtmlInputElement| it.set_indeterminate(checked.is_none())));
+    html! { <input ref={input} type="checkbox" aria-label={name} aria-description={description} checked={checked == Some(true)} {onchange} /> }
 }
 
 /// A choice that does nothing until its button is pressed. It needs at least one option.

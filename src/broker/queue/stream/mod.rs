@@ -12,11 +12,10 @@ use super::{
 };
 use crate::{amqp::Millis, broker::Storage};
 pub(super) use arguments::{
-    FILTER, FILTER_SIZE, MATCH_UNFILTERED, MAX_AGE, SEGMENT_SIZE, check_age, check_consumer, check_offset,
-    write_age,
+    FILTER, FILTER_SIZE, MATCH_UNFILTERED, SEGMENT_SIZE, check_age, check_consumer, check_offset,
 };
-pub(in crate::broker) use arguments::{FILTER_SIZES, MOST_SEGMENT_BYTES, parse_age};
-pub use arguments::{STREAM_OFFSET, StreamOffset};
+pub(in crate::broker) use arguments::{FILTER_SIZES, MOST_SEGMENT_BYTES};
+pub use arguments::{MAX_AGE, STREAM_OFFSET, StreamOffset, parse_age, write_age};
 pub(super) use conversion::check_message;
 use log::Log;
 pub use log::Retention;

@@ -148,16 +148,15 @@ fn policy(view: &SandboxView, spec: &PolicySpec) -> Html {
     view.language.card(inspector::verbatim(&spec.name), remove_button(view, &spec.name, spec.id()), settings)
 }
 
-/// The policies of a queue or an exchange, and what comes of them and its arguments together.
+/// The policies of a queue or an exchange, if it has any, and what comes of them and its arguments together.
 pub fn in_effect(view: &SandboxView, policies: &Policies, settings: Vec<(&'static str, Value)>) -> Html {
     let applied = [&policies.user, &policies.operator].into_iter().flatten();
     let sentence = applied
         .map(|policy| topology::policy(broker::tier_name(policy.tier), &policy.name))
         .reduce(Phrase::then);
-    when(sentence.is_some() || !settings.is_empty(), || {
+    stack(sentence.map(|sentence| {
         let list =
             node::settings_list(settings.iter().map(|(name, value)| (*name, value.to_string())).collect());
-        let source = view.language.hint(sentence.unwrap_or_else(topology::no_policy));
-        view.language.subsection(topology::in_effect(), [source, list])
-    })
+        view.language.subsection(topology::in_effect(), [view.language.hint(sentence), list])
+    }))
 }

@@ -6,31 +6,27 @@ use super::{node, say};
 use crate::{
     amqp::Name,
     editor::Command,
+    picture::Kind,
     sim::{Action, Client, LoginSpec, NodeId},
     text::inspector::clients,
     ui::{
         form::{Form, stack, when},
+        node_card,
         sandbox::SandboxView,
     },
 };
 
-pub fn faults(view: &SandboxView, name: &Name) -> Html {
-    let client = view.workbench.with_later_edits().client(name);
-    let (label, action): (_, fn(Name) -> Action) = if client.is_some_and(Client::is_paused) {
-        (clients::resume(), Action::Resume)
-    } else {
-        (clients::pause(), Action::Pause)
-    };
-    let drop = view.on(Command::Act(Action::Drop(name.clone())));
-    html! {
-        <div class="buttons">
-            { view.kill_or_reconnect(name) }
-            if is_up(view, name) {
-                { view.button_for(label, name, Command::Act(action(name.clone()))) }
-                { view.language.named_button(clients::drop_connection(), clients::drop_connection_of(name), drop) }
-            }
-        </div>
-    }
+/// Its name, what it is, and what can be done to it.
+pub fn head(view: &SandboxView, kind: Kind, name: Form<Name>) -> Html {
+    let client = Name::clone(&name.value);
+    let (id, drop) = (NodeId::Client(client.clone()), view.on(Command::Act(Action::Drop(client.clone()))));
+    let drop = when(is_up(view, &client), || {
+        view.language.named_button(clients::drop_connection(), clients::drop_connection_of(&client), drop)
+    });
+    stack([
+        node::identity(view, kind, &id, name),
+        html! { <div class="buttons">{ node_card::actions(view, &id) }{ drop }</div> },
+    ])
 }
 
 pub fn is_up(view: &SandboxView, name: &Name) -> bool {

@@ -22,30 +22,42 @@ pub fn view(view: &SandboxView, spec: &ConsumerSpec) -> Html {
     let (form, language) = (view.form(spec), view.language);
     let captions = captions(view, spec);
     stack([
-        node::identity(view, Kind::Consumer, part!(form, name), part!(form, login.vhost)),
-        client::faults(view, &spec.name),
-        part!(form, work_ms).seconds(clients::work(), Limit::WorkTime),
-        subscription(view, &form),
-        stream::start(view, &form),
-        answer(&part!(form, answer), captions.answer),
-        when(spec.may_requeue(), || {
-            part!(form, requeues_with)
+        client::head(view, Kind::Consumer, part!(form, name)),
+        node::settings(
+            view,
+            part!(form, login.vhost),
+            [settings(view, &view.form_of_all(vec![spec.clone()])), stream::start(view, &form)],
+        ),
+        queues(view, &form),
+        node::folds([
+            rules(&part!(form, rules)),
+            language
+                .fold(clients::publishing(), [part!(form, replies).flag(clients::replies()), forward(&form)]),
+            language.more_options([
+                part!(form, priority).field(captions.priority),
+                part!(form, exclusive).flag(clients::exclusive()),
+                part!(form, global_prefetch).flag(clients::global()),
+                part!(form, blocks_connection).flag(clients::blocks()),
+                part!(form, consumer_timeout_ms).optional(clients::own_timeout(), 60_000, |timeout| {
+                    timeout.span(clients::time_to_answer(), Limit::ConsumerTimeout)
+                }),
+                part!(form, connected).flag(clients::connected()),
+            ]),
+            client::rest(view, &spec.name, part!(form, login)),
+        ]),
+    ])
+}
+
+/// Draws the common settings of one consumer, or of several at once.
+pub fn settings(view: &SandboxView, specs: &Form<Vec<ConsumerSpec>>) -> Html {
+    stack([
+        shared!(specs, work_ms).span(clients::work(), Limit::WorkTime),
+        answer(&shared!(specs, answer), captions(view, &specs.value[0]).answer),
+        when(specs.value.iter().any(ConsumerSpec::may_requeue), || {
+            shared!(specs, requeues_with)
                 .choice(clients::requeues_with(), RequeueMethod::ALL, |it| it.name().into())
         }),
-        queues(view, &form),
-        rules(&part!(form, rules)),
-        language.fold(clients::publishing(), [part!(form, replies).flag(clients::replies()), forward(&form)]),
-        language.more_options([
-            part!(form, priority).field(captions.priority),
-            part!(form, exclusive).flag(clients::exclusive()),
-            part!(form, global_prefetch).flag(clients::global()),
-            part!(form, blocks_connection).flag(clients::blocks()),
-            part!(form, consumer_timeout_ms).optional(clients::own_timeout(), 60_000, |timeout| {
-                timeout.seconds(clients::seconds_to_answer(), Limit::ConsumerTimeout)
-            }),
-            part!(form, connected).flag(clients::connected()),
-        ]),
-        client::rest(view, &spec.name, part!(form, login)),
+        subscription(view, specs),
     ])
 }
 
@@ -53,9 +65,12 @@ fn captions(view: &SandboxView, spec: &ConsumerSpec) -> ConsumerCaptions {
     consumer_captions(view.workbench.with_later_edits().reads_a_stream(spec))
 }
 
-pub fn subscription(view: &SandboxView, form: &Form<ConsumerSpec>) -> Html {
-    let captions = captions(view, &form.value);
-    stack([part!(form, prefetch).prefetch(captions.prefetch), part!(form, auto_ack).flag(captions.auto_ack)])
+pub fn subscription(view: &SandboxView, specs: &Form<Vec<ConsumerSpec>>) -> Html {
+    let captions = captions(view, &specs.value[0]);
+    stack([
+        shared!(specs, prefetch).prefetch(captions.prefetch),
+        shared!(specs, auto_ack).flag(captions.auto_ack),
+    ])
 }
 
 pub fn forward(form: &Form<ConsumerSpec>) -> Html {

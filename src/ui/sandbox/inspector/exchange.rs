@@ -2,7 +2,7 @@
 
 use yew::prelude::*;
 
-use super::{broker, keys, node, queue, table::Purpose};
+use super::{broker, keys, messages, node, settings, table::Purpose};
 use crate::{
     amqp::{Address, Name, Value},
     broker::{
@@ -32,10 +32,6 @@ use crate::{
 pub fn view(view: &SandboxView, spec: &ExchangeSpec) -> Html {
     let (form, address) = (view.form(spec), spec.address());
     let exchange = view.workbench.with_later_edits().broker().exchange(&address);
-    let kind = topology::exchange_kind(topology::kind(), spec.kind);
-    let kinds =
-        ExchangeKind::ALL.into_iter().filter(|it| it.exists_on(view.workbench.design().rabbitmq.profile()));
-    let kinds = kinds.chain(spec.unknown_type.is_some().then_some(ExchangeKind::Unknown));
     let is_delayed = spec.kind == ExchangeKind::Delayed;
     let hashes = spec.routing_kind() == ExchangeKind::ConsistentHash;
     let known_arguments = [
@@ -44,30 +40,36 @@ pub fn view(view: &SandboxView, spec: &ExchangeSpec) -> Html {
         hashes.then_some((HASH_PROPERTY, ArgumentType::Word(HASHED_PROPERTIES))),
         Some((ALTERNATE_EXCHANGE, ArgumentType::Exchange)),
     ];
-    let label =
-        |kind: &ExchangeKind| ExchangeSpec { kind: *kind, ..spec.clone() }.type_name().to_string().into();
+    let purpose = Purpose::arguments(&spec.vhost, known_arguments.into_iter().flatten());
     stack([
-        node::identity(view, Kind::Exchange, part!(form, name), part!(form, vhost)),
+        node::identity(view, Kind::Exchange, &NodeId::Exchange(address.clone()), part!(form, name)),
         when(exchange.is_none(), || node::absence(view, spec.clone().into())),
         node::caveats(view, NodeId::Exchange(address.clone())),
-        form.with(spec.kind, ExchangeSpec::set_kind).choice(kind, kinds, label),
+        node::settings(
+            view,
+            part!(form, vhost),
+            [
+                settings::of_exchanges(view, &view.form_of_all(vec![spec.clone()])),
+                node::all_arguments(view, &part!(form, arguments), purpose),
+            ],
+        ),
         when(is_delayed, || {
             node::caution(view, plugins::unmaintained().then(plugins::use_instead()), Html::default())
         }),
-        part!(form, durable).flag(topology::exchange_durable()),
         delayed_messages(view, &address),
-        keys::going(view, &address),
         bindings(view, &address),
-        part!(form, arguments).table(Purpose::arguments(&spec.vhost, known_arguments.into_iter().flatten())),
         exchange.map_or_else(Html::default, |exchange| {
             let alternate = exchange.alternate().map(|name| (ALTERNATE_EXCHANGE, Value::text(&name)));
             broker::in_effect(view, &exchange.policies, Vec::from_iter(alternate))
         }),
-        view.language.more_options([
-            part!(form, auto_delete).flag(topology::exchange_auto_delete()),
-            part!(form, internal).flag(topology::internal()),
+        node::folds([
+            view.language.more_options([
+                part!(form, auto_delete).flag(topology::exchange_auto_delete()),
+                part!(form, internal).flag(topology::internal()),
+            ]),
+            keys::going(view, &address),
+            node::links(view, &NodeId::Exchange(address)),
         ]),
-        node::links(view, &NodeId::Exchange(address)),
     ])
 }
 
@@ -100,11 +102,11 @@ pub fn delayed_messages(view: &SandboxView, exchange: &Address) -> Html {
     let count = simulation.broker().delayed_count(exchange);
     when(count > 0, || {
         let held = simulation.broker().delayed_messages().filter(|it| it.exchange == exchange);
-        let rows = held.take(count.min(queue::MOST_MESSAGES)).map(|it| {
+        let rows = held.take(count.min(messages::MOST_MESSAGES)).map(|it| {
             let due = topology::due_in(common::seconds(it.due.saturating_sub(simulation.now())));
-            queue::row(view, it.message, [Some(due), None])
+            messages::row(view, it.message, due)
         });
-        let rest = count.saturating_sub(queue::MOST_MESSAGES);
+        let rest = count.saturating_sub(messages::MOST_MESSAGES);
         view.language.subsection(
             inspector::counted(topology::delayed_messages(), count),
             [stack(rows), when(rest > 0, || view.language.hint(inspector::not_listed(rest)))],

@@ -75,7 +75,7 @@ fn settings(view: &SandboxView, link: &LinkId) -> Option<Html> {
             (Part::Consumer(spec), LinkId::Reply(_)) => {
                 part!(view.form(&spec), replies).flag(clients::replies())
             }
-            (Part::Consumer(spec), _) => consumer::subscription(view, &view.form(&spec)),
+            (Part::Consumer(spec), _) => consumer::subscription(view, &view.form_of_all(vec![spec])),
             _ => return None,
         },
     })

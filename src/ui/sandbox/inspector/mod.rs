@@ -10,12 +10,15 @@ mod focus;
 mod keys;
 mod left_out;
 mod link;
+mod messages;
 mod node;
 mod producer;
 mod publish;
 mod queue;
 mod run_only;
 mod say;
+mod settings;
+mod several;
 mod stream;
 mod table;
 mod why;
@@ -64,7 +67,7 @@ fn options(view: &SandboxView) -> (&'static str, Html) {
             [] => return ("broker", broker::view(view)),
             [node] if not_editable.is_some() => return ("run-node", run_only::node(view, node)),
             [node] => node,
-            several => return ("several", node::several(view, several)),
+            several => return ("several", several::view(view, several)),
         },
     };
     match (view.workbench.design().find(&node.clone().into()), node) {

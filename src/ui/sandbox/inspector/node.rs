@@ -2,21 +2,25 @@
 
 use yew::prelude::*;
 
-use super::broker;
+use super::{broker, table::Purpose};
 use crate::{
-    amqp::Name,
+    amqp::{Name, Table},
     analysis::{Absence, Origin},
-    editor::sandbox::{Gesture, Selection},
+    editor::{
+        inspector::Typed,
+        sandbox::{Gesture, Selection},
+    },
     picture::{Edge, Kind, LinkId},
     sim::{About, NodeId, Note, NoteKind, Part},
     text::{
         Arg, Phrase, common,
-        inspector::{self, topology},
+        inspector::{self, settings as words, topology},
         picture, sandbox,
     },
     ui::{
         field::FieldOptions,
         form::{Form, stack, when},
+        node_card,
         sandbox::{SandboxView, import_report},
     },
 };
@@ -31,12 +35,39 @@ pub fn heading(view: &SandboxView, title: Phrase) -> Html {
     }
 }
 
-pub fn identity(view: &SandboxView, kind: Kind, name: Form<Name>, vhost: Form<Name>) -> Html {
-    stack([
-        heading(view, sandbox::kind(kind)),
-        name.field_with(inspector::name(), FieldOptions { first: true, ..FieldOptions::default() }),
-        vhost.vhost(topology::vhost()),
-    ])
+/// The heading is the box for its name.
+pub fn identity(view: &SandboxView, kind: Kind, node: &NodeId, name: Form<Name>) -> Html {
+    let options = FieldOptions { first: true, ..FieldOptions::default() };
+    let field = name.bare_field(inspector::name().into(), name.value.show(), options, Name::read);
+    html! {
+        <div class="identity">
+            <h2 class="spoken">{ view.say(sandbox::kind(kind)) }</h2>
+            { field }
+            { node_card::about(view, node) }
+        </div>
+    }
+}
+
+pub fn settings(view: &SandboxView, vhost: Form<Name>, controls: impl IntoIterator<Item = Html>) -> Html {
+    explained(view, words::title(), stack([vhost.vhost(topology::vhost()), stack(controls)]))
+}
+
+/// A section of controls whose lines of help are shown on request.
+pub fn explained(view: &SandboxView, title: Phrase, controls: Html) -> Html {
+    let name = view.text(words::explain());
+    let switch = html! {
+        <label class="explain" title={&name}><input type="checkbox" aria-label={name} /><span aria-hidden="true">{ "?" }</span></label>
+    };
+    view.language.subsection(title, [switch, controls])
+}
+
+pub fn all_arguments(view: &SandboxView, arguments: &Form<Table>, purpose: Purpose) -> Html {
+    view.language.fold(words::all_arguments(), [arguments.table(purpose)])
+}
+
+/// What is seldom needed stands at the end, folded away.
+pub fn folds(folds: impl IntoIterator<Item = Html>) -> Html {
+    html! { <div class="rest">{ stack(folds) }</div> }
 }
 
 pub fn caution(view: &SandboxView, words: Phrase, remedy: Html) -> Html {
@@ -78,7 +109,7 @@ pub fn links(view: &SandboxView, node: &NodeId) -> Html {
             let select = Gesture::Select(Selection::Link(link.clone()));
             view.language.button("way", topology::link(link, from, to), view.make(select))
         });
-        view.language.subsection(topology::links(), [rows])
+        view.language.fold(topology::links(), [rows])
     })
 }
 
@@ -87,12 +118,4 @@ pub fn reveal_button(view: &SandboxView, node: &NodeId) -> Html {
     let name = if node.name().is_empty() { picture::default_name().into() } else { Arg::from(node.name()) };
     let label = inspector::node(sandbox::kind(vertex.kind), name);
     view.language.button("way", label, view.make(Gesture::Reveal(node.clone())))
-}
-
-pub fn several(view: &SandboxView, nodes: &[NodeId]) -> Html {
-    stack([
-        heading(view, inspector::several(nodes.len())),
-        view.language.hint(inspector::several_hint()),
-        html! { <section>{ view.language.rows(nodes, |node| reveal_button(view, node)) }</section> },
-    ])
 }

@@ -2,7 +2,7 @@
 
 use yew::prelude::*;
 
-use super::{broker, keys, link, node, queue};
+use super::{broker, keys, link, messages, node};
 use crate::{
     amqp::{Address, Table},
     picture::LinkId,
@@ -11,7 +11,7 @@ use crate::{
         inspector::{self, topology},
         sandbox,
     },
-    ui::{form::stack, sandbox::SandboxView},
+    ui::{form::stack, node_card, sandbox::SandboxView},
 };
 
 pub fn node(view: &SandboxView, id: &NodeId) -> Html {
@@ -23,6 +23,7 @@ pub fn node(view: &SandboxView, id: &NodeId) -> Html {
     };
     stack([
         node::heading(view, inspector::node(sandbox::kind(vertex.kind), id.name())),
+        node_card::about(view, id),
         view.language.hint(sandbox::only_in_the_run()),
         details,
         node::links(view, id),
@@ -66,7 +67,7 @@ fn queue_details(view: &SandboxView, address: &Address) -> Option<Html> {
     Some(stack([
         as_declared(view, &fields, &queue.arguments),
         keys::reaching(view, address),
-        queue::messages(view, address, queue),
+        messages::view(view, address, queue),
         broker::in_effect(view, &queue.policies, queue.settings.listed()),
     ]))
 }

@@ -11,7 +11,7 @@ use crate::{
     broker::{ArgumentType, DELAY},
     editor::{
         input,
-        inspector::{ValueKind, exchange_names},
+        inspector::{ValueKind, exchange_names, put_argument},
     },
     text::{
         Arg, Phrase,
@@ -106,10 +106,7 @@ impl Form<Table> {
     /// The form of one entry, which is left out while it is `None`.
     pub fn text_entry(&self, name: &'static str) -> Form<Option<Name>> {
         self.with(self.value.get(name).and_then(Value::as_text).map(Name::clipped), move |table, text| {
-            match text {
-                Some(text) => _ = table.insert(name.into(), Value::text(&text)),
-                None => _ = table.remove(name),
-            }
+            put_argument(table, name, text.as_deref().map(Value::text))
         })
     }
 
