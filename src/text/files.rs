@@ -9,6 +9,8 @@ use crate::{
 
 catalogue! {
     pub untitled() { "Untitled", "未命名" }
+    pub menu(name) { "File: {name}", "文件：{name}" }
+    pub is_saved() { "Saved", "已保存" }
     pub new() { "New", "新建" }
     pub close() { "Close", "关闭" }
     pub kept_previous() { "What you had open is kept in Saves, under Recent.", "之前打开的内容保留在“存档”的“最近”里。" }
@@ -63,6 +65,7 @@ catalogue! {
     }
 
     pub import() { "Import", "导入" }
+    pub import_a_file() { "Import…", "导入…" }
     pub drop_here() { "Drop the file to open it", "松开即可打开文件" }
     pub one_at_a_time() { "Drop one file at a time.", "一次只能拖入一个文件。" }
     not_imported(file, cause) { "{file} was not opened: {cause}.", "未能打开{file}：{cause}。" }

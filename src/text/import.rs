@@ -26,8 +26,8 @@ catalogue! {
         "它在导入时未被载入。在你声明缺少的内容或清除报告之前，它会一直画在这里。"
     }
     pub invitation() {
-        "Or import, drop or paste your broker's `definitions.json`. The file does not leave your browser.",
-        "也可以导入、拖入或粘贴 Broker 的`definitions.json`。文件不会离开你的浏览器。"
+        "Import, drop or paste your broker's `definitions.json`. The file does not leave your browser.",
+        "导入、拖入或粘贴 Broker 的`definitions.json`。文件不会离开你的浏览器。"
     }
     pub stays_here() { "The file does not leave your browser.", "文件不会离开你的浏览器。" }
     pub pasted() { "Pasted text", "粘贴的文本" }

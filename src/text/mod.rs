@@ -41,5 +41,6 @@ pub mod scenario;
 pub mod script;
 pub mod share;
 pub mod shortcuts;
+pub mod starters;
 
 pub use phrase::{Arg, Language, Phrase, Span, Style};

@@ -10,10 +10,6 @@ use crate::{
 
 catalogue! {
     pub title() { "Sandbox", "沙盒" }
-    pub first_steps() {
-        "Add a producer, an exchange, a queue and a consumer with the buttons below, or open an example from the Gallery.",
-        "用下方的按钮添加生产者、交换机、队列和消费者，或者从“示例库”打开一个例子。"
-    }
     pub how_to_link() {
         "To link two nodes, drag from the dot on the right of one to the other.",
         "从节点右侧的圆点拖到另一个节点，就能把它们连起来。"
@@ -23,7 +19,11 @@ catalogue! {
         "Tab 在节点间移动，End 跳过其余节点。按问号可查看其他快捷键。"
     }
     pub views() { "Views of the run", "运行视图" }
-    pub taller() { "Taller", "加高" }
+    pub open_panel() { "Open the panel", "展开面板" }
+    pub close_panel() { "Close the panel", "收起面板" }
+    pub panel_height() { "Height of the panel", "面板高度" }
+    pub close_inspector() { "Close the inspector", "关闭检查器" }
+    pub about_broker() { "Its settings, faults, policies and users", "它的设置、故障、策略和用户" }
 
     pub vhost_for_new_nodes() { "Virtual host for new nodes", "新节点所在的虚拟主机" }
     pub in_vhost(vhost) { "in {vhost}", "位于{vhost}" }
@@ -36,6 +36,7 @@ catalogue! {
     pub zoom_out() { "Zoom out", "缩小" }
     pub fit() { "Fit", "适应窗口" }
     pub find() { "Find by name", "按名字查找" }
+    pub find_in_short() { "Find", "查找" }
     pub found() { "Nodes found", "找到的节点" }
     none_found() { "No node has that in its name.", "没有节点的名字包含这些字。" }
     more_found(count) { "{count} more. Type more of the name.", "还有{count}个，请再多输入一些。" }
@@ -59,7 +60,6 @@ catalogue! {
     pub selection() { "Selection", "所选内容" }
     pub connect() { "Connect to…", "连接到…" }
     pub duplicate() { "Duplicate", "复制" }
-    pub to_options() { "Options ↓", "选项 ↓" }
     pub select_several() { "Select several", "多选" }
     pub delete() { "Delete", "删除" }
     pub cancel() { "Cancel", "取消" }

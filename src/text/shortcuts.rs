@@ -39,6 +39,9 @@ catalogue! {
     pub pan() { "Move the view", "移动视图" }
     pub link_selected(link) { "Selected: {link}", "已选中：{link}" }
 
+    pub on_the_panels_edge() { "On the bottom panel's edge", "在底部面板的边缘上" }
+    pub taller_lower() { "Taller, lower", "加高、降低" }
+    pub closed_tallest() { "Closed, tallest", "收起、最高" }
     pub in_tabs() { "On the tabs", "在标签栏上" }
     pub in_protocol() { "In the Protocol tab", "在“协议”标签页中" }
     pub open_frames() { "Show the method's frames", "显示该方法的帧" }

@@ -12,6 +12,7 @@ const LANGUAGE_KEY: &str = "amqp-lab.v1.language";
 const THEME_KEY: &str = "amqp-lab.v1.theme";
 const SINGLE_KEYS_KEY: &str = "amqp-lab.v1.single-keys";
 
+const BOTTOM_PANEL_KEY: &str = "amqp-lab.v1.bottom-panel";
 const PUZZLES_KEY: &str = "amqp-lab.v1.solved-puzzles";
 
 /// A lesson's id follows this, so that two tabs cannot undo each other's progress.
@@ -62,6 +63,19 @@ pub fn allow_single_keys(is_on: bool) {
     let chosen = if is_on { "on" } else { "off" };
     storage::local().set(SINGLE_KEYS_KEY, chosen);
     let _ = document_element().set_attribute("data-single-keys", chosen);
+}
+
+/// Whether it is open, its height, and the name of its tab. They are stored as `open 200 Events`.
+pub fn bottom_panel() -> Option<(bool, i32, String)> {
+    let stored = storage::local().get(BOTTOM_PANEL_KEY)?;
+    let (state, rest) = stored.split_once(' ')?;
+    let (height, tab) = rest.split_once(' ')?;
+    Some((state == "open", height.parse().ok()?, tab.to_owned()))
+}
+
+pub fn remember_bottom_panel(is_open: bool, height: i32, tab: &str) {
+    let state = if is_open { "open" } else { "closed" };
+    storage::local().set(BOTTOM_PANEL_KEY, &format!("{state} {height} {tab}"));
 }
 
 pub fn solved_puzzles() -> Vec<Puzzle> {

@@ -105,7 +105,7 @@ test("axe: the sandbox's dialogs, menus and errors", async ({ lab, page }) => {
   await lab.press("Gallery", "Retry with back-off", "Saves");
   await lab.enter("Save as", "first");
   await lab.press("Close");
-  for (const button of ["Gallery", "Saves", "Export", "Keyboard shortcuts"]) await auditBehind(lab, button);
+  for (const button of ["Gallery", "Saves", "File: first", "Export", "Keyboard shortcuts"]) await auditBehind(lab, button);
   await lab.fast();
   await lab.fillQueue("parked");
   await page.getByRole("combobox", { name: "Type", exact: true }).selectOption("quorum");
@@ -123,6 +123,8 @@ test("axe: the sandbox's dialogs, menus and errors", async ({ lab, page }) => {
 test("axe: the sandbox's inspectors", async ({ lab, page }) => {
   await openSandbox(lab, "../../scenarios/gallery/headers.json");
   await lab.run("Send");
+  await lab.showPublishForm();
+  await lab.press("Broker");
   for (const [fold, box] of [["Policies", "New policy"], ["Users and permissions", "New user"]]) {
     await page.locator("summary", { hasText: fold }).click();
     await lab.enter(box, "new");
@@ -145,6 +147,7 @@ test("axe: the sandbox's tabs", async ({ lab, page }) => {
   await lab.run("Send");
   await lab.press("Back", "Back");
   await page.keyboard.press("m");
+  await show(page, "Events");
   await audit(page, "Events, with a message picked");
   await page.keyboard.press("Escape");
   for (const tab of ["Connections", "Charts", "Findings", "Code", "Protocol"]) {
@@ -156,7 +159,7 @@ test("axe: the sandbox's tabs", async ({ lab, page }) => {
   await page.keyboard.press("Escape");
   await show(page, "Console");
   for (const line of ["help", "list_queues", "nonsense"]) await lab.enter("rabbitmqctl command", line);
-  await lab.run("Restart broker");
+  await lab.run("Broker", "Restart broker");
   await audit(page, "Console, and the report after a fault");
 });
 
@@ -198,7 +201,7 @@ test("axe: a fix and a build", async ({ lab, page }) => {
   await expect(lab.button("Check")).toBeVisible();
   await lab.press("Add queue");
   await audit(page, "a build's options");
-  await lab.press("Lesson");
+  await lab.press("Close the inspector");
   while (await page.getByRole("button", { name: /hint/i }).isVisible()) await page.getByRole("button", { name: /hint/i }).click();
   await page.getByRole("button", { name: /solution/ }).click();
   await lab.press("Check");

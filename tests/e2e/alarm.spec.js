@@ -7,6 +7,8 @@ test("a memory alarm blocks the producer, the page says so, and going back clear
   await lab.fast();
   const file = fileURLToPath(new URL("../../scenarios/gallery/alarm.json", import.meta.url));
   await page.getByLabel("Import", { exact: true }).setInputFiles(file);
+  await lab.shows("Producer studio: 0 sent");
+  await lab.press("Broker");
   await lab.enter("Memory alarm at (messages)", "2");
   await lab.node("encoder").click();
   await page.getByRole("complementary", { name: "Controls" }).getByRole("button", { name: /^Kill/ }).click();

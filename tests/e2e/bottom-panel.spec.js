@@ -102,14 +102,15 @@ test("a restart keeps only persistent messages in durable queues, and says so", 
     await page.getByRole("checkbox", { name: "durable", exact: true }).setChecked(durable);
   }
   await lab.press("Add producer");
-  for (const fold of ["Body, headers", "Properties"]) await page.locator("summary", { hasText: fold }).first().click();
+  await lab.showPublishForm();
+  await page.locator("summary", { hasText: "Properties" }).last().click();
   for (const mode of ["2", "1"]) {
     await lab.enter("delivery_mode", mode);
     await lab.send("safe");
     await lab.send("frail");
   }
   await lab.shows("Queue safe: 2 ready, 0 unacked", "Queue frail: 2 ready, 0 unacked");
-  await page.getByRole("group", { name: "Diagram" }).press("Escape");
+  await lab.press("Broker");
   const timeline = page.getByRole("slider", { name: "Timeline" });
   const before = await timeline.inputValue();
 

@@ -33,6 +33,7 @@ test("a fix is judged by behaviour, and a failure can be watched", async ({ lab,
   await lab.press("Check");
   await expect(page.getByRole("article")).toContainText("should not be delivered to tracker");
   await lab.press("Watch it");
+  await lab.showTab("Events");
   await expect(lab.log).toContainText("bindings match");
   await lab.press("Back to my work");
 
@@ -52,9 +53,9 @@ test("a build is drawn on the canvas", async ({ lab, page }) => {
     await lab.link("exchange-1", queue);
     await lab.link(queue, consumer);
   }
-  await lab.press("Broker settings");
+  await lab.press("Broker");
   await expect(lab.button("Restart broker")).toBeVisible();
-  await lab.press("Lesson", "Start again");
+  await lab.press("Close the inspector", "Start again");
   await expect(lab.node("queue-1")).toBeHidden();
   await lab.press("Undo");
   await lab.shows("Queue queue-1: 0 ready");

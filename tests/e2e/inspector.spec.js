@@ -1,4 +1,4 @@
-// The sandbox's side panel.
+// The sandbox's inspector.
 import { fileURLToPath } from "node:url";
 
 import { expect, test } from "./workbench.js";
@@ -9,7 +9,7 @@ async function open(lab, example) {
   if (!example) return;
   const file = fileURLToPath(new URL(`../../scenarios/gallery/${example}.json`, import.meta.url));
   await lab.page.getByLabel("Import", { exact: true }).setInputFiles(file);
-  await expect(lab.button("Send")).toBeVisible();
+  await expect(lab.page.locator(".node").first()).toBeVisible();
 }
 
 const panel = (lab) => lab.page.getByRole("complementary", { name: "Controls" });
@@ -31,6 +31,7 @@ async function addEntry(lab, noun, name, value) {
 
 test("a topology is wired, set up and used from the panel alone", async ({ lab, page }) => {
   await open(lab);
+  await lab.showPublishForm();
   await expect(panel(lab)).toContainText("To send a message, add a producer");
   await lab.press("Add queue");
   await lab.enter("Name", "errors");
@@ -51,7 +52,6 @@ test("a topology is wired, set up and used from the panel alone", async ({ lab, 
   await lab.box("Key of binding 1, to errors").fill("*.error");
   await expect(panel(lab)).toContainText("Would reach 1 queue");
   await page.keyboard.press("Enter");
-  await unfold(lab, "Body, headers");
   await lab.box("Messages in a burst").fill("3");
   await lab.run("Burst");
   await lab.shows("Exchange logs: topic", "Queue errors: 2 ready");
@@ -122,7 +122,7 @@ test("a consumer that waits is answered while something else is selected", async
 
 test("each header gets a verdict", async ({ lab }) => {
   await open(lab, "headers");
-  await unfold(lab, "Body, headers");
+  await lab.showPublishForm();
   await combo(lab, "Type of urgent").selectOption("string");
   await unfold(lab, "Why, and why not");
   await combo(lab, "Queue to explain").selectOption("✕ needs-a-look");
@@ -132,6 +132,8 @@ test("each header gets a verdict", async ({ lab }) => {
 
 test("a policy, a user without permissions and a method by hand reach the broker", async ({ lab, page }) => {
   await open(lab, "retry");
+  await lab.showTab("Events");
+  await lab.press("Broker");
   await unfold(lab, "Policies");
   await lab.enter("New policy", "cap");
   await lab.enter("Pattern", "^parked$");
@@ -173,6 +175,7 @@ test("a new producer's rate sends the message that is in the form", async ({ lab
   await lab.press("Add queue", "Add producer");
   await lab.box("Routing key").fill("queue-1");
   await lab.enter("Sends every", "2 s");
+  await lab.showTab("Events");
   await expect(lab.log).toContainText("waits in queue-1");
 });
 
@@ -183,11 +186,13 @@ test("a batch is sent from the form, and goes onward with the empty key", async 
   await lab.enter("New key", "");
   await expect(lab.page.getByRole("group", { name: "Diagram" })).toContainText("on → empty key");
   await lab.press("Send a batch of 4");
+  await lab.showTab("Events");
   await expect(lab.log).toContainText("no binding matches the empty key");
 });
 
 test("a virtual host is renamed with all that is in it", async ({ lab }) => {
   await open(lab, "tenants");
+  await lab.press("Broker");
   await unfold(lab, "Virtual hosts");
   const name = panel(lab).getByRole("group", { name: "bakery", exact: true }).getByRole("textbox", { name: "Name" });
   await name.fill("patisserie");
@@ -215,6 +220,8 @@ test("the note about a refused edit waits until the click that ends the edit can
 
 test("a delayed exchange shows what it holds, and the Publish form sets the delay", async ({ lab, page }) => {
   await open(lab, "delayed-exchange");
+  await lab.showPublishForm();
+  await lab.showTab("Events");
   await expect(lab.box("x-delay (ms)")).toHaveValue("8000");
   await lab.enter("x-delay (ms)", "3000");
   await expect(panel(lab)).toContainText("Would reach 1 queue, with a delay of 3.0 s");

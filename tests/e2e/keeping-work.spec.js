@@ -33,6 +33,7 @@ test("a link made mid-run opens in a fresh profile to the same state", async ({ 
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   await openSandbox(page);
   await lab.press("Gallery", "Retry with back-off");
+  await page.locator("summary", { hasText: "Try this" }).click();
   await expect(page.getByText("Send one job and follow it")).toBeVisible();
   await addQueue(page);
   for (let steps = 0; steps < 7; steps++) await lab.step();
@@ -109,7 +110,7 @@ test("named saves are made, replaced with consent, renamed, opened and deleted",
   await lab.press("Saves");
   await saves.getByRole("button", { name: "Open 第二" }).click();
   await expect(queues(page)).toHaveCount(2);
-  await expect(lab.button("Saves")).toBeFocused();
+  await expect(lab.fileMenu).toBeFocused();
   await lab.press("Saves");
   await saves.getByRole("button", { name: "Delete 第二" }).click();
   await saves.getByRole("button", { name: "Delete", exact: true }).click();

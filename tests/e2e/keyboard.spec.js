@@ -24,7 +24,7 @@ async function openExample(lab, name) {
   await lab.fast();
   const file = fileURLToPath(new URL(`../../scenarios/${name}.json`, import.meta.url));
   await lab.page.getByLabel("Import", { exact: true }).setInputFiles(file);
-  await expect(lab.button("Send")).toBeVisible();
+  await expect(lab.page.locator(".node").first()).toBeVisible();
 }
 
 /** Gives a function that tells what has been added to a live region that was on, since it was last called. */
@@ -189,7 +189,8 @@ test("the focus follows a message in the sandbox, however slowly that is drawn",
   await lab.openFast("simple");
   await lab.run("Send");
   await page.getByText("Open in sandbox").click();
-  await expect(lab.button("Gallery")).toBeVisible();
+  await expect(lab.fileMenu).toBeVisible();
+  await lab.showTab("Events");
   // Yew pauses whenever it finds that 16 ms have passed.
   await page.evaluate(() => {
     let now = Date.now();
@@ -324,6 +325,7 @@ test("with reduced motion a message stands on each link in turn, and nothing is 
 test("with forced colours, what is current is still marked", async ({ lab, page }) => {
   await page.emulateMedia({ forcedColors: "active" });
   await openExample(lab, "simple");
+  await lab.showTab("Events");
   await lab.step();
   for (const current of [lab.log.getByRole("listitem"), page.getByRole("tab", { name: "Events" })]) {
     await expect(current).toHaveCSS("outline-style", "dotted");

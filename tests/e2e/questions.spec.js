@@ -121,6 +121,7 @@ test("declaring a queue that an import left out restores its binding, until Undo
   await expect(page.getByRole("button", { name: "amq.topic → q" })).toBeVisible();
   await lab.press("Undo");
   await lab.shows("Queue q: not on the broker");
+  await lab.fileMenu.click();
   await page.getByRole("button", { name: /^Report \(/ }).click();
   const report = page.getByRole("dialog", { name: "Import report" });
   await report.getByRole("button", { name: "Declare it" }).click();

@@ -7,7 +7,7 @@ async function open(lab, path) {
   await lab.page.goto("./#/sandbox");
   await lab.page.getByRole("combobox", { name: "Speed" }).selectOption("8");
   await lab.page.getByLabel("Import", { exact: true }).setInputFiles(fileURLToPath(new URL(path, import.meta.url)));
-  await expect(lab.button("Send")).toBeVisible();
+  await expect(lab.page.locator(".node").first()).toBeVisible();
 }
 
 test("a dead letter with no route is drawn and listed in its queue", async ({ lab, page }) => {

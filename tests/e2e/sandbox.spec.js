@@ -17,8 +17,8 @@ async function expectTopicRouting(lab) {
   await lab.shows("Producer shop: 2 sent", "Exchange events: topic", "Consumer clerk: 1 received");
 }
 
-test("the broker is drawn only once the first words have gone", async ({ lab, page }) => {
-  const [words, broker] = ["open an example from the Gallery", "Broker · virtual host /"].map((it) => page.getByText(it));
+test("the broker is drawn only once the starters have gone", async ({ lab, page }) => {
+  const [words, broker] = ["How would you like to start?", "Broker · virtual host /"].map((it) => page.getByText(it));
   await expect(words).toBeVisible();
   await expect(broker).toBeHidden();
   await add(lab, "queue", "orders");
@@ -101,6 +101,7 @@ test("a retry loop brings a rejected message back after its wait", async ({ lab,
 
   await lab.run("Send");
   await lab.run("Reject");
+  await lab.showTab("Events");
   await expect(lab.log).toContainText("expire");
   await lab.shows("Consumer worker: 2 received");
   await lab.run("Ack");
@@ -109,6 +110,7 @@ test("a retry loop brings a rejected message back after its wait", async ({ lab,
 
 test("nodes are moved, copied, found and deleted, and Undo takes it all back", async ({ lab, page }) => {
   await add(lab, "queue", "jobs");
+  await lab.press("Close the inspector", "Fit");
   const [x, y] = await lab.middle(lab.node("jobs"));
   await lab.drag([x, y], [x - 200, y + 60]);
   expect((await lab.middle(lab.node("jobs")))[0]).toBeLessThan(x - 190);

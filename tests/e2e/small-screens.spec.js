@@ -50,7 +50,7 @@ test("no page scrolls sideways, or has a control too small for a finger", async 
     ["#/learn", ".chapters"],
     ["#/glossary", ".glossary"],
     ["#/learn/direct", ".recording"],
-    ["#/learn/dead-letters", ".side-tabs"],
+    ["#/learn/dead-letters", ".palette"],
     [`?embed#/s/${link}`, ".embedded"],
   ];
   for (const [address, landmark] of screens) {

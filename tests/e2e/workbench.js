@@ -5,11 +5,14 @@ import { Host } from "./host.js";
 
 export { expect };
 
+const IN_THE_FILE_MENU = /^(New|Gallery|Saves|Report \(\d+\))$/;
+
 export class Workbench {
   constructor(page) {
     this.page = page;
     this.narration = page.getByRole("status", { name: "Narration" });
     this.log = page.getByRole("log");
+    this.fileMenu = page.getByRole("button", { name: /^File: / });
   }
 
   async open(pattern) {
@@ -36,7 +39,14 @@ export class Workbench {
     return this.page.locator(`.node[aria-label*=" ${name}:"]`);
   }
 
+  /** Waits until the picture has made room for whatever the last click on the canvas brought. */
+  async settle() {
+    await expect(this.page.locator('[data-phase="released"], [data-phase="gliding"]')).toHaveCount(0);
+    await this.page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))));
+  }
+
   async middle(locator) {
+    await this.settle();
     const { x, y, width, height } = await locator.boundingBox();
     return [x + width / 2, y + height / 2];
   }
@@ -61,8 +71,23 @@ export class Workbench {
     return this.page.getByRole("textbox", { name, exact: true });
   }
 
+  /** A button of the sandbox's file menu is reached through the menu. */
   async press(...names) {
-    for (const name of names) await this.button(name).click();
+    for (const name of names) {
+      const isInTheMenu = IN_THE_FILE_MENU.test(name);
+      if (isInTheMenu) await this.fileMenu.click();
+      await (isInTheMenu ? this.page.locator("#file-menu") : this.page).getByRole("button", { name, exact: true }).click();
+    }
+  }
+
+  /** Opens the sandbox's bottom panel at this tab. */
+  async showTab(name) {
+    await this.page.getByRole("tab", { name }).click();
+  }
+
+  /** Opens the rest of the message that Send sends. */
+  async showPublishForm() {
+    await this.press("Body, headers, more");
   }
 
   async enter(name, text) {

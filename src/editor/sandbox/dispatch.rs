@@ -14,6 +14,7 @@ impl Sandbox {
             Gesture::Pinch(from, to) => self.move_view(|viewport| viewport.pinch(from, to)),
             Gesture::Fit => self.fit(),
             Gesture::Resize(size) => self.resize(size),
+            Gesture::Cover(insets) => self.cover(insets),
             Gesture::Visit(node) => self.visit(node),
             Gesture::DrawAll(all) => {
                 self.draws_all = all;
@@ -69,13 +70,15 @@ impl Sandbox {
             Gesture::Cancel => {
                 let was_busy = self.linking.take().is_some() || self.drag.is_some();
                 let was_asking = proposal.is_some() || refusal.is_some();
-                if !was_busy && !was_asking && std::mem::take(&mut self.selection) == Selection::default() {
+                if !was_busy && !was_asking && !self.close_inspector() {
                     self.focus_on(None);
                 }
                 self.abandon_drag();
             }
             Gesture::Select(selection) => self.select(selection),
             Gesture::SelectAll => self.select(Selection::of(self.layout.nodes.keys().cloned())),
+            Gesture::ShowBroker(is_shown) => self.show_broker(is_shown),
+            Gesture::ShowPublishForm(is_shown) => self.shows_publish_form = is_shown,
             Gesture::Toggle(node) => self.toggle(&node),
             Gesture::Reveal(node) => self.reveal(node.into()),
             Gesture::RevealLink(link) => self.reveal(Selection::Link(link)),
@@ -96,6 +99,7 @@ impl Sandbox {
             | Gesture::Pinch(..)
             | Gesture::Fit
             | Gesture::Resize(_)
+            | Gesture::Cover(_)
             | Gesture::DrawAll(_)
             | Gesture::Visit(_) => {}
         }

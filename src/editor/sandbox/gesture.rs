@@ -1,6 +1,6 @@
 //! What the user can do in the sandbox, and what comes of it.
 
-use super::{NoLink, Pixel, Selection, Target};
+use super::{Insets, NoLink, Pixel, Selection, Target};
 use crate::{
     amqp::Name,
     editor::Command,
@@ -35,6 +35,10 @@ pub enum Gesture {
 
     Select(Selection),
     SelectAll,
+    /// Opens or closes the broker's settings.
+    ShowBroker(bool),
+    /// Opens or closes the rest of the message that Send sends.
+    ShowPublishForm(bool),
     /// Adds the node to the selection, or takes it out.
     Toggle(NodeId),
     /// Selects the node and brings it into view.
@@ -56,6 +60,8 @@ pub enum Gesture {
     LetGo,
 
     Resize(Pixel),
+    /// Something that floats over the canvas has come, gone or changed its size.
+    Cover(Insets),
     Pan(Pixel),
     /// Zooms around this pixel, or around the middle.
     Zoom(f64, Option<Pixel>),
@@ -82,7 +88,7 @@ impl Gesture {
             Self::Run(Command::Act(_)) => return None,
             Self::Run(_) | Self::Toggle(_) | Self::Visit(_) | Self::PointAt(_) | Self::Release => self,
             Self::Resize(_) | Self::Pan(_) | Self::Zoom(..) | Self::Fit | Self::Arrange => self,
-            Self::LetGo | Self::Pinch(..) => self,
+            Self::LetGo | Self::Pinch(..) | Self::Cover(_) => self,
             _ => return None,
         })
     }

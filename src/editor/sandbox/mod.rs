@@ -6,8 +6,10 @@ mod design;
 mod dispatch;
 mod drawing;
 mod edits;
+mod free_area;
 mod gesture;
 mod history;
+mod inspected;
 mod offered_key;
 mod pointer;
 mod scope;
@@ -25,7 +27,7 @@ pub use gesture::{Gesture, GestureRefusal, Stale};
 pub use pointer::{Linking, Target};
 pub use scope::Scope;
 pub use selection::Selection;
-pub use viewport::{Pixel, Viewport};
+pub use viewport::{Insets, Pixel, Viewport};
 pub use wiring::{Meaning, NoLink, Wire};
 
 use super::{FrameTime, Workbench};
@@ -70,6 +72,9 @@ pub struct Sandbox {
     history: UndoHistory,
     offered_key: Name,
     selection: Selection,
+    /// The inspector has the broker's settings, which a selection takes the place of.
+    shows_broker: bool,
+    shows_publish_form: bool,
     vhost: Name,
     viewport: Viewport,
     /// The user has not panned or zoomed since the picture was fitted, so it is kept in view.
@@ -117,6 +122,8 @@ impl Sandbox {
             history: UndoHistory::default(),
             offered_key: Name::default(),
             selection: Selection::default(),
+            shows_broker: false,
+            shows_publish_form: false,
             vhost: default_vhost(),
             viewport: Viewport::default(),
             is_fitted: true,

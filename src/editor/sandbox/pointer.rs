@@ -122,7 +122,7 @@ impl Sandbox {
             (Target::Background, false) if !extends && !self.workbench.is_recording() => {
                 match self.sketched_node_at(start) {
                     Some(node) => self.reveal(node.into()),
-                    None => self.select(Selection::default()),
+                    None => self.show_broker(self.is_on_a_broker(start)),
                 }
             }
             _ => {}

@@ -77,6 +77,7 @@ impl Sandbox {
             self.follow_with_focus(&selection);
         }
         self.selection = selection;
+        self.shows_broker = false;
     }
 
     pub(super) fn toggle(&mut self, node: &NodeId) {

@@ -16,7 +16,7 @@ impl Sandbox {
     /// Whether a finger that has moved so far since its press is meant for the canvas. A swipe up or down
     /// is left to the page, unless it carries something or there is more of the picture to see that way.
     pub fn takes_swipe(&self, (across, down): Pixel) -> bool {
-        let (visible, bounds) = (self.viewport.visible(), self.layout.bounds);
+        let (visible, bounds) = (self.viewport.free(), self.layout.bounds);
         let has_more = if down > 0.0 { bounds.y < visible.y } else { bounds.bottom() > visible.bottom() };
         across.hypot(down) > TREMBLE && (self.is_holding() || across.abs() > down.abs() || has_more)
     }

@@ -10,6 +10,15 @@ const MARGIN: i32 = 20;
 /// A place in pixels, from the top left of the canvas.
 pub type Pixel = (f64, f64);
 
+/// How many pixels of each edge of the canvas lie under tools, panels and hints.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Insets {
+    pub top: f64,
+    pub right: f64,
+    pub bottom: f64,
+    pub left: f64,
+}
+
 #[derive(Clone, Copy, Debug, smart_default::SmartDefault, PartialEq)]
 pub struct Viewport {
     /// Where the picture's origin is drawn.
@@ -18,6 +27,7 @@ pub struct Viewport {
     pub scale: f64,
     #[default((1000.0, 500.0))]
     pub(super) size: Pixel,
+    pub(super) insets: Insets,
 }
 
 impl Viewport {
@@ -30,16 +40,31 @@ impl Viewport {
         (self.origin.0 + f64::from(place.x) * self.scale, self.origin.1 + f64::from(place.y) * self.scale)
     }
 
-    pub fn middle(&self) -> Pixel {
-        (self.size.0 / 2.0, self.size.1 / 2.0)
+    /// The width and the height of the free area, which nothing floats over.
+    pub fn free_size(&self) -> Pixel {
+        let Insets { top, right, bottom, left } = self.insets;
+        ((self.size.0 - left - right).max(1.0), (self.size.1 - top - bottom).max(1.0))
     }
 
+    /// The middle of the free area.
+    pub fn middle(&self) -> Pixel {
+        let (width, height) = self.free_size();
+        (self.insets.left + width / 2.0, self.insets.top + height / 2.0)
+    }
+
+    /// The part of the picture that is in the free area.
+    pub fn free(&self) -> Rect {
+        let (Insets { top, left, .. }, (width, height)) = (self.insets, self.free_size());
+        Rect::between(self.to_picture((left, top)), self.to_picture((left + width, top + height)))
+    }
+
+    /// The part of the picture that is on the canvas, covered or not.
     pub fn visible(&self) -> Rect {
         Rect::between(self.to_picture((0.0, 0.0)), self.to_picture(self.size))
     }
 
     pub fn shows(&self, rect: Rect) -> bool {
-        self.visible().encloses(rect)
+        self.free().encloses(rect)
     }
 
     /// What was in the middle stays there.
@@ -76,7 +101,8 @@ impl Viewport {
     pub(super) fn fit(&mut self, bounds: Rect) {
         // From afar, names are written beyond the bounds.
         let room = bounds.grown(MARGIN.max(bounds.width / 100 - 30), MARGIN.max(bounds.height / 30 - 30));
-        let scale = (self.size.0 / f64::from(room.width)).min(self.size.1 / f64::from(room.height));
+        let (width, height) = self.free_size();
+        let scale = (width / f64::from(room.width)).min(height / f64::from(room.height));
         self.scale = scale.clamp(SCALES.0, LARGEST_FIT);
         self.centre_on(room.centre());
     }

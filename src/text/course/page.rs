@@ -27,7 +27,6 @@ catalogue! {
     pub not_text() { "The lesson cannot be opened: the file is not text, or is too large.", "无法打开这节课：文件不是文本，或者太大了。" }
 
     pub lesson() { "Lesson", "课程" }
-    pub options() { "Send and edit", "发送与编辑" }
     pub previous() { "Previous lesson", "上一课" }
     pub next() { "Next lesson", "下一课" }
     pub start_again() { "Start again", "重新开始" }

@@ -4,7 +4,6 @@ use crate::{broker::PolicyTier, text::Phrase};
 
 catalogue! {
     pub title() { "Broker", "Broker" }
-    pub hint() { "Select a node or a link to see its options here.", "选中一个节点或连线，即可在这里查看它的选项。" }
     pub restart() { "Restart broker", "重启 Broker" }
     pub redeclare() { "Declare again", "重新声明" }
     pub restart_help() {

@@ -1,7 +1,7 @@
 //! The Publish form, and a message's properties.
 
 catalogue! {
-    pub no_producer() { "To send a message, add a producer with the button under the canvas.", "要发送消息，请先用画布下方的按钮添加一个生产者。" }
+    pub no_producer() { "To send a message, add a producer first.", "要发送消息，请先添加一个生产者。" }
     pub would_be_refused() { "The broker would refuse it. Send it to see why.", "Broker 会拒绝它，发送一次即可看到原因。" }
     pub is_down(client) { "{client} is down. Select it to reconnect it.", "{client}已断开，选中它即可重新连接。" }
     pub contents() { "Body, headers, more", "消息体、消息头等" }

@@ -43,7 +43,6 @@ catalogue! {
     pub show_fewer() { "Show fewer", "收起" }
     pub not_listed(count) { "{count} more {count|is|are} not listed.", "另有{count}项未列出。" }
     pub counted(title, count) { "{title} ({count})", "{title}（{count}）" }
-    pub to_broker() { "Broker settings", "Broker 设置" }
     pub several(count) { "{count} nodes selected", "已选中{count}个节点" }
     pub selected_nodes() { "Selected nodes", "选中的节点" }
     pub node(kind, name) { "{kind} {name}", "{kind}{name}" }

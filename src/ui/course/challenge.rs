@@ -7,7 +7,7 @@ use crate::{
     course::{Challenge, Trial},
     editor::lesson_session::LessonCommand,
     text::course::{feedback, page},
-    ui::{dom, sandbox::tools},
+    ui::dom,
 };
 
 pub fn task(view: &LessonView, challenge: &Challenge) -> Html {
@@ -32,10 +32,10 @@ pub fn task(view: &LessonView, challenge: &Challenge) -> Html {
     };
     // On a small screen the reasons are below the canvas.
     let show_reasons = |_| _ = dom::find(".trials").map(|it| it.scroll_into_view());
-    let why = html! { <button class="quiet small to-options" onclick={show_reasons}>{ view.say(page::to_reasons()) }</button> };
-    let (command, leave_options) = (view.lesson_command.clone(), view.leave_options());
+    let why = html! { <button class="quiet small to-reasons" onclick={show_reasons}>{ view.say(page::to_reasons()) }</button> };
+    let (command, close_inspector) = (view.lesson_command.clone(), view.close_inspector());
     let check = move |_| {
-        leave_options.emit(());
+        close_inspector.emit(());
         command.emit(LessonCommand::Check);
     };
     html! {
@@ -46,8 +46,6 @@ pub fn task(view: &LessonView, challenge: &Challenge) -> Html {
                 <button class={(!is_solved).then_some("primary")} onclick={check}>{ view.say(page::check()) }</button>
                 <div aria-live="polite">{ outcome.map(|(class, words)| html! { <p class={classes!("outcome", class)}>{ view.say(words) }{ (class == "wrong").then_some(why) }</p> }) }</div>
                 { is_solved.then(|| view.next_link()) }
-                <span class="gap" />
-                { tools::history(view) }
             </div>
         </>
     }

@@ -54,7 +54,7 @@ pub fn with_key(view: &View) -> Html {
     }
 }
 
-pub fn key_row(view: &View) -> Html {
+fn key_row(view: &View) -> Html {
     send_row(view, panel::routing_key(), key_box(view))
 }
 
@@ -111,7 +111,8 @@ fn text_box(view: &View, name: Phrase, value: &str, invalid: bool, change: fn(St
         <input
             type="text"
             class="key"
-            aria-label={view.text(name)}
+            aria-label={view.text(name.clone())}
+            placeholder={view.text(name)}
             aria-invalid={invalid.then_some("true")}
             spellcheck="false"
             autocapitalize="off"

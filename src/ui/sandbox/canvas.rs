@@ -4,10 +4,9 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlInputElement};
 use yew::prelude::*;
 
-use super::{Handle, SandboxView, fault_report, input::Listeners, overlay, prompts, scope, sketch, touch};
+use super::{Handle, SandboxView, free_area::FreeArea, input::Listeners, overlay, sketch, touch};
 use crate::{
     editor::sandbox::{Gesture, Sandbox, Stale, Viewport},
-    picture::Rect,
     text::{picture, sandbox},
     ui::{
         dom,
@@ -21,6 +20,7 @@ enum Focus {
     /// The inspector's field that is most likely to be typed over: a new node's name, a new binding's key.
     FirstField,
     Selection,
+    Inspector,
 }
 
 #[derive(Default)]
@@ -28,7 +28,7 @@ pub struct Canvas {
     frame: NodeRef,
     world: NodeRef,
     pub zoom_label: NodeRef,
-    listeners: Option<Listeners>,
+    listeners: Option<(Listeners, FreeArea)>,
     /// It comes with the element that had the focus at the gesture.
     focus: Option<(Focus, Option<Element>)>,
 }
@@ -45,6 +45,7 @@ impl Canvas {
             | Gesture::Reveal(_)
             | Gesture::Attach(..)
             | Gesture::Focus(_) => Some(Focus::Selection),
+            Gesture::ShowBroker(true) | Gesture::ShowPublishForm(true) => Some(Focus::Inspector),
             _ => None,
         };
         let stale = sandbox.apply(gesture);
@@ -71,8 +72,8 @@ impl Canvas {
 
     pub fn rendered(&mut self, handle: &Handle) {
         self.show(&handle.sandbox.borrow());
-        if let (None, Some(frame)) = (&self.listeners, self.frame.cast()) {
-            self.listeners = Some(Listeners::new(frame, handle));
+        if let (None, Some(frame)) = (&self.listeners, self.frame.cast::<Element>()) {
+            self.listeners = FreeArea::watch(&frame, handle).map(|it| (Listeners::new(frame, handle), it));
         }
         // Yew may pause before it gets here, and by then the user may have moved on.
         let has_stayed = |before: &Option<Element>| focused().is_none_or(|now| Some(now) == *before);
@@ -80,6 +81,7 @@ impl Canvas {
             Some(Focus::FirstField) if touch::has_only_fingers() => {}
             Some(Focus::FirstField) => _ = focus_first_field(),
             Some(Focus::Selection) => focus_selection(),
+            Some(Focus::Inspector) => _ = dom::focus(".sandbox > .panel"),
             None => {}
         }
     }
@@ -93,35 +95,27 @@ impl Canvas {
             view.sandbox.linking().map(|_| "linking"),
             view.workbench.is_recording().then_some("recording"),
         ];
-        let room = if view.workbench.is_recording() { picture.bounds } else { Rect::default() };
-        let size = format!("--across: {}; --down: {}", room.width, room.height);
         html! {
-            <>
-                { scope::view(view) }
-                <div class={classes!("canvas", states.to_vec())} ~style={size}>
-                    <svg
-                        class="picture"
-                        role="group"
-                        tabindex="0"
-                        aria-label={view.text(picture::diagram())}
-                        aria-description={view.text(sandbox::canvas_keys())}
-                        ref={&self.frame}
-                    >
-                        <g class="world" ref={&self.world}>
-                            { for picture.vhosts.iter().map(|(name, rect)| stage::vhost_box(view, name, *rect)) }
-                            if let Some(sketch) = sketch { <sketch::Shapes {sketch} /> }
-                            { stage::links_and_nodes(view, moving, Some(view.sandbox.selection())) }
-                            if let Some(sketch) = sketch { <sketch::Names {sketch} /> }
-                            <g aria-hidden="true">{ stage::losses(view) }</g>
-                            <g class="moving" aria-hidden="true" ref={&moving.tokens} />
-                            <g class="overlay" aria-hidden="true">{ overlay::view(view) }</g>
-                        </g>
-                    </svg>
-                    // A lesson's recording has its own explanation, and no use for remedies.
-                    if !view.workbench.is_recording() { <fault_report::FaultReport handle={view.handle} /> }
-                    { prompts::view(view) }
-                </div>
-            </>
+            <div class={classes!("canvas", states.to_vec())}>
+                <svg
+                    class="picture"
+                    role="group"
+                    tabindex="0"
+                    aria-label={view.text(picture::diagram())}
+                    aria-description={view.text(sandbox::canvas_keys())}
+                    ref={&self.frame}
+                >
+                    <g class="world" ref={&self.world}>
+                        { for picture.vhosts.iter().map(|(name, rect)| stage::vhost_box(view, name, *rect)) }
+                        if let Some(sketch) = sketch { <sketch::Shapes {sketch} /> }
+                        { stage::links_and_nodes(view, moving, Some(view.sandbox.selection())) }
+                        if let Some(sketch) = sketch { <sketch::Names {sketch} /> }
+                        <g aria-hidden="true">{ stage::losses(view) }</g>
+                        <g class="moving" aria-hidden="true" ref={&moving.tokens} />
+                        <g class="overlay" aria-hidden="true">{ overlay::view(view) }</g>
+                    </g>
+                </svg>
+            </div>
         }
     }
 }
@@ -142,7 +136,7 @@ pub fn focus_selection() {
     target.map(|it| it.focus());
 }
 
-/// On a narrow screen the canvas may have been scrolled away.
+/// On a narrow screen a lesson's canvas may have been scrolled away.
 pub fn scroll_into_view() {
     dom::find(".canvas").inspect(dom::reveal);
 }

@@ -6,16 +6,14 @@ use by_address::ByAddress;
 use yew::prelude::*;
 use yew_autoprops::autoprops;
 
-use super::{Arrangement, SandboxHost, SandboxView, shortcuts};
+use super::{Arrangement, SandboxHost, SandboxView, Tools, shortcuts};
 use crate::{
     editor::sandbox::Sandbox,
     formats::run_link,
     text::{Language, lab::advice::bad_link, page},
     ui::{
         keys::{self, Help, Lists},
-        panel::publish,
         route, share,
-        workbench::transport,
     },
 };
 
@@ -36,19 +34,13 @@ pub fn Embedded(language: Language) -> Html {
         let whole = share::address("", &route::shared(&route::shared_payload().unwrap_or_default()));
         html! {
             <main class="workbench sandbox embedded">
-                <section class="stage">
-                    <div class="bar">
-                        <h1>{ if name.is_empty() { "AMQP Lab" } else { name.as_str() } }</h1>
-                        <span class="gap" />
-                        if !view.workbench.design().producers.is_empty() {
-                            { publish::key_row(view) }
-                        }
-                        <a href={whole} target="_blank">{ view.say(page::open_in_full()) }</a>
-                        { keys::button(view.language) }
-                    </div>
-                    { host.canvas(view) }
-                </section>
-                <section class="bottom-panel">{ transport::view(view) }</section>
+                <div class="bar">
+                    <h1>{ if name.is_empty() { "AMQP Lab" } else { name.as_str() } }</h1>
+                    <a href={whole} target="_blank">{ view.say(page::open_in_full()) }</a>
+                    { keys::button(view.language) }
+                </div>
+                { host.canvas(view, Tools::None, Html::default()) }
+                { host.bottom_panel(view, &[]) }
                 <Help lists={shortcuts::of_an_embedded_run as Lists} language={view.language} />
             </main>
         }

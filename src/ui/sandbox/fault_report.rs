@@ -63,7 +63,7 @@ pub fn FaultReport(HandleProps { handle }: &HandleProps) -> Html {
             </section>
         }
     });
-    html! { <div>{ shown }</div> }
+    html! { <div class="report-place">{ shown }</div> }
 }
 
 fn findings(report: &Report, survival: Survival, class: &'static str, language: Language) -> Option<Html> {

@@ -45,17 +45,16 @@ pub fn Find(HandleProps { handle }: &HandleProps) -> Html {
         }
     };
     let setter = text.setter();
-    let name = language.text(sandbox::find());
     html! {
         <div class="find">
             <input
                 type="text"
                 role="combobox"
-                aria-label={&name}
+                aria-label={language.text(sandbox::find())}
                 aria-controls="found"
                 aria-expanded={is_open.to_string()}
                 aria-activedescendant={(!found.is_empty()).then(|| format!("found-{}", *active))}
-                placeholder={name}
+                placeholder={language.text(sandbox::find_in_short())}
                 spellcheck="false"
                 autocapitalize="off"
                 value={(*text).clone()}

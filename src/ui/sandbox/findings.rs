@@ -7,7 +7,7 @@ use yew::prelude::*;
 use yew_autoprops::autoprops;
 
 use super::{
-    SandboxView, canvas,
+    SandboxView,
     long_list::{LongLists, use_long_lists},
 };
 use crate::{
@@ -86,10 +86,7 @@ impl Rows<'_> {
 
     fn button(&self, place: &Place, name: Phrase) -> Option<Html> {
         let reveal = reveal(place)?;
-        let onclick = self.gesture.reform(move |_| {
-            canvas::scroll_into_view();
-            reveal.clone()
-        });
+        let onclick = self.gesture.reform(move |_| reveal.clone());
         Some(self.language.named_button(name.clone(), words::show_place(name), onclick))
     }
 }

@@ -6,14 +6,17 @@ use by_address::ByAddress;
 use yew::{html::ImplicitClone, prelude::*};
 
 use super::{
-    bottom_panel::{self, Tab},
+    bottom_panel::{self, BottomPanel, TabDefinition},
     canvas::Canvas,
-    tools,
+    fault_report::FaultReport,
+    prompts, scope,
+    tools::{self, Tools},
 };
 use crate::{
     amqp::{Address, Name},
     editor::sandbox::{Gesture, Sandbox, Stale},
     formats::run_link,
+    picture::Rect,
     sim::NodeId,
     text::Language,
     ui::workbench::{RunLoop, View},
@@ -98,28 +101,40 @@ pub type Arrangement = Rc<dyn Fn(&SandboxView, &SandboxHost) -> Html>;
 pub enum Message {
     Gesture(Gesture),
     Frame(f64),
-    ShowTab(Tab),
+    Panel(bottom_panel::Change),
 }
 
 pub struct SandboxHost {
     handle: Handle,
     run: RunLoop,
     canvas: Canvas,
-    tab: Tab,
-    show_tab: Callback<Tab>,
+    panel: BottomPanel,
 }
 
 impl SandboxHost {
-    pub fn canvas(&self, view: &SandboxView) -> Html {
-        self.canvas.view(view, self.run.layers())
+    /// The canvas with all that floats over it, to which a screen may add `more`. The style sheet gives
+    /// the free area whatever room they leave.
+    pub fn canvas(&self, view: &SandboxView, tools: Tools, more: Html) -> Html {
+        // On a phone, a recording is as tall as its picture needs.
+        let room = if view.workbench.is_recording() { view.snapshot.picture.bounds } else { Rect::default() };
+        html! {
+            <>
+                <div class="floating" ~style={format!("--across: {}; --down: {}", room.width, room.height)}>
+                    { tools::view(view, tools, &self.canvas.zoom_label) }
+                    { scope::view(view) }
+                    { more }
+                    // A lesson's recording has its own explanation, and no use for remedies.
+                    if !view.workbench.is_recording() { <FaultReport handle={view.handle} /> }
+                    { prompts::view(view) }
+                    <div class="free-area" />
+                </div>
+                { self.canvas.view(view, self.run.layers()) }
+            </>
+        }
     }
 
-    pub fn tools(&self, view: &SandboxView) -> Html {
-        tools::under_the_canvas(view, &self.canvas.zoom_label)
-    }
-
-    pub fn bottom_panel(&self, view: &SandboxView) -> Html {
-        bottom_panel::view(view, self.tab, self.show_tab.clone())
+    pub fn bottom_panel(&self, view: &SandboxView, tabs: &'static [TabDefinition]) -> Html {
+        self.panel.view(view, tabs)
     }
 }
 
@@ -142,8 +157,7 @@ impl Component for SandboxHost {
                 revision: 0,
             },
             canvas: Canvas::default(),
-            tab: Tab::default(),
-            show_tab: link.callback(Message::ShowTab),
+            panel: BottomPanel::remembered(link.callback(Message::Panel)),
         }
     }
 
@@ -165,8 +179,8 @@ impl Component for SandboxHost {
                 self.run.animate(sandbox.workbench());
                 Stale::Nothing
             }
-            Message::ShowTab(tab) => {
-                self.tab = tab;
+            Message::Panel(change) => {
+                self.panel.apply(change);
                 Stale::Overlay
             }
         };

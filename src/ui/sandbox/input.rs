@@ -6,8 +6,8 @@ use std::{
 };
 
 use gloo::events::EventListener;
-use wasm_bindgen::{JsCast, closure::Closure};
-use web_sys::{Element, ResizeObserver};
+use wasm_bindgen::JsCast;
+use web_sys::Element;
 use yew::prelude::*;
 
 use super::{Handle, canvas, shortcuts, tools::ZOOM_STEP, touch};
@@ -22,14 +22,6 @@ use crate::{
 
 pub struct Listeners {
     _events: Vec<EventListener>,
-    observer: ResizeObserver,
-    _on_resize: Closure<dyn Fn()>,
-}
-
-impl Drop for Listeners {
-    fn drop(&mut self) {
-        self.observer.disconnect();
-    }
 }
 
 struct Input {
@@ -73,13 +65,7 @@ impl Listeners {
             // Before the transport's shortcuts, which leave alone a key that has been used.
             listen(&gloo::utils::body(), "keydown", Input::key),
         ];
-        let on_resize = Closure::<dyn Fn()>::new(move || {
-            let size = input.svg.get_bounding_client_rect();
-            input.handle.gesture.emit(Gesture::Resize((size.width(), size.height())));
-        });
-        let observer = ResizeObserver::new(on_resize.as_ref().unchecked_ref()).expect("it is a function");
-        svg.parent_element().inspect(|frame| observer.observe(frame));
-        Self { _events: events, observer, _on_resize: on_resize }
+        Self { _events: events }
     }
 }
 

@@ -1,6 +1,6 @@
-//! The sandbox screen: a canvas to draw on, an inspector beside it, and the bottom panel below.
+//! The sandbox screen: a canvas that fills the window, and the tools and panels that float over it.
 
-mod bottom_panel;
+pub mod bottom_panel;
 pub mod canvas;
 mod charts;
 mod code;
@@ -11,6 +11,7 @@ mod fault_report;
 mod files;
 mod find;
 mod findings;
+mod free_area;
 mod host;
 mod import_report;
 mod input;
@@ -20,9 +21,10 @@ mod overlay;
 mod prompts;
 mod protocol;
 mod scope;
+mod send_bar;
 pub mod shortcuts;
 mod sketch;
-pub mod tools;
+mod tools;
 mod touch;
 
 use std::rc::Rc;
@@ -42,6 +44,7 @@ use crate::{
 };
 pub use embedded::Embedded;
 pub use host::{Arrangement, Handle, HandleProps, SandboxHost, SandboxView};
+pub use tools::Tools;
 
 /// Nothing can be drawn until the last work is back, since that would replace it.
 #[component]
@@ -64,22 +67,14 @@ pub fn SandboxScreen(Props { state, language }: &Props<Sandbox>) -> Html {
 }
 
 fn in_full(view: &SandboxView, host: &SandboxHost, last_work: &files::LastWork) -> Html {
+    let files = html! { <files::Files handle={view.handle} last_work={last_work.clone()} /> };
     html! {
         <main class="workbench sandbox">
-            <section class="stage">
-                <div class="bar">
-                    <h1>{ view.say(sandbox::title()) }</h1>
-                    <files::Files handle={view.handle} last_work={last_work.clone()} />
-                    <span class="gap" />
-                    { tools::history(view) }
-                    <find::Find handle={view.handle} />
-                </div>
-                { host.canvas(view) }
-                { host.tools(view) }
-            </section>
-            { host.bottom_panel(view) }
+            <h1 class="spoken">{ view.say(sandbox::title()) }</h1>
+            { host.canvas(view, Tools::All, files) }
             { inspector::view(view) }
             { header::version_switch(view) }
+            { host.bottom_panel(view, bottom_panel::TABS) }
             <Help lists={shortcuts::of_the_sandbox as Lists} language={view.language} />
         </main>
     }

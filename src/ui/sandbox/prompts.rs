@@ -1,4 +1,4 @@
-//! What the canvas says and asks: how to start, what a link would do, why not, and what to do with a selection.
+//! What the canvas says and asks: what a link would do, why not, and what to do with a selection.
 
 use web_sys::HtmlDialogElement;
 use yew::prelude::*;
@@ -10,7 +10,7 @@ use crate::{
     editor::sandbox::{Gesture, GestureRefusal, NoLink, Proposal, Scope, Selection},
     picture::Kind,
     sim::NodeId,
-    text::{Phrase, common, import, inspector::topology, sandbox, shortcuts},
+    text::{Phrase, common, inspector::topology, sandbox, shortcuts},
 };
 
 /// With no more nodes than this, there is nothing that a focus would spare the eye.
@@ -19,14 +19,17 @@ const FEW: usize = 4;
 pub fn view(view: &SandboxView) -> Html {
     html! {
         <>
-            if view.sandbox.graph().nodes.is_empty() {
-                <p class="first-steps">{ view.say(sandbox::first_steps()) }<span>{ view.say(import::invitation()) }</span></p>
-            }
             if !view.workbench.is_recording() {
+                // It lies over the tools, so that it takes no room from the picture while a link is in hand.
+                <div class={classes!("linking-prompt", view.sandbox.linking().map(|_| "shown"))}>
+                    <div aria-live="polite">{ guidance(view) }{ selected_link(view) }</div>
+                    if view.sandbox.linking().is_some() {
+                        <button class="small" title="Esc" onclick={view.make(Gesture::Cancel)}>{ view.say(sandbox::cancel()) }</button>
+                    }
+                </div>
                 <div class="prompts">
                     <div role="alert">{ refusal(view) }</div>
-                    <div aria-live="polite">{ guidance(view) }{ selected_link(view) }</div>
-                    { actions(view) }
+                    <div aria-live="polite">{ how_to_link(view) }</div>
                 </div>
             }
             if let Some(proposal) = view.sandbox.proposal() {
@@ -52,19 +55,21 @@ fn refusal(view: &SandboxView) -> Option<Html> {
     })
 }
 
+fn how_to_link(view: &SandboxView) -> Option<Html> {
+    let graph = view.sandbox.graph();
+    let is_stuck = graph.nodes.len() > 1 && graph.edges.is_empty() && view.sandbox.refusal().is_none();
+    is_stuck.then(|| view.language.paragraph("prompt hint", sandbox::how_to_link()))
+}
+
 fn guidance(view: &SandboxView) -> Option<Html> {
-    let Some(linking) = view.sandbox.linking() else {
-        let graph = view.sandbox.graph();
-        let is_stuck = graph.nodes.len() > 1 && graph.edges.is_empty() && view.sandbox.refusal().is_none();
-        return is_stuck.then(|| view.language.paragraph("prompt hint", sandbox::how_to_link()));
-    };
+    let linking = view.sandbox.linking()?;
     let from = &linking.from;
     let (class, words) = match linking.to.as_ref().and_then(|to| Some((to, view.sandbox.wire(from, to)?))) {
         None => ("", sandbox::choose_target(from)),
         Some((to, Ok(wire))) => ("allowed", sandbox::meaning(wire.meaning, from, to)),
         Some((_, Err(why))) => ("refusal", sandbox::no_link(&why)),
     };
-    Some(html! { <p class={classes!("prompt", class)}>{ view.say(words) }</p> })
+    Some(html! { <p {class}>{ view.say(words) }</p> })
 }
 
 /// A link takes no focus, so a screen reader has to be told of it.
@@ -75,15 +80,15 @@ fn selected_link(view: &SandboxView) -> Option<Html> {
     Some(html! { <p class="spoken">{ sentence }</p> })
 }
 
-fn actions(view: &SandboxView) -> Option<Html> {
+/// They stand at the foot of the inspector.
+pub fn actions(view: &SandboxView) -> Option<Html> {
     let button = |name: Phrase, keys: &'static str, gesture| {
-        // Keyed, or the Cancel that has the focus would turn into Delete.
+        // Keyed, or the Focus that has just been pressed would turn into another.
         html! { <button key={keys} class="quiet small" title={keys} onclick={view.make(gesture)}>{ view.say(name) }</button> }
     };
     let delete = button(sandbox::delete(), "Delete", Gesture::Delete);
     let duplicate = button(sandbox::duplicate(), "Ctrl+D", Gesture::Duplicate);
     let buttons = match (view.sandbox.selection(), view.sandbox.selection().nodes()) {
-        _ if view.sandbox.linking().is_some() => vec![button(sandbox::cancel(), "Esc", Gesture::Cancel)],
         _ if view.sandbox.why_selection_is_not_editable().is_some() => return None,
         (Selection::Link(_), _) => vec![delete],
         (_, []) => return None,
@@ -109,8 +114,8 @@ fn actions(view: &SandboxView) -> Option<Html> {
         _ => vec![duplicate, delete],
     };
     Some(html! {
-        <div class="prompt actions" role="group" aria-label={view.text(sandbox::selection())}>
-            <>{ for buttons }</>{ view.sandbox.linking().is_none().then(|| touch::actions(view)) }
+        <div class="selection-actions" role="group" aria-label={view.text(sandbox::selection())}>
+            <>{ for buttons }</>{ touch::select_several(view) }
         </div>
     })
 }

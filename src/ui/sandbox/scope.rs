@@ -1,4 +1,4 @@
-//! The line above the canvas that says how much of the topology is shown, and changes it.
+//! The bar under the tools that says how much of the topology is shown, and changes it.
 
 use yew::prelude::*;
 

@@ -95,6 +95,7 @@ pub fn of_the_sandbox(language: Language) -> Html {
     let own = [DRAWING, EDITING, LOOKING].map(|table| table.list(language));
     let tabs = [
         bottom_panel::SHORTCUTS.list(language),
+        bottom_panel::HEIGHT_SHORTCUTS.list(language),
         protocol::SHORTCUTS.list(language),
         charts::SHORTCUTS.list(language),
         console::SHORTCUTS.list(language),

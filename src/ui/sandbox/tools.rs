@@ -1,12 +1,12 @@
-//! The buttons around the canvas.
+//! The tools that float over the top of the canvas.
 
 use yew::prelude::*;
 
-use super::SandboxView;
+use super::{SandboxView, find::Find};
 use crate::{
     editor::sandbox::Gesture,
     picture::Kind,
-    text::{Phrase, sandbox},
+    text::{Phrase, inspector::broker, sandbox},
     ui::{form::Choice, widgets::icon},
 };
 
@@ -15,7 +15,42 @@ const UNDO: &str = "M5.5 3 2.5 6l3 3M2.5 6H10a3.5 3.5 0 0 1 0 7H7";
 const REDO: &str = "M10.5 3l3 3-3 3M13.5 6H6a3.5 3.5 0 0 0 0 7h3";
 const MINUS: &str = "M3 8h10";
 
-pub fn history(view: &SandboxView) -> Html {
+/// Which tools a screen has. A recording has only those that look.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Tools {
+    All,
+    /// A lesson has too few nodes to search.
+    OfALesson,
+    None,
+}
+
+pub fn view(view: &SandboxView, tools: Tools, zoom_label: &NodeRef) -> Option<Html> {
+    let (language, can_edit) = (view.language, !view.workbench.is_recording());
+    let shows_broker = view.sandbox.shows_broker();
+    (tools != Tools::None).then(|| html! {
+        <div class="tools">
+            if can_edit { { palette(view) } }
+            <div class="view-tools">
+                if can_edit { <div class="history">{ history(view) }</div> }
+                <div class="looking">
+                    if tools == Tools::All { <Find handle={view.handle} /> }
+                    if can_edit {
+                        <button class="quiet small" title={view.text(sandbox::about_broker())} aria-expanded={shows_broker.to_string()} onclick={view.make(Gesture::ShowBroker(!shows_broker))}>
+                            { view.say(broker::title()) }
+                        </button>
+                    }
+                    <button class="quiet small" title={view.text(sandbox::arrange_hint())} onclick={view.make(Gesture::Arrange)}>{ view.say(sandbox::arrange()) }</button>
+                    { language.icon_button(MINUS, sandbox::zoom_out(), view.make(Gesture::Zoom(1.0 / ZOOM_STEP, None))) }
+                    <span class="zoom" ref={zoom_label} />
+                    { language.icon_button(icon::PLUS, sandbox::zoom_in(), view.make(Gesture::Zoom(ZOOM_STEP, None))) }
+                    { language.button("quiet small", sandbox::fit(), view.make(Gesture::Fit)) }
+                </div>
+            </div>
+        </div>
+    })
+}
+
+fn history(view: &SandboxView) -> Html {
     let button = |outline, name: Phrase, keys: &str, enabled: bool, gesture| {
         let name = view.text(name);
         html! {
@@ -30,25 +65,24 @@ pub fn history(view: &SandboxView) -> Html {
     ])
 }
 
-pub fn under_the_canvas(view: &SandboxView, zoom_label: &NodeRef) -> Html {
+fn palette(view: &SandboxView) -> Html {
     let add = |kind| {
         html! {
-            <button class={classes!("small", "add", kind.name())} aria-label={view.text(sandbox::add(kind))} onclick={view.make(Gesture::Add(kind))}>
-                { icon::show(icon::PLUS) }{ view.say(sandbox::kind(kind)) }
+            <button class={classes!("quiet", "add", kind.name())} aria-label={view.text(sandbox::add(kind))} onclick={view.make(Gesture::Add(kind))}>
+                { icon::show(shape(kind)) }{ view.say(sandbox::kind(kind)) }
             </button>
         }
     };
-    html! {
-        <div class="tools">
-            { for Kind::ALL.map(add) }
-            { vhost_choice(view) }
-            <span class="gap" />
-            <button class="quiet small" title={view.text(sandbox::arrange_hint())} onclick={view.make(Gesture::Arrange)}>{ view.say(sandbox::arrange()) }</button>
-            { view.language.icon_button(MINUS, sandbox::zoom_out(), view.make(Gesture::Zoom(1.0 / ZOOM_STEP, None))) }
-            <span class="zoom" ref={zoom_label} />
-            { view.language.icon_button(icon::PLUS, sandbox::zoom_in(), view.make(Gesture::Zoom(ZOOM_STEP, None))) }
-            { view.language.button("quiet small", sandbox::fit(), view.make(Gesture::Fit)) }
-        </div>
+    html! { <div class="palette">{ for Kind::ALL.map(add) }{ vhost_choice(view) }</div> }
+}
+
+/// The outline that such a node has in the picture.
+fn shape(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Producer => "M5 3.5h6a4.5 4.5 0 0 1 0 9H5a4.5 4.5 0 0 1 0-9z",
+        Kind::Exchange => "M4.3 2h7.4l3.8 6-3.8 6H4.3L.5 8z",
+        Kind::Queue => "M0 4.5h16q1 0 1 1v5q0 1-1 1H0q-1 0-1-1v-5q0-1 1-1z",
+        Kind::Consumer => "M3 3h10q2 0 2 2v6q0 2-2 2H3q-2 0-2-2V5q0-2 2-2z",
     }
 }
 

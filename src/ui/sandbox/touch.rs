@@ -1,4 +1,4 @@
-//! What stands in for Shift and the double click on a touch screen. The style sheet says when each is shown.
+//! What stands in for Shift on a touch screen. The style sheet says when it is shown.
 
 use yew::prelude::*;
 
@@ -14,15 +14,11 @@ pub fn selects_several() -> bool {
     dom::find(".select-several :checked").is_some()
 }
 
-/// They go with the selection, so the box is never left ticked.
-pub fn actions(view: &SandboxView) -> Html {
-    let show_options = |_| _ = dom::find(".panel .options").map(|it| it.scroll_into_view());
+/// It goes with the selection, so it is never left ticked.
+pub fn select_several(view: &SandboxView) -> Html {
     html! {
-        <>
-            <button class="quiet small to-options" onclick={show_options}>{ view.say(sandbox::to_options()) }</button>
-            if !view.sandbox.selection().nodes().is_empty() {
-                <label class="check select-several"><input type="checkbox" />{ view.say(sandbox::select_several()) }</label>
-            }
-        </>
+        if !view.sandbox.selection().nodes().is_empty() {
+            <label class="check select-several"><input type="checkbox" />{ view.say(sandbox::select_several()) }</label>
+        }
     }
 }

@@ -1,13 +1,9 @@
-//! A lesson's page: its words at the side, its task above the canvas, and the transport below.
+//! A lesson's page: its words and its task at the side, and the canvas with its transport.
 
 mod navigation;
 mod pieces;
 
-use std::{
-    cell::{Cell, RefCell},
-    ops::Deref,
-    rc::Rc,
-};
+use std::{cell::RefCell, ops::Deref, rc::Rc};
 
 use by_address::ByAddress;
 use yew::prelude::*;
@@ -20,15 +16,14 @@ use crate::{
         lesson_session::{LessonCommand, LessonSession, Progress},
         sandbox::{Gesture, Selection},
     },
-    text::{Language, Phrase, course::page},
+    text::{Language, course::page},
     ui::{
         dom,
         keys::{Help, Lists},
         panel::message,
         preferences,
-        sandbox::{Arrangement, SandboxHost, SandboxView, canvas, inspector, shortcuts},
+        sandbox::{Arrangement, SandboxHost, SandboxView, Tools, bottom_panel, canvas, inspector, shortcuts},
         storage,
-        workbench::{events, transport},
     },
 };
 
@@ -63,10 +58,8 @@ pub fn LessonPage(props: &Props) -> Html {
     // A command may change the sandbox without its host's knowledge, and the sandbox then gets a new host.
     let sandbox_generation = use_mut_ref(|| 0_u32);
     let redraw = use_force_update();
-    let wants_options = use_memo((), |()| Cell::new(false));
     let on_command = Callback::from({
-        let (Props { session, id, .. }, sandbox_generation, wants_options) =
-            (props.clone(), sandbox_generation.clone(), wants_options.clone());
+        let (Props { session, id, .. }, sandbox_generation) = (props.clone(), sandbox_generation.clone());
         move |command: LessonCommand| {
             if matches!(command, LessonCommand::Guess(_) | LessonCommand::Watch(_)) {
                 canvas::scroll_into_view();
@@ -82,7 +75,6 @@ pub fn LessonPage(props: &Props) -> Html {
             {
                 preferences::remember_finished(id);
             }
-            wants_options.set(false);
             redraw.force_update();
         }
     });
@@ -101,7 +93,7 @@ pub fn LessonPage(props: &Props) -> Html {
             lesson_command: &on_command,
             props: &own,
         };
-        view.view(host, &wants_options)
+        view.view(host)
     };
     html! { <SandboxHost {key} state={ByAddress(state)} language={props.language} arrange={ByAddress(Rc::new(arrange) as Arrangement)} /> }
 }
@@ -116,21 +108,8 @@ fn keep_progress(Props { session, address, .. }: &Props, kept: &mut Progress) {
 }
 
 impl LessonView<'_> {
-    fn view(&self, host: &SandboxHost, wants_options: &Rc<Cell<bool>>) -> Html {
+    fn view(&self, host: &SandboxHost) -> Html {
         let is_work = !self.workbench.is_recording();
-        let has_subject =
-            *self.sandbox.selection() != Selection::default() || self.workbench.journey().is_some();
-        // They stay once the selection is gone, since the broker's settings are then shown.
-        wants_options.set(is_work && (wants_options.get() || has_subject));
-        let shows_options = wants_options.get();
-        let tab = |label: Phrase, is_options: bool| {
-            let (wants_options, leave) = (wants_options.clone(), self.leave_options());
-            let onclick = move |_| {
-                wants_options.set(is_options);
-                leave.emit(());
-            };
-            html! { <button aria-pressed={(is_options == shows_options).to_string()} {onclick}>{ self.say(label) }</button> }
-        };
         let (task, feedback) = match self.session.lesson.challenge() {
             Some(it) => (challenge::task(self, it), challenge::feedback(self, it)),
             None => (predict::task(self), predict::feedback(self)),
@@ -141,38 +120,30 @@ impl LessonView<'_> {
             <main class="workbench sandbox lesson">
                 <div class="side">
                     { self.navigation() }
-                    if is_work {
-                        <div class="side-tabs">{ tab(page::lesson(), false) }{ tab(page::options(), true) }</div>
-                    }
-                    <article hidden={shows_options}>
-                        <h1>{ title }</h1>
-                        { self.prose(&self.session.lesson.text) }
-                        { feedback }
-                        { self.footer() }
+                    <article>
+                        <div class="words"><h1>{ title }</h1>{ self.prose(&self.session.lesson.text) }</div>
+                        <div class="feedback">{ feedback }{ self.footer() }</div>
                     </article>
-                    if shows_options {
-                        <h1 class="spoken">{ title }</h1>
-                        { inspector::view(self) }
-                    } else if let Some(message) = message::view(self, Html::default()) {
-                        <aside class="panel picked">{ message }</aside>
-                    }
                 </div>
-                <section class="stage">
-                    <section class="task" tabindex="-1" aria-label={self.text(page::kind(self.session.lesson.kind()))}>{ task }</section>
-                    { host.canvas(self) }
-                    { host.tools(self) }
-                </section>
-                <section class="bottom-panel">{ transport::view(self) }{ events::view(self) }</section>
+                <section class="task" tabindex="-1" aria-label={self.text(page::kind(self.session.lesson.kind()))}>{ task }</section>
+                { host.canvas(self, Tools::OfALesson, Html::default()) }
+                if is_work {
+                    { inspector::view(self) }
+                } else if let Some(message) = message::view(self, Html::default()) {
+                    <aside class="panel picked">{ message }</aside>
+                }
+                { host.bottom_panel(self, bottom_panel::LESSON_TABS) }
                 <Help {lists} language={self.language} />
             </main>
         }
     }
 
-    /// The side shows the options of whatever is selected, so the lesson needs nothing to be.
-    pub fn leave_options(&self) -> Callback<()> {
+    /// The inspector may lie over the lesson's words.
+    pub fn close_inspector(&self) -> Callback<()> {
         let gesture = self.handle.gesture.clone();
         Callback::from(move |()| {
             gesture.emit(Gesture::Select(Selection::default()));
+            gesture.emit(Gesture::ShowPublishForm(false));
             gesture.emit(Gesture::Run(Command::Pick(None)));
         })
     }

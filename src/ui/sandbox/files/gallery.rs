@@ -8,7 +8,7 @@ use crate::{
     formats::{Example, Pattern},
     sim::Scenario,
     text::{
-        Language, files, gallery,
+        Language, files, gallery, page,
         patterns::{self, Introduction},
     },
     ui::workbench::TryThis,
@@ -65,7 +65,7 @@ pub fn introduction(language: Language, Introduction { purpose, things_to_try, .
         <>
             <p>{ language.say(purpose) }</p>
             if !things_to_try.is_empty() {
-                <TryThis things={things_to_try} {language} />
+                <details><summary>{ language.say(page::try_this()) }</summary><TryThis things={things_to_try} {language} /></details>
             }
         </>
     }

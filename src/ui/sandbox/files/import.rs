@@ -44,12 +44,17 @@ pub fn Import(language: Language, send: &Callback<Message>) -> Html {
     };
     html! {
         <>
-            <label class="import">{ language.say(files::import()) }<input type="file" title={language.text(text::import::stays_here())} {onchange} /></label>
+            <input id="import" class="spoken" type="file" tabindex="-1" aria-label={language.text(files::import())} {onchange} />
             if *is_hovering {
                 <p class="drop-zone">{ language.say(files::drop_here()) }<span class="hint">{ language.say(text::import::stays_here()) }</span></p>
             }
         </>
     }
+}
+
+/// The menu and the empty sandbox share one file input.
+pub fn choose_file(_: MouseEvent) {
+    dom::find("#import").inspect(|input| input.click());
 }
 
 /// Text that is dragged into a field is left alone.

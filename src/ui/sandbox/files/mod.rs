@@ -1,6 +1,7 @@
 //! Keeping work: the part of the top bar that opens, saves and shares it.
 
 mod autosave;
+mod bar;
 pub(super) mod browser;
 mod export;
 mod gallery;
@@ -9,6 +10,7 @@ mod overlays;
 mod paint;
 mod picture;
 mod saves;
+mod starters;
 mod thumbnail;
 
 use std::{cell::Cell, rc::Rc};
@@ -25,7 +27,7 @@ use crate::{
     saving::{Opened, Record, RecordKey},
     sim::{Scenario, Timeline},
     text::{Language, Phrase, files, lab::advice::bad_link, patterns::Introduction},
-    ui::{header::Slot, route, share::Share, storage::save_store},
+    ui::{route, storage::save_store},
 };
 use autosave::AutosaveTrigger;
 
@@ -171,29 +173,15 @@ impl Component for Files {
     }
 
     fn view(&self, context: &Context<Self>) -> Html {
-        let (handle, scope) = (&context.props().handle, context.link());
-        let (language, send) = (handle.language, scope.callback(|message: Message| message));
-        let name = save_store().name();
-        let button = |label, message: fn(MouseEvent) -> Message| {
-            language.button("quiet", label, scope.callback(message))
-        };
-        let link = handle.link(name.clone());
-        let show_report = scope.callback(|_| Message::Show(Some(Dialog::ImportReport)));
-        let design = ByAddress(handle.sandbox.borrow().workbench().design().clone());
-        let shown_name = shown_name(&name, language);
+        let (handle, send) = (&context.props().handle, context.link().callback(|message: Message| message));
         html! {
-            <div class="files">
-                { Slot::Work.fill(html! { <span class="work-name" title={&shown_name}>{ shown_name }</span> }) }
-                { button(files::new(), |_| Message::Begin(Name::default(), Scenario::for_new_work().into(), None)) }
-                { button(files::gallery(), |_| Message::Show(Some(Dialog::Gallery))) }
-                { button(files::saves(), |_| Message::Show(Some(Dialog::Saves))) }
-                <import::Import {language} send={&send} />
-                if design.has_report() { <import_report::Button {design} {language} onclick={show_report} /> }
-                <export::Export {handle} {name} {send} />
-                { Slot::Share.fill(html! { <Share {link} {language} /> }) }
+            <>
+                { bar::view(handle, &send) }
+                { starters::view(handle, &send) }
+                <import::Import language={handle.language} {send} />
                 { self.banners(context) }
                 { self.dialog(context) }
-            </div>
+            </>
         }
     }
 

@@ -24,12 +24,10 @@ use crate::{
 };
 
 pub fn view(view: &SandboxView) -> Html {
-    let (scenario, language) = (view.workbench.design(), view.language);
-    let settings = view.form(&scenario.settings());
+    let settings = view.form(&view.workbench.design().settings());
     let delay = Caption { label: panel::network_delay(), help: Some(panel::network_delay_hint()) };
     stack([
-        html! { <div class="card-head"><h2>{ view.say(broker::title()) }</h2></div> },
-        language.hint(broker::hint()),
+        node::heading(view, broker::title()),
         faults(view),
         part!(settings, network_delay_ms).seconds(delay, Limit::Delay),
         part!(settings, seed).field(broker::seed()),

@@ -125,11 +125,12 @@ fn rules(rules: &Form<Vec<Rule>>) -> Html {
 }
 
 /// The questions are shown whatever is selected, since the run goes no further without an answer.
-pub fn questions(view: &SandboxView) -> Html {
+pub fn questions(view: &SandboxView) -> Option<Html> {
     let asking = view.workbench.design().consumers.iter().filter_map(|spec| {
         let client = view.workbench.with_later_edits().client(&spec.name).filter(|it| it.is_asking)?;
         Some((&spec.name, client.current_job()?.message.id))
     });
+    asking.clone().next()?;
     let questions = view.language.rows(asking, |(name, message)| {
         let button = |answer| {
             let action = Action::Answer { consumer: name.clone(), answer };
@@ -143,5 +144,5 @@ pub fn questions(view: &SandboxView) -> Html {
             </div>
         }
     });
-    html! { <div class="questions" aria-live="polite">{ questions }</div> }
+    Some(questions)
 }

@@ -1,4 +1,5 @@
-//! The side panel: the Publish form, and the options of whatever is selected.
+//! The inspector: the options of whatever is selected, the Publish form, questions and the picked message.
+//! It is closed while it has none of them.
 
 mod access;
 mod broker;
@@ -25,35 +26,55 @@ mod why;
 
 use yew::prelude::*;
 
-use super::{SandboxView, canvas};
+use super::{SandboxView, canvas, prompts};
 use crate::{
     editor::{
         Command,
-        sandbox::{NoLink, Selection},
+        sandbox::{Gesture, NoLink, Selection},
     },
     sim::{NodeId, Part},
     text::{panel, sandbox},
     ui::{
         dom,
+        form::when,
         panel::{message, publish::rewound_hint},
     },
 };
 
 pub fn view(view: &SandboxView) -> Html {
-    let (kind, options) = options(view);
+    let sandbox = view.sandbox;
+    let has_options = sandbox.shows_broker() || *sandbox.selection() != Selection::default();
     let why = html! { <why::Section handle={view.handle} is_preview=false /> };
+    let (questions, message) = (consumer::questions(view), message::view(view, why));
+    let is_open = has_options || sandbox.shows_publish_form() || questions.is_some() || message.is_some();
     html! {
-        <aside class="panel" aria-label={view.text(panel::controls())} onkeydown={leave_on_escape}>
+        <aside class={classes!("panel", (!is_open).then_some("closed"))} tabindex="-1" aria-label={view.text(panel::controls())} onkeydown={leave_on_escape}>
             <focus::FocusKeeper>
-                { publish::view(view) }
-                { consumer::questions(view) }
-                // One selection's controls serve the next of its kind, so a new name costs nobody the focus.
-                <div class="sections options" key={kind}>{ options }</div>
-                { message::view(view, why).unwrap_or_default() }
+                <div class="questions" aria-live="polite">{ questions }</div>
+                { when(has_options, || selected(view)) }
+                { when(sandbox.shows_publish_form(), || publish::view(view)) }
+                { message.unwrap_or_default() }
             </focus::FocusKeeper>
             { table::exchange_lists(view) }
-            { rewound_hint(view) }
+            { rewound_hint(view).filter(|_| is_open) }
         </aside>
+    }
+}
+
+fn selected(view: &SandboxView) -> Html {
+    let (kind, options) = options(view);
+    let close = view.handle.gesture.reform(|_| {
+        canvas::focus_selection();
+        Gesture::Select(Selection::default())
+    });
+    // One selection's controls serve the next of its kind, so a new name costs nobody the focus.
+    let options = Html::from_iter([html! { <div class="sections options" key={kind}>{ options }</div> }]);
+    html! {
+        <div class="selected">
+            { view.language.cross_button(sandbox::close_inspector(), close) }
+            { options }
+            { prompts::actions(view) }
+        </div>
     }
 }
 

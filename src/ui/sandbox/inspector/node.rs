@@ -25,14 +25,8 @@ use crate::{
     },
 };
 
-/// The heading has a link back to the broker's settings.
 pub fn heading(view: &SandboxView, title: Phrase) -> Html {
-    html! {
-        <div class="card-head">
-            <h2>{ view.say(title) }</h2>
-            { view.language.button("link", inspector::to_broker(), view.make(Gesture::Select(Selection::default()))) }
-        </div>
-    }
+    html! { <div class="card-head"><h2>{ view.say(title) }</h2></div> }
 }
 
 /// The heading is the box for its name.

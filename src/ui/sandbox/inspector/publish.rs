@@ -1,4 +1,4 @@
-//! The Publish form, which stays at the top whatever is selected.
+//! The Publish form: all of the next message but its routing key.
 
 use std::rc::Rc;
 
@@ -7,16 +7,16 @@ use yew_autoprops::autoprops;
 
 use super::{client, draft, why};
 use crate::{
-    amqp::{Name, NoFields, Request},
-    editor::{Command, input},
-    sim::{Action, Draft, ProducerSpec, Transactions},
+    amqp::Name,
+    editor::{Command, input, sandbox::Gesture},
+    sim::{Action, Draft, ProducerSpec},
     text::{
-        inspector::{self, clients, message},
+        inspector::{self, message},
         panel,
     },
     ui::{
         field::Change,
-        form::{Choice, Form, FormContext, named, stack, state_box, when},
+        form::{Form, FormContext, stack, state_box, when},
         panel::publish,
         sandbox::SandboxView,
     },
@@ -28,27 +28,11 @@ pub fn view(view: &SandboxView) -> Html {
         <section class="publish">
             <div class="card-head">
                 <h2>{ view.say(panel::publish()) }</h2>
-                { sender(view) }
+                { view.language.cross_button(panel::close(), view.make(Gesture::ShowPublishForm(false))) }
             </div>
             { producer.map_or_else(|| view.language.hint(message::no_producer()), |producer| form(view, producer)) }
         </section>
     }
-}
-
-fn sender(view: &SandboxView) -> Html {
-    let producers = &view.workbench.design().producers;
-    let chosen = producers.iter().position(|it| it.name == view.workbench.publish_form().producer);
-    let (Some(chosen), true) = (chosen, producers.len() > 1) else { return Html::default() };
-    let options: Vec<_> = producers.iter().map(|producer| named(&producer.name)).collect();
-    let (scenario, command) = (view.workbench.design().clone(), view.command.clone());
-    let choose = move |place: usize| {
-        let producer = &scenario.producers[place];
-        command.emit(Command::SetProducer(producer.name.clone()));
-        if !producer.samples.is_empty() {
-            command.emit(Command::UseSample(0));
-        }
-    };
-    html! { <Choice name={view.text(panel::sender())} {options} {chosen} {choose} /> }
 }
 
 fn form(view: &SandboxView, producer: &ProducerSpec) -> Html {
@@ -65,24 +49,13 @@ fn form(view: &SandboxView, producer: &ProducerSpec) -> Html {
     let has_outlook = publish_form.draft().is_ok() && view.workbench.may_preview();
     let why = html! { <why::Section handle={view.handle} is_preview=true /> };
     stack([
-        publish::key_row(view),
         when(meets_delayed_exchange(view, producer), || draft::delay(&properties)),
         when(has_outlook, || language.paragraph("hint preview", outlook)),
         when(producer.samples.len() > 1, || publish::samples(view, producer)),
-        when(producer.batch > 1, || {
-            html! { <div class="buttons">{ language.button("small", clients::send_batch(producer.batch), view.on(Command::SendBatch)) }</div> }
-        }),
-        when(producer.transactions == Transactions::ByHand, || transaction(view, name)),
-        html! {
-            <div class="folds">
-                { language.fold(message::contents(), [
-                    context.option(panel::body().into(), publish::body_box(view)),
-                    draft::properties(&properties),
-                    html! { <Burst producer={name.clone()} draft={publish_form.draft().ok()} {context} /> },
-                ]) }
-                { language.fold(inspector::why::title(), [why]) }
-            </div>
-        },
+        context.option(panel::body().into(), publish::body_box(view)),
+        draft::properties(&properties),
+        html! { <Burst producer={name.clone()} draft={publish_form.draft().ok()} context={&context} /> },
+        language.fold(inspector::why::title(), [why]),
     ])
 }
 
@@ -90,17 +63,6 @@ fn meets_delayed_exchange(view: &SandboxView, producer: &ProducerSpec) -> bool {
     let target = view.workbench.with_later_edits().broker().exchange(&producer.target());
     let hops = view.snapshot.preview.iter().flat_map(|routing| &routing.hops);
     hops.map(|hop| &hop.exchange).chain(target).any(|exchange| exchange.is_delayed)
-}
-
-fn transaction(view: &SandboxView, client: &Name) -> Html {
-    let say =
-        |method| view.on(Command::Act(Action::Say { client: client.clone(), method: Box::new(method) }));
-    html! {
-        <div class="buttons">
-            { view.language.button("small", message::commit(), say(Request::TxCommit(NoFields {}))) }
-            { view.language.button("small", message::rollback(), say(Request::TxRollback(NoFields {}))) }
-        </div>
-    }
 }
 
 #[autoprops]
