@@ -75,8 +75,8 @@ fn play_to(sandbox: &mut Sandbox, position: u64) {
         assert!(!sandbox.simulation().broker().memory().is_alarmed, "the traffic is not steady");
         let steps = Cell::new(0);
         sandbox.tick(FrameTime {
-            elapsed: 100.0,
             is_overdue: Box::new(move || steps.replace(steps.get() + 1) >= STEPS_PER_FRAME),
+            ..FrameTime::from(100.0)
         });
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod amount;
 pub mod console;
+mod experiment;
 pub mod input;
 pub mod inspector;
 mod journey;
@@ -10,6 +11,7 @@ pub mod lesson_session;
 mod pace;
 mod playback;
 mod publish_form;
+mod reading;
 pub mod recipes;
 mod samples;
 pub mod sandbox;
@@ -17,6 +19,7 @@ pub mod sharing;
 mod snapshot;
 mod workbench;
 
+pub use experiment::Experiment;
 pub use journey::Journey;
 pub use pace::FrameTime;
 pub use playback::SPEEDS;

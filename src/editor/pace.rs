@@ -1,5 +1,7 @@
 //! How much one animation frame does, so that the page goes on answering however busy the run is.
 
+use crate::sim::Step;
+
 /// Steps in a second of real time. Nobody can follow more.
 const READABLE: f64 = 60.0;
 /// A rush begins when this many more steps than that have gone by.
@@ -15,12 +17,14 @@ pub struct FrameTime {
     pub elapsed: f64,
     /// Whether it has used up its time. The run then falls behind, rather than the page.
     pub is_overdue: Box<dyn Fn() -> bool>,
+    /// How many milliseconds it takes to read a step's sentence, as the page words it.
+    pub reading_time: Box<dyn Fn(&Step) -> f64>,
 }
 
-/// One that has all the time that it needs.
+/// One that has all the time that it needs, and no reader.
 impl From<f64> for FrameTime {
     fn from(elapsed: f64) -> Self {
-        Self { elapsed, is_overdue: Box::new(|| false) }
+        Self { elapsed, is_overdue: Box::new(|| false), reading_time: Box::new(|_| 0.0) }
     }
 }
 

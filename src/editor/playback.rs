@@ -1,6 +1,6 @@
 //! How the passing of real time moves a timeline.
 
-use super::FrameTime;
+use super::{FrameTime, reading::Reading};
 use crate::{
     amqp::Millis,
     sim::{Step, Timeline},
@@ -49,6 +49,7 @@ pub(super) struct Playback {
     /// The user pressed Pause, so nothing starts by itself.
     paused: bool,
     lingering: Lingering,
+    reading: Reading,
     skip: Option<Skip>,
     skips_in_a_row: usize,
 }
@@ -109,6 +110,7 @@ impl Playback {
             speed,
             paused: false,
             lingering: Lingering::default(),
+            reading: Reading::default(),
             skip: None,
             skips_in_a_row: 0,
         }
@@ -166,6 +168,7 @@ impl Playback {
             timeline.step(Millis::MAX);
         }
         self.clock = timeline.simulation().now() as f64;
+        self.reading = Reading::stopped_at(timeline.position());
         self.forget_skip();
     }
 
@@ -209,6 +212,10 @@ impl Playback {
                 }
             }
             Motion::Playing => {
+                if let Some(step) = timeline.current() {
+                    self.reading.stays_on(step, frame, self.speed);
+                }
+                let gained = self.reading.slow_down(passed, self.clock, timeline);
                 // Looking ahead copies the run, so it is done on the first frame only.
                 if timeline.current().is_some_and(|step| self.lingering.stays_on(step))
                     && (self.lingering.left < LINGER || timeline.next_time().is_some())
@@ -217,6 +224,7 @@ impl Playback {
                     self.skips_in_a_row = 0;
                     return;
                 }
+                let Some(passed) = gained else { return };
                 // The page is drawn anew as a skip begins, and so should show the time from which it starts.
                 if self.skip.is_none()
                     && let skip @ Some(_) = Skip::ahead(timeline)
@@ -235,7 +243,8 @@ impl Playback {
                 };
                 timeline.run_until(self.clock as Millis, |step| {
                     watcher(step);
-                    self.lingering.stays_on(step) || (frame.is_overdue)()
+                    let is_unread = self.reading.stays_on(step, frame, self.speed);
+                    self.lingering.stays_on(step) || is_unread || (frame.is_overdue)()
                 });
                 self.clock = self.clock.min(timeline.simulation().now() as f64 + 1.0);
                 self.skip.take_if(|skip| timeline.simulation().now() >= skip.end);

@@ -47,6 +47,8 @@ pub enum Event {
         message: MessageId,
         busy_with: Option<MessageId>,
         paused: bool,
+        /// The broker has closed the channel meanwhile, which the consumer has yet to hear.
+        is_cut_off: bool,
     },
     Started {
         client: Name,

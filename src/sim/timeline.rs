@@ -45,6 +45,8 @@ pub struct Timeline {
     origin: Rc<Scenario>,
     cursor: Cursor,
     actions: Actions,
+    /// So many of the last actions are only planned: the run has never come as far as them.
+    planned: usize,
     checkpoints: Checkpoints,
     end: u64,
     /// The steps up to `end`.
@@ -102,11 +104,22 @@ impl Timeline {
             checkpoints: Checkpoints::new(cursor.clone()),
             cursor,
             actions: Actions::default(),
+            planned: 0,
             end: 0,
             latest: VecDeque::new(),
             horizon: Millis::MAX,
             lineage: Lineage::default(),
         }
+    }
+
+    /// A run in which these actions happen as their times come, unless the user acts first.
+    pub fn with_plan(scenario: Rc<Scenario>, plan: Vec<(Millis, Action)>) -> Self {
+        Self { planned: plan.len(), actions: Actions::new(plan), ..Self::new(scenario) }
+    }
+
+    /// How many actions of the plan have yet to happen for the first time.
+    pub fn planned(&self) -> usize {
+        self.planned
     }
 
     /// The scenario as it was at the start.
@@ -176,14 +189,15 @@ impl Timeline {
         Some(timeline)
     }
 
-    /// Lists the actions that are still known, including those ahead of the current step.
+    /// Lists the actions that are still known, including those ahead of the current step or only planned.
     pub fn actions(&self) -> impl Iterator<Item = &Action> {
         self.actions.iter()
     }
 
     /// The edits of all the steps that lie ahead, in their order.
     pub fn later_edits(&self) -> Vec<Edit> {
-        let ahead = (self.cursor.actions_done..).map_while(|number| self.actions.get(number));
+        let ahead = (self.cursor.actions_done..self.actions.len() - self.planned)
+            .map_while(|number| self.actions.get(number));
         ahead.filter_map(|(_, action)| action.edits()).flatten().cloned().collect()
     }
 
@@ -244,6 +258,7 @@ impl Timeline {
         let position = self.cursor.advance(&self.actions, until.min(self.horizon))?.number;
         if position > self.end {
             self.end = position;
+            self.planned = self.planned.min(self.actions.len() - self.cursor.actions_done);
             if self.latest.len() == LATEST {
                 self.latest.pop_front();
             }
@@ -307,6 +322,7 @@ impl Timeline {
         self.checkpoints.discard_after(self.end);
         let now = self.simulation().now();
         self.actions.truncate(self.cursor.actions_done);
+        self.planned = 0;
         self.actions.push(now, action);
         while self.cursor.actions_done < self.actions.len() {
             self.step(now);

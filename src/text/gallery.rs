@@ -1,7 +1,7 @@
 //! What each example of the gallery is for, and what to try with it.
 
 use super::patterns::Introduction;
-use crate::formats::Example;
+use crate::{editor::Experiment, formats::Example};
 
 catalogue! {
     orders() { "An order system", "订单系统" }
@@ -164,31 +164,76 @@ catalogue! {
 }
 
 pub fn introduce(example: Example) -> Introduction {
+    use Experiment::*;
+
     let (title, purpose, things_to_try) = match example {
-        Example::Orders => (orders(), orders_purpose(), [orders_follow(), orders_kill()]),
-        Example::Headers => (headers(), headers_purpose(), [headers_types(), headers_any()]),
-        Example::Retry => (retry(), retry_purpose(), [retry_follow(), retry_park()]),
-        Example::DelayedRetry => {
-            (delayed_retry(), delayed_retry_purpose(), [delayed_retry_follow(), delayed_retry_nack()])
+        Example::Orders => {
+            (orders(), orders_purpose(), [(OrdersFollow, orders_follow()), (OrdersKill, orders_kill())])
         }
-        Example::Delay => (delay(), delay_purpose(), [delay_fixed(), delay_head()]),
+        Example::Headers => {
+            (headers(), headers_purpose(), [(HeadersTypes, headers_types()), (HeadersAny, headers_any())])
+        }
+        Example::Retry => {
+            (retry(), retry_purpose(), [(RetryFollow, retry_follow()), (RetryPark, retry_park())])
+        }
+        Example::DelayedRetry => (
+            delayed_retry(),
+            delayed_retry_purpose(),
+            [(DelayedRetryFollow, delayed_retry_follow()), (DelayedRetryNack, delayed_retry_nack())],
+        ),
+        Example::Delay => {
+            (delay(), delay_purpose(), [(DelayFixed, delay_fixed()), (DelayHead, delay_head())])
+        }
         Example::DelayedExchange => (
             delayed_exchange(),
             delayed_exchange_purpose(),
-            [delayed_exchange_plugin(), delayed_exchange_ttl()],
+            [
+                (DelayedExchangePlugin, delayed_exchange_plugin()),
+                (DelayedExchangeTtl, delayed_exchange_ttl()),
+            ],
         ),
-        Example::Ordering => (ordering(), ordering_purpose(), [ordering_batch(), ordering_grow()]),
-        Example::Priorities => {
-            (priorities(), priorities_purpose(), [priorities_batch(), priorities_prefetch()])
+        Example::Ordering => (
+            ordering(),
+            ordering_purpose(),
+            [(OrderingBatch, ordering_batch()), (OrderingGrow, ordering_grow())],
+        ),
+        Example::Priorities => (
+            priorities(),
+            priorities_purpose(),
+            [(PrioritiesBatch, priorities_batch()), (PrioritiesPrefetch, priorities_prefetch())],
+        ),
+        Example::Poison => {
+            (poison(), poison_purpose(), [(PoisonCount, poison_count()), (PoisonNack, poison_nack())])
         }
-        Example::Poison => (poison(), poison_purpose(), [poison_count(), poison_nack()]),
-        Example::LongJob => (long_job(), long_job_purpose(), [long_job_twice(), long_job_blocking()]),
-        Example::Alternate => (alternate(), alternate_purpose(), [alternate_catch(), alternate_unbind()]),
-        Example::Replay => (replay(), replay_purpose(), [replay_batch(), replay_again()]),
-        Example::Pipeline => (pipeline(), pipeline_purpose(), [pipeline_batch(), pipeline_scale()]),
-        Example::Metrics => (metrics(), metrics_purpose(), [metrics_charts(), metrics_pause()]),
-        Example::Tenants => (tenants(), tenants_purpose(), [tenants_link(), tenants_login()]),
-        Example::Alarm => (alarm(), alarm_purpose(), [alarm_watch(), alarm_share()]),
+        Example::LongJob => (
+            long_job(),
+            long_job_purpose(),
+            [(LongJobTwice, long_job_twice()), (LongJobBlocking, long_job_blocking())],
+        ),
+        Example::Alternate => (
+            alternate(),
+            alternate_purpose(),
+            [(AlternateCatch, alternate_catch()), (AlternateUnbind, alternate_unbind())],
+        ),
+        Example::Replay => {
+            (replay(), replay_purpose(), [(ReplayBatch, replay_batch()), (ReplayAgain, replay_again())])
+        }
+        Example::Pipeline => (
+            pipeline(),
+            pipeline_purpose(),
+            [(PipelineBatch, pipeline_batch()), (PipelineScale, pipeline_scale())],
+        ),
+        Example::Metrics => (
+            metrics(),
+            metrics_purpose(),
+            [(MetricsCharts, metrics_charts()), (MetricsPause, metrics_pause())],
+        ),
+        Example::Tenants => {
+            (tenants(), tenants_purpose(), [(TenantsLink, tenants_link()), (TenantsLogin, tenants_login())])
+        }
+        Example::Alarm => {
+            (alarm(), alarm_purpose(), [(AlarmWatch, alarm_watch()), (AlarmShare, alarm_share())])
+        }
     };
     Introduction { short_title: title.clone(), title, purpose, things_to_try: things_to_try.into() }
 }

@@ -23,6 +23,9 @@ catalogue! {
     pub the_six_patterns() { "The six patterns", "六种模式" }
     pub try_this() { "Try this", "试一试" }
     pub one_of(number, count) { "{number} of {count}", "{number}/{count}" }
+    pub show_me() { "Show me", "演示给我看" }
+    pub show_me_hint() { "Starts again from the example as it came, and does this", "从原始示例重新开始，并照此操作一遍" }
+    pub restore_own_design() { "Back to my changes", "回到我的修改" }
     pub next_thing_to_try() { "Next thing to try", "下一个尝试" }
 
     pub reset() { "Reset", "重置" }

@@ -1,7 +1,7 @@
 //! What each pattern is for, and what to try with it.
 
 use super::Phrase;
-use crate::formats::Pattern;
+use crate::{editor::Experiment, formats::Pattern};
 
 #[derive(Clone, PartialEq)]
 pub struct Introduction {
@@ -9,7 +9,7 @@ pub struct Introduction {
     pub short_title: Phrase,
     pub title: Phrase,
     pub purpose: Phrase,
-    pub things_to_try: Vec<Phrase>,
+    pub things_to_try: Vec<(Experiment, Phrase)>,
 }
 
 catalogue! {
@@ -86,15 +86,39 @@ catalogue! {
 }
 
 pub fn introduce(pattern: Pattern) -> Introduction {
+    use Experiment::*;
+
     let (title, purpose, things_to_try) = match pattern {
-        Pattern::Simple => (simple(), simple_purpose(), vec![simple_wait(), simple_ack()]),
-        Pattern::Work => (work(), work_purpose(), vec![work_dispatch(), work_kill(), work_auto_ack()]),
-        Pattern::PubSub => (pubsub(), pubsub_purpose(), vec![pubsub_late(), pubsub_away()]),
-        Pattern::Routing => {
-            (routing(), routing_purpose(), vec![routing_shared(), routing_lost(), routing_empty()])
+        Pattern::Simple => {
+            (simple(), simple_purpose(), vec![(SimpleWait, simple_wait()), (SimpleAck, simple_ack())])
         }
-        Pattern::Topic => (topic(), topic_purpose(), vec![topic_twice(), topic_zero(), topic_inside()]),
-        Pattern::Rpc => (rpc(), rpc_purpose(), vec![rpc_overtake(), rpc_kill(), rpc_timeout()]),
+        Pattern::Work => (
+            work(),
+            work_purpose(),
+            vec![(WorkDispatch, work_dispatch()), (WorkKill, work_kill()), (WorkAutoAck, work_auto_ack())],
+        ),
+        Pattern::PubSub => {
+            (pubsub(), pubsub_purpose(), vec![(PubsubLate, pubsub_late()), (PubsubAway, pubsub_away())])
+        }
+        Pattern::Routing => (
+            routing(),
+            routing_purpose(),
+            vec![
+                (RoutingShared, routing_shared()),
+                (RoutingLost, routing_lost()),
+                (RoutingEmpty, routing_empty()),
+            ],
+        ),
+        Pattern::Topic => (
+            topic(),
+            topic_purpose(),
+            vec![(TopicTwice, topic_twice()), (TopicZero, topic_zero()), (TopicInside, topic_inside())],
+        ),
+        Pattern::Rpc => (
+            rpc(),
+            rpc_purpose(),
+            vec![(RpcOvertake, rpc_overtake()), (RpcKill, rpc_kill()), (RpcTimeout, rpc_timeout())],
+        ),
     };
     let short_title = if pattern == Pattern::PubSub { pubsub_short() } else { title.clone() };
     Introduction { short_title, title, purpose, things_to_try }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{
-    Arg, Phrase, alarm, broker,
+    Arg, Language, Phrase, alarm, broker,
     common::{duration, exchange, key, messages, seconds},
     edit,
     scenario::problem,
@@ -32,6 +32,10 @@ returned(client, message) {
     "{client}收到退回的消息{message}（`312 NO_ROUTE`），因此知道没有队列接收它。"
 }
 receives(client, message) { "{client} receives message {message} and starts work on it.", "{client}收到消息{message}，开始处理。" }
+receives_too_late(client, message) {
+    "{client} still receives message {message}, which was on its way when the broker closed its channel. The broker will hear no answer to it.",
+    "Broker 关闭{client}的信道时，消息{message}已在途中，所以它仍然收到了；但 Broker 不会再收到对这条消息的任何应答。"
+}
 buffers(client, message, other) {
     "{client} receives message {message} and puts it aside, because it is still busy with message {other}.",
     "{client}收到消息{message}，但还在处理消息{other}，只好先放在一边。"
@@ -145,6 +149,7 @@ pub fn narrate(step: &Step) -> Phrase {
         Event::Returned { client, message } => returned(client, *message),
         Event::Unheard { client, message } => unheard(client, *message),
         Event::Unconfirmed { client, messages: ids } => unconfirmed(client, messages(ids)),
+        Event::Received { client, message, is_cut_off: true, .. } => receives_too_late(client, *message),
         Event::Received { client, message, paused: true, .. } => holds(client, *message),
         Event::Received { client, message, busy_with: None, .. } => receives(client, *message),
         Event::Received { client, message, busy_with: Some(other), .. } => buffers(client, *message, *other),
@@ -199,6 +204,13 @@ pub fn narrate(step: &Step) -> Phrase {
         Event::LaterEdits(_) => super::page::later_edits_applied(),
         Event::Refused(why) => skipped(problem(why)),
     }
+}
+
+/// How long the step's sentence takes to read, in milliseconds. A Chinese character says about as much as three letters.
+pub fn reading_time(step: &Step, language: Language) -> f64 {
+    let letters: usize =
+        narrate(step).plain(language).chars().map(|it| if it.is_ascii() { 1 } else { 3 }).sum();
+    (letters as f64 * 45.0).clamp(1500.0, 7000.0)
 }
 
 fn correlation_id(message: &Message) -> Arg {

@@ -67,3 +67,19 @@ test.describe("on a phone", () => {
     await expect(lab.node("worker-2")).toBeInViewport();
   });
 });
+
+test("Show me does the thing from the example as it came, and the user's changes can be had back", async ({ lab, page }) => {
+  await lab.openFast("work");
+  await lab.press("Remove worker-1", "Next thing to try", "Show me");
+  await lab.shows("Consumer worker-1: 1 received, down", "Consumer worker-2: 1 received");
+  await lab.press("Back to my changes");
+  await expect(page.getByRole("img", { name: /^Consumer/ })).toHaveCount(1);
+});
+
+test("Show me works on an example of the gallery", async ({ lab, page }) => {
+  await page.goto("./#/sandbox");
+  await lab.press("Gallery", "Retry with back-off");
+  await page.locator("summary").getByText("Try this").click();
+  await lab.press("Next thing to try", "Show me", "Run to the end");
+  await lab.shows("Queue parked: 1 ready");
+});

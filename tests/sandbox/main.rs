@@ -14,6 +14,7 @@ mod past;
 mod refused_parts;
 mod renaming;
 mod settings;
+mod show_me;
 mod touch;
 mod undo;
 mod versions;

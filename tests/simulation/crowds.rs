@@ -98,8 +98,8 @@ fn a_frame_that_runs_out_of_time_leaves_the_rest_for_later() {
     while hurried.is_moving() {
         let (before, asked) = (hurried.timeline().position(), Cell::new(0));
         hurried.tick(FrameTime {
-            elapsed: 100.0,
             is_overdue: Box::new(move || asked.replace(asked.get() + 1) >= 4),
+            ..FrameTime::from(100.0)
         });
         assert!(hurried.timeline().position() - before <= 5);
     }

@@ -1,6 +1,7 @@
 //! The sentences for what the broker and its clients do.
 
 use amqp_lab::{
+    amqp::{Ack, Request},
     editor::recipes,
     formats::{Example, Pattern},
     sim::{Action, Answer, Edit, Timeline},
@@ -117,4 +118,13 @@ fn what_is_done_by_hand_is_told() {
         let method = serde_json::from_value(method).unwrap();
         run.act(Action::Say { client: "p".into(), method }).rest().says(sentence);
     }
+}
+
+#[test]
+fn a_delivery_that_crosses_the_close_of_its_channel_is_not_told_as_ordinary_work() {
+    let [mut run, _] = runs(Pattern::Simple);
+    let unknown_tag = Box::new(Request::Ack(Ack { delivery_tag: 9, multiple: false }));
+    run.batch().until(900).act(Action::Say { client: "receiver".into(), method: unknown_tag });
+    run.rest()
+        .says("receiver still receives message 1, which was on its way when the broker closed its channel");
 }

@@ -43,7 +43,7 @@ impl Sandbox {
                 self.workbench.apply(Command::Preview(Vec::new()));
                 self.propose(edits);
             }
-            Gesture::Run(command) => self.workbench.apply(command),
+            Gesture::Run(command) => self.run_command(command),
             Gesture::Open(timeline) => {
                 let mut opened = Self { viewport: self.viewport, ..Self::new(*timeline) };
                 opened.workbench.keep_preferences_of(&self.workbench);

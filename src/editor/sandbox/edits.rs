@@ -181,7 +181,7 @@ impl Sandbox {
         }
     }
 
-    fn record(&mut self, edits: Vec<Edit>, places_before: Rc<Places>) {
+    pub(super) fn record(&mut self, edits: Vec<Edit>, places_before: Rc<Places>) {
         let places_before = self.without_the_run(places_before);
         let places_after = self.without_the_run(self.places.clone());
         self.history.record(UndoableChange { edits, places_before, places_after });

@@ -14,6 +14,7 @@ mod offered_key;
 mod pointer;
 mod scope;
 mod selection;
+mod show_me;
 mod touch;
 mod view;
 mod viewport;
@@ -160,7 +161,9 @@ impl Sandbox {
 
     /// Lets real time pass, as [`Workbench::tick`] does. The run waits while the user is asked what it may lose.
     pub fn tick(&mut self, frame: impl Into<FrameTime>) -> bool {
+        let before = self.workbench.has_a_plan().then(|| self.workbench.design().clone());
         let changed = self.proposal.is_none() && self.workbench.tick(frame);
+        before.inspect(|before| self.record_change_from(before));
         if changed {
             self.catch_up();
             self.move_window();

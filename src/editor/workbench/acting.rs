@@ -69,6 +69,7 @@ impl Workbench {
             self.notices.push(Notice::Refused(problem));
             return false;
         }
+        self.show_me.abandon();
         self.notices.extend((steps > 0).then_some(Notice::FutureDiscarded { steps }));
         self.notices.extend(had_later_edits.then_some(Notice::LaterEditsKept));
         true

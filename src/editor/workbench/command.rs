@@ -2,6 +2,7 @@
 
 use crate::{
     amqp::{MessageId, Name, Properties},
+    editor::Experiment,
     sim::{Action, Draft, Edit, NodeId, Problem},
 };
 
@@ -19,6 +20,10 @@ pub enum Command {
     /// Clears messages and time, and keeps the topology and settings.
     Reset,
     RestoreExample,
+    /// Plays one of the things to try, on the example as it came.
+    ShowMe(Experiment),
+    /// Goes back to the user's own design, which Show me has set aside.
+    RestoreOwnDesign,
 
     Send,
     SendBatch,

@@ -6,11 +6,13 @@
 mod acting;
 mod command;
 mod later_edits;
+mod show_me;
 
 use std::rc::Rc;
 
 pub use command::{Command, Notice};
 use later_edits::LaterEdits;
+use show_me::ShowMe;
 
 use super::{FrameTime, Journey, PublishFormState, pace::Pace, playback::Playback};
 use crate::{
@@ -25,6 +27,7 @@ pub struct Workbench {
     design: Rc<Scenario>,
     timeline: Timeline,
     later_edits: LaterEdits,
+    show_me: ShowMe,
     /// An edit before the run has begun is no step, and is told in place of one.
     opening_edit: Option<Step>,
     playback: Playback,
@@ -60,6 +63,7 @@ impl Workbench {
             publish_form: PublishFormState::new(&design),
             design,
             later_edits,
+            show_me: ShowMe::default(),
             opening_edit: None,
             example: timeline.origin().clone(),
             timeline,
@@ -94,7 +98,11 @@ impl Workbench {
             Command::Reset if self.is_recording() => {
                 self.on_timeline(|it| it.seek(it.recording_from.unwrap_or(0)))
             }
-            Command::Send | Command::SendBatch | Command::Act(_) | Command::RestoreExample
+            Command::Send
+            | Command::SendBatch
+            | Command::Act(_)
+            | Command::RestoreExample
+            | Command::ShowMe(_)
                 if self.is_recording() => {}
             Command::Present(is_on) => self.is_presenting = is_on,
             Command::SetSpeed(speed) => self.playback.speed = speed,
@@ -118,6 +126,8 @@ impl Workbench {
             Command::RunToTheEnd => self.on_timeline(Self::run_to_the_end),
             Command::Reset => self.on_timeline(|it| it.start_over(it.design().clone())),
             Command::RestoreExample => self.on_timeline(Self::restore_example),
+            Command::ShowMe(experiment) => self.on_timeline(|it| it.show(experiment)),
+            Command::RestoreOwnDesign => self.on_timeline(Self::restore_own_design),
             Command::Send | Command::SendBatch if self.design().producers.is_empty() => {
                 self.on_timeline(|it| it.notices.push(Notice::NobodyToSend))
             }
@@ -136,6 +146,7 @@ impl Workbench {
         let earlier_motion = motion(&self.playback);
         let mut watcher = |step: &Step| self.journey.iter_mut().for_each(|journey| journey.see(step));
         self.playback.tick(&mut self.timeline, &frame, &mut watcher);
+        self.follow_plan();
         let refreshes = self.pace.refreshes(self.timeline.position() - position, frame.elapsed)
             || earlier_motion != motion(&self.playback)
             || self.is_searching();
@@ -146,6 +157,7 @@ impl Workbench {
     }
 
     fn catch_up(&mut self) {
+        self.follow_plan();
         self.has_been_to_the_end |= self.timeline.position() == *self.timeline.span().end();
         // A recording is nobody's document, and its later edits may be what a question is about.
         if self.is_recording() {
@@ -169,6 +181,7 @@ impl Workbench {
     fn on_timeline(&mut self, command: impl FnOnce(&mut Self)) {
         self.playback.finish_step(&mut self.timeline);
         self.playback.forget_skip();
+        self.follow_plan();
         self.later_edits.follow(&self.timeline, &self.design);
         self.notices.clear();
         self.looking_ahead = false;
@@ -213,6 +226,7 @@ impl Workbench {
     }
 
     fn start_over(&mut self, scenario: Rc<Scenario>) {
+        self.show_me.abandon();
         self.timeline = Timeline::new(scenario.clone());
         self.design = scenario;
         self.opening_edit = None;

@@ -39,6 +39,7 @@ impl Job {
 impl Simulation {
     pub(super) fn take_delivery(&mut self, name: &Name, consumer_tag: &Name, delivery: Delivery) {
         let Delivery { delivery_tag, redelivered, message } = delivery;
+        let is_cut_off = self.clients[name].channel().is_some_and(|channel| !self.broker().is_open(channel));
         let client = self.client_mut(name);
         let Some(subscription) = client.subscriptions.get(consumer_tag) else { return };
         if subscription.forgotten {
@@ -48,7 +49,8 @@ impl Simulation {
         }
         let busy_with = client.current_job().map(|job| job.message.id);
         let paused = client.is_paused();
-        let event = Event::Received { client: name.clone(), message: message.id, busy_with, paused };
+        let event =
+            Event::Received { client: name.clone(), message: message.id, busy_with, paused, is_cut_off };
         let delivery_tag = (!subscription.auto_ack).then_some(delivery_tag);
         let job = Job { message, queue: subscription.queue.clone(), redelivered, delivery_tag };
         let weight = job.weight();

@@ -1,6 +1,7 @@
 //! The lab's headings, labels and buttons.
 
 use crate::{
+    editor::Experiment,
     editor::lab::Side,
     text::{Phrase, patterns::Introduction},
 };
@@ -114,6 +115,9 @@ pub fn introduce_topology() -> Introduction {
         short_title: title(),
         title: topology(),
         purpose: topology_purpose(),
-        things_to_try: vec![topology_step(), topology_merge()],
+        things_to_try: vec![
+            (Experiment::TopologyStep, topology_step()),
+            (Experiment::TopologyMerge, topology_merge()),
+        ],
     }
 }

@@ -146,7 +146,7 @@ impl Component for WorkbenchScreen {
                         <a href={route::lesson(pattern.first_lesson())}>{ view.say(page::lessons_on_this()) }</a>
                     </p>
                     { stage::view(&view, self.run.layers()) }
-                    <TryThis things={things_to_try} {language} />
+                    <TryThis things={things_to_try} has_set_design_aside={workbench.has_set_design_aside()} {language} command={view.command} />
                 </section>
                 <section class="bottom-panel">
                     { transport::view(&view) }

@@ -1,6 +1,8 @@
 //! What every screen with a run needs: its last snapshot, its shortcuts, and the animation-frame loop.
 //! The loop asks for no frame at rest, so the page sleeps.
 
+use std::cell::Cell;
+
 use gloo::{
     events::EventListener,
     render::{AnimationFrame, request_animation_frame},
@@ -11,7 +13,7 @@ use yew::prelude::*;
 use super::{View, shortcuts};
 use crate::{
     editor::{Command, FrameTime, Snapshot, Workbench},
-    text::Language,
+    text::{Language, run},
     ui::{
         node_card, preferences,
         stage::{Layers, MovingLayer},
@@ -34,6 +36,8 @@ pub struct RunLoop {
     is_still: bool,
     /// A Step with no journey to show has nothing to wait for.
     skips_waiting: bool,
+    /// The page was last drawn in this language, whose sentences set the pace.
+    language: Cell<Language>,
 }
 
 impl RunLoop {
@@ -48,10 +52,12 @@ impl RunLoop {
             last_frame: None,
             is_still: false,
             skips_waiting: false,
+            language: Cell::new(Language::English),
         }
     }
 
     pub fn view<'a>(&'a self, workbench: &'a Workbench, language: Language) -> View<'a> {
+        self.language.set(language);
         View { workbench, snapshot: &self.snapshot, language, command: &self.command }
     }
 
@@ -66,7 +72,12 @@ impl RunLoop {
         let deadline = Date::now() + TIME_FOR_THE_RUN;
         let elapsed = time - self.last_frame.replace(time).unwrap_or(time);
         let elapsed = if self.skips_waiting { f64::MAX } else { elapsed };
-        FrameTime { elapsed, is_overdue: Box::new(move || Date::now() >= deadline) }
+        let language = self.language.get();
+        FrameTime {
+            elapsed,
+            is_overdue: Box::new(move || Date::now() >= deadline),
+            reading_time: Box::new(move |step| run::reading_time(step, language)),
+        }
     }
 
     /// Puts what moves where it is now, and asks for another frame if time is passing.

@@ -5,13 +5,14 @@ use yew::prelude::*;
 use super::{Message, thumbnail};
 use crate::{
     amqp::Name,
+    editor::sandbox::Gesture,
     formats::{Example, Pattern},
     sim::Scenario,
     text::{
         Language, files, gallery, page,
         patterns::{self, Introduction},
     },
-    ui::workbench::TryThis,
+    ui::{sandbox::Handle, workbench::TryThis},
 };
 
 thread_local! {
@@ -60,12 +61,17 @@ fn card(
     }
 }
 
-pub fn introduction(language: Language, Introduction { purpose, things_to_try, .. }: Introduction) -> Html {
+pub fn introduction(handle: &Handle, Introduction { purpose, things_to_try, .. }: Introduction) -> Html {
+    let (language, command) = (handle.language, handle.gesture.reform(Gesture::Run));
+    let has_set_design_aside = handle.sandbox.borrow().workbench().has_set_design_aside();
     html! {
         <>
             <p>{ language.say(purpose) }</p>
             if !things_to_try.is_empty() {
-                <details><summary>{ language.say(page::try_this()) }</summary><TryThis things={things_to_try} {language} /></details>
+                <details>
+                    <summary>{ language.say(page::try_this()) }</summary>
+                    <TryThis things={things_to_try} {has_set_design_aside} {language} {command} />
+                </details>
             }
         </>
     }

@@ -66,7 +66,7 @@ impl Files {
                     if has_news {
                         <div class="banner">
                             <div>
-                                { self.introduction.clone().map(|introduction| gallery::introduction(language, introduction)) }
+                                { self.introduction.clone().map(|introduction| gallery::introduction(handle, introduction)) }
                                 { self.imported.clone().map(|imported| html! { <import_report::News imported={ByAddress(imported)} {design} {language} {show} /> }) }
                                 { self.notice.clone().map(|notice| language.hint(notice)) }
                             </div>
