@@ -7,6 +7,7 @@ catalogue! {
     pub embed() { "Embed in a page", "嵌入网页" }
     pub snippet() { "HTML to embed", "用于嵌入的 HTML" }
     pub holds_lesson() { "The link opens this lesson from its start.", "这个链接会从头打开本课。" }
+    pub holds_grid() { "The link itself holds the patterns and the keys. Nothing is uploaded.", "模式和路由键都保存在链接里，不会上传任何内容。" }
     pub copy() { "Copy", "复制" }
     pub copied() { "Copied.", "已复制。" }
     pub copy_by_hand() { "The browser would not copy it. Press Ctrl+C.", "浏览器不允许复制，请按 Ctrl+C。" }

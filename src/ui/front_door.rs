@@ -7,11 +7,12 @@ use super::{
     dom,
     panel::publish,
     preferences, stage,
-    workbench::{Message, RunLoop, Shared, View, transport},
+    workbench::{RunLoop, Shared, View, running, transport},
 };
 use crate::{
     editor::Command,
-    text::{Arg, Phrase, Style, page, panel},
+    sim::Draft,
+    text::{Arg, Language, Phrase, page, panel},
 };
 
 const EXAMPLE: &str = "#example";
@@ -27,16 +28,13 @@ pub fn start(example: Shared) -> Shared {
 /// Reads the heading, in the language that shows.
 pub fn title() -> Phrase {
     let heading = dom::find(&format!("#front-door h1 [lang={}]", preferences::language().tag()));
-    page::as_written(Arg::Text(
-        Style::Plain,
-        heading.and_then(|it| it.text_content()).unwrap_or_default().into(),
-    ))
+    page::as_written(Arg::plain(heading.and_then(|it| it.text_content()).unwrap_or_default().as_str()))
 }
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub workbench: Shared,
-    pub language: crate::text::Language,
+    pub language: Language,
 }
 
 pub struct LiveExample {
@@ -45,36 +43,17 @@ pub struct LiveExample {
 }
 
 impl Component for LiveExample {
-    type Message = Message;
+    type Message = running::Message;
     type Properties = Props;
 
     fn create(context: &Context<Self>) -> Self {
-        let link = context.link().clone();
-        let snapshot = stage::snapshot(&context.props().workbench.borrow());
-        Self {
-            run: RunLoop::new(snapshot, link.callback(Message::Command), link.callback(Message::Frame)),
-            _resizing: EventListener::new(&stage::narrow_screen(), "change", move |_| {
-                link.send_message(Message::Resized)
-            }),
-        }
+        let send = context.link().callback(|message| message);
+        let (run, _resizing) = running::start(&context.props().workbench.borrow(), send);
+        Self { run, _resizing }
     }
 
-    fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
-        let mut workbench = context.props().workbench.borrow_mut();
-        let changed = match message {
-            Message::Command(command) => {
-                workbench.apply(command);
-                true
-            }
-            Message::Resized => true,
-            Message::Frame(time) => workbench.tick(self.run.frame(time)),
-        };
-        if changed {
-            self.run.snapshot = stage::snapshot(&workbench);
-        } else {
-            self.run.animate(&workbench);
-        }
-        changed
+    fn update(&mut self, context: &Context<Self>, message: running::Message) -> bool {
+        running::update(&mut self.run, &mut context.props().workbench.borrow_mut(), message)
     }
 
     fn view(&self, context: &Context<Self>) -> Html {
@@ -102,7 +81,7 @@ impl Component for LiveExample {
 /// An offered key is sent at once.
 fn keys(view: &View) -> Html {
     let form = view.workbench.publish_form();
-    let offer = |(index, sample): (usize, &crate::sim::Draft)| {
+    let offer = |(index, sample): (usize, &Draft)| {
         let (choose, send) = (view.on(Command::UseSample(index)), view.on(Command::Send));
         let key = sample.routing_key.as_str();
         html! {

@@ -51,6 +51,9 @@ pub struct Props {
     /// Where a lesson is, which is then shared instead of the run.
     #[prop_or_default]
     pub lesson: Option<AttrValue>,
+    /// Gives the route to the wildcard lab as it stands, which has no run.
+    #[prop_or_default]
+    pub grid: Option<Callback<(), String>>,
 }
 
 pub enum Message {
@@ -63,6 +66,7 @@ pub enum Message {
 #[derive(Default)]
 pub struct Share {
     link: Option<Link>,
+    grid: Option<String>,
     copied: Option<bool>,
     popover: NodeRef,
     input: NodeRef,
@@ -91,6 +95,7 @@ impl Component for Share {
         match message {
             Message::Share(event) => {
                 self.link = context.props().link.emit(());
+                self.grid = context.props().grid.as_ref().map(|route| route.emit(()));
                 self.copied = None;
                 hang_below(&event, &self.popover);
             }
@@ -116,13 +121,14 @@ impl Component for Share {
         let (Props { language, leads_to_sandbox, lesson, .. }, scope) = (context.props(), context.link());
         let (class, about) = match self.link.as_ref().map(|link| link.step) {
             _ if lesson.is_some() => ("hint", share::holds_lesson()),
+            _ if self.grid.is_some() => ("hint", share::holds_grid()),
             Some(Some(0)) => ("hint", share::holds_scenario()),
             Some(Some(step)) => ("hint", share::holds_run(step)),
             Some(None) => ("caution", share::run_too_long()),
             None => ("caution", share::scenario_too_large()),
         };
         let run = self.link.as_ref().map(|link| route::shared(&link.payload));
-        let shared = lesson.as_deref().map(str::to_owned).or(run);
+        let shared = lesson.as_deref().or(self.grid.as_deref()).map(str::to_owned).or(run);
         let copied = self.copied.map(|worked| if worked { share::copied() } else { share::copy_by_hand() });
         let select = |event: FocusEvent| {
             let input: HtmlInputElement = event.target_unchecked_into();

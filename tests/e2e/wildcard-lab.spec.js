@@ -86,6 +86,8 @@ test("relations come with proof, and the trie lights the chosen key's paths", as
   await expect(page.getByText("order.# covers all of order.*, and more, such as order")).toBeVisible();
   await lab.press("More pairs (6)", "order.eu.x");
   await expect(cell(page, "order.eu.x matches *.eu.*")).toBeVisible();
+  await page.getByText("The trie that the exchange builds").click();
+  await expect(page.getByRole("img", { name: "The trie" })).toBeVisible();
   await expect(page.locator(".trie .lit")).toHaveText(["start", "order", "# ● ✓", "*", "eu", "* ● ✓"]);
   await page.locator(".remark", { hasText: "order.* would be redundant" }).getByRole("button").click();
   await expect(lab.box("Pattern 1")).toHaveValue("order.#");
@@ -257,4 +259,13 @@ test("a fix stays where it is when the grid loses the keyboard", async ({ lab, p
   const place = await lab.button("Change to order.#").boundingBox();
   await lab.box("Key 1").blur();
   expect(await lab.button("Change to order.#").boundingBox()).toEqual(place);
+});
+
+test("Share gives a link to the grid as it stands", async ({ lab, page, context }) => {
+  await lab.enter("Add key", "order.shared");
+  await lab.press("Share");
+  const other = await context.newPage();
+  await other.goto(await lab.box("Link").inputValue());
+  await expect(other.getByRole("cell", { name: "order.shared matches order.*", exact: true })).toBeVisible();
+  await expect(page.getByText("The link itself holds the patterns")).toBeVisible();
 });

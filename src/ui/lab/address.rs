@@ -13,7 +13,7 @@ use crate::{
     formats::lab_link::{self, BadLink},
     sim::Scenario,
     text::{Language, lab::page},
-    ui::{Route, route},
+    ui::{Route, header::Slot, route, share::Share},
 };
 
 thread_local! {
@@ -55,6 +55,11 @@ pub fn leave_mark(lab: &Lab) {
 pub fn run(lab: &Lab) {
     write(lab);
     route::go_to(&Route::LabTopology(lab_link::encode(lab.sheet())).href());
+}
+
+pub fn share_button(lab: Rc<RefCell<Lab>>, language: Language) -> Html {
+    let grid = Callback::from(move |()| href(&lab_link::encode(lab.borrow().sheet())));
+    Slot::Share.fill(html! { <Share link={|()| None} {grid} {language} /> })
 }
 
 fn href(query: &str) -> String {

@@ -142,6 +142,7 @@ impl Component for LabScreen {
                 </div>
                 <div class="beside">{ puzzles::view(view) }{ why::view(view) }</div>
                 <div class="insights">{ relations::view(view, &self.comparison) }{ trie::view(view) }</div>
+                { address::share_button(state.clone(), *language) }
                 <Help {lists} language={*language} />
             </main>
         }

@@ -33,7 +33,7 @@ pub fn view(view: &View) -> Html {
     let branches = view.lab.grid().trie().outline(key);
     if branches.len() > SMALL_TRIE && !view.screen.draws_large_trie {
         let draw = view.button("link", page::draw_trie(branches.len()), Message::DrawLargeTrie);
-        return view.language.section(page::trie(), draw);
+        return folded(view, draw);
     }
 
     let mut places: Vec<Place> = Vec::new();
@@ -66,7 +66,11 @@ pub fn view(view: &View) -> Html {
     };
     let caption = key.map(|key| page::trie_paths(lab::brief(Side::Key, key)).then(page::trie_legend()));
     let caption = caption.map(|caption| view.language.hint(caption)).unwrap_or_default();
-    view.language.section(page::trie(), div("", vec![caption, drawing]))
+    folded(view, div("", vec![caption, drawing]))
+}
+
+fn folded(view: &View, content: Html) -> Html {
+    html! { <details><summary><h2>{ view.say(page::trie()) }</h2></summary>{ content }</details> }
 }
 
 fn label(view: &View, branch: &Branch<usize>) -> String {

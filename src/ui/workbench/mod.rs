@@ -2,6 +2,7 @@
 
 pub mod events;
 mod run_loop;
+pub mod running;
 pub mod shortcuts;
 pub mod transport;
 mod try_this;
@@ -59,15 +60,8 @@ pub struct Props {
     pub language: Language,
 }
 
-pub enum Message {
-    Command(Command),
-    Frame(f64),
-    /// The screen has become narrow, or wide.
-    Resized,
-}
-
 pub enum ScreenMessage {
-    Run(Message),
+    Run(running::Message),
     ToggleEvents,
     ShowTab(panel::Tab),
 }
@@ -85,15 +79,8 @@ impl Component for WorkbenchScreen {
 
     fn create(context: &Context<Self>) -> Self {
         let send = context.link().callback(ScreenMessage::Run);
-        let snapshot = stage::snapshot(&context.props().workbench.borrow());
-        Self {
-            run: RunLoop::new(snapshot, send.reform(Message::Command), send.reform(Message::Frame)),
-            shows_events: false,
-            tab: panel::Tab::Settings,
-            _resizing: EventListener::new(&stage::narrow_screen(), "change", move |_| {
-                send.emit(Message::Resized)
-            }),
-        }
+        let (run, _resizing) = running::start(&context.props().workbench.borrow(), send);
+        Self { run, shows_events: false, tab: panel::Tab::Settings, _resizing }
     }
 
     fn changed(&mut self, context: &Context<Self>, _: &Props) -> bool {
@@ -102,29 +89,14 @@ impl Component for WorkbenchScreen {
     }
 
     fn update(&mut self, context: &Context<Self>, message: ScreenMessage) -> bool {
-        let mut workbench = context.props().workbench.borrow_mut();
-        let changed = match message {
-            ScreenMessage::Run(Message::Command(command)) => {
-                workbench.apply(command);
-                true
+        match message {
+            ScreenMessage::Run(message) => {
+                return running::update(&mut self.run, &mut context.props().workbench.borrow_mut(), message);
             }
-            ScreenMessage::Run(Message::Resized) => true,
-            ScreenMessage::ToggleEvents => {
-                self.shows_events ^= true;
-                true
-            }
-            ScreenMessage::ShowTab(tab) => {
-                self.tab = tab;
-                true
-            }
-            ScreenMessage::Run(Message::Frame(time)) => workbench.tick(self.run.frame(time)),
-        };
-        if changed {
-            self.run.snapshot = stage::snapshot(&workbench);
-        } else {
-            self.run.animate(&workbench);
+            ScreenMessage::ToggleEvents => self.shows_events ^= true,
+            ScreenMessage::ShowTab(tab) => self.tab = tab,
         }
-        changed
+        true
     }
 
     fn view(&self, context: &Context<Self>) -> Html {
