@@ -55,11 +55,12 @@ pub use pattern::{Pattern, PatternCache, PatternFault};
 pub use policy::{ApplyTo, Policies, Policy, PolicyTier, policy_key};
 pub use profile::{Profile, UnknownVersion, Version};
 pub use queue::{
-    ArgumentType, CONSUMER_PRIORITY, CONSUMER_TIMEOUT, DEAD_LETTER_EXCHANGE, DEAD_LETTER_KEY,
-    DEAD_LETTER_RETRY_PERIOD, DEAD_LETTERS_AT_ONCE, DEFAULT_CONSUMER_TIMEOUT, DEFAULT_QUORUM_PRIORITY,
-    DELIVERY_LIMIT, DeadLetterStrategy, DelayedRetry, Hold, MAX_AGE, MAX_BYTES, MAX_LENGTH, MAX_PRIORITY,
-    MESSAGE_TTL, OVERFLOW, Overflow, QUEUE_TYPE, Queue, QueueId, QueueKind, Retention, RetryDelayReason,
-    RetryType, SINGLE_ACTIVE, STREAM_OFFSET, Settings, Slot, StreamOffset, parse_age, write_age,
+    ArgumentType, CONSUMER_PRIORITY, CONSUMER_TIMEOUT, Countdown, DEAD_LETTER_EXCHANGE, DEAD_LETTER_KEY,
+    DEAD_LETTER_RETRY_PERIOD, DEAD_LETTERS_AT_ONCE, DEFAULT_CONSUMER_TIMEOUT, DEFAULT_DELIVERY_LIMIT,
+    DEFAULT_QUORUM_PRIORITY, DELIVERY_LIMIT, DeadLetterStrategy, DelayedRetry, Hold, MAX_AGE, MAX_BYTES,
+    MAX_LENGTH, MAX_PRIORITY, MESSAGE_TTL, OVERFLOW, Overflow, QUEUE_TYPE, Queue, QueueId, QueueKind,
+    Retention, RetryDelayReason, RetryType, SINGLE_ACTIVE, STREAM_OFFSET, Settings, Slot, StreamOffset,
+    parse_age, write_age,
 };
 pub use reachability::{
     EntryExchange, EntryExchanges, Exit, IncomingRoutes, MOST_CHAINS, MatchCondition, RoutingPath,

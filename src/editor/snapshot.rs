@@ -86,11 +86,12 @@ impl Workbench {
             None => Explanation::preview(preview.clone()),
         };
         let explanation = explanation.filter(|it| self.may_preview() || !it.is_preview);
-        let picture = Rc::new(draw(simulation, past, explanation.as_ref()));
+        let mut picture = draw(simulation, past, explanation.as_ref());
+        picture.colour(simulation, &mut self.palette.borrow_mut());
         if self.is_rushing() {
             steps.retain(|step| step.number.abs_diff(position) < LISTED_IN_A_RUSH);
         }
-        Snapshot { picture, steps, preview, explanation }
+        Snapshot { picture: Rc::new(picture), steps, preview, explanation }
     }
 
     fn with_previewed_edits(&self) -> Option<Simulation> {

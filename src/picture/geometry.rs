@@ -96,17 +96,6 @@ pub fn fitted(text: &str, room: usize) -> String {
     text.chars().take_while(fits).chain(['…']).collect()
 }
 
-/// What goes on a first line of this many columns, and the rest.
-pub fn in_two_lines(text: &str, room: usize) -> (&str, &str) {
-    let mut used = 0;
-    let overflows = |character| {
-        used += width(character);
-        used > room
-    };
-    let Some(end) = text.find(overflows) else { return (text, "") };
-    text.split_at(text[..end].rfind(['.', '-', '_', ' ']).filter(|at| *at > 3).map_or(end, |at| at + 1))
-}
-
 /// How wide the text is in a monospaced font, where Chinese takes two columns.
 pub fn columns(text: &str) -> usize {
     text.chars().map(width).sum()
@@ -124,17 +113,4 @@ pub fn token_number(number: u64) -> String {
 /// How many more there are, in the room of one token.
 pub fn and_more(count: usize) -> String {
     if count < 1000 { format!("+{count}") } else { format!("+{}k", count / 1000) }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_long_name_is_broken_after_a_separator_if_it_has_one() {
-        let lines = ["shop-events", "bakery-orders", "administrations", "订单事件死信交换机"]
-            .map(|name| super::in_two_lines(name, 12));
-        assert_eq!(
-            lines,
-            [("shop-events", ""), ("bakery-", "orders"), ("administrati", "ons"), ("订单事件死信", "交换机")]
-        );
-    }
 }

@@ -1,20 +1,25 @@
 //! The picture of a run, as data. It is made in three stages: the [`Graph`] says what there is, a [`Layout`]
 //! says where it goes, and a [`Picture`] says what each part shows at one step.
 
+mod distance;
 mod drawing;
 mod geometry;
 mod graph;
 mod layout;
 mod path;
+mod shortening;
 
+pub use distance::{Distance, LEAST_NAME};
 pub use drawing::{
-    Caveat, ConsumerFace, ExchangeFace, Explanation, Face, Glyph, Label, Link, Loss, LossCause, Node,
-    Picture, ProducerFace, QueueFace, Sprite, Token, shows_keys,
+    BodyPlace, Capacity, Caveat, ColourBy, ConsumerFace, Ending, ExchangeFace, Explanation, Face, Glyph,
+    Label, Link, Loss, LossCause, Node, NodeSettings, Palette, Picture, ProducerFace, QueueFace, Reader,
+    Setting, Sprite, Swatch, Token, shows_keys,
 };
-pub use geometry::{Point, Rect, and_more, columns, fitted, in_two_lines, point, token_number};
+pub use geometry::{Point, Rect, and_more, columns, fitted, point, token_number};
 pub use graph::{Edge, Graph, GraphInputs, Kind, LinkId, Vertex};
 pub use layout::{
     EXCHANGE_SLANT, Layout, NARROW, Places, Sketch, Window, arrange, footprint, keep_vhosts_apart,
     place_aside, place_newcomers,
 };
 pub use path::Path;
+pub use shortening::Differences;

@@ -50,7 +50,7 @@ catalogue! {
     pub prefetch(count) { "prefetch {count}", "预取{count}" }
     no_prefetch_limit() { "no prefetch limit", "不限预取" }
     pub auto_ack() { "auto-ack", "自动确认" }
-    manual_ack() { "manual ack", "手动确认" }
+    pub manual_ack() { "manual ack", "手动确认" }
     new_terms() { "its new settings", "使用新设置" }
     reads(consumer, queues) { "{consumer} now consumes from {queues}.", "{consumer}现在消费{queues}。" }
     reads_nothing(consumer) { "{consumer} no longer consumes from any queue.", "{consumer}不再消费任何队列。" }

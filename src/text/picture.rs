@@ -2,24 +2,32 @@
 
 use super::{
     Arg, Phrase,
-    common::{verbatim, visible, with_detail},
-    edit,
+    common::{self, duration, labelled, verbatim, visible, with_detail},
+    node_settings::setting,
 };
 use crate::{
-    broker::{Hold, MATCH},
-    picture::{Caveat, ConsumerFace, ExchangeFace, Face, Label, LossCause, Node, ProducerFace},
+    amqp::Millis,
+    broker::{Hold, QueueKind},
+    picture::{
+        Caveat, ColourBy, ConsumerFace, Differences, Ending, ExchangeFace, Face, Label, LossCause, Node,
+        ProducerFace, Swatch, Token, columns, fitted,
+    },
     sim::{NodeId, Presence},
 };
+
+/// A tooltip has no more of a body.
+const LONGEST_BODY: usize = 200;
 
 catalogue! {
     share_of_keys(buckets, total) { "share {buckets}/{total}", "份额{buckets}/{total}" }
     pub added_later() { "added later", "稍后添加" }
     pub diagram() { "Diagram", "示意图" }
-    pub broker(vhost) { "Broker · virtual host {vhost}", "Broker · 虚拟主机{vhost}" }
+    pub broker() { "RabbitMQ broker", "RabbitMQ Broker" }
+    pub broker_and_vhost(vhost) { "RabbitMQ · virtual host {vhost}", "RabbitMQ · 虚拟主机{vhost}" }
     pub tag_legend() { "On a message, id is its correlation_id and ↩ its reply_to", "消息上的 id 是 correlation_id，↩ 是 reply_to" }
     pub default_name() { "(default)", "（默认）" }
     more_bindings(count) { "{count} more bindings", "另有{count}个绑定" }
-    pub implicit_binding() { "implicit binding", "隐式绑定" }
+    pub implicit_binding() { "IMPLICIT BINDING", "隐式绑定" }
     pub empty_key() { "empty key", "空键" }
     and_withheld(counts, count) { "{counts} · {count} held", "{counts} · {count}暂留" }
     ready_and_unacked(ready, unacked) { "{ready} ready · {unacked} unacked", "{ready}就绪 · {unacked}未确认" }
@@ -32,6 +40,30 @@ catalogue! {
     absent_queue(name) { "Queue {name}: not on the broker", "队列{name}：Broker 上没有" }
     dead_letters_as(key) { "dead → {key}", "死信 → {key}" }
     onward_as(key) { "on → {key}", "转发 → {key}" }
+    expired_after(span) { "expired after {span}", "{span}后过期" }
+    expired_as(span, key) { "after {span} → {key}", "{span}后 → {key}" }
+    pub binding() { "BINDING", "绑定" }
+    pub producer() { "PRODUCER", "生产者" }
+    pub exchange() { "EXCHANGE", "交换机" }
+    pub consumer() { "CONSUMER", "消费者" }
+    pub empty() { "empty", "空" }
+    pub ready(count) { "{count} ready", "{count}就绪" }
+    pub unacked(count) { "{count} unacked", "{count}未确认" }
+    pub held(count) { "{count} held", "{count}暂留" }
+    pub kept(count) { "{count} kept", "保留{count}条" }
+    pub readers(count) { "{count} readers", "{count}个读者" }
+    behind(name, count) { "{name} {count} behind", "{name}落后{count}条" }
+    up_to_date(name) { "{name} up to date", "{name}已读完" }
+    pub expires_in(span) { "expires in {span}", "{span}后过期" }
+    pub retried_in(span) { "retry in {span}", "{span}后重试" }
+    routed_in(span) { "due in {span}", "{span}后路由" }
+    pub quoted(body) { "“{body}”", "“{body}”" }
+    pub persistent() { "persistent", "持久化" }
+    priority(number) { "priority {number}", "优先级{number}" }
+    routing_key(key) { "key {key}", "路由键{key}" }
+    pub colour_by() { "Colour messages by", "消息着色依据" }
+    pub colours() { "Colours of messages", "消息的颜色" }
+    header(name) { "Header {name}", "消息头{name}" }
     paused() { "paused", "已暂停" }
     pub blocked() { "blocked", "已阻塞" }
     asking() { "waits for your answer", "等你答复" }
@@ -42,10 +74,8 @@ catalogue! {
     idle() { "idle", "空闲" }
     pub received(count) { "{count} received", "收到{count}" }
     sent(count) { "{count} sent", "已发{count}" }
-    producer_sent(sent) { "producer · {sent}", "生产者 · {sent}" }
     sent_and_returned(sent, count) { "{sent} · {count} returned", "{sent} · 退回{count}" }
     sent_and_answered(sent, count) { "{sent} · {count} answered", "{sent} · 回复{count}" }
-    no_limit() { "no limit", "不限预取" }
 
     producer_label(name, sent) { "Producer {name}: {sent} sent", "生产者{name}：已发送{sent}" }
     exchange_label(name, kind) { "Exchange {name}: {kind}", "交换机{name}：{kind}" }
@@ -57,6 +87,36 @@ catalogue! {
 
     not_simulated() { "not simulated", "未模拟" }
     feature_not_simulated(feature) { "{feature} not simulated", "未模拟{feature}" }
+}
+
+/// Gives the whole role, and one for where there is little room.
+pub fn queue_roles(kind: QueueKind) -> [Phrase; 2] {
+    match kind {
+        QueueKind::Classic => [(); 2].map(|()| phrase!("QUEUE", "队列")),
+        QueueKind::Quorum => [phrase!("QUORUM QUEUE", "仲裁队列"), phrase!("QUORUM", "仲裁队列")],
+        QueueKind::Stream => [(); 2].map(|()| phrase!("STREAM", "流")),
+    }
+}
+
+pub fn colouring(by: &ColourBy) -> Phrase {
+    match by {
+        ColourBy::Number => phrase!("Number", "编号"),
+        ColourBy::Key => phrase!("Key", "路由键"),
+        ColourBy::Header(name) => header(Arg::code(name)),
+    }
+}
+
+/// Names each colour of the legend. Long values stay distinguishable.
+pub fn swatches(legend: &[Swatch]) -> Vec<Phrase> {
+    let values: Vec<_> = legend.iter().map(|it| it.value.as_deref().unwrap_or_default()).collect();
+    let name = |(swatch, differences): (&Swatch, Differences)| match swatch.value.as_deref() {
+        None => phrase!("other", "其他"),
+        Some("") => empty(),
+        Some(value) => {
+            verbatim(Arg::code(&differences.shorten(&visible(value), &|shown| columns(shown) <= 24)))
+        }
+    };
+    legend.iter().zip(Differences::among(&values)).map(name).collect()
 }
 
 /// The name to show. The default exchange has none of its own.
@@ -83,10 +143,16 @@ pub fn label(node: &Node) -> Phrase {
         ),
         Face::Queue(face) => (
             queue_label(name(node), face.ready, face.unacked),
-            vec![
+            [
                 (face.delayed > 0).then(|| delayed_count(face.delayed)),
                 (face.held_letters > 0).then(|| held_letter_count(face.held_letters)),
-            ],
+                Some(verbatim(Arg::plain(face.kind.name()))),
+            ]
+            .into_iter()
+            .chain(face.readers.iter().map(|it| {
+                Some(if it.behind == 0 { up_to_date(&it.name) } else { behind(&it.name, it.behind) })
+            }))
+            .collect(),
         ),
         Face::Consumer(face) => (
             consumer_label(name(node), face.received),
@@ -102,7 +168,55 @@ pub fn label(node: &Node) -> Phrase {
         Face::Absent { .. } => return absent_exchange(name(node)),
     };
     let last = [node.caveat.map(caveat), node.is_later.then(added_later)];
-    more.into_iter().chain(last).flatten().fold(label, with_detail)
+    more.into_iter().chain(last).flatten().chain(settings(node)).fold(label, with_detail)
+}
+
+/// A consumer may have any number of rules, and a list of them all would help nobody.
+fn settings(node: &Node) -> impl Iterator<Item = Phrase> {
+    node.settings.shown.iter().take(20).chain(&node.settings.implied).map(setting)
+}
+
+/// Has the whole name, and every setting.
+pub fn tooltip(node: &Node) -> Phrase {
+    match settings(node).reduce(with_detail) {
+        Some(settings) => labelled(name(node), settings),
+        None => verbatim(name(node)),
+    }
+}
+
+/// Says what a message holds, and what the marks on it mean.
+pub fn token_tooltip(token: &Token) -> Option<Phrase> {
+    let message = token.content.as_ref()?;
+    let details = [
+        Some(routing_key(common::key(&message.routing_key))),
+        token.priority().map(|it| priority(u16::from(it))),
+        token.is_persistent().then(persistent),
+        token.redelivered.then(redelivered),
+    ];
+    let body = labelled(common::message(token.message), quoted(Arg::plain(&body(token))));
+    Some(details.into_iter().flatten().fold(body, with_detail))
+}
+
+/// Gives the beginning of the body, on one line.
+pub fn body(token: &Token) -> String {
+    let Some(message) = &token.content else { return String::new() };
+    // A body may be huge, and no character has more than four bytes.
+    let beginning = String::from_utf8_lossy(&message.body[..message.body.len().min(4 * LONGEST_BODY + 4)]);
+    fitted(&beginning.replace(char::is_control, " "), LONGEST_BODY)
+}
+
+/// Tells the time that is left, to a tenth of a second and never less than it is or, from a minute on, in its largest unit.
+pub fn countdown(ending: Ending, left: Millis) -> Phrase {
+    let span = match [86_400_000, 3_600_000, 60_000].into_iter().find(|unit| left >= *unit) {
+        Some(unit) => duration(left - left % unit),
+        None => common::seconds(left.next_multiple_of(100)),
+    };
+    match ending {
+        Ending::Expires if left == 0 => phrase!("expired", "已过期"),
+        Ending::Expires => expires_in(span),
+        Ending::IsRetried => retried_in(span),
+        Ending::IsRouted => routed_in(span),
+    }
 }
 
 /// The third count is of what a quorum queue holds back from its consumers, and is left out if it is 0.
@@ -144,21 +258,19 @@ pub fn absent(with_owner: bool) -> Phrase {
     if with_owner { no_queue() } else { not_there() }
 }
 
-pub fn caption(label: &Label) -> Phrase {
+/// What is `shown` is the user's text in the label, which may have been shortened.
+pub fn caption(label: &Label, shown: &str) -> Phrase {
+    let key = || key_in_label(shown);
     match label {
-        Label::Key(key) => verbatim(key_in_label(key)),
+        Label::Key(_) => verbatim(key()),
         Label::Share(share) => share_of_keys(share.buckets, share.total),
         Label::Headers(table) if table.is_empty() => phrase!("no headers", "没有消息头"),
-        Label::Headers(table) => {
-            let mode = table.get(MATCH).and_then(|it| it.as_text()).map(|mode| format!("{mode}:"));
-            let others = table.iter().filter(|(name, _)| name.as_str() != MATCH);
-            let fields: Vec<_> =
-                mode.into_iter().chain(others.map(|(name, value)| format!("{name}={value}"))).collect();
-            verbatim(Arg::plain(&fields.join(" ")))
-        }
+        Label::Headers(_) => verbatim(Arg::plain(shown)),
         Label::DeadLetters(None) => phrase!("dead letters", "死信"),
-        Label::DeadLetters(Some(key)) => dead_letters_as(key_in_label(key)),
-        Label::Onward(key) => onward_as(key_in_label(key)),
+        Label::DeadLetters(Some(_)) => dead_letters_as(key()),
+        Label::Expired(ttl, None) => expired_after(duration(*ttl)),
+        Label::Expired(ttl, Some(_)) => expired_as(duration(*ttl), key()),
+        Label::Onward(_) => onward_as(key()),
         Label::More(count) => more_bindings(*count),
         Label::Unroutable => phrase!("if no match", "无匹配时"),
         Label::DirectReply => phrase!("direct reply-to", "直接回复"),
@@ -169,29 +281,22 @@ fn key_in_label(key: &str) -> Arg {
     if key.is_empty() { empty_key().into() } else { Arg::plain(&visible(key)) }
 }
 
-pub fn producer_status(face: &ProducerFace) -> Phrase {
-    absence(face.presence, face.paused).unwrap_or_else(|| {
-        match (face.answered, face.returned, face.confirmed) {
-            (Some(answered), ..) => sent_and_answered(sent(face.sent), answered),
-            (None, 0, Some(confirmed)) => sent_and_confirmed(sent(face.sent), confirmed),
-            (None, 0, None) if face.sent < 10_000 => producer_sent(sent(face.sent)),
-            (None, 0, None) => sent(face.sent),
-            (None, returned, _) => sent_and_returned(sent(face.sent), returned),
-        }
-    })
+/// Gives what there is to say, and then ever shorter forms of it.
+pub fn producer_status(face: &ProducerFace) -> Vec<Phrase> {
+    if let Some(absence) = absence(face.presence, face.paused) {
+        return vec![absence];
+    }
+    let both = match (face.answered, face.returned, face.confirmed) {
+        (Some(answered), ..) => Some(sent_and_answered(sent(face.sent), answered)),
+        (None, 0, confirmed) => confirmed.map(|count| sent_and_confirmed(sent(face.sent), count)),
+        (None, returned, _) => Some(sent_and_returned(sent(face.sent), returned)),
+    };
+    both.into_iter().chain([sent(face.sent)]).collect()
 }
 
 /// Says why a consumer has no job.
 pub fn consumer_status(face: &ConsumerFace) -> Phrase {
     absence(face.presence, face.paused).or(face.cancelled.then(cancelled)).unwrap_or_else(idle)
-}
-
-pub fn consumer_setting(face: &ConsumerFace) -> Phrase {
-    match (face.auto_ack, face.prefetch) {
-        (true, _) => edit::auto_ack(),
-        (false, 0) => no_limit(),
-        (false, count) => edit::prefetch(count),
-    }
 }
 
 pub fn loss(cause: LossCause) -> Phrase {

@@ -113,5 +113,9 @@ pub fn tab_stop(is_stop: bool) -> &'static str {
 
 /// Gives the class that colours a message, in every copy.
 pub fn hue(message: MessageId) -> &'static str {
-    ["hue-0", "hue-1", "hue-2", "hue-3", "hue-4", "hue-5", "hue-6", "hue-7"][(message.0 % 8) as usize]
+    hue_class((message.0 % 8) as usize)
+}
+
+pub fn hue_class(hue: usize) -> &'static str {
+    ["hue-0", "hue-1", "hue-2", "hue-3", "hue-4", "hue-5", "hue-6", "hue-7"][hue]
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use amqp_lab::{
-    broker::{DeadLetterStep, DiscardCause, Fact, Hold, Version},
+    broker::{Countdown, DeadLetterStep, DiscardCause, Fact, Hold, Version},
     formats::script::{Player, ScriptStep},
 };
 
@@ -58,7 +58,7 @@ fn a_delayed_message_is_ready_neither_early_nor_late() {
             waiting.clear();
             for queue in player.broker().queues() {
                 for slot in queue.slots() {
-                    let Some(Hold::Retry { until }) = slot.hold else { continue };
+                    let Some(Hold::Retry(Countdown { until, .. })) = slot.hold else { continue };
                     assert!(until > now, "seed {seed}: {:?} is late", slot.message.id);
                     waiting.push((queue.address.clone(), slot.message.id, until));
                 }

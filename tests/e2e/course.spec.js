@@ -119,7 +119,7 @@ test("the snippet under Share embeds the run in another page", async ({ lab, pag
   const snippet = await lab.box("HTML to embed").inputValue();
   await page.goto(host.publish("/blog/", new Map([["index.html", snippet]])));
   const frame = page.frameLocator("iframe");
-  await expect(frame.locator('[aria-label$=": 1 received"]')).toBeVisible();
+  await expect(frame.locator('[aria-label*=": 1 received,"]')).toBeVisible();
   await expect(frame.getByRole("button", { name: "Step", exact: true })).toBeInViewport();
   await expect(frame.getByRole("navigation")).toBeHidden();
 });

@@ -5,12 +5,12 @@ use amqp_lab::{
     amqp::{Address, Name},
     analysis::lint::{Severity, lint_file},
     broker::ExchangeKind,
-    editor::sandbox::Gesture,
+    editor::{Command, sandbox::Gesture},
     formats::{
         definitions::{Export, ExportNote, Users},
         import,
     },
-    picture::{Kind, LinkId},
+    picture::{Face, Kind, LinkId},
     sim::{Edit, ExchangeSpec, QueueSpec},
 };
 use serde_json::{Value, json};
@@ -102,4 +102,17 @@ fn every_note_holds_until_the_design_is_edited() {
         let Ok(scenario) = import::read(&std::fs::read(&file).unwrap()) else { continue };
         assert_eq!(scenario.report(), Vec::from_iter(&scenario.import_report), "{}", file.display());
     }
+}
+
+#[test]
+fn a_missing_queue_that_is_declared_later_is_faint_in_the_past_and_not_dashed() {
+    let mut bench = imported(&[("x", "q", json!({})), ("x", "other", json!({}))]);
+    bench.make(Gesture::Add(Kind::Producer)).link("producer-1", "x").run(Command::Send);
+    let picture = bench.declare_queue("q").run(Command::Seek(1)).0.snapshot().picture;
+    let looks = ["q", "other"].map(|name| {
+        let node = picture.nodes.iter().find(|it| it.name.as_str() == name).unwrap();
+        (node.is_later, matches!(node.face, Face::Absent { .. }))
+    });
+    assert_eq!(looks, [(true, false), (false, true)]);
+    assert_eq!(picture.links.iter().filter(|it| it.is_later && !it.broken).count(), 1);
 }

@@ -10,6 +10,7 @@ mod setups;
 mod alarm;
 mod console;
 mod fault_report;
+mod lettering;
 mod narration;
 mod scenario_file;
 mod wording;

@@ -5,7 +5,7 @@ use std::{collections::HashMap, rc::Rc};
 use super::{Exchange, ExchangeKind};
 use crate::{
     amqp::{Address, ExchangeFault, Fault, Integer, Message, Millis, Name, Properties, Table, Value, erlang},
-    broker::{Broker, Fact, Output, Routing, Timer, envelope::Envelope, next, routing::Occasion},
+    broker::{Broker, Countdown, Fact, Output, Routing, Timer, envelope::Envelope, next, routing::Occasion},
     shared_map::SharedMap,
 };
 
@@ -94,7 +94,7 @@ struct Waiting {
 pub struct DelayedMessage<'a> {
     pub exchange: &'a Address,
     pub message: &'a Rc<Message>,
-    pub due: Millis,
+    pub delay: Countdown,
 }
 
 impl DelayedMessages {
@@ -119,7 +119,7 @@ impl Broker {
         self.delayed.waiting.iter().map(|((due, _), it)| DelayedMessage {
             exchange: &it.exchange.address,
             message: it.envelope.full_message(),
-            due: *due,
+            delay: Countdown { since: due - it.delay, until: *due },
         })
     }
 

@@ -37,8 +37,8 @@ pub use kind::QueueKind;
 use kind::Rules;
 use quorum::Batches;
 pub use quorum::{
-    DEAD_LETTER_RETRY_PERIOD, DEAD_LETTERS_AT_ONCE, DEFAULT_QUORUM_PRIORITY, DelayedRetry, RetryDelayReason,
-    RetryType,
+    DEAD_LETTER_RETRY_PERIOD, DEAD_LETTERS_AT_ONCE, DEFAULT_DELIVERY_LIMIT, DEFAULT_QUORUM_PRIORITY,
+    DelayedRetry, RetryDelayReason, RetryType,
 };
 pub(super) use quorum::{Deadline, GateMoment, RETRY_TYPES, check_retry_policy, stricter_delivery_limit};
 use ready::Ready;
@@ -100,13 +100,33 @@ pub(super) struct Stored {
     /// It counts so much towards `x-max-length-bytes`.
     bytes: u64,
     lane: u8,
-    expires: Option<Millis>,
+    expiry: Option<Countdown>,
+    /// A consumer last gave it back at this time.
+    came_back: Millis,
     expired_while: Option<Absence>,
 }
 
 impl Stored {
     fn has_expired(&self, now: Millis) -> bool {
-        self.expires.is_some_and(|expiry| expiry <= now)
+        self.expires().is_some_and(|expiry| expiry <= now)
+    }
+
+    fn expires(&self) -> Option<Millis> {
+        self.expiry.map(|expiry| expiry.until)
+    }
+}
+
+/// A TTL or a delay, from when it began to when it runs out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Countdown {
+    pub since: Millis,
+    pub until: Millis,
+}
+
+impl Countdown {
+    /// It falls from 1 to 0.
+    pub fn share_left(self, time: f64) -> f64 {
+        ((self.until as f64 - time) / (self.until - self.since).max(1) as f64).clamp(0.0, 1.0)
     }
 }
 
@@ -121,7 +141,7 @@ enum Absence {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hold {
     /// It was requeued, and waits out the delay of `x-delayed-retry-type`.
-    Retry { until: Millis },
+    Retry(Countdown),
     /// It is a dead letter that has yet to be confirmed.
     DeadLetter,
 }
@@ -133,7 +153,7 @@ pub struct Slot<'a> {
     pub unacked: bool,
     pub redelivered: bool,
     pub hold: Option<Hold>,
-    pub expires: Option<Millis>,
+    pub expiry: Option<Countdown>,
     /// How often it has come back from a consumer, as far as the queue counts that.
     pub returns: u64,
 }
@@ -180,7 +200,7 @@ impl Queue {
                 unacked,
                 redelivered,
                 hold: None,
-                expires: stored.expires,
+                expiry: stored.expiry,
                 returns: stored.returns.max(stored.envelope.failures),
             }
         });
@@ -189,7 +209,7 @@ impl Queue {
             unacked: false,
             redelivered: false,
             hold: None,
-            expires: None,
+            expiry: None,
             returns: 0,
         });
         live.chain(logged).chain(self.held().map(|(envelope, hold)| Slot {
@@ -197,7 +217,7 @@ impl Queue {
             unacked: false,
             redelivered: hold != Hold::DeadLetter,
             hold: Some(hold),
-            expires: None,
+            expiry: None,
             returns: envelope.failures,
         }))
     }
@@ -209,6 +229,11 @@ impl Queue {
     /// Returns the offsets of the messages that a stream has.
     pub fn offsets(&self) -> Option<Range<u64>> {
         self.stream().map(|stream| stream.log.start()..stream.log.end())
+    }
+
+    /// Returns the message that a stream has at this offset.
+    pub fn message_at(&self, offset: u64) -> Option<&Rc<Message>> {
+        self.stream()?.log.get(offset)
     }
 
     /// Lists the channel of each of a stream's consumers, with the offset that it reads next.
@@ -289,7 +314,7 @@ impl Queue {
         let lane = self.lane_for(&envelope);
         let ahead = self.ready.ahead_of(lane);
         let serial = next(&mut self.last_serial);
-        let expires = ttl.map(|ttl| now.saturating_add(ttl));
+        let expiry = ttl.map(|ttl| Countdown { since: now, until: now.saturating_add(ttl) });
         let bytes = self.counted_bytes(&envelope);
         let stored = Stored {
             envelope,
@@ -298,7 +323,8 @@ impl Queue {
             returns: 0,
             bytes,
             lane,
-            expires,
+            expiry,
+            came_back: 0,
             expired_while: None,
         };
         self.ready.insert(stored);
@@ -325,9 +351,9 @@ impl Queue {
     /// Only the head is looked at, or the first of each priority, so a message behind may outstay its TTL.
     pub(super) fn head_expiry(&self) -> Option<Millis> {
         if self.checks_each_priority() {
-            self.ready.lane_heads().filter_map(|stored| stored.expires).min()
+            self.ready.lane_heads().filter_map(Stored::expires).min()
         } else {
-            self.ready.head()?.expires
+            self.ready.head()?.expires()
         }
     }
 
@@ -338,7 +364,7 @@ impl Queue {
             return self.pop_expired_behind(now);
         }
         let overdue = match head.expired_while {
-            _ if head.expires == Some(now) => None,
+            _ if head.expires() == Some(now) => None,
             Some(Absence::Unacked) => Some(Overdue::Unacked),
             Some(Absence::Delayed) => Some(Overdue::Delayed),
             None => self.pass.last_out.map(Overdue::Behind),
@@ -357,7 +383,7 @@ impl Queue {
     fn first_expired_lane(&self, now: Millis) -> Option<u8> {
         let heads = self.checks_each_priority().then(|| self.ready.lane_heads())?;
         let expired = heads.filter(|stored| stored.has_expired(now));
-        Some(expired.min_by_key(|stored| (stored.expires == Some(now)).then_some(stored.arrival))?.lane)
+        Some(expired.min_by_key(|stored| (stored.expires() == Some(now)).then_some(stored.arrival))?.lane)
     }
 
     /// Marks a pass as due, and tells whether none was.

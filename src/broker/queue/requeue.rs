@@ -32,7 +32,7 @@ impl RequeueCause {
 impl Stored {
     /// Notes that the message is back among the ready ones, in case its TTL ran out meanwhile.
     pub(super) fn note_absence(&mut self, absence: Absence, now: Millis) {
-        if self.expires.is_some_and(|expiry| expiry < now) {
+        if self.expires().is_some_and(|expiry| expiry < now) {
             self.expired_while.get_or_insert(absence);
         }
     }
@@ -47,6 +47,7 @@ impl Queue {
     ) -> Option<Setback> {
         let has_failed = why.is_failure(self.profile);
         stored.returns += 1;
+        stored.came_back = now;
         stored.envelope.failures += u64::from(has_failed && self.counts_failures());
         stored.note_absence(Absence::Unacked, now);
         self.place_requeued(&mut stored, why);

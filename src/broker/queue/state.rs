@@ -167,13 +167,22 @@ impl Queue {
     }
 
     pub(in crate::broker) fn must_push_out(&self) -> bool {
-        let (trims, (count, bytes)) = match &self.state {
-            Classic(classic) => (classic.trims, (self.ready.len(), self.ready.bytes())),
-            Quorum(quorum) => (false, quorum.load(&self.ready)),
+        let trims = match &self.state {
+            Classic(classic) => classic.trims,
+            Quorum(_) => false,
             Stream(_) => return false,
         };
+        let (count, bytes) = self.load();
         (trims || self.settings.overflow == Overflow::DropHead)
             && self.settings.is_exceeded(100, count, bytes)
+    }
+
+    /// Returns the messages and the bytes that count towards the length limits.
+    pub fn load(&self) -> (usize, u64) {
+        match &self.state {
+            Classic(_) | Stream(_) => (self.ready.len(), self.ready.bytes()),
+            Quorum(quorum) => quorum.load(&self.ready),
+        }
     }
 
     pub(in crate::broker) fn earlier_deliveries(&self, stored: &Stored) -> u64 {

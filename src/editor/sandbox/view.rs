@@ -52,8 +52,8 @@ impl Sandbox {
         Window::new(graph, layout, self.viewport.visible(), self.viewport.scale)
     }
 
-    /// Whether names are too small to read, and have room to grow. An upright picture has none.
-    pub fn is_small(&self) -> bool {
+    /// Whether nodes are so small that their handles get in the way.
+    pub(super) fn is_small(&self) -> bool {
         self.viewport.scale < 0.6 && !self.is_upright
     }
 

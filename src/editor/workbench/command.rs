@@ -3,6 +3,7 @@
 use crate::{
     amqp::{MessageId, Name, Properties},
     editor::Experiment,
+    picture::ColourBy,
     sim::{Action, Draft, Edit, NodeId, Problem},
 };
 
@@ -40,6 +41,7 @@ pub enum Command {
     /// Shows what edits that are being typed would do, without making them.
     Preview(Vec<Edit>),
     Pick(Option<MessageId>),
+    ColourBy(ColourBy),
     /// Opens the card on a node, or closes it.
     Examine(Option<NodeId>),
     /// For an audience, whom the route preview would tell the answer.

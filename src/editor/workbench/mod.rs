@@ -8,7 +8,7 @@ mod command;
 mod later_edits;
 mod show_me;
 
-use std::rc::Rc;
+use std::{cell::RefCell, rc::Rc};
 
 pub use command::{Command, Notice};
 use later_edits::LaterEdits;
@@ -18,6 +18,7 @@ use super::{FrameTime, Journey, PublishFormState, pace::Pace, playback::Playback
 use crate::{
     amqp::Millis,
     analysis::as_played,
+    picture::{ColourBy, Palette},
     sim::{Action, Edit, NodeId, Run, Scenario, Simulation, Step, Timeline},
 };
 
@@ -42,6 +43,8 @@ pub struct Workbench {
     /// The last button of the transport was Step, so a message that is sent waits for the next press.
     is_stepping_through: bool,
     is_presenting: bool,
+    /// It learns of new values as pictures are drawn.
+    pub(super) palette: RefCell<Palette>,
     /// The run is a recording that starts at this step. It can be played and rewound, but not changed.
     recording_from: Option<u64>,
     has_been_to_the_end: bool,
@@ -76,6 +79,7 @@ impl Workbench {
             looking_ahead: false,
             is_stepping_through: false,
             is_presenting: false,
+            palette: RefCell::default(),
             recording_from: None,
             has_been_to_the_end: false,
         }
@@ -105,6 +109,7 @@ impl Workbench {
             | Command::ShowMe(_)
                 if self.is_recording() => {}
             Command::Present(is_on) => self.is_presenting = is_on,
+            Command::ColourBy(by) => self.palette = Palette::new(by).into(),
             Command::SetSpeed(speed) => self.playback.speed = speed,
             Command::Pick(message) => self.journey = message.map(|id| Journey::new(id, &self.timeline)),
             Command::Examine(node) => self.examined = node,
@@ -322,6 +327,10 @@ impl Workbench {
     pub fn wait_for_timeout(&self) -> Option<Millis> {
         let is_idle = !self.is_recording() && !self.is_moving() && self.timeline.is_at_rest();
         is_idle.then(|| self.timeline.simulation().wait_for_timeout())?
+    }
+
+    pub fn colour_by(&self) -> ColourBy {
+        self.palette.borrow().by().clone()
     }
 
     pub fn speed(&self) -> f64 {

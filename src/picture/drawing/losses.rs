@@ -43,9 +43,11 @@ pub(super) fn recent(simulation: &Simulation, layout: &Layout, past: &[Step]) ->
         let (Some(rect), Some(&message)) = (layout.nodes.get(&node), messages.first()) else { continue };
         let gap = match node {
             NodeId::Client(_) => 0,
+            // Below the messages that it delays.
+            NodeId::Exchange(address) if simulation.broker().delayed_count(&address) > 0 => 32,
             NodeId::Exchange(_) => 14,
-            // Below its counts.
-            NodeId::Queue(_) => 22,
+            // Below its settings.
+            NodeId::Queue(_) => 28,
         };
         let at = point(rect.centre().x, rect.bottom() + gap);
         if losses.iter().all(|later| later.at != at) {

@@ -1,21 +1,28 @@
 //! The picture of a run: a function of its state and, for what moves, of the time.
 
+mod colours;
 mod explanation;
 mod lanes;
 mod later;
 mod losses;
+mod neighbours;
 mod nodes;
+mod settings;
 mod sprites;
 
+pub use colours::{ColourBy, Palette, Swatch};
 pub use explanation::Explanation;
 pub use losses::{Loss, LossCause};
-pub use nodes::{Caveat, ConsumerFace, ExchangeFace, Face, Node, ProducerFace, QueueFace, Token};
+pub use nodes::{
+    BodyPlace, Caveat, ConsumerFace, Ending, ExchangeFace, Face, Node, ProducerFace, QueueFace, Reader, Token,
+};
+pub use settings::{Capacity, NodeSettings, Setting};
 pub use sprites::{Glyph, Sprite};
 
 use crate::{
-    amqp::{Name, Table},
-    broker::{Exchange, HashedPart, MatchCondition, Share, Verdict},
-    picture::{Layout, LinkId, Path, Point, Rect, layout::LinkRoute},
+    amqp::{Millis, Name, Table},
+    broker::{Exchange, HashedPart, MATCH, MatchCondition, Share, Verdict},
+    picture::{Differences, Layout, LinkId, Path, Point, Rect, layout::LinkRoute},
     sim::{Simulation, Step},
 };
 
@@ -25,6 +32,10 @@ pub struct Link {
     pub path: Path,
     /// What it says, and the middle of that.
     pub label: Option<(Label, Point)>,
+    /// Where the user's text in the label differs from that in the others.
+    pub differences: Differences,
+    /// The middle of the words that say that it is a binding, if it has them.
+    pub caption: Option<Point>,
     /// Whether it matched the message that is being explained.
     pub matched: Option<bool>,
     /// One of its ends is not there at the moment.
@@ -40,12 +51,32 @@ pub enum Label {
     Share(Share),
     /// It has the key that dead letters are given, if there is one.
     DeadLetters(Option<Name>),
+    /// Nobody consumes from the queue, so its messages become dead letters after this TTL.
+    Expired(Millis, Option<Name>),
     /// The key with which a consumer publishes onward.
     Onward(Name),
     /// The link stands for this many further bindings.
     More(usize),
     Unroutable,
     DirectReply,
+}
+
+impl Label {
+    /// The key or the headers in it.
+    pub fn users_text(&self) -> Option<String> {
+        match self {
+            Self::Key(key) | Self::Onward(key) => Some(key.to_string()),
+            Self::DeadLetters(key) | Self::Expired(_, key) => key.as_ref().map(Name::to_string),
+            Self::Headers(table) => {
+                let mode = table.get(MATCH).and_then(|it| it.as_text()).map(|mode| format!("{mode}:"));
+                let others = table.iter().filter(|(name, _)| name.as_str() != MATCH);
+                let fields: Vec<_> =
+                    mode.into_iter().chain(others.map(|(name, value)| format!("{name}={value}"))).collect();
+                Some(fields.join(" "))
+            }
+            Self::Share(_) | Self::More(_) | Self::Unroutable | Self::DirectReply => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -56,6 +87,8 @@ pub struct Picture {
     pub links: Vec<Link>,
     pub losses: Vec<Loss>,
     pub sprites: Vec<Sprite>,
+    /// It is empty while messages are coloured by their numbers. Otherwise it ends with the grey.
+    pub legend: Vec<Swatch>,
 }
 
 /// Tells whether the exchange chooses between the user's bindings by the routing key.
@@ -74,14 +107,21 @@ impl Picture {
         past: &[Step],
         explanation: Option<&Explanation>,
     ) -> Self {
-        Self {
+        let mut picture = Self {
             bounds: layout.bounds,
             vhosts: layout.vhosts.clone(),
             nodes: nodes::all(simulation, layout, explanation),
             links: links(simulation, layout, explanation),
             losses: losses::recent(simulation, layout, past),
             sprites: sprites::all(simulation, whole, layout.bounds),
+            legend: Vec::new(),
+        };
+        picture.note_differences(simulation.scenario());
+        picture.caption_bindings();
+        if let Some(message) = past.last().and_then(|step| step.event.messages().first().copied()) {
+            picture.show_body(message);
         }
+        picture
     }
 }
 
@@ -92,7 +132,16 @@ fn links(simulation: &Simulation, layout: &Layout, explanation: Option<&Explanat
             None => describe(id, simulation, explanation),
         };
         let label = label.map(|label| (label, route.label));
-        Link { id: id.clone(), path: route.path.clone(), label, matched, broken, is_later: false }
+        Link {
+            id: id.clone(),
+            path: route.path.clone(),
+            label,
+            differences: Differences::default(),
+            caption: None,
+            matched,
+            broken,
+            is_later: false,
+        }
     };
     layout.links.iter().map(link).collect()
 }
@@ -127,7 +176,15 @@ fn describe(
         LinkId::DeadLetter(queue) => {
             let queue = simulation.queue(queue);
             let key = queue.and_then(|queue| queue.settings.dead_letter_key.clone());
-            (Some(Label::DeadLetters(key)), None, queue.is_none())
+            let unread = queue.filter(|it| it.consumer_count() == 0).map(|it| &it.settings);
+            let label = match unread
+                .filter(|it| it.max_length.or(it.max_bytes).is_none())
+                .and_then(|it| it.message_ttl)
+            {
+                Some(ttl) => Label::Expired(ttl, key),
+                None => Label::DeadLetters(key),
+            };
+            (Some(label), None, queue.is_none())
         }
         LinkId::Alternate(exchange) => {
             let taken = routing.and_then(|it| it.hop_at(exchange)).is_some_and(|hop| hop.fallback.is_some());

@@ -20,7 +20,7 @@ pub(super) const GAP: i32 = 36;
 
 /// The node with the words that are written around it.
 pub fn footprint(kind: Kind, rect: Rect) -> Rect {
-    if kind == Kind::Queue { rect.grown(0, 24) } else { rect }
+    if kind == Kind::Queue { Rect { y: rect.y - 24, height: rect.height + 24 + 28, ..rect } } else { rect }
 }
 
 /// Where the name of a virtual host is written in its box.

@@ -27,22 +27,22 @@ struct Columns {
 }
 
 const ONE_WAY: Columns = Columns {
-    broker: (190, 634),
+    broker: (180, 664),
     reply_queue: (0, 0),
-    exchange: 232,
-    label: (430, 130),
-    queue: (616, 184),
-    consumer: 886,
+    exchange: 212,
+    label: (416, 130),
+    queue: (596, QUEUE.0),
+    consumer: 896,
 };
 
 /// Narrower, and so drawn larger, where there are no binding keys to make room for.
 const KEYLESS: Columns = Columns {
-    broker: (196, 524),
+    broker: (186, 564),
     reply_queue: (0, 0),
-    exchange: 222,
-    label: (420, 24),
-    queue: (512, 184),
-    consumer: 782,
+    exchange: 206,
+    label: (406, 24),
+    queue: (502, QUEUE.0),
+    consumer: 806,
 };
 
 const ROUND_TRIP: Columns = Columns {

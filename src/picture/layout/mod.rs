@@ -25,10 +25,10 @@ use crate::{
     sim::NodeId,
 };
 
-pub const PRODUCER: (i32, i32) = (136, 60);
-pub const EXCHANGE: (i32, i32) = (116, 88);
-pub const QUEUE: (i32, i32) = (184, 44);
-pub const CONSUMER: (i32, i32) = (172, 74);
+pub const PRODUCER: (i32, i32) = (140, 68);
+pub const EXCHANGE: (i32, i32) = (128, 88);
+pub const QUEUE: (i32, i32) = (224, 44);
+pub const CONSUMER: (i32, i32) = (180, 76);
 /// How far a hexagon's corner is set in from its point.
 pub const EXCHANGE_SLANT: i32 = 28;
 

@@ -24,8 +24,6 @@ catalogue! {
     pub consumers(count) { "{count} {count|consumer|consumers}", "{count}个消费者" }
 
     in_milliseconds(number) { "{number} ms", "{number}毫秒" }
-    expires_in(time) { "expires in {time}", "{time}后过期" }
-    retry_in(time) { "retry in {time}", "{time}后重试" }
     attempt(number) { "attempt {number}", "第{number}次尝试" }
     dotted(first, second) { "{first} · {second}", "{first} · {second}" }
 }
@@ -100,12 +98,12 @@ fn grouped(number: u64) -> String {
 /// Says what a message in the queue is waiting for, and which attempt it is on.
 pub fn why_it_waits(slot: &Slot, queue: &Queue, now: Millis, profile: &Profile) -> Phrase {
     let left = |time: Millis| common::seconds(time.saturating_sub(now));
-    let reason = match (slot.hold, slot.expires) {
-        (Some(Hold::Retry { until }), _) => retry_in(left(until)),
+    let reason = match (slot.hold, slot.expiry.map(|it| it.until)) {
+        (Some(Hold::Retry(delay)), _) => picture::retried_in(left(delay.until)),
         (Some(hold), _) => return picture::hold(hold),
         _ if slot.unacked => phrase!("awaits its ack", "等待确认"),
         (_, Some(expiry)) if expiry < now => phrase!("expired, goes at the head", "已过期，到队首才移除"),
-        (_, Some(expiry)) => expires_in(left(expiry)),
+        (_, Some(expiry)) => picture::expires_in(left(expiry)),
         _ if queue.consumer_count() == 0 => phrase!("no consumer", "没有消费者"),
         _ => phrase!("waits its turn", "排队等待"),
     };

@@ -12,12 +12,12 @@ mod workers;
 
 use yew::prelude::*;
 
-use super::{dom, lab::LinkToLab, widgets, workbench::View};
+use super::{dom, lab::LinkToLab, stage, widgets, workbench::View};
 use crate::{
     editor::Command,
     formats::Pattern,
     sim::Limit,
-    text::{Phrase, code, panel},
+    text::{Phrase, code, panel, picture},
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -106,6 +106,7 @@ fn more_settings(view: &View) -> Html {
             <summary>{ view.say(panel::more()) }</summary>
             <div class="settings">{ part!(settings, network_delay_ms).seconds(panel::network_delay().into(), Limit::Delay) }</div>
             { view.language.hint(panel::network_delay_hint()) }
+            <div class="settings">{ settings.context.option(picture::colour_by().into(), stage::colours::choice(view)) }</div>
             { view.language.button("", panel::restore_example(), view.on(Command::RestoreExample)) }
         </details>
     }

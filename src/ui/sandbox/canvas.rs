@@ -65,7 +65,7 @@ impl Canvas {
         if let Some(label) = self.zoom_label.cast::<Element>() {
             label.set_text_content(Some(&format!("{}%", (scale * 100.0).round())));
         }
-        self.frame.cast::<Element>()?.toggle_attribute_with_force("data-small", sandbox.is_small()).ok()?;
+        stage::show_at_scale(&self.frame.cast()?, scale);
         let transform = format!("translate({x} {y}) scale({scale})");
         self.world.cast::<Element>()?.set_attribute("transform", &transform).ok()
     }
@@ -87,7 +87,6 @@ impl Canvas {
     }
 
     pub fn view(&self, view: &SandboxView, moving: &Layers) -> Html {
-        let picture = &view.snapshot.picture;
         let sketch = view.sandbox.window().map(|window| &window.sketch);
         let states = [
             view.sandbox.shown().is_crowded().then_some("crowded"),
@@ -106,7 +105,7 @@ impl Canvas {
                     ref={&self.frame}
                 >
                     <g class="world" ref={&self.world}>
-                        { for picture.vhosts.iter().map(|(name, rect)| stage::vhost_box(view, name, *rect)) }
+                        { stage::vhost_boxes(view) }
                         if let Some(sketch) = sketch { <sketch::Shapes {sketch} /> }
                         { stage::links_and_nodes(view, moving, Some(view.sandbox.selection())) }
                         if let Some(sketch) = sketch { <sketch::Names {sketch} /> }

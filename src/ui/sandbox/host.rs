@@ -19,7 +19,10 @@ use crate::{
     picture::Rect,
     sim::NodeId,
     text::Language,
-    ui::workbench::{RunLoop, View},
+    ui::{
+        stage,
+        workbench::{RunLoop, View},
+    },
 };
 
 /// What each part of the screen is drawn from.
@@ -123,6 +126,7 @@ impl SandboxHost {
                     { tools::view(view, tools, &self.canvas.zoom_label) }
                     { scope::view(view) }
                     { more }
+                    <>{ stage::colours::legend(view) }</>
                     // A lesson's recording has its own explanation, and no use for remedies.
                     if !view.workbench.is_recording() { <FaultReport handle={view.handle} /> }
                     { prompts::view(view) }

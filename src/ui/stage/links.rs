@@ -5,39 +5,20 @@ use yew_autoprops::autoprops;
 
 use super::shapes;
 use crate::{
-    picture::{Label, Link, LinkId, columns, fitted},
-    text::{Language, picture},
+    picture::{Label, Link, LinkId},
+    text::{Language, lettering::Lettering, picture},
 };
-
-/// The most columns of a key that a label shows.
-const KEY_ROOM: usize = 20;
-/// A longer key has no room to grow when the picture is small.
-const SHORT_KEY: usize = 12;
 
 /// `selected` is `None` where nothing can be selected.
 #[autoprops]
 #[component]
 pub fn LinkView(link: &Link, selected: &Option<bool>, language: Language) -> Html {
-    let (verdict, mark) = match link.matched {
-        Some(true) => ("matched", "✓ "),
-        Some(false) => ("missed", "✕ "),
-        None => ("", ""),
-    };
-    let implicit = matches!(link.id, LinkId::Implicit(_));
-    let label = link.label.as_ref().map(|(label, at)| {
-        let whole = picture::caption(label).plain(language);
-        let shown = fitted(&whole, KEY_ROOM);
-        let is_long = columns(&shown) > SHORT_KEY;
-        // An implicit binding has little room, and no way to miss that would need marking.
-        let caption = if implicit { shown } else { format!("{mark}{shown}") };
+    let verdict = link.matched.map(|matched| if matched { "matched" } else { "missed" });
+    let label = link.label.as_ref().map(|(label, _)| {
         html! {
-            <g class={classes!("label", (*label == Label::Key("".into())).then_some("empty"), is_long.then_some("long"))}>
-                <title>{ whole }</title>
-                { shapes::rect("plate", shapes::plate_for(&caption, at.x, at.y, 0), 12) }
-                { shapes::text("key", at.x, at.y, caption.into()) }
-                if implicit {
-                    { shapes::text("note small", at.x, at.y + 22, language.text(picture::implicit_binding())) }
-                }
+            <g class={classes!("label", (*label == Label::Key("".into())).then_some("empty"))}>
+                { shapes::tooltip(language.text(picture::caption(label, &label.users_text().unwrap_or_default()))) }
+                { for Lettering::of_link(link, language).words.iter().map(shapes::word) }
             </g>
         }
     });

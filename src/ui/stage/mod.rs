@@ -1,5 +1,8 @@
 //! The picture as SVG.
 
+pub mod colours;
+mod countdowns;
+mod distance;
 mod links;
 mod moving;
 mod nodes;
@@ -10,14 +13,18 @@ use std::collections::HashSet;
 use web_sys::{Element, MediaQueryList};
 use yew::prelude::*;
 
-use super::{dom, node_card, widgets::hue, workbench::View};
+use super::{dom, node_card, workbench::View};
 use crate::{
-    amqp::{Address, MessageId, Name},
+    amqp::{Address, MessageId},
     editor::{Command, Snapshot, Workbench, sandbox::Selection},
-    picture::{Layout, Link, LinkId, Loss, NARROW, Picture, Rect, Token, fitted, point},
+    picture::{Layout, Link, LinkId, Loss, NARROW, Picture, Rect, Token, point},
     sim::NodeId,
-    text::picture,
+    text::{
+        lettering::{Align, Lettering, Look, Word},
+        picture,
+    },
 };
+pub use distance::show_at_scale;
 use links::LinkView;
 pub use moving::{Layers, MovingLayer};
 use nodes::NodeView;
@@ -25,7 +32,7 @@ use nodes::NodeView;
 /// Room around the layout for outlines, focus rings and what falls.
 const MARGIN: i32 = 12;
 /// Below this scale, in per cent, the words could not be read, so a taller picture scrolls.
-const LEAST_SCALE: i32 = 72;
+const LEAST_SCALE: i32 = 74;
 
 pub fn narrow_screen() -> MediaQueryList {
     let query = gloo::utils::window().match_media(&format!("(width < {NARROW}px)"));
@@ -40,7 +47,7 @@ pub fn snapshot(workbench: &Workbench) -> Snapshot {
 pub fn view(view: &View, moving: &Layers) -> Html {
     let picture = &view.snapshot.picture;
     let (width, height) = (picture.bounds.width + 2 * MARGIN, picture.bounds.height + 2 * MARGIN);
-    let (vhost, broker) = &picture.vhosts[0];
+    let (_, broker) = &picture.vhosts[0];
     // An upright broker has room only for its caption.
     let legend =
         if broker.x == 0 { point(picture.bounds.right(), 48) } else { point(broker.right() - 18, 24) };
@@ -69,11 +76,7 @@ pub fn view(view: &View, moving: &Layers) -> Html {
                 {onclick}
                 {onkeydown}
             >
-                { vhost_box(view, vhost, *broker) }
-                if picture.nodes.iter().any(|node| node.face.shows_a_redelivery()) {
-                    { shapes::rect("again", Rect { x: broker.right() - 27, y: broker.bottom() - 16, width: 9, height: 9 }, 5) }
-                    { shapes::text("note end", broker.right() - 33, broker.bottom() - 12, view.text(picture::redelivered())) }
-                }
+                { vhost_boxes(view) }
                 if view.workbench.design().has_callers() {
                     { shapes::text("note end", legend.x, legend.y, view.text(picture::tag_legend())) }
                 }
@@ -82,6 +85,7 @@ pub fn view(view: &View, moving: &Layers) -> Html {
                 <g class="moving" aria-hidden="true" ref={&moving.tokens} />
             </svg>
         </div>
+        <>{ colours::legend(view) }</>
         <>{ node_card::view(view) }</>
         </>
     }
@@ -115,6 +119,7 @@ pub fn links_and_nodes(view: &View, moving: &Layers, selection: Option<&Selectio
                     <NodeView key={node_key(&node.id)} node={node.clone()} selected={selected_nodes.as_ref().map(|nodes| nodes.contains(&node.id))} {language} />
                 }
             </g>
+            <g class="countdowns" aria-hidden="true" lang={language.tag()} ref={&moving.countdowns} />
         </>
     }
 }
@@ -127,12 +132,33 @@ pub fn centre(part: &NodeRef) -> Option<()> {
     Some(())
 }
 
-pub fn vhost_box(view: &View, vhost: &Name, rect: Rect) -> Html {
-    let caption = fitted(&view.text(picture::broker(vhost)), (rect.width as usize - 24) / 7);
-    Html::from_iter([
-        shapes::rect("broker", rect, 16),
-        shapes::text("note start", rect.x + 18, rect.y + 24, caption.into()),
-    ])
+pub fn vhost_boxes(view: &View) -> Html {
+    let vhosts = &view.snapshot.picture.vhosts;
+    let boxes = vhosts.iter().map(|(_, frame)| shapes::rect("broker", *frame, 16));
+    let captions = Lettering::of_vhosts(vhosts, view.language).words;
+    html! { <>{ for boxes }{ for captions.iter().map(shapes::word) }{ vhosts.first().map(|(_, frame)| marks_legend(view, *frame)) }</> }
+}
+
+/// Explains the marks that messages in view have, on the lower edge of the box.
+fn marks_legend(view: &View, frame: Rect) -> Html {
+    let tokens = || view.snapshot.picture.nodes.iter().flat_map(|node| node.face.tokens());
+    let marks = [
+        tokens().any(|it| it.redelivered).then(|| ("again", (9, 9), picture::redelivered())),
+        tokens().any(Token::is_persistent).then(|| ("persistent", (12, 2), picture::persistent())),
+    ];
+    let (mut end, mut parts) = (point(frame.right() - 18, frame.bottom()), Vec::new());
+    for (class, size, meaning) in marks.into_iter().flatten() {
+        let word = Word::new(Look::Caption, meaning.plain(view.language), end, Align::End);
+        let mark = word.rect.left_port(0) - point(8, 0);
+        let plate = Rect::between(mark - point(12, 8), end + point(6, 8));
+        parts.extend([
+            shapes::rect("broker", plate, 8),
+            shapes::rect(class, Rect::around(mark, size), size.1),
+            shapes::word(&word),
+        ]);
+        end.x = plate.x - 10;
+    }
+    html! { <g class="marks" aria-hidden="true">{ Html::from_iter(parts) }</g> }
 }
 
 pub fn message_under(event: &Event) -> Option<MessageId> {
@@ -162,12 +188,13 @@ fn fallen(view: &View, loss: &Loss) -> Html {
     let more = if loss.more > 0 { format!("+{} ", loss.more) } else { String::new() };
     let reason = format!("{more}{}", view.text(picture::loss(loss.cause)));
     let plate = shapes::plate_for(&reason, loss.at.x, loss.at.y + 13, 22);
-    let token = Token { message: loss.message, unacked: false, redelivered: false, withheld: false };
+    let token =
+        Token { message: loss.message, hue: view.snapshot.picture.hue_of(loss.message), ..Token::default() };
     html! {
-        <g key={loss.step} class={classes!("loss", hue(loss.message))}>
+        <g key={loss.step} class="loss">
             { shapes::rect("plate", plate, 11) }
             { shapes::text("start", plate.x + 32, plate.centre().y, reason.into()) }
-            <g class="falling">{ shapes::token(token, plate.x + 15, plate.centre().y, 22) }</g>
+            <g class="falling">{ shapes::token(&token, Rect::centred_on_row(plate.x + 4, plate.centre().y, (22, 22)), view.language) }</g>
         </g>
     }
 }

@@ -6,17 +6,22 @@ use wasm_bindgen::JsValue;
 use web_sys::Element;
 use yew::NodeRef;
 
-use super::{nodes::progress_bar, shapes::plate_for};
+use super::{countdowns::Countdowns, distance::ScaleWatcher, shapes::plate_for};
 use crate::{
     picture::{Glyph, Picture, Point, Rect, Sprite, columns, token_number},
-    ui::{dom, widgets::hue},
+    text::lettering::progress_bar,
+    ui::{
+        dom,
+        widgets::{hue, hue_class},
+    },
 };
 
-/// Two empty groups that Yew leaves alone.
+/// Empty groups that Yew leaves alone.
 #[derive(Clone, Default)]
 pub struct Layers {
     /// This layer lies below the links, whose labels it would hide.
     pub streams: NodeRef,
+    pub countdowns: NodeRef,
     pub tokens: NodeRef,
 }
 
@@ -26,6 +31,8 @@ pub struct MovingLayer {
     picture: Option<Rc<Picture>>,
     /// There is one element for each of the picture's sprites.
     elements: Vec<Element>,
+    countdowns: Countdowns,
+    scale: Option<ScaleWatcher>,
 }
 
 impl MovingLayer {
@@ -39,10 +46,14 @@ impl MovingLayer {
         else {
             return Ok(());
         };
+        ScaleWatcher::follow(&mut self.scale, &layer, picture.bounds);
+        if let Some(countdowns) = self.layers.countdowns.cast() {
+            self.countdowns.draw(&countdowns, picture, time)?;
+        }
         if !self.picture.as_ref().is_some_and(|drawn| Rc::ptr_eq(drawn, picture)) {
             layer.set_text_content(None);
             streams.set_text_content(None);
-            let elements = picture.sprites.iter().map(|sprite| create(&layer, &streams, sprite));
+            let elements = picture.sprites.iter().map(|sprite| create(&layer, &streams, sprite, picture));
             self.elements = elements.collect::<Result<_, _>>()?;
             self.picture = Some(picture.clone());
         }
@@ -65,7 +76,12 @@ impl MovingLayer {
     }
 }
 
-fn create(layer: &Element, streams: &Element, sprite: &Sprite) -> Result<Element, JsValue> {
+fn create(
+    layer: &Element,
+    streams: &Element,
+    sprite: &Sprite,
+    picture: &Picture,
+) -> Result<Element, JsValue> {
     let (id, word) = match &sprite.glyph {
         Glyph::Progress(consumer) => return add_rect(layer, "progress", progress_bar(*consumer), 3),
         Glyph::Stream { of_words: true, .. } => return add(streams, "path", "words", &[]),
@@ -84,7 +100,8 @@ fn create(layer: &Element, streams: &Element, sprite: &Sprite) -> Result<Element
         None if number.len() > 2 => "long",
         None => "",
     };
-    let token = add(&group, "g", &format!("token {} {size}", hue(id)), &[])?;
+    let token =
+        add(&group, "g", &format!("token {} {size}", picture.hue_of(id).map_or(hue(id), hue_class)), &[])?;
     token.set_attribute("data-message", &number)?;
     if let Some(word) = word {
         add_rect(&token, "", Rect::around(Point::default(), (17 + 7 * word.len() as i32, 20)), 10)?;
@@ -122,7 +139,12 @@ fn add_tag(group: &Element, lines: &[String], (rank, abreast): (usize, usize)) -
         .try_for_each(|(line, row)| add_text(group, "key tagged small", top + 10 + row * LINE, line))
 }
 
-fn add(parent: &Element, tag: &str, class: &str, numbers: &[(&str, i32)]) -> Result<Element, JsValue> {
+pub(super) fn add(
+    parent: &Element,
+    tag: &str,
+    class: &str,
+    numbers: &[(&str, i32)],
+) -> Result<Element, JsValue> {
     let element = gloo::utils::document().create_element_ns(dom::SVG, tag)?;
     element.set_attribute("class", class)?;
     numbers.iter().try_for_each(|(name, number)| element.set_attribute(name, &number.to_string()))?;

@@ -4,7 +4,12 @@ use yew::prelude::*;
 
 use crate::{
     picture::{EXCHANGE_SLANT, Rect, Token, columns, token_number},
-    ui::widgets::hue,
+    text::{
+        Language,
+        lettering::{Align, Look, Word},
+        picture,
+    },
+    ui::widgets::{hue, hue_class},
 };
 
 /// The width of a character of the picture's monospaced text, in tenths of a unit.
@@ -36,24 +41,44 @@ pub fn plate_for(text: &str, x: i32, y: i32, extra: i32) -> Rect {
     Rect::centred_on_row(x - width / 2, y, (width, 24))
 }
 
-/// A message at rest. A dot marks one that has been delivered before.
-pub fn token(token: Token, x: i32, y: i32, size: i32) -> Html {
-    let number = token.message.0.to_string();
+/// Draws the word on its plate, if it has one.
+pub fn word(word: &Word) -> Html {
+    let at = word.anchor();
+    let align = match word.align {
+        Align::Start => "start",
+        Align::Middle => "",
+        Align::End => "end",
+    };
+    let radius = if matches!(word.look, Look::Key | Look::Caveat) { word.rect.height / 2 } else { 5 };
+    html! {
+        <>
+            { word.look.plate().map(|(class, ..)| rect(class, word.rect, radius)) }
+            <text class={classes!(word.look.class(), align)} x={at.x.to_string()} y={at.y.to_string()}>{ &word.text }</text>
+        </>
+    }
+}
+
+/// A message at rest. A dot marks one that has been delivered before, and a line one that is persistent.
+pub fn token(token: &Token, face: Rect, language: Language) -> Html {
+    let (number, centre) = (token.message.0.to_string(), face.centre());
     let class = classes!(
         "token",
-        hue(token.message),
+        token.hue.map_or(hue(token.message), hue_class),
         token.unacked.then_some("hollow"),
         token.withheld.then_some("withheld"),
         (number.len() > 2).then_some("long")
     );
-    let face = Rect::centred_on_row(x - size / 2, y, (size, size));
     html! {
         <g {class} data-message={number}>
+            { picture::token_tooltip(token).map(|it| tooltip(language.text(it))) }
             { rect("", face, 6) }
-            { text("", x, y, token_number(token.message.0).into()) }
-            if token.redelivered {
-                { rect("again", Rect { x: face.right() - 6, y: face.y - 3, width: 9, height: 9 }, 5) }
-            }
+            { text("", centre.x, centre.y, token_number(token.message.0).into()) }
+            { token.is_persistent().then(|| rect("persistent", Rect { x: centre.x - 6, y: face.bottom() - 5, width: 12, height: 2 }, 1)) }
+            { token.redelivered.then(|| rect("again", Rect { x: face.right() - 6, y: face.y - 3, width: 9, height: 9 }, 5)) }
         </g>
     }
+}
+
+pub fn tooltip(words: AttrValue) -> Html {
+    html! { <title>{ words }</title> }
 }

@@ -11,8 +11,8 @@ mod timeout;
 use std::{collections::BTreeMap, mem};
 
 use super::{
-    DeadLetterStrategy, Hold, Overflow, Ready, Settings, Stored, arguments::*, consumers::ConsumerRules,
-    kind::Rules, settings::Declared, tick::Ticker,
+    Countdown, DeadLetterStrategy, Hold, Overflow, Ready, Settings, Stored, arguments::*,
+    consumers::ConsumerRules, kind::Rules, settings::Declared, tick::Ticker,
 };
 use crate::{
     amqp::{MessageId, Millis, Name},
@@ -31,7 +31,7 @@ pub(in crate::broker) use retry::{RETRY_TYPES, check_retry_policy};
 pub(in crate::broker) use timeout::Deadline;
 use timeout::Deadlines;
 
-const DEFAULT_DELIVERY_LIMIT: i64 = 20;
+pub const DEFAULT_DELIVERY_LIMIT: i64 = 20;
 
 pub(super) const RULES: Rules = Rules {
     name: "quorum",
@@ -134,7 +134,9 @@ impl Quorum {
 
     /// Lists the messages that are neither ready nor with a consumer.
     pub fn held(&self) -> impl Iterator<Item = (&Envelope, Hold)> {
-        let delayed = self.delayed.iter().map(|(until, stored)| (&stored.envelope, Hold::Retry { until }));
+        let delayed = self.delayed.iter().map(|(until, stored)| {
+            (&stored.envelope, Hold::Retry(Countdown { since: stored.came_back, until }))
+        });
         delayed.chain(self.held_letters.envelopes().map(|envelope| (envelope, Hold::DeadLetter)))
     }
 

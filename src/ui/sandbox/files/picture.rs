@@ -13,8 +13,8 @@ use crate::{
 };
 
 const MARGIN: f64 = 24.0;
-/// What is there only for editing.
-const HANDLES: &str = ".halo, .port, .reach, .overlay";
+/// What is there only for editing, or to be seen from afar.
+const HANDLES: &str = ".afar, .halo, .port, .reach, .overlay";
 const SHAPE_LOOKS: &[&str] =
     &["fill", "stroke", "stroke-width", "stroke-dasharray", "stroke-linecap", "opacity"];
 const TEXT_LOOKS: &[&str] =
@@ -58,6 +58,7 @@ impl Drawing {
             let classes = selected.get_attribute("class").unwrap_or_default();
             selected.set_attribute("class", &classes.replace("selected", ""))?;
         }
+        copy.remove_attribute("data-distance")?;
         // For a moment it lies beside the original, where the style sheets reach it and the pointer does not.
         copy.set_attribute("data-still", "")?;
         shown.after_with_node_1(&copy)?;

@@ -15,11 +15,12 @@ use crate::{
     text::{
         Phrase,
         inspector::{self, Caption, broker, counted, topology},
-        panel,
+        panel, picture,
     },
     ui::{
         form::{Adder, stack, when},
         sandbox::SandboxView,
+        stage,
     },
 };
 
@@ -30,6 +31,7 @@ pub fn view(view: &SandboxView) -> Html {
         node::heading(view, broker::title()),
         faults(view),
         part!(settings, network_delay_ms).seconds(delay, Limit::Delay),
+        settings.context.option(picture::colour_by().into(), stage::colours::choice(view)),
         part!(settings, seed).field(broker::seed()),
         part!(settings, memory_limit_messages).field(broker::memory_limit()),
         vhosts(view),

@@ -103,7 +103,7 @@ pub fn delayed_messages(view: &SandboxView, exchange: &Address) -> Html {
     when(count > 0, || {
         let held = simulation.broker().delayed_messages().filter(|it| it.exchange == exchange);
         let rows = held.take(count.min(messages::MOST_MESSAGES)).map(|it| {
-            let due = topology::due_in(common::seconds(it.due.saturating_sub(simulation.now())));
+            let due = topology::due_in(common::seconds(it.delay.until.saturating_sub(simulation.now())));
             messages::row(view, it.message, due)
         });
         let rest = count.saturating_sub(messages::MOST_MESSAGES);

@@ -1,0 +1,214 @@
+//! What is written on each node and link, and exactly where. It is data, so a test can tell that nothing collides.
+
+mod clients;
+mod exchange;
+mod font;
+mod link;
+mod messages;
+mod queue;
+
+pub use clients::progress_bar;
+pub use font::Look;
+pub use messages::{RING_RADIUS, TimeLeft};
+
+use super::{Language, Phrase, node_settings::setting, picture};
+use crate::picture::{Differences, Distance, Face, Node, Point, Rect, Token, point};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Word {
+    pub look: Look,
+    pub text: String,
+    /// The room that it takes, with its plate if it has one.
+    pub rect: Rect,
+    pub align: Align,
+}
+
+/// The part of its room that a word keeps to, if the font is narrower than was allowed for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Align {
+    Start,
+    Middle,
+    End,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Lettering {
+    pub words: Vec<Word>,
+    pub tokens: Vec<(Token, Rect)>,
+    /// A consumer does, since its name then takes their room.
+    hides_tokens_from_afar: bool,
+    /// These lie behind the words, each with its class.
+    pub boxes: Vec<(&'static str, Rect)>,
+    /// For each place of a stream's readers: its point on the stream's edge, and the top of their name.
+    pub pointers: Vec<[Point; 2]>,
+    pub time_left: Option<TimeLeft>,
+}
+
+impl Word {
+    /// The point is level with its middle.
+    pub fn new(look: Look, text: String, at: Point, align: Align) -> Self {
+        let (width, height) = (look.width(&text), look.plate().map_or(look.size(), |(_, height, _)| height));
+        let left = match align {
+            Align::Start => at.x,
+            Align::Middle => at.x - width / 2,
+            Align::End => at.x - width,
+        };
+        let align = if look.plate().is_some() { Align::Middle } else { align };
+        Self { look, text, rect: Rect::centred_on_row(left, at.y, (width, height)), align }
+    }
+
+    pub fn anchor(&self) -> Point {
+        match self.align {
+            Align::Start => self.rect.left_port(0),
+            Align::Middle => self.rect.centre(),
+            Align::End => self.rect.right_port(0),
+        }
+    }
+}
+
+impl Lettering {
+    pub fn of_node(node: &Node, language: Language) -> Self {
+        let name = if node.name.is_empty() {
+            picture::default_name().plain(language)
+        } else {
+            node.name.to_string()
+        };
+        let mut writer = Writer { node, name, language, lettering: Self::default() };
+        match &node.face {
+            Face::Producer(face) => writer.producer(face),
+            Face::Exchange(face) => writer.exchange(face),
+            Face::Queue(face) => writer.queue(face),
+            Face::Consumer(face) => writer.consumer(face),
+            Face::Absent { with_owner } => writer.absent(*with_owner),
+        }
+        writer.lettering
+    }
+
+    /// Lists the room of each word and each message that is seen from this distance, with what it says.
+    pub fn rooms(&self, distance: Distance) -> Vec<(String, Rect)> {
+        let words = self.words.iter().chain(self.time_left.as_ref().map(|it| &it.widest));
+        let words = words.filter(|it| it.look.is_shown_at(distance)).map(|it| (it.text.clone(), it.rect));
+        let has_tokens = distance == Distance::Near || !self.hides_tokens_from_afar;
+        words
+            .chain(
+                self.tokens
+                    .iter()
+                    .filter(|_| has_tokens)
+                    .map(|(token, rect)| (token.message.0.to_string(), *rect)),
+            )
+            .collect()
+    }
+}
+
+/// Shortens a text that has nothing to be told apart from.
+pub fn fitted(look: Look, text: &str, room: i32) -> String {
+    Differences::default().shorten(text, &|shown| look.width(shown) <= room)
+}
+
+/// Breaks the text if it has to, after a separator if it can. Gives `None` if two lines are not enough.
+fn in_lines(look: Look, text: &str, room: i32) -> Option<Vec<&str>> {
+    let fits = |line: &str| look.width(line) <= room;
+    if fits(text) {
+        return Some(vec![text]);
+    }
+    let breaks = text.char_indices().rev().map(|(at, _)| text.split_at(at));
+    let mut fitting = breaks.filter(|(first, second)| fits(second) && fits(first));
+    let at_a_separator = fitting.clone().find(|(first, _)| first.ends_with(['.', '-', '_', ' ']));
+    at_a_separator.or_else(|| fitting.next()).map(|(first, second)| vec![first, second])
+}
+
+struct Writer<'a> {
+    node: &'a Node,
+    name: String,
+    language: Language,
+    lettering: Lettering,
+}
+
+impl Writer<'_> {
+    fn plain(&self, phrase: Phrase) -> String {
+        phrase.plain(self.language)
+    }
+
+    /// Gives the room that the word takes.
+    fn write(&mut self, look: Look, text: String, at: Point, align: Align) -> Rect {
+        let word = Word::new(look, text, at, align);
+        let rect = word.rect;
+        self.lettering.words.push(word);
+        rect
+    }
+
+    /// Writes on the middle line of the node, this far below its centre.
+    fn centred(&mut self, look: Look, text: &str, down: i32, room: i32) {
+        self.write(look, fitted(look, text, room), self.node.rect.centre() + point(0, down), Align::Middle);
+    }
+
+    fn name_within(&self, distance: Distance, room: i32) -> String {
+        self.node.differences.shorten(&self.name, &|shown| Look::Name(distance).width(shown) <= room)
+    }
+
+    fn name_in_lines(&self, distance: Distance, room: i32) -> Vec<String> {
+        let look = Look::Name(distance);
+        let fits = |shown: &str| look.width(shown) <= 2 * room && in_lines(look, shown, room).is_some();
+        let shown = self.node.differences.shorten(&self.name, &fits);
+        in_lines(look, &shown, room).into_iter().flatten().map(String::from).collect()
+    }
+
+    /// From afar the name is all that is written, and fills the node.
+    fn names_from_afar(&mut self, room: i32) {
+        for distance in [Distance::Middle, Distance::Far] {
+            let (lines, pitch) = (self.name_in_lines(distance, room), distance.name_size() + 1);
+            let top = pitch * (1 - lines.len() as i32) / 2;
+            for (line, row) in lines.iter().zip(0..) {
+                self.centred(Look::Name(distance), line, top + row * pitch, room);
+            }
+        }
+    }
+
+    fn settings(&self) -> Vec<String> {
+        self.node.settings.shown.iter().map(|it| self.plain(setting(it))).collect()
+    }
+
+    fn caveat(&self) -> Option<String> {
+        let node = self.node;
+        let caveat = node.face.is_blocked().then(picture::blocked).or(node.caveat.map(picture::caveat));
+        node.is_later.then(picture::added_later).or(caveat).map(|it| self.plain(it))
+    }
+
+    /// A queue has its caveat among its settings instead.
+    fn caveat_on_top(&mut self) {
+        if let Some(caveat) = self.caveat() {
+            self.write(
+                Look::Caveat,
+                caveat,
+                point(self.node.rect.centre().x, self.node.rect.y - 3),
+                Align::Middle,
+            );
+        }
+    }
+
+    /// A name that the broker made up is gone with its queue.
+    fn absent(&mut self, with_owner: bool) {
+        let (room, note) = (self.node.rect.width - 8, self.plain(picture::absent(with_owner)));
+        if with_owner {
+            self.centred(Look::Note, &note, 0, room);
+        } else {
+            for distance in Distance::ALL {
+                let down = if distance == Distance::Near { -8 } else { 0 };
+                self.centred(Look::Name(distance), &self.name_within(distance, room), down, room);
+            }
+            self.centred(Look::Note, &note, 9, room);
+        }
+        self.caveat_on_top();
+    }
+}
+
+/// Joins as many of the texts as fit, and counts the rest.
+fn one_line(texts: &[String], room: i32) -> String {
+    let rest =
+        |shown: usize| if shown < texts.len() { format!(" +{}", texts.len() - shown) } else { String::new() };
+    let mut lines = (1..=texts.len().min(4)).rev().map(|shown| texts[..shown].join(" · ") + &rest(shown));
+    lines.find(|line| Look::Note.width(line) <= room).unwrap_or_else(|| {
+        let first = texts.first().map_or("", String::as_str);
+        fitted(Look::Note, first, room - Look::Note.width(&rest(1))) + &rest(1)
+    })
+}
