@@ -114,6 +114,7 @@ async function flood(page) {
 async function panning(page) {
   const world = page.locator(".world");
   await importScenario(page, THOUSAND_NODES);
+  await page.getByRole("button", { name: "Show it all" }).click();
   const empty = await frameTimes(page);
   const box = await page.locator(".canvas").boundingBox();
   assert(box);

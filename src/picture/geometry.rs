@@ -83,6 +83,17 @@ impl Rect {
     }
 }
 
+/// Whether two straight lines cross. Those that only touch do not.
+pub fn lines_cross(one: [Point; 2], other: [Point; 2]) -> bool {
+    let parts = |[from, to]: [Point; 2], ends: [Point; 2]| {
+        let along = to - from;
+        let side =
+            |Point { x, y }| (i64::from(along.x) * i64::from(y) - i64::from(along.y) * i64::from(x)).signum();
+        side(ends[0] - from) * side(ends[1] - from) < 0
+    };
+    parts(one, other) && parts(other, one)
+}
+
 /// The text, with an ellipsis in place of what does not fit in this many columns.
 pub fn fitted(text: &str, room: usize) -> String {
     if columns(text) <= room {

@@ -15,11 +15,11 @@ pub use drawing::{
     Label, Link, Loss, LossCause, Node, NodeSettings, Palette, Picture, ProducerFace, QueueFace, Reader,
     Setting, Sprite, Swatch, Token, shows_keys,
 };
-pub use geometry::{Point, Rect, and_more, columns, fitted, point, token_number};
-pub use graph::{Edge, Graph, GraphInputs, Kind, LinkId, Vertex};
+pub use geometry::{Point, Rect, and_more, columns, fitted, lines_cross, point, token_number};
+pub use graph::{Edge, Graph, GraphInputs, GraphPart, Kind, LinkId, Vertex};
 pub use layout::{
-    EXCHANGE_SLANT, Layout, NARROW, Places, Sketch, Window, arrange, footprint, keep_vhosts_apart,
-    place_aside, place_newcomers,
+    EXCHANGE_SLANT, LEAST_LEGIBLE, Layout, NARROW, Places, Sketch, Window, arrange, arrange_closely,
+    arrange_upright, footprint, keep_vhosts_apart, place_aside, place_newcomers, spread_to_fit,
 };
 pub use path::Path;
 pub use shortening::Differences;

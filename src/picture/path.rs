@@ -13,8 +13,6 @@ pub struct Knot {
 
 pub const RIGHT: Point = point(1, 0);
 pub const LEFT: Point = point(-1, 0);
-pub const UP: Point = point(0, -1);
-pub const DOWN: Point = point(0, 1);
 
 impl Point {
     pub fn heading(self, heading: Point) -> Knot {

@@ -31,6 +31,7 @@ pub mod moving;
 pub mod node_card;
 pub mod node_settings;
 pub mod other_forms;
+pub mod overview;
 pub mod page;
 pub mod panel;
 pub mod patterns;

@@ -23,7 +23,7 @@ fn name(stem: &str, number: usize) -> Name {
 }
 
 /// The queues take turns among the topic exchanges, and those among the virtual hosts.
-fn topology(queues: usize, exchanges: usize, vhosts: usize) -> Scenario {
+pub fn topology(queues: usize, exchanges: usize, vhosts: usize) -> Scenario {
     let mut scenario = Scenario::default();
     scenario.vhosts.extend((0..vhosts).map(|it| VhostSpec { name: name("v", it), ..VhostSpec::default() }));
     let exchange = |number| Address::new(&name("v", number % vhosts), &name("x", number));
@@ -39,7 +39,7 @@ fn topology(queues: usize, exchanges: usize, vhosts: usize) -> Scenario {
 }
 
 /// Each queue dead-letters through one shared exchange to a queue of its own, and from there back.
-fn with_retries(queues: usize) -> Scenario {
+pub fn with_retries(queues: usize) -> Scenario {
     let mut scenario = topology(queues, 1, 1);
     let retry = Address::new(&name("v", 0), &"retry".into());
     scenario.exchanges.push(ExchangeSpec::new(retry.clone(), ExchangeKind::Direct));
@@ -65,7 +65,7 @@ fn shapes() -> [Scenario; 6] {
     [plain((0, 1)), plain((1, 1)), plain((50, 1)), plain((1000, 1)), plain((21, 7)), with_retries(500)]
 }
 
-fn shown(bench: &Bench) -> Vec<&str> {
+pub fn shown(bench: &Bench) -> Vec<&str> {
     bench.0.layout().nodes.keys().map(|id| id.name().as_str()).collect()
 }
 
@@ -80,8 +80,8 @@ fn a_thousand_queues_take_the_shape_of_a_screen_and_nothing_overlaps() {
         let (layout, graph) = (bench.0.layout(), bench.0.graph());
         let Rect { width, height, .. } = layout.bounds;
         assert!((height..=3 * height).contains(&width), "shape {shape} is {width} by {height}");
-        let labelled = graph.edges.iter().filter(|edge| edge.has_label);
-        let labels = labelled.map(|edge| Rect::around(layout.links[&edge.id].label, (130, 24)));
+        let labelled = graph.edges.iter().filter(|edge| edge.has_label());
+        let labels = labelled.map(|edge| Rect::around(layout.links[&edge.id].label, (edge.label_width, 24)));
         assert_eq!(
             first_overlap(&footprints(&bench).into_iter().chain(labels).collect::<Vec<_>>()),
             None,

@@ -6,10 +6,11 @@ use crate::{
 };
 use amqp_lab::{
     editor::sandbox::Gesture,
-    formats::{Example, Pattern},
+    formats::{Example, Pattern, import},
     picture::{Rect, footprint, point},
 };
 use proptest::prelude::*;
+use serde_json::json;
 
 pub fn first_overlap(rects: &[Rect]) -> Option<(Rect, Rect)> {
     let overlap =
@@ -45,11 +46,9 @@ fn in_the_built_in_scenarios_no_label_covers_anything_and_no_link_crosses_a_node
     {
         let bench = Bench::of(scenario);
         let picture = bench.0.snapshot().picture;
-        let labels = picture
-            .links
-            .iter()
-            .filter_map(|link| link.label.as_ref())
-            .map(|(_, at)| Rect::around(*at, (130, 24)));
+        let labelled = bench.0.graph().edges.iter().filter(|edge| edge.has_label());
+        let labels =
+            labelled.map(|it| Rect::around(bench.0.layout().links[&it.id].label, (it.label_width, 24)));
         let all: Vec<_> = footprints(&bench).into_iter().chain(labels).collect();
         assert_eq!(first_overlap(&all), None, "{:?}", picture.nodes[0].id);
         for (link, at) in picture.links.iter().flat_map(|link| (1..100).map(move |at| (link, at))) {
@@ -61,4 +60,40 @@ fn in_the_built_in_scenarios_no_label_covers_anything_and_no_link_crosses_a_node
             assert_eq!(crossed.map(|node| &node.id), None, "{:?}", link.id);
         }
     }
+}
+
+#[test]
+fn a_dead_letter_exchange_stands_under_the_first_exchange_and_its_queues_under_the_others() {
+    let mut bench = Bench::of(Example::Retry.scenario());
+    for column in [&["work", "failed"][..], &["jobs", "wait-2s", "wait-6s", "parked"]] {
+        let rects: Vec<_> = column.iter().map(|name| bench.rect(name)).collect();
+        assert!(rects.array_windows().all(|[one, next]| one.x == next.x && one.y < next.y), "{rects:?}");
+    }
+    assert!(bench.make(Gesture::Resize((1260.0, 480.0))).0.viewport().scale >= 0.75);
+}
+
+#[test]
+fn queues_that_nobody_reads_use_the_width_where_one_column_would_be_too_tall() {
+    let shop = std::fs::read("tests/fixtures/definitions/shop.json").unwrap();
+    let mut bench = Bench::of(import::read(&shop).unwrap());
+    assert!(bench.rect("华东").right() < bench.rect("pdf").x);
+    assert_eq!(first_overlap(&footprints(&bench)), None);
+    assert!(bench.make(Gesture::Resize((1420.0, 660.0))).0.viewport().scale > 0.7);
+}
+
+#[test]
+fn places_that_were_stored_for_smaller_nodes_are_spread_until_none_overlap() {
+    let at = |name, x, y| json!({ "node": { "queue": { "vhost": "/", "name": name } }, "x": x, "y": y });
+    let open = |across: i32, down: i32| {
+        let file = json!({
+            "version": 1,
+            "queues": [{ "name": "a" }, { "name": "b" }, { "name": "c" }],
+            "positions": [at("a", 0, 0), at("b", across, 0), at("c", 0, down)],
+        });
+        Bench::of(import::read(file.to_string().as_bytes()).unwrap())
+    };
+    let tight = open(186, 92);
+    assert_eq!(first_overlap(&footprints(&tight)), None);
+    assert!(tight.rect("b").x - tight.rect("a").right() < 4 && tight.rect("a").y == tight.rect("b").y);
+    assert_eq!(open(230, 100).rect("b").centre(), point(230, 0), "what is clear stays where it is");
 }

@@ -67,12 +67,9 @@ fn what_is_refused_in_the_past_discards_nothing() {
 fn a_faint_node_can_be_linked_and_moved_and_the_move_undone() {
     let mut bench = with_later_edits();
     let (design, span) = (bench.0.scenario(), bench.0.workbench().timeline().span());
-    bench
-        .run(Command::Seek(1))
-        .select("consumer-1")
-        .make(Gesture::Nudge(point(0, 80)))
-        .make(Gesture::Arrange);
-    assert_ne!(bench.0.scenario(), design);
+    bench.run(Command::Seek(1)).select("consumer-1").make(Gesture::Nudge(point(0, 80)));
+    let moved = bench.0.scenario();
+    assert!(moved != design && bench.make(Gesture::Arrange).0.scenario() != moved);
     bench.make(Gesture::Undo).make(Gesture::Undo);
     assert_eq!((bench.0.scenario(), bench.0.workbench().timeline().span()), (design, span));
     assert_eq!(bench.link("queue-1", "consumer-1").run(Command::PlayOrPause).received("consumer-1"), 1);

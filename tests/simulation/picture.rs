@@ -11,7 +11,7 @@ use amqp_lab::{
 use proptest::{prelude::*, sample::Index};
 
 fn upright(simulation: &Simulation) -> Picture {
-    let layout = Layout::upright(&Graph::of(simulation)).expect("a pattern stands upright");
+    let layout = Layout::narrow(&Graph::of(simulation));
     Picture::new(simulation, &layout, &layout, &[], None)
 }
 

@@ -7,12 +7,13 @@ impl Sandbox {
     pub fn apply(&mut self, gesture: Gesture) -> Stale {
         let gesture = if self.workbench.is_recording() { gesture.for_a_recording() } else { Some(gesture) };
         let Some(gesture) = gesture else { return Stale::Nothing };
+        let was_listed = self.overview().is_some();
         let stale = match gesture {
             Gesture::PointAt(at) => self.point_at(at),
             Gesture::Pan(by) => self.move_view(|viewport| viewport.pan(by)),
             Gesture::Zoom(factor, at) => self.move_view(|it| it.zoom(factor, at.unwrap_or(it.middle()))),
             Gesture::Pinch(from, to) => self.move_view(|viewport| viewport.pinch(from, to)),
-            Gesture::Fit => self.fit(),
+            Gesture::Fit => self.show_all(),
             Gesture::Resize(size) => self.resize(size),
             Gesture::Cover(insets) => self.cover(insets),
             Gesture::Visit(node) => self.visit(node),
@@ -29,7 +30,7 @@ impl Sandbox {
         if stale == Stale::All {
             self.catch_up();
         }
-        if self.move_window() { Stale::All } else { stale }
+        if self.move_window() || self.overview().is_some() != was_listed { Stale::All } else { stale }
     }
 
     fn act(&mut self, gesture: Gesture) {
@@ -43,11 +44,18 @@ impl Sandbox {
                 self.workbench.apply(Command::Preview(Vec::new()));
                 self.propose(edits);
             }
-            Gesture::Run(command) => self.run_command(command),
+            Gesture::Run(command) => {
+                if self.overview().is_none() && self.focus.is_none() {
+                    self.finish_opening();
+                }
+                self.run_command(command)
+            }
             Gesture::Open(timeline) => {
                 let mut opened = Self { viewport: self.viewport, ..Self::new(*timeline) };
                 opened.workbench.keep_preferences_of(&self.workbench);
                 *self = opened;
+                self.stand_upright_if_narrow();
+                self.catch_up();
                 self.fit();
             }
             Gesture::Add(kind) => self.add(kind),
@@ -55,6 +63,8 @@ impl Sandbox {
             Gesture::UseVhost(vhost) => self.use_vhost(vhost),
             Gesture::ShowVhost(vhost) => self.show_vhost(vhost),
             Gesture::Focus(node) => self.focus_on(node),
+            Gesture::ShowPart(hub) => self.show_part(hub),
+            Gesture::ShowOverview => self.show_overview(),
             Gesture::Duplicate => self.duplicate_selection(),
             Gesture::Delete => self.delete_selection(),
             Gesture::Nudge(by) => {

@@ -4,10 +4,17 @@ use std::rc::Rc;
 
 use super::Sandbox;
 use crate::{
+    broker::Version,
     editor::Snapshot,
-    picture::{Graph, GraphInputs, Layout, NARROW, Picture, Places, arrange, place_newcomers},
+    picture::{
+        Graph, GraphInputs, Layout, NARROW, Picture, Places, arrange, arrange_closely, arrange_upright,
+        place_newcomers, spread_to_fit,
+    },
     sim::default_vhost,
 };
+
+/// No more nodes and links than this stand upright.
+const MOST_UPRIGHT: usize = 200;
 
 impl Sandbox {
     /// Brings the layout and the selection into line with the run. Most steps leave it nothing to do.
@@ -47,11 +54,8 @@ impl Sandbox {
         }
         self.place_nodes_outside_the_design();
         let places = self.shown_places().clone();
-        let layout = Layout::of(self.shown(), &places);
-        let is_suited = self.may_be_upright() && !self.shown().is_crowded() && layout.vhosts.len() == 1;
-        let upright = is_suited.then(|| Layout::upright(self.shown())).flatten();
-        self.is_upright = upright.is_some();
-        self.layout = Rc::new(upright.unwrap_or(layout));
+        let lay_out = if self.is_upright() { Layout::upright } else { Layout::of };
+        self.layout = Rc::new(lay_out(self.shown(), &places));
         self.laid_out = Some(places);
         self.window = None;
         let needs_fitting = has_new_scope || !self.viewport.shows(self.layout.bounds);
@@ -60,15 +64,47 @@ impl Sandbox {
         }
     }
 
-    /// What is not being edited need not keep to its places on a narrow canvas.
     pub(super) fn may_be_upright(&self) -> bool {
-        (self.is_embedded || self.workbench.is_recording()) && self.viewport.size.0 < f64::from(NARROW)
+        self.viewport.size.0 < f64::from(NARROW)
+    }
+
+    pub fn is_upright(&self) -> bool {
+        self.upright.is_some()
+    }
+
+    /// Gives what is shown new upright places. A crowd would be too tall that way, unless it is one part.
+    pub(super) fn stand_upright_if_narrow(&mut self) {
+        let is_one_part =
+            self.focus.is_some() && self.shown.nodes.len() + self.shown.edges.len() <= MOST_UPRIGHT;
+        let stands = self.may_be_upright() && (!self.shown.is_crowded() || is_one_part);
+        self.upright = stands.then(|| Rc::new(arrange_upright(&self.shown)));
+        // A drag would put back places that may lack a new node.
+        if stands {
+            self.drag = None;
+        }
+    }
+
+    /// Nodes were smaller in the first release, whose files name no version of RabbitMQ.
+    pub(super) fn make_room_for_larger_nodes(&mut self) {
+        if self.workbench.design().rabbitmq != Version::default() {
+            return;
+        }
+        let mut places = Places::clone(&self.places);
+        spread_to_fit(&self.design_graph, &mut places);
+        if places != *self.places {
+            self.places = Rc::new(places);
+            self.catch_up();
+        }
     }
 
     /// Outside a focus only the design is arranged, and what only the run has finds new places around it.
     pub(super) fn arrange(&mut self) {
         let before = self.places.clone();
-        let arranged = if self.focus.is_some() || Rc::ptr_eq(&self.graph, &self.design_graph) {
+        let arranged = if self.is_upright() {
+            arrange_upright(self.shown())
+        } else if self.focus.is_some() {
+            arrange_closely(self.shown())
+        } else if Rc::ptr_eq(&self.graph, &self.design_graph) {
             arrange(self.shown())
         } else {
             self.places = self.without_the_run(before.clone());
@@ -77,7 +113,7 @@ impl Sandbox {
         Rc::make_mut(self.shown_places_mut()).extend(arranged);
         self.record_move(before);
         self.catch_up();
-        self.fit();
+        self.show_all();
     }
 
     /// The picture of a large topology has only what [`Sandbox::window`] draws in full.
@@ -92,9 +128,13 @@ impl Sandbox {
                 return picture.with_later(&self.graph, self.drawn(), self.workbench.with_later_edits());
             }
             let graph = self.shown_of(Graph::of(simulation));
-            let mut places = Places::clone(self.shown_places());
-            place_newcomers(&graph, &mut places);
-            let layout = Layout::of(&graph, &places);
+            let layout = if self.is_upright() {
+                Layout::narrow(&graph)
+            } else {
+                let mut places = Places::clone(self.shown_places());
+                place_newcomers(&graph, &mut places);
+                Layout::of(&graph, &places)
+            };
             let window = self.window.as_ref().and_then(|_| self.window_on(&graph, &layout));
             let drawn = window.as_ref().map_or(&layout, |window| &window.detail);
             Picture::new(simulation, &layout, drawn, past, explanation)

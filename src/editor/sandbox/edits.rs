@@ -118,7 +118,9 @@ impl Sandbox {
         let places =
             if design.positions.is_empty() { arrange(&self.graph) } else { super::places_of(design) };
         Rc::make_mut(&mut self.places).extend(places);
+        self.make_room_for_larger_nodes();
         self.record(edits, places_before);
+        self.is_opening = true;
         self.catch_up();
         self.fit();
     }
@@ -171,7 +173,7 @@ impl Sandbox {
 
     /// Notes for Undo that nodes have moved from these places.
     pub(super) fn record_move(&mut self, places: Rc<Places>) {
-        if self.focus.is_some() {
+        if !self.shows_places_of_the_design() {
             return;
         }
         let graph = &self.design_graph;

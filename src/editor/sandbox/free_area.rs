@@ -1,10 +1,8 @@
 //! Keeps the picture clear of what floats over the canvas, and moves it as little as that takes.
 
 use super::{Insets, Sandbox, Selection, Stale};
-use crate::picture::{Rect, footprint};
+use crate::picture::{LEAST_LEGIBLE, Rect, footprint};
 
-/// The whole picture is not shrunk below this scale to make room for the options of one node.
-const LEAST_SCALE: f64 = 0.45;
 /// The selection is brought this far from the edge, in the units of the picture.
 const CLEARANCE: i32 = 12;
 
@@ -18,7 +16,8 @@ impl Sandbox {
         let before = self.viewport;
         if self.is_fitted {
             self.fit();
-            let is_too_small = subject.is_some() && self.viewport.scale < LEAST_SCALE.min(before.scale);
+            // The whole picture is not made illegible to make room for the options of one node.
+            let is_too_small = subject.is_some() && self.viewport.scale < LEAST_LEGIBLE.min(before.scale);
             // During a run, notices and questions come and go all the time.
             let gains_nothing = self.viewport.scale == before.scale || self.workbench.is_playing();
             if is_too_small || gains_nothing && before.shows(self.layout.bounds) {

@@ -72,6 +72,10 @@ pub enum Gesture {
     ShowVhost(Option<Name>),
     /// Shows only what is upstream and downstream of the node, or goes back.
     Focus(Option<NodeId>),
+    /// Shows only the part that this node belongs to.
+    ShowPart(NodeId),
+    /// Goes back to the list of parts, or to the whole picture if that can be read.
+    ShowOverview,
     /// Draws even a large picture in full, so that it can be exported.
     DrawAll(bool),
 }

@@ -11,6 +11,7 @@ mod gesture;
 mod history;
 mod inspected;
 mod offered_key;
+mod overview;
 mod pointer;
 mod scope;
 mod selection;
@@ -21,7 +22,7 @@ mod viewport;
 mod weights;
 mod wiring;
 
-use std::{collections::BTreeMap, rc::Rc};
+use std::{cell::OnceCell, collections::BTreeMap, rc::Rc};
 
 pub use consent::Proposal;
 pub use gesture::{Gesture, GestureRefusal, Stale};
@@ -34,7 +35,7 @@ pub use wiring::{Meaning, NoLink, Wire};
 use super::{FrameTime, Workbench};
 use crate::{
     amqp::Name,
-    picture::{Graph, GraphInputs, Layout, Places, Point, Window, point},
+    picture::{Graph, GraphInputs, GraphPart, Layout, Places, Point, Window, point},
     sim::{NodeId, Position, Run, Scenario, Simulation, Timeline, default_vhost},
 };
 use history::{Direction, UndoHistory};
@@ -59,6 +60,11 @@ pub struct Sandbox {
     /// Only the virtual host that new nodes go to is shown.
     shows_one_vhost: bool,
     focus: Option<scope::Focus>,
+    /// The parts of what is shown, once an overview has asked for them.
+    parts: OnceCell<Vec<GraphPart>>,
+    last_part: Option<NodeId>,
+    /// The user has not yet turned to anything in the picture, so it is not shown too small to read.
+    is_opening: bool,
     /// Nodes that are gone keep their places, since the timeline can go back to them.
     places: Rc<Places>,
     layout: Rc<Layout>,
@@ -69,7 +75,8 @@ pub struct Sandbox {
     draws_all: bool,
     /// It is shown inside another page, to be run rather than edited.
     is_embedded: bool,
-    is_upright: bool,
+    /// Where the nodes are while the picture stands upright. These places are no part of the design.
+    upright: Option<Rc<Places>>,
     history: UndoHistory,
     offered_key: Name,
     selection: Selection,
@@ -114,10 +121,13 @@ impl Sandbox {
             shown_scope: Scope::All,
             shows_one_vhost: false,
             focus: None,
+            parts: OnceCell::new(),
+            last_part: None,
+            is_opening: true,
             window: None,
             draws_all: false,
             is_embedded: false,
-            is_upright: false,
+            upright: None,
             layout: Rc::default(),
             laid_out: None,
             history: UndoHistory::default(),
@@ -134,6 +144,7 @@ impl Sandbox {
             refusal: None,
         };
         sandbox.catch_up();
+        sandbox.make_room_for_larger_nodes();
         sandbox.recognise_offered_key();
         sandbox.vhost = sandbox.layout.vhosts.first().map_or_else(default_vhost, |(name, _)| name.clone());
         sandbox.fit();

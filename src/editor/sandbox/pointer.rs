@@ -47,7 +47,7 @@ pub struct Linking {
 
 impl Sandbox {
     pub(super) fn press(&mut self, target: Target, at: Pixel, extends: bool) {
-        let target = if self.is_embedded && self.is_upright { Target::Background } else { target };
+        let target = if self.is_embedded && self.is_upright() { Target::Background } else { target };
         // The view can be dragged with a link in hand, to find its target.
         if let Some(linking) = self.linking.take_if(|_| target != Target::Background) {
             if let Target::Node(to) | Target::Port(to) = &target {

@@ -1,11 +1,11 @@
-//! How much of the topology is on the canvas: all, one virtual host, or the relatives of one node.
+//! How much of the topology is on the canvas: all, one virtual host, one part, or the relatives of one node.
 
 use std::rc::Rc;
 
 use super::{Sandbox, Selection, Viewport};
 use crate::{
     amqp::Name,
-    picture::{Graph, Places, arrange},
+    picture::{Graph, Places, arrange_closely},
     sim::NodeId,
 };
 
@@ -15,11 +15,17 @@ pub enum Scope {
     Vhost(Name),
     /// The node, and what is upstream and downstream of it.
     Focus(NodeId),
+    /// The part that the node belongs to.
+    Part(NodeId),
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Focus {
     pub node: NodeId,
+    /// What the design calls the node.
+    in_the_design: NodeId,
+    /// It is on the node's whole part, and was entered from the overview.
+    pub is_a_part: bool,
     /// They last only as long as the focus. A node that has one stays shown, even if its links go.
     places: Rc<Places>,
     /// The view to go back to, unless it was fitted.
@@ -29,6 +35,7 @@ pub(super) struct Focus {
 impl Sandbox {
     pub fn scope(&self) -> Scope {
         match &self.focus {
+            Some(focus) if focus.is_a_part => Scope::Part(focus.node.clone()),
             Some(focus) => Scope::Focus(focus.node.clone()),
             None if self.shows_one_vhost => Scope::Vhost(self.vhost.clone()),
             None => Scope::All,
@@ -41,11 +48,19 @@ impl Sandbox {
     }
 
     pub(super) fn shown_places(&self) -> &Rc<Places> {
-        self.focus.as_ref().map_or(&self.places, |focus| &focus.places)
+        self.upright.as_ref().or(self.focus.as_ref().map(|focus| &focus.places)).unwrap_or(&self.places)
     }
 
     pub(super) fn shown_places_mut(&mut self) -> &mut Rc<Places> {
-        self.focus.as_mut().map_or(&mut self.places, |focus| &mut focus.places)
+        self.upright
+            .as_mut()
+            .or(self.focus.as_mut().map(|focus| &mut focus.places))
+            .unwrap_or(&mut self.places)
+    }
+
+    /// A focus and an upright picture have places of their own, for whatever they show.
+    pub(super) fn shows_places_of_the_design(&self) -> bool {
+        self.focus.is_none() && !self.is_upright()
     }
 
     pub(super) fn use_vhost(&mut self, vhost: Name) {
@@ -60,7 +75,7 @@ impl Sandbox {
     pub(super) fn show_vhost(&mut self, vhost: Option<Name>) {
         self.focus = None;
         self.shows_one_vhost = vhost.is_some();
-        self.is_fitted = true;
+        (self.is_opening, self.is_fitted) = (true, true);
         if let Some(vhost) = vhost {
             self.vhost = vhost;
             self.selection = Selection::default();
@@ -73,11 +88,18 @@ impl Sandbox {
             (Some(node), old) => {
                 let view_before = old.map_or((!self.is_fitted).then_some(self.viewport), |it| it.view_before);
                 self.select(node.clone().into());
-                self.focus = Some(Focus { node, places: Rc::default(), view_before });
+                self.focus = Some(Focus {
+                    in_the_design: node.clone(),
+                    node,
+                    is_a_part: false,
+                    places: Rc::default(),
+                    view_before,
+                });
                 self.is_fitted = true;
                 // So that it is chosen afresh even if it is the same node.
                 self.shown_scope = Scope::All;
             }
+            (None, Some(Focus { is_a_part: true, .. })) => (self.is_opening, self.is_fitted) = (true, true),
             (None, Some(Focus { view_before, .. })) => {
                 self.is_fitted = view_before.is_none();
                 let size = self.viewport.size;
@@ -88,8 +110,15 @@ impl Sandbox {
         }
     }
 
-    /// A focus ends with its node.
+    /// A focus ends with its node, though not with a name that the node has at another step.
     pub(super) fn keep_selection_in_scope(&mut self) {
+        if let Some(focus) = self.focus.as_mut().filter(|it| self.graph.node(&it.node).is_none()) {
+            let named_now = self.new_names.iter().find(|(_, new)| **new == focus.in_the_design);
+            focus.node = named_now.map_or(&focus.in_the_design, |(old, _)| old).clone();
+        }
+        if let Some(focus) = &mut self.focus {
+            focus.in_the_design = self.new_names.get(&focus.node).unwrap_or(&focus.node).clone();
+        }
         if self.focus.as_ref().is_some_and(|it| self.graph.node(&it.node).is_none()) {
             self.focus_on(None);
         }
@@ -121,10 +150,11 @@ impl Sandbox {
         let shown = match &self.focus {
             None if self.shows_one_vhost => Rc::new(graph.part(&self.vhost, |_| true)),
             None => graph.clone(),
-            Some(Focus { node, places, .. }) => {
+            Some(Focus { node, is_a_part, places, .. }) => {
                 let simulation = self.workbench.with_later_edits();
-                let relatives =
-                    graph.index(node).map(|it| graph.relatives(it, simulation)).unwrap_or_default();
+                let around =
+                    |it| if *is_a_part { graph.part_around(it) } else { graph.relatives(it, simulation) };
+                let relatives = graph.index(node).map(around).unwrap_or_default();
                 let stays = |id| places.contains_key(id) || before.node(id).is_none();
                 Rc::new(graph.part(&self.vhost, |index| relatives[index] || stays(&graph.nodes[index].id)))
             }
@@ -132,10 +162,12 @@ impl Sandbox {
         if let Some(focus) = &mut self.focus
             && shown.nodes.iter().any(|node| !focus.places.contains_key(&node.id))
         {
-            focus.places = Rc::new(arrange(&shown));
+            focus.places = Rc::new(arrange_closely(&shown));
         }
         self.shown = shown;
+        self.parts.take();
         self.shown_scope = self.scope();
+        self.stand_upright_if_narrow();
     }
 
     /// Keeps as much of another graph as is shown of this one, and what it adds.

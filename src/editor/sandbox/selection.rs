@@ -71,7 +71,8 @@ impl Sandbox {
             Selection::Nodes(nodes) => nodes.first().and_then(|id| self.graph.node(id)),
             Selection::Link(link) => self.graph.ends(link).map(|[from, _]| from),
         };
-        if let Some(node) = first {
+        if let Some(node) = first.cloned() {
+            self.finish_opening();
             self.is_fitted |= self.shows_one_vhost && self.vhost != node.vhost;
             self.vhost = node.vhost.clone();
             self.follow_with_focus(&selection);
@@ -97,9 +98,9 @@ impl Sandbox {
     }
 
     pub(super) fn shift_selection(&mut self, by: Point) {
-        // A focus has places of its own, for whatever it shows.
-        let moved =
-            |node: &NodeId| if self.focus.is_some() { Some(node.clone()) } else { self.moved_with(node) };
+        let moved = |node: &NodeId| {
+            if self.shows_places_of_the_design() { self.moved_with(node) } else { Some(node.clone()) }
+        };
         let nodes: Vec<_> = self.selection.nodes().iter().filter_map(moved).collect();
         let places = Rc::make_mut(self.shown_places_mut());
         for node in &nodes {

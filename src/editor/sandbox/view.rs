@@ -9,7 +9,7 @@ use crate::{
 impl Sandbox {
     pub(super) fn move_view(&mut self, change: impl FnOnce(&mut Viewport)) -> Stale {
         change(&mut self.viewport);
-        self.is_fitted = false;
+        (self.is_fitted, self.is_opening) = (false, false);
         Stale::Viewport
     }
 
@@ -18,7 +18,8 @@ impl Sandbox {
         self.viewport.resize(size);
         let has_turned = self.may_be_upright() != could_be_upright;
         if has_turned {
-            self.laid_out = None;
+            self.abandon_drag();
+            self.stand_upright_if_narrow();
             self.is_fitted = true;
             self.catch_up();
         }
@@ -28,13 +29,19 @@ impl Sandbox {
         if has_turned { Stale::All } else { Stale::Viewport }
     }
 
+    pub(super) fn show_all(&mut self) -> Stale {
+        self.is_opening = false;
+        self.fit()
+    }
+
     pub(super) fn fit(&mut self) -> Stale {
         // While there is little, room is left for a whole row from producer to consumer.
         const ROW: Rect = Rect { x: -70, y: -100, width: 1100, height: 200 };
         let bounds = self.layout.bounds;
-        let has_little = bounds.overlaps(ROW) && self.graph.nodes.len() < 4 && !self.is_upright;
+        let has_little = bounds.overlaps(ROW) && self.graph.nodes.len() < 4 && !self.is_upright();
         self.viewport.fit(if has_little { bounds.union(ROW) } else { bounds });
         self.is_fitted = true;
+        self.keep_legible();
         Stale::Viewport
     }
 
@@ -52,9 +59,9 @@ impl Sandbox {
         Window::new(graph, layout, self.viewport.visible(), self.viewport.scale)
     }
 
-    /// Whether nodes are so small that their handles get in the way.
+    /// Whether nodes are so small that their handles get in the way, as they are under a finger.
     pub(super) fn is_small(&self) -> bool {
-        self.viewport.scale < 0.6 && !self.is_upright
+        self.viewport.scale < 0.6 || self.is_upright()
     }
 
     /// `None` while everything is drawn in full.

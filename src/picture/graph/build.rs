@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Edge, Graph, Kind, LinkId, Vertex};
+use super::{Edge, Graph, Kind, LinkId, Vertex, labels};
 use crate::{
     amqp::{Address, Name},
     analysis::{Origin, Topology},
@@ -136,7 +136,8 @@ impl Builder<'_> {
     }
 
     fn link(&mut self, id: LinkId, [from, to]: [usize; 2], has_label: bool, origin: Origin) {
-        self.graph.edges.push(Edge { id, from, to, has_label, stands_for: 1, origin });
+        let label_width = if has_label { labels::width(&id, self.simulation) } else { 0 };
+        self.graph.edges.push(Edge { id, from, to, label_width, stands_for: 1, origin });
     }
 
     /// The default exchange leads to every queue, so only the routes that something takes are drawn.

@@ -1,12 +1,15 @@
 //! Which nodes a picture has, and which links between them.
 
 mod build;
+mod labels;
 mod later;
+mod parts;
 mod relatives;
 
 use std::{collections::HashMap, rc::Rc};
 
 pub use build::GraphInputs;
+pub use parts::GraphPart;
 pub(super) use relatives::is_a_crowd;
 
 use crate::{
@@ -93,10 +96,17 @@ pub struct Edge {
     pub id: LinkId,
     pub from: usize,
     pub to: usize,
-    pub has_label: bool,
+    /// The most room that its label takes across, in either language. It is 0 if there is no label.
+    pub label_width: i32,
     /// How many links it is drawn for: more than one at the head of a bundle, and none inside it.
     pub stands_for: usize,
     pub origin: Origin,
+}
+
+impl Edge {
+    pub fn has_label(&self) -> bool {
+        self.label_width > 0
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -166,10 +176,10 @@ impl Graph {
         let parallel = bindings.chunk_by_mut(|one, next| (one.from, one.to) == (next.from, next.to));
         for edges in parallel.filter(|edges| edges.len() > 2 * LISTED) {
             let (edges, rest) = edges.split_at_mut(LISTED + 1);
-            edges[LISTED].has_label = true;
+            edges[LISTED].label_width = labels::WIDEST_LABEL;
             edges[LISTED].stands_for = 1 + rest.len();
             for edge in rest {
-                edge.has_label = false;
+                edge.label_width = 0;
                 edge.stands_for = 0;
             }
         }

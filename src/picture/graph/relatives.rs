@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Graph, Kind};
+use super::{Edge, Graph, Kind};
 use crate::{
     amqp::{Address, Name},
     broker::Routing,
@@ -29,6 +29,11 @@ impl Graph {
 
     /// For each node, the first of all that are connected with it.
     pub fn connected_parts(&self) -> Vec<usize> {
+        self.connected_by(|_| true)
+    }
+
+    /// For each node, the first of all that such links connect it with.
+    pub(super) fn connected_by(&self, counts: fn(&Edge) -> bool) -> Vec<usize> {
         fn first(earlier: &mut [usize], mut node: usize) -> usize {
             while earlier[node] != node {
                 earlier[node] = earlier[earlier[node]];
@@ -37,11 +42,30 @@ impl Graph {
             node
         }
         let mut earlier: Vec<_> = (0..self.nodes.len()).collect();
-        for edge in &self.edges {
+        for edge in self.edges.iter().filter(|edge| counts(edge)) {
             let [one, other] = [edge.from, edge.to].map(|end| first(&mut earlier, end));
             earlier[one.max(other)] = one.min(other);
         }
         (0..earlier.len()).map(|node| first(&mut earlier, node)).collect()
+    }
+
+    /// The order in which messages first come to the nodes, so that what belongs together lies together.
+    pub fn flow_order(&self) -> Vec<usize> {
+        let mut targets = vec![Vec::new(); self.nodes.len()];
+        self.edges.iter().for_each(|edge| targets[edge.from].push(edge.to));
+        let (mut order, mut seen) = (Vec::new(), vec![false; self.nodes.len()]);
+        for start in 0..seen.len() {
+            let mut stack = Vec::new();
+            let mut found = vec![start];
+            loop {
+                found.retain(|node| !std::mem::replace(&mut seen[*node], true));
+                order.extend(&found);
+                stack.extend(found.into_iter().rev());
+                let Some(node) = stack.pop() else { break };
+                found = std::mem::take(&mut targets[node]);
+            }
+        }
+        order
     }
 
     /// For each node, whether it is upstream or downstream of this one.

@@ -1,251 +1,146 @@
-//! Automatic layout: producers, exchanges, queues and consumers in columns, and virtual hosts one below
-//! another. Messages flow to the right, so every link that runs back is part of a loop or a later stage.
+//! Automatic layout: producers, exchanges, queues and consumers in columns, and virtual hosts one below another.
 //!
-//! In a crowd each connected part has columns of its own, tall parts are folded, and all is packed.
+//! What would be too tall that way uses the width. Queues that nobody reads move up to their exchanges, or each
+//! connected part has columns of its own, tall parts are folded, and all is packed.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 
 use super::{
     Places, boxes,
+    layers::Layers,
     pack::{self, Block},
-    routes::LABEL_ROW,
 };
 use crate::{
     amqp::Name,
-    picture::{Edge, Graph, Kind, Point, Rect, graph::is_a_crowd, point},
+    picture::{Graph, Kind, Point, Rect, graph::is_a_crowd, point},
 };
 
-const FIRST_EXCHANGE: i32 = 250;
-const EXCHANGE_TO_EXCHANGE: i32 = 330;
-const EXCHANGE_TO_QUEUE: i32 = 410;
-const QUEUE_TO_CONSUMER: i32 = 280;
-/// Room for a link that runs back from a node.
-const LANE: i32 = 20;
-/// A longer chain of exchanges is folded into this many columns.
-const DEEPEST: usize = 6;
+/// What a laptop's canvas shows at the least scale at which nodes have all their words.
+const SCREEN: Point = point(1680, 600);
 /// A connected part has this room above and below it, for its trunks.
 const PART_MARGIN: i32 = 30;
-const VHOST_MARGIN: i32 = 110;
+const VHOST_MARGIN: (i32, i32) = (60, 80);
 
-pub(super) fn least_height(kind: Kind) -> i32 {
-    match kind {
-        Kind::Producer => 90,
-        Kind::Exchange | Kind::Queue => 134,
-        Kind::Consumer => 100,
-    }
-}
-
-/// The room to the left and the right of a node's middle in a crowd: for labels, trunks, and a client
-/// that may be added.
-fn side_room(kind: Kind) -> (i32, i32) {
-    match kind {
-        Kind::Producer => (90, 140),
-        Kind::Exchange => (340, 140),
-        Kind::Queue => (350, 390),
-        Kind::Consumer => (130, 150),
-    }
-}
-
-/// The middle of the column, when exchanges stand `depth` deep.
-pub(super) fn column(kind: Kind, depth: usize) -> i32 {
-    let exchange = FIRST_EXCHANGE + EXCHANGE_TO_EXCHANGE * depth as i32;
+/// The middle of the column, in a picture with one column of exchanges.
+pub(super) fn column(kind: Kind) -> i32 {
     match kind {
         Kind::Producer => 0,
-        Kind::Exchange => exchange,
-        Kind::Queue => exchange + EXCHANGE_TO_QUEUE,
-        Kind::Consumer => exchange + EXCHANGE_TO_QUEUE + QUEUE_TO_CONSUMER,
+        Kind::Exchange => 250,
+        Kind::Queue => 630,
+        Kind::Consumer => 910,
     }
-}
-
-struct Plan<'a> {
-    graph: &'a Graph,
-    outgoing: Vec<Vec<&'a Edge>>,
-    incoming: Vec<Vec<&'a Edge>>,
-    depths: Vec<usize>,
-    rows: Vec<Option<i32>>,
 }
 
 pub fn arrange(graph: &Graph) -> Places {
-    let mut plan = Plan::new(graph);
-    plan.find_depths();
-    let mut members = BTreeMap::<&Name, Vec<usize>>::new();
-    for node in plan.flow_order() {
-        members.entry(&graph.nodes[node].vhost).or_default().push(node);
-    }
-    let vhosts = graph.vhosts.iter().filter_map(|vhost| members.get(vhost));
-    let places = if graph.is_crowded() { plan.packed(vhosts) } else { plan.stacked(vhosts) };
-    places.into_iter().map(|(node, place)| (graph.nodes[node].id.clone(), place)).collect()
+    Plan { layers: Layers::new(graph), expects_consumers: true }.places()
 }
 
-impl<'a> Plan<'a> {
-    fn new(graph: &'a Graph) -> Self {
-        let count = graph.nodes.len();
-        let (mut outgoing, mut incoming) = (vec![Vec::new(); count], vec![Vec::new(); count]);
-        for edge in &graph.edges {
-            outgoing[edge.from].push(edge);
-            incoming[edge.to].push(edge);
+/// This is for places that are made anew whenever a node is added, and so need leave no room for one.
+pub fn arrange_closely(graph: &Graph) -> Places {
+    Plan { layers: Layers::new(graph), expects_consumers: false }.places()
+}
+
+struct Plan<'a> {
+    layers: Layers<'a>,
+    expects_consumers: bool,
+}
+
+impl Plan<'_> {
+    fn places(mut self) -> Places {
+        let graph = self.layers.graph;
+        let mut members = BTreeMap::<&Name, Vec<usize>>::new();
+        for node in graph.flow_order() {
+            members.entry(&graph.nodes[node].vhost).or_default().push(node);
         }
-        Self { graph, outgoing, incoming, depths: vec![0; count], rows: vec![None; count] }
+        let vhosts: Vec<_> = graph.vhosts.iter().filter_map(|vhost| members.remove(vhost)).collect();
+        let block = if graph.is_crowded() { self.packed(&vhosts) } else { self.plainest_that_fits(&vhosts) };
+        block.places.into_iter().map(|(node, place)| (graph.nodes[node].id.clone(), place)).collect()
     }
 
-    fn stacked<'b>(&mut self, vhosts: impl Iterator<Item = &'b Vec<usize>>) -> Vec<(usize, Point)> {
-        let deepest = self.depths.iter().copied().max().unwrap_or(0);
-        let (mut places, mut top) = (Vec::new(), None);
-        for nodes in vhosts {
-            let Block { places: own, room } = Block::around(self.strip(nodes, deepest));
-            let shift = top.map_or(0, |top| top - room.y);
-            places.extend(own.into_iter().map(|(node, place)| (node, place + point(0, shift))));
-            top = Some(shift + room.bottom() + 2 * boxes::GAP);
-        }
-        places
+    /// A less plain way is taken only if the picture does not fit the screen, and is much larger that way.
+    fn plainest_that_fits(&mut self, vhosts: &[Vec<usize>]) -> Block {
+        let screens =
+            |it: &Block| (100 * it.room.width / SCREEN.x).max(100 * it.room.height / SCREEN.y).max(100);
+        let better = |plain: Block, other: Block| {
+            if screens(&other) * 115 < screens(&plain) * 100 { other } else { plain }
+        };
+        let in_line = self.stacked(vhosts);
+        self.layers.has_early_queues = true;
+        let stacked = better(in_line, self.stacked(vhosts));
+        // Between parts that stand side by side, a client would be inside the broker.
+        let has_clients = self.layers.graph.nodes.iter().any(|node| !node.kind.is_in_the_broker());
+        if has_clients { stacked } else { better(stacked, self.packed(vhosts)) }
     }
 
-    fn packed<'b>(&mut self, vhosts: impl Iterator<Item = &'b Vec<usize>>) -> Vec<(usize, Point)> {
-        let firsts = self.graph.connected_parts();
+    fn stacked(&mut self, vhosts: &[Vec<usize>]) -> Block {
+        let graph = self.layers.graph;
+        self.layers.give_columns(&vhosts.concat());
+        let mut top = None;
+        Block::around(vhosts.iter().map(|nodes| {
+            let mut block = Block::around(self.strip(nodes));
+            let own =
+                block.places.iter().map(|(node, place)| (graph.nodes[*node].id.clone(), *place)).collect();
+            let frame = boxes::filled(graph, &own).into_values().next();
+            block.room = frame.map_or(block.room, |frame| frame.union(block.room));
+            let corner = point(block.room.x, top.unwrap_or(block.room.y));
+            top = Some(corner.y + block.room.height + boxes::GAP);
+            block.moved_to(corner)
+        }))
+    }
+
+    fn packed(&mut self, vhosts: &[Vec<usize>]) -> Block {
+        let firsts = self.layers.graph.connected_parts();
         let vhost = |nodes: &Vec<usize>| {
-            let queues = nodes.iter().filter(|node| self.kind(**node) == Kind::Queue);
-            let (left, right) = side_room(Kind::Queue);
-            let area = queues.map(|queue| i64::from(self.height(*queue)) * i64::from(left + right)).sum();
-            let height = pack::height_for(area);
+            let queues = nodes.iter().filter(|node| self.layers.kind(**node) == Kind::Queue);
+            let height = pack::height_for(queues.map(|queue| self.room(*queue).area()).sum());
             let mut nodes = nodes.clone();
             nodes.sort_by_cached_key(|node| firsts[*node]);
             let parts = nodes.chunk_by(|one, next| firsts[*one] == firsts[*next]);
             let blocks = parts.map(|nodes| self.part(nodes, height)).collect();
             pack::pack(blocks).with_margin(VHOST_MARGIN)
         };
-        pack::pack(vhosts.map(vhost).collect()).places
+        pack::pack(vhosts.iter().map(vhost).collect())
     }
 
     fn part(&mut self, nodes: &[usize], height: i32) -> Block {
-        let strip = self.strip(nodes, nodes.iter().map(|it| self.depths[*it]).max().unwrap_or(0));
-        let links = nodes.iter().map(|it| self.outgoing[*it].len()).sum();
-        let block = if is_a_crowd(nodes.iter().map(|it| self.kind(*it)), links) {
+        self.layers.give_columns(nodes);
+        let strip = self.strip(nodes);
+        let links = nodes.iter().map(|it| self.layers.outgoing[*it].len()).sum();
+        let block = if is_a_crowd(nodes.iter().map(|it| self.layers.kind(*it)), links) {
             let own = strip.iter().map(|block| block.room.area()).sum();
             pack::fold(strip, height.max(pack::height_for(own)))
         } else {
             Block::around(strip)
         };
-        block.with_margin(if links > 0 { PART_MARGIN } else { 0 })
+        block.with_margin((0, if links > 0 { PART_MARGIN } else { 0 }))
     }
 
-    /// Puts each node in its column and its row.
-    fn strip(&mut self, nodes: &[usize], deepest: usize) -> Vec<Block> {
-        self.give_rows(nodes, deepest);
-        let block = |&node: &usize| {
-            let kind = self.kind(node);
-            let depth = if kind == Kind::Exchange { self.depths[node] } else { deepest };
-            let place = point(column(kind, depth), self.row(node));
-            let (left, right) = side_room(kind);
-            let room = Rect::centred_on_row(place.x - left, place.y, (left + right, self.height(node)));
-            Block { places: vec![(node, place)], room }
-        };
+    /// Gives each node with its room, in its column and its row.
+    fn strip(&mut self, nodes: &[usize]) -> Vec<Block> {
+        self.layers.give_rows(nodes);
+        let block =
+            |&node: &usize| Block { places: vec![(node, self.layers.places[node])], room: self.room(node) };
         nodes.iter().map(block).collect()
     }
 
-    fn kind(&self, node: usize) -> Kind {
-        self.graph.nodes[node].kind
-    }
-
-    fn row(&self, node: usize) -> i32 {
-        self.rows[node].unwrap_or(0)
-    }
-
-    fn height(&self, node: usize) -> i32 {
-        // In a crowd, a link that runs back has its label at its source.
-        let is_here = |edge: &Edge| !self.graph.is_crowded() || self.kind(edge.from) <= self.kind(node);
-        let labels = self.incoming[node].iter().filter(|edge| edge.has_label && is_here(edge)).count() as i32;
-        let runs_back = |edge: &&&Edge| self.kind(edge.to) < self.kind(node);
-        let lanes = self.outgoing[node].iter().filter(runs_back).count() as i32;
-        least_height(self.kind(node)).max(labels * LABEL_ROW + 50) + lanes * LANE
-    }
-
-    /// The order in which messages first come to the nodes, so that what belongs together lies together.
-    fn flow_order(&self) -> Vec<usize> {
-        let (mut order, mut seen) = (Vec::new(), vec![false; self.rows.len()]);
-        for start in 0..seen.len() {
-            let mut stack = Vec::new();
-            let mut found = vec![start];
-            loop {
-                found.retain(|node| !std::mem::replace(&mut seen[*node], true));
-                order.extend(&found);
-                stack.extend(found.into_iter().rev());
-                let Some(node) = stack.pop() else { break };
-                found = self.outgoing[node].iter().map(|edge| edge.to).collect();
-            }
-        }
-        order
-    }
-
-    /// An exchange lies one column beyond the nearest that leads to it. A cycle is entered at its first.
-    fn find_depths(&mut self) {
-        let exchanges = (0..self.rows.len()).filter(|node| self.kind(*node) == Kind::Exchange);
-        let is_fed =
-            |node: &usize| self.incoming[*node].iter().any(|it| self.kind(it.from) == Kind::Exchange);
-        let (fed, roots): (Vec<_>, Vec<_>) = exchanges.partition(is_fed);
-        let mut seen = vec![false; self.rows.len()];
-        for start in roots.into_iter().chain(fed) {
-            let mut waiting = VecDeque::from([(start, 0)]);
-            while let Some((node, depth)) = waiting.pop_front() {
-                if self.kind(node) == Kind::Exchange && !std::mem::replace(&mut seen[node], true) {
-                    self.depths[node] = depth.min(DEEPEST);
-                    waiting.extend(self.outgoing[node].iter().map(|edge| (edge.to, depth + 1)));
-                }
-            }
-        }
-    }
-
-    /// Queues are stacked first, and each other column lines up with those that have their rows.
-    fn give_rows(&mut self, nodes: &[usize], deepest: usize) {
-        let exchanges = (0..=deepest).rev().map(|depth| (Kind::Exchange, depth));
-        let columns = [(Kind::Queue, 0), (Kind::Consumer, 0)].into_iter().chain(exchanges);
-        for place in columns.chain([(Kind::Producer, 0)]) {
-            let column = nodes.iter().filter(|it| (self.kind(**it), self.depths[**it]) == place);
-            let mut last = 0;
-            let wish = |node: &usize| {
-                last = self.wished_row(*node).unwrap_or(last);
-                (*node, last)
-            };
-            let mut wishes: Vec<_> = column.map(wish).collect();
-            wishes.sort_by_cached_key(|(_, wish)| *wish);
-            self.stack(&wishes);
-        }
-    }
-
-    fn wished_row(&self, node: usize) -> Option<i32> {
-        let rows: Vec<_> = match self.kind(node) {
-            Kind::Consumer => self.incoming[node].iter().filter_map(|edge| self.rows[edge.from]).collect(),
-            _ => self.outgoing[node].iter().filter_map(|edge| self.rows[edge.to]).collect(),
+    /// A node that has links needs room beside it for labels and trunks, and for a consumer that may be added.
+    fn room(&self, node: usize) -> Rect {
+        let Layers { graph, incoming, outgoing, places, .. } = &self.layers;
+        let kind = self.layers.kind(node);
+        let is_routed_to =
+            self.layers.arrivals(node).any(|edge| self.layers.kind(edge.from) == Kind::Exchange);
+        let (left, right) = match kind {
+            _ if incoming[node].is_empty() && outgoing[node].is_empty() => (18, 18),
+            Kind::Producer => (20, 70),
+            Kind::Exchange => (if is_routed_to { 260 } else { 70 }, 70),
+            Kind::Queue => (260, if self.expects_consumers && graph.nodes.len() > 24 { 280 } else { 60 }),
+            Kind::Consumer => (60, 60),
         };
-        Some((rows.iter().min()? + rows.iter().max()?) / 2).filter(|_| self.kind(node) != Kind::Queue)
-    }
-
-    /// Nodes that would overlap form a group, which lies where they wish to be on average.
-    fn stack(&mut self, wishes: &[(usize, i32)]) {
-        struct Group {
-            count: i64,
-            /// The sum of the tops that its nodes wish for it.
-            tops: i64,
-            height: i64,
-        }
-        let mut groups: Vec<Group> = Vec::new();
-        for &(node, wish) in wishes {
-            let height = i64::from(self.height(node));
-            let mut group = Group { count: 1, tops: i64::from(wish) - height / 2, height };
-            while let Some(above) =
-                groups.pop_if(|it| it.tops / it.count + it.height > group.tops / group.count)
-            {
-                let tops = above.tops + group.tops - group.count * above.height;
-                group = Group { count: above.count + group.count, tops, height: above.height + group.height };
-            }
-            groups.push(group);
-        }
-        let mut nodes = wishes.iter().map(|(node, _)| *node);
-        for group in groups {
-            let mut top = (group.tops / group.count) as i32;
-            for node in nodes.by_ref().take(group.count as usize) {
-                self.rows[node] = Some(top + self.height(node) / 2);
-                top += self.height(node);
-            }
-        }
+        let (place, width) = (places[node], kind.size().0);
+        Rect::centred_on_row(
+            place.x - width / 2 - left,
+            place.y,
+            (left + width + right, self.layers.height(node)),
+        )
     }
 }

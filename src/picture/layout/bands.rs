@@ -1,4 +1,4 @@
-//! The rows that the layouts in columns and upright share. Nodes go by their indexes in the graph.
+//! The rows of the layout in columns. Nodes go by their indexes in the graph.
 
 use crate::picture::{Edge, Graph, Kind, LinkId};
 

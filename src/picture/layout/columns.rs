@@ -6,10 +6,10 @@ use crate::{
     picture::{Edge, Graph, Kind, Path, Point, Rect, point},
 };
 
-const ROW: i32 = 100;
+const ROW: i32 = 120;
 /// Queues spread out as far as this while there are few.
 const WIDEST_ROW: i32 = 150;
-const CALLER_ROW: i32 = 146;
+const CALLER_ROW: i32 = 164;
 const BINDING_ROW: i32 = 32;
 /// Room for the broker's caption, and for the key above an exchange.
 const TOP: i32 = 34;
@@ -46,12 +46,12 @@ const KEYLESS: Columns = Columns {
 };
 
 const ROUND_TRIP: Columns = Columns {
-    broker: (218, 642),
-    reply_queue: (234, 112),
-    exchange: 504,
-    label: (660, 16),
-    queue: (718, 128),
-    consumer: 936,
+    broker: (184, 716),
+    reply_queue: (204, 160),
+    exchange: 518,
+    label: (676, 16),
+    queue: (724, 160),
+    consumer: 946,
 };
 
 impl Band<'_> {
@@ -146,7 +146,7 @@ impl Builder<'_> {
                 let offset = spread(index, 2 * count, 36 / count as i32);
                 exchange.left_port(offset) + point(offset.abs() * EXCHANGE_SLANT * 2 / EXCHANGE.1, 0)
             };
-            let lane = row - 44;
+            let lane = row - 48;
             let bend = queue.right() + 104;
             let requests = [rect.right_port(-12), point(queue.x, lane), point(bend, lane), port(2 * index)];
             self.link(publish, &requests, Point::default());
@@ -188,7 +188,7 @@ impl Builder<'_> {
         }
         if let Some((queue, reply)) = last_queue.zip(graph.reply_from(consumer)) {
             let side = if rect.centre().y < queue.centre().y { -1 } else { 1 };
-            let lane = queue.centre().y + side * 74;
+            let lane = queue.centre().y + side * 84;
             let exchange = self.rect(reply.to);
             let port =
                 point(exchange.right() - EXCHANGE_SLANT * 2 / 3, exchange.centre().y + side * EXCHANGE.1 / 3);

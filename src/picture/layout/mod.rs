@@ -4,24 +4,28 @@ mod arrange;
 mod bands;
 mod boxes;
 mod columns;
+mod layers;
+mod loops;
 mod newcomers;
 mod pack;
 mod routes;
+mod stored;
 mod trunks;
 mod upright;
 mod window;
 
 use std::collections::BTreeMap;
 
-pub use arrange::arrange;
+pub use arrange::{arrange, arrange_closely};
 pub use boxes::{footprint, keep_vhosts_apart};
 pub use newcomers::{place_aside, place_newcomers};
-pub use upright::NARROW;
-pub use window::{Sketch, Window};
+pub use stored::spread_to_fit;
+pub use upright::{NARROW, arrange_upright};
+pub use window::{LEAST_LEGIBLE, Sketch, Window};
 
 use crate::{
     amqp::Name,
-    picture::{Graph, LinkId, Path, Point, Rect},
+    picture::{Edge, Graph, LinkId, Path, Point, Rect},
     sim::NodeId,
 };
 
@@ -59,6 +63,11 @@ pub fn spread(index: usize, count: usize, pitch: i32) -> i32 {
     (2 * index as i32 + 1 - count as i32) * pitch / 2
 }
 
+/// The most room that a link's label takes around this middle.
+fn label_box(edge: &Edge, middle: Point) -> Rect {
+    Rect::around(middle, (edge.label_width, if edge.has_label() { 24 } else { 0 }))
+}
+
 impl Layout {
     /// The layout of a pattern page on a wide screen. A graph that does not suit columns is arranged freely.
     pub fn wide(graph: &Graph) -> Self {
@@ -67,7 +76,7 @@ impl Layout {
 
     /// The layout of a pattern page on a [`NARROW`] screen.
     pub fn narrow(graph: &Graph) -> Self {
-        Self::upright(graph).unwrap_or_else(|| Self::wide(graph))
+        Self::upright(graph, &arrange_upright(graph))
     }
 
     /// Whether a layout for one virtual host has found room for every node and link.
@@ -79,14 +88,31 @@ impl Layout {
 
     /// Every node of the graph has to have a place.
     pub fn of(graph: &Graph, places: &Places) -> Self {
-        let nodes = graph.nodes.iter().map(|it| (it.id.clone(), it.rect(places))).collect();
+        let rects: Vec<_> = graph.nodes.iter().map(|it| it.rect(places)).collect();
         let vhosts = boxes::around_vhosts(graph, places);
-        let captions = vhosts.iter().map(|(_, frame)| boxes::caption(*frame));
-        let (links, drawn) = routes::all(graph, places, captions);
-        let covered = graph.nodes.iter().map(|it| footprint(it.kind, it.rect(places)));
-        let bounds = covered.chain(drawn).chain(vhosts.iter().map(|(_, rect)| *rect)).reduce(Rect::union);
+        let links = routes::all(graph, &rects, &vhosts);
+        Self::from_parts(graph, &rects, vhosts, links)
+    }
+
+    /// The boxes of the nodes are in the graph's order.
+    fn from_parts(
+        graph: &Graph,
+        rects: &[Rect],
+        vhosts: Vec<(Name, Rect)>,
+        routes: Vec<(&Edge, LinkRoute)>,
+    ) -> Self {
+        let nodes = || graph.nodes.iter().zip(rects);
+        let of_links =
+            routes.iter().map(|(edge, route)| route.path.extent().union(label_box(edge, route.label)));
+        let of_nodes = nodes().map(|(node, rect)| footprint(node.kind, *rect));
+        let bounds = of_nodes.chain(of_links).chain(vhosts.iter().map(|(_, rect)| *rect)).reduce(Rect::union);
         let heads = graph.edges.iter().filter(|it| it.stands_for > 1);
-        let bundles = heads.map(|it| (it.id.clone(), it.stands_for)).collect();
-        Self { bundles, bounds: bounds.unwrap_or_default(), vhosts, nodes, links }
+        Self {
+            bounds: bounds.unwrap_or_default(),
+            vhosts,
+            nodes: nodes().map(|(node, rect)| (node.id.clone(), *rect)).collect(),
+            links: routes.into_iter().map(|(edge, route)| (edge.id.clone(), route)).collect(),
+            bundles: heads.map(|it| (it.id.clone(), it.stands_for)).collect(),
+        }
     }
 }

@@ -2,8 +2,9 @@
 
 use super::{
     Places,
-    arrange::{arrange, column, least_height},
+    arrange::{arrange, column},
     boxes, footprint,
+    layers::least_height,
 };
 use crate::picture::{Graph, Kind, Point, Rect, Vertex, point};
 
@@ -58,11 +59,17 @@ fn free_place(graph: &Graph, places: &Places, node: &Vertex) -> Point {
     let placed = || graph.nodes.iter().filter(|it| places.contains_key(&it.id));
     let neighbours = || placed().filter(|it| it.vhost == node.vhost).map(|it| (it.kind, places[&it.id]));
     let last_of_kind = neighbours().filter(|(kind, _)| *kind == node.kind).max_by_key(|(_, place)| place.y);
-    // All kinds step alike, so that the second consumer is level with the second queue.
-    let under_the_last = last_of_kind.map(|(_, place)| place + point(0, least_height(Kind::Queue)));
+    // Clients step as queues do, so that the second consumer is level with the second queue.
+    let step = least_height(node.kind).max(least_height(Kind::Queue));
+    let under_the_last = last_of_kind.map(|(_, place)| place + point(0, step));
     let mut place = beside_its_neighbour(graph, places, node).or(under_the_last).unwrap_or_else(|| {
         let below_all = || placed().map(|it| places[&it.id].y + BELOW_ALL).max().unwrap_or(0);
-        point(column(node.kind, 0), neighbours().map(|(_, place)| place.y).min().unwrap_or_else(below_all))
+        // The picture may be wider than usual, and a consumer belongs outside the broker.
+        let beyond = |(kind, place): (Kind, Point)| {
+            (kind < node.kind).then(|| place.x + column(node.kind) - column(kind))
+        };
+        let x = neighbours().filter_map(beyond).max().unwrap_or(column(node.kind));
+        point(x, neighbours().map(|(_, place)| place.y).min().unwrap_or_else(below_all))
     });
     let is_in_line = |it: &Rect| (it.centre().x - place.x).abs() < it.width + node.kind.size().0;
     let taken: Vec<_> =
@@ -79,5 +86,5 @@ fn beside_its_neighbour(graph: &Graph, places: &Places, node: &Vertex) -> Option
     let ends = graph.edges.iter().filter(|it| it.from == index || it.to == index);
     let mut neighbours = ends.map(|it| &graph.nodes[it.from + it.to - index]);
     let (kind, place) = neighbours.find_map(|it| Some((it.kind, *places.get(&it.id)?)))?;
-    Some(place + point(column(node.kind, 0) - column(kind, 0), 0))
+    Some(place + point(column(node.kind) - column(kind), 0))
 }

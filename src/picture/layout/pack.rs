@@ -5,7 +5,7 @@ use crate::picture::{Point, Rect, point};
 /// How much wider than tall the canvas usually is.
 const ASPECT: i64 = 2;
 /// Nothing shorter than this is cut up.
-const LEAST_CUT: i32 = 1100;
+const LEAST_CUT: i32 = 600;
 
 /// Nodes by their indexes, and the room that they take.
 #[derive(Default)]
@@ -23,11 +23,11 @@ impl Block {
         nodes.into_iter().reduce(join).unwrap_or_default()
     }
 
-    pub fn with_margin(self, above_and_below: i32) -> Self {
-        Self { room: self.room.grown(0, above_and_below), ..self }
+    pub fn with_margin(self, (across, down): (i32, i32)) -> Self {
+        Self { room: self.room.grown(across, down), ..self }
     }
 
-    fn moved_to(mut self, corner: Point) -> Self {
+    pub fn moved_to(mut self, corner: Point) -> Self {
         let by = corner - point(self.room.x, self.room.y);
         self.places.iter_mut().for_each(|(_, place)| *place = *place + by);
         Self { room: Rect { x: corner.x, y: corner.y, ..self.room }, ..self }

@@ -1,7 +1,7 @@
 //! Long links in a crowded picture. Those of one hub share a trunk, which runs between the columns and
 //! above the connected part, so that a thousand of them cross no node and look like a tree.
 
-use super::{LinkRoute, routes::LABEL_ROW};
+use super::{LinkRoute, boxes::port, routes::label_row};
 use crate::picture::{Edge, Graph, Kind, Path, Point, Rect, point};
 
 /// Up to this far across and down, a link is a plain curve.
@@ -13,7 +13,7 @@ const RADIUS: i32 = 14;
 const TRACKS: usize = 5;
 const TRACK_PITCH: i32 = 8;
 /// The gap from a node's left side to the trunks in front of it, with and without labels between them.
-const GUTTER: (i32, i32) = (208, 24);
+const GUTTER: (i32, i32) = (218, 24);
 
 pub(super) struct Trunks<'a> {
     graph: &'a Graph,
@@ -27,10 +27,10 @@ pub(super) struct Trunks<'a> {
 impl<'a> Trunks<'a> {
     pub fn new(graph: &'a Graph, rects: &'a [Rect]) -> Self {
         let mut labels = vec![0; rects.len()];
-        for edge in graph.edges.iter().filter(|it| it.has_label && !runs_back(graph, it)) {
-            labels[edge.to] += 1;
+        for edge in graph.edges.iter().filter(|it| !runs_back(graph, it)) {
+            labels[edge.to] += label_row(edge);
         }
-        let reaches: Vec<_> = labels.iter().map(|count| (count * LABEL_ROW / 2 + 16).max(68)).collect();
+        let reaches: Vec<_> = labels.iter().map(|height| (height / 2 + 16).max(68)).collect();
         let firsts = graph.connected_parts();
         let mut tops = vec![i32::MAX; rects.len()];
         for (node, first) in firsts.iter().enumerate() {
@@ -58,14 +58,15 @@ impl<'a> Trunks<'a> {
         })
     }
 
-    /// It leaves from under its source, where its label is too.
+    /// It passes under its source, where its label is too.
     pub fn back(&self, edge: &Edge) -> LinkRoute {
         let (from, end) = (self.rects[edge.from], self.rects[edge.to].left_port(0));
         let track = track(edge.to);
-        let start = point(from.right() - 14, from.bottom());
+        let start = port(self.graph.nodes[edge.from].kind, from, 1, 12);
+        let turn = from.right() + RADIUS;
         let lane = from.centre().y + self.reaches[edge.from];
         let gutter = end.x - GUTTER.1 - track;
-        let mut corners = vec![start, point(start.x, lane)];
+        let mut corners = vec![start, point(turn, start.y), point(turn, lane)];
         if (0..=NEAR_BEHIND).contains(&(from.x - end.x)) {
             corners.push(point(gutter, lane));
         } else {
@@ -74,7 +75,7 @@ impl<'a> Trunks<'a> {
             corners.extend([point(out, lane), point(out, top), point(gutter, top)]);
         }
         corners.extend([point(gutter, end.y), end]);
-        LinkRoute { path: cornered(&corners), label: point(from.x + 60, lane) }
+        LinkRoute { path: cornered(&corners), label: point(from.centre().x, lane) }
     }
 }
 

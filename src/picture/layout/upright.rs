@@ -1,146 +1,250 @@
-//! The layout for a phone: the broker on the left with its one exchange at the top, and all clients on
-//! the right. Messages go in along the top, down the left edge, and out to the right.
+//! The layout for a phone: the broker on the left, as one column of exchanges and queues, and all clients on
+//! the right. An exchange takes messages on its right, and sends them down the left edge. Each label has a row of
+//! its own above the node that its link leads to.
 
-use super::{CONSUMER, EXCHANGE, Layout, LinkRoute, PRODUCER, QUEUE, spread};
-use crate::picture::{Edge, Graph, Kind, LinkId, Path, Point, Rect, point};
+use super::{
+    Layout, LinkRoute, Places, QUEUE,
+    boxes::{CAPTION, GAP, boxed_vhosts, port, with_notices},
+    layers::least_height,
+};
+use crate::{
+    amqp::Name,
+    picture::{Edge, Graph, Kind, LinkId, Path, Point, Rect, point},
+};
 
 /// A screen with fewer pixels across than this is too narrow for columns.
 pub const NARROW: i32 = 600;
 
-const BROKER_WIDTH: i32 = 218;
-const QUEUE_LEFT: i32 = 46;
-const QUEUE_WIDTH: i32 = 160;
-const CLIENTS: i32 = 280;
-/// Where RPC clients' requests and servers' replies go up to the exchange.
-const WAY_BACK: i32 = CLIENTS + CONSUMER.0 + 16;
-/// Room on either side for the tags of RPC messages.
-const TAG_ROOM: i32 = 24;
-/// Room for the broker's caption.
-const TOP: i32 = 42;
-/// Room for the key above an exchange, and for what it drops below.
-const KEY_ROOM: i32 = 30;
-/// Half of a queue with its name and its counts.
-const HALF_A_QUEUE: i32 = 48;
-const CLIENT_ROW: i32 = 90;
-const LABEL_ROW: i32 = 28;
-/// An implicit binding has a note under its label.
-const IMPLICIT_ROW: i32 = 42;
-const LANE: i32 = 7;
-const LANES: i32 = 4;
-const RADIUS: i32 = 10;
+/// The broker's column begins at 0, and is as wide as this. So are its queues.
+const COLUMN: i32 = 200;
+const CLIENTS: i32 = COLUMN + 58;
+/// How far to the left of the column a link comes down from its label, and the label begins.
+const DROP: (i32, i32) = (14, 24);
+/// The gap from the column to the first track on its left, and on its right.
+const GUTTER: (i32, i32) = (34, 12);
+const TRACK_PITCH: i32 = 7;
+const TRACKS: usize = 5;
+/// A client that is no further than this above or below its neighbour is linked by a plain curve.
+const BESIDE: i32 = 120;
+const EMPTY_BOX: i32 = 160;
+/// Room on the left for the tags of RPC messages.
+const TAG_ROOM: i32 = 16;
 
-/// A layout that is being filled from the top down.
-struct Stack<'a> {
-    graph: &'a Graph,
-    layout: Layout,
-    exchange: Rect,
-    bottom: i32,
-    /// How many links run down the left edge so far.
-    lanes: i32,
+fn size(kind: Kind) -> (i32, i32) {
+    if kind == Kind::Queue { (COLUMN, QUEUE.1) } else { kind.size() }
+}
+
+fn label_row(edge: &Edge) -> i32 {
+    match edge.id {
+        // It has a note under its label.
+        LinkId::Implicit(_) => 40,
+        LinkId::DirectReply(_) => 44,
+        _ => 28 * i32::from(edge.has_label()),
+    }
+}
+
+/// The node with its labels and all else that is written above and below it.
+fn room(graph: &Graph, node: usize, rect: Rect) -> Rect {
+    let labels: i32 = graph.edges_into(node).map(label_row).sum();
+    let own = with_notices(&graph.nodes[node], rect).union(rect.grown(0, 6));
+    Rect { y: own.y - labels, height: own.height + labels, ..rect }
+}
+
+/// The exchange or queue that a client stands beside: the first queue that it reads, or else where it publishes.
+fn home(graph: &Graph, client: usize, column: &[usize]) -> Option<usize> {
+    let kind = |node: &usize| graph.nodes[*node].kind;
+    let is_read =
+        |node: &usize| kind(node) == Kind::Queue && graph.edges_into(client).any(|it| it.from == *node);
+    let linked = column.iter().copied().find(is_read).or_else(|| graph.edge_from(client).map(|edge| edge.to));
+    let likely = if kind(&client) == Kind::Producer {
+        column.first()
+    } else {
+        column.last().filter(|it| kind(it) == Kind::Queue)
+    };
+    linked.or(likely.copied())
+}
+
+pub fn arrange_upright(graph: &Graph) -> Places {
+    let (order, mut places, mut top) = (graph.flow_order(), Places::new(), 0);
+    let around_origin =
+        |node: usize| room(graph, node, Rect::around(Point::default(), size(graph.nodes[node].kind)));
+    let height = |client: &usize| {
+        least_height(graph.nodes[*client].kind) + graph.edges_into(*client).map(label_row).sum::<i32>()
+    };
+    for vhost in boxed_vhosts(graph) {
+        let own = order.iter().filter(|node| graph.nodes[**node].vhost == *vhost);
+        let (column, clients): (Vec<usize>, Vec<_>) =
+            own.partition(|it| graph.nodes[**it].kind.is_in_the_broker());
+        let homes: Vec<_> = clients.iter().map(|client| (*client, home(graph, *client, &column))).collect();
+        let (mut bottom, mut clients_bottom) =
+            (top + if column.is_empty() { EMPTY_BOX } else { CAPTION }, top);
+        for node in column.iter().copied().map(Some).chain([None]) {
+            let beside: Vec<_> =
+                homes.iter().filter(|(_, home)| *home == node).map(|(client, _)| *client).collect();
+            if let Some(node) = node {
+                let (room, half) = (around_origin(node), beside.iter().map(height).sum::<i32>() / 2);
+                let row = (bottom - room.y).max(clients_bottom + half);
+                places.insert(graph.nodes[node].id.clone(), point(COLUMN / 2, row));
+                bottom = row + room.bottom();
+                if half > 0 {
+                    clients_bottom = row - half;
+                }
+            }
+            for client in beside {
+                let vertex = &graph.nodes[client];
+                clients_bottom += height(&client);
+                let row = clients_bottom - least_height(vertex.kind) / 2;
+                places.insert(vertex.id.clone(), point(CLIENTS + vertex.kind.size().0 / 2, row));
+            }
+        }
+        top = bottom.max(clients_bottom) + GAP;
+    }
+    places
+}
+
+/// The upright lines on one side of the column.
+#[derive(Default)]
+struct Tracks(Vec<(usize, Rect)>);
+
+impl Tracks {
+    /// Links with one `hub` share a track. `spans` has the hub of each link, and the box between its ends.
+    fn new(spans: impl Iterator<Item = (usize, Rect)>) -> Self {
+        let mut hubs = Vec::<(usize, Rect)>::new();
+        for (hub, span) in spans {
+            match hubs.iter_mut().find(|(other, _)| *other == hub) {
+                Some((_, all)) => *all = all.union(span),
+                None => hubs.push((hub, span)),
+            }
+        }
+        // The longer ones go around the shorter.
+        hubs.sort_by_cached_key(|(_, span)| span.height);
+        let mut tracks = Self::default();
+        for (hub, span) in hubs {
+            let mut lines = (0..TRACKS as i32).map(|track| Rect { x: track * TRACK_PITCH, width: 1, ..span });
+            let free =
+                lines.find(|line| tracks.0.iter().all(|(_, other)| !other.grown(0, 8).overlaps(*line)));
+            tracks.0.push((hub, free.unwrap_or(Rect { x: 0, width: 1, ..span })));
+        }
+        tracks
+    }
+
+    /// How far out the hub's track is, or with `None` the outermost.
+    fn offset(&self, hub: Option<usize>) -> i32 {
+        let lines = self.0.iter().filter(|(other, _)| hub.is_none_or(|hub| hub == *other));
+        lines.map(|(_, line)| line.x).max().unwrap_or(0)
+    }
+}
+
+/// A link before it has a track.
+struct Way<'a> {
+    edge: &'a Edge,
+    start: Point,
+    /// The corners from its track on.
+    landing: Vec<Point>,
+    label: Point,
+    /// The side of the column that it runs along, left (0) or right (1), and the hub of its track there.
+    track: Option<(usize, usize)>,
+}
+
+impl<'a> Way<'a> {
+    /// `row` is where its label goes, if it has one.
+    fn new(graph: &Graph, rects: &[Rect], (index, edge): (usize, &'a Edge), row: i32) -> Self {
+        let [(source, from), (target, to)] = [edge.from, edge.to].map(|it| (graph.nodes[it].kind, rects[it]));
+        let down = to.centre().y - from.centre().y;
+        let is_routed = source == Kind::Exchange && target.is_in_the_broker();
+        let left = to.centre().x - COLUMN / 2;
+        let mut label = point(left - DROP.1 + edge.label_width / 2, row);
+        let front = port(target, to, -1, if target == Kind::Exchange { -20 } else { 0 });
+        let landing = match (target.is_in_the_broker(), edge.has_label()) {
+            (true, true) => vec![point(left - DROP.0, row), point(left - DROP.0, front.y), front],
+            (true, false) if !is_routed => vec![to.right_port(0)],
+            (_, false) => vec![front],
+            (false, true) => {
+                label.x = to.centre().x;
+                vec![label, point(label.x, to.y)]
+            }
+        };
+        let is_delivery = matches!(edge.id, LinkId::Deliver { .. });
+        let is_beside = !is_routed
+            && !edge.has_label()
+            && down.abs() <= BESIDE
+            && (is_delivery || source == Kind::Producer);
+        let side = if source.is_in_the_broker() && !is_routed { 1 } else { -1 };
+        let shares_its_side =
+            !is_routed && !is_delivery && (!is_beside || graph.edges_into(edge.from).next().is_some());
+        let offset = if shares_its_side { 14 * (landing[0].y - from.centre().y).signum() } else { 0 };
+        let hub = match (is_routed || is_delivery, edge.has_label()) {
+            (true, _) => edge.from,
+            (false, false) => edge.to,
+            // It shares with no other, or nobody could tell whose label is whose.
+            (false, true) => graph.nodes.len() + index,
+        };
+        let track = (!is_beside).then_some((usize::from(!is_routed), hub));
+        Self { edge, start: port(source, from, side, offset), landing, label, track }
+    }
+
+    fn route(self, tracks: &[Tracks; 2]) -> (&'a Edge, LinkRoute) {
+        let Self { edge, start, landing, label, track } = self;
+        let path = match track {
+            None => Path::level(&[start, landing[0]]),
+            Some((side, hub)) => {
+                let out = tracks[side].offset(Some(hub));
+                let x = [-GUTTER.0 - out, COLUMN + GUTTER.1 + out][side];
+                let corners = [vec![start, point(x, start.y), point(x, landing[0].y)], landing].concat();
+                Path::square(&corners, |length| (length / 2).min(10))
+            }
+        };
+        (edge, LinkRoute { path, label: if edge.has_label() { label } else { start } })
+    }
 }
 
 impl Layout {
-    /// Gives `None` if something has no place in it, such as a second exchange or a dead-letter link.
-    pub fn upright(graph: &Graph) -> Option<Self> {
-        let [only_exchange] = graph.nodes_of(Kind::Exchange)[..] else { return None };
-        let vertex = &graph.nodes[only_exchange];
-        let has_keys =
-            !vertex.id.name().is_empty() && vertex.exchange_kind.is_none_or(|it| !it.reads_nothing());
-        let key_room = KEY_ROOM * i32::from(has_keys);
-        let exchange = Rect { x: 56, y: TOP + key_room, width: EXCHANGE.0, height: EXCHANGE.1 };
-        let bottom = exchange.bottom() + key_room + 8;
-        let mut stack = Stack { graph, layout: Self::default(), exchange, bottom, lanes: 0 };
-        stack.layout.nodes.insert(vertex.id.clone(), exchange);
+    /// The places are those of [`arrange_upright`], though some may have been moved.
+    pub fn upright(graph: &Graph, places: &Places) -> Self {
+        let rects: Vec<_> =
+            graph.nodes.iter().map(|it| Rect::around(places[&it.id], size(it.kind))).collect();
+        let rooms: Vec<_> = rects.iter().enumerate().map(|(node, rect)| room(graph, node, *rect)).collect();
+        let mut tops: Vec<_> = rooms.iter().map(|room| room.y).collect();
+        let way = |index: usize| {
+            let edge = &graph.edges[index];
+            let row = tops[edge.to] + 14;
+            tops[edge.to] += label_row(edge);
+            Way::new(graph, &rects, (index, edge), row)
+        };
+        let mut links: Vec<_> = (0..graph.edges.len()).filter(|it| graph.edges[*it].stands_for > 0).collect();
+        // In this order of their rows, the links that come down the right to one node do not cross.
+        links.sort_by_cached_key(|link| -rects[graph.edges[*link].from].y);
+        let ways: Vec<_> = links.into_iter().map(way).collect();
+        let tracks = [0, 1].map(|side| {
+            Tracks::new(ways.iter().filter_map(|way| {
+                let (_, hub) = way.track.filter(|track| track.0 == side)?;
+                Some((hub, Rect::between(way.start, way.landing[0])))
+            }))
+        });
 
-        let (callers, producers): (Vec<_>, Vec<_>) =
-            graph.nodes_of(Kind::Producer).into_iter().partition(|it| graph.replies_to(*it).is_some());
-        for (producer, index) in producers.into_iter().zip(0..) {
-            let rect = stack.client(producer, exchange.centre().y + index * CLIENT_ROW, PRODUCER);
-            if let Some(publish) = graph.edge_from(producer) {
-                stack.link(publish, Path::level(&[rect.left_port(0), exchange.right_port(0)]), 0);
-            }
-            stack.bottom = stack.bottom.max(rect.bottom());
-        }
-        for band in graph.bands() {
-            let count = band.consumers.len();
-            let middle = stack.queue(band.queue, &band.links, has_keys, count);
-            for (index, &consumer) in band.consumers.iter().enumerate() {
-                let rect = stack.client(consumer, middle + spread(index, count, CLIENT_ROW), CONSUMER);
-                if let Some(reply) = graph.reply_from(consumer) {
-                    stack.link_back(reply, rect);
+        let (left, right) =
+            (-GUTTER.0 - tracks[0].offset(None) - 8, COLUMN + GUTTER.1 + tracks[1].offset(None) + 8);
+        let mut top = 0;
+        let frame = |vhost: &Name| {
+            let own = graph.nodes.iter().zip(&rooms).filter(|(node, _)| node.vhost == *vhost);
+            let inside = own.clone().filter(|(node, _)| node.kind.is_in_the_broker()).map(|(_, room)| *room);
+            let frame = match inside.reduce(Rect::union) {
+                Some(all) => {
+                    all.union(Rect::between(point(left, all.y - CAPTION), point(right, all.bottom() + 4)))
                 }
-            }
-        }
-        for &caller in &callers {
-            let queue = graph.replies_to(caller)?.from;
-            let middle = stack.queue(Some(queue), &Vec::from_iter(graph.edges_into(queue)), true, 1);
-            let rect = stack.client(caller, middle, PRODUCER);
-            stack.link_back(graph.edge_from(caller)?, rect);
-        }
-        for deliver in graph.edges.iter().filter(|edge| matches!(edge.id, LinkId::Deliver { .. })) {
-            let [queue, client] =
-                [deliver.from, deliver.to].map(|end| stack.layout.nodes[&graph.nodes[end].id]);
-            stack.link(deliver, Path::level(&[queue.right_port(0), client.left_port(0)]), 0);
-        }
-
-        let broker = Rect { x: 0, y: 0, width: BROKER_WIDTH, height: stack.bottom + 16 };
-        let bounds = if callers.is_empty() {
-            Rect { width: CLIENTS + CONSUMER.0, ..broker }
-        } else {
-            Rect { width: WAY_BACK, ..broker }.grown(TAG_ROOM, 0)
-        };
-        let layout = Self { bounds, vhosts: vec![(vertex.vhost.clone(), broker)], ..stack.layout };
-        layout.has_all_of(graph).then_some(layout)
-    }
-}
-
-impl Stack<'_> {
-    fn link(&mut self, edge: &Edge, path: Path, label_row: i32) {
-        let label = point(self.exchange.centre().x, label_row);
-        self.layout.links.insert(edge.id.clone(), LinkRoute { path, label });
-    }
-
-    fn client(&mut self, node: usize, row: i32, size: (i32, i32)) -> Rect {
-        let rect = Rect::centred_on_row(CLIENTS, row, size);
-        self.layout.nodes.insert(self.graph.nodes[node].id.clone(), rect);
-        rect
-    }
-
-    /// Adds a queue under its bindings' labels, with room beside it for its readers. Gives its row.
-    fn queue(&mut self, queue: Option<usize>, links: &[&Edge], has_keys: bool, readers: usize) -> i32 {
-        let room = |link: &Edge| match link.id {
-            LinkId::Implicit(_) => IMPLICIT_ROW,
-            _ => LABEL_ROW * i32::from(has_keys),
-        };
-        let labels: i32 = links.iter().map(|link| room(link)).sum();
-        let beside = readers as i32 * CLIENT_ROW / 2;
-        let middle = self.bottom + beside.max(labels + HALF_A_QUEUE);
-        self.bottom = middle + beside.max(HALF_A_QUEUE);
-        let Some(queue) = queue else { return middle };
-        let rect = Rect::centred_on_row(QUEUE_LEFT, middle, (QUEUE_WIDTH, QUEUE.1));
-        self.layout.nodes.insert(self.graph.nodes[queue].id.clone(), rect);
-
-        let start = self.exchange.left_port(0);
-        let mut row = middle - HALF_A_QUEUE - labels + LABEL_ROW / 2;
-        for (link, index) in links.iter().zip(0..) {
-            let lane = LANE * (LANES - self.lanes).max(1);
-            let turn = point(lane, start.y);
-            let port = rect.right() - 10 - LANE * index.min(LANES);
-            let corners: &[Point] = if room(link) == 0 {
-                &[start, turn, point(lane, middle), rect.left_port(0)]
-            } else {
-                &[start, turn, point(lane, row), point(port, row), point(port, rect.y)]
+                None => Rect::between(point(left, top), point(right, top + EMPTY_BOX)),
             };
-            self.link(link, Path::square(corners, |_| RADIUS), row);
-            self.lanes += 1;
-            row += room(link);
-        }
-        middle
-    }
-
-    fn link_back(&mut self, edge: &Edge, client: Rect) {
-        let (start, end) = (client.right_port(0), self.exchange.right_port(0));
-        let turn = |at: Point| point(WAY_BACK, at.y);
-        self.link(edge, Path::square(&[start, turn(start), turn(end), end], |_| RADIUS), 0);
+            top = own.map(|(_, room)| room.bottom()).fold(frame.bottom(), i32::max) + GAP / 2;
+            (vhost.clone(), frame)
+        };
+        let vhosts = boxed_vhosts(graph).iter().map(frame).collect();
+        let routes = ways.into_iter().map(|way| way.route(&tracks)).collect();
+        let mut layout = Self::from_parts(graph, &rects, vhosts, routes);
+        // The width is the same with consumers and without, so that nothing moves when the first is added.
+        let has_calls = graph.edges.iter().any(|edge| matches!(edge.id, LinkId::Reply(_)));
+        let across = [left - TAG_ROOM * i32::from(has_calls), CLIENTS + Kind::Consumer.size().0];
+        let [from, to] = across.map(|x| point(x, layout.bounds.y));
+        layout.bounds = layout.bounds.union(Rect::between(from, to));
+        layout
     }
 }

@@ -15,7 +15,7 @@ use crate::{
 /// A picture with no more nodes and links than this is always drawn in full.
 const SMALL: usize = 300;
 /// Below this scale, words cannot be read.
-const FAR: f64 = 0.45;
+pub const LEAST_LEGIBLE: f64 = 0.45;
 /// A sketch is made anew when the scale has changed by this factor.
 const RESCALE: f64 = 1.3;
 /// How many nodes are drawn in full: from afar, and at all.
@@ -55,7 +55,7 @@ impl Window {
             return None;
         }
         let area = visible.grown(visible.width / 3, visible.height / 2);
-        let is_far = scale < FAR;
+        let is_far = scale < LEAST_LEGIBLE;
         let vhosts = layout.vhosts.iter().filter(|(_, rect)| rect.overlaps(area)).cloned().collect();
         let mut detail =
             Layout { bounds: area, vhosts, bundles: layout.bundles.clone(), ..Layout::default() };
@@ -100,7 +100,7 @@ impl Window {
     /// Whether it will do for this view too.
     pub fn serves(&self, visible: Rect, scale: f64) -> bool {
         (self.has_all || self.detail.bounds.encloses(visible))
-            && (scale < FAR) == self.sketch.is_far
+            && (scale < LEAST_LEGIBLE) == self.sketch.is_far
             && (1.0 / RESCALE..RESCALE).contains(&(scale / self.scale))
     }
 }

@@ -21,6 +21,8 @@ enum Focus {
     FirstField,
     Selection,
     Inspector,
+    /// The part that was shown last, or else the first.
+    Overview,
 }
 
 #[derive(Default)]
@@ -44,11 +46,20 @@ impl Canvas {
             | Gesture::StartLink(_)
             | Gesture::Reveal(_)
             | Gesture::Attach(..)
+            | Gesture::ShowPart(_)
             | Gesture::Focus(_) => Some(Focus::Selection),
             Gesture::ShowBroker(true) | Gesture::ShowPublishForm(true) => Some(Focus::Inspector),
             _ => None,
         };
+        let was_listed = sandbox.overview().is_some();
+        let is_about_scope = matches!(gesture, Gesture::ShowOverview | Gesture::Cancel | Gesture::Fit);
         let stale = sandbox.apply(gesture);
+        // The picture and the overview take each other's places, and the focus goes with them.
+        let focus = match (was_listed, sandbox.overview().is_some()) {
+            (false, true) if is_about_scope => Some(Focus::Overview),
+            (true, false) if is_about_scope => Some(Focus::Selection),
+            _ => focus,
+        };
         let has_bound = was_linking && sandbox.workbench().design().bindings.len() > bindings;
         if let Some(focus) = focus.or(has_bound.then_some(Focus::FirstField)) {
             self.focus = Some((focus, focused()));
@@ -82,6 +93,9 @@ impl Canvas {
             Some(Focus::FirstField) => _ = focus_first_field(),
             Some(Focus::Selection) => focus_selection(),
             Some(Focus::Inspector) => _ = dom::focus(".sandbox > .panel"),
+            Some(Focus::Overview) => {
+                _ = dom::focus(".overview .last").or_else(|| dom::focus(".overview .part"))
+            }
             None => {}
         }
     }

@@ -9,7 +9,7 @@ use super::{
     bottom_panel::{self, BottomPanel, TabDefinition},
     canvas::Canvas,
     fault_report::FaultReport,
-    prompts, scope,
+    overview, prompts, scope,
     tools::{self, Tools},
 };
 use crate::{
@@ -130,7 +130,7 @@ impl SandboxHost {
                     // A lesson's recording has its own explanation, and no use for remedies.
                     if !view.workbench.is_recording() { <FaultReport handle={view.handle} /> }
                     { prompts::view(view) }
-                    <div class="free-area" />
+                    <div class="free-area">{ overview::view(view) }</div>
                 </div>
                 { self.canvas.view(view, self.run.layers()) }
             </>

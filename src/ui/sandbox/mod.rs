@@ -18,6 +18,7 @@ mod input;
 pub mod inspector;
 mod long_list;
 mod overlay;
+mod overview;
 mod prompts;
 mod protocol;
 mod scope;

@@ -5,7 +5,7 @@ use yew::prelude::*;
 use super::SandboxView;
 use crate::{
     editor::sandbox::{Gesture, Scope},
-    text::sandbox,
+    text::{Phrase, overview, sandbox},
     ui::{
         form::{Choice, named},
         widgets::icon,
@@ -15,31 +15,38 @@ use crate::{
 pub fn view(view: &SandboxView) -> Option<Html> {
     let (scope, graph) = (view.sandbox.scope(), view.sandbox.graph());
     let is_sketched = view.sandbox.window().is_some_and(|window| window.sketch.is_far);
+    let hint = if is_sketched { sandbox::from_afar() } else { sandbox::how_to_focus() };
+    let to_overview = || Some(back(view, overview::title(), Gesture::ShowOverview));
+    let vhosts = || (graph.vhosts.len() > 1).then(|| vhost_choice(view, &scope));
     let (choice, note) = match &scope {
         _ if view.workbench.is_recording() => return None,
         Scope::Focus(node) => {
-            let back = html! {
-                <button class="small" title="Esc" onclick={view.make(Gesture::Focus(None))}>
-                    { icon::show(icon::BACK) }{ view.say(sandbox::leave_focus()) }
-                </button>
-            };
-            (Some(back), Some(sandbox::focused_on(node)))
+            (Some(back(view, sandbox::leave_focus(), Gesture::Focus(None))), Some(sandbox::focused_on(node)))
         }
-        _ if graph.vhosts.len() > 1 => {
-            (Some(vhost_choice(view, &scope)), is_sketched.then(sandbox::from_afar))
+        Scope::Part(hub) => (to_overview(), Some(overview::part_shown(hub))),
+        _ if view.sandbox.overview().is_some() => {
+            let whole = view.language.button("small", overview::whole(), view.make(Gesture::Fit));
+            (Some(vhosts().into_iter().chain([whole]).collect()), Some(overview::why()))
         }
-        _ if graph.is_crowded() => {
-            (None, Some(if is_sketched { sandbox::from_afar() } else { sandbox::how_to_focus() }))
+        _ if view.sandbox.needs_an_overview() => {
+            (Some(to_overview().into_iter().chain(vhosts()).collect()), Some(hint))
         }
+        _ if graph.vhosts.len() > 1 => (vhosts(), is_sketched.then(sandbox::from_afar)),
+        _ if graph.is_crowded() => (None, Some(hint)),
         _ => return None,
     };
     Some(html! {
-        <div class={classes!("scope", matches!(scope, Scope::Focus(_)).then_some("focused"))}>
+        <div class={classes!("scope", matches!(scope, Scope::Focus(_) | Scope::Part(_)).then_some("focused"))}>
             { choice }
             <p>{ note.map(|note| view.say(note)) }</p>
             <span class="hint">{ view.say(sandbox::nodes_shown(view.sandbox.shown().nodes.len(), graph.nodes.len())) }</span>
         </div>
     })
+}
+
+fn back(view: &SandboxView, label: Phrase, gesture: Gesture) -> Html {
+    let key = matches!(view.sandbox.scope(), Scope::Focus(_) | Scope::Part(_)).then_some("Esc");
+    html! { <button class="small" title={key} onclick={view.make(gesture)}>{ icon::show(icon::BACK) }{ view.say(label) }</button> }
 }
 
 fn vhost_choice(view: &SandboxView, scope: &Scope) -> Html {

@@ -49,8 +49,11 @@ pub fn view(view: &View, moving: &Layers) -> Html {
     let (width, height) = (picture.bounds.width + 2 * MARGIN, picture.bounds.height + 2 * MARGIN);
     let (_, broker) = &picture.vhosts[0];
     // An upright broker has room only for its caption.
-    let legend =
-        if broker.x == 0 { point(picture.bounds.right(), 48) } else { point(broker.right() - 18, 24) };
+    let legend = if narrow_screen().matches() {
+        point(picture.bounds.right(), broker.y + 48)
+    } else {
+        point(broker.right() - 18, 24)
+    };
     // On the press rather than the click, since a message may have moved on by then.
     let pick =
         view.command.filter_reform(|event: PointerEvent| Some(Command::Pick(Some(message_under(&event)?))));

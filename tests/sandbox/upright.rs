@@ -1,0 +1,55 @@
+//! On a phone the picture stands upright, and the design keeps its own places.
+
+use crate::{
+    bench::{Bench, seeded},
+    layout::{first_overlap, footprints},
+    undo::{change, changes, starts},
+};
+use amqp_lab::{
+    editor::sandbox::Gesture,
+    formats::Example,
+    picture::{Kind, Rect, point},
+};
+use proptest::prelude::*;
+
+const PHONE: Gesture = Gesture::Resize((390.0, 560.0));
+const LAPTOP: Gesture = Gesture::Resize((1260.0, 480.0));
+
+#[test]
+fn moving_and_arranging_upright_leave_the_places_of_the_design_alone() {
+    let mut bench = Bench::of(Example::Retry.scenario());
+    let (positions, wide) = (bench.0.scenario().positions, bench.rect("jobs"));
+    let upright = bench.make(PHONE).rect("jobs");
+    assert!(bench.0.is_upright() && upright != wide);
+    assert_eq!(bench.select("jobs").make(Gesture::Nudge(point(0, 20))).rect("jobs").y, upright.y + 20);
+    assert_eq!(bench.make(Gesture::Arrange).rect("jobs"), upright);
+    assert!(bench.0.scenario().positions == positions && !bench.0.can_undo());
+    assert_eq!(bench.make(LAPTOP).rect("jobs"), wide);
+}
+
+#[test]
+fn what_is_drawn_upright_is_in_columns_on_a_wide_screen() {
+    let mut bench = Bench::default();
+    bench.make(PHONE);
+    Kind::ALL.into_iter().for_each(|kind| _ = bench.make(Gesture::Add(kind)));
+    bench.link("producer-1", "exchange-1").link("exchange-1", "queue-1").link("queue-1", "consumer-1");
+    assert_eq!(bench.0.layout().links.len(), 3);
+    assert!(bench.rect("queue-1").y > bench.rect("exchange-1").bottom());
+    assert_eq!(bench.0.scenario().positions, Bench::with_one_of_each().0.scenario().positions);
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn whatever_is_drawn_upright_no_node_or_label_covers_another(start in starts(), changes in changes()) {
+        let mut bench = Bench::of(start);
+        bench.make(PHONE);
+        changes.into_iter().for_each(|it| change(&mut bench, it));
+        let layout = bench.make(Gesture::Arrange).0.layout().clone();
+        let labelled = bench.0.graph().edges.iter().filter(|edge| edge.has_label());
+        let labels = labelled.map(|edge| Rect::around(layout.links[&edge.id].label, (edge.label_width, 24)));
+        prop_assert_eq!(first_overlap(&Vec::from_iter(footprints(&bench).into_iter().chain(labels))), None);
+        prop_assert_eq!(first_overlap(&Vec::from_iter(layout.vhosts.iter().map(|(_, rect)| *rect))), None);
+    }
+}
