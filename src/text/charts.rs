@@ -24,6 +24,8 @@ catalogue! {
     pub no_queues() { "There is no queue.", "还没有队列。" }
     pub ready(count) { "{count} ready", "{count}就绪" }
     pub unacked(count) { "{count} unacked", "{count}未确认" }
+    pub withheld(count) { "{count} held", "{count}暂留" }
+    pub lane_withholds(count, most) { "{count} held for a retry or as dead letters; at most {most}.", "{count}条因等待重试或作为死信而暂留；最高{most}条。" }
     pub lane(queue, ready, unacked, most_ready, most_unacked) {
         "{queue}: {ready} ready, {unacked} unacked; at most {most_ready} and {most_unacked}.",
         "{queue}：{ready}条就绪，{unacked}条未确认；最高分别为{most_ready}和{most_unacked}。"

@@ -53,7 +53,7 @@ fn no_depth_is_hidden_or_made_up_however_long_the_run() {
     for queue in ["jobs", "dead"].map(address) {
         let (lane, mut reader, mut highest) = (history.depths(&queue), run.0.reader(0), (0, 0));
         while let Some(step) = reader.next(&run.0, 400_000) {
-            let Depth { ready, unacked } = Depth::of(reader.simulation().queue(&queue));
+            let Depth { ready, unacked, .. } = Depth::of(reader.simulation().queue(&queue));
             assert!(lane.ready.at(step.time) >= ready && lane.unacked.at(step.time) >= unacked, "{step:?}");
             highest = (highest.0.max(ready), highest.1.max(unacked));
         }
@@ -230,4 +230,25 @@ fn a_renamed_queue_keeps_its_lane_in_the_past_too() {
     run.act(Action::Edit(rename)).rest().0.seek(before);
     assert_eq!(lanes(&mut history, &run), [(old.clone(), 4, 0)]);
     assert_eq!(lanes(&mut history, run.act(burst(1, "old")).rest()), [(old, 5, 5)]);
+}
+
+#[test]
+fn what_a_queue_holds_back_is_in_its_depth() {
+    for (arguments, answer, at_the_end) in [
+        (r#""x-delayed-retry-type": "all", "x-delayed-retry-min": 5000"#, "requeue", 0),
+        (
+            r#""x-dead-letter-exchange": "amq.fanout", "x-dead-letter-strategy": "at-least-once", "x-overflow": "reject-publish""#,
+            "reject",
+            2,
+        ),
+    ] {
+        let mut run = Run::of(&format!(
+            r#""rabbitmq": "4.3", "producers": [{{"name": "p"}}],
+            "queues": [{{"name": "q", "arguments": {{"x-queue-type": "quorum", {arguments}}}}}],
+            "consumers": [{{"name": "c", "queues": ["q"], "work_ms": 1, "rules": [{{"attempts": 1, "answer": "{answer}"}}]}}]"#
+        ));
+        run.act(burst(2, "q")).until(60_000);
+        let withheld = read(&run.0).depths(&address("q")).withheld;
+        assert_eq!((withheld.peak(), withheld.at(Millis::MAX)), (2, at_the_end), "{arguments}");
+    }
 }

@@ -17,16 +17,26 @@ const FINEST: Millis = SECOND / 8;
 pub struct Depth {
     pub ready: u64,
     pub unacked: u64,
+    /// These wait out the delay of a retry, or are dead letters that have yet to be confirmed.
+    pub withheld: u64,
 }
 
 impl Depth {
     pub fn of(queue: Option<&Queue>) -> Self {
-        let counts = |it: &Queue| Self { ready: it.ready_count() as u64, unacked: it.unacked_count() as u64 };
+        let counts = |it: &Queue| Self {
+            ready: it.ready_count() as u64,
+            unacked: it.unacked_count() as u64,
+            withheld: it.withheld_count() as u64,
+        };
         queue.map(counts).unwrap_or_default()
     }
 
     pub(super) fn max(self, other: Self) -> Self {
-        Self { ready: self.ready.max(other.ready), unacked: self.unacked.max(other.unacked) }
+        Self {
+            ready: self.ready.max(other.ready),
+            unacked: self.unacked.max(other.unacked),
+            withheld: self.withheld.max(other.withheld),
+        }
     }
 }
 
@@ -96,6 +106,8 @@ fn queue_changed_by(event: &Event) -> Option<&Address> {
             | Fact::Delivered(DeliveryDetails { queue, .. })
             | Fact::Acked { queue, .. }
             | Fact::Requeued { queue, .. }
+            | Fact::RetryDelayed { queue, .. }
+            | Fact::DeadLetter { queue, .. }
             | Fact::RetryDue { queue, .. }
             | Fact::Discarded { queue, .. }
             | Fact::Purged { queue, .. }

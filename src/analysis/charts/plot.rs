@@ -37,6 +37,7 @@ impl Curve {
 pub struct DepthCurves {
     pub ready: Curve,
     pub unacked: Curve,
+    pub withheld: Curve,
 }
 
 /// The next number that suits the end of an axis.
@@ -81,7 +82,9 @@ impl History {
         queues.sort();
         queues.dedup();
         let count = queues.len();
-        let height = |queue: &Address| self.peaks.get(queue).map_or(0, |peak| peak.ready + peak.unacked);
+        let height = |queue: &Address| {
+            self.peaks.get(queue).map_or(0, |peak| peak.ready + peak.unacked + peak.withheld)
+        };
         queues.sort_by_cached_key(|queue| Reverse(height(queue)));
         queues.truncate(most);
         queues.sort();
@@ -99,7 +102,11 @@ impl History {
             }
             curve
         };
-        DepthCurves { ready: curve(|it| it.ready), unacked: curve(|it| it.unacked) }
+        DepthCurves {
+            ready: curve(|it| it.ready),
+            unacked: curve(|it| it.unacked),
+            withheld: curve(|it| it.withheld),
+        }
     }
 
     /// The rate is in messages a second. It is known up to [`History::rates_end`].

@@ -69,21 +69,25 @@ fn depth(frame: &Frame, simulation: &Simulation, selected: &[Address]) -> Html {
         let queue = &frame.history.name_at(queue, simulation.steps());
         let now = Depth::of(simulation.queue(queue));
         let name = language.text(words::queue(queue));
+        let most_withheld = lane.withheld.peak().max(now.withheld);
         let legend = html! {
             <>
                 <b title={&name}>{ &name }</b>
                 <span class="pair">
                     { frame.key("ready", words::ready(now.ready)) }
                     { frame.key("unacked", words::unacked(now.unacked)) }
+                    { (most_withheld > 0).then(|| frame.key("withheld", words::withheld(now.withheld))) }
                 </span>
             </>
         };
         // An edit changes the depth a step before the fact that tells of it.
         let (most_ready, most_unacked) =
             (lane.ready.peak().max(now.ready), lane.unacked.peak().max(now.unacked));
-        let curves = [("ready", &lane.ready), ("unacked", &lane.unacked)];
-        let summary = words::lane(words::queue(queue), now.ready, now.unacked, most_ready, most_unacked);
-        (frame.lane(&curves, most_ready.max(most_unacked), frame.history.times().end, legend), summary)
+        let curves = [("ready", &lane.ready), ("unacked", &lane.unacked), ("withheld", &lane.withheld)];
+        let summary = words::lane(words::queue(queue), now.ready, now.unacked, most_ready, most_unacked)
+            .then((most_withheld > 0).then(|| words::lane_withholds(now.withheld, most_withheld)));
+        let highest = most_ready.max(most_unacked).max(most_withheld);
+        (frame.lane(&curves, highest, frame.history.times().end, legend), summary)
     };
     let (lanes, summaries): (Vec<_>, Vec<_>) = queues.iter().map(lane).unzip();
     let body = if lanes.is_empty() {
