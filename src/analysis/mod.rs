@@ -7,6 +7,7 @@ pub mod connections;
 mod demonstration;
 mod dispatch;
 pub mod fault_report;
+pub mod features;
 pub mod lint;
 pub mod probe;
 mod restoring;

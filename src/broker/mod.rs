@@ -36,7 +36,7 @@ use std::{
 pub use access::{Permissions, TopicPermissions};
 pub use attempts::{died_in, earlier_attempts, returns_header};
 pub use binding::{Binding, Destination};
-pub use channel::DIRECT_REPLY_TO;
+pub use channel::{ChannelInfo, DIRECT_REPLY_TO};
 pub use connection::Trust;
 pub use ctl::{
     Command, Listing, Printout, Prompt, Query, Refusal, Subject, UnknownName, Usage, VhostMetadata,
@@ -431,6 +431,10 @@ impl Broker {
 
     pub fn is_connected(&self, connection: ConnectionId) -> bool {
         self.connections.contains_key(&connection)
+    }
+
+    pub fn channel_info(&self, channel: ChannelId) -> Option<ChannelInfo> {
+        Some(self.channels.get(&channel)?.info())
     }
 
     pub fn is_open(&self, channel: ChannelId) -> bool {

@@ -17,6 +17,7 @@ mod samples;
 pub mod sandbox;
 pub mod sharing;
 mod snapshot;
+pub mod tables;
 mod workbench;
 
 pub use experiment::Experiment;

@@ -24,3 +24,14 @@ pub fn well_formed(xml: &str) -> String {
     };
     xml.chars().map(|it| allowed(it).unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
 }
+
+/// A browser gives a mixed colour as `color(srgb …)`, which few other programs can read.
+pub fn as_rgba(colour: &str) -> Option<String> {
+    let parts = colour.strip_prefix("color(srgb ")?.strip_suffix(')')?;
+    let (channels, alpha) = parts.split_once(" / ").unwrap_or((parts, "1"));
+    let mut rgba = String::from("rgba(");
+    for channel in channels.split(' ') {
+        rgba += &format!("{}, ", (serde_json::from_str::<f64>(channel).ok()? * 255.0).round() as u8);
+    }
+    Some(rgba + alpha + ")")
+}

@@ -1,9 +1,12 @@
-//! The comments of exported programs, and the Code tab.
+//! The comments of exported programs, and the Code view.
 
-use super::{Arg, Language, Phrase, common::seconds};
+use super::{
+    Arg, Language, Phrase,
+    common::{duration, seconds},
+};
 use crate::{
     formats::code::{self, CodeComment, Program, Target},
-    sim::Scenario,
+    sim::{PublishForm, Scenario, Simulation},
 };
 
 catalogue! {
@@ -12,6 +15,11 @@ catalogue! {
     pub listing(language) { "Program in {language}", "{language}程序" }
     pub not_copied() { "The browser did not allow copying. Use Download.", "浏览器不允许复制，请改用下载。" }
     pub download() { "Download", "下载" }
+    pub show_whole() { "Show the whole program", "显示完整程序" }
+    pub show_excerpts() { "Show the short version", "显示精简版" }
+    pub copy_code_of(title) { "Copy the code of {title}", "复制{title}的代码" }
+    pub nothing_yet() { "Add a producer, a queue or a consumer, and its code is shown here.", "添加生产者、队列或消费者后，这里会显示它的代码。" }
+    pub after_the_guess() { "Once you have answered, each step lights its line.", "作答之后，每一步都会点亮对应的代码行。" }
     pub more_lines(count) { "… and {count} more {count|line|lines}, which Copy and Download include", "……还有{count}行，复制和下载的内容都包含它们" }
     pub program_in(language) { "{language} program", "{language}程序" }
     pub about_program(library) { "Runs it on a real broker, with {library}", "用{library}在真实的 RabbitMQ 上运行" }
@@ -51,13 +59,16 @@ catalogue! {
     usual_heartbeat(client) { "{client} keeps the broker's heartbeat interval, which this program can only shorten.", "{client}沿用 Broker 的心跳间隔，因为本程序只能缩短它。" }
     chance() { "What is left to chance differs from the lab, and from run to run.", "随机的部分与模拟不同，每次运行也不相同。" }
 
-    topology() { "The topology", "拓扑" }
+    pub topology() { "The topology", "拓扑" }
     topology_of(vhost) { "The topology of virtual host {vhost}", "虚拟主机{vhost}的拓扑" }
     consumer(name) { "Consumer {name}", "消费者{name}" }
     producer(name) { "Producer {name}", "生产者{name}" }
     sending() { "The producers send side by side.", "各生产者同时发送。" }
     at_rest(time) { "In {time}, all has been dealt with. The connections end with the program.", "所有消息会在{time}内处理完毕。程序结束时，连接随之断开。" }
     endless(time) { "This scenario goes on for a long time, or for ever, so the program ends after {time}.", "这个场景会持续很久，甚至永不停止，因此程序在{time}后结束。" }
+
+    shared_connection(name) { "On the shared connection {name}", "使用共用的连接{name}" }
+    takes_and_blocks(time) { "{time}, with no heartbeat", "{time}，期间没有心跳" }
 
     deprecation() { "About its removal in pika 2", "pika 2 将移除它的提醒" }
     work() { "Stands for the work", "模拟处理消息" }
@@ -79,9 +90,21 @@ catalogue! {
 
 /// With its comments in this language. What it prints is always in English.
 pub fn program(scenario: &Scenario, target: Target, language: Language) -> Program {
-    code::write(scenario, target, &|comment| {
-        wording(comment).map(|it| it.plain(language)).unwrap_or_default()
-    })
+    code::write(scenario, target, &|comment| plain(comment, language))
+}
+
+/// See [`code::write_excerpts`].
+pub fn excerpts(
+    start: &Simulation,
+    form: Option<&PublishForm>,
+    target: Target,
+    language: Language,
+) -> Program {
+    code::write_excerpts(start, form, target, &|comment| plain(comment, language))
+}
+
+fn plain(comment: &CodeComment, language: Language) -> String {
+    wording(comment).map(|it| it.plain(language)).unwrap_or_default()
 }
 
 /// Returns `None` for a helper whose name says it all.
@@ -129,6 +152,15 @@ fn wording(comment: &CodeComment) -> Option<Phrase> {
         CodeComment::Sending => sending(),
         CodeComment::AtRest(time) => at_rest(seconds(*time)),
         CodeComment::Endless(time) => endless(seconds(*time)),
+        CodeComment::SharedConnection(name) => shared_connection(name),
+        CodeComment::MoreDeclarations => {
+            phrase!("The whole program declares more.", "完整程序还有更多声明。")
+        }
+        CodeComment::Takes(time) => duration(*time),
+        CodeComment::TakesAndBlocks(time) => takes_and_blocks(duration(*time)),
+        CodeComment::RaisesUnlessConfirmed => {
+            phrase!("Waits for the confirm, or raises an error.", "等待发布确认，否则抛出异常。")
+        }
         CodeComment::Deprecation => deprecation(),
         CodeComment::Work => work(),
         CodeComment::Failed => failed(),

@@ -45,5 +45,6 @@ pub mod script;
 pub mod share;
 pub mod shortcuts;
 pub mod starters;
+pub mod tables;
 
 pub use phrase::{Arg, Language, Phrase, Span, Style};

@@ -5,8 +5,10 @@
 mod form;
 
 mod app;
+mod code;
 mod course;
 mod dom;
+mod download;
 mod field;
 mod front_door;
 mod header;
@@ -15,6 +17,7 @@ mod lab;
 mod modes;
 mod node_card;
 mod panel;
+mod picture_export;
 mod preferences;
 mod press;
 mod route;

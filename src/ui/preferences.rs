@@ -5,7 +5,7 @@ use gloo::utils::{document_element, history, window};
 use web_sys::Url;
 
 use super::{dom, storage};
-use crate::{editor::lab::Puzzle, saving::Store, text::Language};
+use crate::{editor::lab::Puzzle, formats::code::Target, saving::Store, text::Language};
 
 /// `boot.js` copies these three to attributes, before the page is painted.
 const LANGUAGE_KEY: &str = "amqp-lab.v1.language";
@@ -13,6 +13,7 @@ const THEME_KEY: &str = "amqp-lab.v1.theme";
 const SINGLE_KEYS_KEY: &str = "amqp-lab.v1.single-keys";
 
 const BOTTOM_PANEL_KEY: &str = "amqp-lab.v1.bottom-panel";
+const CODE_KEY: &str = "amqp-lab.v1.code-language";
 const PUZZLES_KEY: &str = "amqp-lab.v1.solved-puzzles";
 
 /// A lesson's id follows this, so that two tabs cannot undo each other's progress.
@@ -76,6 +77,15 @@ pub fn bottom_panel() -> Option<(bool, i32, String)> {
 pub fn remember_bottom_panel(is_open: bool, height: i32, tab: &str) {
     let state = if is_open { "open" } else { "closed" };
     storage::local().set(BOTTOM_PANEL_KEY, &format!("{state} {height} {tab}"));
+}
+
+pub fn code_language() -> Target {
+    let chosen = storage::local().get(CODE_KEY);
+    Target::ALL.into_iter().find(|it| Some(it.dialect().title) == chosen.as_deref()).unwrap_or_default()
+}
+
+pub fn choose_code_language(target: Target) {
+    storage::local().set(CODE_KEY, target.dialect().title);
 }
 
 pub fn solved_puzzles() -> Vec<Puzzle> {

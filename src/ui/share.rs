@@ -5,7 +5,9 @@ use web_sys::{HtmlElement, HtmlInputElement};
 use yew::prelude::*;
 
 use super::{
-    modes, route,
+    modes,
+    picture_export::PictureExport,
+    route,
     widgets::{icon, span},
     workbench::Shared,
 };
@@ -21,11 +23,12 @@ const PENCIL: &str = "M2.5 13.5l.7-3.2 7.8-7.8 2.5 2.5-7.8 7.8z";
 pub fn beside(workbench: &Shared, title: Phrase, language: Language) -> Html {
     let (workbench, name) = (workbench.clone(), Name::clipped(&title.plain(language)));
     let key = name.to_string();
+    let picture = html! { <PictureExport name={name.clone()} {language} /> };
     let link = move |()| {
         let workbench = workbench.borrow();
         run_link::share(name.clone(), workbench.run(), workbench.document().into())
     };
-    html! { <Share {key} {link} {language} leads_to_sandbox=true /> }
+    html! { <Share {key} {link} {picture} {language} leads_to_sandbox=true /> }
 }
 
 /// Makes the popover of the button that was pressed hang below it.
@@ -48,6 +51,9 @@ pub struct Props {
     pub language: Language,
     #[prop_or_default]
     pub leads_to_sandbox: bool,
+    /// These controls export the picture, on a screen that has no Export menu.
+    #[prop_or_default]
+    pub picture: Html,
     /// Where a lesson is, which is then shared instead of the run.
     #[prop_or_default]
     pub lesson: Option<AttrValue>,
@@ -118,7 +124,8 @@ impl Component for Share {
     }
 
     fn view(&self, context: &Context<Self>) -> Html {
-        let (Props { language, leads_to_sandbox, lesson, .. }, scope) = (context.props(), context.link());
+        let (Props { language, leads_to_sandbox, lesson, picture, .. }, scope) =
+            (context.props(), context.link());
         let (class, about) = match self.link.as_ref().map(|link| link.step) {
             _ if lesson.is_some() => ("hint", share::holds_lesson()),
             _ if self.grid.is_some() => ("hint", share::holds_grid()),
@@ -159,6 +166,7 @@ impl Component for Share {
                             <input type="text" readonly=true aria-label={language.text(share::snippet())} value={snippet(route)} onfocus={select} />
                         </details>
                     }
+                    { picture.clone() }
                 </div>
             </div>
         }

@@ -150,7 +150,7 @@ test("axe: the sandbox's tabs", async ({ lab, page }) => {
   await show(page, "Events");
   await audit(page, "Events, with a message picked");
   await page.keyboard.press("Escape");
-  for (const tab of ["Connections", "Charts", "Findings", "Code", "Protocol"]) {
+  for (const tab of ["Tables", "Charts", "Findings", "Code", "Protocol"]) {
     await show(page, tab);
     await audit(page, tab);
   }

@@ -21,8 +21,9 @@ test("a memory alarm blocks the producer, the page says so, and going back clear
   await lab.press("Send");
   await expect(page.getByText("studio is blocked until the memory alarm clears")).toBeVisible();
 
-  await page.getByRole("tab", { name: "Connections" }).click();
-  await expect(page.getByRole("listitem", { name: "Connection studio" })).toContainText("blocked: the broker reads nothing");
+  await page.getByRole("tab", { name: "Tables" }).click();
+  await page.getByRole("radio", { name: "Connections" }).check();
+  await expect(page.getByRole("row", { name: /^studio/ })).toContainText("blocked: the broker reads nothing");
   await page.getByRole("tab", { name: "Protocol" }).click();
   await page.getByRole("button", { name: /connection\.blocked/ }).click();
   await expect(page.getByRole("cell", { name: "low on memory" })).toBeVisible();

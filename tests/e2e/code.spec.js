@@ -1,10 +1,10 @@
-// The Code tab, and programs in the Export menu.
+// The Code view, and programs in the Export menu.
 import { readFile } from "node:fs/promises";
 import { expect, test } from "./workbench.js";
 
 const onFile = (name) => readFile(new URL(`../fixtures/programs/${name}`, import.meta.url), "utf8");
 const listing = (page) => page.getByRole("region", { name: /^Program in / });
-const lit = (page) => listing(page).locator("[aria-current]");
+const lit = (page) => listing(page).locator("[aria-current]").first();
 
 async function openCode(lab, pattern) {
   await lab.open(pattern);
@@ -18,9 +18,10 @@ async function downloaded(page, button) {
 }
 
 test("each step lights its line and brings it into view", async ({ lab, page }) => {
-  await openCode(lab, "simple");
+  await lab.open("simple");
+  await page.getByRole("tab", { name: "Code" }).click();
   await expect(lit(page)).toHaveCount(0);
-  for (const call of ["basic_publish", "queue_declare", "queue_declare", "basic_consume", "report(", "basic_ack"]) {
+  for (const call of ["basic_publish", "queue_declare", "queue_declare", "basic_consume", "work(", "basic_ack"]) {
     await lab.step();
     await expect(lit(page)).toContainText(call);
     await expect(lit(page)).toBeInViewport();
@@ -28,6 +29,25 @@ test("each step lights its line and brings it into view", async ({ lab, page }) 
   await page.getByRole("radio", { name: "Python" }).press("ArrowRight");
   await expect(lit(page)).toContainText("basicAck");
   await expect(lit(page)).toBeInViewport();
+  await lab.press("Show the whole program");
+  await expect(lit(page)).toContainText("receiverChannel.basicAck");
+  await expect(lit(page)).toBeInViewport();
+});
+
+test("an excerpt follows the Publish form and is copied by itself, and the language is remembered", async ({ lab, page, context }) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await lab.open("routing");
+  await page.getByRole("tab", { name: "Code" }).click();
+  await page.getByRole("radio", { name: "Node.js" }).check();
+  await lab.box("Routing key").fill('<b>"');
+  await lab.press("Copy the code of shop");
+  await expect(page.getByText("Copied.")).toBeVisible();
+  const copied = await page.evaluate(() => navigator.clipboard.readText());
+  expect([copied.includes('"<b>\\""'), copied.includes("consume")]).toEqual([true, false]);
+  await expect(listing(page)).toContainText('"<b>\\""');
+  await page.reload();
+  await page.getByRole("tab", { name: "Code" }).click();
+  await expect(page.getByRole("radio", { name: "Node.js" })).toBeChecked();
 });
 
 test("the program follows an edit and its Undo, wherever the timeline stands", async ({ lab, page }) => {
@@ -49,10 +69,22 @@ test("Copy, Download and Export give what the command line prints", async ({ lab
   await page.getByRole("tab", { name: "Events" }).click();
   await page.getByRole("tab", { name: "Code" }).click();
   const program = await onFile("pubsub.java");
-  await lab.press("Copy");
+  await lab.press("Show the whole program", "Copy the code of Scenario.java");
   await expect(page.getByText("Copied.")).toBeVisible();
   expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(program);
   expect(await downloaded(page, lab.button("Download"))).toEqual(["Scenario.java", program]);
   await lab.press("Export");
   expect(await downloaded(page, page.getByRole("button", { name: "Java program" }))).toEqual(["Scenario.java", program]);
+});
+
+test("a question's code lights no line and has no whole program until it is answered", async ({ lab, page }) => {
+  await page.goto("./#/learn/channels");
+  await page.getByRole("tab", { name: "Code" }).click();
+  await expect(listing(page)).toContainText("On the shared connection");
+  await expect(lit(page)).toHaveCount(0);
+  await expect(lab.button("Download")).toHaveCount(0);
+  while (!(await lab.button("Show the answer").isVisible())) await page.getByRole("button", { name: /hint/i }).click();
+  await lab.press("Show the answer");
+  await expect(lit(page)).toBeVisible();
+  await expect(lab.button("Download")).toBeVisible();
 });

@@ -50,16 +50,18 @@ test("the diagram follows the timeline, and a publish opens into its bytes", asy
 });
 
 test("a client joins a connection, and an error closes one channel of it", async ({ page, lab }) => {
-  await page.getByRole("tab", { name: "Connections" }).click();
-  const app = page.getByRole("listitem", { name: "Connection app" });
-  await expect(page.getByRole("listitem", { name: "Connection c", exact: true })).toBeVisible();
+  await page.getByRole("tab", { name: "Tables" }).click();
+  await page.getByRole("radio", { name: "Connections" }).check();
+  const names = page.getByRole("rowheader");
+  await expect(names).toHaveText(["app", "c"]);
   await page.getByRole("combobox", { name: "Client to move" }).selectOption("c");
   await page.getByRole("combobox", { name: "Connection of c" }).selectOption("connection app");
-  await expect(app).toContainText("Channel 3");
-  await expect(page.getByRole("listitem", { name: "Connection c", exact: true })).toHaveCount(0);
+  await expect(names).toHaveText(["app"]);
 
   await lab.stepUntil("typo publishes");
-  await expect(app.getByRole("list", { name: "Frames on their way to the broker" })).toContainText("ch 2 basic.publish");
+  await expect(page.getByRole("row", { name: /^app/ })).toContainText("ch 2 basic.publish");
   await lab.step();
-  await expect(app.getByRole("listitem").filter({ hasText: "Closed" })).toHaveText([/typo.*404 NOT_FOUND/]);
+  await page.getByRole("radio", { name: "Channels" }).check();
+  await expect(names).toHaveText(["app (1)", "app (2)", "app (3)"]);
+  await expect(page.getByRole("row").filter({ hasText: "Closed" })).toHaveText([/typo.*404 NOT_FOUND/]);
 });

@@ -16,6 +16,7 @@ mod refused_parts;
 mod renaming;
 mod settings;
 mod show_me;
+mod tables;
 mod touch;
 mod undo;
 mod upright;

@@ -163,3 +163,10 @@ fn the_notes_of_built_in_scenarios_have_both_languages() {
         assert!(!english.is_empty() && !chinese.is_ascii() && english != chinese, "{english}");
     }
 }
+
+#[test]
+fn a_mixed_colour_is_written_as_other_programs_read_it() {
+    let colours = ["color(srgb 1 0.5 0 / 0.25)", "color(srgb 0.2 0 1e-7)", "none"];
+    let written = colours.map(amqp_lab::formats::picture_file::as_rgba);
+    assert_eq!(written, [Some("rgba(255, 128, 0, 0.25)".into()), Some("rgba(51, 0, 0, 1)".into()), None]);
+}

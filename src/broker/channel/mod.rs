@@ -48,7 +48,7 @@ pub(super) struct Channel {
 
 /// What `rabbitmqctl list_channels` shows.
 #[derive(Default)]
-pub(super) struct ChannelInfo {
+pub struct ChannelInfo {
     pub transactional: bool,
     pub confirming: bool,
     pub prefetch: u16,

@@ -91,6 +91,7 @@ impl Sandbox {
             Gesture::ShowPublishForm(is_shown) => self.shows_publish_form = is_shown,
             Gesture::Toggle(node) => self.toggle(&node),
             Gesture::Reveal(node) => self.reveal(node.into()),
+            Gesture::Show(selection) => self.reveal(selection),
             Gesture::RevealLink(link) => self.reveal(Selection::Link(link)),
             Gesture::StartLink(from) => {
                 self.select(from.clone().into());

@@ -44,6 +44,8 @@ pub enum Gesture {
     /// Selects the node and brings it into view.
     Reveal(NodeId),
     RevealLink(LinkId),
+    /// Selects this and brings it into view, but leaves the keyboard's focus where it is.
+    Show(Selection),
     /// The keyboard has come to the node.
     Visit(NodeId),
     StartLink(NodeId),

@@ -4,6 +4,7 @@
 //! and moving along that only looks.
 
 mod acting;
+mod code_message;
 mod command;
 mod later_edits;
 mod show_me;

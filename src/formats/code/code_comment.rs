@@ -58,6 +58,13 @@ pub enum CodeComment {
     AtRest(Millis),
     Endless(Millis),
 
+    // Only excerpts have these.
+    SharedConnection(Name),
+    MoreDeclarations,
+    Takes(Millis),
+    TakesAndBlocks(Millis),
+    RaisesUnlessConfirmed,
+
     Deprecation,
     Work,
     BlockingWork,

@@ -72,6 +72,9 @@ pub fn of_statement(statement: &Statement, who: &Actor) -> Vec<Mark> {
 
 /// Returns sets of marks, the most fitting first. A program may lack any, such as a message that was typed in.
 pub fn of_step(step: &Step, simulation: &Simulation) -> Vec<Vec<Mark>> {
+    let consumes = |client| {
+        simulation.scenario().queues_read_by(client).into_iter().map(|queue| Activity::Consumes(queue.name))
+    };
     match &step.event {
         Event::Broker(fact) => of_fact(fact, step, simulation),
         Event::Sent { client, messages, .. } => {
@@ -84,7 +87,12 @@ pub fn of_step(step: &Step, simulation: &Simulation) -> Vec<Vec<Mark>> {
         Event::Unheard { client, .. } | Event::Unconfirmed { client, .. } => {
             by(client, [Activity::Publishes])
         }
-        Event::Received { client, .. } => by(client, [Activity::Receives]),
+        Event::Received { client, busy_with: None, paused: false, .. } => {
+            by(client, [Activity::Receives, Activity::Works])
+        }
+        Event::Received { client, .. } => {
+            by(client, [Activity::Receives].into_iter().chain(consumes(client)))
+        }
         Event::Started { client, .. } | Event::Asks { client, .. } => by(client, [Activity::Works]),
         Event::Finished { client, rule, .. } => {
             let rules = simulation.scenario().consumer(client).map_or(&[][..], |it| &it.rules);
@@ -94,12 +102,13 @@ pub fn of_step(step: &Step, simulation: &Simulation) -> Vec<Vec<Mark>> {
         Event::FindsClosed { client } | Event::AnswerLost { client, .. } => {
             by(client, [Activity::Acks, Activity::Works])
         }
-        Event::Ignored { client, .. } => {
-            let queues = simulation.scenario().queues_read_by(client);
-            by(client, queues.into_iter().map(|queue| Activity::Consumes(queue.name)))
+        Event::Ignored { client, .. } => by(client, consumes(client)),
+        Event::Answered { client, .. } => {
+            [vec![vec![Mark::Answered]], by(client, [Activity::AwaitsReplies])].concat()
         }
-        Event::Answered { .. } => vec![vec![Mark::Answered]],
-        Event::TimedOut { .. } => vec![vec![Mark::TimedOut]],
+        Event::TimedOut { client, .. } => {
+            [vec![vec![Mark::TimedOut]], by(client, [Activity::AwaitsReplies])].concat()
+        }
         Event::Unexpected { client, .. } => by(client, [Activity::AwaitsReplies]),
         Event::Connected { client, .. } | Event::TriesToConnect { client } => {
             by(client, [Activity::Connects])

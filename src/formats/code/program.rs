@@ -10,13 +10,35 @@ use super::{
     Target,
     marks::{self, Mark},
 };
-use crate::sim::{Simulation, Step};
+use crate::{
+    amqp::Name,
+    sim::{Simulation, Step},
+};
 
 #[derive(Debug)]
 pub struct Program {
     pub target: Target,
     pub lines: Vec<String>,
+    /// A whole program has none.
+    pub excerpts: Vec<Excerpt>,
     pub(super) marks: Vec<(Mark, Range<usize>)>,
+}
+
+#[derive(Debug)]
+pub struct Excerpt {
+    /// With no client, it declares what none of them does.
+    pub client: Option<Name>,
+    pub lines: Range<usize>,
+}
+
+/// What a step is about, in terms that fit a program in any language.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct StepMarks(Vec<Vec<Mark>>);
+
+impl StepMarks {
+    pub fn of(step: &Step, simulation: &Simulation) -> Self {
+        Self(marks::of_step(step, simulation))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,16 +50,25 @@ pub enum Token {
 
 impl Program {
     /// Returns the lines, counted from 0, that do what the step tells of or that set it up.
-    pub fn lines_of(&self, step: &Step, simulation: &Simulation) -> BTreeSet<usize> {
-        let lines = |marks: Vec<Mark>| -> BTreeSet<_> {
-            let wanted: HashSet<_> = marks.into_iter().collect();
-            self.marks
-                .iter()
-                .filter(|(mark, _)| wanted.contains(mark))
-                .flat_map(|(_, it)| it.clone())
-                .collect()
+    pub fn lines_of(&self, StepMarks(choices): &StepMarks) -> Vec<usize> {
+        let lines = |marks: &Vec<Mark>| {
+            // Several excerpts may declare one thing, and only the first is lit.
+            let mut wanted: HashSet<_> = marks.iter().collect();
+            let mut lines = BTreeSet::new();
+            for (mark, range) in &self.marks {
+                let may_repeat = matches!(mark, Mark::Client(..));
+                let is_lit = if may_repeat { wanted.contains(mark) } else { wanted.remove(mark) };
+                if is_lit {
+                    lines.extend(range.clone().filter(|line| !self.lines[*line].is_empty()));
+                }
+            }
+            Vec::from_iter(lines)
         };
-        marks::of_step(step, simulation).into_iter().map(lines).find(|it| !it.is_empty()).unwrap_or_default()
+        choices.iter().map(lines).find(|it| !it.is_empty()).unwrap_or_default()
+    }
+
+    pub fn text_of(&self, lines: Range<usize>) -> String {
+        self.lines[lines].join("\n") + "\n"
     }
 }
 

@@ -2,9 +2,6 @@
 
 use std::fmt::Write;
 
-/// Lines are broken to fit this many columns, where they can be.
-pub const WIDTH: usize = 100;
-
 /// Escapes text so that it means the same in a string or a comment of any language. Backslashes are doubled in
 /// comments too, since Java reads `\u` before it knows where a comment ends.
 pub fn escape(text: &str) -> String {

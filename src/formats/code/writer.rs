@@ -3,15 +3,19 @@
 use std::{mem::take, ops::Range};
 
 use super::{
-    CodeComment, Program, Target, Token,
-    marks::{self, Mark},
-    plan::{Actor, Branch, Condition, Plan, Statement},
-    syntax::{Code, WIDTH, escape},
+    CodeComment, Excerpt, Program, Target, Token,
+    marks::{self, Activity, Mark},
+    plan::{Actor, Branch, Condition, Plan, Section, Statement},
+    syntax::{Code, escape},
 };
 use crate::{
     broker::{Profile, returns_header},
     picture::columns,
 };
+
+/// Lines are broken to fit this many columns, where they can be. An excerpt has to fit the side panel.
+pub const WIDTH: usize = 100;
+pub const EXCERPT_WIDTH: usize = 45;
 
 /// What differs between the languages.
 pub struct Dialect {
@@ -22,7 +26,6 @@ pub struct Dialect {
     /// The program's first lines say to run it by this name.
     pub file_name: &'static str,
     pub comment: &'static str,
-    pub indent: &'static str,
     pub statement_end: &'static str,
     /// This follows the last item of a list that has a line for each item.
     pub list_end: &'static str,
@@ -37,12 +40,23 @@ pub struct Dialect {
     pub helpers: &'static str,
     /// Writes all that follows the imports.
     pub body: fn(&mut ProgramWriter, &Plan),
-    pub statement: fn(&mut ProgramWriter, &Actor, &Statement),
+    pub whole: Style,
+    pub excerpt: Style,
     pub condition: fn(&Condition) -> String,
+}
+
+/// What differs between a whole program and an excerpt, which has the library's own calls in place of the helpers.
+pub struct Style {
+    pub statement: fn(&mut ProgramWriter, &Actor, &Statement),
+    pub indent: &'static str,
+    pub width: usize,
+    /// A list that is too long for one line has as many items on each as fit, and not just one.
+    pub fills_lines: bool,
 }
 
 pub struct ProgramWriter<'a> {
     target: Target,
+    style: &'static Style,
     word: &'a dyn Fn(&CodeComment) -> String,
     lines: Vec<String>,
     marks: Vec<(Mark, Range<usize>)>,
@@ -52,20 +66,38 @@ pub struct ProgramWriter<'a> {
 }
 
 impl<'a> ProgramWriter<'a> {
+    fn new(target: Target, style: &'static Style, word: &'a dyn Fn(&CodeComment) -> String) -> Self {
+        Self { target, style, word, lines: Vec::new(), marks: Vec::new(), depth: 0, helpers_at: (0, 0) }
+    }
+
     pub fn write(plan: &Plan, target: Target, word: &'a dyn Fn(&CodeComment) -> String) -> Program {
-        let mut out =
-            Self { target, word, lines: Vec::new(), marks: Vec::new(), depth: 0, helpers_at: (0, 0) };
+        let mut out = Self::new(target, &target.dialect().whole, word);
         (target.dialect().body)(&mut out, plan);
         let mut code = out.bare_code();
         out.insert(out.helpers_at, |out| out.helpers(&mut code, plan.profile));
         out.insert((0, 0), |out| out.imports(&code));
         let is_ascii = out.lines.iter().all(|line| line.is_ascii());
         out.insert((0, 0), |out| out.heading(plan, is_ascii));
-        Program { target, lines: out.lines, marks: out.marks }
+        Program { target, lines: out.lines, excerpts: Vec::new(), marks: out.marks }
+    }
+
+    pub fn write_excerpts(plan: &Plan, target: Target, word: &'a dyn Fn(&CodeComment) -> String) -> Program {
+        let mut out = Self::new(target, &target.dialect().excerpt, word);
+        let mut excerpts = Vec::new();
+        for Section { who, statements, .. } in &plan.sections {
+            out.space(1);
+            let start = out.lines.len();
+            out.statements(who, statements);
+            let lines = start..out.lines.len();
+            // A client that connects runs all of its excerpt.
+            out.marks.push((Mark::Client(who.name.clone(), Activity::Connects), lines.clone()));
+            excerpts.push(Excerpt { client: who.is_client.then(|| who.name.clone()), lines });
+        }
+        Program { target, lines: out.lines, excerpts, marks: out.marks }
     }
 
     pub fn line(&mut self, text: impl AsRef<str>) {
-        self.lines.push(self.target.dialect().indent.repeat(self.depth) + text.as_ref());
+        self.lines.push(self.style.indent.repeat(self.depth) + text.as_ref());
     }
 
     /// Makes sure of this many blank lines, except at the start of a block.
@@ -81,7 +113,7 @@ impl<'a> ProgramWriter<'a> {
     }
 
     fn fits(&self, text: &str) -> bool {
-        self.depth * self.target.dialect().indent.len() + columns(text) <= WIDTH
+        self.depth * self.style.indent.len() + columns(text) <= self.style.width
     }
 
     /// Writes the code on one line, or else with its items on a line of their own, or else with a line for each.
@@ -99,7 +131,16 @@ impl<'a> ProgramWriter<'a> {
                 return out.line(together + ending);
             }
             let last = items.pop().map(|it| it.then(ending));
-            items.into_iter().map(|it| it.then(separator)).chain(last).for_each(|it| out.code(it));
+            let mut has_room = false;
+            for item in items.into_iter().map(|it| it.then(separator)).chain(last) {
+                let (count, previous) = (out.lines.len(), &out.lines[out.lines.len() - 1]);
+                let joined = has_room.then(|| format!("{previous} {}", item.flat()));
+                match joined.filter(|it| columns(it) <= out.style.width) {
+                    Some(joined) => out.lines[count - 1] = joined,
+                    None => out.code(item),
+                }
+                has_room = out.style.fills_lines && !is_chain && out.lines.len() <= count + 1;
+            }
         });
         if !is_chain {
             self.line(close.trim_start());
@@ -130,7 +171,7 @@ impl<'a> ProgramWriter<'a> {
     fn paragraph(&mut self, bullet: &str, text: &str) {
         let dialect = self.target.dialect();
         let mut line = format!("{} {bullet}", dialect.comment);
-        let (margin, room) = (line.len(), WIDTH - self.depth * dialect.indent.len());
+        let (margin, room) = (line.len(), self.style.width - self.depth * self.style.indent.len());
         for word in escape(text).split_inclusive([' ', '，', '。', '；', '、']) {
             if line.len() > margin && columns(&line) + columns(word.trim_end()) > room {
                 self.line(line.trim_end());
@@ -146,7 +187,7 @@ impl<'a> ProgramWriter<'a> {
     pub fn statements(&mut self, who: &Actor, statements: &[Statement]) {
         for statement in statements {
             let start = self.lines.len();
-            (self.target.dialect().statement)(self, who, statement);
+            (self.style.statement)(self, who, statement);
             let lines = start..self.lines.len();
             self.marks.extend(marks::of_statement(statement, who).into_iter().map(|it| (it, lines.clone())));
         }

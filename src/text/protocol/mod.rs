@@ -21,7 +21,7 @@ catalogue! {
     pub show_methods_of() { "Show the methods of", "显示谁的方法" }
     everyone() { "Everyone", "全部" }
     client(name) { "Client {name}", "客户端{name}" }
-    pub connection(name) { "Connection {name}", "连接{name}" }
+    connection(name) { "Connection {name}", "连接{name}" }
     pub broker() { "Broker", "Broker" }
     pub clients() { "Clients", "客户端" }
     pub nothing_said() {
@@ -57,11 +57,6 @@ catalogue! {
         "字节以十六进制显示。带下划线的字节是值的前缀：它的长度，在表中还有它的名字和表示类型的字母。"
     }
 
-    pub connections_tab() { "Connections", "连接" }
-    pub connections() { "Connections and channels", "连接和信道" }
-    pub nobody_connected() { "No client is connected. Add a producer or a consumer.", "还没有客户端连接，请添加生产者或消费者。" }
-    pub login(vhost, user) { "virtual host {vhost} · user {user}", "虚拟主机{vhost} · 用户{user}" }
-    pub channel(number) { "Channel {number}", "信道{number}" }
     refused(error) { "Closed by the broker: {error}", "被 Broker 关闭：{error}" }
     socket_gone() { "Closed: its socket has gone, and all its channels with it.", "已关闭：套接字断开，所有信道随之关闭。" }
     client_gone() {
@@ -71,8 +66,6 @@ catalogue! {
     blocking() { "`blocking`: the memory alarm will block it if it publishes.", "`blocking`：内存告警期间，一旦发布消息就会被阻塞。" }
     blocked() { "`blocked`: the broker reads nothing from it until the memory alarm clears.", "`blocked`：内存告警解除之前，Broker 不再读取它。" }
     closed() { "Closed", "已关闭" }
-    pub frames_to_broker() { "Frames on their way to the broker", "发往 Broker 的帧" }
-    pub frames_to_clients() { "Frames on their way to the clients", "发往客户端的帧" }
     header_of(message) { "header {message}", "内容头{message}" }
     body_of(message) { "body {message}", "消息体{message}" }
     pub more(count) { "{count} more", "另有{count}个" }

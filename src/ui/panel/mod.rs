@@ -55,7 +55,7 @@ pub fn view(view: &View, pattern: Pattern, shown: Tab, show: &Callback<Tab>) -> 
         Tab::Settings => {
             sections(pattern).iter().map(|section| section(view)).chain([more_settings(view)]).collect()
         }
-        Tab::Code => Html::default(),
+        Tab::Code => super::code::view(view),
     };
     html! {
         <aside class="panel" aria-label={view.text(panel::controls())}>

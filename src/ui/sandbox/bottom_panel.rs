@@ -5,13 +5,13 @@ use std::cell::RefCell;
 use web_sys::Element;
 use yew::prelude::*;
 
-use super::{HandleProps, SandboxView, charts, code, connections, console, findings, protocol, send_bar};
+use super::{HandleProps, SandboxView, charts, console, findings, protocol, send_bar, tables};
 use crate::{
     analysis::{charts::History, fault_report::FaultReporter},
     editor::console::Console,
     text::{self, Language, Phrase, page, sandbox, shortcuts as words},
     ui::{
-        dom,
+        code, dom,
         keys::Shortcuts,
         preferences, widgets,
         workbench::{events, transport},
@@ -27,16 +27,21 @@ const DOWN: &str = "M3.5 6 8 10.5 12.5 6";
 /// A tab's title and its contents.
 pub type TabDefinition = (fn() -> Phrase, fn(&SandboxView) -> Html);
 
-pub const LESSON_TABS: &[TabDefinition] = &[(page::events, |view| events::view(view))];
+const EVENTS: TabDefinition = (page::events, |view| events::view(view));
+const CODE: TabDefinition = (text::code::tab, |view| code::view(view));
+
+pub const LESSON_TABS: &[TabDefinition] = &[EVENTS, CODE];
+/// A lesson has these while its question is open.
+pub const QUESTION_TABS: &[TabDefinition] = &[EVENTS, (text::code::tab, |view| code::before_a_guess(view))];
 
 pub const TABS: &[TabDefinition] = &[
-    (page::events, |view| events::view(view)),
+    EVENTS,
     (text::protocol::title, component::<protocol::Protocol>),
-    (text::protocol::connections_tab, component::<connections::ConnectionList>),
+    (text::tables::title, component::<tables::Tables>),
     (text::charts::title, component::<charts::Charts>),
     (text::console::title, component::<console::Terminal>),
     (text::lint::title, findings::view),
-    (text::code::tab, component::<code::Code>),
+    CODE,
 ];
 
 fn component<C: BaseComponent<Properties = HandleProps>>(view: &SandboxView) -> Html {
@@ -66,6 +71,7 @@ pub const HEIGHT_SHORTCUTS: Shortcuts<i32> = Shortcuts {
 pub struct TabState {
     pub history: RefCell<History>,
     pub console: RefCell<Console>,
+    pub tables: RefCell<tables::TableChoices>,
     pub fault_report: RefCell<FaultReporter>,
 }
 

@@ -3,8 +3,6 @@
 pub mod bottom_panel;
 pub mod canvas;
 mod charts;
-mod code;
-mod connections;
 mod console;
 mod embedded;
 mod fault_report;
@@ -25,6 +23,7 @@ mod scope;
 mod send_bar;
 pub mod shortcuts;
 mod sketch;
+mod tables;
 mod tools;
 mod touch;
 

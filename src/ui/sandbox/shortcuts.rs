@@ -97,6 +97,7 @@ pub fn of_the_sandbox(language: Language) -> Html {
         bottom_panel::SHORTCUTS.list(language),
         bottom_panel::HEIGHT_SHORTCUTS.list(language),
         protocol::SHORTCUTS.list(language),
+        super::tables::SHORTCUTS.list(language),
         charts::SHORTCUTS.list(language),
         console::SHORTCUTS.list(language),
     ];

@@ -1,5 +1,6 @@
 //! Java, with amqp-client, as one source file that needs no build.
 
+mod excerpt;
 mod values;
 
 use heck::ToLowerCamelCase;
@@ -8,7 +9,7 @@ use super::{
     CodeComment,
     plan::{Actor, Condition, Plan, Publish, Statement},
     syntax::{Code, decimal, quote},
-    writer::{Dialect, ProgramWriter},
+    writer::{Dialect, EXCERPT_WIDTH, ProgramWriter, Style, WIDTH},
 };
 use crate::amqp::Table;
 use values::{table, text, value};
@@ -19,7 +20,6 @@ pub const DIALECT: Dialect = Dialect {
     library: "amqp-client",
     file_name: "Scenario.java",
     comment: "//",
-    indent: "    ",
     statement_end: ";",
     list_end: "",
     gap: 1,
@@ -54,7 +54,8 @@ pub const DIALECT: Dialect = Dialect {
     ],
     helpers: include_str!("helpers.txt"),
     body,
-    statement,
+    whole: Style { statement, indent: "    ", width: WIDTH, fills_lines: false },
+    excerpt: Style { statement: excerpt::statement, indent: "  ", width: EXCERPT_WIDTH, fills_lines: true },
     condition,
 };
 
@@ -177,7 +178,12 @@ fn statement(out: &mut ProgramWriter, who: &Actor, statement: &Statement) {
             let given = [text(name), channel.clone().into(), queue.clone(), timeout.to_string().into()];
             out.statement(Code::call(format!("var {calls} = new Calls"), given));
         }
-        Statement::Publish(it) => publish(out, who, it),
+        Statement::Publish(it) => {
+            out.statement(publish(who, it, &who.start_call()));
+            if it.confirmed {
+                out.statement(Code::call("confirm", [text(name), channel.clone().into()]));
+            }
+        }
         Statement::Commit => out.statement(who.call("txCommit", [])),
         Statement::Work { time, .. } => out.annotated(format!("pause({time})"), Some(&CodeComment::Work)),
         Statement::Sleep(time, why) => out.annotated(format!("pause({time})"), why.as_ref()),
@@ -210,18 +216,15 @@ fn task(out: &mut ProgramWriter, who: &Actor, open: &str, close: &str, body: &[S
     });
 }
 
-fn publish(out: &mut ProgramWriter, who: &Actor, it: &Publish) {
+fn publish(who: &Actor, it: &Publish, new_id: &str) -> Code {
     let setter =
         |(name, given): (&str, Code)| Code::call(format!(".{}", name.to_lower_camel_case()), [given]);
-    let setters: Vec<_> = it.properties_as_code(value, &who.calls).into_iter().map(setter).collect();
+    let setters: Vec<_> = it.properties_as_code(value, new_id).into_iter().map(setter).collect();
     let mut given = vec![text(it.exchange), text(&it.draft.routing_key)];
     given.extend(it.mandatory.then(|| flag("mandatory", true)));
     given.push(if setters.is_empty() { "null".into() } else { builder(setters) });
     given.push(text(&it.draft.body).then(".getBytes(UTF_8)"));
-    out.statement(who.call("basicPublish", given));
-    if it.confirmed {
-        out.statement(Code::call("confirm", [text(&who.name), who.channel.clone().into()]));
-    }
+    who.call("basicPublish", given)
 }
 
 fn builder(setters: impl IntoIterator<Item = Code>) -> Code {

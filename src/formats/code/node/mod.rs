@@ -1,12 +1,14 @@
 //! JavaScript for Node.js, with amqplib's promises, as a module.
 
+mod excerpt;
+
 use heck::ToLowerCamelCase;
 
 use super::{
     CodeComment,
     plan::{Actor, Condition, Plan, Publish, Statement},
     syntax::{Code, decimal, float, quote},
-    writer::{Dialect, ProgramWriter},
+    writer::{Dialect, EXCERPT_WIDTH, ProgramWriter, Style, WIDTH},
 };
 use crate::{
     amqp::{Table, Value},
@@ -19,7 +21,6 @@ pub const DIALECT: Dialect = Dialect {
     library: "amqplib",
     file_name: "scenario.mjs",
     comment: "//",
-    indent: "  ",
     statement_end: ";",
     list_end: ",",
     gap: 1,
@@ -32,7 +33,8 @@ pub const DIALECT: Dialect = Dialect {
     ],
     helpers: include_str!("helpers.txt"),
     body,
-    statement,
+    whole: Style { statement, indent: "  ", width: WIDTH, fills_lines: false },
+    excerpt: Style { statement: excerpt::statement, indent: "  ", width: EXCERPT_WIDTH, fills_lines: false },
     condition,
 };
 
@@ -139,7 +141,10 @@ fn statement(out: &mut ProgramWriter, who: &Actor, statement: &Statement) {
             let given = [Code::text(name), channel.clone().into(), queue.clone(), timeout.to_string().into()];
             out.statement(Code::call(format!("const {calls} = await trackCalls"), given));
         }
-        Statement::Publish(it) => publish(out, who, it),
+        Statement::Publish(it) => {
+            let callback = it.confirmed.then(|| Code::call("confirm", [Code::text(name)]));
+            out.statement(publish(who, it, &who.start_call(), callback));
+        }
         Statement::Work { time, .. } => {
             out.annotated(format!("await sleep({time})"), Some(&CodeComment::Work))
         }
@@ -164,20 +169,19 @@ fn statement(out: &mut ProgramWriter, who: &Actor, statement: &Statement) {
     }
 }
 
-fn publish(out: &mut ProgramWriter, who: &Actor, it: &Publish) {
+fn publish(who: &Actor, it: &Publish, new_id: &str, callback: Option<Code>) -> Code {
     let option = |(name, given): (&str, Code)| given.after(&format!("{}: ", name.to_lower_camel_case()));
     let to_code = |it: &Value| match it {
         Value::Table(headers) => table(headers),
         Value::Timestamp(seconds) => integer((*seconds).into()),
         _ => value(it),
     };
-    let options = it.properties_as_code(to_code, &who.calls).into_iter().map(option);
+    let options = it.properties_as_code(to_code, new_id).into_iter().map(option);
     let options = object(options.chain(flags([("mandatory", it.mandatory)])));
     let body = Code::call("Buffer.from", [Code::text(&it.draft.body)]);
     let mut given = vec![Code::text(it.exchange), Code::text(&it.draft.routing_key), body];
-    given.extend((it.confirmed || !options.items.is_empty()).then_some(options));
-    given.extend(it.confirmed.then(|| Code::call("confirm", [Code::text(&who.name)])));
-    out.statement(who.call("publish", given));
+    given.extend((callback.is_some() || !options.items.is_empty()).then_some(options));
+    who.call("publish", given).with(callback)
 }
 
 fn condition(condition: &Condition) -> String {

@@ -9,13 +9,20 @@ use crate::{
 
 impl<'a> Planner<'a> {
     pub(super) fn consumer(&mut self, consumer: &'a ConsumerSpec) {
-        let ConsumerSpec { name, login, queues, prefetch, global_prefetch, auto_ack, .. } = consumer;
+        let ConsumerSpec { name, login, queues, .. } = consumer;
         if queues.is_empty() && !self.owns_a_queue(name) {
             return self.plan.notes.push(CodeComment::NoQueues(name.clone()));
         }
         let mut who = self.identifiers.actor(name, "callback");
         let mut statements = self.connect(&mut who, login, false);
         statements.extend(self.exclusive_queues(name));
+        statements.extend(self.subscriptions(consumer));
+        self.section(Some(CodeComment::Consumer(name.clone())), who, statements);
+    }
+
+    pub(super) fn subscriptions(&mut self, consumer: &'a ConsumerSpec) -> Vec<Statement<'a>> {
+        let ConsumerSpec { name, login, queues, prefetch, global_prefetch, auto_ack, .. } = consumer;
+        let mut statements = Vec::new();
         if !queues.is_empty() {
             if *prefetch > 0 {
                 statements.push(Statement::Prefetch { count: *prefetch, global: *global_prefetch });
@@ -37,7 +44,7 @@ impl<'a> Planner<'a> {
             }
             statements.push(Statement::Listen);
         }
-        self.section(Some(CodeComment::Consumer(name.clone())), who, statements);
+        statements
     }
 
     fn decision(&mut self, consumer: &'a ConsumerSpec) -> Vec<Statement<'a>> {

@@ -1,6 +1,7 @@
 //! What a scenario's program does: it declares the topology, starts the clients, sends, waits and ends.
 
 mod consumer;
+mod excerpts;
 mod identifiers;
 mod producer;
 mod statement;
@@ -65,18 +66,8 @@ struct Planner<'a> {
 impl<'a> Plan<'a> {
     pub fn new(scenario: &'a Scenario, target: Target) -> Self {
         let played = unattended(scenario);
-        let mut planner = Planner {
-            scenario,
-            target,
-            timetable: Timetable::new(&played),
-            start: Simulation::new(Rc::new(played)),
-            identifiers: Identifiers::new(target),
-            variables: HashMap::new(),
-            connections: HashMap::new(),
-            bindings: HashMap::new(),
-            declared: HashSet::new(),
-            plan: Self { notes: Vec::new(), sections: Vec::new(), profile: scenario.rabbitmq.profile() },
-        };
+        let timetable = Timetable::new(&played);
+        let mut planner = Planner::new(scenario, target, Simulation::new(Rc::new(played)), timetable);
         planner.note_administration();
         planner.topology();
         planner.clients();
@@ -85,6 +76,21 @@ impl<'a> Plan<'a> {
 }
 
 impl<'a> Planner<'a> {
+    fn new(scenario: &'a Scenario, target: Target, start: Simulation, timetable: Timetable) -> Self {
+        Self {
+            scenario,
+            target,
+            timetable,
+            start,
+            identifiers: Identifiers::new(target),
+            variables: HashMap::new(),
+            connections: HashMap::new(),
+            bindings: HashMap::new(),
+            declared: HashSet::new(),
+            plan: Plan { notes: Vec::new(), sections: Vec::new(), profile: scenario.rabbitmq.profile() },
+        }
+    }
+
     fn note_administration(&mut self) {
         let Scenario { vhosts, users, policies, exchanges, import_report, .. } = self.scenario;
         let is_classic = |kind: &Name| QueueKind::named(kind) == Some(QueueKind::Classic);
@@ -183,19 +189,22 @@ impl<'a> Planner<'a> {
                 self.connections.insert(shared.clone(), who.connection.clone());
             }
         }
+        statements.insert(0, self.log_in(&who.name, login));
+        statements
+    }
+
+    fn log_in(&mut self, client: &Name, login: &'a LoginSpec) -> Statement<'a> {
         let vhost = Some(&login.vhost).filter(|it| **it != default_vhost());
         // The other libraries take the lower of their own interval and the broker's, and differ over 0.
         let can_choose = self.target == Target::Python || (1..USUAL_HEARTBEAT).contains(&login.heartbeat_s);
-        let connect = match login.heartbeat_s {
+        match login.heartbeat_s {
             USUAL_HEARTBEAT => Statement::Connect(vhost),
             seconds if can_choose => Statement::ConnectWithHeartbeat(seconds, vhost),
             _ => {
-                self.plan.notes.push(CodeComment::UsualHeartbeat(who.name.clone()));
+                self.plan.notes.push(CodeComment::UsualHeartbeat(client.clone()));
                 Statement::Connect(vhost)
             }
-        };
-        statements.insert(0, connect);
-        statements
+        }
     }
 
     fn note_once(&mut self, comment: CodeComment) {

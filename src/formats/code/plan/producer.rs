@@ -8,7 +8,7 @@ use crate::{
     analysis::batches_unattended,
     broker::DIRECT_REPLY_TO,
     formats::code::{CodeComment, Target, syntax::Code},
-    sim::{LAB_USER, ProducerSpec, Transactions},
+    sim::{Draft, LAB_USER, ProducerSpec, Transactions},
 };
 
 /// One producer gets at most this many `publish` statements, with at most this much text in their bodies.
@@ -29,19 +29,7 @@ impl<'a> Planner<'a> {
         let mut who = self.identifiers.actor(name, "sends");
         let mut statements = self.connect(&mut who, login, *confirms);
         statements.extend(self.exclusive_queues(name));
-        if producer.transactions != Transactions::Off && !self.commits(producer) {
-            self.plan.notes.push(CodeComment::NoTransactions(name.clone()));
-        } else if producer.transactions == Transactions::ByHand {
-            self.plan.notes.push(CodeComment::NobodyToCommit(name.clone()));
-        }
-        statements.extend(self.commits(producer).then_some(Statement::SelectTransactions));
-        // With confirms, pika tells of a return by an exception.
-        if *mandatory && !(*confirms && self.target == Target::Python) {
-            statements.push(Statement::ReportReturns);
-        }
-        if let Some((calls, queue)) = producer.calls.as_ref().zip(self.reply_to(producer)) {
-            statements.push(Statement::TrackCalls { queue, timeout: calls.timeout_ms });
-        }
+        statements.extend(self.preparations(producer));
         self.section(Some(CodeComment::Producer(name.clone())), who.clone(), statements);
 
         if is_idle {
@@ -58,7 +46,27 @@ impl<'a> Planner<'a> {
         (!sending.is_empty()).then_some((who, sending))
     }
 
-    fn commits(&self, producer: &ProducerSpec) -> bool {
+    /// Returns what the producer does on its channel before it sends.
+    pub(super) fn preparations(&mut self, producer: &'a ProducerSpec) -> Vec<Statement<'a>> {
+        let ProducerSpec { name, confirms, mandatory, .. } = producer;
+        let mut statements = Vec::new();
+        if producer.transactions != Transactions::Off && !self.commits(producer) {
+            self.plan.notes.push(CodeComment::NoTransactions(name.clone()));
+        } else if producer.transactions == Transactions::ByHand {
+            self.plan.notes.push(CodeComment::NobodyToCommit(name.clone()));
+        }
+        statements.extend(self.commits(producer).then_some(Statement::SelectTransactions));
+        // With confirms, pika tells of a return by an exception.
+        if *mandatory && !(*confirms && self.target == Target::Python) {
+            statements.push(Statement::ReportReturns);
+        }
+        if let Some((calls, queue)) = producer.calls.as_ref().zip(self.reply_to(producer)) {
+            statements.push(Statement::TrackCalls { queue, timeout: calls.timeout_ms });
+        }
+        statements
+    }
+
+    pub(super) fn commits(&self, producer: &ProducerSpec) -> bool {
         producer.transactions != Transactions::Off && self.target != Target::Node
     }
 
@@ -94,7 +102,7 @@ impl<'a> Planner<'a> {
                 .map(|wait| Statement::Sleep(wait, (round < 2).then_some(CodeComment::UntilHandled))),
         });
         let (samples, size) = (producer.samples.len().max(1), usize::from(producer.batch));
-        let publish = |planner: &mut Self, turn| vec![planner.publish(producer, turn)];
+        let publish = |planner: &mut Self, turn| vec![planner.publish(producer, producer.sample(turn))];
         statements.extend(self.cycle(round * size..(round + 1) * size, samples, "i", &publish));
         statements.extend(self.commits(producer).then_some(Statement::Commit));
         statements
@@ -119,8 +127,7 @@ impl<'a> Planner<'a> {
         statements
     }
 
-    fn publish(&mut self, producer: &'a ProducerSpec, turn: usize) -> Statement<'a> {
-        let draft = producer.sample(turn);
+    pub(super) fn publish(&mut self, producer: &'a ProducerSpec, draft: Draft) -> Statement<'a> {
         let reply_to = self.reply_to(producer);
         let mut properties = draft.properties.listed();
         properties.retain(|(name, _)| reply_to.is_none() || !matches!(*name, "reply_to" | "correlation_id"));

@@ -33,6 +33,11 @@ impl Actor {
         quote(&format!("{} {verb}", self.name))
     }
 
+    /// Returns the expression that starts a call, and gives its correlation id.
+    pub fn start_call(&self) -> String {
+        format!("{}.start()", self.calls)
+    }
+
     pub fn call(&self, method: &str, arguments: impl IntoIterator<Item = Code>) -> Code {
         Code::call(format!("{}.{method}", self.channel), arguments)
     }
@@ -145,15 +150,14 @@ pub struct Publish<'a> {
 }
 
 impl Publish<'_> {
-    /// Writes all its properties as code. A request gets its correlation id from `calls`.
+    /// Writes all its properties as code. The expression `new_id` gives a request its correlation id.
     pub fn properties_as_code(
         &self,
         mut to_code: impl FnMut(&Value) -> Code,
-        calls: &str,
+        new_id: &str,
     ) -> Vec<(&'static str, Code)> {
-        let start = format!("{calls}.start()");
         let request =
-            self.reply_to.clone().map(|queue| [("reply_to", queue), ("correlation_id", start.into())]);
+            self.reply_to.clone().map(|queue| [("reply_to", queue), ("correlation_id", new_id.into())]);
         let own = self.properties.iter().map(|(name, value)| (*name, to_code(value)));
         own.chain(request.into_iter().flatten()).collect()
     }

@@ -67,7 +67,7 @@ impl<'a> Planner<'a> {
     }
 
     /// If a part is not known in full, the program leaves it to the broker, and says so.
-    fn is_known_in_full(&mut self, part: Part) -> bool {
+    pub(super) fn is_known_in_full(&mut self, part: Part) -> bool {
         let is_typeless = matches!(&part, Part::Exchange(it) if it.is_typeless());
         let is_known = !is_typeless && !self.scenario.lacks_a_secret(&part);
         self.plan.notes.extend((!is_known).then(|| CodeComment::NotDeclared(part.id().into())));
@@ -120,7 +120,7 @@ impl<'a> Planner<'a> {
         statements
     }
 
-    fn declare(&mut self, spec: &'a QueueSpec, exclusive: bool) -> Statement<'a> {
+    pub(super) fn declare(&mut self, spec: &'a QueueSpec, exclusive: bool) -> Statement<'a> {
         let variable = spec.server_named.then(|| self.identifiers.fresh(&spec.name, "queue"));
         self.variables.extend(variable.clone().map(|variable| (spec.address(), variable)));
         self.declared.insert(spec.address());
@@ -129,7 +129,7 @@ impl<'a> Planner<'a> {
         Statement::Queue { spec, name, exclusive, variable }
     }
 
-    fn bind(&self, spec: &'a BindingSpec) -> Statement<'a> {
+    pub(super) fn bind(&self, spec: &'a BindingSpec) -> Statement<'a> {
         let queue = spec.queue().map(|queue| self.queue(&queue));
         Statement::Bind(spec, queue.unwrap_or_else(|| Code::text(&spec.destination)))
     }

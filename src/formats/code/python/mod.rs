@@ -1,10 +1,12 @@
 //! Python, with pika's blocking connections. Each client has a connection and a thread of its own.
 
+mod excerpt;
+
 use super::{
     CodeComment,
     plan::{Actor, Condition, Plan, Publish, Statement},
     syntax::{Code, decimal, float, quote},
-    writer::{Dialect, ProgramWriter},
+    writer::{Dialect, EXCERPT_WIDTH, ProgramWriter, Style, WIDTH},
 };
 use crate::amqp::{Table, Value};
 
@@ -14,7 +16,6 @@ pub const DIALECT: Dialect = Dialect {
     library: "pika",
     file_name: "scenario.py",
     comment: "#",
-    indent: "    ",
     statement_end: "",
     list_end: ",",
     gap: 2,
@@ -36,7 +37,13 @@ pub const DIALECT: Dialect = Dialect {
     ],
     helpers: include_str!("helpers.txt"),
     body,
-    statement,
+    whole: Style { statement, indent: "    ", width: WIDTH, fills_lines: false },
+    excerpt: Style {
+        statement: excerpt::statement,
+        indent: "    ",
+        width: EXCERPT_WIDTH,
+        fills_lines: false,
+    },
     condition,
 };
 
@@ -129,8 +136,12 @@ fn statement(out: &mut ProgramWriter, who: &Actor, statement: &Statement) {
         }
         Statement::Conclusion(_, body) | Statement::Chunk(body) => out.statements(who, body),
         Statement::Reply => out.block("if properties.reply_to:", "", |out| {
-            out.line("reply = pika.BasicProperties(correlation_id=properties.correlation_id)");
-            out.line(r#"channel.basic_publish("", properties.reply_to, b"re: " + body, reply)"#);
+            out.statement(Code::call(
+                "reply = pika.BasicProperties",
+                ["correlation_id=properties.correlation_id".into()],
+            ));
+            let given = [r#""""#, "properties.reply_to", r#"b"re: " + body"#, "reply"];
+            out.statement(Code::call("channel.basic_publish", given.map(Code::from)));
         }),
         Statement::Forward { to, drops_user_id } => {
             if *drops_user_id {
@@ -201,13 +212,17 @@ fn define(out: &mut ProgramWriter, who: &Actor, parameters: &str, body: &[Statem
 }
 
 fn publish(who: &Actor, it: &Publish) -> Code {
+    let message = [it.exchange.as_str(), &it.draft.routing_key, &it.draft.body].map(Code::text);
+    let call = who.call("basic_publish", message).with(properties(it, &who.start_call()));
+    call.with(flags([("mandatory", it.mandatory)]))
+}
+
+fn properties(it: &Publish, new_id: &str) -> Option<Code> {
     // The `timestamp` property is a number, though a timestamp in a table is not.
     let to_code = |it: &Value| if let Value::Timestamp(_) = it { it.to_string().into() } else { value(it) };
-    let properties = it.properties_as_code(to_code, &who.calls);
+    let properties = it.properties_as_code(to_code, new_id);
     let properties: Vec<_> = properties.into_iter().map(|(name, it)| it.after(&format!("{name}="))).collect();
-    let properties = (!properties.is_empty()).then(|| Code::call("pika.BasicProperties", properties));
-    let message = [it.exchange.as_str(), &it.draft.routing_key, &it.draft.body].map(Code::text);
-    who.call("basic_publish", message).with(properties).with(flags([("mandatory", it.mandatory)]))
+    (!properties.is_empty()).then(|| Code::call("pika.BasicProperties", properties))
 }
 
 fn condition(condition: &Condition) -> String {

@@ -114,6 +114,8 @@ impl LessonView<'_> {
             Some(it) => (challenge::task(self, it), challenge::feedback(self, it)),
             None => (predict::task(self), predict::feedback(self)),
         };
+        let is_asking = self.session.question().is_some() && !self.session.has_run();
+        let tabs = if is_asking { bottom_panel::QUESTION_TABS } else { bottom_panel::LESSON_TABS };
         let lists: Lists = if is_work { shortcuts::of_a_challenge } else { shortcuts::of_a_recording };
         let title = self.language.choose(&self.session.lesson.title);
         html! {
@@ -132,7 +134,7 @@ impl LessonView<'_> {
                 } else if let Some(message) = message::view(self, Html::default()) {
                     <aside class="panel picked">{ message }</aside>
                 }
-                { host.bottom_panel(self, bottom_panel::LESSON_TABS) }
+                { host.bottom_panel(self, tabs) }
                 <Help {lists} language={self.language} />
             </main>
         }

@@ -7,7 +7,7 @@ use crate::{
     amqp::Name,
     editor::lesson_session::LessonCommand,
     text::{Phrase, course::page},
-    ui::{Route, route, share::Share, widgets::icon},
+    ui::{Route, picture_export::PictureExport, route, share::Share, widgets::icon},
 };
 
 impl LessonView<'_> {
@@ -47,11 +47,13 @@ impl LessonView<'_> {
 
     pub(super) fn footer(&self) -> Html {
         let language = self.language;
-        let link = self.handle.link(Name::clipped(language.choose(&self.session.lesson.title)));
+        let name = Name::clipped(language.choose(&self.session.lesson.title));
+        let link = self.handle.link(name.clone());
+        let picture = html! { <PictureExport {name} sandbox={self.handle.clone()} {language} /> };
         html! {
             <footer>
                 { self.button("quiet", page::start_again(), LessonCommand::StartAgain) }
-                <Share {link} {language} leads_to_sandbox=true lesson={self.props.address.clone()} />
+                <Share {link} {picture} {language} leads_to_sandbox=true lesson={self.props.address.clone()} />
             </footer>
         }
     }

@@ -1,14 +1,12 @@
 //! The Export menu. A new format is a variant of [`Format`].
 
-use wasm_bindgen::JsValue;
 use web_sys::{Blob, HtmlElement};
 use yew::prelude::*;
 use yew_autoprops::autoprops;
 
-use super::{Handle, Message, browser, import_report, picture::Drawing};
+use super::{Handle, Message, import_report};
 use crate::{
     amqp::Name,
-    editor::{Command, sandbox::Gesture},
     formats::{
         code::Target,
         definitions::{self, Users},
@@ -16,27 +14,23 @@ use crate::{
         scenario,
     },
     text::{Arg, Language, Phrase, code, export as words, files, import},
-    ui::share::hang_below,
+    ui::{download, picture_export::PictureExport, share::hang_below},
 };
 
 #[derive(Clone, Copy, PartialEq)]
 enum Format {
     Scenario,
     Definitions,
-    Svg,
-    Png,
     Program(Target),
 }
 
 impl Format {
-    const ALL: [Self; 7] = [
+    const ALL: [Self; 5] = [
         Self::Scenario,
         Self::Definitions,
         Self::Program(Target::Python),
         Self::Program(Target::Java),
         Self::Program(Target::Node),
-        Self::Svg,
-        Self::Png,
     ];
 
     /// Its name, what it is for, and how its file's name ends.
@@ -44,8 +38,6 @@ impl Format {
         match self {
             Self::Scenario => (files::scenario_file(), files::about_scenario_file(), "json"),
             Self::Definitions => (import::definitions(), import::about_definitions(), "definitions.json"),
-            Self::Svg => (files::svg(), files::about_svg(), "svg"),
-            Self::Png => (files::png(), files::about_png(), "png"),
             Self::Program(target) => {
                 let (language, library) =
                     (Arg::plain(target.dialect().title), Arg::plain(target.dialect().library));
@@ -55,8 +47,7 @@ impl Format {
     }
 
     /// The file, and what the user should know of it.
-    async fn make(self, handle: &Handle, users: Users) -> Result<(Blob, Vec<Phrase>), Phrase> {
-        let failed = |_: JsValue| files::not_exported();
+    fn make(self, handle: &Handle, users: Users) -> Result<(Blob, Vec<Phrase>), Phrase> {
         let file = match self {
             Self::Scenario => json_file(&scenario::write(&handle.sandbox.borrow().scenario()))?,
             Self::Definitions => {
@@ -64,12 +55,10 @@ impl Format {
                 let file = json_file(&words::definitions(&export, handle.language))?;
                 return Ok((file, export.notes.iter().map(words::note).collect()));
             }
-            Self::Svg => whole_drawing(handle).await.and_then(|it| it.svg()).map_err(failed)?,
-            Self::Png => whole_drawing(handle).await.map_err(failed)?.png().await.map_err(failed)?,
             Self::Program(target) => {
                 let scenario = handle.sandbox.borrow().workbench().as_played();
                 let program = code::program(&scenario, target, handle.language);
-                browser::blob(&program.to_string(), "text/plain")
+                download::blob(&program.to_string(), "text/plain")
             }
         };
         Ok((file, Vec::new()))
@@ -80,7 +69,7 @@ fn json_file(text: &str) -> Result<Blob, Phrase> {
     if is_too_large(text.as_bytes()) {
         return Err(words::too_large(MAX_MEGABYTES));
     }
-    Ok(browser::blob(text, "application/json"))
+    Ok(download::blob(text, "application/json"))
 }
 
 /// What an export of definitions has left out. It takes the menu's place, and so no room from the picture.
@@ -113,23 +102,6 @@ impl Notes {
             </div>
         }
     }
-}
-
-/// Of a large picture, the canvas otherwise has only what is in view.
-/// A step before the last edit is not the design, so the latest step is drawn in its place.
-async fn whole_drawing(handle: &Handle) -> Result<Drawing, JsValue> {
-    let rewound_to = {
-        let sandbox = handle.sandbox.borrow();
-        (!sandbox.workbench().later_edits().is_empty()).then(|| sandbox.workbench().timeline().position())
-    };
-    let seek = |step| handle.gesture.emit(Gesture::Run(Command::Seek(step)));
-    rewound_to.into_iter().for_each(|_| seek(u64::MAX));
-    handle.gesture.emit(Gesture::DrawAll(true));
-    yew::scheduler::flush().await;
-    let drawing = Drawing::of_canvas();
-    handle.gesture.emit(Gesture::DrawAll(false));
-    rewound_to.into_iter().for_each(seek);
-    drawing
 }
 
 #[autoprops]
@@ -167,17 +139,13 @@ pub fn Export(handle: &Handle, name: &Name, send: &Callback<Message>) -> Html {
         };
         let (handle, send, notes, users) = (handle.clone(), send.clone(), notes.clone(), *users);
         let onclick = move |_| {
-            let (handle, send, notes, file_name) =
-                (handle.clone(), send.clone(), notes.clone(), file_name.clone());
-            yew::platform::spawn_local(async move {
-                let download = |(file, notes)| {
-                    browser::download(&file_name, &file).map(|()| notes).map_err(|_| files::not_exported())
-                };
-                match format.make(&handle, users).await.and_then(download) {
-                    Ok(sentences) => notes.show(sentences),
-                    Err(why) => send.emit(Message::Failed(why)),
-                }
-            });
+            let save = |(file, notes)| {
+                download::save(&file_name, &file).map(|()| notes).map_err(|_| files::not_exported())
+            };
+            match format.make(&handle, users).and_then(save) {
+                Ok(sentences) => notes.show(sentences),
+                Err(why) => send.emit(Message::Failed(why)),
+            }
         };
         html! {
             <>
@@ -193,7 +161,10 @@ pub fn Export(handle: &Handle, name: &Name, send: &Callback<Message>) -> Html {
     html! {
         <>
             <button class="quiet" popovertarget="export" {onclick}>{ language.say(files::export()) }</button>
-            <div id="export" class="hanging" popover="auto" ref={menu}>{ for Format::ALL.map(item) }</div>
+            <div id="export" class="hanging" popover="auto" ref={menu}>
+                { for Format::ALL.map(item) }
+                <PictureExport name={name.clone()} sandbox={handle.clone()} {language} />
+            </div>
             { notes.view(language) }
         </>
     }

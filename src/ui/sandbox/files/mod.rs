@@ -2,13 +2,11 @@
 
 mod autosave;
 mod bar;
-pub(super) mod browser;
+mod browser;
 mod export;
 mod gallery;
 mod import;
 mod overlays;
-mod paint;
-mod picture;
 mod saves;
 mod starters;
 mod thumbnail;

@@ -7,10 +7,8 @@ use crate::{
     saving::{RecordKey, SaveEntry, SaveError},
     text::{Phrase, files},
     ui::{
-        sandbox::{
-            Handle,
-            files::{Message, browser},
-        },
+        download,
+        sandbox::{Handle, files::Message},
         storage::save_store,
     },
 };
@@ -75,8 +73,8 @@ impl Task {
             Self::Rename { old, new } => save_store.rename(old, new.clone()).await?,
             Self::Delete(place) => save_store.delete(place).await?,
             Self::Download(place) => {
-                let record = browser::blob(&save_store.read(place).await?.text, "text/plain");
-                let failure = browser::download("amqp-lab-record.txt", &record).err();
+                let record = download::blob(&save_store.read(place).await?.text, "text/plain");
+                let failure = download::save("amqp-lab-record.txt", &record).err();
                 return Ok(failure.map(|_| Err(files::not_exported())));
             }
         }

@@ -1,4 +1,4 @@
-//! The canvas as a file: a copy of its elements, each with the looks that the style sheets gave it.
+//! The picture as a file: a copy of its elements, each with the looks that the style sheets gave it.
 
 use gloo::utils::{body, document, window};
 use wasm_bindgen::{JsCast, JsValue};
@@ -6,15 +6,20 @@ use web_sys::{
     Blob, CanvasRenderingContext2d, Element, HtmlCanvasElement, SvgGraphicsElement, XmlSerializer,
 };
 
-use super::{browser, paint::paint};
+use super::paint::paint;
 use crate::{
-    formats::picture_file::{png_size, well_formed},
-    ui::dom,
+    formats::picture_file::{as_rgba, png_size, well_formed},
+    ui::{dom, download},
 };
 
 const MARGIN: f64 = 24.0;
-/// What is there only for editing, or to be seen from afar.
-const HANDLES: &str = ".afar, .halo, .port, .reach, .overlay";
+/// These elements and classes are there only for editing.
+const HANDLES: &str = ".halo, .port, .reach, .overlay";
+const SELECTION: &[&str] = &["selected"];
+/// These tell of the run, and not of the design.
+const OF_THE_RUN: &str = ".token, .moving, .streams, .loss, .countdowns, .count, .more, .tag, .tagged, .priority, \
+    .pointer, .reader, .track, .gauge, .marks";
+const VERDICTS: &[&str] = &["matched", "missed", "lit"];
 const SHAPE_LOOKS: &[&str] =
     &["fill", "stroke", "stroke-width", "stroke-dasharray", "stroke-linecap", "opacity"];
 const TEXT_LOOKS: &[&str] =
@@ -38,35 +43,62 @@ fn svg_element(tag: &str, attributes: &[(&str, String)]) -> Result<Element, JsVa
     Ok(element)
 }
 
-fn looks(element: &Element) -> Result<Vec<(&'static str, String)>, JsValue> {
+/// Gives `None` for an element that is not shown.
+fn looks(element: &Element) -> Result<Option<Vec<(&'static str, String)>>, JsValue> {
     let style = found(window().get_computed_style(element)?)?;
     let names = match element.tag_name().as_str() {
-        "text" | "tspan" => TEXT_LOOKS,
         "title" => &[],
+        _ if style.get_property_value("display")? == "none" => return Ok(None),
+        "text" => TEXT_LOOKS,
         "g" => &["opacity"],
         _ => SHAPE_LOOKS,
     };
-    names.iter().map(|name| Ok((*name, style.get_property_value(name)?))).collect()
+    let mut looks = Vec::new();
+    for name in names {
+        let value = style.get_property_value(name)?;
+        if (*name, value.as_str()) != ("opacity", "1") {
+            looks.push((*name, as_rgba(&value).unwrap_or(value)));
+        }
+    }
+    Ok(Some(looks))
+}
+
+fn remove_all(picture: &Element, selector: &str, classes: &[&str]) -> Result<(), JsValue> {
+    dom::find_all(picture, selector).iter().for_each(Element::remove);
+    for class in classes {
+        for element in dom::find_all(picture, &format!(".{class}")) {
+            element.set_attribute(
+                "class",
+                &element.get_attribute("class").unwrap_or_default().replace(class, ""),
+            )?;
+        }
+    }
+    Ok(())
 }
 
 impl Drawing {
-    pub fn of_canvas() -> Result<Self, JsValue> {
-        let shown = found(dom::find(".canvas > .picture"))?;
+    pub fn of_screen(is_clean: bool) -> Result<Self, JsValue> {
+        let shown = found(dom::find("main svg.picture"))?;
         let copy: Element = shown.clone_node_with_deep(true)?.unchecked_into();
-        dom::find_all(&copy, HANDLES).iter().for_each(Element::remove);
-        for selected in dom::find_all(&copy, ".selected") {
-            let classes = selected.get_attribute("class").unwrap_or_default();
-            selected.set_attribute("class", &classes.replace("selected", ""))?;
-        }
+        // A file has all the detail, however small the picture is on the screen.
         copy.remove_attribute("data-distance")?;
+        remove_all(&copy, HANDLES, SELECTION)?;
+        if is_clean {
+            for key in dom::find_all(&copy, ".link:is(.matched, .missed) .key") {
+                let text = key.text_content().unwrap_or_default();
+                key.set_text_content(text.strip_prefix("✓ ").or(text.strip_prefix("✕ ")).or(Some(&text)));
+            }
+            remove_all(&copy, OF_THE_RUN, VERDICTS)?;
+        }
         // For a moment it lies beside the original, where the style sheets reach it and the pointer does not.
         copy.set_attribute("data-still", "")?;
         shown.after_with_node_1(&copy)?;
-        let drawing = Self::of_world(&found(copy.query_selector(".world")?)?);
+        let drawing = Self::of_world(&copy.query_selector(".world")?.unwrap_or(copy.clone()));
         copy.remove();
         drawing
     }
 
+    /// Takes what is inside the element.
     fn of_world(world: &Element) -> Result<Self, JsValue> {
         let bounds = world.unchecked_ref::<SvgGraphicsElement>().get_b_box()?;
         let [x, y] = [bounds.x(), bounds.y()].map(|edge| f64::from(edge).floor() - MARGIN);
@@ -75,20 +107,21 @@ impl Drawing {
         // All are read before any is changed, or styles would be worked out again for each.
         let elements = dom::find_all(world, "*");
         let all_looks = elements.iter().map(looks).collect::<Result<Vec<_>, _>>()?;
-        for (element, looks) in elements.iter().zip(all_looks).chain([(world, Vec::new())]) {
+        for (element, looks) in elements.iter().zip(all_looks) {
+            let Some(looks) = looks else {
+                element.remove();
+                continue;
+            };
             for name in element.get_attribute_names().iter().filter_map(|name| name.as_string()) {
-                if ["class", "role", "tabindex", "aria-", "data-"]
+                if ["class", "style", "role", "tabindex", "aria-", "data-"]
                     .iter()
                     .any(|prefix| name.starts_with(prefix))
                 {
                     element.remove_attribute(&name)?;
                 }
             }
-            let mut telling =
-                looks.iter().filter(|(name, value)| (*name, value.as_str()) != ("opacity", "1"));
-            telling.try_for_each(|(name, value)| element.set_attribute(name, value))?;
+            looks.iter().try_for_each(|(name, value)| element.set_attribute(name, value))?;
         }
-        world.remove_attribute("transform")?;
 
         let colour = found(window().get_computed_style(&body())?)?.get_property_value("background-color")?;
         let frame = [("x", x), ("y", y), ("width", width), ("height", height)]
@@ -97,7 +130,10 @@ impl Drawing {
         background.set_attribute("fill", &colour)?;
         let svg = svg_element("svg", &[("viewBox", format!("{x} {y} {width} {height}"))])?;
         svg.set_attribute_ns(Some("http://www.w3.org/XML/1998/namespace"), "xml:space", "preserve")?;
-        svg.append_with_node_2(&background, world)?;
+        svg.append_child(&background)?;
+        while let Some(child) = world.first_child() {
+            svg.append_child(&child)?;
+        }
         Ok(Self { svg, x, y, width, height })
     }
 
@@ -105,7 +141,7 @@ impl Drawing {
         self.svg.set_attribute("width", &self.width.to_string())?;
         self.svg.set_attribute("height", &self.height.to_string())?;
         let text = well_formed(&XmlSerializer::new()?.serialize_to_string(&self.svg)?);
-        Ok(browser::blob(&text, "image/svg+xml"))
+        Ok(download::blob(&text, "image/svg+xml"))
     }
 
     pub async fn png(&self) -> Result<Blob, JsValue> {

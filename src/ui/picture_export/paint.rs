@@ -36,7 +36,8 @@ fn look(element: &Element, name: &str) -> String {
 }
 
 fn length(text: &str) -> Option<f64> {
-    text.trim().trim_end_matches("px").parse().ok()
+    // Rust's own parser would add 14 KB to the download.
+    Some(js_sys::parse_float(text)).filter(|it| it.is_finite())
 }
 
 fn number(element: &Element, name: &str) -> Option<f64> {

@@ -1,5 +1,7 @@
 //! Exported programs, as far as they can be checked with no broker. `./dev conform` runs them.
 
+mod excerpts;
+
 use std::{fs, rc::Rc};
 
 use amqp_lab::{
@@ -7,7 +9,7 @@ use amqp_lab::{
     broker::Fact,
     formats::{
         Example, Pattern,
-        code::{Program, Target, Token},
+        code::{Program, StepMarks, Target, Token},
         scenario,
     },
     sim::{Action, BindingSpec, Edit, Event, LAB_USER, Scenario, Simulation},
@@ -199,8 +201,13 @@ fn a_program_grows_with_the_samples_and_not_with_the_messages() {
 fn lit(scenario: Scenario, target: Target) -> Vec<(String, String)> {
     let (program, scenario) = (program(&scenario, target), Rc::new(scenario));
     let simulation = Simulation::new(scenario.clone());
-    let lines =
-        |step: &_| program.lines_of(step, &simulation).iter().map(|it| program.lines[*it].trim()).collect();
+    let lines = |step: &_| {
+        program
+            .lines_of(&StepMarks::of(step, &simulation))
+            .iter()
+            .map(|it| program.lines[*it].trim())
+            .collect()
+    };
     let is_the_alarm = |it: &Fact| matches!(it, Fact::AlarmRaised { .. } | Fact::AlarmCleared { .. });
     let steps = demonstrate(scenario).filter(|step| !step.event.fact().is_some_and(is_the_alarm));
     steps.map(|step| (narrate(&step).plain(Language::English), lines(&step))).collect()
@@ -247,8 +254,11 @@ fn an_edit_lights_what_it_added() {
     simulation.act(&Action::Edit(vec![Edit::add(binding)]));
     let (step, program) = (simulation.step(0).unwrap(), program(simulation.scenario(), Target::Java));
     assert!(matches!(step.event, Event::Edited(_)));
-    let lines: Vec<_> =
-        program.lines_of(&step, &simulation).iter().map(|it| program.lines[*it].trim()).collect();
+    let lines: Vec<_> = program
+        .lines_of(&StepMarks::of(&step, &simulation))
+        .iter()
+        .map(|it| program.lines[*it].trim())
+        .collect();
     assert_eq!(lines, [r#"setupChannel.queueBind("alerts", "logs", "fatal");"#]);
 }
 
