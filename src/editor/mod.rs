@@ -3,6 +3,7 @@
 pub mod amount;
 pub mod console;
 mod experiment;
+mod found_steps;
 pub mod input;
 pub mod inspector;
 mod journey;
@@ -21,6 +22,7 @@ pub mod tables;
 mod workbench;
 
 pub use experiment::Experiment;
+pub use found_steps::FoundSteps;
 pub use journey::Journey;
 pub use pace::FrameTime;
 pub use playback::SPEEDS;

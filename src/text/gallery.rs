@@ -18,8 +18,8 @@ catalogue! {
         "headers 交换机不看路由键。绑定可以要求所列消息头全部匹配（`all`），或任一匹配（`any`）。"
     }
     headers_types() {
-        "Send the three samples. The photo says that it is urgent; why is it dropped?",
-        "依次发送三条示例消息。照片那条写着 urgent，为什么还是被丢弃了？"
+        "Send the three samples, from the envelope beside Send. The photo says that it is urgent; why is it dropped?",
+        "点开“发送”旁的信封，依次发送三条示例消息。照片那条写着 urgent，为什么还是被丢弃了？"
     }
     headers_any() { "Change `x-match` to `any` on the upper binding. Who gets the invoice now?", "把上面那个绑定的`x-match`改成`any`。现在谁会收到发票？" }
 
@@ -52,8 +52,8 @@ catalogue! {
     }
     delay_fixed() { "Send from `calendar`. When does the reminder arrive?", "从`calendar`发送一条。提醒什么时候到达？" }
     delay_head() {
-        "Send both of `timer`'s messages, the 8 s one first. Why is the 2 s one late?",
-        "发送`timer`的两条消息，8 秒的那条在前。为什么 2 秒的那条迟到了？"
+        "Send both of `timer`'s messages from the envelope beside Send, the 8 s one first. Why is the 2 s one late?",
+        "点开“发送”旁的信封，发送`timer`的两条消息，8 秒的那条在前。为什么 2 秒的那条迟到了？"
     }
 
     delayed_exchange() { "The delayed exchange", "延迟交换机" }

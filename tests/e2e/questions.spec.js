@@ -163,3 +163,11 @@ test("a queue that is declared while the run is rewound gets its binding, and ke
   await page.getByRole("tab", { name: "Findings" }).click();
   await expect(page.getByRole("group", { name: "What looks wrong" })).toContainText(/0 errors|Nothing found|no findings/);
 });
+
+test("the import's report offers to declare a missing exchange too", async ({ lab, page }) => {
+  await open(page, { rabbit_version: "4.2.0", queues: [{ name: "q", durable: true }], bindings: [{ source: "x", destination: "q", destination_type: "queue", routing_key: "k" }] });
+  await page.getByRole("button", { name: /report/i }).click();
+  await lab.press("Declare it", "Close");
+  await lab.shows("Exchange x: direct");
+  await expect(page.locator(".link .label")).toContainText("k");
+});

@@ -6,6 +6,7 @@ mod consent;
 mod design;
 mod drawing;
 mod exchange_types;
+mod free_area;
 mod import_report;
 mod inspector;
 mod large;

@@ -10,6 +10,7 @@ mod connections;
 mod crowds;
 mod editing;
 mod fault_report;
+mod found_steps;
 mod gallery;
 mod growth;
 mod limits;

@@ -99,6 +99,12 @@ impl Default for Sandbox {
     }
 }
 
+impl AsRef<Workbench> for Sandbox {
+    fn as_ref(&self) -> &Workbench {
+        &self.workbench
+    }
+}
+
 fn within_reach(place: Point) -> Point {
     point(place.x.clamp(-REACH, REACH), place.y.clamp(-REACH, REACH))
 }

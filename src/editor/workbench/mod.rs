@@ -51,6 +51,12 @@ pub struct Workbench {
     has_been_to_the_end: bool,
 }
 
+impl AsRef<Self> for Workbench {
+    fn as_ref(&self) -> &Self {
+        self
+    }
+}
+
 impl Workbench {
     pub fn new(example: Rc<Scenario>) -> Self {
         Self::resume(Timeline::new(example))

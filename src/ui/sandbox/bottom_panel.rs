@@ -27,7 +27,7 @@ const DOWN: &str = "M3.5 6 8 10.5 12.5 6";
 /// A tab's title and its contents.
 pub type TabDefinition = (fn() -> Phrase, fn(&SandboxView) -> Html);
 
-const EVENTS: TabDefinition = (page::events, |view| events::view(view));
+const EVENTS: TabDefinition = (page::events, event_list);
 const CODE: TabDefinition = (text::code::tab, |view| code::view(view));
 
 pub const LESSON_TABS: &[TabDefinition] = &[EVENTS, CODE];
@@ -43,6 +43,11 @@ pub const TABS: &[TabDefinition] = &[
     (text::lint::title, findings::view),
     CODE,
 ];
+
+fn event_list(view: &SandboxView) -> Html {
+    let node = if let [node] = view.sandbox.selection().nodes() { Some(node) } else { None };
+    events::view(view, view.handle.sandbox.clone(), node)
+}
 
 fn component<C: BaseComponent<Properties = HandleProps>>(view: &SandboxView) -> Html {
     html! { <C handle={view.handle} /> }

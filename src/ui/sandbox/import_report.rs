@@ -7,8 +7,9 @@ use yew::prelude::*;
 use yew_autoprops::autoprops;
 
 use crate::{
+    broker::ExchangeKind,
     editor::sandbox::Gesture,
-    sim::{Edit, NodeId, Note, NoteKind, QueueSpec, Scenario},
+    sim::{Edit, ExchangeSpec, NodeId, Note, NoteKind, QueueSpec, Scenario},
     text::{Language, Phrase, import, inspector::topology},
 };
 
@@ -23,10 +24,14 @@ pub fn Button(design: &ByAddress<Rc<Scenario>>, language: Language, onclick: &Ca
     html! { <button class="quiet" hidden={count == 0} {onclick}>{ language.say(import::report_with_count(count)) }</button> }
 }
 
-/// Declares a queue that the import left out. The sandbox then restores its bindings.
+/// Declares a queue or an exchange that is named and missing. The sandbox then restores its bindings.
 pub fn declare_button(node: &NodeId, language: Language, gesture: &Callback<Gesture>) -> Option<Html> {
-    let NodeId::Queue(queue) = node else { return None };
-    let declare = Gesture::Run(Edit::add(QueueSpec::durable(queue.clone())).into());
+    let edit = match node.clone() {
+        NodeId::Queue(queue) => Edit::add(QueueSpec::durable(queue)),
+        NodeId::Exchange(exchange) => Edit::add(ExchangeSpec::new(exchange, ExchangeKind::Direct)),
+        NodeId::Client(_) => return None,
+    };
+    let declare = Gesture::Run(edit.into());
     let onclick = gesture.reform(move |_| declare.clone());
     Some(language.button("small", topology::declare_it(), onclick))
 }

@@ -122,7 +122,7 @@ impl Component for WorkbenchScreen {
                 </section>
                 <section class="bottom-panel">
                     { transport::view(&view) }
-                    { folded_events(&view, self.shows_events, context.link().callback(|_| ScreenMessage::ToggleEvents)) }
+                    { folded_events(&view, &context.props().workbench, self.shows_events, context.link().callback(|_| ScreenMessage::ToggleEvents)) }
                 </section>
                 { panel::view(&view, *pattern, self.tab, &context.link().callback(ScreenMessage::ShowTab)) }
                 { header::version_switch(&view) }
@@ -150,7 +150,7 @@ fn pattern_tabs(view: &View, shown: Pattern) -> Html {
     }
 }
 
-fn folded_events(view: &View, is_open: bool, onclick: Callback<MouseEvent>) -> Html {
+fn folded_events(view: &View, workbench: &Shared, is_open: bool, onclick: Callback<MouseEvent>) -> Html {
     let count = *view.workbench.timeline().span().end();
     html! {
         <>
@@ -161,7 +161,7 @@ fn folded_events(view: &View, is_open: bool, onclick: Callback<MouseEvent>) -> H
                 <span class="hint">{ view.say(page::shortcuts()) }</span>
             </div>
             if is_open {
-                { events::view(view) }
+                { events::view(view, workbench.0.clone(), view.workbench.examined()) }
             }
         </>
     }

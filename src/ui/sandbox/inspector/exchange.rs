@@ -25,7 +25,7 @@ use crate::{
     ui::{
         field::{Content, FieldOptions},
         form::{Pick, named, stack, when},
-        sandbox::SandboxView,
+        sandbox::{SandboxView, import_report},
     },
 };
 
@@ -76,13 +76,13 @@ pub fn view(view: &SandboxView, spec: &ExchangeSpec) -> Html {
 /// Shows an exchange that the scenario names and does not declare.
 pub fn mentioned(view: &SandboxView, address: &Address) -> Html {
     let (language, id) = (view.language, NodeId::Exchange(address.clone()));
-    let declare = Edit::add(ExchangeSpec::new(address.clone(), ExchangeKind::Direct));
     let about = match view.workbench.with_later_edits().broker().exchange(address) {
         Some(it) if it.is_default() => language.hint(sandbox::no_link(&NoLink::DefaultExchange)),
         Some(it) if it.is_built_in() => language.hint(topology::built_in(Arg::code(it.kind.name()))),
         Some(_) => language.hint(topology::not_ours()),
         None => {
-            let declare = language.button("small", topology::declare_it(), view.on(declare.into()));
+            let declare =
+                import_report::declare_button(&id, language, &view.handle.gesture).unwrap_or_default();
             node::caution(view, topology::undeclared(), declare)
         }
     };
