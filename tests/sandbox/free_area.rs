@@ -74,7 +74,7 @@ fn a_tall_sheet_leaves_the_selection_legible() {
     let (consumer, scale) = (bench.last_consumer(), bench.0.viewport().scale);
     bench.select(&consumer).make(Gesture::Cover(sheet));
     assert!(bench.is_clear(&consumer, sheet));
-    assert_eq!(bench.0.viewport().scale, scale);
+    assert!((bench.0.viewport().scale - scale).abs() < 1e-9);
 }
 
 #[test]

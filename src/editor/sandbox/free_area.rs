@@ -20,8 +20,10 @@ impl Sandbox {
             let is_too_small = subject.is_some() && self.viewport.scale < LEAST_LEGIBLE.min(before.scale);
             // During a run, notices and questions come and go all the time.
             let gains_nothing = self.viewport.scale == before.scale || self.workbench.is_playing();
-            if is_too_small || gains_nothing && before.shows(self.layout.bounds) {
+            if gains_nothing && before.shows(self.layout.bounds) {
                 self.viewport = before;
+            } else if is_too_small {
+                self.viewport.zoom(before.scale / self.viewport.scale, self.viewport.middle());
             }
         }
         subject.into_iter().for_each(|area| self.uncover(area));
