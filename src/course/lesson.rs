@@ -14,6 +14,9 @@ pub struct Lesson {
     pub title: Prose,
     pub text: Prose,
     pub scenario: Rc<Scenario>,
+    /// The picture has the clients' connections and channels.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub shows_connections: bool,
     pub task: Task,
     /// This is shown once the lesson is passed.
     pub takeaway: Option<Prose>,

@@ -7,6 +7,7 @@ mod geometry;
 mod graph;
 mod layout;
 mod path;
+pub mod pipes;
 mod shortening;
 
 pub use distance::{Distance, LEAST_NAME};

@@ -37,6 +37,7 @@ pub mod page;
 pub mod panel;
 pub mod patterns;
 pub mod picture;
+pub mod pipes;
 pub mod protocol;
 pub mod route;
 pub mod run;

@@ -56,3 +56,12 @@ test("a parked message is moved back to where it died", async ({ lab }) => {
   await lab.run("Move message 1");
   await lab.shows("Queue parked: 0 ready, 0 unacked", "Consumer worker: 2 received");
 });
+
+test("connections are drawn on request, and one is seen to close", async ({ lab, page }) => {
+  await lab.node("worker").press("Enter");
+  await panel(lab).getByText("Connection and login").click();
+  await panel(lab).getByRole("checkbox", { name: "Draw connections and channels" }).check();
+  await lab.run("Drop connection of worker");
+  await expect(page.getByRole("img", { name: "Connection worker, closed: closed channel 1 for worker" })).toBeVisible();
+  await expect(page.getByRole("img", { name: "Connection shop: channel 1 for shop" })).toBeVisible();
+});

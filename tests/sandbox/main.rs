@@ -13,6 +13,7 @@ mod large;
 mod layout;
 mod overview;
 mod past;
+mod pipes;
 mod refused_parts;
 mod renaming;
 mod settings;

@@ -53,15 +53,22 @@ pub struct LessonSession {
 }
 
 /// What the broker refuses at the start is often the symptom, so it is told at once.
-fn sandbox_of(scenario: Rc<Scenario>) -> Sandbox {
+fn sandbox_of(scenario: Rc<Scenario>, lesson: &Lesson) -> Sandbox {
     let mut start = Timeline::new(scenario);
     start.run_until(0, |_| false);
-    Sandbox::new(start)
+    as_the_lesson_shows_it(Sandbox::new(start), lesson)
+}
+
+fn as_the_lesson_shows_it(mut sandbox: Sandbox, lesson: &Lesson) -> Sandbox {
+    if lesson.shows_connections {
+        sandbox.apply(Gesture::ShowConnections(true));
+    }
+    sandbox
 }
 
 impl LessonSession {
     pub fn new(lesson: Rc<Lesson>) -> Self {
-        let work = sandbox_of(lesson.scenario.clone());
+        let work = sandbox_of(lesson.scenario.clone(), &lesson);
         let mut session = Self {
             rounds: lesson.rounds().unwrap_or_default().into(),
             untouched: work.scenario(),
@@ -138,7 +145,7 @@ impl LessonSession {
         if let Some(from) = from {
             timeline.seek(from);
         }
-        let mut recording = Sandbox::recording(timeline, places);
+        let mut recording = as_the_lesson_shows_it(Sandbox::recording(timeline, places), &self.lesson);
         recording.apply(Gesture::Run(Command::SetSpeed(self.shown_sandbox().borrow().workbench().speed())));
         self.recording = Some(Rc::new(RefCell::new(recording)));
     }

@@ -57,7 +57,7 @@ impl LessonSession {
             attempt.iter_mut().chain(&mut earlier_attempt).for_each(|it| it.rabbitmq = version);
         }
         if let Some(first) = earlier_attempt.clone().or(attempt.clone()) {
-            self.work = Rc::new(RefCell::new(sandbox_of(first.into())));
+            self.work = Rc::new(RefCell::new(sandbox_of(first.into(), &self.lesson)));
         }
         if let Some(attempt) = attempt.filter(|_| earlier_attempt.is_some()) {
             self.replace_work(attempt);

@@ -65,6 +65,7 @@ impl Sandbox {
             Gesture::Focus(node) => self.focus_on(node),
             Gesture::ShowPart(hub) => self.show_part(hub),
             Gesture::ShowOverview => self.show_overview(),
+            Gesture::ShowConnections(shows) => self.show_connections(shows),
             Gesture::Duplicate => self.duplicate_selection(),
             Gesture::Delete => self.delete_selection(),
             Gesture::Nudge(by) => {

@@ -57,6 +57,7 @@ impl Sandbox {
         let lay_out = if self.is_upright() { Layout::upright } else { Layout::of };
         self.layout = Rc::new(lay_out(self.shown(), &places));
         self.laid_out = Some(places);
+        self.make_room_for_pipes();
         self.window = None;
         let needs_fitting = has_new_scope || !self.viewport.shows(self.layout.bounds);
         if needs_fitting && self.is_fitted && self.drag.is_none() {

@@ -78,6 +78,8 @@ pub enum Gesture {
     ShowPart(NodeId),
     /// Goes back to the list of parts, or to the whole picture if that can be read.
     ShowOverview,
+    /// Draws the connections and their channels, or stops doing so.
+    ShowConnections(bool),
     /// Draws even a large picture in full, so that it can be exported.
     DrawAll(bool),
 }
@@ -94,7 +96,7 @@ impl Gesture {
             Self::Run(Command::Act(_)) => return None,
             Self::Run(_) | Self::Toggle(_) | Self::Visit(_) | Self::PointAt(_) | Self::Release => self,
             Self::Resize(_) | Self::Pan(_) | Self::Zoom(..) | Self::Fit | Self::Arrange => self,
-            Self::LetGo | Self::Pinch(..) | Self::Cover(_) => self,
+            Self::LetGo | Self::Pinch(..) | Self::Cover(_) | Self::ShowConnections(_) => self,
             _ => return None,
         })
     }

@@ -12,6 +12,7 @@ mod history;
 mod inspected;
 mod offered_key;
 mod overview;
+mod pipes;
 mod pointer;
 mod scope;
 mod selection;
@@ -35,7 +36,7 @@ pub use wiring::{Meaning, NoLink, Wire};
 use super::{FrameTime, Workbench};
 use crate::{
     amqp::Name,
-    picture::{Graph, GraphInputs, GraphPart, Layout, Places, Point, Window, point},
+    picture::{Graph, GraphInputs, GraphPart, Layout, Places, Point, Rect, Window, point},
     sim::{NodeId, Position, Run, Scenario, Simulation, Timeline, default_vhost},
 };
 use history::{Direction, UndoHistory};
@@ -70,6 +71,8 @@ pub struct Sandbox {
     layout: Rc<Layout>,
     /// The places that the layout was made from.
     laid_out: Option<Rc<Places>>,
+    /// While connections are shown, this is the box around the rest of the picture.
+    above_pipes: Option<Rect>,
     /// Of a large picture, only this is drawn.
     window: Option<Window>,
     draws_all: bool,
@@ -136,6 +139,7 @@ impl Sandbox {
             upright: None,
             layout: Rc::default(),
             laid_out: None,
+            above_pipes: None,
             history: UndoHistory::default(),
             offered_key: Name::default(),
             selection: Selection::default(),

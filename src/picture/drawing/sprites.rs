@@ -191,6 +191,12 @@ fn message(id: MessageId, Properties { correlation_id, reply_to, .. }: &Properti
 /// The path follows each link that the copy's routing took, from its first exchange or the queue that it died in.
 fn path_to_queue(simulation: &Simulation, layout: &Layout, transit: &Transit) -> Option<Path> {
     let Transit { reach, routing, .. } = transit;
+    // A message that the user moves is seen to go from queue to queue.
+    if let Some(from) = transit.publisher().and_then(|channel| simulation.moves_from(channel.connection)) {
+        let middle =
+            |queue| Some(layout.nodes.get(&NodeId::Queue(simulation.scenario_name(queue).clone()))?.centre());
+        return Some(Path::level(&[middle(from)?, middle(&reach.queue)?]));
+    }
     let along = |link: LinkId| layout.links.get(&link).map(|route| route.path.clone());
     let link_of = |binding: &Rc<Binding>| LinkId::Binding(Topology::of(simulation).binding_spec(binding));
     let mut exchange = reach.binding.as_ref().map_or(&routing.entry().exchange.address, |it| &it.source);

@@ -120,6 +120,7 @@ impl Canvas {
                 >
                     <g class="world" ref={&self.world}>
                         { stage::vhost_boxes(view) }
+                        { super::pipes::view(view.sandbox, view.language) }
                         if let Some(sketch) = sketch { <sketch::Shapes {sketch} /> }
                         { stage::links_and_nodes(view, moving, Some(view.sandbox.selection())) }
                         if let Some(sketch) = sketch { <sketch::Names {sketch} /> }

@@ -17,6 +17,7 @@ pub mod inspector;
 mod long_list;
 mod overlay;
 mod overview;
+mod pipes;
 mod prompts;
 mod protocol;
 mod scope;

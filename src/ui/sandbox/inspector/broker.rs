@@ -19,7 +19,7 @@ use crate::{
     },
     ui::{
         form::{Adder, stack, when},
-        sandbox::SandboxView,
+        sandbox::{SandboxView, pipes},
         stage,
     },
 };
@@ -34,6 +34,7 @@ pub fn view(view: &SandboxView) -> Html {
         settings.context.option(picture::colour_by().into(), stage::colours::choice(view)),
         part!(settings, seed).field(broker::seed()),
         part!(settings, memory_limit_messages).field(broker::memory_limit()),
+        pipes::switch(view.handle),
         vhosts(view),
         access::view(view),
         policies(view),

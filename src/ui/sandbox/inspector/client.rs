@@ -12,7 +12,7 @@ use crate::{
     ui::{
         form::{Form, stack, when},
         node_card,
-        sandbox::SandboxView,
+        sandbox::{SandboxView, pipes},
     },
 };
 
@@ -44,6 +44,7 @@ pub fn rest(view: &SandboxView, name: &Name, login: Form<LoginSpec>) -> Html {
                 part!(login, connection).field(clients::connection()),
                 part!(login, heartbeat_s).field(clients::heartbeat()),
                 part!(login, declares).flag(clients::declares()),
+                pipes::switch(view.handle),
             ],
         ),
         when(is_up(view, name), || {

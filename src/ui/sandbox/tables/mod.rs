@@ -130,6 +130,7 @@ pub fn Tables(HandleProps { handle }: &HandleProps) -> Html {
                 <input type="text" aria-label={language.text(words::filter())} placeholder={language.text(words::filter())}
                     spellcheck="false" autocapitalize="off" value={filter.clone()} {oninput} />
                 { table.is_of_clients().then(|| mover::view(handle, &client_to_move)).flatten() }
+                { table.is_of_clients().then(|| super::pipes::switch(handle)) }
                 { cells.legend() }
             </div>
             <div class="rows" role="group" aria-label={&name} tabindex="0" ~style={spacers} ref={scroller} {onscroll} {onkeydown}>
