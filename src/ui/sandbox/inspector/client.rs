@@ -18,15 +18,8 @@ use crate::{
 
 /// Its name, what it is, and what can be done to it.
 pub fn head(view: &SandboxView, kind: Kind, name: Form<Name>) -> Html {
-    let client = Name::clone(&name.value);
-    let (id, drop) = (NodeId::Client(client.clone()), view.on(Command::Act(Action::Drop(client.clone()))));
-    let drop = when(is_up(view, &client), || {
-        view.language.named_button(clients::drop_connection(), clients::drop_connection_of(&client), drop)
-    });
-    stack([
-        node::identity(view, kind, &id, name),
-        html! { <div class="buttons">{ node_card::actions(view, &id) }{ drop }</div> },
-    ])
+    let id = NodeId::Client(Name::clone(&name.value));
+    stack([node::identity(view, kind, &id, name), node_card::actions(view, &id)])
 }
 
 pub fn is_up(view: &SandboxView, name: &Name) -> bool {
@@ -45,6 +38,14 @@ pub fn rest(view: &SandboxView, name: &Name, login: Form<LoginSpec>) -> Html {
                 part!(login, heartbeat_s).field(clients::heartbeat()),
                 part!(login, declares).flag(clients::declares()),
                 pipes::switch(view.handle),
+                when(is_up(view, name), || {
+                    let drop = view.on(Command::Act(Action::Drop(name.clone())));
+                    view.language.named_button(
+                        clients::drop_connection(),
+                        clients::drop_connection_of(name),
+                        drop,
+                    )
+                }),
             ],
         ),
         when(is_up(view, name), || {
