@@ -78,6 +78,23 @@ fn every_step_of_every_example_opens_as_it_was() {
 }
 
 #[test]
+fn a_move_of_messages_is_kept_at_each_of_its_steps() {
+    let fields = r#"{"version": 1, "queues": [{"name": "a"}, {"name": "b"}],
+        "producers": [{"name": "p", "batch": 2, "samples": [{"routing_key": "a"}]}]}"#;
+    let mut timeline = played(Rc::new(amqp_lab::formats::scenario::parse(fields).unwrap()), Millis::MAX);
+    timeline
+        .act(Action::Move { from: Address::in_default_vhost("a".into()), to: "b".into(), count: 2 })
+        .unwrap();
+    timeline.run_until(Millis::MAX, |_| false);
+    assert!(narration(&timeline).contains("2 messages have been moved from a to b."));
+    for position in timeline.span() {
+        timeline.seek(position);
+        let (_, opened) = run_link::open(&share(&timeline).unwrap().payload).unwrap();
+        assert_eq!(narration(&opened), narration(&timeline));
+    }
+}
+
+#[test]
 fn a_link_that_is_cut_changed_or_newer_says_so() {
     let link = FIXTURE.trim();
     for end in 0..link.len() {
