@@ -116,6 +116,7 @@ export interface Scenario {
   policies?: Policy[];
   inert_policy_keys?: string[];
   /** The sandbox writes these, and a run ignores them. */
+  fragment?: boolean;
   positions?: object[];
   notes?: { text: string | { en: string; zh: string }; x: number; y: number }[];
   import_report?: object[];

@@ -7,12 +7,14 @@ use crate::{
 
 /// `stem-1`, `stem-2` or the first such name that nothing in the scenario has.
 pub fn fresh_name(scenario: &Scenario, stem: &str) -> Name {
-    let taken = |name: &Name| {
-        scenario.queues.iter().any(|it| it.name == *name)
-            || scenario.exchanges.iter().any(|it| it.name == *name)
-            || scenario.login(name).is_some()
-    };
-    first_free(|number| format!("{stem}-{number}"), taken)
+    first_free(|number| format!("{stem}-{number}"), |name| is_in_use(scenario, name))
+}
+
+/// Tells whether any node has this name.
+pub fn is_in_use(scenario: &Scenario, name: &Name) -> bool {
+    scenario.queues.iter().any(|it| it.name == *name)
+        || scenario.exchanges.iter().any(|it| it.name == *name)
+        || scenario.login(name).is_some()
 }
 
 pub fn first_free(candidate: impl Fn(usize) -> String, taken: impl Fn(&Name) -> bool) -> Name {

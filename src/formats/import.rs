@@ -43,7 +43,10 @@ fn parse(text: &str, version: Option<Version>) -> Result<Scenario, BadFile> {
     let document = Document::parse(text).map_err(BadFile::Scenario)?;
     match document.kind() {
         Some(FileKind::Scenario) => {
-            scenario::parse(text).map(|it| it.moved_to(version)).map_err(BadFile::Scenario)
+            let mut scenario = scenario::parse(text).map_err(BadFile::Scenario)?;
+            // A fragment that is opened is whole work from then on.
+            scenario.is_fragment = false;
+            Ok(scenario.moved_to(version))
         }
         Some(FileKind::Definitions) => definitions::read(&document, version).map_err(BadFile::Scenario),
         None => Err(BadFile::OtherKind(document.start())),

@@ -43,6 +43,11 @@ pub fn parse(text: &str) -> Result<Scenario, Unreadable> {
     Ok(scenario)
 }
 
+/// Reads a copied selection. A whole scenario is none, and a large one is not parsed to find that out.
+pub fn parse_fragment(text: &str) -> Option<Scenario> {
+    text.contains("\"fragment\"").then(|| parse(text).ok())?.filter(|it| it.is_fragment)
+}
+
 pub fn write(scenario: &Scenario) -> String {
     json::readable(scenario)
 }

@@ -6,6 +6,7 @@ mod drawing;
 mod geometry;
 mod graph;
 mod layout;
+mod note;
 mod path;
 pub mod pipes;
 mod shortening;
@@ -22,5 +23,6 @@ pub use layout::{
     EXCHANGE_SLANT, LEAST_LEGIBLE, Layout, NARROW, Places, Sketch, Window, arrange, arrange_closely,
     arrange_upright, footprint, keep_vhosts_apart, place_aside, place_newcomers, spread_to_fit,
 };
+pub use note::{NOTE_LINE, NOTE_PADDING, clear_of, note_box, note_height, note_lines};
 pub use path::Path;
 pub use shortening::Differences;

@@ -16,6 +16,7 @@ pub mod common;
 pub mod console;
 pub mod course;
 pub mod edit;
+pub mod editing;
 pub mod event_filter;
 pub mod export;
 pub mod fault_report;

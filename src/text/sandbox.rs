@@ -3,7 +3,10 @@
 use super::{Arg, Phrase, broker, common, page, run, scenario};
 use crate::{
     broker::Fact,
-    editor::sandbox::{GestureRefusal, Meaning, NoLink, Proposal},
+    editor::{
+        input::BadInput,
+        sandbox::{GestureRefusal, Meaning, NoLink, Proposal},
+    },
     picture::{Kind, Vertex},
     sim::NodeId,
 };
@@ -59,7 +62,7 @@ catalogue! {
 
     pub selection() { "Selection", "所选内容" }
     pub connect() { "Connect to…", "连接到…" }
-    pub duplicate() { "Duplicate", "复制" }
+    pub duplicate() { "Duplicate", "创建副本" }
     pub select_several() { "Select several", "多选" }
     pub delete() { "Delete", "删除" }
     pub cancel() { "Cancel", "取消" }
@@ -217,6 +220,9 @@ pub fn refusal(refusal: &GestureRefusal) -> Phrase {
     match refusal {
         GestureRefusal::NoLink(why) => no_link(why),
         GestureRefusal::Refused(problem) => page::not_done(scenario::problem(problem)),
+        GestureRefusal::TooLong(why) => super::panel::bad_input(&BadInput::TooLong(*why)),
+        GestureRefusal::NoClipboard => super::editing::no_clipboard(),
+        GestureRefusal::NothingToPaste => super::editing::nothing_to_paste(),
         GestureRefusal::LeftOut => super::import::only_in_the_report(),
         GestureRefusal::OnlyMentioned => only_mentioned(),
         GestureRefusal::BrokerRefuses(step) => would_refuse(match step.event.fact().and_then(Fact::error) {

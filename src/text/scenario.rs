@@ -41,6 +41,7 @@ catalogue! {
     too_much_topology(most) { "a scenario may have at most {most} exchanges, queues and bindings", "一个场景最多有{most}个交换机、队列和绑定" }
     too_many_notes(most) { "a scenario may have at most {most} notes", "一个场景最多有{most}条便签" }
     note_too_long(most) { "a note may have at most {most} characters", "一条便签最多{most}个字符" }
+    fragment_too_large(most) { "at most {most} nodes and bindings can be copied at once", "一次最多复制{most}个节点和绑定" }
     duplicate_binding(destination, key) { "{destination} is already bound with {key}", "{destination}已经以{key}绑定过了" }
     not_connected(client) { "{client} is not connected", "{client}没有连接" }
     blocked(client) { "{client} is blocked until the memory alarm clears", "{client}已被阻塞，直到内存告警解除" }
@@ -114,6 +115,7 @@ pub fn problem(problem: &Problem) -> Phrase {
                 Limit::Topology => return too_much_topology(most),
                 Limit::Notes => return too_many_notes(most),
                 Limit::NoteLength => return note_too_long(most),
+                Limit::Fragment => return fragment_too_large(most),
                 Limit::BodyBytes => return body_too_long(most),
             };
             out_of_range(Arg::code(field), least, most)

@@ -46,7 +46,7 @@ fn row(keys: Vec<&'static str>, does: Phrase, language: Language) -> Html {
     html! { <><dt>for key in keys { <kbd>{ key }</kbd> }</dt><dd>{ language.say(does) }</dd></> }
 }
 
-fn section(title: Phrase, rows: Html, language: Language) -> Html {
+pub fn section(title: Phrase, rows: Html, language: Language) -> Html {
     html! { <section><h3>{ language.say(title) }</h3><dl>{ rows }</dl></section> }
 }
 
@@ -63,6 +63,7 @@ fn chord(event: &KeyboardEvent) -> Option<String> {
         // Speech input and an unsteady hand can press them by accident. The list must stay within reach.
         _ if is_character && !ctrl && key != "?" && !preferences::allows_single_keys() => return None,
         "Escape" => "Esc",
+        "ContextMenu" => "Menu",
         "ArrowLeft" => "←",
         "ArrowRight" => "→",
         "ArrowUp" => "↑",

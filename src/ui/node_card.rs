@@ -8,7 +8,7 @@ use crate::{
     amqp::{MessageId, Name},
     editor::Command,
     sim::{Action, Edit, NodeId, Presence, Simulation},
-    text::{inspector::clients, node_card, page, panel, picture},
+    text::{Phrase, inspector::clients, node_card, page, panel, picture},
 };
 
 const MOST_MESSAGES: usize = 8;
@@ -23,31 +23,39 @@ pub fn about(view: &View, node: &NodeId) -> Html {
     view.language.paragraph("hint about", node_card::about(simulation, node))
 }
 
-/// The row of what can be done to the node. A recording has none.
+/// The row of what can be done to the node.
 pub fn actions(view: &View, node: &NodeId) -> Html {
+    let name = match node {
+        NodeId::Queue(address) => view.workbench.with_later_edits().queue_name(address),
+        NodeId::Client(_) | NodeId::Exchange(_) => node.name(),
+    };
+    let choices = choices(view, node);
+    if choices.is_empty() {
+        return Html::default();
+    }
+    let buttons = choices.into_iter().map(|(label, command)| view.button_for(label, name, command));
+    html! { <div class="buttons">{ for buttons }</div> }
+}
+
+/// Lists what can be done to the node. In a recording, nothing can.
+pub fn choices(view: &View, node: &NodeId) -> Vec<(Phrase, Command)> {
     let simulation = view.workbench.with_later_edits();
-    let buttons = match node {
+    match node {
         _ if view.workbench.is_recording() => Vec::new(),
         NodeId::Client(name) => of_client(view, name),
         NodeId::Queue(address) if simulation.queue(address).is_some_and(|it| !it.kind.is_log()) => {
-            let purge = Command::Act(Action::Purge(address.clone()));
-            vec![view.button_for(node_card::purge(), simulation.queue_name(address), purge)]
+            vec![(node_card::purge(), Command::Act(Action::Purge(address.clone())))]
         }
         NodeId::Queue(_) | NodeId::Exchange(_) => Vec::new(),
-    };
-    if buttons.is_empty() {
-        Html::default()
-    } else {
-        html! { <div class="buttons">{ for buttons }</div> }
     }
 }
 
-fn of_client(view: &View, name: &Name) -> Vec<Html> {
+fn of_client(view: &View, name: &Name) -> Vec<(Phrase, Command)> {
     let Some(client) = view.workbench.with_later_edits().client(name) else { return Vec::new() };
     let consumer = view.workbench.design().consumer(name);
-    let mut buttons = Vec::new();
+    let mut choices = Vec::new();
     if consumer.is_none_or(|it| it.connected) {
-        buttons.push(view.kill_or_reconnect(name));
+        choices.push(view.killing_or_reconnecting(name));
     }
     if let Presence::Up(_) = client.presence {
         let (label, action) = if client.is_paused() {
@@ -55,13 +63,13 @@ fn of_client(view: &View, name: &Name) -> Vec<Html> {
         } else {
             (clients::pause(), Action::Pause(name.clone()))
         };
-        buttons.push(view.button_for(label, name, Command::Act(action)));
+        choices.push((label, Command::Act(action)));
     }
-    buttons.extend(consumer.map(|spec| {
+    choices.extend(consumer.map(|spec| {
         let label = if spec.connected { panel::leave() } else { panel::join() };
-        view.button_for(label, name, Edit::change(spec, |it| it.connected ^= true).into())
+        (label, Edit::change(spec, |it| it.connected ^= true).into())
     }));
-    buttons
+    choices
 }
 
 /// The card on the node that is being examined, if that is drawn.

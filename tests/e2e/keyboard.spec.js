@@ -243,7 +243,7 @@ test("a link is selected and deleted, and the diagram is moved and left", async 
   expect(new Set(links).size).toBe(3);
   expect(links[3]).toBe(links[0]);
   await press(page, "F2");
-  await expect(lab.box("Binding key")).toBeFocused();
+  await expect(lab.box("New key")).toBeFocused();
   await press(page, "Escape", "Delete");
   await expect(page.locator(".link .label")).toHaveCount(2);
   await press(page, "Tab", "End");

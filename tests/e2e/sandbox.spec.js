@@ -8,7 +8,8 @@ test.beforeEach(async ({ lab }) => {
 
 async function add(lab, kind, name) {
   await lab.press(`Add ${kind}`);
-  await lab.enter("Name", name);
+  await lab.enter("New name", name);
+  await expect(lab.node(name)).toBeFocused();
 }
 
 async function expectTopicRouting(lab) {
@@ -34,8 +35,8 @@ test("a topic topology is built from nothing by pointer", async ({ lab, page }) 
   await add(lab, "consumer", "clerk");
   await lab.link("shop", "events");
   await lab.link("events", "europe");
-  await expect(lab.box("Binding key")).toBeFocused();
-  await lab.enter("Binding key", "eu.#");
+  await expect(lab.box("New key")).toBeFocused();
+  await lab.enter("New key", "eu.#");
   await lab.link("europe", "clerk");
   await expectTopicRouting(lab);
 
@@ -66,21 +67,20 @@ test("a topic topology is built from nothing by keyboard", async ({ lab, page })
   for (const [kind, name] of [["producer", "shop"], ["exchange", "events"], ["queue", "europe"], ["consumer", "clerk"]]) {
     await tabTo(lab.button(`Add ${kind}`));
     await keyboard.press("Enter");
-    await expect(lab.box("Name")).toBeFocused();
+    await expect(lab.box("New name")).toBeFocused();
     await type(name);
-    // Until the new name is drawn, Escape is taken to mean the typing.
-    await expect(lab.node(name)).toBeVisible();
+    await expect(lab.node(name)).toBeFocused();
     if (kind === "exchange") {
       await tabTo(page.getByRole("combobox", { name: "Type", exact: true }));
       await keyboard.press("t");
+      await keyboard.press("Escape");
+      await expect(lab.node(name)).toBeFocused();
     }
-    await keyboard.press("Escape");
-    await expect(lab.node(name)).toBeFocused();
   }
   await link("europe", "clerk");
   await link("shop", "events");
   await link("events", "europe");
-  await expect(lab.box("Binding key")).toBeFocused();
+  await expect(lab.box("New key")).toBeFocused();
   await type("eu.#");
   await expectTopicRouting(lab);
 });

@@ -6,10 +6,11 @@ use amqp_lab::{
     amqp::Name,
     editor::{
         Command,
-        sandbox::{Gesture, Sandbox, Target},
+        sandbox::{Addition, Gesture, Sandbox, Target},
     },
+    formats::scenario,
     picture::{Kind, Point, Rect},
-    sim::{Edit, NodeId, Part, Scenario, Timeline},
+    sim::{Edit, NodeId, Prose, Scenario, Timeline},
     text::{Language, sandbox::refusal},
 };
 use proptest::test_runner::{Config, RngSeed};
@@ -71,14 +72,20 @@ impl Bench {
     pub fn rename(&mut self, node: NodeId, new: Name) -> &mut Self {
         let (scenario, id) = (self.0.scenario(), node.into());
         let Some((_, mut part)) = scenario.find(&id) else { return self };
-        match &mut part {
-            Part::Producer(it) => it.name = new,
-            Part::Exchange(it) => it.name = new,
-            Part::Queue(it) => it.name = new,
-            Part::Consumer(it) => it.name = new,
-            _ => unreachable!(),
-        }
+        part.rename_node(new);
         self.make(Gesture::Run(scenario.revise(|it| it.replace(&id, part)).into()))
+    }
+
+    pub fn add_note(&mut self, text: &str, at: Option<Point>) -> &mut Self {
+        self.make(Gesture::Create { what: Addition::Note, at, from: None })
+            .make(Gesture::CommitNote(Prose::One(text.into())))
+    }
+
+    /// What another tab would read from the clipboard.
+    pub fn copy(&mut self) -> Option<Box<Scenario>> {
+        let text = scenario::write(&self.0.fragment()?);
+        self.make(Gesture::Copy);
+        Some(Box::new(scenario::parse_fragment(&text).expect("it is a fragment")))
     }
 
     pub fn edit(&mut self, edit: Edit) -> &mut Self {

@@ -6,7 +6,7 @@ use amqp_lab::{
     analysis::demonstrate,
     editor::{
         Command,
-        sandbox::{Gesture, Sandbox},
+        sandbox::{Addition, Gesture, Sandbox},
     },
     formats::{run_link, scenario},
     sim::{Action, Edit, Event, NodeId, Scenario, Timeline},
@@ -15,7 +15,7 @@ use proptest::{prelude::*, sample::Index};
 
 use crate::{
     bench::{Bench, seeded},
-    undo::{edit, starts},
+    undo::{EDITS, edit, starts},
 };
 
 /// An exchange that is only named may be drawn because of what was sent, so its place is left out.
@@ -55,7 +55,10 @@ fn use_the_run(bench: &mut Bench, kind: u8, index: Index) {
         (7, _) => Command::Act(Action::Restart),
         _ => Command::Send,
     };
-    bench.make(Gesture::Run(command));
+    // Nor does a menu, a field or a drag from the palette that comes to nothing.
+    bench.make(Gesture::Carry(Some((Addition::Note, (90.0, 90.0))))).make(Gesture::OpenMenu(None, None));
+    bench.make(Gesture::StartTyping(None)).make(Gesture::Type("x".into())).make(Gesture::StopTyping);
+    bench.make(Gesture::Copy).make(Gesture::Run(command));
     (0..index.index(30)).for_each(|_| _ = bench.0.tick(100.0));
 }
 
@@ -79,38 +82,38 @@ proptest! {
     #[test]
     fn the_design_is_what_the_edits_and_undos_alone_give(
         start in starts(),
-        moves in prop::collection::vec((0..34_u8, any::<Index>(), any::<Index>()), 1..40),
+        moves in prop::collection::vec((0..20 + EDITS, any::<Index>(), any::<Index>()), 1..40),
     ) {
         let mut bench = Bench::of(start);
         let (mut designs, mut at) = (vec![drawn(&bench)], 0_usize);
         for (kind, one, other) in moves {
             let before = design(&bench);
             match kind {
-                0..14 => {
+                20.. => {
                     let changes = bench.0.changes_to_undo();
-                    edit(&mut bench, (kind, one, other));
+                    edit(&mut bench, (kind - 20, one, other));
                     if bench.0.changes_to_undo() > changes {
                         designs.truncate(at + 1);
                         designs.push(drawn(&bench));
                         at += 1;
                     }
                 }
-                14..17 => {
+                0..3 => {
                     bench.make(Gesture::Undo).make(Gesture::Confirm);
                     at = at.saturating_sub(1);
                 }
-                17..19 => {
+                3..5 => {
                     bench.make(Gesture::Redo).make(Gesture::Confirm);
                     at = (at + 1).min(designs.len() - 1);
                 }
-                19 => _ = bench.make(Gesture::Run(Command::SetKey(format!("key.{}", one.index(9))))),
-                20 | 21 => {
-                    reload(&mut bench, kind == 20);
+                5 => _ = bench.make(Gesture::Run(Command::SetKey(format!("key.{}", one.index(9))))),
+                6 | 7 => {
+                    reload(&mut bench, kind == 6);
                     (designs, at) = (vec![designs[at].clone()], 0);
                 }
-                _ => use_the_run(&mut bench, kind - 22, one),
+                8..20 => use_the_run(&mut bench, kind - 8, one),
             }
-            if kind >= 20 {
+            if (6..20).contains(&kind) {
                 prop_assert_eq!(design(&bench), before);
             }
             prop_assert_eq!(&drawn(&bench), &designs[at]);
@@ -123,7 +126,7 @@ proptest! {
     #[test]
     fn an_edit_gives_the_same_design_wherever_the_timeline_stands(
         start in starts(),
-        edits in prop::collection::vec((0..14_u8, any::<Index>(), any::<Index>(), any::<Index>()), 1..12),
+        edits in prop::collection::vec((0..EDITS, any::<Index>(), any::<Index>(), any::<Index>()), 1..12),
     ) {
         let mut bench = Bench::of(start);
         for (kind, one, other, step) in edits {

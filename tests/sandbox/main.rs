@@ -2,7 +2,9 @@
 
 mod bench;
 mod by_hand;
+mod clipboard;
 mod consent;
+mod creating;
 mod design;
 mod drawing;
 mod exchange_types;
@@ -11,6 +13,7 @@ mod import_report;
 mod inspector;
 mod large;
 mod layout;
+mod notes;
 mod overview;
 mod past;
 mod pipes;
@@ -20,6 +23,7 @@ mod settings;
 mod show_me;
 mod tables;
 mod touch;
+mod typing;
 mod undo;
 mod upright;
 mod versions;

@@ -5,11 +5,11 @@ use amqp_lab::{
     amqp::Name,
     editor::{
         Command,
-        sandbox::{Gesture, Selection},
+        sandbox::{Addition, Gesture, Selection, Target},
     },
     formats::{Example, Pattern},
     picture::{Kind, point},
-    sim::{Action, Edit, ExchangeSpec, NodeId, Presence, Scenario, VhostSpec},
+    sim::{Action, Edit, ExchangeSpec, NodeId, Presence, Prose, Scenario, VhostSpec},
 };
 use proptest::{prelude::*, sample::Index};
 
@@ -19,14 +19,17 @@ pub fn starts() -> impl Strategy<Value = Scenario> {
     any::<Index>().prop_map(move |index| index.get(&all).clone())
 }
 
+/// How many kinds of edit [`edit`] knows.
+pub const EDITS: u8 = 21;
+
 pub fn changes() -> impl Strategy<Value = Vec<(u8, Index, Index)>> {
-    prop::collection::vec((0..16_u8, any::<Index>(), any::<Index>()), 1..25)
+    prop::collection::vec((0..EDITS + 2, any::<Index>(), any::<Index>()), 1..25)
 }
 
 pub fn change(bench: &mut Bench, (kind, one, other): (u8, Index, Index)) {
     match kind {
-        14 => _ = bench.make(Gesture::Undo).make(Gesture::Confirm),
-        15 => _ = bench.make(Gesture::Run(Command::Send)).make(Gesture::Run(Command::Step)),
+        EDITS => _ = bench.make(Gesture::Undo).make(Gesture::Confirm),
+        _ if kind > EDITS => _ = bench.make(Gesture::Run(Command::Send)).make(Gesture::Run(Command::Step)),
         _ => edit(bench, (kind, one, other)),
     }
 }
@@ -48,6 +51,7 @@ pub fn edit(bench: &mut Bench, (kind, one, other): (u8, Index, Index)) {
     let (node, second) = (one.get(&nodes).clone(), other.get(&nodes).clone());
     let both = Gesture::Select(Selection::of([node.clone(), second.clone()]));
     let name = Name::clipped(other.get(&["a", "b", "queue-1", "amq.x"]));
+    let place = point(one.index(1200) as i32, other.index(600) as i32);
     match kind {
         3 => bench.make(both).make(Gesture::Delete),
         4 => bench.make(both).make(Gesture::Duplicate),
@@ -58,6 +62,40 @@ pub fn edit(bench: &mut Bench, (kind, one, other): (u8, Index, Index)) {
             bench.make(Gesture::Select(Selection::Link(one.get(&links).clone()))).make(Gesture::Delete)
         }
         9 => bench.edit(Edit::add(VhostSpec { name, ..VhostSpec::default() })),
+        14 => {
+            let from = fresh.0.graph().node(&node).map(|it| it.kind);
+            let what = *other.get(&Addition::linked_from(from));
+            bench.make(Gesture::StopTyping).make(Gesture::Create { what, at: Some(place), from: Some(node) });
+            let typed = Gesture::CommitAndGoOn(name.to_string());
+            bench.make(typed.clone()).make(typed).make(Gesture::StopTyping)
+        }
+        15 => bench.make(Gesture::Create {
+            what: Addition::Node(*one.get(&Kind::ALL)),
+            at: Some(place),
+            from: None,
+        }),
+        16 => bench.add_note(other.get(&["Why?", "为什么\n<b>", " "]), Some(place)),
+        17 => {
+            let target = if links.is_empty() || other.index(2) == 0 {
+                Target::Node(node)
+            } else {
+                Target::Link(one.get(&links).clone())
+            };
+            bench.make(Gesture::StopTyping).make(Gesture::Select(Selection::default()));
+            bench.make(Gesture::StartTyping(Some(target))).make(Gesture::Type(name.to_string()));
+            bench.make(Gesture::Commit(name.to_string())).make(Gesture::Confirm).make(Gesture::StopTyping)
+        }
+        18 => bench.make(both).make(Gesture::ToggleNote(other.index(2))).make(Gesture::Cut),
+        19 => match bench.make(both).make(Gesture::ToggleNote(0)).copy() {
+            Some(fragment) => bench.make(Gesture::Paste(fragment, Some(place))),
+            None => bench,
+        },
+        20 => {
+            let rewrite = Gesture::CommitNote(Prose::One(name.to_string()));
+            let gestures = [Gesture::Nudge(point(0, 20)), Gesture::Duplicate, Gesture::Delete, rewrite];
+            bench.make(Gesture::StopTyping).make(Gesture::SelectNote(0)).make(Gesture::StartTyping(None));
+            bench.make(other.get(&gestures).clone())
+        }
         _ => bench.make(Gesture::Link(node, second)),
     }
     .make(Gesture::Confirm);

@@ -6,11 +6,11 @@ use super::wiring::sample;
 use crate::{
     amqp::{Address, Name, Properties, Table},
     broker::{ExchangeKind, Exit, IncomingRoutes, MATCH, MatchCondition, USUAL_WEIGHT},
-    editor::recipes::fresh_name,
+    editor::recipes::{fresh_name, is_in_use},
     picture::Kind,
     sim::{
         BindingSpec, ConsumerSpec, Draft, ExchangeSpec, NodeId, Part, ProducerSpec, QueueSpec, Revision,
-        Scenario, Simulation,
+        Scenario, Simulation, name_of_copy,
     },
     topic,
 };
@@ -117,17 +117,7 @@ pub(super) fn duplicate(revision: &mut Revision, nodes: &[NodeId]) -> BTreeMap<N
     let mut copies = BTreeMap::new();
     for node in nodes {
         let Some((_, mut part)) = revision.scenario().find(&node.clone().into()) else { continue };
-        let without_number = node.name().trim_end_matches(|last: char| last.is_ascii_digit());
-        let stem = without_number.strip_suffix('-').unwrap_or(node.name());
-        // Cut short enough that the number is never clipped off.
-        let name = fresh_name(revision.scenario(), &stem[..stem.floor_char_boundary(240)]);
-        if let Part::Producer(ProducerSpec { name: own, .. })
-        | Part::Exchange(ExchangeSpec { name: own, .. })
-        | Part::Queue(QueueSpec { name: own, .. })
-        | Part::Consumer(ConsumerSpec { name: own, .. }) = &mut part
-        {
-            *own = name;
-        }
+        part.rename_node(name_of_copy(node.name(), &|name| is_in_use(revision.scenario(), name)));
         copies.extend(part.node().map(|copy| (node.clone(), copy)));
         revision.add(part);
     }

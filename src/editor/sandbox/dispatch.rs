@@ -13,10 +13,19 @@ impl Sandbox {
             Gesture::Pan(by) => self.move_view(|viewport| viewport.pan(by)),
             Gesture::Zoom(factor, at) => self.move_view(|it| it.zoom(factor, at.unwrap_or(it.middle()))),
             Gesture::Pinch(from, to) => self.move_view(|viewport| viewport.pinch(from, to)),
+            Gesture::Fit if self.menu.take().is_some() => {
+                self.show_all();
+                Stale::Overlay
+            }
             Gesture::Fit => self.show_all(),
             Gesture::Resize(size) => self.resize(size),
             Gesture::Cover(insets) => self.cover(insets),
             Gesture::Visit(node) => self.visit(node),
+            Gesture::VisitNote(note) => {
+                self.bring_into_view(self.note_rect(note));
+                Stale::Overlay
+            }
+            Gesture::Carry(carried) => self.carry(carried),
             Gesture::DrawAll(all) => {
                 self.draws_all = all;
                 self.window = None;
@@ -24,11 +33,15 @@ impl Sandbox {
             }
             gesture => {
                 self.act(gesture);
+                if self.drag.is_none() {
+                    self.restore_notes(self.notes.recorded.clone());
+                }
                 Stale::All
             }
         };
         if stale == Stale::All {
             self.catch_up();
+            self.drop_typing_in_what_is_gone();
         }
         if self.move_window() || self.overview().is_some() != was_listed { Stale::All } else { stale }
     }
@@ -39,6 +52,9 @@ impl Sandbox {
             matches!(gesture, Gesture::Run(Command::Preview(_)) | Gesture::Release | Gesture::LetGo);
         let (proposal, refusal) =
             if is_idle { (None, None) } else { (self.proposal.take(), self.refusal.take()) };
+        let menu = self.menu.take_if(|_| !is_idle);
+        self.carried = None;
+        self.renamed_by_leaving.take_if(|_| !matches!(gesture, Gesture::Press { .. }));
         match gesture {
             Gesture::Run(Command::Act(Action::Edit(edits))) => {
                 self.workbench.apply(Command::Preview(Vec::new()));
@@ -51,7 +67,12 @@ impl Sandbox {
                 self.run_command(command)
             }
             Gesture::Open(timeline) => {
-                let mut opened = Self { viewport: self.viewport, ..Self::new(*timeline) };
+                let mut opened = Self {
+                    viewport: self.viewport,
+                    typings: self.typings,
+                    copied: self.copied.take(),
+                    ..Self::new(*timeline)
+                };
                 opened.workbench.keep_preferences_of(&self.workbench);
                 *self = opened;
                 self.stand_upright_if_narrow();
@@ -59,6 +80,25 @@ impl Sandbox {
                 self.fit();
             }
             Gesture::Add(kind) => self.add(kind),
+            Gesture::Create { what, at, from } => self.create(what, at, from.as_ref()),
+            Gesture::Copy => _ = self.copy(),
+            Gesture::Cut => _ = self.copy().then(|| self.delete_selection()),
+            Gesture::Paste(fragment, at) => self.paste(&fragment, at),
+            Gesture::StartTyping(target) => {
+                target.into_iter().for_each(|target| self.aim_at(target));
+                self.type_in_selection();
+            }
+            Gesture::Type(text) => self.preview_typing(&text),
+            Gesture::Commit(text) => self.commit(&text, false),
+            Gesture::CommitAndGoOn(text) => self.commit(&text, true),
+            Gesture::CommitNote(text) => self.commit_note(text),
+            Gesture::StopTyping => self.stop_typing(),
+            Gesture::OpenMenu(target, at) => self.open_menu(target, at),
+            Gesture::OfferNodes(from, at) => self.offer_nodes(from, at),
+            Gesture::CloseMenu => (self.proposal, self.refusal) = (proposal, refusal),
+            Gesture::Refuse(why) => self.refusal = Some(why),
+            Gesture::SelectNote(note) => self.select_note(note),
+            Gesture::ToggleNote(note) => self.toggle_note(note),
             Gesture::Attach(kind, node) => self.attach(kind, &node),
             Gesture::UseVhost(vhost) => self.use_vhost(vhost),
             Gesture::ShowVhost(vhost) => self.show_vhost(vhost),
@@ -80,14 +120,15 @@ impl Sandbox {
             Gesture::Confirm => proposal.into_iter().for_each(|it| self.accept(it)),
             Gesture::Cancel => {
                 let was_busy = self.linking.take().is_some() || self.drag.is_some();
-                let was_asking = proposal.is_some() || refusal.is_some();
+                let was_asking = proposal.is_some() || refusal.is_some() || menu.is_some();
                 if !was_busy && !was_asking && !self.close_inspector() {
                     self.focus_on(None);
                 }
+                self.stop_typing();
                 self.abandon_drag();
             }
             Gesture::Select(selection) => self.select(selection),
-            Gesture::SelectAll => self.select(Selection::of(self.layout.nodes.keys().cloned())),
+            Gesture::SelectAll => self.select_within(None),
             Gesture::ShowBroker(is_shown) => self.show_broker(is_shown),
             Gesture::ShowPublishForm(is_shown) => self.shows_publish_form = is_shown,
             Gesture::Toggle(node) => self.toggle(&node),
@@ -113,6 +154,8 @@ impl Sandbox {
             | Gesture::Resize(_)
             | Gesture::Cover(_)
             | Gesture::DrawAll(_)
+            | Gesture::Carry(_)
+            | Gesture::VisitNote(_)
             | Gesture::Visit(_) => {}
         }
     }

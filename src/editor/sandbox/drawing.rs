@@ -55,7 +55,9 @@ impl Sandbox {
         self.place_nodes_outside_the_design();
         let places = self.shown_places().clone();
         let lay_out = if self.is_upright() { Layout::upright } else { Layout::of };
-        self.layout = Rc::new(lay_out(self.shown(), &places));
+        let mut layout = lay_out(self.shown(), &places);
+        self.lay_out_notes(&mut layout);
+        self.layout = Rc::new(layout);
         self.laid_out = Some(places);
         self.make_room_for_pipes();
         self.window = None;
@@ -112,6 +114,9 @@ impl Sandbox {
             arrange(&self.shown_of(Graph::clone(&self.design_graph)))
         };
         Rc::make_mut(self.shown_places_mut()).extend(arranged);
+        if self.shows_places_of_the_design() {
+            self.keep_notes_clear(&before);
+        }
         self.record_move(before);
         self.catch_up();
         self.show_all();

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{
     GestureRefusal, NoLink, Sandbox, Selection, additions,
-    history::{Direction, UndoableChange},
+    history::{Direction, UndoableChange, Unplayed},
     weights::with_weights,
     wiring,
 };
@@ -26,7 +26,9 @@ impl Sandbox {
             return self.attach(kind, &host);
         }
         let part = additions::new_node(self.workbench.design(), kind, self.vhost.clone());
-        self.add_parts(vec![part]);
+        if self.add_node(vec![Edit::add(part)], None) {
+            self.type_in_what_is_new();
+        }
     }
 
     pub(super) fn attach(&mut self, kind: Kind, host: &NodeId) {
@@ -35,17 +37,27 @@ impl Sandbox {
             return;
         }
         let focus = self.focus.as_ref().map(|focus| &focus.node);
-        self.add_parts(additions::client_for(self.workbench.with_later_edits(), kind, host, focus));
+        let parts = additions::client_for(self.workbench.with_later_edits(), kind, host, focus);
+        self.add_node(parts.into_iter().map(Edit::add).collect(), None);
     }
 
-    /// The first is the node to select.
-    fn add_parts(&mut self, parts: Vec<Part>) {
-        let nodes: Vec<_> = parts.iter().filter_map(Part::node).collect();
+    /// The first edit adds the node that is to have this place, and be selected. Tells whether it was done.
+    pub(super) fn add_node(&mut self, edits: Vec<Edit>, place: Option<Point>) -> bool {
+        let added = edits.iter().filter(|edit| edit.old.is_none());
+        let nodes: Vec<_> = added.filter_map(|edit| edit.new.as_ref()?.node()).collect();
         // A deleted node of the same name has left its place behind, for the timeline to go back to.
         nodes.iter().for_each(|node| _ = Rc::make_mut(&mut self.places).remove(node));
-        if self.edit(parts.into_iter().map(Edit::add).collect(), &[]) {
+        let is_done = self.edit(edits, nodes.first().cloned().zip(place).as_slice());
+        if is_done
+            && place.is_some()
+            && !self.is_fitted
+            && self.viewport.visible().contains(self.places[&nodes[0]])
+        {
+            self.select(nodes[0].clone().into());
+        } else if is_done {
             self.select_new_node(nodes[0].clone());
         }
+        is_done
     }
 
     pub(super) fn link(&mut self, from: &NodeId, to: &NodeId) {
@@ -54,6 +66,7 @@ impl Sandbox {
                 self.propose(vec![wire.edit]);
                 if self.graph.ends(&wire.link).is_some() {
                     self.select(Selection::Link(wire.link));
+                    self.type_in_what_is_new();
                 }
             }
             Some(Err(why)) => self.refusal = Some(GestureRefusal::NoLink(why)),
@@ -66,7 +79,8 @@ impl Sandbox {
         if let Some(why) = self.why_not_editable(from).or_else(|| self.why_not_editable(to)) {
             return Some(Err(why));
         }
-        Some(wiring::wire(self.workbench.with_later_edits(), self.graph.node(from)?, self.graph.node(to)?))
+        let simulation = self.workbench.with_later_edits();
+        Some(wiring::wire(simulation, simulation.scenario(), self.graph.node(from)?, self.graph.node(to)?))
     }
 
     pub(super) fn is_acceptable(&mut self, edits: &[Edit]) -> bool {
@@ -77,11 +91,22 @@ impl Sandbox {
         self.refusal.is_none()
     }
 
-    /// Makes the edits as one change, with new nodes in these places, and tells whether it could.
+    /// Makes the edits as one change, with new nodes in these places and with what has been done to the notes.
+    /// Tells whether it could.
     pub(super) fn edit(&mut self, edits: Vec<Edit>, places: &[(NodeId, Point)]) -> bool {
         let edits = with_weights(self.workbench.design(), edits);
         let edits = with_restored_bindings(self.workbench.design(), edits);
-        if edits.iter().all(|edit| edit.old == edit.new) || !self.is_acceptable(&edits) {
+        if !self.are_notes_acceptable() {
+            return false;
+        }
+        if edits.iter().all(|edit| edit.old == edit.new) {
+            let has_changed = self.has_changed_notes();
+            if has_changed {
+                self.record(Vec::new(), self.places.clone());
+            }
+            return has_changed;
+        }
+        if !self.is_acceptable(&edits) {
             return false;
         }
         let Ok((_, edits)) = self.workbench.design().revised(&edits) else { return false };
@@ -119,6 +144,7 @@ impl Sandbox {
             if design.positions.is_empty() { arrange(&self.graph) } else { super::places_of(design) };
         Rc::make_mut(&mut self.places).extend(places);
         self.make_room_for_larger_nodes();
+        self.load_notes(&design.notes, !design.positions.is_empty());
         self.record(edits, places_before);
         self.is_opening = true;
         self.catch_up();
@@ -164,28 +190,47 @@ impl Sandbox {
     }
 
     pub(super) fn undo_or_redo(&mut self, direction: Direction) {
-        let Some((edits, places)) = self.history.next(direction) else { return };
+        let Some((edits, Unplayed { places, notes })) = self.history.next(direction) else { return };
         if self.perform(&edits) {
+            self.typing.iter_mut().for_each(|typing| typing.is_new = false);
             self.history.note_done(direction);
             Rc::make_mut(&mut self.places).extend(Places::clone(&places));
+            self.restore_notes(notes);
         }
     }
 
-    /// Notes for Undo that nodes have moved from these places.
+    /// Before the run has begun the change is also made again, so that it is narrated as one.
+    pub(super) fn join_last_two_changes(&mut self) {
+        self.history.join_last_two();
+        if let Some((inverse, _)) = self.history.next(Direction::Undo)
+            && !self.workbench.timeline().has_begun()
+            && self.perform(&inverse)
+        {
+            self.history.note_done(Direction::Undo);
+            self.undo_or_redo(Direction::Redo);
+        }
+    }
+
+    /// Notes for Undo that nodes have moved from these places, or that notes have moved.
     pub(super) fn record_move(&mut self, places: Rc<Places>) {
         if !self.shows_places_of_the_design() {
             return;
         }
         let graph = &self.design_graph;
         keep_vhosts_apart(graph, Rc::make_mut(&mut self.places));
-        if graph.nodes.iter().any(|node| places.get(&node.id) != self.places.get(&node.id)) {
+        if self.has_changed_notes()
+            || graph.nodes.iter().any(|node| places.get(&node.id) != self.places.get(&node.id))
+        {
             self.record(Vec::new(), places);
         }
     }
 
     pub(super) fn record(&mut self, edits: Vec<Edit>, places_before: Rc<Places>) {
-        let places_before = self.without_the_run(places_before);
-        let places_after = self.without_the_run(self.places.clone());
-        self.history.record(UndoableChange { edits, places_before, places_after });
+        self.typing.iter_mut().for_each(|typing| typing.is_new = false);
+        let notes = std::mem::replace(&mut self.notes.recorded, self.notes.all.clone());
+        let before = Unplayed { places: self.without_the_run(places_before), notes };
+        let after =
+            Unplayed { places: self.without_the_run(self.places.clone()), notes: self.notes.all.clone() };
+        self.history.record(UndoableChange { edits, before, after });
     }
 }

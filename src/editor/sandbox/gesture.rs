@@ -1,11 +1,11 @@
 //! What the user can do in the sandbox, and what comes of it.
 
-use super::{Insets, NoLink, Pixel, Selection, Target};
+use super::{Addition, Insets, NoLink, Pixel, Selection, Target};
 use crate::{
-    amqp::Name,
+    amqp::{Name, TooLong},
     editor::Command,
     picture::{Kind, LinkId, Point},
-    sim::{NodeId, Problem, Scenario, Step, Timeline},
+    sim::{NodeId, Problem, Prose, Scenario, Step, Timeline},
 };
 
 #[derive(Clone, Debug)]
@@ -18,11 +18,23 @@ pub enum Gesture {
     Replace(Box<Scenario>),
 
     Add(Kind),
+    /// Adds a node or a note, at a place or wherever there is room, and links another node to it.
+    Create {
+        what: Addition,
+        at: Option<Point>,
+        from: Option<NodeId>,
+    },
+    /// Something from the palette is over this pixel, or is no longer over the canvas.
+    Carry(Option<(Addition, Pixel)>),
     /// Adds a producer or a consumer that is linked to this exchange or queue.
     Attach(Kind, NodeId),
     /// Chooses the virtual host that new nodes go to.
     UseVhost(Name),
     Duplicate,
+    /// The page puts [`super::Sandbox::fragment`] on the clipboard before these two.
+    Copy,
+    Cut,
+    Paste(Box<Scenario>, Option<Point>),
     Delete,
     Nudge(Point),
     Arrange,
@@ -33,7 +45,29 @@ pub enum Gesture {
     /// Gives up whatever is under way or, with nothing under way, the selection, and then the focus.
     Cancel,
 
+    /// Opens a field on the target or, with none, on what is selected.
+    StartTyping(Option<Target>),
+    /// The field now holds this text.
+    Type(String),
+    /// The user has left the field of a name or a key.
+    Commit(String),
+    /// The same by Enter, after which the next field may open.
+    CommitAndGoOn(String),
+    CommitNote(Prose),
+    StopTyping,
+
+    /// Opens the menu of the target or, with none, of what is selected.
+    OpenMenu(Option<Target>, Option<Pixel>),
+    /// Opens the menu of the nodes that can be made there, and linked to this one.
+    OfferNodes(Option<NodeId>, Option<Pixel>),
+    CloseMenu,
+    /// The page could not do what was asked.
+    Refuse(GestureRefusal),
+
     Select(Selection),
+    SelectNote(usize),
+    ToggleNote(usize),
+    VisitNote(usize),
     SelectAll,
     /// Opens or closes the broker's settings.
     ShowBroker(bool),
@@ -97,6 +131,7 @@ impl Gesture {
             Self::Run(_) | Self::Toggle(_) | Self::Visit(_) | Self::PointAt(_) | Self::Release => self,
             Self::Resize(_) | Self::Pan(_) | Self::Zoom(..) | Self::Fit | Self::Arrange => self,
             Self::LetGo | Self::Pinch(..) | Self::Cover(_) | Self::ShowConnections(_) => self,
+            Self::VisitNote(_) => self,
             _ => return None,
         })
     }
@@ -117,6 +152,9 @@ pub enum Stale {
 pub enum GestureRefusal {
     NoLink(NoLink),
     Refused(Problem),
+    TooLong(TooLong),
+    NoClipboard,
+    NothingToPaste,
     /// The step at which it would.
     BrokerRefuses(Box<Step>),
     /// The exchange is drawn only because something names it.

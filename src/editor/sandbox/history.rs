@@ -2,7 +2,10 @@
 
 use std::rc::Rc;
 
-use crate::{picture::Places, sim::Edit};
+use crate::{
+    picture::Places,
+    sim::{Edit, TextNote},
+};
 
 /// How many changes can be undone.
 const DEPTH: usize = 200;
@@ -11,8 +14,15 @@ const DEPTH: usize = 200;
 pub(super) struct UndoableChange {
     /// A move has no edits.
     pub edits: Vec<Edit>,
-    pub places_before: Rc<Places>,
-    pub places_after: Rc<Places>,
+    pub before: Unplayed,
+    pub after: Unplayed,
+}
+
+/// The part of the design that no run looks at, and so no edit holds.
+#[derive(Clone, Debug)]
+pub(super) struct Unplayed {
+    pub places: Rc<Places>,
+    pub notes: Rc<Vec<TextNote>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +46,20 @@ impl UndoHistory {
         self.done = self.changes.len();
     }
 
+    /// Makes one change of the last two. Where the second alters what the first made, the first makes that instead.
+    pub fn join_last_two(&mut self) {
+        let [.., first, second] = &mut self.changes[..] else { return };
+        for edit in std::mem::take(&mut second.edits) {
+            match first.edits.iter_mut().find(|earlier| earlier.new.is_some() && earlier.new == edit.old) {
+                Some(earlier) => earlier.new = edit.new,
+                None => first.edits.push(edit),
+            }
+        }
+        first.after = second.after.clone();
+        self.changes.pop();
+        self.done = self.changes.len();
+    }
+
     /// How many changes lie that way.
     pub fn count(&self, direction: Direction) -> usize {
         match direction {
@@ -44,16 +68,16 @@ impl UndoHistory {
         }
     }
 
-    /// The edits to make, and where the nodes then are.
-    pub fn next(&self, direction: Direction) -> Option<(Vec<Edit>, Rc<Places>)> {
+    /// The edits to make, and what the places and the notes then are.
+    pub fn next(&self, direction: Direction) -> Option<(Vec<Edit>, Unplayed)> {
         Some(match direction {
             Direction::Undo => {
                 let change = &self.changes[self.done.checked_sub(1)?];
-                (Edit::inverse(&change.edits), change.places_before.clone())
+                (Edit::inverse(&change.edits), change.before.clone())
             }
             Direction::Redo => {
                 let change = self.changes.get(self.done)?;
-                (change.edits.clone(), change.places_after.clone())
+                (change.edits.clone(), change.after.clone())
             }
         })
     }

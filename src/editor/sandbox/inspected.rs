@@ -28,7 +28,10 @@ impl Sandbox {
 
     /// Closes one thing that the inspector shows, and tells whether there was any.
     pub(super) fn close_inspector(&mut self) -> bool {
-        std::mem::take(&mut self.selection) != Selection::default()
+        let had_selection = self.has_selection();
+        self.selection = Selection::default();
+        self.notes.selected.clear();
+        had_selection
             || std::mem::take(&mut self.shows_broker)
             || std::mem::take(&mut self.shows_publish_form)
     }

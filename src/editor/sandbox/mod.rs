@@ -1,7 +1,9 @@
 //! The sandbox: a workbench whose topology the user draws.
 
 mod additions;
+mod clipboard;
 mod consent;
+mod creating;
 mod design;
 mod dispatch;
 mod drawing;
@@ -10,6 +12,8 @@ mod free_area;
 mod gesture;
 mod history;
 mod inspected;
+mod menu;
+mod notes;
 mod offered_key;
 mod overview;
 mod pipes;
@@ -18,6 +22,7 @@ mod scope;
 mod selection;
 mod show_me;
 mod touch;
+mod typing;
 mod view;
 mod viewport;
 mod weights;
@@ -26,10 +31,13 @@ mod wiring;
 use std::{cell::OnceCell, collections::BTreeMap, rc::Rc};
 
 pub use consent::Proposal;
+pub use creating::Addition;
 pub use gesture::{Gesture, GestureRefusal, Stale};
+pub use menu::{Menu, MenuKind};
 pub use pointer::{Linking, Target};
 pub use scope::Scope;
 pub use selection::Selection;
+pub use typing::{Subject, Typing};
 pub use viewport::{Insets, Pixel, Viewport};
 pub use wiring::{Meaning, NoLink, Wire};
 
@@ -92,6 +100,16 @@ pub struct Sandbox {
     is_fitted: bool,
     drag: Option<pointer::Drag>,
     linking: Option<Linking>,
+    notes: notes::Notes,
+    /// What is being dragged from the palette, and where it is.
+    carried: Option<(Addition, Point)>,
+    menu: Option<Menu>,
+    typing: Option<Typing>,
+    /// This counts the spells of typing.
+    typings: u32,
+    /// The press that has ended the typing of a name may be on that very node, under its former name.
+    renamed_by_leaving: Option<(NodeId, NodeId)>,
+    copied: Option<Rc<Scenario>>,
     proposal: Option<Proposal>,
     refusal: Option<GestureRefusal>,
 }
@@ -119,6 +137,7 @@ fn places_of(scenario: &Scenario) -> Places {
 impl Sandbox {
     /// Takes up a run where it stands, with the nodes where its scenario puts them.
     pub fn new(timeline: Timeline) -> Self {
+        let origin = timeline.origin().clone();
         let mut sandbox = Self {
             places: Rc::new(places_of(timeline.origin())),
             workbench: Workbench::resume(timeline),
@@ -150,11 +169,23 @@ impl Sandbox {
             is_fitted: true,
             drag: None,
             linking: None,
+            notes: notes::Notes::default(),
+            carried: None,
+            menu: None,
+            typing: None,
+            typings: 0,
+            renamed_by_leaving: None,
+            copied: None,
             proposal: None,
             refusal: None,
         };
         sandbox.catch_up();
         sandbox.make_room_for_larger_nodes();
+        if !origin.notes.is_empty() {
+            sandbox.load_notes(&origin.notes, !origin.positions.is_empty());
+            sandbox.restore_notes(sandbox.notes.all.clone());
+            sandbox.catch_up();
+        }
         sandbox.recognise_offered_key();
         sandbox.vhost = sandbox.layout.vhosts.first().map_or_else(default_vhost, |(name, _)| name.clone());
         sandbox.fit();
@@ -176,6 +207,11 @@ impl Sandbox {
         Self { is_embedded: true, ..Self::new(timeline) }
     }
 
+    /// A recording and an embedded run have no menus, and nothing to type in.
+    pub fn is_editable(&self) -> bool {
+        !self.is_embedded && !self.workbench.is_recording()
+    }
+
     pub fn places(&self) -> &Places {
         &self.places
     }
@@ -192,7 +228,7 @@ impl Sandbox {
         changed
     }
 
-    /// The design with its Publish form and the places of its nodes: what a scenario file holds.
+    /// The design with its Publish form, its notes and the places of its nodes: what a scenario file holds.
     pub fn scenario(&self) -> Scenario {
         self.with_places(self.workbench.document(), |node| self.design_graph.node(node).is_some())
     }
@@ -207,6 +243,7 @@ impl Sandbox {
         let kept = self.places.iter().filter(|(node, _)| keeps(node));
         scenario.positions =
             kept.map(|(node, at)| Position { node: node.clone(), x: at.x, y: at.y }).collect();
+        scenario.notes = self.notes.all.to_vec();
         scenario
     }
 

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Pixel, Sandbox, Selection, Stale};
+use super::{Pixel, Sandbox, Stale};
 use crate::{
     picture::{Kind, Layout, LinkId, Places, Point, Rect, footprint},
     sim::NodeId,
@@ -19,8 +19,17 @@ pub enum Target {
     /// The handle from which a node's links are drawn.
     Port(NodeId),
     Link(LinkId),
+    /// The note with this index.
+    Note(usize),
     /// A node of a recording, which a click picks or lets go.
     Choice(NodeId),
+}
+
+impl Target {
+    /// Tells whether a drag from it moves the selection.
+    fn can_be_moved(&self) -> bool {
+        matches!(self, Self::Node(_) | Self::Note(_))
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -47,7 +56,13 @@ pub struct Linking {
 
 impl Sandbox {
     pub(super) fn press(&mut self, target: Target, at: Pixel, extends: bool) {
-        let target = if self.is_embedded && self.is_upright() { Target::Background } else { target };
+        let target = match (target, self.renamed_by_leaving.take()) {
+            _ if self.is_embedded && self.is_upright() => Target::Background,
+            (Target::Note(_), _) if self.is_embedded => Target::Background,
+            (Target::Node(node), Some((old, new))) if node == old => Target::Node(new),
+            (Target::Port(node), Some((old, new))) if node == old => Target::Port(new),
+            (target, _) => target,
+        };
         // The view can be dragged with a link in hand, to find its target.
         if let Some(linking) = self.linking.take_if(|_| target != Target::Background) {
             if let Target::Node(to) | Target::Port(to) = &target {
@@ -57,11 +72,11 @@ impl Sandbox {
         }
         match &target {
             Target::Node(node) if extends => self.toggle(node),
-            Target::Node(node) if !self.selection.nodes().contains(node) => self.select(node.clone().into()),
+            Target::Note(note) if extends => self.toggle_note(*note),
+            Target::Node(_) | Target::Note(_) | Target::Link(_) => self.aim_at(target.clone()),
             Target::Port(node) => {
                 self.linking = Some(Linking { from: node.clone(), loose_end: None, to: None })
             }
-            Target::Link(link) => self.select(Selection::Link(link.clone())),
             _ => {}
         }
         let places = self.shown_places().clone();
@@ -87,8 +102,9 @@ impl Sandbox {
         }
         match self.drag.clone() {
             None => Stale::Nothing,
-            Some(Drag { target: Target::Node(_), .. }) if self.window.is_some() => Stale::Overlay,
-            Some(Drag { target: Target::Node(_), start, places, .. }) => {
+            Some(drag) if drag.target.can_be_moved() && self.window.is_some() => Stale::Overlay,
+            Some(Drag { target, start, places, .. }) if target.can_be_moved() => {
+                self.restore_notes(self.notes.recorded.clone());
                 *self.shown_places_mut() = places;
                 self.shift_selection(place - self.viewport.to_picture(start));
                 Stale::All
@@ -101,7 +117,7 @@ impl Sandbox {
     pub(super) fn release(&mut self) {
         let band = self.rubber_band();
         self.drag_offset().into_iter().for_each(|by| self.shift_selection(by));
-        let Some(Drag { target, extends, has_moved, places, start, .. }) = self.drag.take() else { return };
+        let Some(Drag { target, extends, has_moved, places, start, now }) = self.drag.take() else { return };
         match (target, has_moved) {
             // On a small node the handle is most of what a finger can hit.
             (Target::Port(node), false) if self.is_small() => {
@@ -110,12 +126,15 @@ impl Sandbox {
             }
             // A click on the handle leaves the link in hand, for a second click to place.
             (Target::Port(_), false) => {}
-            (Target::Port(_), true) => {
-                if let Some(Linking { from, to: Some(to), .. }) = self.linking.take() {
-                    self.link(&from, &to);
+            (Target::Port(_), true) => match self.linking.take() {
+                Some(Linking { from, to: Some(to), .. }) => self.link(&from, &to),
+                Some(Linking { from, loose_end: Some(end), .. }) if self.is_open_canvas(end) => {
+                    self.offer_nodes(Some(from), Some(now))
                 }
-            }
-            (Target::Node(_), true) => self.record_move(places),
+                _ => {}
+            },
+            (Target::Node(_) | Target::Note(_), true) => self.record_move(places),
+            (Target::Note(note), false) if !extends => self.select_note(note),
             (Target::Node(node), false) if !extends => self.select(node.into()),
             (Target::Choice(node), false) => self.toggle(&node),
             (Target::Background, false) if self.linking.is_some() => self.linking = None,
@@ -127,10 +146,14 @@ impl Sandbox {
             }
             _ => {}
         }
-        if let Some(band) = band {
-            let caught = self.layout.nodes.iter().filter(|(_, rect)| rect.overlaps(band)).map(|(id, _)| id);
-            self.select(Selection::of(self.selection.nodes().iter().chain(caught).cloned()));
+        if band.is_some() {
+            self.select_within(band);
         }
+    }
+
+    /// A link that is let go beside a node or outside the canvas has been given up.
+    fn is_open_canvas(&self, place: Point) -> bool {
+        self.viewport.visible().contains(place) && self.node_at(place, self.drawn(), 24).is_none()
     }
 
     /// A link stays in hand unless this drag was drawing it.
@@ -145,7 +168,7 @@ impl Sandbox {
     pub fn is_holding(&self) -> bool {
         self.drag
             .as_ref()
-            .is_some_and(|it| it.extends || matches!(it.target, Target::Node(_) | Target::Port(_)))
+            .is_some_and(|it| it.extends || it.target.can_be_moved() || matches!(it.target, Target::Port(_)))
     }
 
     /// Puts back what a drag has moved.
@@ -157,8 +180,7 @@ impl Sandbox {
 
     /// How far the selection has been dragged in a large picture, where only its outline follows the pointer.
     pub fn drag_offset(&self) -> Option<Point> {
-        let is_carrying =
-            |it: &&Drag| it.has_moved && matches!(it.target, Target::Node(_)) && self.window.is_some();
+        let is_carrying = |it: &&Drag| it.has_moved && it.target.can_be_moved() && self.window.is_some();
         let drag = self.drag.as_ref().filter(is_carrying)?;
         Some(self.viewport.to_picture(drag.now) - self.viewport.to_picture(drag.start))
     }

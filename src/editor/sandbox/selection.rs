@@ -10,7 +10,7 @@ use crate::{
     amqp::Name,
     analysis::is_left_out,
     editor::Command,
-    picture::{LinkId, Point, Rect, Vertex, footprint, point},
+    picture::{LinkId, Point, Rect, Vertex, footprint, note_box, point},
     sim::{Edit, NodeId, Part},
 };
 
@@ -79,6 +79,22 @@ impl Sandbox {
         }
         self.selection = selection;
         self.shows_broker = false;
+        self.notes.selected.clear();
+    }
+
+    pub fn has_selection(&self) -> bool {
+        self.selection != Selection::default() || !self.notes.selected.is_empty()
+    }
+
+    /// Adds all that the box touches to the selection or, with no box, all that is shown.
+    pub(super) fn select_within(&mut self, band: Option<Rect>) {
+        let is_caught = |rect: Rect| band.is_none_or(|band| rect.overlaps(band));
+        let caught =
+            self.shown_notes().filter(|(at, _, rect)| is_caught(*rect) || self.notes.selected.contains(at));
+        let notes = caught.map(|(at, ..)| at).collect();
+        let nodes = self.layout.nodes.iter().filter(|(_, rect)| is_caught(**rect)).map(|(id, _)| id);
+        self.select(Selection::of(self.selection.nodes().iter().chain(nodes).cloned()));
+        self.notes.selected = notes;
     }
 
     pub(super) fn toggle(&mut self, node: &NodeId) {
@@ -86,7 +102,9 @@ impl Sandbox {
         if !nodes.remove(node) {
             nodes.insert(node.clone());
         }
+        let notes = std::mem::take(&mut self.notes.selected);
         self.select(Selection::Nodes(nodes.into_iter().collect()));
+        self.notes.selected = notes;
     }
 
     pub(super) fn drop_what_is_gone_from_selection(&mut self) {
@@ -106,11 +124,15 @@ impl Sandbox {
         for node in &nodes {
             places.get_mut(node).into_iter().for_each(|place| *place = super::within_reach(*place + by));
         }
+        self.shift_selected_notes(by);
     }
 
     pub(super) fn delete_selection(&mut self) {
         match self.edits_to_delete_selection() {
-            Ok(edits) => self.propose(edits),
+            Ok(edits) => {
+                self.remove_selected_notes();
+                self.propose(edits);
+            }
             Err(refusal) => self.refusal = Some(refusal),
         }
     }
@@ -144,16 +166,26 @@ impl Sandbox {
             self.workbench.design().revise(|it| copies = additions::duplicate(it, self.selection.nodes()));
         let room = |node: &Vertex| footprint(node.kind, node.rect(&self.places)).grown(0, 13);
         let originals = copies.keys().filter_map(|id| self.graph.node(id));
-        let Some(block) = originals.map(room).reduce(Rect::union) else { return };
-        let is_taken = |rect| self.design_graph.nodes.iter().any(|node| room(node).overlaps(rect));
+        let notes = self.copies_of_selected_notes();
+        let note_room = |note| note_box(note).grown(0, 8);
+        let Some(block) = originals.map(room).chain(notes.iter().map(note_room)).reduce(Rect::union) else {
+            return;
+        };
+        let is_taken = |rect| {
+            let mut all =
+                self.design_graph.nodes.iter().map(room).chain(self.notes.all.iter().map(note_room));
+            all.any(|other| other.overlaps(rect))
+        };
         let mut down = block.height;
         while is_taken(Rect { y: block.y + down, ..block }) {
             down += block.height;
         }
         let places: Vec<_> =
             copies.iter().map(|(old, new)| (new.clone(), self.places[old] + point(0, down))).collect();
+        let notes = self.add_notes(notes, point(0, down));
         if self.edit(edits, &places) {
             self.select(Selection::of(copies.into_values()));
+            self.notes.selected = notes;
         }
     }
 

@@ -74,7 +74,7 @@ impl Sandbox {
         self.window.as_ref().map_or(&self.layout, |window| &window.detail)
     }
 
-    fn bring_into_view(&mut self, rect: Option<Rect>) {
+    pub(super) fn bring_into_view(&mut self, rect: Option<Rect>) {
         const LEGIBLE: f64 = 0.5;
         const COMFORTABLE: f64 = 0.8;
         let Some(rect) = rect else { return };

@@ -51,7 +51,13 @@ pub enum NoLink {
     OnlyInTheRun,
 }
 
-pub(super) fn wire(simulation: &Simulation, from: &Vertex, to: &Vertex) -> Result<Wire, NoLink> {
+/// The `design` is the simulation's, unless it has a node that is being added.
+pub(super) fn wire(
+    simulation: &Simulation,
+    design: &Scenario,
+    from: &Vertex,
+    to: &Vertex,
+) -> Result<Wire, NoLink> {
     use {Kind::*, Meaning::*};
     if from.vhost != to.vhost {
         return Err(NoLink::AcrossVhosts([from.vhost.clone(), to.vhost.clone()]));
@@ -65,7 +71,7 @@ pub(super) fn wire(simulation: &Simulation, from: &Vertex, to: &Vertex) -> Resul
         (Exchange, _) if source.is_empty() || target.is_empty() => return Err(NoLink::DefaultExchange),
         (Exchange, _) => return Ok(bind(simulation, address(&source), to)),
         // People draw a subscription from either end.
-        (Consumer, Queue) => return wire(simulation, to, from),
+        (Consumer, Queue) => return wire(simulation, design, to, from),
         (Producer, Exchange) => Publish,
         (Producer, Queue) => PublishByName,
         (Consumer, Exchange) => PublishOnward,
@@ -79,7 +85,7 @@ pub(super) fn wire(simulation: &Simulation, from: &Vertex, to: &Vertex) -> Resul
         DeadLetter | DeadLetterByName => (from, LinkId::DeadLetter(address(&source))),
         _ => (from, LinkId::Publish(source.clone())),
     };
-    let edit = change(simulation.scenario(), &holder.id, |part| match (part, meaning) {
+    let edit = change(design, &holder.id, |part| match (part, meaning) {
         (Part::Producer(producer), Publish) => {
             producer.exchange = target;
             if producer.exchange.is_empty() && producer.samples.is_empty() {

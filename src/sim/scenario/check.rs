@@ -63,6 +63,8 @@ pub enum Limit {
     Notes,
     /// The characters of one note, in each of its languages.
     NoteLength,
+    /// The nodes and bindings of a copied selection.
+    Fragment,
 }
 
 impl Limit {
@@ -82,6 +84,7 @@ impl Limit {
             Self::Topology => 0..=200_000,
             Self::Notes => 0..=500,
             Self::NoteLength => 0..=2_000,
+            Self::Fragment => 0..=5_000,
         }
     }
 

@@ -150,6 +150,17 @@ impl Part {
         }
     }
 
+    /// Changes a node's own name, and no mention of it.
+    pub fn rename_node(&mut self, new: Name) {
+        if let Self::Producer(ProducerSpec { name, .. })
+        | Self::Exchange(ExchangeSpec { name, .. })
+        | Self::Queue(QueueSpec { name, .. })
+        | Self::Consumer(ConsumerSpec { name, .. }) = self
+        {
+            *name = new;
+        }
+    }
+
     /// The virtual host that it is in.
     pub fn vhost(&self) -> Option<&Name> {
         match self {

@@ -6,6 +6,7 @@ mod administration;
 mod check;
 mod clients;
 mod edit;
+mod fragment;
 mod matching;
 mod mentions;
 mod note;
@@ -25,6 +26,7 @@ pub use clients::{
     Transactions,
 };
 pub use edit::{Edit, Part, PartId, Settings};
+pub use fragment::name_of_copy;
 pub use note::{About, Note, NoteKind};
 pub use publish_form::PublishForm;
 pub use revision::Revision;
@@ -43,6 +45,9 @@ use crate::{
 pub struct Scenario {
     #[default(Scenario::VERSION)]
     version: u64,
+    /// It is a copied selection, which a paste adds to the design rather than opens.
+    #[serde(default, rename = "fragment", skip_serializing_if = "is_default")]
+    pub is_fragment: bool,
     /// The version of RabbitMQ that it runs on.
     #[serde(default, skip_serializing_if = "is_default")]
     pub rabbitmq: Version,

@@ -30,4 +30,12 @@ impl Prose {
             Self::Both { en, zh } => [en, zh],
         }
     }
+
+    /// Gives each text that it has, English first.
+    pub fn texts_mut(&mut self) -> Vec<&mut String> {
+        match self {
+            Self::One(text) => vec![text],
+            Self::Both { en, zh } => vec![en, zh],
+        }
+    }
 }

@@ -16,4 +16,13 @@ impl Language {
             | (Self::Chinese, Prose::Both { zh: text, .. }) => text,
         }
     }
+
+    /// Puts the text in place of the one that [`Language::choose`] gives, and keeps the other language's.
+    pub fn rewrite(self, prose: &Prose, text: String) -> Prose {
+        match (self, prose.clone()) {
+            (_, Prose::One(_)) => Prose::One(text),
+            (Self::English, Prose::Both { zh, .. }) => Prose::Both { en: text, zh },
+            (Self::Chinese, Prose::Both { en, .. }) => Prose::Both { en, zh: text },
+        }
+    }
 }

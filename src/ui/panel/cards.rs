@@ -65,11 +65,16 @@ impl View<'_> {
     }
 
     pub fn kill_or_reconnect(&self, client: &Name) -> Html {
+        let (label, command) = self.killing_or_reconnecting(client);
+        self.button_for(label, client, command)
+    }
+
+    pub fn killing_or_reconnecting(&self, client: &Name) -> (Phrase, Command) {
         let (label, action) = match self.presence_of(client) {
             Presence::Up(_) => (panel::kill(), Action::Kill(client.clone())),
             Presence::Away | Presence::Down => (panel::reconnect(), Action::Reconnect(client.clone())),
         };
-        self.button_for(label, client, Command::Act(action))
+        (label, Command::Act(action))
     }
 
     /// Shows the message's number, and picks the message when it is pressed.

@@ -4,9 +4,11 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlInputElement};
 use yew::prelude::*;
 
-use super::{Handle, SandboxView, free_area::FreeArea, input::Listeners, overlay, sketch, touch};
+use super::{
+    Handle, SandboxView, free_area::FreeArea, in_place, input::Listeners, menu, notes, overlay, sketch, touch,
+};
 use crate::{
-    editor::sandbox::{Gesture, Sandbox, Stale, Viewport},
+    editor::sandbox::{Gesture, Menu, Sandbox, Stale, Viewport},
     text::{picture, sandbox},
     ui::{
         dom,
@@ -17,7 +19,7 @@ use crate::{
 /// Where the focus goes once a gesture has been drawn.
 #[derive(Clone, Copy)]
 enum Focus {
-    /// The inspector's field that is most likely to be typed over: a new node's name, a new binding's key.
+    /// The inspector's first field, for a new binding that has no key to type in place.
     FirstField,
     Selection,
     Inspector,
@@ -33,15 +35,24 @@ pub struct Canvas {
     listeners: Option<(Listeners, FreeArea)>,
     /// It comes with the element that had the focus at the gesture.
     focus: Option<(Focus, Option<Element>)>,
+    /// These are the menu and the number of the field that were on the page at the last rendering.
+    menu: Option<Menu>,
+    typing: Option<u32>,
 }
 
 impl Canvas {
     pub fn apply(&mut self, sandbox: &mut Sandbox, gesture: Gesture) -> Stale {
         let was_linking = sandbox.linking().is_some();
         let bindings = sandbox.workbench().design().bindings.len();
+        // On a touch screen, a tap on the palette brings up no keyboard.
+        let is_tapped = matches!(gesture, Gesture::Add(_)) && touch::has_only_fingers();
         let focus = match gesture {
-            Gesture::Add(_) => Some(Focus::FirstField),
             Gesture::Delete
+            | Gesture::Cut
+            | Gesture::Paste(..)
+            | Gesture::CommitAndGoOn(_)
+            | Gesture::CommitNote(_)
+            | Gesture::StopTyping
             | Gesture::Duplicate
             | Gesture::StartLink(_)
             | Gesture::Reveal(_)
@@ -49,11 +60,19 @@ impl Canvas {
             | Gesture::ShowPart(_)
             | Gesture::Focus(_) => Some(Focus::Selection),
             Gesture::ShowBroker(true) | Gesture::ShowPublishForm(true) => Some(Focus::Inspector),
-            _ => None,
+            Gesture::Press { .. } => None,
+            _ => sandbox.menu().map(|_| Focus::Selection),
         };
         let was_listed = sandbox.overview().is_some();
         let is_about_scope = matches!(gesture, Gesture::ShowOverview | Gesture::Cancel | Gesture::Fit);
-        let stale = sandbox.apply(gesture);
+        let mut stale = sandbox.apply(gesture);
+        if is_tapped {
+            stale = sandbox.apply(Gesture::StopTyping);
+        }
+        // The field has to follow the picture.
+        if stale == Stale::Viewport && sandbox.typing().is_some() {
+            stale = Stale::Overlay;
+        }
         // The picture and the overview take each other's places, and the focus goes with them.
         let focus = match (was_listed, sandbox.overview().is_some()) {
             (false, true) if is_about_scope => Some(Focus::Overview),
@@ -86,8 +105,13 @@ impl Canvas {
         if let (None, Some(frame)) = (&self.listeners, self.frame.cast::<Element>()) {
             self.listeners = FreeArea::watch(&frame, handle).map(|it| (Listeners::new(frame, handle), it));
         }
+        self.open_what_is_new(handle);
         // Yew may pause before it gets here, and by then the user may have moved on.
-        let has_stayed = |before: &Option<Element>| focused().is_none_or(|now| Some(now) == *before);
+        // If what had the focus is gone, it is the page that has passed the focus on.
+        let has_stayed = |before: &Option<Element>| {
+            before.as_ref().is_some_and(|it| !it.is_connected())
+                || focused().is_none_or(|now| Some(now) == *before)
+        };
         match self.focus.take().filter(|(_, before)| has_stayed(before)).map(|(focus, _)| focus) {
             Some(Focus::FirstField) if touch::has_only_fingers() => {}
             Some(Focus::FirstField) => _ = focus_first_field(),
@@ -97,6 +121,26 @@ impl Canvas {
                 _ = dom::focus(".overview .last").or_else(|| dom::focus(".overview .part"))
             }
             None => {}
+        }
+    }
+
+    /// A field or a menu keeps the focus for as long as it is open.
+    fn open_what_is_new(&mut self, handle: &Handle) {
+        let (typing, menu) = {
+            let sandbox = handle.sandbox.borrow();
+            (sandbox.typing().cloned(), sandbox.menu().cloned())
+        };
+        let number = typing.as_ref().map(|it| it.number);
+        let is_new = std::mem::replace(&mut self.typing, number) != number;
+        if let Some(typing) = typing.filter(|_| is_new) {
+            in_place::open(&typing, handle);
+        }
+        if let (Some(menu), Some(frame)) = (menu.as_ref().filter(|_| self.menu != menu), self.frame.cast()) {
+            menu::open(menu, &frame, handle);
+        }
+        self.menu = menu;
+        if dom::find(".canvas > div:focus-within").is_some() {
+            self.focus = None;
         }
     }
 
@@ -123,12 +167,16 @@ impl Canvas {
                         { super::pipes::view(view.sandbox, view.language) }
                         if let Some(sketch) = sketch { <sketch::Shapes {sketch} /> }
                         { stage::links_and_nodes(view, moving, Some(view.sandbox.selection())) }
+                        { notes::view(view) }
                         if let Some(sketch) = sketch { <sketch::Names {sketch} /> }
                         <g aria-hidden="true">{ stage::losses(view) }</g>
                         <g class="moving" aria-hidden="true" ref={&moving.tokens} />
                         <g class="overlay" aria-hidden="true">{ overlay::view(view) }</g>
                     </g>
                 </svg>
+                // Each has an element of its own, or Yew would remake the others when one comes or goes.
+                <div>{ in_place::view(view) }</div>
+                <div>{ menu::view(view) }</div>
             </div>
         }
     }
@@ -144,9 +192,10 @@ pub fn focus_first_field() -> Option<()> {
     field.focus().ok()
 }
 
-/// Puts the focus on the first selected node or, with none, on the canvas.
+/// Puts the focus on the first selected node or note or, with none, on the canvas.
 pub fn focus_selection() {
-    let target = dom::find(".canvas .node[aria-current]").or_else(|| dom::find(".canvas > svg"));
+    let target =
+        dom::find(".canvas :is(.node, .text-note)[aria-current]").or_else(|| dom::find(".canvas > svg"));
     target.map(|it| it.focus());
 }
 

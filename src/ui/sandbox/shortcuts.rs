@@ -1,13 +1,18 @@
 //! Turns keys into gestures, and lists the shortcuts of each screen that has a canvas.
 
-use web_sys::KeyboardEvent;
-use yew::Html;
+use yew::prelude::*;
 
-use super::{bottom_panel, canvas, charts, console, input::node_under, protocol, tools::ZOOM_STEP};
+use super::{
+    bottom_panel, canvas, charts, console,
+    input::{node_under, note_under},
+    menu::MENU,
+    protocol,
+    tools::ZOOM_STEP,
+};
 use crate::{
-    editor::sandbox::{Gesture, Sandbox, Scope},
+    editor::sandbox::{Gesture, Sandbox, Scope, Target},
     picture::point,
-    text::{Language, sandbox, shortcuts as words},
+    text::{Language, editing, sandbox, shortcuts as words},
     ui::{
         dom,
         keys::{self, Row, Shortcuts},
@@ -26,7 +31,9 @@ enum Key {
     Edit,
     Find,
     /// The browser does it.
-    Tab,
+    Browser,
+    Menu,
+    NewNode,
     LeaveFor(&'static str),
     Select,
     Toggle,
@@ -40,6 +47,9 @@ const EDITING: Shortcuts<Key> = Shortcuts {
     title: words::editing,
     rows: &[
         (words::edit_selection, &[("F2", Key::Edit)]),
+        (editing::cut, &[("Ctrl+X", Key::Browser)]),
+        (editing::copy, &[("Ctrl+C", Key::Browser)]),
+        (editing::paste, &[("Ctrl+V", Key::Browser)]),
         (sandbox::duplicate, &[("Ctrl+D", Key::Make(Gesture::Duplicate))]),
         (sandbox::delete, &[("Delete", Key::Delete), ("Backspace", Key::Delete)]),
         (sandbox::undo, &[("Ctrl+Z", Key::Make(Gesture::Undo))]),
@@ -58,7 +68,7 @@ const LOOKING: Shortcuts<Key> = Shortcuts {
     rows: &[ZOOM_IN, ZOOM_OUT, FIT, (sandbox::find, &[("/", Key::Find)])],
 };
 
-const TAB: Row<Key> = (words::between_nodes, &[("Tab", Key::Tab), ("Shift+Tab", Key::Tab)]);
+const TAB: Row<Key> = (words::between_nodes, &[("Tab", Key::Browser), ("Shift+Tab", Key::Browser)]);
 const LEAVE: Row<Key> = (
     words::leave_diagram,
     &[("Home", Key::LeaveFor(DIAGRAM)), ("End", Key::LeaveFor(".bottom-panel .transport button"))],
@@ -82,6 +92,8 @@ const DRAWING: Shortcuts<Key> = Shortcuts {
         (words::select_all, &[("Ctrl+A", Key::Make(Gesture::SelectAll))]),
         (words::next_link, &[("L", Key::NextLink)]),
         (words::connect, &[("C", Key::Connect)]),
+        (editing::new_node, &[("N", Key::NewNode)]),
+        (editing::open_menu, &[("Shift+F10", Key::Menu), ("Menu", Key::Menu)]),
         (words::focus, &[("F", Key::Focus)]),
         (words::nudge, ARROWS),
     ],
@@ -90,6 +102,17 @@ const DRAWING: Shortcuts<Key> = Shortcuts {
 /// The part of [`DRAWING`] that changes nothing.
 const WATCHING: Shortcuts<Key> =
     Shortcuts { title: words::in_diagram, rows: &[TAB, LEAVE, (words::pick, SELECT), (words::pan, ARROWS)] };
+
+fn with_a_pointer(language: Language) -> Html {
+    let rows = [
+        (editing::drag(), editing::from_palette()),
+        (editing::drag(), editing::from_dot()),
+        (editing::double_click(), editing::type_or_add()),
+        (editing::right_click(), editing::menu_by_touch()),
+    ];
+    let row = |(how, does)| html! { <><dt>{ language.say(how) }</dt><dd>{ language.say(does) }</dd></> };
+    keys::section(editing::with_a_pointer(), rows.into_iter().map(row).collect(), language)
+}
 
 pub fn of_the_sandbox(language: Language) -> Html {
     let own = [DRAWING, EDITING, LOOKING].map(|table| table.list(language));
@@ -101,12 +124,12 @@ pub fn of_the_sandbox(language: Language) -> Html {
         charts::SHORTCUTS.list(language),
         console::SHORTCUTS.list(language),
     ];
-    own.into_iter().chain([run::lists(language)]).chain(tabs).collect()
+    own.into_iter().chain([with_a_pointer(language), run::lists(language)]).chain(tabs).collect()
 }
 
 pub fn of_a_challenge(language: Language) -> Html {
     let own = [DRAWING, EDITING, ZOOMING].map(|table| table.list(language));
-    own.into_iter().chain([run::lists(language)]).collect()
+    own.into_iter().chain([with_a_pointer(language), run::lists(language)]).collect()
 }
 
 pub fn of_a_recording(language: Language) -> Html {
@@ -122,7 +145,9 @@ pub fn gesture(event: &KeyboardEvent, sandbox: &Sandbox) -> Option<Gesture> {
     let on_canvas = || DRAWING.action(event).filter(|_| dom::is_within(event, DIAGRAM));
     let key = match EDITING.action(event).or_else(|| LOOKING.action(event)).or_else(on_canvas)? {
         _ if dom::is_within(event, keys::SELF_CONTAINED) => return None,
-        Key::Tab => return None,
+        // The key may have closed the menu already.
+        _ if dom::is_within(event, MENU) => return None,
+        Key::Browser => return None,
         // The browser closes an open menu, unless the key is taken from it.
         Key::Make(Gesture::Cancel) if dom::find(":popover-open").is_some() => return None,
         Key::Delete if dom::is_within(event, ".panel, .bottom-panel") => return None,
@@ -131,12 +156,27 @@ pub fn gesture(event: &KeyboardEvent, sandbox: &Sandbox) -> Option<Gesture> {
     event.prevent_default();
     let (focused, selected) = (node_under(sandbox, event), sandbox.selection().nodes());
     let node = focused.clone().or_else(|| selected.first().cloned());
+    let note = note_under(event);
+    // A link takes no focus, so while one is selected the focus is on one of its nodes.
+    let is_on_a_link = sandbox.has_selection() && selected.is_empty() && sandbox.selected_notes().is_empty();
+    let target = focused.clone().filter(|_| !is_on_a_link).map(Target::Node).or(note.map(Target::Note));
+    let is_selected = focused.as_ref().is_some_and(|it| selected.contains(it));
     Some(match key {
+        Key::Menu => Gesture::OpenMenu(target, None),
+        Key::NewNode => Gesture::OfferNodes(sandbox.linking().map(|it| it.from.clone()).or(node), None),
+        Key::Edit
+            if sandbox.is_editable() && (sandbox.subject().is_some() || target.is_some() && !is_selected) =>
+        {
+            Gesture::StartTyping(target)
+        }
+        Key::Select if note.is_some_and(|it| sandbox.selected_notes() == [it]) => Gesture::StartTyping(None),
+        Key::Select if note.is_some() => Gesture::SelectNote(note?),
+        Key::Toggle if note.is_some() => Gesture::ToggleNote(note?),
         Key::Make(gesture) => gesture,
         Key::Delete => Gesture::Delete,
         Key::Edit => return canvas::focus_first_field().or_else(|| dom::focus(".options button")).and(None),
         Key::Find => return dom::focus(".find input").and(None),
-        Key::Tab => return None,
+        Key::Browser => return None,
         Key::LeaveFor(place) => return dom::focus(place).and(None),
         Key::Select | Key::Toggle if sandbox.linking().is_some() => {
             Gesture::Link(sandbox.linking()?.from.clone(), focused?)
@@ -150,7 +190,10 @@ pub fn gesture(event: &KeyboardEvent, sandbox: &Sandbox) -> Option<Gesture> {
         Key::NextLink => Gesture::RevealLink(sandbox.next_link(&node?)?),
         Key::Connect => Gesture::StartLink(node?),
         Key::Focus => Gesture::Focus(node.filter(|it| sandbox.scope() != Scope::Focus(it.clone()))),
-        Key::Move(x, y) if selected.is_empty() || sandbox.workbench().is_recording() => {
+        Key::Move(x, y)
+            if selected.is_empty() && sandbox.selected_notes().is_empty()
+                || sandbox.workbench().is_recording() =>
+        {
             Gesture::Pan((f64::from(-3 * x), f64::from(-3 * y)))
         }
         Key::Move(x, y) => Gesture::Nudge(point(x, y)),

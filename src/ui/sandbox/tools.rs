@@ -4,9 +4,9 @@ use yew::prelude::*;
 
 use super::{SandboxView, find::Find};
 use crate::{
-    editor::sandbox::Gesture,
+    editor::sandbox::{Addition, Gesture},
     picture::Kind,
-    text::{Phrase, inspector::broker, sandbox},
+    text::{Phrase, editing, inspector::broker, sandbox},
     ui::{form::Choice, widgets::icon},
 };
 
@@ -66,24 +66,30 @@ fn history(view: &SandboxView) -> Html {
 }
 
 fn palette(view: &SandboxView) -> Html {
-    let add = |kind| {
+    let add = |what: Addition| {
+        let (name, gesture) = match what.kind() {
+            Some(kind) => (sandbox::add(kind), Gesture::Add(kind)),
+            None => (editing::add_note(), Gesture::Create { what, at: None, from: None }),
+        };
         html! {
-            <button class={classes!("quiet", "add", kind.name())} aria-label={view.text(sandbox::add(kind))} onclick={view.make(Gesture::Add(kind))}>
-                { icon::show(shape(kind)) }{ view.say(sandbox::kind(kind)) }
+            <button class={classes!("quiet", "add", what.kind().map(Kind::name))} aria-label={view.text(name)} title={view.text(editing::palette_hint())} onclick={view.make(gesture)}>
+                { addition_icon(what) }{ view.say(editing::addition(what)) }
             </button>
         }
     };
-    html! { <div class="palette">{ for Kind::ALL.map(add) }{ vhost_choice(view) }</div> }
+    let all = Kind::ALL.map(Addition::Node).into_iter().chain([Addition::Note]);
+    html! { <div class="palette">{ for all.map(add) }{ vhost_choice(view) }</div> }
 }
 
-/// The outline that such a node has in the picture.
-fn shape(kind: Kind) -> &'static str {
-    match kind {
-        Kind::Producer => "M5 3.5h6a4.5 4.5 0 0 1 0 9H5a4.5 4.5 0 0 1 0-9z",
-        Kind::Exchange => "M4.3 2h7.4l3.8 6-3.8 6H4.3L.5 8z",
-        Kind::Queue => "M0 4.5h16q1 0 1 1v5q0 1-1 1H0q-1 0-1-1v-5q0-1 1-1z",
-        Kind::Consumer => "M3 3h10q2 0 2 2v6q0 2-2 2H3q-2 0-2-2V5q0-2 2-2z",
-    }
+/// The outline that such a thing has in the picture.
+pub fn addition_icon(what: Addition) -> Html {
+    icon::show(match what.kind() {
+        Some(Kind::Producer) => "M5 3.5h6a4.5 4.5 0 0 1 0 9H5a4.5 4.5 0 0 1 0-9z",
+        Some(Kind::Exchange) => "M4.3 2h7.4l3.8 6-3.8 6H4.3L.5 8z",
+        Some(Kind::Queue) => "M0 4.5h16q1 0 1 1v5q0 1-1 1H0q-1 0-1-1v-5q0-1 1-1z",
+        Some(Kind::Consumer) => "M3 3h10q2 0 2 2v6q0 2-2 2H3q-2 0-2-2V5q0-2 2-2z",
+        None => "M2.5 2.5h11v7.5l-3.5 3.5H2.5zM5 6h6M5 9h3",
+    })
 }
 
 fn vhost_choice(view: &SandboxView) -> Option<Html> {

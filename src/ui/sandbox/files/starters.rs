@@ -21,7 +21,7 @@ pub fn view(handle: &Handle, send: &Callback<Message>) -> Option<Html> {
     };
     let way = |about: Phrase, buttons: Html| html! { <li>{ language.hint(about) }<div class="buttons">{ buttons }</div></li> };
     let button = |label, onclick| language.button("small", label, onclick);
-    handle.sandbox.borrow().graph().nodes.is_empty().then(|| html! {
+    handle.sandbox.borrow().is_blank().then(|| html! {
         <section class="starters">
             <h2>{ language.say(words::title()) }</h2>
             <ul>
