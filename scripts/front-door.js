@@ -20,7 +20,7 @@ const PHONE = { width: 390, height: 844 };
 function merge([className, ...markups]) {
   const [english, chinese] = markups.map((markup) => {
     const picture = document.createRange().createContextualFragment(markup.replace(/ style="[^"]*"/g, "")).firstChild;
-    picture.querySelectorAll("title, g:empty").forEach((it) => it.remove());
+    picture.querySelectorAll("title, g:empty, .afar").forEach((it) => it.remove());
     for (const part of [picture, ...picture.querySelectorAll("*")]) {
       part.getAttributeNames().filter((name) => /^(aria-|data-|role|tabindex|id)/.test(name)).forEach((name) => part.removeAttribute(name));
     }

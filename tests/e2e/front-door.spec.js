@@ -62,3 +62,14 @@ test.describe("on a small phone", () => {
     }
   });
 });
+
+for (const viewport of [{ width: 1280, height: 720 }, { width: 390, height: 844 }]) {
+  test(`at ${viewport.width} pixels each shape says what it is`, async ({ lab, page }) => {
+    await page.setViewportSize(viewport);
+    await page.goto("./");
+    for (const [name, role] of [["shop", "PRODUCER"], ["orders", "EXCHANGE"], ["refunds", "QUEUE"], ["cashier", "CONSUMER"]]) {
+      await expect(lab.node(name).getByText(role, { exact: true })).toBeVisible();
+    }
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(viewport.width);
+  });
+}

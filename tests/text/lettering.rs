@@ -112,7 +112,7 @@ fn check_apart(node: &Node, language: Language, distance: Distance) {
 #[test]
 fn nothing_on_a_node_collides_at_any_count_from_any_distance_in_either_language() {
     let built_in = Pattern::ALL.map(Pattern::scenario).into_iter().chain(Example::ALL.map(Example::scenario));
-    for scenario in built_in.chain([crowded()]) {
+    for scenario in built_in.chain([amqp_lab::formats::front_door(), crowded()]) {
         let mut seen = Vec::new();
         for node in pictures(scenario).iter().flat_map(|it| &it.nodes) {
             if seen.contains(node) {
