@@ -16,7 +16,7 @@ const LEAST_WIDTH: i32 = 104;
 const LANE_PITCH: i32 = 56;
 const GAP: i32 = 14;
 /// The gap between channels that run side by side outside their pipes.
-const TRACK_PITCH: i32 = 7;
+const TRACK_PITCH: i32 = 5;
 const LABEL_HEIGHT: i32 = 36;
 const TAG: (i32, i32) = (52, 20);
 const LENGTH: i32 = 90;
@@ -82,7 +82,7 @@ impl Pipes {
                 let is_inner = |other: &&Rect| {
                     is_left(**other) == is_left(client) && (other.y, other.x) > (client.y, client.x)
                 };
-                let out = GAP + TRACK_PITCH * clients.iter().filter(is_inner).count() as i32;
+                let out = TRACK_PITCH * (2 + clients.iter().filter(is_inner).count() as i32);
                 let (start, side) = if is_left(client) {
                     (client.left_port(18) + point(GAP, 0), inside.x - out)
                 } else {

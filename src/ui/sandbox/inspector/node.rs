@@ -33,13 +33,10 @@ pub fn heading(view: &SandboxView, title: Phrase) -> Html {
 pub fn identity(view: &SandboxView, kind: Kind, node: &NodeId, name: Form<Name>) -> Html {
     let options = FieldOptions { first: true, ..FieldOptions::default() };
     let field = name.bare_field(inspector::name().into(), name.value.show(), options, Name::read);
-    html! {
-        <div class="identity">
-            <h2 class="spoken">{ view.say(sandbox::kind(kind)) }</h2>
-            { field }
-            { node_card::about(view, node) }
-        </div>
-    }
+    stack([
+        html! { <div class="identity"><h2 class="spoken">{ view.say(sandbox::kind(kind)) }</h2>{ field }</div> },
+        node_card::about(view, node),
+    ])
 }
 
 pub fn settings(view: &SandboxView, vhost: Form<Name>, controls: impl IntoIterator<Item = Html>) -> Html {
