@@ -46,6 +46,8 @@ pub(super) struct Playback {
     /// The time that the picture shows. It runs ahead of the timeline between steps.
     pub clock: f64,
     pub speed: f64,
+    /// In the last frame Play stayed on a step.
+    pub is_waiting: bool,
     /// The user pressed Pause, so nothing starts by itself.
     paused: bool,
     lingering: Lingering,
@@ -108,6 +110,7 @@ impl Playback {
             motion: Motion::Still,
             clock: 0.0,
             speed,
+            is_waiting: false,
             paused: false,
             lingering: Lingering::default(),
             reading: Reading::default(),
@@ -191,6 +194,7 @@ impl Playback {
     /// Shows `watcher` each step that Play takes.
     pub fn tick(&mut self, timeline: &mut Timeline, frame: &FrameTime, watcher: &mut dyn FnMut(&Step)) {
         let passed = frame.elapsed.clamp(0.0, LONGEST_FRAME) * self.speed;
+        self.is_waiting = false;
         match self.motion {
             Motion::Still => {}
             Motion::Stepping { arrival, rate } => {
@@ -222,8 +226,10 @@ impl Playback {
                 {
                     self.lingering.left -= passed;
                     self.skips_in_a_row = 0;
+                    self.is_waiting = true;
                     return;
                 }
+                self.is_waiting = gained.is_none();
                 let Some(passed) = gained else { return };
                 // The page is drawn anew as a skip begins, and so should show the time from which it starts.
                 if self.skip.is_none()

@@ -159,7 +159,7 @@ catalogue! {
         "This broker has room for eight messages. When it is full, it blocks the publisher and lets the consumer catch up.",
         "这个 Broker 只能容纳八条消息。装满之后，它会阻塞发布者，让消费者赶上来。"
     }
-    alarm_watch() { "Press Play and open Connections. Who is `blocked`, and who only `blocking`?", "按“播放”并打开“连接”。谁是`blocked`，谁只是`blocking`？" }
+    alarm_watch() { "Press Play and open Connections, under Tables. Who is `blocked`, and who only `blocking`?", "按“播放”并打开“表格”里的“连接”。谁是`blocked`，谁只是`blocking`？" }
     alarm_share() { "Reset, and put both clients on one connection. Why does the alarm never clear?", "重置后让两个客户端共用一个连接。为什么告警再也不会解除？" }
 }
 

@@ -238,7 +238,7 @@ test("a link is selected and deleted, and the diagram is moved and left", async 
 
   const heard = await listen(page);
   await press(page, "l", "l", "l", "l");
-  await expect(page.locator(".link.selected")).toHaveCount(1);
+  await expect(page.locator(".link.selected .line")).toHaveCount(1);
   const links = await heard();
   expect(new Set(links).size).toBe(3);
   expect(links[3]).toBe(links[0]);

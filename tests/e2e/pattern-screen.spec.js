@@ -83,3 +83,30 @@ test("Show me works on an example of the gallery", async ({ lab, page }) => {
   await lab.press("Next thing to try", "Show me", "Run to the end");
   await lab.shows("Queue parked: 1 ready");
 });
+
+test("the sentence's nodes have a ring, and its message is drawn however far back it is", async ({ lab, page }) => {
+  await lab.openFast("work");
+  await lab.press("Run a batch of 8", "Run to the end");
+  await lab.rest();
+  await page.getByRole("slider", { name: "Timeline" }).fill("25");
+  await expect(lab.narration).toContainText("tasks hands message 8 to worker-2");
+  await expect(page.locator(".node:has(.mark)")).toHaveCount(2);
+  await expect(lab.node("worker-2").locator(".mark")).toBeVisible();
+  await expect(lab.node("tasks").locator('[data-message="8"]')).toBeVisible();
+  await expect(page.locator(".moving .token").last()).toHaveText("8");
+});
+
+test("in a recording a choice is picked, and any other node has a card without actions", async ({ lab, page }) => {
+  await page.goto("./#/learn/direct");
+  const choice = page.getByRole("checkbox").first();
+  const name = await choice.locator("..").textContent();
+  await lab.node(name.trim()).click();
+  await expect(choice).toBeChecked();
+  await expect(page.locator(".node-card")).toHaveCount(0);
+  await page.getByRole("img", { name: /^Producer/ }).press("Enter");
+  await expect(page.getByRole("dialog")).toContainText("A producer is a program");
+  await expect(page.getByRole("dialog").getByRole("button")).toHaveCount(1);
+  await page.getByRole("img", { name: /^Exchange/ }).click();
+  await expect(page.getByRole("dialog")).toContainText("A direct one looks for");
+  await expect(page.getByRole("dialog")).toBeInViewport({ ratio: 1 });
+});

@@ -11,6 +11,7 @@ mod alarm;
 mod console;
 mod fault_report;
 mod lettering;
+mod marking;
 mod narration;
 mod scenario_file;
 mod wording;

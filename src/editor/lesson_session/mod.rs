@@ -130,6 +130,8 @@ impl LessonSession {
     fn ask(&mut self) {
         if let Some(Round { before, after, .. }) = self.round().cloned() {
             self.show(before, None, Sandbox::new(after).places());
+            let choices = self.round().and_then(Round::choices).into_iter().flatten().collect();
+            self.shown_sandbox().borrow_mut().offer_choices(choices);
         }
     }
 

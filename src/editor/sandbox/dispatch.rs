@@ -5,6 +5,7 @@ use crate::{editor::Command, sim::Action};
 
 impl Sandbox {
     pub fn apply(&mut self, gesture: Gesture) -> Stale {
+        let gesture = self.or_examine(gesture);
         let gesture = if self.workbench.is_recording() { gesture.for_a_recording() } else { Some(gesture) };
         let Some(gesture) = gesture else { return Stale::Nothing };
         let was_listed = self.overview().is_some();

@@ -8,6 +8,7 @@ mod design;
 mod dispatch;
 mod drawing;
 mod edits;
+mod examining;
 mod free_area;
 mod gesture;
 mod history;
@@ -91,6 +92,7 @@ pub struct Sandbox {
     history: UndoHistory,
     offered_key: Name,
     selection: Selection,
+    choices: Vec<NodeId>,
     /// The inspector has the broker's settings, which a selection takes the place of.
     shows_broker: bool,
     shows_publish_form: bool,
@@ -162,6 +164,7 @@ impl Sandbox {
             history: UndoHistory::default(),
             offered_key: Name::default(),
             selection: Selection::default(),
+            choices: Vec::new(),
             shows_broker: false,
             shows_publish_form: false,
             vhost: default_vhost(),

@@ -118,6 +118,9 @@ impl Sandbox {
         let band = self.rubber_band();
         self.drag_offset().into_iter().for_each(|by| self.shift_selection(by));
         let Some(Drag { target, extends, has_moved, places, start, now }) = self.drag.take() else { return };
+        if !has_moved && self.examine_at(start) {
+            return;
+        }
         match (target, has_moved) {
             // On a small node the handle is most of what a finger can hit.
             (Target::Port(node), false) if self.is_small() => {

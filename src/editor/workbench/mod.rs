@@ -325,6 +325,11 @@ impl Workbench {
         self.playback.clock
     }
 
+    /// Whether that time stands still: at a step, or while Play waits for a sentence to be read.
+    pub fn is_clock_standing(&self) -> bool {
+        !self.playback.is_moving() || self.playback.is_waiting
+    }
+
     /// How much time Play is skipping, since nothing happens in it.
     pub fn skipping(&self) -> Option<Millis> {
         self.playback.skipping()
@@ -342,6 +347,10 @@ impl Workbench {
 
     pub fn speed(&self) -> f64 {
         self.playback.speed
+    }
+
+    pub fn is_presenting(&self) -> bool {
+        self.is_presenting
     }
 
     pub fn is_recording(&self) -> bool {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::{
-    amqp::{Address, ChannelId, Millis, Name, Reply, Request},
+    amqp::{Address, ChannelId, MessageId, Millis, Name, Reply, Request},
     broker::{Binding, QueueId},
     sim::{ClientTimer, Flight, Pending, Simulation},
 };
@@ -35,7 +35,8 @@ impl<'a> Lane<'a> {
         self.departures > MOST_GROUPS
     }
 
-    fn add(&mut self, flight: Flight<'a>) {
+    /// One that is marked is drawn in place of another.
+    fn add(&mut self, flight: Flight<'a>, is_marked: bool) {
         if self.count == 0 || flight.since != self.last_departure {
             self.departures += 1;
             self.last_departure = flight.since;
@@ -45,7 +46,12 @@ impl<'a> Lane<'a> {
         }
         self.count += 1;
         match self.groups.get_mut(self.departures - 1) {
-            Some(group) if group.drawn.len() == SIDE_BY_SIDE => group.more += 1,
+            Some(group) if group.drawn.len() == SIDE_BY_SIDE => {
+                group.more += 1;
+                if is_marked {
+                    group.drawn[SIDE_BY_SIDE - 1] = flight;
+                }
+            }
             Some(group) => group.drawn.push(flight),
             None => {}
         }
@@ -53,7 +59,7 @@ impl<'a> Lane<'a> {
 }
 
 /// The lanes are in the order in which their foremost entries are due.
-pub(super) fn all(simulation: &Simulation) -> Vec<Lane<'_>> {
+pub(super) fn all(simulation: &Simulation, marked: Option<MessageId>) -> Vec<Lane<'_>> {
     let mut lanes = Vec::new();
     let mut places = HashMap::new();
     for flight in simulation.flights() {
@@ -62,9 +68,19 @@ pub(super) fn all(simulation: &Simulation) -> Vec<Lane<'_>> {
             lanes.push(Lane::default());
             lanes.len() - 1
         });
-        lanes[place].add(flight);
+        lanes[place].add(flight, marked.is_some() && message_in(flight.what) == marked);
     }
     lanes
+}
+
+fn message_in(pending: &Pending) -> Option<MessageId> {
+    match pending {
+        Pending::ToBroker(_, Request::Publish(publish)) => Some(publish.id),
+        Pending::ToQueue(transit) => Some(transit.message().id),
+        Pending::ToClient(_, Reply::Deliver { delivery, .. }) => Some(delivery.message.id),
+        Pending::ToClient(_, Reply::Return { message, .. }) => Some(message.id),
+        _ => None,
+    }
 }
 
 /// What the agenda's entries share if they are drawn on one lane. The fields that compare quickest come first.

@@ -1,9 +1,10 @@
 //! Messages that have just come to nothing, and where they fell.
 
+use super::obstacles::{Obstacles, plate};
 use crate::{
     amqp::{MessageId, Millis},
     broker::{Fact, Fate},
-    picture::{Layout, Point, point},
+    picture::{Layout, Rect, point},
     sim::{Event, NodeId, Simulation, Step},
 };
 
@@ -13,8 +14,8 @@ const SHOWN_FOR: Millis = 2500;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Loss {
     pub step: u64,
-    /// The place is just below the node that it fell from.
-    pub at: Point,
+    /// Its words fit in this, which is just below the node that it fell from or as near as there is room.
+    pub room: Rect,
     pub message: MessageId,
     /// How many more went with it.
     pub more: usize,
@@ -35,24 +36,34 @@ pub enum LossCause {
 }
 
 /// Gives the latest loss of each node.
-pub(super) fn recent(simulation: &Simulation, layout: &Layout, past: &[Step]) -> Vec<Loss> {
-    let mut losses: Vec<Loss> = Vec::new();
+pub(super) fn recent(
+    simulation: &Simulation,
+    layout: &Layout,
+    past: &[Step],
+    obstacles: &mut Obstacles,
+) -> Vec<Loss> {
+    let (mut losses, mut nodes) = (Vec::new(), Vec::new());
     for step in past.iter().rev().take_while(|step| step.time + SHOWN_FOR > simulation.now()) {
-        let Some((node, cause)) = place_and_cause(simulation, &step.event) else { continue };
+        let Some((node, cause)) =
+            place_and_cause(simulation, &step.event).filter(|(node, _)| !nodes.contains(node))
+        else {
+            continue;
+        };
         let messages = step.event.messages();
         let (Some(rect), Some(&message)) = (layout.nodes.get(&node), messages.first()) else { continue };
         let gap = match node {
-            NodeId::Client(_) => 0,
-            // Below the messages that it delays.
-            NodeId::Exchange(address) if simulation.broker().delayed_count(&address) > 0 => 32,
+            NodeId::Client(_) => 6,
             NodeId::Exchange(_) => 14,
             // Below its settings.
             NodeId::Queue(_) => 28,
         };
-        let at = point(rect.centre().x, rect.bottom() + gap);
-        if losses.iter().all(|later| later.at != at) {
-            losses.push(Loss { step: step.number, at, message, more: messages.len() - 1, cause });
-        }
+        let more = messages.len() - 1;
+        let words = if matches!(cause, LossCause::NoRoute | LossCause::QueueGone) { 19 } else { 13 };
+        let width = plate(words + if more > 0 { more.to_string().len() + 2 } else { 0 }) + 20;
+        let room = obstacles
+            .take_room_near(Rect::around(point(rect.centre().x, rect.bottom() + gap + 12), (width, 24)));
+        losses.push(Loss { step: step.number, room, message, more, cause });
+        nodes.push(node);
     }
     losses
 }

@@ -7,8 +7,11 @@ mod later;
 mod losses;
 mod neighbours;
 mod nodes;
+mod obstacles;
+mod resting;
 mod settings;
 mod sprites;
+mod subject;
 
 pub use colours::{ColourBy, Palette, Swatch};
 pub use explanation::Explanation;
@@ -16,11 +19,13 @@ pub use losses::{Loss, LossCause};
 pub use nodes::{
     BodyPlace, Caveat, ConsumerFace, Ending, ExchangeFace, Face, Node, ProducerFace, QueueFace, Reader, Token,
 };
+use obstacles::Obstacles;
+pub use resting::RestingPlace;
 pub use settings::{Capacity, NodeSettings, Setting};
 pub use sprites::{Glyph, Sprite};
 
 use crate::{
-    amqp::{Millis, Name, Table},
+    amqp::{MessageId, Millis, Name, Table},
     broker::{Exchange, HashedPart, MATCH, MatchCondition, Share, Verdict},
     picture::{Differences, Layout, LinkId, Path, Point, Rect, layout::LinkRoute},
     sim::{Simulation, Step},
@@ -86,7 +91,11 @@ pub struct Picture {
     pub nodes: Vec<Node>,
     pub links: Vec<Link>,
     pub losses: Vec<Loss>,
+    /// The message of the current step, if it is among them, is the last, and so lies on top.
     pub sprites: Vec<Sprite>,
+    /// That message, if it has no other place in the picture.
+    pub aside: Option<(MessageId, Rect)>,
+    obstacles: Obstacles,
     /// It is empty while messages are coloured by their numbers. Otherwise it ends with the grey.
     pub legend: Vec<Swatch>,
 }
@@ -107,19 +116,32 @@ impl Picture {
         past: &[Step],
         explanation: Option<&Explanation>,
     ) -> Self {
+        let message = past.last().and_then(|step| step.event.messages().first().copied());
         let mut picture = Self {
             bounds: layout.bounds,
             vhosts: layout.vhosts.clone(),
             nodes: nodes::all(simulation, layout, explanation),
             links: links(simulation, layout, explanation),
-            losses: losses::recent(simulation, layout, past),
-            sprites: sprites::all(simulation, whole, layout.bounds),
+            losses: Vec::new(),
+            aside: None,
+            obstacles: Obstacles::default(),
+            sprites: sprites::all(simulation, whole, layout.bounds, message),
             legend: Vec::new(),
         };
         picture.note_differences(simulation.scenario());
         picture.caption_bindings();
-        if let Some(message) = past.last().and_then(|step| step.event.messages().first().copied()) {
+        if let Some(step) = past.last() {
+            picture.mark_nodes(simulation, step);
+        }
+        if let Some(message) = message {
+            picture.mark_message(simulation, message);
             picture.show_body(message);
+        }
+        picture.obstacles = Obstacles::of(&picture);
+        picture.losses = losses::recent(simulation, layout, past, &mut picture.obstacles);
+        picture.keep_sprites_clear();
+        if let Some(message) = message {
+            picture.show_aside(message);
         }
         picture
     }

@@ -9,7 +9,7 @@ use crate::{
 
 /// The most room that a link's label takes, and that a caption beside it does.
 const LABEL: (i32, i32) = (170, 24);
-const CAPTION: (i32, i32) = (108, 14);
+pub(super) const CAPTION: (i32, i32) = (108, 14);
 /// A picture with more links than this is no place to learn what a binding is.
 const MOST_CAPTIONED: usize = 60;
 /// So many of the keys that producers send are told apart from each other.

@@ -27,6 +27,8 @@ pub struct Node {
     pub caveat: Option<Caveat>,
     /// An edit that lies ahead on the timeline adds it.
     pub is_later: bool,
+    /// The current step is about it.
+    pub is_marked: bool,
 }
 
 /// How a node differs from the real one.
@@ -157,6 +159,8 @@ pub struct Token {
     /// The queue holds it back from its consumers.
     pub withheld: bool,
     pub countdown: Option<(Ending, Countdown)>,
+    /// The current step is about it. It may be listed out of turn, after the others.
+    pub is_marked: bool,
     /// Without one it has the colour of its number.
     pub hue: Option<usize>,
 }
@@ -174,7 +178,11 @@ impl Token {
         Self { message: message.id, content: Some(message.clone()), ..Self::default() }
     }
 
-    fn in_a_queue(Slot { message, unacked, redelivered, hold, expiry, .. }: Slot) -> Self {
+    pub(super) fn of_job(job: &Job) -> Self {
+        Self { redelivered: job.redelivered, ..Self::of(&job.message) }
+    }
+
+    pub(super) fn in_a_queue(Slot { message, unacked, redelivered, hold, expiry, .. }: Slot) -> Self {
         let countdown = match hold {
             Some(Hold::Retry(delay)) => Some((Ending::IsRetried, delay)),
             // A message does not expire while a consumer has it.
@@ -207,7 +215,7 @@ pub(super) fn all(simulation: &Simulation, layout: &Layout, explanation: Option<
         });
         let caveat = caveat(simulation, id);
         let (id, name, differences) = (id.clone(), name.clone(), Differences::default());
-        Node { id, name, differences, rect: *rect, face, settings, caveat, is_later: false }
+        Node { id, name, differences, rect: *rect, face, settings, caveat, is_later: false, is_marked: false }
     };
     let mut nodes: Vec<_> = layout.nodes.iter().map(node).collect();
     nodes.sort_by_cached_key(|node| (node.rect.x, node.rect.y));
@@ -248,7 +256,6 @@ fn client(simulation: &Simulation, name: &Name) -> Option<(Face, NodeSettings)> 
         return Some((face, NodeSettings::of_producer(producer)));
     }
     let consumer = scenario.consumer(name)?;
-    let token = |job: &Job| Token { redelivered: job.redelivered, ..Token::of(&job.message) };
     let face = Face::Consumer(ConsumerFace {
         presence,
         paused: client.is_paused(),
@@ -257,7 +264,7 @@ fn client(simulation: &Simulation, name: &Name) -> Option<(Face, NodeSettings)> 
         cancelled: client.is_cancelled(),
         received: client.received,
         held: client.jobs.len(),
-        tokens: client.jobs.values().take(LISTED).map(token).collect(),
+        tokens: client.jobs.values().take(LISTED).map(Token::of_job).collect(),
         body: None,
     });
     Some((face, NodeSettings::of_consumer(consumer, simulation.reads_a_stream(consumer))))

@@ -28,9 +28,11 @@ pub struct Sprite {
     pub glyph: Glyph,
     since: Millis,
     due: Millis,
-    path: Path,
+    pub(super) path: Path,
+    /// The part of its path that it leaves out, to set out in the open.
+    pub(super) start: f64,
     /// How far along it stands for those who want no motion. A link's messages are spread out in order.
-    still_at: f64,
+    pub(super) still_at: f64,
     /// Its place among those that travel with it, and how many of them are drawn.
     pub rank: (usize, usize),
     /// How many travel with it and are not drawn.
@@ -71,12 +73,8 @@ impl Sprite {
         self.place_along(self.progress(time))
     }
 
-    pub fn still_place(&self) -> (f64, f64) {
-        self.place_along(self.still_at)
-    }
-
-    fn place_along(&self, part: f64) -> (f64, f64) {
-        let (x, y) = self.path.place(part, CLEARANCE);
+    pub(super) fn place_along(&self, part: f64) -> (f64, f64) {
+        let (x, y) = self.path.place(self.start + part * (1.0 - self.start), CLEARANCE);
         let (rank, drawn) = self.rank;
         (x, y + (rank as f64 - (drawn - 1) as f64 / 2.0) * PITCH)
     }
@@ -101,15 +99,20 @@ impl Sprite {
     }
 }
 
-pub(super) fn all(simulation: &Simulation, layout: &Layout, area: Rect) -> Vec<Sprite> {
+pub(super) fn all(
+    simulation: &Simulation,
+    layout: &Layout,
+    area: Rect,
+    marked: Option<MessageId>,
+) -> Vec<Sprite> {
     let sprite = |&Flight { since, due, what }: &Flight| {
         let (glyph, path) = glyph_and_path(simulation, layout, what)?;
         let extent = if let Glyph::Progress(consumer) = glyph { consumer } else { path.extent() };
-        let sprite = Sprite { glyph, since, due, path, still_at: 0.0, rank: (0, 1), more: 0 };
+        let sprite = Sprite { glyph, since, due, path, start: 0.0, still_at: 0.0, rank: (0, 1), more: 0 };
         extent.overlaps(area).then_some(sprite)
     };
     let mut sprites = Vec::new();
-    for lane in lanes::all(simulation) {
+    for lane in lanes::all(simulation, marked) {
         if sprites.len() >= MOST_SPRITES {
             break;
         }
@@ -126,6 +129,9 @@ pub(super) fn all(simulation: &Simulation, layout: &Layout, area: Rect) -> Vec<S
             }
         }
     }
+    let is_marked = |it: &mut Sprite| matches!(it.glyph, Glyph::Message { id, .. } | Glyph::Word(id, _) if Some(id) == marked);
+    let on_top: Vec<_> = sprites.extract_if(.., is_marked).collect();
+    sprites.extend(on_top);
     sprites
 }
 

@@ -1,6 +1,6 @@
 //! Producers and consumers.
 
-use super::{Align, Look, Writer, fitted, one_line};
+use super::{Align, Look, Writer, fitted, messages::first_of, one_line};
 use crate::{
     picture::{BodyPlace, ConsumerFace, Distance, ProducerFace, Rect, and_more, point},
     text::{Arg, picture},
@@ -91,7 +91,10 @@ impl Writer<'_> {
             more(*shown).is_none_or(|it| waiting_at(*shown) + Look::Count.width(&it) <= end.x + 4)
         };
         let shown = (0..=WAITING_SHOWN).rfind(fits).unwrap_or(0);
-        for (job, left) in face.tokens.iter().zip([start.x].into_iter().chain((0..shown).map(waiting_at))) {
+        for (job, left) in first_of(&face.tokens, 1 + shown)
+            .into_iter()
+            .zip([start.x].into_iter().chain((0..shown).map(waiting_at)))
+        {
             self.lettering.tokens.push((job.clone(), Rect::centred_on_row(left, start.y, (JOB, JOB))));
         }
         let received = self.plain(picture::received(face.received));

@@ -22,6 +22,16 @@ pub struct TimeLeft {
     pub widest: Word,
 }
 
+/// The first so many. A marked one that comes later takes the place of the last.
+pub(super) fn first_of(tokens: &[Token], count: usize) -> Vec<&Token> {
+    let mut shown: Vec<_> = tokens.iter().take(count).collect();
+    if let (Some(last), Some(marked)) = (shown.last_mut(), tokens.iter().skip(count).find(|it| it.is_marked))
+    {
+        *last = marked;
+    }
+    shown
+}
+
 impl Writer<'_> {
     /// Writes the counts with the time that is left, and gives the room that remains for messages.
     pub(super) fn counts(&mut self, frame: Rect, counts: Vec<Phrase>, tokens: &[Token]) -> Rect {
@@ -58,10 +68,10 @@ impl Writer<'_> {
         let more_width = |shown| more(shown).map_or(0, |it| Look::More.width(&it) + 2);
         let pitch = |token: &Token| if token.countdown.is_some() { RING_PITCH } else { PITCH };
         let fits = |shown: &usize| {
-            tokens[..*shown].iter().map(pitch).sum::<i32>() + more_width(*shown) <= free.width
+            first_of(tokens, *shown).into_iter().map(pitch).sum::<i32>() + more_width(*shown) <= free.width
         };
         let shown = (0..=tokens.len()).rfind(fits).unwrap_or(0);
-        for token in &tokens[..shown] {
+        for token in first_of(tokens, shown) {
             free.width -= pitch(token);
             self.token(token, Rect::around(free.right_port(0) + point(pitch(token) / 2, 0), (TOKEN, TOKEN)));
         }

@@ -2,7 +2,7 @@
 
 use super::{
     Align, Look, Writer, fitted,
-    messages::{PITCH, TOKEN},
+    messages::{PITCH, TOKEN, first_of},
 };
 use crate::{
     picture::{Capacity, Distance, QueueFace, Reader, Rect, Setting, and_more, point},
@@ -82,7 +82,7 @@ impl Writer<'_> {
         let shown = (0..=face.tokens.len()).rfind(fits).unwrap_or(0);
         let newest = free.right() - older_width(shown) - shown as i32 * PITCH + PITCH / 2;
         let middle = |behind: usize| point(newest + behind as i32 * PITCH, frame.centre().y);
-        for (behind, token) in face.tokens[..shown].iter().enumerate() {
+        for (behind, token) in first_of(&face.tokens, shown).into_iter().enumerate() {
             self.token(token, Rect::around(middle(behind), (TOKEN, TOKEN)));
         }
         if face.ready > shown && fits(&shown) {

@@ -18,7 +18,7 @@ const HANDLES: &str = ".halo, .port, .reach, .overlay";
 const SELECTION: &[&str] = &["selected"];
 /// These tell of the run, and not of the design.
 const OF_THE_RUN: &str = ".token, .moving, .streams, .loss, .countdowns, .count, .more, .tag, .tagged, .priority, \
-    .pointer, .reader, .track, .gauge, .marks";
+    .pointer, .reader, .track, .gauge, .marks, .mark";
 const VERDICTS: &[&str] = &["matched", "missed", "lit"];
 const SHAPE_LOOKS: &[&str] =
     &["fill", "stroke", "stroke-width", "stroke-dasharray", "stroke-linecap", "opacity"];

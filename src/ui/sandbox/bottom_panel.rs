@@ -8,7 +8,7 @@ use yew::prelude::*;
 use super::{HandleProps, SandboxView, charts, console, findings, protocol, send_bar, tables};
 use crate::{
     analysis::{charts::History, fault_report::FaultReporter},
-    editor::console::Console,
+    editor::{Experiment, console::Console},
     text::{self, Language, Phrase, page, sandbox, shortcuts as words},
     ui::{
         code, dom,
@@ -115,6 +115,18 @@ impl BottomPanel {
             Change::Resize(height) => (self.is_open, self.height) = (true, height.min(MOST_HEIGHT)),
         }
         preferences::remember_bottom_panel(self.is_open, self.height, &self.tab);
+    }
+
+    /// Opens the tab that a thing to try speaks of, if it speaks of one.
+    pub fn open_for(&mut self, experiment: Experiment, state: &TabState) {
+        match experiment {
+            Experiment::MetricsCharts => self.apply(Change::Open(text::charts::title)),
+            Experiment::AlarmWatch => {
+                state.tables.borrow_mut().show_connections();
+                self.apply(Change::Open(text::tables::title));
+            }
+            _ => {}
+        }
     }
 
     /// With no `tabs`, it has only the narration and the transport.

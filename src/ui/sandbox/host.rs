@@ -14,13 +14,16 @@ use super::{
 };
 use crate::{
     amqp::{Address, Name},
-    editor::sandbox::{Gesture, Sandbox, Stale},
+    editor::{
+        Command,
+        sandbox::{Gesture, Sandbox, Stale},
+    },
     formats::run_link,
     picture::Rect,
     sim::NodeId,
     text::Language,
     ui::{
-        stage,
+        node_card, stage,
         workbench::{RunLoop, View},
     },
 };
@@ -133,6 +136,7 @@ impl SandboxHost {
                     <div class="free-area">{ overview::view(view) }</div>
                 </div>
                 { self.canvas.view(view, self.run.layers()) }
+                <>{ node_card::view(view) }</>
             </>
         }
     }
@@ -174,7 +178,13 @@ impl Component for SandboxHost {
         let mut sandbox = context.props().state.borrow_mut();
         let stale = match message {
             Message::Gesture(gesture) => {
+                if let Gesture::Run(Command::ShowMe(experiment)) = gesture {
+                    self.panel.open_for(experiment, &self.handle.tab_state);
+                }
                 let stale = self.canvas.apply(&mut sandbox, gesture);
+                if stale == Stale::Viewport && sandbox.workbench().examined().is_some() {
+                    node_card::place();
+                }
                 self.handle.gestures += u64::from(stale == Stale::All);
                 stale
             }

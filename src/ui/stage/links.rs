@@ -9,12 +9,13 @@ use crate::{
     text::{Language, lettering::Lettering, picture},
 };
 
-/// `selected` is `None` where nothing can be selected.
+/// Draws either the line or the label, since messages pass between the two. `selected` is `None` where nothing can be
+/// selected.
 #[autoprops]
 #[component]
-pub fn LinkView(link: &Link, selected: &Option<bool>, language: Language) -> Html {
+pub fn LinkView(link: &Link, is_label: bool, selected: &Option<bool>, language: Language) -> Html {
     let verdict = link.matched.map(|matched| if matched { "matched" } else { "missed" });
-    let label = link.label.as_ref().map(|(label, _)| {
+    let label = link.label.as_ref().filter(|_| is_label).map(|(label, _)| {
         html! {
             <g class={classes!("label", (*label == Label::Key("".into())).then_some("empty"))}>
                 { shapes::tooltip(language.text(picture::caption(label, &label.users_text().unwrap_or_default()))) }
@@ -28,9 +29,11 @@ pub fn LinkView(link: &Link, selected: &Option<bool>, language: Language) -> Htm
             class={classes!("link", verdict, fallback, link.broken.then_some("broken"), link.is_later.then_some("later"), (*selected == Some(true)).then_some("selected"))}
             data-link={selected.map(|_| super::link_key(&link.id))}
         >
-            { selected.map(|_| shapes::path("reach", link.path.svg_data())) }
-            { shapes::path("line", link.path.svg_data()) }
-            { link.path.arrowhead().map(|outline| shapes::path("head", outline)) }
+            if !is_label {
+                { selected.map(|_| shapes::path("reach", link.path.svg_data())) }
+                { shapes::path("line", link.path.svg_data()) }
+                { link.path.arrowhead().map(|outline| shapes::path("head", outline)) }
+            }
             { label }
         </g>
     }

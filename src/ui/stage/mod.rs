@@ -50,7 +50,7 @@ pub fn view(view: &View, moving: &Layers) -> Html {
     let (_, broker) = &picture.vhosts[0];
     // An upright broker has room only for its caption.
     let legend = if narrow_screen().matches() {
-        point(picture.bounds.right(), broker.y + 48)
+        point(picture.bounds.right(), broker.y + 10)
     } else {
         point(broker.right() - 18, 24)
     };
@@ -109,14 +109,21 @@ pub fn links_and_nodes(view: &View, moving: &Layers, selection: Option<&Selectio
         // On the canvas links may share a trunk, and those that are lit have to lie on top.
         links.sort_by_cached_key(|link| (is_selected(link), link.matched == Some(true)));
     }
+    let layer = |is_label: bool| {
+        html! {
+            <g aria-hidden="true">
+                for link in links.iter().filter(|link| !is_label || link.label.is_some()) {
+                    <LinkView key={link_key(&link.id)} link={Link::clone(link)} {is_label} selected={is_selected(link)} {language} />
+                }
+            </g>
+        }
+    };
     html! {
         <>
             <g class="streams" aria-hidden="true" ref={&moving.streams} />
-            <g aria-hidden="true">
-                for link in links {
-                    <LinkView key={link_key(&link.id)} link={link.clone()} selected={is_selected(link)} {language} />
-                }
-            </g>
+            { layer(false) }
+            <g class="moving" aria-hidden="true" ref={&moving.messages} />
+            { layer(true) }
             <g>
                 for node in &picture.nodes {
                     <NodeView key={node_key(&node.id)} node={node.clone()} selected={selected_nodes.as_ref().map(|nodes| nodes.contains(&node.id))} {language} />
@@ -184,13 +191,21 @@ pub fn link_key(id: &LinkId) -> String {
 }
 
 pub fn losses(view: &View) -> Html {
-    view.snapshot.picture.losses.iter().map(|loss| fallen(view, loss)).collect()
+    let picture = &view.snapshot.picture;
+    let aside = picture.aside.map(|(message, room)| {
+        shapes::token(
+            &Token { message, hue: picture.hue_of(message), ..Token::default() },
+            room,
+            view.language,
+        )
+    });
+    html! { <><>{ for picture.losses.iter().map(|loss| fallen(view, loss)) }</><g class="aside">{ aside }</g></> }
 }
 
 fn fallen(view: &View, loss: &Loss) -> Html {
     let more = if loss.more > 0 { format!("+{} ", loss.more) } else { String::new() };
     let reason = format!("{more}{}", view.text(picture::loss(loss.cause)));
-    let plate = shapes::plate_for(&reason, loss.at.x, loss.at.y + 13, 22);
+    let plate = shapes::plate_for(&reason, loss.room.centre().x, loss.room.centre().y, 22);
     let token =
         Token { message: loss.message, hue: view.snapshot.picture.hue_of(loss.message), ..Token::default() };
     html! {

@@ -6,9 +6,9 @@ use wasm_bindgen::JsValue;
 use web_sys::Element;
 use yew::NodeRef;
 
-use super::{countdowns::Countdowns, distance::ScaleWatcher, shapes::plate_for};
+use super::{countdowns::Countdowns, distance::ScaleWatcher};
 use crate::{
-    picture::{Glyph, Picture, Point, Rect, Sprite, columns, token_number},
+    picture::{Glyph, Picture, Point, Rect, RestingPlace, Sprite, token_number},
     text::lettering::progress_bar,
     ui::{
         dom,
@@ -22,6 +22,9 @@ pub struct Layers {
     /// This layer lies below the links, whose labels it would hide.
     pub streams: NodeRef,
     pub countdowns: NodeRef,
+    /// This one lies between the lines of the links and their labels.
+    pub messages: NodeRef,
+    /// This one lies on top, and has the progress of jobs.
     pub tokens: NodeRef,
 }
 
@@ -31,18 +34,28 @@ pub struct MovingLayer {
     picture: Option<Rc<Picture>>,
     /// There is one element for each of the picture's sprites.
     elements: Vec<Element>,
+    /// Where the sprites stand for as long as the clock does, and at what time.
+    resting: Option<(f64, Vec<RestingPlace>)>,
     countdowns: Countdowns,
     scale: Option<ScaleWatcher>,
 }
 
 impl MovingLayer {
-    pub fn draw(&mut self, picture: &Rc<Picture>, time: f64, is_still: bool) {
-        self.try_draw(picture, time, is_still).expect("the names of elements and attributes are valid");
+    /// The picture `is_still` for those who want no motion, and `is_resting` while its clock stands.
+    pub fn draw(&mut self, picture: &Rc<Picture>, time: f64, is_still: bool, is_resting: bool) {
+        self.try_draw(picture, time, is_still, is_resting)
+            .expect("the names of elements and attributes are valid");
     }
 
-    fn try_draw(&mut self, picture: &Rc<Picture>, time: f64, is_still: bool) -> Result<(), JsValue> {
-        let (Some(layer), Some(streams)) =
-            (self.layers.tokens.cast::<Element>(), self.layers.streams.cast::<Element>())
+    fn try_draw(
+        &mut self,
+        picture: &Rc<Picture>,
+        time: f64,
+        is_still: bool,
+        is_resting: bool,
+    ) -> Result<(), JsValue> {
+        let [Some(layer), Some(messages), Some(streams)] =
+            [&self.layers.tokens, &self.layers.messages, &self.layers.streams].map(NodeRef::cast::<Element>)
         else {
             return Ok(());
         };
@@ -52,12 +65,19 @@ impl MovingLayer {
         }
         if !self.picture.as_ref().is_some_and(|drawn| Rc::ptr_eq(drawn, picture)) {
             layer.set_text_content(None);
+            messages.set_text_content(None);
             streams.set_text_content(None);
-            let elements = picture.sprites.iter().map(|sprite| create(&layer, &streams, sprite, picture));
+            self.resting = None;
+            let elements =
+                picture.sprites.iter().map(|sprite| create(&layer, &messages, &streams, sprite, picture));
             self.elements = elements.collect::<Result<_, _>>()?;
             self.picture = Some(picture.clone());
         }
-        for (sprite, element) in picture.sprites.iter().zip(&self.elements) {
+        self.resting.take_if(|(since, _)| *since != time);
+        if is_still || is_resting {
+            self.resting.get_or_insert_with(|| (time, picture.resting_places((!is_still).then_some(time))));
+        }
+        for (index, (sprite, element)) in picture.sprites.iter().zip(&self.elements).enumerate() {
             if let Glyph::Progress(consumer) = sprite.glyph {
                 let width = f64::from(progress_bar(consumer).width) * sprite.progress(time);
                 element.set_attribute("width", &width.to_string())?;
@@ -68,7 +88,11 @@ impl MovingLayer {
             } else if sprite.has_arrived(time) {
                 element.remove();
             } else {
-                let (x, y) = if is_still { sprite.still_place() } else { sprite.place(time) };
+                let resting = self.resting.as_ref().map(|(_, places)| places[index]);
+                let (x, y) =
+                    resting.map_or_else(|| sprite.place(time), |it| (it.middle.x.into(), it.middle.y.into()));
+                element
+                    .toggle_attribute_with_force("data-untagged", resting.is_some_and(|it| it.hides_tag))?;
                 element.set_attribute("transform", &format!("translate({x} {y})"))?;
             }
         }
@@ -78,6 +102,7 @@ impl MovingLayer {
 
 fn create(
     layer: &Element,
+    messages: &Element,
     streams: &Element,
     sprite: &Sprite,
     picture: &Picture,
@@ -86,7 +111,7 @@ fn create(
         Glyph::Progress(consumer) => return add_rect(layer, "progress", progress_bar(*consumer), 3),
         Glyph::Stream { of_words: true, .. } => return add(streams, "path", "words", &[]),
         Glyph::Stream { count, count_at: Point { x, y }, .. } => {
-            add(layer, "text", "stream-count", &[("x", *x), ("y", *y)])?
+            add(messages, "text", "stream-count", &[("x", *x), ("y", *y)])?
                 .set_text_content(Some(&format!("×{count}")));
             return add(streams, "path", "", &[]);
         }
@@ -94,7 +119,7 @@ fn create(
         Glyph::Word(id, word) => (*id, Some(*word)),
     };
     let number = id.0.to_string();
-    let group = add(layer, "g", "", &[])?;
+    let group = add(messages, "g", "", &[])?;
     let size = match word {
         Some(_) => "ack",
         None if number.len() > 2 => "long",
@@ -113,30 +138,13 @@ fn create(
     if sprite.more > 0 {
         add_text(&group, "name", 25, &format!("+{}", sprite.more))?;
     }
-    if let Glyph::Message { correlation_id, reply_to, .. } = &sprite.glyph {
-        let fields = [("id", correlation_id), ("↩", reply_to)];
-        let lines: Vec<_> =
-            fields.iter().filter_map(|(name, value)| Some(format!("{name} {}", value.as_ref()?))).collect();
-        add_tag(&group, &lines, sprite.rank)?;
+    if let Some((lines, room)) = sprite.tag() {
+        add_rect(&group, "tag", room, 5)?;
+        for (line, row) in lines.iter().zip(0..) {
+            add_text(&group, "key tagged small", room.y + 10 + row * 15, line)?;
+        }
     }
     Ok(group)
-}
-
-/// The tag goes above the first of the messages that travel together, and below the last.
-fn add_tag(group: &Element, lines: &[String], (rank, abreast): (usize, usize)) -> Result<(), JsValue> {
-    const LINE: i32 = 15;
-    let Some(longest) =
-        lines.iter().max_by_key(|line| columns(line)).filter(|_| rank == 0 || rank + 1 == abreast)
-    else {
-        return Ok(());
-    };
-    let height = LINE * lines.len() as i32 + 4;
-    let top = if rank == 0 { -16 - height } else { 16 };
-    add_rect(group, "tag", Rect { y: top, height, ..plate_for(longest, 0, 0, -12) }, 5)?;
-    lines
-        .iter()
-        .zip(0..)
-        .try_for_each(|(line, row)| add_text(group, "key tagged small", top + 10 + row * LINE, line))
 }
 
 pub(super) fn add(

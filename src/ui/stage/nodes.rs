@@ -32,7 +32,8 @@ pub fn NodeView(node: &Node, selected: &Option<bool>, language: Language) -> Htm
         >
             { shapes::tooltip(language.text(picture::tooltip(node))) }
             { (*selected == Some(true)).then(|| halo(node)) }
-            { body(node) }
+            { node.is_marked.then(|| ring(node)) }
+            { outline(node, "body", 0) }
             { contents(&Lettering::of_node(node, language), language) }
             { selected.map(|_| port(node.rect)) }
         </g>
@@ -40,20 +41,21 @@ pub fn NodeView(node: &Node, selected: &Option<bool>, language: Language) -> Htm
 }
 
 /// The body is kept apart from what changes inside it, or Yew would remake it and cut off a touch.
-fn body(node: &Node) -> Html {
-    let (frame, half) = (node.rect, node.rect.height / 2);
+fn outline(node: &Node, class: &'static str, margin: i32) -> Html {
+    let frame = node.rect.grown(margin, margin);
+    let half = frame.height / 2;
     match node.face {
-        Face::Producer(_) => rect("body", frame, half),
+        Face::Producer(_) => rect(class, frame, half),
         Face::Exchange(_) => {
-            let (slant, side) = (EXCHANGE_SLANT, frame.width - 2 * EXCHANGE_SLANT);
+            let (slant, side) = (EXCHANGE_SLANT + margin / 2, frame.width - 2 * EXCHANGE_SLANT - margin);
             let (x, y) = (frame.x, frame.centre().y);
             shapes::path(
-                "body",
+                class,
                 format!("M{x} {y}l{slant} -{half}h{side}l{slant} {half}l-{slant} {half}h-{side}z"),
             )
         }
-        Face::Consumer(_) => rect("body", frame, 12),
-        Face::Queue(_) | Face::Absent { .. } => rect("body", frame, 8),
+        Face::Consumer(_) => rect(class, frame, 12 + margin),
+        Face::Queue(_) | Face::Absent { .. } => rect(class, frame, 8 + margin),
     }
 }
 
@@ -66,6 +68,14 @@ fn contents(lettering: &Lettering, language: Language) -> Html {
     parts.extend(pointers.iter().map(pointer));
     parts.extend(tokens.iter().map(|(token, face)| shapes::token(token, *face, language)));
     html! { <>{ Html::from_iter(parts) }{ for words.iter().map(shapes::word) }</> }
+}
+
+/// That of a queue goes around its name and its settings too.
+fn ring(node: &Node) -> Html {
+    match node.face {
+        Face::Queue(_) => rect("mark", footprint(Kind::Queue, node.rect).grown(6, 0), 12),
+        _ => outline(node, "mark", 6),
+    }
 }
 
 fn halo(node: &Node) -> Html {

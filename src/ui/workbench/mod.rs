@@ -114,7 +114,7 @@ impl Component for WorkbenchScreen {
                         { pattern_tabs(&view, *pattern) }
                     }
                     <p class="purpose">
-                        { view.say(purpose) }{ " " }
+                        <span>{ view.say(purpose) }</span>{ " " }
                         <a href={route::lesson(pattern.first_lesson())}>{ view.say(page::lessons_on_this()) }</a>
                     </p>
                     { stage::view(&view, self.run.layers()) }

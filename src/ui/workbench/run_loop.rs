@@ -87,7 +87,7 @@ impl RunLoop {
         }
         let time =
             if self.is_still { workbench.timeline().simulation().now() as f64 } else { workbench.clock() };
-        self.moving.draw(&self.snapshot.picture, time, self.is_still);
+        self.moving.draw(&self.snapshot.picture, time, self.is_still, workbench.is_clock_standing());
         if workbench.examined().is_some() {
             node_card::place();
         }

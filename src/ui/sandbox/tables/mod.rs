@@ -46,6 +46,12 @@ pub struct TableChoices {
     followed: Selection,
 }
 
+impl TableChoices {
+    pub fn show_connections(&mut self) {
+        (self.table, self.filter) = (Table::Connections, String::new());
+    }
+}
+
 #[component]
 pub fn Tables(HandleProps { handle }: &HandleProps) -> Html {
     let (sandbox, language) = (handle.sandbox.borrow(), handle.language);

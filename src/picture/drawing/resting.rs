@@ -1,0 +1,108 @@
+//! A message passes beneath labels, but where it stands still it is in the open.
+
+use super::{
+    Glyph, Picture, Sprite,
+    obstacles::{Obstacles, plate, shifted},
+};
+use crate::picture::{Point, Rect, columns, point};
+
+/// A message goes up to so many steps of so many units along its path to find room, before it leaves the path.
+const MOST_STEPS: i32 = 20;
+const STEP: f64 = 6.0;
+/// More messages than this could not all keep clear of each other.
+const MOST_KEPT_APART: usize = 40;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct RestingPlace {
+    pub middle: Point,
+    /// There is no room for the sprite's tag, which is left out for as long as it rests.
+    pub hides_tag: bool,
+}
+
+impl Picture {
+    /// Gives the place of each sprite, for when the clock stands at this time. With no `time`, the messages of a link
+    /// are spread out along it.
+    pub fn resting_places(&self, time: Option<f64>) -> Vec<RestingPlace> {
+        let mut obstacles = self.obstacles.clone();
+        // The marked message is the last, and chooses first.
+        let rest = |(turn, sprite): (usize, &Sprite)| {
+            if turn >= MOST_KEPT_APART {
+                obstacles = self.obstacles.clone();
+            }
+            sprite.rest(time.map_or(sprite.still_at, |time| sprite.progress(time)), &mut obstacles)
+        };
+        let mut places: Vec<_> = self.sprites.iter().rev().enumerate().map(rest).collect();
+        places.reverse();
+        places
+    }
+
+    /// No message sets out from beneath a label, and no count of a stream stands there.
+    pub(super) fn keep_sprites_clear(&mut self) {
+        for sprite in &mut self.sprites {
+            if let Glyph::Stream { count_at, .. } = &mut sprite.glyph {
+                *count_at = self.obstacles.take_room_near(Rect::around(*count_at, (44, 14))).centre();
+            } else if let Some(outline) = sprite.outline() {
+                let mut parts =
+                    (0..MOST_STEPS).map(|steps| sprite.part_of(steps)).take_while(|part| *part < 0.6);
+                let start =
+                    parts.find(|part| self.obstacles.is_clear(shifted(outline, sprite.point_along(*part))));
+                sprite.start = start.unwrap_or(0.0);
+            }
+        }
+    }
+}
+
+impl Sprite {
+    /// The room that a token takes around its middle, with the count of those that travel with it.
+    pub fn outline(&self) -> Option<Rect> {
+        let token = match self.glyph {
+            Glyph::Message { .. } => Rect::around(Point::default(), (26, 26)),
+            Glyph::Word(_, word) => Rect::around(Point::default(), (17 + 7 * word.len() as i32, 20)),
+            Glyph::Progress(_) | Glyph::Stream { .. } => return None,
+        };
+        Some(if self.more > 0 { Rect { height: 46, ..token } } else { token })
+    }
+
+    /// The lines of its tag, and the room that they take around its middle. The tag goes above the first of the
+    /// messages that travel together, and below the last.
+    pub fn tag(&self) -> Option<(Vec<String>, Rect)> {
+        let Glyph::Message { correlation_id, reply_to, .. } = &self.glyph else { return None };
+        let fields = [("id", correlation_id), ("↩", reply_to)];
+        let lines: Vec<_> =
+            fields.iter().filter_map(|(name, value)| Some(format!("{name} {}", value.as_ref()?))).collect();
+        let (rank, abreast) = self.rank;
+        let width = plate(lines.iter().map(|line| columns(line)).max()?) - 14;
+        let height = 15 * lines.len() as i32 + 4;
+        let room = Rect { x: -width / 2, y: if rank == 0 { -16 - height } else { 16 }, width, height };
+        (rank == 0 || rank + 1 == abreast).then_some((lines, room))
+    }
+
+    fn part_of(&self, steps: i32) -> f64 {
+        f64::from(steps) * STEP / self.path.length().max(1.0)
+    }
+
+    fn point_along(&self, part: f64) -> Point {
+        let (x, y) = self.place_along(part);
+        point(x.round() as i32, y.round() as i32)
+    }
+
+    /// Takes the nearest place that is clear for it and its tag, on its path if it can.
+    fn rest(&self, part: f64, obstacles: &mut Obstacles) -> RestingPlace {
+        let Some(token) = self.outline() else { return RestingPlace::default() };
+        let find = |outline: Rect| {
+            let parts =
+                (0..MOST_STEPS).flat_map(|steps| [part + self.part_of(steps), part - self.part_of(steps)]);
+            let places = parts.filter(|part| (0.0..=1.0).contains(part)).map(|part| self.point_along(part));
+            let on_the_path =
+                places.map(|place| shifted(outline, place)).find(|room| obstacles.is_clear(*room));
+            let room =
+                on_the_path.or_else(|| obstacles.room_near(shifted(outline, self.point_along(part))))?;
+            Some((room, point(room.x - outline.x, room.y - outline.y)))
+        };
+        let with_tag = self.tag().map(|(_, tag)| find(tag.union(token)));
+        let found = with_tag.flatten().or_else(|| find(token));
+        found.inspect(|(room, _)| obstacles.add(*room));
+        let middle = found.map_or_else(|| self.point_along(part), |(_, middle)| middle);
+        RestingPlace { middle, hides_tag: with_tag == Some(None) }
+    }
+}
