@@ -70,9 +70,22 @@ pub fn meaning(feature: &Feature) -> Phrase {
         Feature::Durable => phrase!("durable", "持久化"),
         Feature::AutoDelete => phrase!("auto-delete", "自动删除"),
         Feature::Internal => phrase!("internal", "内部"),
-        Feature::Exclusive => phrase!("exclusive", "排他"),
+        Feature::Exclusive => phrase!("exclusive", "独占"),
         Feature::Delayed(_) => phrase!("messages delayed", "延迟中的消息"),
-        Feature::Argument { name, .. } => verbatim(Arg::code(name)),
+        Feature::Argument { letters, name, .. } => match *letters {
+            "AE" => phrase!("alternate exchange", "备用交换机"),
+            "TTL" => phrase!("messages expire", "消息会过期"),
+            "Exp" => phrase!("expires when unused", "闲置后过期"),
+            "Lim" => phrase!("length limit", "长度上限"),
+            "Lim B" => phrase!("limit in bytes", "字节数上限"),
+            "DlL" => phrase!("delivery limit", "投递上限"),
+            "Ovfl" => phrase!("what happens when full", "满了以后的处理方式"),
+            "DLX" => phrase!("dead-letter exchange", "死信交换机"),
+            "DLK" => phrase!("dead-letter routing key", "死信路由键"),
+            "Pri" => phrase!("priorities", "优先级"),
+            "SAC" => phrase!("single active consumer", "单活消费者"),
+            _ => verbatim(Arg::code(name)),
+        },
         Feature::OtherArguments(_) => phrase!("other arguments", "其他参数"),
         Feature::Policy(_) => phrase!("policy", "策略"),
         Feature::Confirms => phrase!("publisher confirms", "发布确认"),
@@ -84,7 +97,7 @@ pub fn meaning(feature: &Feature) -> Phrase {
 pub fn detail(feature: &Feature) -> Phrase {
     match feature {
         Feature::Delayed(count) => labelled(meaning(feature), *count),
-        Feature::Argument { value, .. } => labelled(meaning(feature), Arg::code(value)),
+        Feature::Argument { name, value, .. } => labelled(Arg::code(name), Arg::code(value)),
         Feature::OtherArguments(all) => verbatim(Arg::code(all)),
         _ => meaning(feature),
     }

@@ -53,7 +53,7 @@ test("an excerpt follows the Publish form and is copied by itself, and the langu
 test("the program follows an edit and its Undo, wherever the timeline stands", async ({ lab, page }) => {
   await openCode(lab, "simple");
   await lab.press("Add queue");
-  await expect(lit(page)).toContainText('queue_declare("queue-1"');
+  await expect(listing(page).locator("[aria-current]")).toContainText(["queue_declare(", '"queue-1"']);
   await lab.step();
   await lab.press("Add queue", "Back");
   await lab.shows("Queue queue-2: 0 ready, 0 unacked, added later");

@@ -18,8 +18,8 @@ const HANDLES: &str = ".halo, .port, .reach, .overlay";
 const SELECTION: &[&str] = &["selected"];
 /// These tell of the run, and not of the design.
 const OF_THE_RUN: &str = ".token, .moving, .streams, .loss, .countdowns, .count, .more, .tag, .tagged, .priority, \
-    .pointer, .reader, .track, .gauge, .marks, .mark";
-const VERDICTS: &[&str] = &["matched", "missed", "lit"];
+    .pointer, .reader, .track, .gauge, .marks, .mark, .later .caveat";
+const STATES: &[&str] = &["matched", "missed", "lit", "later"];
 const SHAPE_LOOKS: &[&str] =
     &["fill", "stroke", "stroke-width", "stroke-dasharray", "stroke-linecap", "opacity"];
 const TEXT_LOOKS: &[&str] =
@@ -88,7 +88,7 @@ impl Drawing {
                 let text = key.text_content().unwrap_or_default();
                 key.set_text_content(text.strip_prefix("✓ ").or(text.strip_prefix("✕ ")).or(Some(&text)));
             }
-            remove_all(&copy, OF_THE_RUN, VERDICTS)?;
+            remove_all(&copy, OF_THE_RUN, STATES)?;
         }
         // For a moment it lies beside the original, where the style sheets reach it and the pointer does not.
         copy.set_attribute("data-still", "")?;

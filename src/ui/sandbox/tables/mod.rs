@@ -79,6 +79,9 @@ pub fn Tables(HandleProps { handle }: &HandleProps) -> Html {
     let rows = all_rows[table as usize];
     let picker = Picker { handle: handle.clone(), rows: rows.clone(), connections: connections.clone() };
 
+    use_effect_with((table, filter.clone(), scroller.clone()), |(.., scroller)| {
+        scroller.cast::<Element>().inspect(|it| it.set_scroll_top(0));
+    });
     use_effect_with((selection.clone(), table, filter.clone()), {
         let (picker, scroller) = (picker.clone(), scroller.clone());
         move |_| _ = scroller.cast().map(|it| scroll_to(&it, picker.selected_row()))
