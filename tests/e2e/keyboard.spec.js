@@ -267,7 +267,7 @@ test("the lab's rows and columns are moved by their buttons", async ({ lab, page
   }
 });
 
-for (const tab of [undefined, "Events", "Protocol", "Charts", "Console", "Code"]) {
+for (const tab of [undefined, "Events", "Protocol", "Tables", "Charts", "Console", "Code"]) {
   test(`a Step is announced, and of Play only where it stops: ${tab ?? "a pattern page"}`, async ({ lab, page }) => {
     if (tab) await openExample(lab, "work").then(() => page.getByRole("tab", { name: tab }).click());
     else await lab.openFast("work");

@@ -59,7 +59,7 @@ test("the exported picture has what is out of view too", async ({ lab, page }) =
   await lab.press("Export");
   const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name: "SVG" }).click()]);
   const svg = await readFile(await download.path(), "utf8");
-  expect([svg.match(/<title>q\d+</g).length, svg.match(/<title>k\d+\.\*</g).length]).toEqual([300, 300]);
+  expect([svg.match(/<title>q\d+: durable</g).length, svg.match(/<title>k\d+\.\*</g).length]).toEqual([300, 300]);
   await expect(node(page, "Queue q0")).toHaveCount(0);
 });
 
