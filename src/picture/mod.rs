@@ -25,4 +25,4 @@ pub use layout::{
 };
 pub use note::{NOTE_LINE, NOTE_PADDING, clear_of, note_box, note_height, note_lines};
 pub use path::Path;
-pub use shortening::Differences;
+pub use shortening::{Differences, fitted_apart};

@@ -2,6 +2,8 @@
 
 use std::{collections::HashMap, ops::Range};
 
+use super::columns;
+
 /// No name or key is longer, and of another text no more could be shown.
 const LONGEST: usize = 255;
 /// So many characters are kept from a difference on, for as long as anything else can go.
@@ -70,6 +72,12 @@ impl Differences {
             .or_else(|| cut_until(&characters, &mut { cuts }, fits))
             .unwrap_or_else(|| "…".into())
     }
+}
+
+/// Shortens each text to so many columns.
+pub fn fitted_apart(texts: &[&str], room: usize) -> impl Iterator<Item = String> {
+    let all = Differences::among(texts).into_iter().zip(texts);
+    all.map(move |(differences, text)| differences.shorten(text, &|shown| columns(shown) <= room))
 }
 
 fn characters(text: &str) -> Vec<char> {

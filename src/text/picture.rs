@@ -7,10 +7,10 @@ use super::{
 };
 use crate::{
     amqp::Millis,
-    broker::{Hold, QueueKind},
+    broker::{Hold, Queue, QueueKind},
     picture::{
-        Caveat, ColourBy, ConsumerFace, Differences, Ending, ExchangeFace, Face, Label, LossCause, Node,
-        ProducerFace, Swatch, Token, columns, fitted,
+        Caveat, ColourBy, ConsumerFace, Ending, ExchangeFace, Face, Label, LossCause, Node, ProducerFace,
+        Reader, Swatch, Token, fitted, fitted_apart,
     },
     sim::{NodeId, Presence},
 };
@@ -109,14 +109,12 @@ pub fn colouring(by: &ColourBy) -> Phrase {
 /// Names each colour of the legend. Long values stay distinguishable.
 pub fn swatches(legend: &[Swatch]) -> Vec<Phrase> {
     let values: Vec<_> = legend.iter().map(|it| it.value.as_deref().unwrap_or_default()).collect();
-    let name = |(swatch, differences): (&Swatch, Differences)| match swatch.value.as_deref() {
+    let name = |(swatch, shown): (&Swatch, String)| match swatch.value.as_deref() {
         None => phrase!("other", "其他"),
         Some("") => empty(),
-        Some(value) => {
-            verbatim(Arg::code(&differences.shorten(&visible(value), &|shown| columns(shown) <= 24)))
-        }
+        Some(_) => verbatim(Arg::code(&visible(&shown))),
     };
-    legend.iter().zip(Differences::among(&values)).map(name).collect()
+    legend.iter().zip(fitted_apart(&values, 24)).map(name).collect()
 }
 
 /// The name to show. The default exchange has none of its own.
@@ -143,16 +141,10 @@ pub fn label(node: &Node) -> Phrase {
         ),
         Face::Queue(face) => (
             queue_label(name(node), face.ready, face.unacked),
-            [
+            vec![
                 (face.delayed > 0).then(|| delayed_count(face.delayed)),
                 (face.held_letters > 0).then(|| held_letter_count(face.held_letters)),
-                Some(verbatim(Arg::plain(face.kind.name()))),
-            ]
-            .into_iter()
-            .chain(face.readers.iter().map(|it| {
-                Some(if it.behind == 0 { up_to_date(&it.name) } else { behind(&it.name, it.behind) })
-            }))
-            .collect(),
+            ],
         ),
         Face::Consumer(face) => (
             consumer_label(name(node), face.received),
@@ -168,7 +160,18 @@ pub fn label(node: &Node) -> Phrase {
         Face::Absent { .. } => return absent_exchange(name(node)),
     };
     let last = [node.caveat.map(caveat), node.is_later.then(added_later)];
-    more.into_iter().chain(last).flatten().chain(settings(node)).fold(label, with_detail)
+    more.into_iter()
+        .chain(last)
+        .flatten()
+        .chain(type_and_readers(node))
+        .chain(settings(node))
+        .fold(label, with_detail)
+}
+
+fn type_and_readers(node: &Node) -> Vec<Phrase> {
+    let Face::Queue(queue) = &node.face else { return Vec::new() };
+    let place = |it: &Reader| if it.behind == 0 { up_to_date(&it.name) } else { behind(&it.name, it.behind) };
+    [verbatim(Arg::plain(queue.kind.name()))].into_iter().chain(queue.readers.iter().map(place)).collect()
 }
 
 /// A consumer may have any number of rules, and a list of them all would help nobody.
@@ -220,9 +223,13 @@ pub fn countdown(ending: Ending, left: Millis) -> Phrase {
 }
 
 /// The third count is of what a quorum queue holds back from its consumers, and is left out if it is 0.
-pub fn queue_counts(ready: usize, unacked: usize, withheld: usize) -> Phrase {
-    let counts = ready_and_unacked(ready, unacked);
-    if withheld == 0 { counts } else { and_withheld(counts, withheld) }
+pub fn queue_counts(queue: &Queue) -> Phrase {
+    let counts = ready_and_unacked(queue.ready_count(), queue.unacked_count());
+    match queue.withheld_count() {
+        _ if queue.kind.is_log() => kept(queue.ready_count()),
+        0 => counts,
+        withheld => and_withheld(counts, withheld),
+    }
 }
 
 pub fn hold(hold: Hold) -> Phrase {

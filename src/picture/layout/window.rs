@@ -9,7 +9,7 @@ use std::{
 use super::{Layout, footprint};
 use crate::{
     amqp::Name,
-    picture::{Graph, Kind, Path, Point, Rect, columns, fitted, point},
+    picture::{Graph, Kind, Path, Point, Rect, columns, fitted_apart, point},
 };
 
 /// A picture with no more nodes and links than this is always drawn in full.
@@ -108,8 +108,9 @@ impl Window {
 /// Each name goes above its box, unless an earlier one is in the way.
 fn legible<'a>(names: impl Iterator<Item = (&'a Name, Rect)>, scale: f64) -> Vec<(String, Point)> {
     let mut shown = Vec::<(String, Rect)>::new();
-    for (name, rect) in names.filter(|(name, _)| !name.is_empty()) {
-        let name = fitted(name, NAME_ROOM);
+    let (names, boxes): (Vec<_>, Vec<_>) =
+        names.filter(|(name, _)| !name.is_empty()).map(|(name, rect)| (name.as_str(), rect)).unzip();
+    for (name, rect) in fitted_apart(&names, NAME_ROOM).zip(boxes) {
         let size = (((columns(&name) + 1) as f64 * LETTER.1 / scale) as i32, (LETTER.0 * 1.1 / scale) as i32);
         let room = Rect::around(point(rect.centre().x, rect.y - size.1 / 2), size);
         if shown.iter().all(|(_, other)| !other.overlaps(room)) {

@@ -7,7 +7,7 @@ use crate::{
     analysis::connections::Status,
     editor::sandbox::{Gesture, Sandbox},
     picture::{
-        Rect, fitted,
+        Differences, Rect, columns,
         pipes::{Lane, Pipe},
     },
     text::{Language, pipes as words},
@@ -33,13 +33,24 @@ pub fn view(sandbox: &Sandbox, language: Language) -> Option<Html> {
     let left_out = all
         .left_out
         .map(|(count, at)| shapes::text("note", at.x, at.y, language.text(words::left_out(count))));
-    Some(html! { <g>{ bar }<>{ for all.pipes.iter().map(|it| pipe(it, language)) }</>{ left_out }</g> })
+    let names: Vec<_> = all.pipes.iter().map(|it| &*it.connection.name).collect();
+    let pipes = all
+        .pipes
+        .iter()
+        .zip(Differences::among(&names))
+        .map(|(it, differences)| pipe(it, &differences, language));
+    Some(html! { <g>{ bar }<>{ for pipes }</>{ left_out }</g> })
 }
 
-fn pipe(Pipe { connection, body, label, lanes }: &Pipe, language: Language) -> Html {
+fn pipe(
+    Pipe { connection, body, label, lanes }: &Pipe,
+    differences: &Differences,
+    language: Language,
+) -> Html {
     let hue = HUES[connection.connection.0 as usize % HUES.len()];
     let flange = |y| shapes::rect("flange", Rect { y, height: 6, ..body.grown(3, 0) }, 2);
-    let (middle, name) = (label.centre(), fitted(&connection.name, label.width as usize / 9));
+    let name = differences.shorten(&connection.name, &|shown| columns(shown) <= label.width as usize / 9);
+    let middle = label.centre();
     let parts = [
         shapes::rect("bore", *body, 0),
         flange(body.y - 3),

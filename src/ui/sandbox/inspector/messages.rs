@@ -33,7 +33,7 @@ pub fn view(view: &SandboxView, address: &Address, queue: &Queue) -> Html {
         row(view, slot.message, offsets.next().unwrap_or_else(why))
     };
     let rest = queue.total().saturating_sub(MOST_MESSAGES);
-    let counts = picture::queue_counts(queue.ready_count(), queue.unacked_count(), queue.withheld_count());
+    let counts = picture::queue_counts(queue);
     let context = view.form_context(String::new());
     language.subsection(
         inspector::counted(topology::messages(), counts),
