@@ -54,10 +54,11 @@ impl Picture {
             let node = &self.nodes[index];
             if matches!(&node.face, Face::Consumer(it) if it.tokens.first().is_some_and(|job| job.message == message))
             {
+                // The tag keeps as far from other nodes as from its own, so that it is plain whose it is.
                 let tag = |y| Rect { y, height: 22, ..node.rect };
                 let room = [tag(node.rect.y - 33), tag(node.rect.bottom() + 11)]
                     .into_iter()
-                    .find(|it| self.is_free(*it));
+                    .find(|it| self.is_free(it.grown(0, 10)));
                 let place = room.map_or(BodyPlace::Inside, |it| BodyPlace::Tag(it.centre()));
                 if let Face::Consumer(face) = &mut self.nodes[index].face {
                     face.body = Some(place);

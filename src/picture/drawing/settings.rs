@@ -135,12 +135,12 @@ impl NodeSettings {
 
     pub(super) fn of_consumer(consumer: &ConsumerSpec, reads_a_stream: bool) -> Self {
         let (mut all, ConsumerSpec { auto_ack, answer, rules, .. }) = (Self::default(), consumer);
+        all.shown.push(if *auto_ack { Setting::AutoAck } else { Setting::Prefetch(consumer.prefetch) });
         all.add(
             StreamOffset::parse(consumer.stream_offset.as_ref())
                 .filter(|_| reads_a_stream)
                 .map(Setting::StartsAt),
         );
-        all.shown.push(if *auto_ack { Setting::AutoAck } else { Setting::Prefetch(consumer.prefetch) });
         rules.iter().for_each(|rule| all.shown.push(Setting::Rule(rule.clone())));
         all.add_if(*answer != Answer::Ack, Setting::Answer { answer: *answer, has_rules: !rules.is_empty() });
         all.add_if(consumer.priority != 0, Setting::Priority(consumer.priority));

@@ -35,7 +35,7 @@ pub(super) fn first_of(tokens: &[Token], count: usize) -> Vec<&Token> {
 impl Writer<'_> {
     /// Writes the counts with the time that is left, and gives the room that remains for messages.
     pub(super) fn counts(&mut self, frame: Rect, counts: Vec<Phrase>, tokens: &[Token]) -> Rect {
-        let (left, room) = (frame.x + 8, frame.width - 14 - RING_PITCH);
+        let (left, room) = (frame.x + 8, frame.width - 16 - RING_PITCH);
         let soonest =
             tokens.iter().filter_map(|it| it.countdown).min_by_key(|(_, countdown)| countdown.until);
         let time_left = soonest.filter(|_| counts.len() < 3).map(|(ending, countdown)| {
@@ -59,7 +59,7 @@ impl Writer<'_> {
             used = used.max(widest.rect.right());
             self.lettering.time_left = Some(TimeLeft { ending, countdown, widest });
         }
-        Rect { x: used + 2, width: frame.right() - 4 - used - 2, ..frame }
+        Rect { x: used + 2, width: frame.right() - 6 - used - 2, ..frame }
     }
 
     /// The first is on the right. With a `total`, those that do not fit are counted. Gives the room that is left.

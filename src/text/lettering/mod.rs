@@ -204,8 +204,12 @@ impl Writer<'_> {
 
 /// Joins as many of the texts as fit, and counts the rest.
 fn one_line(texts: &[String], room: i32) -> String {
-    let rest =
-        |shown: usize| if shown < texts.len() { format!(" +{}", texts.len() - shown) } else { String::new() };
+    let rest = |shown: usize| match texts.len().saturating_sub(shown) {
+        0 => String::new(),
+        // Straight after a number it would be read as a sum.
+        count if texts[shown - 1].ends_with(|it: char| it.is_ascii_digit()) => format!(" · +{count}"),
+        count => format!(" +{count}"),
+    };
     let mut lines = (1..=texts.len().min(4)).rev().map(|shown| texts[..shown].join(" · ") + &rest(shown));
     lines.find(|line| Look::Note.width(line) <= room).unwrap_or_else(|| {
         let first = texts.first().map_or("", String::as_str);
