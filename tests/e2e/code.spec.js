@@ -56,7 +56,7 @@ test("the program follows an edit and its Undo, wherever the timeline stands", a
   await expect(listing(page).locator("[aria-current]")).toContainText(["queue_declare(", '"queue-1"']);
   await lab.step();
   await lab.press("Add queue", "Back");
-  await lab.shows("Queue queue-2: 0 ready, 0 unacked, classic, added later");
+  await lab.shows("Queue queue-2: 0 ready, 0 unacked, added later");
   await expect(listing(page)).toContainText("queue-2");
   await lab.press("Undo");
   await expect(listing(page)).not.toContainText("queue-2");

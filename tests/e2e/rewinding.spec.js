@@ -14,7 +14,7 @@ async function drawAndRewind(lab) {
   await lab.run("Send");
   await lab.press("Add consumer", "Add queue");
   await timeline(lab.page).fill("1");
-  await lab.shows("Queue queue-2: 0 ready, 0 unacked, classic, added later");
+  await lab.shows("Queue queue-2: 0 ready, 0 unacked, added later");
 }
 
 test("what was added later is faint, exported, shared and reloaded", async ({ lab, page, browser }) => {

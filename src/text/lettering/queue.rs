@@ -95,7 +95,10 @@ impl Writer<'_> {
         }
 
         // A reader stands under the last message that it has been given.
-        let at = |place: usize| face.readers.iter().filter(|it| it.behind.min(shown) == place).collect();
+        // A marked message from further back takes the last place, so a reader there is among the older ones.
+        let in_turn = shown.saturating_sub(face.tokens[shown..].iter().any(|it| it.is_marked).into());
+        let place_of = |reader: &Reader| if reader.behind < in_turn { reader.behind } else { shown };
+        let at = |place: usize| face.readers.iter().filter(|it| place_of(it) == place).collect();
         let places = (0..=shown).rev().map(|place| (place, at(place)));
         let places: Vec<(usize, Vec<&Reader>)> =
             places.filter(|(_, readers): &(_, Vec<_>)| !readers.is_empty()).collect();
