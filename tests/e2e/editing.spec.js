@@ -93,7 +93,7 @@ test("a name is typed in place: a refusal keeps it, Escape gives it up, and leav
   await lab.shows("Queue 邮件: 0 ready");
 });
 
-test("a note is typed, stays text, is moved and deleted, and survives a reload", async ({ lab, page }) => {
+test("a note is typed, stays text, is moved and deleted, and is kept by a reload and a picture", async ({ lab, page }) => {
   const text = "<b>Why</b> a failed payment waits here for five seconds";
   await page.mouse.dblclick(200, 520);
   await item(page, "Note").click();
@@ -111,6 +111,9 @@ test("a note is typed, stays text, is moved and deleted, and survives a reload",
   await expect.poll(() => lab.stored()).toContain("failed payment");
   await page.reload();
   await expect(note(page, text)).toBeInViewport();
+  await lab.press("Export");
+  const [picture] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name: "SVG" }).click()]);
+  expect(await readFile(await picture.path(), "utf8")).toContain("&lt;b&gt;Why&lt;/b&gt;");
 });
 
 test("menus open by pointer and by keyboard, and offer a node's actions", async ({ lab, page }) => {
@@ -160,6 +163,13 @@ test("a selection is pasted into another tab, and a field keeps its own clipboar
   await other.page.keyboard.press("Control+x");
   expect(await other.page.evaluate(() => navigator.clipboard.readText())).toBe("just.text");
   await other.shows("Queue jobs-1: 0 ready");
+});
+
+test("a lesson's binding key is typed in place", async ({ lab, page }) => {
+  await page.goto("./#/learn/zero-words");
+  await page.locator(".canvas .link .label", { hasText: "parcel" }).first().dblclick();
+  await type(lab, "New key", "parcel.#.*");
+  await expect(page.locator(".canvas .link.selected")).toContainText("parcel.#.*");
 });
 
 test.describe("by touch", () => {

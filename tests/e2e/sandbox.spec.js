@@ -19,7 +19,7 @@ async function expectTopicRouting(lab) {
 }
 
 test("the broker is drawn only once the starters have gone", async ({ lab, page }) => {
-  const [words, broker] = ["How would you like to start?", "Broker · virtual host /"].map((it) => page.getByText(it));
+  const [words, broker] = ["How would you like to start?", "RabbitMQ broker"].map((it) => page.getByText(it));
   await expect(words).toBeVisible();
   await expect(broker).toBeHidden();
   await add(lab, "queue", "orders");

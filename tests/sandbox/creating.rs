@@ -58,7 +58,7 @@ fn each_kind_that_is_offered_comes_linked_as_one_undo() {
 #[test]
 fn a_node_from_the_palette_lands_where_it_is_dropped_and_the_view_stays() {
     let mut bench = Bench::with_one_of_each();
-    let (view, at) = (bench.0.viewport(), bench.0.viewport().to_picture((990.0, 490.0)));
+    let (view, at) = (bench.0.viewport(), bench.0.viewport().to_picture((700.0, 420.0)));
     bench.make(Gesture::Create { what: Addition::Exchange(ExchangeKind::Topic), at: Some(at), from: None });
     assert_eq!((bench.rect("exchange-2").centre(), bench.0.viewport()), (at, view));
     assert_eq!(bench.0.scenario().exchanges[1].kind, ExchangeKind::Topic);
@@ -104,4 +104,12 @@ fn a_new_node_with_its_name_and_its_key_is_one_undo_whether_or_not_the_run_has_b
         assert_eq!(bench.make(Gesture::Undo).0.scenario(), before);
         assert_eq!(bench.make(Gesture::Redo).0.scenario(), after);
     }
+}
+
+#[test]
+fn a_node_that_is_dropped_at_the_edge_is_brought_wholly_into_view() {
+    let mut bench = Bench::with_one_of_each();
+    let at = Some(bench.0.viewport().to_picture((990.0, 490.0)));
+    bench.make(Gesture::Create { what: Addition::Node(Kind::Queue), at, from: None });
+    assert!(bench.0.viewport().shows(bench.rect("queue-2")));
 }

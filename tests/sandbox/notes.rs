@@ -8,7 +8,7 @@ use amqp_lab::{
         sandbox::{Gesture, Sandbox, Target},
     },
     formats::{Example, Pattern, run_link},
-    picture::{Rect, point},
+    picture::{Kind, Rect, point},
     sim::{Prose, TextNote},
     text::{Language, sandbox::refusal},
 };
@@ -101,4 +101,12 @@ fn a_note_makes_way_if_its_file_has_no_places_and_survives_absurd_coordinates() 
     let bench = Bench::of(scenario);
     assert!(bench.0.layout().nodes.values().all(|node| !node.overlaps(boxes(&bench)[0])));
     assert!(!bench.0.can_undo());
+}
+
+#[test]
+fn a_new_node_does_not_land_under_a_note() {
+    let mut bench = Bench::with_one_of_each();
+    let usual = bench.make(Gesture::Add(Kind::Consumer)).rect("consumer-2").centre();
+    bench.make(Gesture::Undo).add_note("Taken", Some(usual)).make(Gesture::Add(Kind::Consumer));
+    assert!(!bench.rect("consumer-2").overlaps(boxes(&bench)[0]));
 }

@@ -48,12 +48,9 @@ impl Sandbox {
         // A deleted node of the same name has left its place behind, for the timeline to go back to.
         nodes.iter().for_each(|node| _ = Rc::make_mut(&mut self.places).remove(node));
         let is_done = self.edit(edits, nodes.first().cloned().zip(place).as_slice());
-        if is_done
-            && place.is_some()
-            && !self.is_fitted
-            && self.viewport.visible().contains(self.places[&nodes[0]])
-        {
+        if is_done && place.is_some() && !self.is_fitted {
             self.select(nodes[0].clone().into());
+            self.uncover_selection();
         } else if is_done {
             self.select_new_node(nodes[0].clone());
         }
@@ -118,7 +115,9 @@ impl Sandbox {
         let renames_vhost = matches!(edits[0], Edit { old: Some(Part::Vhost(_)), new: Some(_), .. });
         edits.iter().for_each(|edit| self.keep_place(edit, renames_vhost));
         self.catch_up();
-        if !places.is_empty() {
+        if places.is_empty() {
+            self.keep_new_nodes_off_notes(&edits);
+        } else {
             keep_vhosts_apart(&self.design_graph, Rc::make_mut(&mut self.places));
         }
         self.record(edits, places_before);

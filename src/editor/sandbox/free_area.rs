@@ -30,6 +30,11 @@ impl Sandbox {
         if self.viewport == before { Stale::Nothing } else { Stale::Overlay }
     }
 
+    /// Pans no further than it takes to bring the selection out from under what floats.
+    pub(super) fn uncover_selection(&mut self) {
+        self.selected_area().into_iter().for_each(|area| self.uncover(area));
+    }
+
     fn selected_area(&self) -> Option<Rect> {
         match &self.selection {
             Selection::Link(link) => Some(Rect::around(self.layout.links.get(link)?.label, (120, 24))),

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{GestureRefusal, Sandbox, Scope, Selection, within_reach};
 use crate::{
     picture::{Layout, Places, Point, Rect, clear_of, footprint, keep_vhosts_apart, note_box, point},
-    sim::TextNote,
+    sim::{Edit, TextNote},
 };
 
 /// The room that is left between a note or a new node and what is there already.
@@ -150,6 +150,20 @@ impl Sandbox {
             .map(|it| it.grown(GAP, GAP))
             .collect();
         clear_of(rect, &taken)
+    }
+
+    /// The layout finds a place for a new node without knowing of the notes.
+    pub(super) fn keep_new_nodes_off_notes(&mut self, edits: &[Edit]) {
+        let (graph, notes) = (self.design_graph.clone(), self.notes.all.clone());
+        let added =
+            edits.iter().filter(|edit| edit.old.is_none()).filter_map(|edit| edit.new.as_ref()?.node());
+        for node in added.filter_map(|id| graph.node(&id)) {
+            let room = footprint(node.kind, node.rect(&self.places));
+            if notes.iter().any(|note| note_box(note).overlaps(room)) {
+                let place = self.places[&node.id] + self.free_room(room, &[]).centre() - room.centre();
+                Rc::make_mut(&mut self.places).insert(node.id.clone(), place);
+            }
+        }
     }
 
     /// Each note goes with the node that it was nearest to, and then out of the way of all that is drawn.

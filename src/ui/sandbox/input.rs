@@ -16,6 +16,7 @@ use crate::{
         Command,
         sandbox::{Gesture, Pixel, Sandbox, Target},
     },
+    picture::Point,
     sim::NodeId,
     ui::{dom, stage},
 };
@@ -35,8 +36,8 @@ struct Input {
     /// Where a finger came down, until it is clear that its swipe is not for the page.
     undecided: Cell<Option<Pixel>>,
     long_press: Cell<Option<Timeout>>,
-    /// Where the mouse last was, if that is on the canvas.
-    mouse: Cell<Option<Pixel>>,
+    /// This is the mouse's last move, if that was on the canvas.
+    hover: RefCell<Option<PointerEvent>>,
 }
 
 type GestureFromEvent = fn(&Input, &Event) -> Option<Gesture>;
@@ -49,7 +50,7 @@ impl Listeners {
             pointers: RefCell::default(),
             undecided: Cell::default(),
             long_press: Cell::default(),
-            mouse: Cell::default(),
+            hover: RefCell::default(),
         });
         let listen = |target: &web_sys::EventTarget, name: &'static str, read: GestureFromEvent| {
             let input = input.clone();
@@ -79,10 +80,7 @@ impl Listeners {
         ];
         events.extend(menu::listen(handle));
         events.extend(palette_drag::listen(&svg, handle));
-        let pointing = input.clone();
-        let mouse =
-            move |()| Some(pointing.handle.sandbox.borrow().viewport().to_picture(pointing.mouse.get()?));
-        events.extend(clipboard::listen(handle, mouse.into()));
+        events.extend(clipboard::listen(handle, Callback::from(move |()| input.hovered_place())));
         Self { _events: events }
     }
 }
@@ -125,6 +123,11 @@ impl Input {
     fn pixel(&self, event: &MouseEvent) -> Pixel {
         let frame = self.svg.get_bounding_client_rect();
         (f64::from(event.client_x()) - frame.left(), f64::from(event.client_y()) - frame.top())
+    }
+
+    fn hovered_place(&self) -> Option<Point> {
+        let at = self.pixel(self.hover.borrow().as_ref()?);
+        Some(self.handle.sandbox.borrow().viewport().to_picture(at))
     }
 
     fn press(&self, event: &Event) -> Option<Gesture> {
@@ -198,7 +201,7 @@ impl Input {
     fn point(&self, event: &Event) -> Option<Gesture> {
         let pointer = event.dyn_ref::<PointerEvent>()?;
         let is_hovering = pointer.pointer_type() != "touch" && dom::is_within(event, ".canvas > svg");
-        self.mouse.set(is_hovering.then(|| self.pixel(pointer)));
+        self.hover.replace(is_hovering.then(|| pointer.clone()));
         let mut pointers = self.pointers.borrow_mut();
         let Some(index) = pointers.iter().position(|(id, _)| *id == pointer.pointer_id()) else {
             return self.handle.sandbox.borrow().linking().map(|_| Gesture::PointAt(self.pixel(pointer)));
