@@ -67,6 +67,9 @@ for (let step = 1; step <= 2; step++) {
   await page.getByRole("button", { name: "Step", exact: true }).dispatchEvent("click");
   await page.waitForTimeout(500);
 }
+// Without the top bar there is room for the sentence under the picture.
+await page.getByRole("banner").evaluate((bar) => (bar.style.display = "none"));
+await page.locator("body").evaluate((body) => (body.style.display = "block"));
 await page.screenshot({ path: PREVIEW });
 
 await browser.close();

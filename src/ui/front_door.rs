@@ -16,9 +16,12 @@ use crate::{
 };
 
 const EXAMPLE: &str = "#example";
+/// At 1× one message would take longer than a visitor waits.
+const SPEED: f64 = 2.0;
 
 /// The example sends its first message by itself, unless the visitor wants nothing to move.
 pub fn start(example: Shared) -> Shared {
+    example.borrow_mut().apply(Command::SetSpeed(SPEED));
     if !preferences::wants_reduced_motion() {
         example.borrow_mut().apply(Command::Send);
     }

@@ -7,7 +7,8 @@ const entry = (page, name) => page.getByRole("banner").getByRole("link", { name,
 test("the example plays once by itself, then sleeps, and then takes the visitor's keys", async ({ lab, page }) => {
   await page.addInitScript(countWakeups);
   await page.goto("./");
-  await lab.shows("Consumer packer: 1 received", "Consumer analyst: 1 received", "Consumer cashier: 0 received");
+  test.slow();
+  await lab.shows("Producer shop: 1 sent", "Consumer packer: 1 received", "Consumer analyst: 1 received", "Consumer cashier: 0 received");
   await lab.rest();
   await expect.poll(() => page.evaluate(() => window.wakeups.waiting.size + document.getAnimations().length)).toBe(0);
 

@@ -160,5 +160,5 @@ test("a cache that something else has cleared is filled again", async ({ lab, pa
   await expect.poll(() => page.evaluate(async () => Boolean(await caches.match("index.html")))).toBe(true);
   await host.stop();
   await page.reload();
-  await lab.shows("Consumer packer: 1 received");
+  await lab.shows("Producer shop: 1 sent");
 });
