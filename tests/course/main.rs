@@ -1,6 +1,7 @@
 //! Plays every lesson. With `--nocapture` it prints all the feedback that a learner would get.
 
 mod files;
+mod labels;
 mod misconceptions;
 mod mistakes;
 mod playing;

@@ -1,9 +1,9 @@
-//! The label of a link, and the caption of a virtual host's box.
+//! What is written between the nodes: a link's label, a loss, and the caption of a virtual host's box.
 
 use super::{Align, Lettering, Look, Word};
 use crate::{
     amqp::Name,
-    picture::{Differences, Distance, Link, LinkId, Rect, columns, point},
+    picture::{Differences, Distance, Link, LinkId, Loss, Rect, columns, point},
     sim::default_vhost,
     text::{Arg, Language, picture},
 };
@@ -32,6 +32,14 @@ impl Lettering {
         words
             .extend(link.caption.map(|at| Word::new(Look::Caption, kind.plain(language), at, Align::Middle)));
         Self { words, ..Self::default() }
+    }
+
+    /// The plate has room on its left for the message.
+    pub fn of_loss(loss: &Loss, language: Language) -> Word {
+        let more = if loss.more > 0 { format!("+{} ", loss.more) } else { String::new() };
+        let reason = more + &picture::loss(loss.cause).plain(language);
+        let word = Word::new(Look::Key, reason, loss.room.centre(), Align::Middle);
+        Word { rect: word.rect.grown(11, 0), ..word }
     }
 
     /// Gives the captions of the boxes. From afar only the name of a virtual host is left.

@@ -19,7 +19,6 @@ use crate::{
         sandbox::{Gesture, Sandbox, Stale},
     },
     formats::run_link,
-    picture::Rect,
     sim::NodeId,
     text::Language,
     ui::{
@@ -121,8 +120,8 @@ impl SandboxHost {
     /// The canvas with all that floats over it, to which a screen may add `more`. The style sheet gives
     /// the free area whatever room they leave.
     pub fn canvas(&self, view: &SandboxView, tools: Tools, more: Html) -> Html {
-        // On a phone, a recording is as tall as its picture needs.
-        let room = if view.workbench.is_recording() { view.snapshot.picture.bounds } else { Rect::default() };
+        // On a phone, a lesson's canvas is as tall as its picture needs.
+        let room = view.sandbox.layout().bounds;
         html! {
             <>
                 <div class="floating" ~style={format!("--across: {}; --down: {}", room.width, room.height)}>

@@ -203,9 +203,7 @@ pub fn losses(view: &View) -> Html {
 }
 
 fn fallen(view: &View, loss: &Loss) -> Html {
-    let more = if loss.more > 0 { format!("+{} ", loss.more) } else { String::new() };
-    let reason = format!("{more}{}", view.text(picture::loss(loss.cause)));
-    let plate = shapes::plate_for(&reason, loss.room.centre().x, loss.room.centre().y, 22);
+    let Word { text: reason, rect: plate, .. } = Lettering::of_loss(loss, view.language);
     let token =
         Token { message: loss.message, hue: view.snapshot.picture.hue_of(loss.message), ..Token::default() };
     html! {

@@ -53,7 +53,7 @@ pub fn word(word: &Word) -> Html {
     html! {
         <>
             { word.look.plate().map(|(class, ..)| rect(class, word.rect, radius)) }
-            <text class={classes!(word.look.class(), align)} x={at.x.to_string()} y={at.y.to_string()}>{ &word.text }</text>
+            <text class={classes!(word.look.class(), align)} x={at.x.to_string()} y={at.y.to_string()} data-room={word.rect.width.to_string()}>{ &word.text }</text>
         </>
     }
 }
