@@ -76,8 +76,10 @@ impl Picture {
         for index in 0..self.links.len() {
             let link = &self.links[index];
             let Some((label, at)) = &link.label else { continue };
+            // In an upright picture, links run down the left of the broker.
+            let x = at.x.max(self.bounds.x + CAPTION.0);
             let place =
-                |down| Some(*at + point(0, down)).filter(|it| self.is_free(Rect::around(*it, CAPTION)));
+                |down| Some(point(x, at.y + down)).filter(|it| self.is_free(Rect::around(*it, CAPTION)));
             match link.id {
                 LinkId::Implicit(_) => self.links[index].caption = place(-21).or(place(21)),
                 LinkId::Binding(_) if !matches!(label, Label::More(_)) => {

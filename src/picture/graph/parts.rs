@@ -30,8 +30,12 @@ impl Graph {
     pub fn parts(&self) -> Vec<GraphPart> {
         let (firsts, links) = self.firsts_of_parts();
         let mut nodes: Vec<_> = (0..self.nodes.len()).collect();
-        // A client names no part. Of equals the first does, which is an exchange before a queue.
-        let weight = |node: usize| links[node] * usize::from(self.nodes[node].kind.is_in_the_broker());
+        // A client names no part, and of equals an exchange does before a queue.
+        let weight = |node: usize| match self.nodes[node].kind {
+            Kind::Exchange => 2 * links[node] + 1,
+            Kind::Queue => 2 * links[node],
+            Kind::Producer | Kind::Consumer => 0,
+        };
         nodes.sort_by_cached_key(|node| (firsts[*node], usize::MAX - weight(*node)));
         let part = |nodes: &[usize]| {
             let (hub, is_the_rest) = (&self.nodes[nodes[0]], links[nodes[0]] == 0);

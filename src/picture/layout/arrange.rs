@@ -108,11 +108,31 @@ impl Plan<'_> {
         let links = nodes.iter().map(|it| self.layers.outgoing[*it].len()).sum();
         let block = if is_a_crowd(nodes.iter().map(|it| self.layers.kind(*it)), links) {
             let own = strip.iter().map(|block| block.room.area()).sum();
-            pack::fold(strip, height.max(pack::height_for(own)))
+            // A part that is shown by itself has to fit the canvas, which is wide and low.
+            let height = height.max(pack::height_for(own));
+            self.folded(strip, if self.expects_consumers { height } else { height * 4 / 5 })
         } else {
             Block::around(strip)
         };
         block.with_margin((0, if links > 0 { PART_MARGIN } else { 0 }))
+    }
+
+    /// Producers and exchanges stay in front of the folded queues, if there are few enough.
+    fn folded(&self, strip: Vec<Block>, height: i32) -> Block {
+        let sends = |block: &Block| self.layers.kind(block.places[0].0) < Kind::Queue;
+        if strip.iter().filter(|it| sends(it)).map(|it| it.room.height).sum::<i32>() > height {
+            return pack::fold(strip, height);
+        }
+        let (senders, others): (Vec<_>, Vec<_>) = strip.into_iter().partition(sends);
+        let mut top = 0;
+        let senders = Block::around(senders.into_iter().map(|block| {
+            let corner = point(block.room.x, top);
+            top += block.room.height;
+            block.moved_to(corner)
+        }));
+        let others = pack::fold(others, height);
+        let corner = point(senders.room.right(), (top - others.room.height) / 2);
+        Block::around([senders, others.moved_to(corner)])
     }
 
     /// Gives each node with its room, in its column and its row.

@@ -14,8 +14,8 @@ const INNER_GAP: (i32, i32) = (204, 96);
 const CLOSE_GAP: (i32, i32) = (100, 76);
 /// A trunk runs in front of the labels of a crowd.
 const CROWDED_GAP: i32 = 270;
-/// Room for a link that leads back from a node. In a crowd it has its label there.
-const LANE: (i32, i32) = (8, 20);
+/// In a crowd, a link that leads back from a node has its label in this room below it.
+const LANE: i32 = 20;
 /// With more links than this, counting their crossings would take too long.
 const MOST_UNTANGLED: usize = 60;
 const ROUNDS: usize = 4;
@@ -74,7 +74,7 @@ impl<'a> Layers<'a> {
     pub fn height(&self, node: usize) -> i32 {
         let labels: i32 = self.arrivals(node).map(label_row).sum();
         let loops = self.outgoing[node].iter().filter(|edge| runs_back(self.graph, edge)).count() as i32;
-        least_height(self.kind(node)).max(labels + 32) + loops * if self.is_crowded { LANE.1 } else { LANE.0 }
+        least_height(self.kind(node)).max(labels + 32) + if self.is_crowded { loops * LANE } else { 0 }
     }
 
     /// The links that come to the node from the left.

@@ -36,8 +36,8 @@ fn size(kind: Kind) -> (i32, i32) {
 
 fn label_row(edge: &Edge) -> i32 {
     match edge.id {
-        // It has a note under its label.
-        LinkId::Implicit(_) => 40,
+        // It has a caption above its label.
+        LinkId::Implicit(_) => 42,
         LinkId::DirectReply(_) => 44,
         _ => 28 * i32::from(edge.has_label()),
     }
@@ -207,8 +207,9 @@ impl Layout {
         let mut tops: Vec<_> = rooms.iter().map(|room| room.y).collect();
         let way = |index: usize| {
             let edge = &graph.edges[index];
-            let row = tops[edge.to] + 14;
             tops[edge.to] += label_row(edge);
+            // A label above a client leaves room for the arrow under it.
+            let row = tops[edge.to] - if graph.nodes[edge.to].kind.is_in_the_broker() { 14 } else { 30 };
             Way::new(graph, &rects, (index, edge), row)
         };
         let mut links: Vec<_> = (0..graph.edges.len()).filter(|it| graph.edges[*it].stands_for > 0).collect();
