@@ -26,12 +26,19 @@ const MOST_STEPS: u64 = 250;
 struct Overlaps {
     found: Vec<String>,
     pictures: usize,
+    last: Option<Rc<Picture>>,
 }
 
 impl Overlaps {
     /// Each label is compared with every other, and with the body of every node but its own.
-    fn look_at(&mut self, picture: &Picture, name: &str) {
+    fn look_at(&mut self, picture: &Rc<Picture>, name: &str) {
         self.pictures += 1;
+        let is_the_same = |it: Rc<Picture>| {
+            (&it.nodes, &it.links, &it.losses) == (&picture.nodes, &picture.links, &picture.losses)
+        };
+        if self.last.replace(picture.clone()).is_some_and(is_the_same) {
+            return;
+        }
         for language in [Language::English, Language::Chinese] {
             let of_nodes = picture.nodes.iter().map(|node| Lettering::of_node(node, language));
             let of_links = picture.links.iter().map(|link| Lettering::of_link(link, language));

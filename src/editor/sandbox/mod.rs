@@ -200,7 +200,8 @@ impl Sandbox {
     pub fn recording(timeline: Timeline, places: &Places) -> Self {
         let mut sandbox = Self::new(timeline);
         sandbox.workbench.make_recording();
-        Rc::make_mut(&mut sandbox.places).extend(places.clone());
+        // A node that only this run has, such as a trial's queue, finds a place among the others.
+        sandbox.places = Rc::new(places.clone());
         sandbox.catch_up();
         sandbox
     }

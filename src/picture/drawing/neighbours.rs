@@ -50,6 +50,7 @@ impl Picture {
 
     /// The consumer that works on the message shows its body.
     pub(super) fn show_body(&mut self, message: MessageId) {
+        let mut tags = Vec::<Rect>::new();
         for index in 0..self.nodes.len() {
             let node = &self.nodes[index];
             if matches!(&node.face, Face::Consumer(it) if it.tokens.first().is_some_and(|job| job.message == message))
@@ -58,7 +59,8 @@ impl Picture {
                 let tag = |y| Rect { y, height: 22, ..node.rect };
                 let room = [tag(node.rect.y - 33), tag(node.rect.bottom() + 11)]
                     .into_iter()
-                    .find(|it| self.is_free(it.grown(0, 10)));
+                    .find(|it| self.is_free(it.grown(0, 10)) && !tags.iter().any(|other| other.overlaps(*it)));
+                tags.extend(room);
                 let place = room.map_or(BodyPlace::Inside, |it| BodyPlace::Tag(it.centre()));
                 if let Face::Consumer(face) = &mut self.nodes[index].face {
                     face.body = Some(place);
