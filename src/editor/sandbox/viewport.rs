@@ -5,7 +5,7 @@ use crate::picture::{Point, Rect, point};
 const SCALES: (f64, f64) = (0.005, 3.0);
 /// A small picture is not blown up beyond this to fill the screen.
 const LARGEST_FIT: f64 = 1.1;
-const MARGIN: i32 = 14;
+const MARGIN: i32 = 10;
 
 /// A place in pixels, from the top left of the canvas.
 pub type Pixel = (f64, f64);

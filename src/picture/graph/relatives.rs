@@ -52,9 +52,14 @@ impl Graph {
     /// The order in which messages first come to the nodes, so that what belongs together lies together.
     pub fn flow_order(&self) -> Vec<usize> {
         let mut targets = vec![Vec::new(); self.nodes.len()];
-        self.edges.iter().for_each(|edge| targets[edge.from].push(edge.to));
+        let mut is_fed = vec![false; self.nodes.len()];
+        for edge in &self.edges {
+            targets[edge.from].push(edge.to);
+            is_fed[edge.to] |= self.nodes[edge.to].kind != Kind::Producer;
+        }
         let (mut order, mut seen) = (Vec::new(), vec![false; self.nodes.len()]);
-        for start in 0..seen.len() {
+        let sources = (0..seen.len()).filter(|node| !is_fed[*node] && self.nodes[*node].kind < Kind::Queue);
+        for start in sources.chain(0..seen.len()) {
             let mut stack = Vec::new();
             let mut found = vec![start];
             loop {

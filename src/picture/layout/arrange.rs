@@ -19,7 +19,7 @@ use crate::{
 const SCREEN: Point = point(1680, 600);
 /// A connected part has this room above and below it, for its trunks.
 const PART_MARGIN: i32 = 30;
-const VHOST_MARGIN: (i32, i32) = (60, 80);
+const VHOST_MARGIN: (i32, i32) = (72, 90);
 
 /// The middle of the column, in a picture with one column of exchanges.
 pub(super) fn column(kind: Kind) -> i32 {

@@ -16,7 +16,7 @@ const MOST_IN_A_COLUMN: usize = 8;
 const LEAST_WIDTH: i32 = 250;
 pub(super) const CAPTION: i32 = 34;
 const SIDE: i32 = 24;
-const TRUNKS: i32 = 40;
+const TRUNKS: i32 = 52;
 /// The room for each of the first few links that lead back: to the right of the queues, and above them.
 const LOOP: Point = point(9, 26);
 pub(super) const GAP: i32 = 36;

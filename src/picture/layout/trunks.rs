@@ -22,6 +22,8 @@ pub(super) struct Trunks<'a> {
     reaches: Vec<i32>,
     /// For each node, the top of its connected part.
     tops: Vec<i32>,
+    /// For each node, the box around the exchanges of its connected part.
+    exchanges: Vec<Option<Rect>>,
 }
 
 impl<'a> Trunks<'a> {
@@ -33,10 +35,15 @@ impl<'a> Trunks<'a> {
         let reaches: Vec<_> = labels.iter().map(|height| (height / 2 + 16).max(68)).collect();
         let firsts = graph.connected_parts();
         let mut tops = vec![i32::MAX; rects.len()];
+        let mut exchanges = vec![None::<Rect>; rects.len()];
         for (node, first) in firsts.iter().enumerate() {
+            if graph.nodes[node].kind == Kind::Exchange {
+                exchanges[*first] = Some(exchanges[*first].map_or(rects[node], |all| all.union(rects[node])));
+            }
             tops[*first] = tops[*first].min(rects[node].centre().y - reaches[node]);
         }
-        Self { graph, rects, reaches, tops: firsts.iter().map(|first| tops[*first]).collect() }
+        let (tops, exchanges) = firsts.iter().map(|first| (tops[*first], exchanges[*first])).unzip();
+        Self { graph, rects, reaches, tops, exchanges }
     }
 
     /// Gives the path from the source to `end`, the label or port of the target, unless they are near.
@@ -67,7 +74,9 @@ impl<'a> Trunks<'a> {
         let lane = from.centre().y + self.reaches[edge.from];
         let gutter = end.x - GUTTER.1 - track;
         let mut corners = vec![start, point(turn, start.y), point(turn, lane)];
-        if (0..=NEAR_BEHIND).contains(&(from.x - end.x)) {
+        let row = Rect::between(point(gutter, lane), point(turn, lane)).grown(0, 8);
+        let is_blocked = self.exchanges[edge.from].is_some_and(|all| all.overlaps(row));
+        if (0..=NEAR_BEHIND).contains(&(from.x - end.x)) && !is_blocked {
             corners.push(point(gutter, lane));
         } else {
             let out = from.x - GUTTER.0 - track - TRACK_PITCH / 2;

@@ -19,7 +19,7 @@ pub const NARROW: i32 = 600;
 const COLUMN: i32 = 200;
 const CLIENTS: i32 = COLUMN + 58;
 /// How far to the left of the column a link comes down from its label, and the label begins.
-const DROP: (i32, i32) = (14, 24);
+const DROP: (i32, i32) = (14, 21);
 /// The gap from the column to the first track on its left, and on its right.
 const GUTTER: (i32, i32) = (34, 12);
 const TRACK_PITCH: i32 = 7;
@@ -36,8 +36,6 @@ fn size(kind: Kind) -> (i32, i32) {
 
 fn label_row(edge: &Edge) -> i32 {
     match edge.id {
-        // It has a caption above its label.
-        LinkId::Implicit(_) => 42,
         LinkId::DirectReply(_) => 44,
         _ => 28 * i32::from(edge.has_label()),
     }
