@@ -27,6 +27,8 @@ struct Overlaps {
     found: Vec<String>,
     pictures: usize,
     last: Option<Rc<Picture>>,
+    /// The text notes of the sandbox that is being looked at.
+    notes: Vec<(String, Rect)>,
 }
 
 impl Overlaps {
@@ -47,7 +49,7 @@ impl Overlaps {
             let others: Vec<_> =
                 losses.chain(Lettering::of_vhosts(&picture.vhosts, language).words).collect();
             for distance in Distance::ALL {
-                let owned = letterings.iter().map(|it| it.rooms(distance));
+                let owned = letterings.iter().map(|it| it.rooms(distance)).chain([self.notes.clone()]);
                 let shown = others.iter().filter(|word| word.look.is_shown_at(distance));
                 let all: Vec<_> =
                     owned.chain(shown.map(|word| vec![(word.text.clone(), word.rect)])).collect();
@@ -81,6 +83,7 @@ impl Overlaps {
             sandbox.apply(Gesture::Resize(size));
             for step in sandbox.workbench().timeline().span().take(MOST_STEPS as usize) {
                 sandbox.apply(Gesture::Run(Command::Seek(step)));
+                self.notes = sandbox.shown_notes().map(|(.., rect)| ("a note".into(), rect)).collect();
                 self.look_at(&sandbox.snapshot().picture, &format!("{name} at {size:?}"));
             }
         }

@@ -44,7 +44,7 @@ fn label_row(edge: &Edge) -> i32 {
 /// The node with its labels and all else that is written above and below it.
 fn room(graph: &Graph, node: usize, rect: Rect) -> Rect {
     let labels: i32 = graph.edges_into(node).map(label_row).sum();
-    let own = with_notices(&graph.nodes[node], rect).union(rect.grown(0, 6));
+    let own = with_notices(&graph.nodes[node], rect).union(rect.grown(0, labels.min(6)));
     Rect { y: own.y - labels, height: own.height + labels, ..rect }
 }
 
@@ -229,7 +229,7 @@ impl Layout {
             let inside = own.clone().filter(|(node, _)| node.kind.is_in_the_broker()).map(|(_, room)| *room);
             let frame = match inside.reduce(Rect::union) {
                 Some(all) => {
-                    all.union(Rect::between(point(left, all.y - CAPTION), point(right, all.bottom() + 4)))
+                    all.union(Rect::between(point(left, all.y - CAPTION), point(right, all.bottom())))
                 }
                 None => Rect::between(point(left, top), point(right, top + EMPTY_BOX)),
             };
