@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use crate::{
-    picture::{EXCHANGE_SLANT, Rect, Token, columns, token_number},
+    picture::{EXCHANGE_SLANT, Rect, Token, token_number},
     text::{
         Language,
         lettering::{Align, Look, Word},
@@ -11,9 +11,6 @@ use crate::{
     },
     ui::widgets::{hue, hue_class},
 };
-
-/// The width of a character of the picture's monospaced text, in tenths of a unit.
-const COLUMN: i32 = 73;
 
 pub fn rect(class: &'static str, Rect { x, y, width, height }: Rect, radius: i32) -> Html {
     let [x, y, width, height, rx] = [x, y, width, height, radius].map(|number| number.to_string());
@@ -33,12 +30,6 @@ pub fn hexagon(class: &'static str, frame: Rect) -> Html {
 /// The text is centred on the point, unless the class says `start` or `end`.
 pub fn text(class: &'static str, x: i32, y: i32, content: AttrValue) -> Html {
     html! { <text {class} x={x.to_string()} y={y.to_string()}>{ content }</text> }
-}
-
-/// A box around the point that holds the text, and this much more.
-pub fn plate_for(text: &str, x: i32, y: i32, extra: i32) -> Rect {
-    let width = columns(text) as i32 * COLUMN / 10 + 18 + extra;
-    Rect::centred_on_row(x - width / 2, y, (width, 24))
 }
 
 /// Draws the word on its plate, if it has one.
