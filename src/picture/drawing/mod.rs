@@ -139,6 +139,7 @@ impl Picture {
         }
         picture.obstacles = Obstacles::of(&picture);
         picture.losses = losses::recent(simulation, layout, past, &mut picture.obstacles);
+        picture.drop_covered_captions();
         picture.keep_sprites_clear();
         if let Some(message) = message {
             picture.show_aside(message);

@@ -57,9 +57,9 @@ impl Picture {
             {
                 // The tag keeps as far from other nodes as from its own, so that it is plain whose it is.
                 let tag = |y| Rect { y, height: 22, ..node.rect };
-                let room = [tag(node.rect.y - 33), tag(node.rect.bottom() + 11)]
-                    .into_iter()
-                    .find(|it| self.is_free(it.grown(0, 10)) && !tags.iter().any(|other| other.overlaps(*it)));
+                let room = [tag(node.rect.y - 33), tag(node.rect.bottom() + 11)].into_iter().find(|it| {
+                    self.is_free(it.grown(0, 10)) && !tags.iter().any(|other| other.overlaps(*it))
+                });
                 tags.extend(room);
                 let place = room.map_or(BodyPlace::Inside, |it| BodyPlace::Tag(it.centre()));
                 if let Face::Consumer(face) = &mut self.nodes[index].face {
@@ -93,6 +93,14 @@ impl Picture {
         }
         if let Some((index, at)) = highest {
             self.links[index].caption = Some(at);
+        }
+    }
+
+    /// A loss that found no clear room takes the place of a caption.
+    pub(super) fn drop_covered_captions(&mut self) {
+        for link in &mut self.links {
+            link.caption
+                .take_if(|at| self.losses.iter().any(|it| it.room.overlaps(Rect::around(*at, CAPTION))));
         }
     }
 
