@@ -118,6 +118,7 @@ test("declaring a queue that an import left out restores its binding, until Undo
   await lab.press("Declare it");
   await lab.shows("Queue q: 0 ready");
   await expect(page.getByText(/1 error, 0 warnings|does not add up/)).toHaveCount(0);
+  await page.locator("summary", { hasText: "Links" }).click();
   await expect(page.getByRole("button", { name: "amq.topic → q" })).toBeVisible();
   await lab.press("Undo");
   await lab.shows("Queue q: not on the broker");

@@ -16,7 +16,12 @@ pub fn view(handle: &Handle, send: &Callback<Message>) -> Html {
     let (name, design) = (store.name(), sandbox.workbench().design());
     let shown_name = shown_name(&name, language);
     let is_saved = store.place().is_some() && store.fault().is_none();
-    let show = |dialog| send.reform(move |_| Message::Show(Some(dialog)));
+    // The focus goes back to the menu's button first, since a dialog returns it to where it was.
+    let chosen = send.reform(|message| {
+        dom::focus("[popovertarget=file-menu]");
+        message
+    });
+    let show = |dialog| chosen.reform(move |_| Message::Show(Some(dialog)));
     let new = send.reform(|_| Message::Begin(Name::default(), Scenario::for_new_work().into(), None));
     let work = html! {
         <>
