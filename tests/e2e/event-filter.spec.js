@@ -17,7 +17,7 @@ test("events are searched beyond those that are listed, and filtered by the sele
   await lab.shows("Consumer worker: 1000 received");
   await lab.rest();
   await lab.showTab("Events");
-  await lab.box("Search events").fill("Publishes message 7 to");
+  await lab.box("Search events").pressSequentially("Publishes message 7 to");
   await expect(rows(lab)).toHaveText([/boss publishes message 7 to/]);
 
   await lab.press("Inspect message 7");

@@ -141,10 +141,7 @@ test("a topology is built, run, rearranged and cut down by touch", async ({ lab,
   expect(await page.evaluate(() => scrollY)).toBe(0);
 
   await page.getByRole("checkbox", { name: "Select several" }).tap();
-  // The sheet leaves little of the picture in view, and a swipe brings the rest.
-  const [[, above], free] = [await middle("producer-1"), await lab.middle(page.locator(".free-area"))];
-  await swipe(page, [[4, free[1]]], [[4, 2 * free[1] - above]]);
-  await tap("producer-1");
+  await tap("exchange-1");
   await page.getByRole("group", { name: "Selection" }).getByRole("button", { name: "Delete" }).tap();
   await expect(page.locator(".node")).toHaveCount(2);
 });

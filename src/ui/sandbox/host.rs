@@ -126,7 +126,7 @@ impl SandboxHost {
             <>
                 <div class="floating" ~style={format!("--across: {}; --down: {}", room.width, room.height)}>
                     { tools::view(view, tools, &self.canvas.zoom_label) }
-                    { scope::view(view) }
+                    <>{ scope::view(view) }</>
                     { more }
                     <>{ stage::colours::legend(view) }</>
                     // A lesson's recording has its own explanation, and no use for remedies.

@@ -27,7 +27,7 @@ pub fn view(view: &SandboxView) -> Html {
             { sender(view) }
             { publish::key_box(view) }
             { view.language.button("", panel::send(), view.on(Command::Send)) }
-            { other_ways_to_send(view) }
+            <>{ other_ways_to_send(view) }</>
             <button class="quiet square" aria-label={&more} title={more} aria-expanded={is_open.to_string()} onclick={view.make(Gesture::ShowPublishForm(!is_open))}>
                 { icon::show(ENVELOPE) }
             </button>

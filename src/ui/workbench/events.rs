@@ -153,9 +153,9 @@ fn Events(props: &Props) -> Html {
         <div class="event-list">
             <div class="event-filter">
                 { state_box(language.text(event_filter::search()), &typed, &Callback::noop()) }
-                { node.map(|node| tick(event_filter::only_node(&node), has_node, EventFilter { node: (!has_node).then_some(node), ..filter.clone() })) }
-                { message.map(|id| tick(event_filter::only_message(id), has_message, EventFilter { message: (!has_message).then_some(id), ..filter.clone() })) }
-                { note.map(|note| language.hint(note)) }
+                <>{ node.map(|node| tick(event_filter::only_node(&node), has_node, EventFilter { node: (!has_node).then_some(node), ..filter.clone() })) }</>
+                <>{ message.map(|id| tick(event_filter::only_message(id), has_message, EventFilter { message: (!has_message).then_some(id), ..filter.clone() })) }</>
+                <>{ note.map(|note| language.hint(note)) }</>
             </div>
             { list(props, &steps, searched, is_searching, &log) }
         </div>

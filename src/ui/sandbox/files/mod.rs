@@ -175,7 +175,7 @@ impl Component for Files {
         html! {
             <>
                 { bar::view(handle, &send) }
-                { starters::view(handle, &send) }
+                <>{ starters::view(handle, &send) }</>
                 <import::Import language={handle.language} {send} />
                 { self.banners(context) }
                 { self.dialog(context) }

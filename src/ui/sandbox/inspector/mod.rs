@@ -56,7 +56,7 @@ pub fn view(view: &SandboxView) -> Html {
                 { message.unwrap_or_default() }
             </focus::FocusKeeper>
             { table::exchange_lists(view) }
-            { rewound_hint(view).filter(|_| is_open) }
+            <>{ rewound_hint(view).filter(|_| is_open) }</>
         </aside>
     }
 }
@@ -73,7 +73,7 @@ fn selected(view: &SandboxView) -> Html {
         <div class="selected">
             { view.language.cross_button(sandbox::close_inspector(), close) }
             { options }
-            { prompts::actions(view) }
+            <>{ prompts::actions(view) }</>
         </div>
     }
 }
