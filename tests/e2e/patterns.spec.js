@@ -134,10 +134,10 @@ test("topic: queues light up while typing, and each binding has its verdict", as
 test("rpc: replies overtake each other and are still paired", async ({ lab, page }) => {
   await lab.open("rpc");
   await lab.press("Run a batch of 2", "Pause");
-  await expect(page.locator(".moving .tagged").first()).toHaveText("id req-1");
-  await expect(page.locator(".moving .tagged").last()).toHaveText("↩ amq.gen-1");
+  await expect(page.locator(".moving .tagged")).toHaveText(["id req-2", "↩ amq.gen-1", "id req-1", "↩ amq.gen-1"]);
   await lab.stepUntil("pairs reply");
   await expect(lab.narration).toContainText("reply 3 with request 2");
+  await lab.fast();
   await lab.run("Play");
   await lab.shows("Producer client-1: 2 sent, 2 answered", "Producer client-2: 0 sent, 0 answered");
 });

@@ -65,14 +65,16 @@ fn a_few_messages_are_drawn_one_by_one() {
 #[test]
 fn a_stream_fills_only_the_stretch_that_its_messages_are_on() {
     let stretch = |workbench: Workbench| {
-        let beads = streams(&workbench)[0].0.beads(workbench.clock(), false, 1);
+        // It is on the binding, the furthest so far. The link before that has room for only a few beads.
+        let all = streams(&workbench).into_iter().map(|(it, _)| it.beads(workbench.clock(), false, 1));
+        let beads = all.max_by_key(|beads| beads.last().map(|(x, _)| *x as i32)).unwrap();
         (beads[0].0, beads[beads.len() - 1].0)
     };
-    let (start, end) = stretch(busy(2, 10_000, 59));
+    let (start, end) = stretch(busy(2, 10_000, 119));
     let (middle, third) = ((start + end) / 2.0, (end - start) / 3.0);
-    let (tail, head) = stretch(busy(2, 10_000, 30));
+    let (tail, head) = stretch(busy(2, 10_000, 90));
     assert!(tail < start + third && (head - middle).abs() < third, "it has just begun");
-    let (tail, head) = stretch(busy(2, 150, 59));
+    let (tail, head) = stretch(busy(2, 150, 119));
     assert!((tail - middle).abs() < third && head > end - third, "it has dried up");
 }
 
