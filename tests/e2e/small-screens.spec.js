@@ -141,7 +141,7 @@ test("a topology is built, run, rearranged and cut down by touch", async ({ lab,
   expect(await page.evaluate(() => scrollY)).toBe(0);
 
   await page.getByRole("checkbox", { name: "Select several" }).tap();
-  await tap("exchange-1");
+  await tap("queue-1");
   await page.getByRole("group", { name: "Selection" }).getByRole("button", { name: "Delete" }).tap();
   await expect(page.locator(".node")).toHaveCount(2);
 });
