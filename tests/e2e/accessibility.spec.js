@@ -72,6 +72,9 @@ test("axe: a pattern page's mistake, Share, shortcuts and presenter mode", async
   await lab.enter("Binding key 2 of journal", "error");
   await page.locator("#update > div").evaluate((it) => (it.hidden = false));
   await audit(page, "a drop, a mistake, and news of a release");
+  await lab.node("pager").press("Enter");
+  await audit(page, "the card on a node");
+  await page.getByRole("dialog", { name: "pager" }).press("Escape");
   await auditBehind(lab, "Share");
   await auditBehind(lab, "Keyboard shortcuts");
   // A window that fills the screen cannot be resized.
