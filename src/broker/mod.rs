@@ -34,7 +34,7 @@ use std::{
 };
 
 pub use access::{Permissions, TopicPermissions};
-pub use attempts::{died_in, earlier_attempts, returns_header};
+pub use attempts::{died_in, earlier_attempts, first_way_into, returns_header};
 pub use binding::{Binding, Destination};
 pub use channel::{ChannelInfo, DIRECT_REPLY_TO};
 pub use connection::Trust;

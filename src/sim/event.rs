@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Answer, ClientRegistry, Edit, Load, MoveEnding, Problem, RequeueMethod, Rule};
+use super::{Answer, ClientRegistry, Edit, Load, MoveEnding, Problem, RequeueMethod, Rule, WayBack};
 use crate::{
     amqp::{Address, Delivery, Message, MessageId, Millis, Name},
     broker::{Ending, Fact},
@@ -150,6 +150,12 @@ pub enum Event {
         to: Name,
         count: usize,
     },
+    /// A move has come to a message that died in the queue that it is moved to.
+    SendsBack {
+        message: MessageId,
+        queue: Address,
+        way: WayBack,
+    },
     MoveEnds {
         from: Address,
         to: Name,
@@ -233,6 +239,7 @@ impl Event {
             Self::Sent { messages, .. } => messages.iter().map(|message| message.id).collect(),
             Self::Returned { message, .. }
             | Self::Unheard { message, .. }
+            | Self::SendsBack { message, .. }
             | Self::Asks { message, .. }
             | Self::AnswerLost { message, .. }
             | Self::Ignored { message, .. }

@@ -20,7 +20,7 @@ mod traffic;
 pub use action::Action;
 pub use administration::CtlAction;
 pub use agenda::{ClientTimer, Flight, Pending};
-pub use clients::{Call, CallState, Client, Job, LAB_USER, MoveEnding, OPERATOR, Presence};
+pub use clients::{Call, CallState, Client, Job, LAB_USER, MoveEnding, OPERATOR, Presence, WayBack};
 pub use event::{Event, Step};
 pub use load::{Load, MOST_UNDER_WAY};
 pub use network::{Network, NetworkEvent};

@@ -190,6 +190,7 @@ pub fn narrate(step: &Step) -> Phrase {
         Event::Paused { client, .. } => resumed(client),
         Event::Said { client, method } => said(client, Arg::code(method)),
         Event::Got { queue, deliveries, .. } => got(deliveries.len(), &queue.name),
+        Event::SendsBack { message, queue, way } => super::moving::sends_back(*message, &queue.name, way),
         Event::MoveBegins { from, to, count } => super::moving::begins(*count, &from.name, to),
         Event::MoveEnds { from, to, moved, ending } => super::moving::ends(*moved, &from.name, to, *ending),
         Event::AnswerLost { client, message, method } => answer_lost(Arg::code(method), *message, client),

@@ -4,7 +4,8 @@ use amqp_lab::{
     amqp::Value,
     broker::Fact,
     editor::inspector::move_targets,
-    sim::{Action, Edit, Event, MoveEnding},
+    formats::scenario::parse,
+    sim::{Action, Answer, Edit, Event, MoveEnding, QueueSpec, Timeline, WayBack},
 };
 
 use crate::run::{Run, address};
@@ -92,11 +93,64 @@ fn a_move_ends_although_each_message_comes_straight_back_to_where_it_was_parked(
     let bounces =
         r#""x-message-ttl": 0, "x-dead-letter-exchange": "", "x-dead-letter-routing-key": "parked""#;
     let mut run = parked("4.3", "", bounces);
-    run.edit(Edit::add(amqp_lab::sim::QueueSpec::durable(address("another"))));
+    run.edit(Edit::add(QueueSpec::durable(address("another"))));
     run.move_back(u32::MAX).rest();
     assert_eq!(run.numbers_in("parked"), [1, 2, 3]);
     let first = run.queue("parked").slots().next().unwrap().message;
     assert_eq!(first.properties.header("x-last-death-queue"), Some(&Value::text("jobs")));
     let targets = move_targets(run.0.simulation(), run.queue("parked"));
     assert_eq!(targets, [("jobs".into(), true), ("another".into(), false)]);
+}
+
+const RETRY: &str = include_str!("../../scenarios/gallery/retry.json");
+const ORDERS: &str = include_str!("../../scenarios/gallery/orders.json");
+
+/// The example's last consumer rejects everything, and has had message 1 parked.
+fn failing(example: &str) -> Run {
+    let mut scenario = parse(example).unwrap();
+    let consumer = scenario.consumers.last_mut().unwrap();
+    (consumer.rules, consumer.answer) = (Vec::new(), Answer::Reject);
+    scenario.producers[0].rate = None;
+    let mut run = Run(Timeline::new(scenario.into()));
+    assert_eq!(run.batch().rest().numbers_in("parked"), [1]);
+    run
+}
+
+#[test]
+fn a_message_that_is_moved_back_and_fails_again_is_parked_again() {
+    for (example, queue, consumer, tries, expected) in [
+        (RETRY, "jobs", "worker", 3, WayBack::AsItCame { exchange: "work".into(), key: "try-1".into() }),
+        (ORDERS, "payments", "billing", 2, WayBack::BlindCopy { key: "order.placed".into() }),
+    ] {
+        let mut run = failing(example);
+        for round in 2..=3 {
+            run.act(Action::Move { from: address("parked"), to: queue.into(), count: 1 }).rest();
+            assert_eq!(run.numbers_in("parked"), [1]);
+            assert_eq!(run.received(consumer).len(), round * tries);
+        }
+        assert_event!(run, Event::SendsBack { way, .. } if *way == expected);
+        assert_eq!(
+            run.received("auditor").len(),
+            usize::from(example == ORDERS),
+            "no other queue gets a copy"
+        );
+    }
+}
+
+#[test]
+fn a_first_key_that_is_another_queues_name_is_given_up() {
+    let mut run = failing(ORDERS);
+    run.edit(Edit::add(QueueSpec::durable(address("order.placed"))));
+    run.act(Action::Move { from: address("parked"), to: "payments".into(), count: 1 }).rest();
+    assert_event!(run, Event::SendsBack { way: WayBack::ByName, .. });
+    assert_eq!((run.ready("order.placed"), run.received("billing").len()), (0, 3));
+}
+
+#[test]
+fn a_message_stays_parked_if_its_way_back_is_unbound_while_it_travels() {
+    let mut run = failing(RETRY);
+    let (on_the_way, binding) = (run.0.simulation().now() + 1200, run.scenario().bindings[0].clone());
+    run.move_back(1).until(on_the_way).edit(Edit::remove(binding)).rest();
+    assert_event!(run, Event::MoveEnds { moved: 0, ending: MoveEnding::TargetGone, .. });
+    assert_eq!(run.ready("parked"), 1);
 }

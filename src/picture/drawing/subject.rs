@@ -158,7 +158,7 @@ impl Subject<'_> {
                 self.queue(from);
                 self.queue(&from.sibling(to));
             }
-            Event::Got { queue, .. } => self.queue(queue),
+            Event::Got { queue, .. } | Event::SendsBack { queue, .. } => self.queue(queue),
             Event::Edited(edits) => self.edits(edits),
             Event::Redeclared
             | Event::Waits(_)

@@ -14,8 +14,8 @@ use std::{collections::VecDeque, mem, rc::Rc};
 
 use rand_pcg::{Pcg32, rand_core::Rng};
 
-pub use mover::MoveEnding;
 pub(super) use mover::Mover;
+pub use mover::{MoveEnding, WayBack};
 pub use operator::OPERATOR;
 pub use rpc::{Call, CallState};
 pub use session::LAB_USER;

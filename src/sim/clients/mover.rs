@@ -1,15 +1,16 @@
 //! The program that moves messages from one queue to another, on a connection of its own.
 //!
-//! Like the shovel behind RabbitMQ's "Move messages", it publishes each message unchanged to the default exchange,
-//! and acknowledges it only once that is confirmed. It also sets `mandatory`, and stops at the first refusal.
+//! Like the shovel behind RabbitMQ's "Move messages", it publishes each message to the default exchange, and
+//! acknowledges it only once that is confirmed. It also sets `mandatory`, and stops at the first refusal.
+//! Unlike the shovel, it gives a message that died in the target its first key back, since dead letters go by that.
 
 use super::OPERATOR;
 use crate::{
     amqp::{
         Ack, Address, ChannelId, Close, ConfirmSelect, ConnectionId, Delivery, Get, Message, Nack, Name,
-        NoFields, Publish, Reply, Request,
+        NoFields, Publish, Reply, Request, Value,
     },
-    broker::{QueueId, Trust},
+    broker::{QueueId, Trust, first_way_into},
     sim::{Event, LoginSpec, Simulation},
 };
 
@@ -29,7 +30,7 @@ pub(in crate::sim) struct Mover {
 #[derive(Clone, Debug)]
 struct InHand {
     delivery: Delivery,
-    /// The queue that the copy is for, if the broker had it.
+    /// The queue that the copy is for, if the broker had it and has not returned the copy.
     target: Option<(Address, QueueId)>,
 }
 
@@ -40,6 +41,37 @@ pub enum MoveEnding {
     TargetGone,
     /// The broker has closed the channel or the connection, and so takes back what was in hand.
     CutOff,
+}
+
+/// How a message is sent to a queue in which it has died.
+#[derive(Clone, Debug, PartialEq)]
+pub enum WayBack {
+    AsItCame {
+        exchange: Name,
+        key: Name,
+    },
+    /// It goes through the default exchange with its first key, and `BCC` names the queue.
+    BlindCopy {
+        key: Name,
+    },
+    /// Its first key would take it to another queue too, so the key becomes the queue's name.
+    ByName,
+}
+
+impl WayBack {
+    fn address(&self, message: &Message, queue: &Name) -> Message {
+        let mut copy = message.clone();
+        (copy.exchange, copy.routing_key) = match self {
+            Self::AsItCame { exchange, key } => (exchange.clone(), key.clone()),
+            Self::BlindCopy { key } => {
+                let headers = copy.properties.headers.get_or_insert_default();
+                headers.insert("BCC".into(), Value::Array(vec![Value::text(queue)]));
+                (Name::default(), key.clone())
+            }
+            Self::ByName => (Name::default(), queue.clone()),
+        };
+        copy
+    }
 }
 
 impl Simulation {
@@ -69,8 +101,14 @@ impl Simulation {
         let mut mover = self.movers.remove(place);
         match reply {
             Reply::GetOk { delivery, .. } => {
-                mover.in_hand = Some(self.publish_copy(&mover, &mover.to, delivery))
+                let queue = mover.from.sibling(&mover.to);
+                let way = self.way_back(&queue, &delivery.message);
+                let message = delivery.message.id;
+                self.pending_events.extend(way.clone().map(|way| Event::SendsBack { message, queue, way }));
+                mover.in_hand =
+                    Some(self.publish_copy(&mover, &mover.to, way.unwrap_or(WayBack::ByName), delivery));
             }
+            Reply::Return { .. } => mover.in_hand.iter_mut().for_each(|it| it.target = None),
             Reply::Ack(_) => self.settle_move(&mut mover, true),
             Reply::Nack(_) => self.settle_move(&mut mover, false),
             Reply::GetEmpty | Reply::ChannelClose(_) => {
@@ -97,17 +135,26 @@ impl Simulation {
         }
     }
 
-    /// The copy keeps the message's number, so that its journey goes on.
-    fn publish_copy(&mut self, mover: &Mover, queue: &Name, delivery: Delivery) -> InHand {
-        let Message { id, properties, body, .. } = Message::clone(&delivery.message);
-        let publish = Publish {
-            id,
-            routing_key: queue.clone(),
-            mandatory: true,
-            properties,
-            body,
-            ..Publish::default()
+    /// Takes the first way that leads to the queue alone, and at once. Gives `None` unless the message died there.
+    fn way_back(&self, queue: &Address, message: &Message) -> Option<WayBack> {
+        let (exchange, key) = first_way_into(&queue.name, message)?;
+        let leads_only_there = |way: &WayBack| {
+            self.broker().preview(&queue.vhost, way.address(message, &queue.name)).is_some_and(|routing| {
+                matches!(&routing.reached[..], [only] if only.queue == *queue)
+                    && routing.is_certain()
+                    && routing.delays().next().is_none()
+            })
         };
+        let ways = [WayBack::AsItCame { exchange, key: key.clone() }, WayBack::BlindCopy { key }];
+        Some(ways.into_iter().find(leads_only_there).unwrap_or(WayBack::ByName))
+    }
+
+    /// The copy keeps the message's number, so that its journey goes on.
+    fn publish_copy(&mut self, mover: &Mover, queue: &Name, way: WayBack, delivery: Delivery) -> InHand {
+        let Message { id, exchange, routing_key, properties, body, .. } =
+            way.address(&delivery.message, queue);
+        let publish =
+            Publish { id, exchange, routing_key, mandatory: true, properties, body, ..Publish::default() };
         self.network.send(mover.channel, Request::Publish(Box::new(publish)));
         let target = self.broker().queue(&mover.from.sibling(queue));
         InHand { delivery, target: target.map(|queue| (queue.address.clone(), queue.id)) }
@@ -128,7 +175,7 @@ impl Simulation {
             mover.ending = Some(if has_target { MoveEnding::TargetRefuses } else { MoveEnding::TargetGone });
             // A requeue past the delivery limit would lose it, so it goes back as a new message.
             if self.broker().queue(&mover.from).is_some_and(|it| it.is_spent_by_nack(delivery.message.id)) {
-                mover.in_hand = Some(self.publish_copy(mover, &mover.from.name, delivery));
+                mover.in_hand = Some(self.publish_copy(mover, &mover.from.name, WayBack::ByName, delivery));
                 return;
             }
         }
