@@ -15,7 +15,7 @@ pub use distance::{Distance, LEAST_NAME};
 pub use drawing::{
     BodyPlace, Capacity, Caveat, ColourBy, ConsumerFace, Ending, ExchangeFace, Explanation, Face, Glyph,
     Label, Link, Loss, LossCause, Node, NodeSettings, Palette, Picture, ProducerFace, QueueFace, Reader,
-    RestingPlace, Setting, Sprite, Swatch, Token, shows_keys,
+    RestingPlace, Setting, Sprite, Swatch, Token, named_nodes, shows_keys,
 };
 pub use geometry::{Point, Rect, and_more, columns, fitted, lines_cross, point, token_number};
 pub use graph::{Edge, Graph, GraphInputs, GraphPart, Kind, LinkId, Vertex};

@@ -1,9 +1,10 @@
 //! Filtering the list of events, which goes by what their sentences say.
 
-use super::{Language, Phrase, Style, common, run};
+use super::{Language, Phrase, common, run};
 use crate::{
     amqp::{MessageId, Name},
-    sim::Step,
+    picture::named_nodes,
+    sim::{NodeId, Simulation, Step},
 };
 
 catalogue! {
@@ -23,7 +24,7 @@ pub fn only_node(name: &Name) -> Phrase {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct EventFilter {
     /// The sentence names this node.
-    pub node: Option<Name>,
+    pub node: Option<NodeId>,
     pub message: Option<MessageId>,
     /// The sentence has these words, in any case.
     pub words: String,
@@ -35,20 +36,10 @@ impl EventFilter {
         self.node.is_none() && self.message.is_none() && self.words.trim().is_empty()
     }
 
-    pub fn accepts(&self, step: &Step) -> bool {
-        if self.message.is_some_and(|message| !step.event.messages().contains(&message)) {
-            return false;
-        }
-        let spans = run::narrate(step).spans(self.language);
-        let sentence: String = spans.iter().map(|span| &*span.text).collect();
-        let names = |node: &Name| {
-            if node.is_empty() {
-                comparable(&sentence).contains(&comparable(&common::default_exchange().plain(self.language)))
-            } else {
-                spans.iter().any(|span| span.style == Style::Name && span.text == **node)
-            }
-        };
-        self.node.as_ref().is_none_or(names) && comparable(&sentence).contains(&comparable(&self.words))
+    pub fn accepts(&self, step: &Step, simulation: &Simulation) -> bool {
+        self.message.is_none_or(|message| step.event.messages().contains(&message))
+            && self.node.as_ref().is_none_or(|node| named_nodes(simulation, step).contains(node))
+            && comparable(&run::narrate(step).plain(self.language)).contains(&comparable(&self.words))
     }
 }
 

@@ -6,9 +6,11 @@ use amqp_lab::{
     amqp::{MessageId, Millis},
     editor::FoundSteps,
     formats::scenario,
-    sim::{Action, Step, Timeline},
+    sim::{Action, NodeId, Step, Timeline},
     text::{Language, event_filter::EventFilter, run::narrate},
 };
+
+use crate::run::{Run, address};
 
 /// The name of the producer is in that of the queue, and is also a word of most sentences.
 fn played(messages: u64) -> Timeline {
@@ -81,20 +83,43 @@ fn steps_that_are_discarded_are_found_no_longer() {
 fn a_filter_goes_by_whole_names_by_messages_and_by_words_in_any_case() {
     let timeline = played(12);
     let told = |filter: EventFilter| {
-        let accepted = timeline.steps(1..=u64::MAX).filter(|step| filter.accepts(step));
+        let accepted =
+            timeline.steps(1..=u64::MAX).filter(|step| filter.accepts(step, timeline.simulation()));
         Vec::from_iter(accepted.map(|step| narrate(&step).plain(filter.language)))
     };
-    let of_node = |name: &'static str| EventFilter { node: Some(name.into()), ..EventFilter::default() };
-    let sent = told(of_node("message"));
+    let of_node = |node| EventFilter { node: Some(node), ..EventFilter::default() };
+    let of_producer = || of_node(NodeId::Client("message".into()));
+    let sent = told(of_producer());
     assert_eq!(sent.len(), 12);
     assert!(sent.iter().all(|sentence| sentence.starts_with("message publishes")));
-    assert_eq!(told(EventFilter { message: Some(MessageId(2)), ..of_node("message") }), sent[1..2]);
+    assert_eq!(told(EventFilter { message: Some(MessageId(2)), ..of_producer() }), sent[1..2]);
     assert_eq!(
         told(EventFilter { words: " PUBLISHES  message 12 ".into(), ..EventFilter::default() }),
         sent[11..]
     );
-    assert_eq!(told(of_node("")).len(), 24, "each message is published to the default exchange, and routed");
-    let in_chinese =
-        EventFilter { words: "消息12".into(), language: Language::Chinese, ..of_node("message") };
+    assert_eq!(
+        told(of_node(NodeId::Exchange(address("")))).len(),
+        24,
+        "each message is published to the default exchange, and routed"
+    );
+    let in_chinese = EventFilter { words: "消息12".into(), language: Language::Chinese, ..of_producer() };
     assert_eq!(told(in_chinese).len(), 1);
+}
+
+#[test]
+fn a_queue_and_an_exchange_with_one_name_are_told_apart() {
+    let mut run = Run::of(
+        r#""exchanges": [{"name": "mail", "type": "direct"}], "queues": [{"name": "mail"}],
+        "bindings": [{"source": "mail", "destination": "mail", "routing_key": "bound"}],
+        "producers": [{"name": "p", "exchange": "mail"}]"#,
+    );
+    let timeline = &run.send("bound").send("unbound").0;
+    let messages_of = |node| {
+        let filter = EventFilter { node: Some(node), ..EventFilter::default() };
+        let accepted =
+            timeline.steps(1..=u64::MAX).filter(|step| filter.accepts(step, timeline.simulation()));
+        Vec::from_iter(accepted.flat_map(|step| step.event.messages()).map(|message| message.0))
+    };
+    assert_eq!(messages_of(NodeId::Exchange(address("mail"))), [1, 1, 2, 2]);
+    assert_eq!(messages_of(NodeId::Queue(address("mail"))), [1, 1]);
 }

@@ -23,6 +23,7 @@ use obstacles::Obstacles;
 pub use resting::RestingPlace;
 pub use settings::{Capacity, NodeSettings, Setting};
 pub use sprites::{Glyph, Sprite};
+pub use subject::named_nodes;
 
 use crate::{
     amqp::{MessageId, Millis, Name, Table},

@@ -17,10 +17,9 @@ const TOKEN: (i32, i32) = (24, 24);
 
 impl Picture {
     pub(super) fn mark_nodes(&mut self, simulation: &Simulation, step: &Step) {
-        let mut subject = Subject { simulation, step, nodes: Vec::new() };
-        subject.event();
+        let named = named_nodes(simulation, step);
         for node in &mut self.nodes {
-            node.is_marked = subject.nodes.contains(&node.id);
+            node.is_marked = named.contains(&node.id);
         }
     }
 
@@ -68,7 +67,13 @@ impl Picture {
     }
 }
 
-/// Collects the nodes that a step's sentence names.
+/// Lists the nodes that a step's sentence names.
+pub fn named_nodes(simulation: &Simulation, step: &Step) -> Vec<NodeId> {
+    let mut subject = Subject { simulation, step, nodes: Vec::new() };
+    subject.event();
+    subject.nodes
+}
+
 struct Subject<'a> {
     simulation: &'a Simulation,
     step: &'a Step,

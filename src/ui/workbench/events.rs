@@ -104,7 +104,7 @@ fn Events(props: &Props) -> Html {
     let (shared, language) = (use_mut_ref(Search::default), props.language);
     let search = &mut *shared.borrow_mut();
     // A box that is ticked follows the selection, and keeps its subject when nothing is selected.
-    let node = props.node.as_ref().map(|node| node.name().clone()).or(search.filter.node.clone());
+    let node = props.node.clone().or(search.filter.node.clone());
     let message = props.picked.or(search.filter.message);
     let filter = EventFilter {
         node: node.clone().filter(|_| search.filter.node.is_some()),
@@ -120,8 +120,8 @@ fn Events(props: &Props) -> Html {
     search.next_part = None;
     if !search.filter.is_empty() {
         let source = props.source.borrow();
-        let timeline = source.as_ref().timeline();
-        if !search.found.search(timeline, &|step| search.filter.accepts(step)) {
+        let (timeline, simulation) = (source.as_ref().timeline(), source.as_ref().with_later_edits());
+        if !search.found.search(timeline, &|step| search.filter.accepts(step, simulation)) {
             let redraw = redraw.clone();
             search.next_part = Some(Timeout::new(0, move || redraw.force_update()));
         }
@@ -153,7 +153,7 @@ fn Events(props: &Props) -> Html {
         <div class="event-list">
             <div class="event-filter">
                 { state_box(language.text(event_filter::search()), &typed, &Callback::noop()) }
-                <>{ node.map(|node| tick(event_filter::only_node(&node), has_node, EventFilter { node: (!has_node).then_some(node), ..filter.clone() })) }</>
+                <>{ node.map(|node| tick(event_filter::only_node(node.name()), has_node, EventFilter { node: (!has_node).then_some(node), ..filter.clone() })) }</>
                 <>{ message.map(|id| tick(event_filter::only_message(id), has_message, EventFilter { message: (!has_message).then_some(id), ..filter.clone() })) }</>
                 <>{ note.map(|note| language.hint(note)) }</>
             </div>
