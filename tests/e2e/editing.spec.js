@@ -191,3 +191,15 @@ test.describe("by touch", () => {
     await expect(page.locator(".node")).toHaveCount(2);
   });
 });
+
+test("a link that is dropped on the inspector comes to nothing", async ({ lab, page }) => {
+  await add(lab, "producer", "shop");
+  await lab.node("shop").click();
+  const port = () => lab.middle(lab.node("shop").locator(".port"));
+  await lab.drag(await port(), await lab.middle(page.locator(".sandbox > .panel")));
+  await lab.settle();
+  await expect(page.locator('[role="menu"], .linking-prompt.shown')).toHaveCount(0);
+  const [x, y] = await port();
+  await lab.drag([x, y], [x + 60, y + 120]);
+  await expect(item(page, "Topic exchange")).toBeVisible();
+});

@@ -64,7 +64,7 @@ impl Listeners {
         let mut events = vec![
             listen(&svg, "pointerdown", Input::press),
             listen(&document, "pointermove", Input::point),
-            listen(&document, "pointerup", |input, event| input.lift(event).then_some(Gesture::Release)),
+            listen(&document, "pointerup", Input::release),
             listen(&document, "pointercancel", |input, event| input.lift(event).then_some(Gesture::LetGo)),
             listen(&svg, "touchstart", Input::keep_from_the_page),
             listen(&svg, "touchmove", Input::keep_from_the_page),
@@ -231,6 +231,15 @@ impl Input {
             event.prevent_default();
         }
         None
+    }
+
+    /// A link that is dropped on what floats over the canvas comes to nothing.
+    fn release(&self, event: &Event) -> Option<Gesture> {
+        self.lift(event).then(|| {
+            let is_linking = self.handle.sandbox.borrow().linking().is_some();
+            let is_given_up = is_linking && palette_drag::over_the_canvas(event, &self.svg).is_none();
+            if is_given_up { Gesture::LetGo } else { Gesture::Release }
+        })
     }
 
     /// Forgets the pointer, and tells whether it had been pressed on the canvas.

@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// These lie over the canvas, and a drop on them adds nothing.
-const COVERS: &str = ".palette, .view-tools, .panel, .bottom-panel";
+const COVERS: &str = ".palette, .view-tools, .panel, .bottom-panel, .send-bar, .colour-legend, .fault-report";
 
 pub fn listen(canvas: &Element, handle: &Handle) -> [EventListener; 5] {
     let held = Rc::new(Cell::new(None));
@@ -51,7 +51,7 @@ fn pressed(event: &Event) -> Option<Addition> {
 }
 
 /// A finger's events all go to where it came down, so the event's target does not tell.
-fn over_the_canvas(event: &Event, canvas: &Element) -> Option<Pixel> {
+pub fn over_the_canvas(event: &Event, canvas: &Element) -> Option<Pixel> {
     let pointer = event.dyn_ref::<MouseEvent>()?;
     let under = document().element_from_point(pointer.client_x() as f32, pointer.client_y() as f32)?;
     let frame = canvas.get_bounding_client_rect();
