@@ -19,6 +19,10 @@ catalogue! {
     pub show_excerpts() { "Show the short version", "显示精简版" }
     pub copy_code_of(title) { "Copy the code of {title}", "复制{title}的代码" }
     pub nothing_yet() { "Add a producer, a queue or a consumer, and its code is shown here.", "添加生产者、队列或消费者后，这里会显示它的代码。" }
+    pub cut_short(clients, declarations) {
+        "This short version stops at {clients} clients or virtual hosts, and at {declarations} declarations for each. The whole program has them all.",
+        "精简版最多显示{clients}个客户端或虚拟主机，每个最多{declarations}条声明。完整程序包含全部内容。"
+    }
     pub after_the_guess() { "Once you have answered, each step lights its line.", "作答之后，每一步都会点亮对应的代码行。" }
     pub more_lines(count) { "… and {count} more {count|line|lines}, which Copy and Download include", "……还有{count}行，复制和下载的内容都包含它们" }
     pub program_in(language) { "{language} program", "{language}程序" }

@@ -9,7 +9,7 @@ use yew_autoprops::autoprops;
 
 use super::{dom, download, preferences, share::copy, widgets, workbench::View};
 use crate::{
-    formats::code::{Program, StepMarks, Target, Token},
+    formats::code::{MOST_CLIENTS, MOST_DECLARATIONS, Program, StepMarks, Target, Token},
     sim::{PublishForm, Scenario, Simulation},
     text::{Arg, Language, Phrase, code, common::verbatim, share},
 };
@@ -103,9 +103,11 @@ fn CodeView(Props { design, message, played, step, language }: &Props) -> Html {
         language.hint(code::nothing_yet())
     } else {
         let excerpts = program.excerpts.iter();
-        excerpts
-            .map(|it| block(it.client.as_ref().map_or_else(code::topology, verbatim), it.lines.clone()))
-            .collect()
+        let blocks = excerpts
+            .map(|it| block(it.client.as_ref().map_or_else(code::topology, verbatim), it.lines.clone()));
+        let limits =
+            program.is_cut_short.then(|| language.hint(code::cut_short(MOST_CLIENTS, MOST_DECLARATIONS)));
+        limits.into_iter().chain(blocks).collect()
     };
 
     let choice = |choice: Target| {

@@ -127,6 +127,13 @@ fn a_large_topology_is_cut_short_and_says_so() {
     let queues: Vec<_> = (0..1000).map(|number| json!({ "name": format!("q{number}") })).collect();
     let program = excerpts(&scenario(json!({ "queues": queues })), Target::Python);
     assert_eq!((program.lines.len(), &*program.lines[40]), (41, "# The whole program declares more."));
+    assert!(program.is_cut_short);
+    for (count, is_cut_short) in [(50, false), (51, true)] {
+        let producers = Vec::from_iter((0..count).map(|it| format!(r#"{{"name": "p{it}"}}"#))).join(",");
+        let file = format!(r#"{{"version": 1, "producers": [{producers}]}}"#);
+        let program = excerpts(&amqp_lab::formats::scenario::parse(&file).unwrap(), Target::Python);
+        assert_eq!((program.excerpts.len(), program.is_cut_short), (50, is_cut_short));
+    }
 }
 
 #[test]

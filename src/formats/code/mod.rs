@@ -15,7 +15,7 @@ mod syntax;
 mod writer;
 
 pub use code_comment::CodeComment;
-pub use plan::unattended;
+pub use plan::{MOST_CLIENTS, MOST_DECLARATIONS, unattended};
 pub use program::{Excerpt, Program, StepMarks, Token};
 
 use crate::sim::{PublishForm, Scenario, Simulation};

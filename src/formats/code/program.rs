@@ -21,6 +21,8 @@ pub struct Program {
     pub lines: Vec<String>,
     /// A whole program has none.
     pub excerpts: Vec<Excerpt>,
+    /// The excerpts leave out clients or declarations.
+    pub is_cut_short: bool,
     pub(super) marks: Vec<(Mark, Range<usize>)>,
 }
 

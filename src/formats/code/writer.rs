@@ -78,7 +78,13 @@ impl<'a> ProgramWriter<'a> {
         out.insert((0, 0), |out| out.imports(&code));
         let is_ascii = out.lines.iter().all(|line| line.is_ascii());
         out.insert((0, 0), |out| out.heading(plan, is_ascii));
-        Program { target, lines: out.lines, excerpts: Vec::new(), marks: out.marks }
+        Program {
+            target,
+            lines: out.lines,
+            excerpts: Vec::new(),
+            is_cut_short: plan.is_cut_short,
+            marks: out.marks,
+        }
     }
 
     pub fn write_excerpts(plan: &Plan, target: Target, word: &'a dyn Fn(&CodeComment) -> String) -> Program {
@@ -93,7 +99,7 @@ impl<'a> ProgramWriter<'a> {
             out.marks.push((Mark::Client(who.name.clone(), Activity::Connects), lines.clone()));
             excerpts.push(Excerpt { client: who.is_client.then(|| who.name.clone()), lines });
         }
-        Program { target, lines: out.lines, excerpts, marks: out.marks }
+        Program { target, lines: out.lines, excerpts, is_cut_short: plan.is_cut_short, marks: out.marks }
     }
 
     pub fn line(&mut self, text: impl AsRef<str>) {

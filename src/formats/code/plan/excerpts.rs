@@ -13,8 +13,8 @@ use crate::{
 };
 
 /// Only the whole program has more clients than this, or more declarations in one place.
-const MOST_CLIENTS: usize = 50;
-const MOST_DECLARATIONS: usize = 40;
+pub const MOST_CLIENTS: usize = 50;
+pub const MOST_DECLARATIONS: usize = 40;
 
 impl<'a> Plan<'a> {
     /// Has a section for each client, and then for each virtual host with parts that no client declares.
@@ -35,6 +35,8 @@ impl<'a> Plan<'a> {
         for vhost in scenario.vhost_names().take(MOST_CLIENTS) {
             excerpts.remaining_topology(&vhost);
         }
+        excerpts.planner.plan.is_cut_short |=
+            scenario.clients().count().max(scenario.vhost_names().count()) > MOST_CLIENTS;
         excerpts.planner.plan
     }
 }
@@ -120,6 +122,7 @@ impl<'a> Excerpts<'a> {
     fn has_room(&mut self) -> bool {
         let is_full = self.statements.len() >= MOST_DECLARATIONS;
         if is_full {
+            self.planner.plan.is_cut_short = true;
             self.planner.note_once(CodeComment::MoreDeclarations);
         }
         !is_full

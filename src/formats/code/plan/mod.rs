@@ -23,6 +23,7 @@ use crate::{
         Answer, BindingSpec, LAB_USER, LoginSpec, Presence, Scenario, Simulation, Transactions, default_vhost,
     },
 };
+pub use excerpts::{MOST_CLIENTS, MOST_DECLARATIONS};
 use identifiers::Identifiers;
 use timetable::Timetable;
 
@@ -31,6 +32,8 @@ pub struct Plan<'a> {
     pub notes: Vec<CodeComment>,
     pub sections: Vec<Section<'a>>,
     pub profile: &'static Profile,
+    /// Excerpts have come to one of their limits.
+    pub is_cut_short: bool,
 }
 
 /// Returns the scenario as its program plays it: where the user would answer or commit, the client does.
@@ -87,7 +90,12 @@ impl<'a> Planner<'a> {
             connections: HashMap::new(),
             bindings: HashMap::new(),
             declared: HashSet::new(),
-            plan: Plan { notes: Vec::new(), sections: Vec::new(), profile: scenario.rabbitmq.profile() },
+            plan: Plan {
+                notes: Vec::new(),
+                sections: Vec::new(),
+                profile: scenario.rabbitmq.profile(),
+                is_cut_short: false,
+            },
         }
     }
 
