@@ -5,7 +5,9 @@ use gloo::utils::{document_element, history, window};
 use web_sys::Url;
 
 use super::{dom, storage};
-use crate::{editor::lab::Puzzle, formats::code::Target, saving::Store, text::Language};
+use crate::{
+    amqp::Name, editor::lab::Puzzle, formats::code::Target, picture::ColourBy, saving::Store, text::Language,
+};
 
 /// `boot.js` copies these three to attributes, before the page is painted.
 const LANGUAGE_KEY: &str = "amqp-lab.v1.language";
@@ -14,6 +16,8 @@ const SINGLE_KEYS_KEY: &str = "amqp-lab.v1.single-keys";
 
 const BOTTOM_PANEL_KEY: &str = "amqp-lab.v1.bottom-panel";
 const CODE_KEY: &str = "amqp-lab.v1.code-language";
+const COLOURS_KEY: &str = "amqp-lab.v1.colour-by";
+const CONNECTIONS_KEY: &str = "amqp-lab.v1.connections";
 const PUZZLES_KEY: &str = "amqp-lab.v1.solved-puzzles";
 
 /// A lesson's id follows this, so that two tabs cannot undo each other's progress.
@@ -86,6 +90,33 @@ pub fn code_language() -> Target {
 
 pub fn choose_code_language(target: Target) {
     storage::local().set(CODE_KEY, target.dialect().title);
+}
+
+/// It is stored as `number`, `key` or `header NAME`.
+pub fn colour_by() -> ColourBy {
+    let stored = storage::local().get(COLOURS_KEY).unwrap_or_default();
+    match stored.strip_prefix("header ") {
+        Some(name) => ColourBy::Header(Name::clipped(name)),
+        None if stored == "key" => ColourBy::Key,
+        None => ColourBy::Number,
+    }
+}
+
+pub fn choose_colour_by(by: &ColourBy) {
+    let stored = match by {
+        ColourBy::Number => "number",
+        ColourBy::Key => "key",
+        ColourBy::Header(name) => &format!("header {name}"),
+    };
+    storage::local().set(COLOURS_KEY, stored);
+}
+
+pub fn draws_connections() -> bool {
+    storage::local().get(CONNECTIONS_KEY).is_some_and(|it| it == "on")
+}
+
+pub fn draw_connections(is_on: bool) {
+    storage::local().set(CONNECTIONS_KEY, if is_on { "on" } else { "off" });
 }
 
 pub fn solved_puzzles() -> Vec<Puzzle> {

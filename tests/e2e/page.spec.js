@@ -100,3 +100,20 @@ bare("the page says so if the wasm panics", async ({ page }) => {
   await expect(page.getByRole("heading", { name: "AMQP Lab has crashed" })).toBeVisible();
   await expect(page.getByRole("alert")).toContainText("panicked");
 });
+
+test("the colours of messages and the drawing of connections are remembered", async ({ lab, page }) => {
+  const legend = page.getByRole("list", { name: "Colours of messages" });
+  const connections = page.getByRole("img", { name: /^Connection / });
+  await lab.open("routing");
+  await page.getByText("More settings").click();
+  await page.getByRole("combobox", { name: "Colour messages by" }).selectOption("Key");
+  await page.reload();
+  await expect(legend).toContainText("error");
+  await lab.press("Open in sandbox", "Broker");
+  await page.getByRole("checkbox", { name: "Draw connections and channels" }).check();
+  await expect.poll(() => lab.stored()).toContain("alerts");
+  await page.reload();
+  await expect(legend).toContainText("error");
+  await expect(connections.first()).toBeVisible();
+  expect(await page.evaluate(() => ({ ...localStorage }))).toMatchObject({ "amqp-lab.v1.colour-by": "key", "amqp-lab.v1.connections": "on" });
+});

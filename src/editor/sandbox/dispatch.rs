@@ -75,8 +75,12 @@ impl Sandbox {
                     ..Self::new(*timeline)
                 };
                 opened.workbench.keep_preferences_of(&self.workbench);
+                let shows_connections = self.shows_connections();
                 *self = opened;
                 self.stand_upright_if_narrow();
+                if shows_connections {
+                    self.show_connections(true);
+                }
                 self.catch_up();
                 self.fit();
             }

@@ -92,10 +92,11 @@ impl Workbench {
         }
     }
 
-    /// The speed and Present are the user's, and so outlast a run.
+    /// The speed, the colours and Present are the user's, and so outlast a run.
     pub fn keep_preferences_of(&mut self, other: &Self) {
         self.playback.speed = other.playback.speed;
         self.is_presenting = other.is_presenting;
+        self.palette = Palette::new(other.colour_by()).into();
     }
 
     /// Makes the run a recording, from here on.
@@ -116,6 +117,7 @@ impl Workbench {
             | Command::ShowMe(_)
                 if self.is_recording() => {}
             Command::Present(is_on) => self.is_presenting = is_on,
+            Command::ColourBy(by) if by == self.colour_by() => {}
             Command::ColourBy(by) => self.palette = Palette::new(by).into(),
             Command::SetSpeed(speed) => self.playback.speed = speed,
             Command::Pick(message) => self.journey = message.map(|id| Journey::new(id, &self.timeline)),

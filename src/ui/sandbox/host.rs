@@ -22,7 +22,7 @@ use crate::{
     sim::NodeId,
     text::Language,
     ui::{
-        node_card, stage,
+        modes, node_card, preferences, stage,
         workbench::{RunLoop, View},
     },
 };
@@ -153,6 +153,13 @@ impl Component for SandboxHost {
         let (Props { state, language, .. }, link) = (context.props(), context.link());
         let gesture = link.callback(Message::Gesture);
         let snapshot = state.borrow().snapshot();
+        // A recording and an embedded run have no control that could take these choices back.
+        if !state.borrow().workbench().is_recording() && !modes::is_embedded() {
+            gesture.emit(Gesture::Run(Command::ColourBy(preferences::colour_by())));
+            if preferences::draws_connections() && !state.borrow().shows_connections() {
+                gesture.emit(Gesture::ShowConnections(true));
+            }
+        }
         Self {
             run: RunLoop::new(snapshot, gesture.reform(Gesture::Run), link.callback(Message::Frame)),
             handle: Handle {

@@ -11,7 +11,7 @@ use crate::{
         pipes::{Lane, Pipe},
     },
     text::{Language, pipes as words},
-    ui::stage::shapes,
+    ui::{preferences, stage::shapes},
 };
 
 /// The colours of messages serve, less those that could be taken for the red of what is closed.
@@ -19,7 +19,10 @@ const HUES: [&str; 4] = ["hue-3", "hue-7", "hue-5", "hue-4"];
 
 pub fn switch(handle: &Handle) -> Html {
     let checked = handle.sandbox.borrow().shows_connections();
-    let onchange = handle.gesture.reform(move |_| Gesture::ShowConnections(!checked));
+    let onchange = handle.gesture.reform(move |_| {
+        preferences::draw_connections(!checked);
+        Gesture::ShowConnections(!checked)
+    });
     html! { <label class="check"><input type="checkbox" {checked} {onchange} />{ handle.language.say(words::switch()) }</label> }
 }
 

@@ -6,7 +6,7 @@ use crate::{
     editor::Command,
     picture::Swatch,
     text::{Phrase, picture},
-    ui::{form::Choice, widgets::hue_class, workbench::View},
+    ui::{form::Choice, preferences, widgets::hue_class, workbench::View},
 };
 
 /// The legend has the numbers of so many messages of each colour.
@@ -17,7 +17,10 @@ pub fn choice(view: &View) -> Html {
     let all = view.snapshot.picture.colourings(view.workbench.design(), &by);
     let options: Vec<_> = all.iter().map(|it| view.text(picture::colouring(it))).collect();
     let chosen = all.iter().position(|it| *it == by).unwrap_or_default();
-    let choose = view.command.reform(move |place: usize| Command::ColourBy(all[place].clone()));
+    let choose = view.command.reform(move |place: usize| {
+        preferences::choose_colour_by(&all[place]);
+        Command::ColourBy(all[place].clone())
+    });
     html! { <Choice name={view.text(picture::colour_by())} {options} {chosen} {choose} /> }
 }
 
