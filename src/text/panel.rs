@@ -21,6 +21,7 @@ catalogue! {
     pub routing_key() { "Routing key", "路由键" }
     pub body() { "Body", "消息体" }
     pub sender() { "From", "发送方" }
+    pub batch_of(count) { "Batch of {count}", "一次发{count}条" }
     pub run_batch(count) { "Run a batch of {count}", "一次发{count}条" }
     pub mandatory() { "`mandatory`: return it if it reaches no queue", "`mandatory`：到不了任何队列就退回" }
     would_reach_later(count, time) { "Would reach {count} {count|queue|queues}, with a delay of {time}", "将到达{count}个队列，延迟{time}" }

@@ -13,13 +13,10 @@ use yew::prelude::*;
 use super::{
     Route,
     course::{CourseScreen, LoadedLessons},
-    front_door::{self, LiveExample},
-    header::{self, Slot},
-    keys,
+    front_door, header, keys,
     lab::LabScreen,
     modes, preferences,
     sandbox::{Embedded, SandboxScreen},
-    share,
     workbench::{Shared, WorkbenchScreen, shortcuts},
 };
 use crate::{
@@ -97,17 +94,18 @@ impl Component for App {
     }
 
     fn view(&self, context: &Context<Self>) -> Html {
-        let share = self.workbench().map(|shared| share::beside(&shared, self.title(), self.language));
-        let lists = match self.route {
-            Route::FrontDoor => Some(shortcuts::EMBEDDED.list(self.language)),
-            _ => share.as_ref().map(|_| shortcuts::lists(self.language)),
+        let lists = match (&self.route, &self.lab_topology) {
+            (Route::FrontDoor, _) => shortcuts::EMBEDDED.list(self.language),
+            (Route::Pattern(_), _) | (Route::LabTopology(_), Some((_, Ok(_)))) => {
+                shortcuts::lists(self.language)
+            }
+            _ => Html::default(),
         };
         html! {
             <>
                 { header::preferences(self.language, context.link()) }
-                { Slot::Share.fill(share.unwrap_or_default()) }
                 <>{ self.screen() }</>
-                { keys::dialog(lists.unwrap_or_default(), self.language) }
+                { keys::dialog(lists, self.language) }
             </>
         }
     }
@@ -154,20 +152,20 @@ impl App {
 
     fn screen(&self) -> Html {
         let language = self.language;
+        let workbench = |key: &str, workbench: &Shared, page: Option<_>| {
+            html! { <WorkbenchScreen {key} workbench={workbench.clone()} title={self.title()} {page} {language} /> }
+        };
         match (&self.route, &self.lab_topology) {
-            (Route::FrontDoor, _) => self
-                .front_door
-                .clone()
-                .map(|workbench| html! { <LiveExample key="front door" {workbench} {language} /> })
-                .unwrap_or_default(),
-            (&Route::Pattern(pattern), _) => {
-                let workbench = self.patterns[&pattern].clone();
-                let introduction = patterns::introduce(pattern);
-                html! { <WorkbenchScreen key={pattern.name()} {workbench} {pattern} {introduction} {language} /> }
+            (Route::FrontDoor, _) => {
+                self.front_door.as_ref().map(|it| workbench("front door", it, None)).unwrap_or_default()
             }
-            (Route::LabTopology(_), Some((query, Ok(workbench)))) => {
-                let (workbench, introduction) = (workbench.clone(), lab::page::introduce_topology());
-                html! { <WorkbenchScreen key={query.as_str()} {workbench} pattern={Pattern::Topic} {introduction} {language} /> }
+            (&Route::Pattern(pattern), _) => workbench(
+                pattern.name(),
+                &self.patterns[&pattern],
+                Some((pattern, patterns::introduce(pattern))),
+            ),
+            (Route::LabTopology(_), Some((query, Ok(it)))) => {
+                workbench(query, it, Some((Pattern::Topic, lab::page::introduce_topology())))
             }
             (Route::LabTopology(_), Some((_, Err(why)))) => {
                 language.error_page(lab::advice::bad_link(*why), Route::Lab, lab::page::title())
@@ -183,15 +181,6 @@ impl App {
             (Route::Unknown | Route::LabTopology(_), _) => {
                 language.error_page(page::no_such_page(), Route::FrontDoor, page::go_to_first_page())
             }
-        }
-    }
-
-    /// Gives the workbench of a screen that shows one by itself, rather than inside a sandbox.
-    fn workbench(&self) -> Option<Shared> {
-        match &self.route {
-            Route::Pattern(pattern) => self.patterns.get(pattern).cloned(),
-            Route::LabTopology(_) => self.lab_topology.as_ref()?.1.clone().ok(),
-            Route::FrontDoor | Route::Lab | Route::Sandbox | Route::Course | Route::Unknown => None,
         }
     }
 }

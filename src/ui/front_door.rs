@@ -1,18 +1,17 @@
 //! The front door's live example. All else on that screen, its words too, is in `index.html`.
 
-use gloo::events::EventListener;
 use yew::prelude::*;
 
 use super::{
     dom,
     panel::publish,
     preferences, stage,
-    workbench::{RunLoop, Shared, View, running, transport},
+    workbench::{Shared, View, transport},
 };
 use crate::{
     editor::Command,
     sim::Draft,
-    text::{Arg, Language, Phrase, page, panel},
+    text::{Arg, Phrase, page, panel},
 };
 
 const EXAMPLE: &str = "#example";
@@ -34,50 +33,22 @@ pub fn title() -> Phrase {
     page::as_written(Arg::plain(heading.and_then(|it| it.text_content()).unwrap_or_default().as_str()))
 }
 
-#[derive(Properties, PartialEq)]
-pub struct Props {
-    pub workbench: Shared,
-    pub language: Language,
+pub fn view(view: &View, moving: &stage::Layers) -> Html {
+    let example = html! {
+        <>
+            { keys(view) }
+            { stage::view(view, moving) }
+            { view.language.mistake(view.workbench.publish_form().draft().err().as_ref()) }
+            <div class="foot">{ transport::view(view) }</div>
+        </>
+    };
+    dom::draw_into(EXAMPLE, example)
 }
 
-pub struct LiveExample {
-    run: RunLoop,
-    _resizing: EventListener,
-}
-
-impl Component for LiveExample {
-    type Message = running::Message;
-    type Properties = Props;
-
-    fn create(context: &Context<Self>) -> Self {
-        let send = context.link().callback(|message| message);
-        let (run, _resizing) = running::start(&context.props().workbench.borrow(), send);
-        Self { run, _resizing }
-    }
-
-    fn update(&mut self, context: &Context<Self>, message: running::Message) -> bool {
-        running::update(&mut self.run, &mut context.props().workbench.borrow_mut(), message)
-    }
-
-    fn view(&self, context: &Context<Self>) -> Html {
-        let workbench = context.props().workbench.borrow();
-        let view = &self.run.view(&workbench, context.props().language);
-        let example = html! {
-            <>
-                { keys(view) }
-                { stage::view(view, self.run.layers()) }
-                { view.language.mistake(view.workbench.publish_form().draft().err().as_ref()) }
-                <div class="foot">{ transport::view(view) }</div>
-            </>
-        };
-        dom::draw_into(EXAMPLE, example)
-    }
-
-    fn rendered(&mut self, context: &Context<Self>, _: bool) {
-        while let Some(still) = dom::find("#example > .still") {
-            still.remove();
-        }
-        self.run.animate(&context.props().workbench.borrow());
+/// It has stood in for the example until the wasm arrived.
+pub fn remove_still_picture() {
+    while let Some(still) = dom::find("#example > .still") {
+        still.remove();
     }
 }
 

@@ -5,11 +5,8 @@ use web_sys::{HtmlElement, HtmlInputElement};
 use yew::prelude::*;
 
 use super::{
-    modes,
-    picture_export::PictureExport,
-    route,
-    widgets::{icon, span},
-    workbench::Shared,
+    modes, picture_export, route,
+    workbench::{Shared, View},
 };
 use crate::{
     amqp::Name,
@@ -17,18 +14,16 @@ use crate::{
     text::{Language, Phrase, share},
 };
 
-const PENCIL: &str = "M2.5 13.5l.7-3.2 7.8-7.8 2.5 2.5-7.8 7.8z";
-
-/// Draws both buttons, for a page that is not the sandbox.
-pub fn beside(workbench: &Shared, title: Phrase, language: Language) -> Html {
-    let (workbench, name) = (workbench.clone(), Name::clipped(&title.plain(language)));
-    let key = name.to_string();
-    let picture = html! { <PictureExport name={name.clone()} {language} /> };
+/// Draws the button for a workbench outside the sandbox.
+pub fn of_workbench(view: &View, workbench: &Shared, title: &Phrase) -> Html {
+    let (workbench, language) = (workbench.clone(), view.language);
+    let name = Name::clipped(&title.plain(language));
+    let picture = picture_export::of_workbench(&name, &workbench, view);
     let link = move |()| {
         let workbench = workbench.borrow();
         run_link::share(name.clone(), workbench.run(), workbench.document().into())
     };
-    html! { <Share {key} {link} {picture} {language} leads_to_sandbox=true /> }
+    html! { <Share {link} {picture} {language} leads_to_sandbox=true /> }
 }
 
 /// Makes the popover of the button that was pressed hang below it.
@@ -64,7 +59,7 @@ pub struct Props {
 
 pub enum Message {
     Share(MouseEvent),
-    OpenInSandbox(MouseEvent),
+    OpenInSandbox,
     Copy,
     Copied(bool),
 }
@@ -105,12 +100,9 @@ impl Component for Share {
                 self.copied = None;
                 hang_below(&event, &self.popover);
             }
-            Message::OpenInSandbox(event) => {
+            Message::OpenInSandbox => {
                 self.link = context.props().link.emit(());
-                match &self.link {
-                    Some(link) => route::go_to(&route::shared(&link.payload)),
-                    None => _ = hang_below(&event, &self.popover).map(|popover| popover.show_popover()),
-                }
+                self.link.iter().for_each(|link| route::go_to(&route::shared(&link.payload)));
             }
             Message::Copy => {
                 let Some(input) = self.input.cast::<HtmlInputElement>() else { return false };
@@ -144,11 +136,6 @@ impl Component for Share {
         };
         html! {
             <div class="share">
-                if *leads_to_sandbox {
-                    <button class="quiet to-sandbox" title={language.text(share::open_in_sandbox())} onclick={scope.callback(Message::OpenInSandbox)}>
-                        { icon::show(PENCIL) }{ span("", language.say(share::open_in_sandbox())) }
-                    </button>
-                }
                 <button popovertarget="share" onclick={scope.callback(Message::Share)}>{ language.say(share::share()) }</button>
                 <div id="share" class="hanging" popover="auto" ref={&self.popover}>
                     if let Some(route) = &shared {
@@ -160,6 +147,9 @@ impl Component for Share {
                     }
                     <p id="about-link" {class}>{ language.say(about) }</p>
                     <p aria-live="polite">{ copied.map(|outcome| language.say(outcome)) }</p>
+                    if *leads_to_sandbox && self.link.is_some() {
+                        { language.button("to-sandbox", share::open_in_sandbox(), scope.callback(|_| Message::OpenInSandbox)) }
+                    }
                     if let Some(route) = &shared {
                         <details>
                             <summary>{ language.say(share::embed()) }</summary>

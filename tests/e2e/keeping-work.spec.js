@@ -56,7 +56,7 @@ test("a pattern page is shared, and opens in the sandbox as it stands", async ({
   await lab.press("Share");
   await expect(lab.box("Link")).toBeFocused();
   await expect(lab.box("Link")).toHaveValue(/\/dist\/#\/s\/1\./);
-  await lab.press("Open in sandbox");
+  await lab.button("Open in sandbox").click();
   await expect(page).toHaveURL(/#\/sandbox$/);
   await expect.poll(() => state(page)).toEqual(before);
   await page.goBack();

@@ -188,7 +188,7 @@ test("the event list is walked, and messages are followed", async ({ lab, page }
 test("the focus follows a message in the sandbox, however slowly that is drawn", async ({ lab, page }) => {
   await lab.openFast("simple");
   await lab.run("Send");
-  await page.getByText("Open in sandbox").click();
+  await lab.press("Open in sandbox");
   await expect(lab.fileMenu).toBeVisible();
   await lab.showTab("Events");
   // Yew pauses whenever it finds that 16 ms have passed.

@@ -31,3 +31,32 @@ test("a lesson's picture is exported too", async ({ lab, page }) => {
   const name = await page.locator(".node .name").first().textContent();
   expect((await exported(lab, false))[1]).toContain(name);
 });
+
+test("a rewound pattern exports the design as last edited, and stays where it was", async ({ lab, page }) => {
+  await lab.openFast("work");
+  await lab.run("Send", "Remove worker-2");
+  const timeline = page.getByRole("slider", { name: "Timeline" });
+  await timeline.fill("1");
+  await expect(lab.node("worker-2")).toBeVisible();
+  const [, words] = await exported(lab, true);
+  expect(words).toContain("worker-1");
+  expect(words).not.toContain("worker-2");
+  await expect(timeline).toHaveValue("1");
+});
+
+test("the legend of colours is exported with the messages", async ({ lab, page }) => {
+  await lab.open("routing");
+  await page.getByText("More settings").click();
+  await page.getByRole("combobox", { name: "Colour messages by" }).selectOption("Key");
+  const [, words] = await exported(lab, false);
+  expect(words.slice(words.indexOf("Key"))).toEqual(expect.arrayContaining(["Key", "error", "info"]));
+  expect((await exported(lab, true))[1]).not.toContain("Key");
+});
+
+test("the front door's example is exported, and opens in the sandbox", async ({ lab, page }) => {
+  await page.goto("./");
+  expect((await exported(lab, true))[1]).toEqual(expect.arrayContaining(["shop", "refunds"]));
+  await lab.press("Open in sandbox");
+  await expect(lab.fileMenu).toBeVisible();
+  await expect(lab.node("cashier")).toBeVisible();
+});

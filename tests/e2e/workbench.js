@@ -71,11 +71,12 @@ export class Workbench {
     return this.page.getByRole("textbox", { name, exact: true });
   }
 
-  /** A button of the sandbox's file menu is reached through the menu. */
+  /** A button of the sandbox's file menu is reached through the menu, and Open in sandbox through Share. */
   async press(...names) {
     for (const name of names) {
       const isInTheMenu = IN_THE_FILE_MENU.test(name);
       if (isInTheMenu) await this.fileMenu.click();
+      if (name === "Open in sandbox") await this.press("Share");
       await (isInTheMenu ? this.page.locator("#file-menu") : this.page).getByRole("button", { name, exact: true }).click();
     }
   }

@@ -28,7 +28,9 @@ pub fn with_body(view: &View) -> Html {
             }
             { send_row(view, panel::body(), body_box(view)) }
             if batch > 1 {
-                { view.language.button("batch", panel::run_batch(batch), view.on(Command::SendBatch)) }
+                <button class="batch" aria-label={view.text(panel::run_batch(batch))} onclick={view.on(Command::SendBatch)}>
+                    { view.say(panel::batch_of(batch)) }
+                </button>
             }
         </section>
     }

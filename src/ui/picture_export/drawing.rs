@@ -76,6 +76,39 @@ fn remove_all(picture: &Element, selector: &str, classes: &[&str]) -> Result<(),
     Ok(())
 }
 
+/// The legend of colours is HTML on the page, so it is drawn anew under the picture, spaced as it is there.
+fn add_legend(world: &Element, legend: &Element) -> Result<(), JsValue> {
+    const CHIP_HEIGHT: f64 = 22.0;
+    let bounds = world.unchecked_ref::<SvgGraphicsElement>().get_b_box()?;
+    let row = f64::from(bounds.y() + bounds.height()) + MARGIN;
+    let shift =
+        f64::from(bounds.x()) - found(legend.first_element_child())?.get_bounding_client_rect().left();
+    let add = |parent: &Element, tag, class: &str, x: f64, y: f64| {
+        let element =
+            svg_element(tag, &[("class", class.into()), ("x", x.to_string()), ("y", y.to_string())])?;
+        parent.append_child(&element).map(|_| element)
+    };
+    for entry in dom::find_all(legend, "li") {
+        let mut name = entry.text_content().unwrap_or_default();
+        let mut left = entry.get_bounding_client_rect().left() + shift;
+        if let Some(chip) = entry.query_selector(".chip")? {
+            let (numbers, width) =
+                (chip.text_content().unwrap_or_default(), chip.get_bounding_client_rect().width());
+            let token = svg_element("g", &[("class", chip.class_name().replace("chip", "token"))])?;
+            world.append_child(&token)?;
+            let plate = add(&token, "rect", "", left, row - CHIP_HEIGHT / 2.0)?;
+            for (name, size) in [("width", width), ("height", CHIP_HEIGHT), ("rx", 6.0)] {
+                plate.set_attribute(name, &size.to_string())?;
+            }
+            add(&token, "text", "", left + width / 2.0, row)?.set_text_content(Some(&numbers));
+            name = name.split_off(numbers.len());
+            left += width + 6.0;
+        }
+        add(world, "text", "note start", left, row)?.set_text_content(Some(&name));
+    }
+    Ok(())
+}
+
 impl Drawing {
     pub fn of_screen(is_clean: bool) -> Result<Self, JsValue> {
         let shown = found(dom::find("main svg.picture"))?;
@@ -93,7 +126,10 @@ impl Drawing {
         // For a moment it lies beside the original, where the style sheets reach it and the pointer does not.
         copy.set_attribute("data-still", "")?;
         shown.after_with_node_1(&copy)?;
-        let drawing = Self::of_world(&copy.query_selector(".world")?.unwrap_or(copy.clone()));
+        let world = copy.query_selector(".world")?.unwrap_or(copy.clone());
+        let legend = dom::find("main .colour-legend").filter(|_| !is_clean);
+        let drawing =
+            legend.map_or(Ok(()), |legend| add_legend(&world, &legend)).and_then(|()| Self::of_world(&world));
         copy.remove();
         drawing
     }

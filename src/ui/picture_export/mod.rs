@@ -3,11 +3,16 @@
 mod drawing;
 mod paint;
 
+use by_address::ByAddress;
 use wasm_bindgen::JsValue;
 use yew::prelude::*;
 use yew_autoprops::autoprops;
 
-use super::{dom, download, sandbox::Handle};
+use super::{
+    dom, download,
+    sandbox::Handle,
+    workbench::{Shared, View, events::Source},
+};
 use crate::{
     amqp::Name,
     editor::{Command, sandbox::Gesture},
@@ -15,21 +20,45 @@ use crate::{
 };
 use drawing::Drawing;
 
-/// It stands in a popover, which closes once the file is made. A picture on a canvas comes with its `sandbox`.
+/// The run whose picture is on the screen, and the way to change what is drawn of it.
+#[derive(Clone, PartialEq)]
+struct Pictured {
+    source: ByAddress<Source>,
+    gesture: Callback<Gesture>,
+}
+
+pub fn of_sandbox(name: &Name, handle: &Handle) -> Html {
+    let pictured = Pictured { source: ByAddress(handle.sandbox.clone()), gesture: handle.gesture.clone() };
+    html! { <PictureExport name={name.clone()} {pictured} language={handle.language} /> }
+}
+
+/// Outside the sandbox all of a picture is always drawn, so only commands matter.
+pub fn of_workbench(name: &Name, workbench: &Shared, view: &View) -> Html {
+    let command = view.command.clone();
+    let gesture = Callback::from(move |gesture| {
+        if let Gesture::Run(it) = gesture {
+            command.emit(it)
+        }
+    });
+    let pictured = Pictured { source: ByAddress(workbench.0.clone()), gesture };
+    html! { <PictureExport name={name.clone()} {pictured} language={view.language} /> }
+}
+
+/// It stands in a popover, which closes once the file is made.
 #[autoprops]
 #[component]
-pub fn PictureExport(name: &Name, #[prop_or_default] sandbox: &Option<Handle>, language: Language) -> Html {
+fn PictureExport(name: &Name, pictured: &Pictured, language: Language) -> Html {
     let (is_clean, has_failed) = (use_state(|| false), use_state(|| false));
     let checked = *is_clean;
     let button = |label: Phrase, purpose: Phrase, is_png: bool| {
         let stem = if name.is_empty() { "scenario" } else { name };
         let file_name = format!("{stem}.{}", if is_png { "png" } else { "svg" });
-        let (sandbox, has_failed) = (sandbox.clone(), has_failed.clone());
+        let (pictured, has_failed) = (pictured.clone(), has_failed.clone());
         let onclick = move |event: MouseEvent| {
-            let (sandbox, has_failed, file_name) = (sandbox.clone(), has_failed.clone(), file_name.clone());
+            let (pictured, has_failed, file_name) = (pictured.clone(), has_failed.clone(), file_name.clone());
             yew::platform::spawn_local(async move {
                 let saving = async {
-                    let drawing = whole_drawing(sandbox, checked).await?;
+                    let drawing = whole_drawing(pictured, checked).await?;
                     let file = if is_png { drawing.png().await } else { drawing.svg() }?;
                     dom::closest(&event, "[popover]").map(|popover| popover.hide_popover());
                     download::save(&file_name, &file)
@@ -55,18 +84,18 @@ pub fn PictureExport(name: &Name, #[prop_or_default] sandbox: &Option<Handle>, l
 
 /// Of a large picture, a canvas otherwise has only what is in view.
 /// A step before the last edit is not the design, so the latest step is drawn in its place.
-async fn whole_drawing(sandbox: Option<Handle>, is_clean: bool) -> Result<Drawing, JsValue> {
-    let Some(handle) = sandbox else { return Drawing::of_screen(is_clean) };
+async fn whole_drawing(Pictured { source, gesture }: Pictured, is_clean: bool) -> Result<Drawing, JsValue> {
     let rewound_to = {
-        let sandbox = handle.sandbox.borrow();
-        (!sandbox.workbench().later_edits().is_empty()).then(|| sandbox.workbench().timeline().position())
+        let source = source.borrow();
+        let workbench = source.as_ref();
+        (!workbench.later_edits().is_empty()).then(|| workbench.timeline().position())
     };
-    let seek = |step| handle.gesture.emit(Gesture::Run(Command::Seek(step)));
+    let seek = |step| gesture.emit(Gesture::Run(Command::Seek(step)));
     rewound_to.into_iter().for_each(|_| seek(u64::MAX));
-    handle.gesture.emit(Gesture::DrawAll(true));
+    gesture.emit(Gesture::DrawAll(true));
     yew::scheduler::flush().await;
     let drawing = Drawing::of_screen(is_clean);
-    handle.gesture.emit(Gesture::DrawAll(false));
+    gesture.emit(Gesture::DrawAll(false));
     rewound_to.into_iter().for_each(seek);
     drawing
 }

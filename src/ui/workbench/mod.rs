@@ -1,8 +1,7 @@
-//! The workbench screen: the picture, the transport and the side panel of one scenario.
+//! The screen of a workbench outside the sandbox: a pattern page, or the front door's example.
 
 pub mod events;
 mod run_loop;
-pub mod running;
 pub mod shortcuts;
 pub mod transport;
 mod try_this;
@@ -13,7 +12,7 @@ use by_address::ByAddress;
 use gloo::events::EventListener;
 use yew::prelude::*;
 
-use super::{Route, header, panel, route, stage, widgets::icon};
+use super::{Route, front_door, header, panel, preferences, route, share, stage, widgets::icon};
 use crate::{
     editor::{Command, Snapshot, Workbench},
     formats::Pattern,
@@ -54,14 +53,18 @@ impl View<'_> {
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub workbench: Shared,
-    /// The pattern decides which sections the panel has.
-    pub pattern: Pattern,
-    pub introduction: Introduction,
+    /// A link and an exported picture are named after it.
+    pub title: Phrase,
+    /// The pattern decides which sections the panel has. The front door has none.
+    pub page: Option<(Pattern, Introduction)>,
     pub language: Language,
 }
 
-pub enum ScreenMessage {
-    Run(running::Message),
+pub enum Message {
+    Command(Command),
+    Frame(f64),
+    /// The screen has become narrow, or wide.
+    Resized,
     ToggleEvents,
     ShowTab(panel::Tab),
 }
@@ -74,13 +77,24 @@ pub struct WorkbenchScreen {
 }
 
 impl Component for WorkbenchScreen {
-    type Message = ScreenMessage;
+    type Message = Message;
     type Properties = Props;
 
     fn create(context: &Context<Self>) -> Self {
-        let send = context.link().callback(ScreenMessage::Run);
-        let (run, _resizing) = running::start(&context.props().workbench.borrow(), send);
-        Self { run, shows_events: false, tab: panel::Tab::Settings, _resizing }
+        let (Props { workbench, page, .. }, link) = (context.props(), context.link().clone());
+        // The front door has no control that could take the choice back.
+        if page.is_some() {
+            workbench.borrow_mut().apply(Command::ColourBy(preferences::colour_by()));
+        }
+        let snapshot = stage::snapshot(&workbench.borrow());
+        Self {
+            run: RunLoop::new(snapshot, link.callback(Message::Command), link.callback(Message::Frame)),
+            shows_events: false,
+            tab: panel::Tab::Settings,
+            _resizing: EventListener::new(&stage::narrow_screen(), "change", move |_| {
+                link.send_message(Message::Resized)
+            }),
+        }
     }
 
     fn changed(&mut self, context: &Context<Self>, _: &Props) -> bool {
@@ -88,53 +102,76 @@ impl Component for WorkbenchScreen {
         true
     }
 
-    fn update(&mut self, context: &Context<Self>, message: ScreenMessage) -> bool {
+    fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
+        let mut workbench = context.props().workbench.borrow_mut();
         match message {
-            ScreenMessage::Run(message) => {
-                return running::update(&mut self.run, &mut context.props().workbench.borrow_mut(), message);
+            Message::Command(command) => workbench.apply(command),
+            Message::Frame(time) if !workbench.tick(self.run.frame(time)) => {
+                self.run.animate(&workbench);
+                return false;
             }
-            ScreenMessage::ToggleEvents => self.shows_events ^= true,
-            ScreenMessage::ShowTab(tab) => self.tab = tab,
+            Message::Frame(_) | Message::Resized => {}
+            Message::ToggleEvents => self.shows_events ^= true,
+            Message::ShowTab(tab) => self.tab = tab,
         }
+        self.run.snapshot = stage::snapshot(&workbench);
         true
     }
 
     fn view(&self, context: &Context<Self>) -> Html {
-        let Props { workbench, pattern, introduction, language } = context.props();
-        let workbench = workbench.borrow();
+        let Props { workbench: shared, title, page, language } = context.props();
+        let workbench = shared.borrow();
         let view = self.run.view(&workbench, *language);
+        let screen = match page {
+            Some((pattern, introduction)) => self.pattern_page(context, &view, *pattern, introduction),
+            None => front_door::view(&view, self.run.layers()),
+        };
+        Html::from_iter([screen, header::Slot::Share.fill(share::of_workbench(&view, shared, title))])
+    }
+
+    fn rendered(&mut self, context: &Context<Self>, first: bool) {
+        if context.props().page.is_none() {
+            front_door::remove_still_picture();
+        } else if first {
+            stage::centre(&self.run.layers().tokens);
+        }
+        self.run.animate(&context.props().workbench.borrow());
+    }
+}
+
+impl WorkbenchScreen {
+    fn pattern_page(
+        &self,
+        context: &Context<Self>,
+        view: &View,
+        pattern: Pattern,
+        introduction: &Introduction,
+    ) -> Html {
         let Introduction { title, purpose, things_to_try, .. } = introduction.clone();
         // The wildcard lab's topology has the topic pattern's panel, and is none of the six.
-        let is_a_pattern = title == patterns::introduce(*pattern).title;
+        let is_a_pattern = title == patterns::introduce(pattern).title;
         html! {
             <main class="workbench pattern">
                 <section class="stage">
                     <h1 class={is_a_pattern.then_some("spoken")}>{ view.say(title) }</h1>
                     if is_a_pattern {
-                        { pattern_tabs(&view, *pattern) }
+                        { pattern_tabs(view, pattern) }
                     }
                     <p class="purpose">
                         <span>{ view.say(purpose) }</span>{ " " }
                         <a href={route::lesson(pattern.first_lesson())}>{ view.say(page::lessons_on_this()) }</a>
                     </p>
-                    { stage::view(&view, self.run.layers()) }
-                    <TryThis things={things_to_try} has_set_design_aside={workbench.has_set_design_aside()} {language} command={view.command} />
+                    { stage::view(view, self.run.layers()) }
+                    <TryThis things={things_to_try} has_set_design_aside={view.workbench.has_set_design_aside()} language={view.language} command={view.command} />
                 </section>
                 <section class="bottom-panel">
-                    { transport::view(&view) }
-                    { folded_events(&view, &context.props().workbench, self.shows_events, context.link().callback(|_| ScreenMessage::ToggleEvents)) }
+                    { transport::view(view) }
+                    { folded_events(view, &context.props().workbench, self.shows_events, context.link().callback(|_| Message::ToggleEvents)) }
                 </section>
-                { panel::view(&view, *pattern, self.tab, &context.link().callback(ScreenMessage::ShowTab)) }
-                { header::version_switch(&view) }
+                { panel::view(view, pattern, self.tab, &context.link().callback(Message::ShowTab)) }
+                { header::version_switch(view) }
             </main>
         }
-    }
-
-    fn rendered(&mut self, context: &Context<Self>, first: bool) {
-        if first {
-            stage::centre(&self.run.layers().tokens);
-        }
-        self.run.animate(&context.props().workbench.borrow());
     }
 }
 

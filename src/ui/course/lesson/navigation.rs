@@ -7,7 +7,7 @@ use crate::{
     amqp::Name,
     editor::lesson_session::LessonCommand,
     text::{Phrase, course::page},
-    ui::{Route, picture_export::PictureExport, route, share::Share, widgets::icon},
+    ui::{Route, picture_export, route, share::Share, widgets::icon},
 };
 
 impl LessonView<'_> {
@@ -49,7 +49,7 @@ impl LessonView<'_> {
         let language = self.language;
         let name = Name::clipped(language.choose(&self.session.lesson.title));
         let link = self.handle.link(name.clone());
-        let picture = html! { <PictureExport {name} sandbox={self.handle.clone()} {language} /> };
+        let picture = picture_export::of_sandbox(&name, self.handle);
         html! {
             <footer>
                 { self.button("quiet", page::start_again(), LessonCommand::StartAgain) }

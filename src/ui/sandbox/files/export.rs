@@ -14,7 +14,7 @@ use crate::{
         scenario,
     },
     text::{Arg, Language, Phrase, code, export as words, files, import},
-    ui::{download, picture_export::PictureExport, share::hang_below},
+    ui::{download, picture_export, share::hang_below},
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -163,7 +163,7 @@ pub fn Export(handle: &Handle, name: &Name, send: &Callback<Message>) -> Html {
             <button class="quiet" popovertarget="export" {onclick}>{ language.say(files::export()) }</button>
             <div id="export" class="hanging" popover="auto" ref={menu}>
                 { for Format::ALL.map(item) }
-                <PictureExport name={name.clone()} sandbox={handle.clone()} {language} />
+                { picture_export::of_sandbox(name, handle) }
             </div>
             { notes.view(language) }
         </>
