@@ -32,11 +32,12 @@ pub fn legend(view: &View) -> Option<Html> {
         let numbers: Vec<_> = messages.iter().take(NUMBERED).map(|it| it.0.to_string()).chain(more).collect();
         html! { <li><span class={classes!("chip", hue_class(*hue))}>{ numbers.join(" ") }</span>{ view.say(name) }</li> }
     };
-    let entries = legend
+    let mut entries = legend
         .iter()
         .zip(picture::swatches(legend))
-        .filter(|(it, _)| it.value.is_some() || !it.messages.is_empty());
-    (!legend.is_empty()).then(|| {
+        .filter(|(it, _)| it.value.is_some() || !it.messages.is_empty())
+        .peekable();
+    entries.peek().is_some().then(|| {
         html! {
             <ul class="colour-legend" aria-label={view.text(picture::colours())} tabindex="0">
                 <li class="hint">{ view.say(picture::colouring(&view.workbench.colour_by())) }</li>
