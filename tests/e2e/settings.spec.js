@@ -47,14 +47,14 @@ test("several queues show what differs, and change with one Undo", async ({ lab 
   await expect(expiry).toHaveValue("2 s");
 });
 
-test("a parked message is moved back to where it died", async ({ lab }) => {
+test("a parked message is moved back to where it died, and is parked again when it fails again", async ({ lab }) => {
   await lab.send("try-3");
   await lab.node("parked").press("Enter");
   await expect(panel(lab)).toContainText("no consumer · attempt 2");
   await lab.press("Move to…");
   await expect(combo(lab, "Queue to move to")).toHaveValue("jobs (where it died)");
   await lab.run("Move message 1");
-  await lab.shows("Queue parked: 0 ready, 0 unacked", "Consumer worker: 2 received");
+  await lab.shows("Consumer worker: 2 received", "Queue parked: 1 ready, 0 unacked");
 });
 
 test("connections are drawn on request, and one is seen to close", async ({ lab, page }) => {
