@@ -28,6 +28,17 @@ fn moving_and_arranging_upright_leave_the_places_of_the_design_alone() {
 }
 
 #[test]
+fn a_picture_that_turns_upright_can_be_read_whatever_was_done_to_it_before() {
+    let mut bench = Bench::of(Example::Orders.scenario());
+    bench.make(LAPTOP).select("parked").make(Gesture::Fit);
+    for size in [PHONE, Gesture::Resize((380.0, 400.0))] {
+        assert_eq!(bench.make(size).0.viewport().scale, 0.75);
+    }
+    bench.make(LAPTOP);
+    assert!(bench.0.viewport().shows(bench.0.layout().bounds));
+}
+
+#[test]
 fn what_is_drawn_upright_is_in_columns_on_a_wide_screen() {
     let mut bench = Bench::default();
     bench.make(PHONE);

@@ -21,6 +21,8 @@ impl Sandbox {
             self.abandon_drag();
             self.stand_upright_if_narrow();
             self.is_fitted = true;
+            // An upright picture is new to the user, so it opens where it can be read.
+            self.is_opening |= self.is_upright();
             self.catch_up();
         }
         if self.is_fitted {
