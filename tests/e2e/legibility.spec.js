@@ -53,7 +53,7 @@ test("each example of the gallery can be read on a laptop, and so can a real top
     await cards.nth(index).click();
     await expect(cards).toHaveCount(0);
     await expectLegible(page, title);
-    if (title.includes("Retry with back-off")) await expect.poll(() => scale(page)).toBeGreaterThanOrEqual(0.75);
+    if (title.includes("Retry with back-off")) await expect.poll(() => scale(page)).toBeGreaterThanOrEqual(0.8);
   }
 
   await page.setViewportSize({ width: 1440, height: 900 });

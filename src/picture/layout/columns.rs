@@ -7,6 +7,8 @@ use crate::{
 };
 
 const ROW: i32 = 120;
+/// A consumer and what it loses need no more, so this is the row of a queue with one reader.
+const CLOSE_ROW: i32 = 106;
 /// Queues spread out as far as this while there are few.
 const WIDEST_ROW: i32 = 150;
 const CALLER_ROW: i32 = 164;
@@ -56,7 +58,9 @@ const ROUND_TRIP: Columns = Columns {
 
 impl Band<'_> {
     fn height(&self) -> i32 {
-        (ROW * self.consumers.len().max(1) as i32).max(BINDING_ROW * self.links.len() as i32 + 24)
+        let rows =
+            if self.consumers.len() == 1 { CLOSE_ROW } else { ROW * self.consumers.len().max(1) as i32 };
+        rows.max(BINDING_ROW * self.links.len() as i32 + 24)
     }
 }
 

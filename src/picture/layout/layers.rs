@@ -2,7 +2,7 @@
 //! again from the left, so a link that leads back has no say in where a node goes.
 
 use super::{routes::label_row, trunks::runs_back};
-use crate::picture::{Edge, Graph, Kind, Point, lines_cross, point};
+use crate::picture::{Edge, Graph, Kind, LinkId, Point, lines_cross, point};
 
 /// A longer chain of exchanges is folded into this many columns.
 const DEEPEST: usize = 6;
@@ -16,6 +16,8 @@ const CLOSE_GAP: (i32, i32) = (100, 76);
 const CROWDED_GAP: i32 = 270;
 /// In a crowd, a link that leads back from a node has its label in this room below it.
 const LANE: i32 = 20;
+/// A queue has this much of its height only for a message that it loses.
+const LOSS: i32 = 16;
 /// With more links than this, counting their crossings would take too long.
 const MOST_UNTANGLED: usize = 60;
 const ROUNDS: usize = 4;
@@ -75,6 +77,14 @@ impl<'a> Layers<'a> {
         let labels: i32 = self.arrivals(node).map(label_row).sum();
         let loops = self.outgoing[node].iter().filter(|edge| runs_back(self.graph, edge)).count() as i32;
         least_height(self.kind(node)).max(labels + 32) + if self.is_crowded { loops * LANE } else { 0 }
+    }
+
+    /// The part of its height that lies below its middle. A queue that only passes dead letters on needs less.
+    fn below(&self, node: usize) -> i32 {
+        let passes_on = !self.is_crowded
+            && self.height(node) == least_height(Kind::Queue)
+            && matches!(self.outgoing[node][..], [Edge { id: LinkId::DeadLetter(_), .. }]);
+        self.height(node) / 2 - if passes_on { LOSS } else { 0 }
     }
 
     /// The links that come to the node from the left.
@@ -181,9 +191,10 @@ impl<'a> Layers<'a> {
     /// Makes a node change places with the one above it, in the room that the two of them take.
     fn swap(&mut self, column: &mut [usize], at: usize) {
         let [upper, lower] = [column[at - 1], column[at]];
-        let shift = self.height(lower) / 2 - self.height(upper) / 2;
+        let [above, below] =
+            [self.height(lower) / 2 - self.height(upper) / 2, self.below(lower) - self.below(upper)];
         (self.places[lower].y, self.places[upper].y) =
-            (self.places[upper].y + shift, self.places[lower].y + shift);
+            (self.places[upper].y + above, self.places[lower].y + below);
         column.swap(at - 1, at);
     }
 
@@ -227,8 +238,9 @@ impl<'a> Layers<'a> {
         }
         let mut groups: Vec<Group> = Vec::new();
         for &node in column {
-            let height = i64::from(self.height(node));
-            let mut group = Group { count: 1, tops: i64::from(self.places[node].y) - height / 2, height };
+            let [half, below] = [self.height(node) / 2, self.below(node)].map(i64::from);
+            let mut group =
+                Group { count: 1, tops: i64::from(self.places[node].y) - half, height: half + below };
             while let Some(above) =
                 groups.pop_if(|it| it.tops / it.count + it.height > group.tops / group.count)
             {
@@ -242,7 +254,7 @@ impl<'a> Layers<'a> {
             let mut top = (group.tops / group.count) as i32;
             for node in nodes.by_ref().take(group.count as usize) {
                 self.places[node].y = top + self.height(node) / 2;
-                top += self.height(node);
+                top = self.places[node].y + self.below(node);
             }
         }
     }
