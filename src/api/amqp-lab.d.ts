@@ -118,6 +118,7 @@ export interface Scenario {
   /** The sandbox writes these, and a run ignores them. */
   fragment?: boolean;
   positions?: object[];
+  exact_positions?: boolean;
   notes?: { text: string | { en: string; zh: string }; x: number; y: number }[];
   import_report?: object[];
 }

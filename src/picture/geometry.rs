@@ -121,6 +121,16 @@ pub fn token_number(number: u64) -> String {
     if number < 1000 { number.to_string() } else { format!("…{}{}", number / 10 % 10, number % 10) }
 }
 
+/// What a token's plate says of its priority.
+pub fn priority_mark(priority: u8) -> String {
+    if priority < 100 { format!("P{priority}") } else { priority.to_string() }
+}
+
+/// The line under the number of a persistent message.
+pub fn persistence_mark(token: Rect) -> Rect {
+    Rect { x: token.centre().x - 6, y: token.bottom() - 5, width: 12, height: 2 }
+}
+
 /// How many more there are, in the room of one token.
 pub fn and_more(count: usize) -> String {
     if count < 1000 { format!("+{count}") } else { format!("+{}k", count / 1000) }

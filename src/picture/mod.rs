@@ -17,11 +17,13 @@ pub use drawing::{
     Label, Link, Loss, LossCause, Node, NodeSettings, Palette, Picture, ProducerFace, QueueFace, Reader,
     RestingPlace, Setting, Sprite, Swatch, Token, named_nodes, shows_keys,
 };
-pub use geometry::{Point, Rect, and_more, columns, fitted, lines_cross, point, token_number};
+pub use geometry::{
+    Point, Rect, and_more, columns, fitted, lines_cross, persistence_mark, point, priority_mark, token_number,
+};
 pub use graph::{Edge, Graph, GraphInputs, GraphPart, Kind, LinkId, Vertex};
 pub use layout::{
     EXCHANGE_SLANT, LEAST_LEGIBLE, Layout, NARROW, Places, Sketch, Window, arrange, arrange_closely,
-    arrange_upright, footprint, keep_vhosts_apart, place_aside, place_newcomers, spread_to_fit,
+    arrange_upright, footprint, growth_to_fit, keep_vhosts_apart, place_aside, place_newcomers, spread_by,
 };
 pub use note::{NOTE_LINE, NOTE_PADDING, clear_of, note_box, note_height, note_lines};
 pub use path::Path;

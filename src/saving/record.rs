@@ -73,6 +73,7 @@ impl Work {
         let run = timeline.whole_run();
         let mut design = sandbox.workbench().document();
         design.positions.clone_from(&origin.positions);
+        design.exact_positions = origin.exact_positions;
         design.notes.clone_from(&origin.notes);
         let had_begun = !run.actions.is_empty() || run.stop.is_some_and(|stop| stop.time > 0);
         let contents =

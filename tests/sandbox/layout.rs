@@ -69,7 +69,7 @@ fn a_dead_letter_exchange_stands_under_the_first_exchange_and_its_queues_under_t
         let rects: Vec<_> = column.iter().map(|name| bench.rect(name)).collect();
         assert!(rects.array_windows().all(|[one, next]| one.x == next.x && one.y < next.y), "{rects:?}");
     }
-    assert!(bench.make(Gesture::Resize((1260.0, 480.0))).0.viewport().scale >= 0.75);
+    assert!(bench.make(Gesture::Resize((1260.0, 480.0))).0.viewport().scale >= 0.8);
 }
 
 #[test]
@@ -96,4 +96,22 @@ fn places_that_were_stored_for_smaller_nodes_are_spread_until_none_overlap() {
     assert_eq!(first_overlap(&footprints(&tight)), None);
     assert!(tight.rect("b").x - tight.rect("a").right() < 4 && tight.rect("a").y == tight.rect("b").y);
     assert_eq!(open(230, 100).rect("b").centre(), point(230, 0), "what is clear stays where it is");
+}
+
+#[test]
+fn a_slight_overlap_that_the_user_makes_is_still_there_when_the_design_is_opened_again() {
+    for version in ["4.2", "4.3"] {
+        let at = |name, x| json!({ "node": { "queue": { "vhost": "/", "name": name } }, "x": x, "y": 0 });
+        let file = json!({
+            "version": 1,
+            "rabbitmq": version,
+            "queues": [{ "name": "a" }, { "name": "b" }],
+            "positions": [at("a", 0), at("b", 240)],
+        });
+        let mut bench = Bench::of(import::read(file.to_string().as_bytes()).unwrap());
+        assert!(!bench.0.scenario().exact_positions, "a file has the field only if it needs it");
+        bench.select("b").make(Gesture::Nudge(point(-30, 0)));
+        let saved = serde_json::to_vec(&bench.0.scenario()).unwrap();
+        assert_eq!(Bench::of(import::read(&saved).unwrap()).rect("b").centre(), point(210, 0));
+    }
 }

@@ -4,13 +4,12 @@ use std::rc::Rc;
 
 use super::Sandbox;
 use crate::{
-    broker::Version,
     editor::Snapshot,
     picture::{
         Graph, GraphInputs, Layout, NARROW, Picture, Places, arrange, arrange_closely, arrange_upright,
-        place_newcomers, spread_to_fit,
+        growth_to_fit, place_newcomers, spread_by,
     },
-    sim::default_vhost,
+    sim::{Scenario, default_vhost},
 };
 
 /// No more nodes and links than this stand upright.
@@ -87,15 +86,11 @@ impl Sandbox {
         }
     }
 
-    /// Nodes were smaller in the first release, whose files name no version of RabbitMQ.
-    pub(super) fn make_room_for_larger_nodes(&mut self) {
-        if self.workbench.design().rabbitmq != Version::default() {
-            return;
-        }
-        let mut places = Places::clone(&self.places);
-        spread_to_fit(&self.design_graph, &mut places);
-        if places != *self.places {
-            self.places = Rc::new(places);
+    /// Nodes were smaller in the first release, so those of a design that was `opened` may have come to overlap.
+    pub(super) fn make_room_for_larger_nodes(&mut self, opened: &Scenario) {
+        let growth = if opened.exact_positions { 0 } else { growth_to_fit(&self.design_graph, &self.places) };
+        if growth > 0 {
+            Rc::make_mut(&mut self.places).values_mut().for_each(|place| *place = spread_by(*place, growth));
             self.catch_up();
         }
     }

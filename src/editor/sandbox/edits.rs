@@ -142,7 +142,7 @@ impl Sandbox {
         let places =
             if design.positions.is_empty() { arrange(&self.graph) } else { super::places_of(design) };
         Rc::make_mut(&mut self.places).extend(places);
-        self.make_room_for_larger_nodes();
+        self.make_room_for_larger_nodes(design);
         self.load_notes(&design.notes, !design.positions.is_empty());
         self.record(edits, places_before);
         self.is_opening = true;

@@ -45,7 +45,7 @@ pub use wiring::{Meaning, NoLink, Wire};
 use super::{FrameTime, Workbench};
 use crate::{
     amqp::Name,
-    picture::{Graph, GraphInputs, GraphPart, Layout, Places, Point, Rect, Window, point},
+    picture::{Graph, GraphInputs, GraphPart, Layout, Places, Point, Rect, Window, growth_to_fit, point},
     sim::{NodeId, Position, Run, Scenario, Simulation, Timeline, default_vhost},
 };
 use history::{Direction, UndoHistory};
@@ -183,7 +183,7 @@ impl Sandbox {
             refusal: None,
         };
         sandbox.catch_up();
-        sandbox.make_room_for_larger_nodes();
+        sandbox.make_room_for_larger_nodes(&origin);
         if !origin.notes.is_empty() {
             sandbox.load_notes(&origin.notes, !origin.positions.is_empty());
             sandbox.restore_notes(sandbox.notes.all.clone());
@@ -247,6 +247,7 @@ impl Sandbox {
         let kept = self.places.iter().filter(|(node, _)| keeps(node));
         scenario.positions =
             kept.map(|(node, at)| Position { node: node.clone(), x: at.x, y: at.y }).collect();
+        scenario.exact_positions = growth_to_fit(&self.design_graph, &self.places) > 0;
         scenario.notes = self.notes.all.to_vec();
         scenario
     }

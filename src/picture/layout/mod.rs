@@ -19,7 +19,7 @@ use std::collections::BTreeMap;
 pub use arrange::{arrange, arrange_closely};
 pub use boxes::{footprint, keep_vhosts_apart};
 pub use newcomers::{place_aside, place_newcomers};
-pub use stored::spread_to_fit;
+pub use stored::{growth_to_fit, spread_by};
 pub use upright::{NARROW, arrange_upright};
 pub use window::{LEAST_LEGIBLE, Sketch, Window};
 

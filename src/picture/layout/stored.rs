@@ -18,28 +18,30 @@ fn former_size(kind: Kind) -> (i32, i32) {
     }
 }
 
-/// Spreads all the places evenly, just enough that nodes that were clear of each other still are.
-pub fn spread_to_fit(graph: &Graph, places: &mut Places) {
+/// Moves the place away from the origin by so many per cent.
+pub fn spread_by(place: Point, growth: i64) -> Point {
+    let [x, y] = [place.x, place.y].map(|it| (i64::from(it) * (100 + growth) / 100) as i32);
+    point(x, y)
+}
+
+/// By how many per cent all the places have to be spread, so that nodes that were clear of each other still are.
+pub fn growth_to_fit(graph: &Graph, places: &Places) -> i64 {
     if places.len() > MOST_NODES {
-        return;
+        return 0;
     }
     let nodes: Vec<_> = graph.nodes.iter().filter_map(|it| Some((it.kind, *places.get(&it.id)?))).collect();
-    let spread = |place: Point, growth: i64| {
-        let [x, y] = [place.x, place.y].map(|it| (i64::from(it) * (100 + growth) / 100) as i32);
-        point(x, y)
-    };
     let mut growth = 0;
     for pair in (0..nodes.len()).flat_map(|one| (0..one).map(move |other| [one, other])) {
         let [one, other] = pair.map(|it| Rect::around(nodes[it].1, former_size(nodes[it].0)));
         let overlap = |growth| {
             let [one, other] = pair
                 .map(|it| nodes[it])
-                .map(|(kind, at)| footprint(kind, Rect::around(spread(at, growth), kind.size())));
+                .map(|(kind, at)| footprint(kind, Rect::around(spread_by(at, growth), kind.size())));
             one.overlaps(other)
         };
         while growth < MOST_GROWTH && !one.overlaps(other) && overlap(growth) {
             growth += 1;
         }
     }
-    places.values_mut().for_each(|place| *place = spread(*place, growth));
+    growth
 }

@@ -89,6 +89,9 @@ pub struct Scenario {
     /// Where the sandbox draws the nodes. A run never looks at it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub positions: Vec<Position>,
+    /// Nodes that overlap slightly were put so, and not stored when nodes were smaller.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub exact_positions: bool,
     /// The notes on the sandbox's canvas. A run never looks at them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<TextNote>,
