@@ -7,7 +7,7 @@ pub const LEAST_NAME: f64 = 11.0;
 #[strum(serialize_all = "lowercase")]
 pub enum Distance {
     Near,
-    /// Names, binding keys and messages are left.
+    /// Words grow where they have the room, and give way to a name that needs theirs.
     Middle,
     /// Names are left.
     Far,

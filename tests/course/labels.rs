@@ -10,7 +10,7 @@ use amqp_lab::{
         lesson_session::{LessonCommand, LessonSession},
         sandbox::{Gesture, Sandbox},
     },
-    formats::{Example, Pattern},
+    formats::{Example, Pattern, front_door},
     picture::{Distance, Layout, Picture, Rect},
     sim::{Action, Scenario, Timeline},
     text::{Language, lettering::Lettering},
@@ -21,14 +21,17 @@ use crate::lessons;
 const CANVASES: [(f64, f64); 2] = [(1260.0, 480.0), (390.0, 560.0)];
 /// Some examples never come to rest, and show nothing new after this many steps.
 const MOST_STEPS: u64 = 250;
+/// A run that has not come to rest after this many is taken to be one of those.
+const ENDLESS: u64 = 2000;
 
 #[derive(Default)]
 struct Overlaps {
     found: Vec<String>,
     pictures: usize,
     last: Option<Rc<Picture>>,
-    /// The text notes of the sandbox that is being looked at.
-    notes: Vec<(String, Rect)>,
+    /// What the screen adds to the picture: notes, the labels of connections, or the legend of tags.
+    added: Vec<(String, Rect)>,
+    added_last: Vec<(String, Rect)>,
 }
 
 impl Overlaps {
@@ -36,23 +39,27 @@ impl Overlaps {
     fn look_at(&mut self, picture: &Rc<Picture>, name: &str) {
         self.pictures += 1;
         let is_the_same = |it: Rc<Picture>| {
-            (&it.nodes, &it.links, &it.losses) == (&picture.nodes, &picture.links, &picture.losses)
+            let [legend, other] = [&it, picture].map(|it| Lettering::of_marks(it, Language::English));
+            (&it.nodes, &it.links, &it.losses, legend)
+                == (&picture.nodes, &picture.links, &picture.losses, other)
         };
-        if self.last.replace(picture.clone()).is_some_and(is_the_same) {
+        let adds_the_same = std::mem::replace(&mut self.added_last, self.added.clone()) == self.added;
+        if self.last.replace(picture.clone()).is_some_and(is_the_same) && adds_the_same {
             return;
         }
         for language in [Language::English, Language::Chinese] {
             let of_nodes = picture.nodes.iter().map(|node| Lettering::of_node(node, language));
             let of_links = picture.links.iter().map(|link| Lettering::of_link(link, language));
-            let letterings: Vec<_> = of_nodes.chain(of_links).collect();
+            let letterings: Vec<_> =
+                of_nodes.chain(of_links).chain([Lettering::of_marks(picture, language)]).collect();
             let losses = picture.losses.iter().map(|loss| Lettering::of_loss(loss, language));
             let others: Vec<_> =
                 losses.chain(Lettering::of_vhosts(&picture.vhosts, language).words).collect();
             for distance in Distance::ALL {
-                let owned = letterings.iter().map(|it| it.rooms(distance)).chain([self.notes.clone()]);
-                let shown = others.iter().filter(|word| word.look.is_shown_at(distance));
-                let all: Vec<_> =
-                    owned.chain(shown.map(|word| vec![(word.text.clone(), word.rect)])).collect();
+                let owned = letterings.iter().map(|it| it.rooms(distance)).chain([self.added.clone()]);
+                let shown =
+                    others.iter().filter_map(|word| Some(vec![(word.text.clone(), word.room_at(distance)?)]));
+                let all: Vec<_> = owned.chain(shown).collect();
                 self.compare(picture, &all, name);
             }
         }
@@ -81,9 +88,14 @@ impl Overlaps {
         for size in CANVASES {
             let mut sandbox = sandbox.clone();
             sandbox.apply(Gesture::Resize(size));
-            for step in sandbox.workbench().timeline().span().take(MOST_STEPS as usize) {
+            sandbox.apply(Gesture::ShowConnections(true));
+            for step in sandbox.workbench().timeline().span() {
                 sandbox.apply(Gesture::Run(Command::Seek(step)));
-                self.notes = sandbox.shown_notes().map(|(.., rect)| ("a note".into(), rect)).collect();
+                self.added = sandbox.shown_notes().map(|(.., rect)| ("a note".into(), rect)).collect();
+                for pipe in sandbox.pipes().expect("connections are shown").pipes {
+                    self.added.push((format!("connection {}", pipe.connection.name), pipe.label));
+                    self.added.extend(pipe.lanes.iter().map(|lane| ("a channel".into(), lane.tag)));
+                }
                 self.look_at(&sandbox.snapshot().picture, &format!("{name} at {size:?}"));
             }
         }
@@ -109,7 +121,9 @@ fn played(scenario: Scenario) -> Timeline {
         timeline.act(Action::Kill(consumer.name.clone())).unwrap();
     }
     timeline.run_until(120_000, |step| step.number >= MOST_STEPS);
-    timeline
+    let mut whole = timeline.clone();
+    whole.run_until(3_600_000, |step| step.number >= ENDLESS);
+    if whole.is_at_rest() { whole } else { timeline }
 }
 
 fn finish(sandbox: &mut Sandbox) {
@@ -127,15 +141,31 @@ fn in_the_patterns() {
         let mut workbench = Workbench::resume(timeline);
         for step in workbench.timeline().span() {
             workbench.apply(Command::Seek(step));
-            for lay_out in [Layout::wide, Layout::narrow] {
-                overlaps.look_at(
-                    &workbench.snapshot_with(lay_out).picture,
-                    &format!("the page of {}", pattern.name()),
-                );
+            for is_upright in [false, true] {
+                let picture =
+                    workbench.snapshot_with(if is_upright { Layout::narrow } else { Layout::wide }).picture;
+                let [english, chinese] = [Language::English, Language::Chinese]
+                    .map(|it| Lettering::of_tags(&picture, is_upright, it));
+                let legend = (english.text, english.rect.union(chinese.rect));
+                overlaps.added = Vec::from_iter(workbench.design().has_callers().then_some(legend));
+                overlaps.look_at(&picture, &format!("the page of {}", pattern.name()));
             }
         }
     }
     overlaps.expect_none(400);
+}
+
+#[test]
+fn on_the_front_door() {
+    let mut overlaps = Overlaps::default();
+    let mut workbench = Workbench::resume(played(front_door()));
+    for step in workbench.timeline().span() {
+        workbench.apply(Command::Seek(step));
+        for lay_out in [Layout::wide, Layout::narrow] {
+            overlaps.look_at(&workbench.snapshot_with(lay_out).picture, "the front door");
+        }
+    }
+    overlaps.expect_none(40);
 }
 
 #[test]

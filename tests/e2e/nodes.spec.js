@@ -35,7 +35,8 @@ test("from afar roles and settings go, and names stay legible", async ({ lab }) 
   const pixels = () => words.first().evaluate((it) => parseFloat(getComputedStyle(it).fontSize) * it.getScreenCTM().a);
   await lab.press("Zoom in", "Zoom in", "Zoom in");
   await expect(words).toHaveText(["wait-2s", "QUEUE", "empty", "TTL 2 s", "durable"]);
-  while ((await words.first().evaluate((it) => it.getScreenCTM().a)) > 0.57) {
+  while ((await words.first().evaluate((it) => it.getScreenCTM().a)) > 0.58) {
+    await expect(words).toHaveText(["wait-2s", "QUEUE", "empty", "TTL 2 s", "durable"]);
     await lab.press("Zoom out");
     expect(await pixels()).toBeGreaterThanOrEqual(11);
   }
@@ -46,6 +47,8 @@ test("a pattern's picture drops detail too when its frame is small", async ({ la
   await lab.open("topic");
   const words = lab.node("animals").locator("text:visible");
   await expect(words).toContainText(["EXCHANGE", "animals", "topic"]);
+  await page.setViewportSize({ width: 768, height: 720 });
+  await expect(words).toHaveText(["EXCHANGE", "topic", "lazy.orange.fox", "animals"]);
   await page.setViewportSize({ width: 640, height: 720 });
   await expect(words).toHaveText(["animals"]);
 });

@@ -139,6 +139,35 @@ fn names_are_legible_down_to_the_scale_of_an_overview() {
 }
 
 #[test]
+fn at_the_middle_distance_the_order_system_keeps_every_word_and_a_long_name_takes_only_the_room_it_needs() {
+    let said = |node, distance| {
+        let mut texts: Vec<_> =
+            Lettering::of_node(node, English).rooms(distance).into_iter().map(|it| it.0).collect();
+        texts.sort();
+        texts
+    };
+    let (orders, crowded) = (pictures(Example::Orders.scenario()), pictures(crowded()));
+    for node in &orders[0].nodes {
+        assert_eq!(said(node, Distance::Middle), said(node, Distance::Near));
+        assert_eq!(said(node, Distance::Far), [node.name.as_str()]);
+    }
+    let queue = node(&crowded[0], "billing.events.europe.invoice-created");
+    let kept = said(queue, Distance::Middle);
+    assert!(kept.contains(&"max 5".into()) && kept.contains(&"empty".into()), "{kept:?}");
+}
+
+#[test]
+fn a_message_on_its_way_has_the_marks_that_it_has_at_rest() {
+    let pictures = pictures(crowded());
+    let picture = pictures.iter().find(|it| !it.sprites.is_empty()).unwrap();
+    let sprite = &picture.sprites[0];
+    let (priority, plate) = sprite.priority().unwrap();
+    assert!(priority == "P4" && sprite.outline().unwrap().encloses(plate));
+    assert!(plate.width >= Look::Priority.width(&priority));
+    assert_eq!(Lettering::of_marks(picture, English).words[0].text, picture::persistent().plain(English));
+}
+
+#[test]
 fn a_node_shows_its_role_and_its_weightiest_settings_and_tells_the_rest() {
     let picture = &pictures(crowded())[0];
     let queue = node(picture, "billing.events.europe.invoice-created");

@@ -4,7 +4,7 @@ use super::{
     Glyph, Picture, Sprite,
     obstacles::{Obstacles, plate, shifted},
 };
-use crate::picture::{Point, Rect, columns, point};
+use crate::picture::{Point, Rect, columns, point, priority_mark};
 
 /// A message goes up to so many steps of so many units along its path to find room, before it leaves the path.
 const MOST_STEPS: i32 = 20;
@@ -53,14 +53,23 @@ impl Picture {
 }
 
 impl Sprite {
-    /// The room that a token takes around its middle, with the count of those that travel with it.
+    /// The room that a token takes around its middle, with its priority and the count of those that travel with it.
     pub fn outline(&self) -> Option<Rect> {
         let token = match self.glyph {
             Glyph::Message { .. } => Rect::around(Point::default(), (26, 26)),
             Glyph::Word(_, word) => Rect::around(Point::default(), (17 + 7 * word.len() as i32, 20)),
             Glyph::Progress(_) | Glyph::Stream { .. } => return None,
         };
-        Some(if self.more > 0 { Rect { height: 46, ..token } } else { token })
+        let token = if self.more > 0 { Rect { height: 46, ..token } } else { token };
+        Some(self.priority().map_or(token, |(_, plate)| plate.union(token)))
+    }
+
+    /// Its priority, and the plate for it. That is above it, unless a tag or another message is.
+    pub fn priority(&self) -> Option<(String, Rect)> {
+        let Glyph::Message { priority: Some(priority), .. } = self.glyph else { return None };
+        let width = if priority < 10 { 21 } else { 28 };
+        let (x, y) = if self.rank.0 == 0 && self.tag().is_none() { (-14, -25) } else { (-13 - width, -13) };
+        Some((priority_mark(priority), Rect { x, y, width, height: 12 }))
     }
 
     /// The lines of its tag, and the room that they take around its middle. The tag goes above the first of the

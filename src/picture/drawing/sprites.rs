@@ -45,18 +45,15 @@ pub enum Glyph {
         id: MessageId,
         correlation_id: Option<Name>,
         reply_to: Option<Name>,
+        priority: Option<u8>,
+        is_persistent: bool,
     },
     /// A method about the message, such as its ack, with a word for it.
     Word(MessageId, &'static str),
     /// The job of the consumer in this box.
     Progress(Rect),
     /// Too many to draw one by one. The sprite's times are those of the foremost.
-    Stream {
-        count: usize,
-        count_at: Point,
-        of_words: bool,
-        last_departure: Millis,
-    },
+    Stream { count: usize, count_at: Point, of_words: bool, last_departure: Millis },
 }
 
 impl Sprite {
@@ -190,8 +187,14 @@ fn glyph_and_path(simulation: &Simulation, layout: &Layout, what: &Pending) -> O
     })
 }
 
-fn message(id: MessageId, Properties { correlation_id, reply_to, .. }: &Properties) -> Glyph {
-    Glyph::Message { id, correlation_id: correlation_id.clone(), reply_to: reply_to.clone() }
+fn message(id: MessageId, properties: &Properties) -> Glyph {
+    Glyph::Message {
+        id,
+        correlation_id: properties.correlation_id.clone(),
+        reply_to: properties.reply_to.clone(),
+        priority: properties.priority,
+        is_persistent: properties.is_persistent(),
+    }
 }
 
 /// The path follows each link that the copy's routing took, from its first exchange or the queue that it died in.

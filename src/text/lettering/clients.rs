@@ -22,18 +22,18 @@ impl Writer<'_> {
         let (width, settings) = (self.node.rect.width, self.settings());
         // The ends are round, so the lines near the top and the bottom have less room.
         let ([role, name, status], status_room) =
-            if settings.is_empty() { ([-18, -1, 16], width - 14) } else { ([-23, -8, 22], width - 30) };
+            if settings.is_empty() { ([-18, -1, 16], width - 14) } else { ([-24, -8, 23], width - 30) };
         self.centred(Look::Role, &self.plain(picture::producer()), role, width);
         self.centred(NAME, &self.name_within(Distance::Near, width - 14), name, width);
         if !settings.is_empty() {
-            self.centred(Look::Note, &one_line(&settings, width - 10), 8, width);
+            self.centred(Look::Note, &one_line(&settings, width - 10), 9, width);
         }
         let forms = picture::producer_status(face).into_iter().map(|it| self.plain(it));
         let fitting =
             forms.reduce(|long, short| if Look::Count.width(&long) <= status_room { long } else { short });
         self.centred(Look::Count, &fitting.unwrap_or_default(), status, status_room);
         self.caveat_on_top();
-        self.names_from_afar(width - 10);
+        self.names_from_afar(name, width - 10);
     }
 
     pub(super) fn consumer(&mut self, face: &ConsumerFace) {
@@ -43,7 +43,7 @@ impl Writer<'_> {
         // A long name has a line to itself.
         let is_beside = NAME.width(&name) + Look::Role.width(&role) + 2 <= room;
         let [role_row, name_row, settings_row] =
-            if is_beside { [17, 16, 35] } else { [11, 25, 40] }.map(|it| frame.y + it);
+            if is_beside { [17, 16, 35] } else { [10, 25, 41] }.map(|it| frame.y + it);
         self.write(Look::Role, role, point(left + room, role_row), Align::End);
         self.write(NAME, name, point(left, name_row), Align::Start);
 
@@ -65,7 +65,11 @@ impl Writer<'_> {
         self.jobs(face);
         self.lettering.hides_tokens_from_afar = true;
         self.caveat_on_top();
-        self.names_from_afar(frame.width - 10);
+        // Two lines take the room of the role and the settings, and leave that of the jobs.
+        let lines = self.name_in_lines(Distance::Middle, room + 4);
+        let top = if lines.len() == 1 { name_row } else { frame.y + 16 };
+        self.write_name(Distance::Middle, lines, point(left, top) - frame.centre(), Align::Start);
+        self.far_name(frame.width - 10);
     }
 
     /// The last row has the job and those that wait or, with none, why it has none. What it has received ends the row.

@@ -26,6 +26,7 @@ impl Writer<'_> {
         }
         let mut row = if name.len() + notes.len() == 2 { -18 } else { -25 };
         self.centred(Look::Role, &self.plain(picture::exchange()), row, room(row));
+        let name_row = row + 16;
         for line in name {
             row += 16;
             self.centred(Look::Name(Distance::Near), &line, row, frame.width);
@@ -51,6 +52,6 @@ impl Writer<'_> {
             self.row_of_tokens(free, &face.tokens, None);
         }
         self.caveat_on_top();
-        self.names_from_afar(frame.width - 4);
+        self.names_from_afar(name_row, frame.width - 4);
     }
 }

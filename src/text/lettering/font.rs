@@ -70,8 +70,8 @@ impl Look {
     pub fn is_shown_at(self, distance: Distance) -> bool {
         match self {
             Self::Name(own) => own == distance,
-            Self::Key | Self::More => distance != Distance::Far,
-            _ => distance == Distance::Near,
+            Self::Caption => distance == Distance::Near,
+            _ => distance != Distance::Far,
         }
     }
 

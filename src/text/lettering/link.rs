@@ -1,6 +1,6 @@
 //! What is written between the nodes: a link's label, a loss, and the caption of a virtual host's box.
 
-use super::{Align, Lettering, Look, Word};
+use super::{Align, AtMiddle, Lettering, Look, Word};
 use crate::{
     amqp::Name,
     picture::{Differences, Distance, Link, LinkId, Loss, Rect, columns, point},
@@ -57,7 +57,9 @@ impl Lettering {
                 };
                 let shown =
                     differences.shorten(name, &|shown| look.width(&caption(shown)) <= frame.width - 32);
-                words.push(Word::new(look, caption(&shown), point(frame.x + 16, frame.y + 21), Align::Start));
+                let word = Word::new(look, caption(&shown), point(frame.x + 16, frame.y + 21), Align::Start);
+                let at_middle = if look == Look::Note { AtMiddle::Goes } else { AtMiddle::Stays };
+                words.push(Word { at_middle, ..word });
             }
         }
         Self { words, ..Self::default() }

@@ -3,7 +3,7 @@
 use super::{Align, Look, Word, Writer, fitted};
 use crate::{
     broker::Countdown,
-    picture::{Ending, Rect, Token, and_more, point},
+    picture::{Ending, Rect, Token, and_more, point, priority_mark},
     text::{Phrase, picture},
 };
 
@@ -85,8 +85,7 @@ impl Writer<'_> {
     pub(super) fn token(&mut self, token: &Token, rect: Rect) {
         self.lettering.tokens.push((token.clone(), rect));
         if let Some(priority) = token.priority() {
-            let text = if priority < 100 { format!("P{priority}") } else { priority.to_string() };
-            self.write(Look::Priority, text, point(rect.x - 1, rect.y - 6), Align::Start);
+            self.write(Look::Priority, priority_mark(priority), point(rect.x - 1, rect.y - 6), Align::Start);
         }
     }
 }

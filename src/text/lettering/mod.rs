@@ -1,12 +1,15 @@
 //! What is written on each node and link, and exactly where. It is data, so a test can tell that nothing collides.
 
+mod afar;
 mod clients;
 mod exchange;
 mod font;
+mod legends;
 mod link;
 mod messages;
 mod queue;
 
+pub use afar::AtMiddle;
 pub use clients::progress_bar;
 pub use font::Look;
 pub use messages::{RING_RADIUS, TimeLeft};
@@ -21,6 +24,7 @@ pub struct Word {
     /// The room that it takes, with its plate if it has one.
     pub rect: Rect,
     pub align: Align,
+    pub at_middle: AtMiddle,
 }
 
 /// The part of its room that a word keeps to, if the font is narrower than was allowed for.
@@ -29,6 +33,18 @@ pub enum Align {
     Start,
     Middle,
     End,
+}
+
+impl Align {
+    /// The point is level with the middle of the room.
+    fn room(self, at: Point, size @ (width, _): (i32, i32)) -> Rect {
+        let left = match self {
+            Self::Start => at.x,
+            Self::Middle => at.x - width / 2,
+            Self::End => at.x - width,
+        };
+        Rect::centred_on_row(left, at.y, size)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -47,14 +63,10 @@ pub struct Lettering {
 impl Word {
     /// The point is level with its middle.
     pub fn new(look: Look, text: String, at: Point, align: Align) -> Self {
-        let (width, height) = (look.width(&text), look.plate().map_or(look.size(), |(_, height, _)| height));
-        let left = match align {
-            Align::Start => at.x,
-            Align::Middle => at.x - width / 2,
-            Align::End => at.x - width,
-        };
+        let rect =
+            align.room(at, (look.width(&text), look.plate().map_or(look.size(), |(_, height, _)| height)));
         let align = if look.plate().is_some() { Align::Middle } else { align };
-        Self { look, text, rect: Rect::centred_on_row(left, at.y, (width, height)), align }
+        Self { look, text, rect, align, at_middle: AtMiddle::Stays }
     }
 
     pub fn anchor(&self) -> Point {
@@ -81,14 +93,15 @@ impl Lettering {
             Face::Consumer(face) => writer.consumer(face),
             Face::Absent { with_owner } => writer.absent(*with_owner),
         }
+        writer.settle_at_middle();
         writer.lettering
     }
 
     /// Lists the room of each word and each message that is seen from this distance, with what it says.
     pub fn rooms(&self, distance: Distance) -> Vec<(String, Rect)> {
         let words = self.words.iter().chain(self.time_left.as_ref().map(|it| &it.widest));
-        let words = words.filter(|it| it.look.is_shown_at(distance)).map(|it| (it.text.clone(), it.rect));
-        let has_tokens = distance == Distance::Near || !self.hides_tokens_from_afar;
+        let words = words.filter_map(|it| it.room_at(distance).map(|room| (it.text.clone(), room)));
+        let has_tokens = distance != Distance::Far || !self.hides_tokens_from_afar;
         words
             .chain(
                 self.tokens
@@ -153,17 +166,6 @@ impl Writer<'_> {
         in_lines(look, &shown, room).into_iter().flatten().map(String::from).collect()
     }
 
-    /// From afar the name is all that is written, and fills the node.
-    fn names_from_afar(&mut self, room: i32) {
-        for distance in [Distance::Middle, Distance::Far] {
-            let (lines, pitch) = (self.name_in_lines(distance, room), distance.name_size() + 1);
-            let top = pitch * (1 - lines.len() as i32) / 2;
-            for (line, row) in lines.iter().zip(0..) {
-                self.centred(Look::Name(distance), line, top + row * pitch, room);
-            }
-        }
-    }
-
     fn settings(&self) -> Vec<String> {
         self.node.settings.shown.iter().map(|it| self.plain(setting(it))).collect()
     }
@@ -193,7 +195,7 @@ impl Writer<'_> {
             self.centred(Look::Note, &note, 0, room);
         } else {
             for distance in Distance::ALL {
-                let down = if distance == Distance::Near { -8 } else { 0 };
+                let down = if distance == Distance::Far { 0 } else { -8 };
                 self.centred(Look::Name(distance), &self.name_within(distance, room), down, room);
             }
             self.centred(Look::Note, &note, 9, room);

@@ -17,10 +17,10 @@ use super::{dom, node_card, workbench::View};
 use crate::{
     amqp::{Address, MessageId},
     editor::{Command, Snapshot, Workbench, sandbox::Selection},
-    picture::{Layout, Link, LinkId, Loss, NARROW, Picture, Rect, Token, point},
+    picture::{Layout, Link, LinkId, Loss, NARROW, Picture, Rect, Token},
     sim::NodeId,
     text::{
-        lettering::{Align, Lettering, Look, Word},
+        lettering::{Lettering, Word},
         picture,
     },
 };
@@ -47,13 +47,6 @@ pub fn snapshot(workbench: &Workbench) -> Snapshot {
 pub fn view(view: &View, moving: &Layers) -> Html {
     let picture = &view.snapshot.picture;
     let (width, height) = (picture.bounds.width + 2 * MARGIN, picture.bounds.height + 2 * MARGIN);
-    let (_, broker) = &picture.vhosts[0];
-    // An upright broker has room only for its caption.
-    let legend = if narrow_screen().matches() {
-        point(picture.bounds.right(), broker.y + 10)
-    } else {
-        point(broker.right() - 18, 24)
-    };
     // On the press rather than the click, since a message may have moved on by then.
     let pick =
         view.command.filter_reform(|event: PointerEvent| Some(Command::Pick(Some(message_under(&event)?))));
@@ -81,7 +74,7 @@ pub fn view(view: &View, moving: &Layers) -> Html {
             >
                 { vhost_boxes(view) }
                 if view.workbench.design().has_callers() {
-                    { shapes::text("note end", legend.x, legend.y, view.text(picture::tag_legend())) }
+                    { shapes::word(&Lettering::of_tags(picture, narrow_screen().matches(), view.language)) }
                 }
                 { links_and_nodes(view, moving, None) }
                 <g aria-hidden="true">{ losses(view) }</g>
@@ -146,28 +139,13 @@ pub fn vhost_boxes(view: &View) -> Html {
     let vhosts = &view.snapshot.picture.vhosts;
     let boxes = vhosts.iter().map(|(_, frame)| shapes::rect("broker", *frame, 16));
     let captions = Lettering::of_vhosts(vhosts, view.language).words;
-    html! { <>{ for boxes }{ for captions.iter().map(shapes::word) }{ vhosts.first().map(|(_, frame)| marks_legend(view, *frame)) }</> }
+    html! { <>{ for boxes }{ for captions.iter().map(shapes::word) }{ marks_legend(view) }</> }
 }
 
-/// Explains the marks that messages in view have, on the lower edge of the box.
-fn marks_legend(view: &View, frame: Rect) -> Html {
-    let tokens = || view.snapshot.picture.nodes.iter().flat_map(|node| node.face.tokens());
-    let marks = [
-        tokens().any(|it| it.redelivered).then(|| ("again", (9, 9), picture::redelivered())),
-        tokens().any(Token::is_persistent).then(|| ("persistent", (12, 2), picture::persistent())),
-    ];
-    let (mut end, mut parts) = (point(frame.right() - 18, frame.bottom()), Vec::new());
-    for (class, size, meaning) in marks.into_iter().flatten() {
-        let word = Word::new(Look::Caption, meaning.plain(view.language), end, Align::End);
-        let mark = word.rect.left_port(0) - point(8, 0);
-        let plate = Rect::between(mark - point(12, 8), end + point(6, 8));
-        parts.extend([
-            shapes::rect("broker", plate, 8),
-            shapes::rect(class, Rect::around(mark, size), size.1),
-            shapes::word(&word),
-        ]);
-        end.x = plate.x - 10;
-    }
+fn marks_legend(view: &View) -> Html {
+    let Lettering { words, boxes, .. } = Lettering::of_marks(&view.snapshot.picture, view.language);
+    let mut parts: Vec<_> = boxes.iter().map(|(class, it)| shapes::rect(class, *it, it.height / 2)).collect();
+    parts.extend(words.iter().map(shapes::word));
     html! { <g class="marks" aria-hidden="true">{ Html::from_iter(parts) }</g> }
 }
 

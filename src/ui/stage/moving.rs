@@ -8,7 +8,7 @@ use yew::NodeRef;
 
 use super::{countdowns::Countdowns, distance::ScaleWatcher};
 use crate::{
-    picture::{Glyph, Picture, Point, Rect, RestingPlace, Sprite, token_number},
+    picture::{Glyph, Picture, Point, Rect, RestingPlace, Sprite, persistence_mark, token_number},
     text::lettering::progress_bar,
     ui::{
         dom,
@@ -132,8 +132,17 @@ fn create(
         add_rect(&token, "", Rect::around(Point::default(), (17 + 7 * word.len() as i32, 20)), 10)?;
         add_text(&token, "", 0, word)?;
     } else {
-        add_rect(&token, "", Rect { x: -13, y: -13, width: 26, height: 26 }, 6)?;
+        let face = Rect::around(Point::default(), (26, 26));
+        add_rect(&token, "", face, 6)?;
         add_text(&token, "", 0, &token_number(id.0))?;
+        if let Glyph::Message { is_persistent: true, .. } = sprite.glyph {
+            add_rect(&token, "persistent", persistence_mark(face), 1)?;
+        }
+    }
+    if let Some((priority, plate)) = sprite.priority() {
+        let Point { x, y } = plate.centre();
+        add_rect(&group, "priority", plate, 5)?;
+        add(&group, "text", "priority", &[("x", x), ("y", y)])?.set_text_content(Some(&priority));
     }
     if sprite.more > 0 {
         add_text(&group, "name", 25, &format!("+{}", sprite.more))?;

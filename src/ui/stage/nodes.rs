@@ -5,7 +5,7 @@ use yew_autoprops::autoprops;
 
 use super::shapes::{self, rect};
 use crate::{
-    picture::{EXCHANGE_SLANT, Face, Kind, Node, Point, Rect, footprint},
+    picture::{Face, Kind, Node, Point, Rect, footprint},
     sim::Presence,
     text::{Language, lettering::Lettering, picture},
 };
@@ -43,17 +43,9 @@ pub fn NodeView(node: &Node, selected: &Option<bool>, language: Language) -> Htm
 /// The body is kept apart from what changes inside it, or Yew would remake it and cut off a touch.
 fn outline(node: &Node, class: &'static str, margin: i32) -> Html {
     let frame = node.rect.grown(margin, margin);
-    let half = frame.height / 2;
     match node.face {
-        Face::Producer(_) => rect(class, frame, half),
-        Face::Exchange(_) => {
-            let (slant, side) = (EXCHANGE_SLANT + margin / 2, frame.width - 2 * EXCHANGE_SLANT - margin);
-            let (x, y) = (frame.x, frame.centre().y);
-            shapes::path(
-                class,
-                format!("M{x} {y}l{slant} -{half}h{side}l{slant} {half}l-{slant} {half}h-{side}z"),
-            )
-        }
+        Face::Producer(_) => rect(class, frame, frame.height / 2),
+        Face::Exchange(_) => shapes::hexagon(class, frame),
         Face::Consumer(_) => rect(class, frame, 12 + margin),
         Face::Queue(_) | Face::Absent { .. } => rect(class, frame, 8 + margin),
     }

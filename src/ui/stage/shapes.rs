@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use crate::{
-    picture::{EXCHANGE_SLANT, Rect, Token, token_number},
+    picture::{EXCHANGE_SLANT, Kind, Rect, Token, persistence_mark, token_number},
     text::{
         Language,
         lettering::{Align, Look, Word},
@@ -12,7 +12,11 @@ use crate::{
     ui::widgets::{hue, hue_class},
 };
 
-pub fn rect(class: &'static str, Rect { x, y, width, height }: Rect, radius: i32) -> Html {
+pub fn rect(class: &'static str, frame: Rect, radius: i32) -> Html {
+    rect_with(class.into(), frame, radius)
+}
+
+fn rect_with(class: Classes, Rect { x, y, width, height }: Rect, radius: i32) -> Html {
     let [x, y, width, height, rx] = [x, y, width, height, radius].map(|number| number.to_string());
     html! { <rect {class} {x} {y} {width} {height} {rx} /> }
 }
@@ -22,7 +26,9 @@ pub fn path(class: &'static str, d: String) -> Html {
 }
 
 pub fn hexagon(class: &'static str, frame: Rect) -> Html {
-    let (slant, side, half) = (EXCHANGE_SLANT, frame.width - 2 * EXCHANGE_SLANT, frame.height / 2);
+    // Its sides slope as an exchange's do, so that a ring keeps its distance all round.
+    let slant = EXCHANGE_SLANT * frame.height / Kind::Exchange.size().1;
+    let (side, half) = (frame.width - 2 * slant, frame.height / 2);
     let (x, y) = (frame.x, frame.centre().y);
     path(class, format!("M{x} {y}l{slant} -{half}h{side}l{slant} {half}l-{slant} {half}h-{side}z"))
 }
@@ -41,10 +47,11 @@ pub fn word(word: &Word) -> Html {
         Align::End => "end",
     };
     let radius = if matches!(word.look, Look::Key | Look::Caveat) { word.rect.height / 2 } else { 5 };
+    let at_middle: &str = word.at_middle.into();
     html! {
         <>
-            { word.look.plate().map(|(class, ..)| rect(class, word.rect, radius)) }
-            <text class={classes!(word.look.class(), align)} x={at.x.to_string()} y={at.y.to_string()} data-room={word.rect.width.to_string()}>{ &word.text }</text>
+            { word.look.plate().map(|(class, ..)| rect_with(classes!(class, at_middle), word.rect, radius)) }
+            <text class={classes!(word.look.class(), align, at_middle)} x={at.x.to_string()} y={at.y.to_string()} data-room={word.rect.width.to_string()}>{ &word.text }</text>
         </>
     }
 }
@@ -64,7 +71,7 @@ pub fn token(token: &Token, face: Rect, language: Language) -> Html {
             { picture::token_tooltip(token).map(|it| tooltip(language.text(it))) }
             { rect("", face, 6) }
             { text("", centre.x, centre.y, token_number(token.message.0).into()) }
-            { token.is_persistent().then(|| rect("persistent", Rect { x: centre.x - 6, y: face.bottom() - 5, width: 12, height: 2 }, 1)) }
+            { token.is_persistent().then(|| rect("persistent", persistence_mark(face), 1)) }
             { token.redelivered.then(|| rect("again", Rect { x: face.right() - 6, y: face.y - 3, width: 9, height: 9 }, 5)) }
         </g>
     }
