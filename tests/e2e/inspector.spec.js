@@ -90,6 +90,11 @@ test("an edit that does not happen leaves the real value, and says so", async ({
 test("the focus stays in the panel until Escape hands it back", async ({ lab, page }) => {
   await open(lab);
   await lab.press("Add queue");
+  await page.keyboard.type("tasks");
+  await page.keyboard.press("Tab");
+  await lab.shows("Queue tasks: 0 ready");
+  await expect(lab.button("Close the inspector")).toBeFocused();
+  await page.keyboard.press("Tab");
   await page.keyboard.type("jobs");
   await page.keyboard.press("Tab");
   await lab.shows("Queue jobs: 0 ready");
