@@ -80,6 +80,7 @@ catalogue! {
     pub about_svg() { "Sharp at any size", "任意缩放都清晰" }
     pub png() { "Diagram as PNG", "PNG 图" }
     pub about_png() { "For slides and chat", "适合幻灯片和聊天" }
+    pub picture_of_latest_step() { "The picture will show your latest design at the last step, not this earlier one.", "导出的图是最后一步时的最新设计，而不是当前这一步。" }
     pub clean_picture() { "Without messages, counters and previews", "不含消息、计数和预览" }
     pub not_exported() { "The browser could not make the file.", "浏览器未能生成文件。" }
 }

@@ -50,6 +50,7 @@ test("a picture that is exported in the past shows the design, and the panel say
   await expect(page.getByText("are for your latest design")).toBeVisible();
   const svg = page.getByRole("button", { name: "Diagram as SVG" });
   await lab.press("Export");
+  await expect(page.getByText("latest design at the last step")).toBeVisible();
   await page.keyboard.press("Escape");
   await expect(svg).toBeHidden();
   await lab.press("Export");
@@ -57,6 +58,10 @@ test("a picture that is exported in the past shows the design, and the panel say
   const picture = await readFile(await download.path(), "utf8");
   expect([picture.includes("queue-2"), picture.includes("added later")]).toEqual([true, false]);
   await expect(timeline(page)).toHaveValue("1");
+  await timeline(page).press("End");
+  await lab.press("Export");
+  await expect(svg).toBeVisible();
+  await expect(page.getByText("latest design at the last step")).toBeHidden();
 });
 
 test("Undo and Redo work on the design after a move in the past", async ({ lab }) => {

@@ -75,6 +75,7 @@ fn PictureExport(name: &Name, pictured: &Pictured, language: Language) -> Html {
             <label class="check">
                 <input type="checkbox" {checked} onchange={move |_| is_clean.set(!checked)} />{ language.say(files::clean_picture()) }
             </label>
+            { language.paragraph("hint while-rewound", files::picture_of_latest_step()) }
             if *has_failed {
                 <p class="mistake" role="alert">{ language.say(files::not_exported()) }</p>
             }

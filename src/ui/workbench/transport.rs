@@ -89,7 +89,7 @@ fn controls(view: &View) -> Html {
         .command
         .filter_reform(|event: InputEvent| dom::typed_text(&event).parse().ok().map(Command::Seek));
     html! {
-        <div class="transport">
+        <div class={classes!("transport", (!view.workbench.later_edits().is_empty()).then_some("before-an-edit"))}>
             { button("wordless", icon::RESET, page::reset(), page::reset_hint(), Command::Reset) }
             { button("", icon::BACK, page::back(), page::back_hint(), Command::Back) }
             { button("primary play", play_icon, play, page::play_hint(), Command::PlayOrPause) }
