@@ -18,6 +18,10 @@ catalogue! {
     pub by_policy() { "by policy", "由策略决定" }
     pub queue_named(name) { "queue {name}", "队列{name}" }
     pub too_many(most) { "Select at most {most} of a kind to change their settings together.", "同一种节点最多选中{most}个，才能一起修改设置。" }
+    pub types_differ() {
+        "Their types differ, so only the settings that all of them take are here. Select queues of one type for the rest.",
+        "这些队列类型不同，这里只列出它们都支持的设置。要修改其他设置，请只选同一类型的队列。"
+    }
     pub producers(count) { "{count} {count|producer|producers}", "{count}个生产者" }
     pub exchanges(count) { "{count} {count|exchange|exchanges}", "{count}个交换机" }
     pub queues(count) { "{count} {count|queue|queues}", "{count}个队列" }

@@ -67,6 +67,9 @@ pub fn of_queues(view: &SandboxView, specs: &Form<Vec<QueueSpec>>) -> Html {
         queues.amount(MAX_AGE, words::age(), Unit::Age),
         when(is_log, || queues.amount(MAX_BYTES, words::size(), Unit::Bytes)),
         flags([shared!(specs, durable).flag(topology::durable()), queues.single_active()]),
+        when(queues.kinds.iter().any(|kind| *kind != queues.kinds[0]), || {
+            view.language.hint(words::types_differ())
+        }),
     ])
 }
 
