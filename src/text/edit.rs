@@ -81,15 +81,24 @@ catalogue! {
     removed_too(parts) { "Also removed: {parts}.", "同时删除了{parts}。" }
 }
 
-/// Tells what the first of the edits does and, if that removes or changes a node, which others it is done to.
+/// Tells what the leading edit does and, if that removes or changes a node, which others it is done to.
 pub fn narrate(edits: &[Edit]) -> Phrase {
-    let others: Vec<_> = edits[1..].iter().filter_map(removed_node).map(named).collect();
-    let takes_others = removed_node(&edits[0]).is_some() && !others.is_empty();
+    let lead = leading_edit(edits);
+    let others: Vec<_> =
+        edits[..lead].iter().chain(&edits[lead + 1..]).filter_map(removed_node).map(named).collect();
+    let takes_others = removed_node(&edits[lead]).is_some() && !others.is_empty();
     let changed: Option<Vec<_>> = edits.iter().map(node_with_new_settings).collect();
     let changed = changed
         .filter(|names| names.len() > 1)
         .map(|names| changed_too(Arg::list(names[1..].iter().copied())));
-    first_edit(edits).then(takes_others.then(|| removed_too(Arg::list(others)))).then(changed)
+    first_edit(&edits[lead..]).then(takes_others.then(|| removed_too(Arg::list(others)))).then(changed)
+}
+
+/// The first leads, unless its sentence would say that queues and their messages stay while a queue goes.
+fn leading_edit(edits: &[Edit]) -> usize {
+    let says_queues_stay =
+        matches!(edits[0], Edit { old: Some(Part::Exchange(_) | Part::Binding(_)), new: None, .. });
+    edits.iter().position(|edit| says_queues_stay && edit.deleted_queue().is_some()).unwrap_or(0)
 }
 
 /// Consumers that subscribe anew are left out, since the first sentence names them all.

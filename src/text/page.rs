@@ -80,9 +80,10 @@ catalogue! {
         "你在过去的时刻做了操作，之后的{steps}步已被丢弃。"
     }
     later_edits_kept() { "Your later edits are kept.", "你之后所做的编辑都已保留。" }
+    later_edit_undone() { "One edit is undone, and any others are kept.", "一项编辑已撤销，其余的都已保留。" }
     pub later_edits_applied() {
-        "The edits that you made later are all made here, so the run goes on with your latest design.",
-        "你之后所做的编辑在这里一次完成，运行按你最新的设计继续。"
+        "Your latest design takes effect here, and the run goes on with it.",
+        "你最新的设计从这里起生效，运行按它继续。"
     }
     pub controls_are_for_the_design() {
         "You are looking at an earlier step. The controls and the preview are for your latest design.",
@@ -102,6 +103,7 @@ pub fn notice(notice: &Notice) -> Phrase {
     match notice {
         Notice::FutureDiscarded { steps } => future_discarded(*steps),
         Notice::LaterEditsKept => later_edits_kept(),
+        Notice::LaterEditUndone => later_edit_undone(),
         Notice::Held => held(),
         Notice::NoMoreToWatch => no_more_to_watch(),
         Notice::NobodyToSend => nobody_to_send(),

@@ -4,7 +4,9 @@ use amqp_lab::{
     amqp::Value,
     editor::sandbox::{Gesture, Selection},
     formats::{Example, Pattern, import, scenario},
+    picture::{Rect, point},
     sim::Scenario,
+    text::{Language, run::narrate},
 };
 
 use crate::bench::Bench;
@@ -45,6 +47,27 @@ fn clashing_names_are_renamed_with_all_that_mentions_them_as_one_undo() {
     let nodes = &bench.0.layout().nodes;
     assert!(nodes.values().all(|one| nodes.values().filter(|other| other.overlaps(*one)).count() == 1));
     assert_eq!(bench.make(Gesture::Undo).0.scenario(), before);
+}
+
+#[test]
+fn undoing_a_paste_does_not_say_that_its_queues_stay() {
+    let mut bench = shop();
+    let fragment = bench.make(Gesture::SelectAll).copy().unwrap();
+    bench.make(Gesture::Paste(fragment, None)).make(Gesture::Undo);
+    let told = narrate(bench.0.workbench().narrated().unwrap()).plain(Language::English);
+    assert!(told.contains("jobs-1") && told.contains("failed-1") && !told.contains("stay"), "{told}");
+}
+
+#[test]
+fn pasted_clients_land_outside_the_broker() {
+    for x in [-400, 0, 400, 800, 1200] {
+        let mut bench = shop();
+        let fragment = bench.make(Gesture::SelectAll).copy().unwrap();
+        bench.make(Gesture::Paste(fragment, Some(point(x, 1600))));
+        let broker = ["in", "failed", "jobs", "in-1", "failed-1", "jobs-1"].map(|name| bench.rect(name));
+        let frame = broker.into_iter().reduce(Rect::union).unwrap();
+        assert!(!bench.rect("till-1").overlaps(frame) && !bench.rect("packer-1").overlaps(frame), "at {x}");
+    }
 }
 
 #[test]

@@ -56,6 +56,17 @@ fn sending_in_the_past_makes_the_later_edits_there_as_one_step() {
 }
 
 #[test]
+fn undo_in_the_past_does_not_say_that_the_edit_is_kept() {
+    let mut bench = with_later_edits();
+    bench.make(Gesture::Add(Kind::Queue)).run(Command::Seek(1)).make(Gesture::Undo);
+    assert!(matches!(
+        bench.0.workbench().notices(),
+        [Notice::FutureDiscarded { .. }, Notice::LaterEditUndone]
+    ));
+    assert_eq!(bench.0.scenario().queues.len(), 1);
+}
+
+#[test]
 fn what_is_refused_in_the_past_discards_nothing() {
     let mut bench = with_later_edits();
     let span = bench.0.workbench().timeline().span();
@@ -78,7 +89,7 @@ fn a_faint_node_can_be_linked_and_moved_and_the_move_undone() {
 #[test]
 fn what_was_deleted_or_renamed_later_is_drawn_as_it_was_and_cannot_be_edited() {
     let mut bench = with_later_edits();
-    bench.select("queue-1").make(Gesture::Delete).make(Gesture::Add(Kind::Queue));
+    bench.select("queue-1").make(Gesture::Delete).make(Gesture::Confirm).make(Gesture::Add(Kind::Queue));
     bench.rename(bench.node("queue-1"), "other".into());
     bench.rename(bench.node("producer-1"), "shop".into());
     let (design, place) = (bench.0.scenario(), bench.rect("shop"));
@@ -95,7 +106,7 @@ fn what_was_deleted_or_renamed_later_is_drawn_as_it_was_and_cannot_be_edited() {
 #[test]
 fn a_node_that_was_deleted_makes_way_for_one_that_took_its_place() {
     let mut bench = with_later_edits();
-    bench.select("queue-1").make(Gesture::Delete).make(Gesture::Add(Kind::Exchange));
+    bench.select("queue-1").make(Gesture::Delete).make(Gesture::Confirm).make(Gesture::Add(Kind::Exchange));
     let (old, new) =
         (bench.0.places()[&with_later_edits().node("queue-1")], bench.rect("exchange-2").centre());
     bench.make(Gesture::Nudge(old - new)).run(Command::Seek(3));

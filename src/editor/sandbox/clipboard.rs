@@ -9,6 +9,9 @@ use crate::{
     sim::{Edit, NodeId, Problem, Scenario},
 };
 
+/// It leaves room for the links that run under the lowest nodes.
+const GAP_UNDER_DESIGN: i32 = 80;
+
 impl Sandbox {
     /// Tells whether the selection has a note, or a node that the design declares.
     pub fn can_copy(&self) -> bool {
@@ -57,12 +60,18 @@ impl Sandbox {
                 NodeId::Client(name) if fragment.producer(name).is_some() => Kind::Producer,
                 NodeId::Client(_) => Kind::Consumer,
             };
-            footprint(kind, Rect::around(*place, kind.size()))
+            (kind, footprint(kind, Rect::around(*place, kind.size())))
         };
-        let block =
-            places.iter().map(room).chain(notes.iter().map(note_box)).reduce(Rect::union).unwrap_or_default();
+        let rooms: Vec<_> = places.iter().map(room).collect();
+        let block = rooms
+            .iter()
+            .map(|it| it.1)
+            .chain(notes.iter().map(note_box))
+            .reduce(Rect::union)
+            .unwrap_or_default();
         let middle = at.unwrap_or_else(|| self.middle_of_view());
         let landing = self.free_room(Rect::around(middle, (block.width, block.height)), &[]);
+        let landing = self.with_clients_outside(&rooms, block, landing).unwrap_or(landing);
         let by = point(landing.x - block.x, landing.y - block.y);
         places.iter_mut().for_each(|(_, place)| *place = super::within_reach(*place + by));
         let notes = self.add_notes(notes, by);
@@ -81,5 +90,27 @@ impl Sandbox {
                 self.bring_into_view(Some(landing));
             }
         }
+    }
+
+    /// Where this landing would put a client in the broker's frame, gives one under the design, at the frame's edge.
+    fn with_clients_outside(&self, pasted: &[(Kind, Rect)], block: Rect, landing: Rect) -> Option<Rect> {
+        let frame_of = |nodes: &[(Kind, Rect)]| {
+            nodes.iter().filter(|(kind, _)| kind.is_in_the_broker()).map(|it| it.1).reduce(Rect::union)
+        };
+        let landed = |it: Rect| Rect { x: it.x + landing.x - block.x, y: it.y + landing.y - block.y, ..it };
+        let nodes = self.design_graph.nodes.iter();
+        let present: Vec<_> = nodes.map(|it| (it.kind, footprint(it.kind, it.rect(&self.places)))).collect();
+        let (old, new) = (frame_of(&present)?, frame_of(pasted)?);
+        let frame = old.union(landed(new));
+        let (kind, _) =
+            pasted.iter().find(|(kind, room)| !kind.is_in_the_broker() && landed(*room).overlaps(frame))?;
+        let across = if *kind == Kind::Consumer { old.right() - new.right() } else { old.x - new.x };
+        let bottom = present
+            .iter()
+            .map(|it| it.1)
+            .chain(self.notes.all.iter().map(note_box))
+            .map(Rect::bottom)
+            .max()?;
+        Some(Rect { x: block.x + across, y: bottom + GAP_UNDER_DESIGN, ..block })
     }
 }

@@ -57,7 +57,7 @@ impl Workbench {
     /// Tells whether it was done. What is refused discards nothing.
     fn act(&mut self, action: Action) -> bool {
         let steps = self.timeline.span().end() - self.timeline.position();
-        let had_later_edits = !self.later_edits().is_empty();
+        let about_later_edits = notice_about(self.later_edits(), &action);
         let outcome = match action {
             // Another version is another broker, on which the run starts again.
             Action::Edit(edits) if !self.timeline.has_begun() || self.design.changes_version(&edits) => {
@@ -71,7 +71,7 @@ impl Workbench {
         }
         self.show_me.abandon();
         self.notices.extend((steps > 0).then_some(Notice::FutureDiscarded { steps }));
-        self.notices.extend(had_later_edits.then_some(Notice::LaterEditsKept));
+        self.notices.extend(about_later_edits);
         true
     }
 
@@ -115,6 +115,14 @@ impl Workbench {
         self.design = design;
         self.journey = None;
     }
+}
+
+fn notice_about(later_edits: &[Edit], action: &Action) -> Option<Notice> {
+    let first = action.edits().and_then(<[Edit]>::first);
+    let is_taken_back = |later: &Edit| first.is_some_and(|it| it.old == later.new && it.new == later.old);
+    let notice =
+        if later_edits.iter().any(is_taken_back) { Notice::LaterEditUndone } else { Notice::LaterEditsKept };
+    (!later_edits.is_empty()).then_some(notice)
 }
 
 fn changes_a_queue_again(earlier: &[Edit], edits: &[Edit]) -> bool {

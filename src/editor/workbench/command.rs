@@ -68,6 +68,8 @@ pub enum Notice {
     },
     /// Among the steps that were discarded were edits, which still hold.
     LaterEditsKept,
+    /// What was done in the past took back one of the later edits.
+    LaterEditUndone,
     /// The run is held, so what was sent waits for Play or Step.
     Held,
     /// Send has no producer to ask. Nor have Step and Play, when they have nothing else to show.

@@ -206,6 +206,10 @@ impl Edit {
         Some((self.old.as_ref()?.node()?, self.new.as_ref()?.node()?)).filter(|(old, new)| old != new)
     }
 
+    pub fn deleted_queue(&self) -> Option<Address> {
+        if let (Some(Part::Queue(old)), None) = (&self.old, &self.new) { Some(old.address()) } else { None }
+    }
+
     /// The edits that take these back, with the same kind of part first, so that it is narrated.
     pub fn inverse(edits: &[Self]) -> Vec<Self> {
         let kind = |edit: &Self| edit.old.as_ref().or(edit.new.as_ref()).map(std::mem::discriminant);
