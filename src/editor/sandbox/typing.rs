@@ -71,12 +71,13 @@ impl Sandbox {
             Subject::Key(binding) => {
                 let link = LinkId::Binding(binding.clone());
                 let [_, end] = self.design_graph.ends(&link)?;
+                let end = *self.layout.nodes.get(&end.id)?;
                 // A binding inside a bundle has no label of its own.
-                let beside_its_end = || Some(self.layout.nodes.get(&end.id)?.left_port(0));
-                Rect::around(
-                    self.layout.links.get(&link).map(|it| it.label).or_else(beside_its_end)?,
-                    (130, HEIGHT),
-                )
+                let middle = self.layout.links.get(&link).map_or(end.left_port(0), |it| it.label);
+                // The field does not shrink with the picture.
+                let rect = Rect::around(middle, ((130.0 / self.viewport.scale.min(1.0)) as i32, HEIGHT));
+                let covers_its_end = middle.x <= end.x && rect.overlaps(end.grown(8, 8));
+                if covers_its_end { Rect { x: end.x - 8 - rect.width, ..rect } } else { rect }
             }
             Subject::Note(note) => {
                 self.shown_notes().find(|(_, it, _)| *it == note).map_or_else(|| note_box(note), |it| it.2)
