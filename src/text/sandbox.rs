@@ -127,8 +127,10 @@ catalogue! {
         "The name and settings of an exchange or a queue are fixed when it is declared. The lab can delete it, declare it again, and restore its bindings and consumers.",
         "交换机和队列的名字与设置在声明时就已固定。可以删除它，重新声明，再恢复它的绑定和消费者。"
     }
+    delete_queues(queues) { "Delete {queues}?", "要删除{queues}吗？" }
+    comes_back_empty() { "A deleted queue can be brought back, but empty.", "删除的队列可以恢复，但恢复后是空的。" }
     messages_lost(count) { "The {count} {count|message|messages} in it will be lost.", "其中的{count}条消息会丢失。" }
-    pub redeclare() { "Delete and declare again", "删除并重新声明" }
+    redeclare() { "Delete and declare again", "删除并重新声明" }
 }
 
 pub fn kind(kind: Kind) -> Phrase {
@@ -232,10 +234,13 @@ pub fn refusal(refusal: &GestureRefusal) -> Phrase {
     }
 }
 
-pub fn cannot_change(proposal: &Proposal) -> Phrase {
-    cannot_change_in_place(Arg::list(proposal.emptied.iter().map(|queue| &queue.name)))
-}
-
-pub fn what_redeclaring_does(proposal: &Proposal) -> Phrase {
-    fixed_once_declared().then(messages_lost(proposal.messages))
+/// Gives the question, what follows from a yes, and the word for that yes.
+pub fn consent(proposal: &Proposal) -> [Phrase; 3] {
+    let queues = Arg::list(proposal.emptied.iter().map(|queue| &queue.name));
+    let loss = messages_lost(proposal.messages);
+    if proposal.redeclares {
+        [cannot_change_in_place(queues), fixed_once_declared().then(loss), redeclare()]
+    } else {
+        [delete_queues(queues), loss.then(comes_back_empty()), delete()]
+    }
 }

@@ -169,7 +169,7 @@ test("a lesson's binding key is typed in place", async ({ lab, page }) => {
   await page.goto("./#/learn/zero-words");
   await page.locator(".canvas .link .label", { hasText: "parcel" }).first().dblclick();
   await type(lab, "New key", "parcel.#.*");
-  await expect(page.locator(".canvas .link.selected")).toContainText("parcel.#.*");
+  await expect(page.locator(".canvas .link.selected .label")).toContainText("parcel.#.*");
 });
 
 test.describe("by touch", () => {
@@ -202,4 +202,18 @@ test("a link that is dropped on the inspector comes to nothing", async ({ lab, p
   const [x, y] = await port();
   await lab.drag([x, y], [x + 60, y + 120]);
   await expect(item(page, "Topic exchange")).toBeVisible();
+});
+
+test("a queue that holds a message is deleted only with consent, and the focus stays in the picture", async ({ lab, page }) => {
+  await lab.press("Add producer", "Add queue");
+  await lab.link("producer-1", "queue-1");
+  await lab.fast();
+  await lab.run("Send");
+  await lab.node("queue-1").click();
+  await page.keyboard.press("Delete");
+  const question = page.getByRole("dialog", { name: "Delete queue-1?" });
+  await expect(question).toContainText("The 1 message in it will be lost.");
+  await question.getByRole("button", { name: "Delete" }).click();
+  await expect(lab.node("queue-1")).toBeHidden();
+  await expect(page.locator(".canvas :focus")).toHaveCount(1);
 });

@@ -10,6 +10,7 @@ use amqp_lab::{
     formats::{Example, Pattern},
     picture::{Kind, LinkId, point},
     sim::{Edit, NodeId},
+    text::{Language, sandbox::consent},
 };
 
 fn linked() -> Bench {
@@ -78,6 +79,42 @@ fn a_queue_that_has_been_used_is_declared_again_only_with_consent() {
     assert_eq!(held(bench.make(Gesture::Cancel)), 2);
     assert_eq!(held(bench.edit(with_ttl(&bench, 9)).make(Gesture::Confirm)), 0);
     assert_eq!(bench.0.scenario().queues[0].arguments["x-max-length"], Value::int(9));
+}
+
+#[test]
+fn a_queue_that_holds_messages_is_deleted_only_with_consent() {
+    for gesture in [Gesture::Delete, Gesture::Cut] {
+        let mut bench = Bench::with_one_of_each();
+        bench.add_note("Why?", None).link("producer-1", "queue-1").run(Command::Send).run(Command::Send);
+        let before = bench.0.scenario();
+        let proposal = bench.make(Gesture::SelectAll).make(gesture.clone()).0.proposal().unwrap();
+        let [question, consequence, _] = consent(proposal).map(|it| it.plain(Language::English));
+        assert_eq!(question, "Delete queue-1?");
+        assert!(consequence.starts_with("The 2 messages in it will be lost."));
+        assert_eq!(bench.make(Gesture::Cancel).0.scenario(), before);
+
+        let after = bench.make(gesture).make(Gesture::Confirm).0.scenario();
+        assert!(after.queues.is_empty() && after.notes.is_empty());
+        let restored = bench.make(Gesture::Undo).0.scenario();
+        assert_eq!((restored.queues, restored.notes), (before.queues, before.notes));
+    }
+}
+
+#[test]
+fn undo_asks_before_it_takes_away_a_queue_that_holds_messages() {
+    let mut bench = Bench::with_one_of_each();
+    bench.link("producer-1", "exchange-1").link("exchange-1", "queue-1");
+    bench.select("queue-1").make(Gesture::Duplicate).run(Command::Send).make(Gesture::Undo);
+    assert_eq!(bench.0.proposal().map(|it| (it.messages, it.redeclares)), Some((1, false)));
+    assert_eq!(bench.make(Gesture::Confirm).0.scenario().queues.len(), 1);
+}
+
+#[test]
+fn the_field_for_a_key_leaves_its_queue_in_sight() {
+    let mut bench = linked();
+    let binding = LinkId::Binding(bench.0.scenario().bindings[0].clone());
+    bench.make(Gesture::StopTyping).make(Gesture::StartTyping(Some(Target::Link(binding))));
+    assert!(bench.0.typing_box().unwrap().right() < bench.rect("queue-1").x);
 }
 
 #[test]

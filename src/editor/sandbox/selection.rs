@@ -129,10 +129,7 @@ impl Sandbox {
 
     pub(super) fn delete_selection(&mut self) {
         match self.edits_to_delete_selection() {
-            Ok(edits) => {
-                self.remove_selected_notes();
-                self.propose(edits);
-            }
+            Ok(edits) => self.propose_deletion(edits),
             Err(refusal) => self.refusal = Some(refusal),
         }
     }

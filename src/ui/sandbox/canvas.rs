@@ -59,6 +59,7 @@ impl Canvas {
             | Gesture::Attach(..)
             | Gesture::ShowPart(_)
             | Gesture::Focus(_) => Some(Focus::Selection),
+            Gesture::Confirm if sandbox.proposal().is_some_and(|it| !it.redeclares) => Some(Focus::Selection),
             Gesture::ShowBroker(true) | Gesture::ShowPublishForm(true) => Some(Focus::Inspector),
             Gesture::Press { .. } => None,
             _ => sandbox.menu().map(|_| Focus::Selection),

@@ -138,12 +138,13 @@ fn Consent(proposal: &Proposal, handle: &Handle) -> Html {
             gesture.clone()
         })
     };
+    let [question, consequence, yes] = sandbox::consent(proposal);
     html! {
         <dialog class="consent" ref={&dialog} aria-labelledby="consent-title" oncancel={handle.gesture.reform(|_| Gesture::Cancel)}>
-            <h2 id="consent-title">{ language.say(sandbox::cannot_change(proposal)) }</h2>
-            <p>{ language.say(sandbox::what_redeclaring_does(proposal)) }</p>
+            <h2 id="consent-title">{ language.say(question) }</h2>
+            <p>{ language.say(consequence) }</p>
             <div class="buttons">
-                { language.button("primary", sandbox::redeclare(), answer(Gesture::Confirm)) }
+                { language.button("primary", yes, answer(Gesture::Confirm)) }
                 { language.button("", sandbox::cancel(), answer(Gesture::Cancel)) }
             </div>
         </dialog>
