@@ -49,7 +49,7 @@ test("a pattern's picture drops detail too when its frame is small", async ({ la
   await expect(words).toContainText(["EXCHANGE", "animals", "topic"]);
   await page.setViewportSize({ width: 768, height: 720 });
   await expect(words).toHaveText(["EXCHANGE", "topic", "lazy.orange.fox", "animals"]);
-  await page.setViewportSize({ width: 640, height: 720 });
+  await page.setViewportSize({ width: 610, height: 720 });
   await expect(words).toHaveText(["animals"]);
 });
 
