@@ -5,14 +5,14 @@ use crate::{
     large::{shown, topology, with_retries},
 };
 use amqp_lab::{
-    amqp::Address,
+    amqp::{Address, Name},
     editor::{
         Command,
         sandbox::{Gesture, Scope},
     },
     formats::Example,
     picture::{GraphPart, Kind, LEAST_LEGIBLE},
-    sim::QueueSpec,
+    sim::{BindingSpec, QueueSpec},
     text::{Language::English, overview},
 };
 
@@ -102,6 +102,20 @@ fn what_can_be_read_whole_has_no_overview() {
             bench.0.viewport().scale >= LEAST_LEGIBLE && bench.0.viewport().shows(bench.0.layout().bounds)
         );
     }
+}
+
+#[test]
+fn a_few_nodes_with_hundreds_of_bindings_open_whole() {
+    let mut scenario = topology(2, 3, 1);
+    for (exchange, queue) in [("x0", "q0"), ("x1", "q0"), ("x1", "q1"), ("x2", "q1")] {
+        let source = Address::new(&"v0".into(), &exchange.into());
+        let bind =
+            |key| BindingSpec::to_queue(source.clone(), queue.into(), Name::clipped(&format!("k-{key}")));
+        scenario.bindings.extend((0..200).map(bind));
+    }
+    let mut bench = Bench::of(scenario);
+    let viewport = bench.make(Gesture::Resize((1280.0, 390.0))).0.viewport();
+    assert!(viewport.shows(bench.0.layout().bounds), "{viewport:?}");
 }
 
 #[test]

@@ -169,12 +169,14 @@ impl Graph {
 
     /// Of many bindings between two nodes, the last are drawn as one.
     fn bundle(&mut self) {
-        const LISTED: usize = 8;
+        const MOST_APART: usize = 16;
+        // Few enough for several bundles to fit on one screen.
+        const LISTED: usize = 3;
         let mut bindings: Vec<_> =
             self.edges.iter_mut().filter(|it| matches!(it.id, LinkId::Binding(_))).collect();
         bindings.sort_by_cached_key(|edge| (edge.from, edge.to));
         let parallel = bindings.chunk_by_mut(|one, next| (one.from, one.to) == (next.from, next.to));
-        for edges in parallel.filter(|edges| edges.len() > 2 * LISTED) {
+        for edges in parallel.filter(|edges| edges.len() > MOST_APART) {
             let (edges, rest) = edges.split_at_mut(LISTED + 1);
             edges[LISTED].label_width = labels::WIDEST_LABEL;
             edges[LISTED].stands_for = 1 + rest.len();
