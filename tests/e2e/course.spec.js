@@ -159,3 +159,17 @@ test("an attempt that was stored on 4.2 opens on 4.3, and Check names the queue 
   await lab.press("Check");
   await expect(page.getByText("Solved: every check passes")).toBeVisible();
 });
+
+for (const [width, height] of [[1280, 720], [390, 844]]) {
+  test(`at ${width} px the verdict comes into view with its reason`, async ({ lab, page }) => {
+    await page.setViewportSize({ width, height });
+    await page.goto("./#/learn/channels");
+    for (const question of [1, 2, 3]) {
+      if (question > 1) await lab.press("Next question");
+      await lab.press("Run it");
+      await expect(page.locator(".canvas")).toBeInViewport({ ratio: 0.99 });
+      await expect(page.locator(".outcome")).toBeInViewport({ ratio: 0.99, timeout: 20_000 });
+      await expect(page.locator(".explanation")).toBeInViewport({ ratio: 0.95 });
+    }
+  });
+}

@@ -1,5 +1,6 @@
 //! A question: the guess, the run, and what the engine says.
 
+use gloo::timers::callback::Timeout;
 use yew::prelude::*;
 use yew_autoprops::autoprops;
 
@@ -18,6 +19,30 @@ use crate::{
 /// The result waits until the run has been seen to its end.
 fn is_revealed(view: &LessonView) -> bool {
     view.session.has_run() && view.workbench.has_been_to_the_end()
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Stage {
+    #[default]
+    Asking,
+    Running,
+    Answered,
+}
+
+/// Scrolls to the picture when the run begins, and to the verdict and its reason when it ends.
+pub fn follow(view: &LessonView, shown: &mut (Stage, bool)) {
+    // Where not all fit, the later parts win.
+    let (stage, parts): (_, &[&str]) = match view.session.question() {
+        Some(_) if is_revealed(view) => (Stage::Answered, &[".canvas", ".explanation", ".task .answer"]),
+        Some(_) if view.session.has_run() => (Stage::Running, &[".canvas"]),
+        _ => (Stage::Asking, &[]),
+    };
+    // The canvas grows when its picture turns upright, a moment after it is first drawn.
+    let now = (stage, view.sandbox.is_upright());
+    if std::mem::replace(shown, now) != now {
+        let scroll = move || parts.iter().filter_map(|part| dom::find(part)).for_each(|it| dom::reveal(&it));
+        Timeout::new(0, scroll).forget();
+    }
 }
 
 pub fn task(view: &LessonView) -> Html {
@@ -133,7 +158,7 @@ pub fn feedback(view: &LessonView) -> Html {
     let explained = mistaken.or(question.because.is_none().then_some(&answer));
     html! {
         <>
-            <section>
+            <section class="explanation">
                 <h2>{ view.say(page::why()) }</h2>
                 { explained.map(|guess| view.reasons(&round.reasons(guess))) }
                 { question.because.as_ref().map(|because| view.prose(because)) }

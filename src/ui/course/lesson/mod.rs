@@ -61,7 +61,7 @@ pub fn LessonPage(props: &Props) -> Html {
     let on_command = Callback::from({
         let (Props { session, id, .. }, sandbox_generation) = (props.clone(), sandbox_generation.clone());
         move |command: LessonCommand| {
-            if matches!(command, LessonCommand::Guess(_) | LessonCommand::Watch(_)) {
+            if matches!(command, LessonCommand::Watch(_)) {
                 canvas::scroll_into_view();
             }
             let before = session.borrow().shown_sandbox().clone();
@@ -85,6 +85,7 @@ pub fn LessonPage(props: &Props) -> Html {
     // Every change of the work or of the question draws the page again, and is noticed there.
     let kept = use_mut_ref(|| props.session.borrow().progress());
     let (state, own) = (props.session.borrow().shown_sandbox().clone(), props.clone());
+    let stage = use_mut_ref(Default::default);
     let arrange = move |sandbox_view: &SandboxView, host: &SandboxHost| {
         keep_progress(&own, &mut kept.borrow_mut());
         let view = LessonView {
@@ -93,6 +94,7 @@ pub fn LessonPage(props: &Props) -> Html {
             lesson_command: &on_command,
             props: &own,
         };
+        predict::follow(&view, &mut stage.borrow_mut());
         view.view(host)
     };
     html! { <SandboxHost {key} state={ByAddress(state)} language={props.language} arrange={ByAddress(Rc::new(arrange) as Arrangement)} /> }
