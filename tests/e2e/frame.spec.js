@@ -124,6 +124,7 @@ for (const [width, height] of [[390, 844], [768, 1024]]) {
       await lowest.tap();
       await expect(inspector(page)).toBeInViewport({ ratio: 0.99 });
       await expectClear(lab, "with the sheet", lowest);
+      await expect(lab.button("Delete")).toBeInViewport({ ratio: 0.99 });
       await lab.showTab("Events");
       await expectClear(lab, "with both", lowest);
       for (const name of ["Send", "Step"]) await expect(lab.button(name)).toBeInViewport({ ratio: 1 });

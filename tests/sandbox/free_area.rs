@@ -69,12 +69,22 @@ fn a_view_that_the_user_chose_moves_only_to_uncover_the_selection() {
 }
 
 #[test]
-fn a_tall_sheet_leaves_the_selection_legible() {
+fn a_tall_sheet_leaves_keys_and_counts_and_the_selection_in_view() {
     let (mut bench, sheet) = (routing(), Insets { bottom: 500.0, ..BARS });
-    let (consumer, scale) = (bench.last_consumer(), bench.0.viewport().scale);
+    let (consumer, before) = (bench.last_consumer(), bench.0.viewport());
     bench.select(&consumer).make(Gesture::Cover(sheet));
     assert!(bench.is_clear(&consumer, sheet));
-    assert!((bench.0.viewport().scale - scale).abs() < 1e-9);
+    assert_eq!(bench.0.viewport().scale, 0.6);
+    assert!(bench.make(Gesture::Add(Kind::Queue)).is_clear("queue-1", sheet));
+    assert_eq!(bench.0.viewport().scale, 0.6);
+    assert_eq!(bench.make(Gesture::Undo).make(Gesture::Cover(BARS)).0.viewport().scale, before.scale);
+}
+
+#[test]
+fn the_bottom_panel_leaves_keys_and_counts_until_all_is_asked_for() {
+    let (mut bench, panel) = (routing(), Insets { bottom: 500.0, ..BARS });
+    assert_eq!(bench.make(Gesture::MovePanel).make(Gesture::Cover(panel)).0.viewport().scale, 0.6);
+    assert!(bench.make(Gesture::Fit).is_all_clear(panel));
 }
 
 #[test]

@@ -21,6 +21,7 @@ impl Sandbox {
             Gesture::Fit => self.show_all(),
             Gesture::Resize(size) => self.resize(size),
             Gesture::Cover(insets) => self.cover(insets),
+            Gesture::MovePanel => self.expect_panel(),
             Gesture::Visit(node) => self.visit(node),
             Gesture::VisitNote(note) => {
                 self.bring_into_view(self.note_rect(note));
@@ -158,6 +159,7 @@ impl Sandbox {
             | Gesture::Fit
             | Gesture::Resize(_)
             | Gesture::Cover(_)
+            | Gesture::MovePanel
             | Gesture::DrawAll(_)
             | Gesture::Carry(_)
             | Gesture::VisitNote(_)

@@ -62,7 +62,7 @@ impl Sandbox {
         self.window = None;
         let needs_fitting = has_new_scope || !self.viewport.shows(self.layout.bounds);
         if needs_fitting && self.is_fitted && self.drag.is_none() {
-            self.fit();
+            if has_new_scope { _ = self.fit() } else { self.fit_with_detail() }
         }
     }
 

@@ -1,10 +1,12 @@
 //! Keeps the picture clear of what floats over the canvas, and moves it as little as that takes.
 
 use super::{Insets, Sandbox, Selection, Stale};
-use crate::picture::{LEAST_LEGIBLE, Rect, footprint};
+use crate::picture::{Rect, footprint};
 
 /// The selection is brought this far from the edge, in the units of the picture.
 const CLEARANCE: i32 = 12;
+/// At this scale binding keys and counts are still drawn.
+const LEAST_DETAILED: f64 = 0.6;
 
 impl Sandbox {
     pub(super) fn cover(&mut self, insets: Insets) -> Stale {
@@ -15,19 +17,34 @@ impl Sandbox {
         self.viewport.insets = insets;
         let before = self.viewport;
         if self.is_fitted {
-            self.fit();
-            // The whole picture is not made illegible to make room for the options of one node.
-            let is_too_small = subject.is_some() && self.viewport.scale < LEAST_LEGIBLE.min(before.scale);
+            self.fit_with_detail();
             // During a run, notices and questions come and go all the time.
             let gains_nothing = self.viewport.scale == before.scale || self.workbench.is_playing();
             if gains_nothing && before.shows(self.layout.bounds) {
                 self.viewport = before;
-            } else if is_too_small {
-                self.viewport.zoom(before.scale / self.viewport.scale, self.viewport.middle());
             }
         }
         subject.into_iter().for_each(|area| self.uncover(area));
         if self.viewport == before { Stale::Nothing } else { Stale::Overlay }
+    }
+
+    /// Fits the picture, but once the user is at work on it, lets its edges go rather than its keys and counts.
+    pub(super) fn fit_with_detail(&mut self) {
+        let least = self.viewport.scale.min(LEAST_DETAILED);
+        self.fit();
+        if !self.is_opening && self.viewport.scale < least {
+            self.viewport.scale = least;
+            self.viewport.centre_on(self.layout.bounds.centre());
+            self.uncover_selection();
+        }
+    }
+
+    /// The user has asked for a panel, so room is made for it as it is for the inspector.
+    pub(super) fn expect_panel(&mut self) -> Stale {
+        if self.overview().is_none() {
+            self.finish_opening();
+        }
+        Stale::Nothing
     }
 
     /// Pans no further than it takes to bring the selection out from under what floats.

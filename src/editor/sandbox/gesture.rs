@@ -98,6 +98,8 @@ pub enum Gesture {
     Resize(Pixel),
     /// Something that floats over the canvas has come, gone or changed its size.
     Cover(Insets),
+    /// The user opens, closes or resizes the bottom panel.
+    MovePanel,
     Pan(Pixel),
     /// Zooms around this pixel, or around the middle.
     Zoom(f64, Option<Pixel>),
@@ -131,7 +133,7 @@ impl Gesture {
             Self::Run(_) | Self::Toggle(_) | Self::Visit(_) | Self::PointAt(_) | Self::Release => self,
             Self::Resize(_) | Self::Pan(_) | Self::Zoom(..) | Self::Fit | Self::Arrange => self,
             Self::LetGo | Self::Pinch(..) | Self::Cover(_) | Self::ShowConnections(_) => self,
-            Self::VisitNote(_) => self,
+            Self::VisitNote(_) | Self::MovePanel => self,
             _ => return None,
         })
     }

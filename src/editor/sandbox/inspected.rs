@@ -18,6 +18,7 @@ impl Sandbox {
     pub(super) fn show_broker(&mut self, is_shown: bool) {
         self.select(Selection::default());
         self.shows_broker = is_shown;
+        self.expect_panel();
     }
 
     /// Only the head of the box counts. The rest is most of the canvas, where a click lets go of the selection.

@@ -6,6 +6,9 @@ use crate::{
     sim::NodeId,
 };
 
+/// Below this scale, the view comes closer to a node that is asked for.
+const LEGIBLE: f64 = 0.5;
+
 impl Sandbox {
     pub(super) fn move_view(&mut self, change: impl FnOnce(&mut Viewport)) -> Stale {
         change(&mut self.viewport);
@@ -25,7 +28,9 @@ impl Sandbox {
             self.is_opening |= self.is_upright();
             self.catch_up();
         }
-        if self.is_fitted {
+        if self.is_fitted && !has_turned && self.selection != Selection::default() {
+            self.fit_with_detail();
+        } else if self.is_fitted {
             self.fit();
         }
         if has_turned { Stale::All } else { Stale::Viewport }
@@ -77,7 +82,6 @@ impl Sandbox {
     }
 
     pub(super) fn bring_into_view(&mut self, rect: Option<Rect>) {
-        const LEGIBLE: f64 = 0.5;
         const COMFORTABLE: f64 = 0.8;
         let Some(rect) = rect else { return };
         if self.viewport.scale < LEGIBLE || !self.viewport.shows(rect) {
@@ -112,8 +116,9 @@ impl Sandbox {
     /// Selects a new node. The view moves only if the node would be lost in a crowd or lie outside it.
     pub(super) fn select_new_node(&mut self, node: NodeId) {
         let is_seen = self.layout.nodes.get(&node).is_some_and(|it| self.viewport.shows(*it));
-        if is_seen && !self.shown().is_crowded() {
-            self.select(node.into())
+        if (is_seen || self.is_fitted && self.viewport.scale >= LEGIBLE) && !self.shown().is_crowded() {
+            self.select(node.into());
+            self.uncover_selection();
         } else {
             self.reveal(node.into())
         }

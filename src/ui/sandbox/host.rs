@@ -201,6 +201,7 @@ impl Component for SandboxHost {
             }
             Message::Panel(change) => {
                 self.panel.apply(change);
+                sandbox.apply(Gesture::MovePanel);
                 Stale::Overlay
             }
         };
