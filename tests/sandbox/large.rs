@@ -260,7 +260,7 @@ fn hundreds_of_bindings_between_two_nodes_are_counted_and_still_work() {
     let mut bench = Bench::of(scenario);
     let labels: Vec<_> =
         bench.0.snapshot().picture.links.iter().map(|it| it.label.clone().unwrap().0).collect();
-    assert!(labels.len() == 9 && labels.contains(&Label::More(492)) && bench.0.viewport().scale > 0.8);
+    assert!(labels.len() == 4 && labels.contains(&Label::More(497)) && bench.0.viewport().scale > 0.8);
 
     assert_eq!(*bench.make(Gesture::RevealLink(last.clone())).0.selection(), Selection::Link(last));
     assert_eq!(bench.make(Gesture::Delete).0.scenario().bindings.len(), 499);
