@@ -125,6 +125,9 @@ fn of_client(simulation: &Simulation, name: &Name, client: &Client) -> Phrase {
             .then((!client.jobs.is_empty()).then(|| has_in_hand(client.jobs.len()))),
     };
     counts.then(match client.presence {
+        _ if client.is_channel_closed_by(simulation.broker()) => {
+            Some(phrase!("The broker has closed its channel.", "Broker 已关闭它的信道。"))
+        }
         Presence::Away => Some(phrase!("It is offline.", "它已离线。")),
         Presence::Up(channel) if simulation.broker().is_open(channel) => {
             client.is_paused().then(|| phrase!("It is paused.", "它已暂停。"))

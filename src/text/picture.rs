@@ -132,7 +132,7 @@ pub fn label(node: &Node) -> Phrase {
                 face.answered.map(count_answered),
                 face.confirmed.map(count_confirmed),
                 face.blocked.then(blocked),
-                absence(face.presence, face.paused),
+                absence(face.presence, face.paused, face.channel_closed),
             ],
         ),
         Face::Exchange(face) => (
@@ -153,7 +153,7 @@ pub fn label(node: &Node) -> Phrase {
                 face.asking.then(asking),
                 face.cancelled.then(cancelled),
                 face.blocked.then(blocked),
-                absence(face.presence, face.paused),
+                absence(face.presence, face.paused, face.channel_closed),
             ],
         ),
         Face::Absent { .. } if matches!(node.id, NodeId::Queue(_)) => return absent_queue(name(node)),
@@ -253,8 +253,9 @@ pub fn caveat(caveat: Caveat) -> Phrase {
     }))
 }
 
-fn absence(presence: Presence, is_paused: bool) -> Option<Phrase> {
+fn absence(presence: Presence, is_paused: bool, is_channel_closed: bool) -> Option<Phrase> {
     match presence {
+        _ if is_channel_closed => Some(phrase!("channel closed", "信道已关闭")),
         Presence::Up(_) => is_paused.then(paused),
         Presence::Away => Some(phrase!("offline", "离线")),
         Presence::Down => Some(phrase!("down", "已断开")),
@@ -290,7 +291,7 @@ fn key_in_label(key: &str) -> Arg {
 
 /// Gives what there is to say, and then ever shorter forms of it.
 pub fn producer_status(face: &ProducerFace) -> Vec<Phrase> {
-    if let Some(absence) = absence(face.presence, face.paused) {
+    if let Some(absence) = absence(face.presence, face.paused, face.channel_closed) {
         return vec![absence];
     }
     let both = match (face.answered, face.returned, face.confirmed) {
@@ -303,7 +304,9 @@ pub fn producer_status(face: &ProducerFace) -> Vec<Phrase> {
 
 /// Says why a consumer has no job.
 pub fn consumer_status(face: &ConsumerFace) -> Phrase {
-    absence(face.presence, face.paused).or(face.cancelled.then(cancelled)).unwrap_or_else(idle)
+    absence(face.presence, face.paused, face.channel_closed)
+        .or(face.cancelled.then(cancelled))
+        .unwrap_or_else(idle)
 }
 
 pub fn loss(cause: LossCause) -> Phrase {

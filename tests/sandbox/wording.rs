@@ -22,7 +22,11 @@ fn a_restart_keeps_an_exchange_that_is_not_durable_as_its_help_says() {
 #[test]
 fn a_client_whose_channel_was_closed_is_not_said_to_have_crashed() {
     let file = r#"{"version": 1, "producers": [{"name": "p", "exchange": "gone", "samples": [{}]}]}"#;
-    let snapshot = Bench::of(parse(file).unwrap()).run(Command::Send).0.snapshot();
-    let producer = snapshot.picture.nodes.iter().find(|it| it.name.as_str() == "p").unwrap();
-    assert_eq!(picture::label(producer).plain(Language::Chinese), "生产者 p：已发送 1，已断开");
+    let label_after = |command| {
+        let snapshot = Bench::of(parse(file).unwrap()).run(command).0.snapshot();
+        let producer = snapshot.picture.nodes.iter().find(|it| it.name.as_str() == "p").unwrap();
+        picture::label(producer).plain(Language::Chinese)
+    };
+    assert_eq!(label_after(Command::Send), "生产者 p：已发送 1，信道已关闭");
+    assert_eq!(label_after(Command::Act(Action::Kill("p".into()))), "生产者 p：已发送 0，已断开");
 }

@@ -74,6 +74,8 @@ impl Face {
 #[derive(Clone, Debug, PartialEq)]
 pub struct ProducerFace {
     pub presence: Presence,
+    /// It is down because the broker closed its channel.
+    pub channel_closed: bool,
     pub paused: bool,
     /// The memory alarm has blocked its connection.
     pub blocked: bool,
@@ -127,6 +129,8 @@ pub struct Reader {
 #[derive(Clone, Debug, PartialEq)]
 pub struct ConsumerFace {
     pub presence: Presence,
+    /// It is down because the broker closed its channel.
+    pub channel_closed: bool,
     pub paused: bool,
     pub blocked: bool,
     /// It waits for the user to answer its job.
@@ -242,10 +246,12 @@ fn client(simulation: &Simulation, name: &Name) -> Option<(Face, NodeSettings)> 
     // It is down from the step at which the broker closes its channel, though the news is still on its way.
     let is_thrown_out = client.channel().is_some_and(|channel| !simulation.broker().is_open(channel));
     let presence = if is_thrown_out { Presence::Down } else { client.presence };
+    let channel_closed = client.is_channel_closed_by(simulation.broker());
     let blocked = client.channel().is_some_and(|channel| simulation.broker().is_blocked(channel.connection));
     if let Some(producer) = scenario.producer(name) {
         let face = Face::Producer(ProducerFace {
             presence,
+            channel_closed,
             paused: client.is_paused(),
             blocked,
             confirmed: producer.confirms.then_some(client.confirmed),
@@ -258,6 +264,7 @@ fn client(simulation: &Simulation, name: &Name) -> Option<(Face, NodeSettings)> 
     let consumer = scenario.consumer(name)?;
     let face = Face::Consumer(ConsumerFace {
         presence,
+        channel_closed,
         paused: client.is_paused(),
         blocked,
         asking: client.is_asking,

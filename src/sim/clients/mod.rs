@@ -23,6 +23,7 @@ pub use session::LAB_USER;
 use super::{ClientTimer, Event, Simulation};
 use crate::{
     amqp::{Ack, Address, ChannelId, Message, MessageId, Millis, Nack, Name, Reply},
+    broker::Broker,
     shared_map::SharedMap,
 };
 
@@ -110,6 +111,15 @@ impl Client {
 
     pub fn channel(&self) -> Option<ChannelId> {
         if let Presence::Up(channel) = self.presence { Some(channel) } else { None }
+    }
+
+    /// Whether the broker has closed its channel rather than its connection. The news may still be on its way.
+    pub fn is_channel_closed_by(&self, broker: &Broker) -> bool {
+        match self.presence {
+            Presence::Up(channel) => !broker.is_open(channel) && broker.is_connected(channel.connection),
+            Presence::Down => matches!(self.close_reply.as_deref(), Some(Reply::ChannelClose(_))),
+            Presence::Away => false,
+        }
     }
 
     pub fn is_paused(&self) -> bool {
