@@ -30,7 +30,8 @@ catalogue! {
     from_offset(number) { "from offset {number}", "从偏移量{number}读" }
     from_ago(span) { "from {span} ago", "从{span}前读" }
     with_condition(answer, condition) { "{answer} {condition}", "{answer}{condition}" }
-    first_tries(count) { "{count} {count|try|tries}", "前{count}次" }
+    first_tries(count) { "{count} {count|time|times}", "前{count}次" }
+    pub more_settings(count) { "{count} more {count|setting|settings}", "另有{count}项设置" }
 }
 
 pub fn setting(setting: &Setting) -> Phrase {

@@ -185,7 +185,7 @@ fn a_node_shows_its_role_and_its_weightiest_settings_and_tells_the_rest() {
     let consumer = node(picture, "invoice-mailer");
     assert_eq!(
         words(consumer, English),
-        ["CONSUMER", "invoice-mailer", "prefetch 10 · rejects 20% +1", "idle", "0 received"]
+        ["CONSUMER", "invoice-mailer", "prefetch 10 · rejects 20% …", "idle", "0 received"]
     );
     assert_eq!(
         picture::tooltip(consumer).plain(English),

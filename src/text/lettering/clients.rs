@@ -1,6 +1,6 @@
 //! Producers and consumers.
 
-use super::{Align, Look, Writer, fitted, messages::first_of, one_line};
+use super::{Align, Look, Writer, fitted, messages::first_of};
 use crate::{
     picture::{BodyPlace, ConsumerFace, Distance, ProducerFace, Rect, and_more, point},
     text::{Arg, picture},
@@ -26,7 +26,7 @@ impl Writer<'_> {
         self.centred(Look::Role, &self.plain(picture::producer()), role, width);
         self.centred(NAME, &self.name_within(Distance::Near, width - 14), name, width);
         if !settings.is_empty() {
-            self.centred(Look::Note, &one_line(&settings, width - 10), 9, width);
+            self.centred(Look::Note, &self.one_line(&settings, width - 10), 9, width);
         }
         let forms = picture::producer_status(face).into_iter().map(|it| self.plain(it));
         let fitting =
@@ -52,7 +52,7 @@ impl Writer<'_> {
             let quote = |body: &str| self.plain(picture::quoted(Arg::plain(body)));
             quote(&fitted(look, body, room - look.width(&quote("")) + look.width("")))
         };
-        let (mut line, mut tag) = (one_line(&self.settings(), room + 4), None);
+        let (mut line, mut tag) = (self.one_line(&self.settings(), room + 4), None);
         match face.body.zip(body) {
             Some((BodyPlace::Tag(at), body)) => tag = Some((quoted(Look::Tag, &body, frame.width), at)),
             Some((BodyPlace::Inside, body)) => line = quoted(Look::Note, &body, room),

@@ -1,6 +1,6 @@
 //! Exchanges.
 
-use super::{Align, Look, Writer, one_line};
+use super::{Align, Look, Writer};
 use crate::{
     picture::{Distance, EXCHANGE_SLANT, ExchangeFace, Rect, point},
     text::{common::visible, picture},
@@ -19,10 +19,10 @@ impl Writer<'_> {
         let (name, settings) = (self.name_in_lines(Distance::Near, room(8)), self.settings());
         let mut notes = vec![self.plain(picture::short_type(face))];
         if name.len() == 1 && !settings.is_empty() {
-            notes.push(one_line(&settings, room(23)));
+            notes.push(self.one_line(&settings, room(23)));
         } else {
             notes.extend(settings);
-            notes = vec![one_line(&notes, room(if name.len() == 1 { 16 } else { 23 }))];
+            notes = vec![self.one_line(&notes, room(if name.len() == 1 { 16 } else { 23 }))];
         }
         let mut row = if name.len() + notes.len() == 2 { -18 } else { -25 };
         self.centred(Look::Role, &self.plain(picture::exchange()), row, room(row));

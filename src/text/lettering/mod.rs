@@ -14,7 +14,11 @@ pub use clients::progress_bar;
 pub use font::Look;
 pub use messages::{RING_RADIUS, TimeLeft};
 
-use super::{Language, Phrase, node_settings::setting, picture};
+use super::{
+    Language, Phrase,
+    node_settings::{more_settings, setting},
+    picture,
+};
 use crate::picture::{Differences, Distance, Face, Node, Point, Rect, Token, point};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -202,19 +206,19 @@ impl Writer<'_> {
         }
         self.caveat_on_top();
     }
-}
 
-/// Joins as many of the texts as fit, and counts the rest.
-fn one_line(texts: &[String], room: i32) -> String {
-    let rest = |shown: usize| match texts.len().saturating_sub(shown) {
-        0 => String::new(),
-        // Straight after a number it would be read as a sum.
-        count if texts[shown - 1].ends_with(|it: char| it.is_ascii_digit()) => format!(" · +{count}"),
-        count => format!(" +{count}"),
-    };
-    let mut lines = (1..=texts.len().min(4)).rev().map(|shown| texts[..shown].join(" · ") + &rest(shown));
-    lines.find(|line| Look::Note.width(line) <= room).unwrap_or_else(|| {
-        let first = texts.first().map_or("", String::as_str);
-        fitted(Look::Note, first, room - Look::Note.width(&rest(1))) + &rest(1)
-    })
+    /// Joins as many of the settings as fit, and counts the rest or, with no room for that, trails off.
+    fn one_line(&self, settings: &[String], room: i32) -> String {
+        for shown in (1..=settings.len().min(4)).rev() {
+            let line = settings[..shown].join(" · ");
+            let forms = match settings.len() - shown {
+                0 => vec![line],
+                rest => vec![format!("{line} · {}", self.plain(more_settings(rest))), line + " …"],
+            };
+            if let Some(line) = forms.into_iter().find(|line| Look::Note.width(line) <= room) {
+                return line;
+            }
+        }
+        fitted(Look::Note, &settings.join(" · "), room)
+    }
 }
