@@ -3,6 +3,7 @@
 use std::{ops::Range, rc::Rc};
 
 use by_address::ByAddress;
+use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 use yew::prelude::*;
 use yew_autoprops::autoprops;
@@ -159,7 +160,7 @@ fn on_copy(
     })
 }
 
-/// Scrolls only the listing, never the page.
+/// Scrolls only the listing, never the page, and if it can to where an excerpt begins.
 fn reveal_lit(listing: &NodeRef) -> Option<()> {
     /// The caption of an excerpt lies over its top.
     const CAPTION: i32 = 30;
@@ -167,7 +168,10 @@ fn reveal_lit(listing: &NodeRef) -> Option<()> {
     let listing: HtmlElement = listing.cast()?;
     let (top, room) = (line.offset_top(), listing.client_height() - 3 * line.offset_height());
     if !(CAPTION..=room).contains(&(top - listing.scroll_top())) {
-        listing.set_scroll_top(top - CAPTION.max(room / 2));
+        let excerpt: HtmlElement = line.closest(".excerpt").ok()??.unchecked_into();
+        let start = [0, excerpt.offset_top()].into_iter().find(|start| top - start <= room);
+        listing.toggle_attribute_with_force("data-spare-room", start > Some(0)).ok()?;
+        listing.set_scroll_top(start.unwrap_or(top - CAPTION.max(room / 2)));
     }
     Some(())
 }

@@ -88,3 +88,12 @@ test("a question's code lights no line and has no whole program until it is answ
   await expect(lit(page)).toBeVisible();
   await expect(lab.button("Download")).toBeVisible();
 });
+
+test("the listing scrolls to where the lit client's code begins", async ({ lab, page }) => {
+  await lab.open("work");
+  await lab.run("Run a batch of 8", "Run to the end");
+  await lab.showTab("Code");
+  const excerpt = page.locator(".excerpt:has([aria-current])");
+  await expect(excerpt).toContainText("worker-2");
+  await expect.poll(async () => (await excerpt.boundingBox()).y - (await listing(page).boundingBox()).y).toBeCloseTo(0, -0.5);
+});
