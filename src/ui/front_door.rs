@@ -21,6 +21,7 @@ const SPEED: f64 = 2.0;
 /// The example sends its first message by itself, unless the visitor wants nothing to move.
 pub fn start(example: Shared) -> Shared {
     example.borrow_mut().apply(Command::SetSpeed(SPEED));
+    example.borrow_mut().tells_one_message_at_a_time = true;
     if !preferences::wants_reduced_motion() {
         example.borrow_mut().apply(Command::Send);
     }

@@ -74,3 +74,11 @@ for (const viewport of [{ width: 1280, height: 720 }, { width: 390, height: 844 
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(viewport.width);
   });
 }
+
+test("on a phone the sentence and Play are in view from the start", async ({ lab, page }) => {
+  await page.setViewportSize({ width: 390, height: 844 });
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  await page.goto("./");
+  await expect(lab.narration).toBeInViewport({ ratio: 1 });
+  await expect(lab.button("Play")).toBeInViewport({ ratio: 1 });
+});

@@ -44,6 +44,8 @@ pub struct Workbench {
     /// The last button of the transport was Step, so a message that is sent waits for the next press.
     is_stepping_through: bool,
     is_presenting: bool,
+    /// Send first finishes whatever is under way, so that the narration is about the new message alone.
+    pub tells_one_message_at_a_time: bool,
     /// It learns of new values as pictures are drawn.
     pub(super) palette: RefCell<Palette>,
     /// The run is a recording that starts at this step. It can be played and rewound, but not changed.
@@ -86,6 +88,7 @@ impl Workbench {
             looking_ahead: false,
             is_stepping_through: false,
             is_presenting: false,
+            tells_one_message_at_a_time: false,
             palette: RefCell::default(),
             recording_from: None,
             has_been_to_the_end: false,
@@ -144,6 +147,10 @@ impl Workbench {
             Command::RestoreOwnDesign => self.on_timeline(Self::restore_own_design),
             Command::Send | Command::SendBatch if self.design().producers.is_empty() => {
                 self.on_timeline(|it| it.notices.push(Notice::NobodyToSend))
+            }
+            Command::Send if self.tells_one_message_at_a_time => {
+                self.on_timeline(Self::finish_at_once);
+                self.on_timeline(Self::send)
             }
             Command::Send => self.on_timeline(Self::send),
             Command::SendBatch => self.on_timeline(Self::send_batch),
@@ -218,9 +225,13 @@ impl Workbench {
 
     fn skip(&mut self) {
         if self.is_recording() {
-            self.timeline.run_until(Millis::MAX, |_| false);
-            self.playback.stop(&mut self.timeline);
+            self.finish_at_once();
         }
+    }
+
+    fn finish_at_once(&mut self) {
+        self.timeline.run_until(Millis::MAX, |_| false);
+        self.playback.stop(&mut self.timeline);
     }
 
     fn play_or_pause(&mut self) {
