@@ -32,10 +32,8 @@ catalogue! {
         "Workers share one queue of slow jobs, and each job goes to only one of them.",
         "多个工作者共用一个队列来分担耗时的任务，每个任务只交给其中一个。"
     }
-    work_dispatch() {
-        "Run a batch. Who sits idle, and why? Then Reset, and run it with prefetch 1.",
-        "发一批消息。谁闲着？为什么？然后重置，改用预取 1 再发一批。"
-    }
+    work_dispatch() { "Run a batch. Who sits idle, and why?", "发一批消息。谁闲着？为什么？" }
+    work_prefetch() { "Reset, and run a batch with prefetch 1. Who gets more jobs now?", "重置，改用预取 1 再发一批。现在谁分到的任务更多？" }
     work_kill() { "Kill a worker in the middle of a job. Who gets what it held?", "在任务进行到一半时终止一个工作者。它手里的消息归谁？" }
     work_auto_ack() { "Give a worker auto-ack, and kill it again. What is lost now?", "给一个工作者开启自动确认，再终止它。这次丢了什么？" }
 
@@ -95,7 +93,12 @@ pub fn introduce(pattern: Pattern) -> Introduction {
         Pattern::Work => (
             work(),
             work_purpose(),
-            vec![(WorkDispatch, work_dispatch()), (WorkKill, work_kill()), (WorkAutoAck, work_auto_ack())],
+            vec![
+                (WorkDispatch, work_dispatch()),
+                (WorkPrefetch, work_prefetch()),
+                (WorkKill, work_kill()),
+                (WorkAutoAck, work_auto_ack()),
+            ],
         ),
         Pattern::PubSub => {
             (pubsub(), pubsub_purpose(), vec![(PubsubLate, pubsub_late()), (PubsubAway, pubsub_away())])

@@ -1,5 +1,6 @@
 //! What a node is, what it holds and what can be done to it: in a card by the node, or in the inspector.
 
+use gloo::events::{EventListener, EventListenerOptions};
 use web_sys::HtmlElement;
 use yew::prelude::*;
 
@@ -84,6 +85,9 @@ pub fn view(view: &View) -> Option<Html> {
         Command::Examine(None)
     });
     let onclick = close.reform(|_| ());
+    // The card would hide what the action sets off.
+    let after_action =
+        close.filter_reform(|event: MouseEvent| dom::is_within(&event, "button").then_some(()));
     let onkeydown = move |event: KeyboardEvent| {
         if dom::is_escape(&event) {
             event.prevent_default();
@@ -96,9 +100,27 @@ pub fn view(view: &View) -> Option<Html> {
             <div class="card-head"><b>{ name }</b>{ view.language.cross_button(panel::close(), onclick) }</div>
             { about(view, id) }
             { view.language.paragraph("", node_card::holding(simulation, id)) }
-            { actions(view, id) }
+            <div onclick={move |event| _ = after_action.emit(event)}>{ actions(view, id) }</div>
             <div class="buttons">{ for first_messages(simulation, id).into_iter().map(chip) }</div>
         </div>
+    })
+}
+
+/// Closes the card, if one is open.
+pub fn close(command: &Callback<Command>) {
+    if dom::find(".node-card").is_some() {
+        command.emit(Command::Examine(None));
+    }
+}
+
+/// The picture sees to its own clicks, and the event filter offers the card's node.
+pub fn close_on_click_outside(command: Callback<Command>) -> EventListener {
+    // Later, the target may have been drawn anew and so be inside nothing.
+    let first = EventListenerOptions::run_in_capture_phase();
+    EventListener::new_with_options(&gloo::utils::document(), "click", first, move |event| {
+        if !dom::is_within(event, ".node-card, .picture, .canvas, .event-filter") {
+            close(&command);
+        }
     })
 }
 

@@ -79,8 +79,13 @@ impl Language {
     }
 
     /// Leads from a surprise to the lesson about it.
+    /// Within that very lesson there is no link.
     pub fn lesson_link(self, id: &str) -> Html {
-        html! { <a class="lesson-link" href={route::lesson(id)}>{ self.say(page::lesson_on_this()) }</a> }
+        let href = route::lesson(id);
+        if route::hash() == href {
+            return Html::default();
+        }
+        html! { <a class="lesson-link" {href}>{ self.say(page::lesson_on_this()) }</a> }
     }
 
     pub fn section(self, title: Phrase, content: Html) -> Html {

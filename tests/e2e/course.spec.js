@@ -102,13 +102,15 @@ test("presenter mode hides the panel and the preview, and takes a clicker", asyn
   await lab.open("topic");
   await expect(page.locator(".link.matched")).not.toHaveCount(0);
   await page.getByRole("button", { name: /^Present/ }).click();
-  await expect(lab.button("Send")).toBeHidden();
+  await expect(page.getByRole("tab", { name: "Settings" })).toBeHidden();
+  await expect(page.locator(".preview")).toBeHidden();
+  await expect(lab.button("Send")).toBeInViewport();
   await expect(page.locator(".link.matched")).toHaveCount(0);
   await page.keyboard.press("PageDown");
   await expect(lab.narration).toContainText("publishes");
   await expect(page.locator(".link.matched")).toHaveCount(0);
   await lab.press("Leave presenter mode");
-  await expect(lab.button("Send")).toBeVisible();
+  await expect(page.getByRole("tab", { name: "Settings" })).toBeVisible();
 });
 
 test("the snippet under Share embeds the run in another page", async ({ lab, page, host }) => {
@@ -173,3 +175,17 @@ for (const [width, height] of [[1280, 720], [390, 844]]) {
     }
   });
 }
+
+test("a closed channel is told in full, on a phone and when presenting, with no link to the open lesson", async ({ lab, page }) => {
+  await page.setViewportSize({ width: 390, height: 844 });
+  await page.goto("./#/learn/channels");
+  await page.getByRole("checkbox").first().check();
+  await lab.run("Run it", "Run to the end");
+  await lab.shows("Producer shop: 1 sent, channel closed");
+  await expect(page.getByRole("link", { name: "Lesson on this" })).toHaveCount(0);
+  const hiddenHeight = () => lab.narration.evaluate((it) => it.scrollHeight - it.parentElement.clientHeight);
+  expect(await hiddenHeight()).toBeLessThanOrEqual(1);
+  await page.getByRole("button", { name: /^Present/ }).click();
+  await expect(lab.narration).toBeInViewport({ ratio: 1 });
+  expect(await hiddenHeight()).toBeLessThanOrEqual(1);
+});

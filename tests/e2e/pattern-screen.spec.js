@@ -8,7 +8,7 @@ test("the tabs lead to each pattern, and one thing to try is shown at a time", a
   await tabs.getByText("Work queue").click();
   await expect(page.getByText("Who sits idle")).toBeVisible();
   await lab.press("Next thing to try");
-  await expect(page.getByText("Try this 2 of 3 Kill a worker")).toBeVisible();
+  await expect(page.getByText("Try this 2 of 4 Reset, and run a batch")).toBeVisible();
   await expect(page.getByText("Who sits idle")).toHaveCount(0);
 
   await page.getByRole("tab", { name: "Settings" }).press("ArrowRight");
@@ -53,6 +53,18 @@ test("Enter on a node says what it is and holds, also in the past, and Escape le
   await expect(lab.node("hello")).toBeFocused();
 });
 
+test("a card closes on Escape from anywhere, and on a click outside it", async ({ lab, page }) => {
+  await lab.open("work");
+  const card = page.getByRole("dialog", { name: "worker-2" });
+  for (const close of [() => lab.box("Body").press("Escape"), () => lab.press("Events")]) {
+    await lab.node("worker-2").click();
+    await expect(card).toBeVisible();
+    await close();
+    await expect(card).toHaveCount(0);
+  }
+  await expect(lab.log).toBeInViewport({ ratio: 1 });
+});
+
 test.describe("on a phone", () => {
   test.use({ viewport: { width: 390, height: 844 }, hasTouch: true });
 
@@ -63,14 +75,16 @@ test.describe("on a phone", () => {
     await expect(card).toBeInViewport({ ratio: 1 });
     await card.getByRole("button", { name: "Kill worker-2" }).tap();
     await lab.shows("Consumer worker-2: 0 received, down");
-    await expect(card).toContainText("It is down.");
+    await expect(card).toHaveCount(0);
     await expect(lab.node("worker-2")).toBeInViewport();
+    await lab.node("worker-2").tap();
+    await expect(card).toContainText("It is down.");
   });
 });
 
 test("Show me does the thing from the example as it came, and the user's changes can be had back", async ({ lab, page }) => {
   await lab.openFast("work");
-  await lab.press("Remove worker-1", "Next thing to try", "Show me");
+  await lab.press("Remove worker-1", "Next thing to try", "Next thing to try", "Show me");
   await lab.shows("Consumer worker-1: 1 received, down", "Consumer worker-2: 1 received");
   await lab.press("Back to my changes");
   await expect(page.getByRole("img", { name: /^Consumer/ })).toHaveCount(1);

@@ -6,7 +6,7 @@ use amqp_lab::{
     amqp::{Fault, Millis},
     broker::{DiscardCause, Fact, Overdue},
     editor::{Command, Experiment, Workbench, lab::Sheet},
-    formats::{Example, Pattern},
+    formats::{Example, Pattern, scenario::parse},
     sim::{Action, Edit, Event, Scenario},
     text::{gallery, lab, patterns},
 };
@@ -85,7 +85,8 @@ fn check_promise(experiment: Experiment, run: &Run) {
             assert_eq!(got("receiver"), [1, 2, 3]);
         }
         SimpleAck => assert_eq!((got("receiver"), acked), (vec![1], 1)),
-        WorkDispatch => assert_eq!(got("worker-2"), [2, 4, 6, 8, 10, 13]),
+        WorkDispatch => assert_eq!(got("worker-2"), [2, 4, 6, 8]),
+        WorkPrefetch => assert_eq!((got("worker-1").len(), got("worker-2")), (6, vec![2, 5])),
         WorkKill => assert_eq!((killed_at_work, got("worker-1"), got("worker-2")), (1, vec![1], vec![1])),
         WorkAutoAck => assert_event!(run, Event::Lost { messages, .. } if messages.len() == 4),
         PubsubLate => {
@@ -220,7 +221,7 @@ fn acting_ends_the_plan() {
 fn the_user_s_own_changes_are_kept_aside_through_any_number_of_showings() {
     let mut workbench = Workbench::new(Rc::new(Pattern::Work.scenario()));
     let show_twice = |workbench: &mut Workbench| {
-        for experiment in [Experiment::WorkDispatch, Experiment::WorkAutoAck] {
+        for experiment in [Experiment::WorkPrefetch, Experiment::WorkAutoAck] {
             workbench.apply(Command::ShowMe(experiment));
             finish(workbench);
         }
@@ -232,4 +233,18 @@ fn the_user_s_own_changes_are_kept_aside_through_any_number_of_showings() {
     show_twice(&mut workbench);
     workbench.apply(Command::RestoreOwnDesign);
     assert_eq!((workbench.design(), workbench.has_set_design_aside()), (&own, false));
+}
+
+#[test]
+fn on_the_front_door_the_story_ends_with_the_message_that_was_sent_last() {
+    let file = include_str!("../../scenarios/front-door.json");
+    let mut workbench = Workbench::new(Rc::new(parse(file).unwrap()));
+    workbench.tells_one_message_at_a_time = true;
+    for command in [Command::Send, Command::SetKey("order.paid".into()), Command::Send] {
+        workbench.apply(command);
+    }
+    assert!(workbench.is_playing());
+    finish(&mut workbench);
+    let told: Vec<_> = workbench.narrated().unwrap().event.messages().iter().map(|id| id.0).collect();
+    assert_eq!(told, [2]);
 }

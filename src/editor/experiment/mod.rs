@@ -19,6 +19,7 @@ pub enum Experiment {
     SimpleWait,
     SimpleAck,
     WorkDispatch,
+    WorkPrefetch,
     WorkKill,
     WorkAutoAck,
     PubsubLate,
@@ -91,7 +92,8 @@ impl Experiment {
             | Self::DelayFixed
             | Self::PoisonCount
             | Self::AlternateCatch => script.sample(0),
-            Self::RpcOvertake
+            Self::WorkDispatch
+            | Self::RpcOvertake
             | Self::DelayedRetryFollow
             | Self::DelayedExchangePlugin
             | Self::OrderingBatch
@@ -103,7 +105,7 @@ impl Experiment {
             Self::OrdersFollow | Self::MetricsCharts | Self::AlarmWatch | Self::TenantsLink => script,
 
             Self::SimpleWait => script.leave(0).sample(0).rest().sample(0).rest().sample(0).rest().join(0),
-            Self::WorkDispatch => script.batch().rest().edit(Dispatch::PrefetchOne.edits(&design)).batch(),
+            Self::WorkPrefetch => script.edit(Dispatch::PrefetchOne.edits(&design)).batch(),
             Self::WorkKill => script.sample(0).wait(2000).on(0, Action::Kill),
             Self::WorkAutoAck => {
                 script.change(1, |it| it.auto_ack = true).batch().wait(3500).on(1, Action::Kill)

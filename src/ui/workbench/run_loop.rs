@@ -27,7 +27,7 @@ pub struct RunLoop {
     /// What the page was last drawn from.
     pub snapshot: Snapshot,
     command: Callback<Command>,
-    _shortcuts: [EventListener; 3],
+    _shortcuts: [EventListener; 4],
     moving: MovingLayer,
     on_frame: Callback<f64>,
     next_frame: Option<AnimationFrame>,

@@ -17,7 +17,7 @@ use crate::{
     ui::{
         dom,
         keys::{self, Row, Shortcuts},
-        modes,
+        modes, node_card,
         panel::message,
     },
 };
@@ -56,17 +56,22 @@ pub fn lists(language: Language) -> Html {
     Html::from_iter([RUN.list(language), events::SHORTCUTS.list(language)])
 }
 
-pub fn listen(command: Callback<Command>) -> [EventListener; 3] {
+pub fn listen(command: Callback<Command>) -> [EventListener; 4] {
     // A button has the focus after a click, but Space is meant for it only if Tab led there.
     let by_pointer = Rc::new(Cell::new(false));
     let pressed = by_pointer.clone();
     let presenting = modes::watch_presenting(command.reform(Command::Present));
+    let clicking = node_card::close_on_click_outside(command.clone());
     let on_key = move |event: &KeyboardEvent| {
+        if dom::is_escape(event) {
+            node_card::close(&command);
+        }
         by_pointer.set(by_pointer.get() && event.key() != "Tab");
         handle_key(event, by_pointer.get(), &command).inspect(|()| event.prevent_default());
     };
     [
         presenting,
+        clicking,
         EventListener::new(&document(), "pointerdown", move |_| pressed.set(true)),
         keys::listen(on_key),
     ]
