@@ -113,12 +113,12 @@ pub fn close(command: &Callback<Command>) {
     }
 }
 
-/// The picture sees to its own clicks, and the event filter offers the card's node.
+/// The picture sees to its own clicks, the event filter offers the card's node, and a reader may want it translated.
 pub fn close_on_click_outside(command: Callback<Command>) -> EventListener {
     // Later, the target may have been drawn anew and so be inside nothing.
     let first = EventListenerOptions::run_in_capture_phase();
     EventListener::new_with_options(&gloo::utils::document(), "click", first, move |event| {
-        if !dom::is_within(event, ".node-card, .picture, .canvas, .event-filter") {
+        if !dom::is_within(event, ".node-card, .picture, .canvas, .event-filter, #top-preferences") {
             close(&command);
         }
     })

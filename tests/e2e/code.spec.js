@@ -90,6 +90,7 @@ test("a question's code lights no line and has no whole program until it is answ
 });
 
 test("the listing scrolls to where the lit client's code begins", async ({ lab, page }) => {
+  await page.setViewportSize({ width: 1280, height: 720 });
   await lab.open("work");
   await lab.run("Run a batch of 8", "Run to the end");
   await lab.showTab("Code");
