@@ -22,7 +22,7 @@ test("what does not fit is reported and marked, also after a reload", async ({ l
   await expect(page.getByText("Imported 2 exchanges, 3 queues, 4 bindings and 3 policies")).toBeVisible();
   await page.reload();
   await lab.shows("Exchange by-driver: x-random, not simulated");
-  await lab.shows("Queue fares: 0 ready, 0 unacked, classic, shovel not simulated");
+  await lab.shows("Queue fares: 0 ready, 0 unacked, shovel not simulated");
   await node(page, "Queue ratings: not on the broker").click();
   await expect(page.getByRole("complementary")).toContainText("as there is no queue ratings");
   await node(page, "Exchange by-driver").click();

@@ -101,7 +101,7 @@ test("shortcuts of one character can be switched off, and stay off", async ({ la
   expect(await page.evaluate(() => localStorage.getItem("amqp-lab.v1.single-keys"))).toBe("off");
 
   await page.reload();
-  await expect(heading(page)).toBeVisible();
+  await lab.unfoldEvents();
   await expect(hint).toBeHidden();
   await press(page, "s", "?");
   await expect(singleKeys).not.toBeChecked();
@@ -289,7 +289,7 @@ for (const tab of [undefined, "Events", "Protocol", "Tables", "Charts", "Console
 test("Pause is announced, and the narration stays current while it is silent", async ({ lab, page }) => {
   await lab.open("work");
   await page.getByRole("combobox", { name: "Speed" }).selectOption("0.25");
-  await heading(page).click();
+  await page.getByText("Workers share one queue").click({ position: { x: 5, y: 5 } });
   const heard = await listen(page);
   await press(page, "Space");
   await expect(lab.narration).toContainText("publishes");
