@@ -5,7 +5,7 @@
 
 use std::{
     borrow::Cow,
-    collections::{BTreeMap, BTreeSet, HashSet},
+    collections::{HashMap, HashSet},
     rc::Rc,
 };
 
@@ -112,10 +112,9 @@ impl<'a> Topology<'a> {
     }
 
     pub fn vhosts(self) -> Vec<Name> {
-        let mut actual: BTreeSet<_> = self.broker().vhost_names().collect();
         let mut vhosts: Vec<_> = self.simulation.scenario().vhost_names().collect();
-        vhosts.iter().for_each(|name| _ = actual.remove(name));
-        vhosts.extend(actual.into_iter().cloned());
+        let wanted: HashSet<_> = vhosts.iter().cloned().collect();
+        vhosts.extend(self.broker().vhost_names().filter(|name| !wanted.contains(*name)).cloned());
         vhosts
     }
 
@@ -135,15 +134,13 @@ impl<'a> Topology<'a> {
     }
 
     pub fn bindings(self) -> Vec<(Cow<'a, BindingSpec>, Origin)> {
-        let declared = self.declared_exchanges().flat_map(|exchange| exchange.bindings());
-        let mut actual: BTreeSet<&Binding> = declared.map(Rc::as_ref).collect();
-        let mut bindings = Vec::new();
-        for spec in &self.simulation.scenario().bindings {
-            actual.remove(&self.simulation.binding(spec));
-            bindings.push((Cow::Borrowed(spec), Origin::Design));
-        }
-        for binding in actual {
-            bindings.push((Cow::Owned(self.binding_spec(binding)), Origin::Run));
+        let specs = &self.simulation.scenario().bindings;
+        let wanted: HashSet<_> = specs.iter().map(|spec| self.simulation.binding(spec)).collect();
+        let mut bindings: Vec<_> = specs.iter().map(|spec| (Cow::Borrowed(spec), Origin::Design)).collect();
+        for exchange in self.declared_exchanges() {
+            for binding in exchange.bindings().filter(|binding| !wanted.contains(&***binding)) {
+                bindings.push((Cow::Owned(self.binding_spec(binding)), Origin::Run));
+            }
         }
         bindings
     }
@@ -212,12 +209,14 @@ fn merge<'a, Actual, Spec>(
     actual: impl Iterator<Item = (&'a Address, &'a Actual)>,
     wanted: impl Iterator<Item = (Address, &'a Spec)>,
 ) -> Vec<TopologyEntry<'a, Actual, Spec>> {
-    let mut actual: BTreeMap<_, _> = actual.collect();
+    let mut actual: HashMap<_, _> = actual.collect();
     let mut entries: Vec<_> = wanted
         .map(|(address, spec)| TopologyEntry { actual: actual.remove(&address), address, wanted: Some(spec) })
         .collect();
-    for (address, part) in actual {
-        entries.push(TopologyEntry { address: address.clone(), actual: Some(part), wanted: None });
+    let mut unwanted: Vec<_> = actual.keys().copied().cloned().collect();
+    unwanted.sort();
+    for address in unwanted {
+        entries.push(TopologyEntry { actual: actual.remove(&address), address, wanted: None });
     }
     entries
 }

@@ -282,10 +282,13 @@ impl Broker {
         let mut vhost = VirtualHost::new(&virtual_host);
         vhost.permissions.insert(user.clone(), Permissions::full());
         let guest = User { password: Some(password), tags: vec!["administrator".into()] };
+        let (mut vhosts, mut users) = (BTreeMap::new(), BTreeMap::new());
+        vhosts.insert(virtual_host, Rc::new(vhost));
+        users.insert(user, guest);
         Self {
             profile: version.profile(),
-            vhosts: BTreeMap::from([(virtual_host, Rc::new(vhost))]),
-            users: Rc::new(BTreeMap::from_iter([(user, guest)])),
+            vhosts,
+            users: Rc::new(users),
             queues: SharedMap::new(),
             connections: SharedMap::new(),
             channels: SharedMap::new(),

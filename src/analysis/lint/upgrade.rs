@@ -1,6 +1,6 @@
 //! What works on the scenario's version of RabbitMQ and would not on the latest.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use super::{Finding, Issue, Place};
 use crate::{
@@ -27,7 +27,7 @@ fn newly_refused(scenario: &Scenario) -> Vec<Finding> {
     }
     let mut refused = ScratchBroker::refused_parts(Version::LATEST, scenario);
     if !refused.is_empty() {
-        let already: BTreeSet<_> =
+        let already: HashSet<_> =
             ScratchBroker::refused_parts(scenario.rabbitmq, scenario).into_iter().map(|it| it.0).collect();
         refused.retain(|(part, _)| !already.contains(part));
     }

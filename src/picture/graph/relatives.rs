@@ -1,6 +1,6 @@
 //! Which nodes belong together: connected parts, and what is upstream and downstream of one node.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use super::{Edge, Graph, Kind};
 use crate::{
@@ -80,7 +80,7 @@ impl Graph {
     pub fn relatives(&self, node: usize, simulation: &Simulation) -> Vec<bool> {
         let count = self.nodes.len();
         let mut links = Vec::new();
-        let mut keyed_routes = BTreeMap::new();
+        let mut keyed_routes = HashMap::new();
         for edge in &self.edges {
             if let Some(address) = dead_letter_address(&edge.id, simulation)
                 && let Some(route) =

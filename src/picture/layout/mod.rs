@@ -14,7 +14,7 @@ mod trunks;
 mod upright;
 mod window;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 pub use arrange::{arrange, arrange_closely};
 pub use boxes::{footprint, keep_vhosts_apart};
@@ -48,7 +48,7 @@ pub struct Layout {
     pub nodes: BTreeMap<NodeId, Rect>,
     pub links: BTreeMap<LinkId, LinkRoute>,
     /// The links that are drawn for this many bindings.
-    pub bundles: BTreeMap<LinkId, usize>,
+    pub bundles: HashMap<LinkId, usize>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -90,7 +90,9 @@ impl Window {
             // Queues stand close together, so theirs wait until a whole column of them can be read.
             let is_named = |kind| kind != Kind::Queue || sketch.name_size <= 110;
             let mut named: Vec<_> = nodes.iter().filter(|(node, _)| is_named(node.kind)).collect();
-            named.sort_by_cached_key(|(node, rect)| (!rect.overlaps(visible), node.kind != Kind::Exchange));
+            named.sort_by_cached_key(|(node, rect)| {
+                (i32::from(!rect.overlaps(visible)), i32::from(node.kind != Kind::Exchange))
+            });
             sketch.names =
                 legible(vhosts.chain(named.iter().map(|(node, rect)| (node.id.name(), *rect))), scale);
         }

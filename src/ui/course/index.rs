@@ -100,7 +100,7 @@ async fn open(file: web_sys::File) -> Result<(), Phrase> {
 
 pub fn glossary(contents: &Contents, language: Language) -> Html {
     let mut terms: Vec<_> = contents.glossary.iter().collect();
-    terms.sort_by_key(|term| Language::English.choose(&term.name).to_lowercase());
+    terms.sort_by_cached_key(|term| Language::English.choose(&term.name).to_lowercase());
     html! {
         <main class="course-page">
             <a href={Route::Course.href()}>{ language.say(page::all_lessons()) }</a>

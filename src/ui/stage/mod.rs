@@ -100,7 +100,11 @@ pub fn links_and_nodes(view: &View, moving: &Layers, selection: Option<&Selectio
     let mut links: Vec<_> = picture.links.iter().collect();
     if selection.is_some() {
         // On the canvas links may share a trunk, and those that are lit have to lie on top.
-        links.sort_by_cached_key(|link| (is_selected(link), link.matched == Some(true)));
+        links.sort_by_cached_key(|link| match (is_selected(link), link.matched) {
+            (Some(true), _) => 2,
+            (_, Some(true)) => 1,
+            _ => 0,
+        });
     }
     let layer = |is_label: bool| {
         html! {

@@ -25,8 +25,11 @@ pub fn Say(client: &Name, vhost: &Name, context: &Rc<FormContext>) -> Html {
     let form = Form::local(context.clone(), &state);
     let names = form.with(state.name, |method, name| *method = Method::blank(name));
     let mut fields: Vec<_> = state.fields.iter().collect();
-    fields.sort_by_key(|(_, value)| {
-        (value.as_text().is_none(), value.as_int().is_none(), matches!(value, Value::Table(_)))
+    fields.sort_by_cached_key(|(_, value)| match value {
+        _ if value.as_text().is_some() => 0,
+        _ if value.as_int().is_some() => 1,
+        Value::Table(_) => 3,
+        _ => 2,
     });
     let known = match state.name {
         "queue.declare" => QueueKind::Classic.typed_arguments(context.scenario.rabbitmq.profile()).collect(),
