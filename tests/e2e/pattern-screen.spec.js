@@ -65,6 +65,16 @@ test("a card closes on Escape from anywhere, and on a click outside it", async (
   await expect(lab.log).toBeInViewport({ ratio: 1 });
 });
 
+test("on a tablet the picture, Send and Step are in view together", async ({ lab, page }) => {
+  await page.setViewportSize({ width: 768, height: 1024 });
+  for (const pattern of ["simple", "work", "pubsub", "routing", "topic", "rpc"]) {
+    await lab.open(pattern);
+    for (const part of [page.locator("svg.picture"), lab.button("Send"), lab.button("Step")]) {
+      await expect(part, pattern).toBeInViewport({ ratio: 1 });
+    }
+  }
+});
+
 test.describe("on a phone", () => {
   test.use({ viewport: { width: 390, height: 844 }, hasTouch: true });
 

@@ -13,6 +13,12 @@ async function paste(box, text) {
 
 test.beforeEach(({ page }) => page.goto("./#/topics"));
 
+test("the first grid fits a laptop, with no column cut off", async ({ page }) => {
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await expect(cell(page, "order matches order.#")).toBeVisible();
+  expect(await page.locator(".grid").evaluate((grid) => grid.scrollWidth - grid.clientWidth)).toBe(0);
+});
+
 test("the grid answers on every keystroke, and marks what is idle", async ({ lab, page }) => {
   await lab.press("Clear");
   await lab.enter("Add pattern", "stock.*");
