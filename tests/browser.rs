@@ -19,7 +19,7 @@ fn the_address_bar_chooses_the_route() {
         location.set_hash(&Route::Pattern(pattern).href()).unwrap();
         assert_eq!(Route::current(), Route::Pattern(pattern));
     }
-    for (hash, route) in [("", Route::Pattern(Pattern::Simple)), ("#/pattern/nope", Route::Unknown)] {
+    for (hash, route) in [("", Route::FrontDoor), ("#/pattern/nope", Route::Unknown)] {
         location.set_hash(hash).unwrap();
         assert_eq!(Route::current(), route);
     }
