@@ -40,6 +40,8 @@ test("the diagram follows the timeline, and a publish opens into its bytes", asy
   await page.keyboard.press("r");
   await page.keyboard.press("Escape");
   await expect(publish).toBeFocused();
+  // The browser reports that a dialog has closed a frame after it has moved the focus.
+  await expect(page.locator(".sequence dialog")).toHaveCount(0);
   await page.keyboard.press("ArrowUp");
   await expect(methods.getByRole("button", { name: /^channel\.open-ok/ }).last()).toBeFocused();
   await page.keyboard.press("Enter");
