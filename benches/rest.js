@@ -18,7 +18,8 @@ await withSite(async (open) => {
     const send = page.getByRole("button", { name: "Send", exact: true });
     if (await send.isVisible()) {
       await send.click();
-      await page.getByRole("button", { name: "Play", exact: true }).waitFor();
+      // Play waits until each sentence can be read.
+      await page.getByRole("button", { name: "Play", exact: true }).waitFor({ timeout: 90_000 });
     }
     await wait(SETTLING_MS);
     const before = Number(await page.evaluate("wakeups.fired"));

@@ -22,7 +22,7 @@ test_api() {
   node --test tests/api/*.test.js
 }
 
-# Built as the site is, for size rather than speed.
+# Built as the API is, for size rather than speed.
 bench_topic() {
   need_rust
   need_wasm_bindgen
