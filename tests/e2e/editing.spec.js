@@ -137,6 +137,7 @@ test("menus open by pointer and by keyboard, and offer a node's actions", async 
   await page.keyboard.press("ContextMenu");
   await expect(item(page, "Rename")).toBeFocused();
   await page.keyboard.press("ArrowUp");
+  await expect(item(page, "Delete")).toBeFocused();
   await page.keyboard.press("Enter");
   await expect(lab.node("worker")).toBeHidden();
 });
