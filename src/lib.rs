@@ -20,6 +20,9 @@ pub mod broker;
 pub mod sim;
 
 #[doc(hidden)]
+pub mod live;
+
+#[doc(hidden)]
 pub mod analysis;
 
 #[doc(hidden)]

@@ -94,6 +94,11 @@ impl Close {
 }
 
 impl Publish {
+    pub fn of(message: Message, mandatory: bool) -> Self {
+        let Message { id, exchange, routing_key, properties, body } = message;
+        Self { id, exchange, routing_key, mandatory, immediate: false, properties, body }
+    }
+
     pub fn into_message(self) -> Message {
         let Self { id, exchange, routing_key, properties, body, .. } = self;
         Message { id, exchange, routing_key, properties, body }

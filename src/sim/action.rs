@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Answer, ClientTimer, CtlAction, Draft, Edit, Event, Limit, Load, NodeId, Presence, Problem, Simulation,
+    Answer, ClientTimer, CtlAction, Draft, Edit, Event, Limit, Load, NodeId, Presence, Problem, RemoteInput,
+    Simulation,
 };
 use crate::{
     amqp::{Address, ChannelId, Millis, Name, Request},
@@ -16,6 +17,11 @@ pub enum Action {
     Send {
         producer: Name,
         drafts: Vec<Draft>,
+    },
+    /// The user publishes straight to an exchange, as in the management UI.
+    Publish {
+        exchange: Address,
+        draft: Box<Draft>,
     },
     /// The first edit is the one that is narrated. The rest are what it needs.
     Edit(Vec<Edit>),
@@ -60,6 +66,9 @@ pub enum Action {
     Ctl(CtlAction),
     /// Lets so much time pass, even at rest, where a timeout would otherwise never strike.
     Wait(Millis),
+    /// A real program does something. Only a live run has these, and no link holds one.
+    #[serde(skip)]
+    Remote(RemoteInput),
 }
 
 impl Action {
@@ -103,6 +112,10 @@ impl Simulation {
                 drafts.iter().try_for_each(Draft::check)?;
                 self.check_room(producer, self.channel_of(producer)?)
             }
+            Action::Publish { draft, .. } => draft.check(),
+            Action::Drop(client) if self.remote_client(client).is_some() => {
+                self.remote_connection(client).map(drop)
+            }
             Action::Edit(edits) | Action::LaterEdits(edits) if self.scenario.changes_version(edits) => {
                 Err(Problem::VersionChange)
             }
@@ -125,7 +138,11 @@ impl Simulation {
             | Action::Resume(client)
             | Action::Drop(client) => self.channel_of(client).map(drop),
             Action::Reconnect(client) => self.client(client).map(drop).ok_or_else(|| unknown_client(client)),
-            Action::ReconnectAll | Action::Restart | Action::Redeclare | Action::Ctl(_) => Ok(()),
+            Action::ReconnectAll
+            | Action::Restart
+            | Action::Redeclare
+            | Action::Ctl(_)
+            | Action::Remote(_) => Ok(()),
         }
     }
 
@@ -142,6 +159,12 @@ impl Simulation {
     fn perform(&mut self, action: &Action) -> Result<Option<Event>, Problem> {
         Ok(match action {
             Action::Send { producer, drafts } => self.send(producer, drafts),
+            Action::Publish { exchange, draft } => Some(self.publish_as_operator(exchange, draft)),
+            Action::Remote(input) => {
+                self.take_remote(input.clone());
+                None
+            }
+            Action::Drop(client) if self.remote_client(client).is_some() => Some(self.drop_remote(client)?),
             Action::Edit(edits) => self.edit(edits)?,
             Action::LaterEdits(edits) => self.edit(edits)?.map(|_| Event::LaterEdits(edits[..].into())),
             Action::Answer { consumer, answer } => self.answer_job(consumer, *answer, None),

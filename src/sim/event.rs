@@ -111,6 +111,17 @@ pub enum Event {
         client: Name,
         messages: Vec<MessageId>,
     },
+    /// A delivery is written to a real program's socket. What the program does with it is unknown.
+    RemoteReceives {
+        client: Name,
+        message: MessageId,
+    },
+    /// A real program sends an ack, a nack or a reject.
+    RemoteAnswers {
+        client: Name,
+        message: MessageId,
+        method: &'static str,
+    },
 
     /// `newly_bound_to` are the exchanges that feed its queues, if those came to be only now.
     Connected {
@@ -244,6 +255,8 @@ impl Event {
             | Self::AnswerLost { message, .. }
             | Self::Ignored { message, .. }
             | Self::Received { message, .. }
+            | Self::RemoteReceives { message, .. }
+            | Self::RemoteAnswers { message, .. }
             | Self::Started { message, .. }
             | Self::TimedOut { request: message, .. }
             | Self::Unexpected { reply: message, .. } => vec![*message],

@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use super::{Action, Client, Draft, Edit, Event, Pending, Simulation};
+use super::{Action, Client, Draft, Edit, Event, Pending, RemoteInput, Simulation};
 use crate::{
-    amqp::{Reply, Request, footprint},
+    amqp::{Publish, Reply, Request, footprint},
     broker::Transit,
 };
 
@@ -20,14 +20,14 @@ impl Simulation {
     pub(super) fn bytes_beyond(&self, latest: &Self) -> usize {
         let mut bytes =
             size_of::<Self>() + self.pending_events.len() * size_of::<Event>() + self.network.fresh_bytes();
-        bytes += self.clients.fresh_bytes(&Client::fresh_bytes);
+        bytes += self.clients.fresh_bytes(&Client::fresh_bytes) + self.remote.fresh_bytes();
         let scenario = &self.scenario;
         if !Rc::ptr_eq(scenario, &latest.scenario)
             || self.broker().topology_version() != latest.broker().topology_version()
         {
             bytes += PART * (scenario.exchanges.len() + scenario.queues.len() + scenario.bindings.len());
         }
-        if self.registry.connections() > latest.registry.connections() {
+        if self.registry.next_connection() > latest.registry.next_connection() {
             bytes += CONNECTION * self.registry.connections();
         }
         bytes
@@ -55,7 +55,10 @@ impl Action {
         size_of::<Self>()
             + match self {
                 Self::Send { drafts, .. } => drafts.iter().map(draft).sum(),
+                Self::Publish { draft: it, .. } => draft(it),
                 Self::Edit(edits) | Self::LaterEdits(edits) => edits.len() * size_of::<Edit>(),
+                // It has a message both as bytes and as a method.
+                Self::Remote(RemoteInput::Says { frames, .. }) => size_of::<Publish>() + 2 * frames.len(),
                 _ => 0,
             }
     }

@@ -263,6 +263,14 @@ impl Network {
         self.collect(None);
     }
 
+    /// Gives the broker an input that no method carries. What comes of it is told as if one had.
+    pub(super) fn give(&mut self, input: Input) {
+        self.finish_work();
+        self.is_answering = true;
+        self.broker.handle(self.now, input);
+        self.collect(None);
+    }
+
     fn finish_work(&mut self) {
         while self.broker.work() {
             self.collect(None);

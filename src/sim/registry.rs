@@ -2,42 +2,67 @@
 
 use std::rc::Rc;
 
-use crate::amqp::{ChannelId, ConnectionId, Name};
+use crate::{
+    amqp::{ChannelId, ConnectionId, Name},
+    shared_map::SharedMap,
+};
 
 /// Facts speak of channels, and people of clients. A client gets a new channel each time it connects,
 /// and old ones stay listed, so that old facts can still be worded.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct ClientRegistry(Rc<Vec<RegisteredConnection>>);
+#[derive(Clone, Debug, Default)]
+pub struct ClientRegistry {
+    listed: Rc<SharedMap<ConnectionId, RegisteredConnection>>,
+    added: u32,
+}
 
 /// A connection's name, and the clients on its channels from number 1 on.
 #[derive(Clone, Debug, PartialEq)]
 struct RegisteredConnection(Name, Vec<Name>);
 
+impl PartialEq for ClientRegistry {
+    fn eq(&self, other: &Self) -> bool {
+        self.listed.iter().eq(other.listed.iter())
+    }
+}
+
 impl ClientRegistry {
-    pub fn add_connection(&mut self, connection: &Name) -> ConnectionId {
-        Rc::make_mut(&mut self.0).push(RegisteredConnection(connection.clone(), Vec::new()));
-        ConnectionId(self.0.len() as u32 - 1)
+    /// Returns the connection that will be added next.
+    pub fn next_connection(&self) -> ConnectionId {
+        ConnectionId(self.added)
+    }
+
+    pub fn add_connection(&mut self, name: &Name) -> ConnectionId {
+        let connection = self.next_connection();
+        self.added += 1;
+        Rc::make_mut(&mut self.listed).insert(connection, RegisteredConnection(name.clone(), Vec::new()));
+        connection
     }
 
     /// The next channel of the connection.
     pub fn add_channel(&mut self, connection: ConnectionId, client: &Name) -> ChannelId {
-        let RegisteredConnection(_, clients) = &mut Rc::make_mut(&mut self.0)[connection.0 as usize];
+        let listed = Rc::make_mut(&mut self.listed).get_mut(&connection);
+        let RegisteredConnection(_, clients) = listed.expect("the connection has just been added or used");
         clients.push(client.clone());
         connection.channel(clients.len() as u16)
     }
 
+    /// Real programs connect without end, so a live run drops the connections that closed long ago.
+    pub(super) fn forget(&mut self, connection: ConnectionId) {
+        Rc::make_mut(&mut self.listed).remove(&connection);
+    }
+
     pub(super) fn connections(&self) -> usize {
-        self.0.len()
+        self.listed.len()
     }
 
     /// Returns the connection's name, which is its client's unless it is shared.
     pub fn name(&self, connection: ConnectionId) -> &Name {
-        &self.0[connection.0 as usize].0
+        &self.listed[&connection].0
     }
 
     /// Lists every client that has had a channel on the connection.
     pub fn clients_of(&self, connection: ConnectionId) -> &[Name] {
-        &self.0[connection.0 as usize].1
+        &self.listed[&connection].1
     }
 
     /// Tells whether no client has ever had a channel on it.
@@ -47,7 +72,7 @@ impl ClientRegistry {
 
     /// A channel that belongs to no client goes by its connection's name.
     pub fn client(&self, channel: ChannelId) -> &Name {
-        let RegisteredConnection(name, clients) = &self.0[channel.connection.0 as usize];
+        let RegisteredConnection(name, clients) = &self.listed[&channel.connection];
         clients.get(usize::from(channel.number).wrapping_sub(1)).unwrap_or(name)
     }
 }

@@ -4,7 +4,7 @@ use std::{collections::VecDeque, rc::Rc};
 
 use super::{
     BindingSpec, Client, ClientRegistry, ConsumerSpec, Draft, Event, Flight, Limit, Load, Network,
-    NetworkEvent, QueueSpec, Scenario, Step, clients::Mover,
+    NetworkEvent, Outcome, QueueSpec, Scenario, Step, clients::Mover, remote::RemoteClients,
 };
 use crate::{
     amqp::{Address, ChannelId, Message, MessageId, Millis, Name},
@@ -19,6 +19,9 @@ pub struct Simulation {
     pub(super) network: Network,
     pub(super) registry: ClientRegistry,
     pub(super) clients: SharedMap<Name, Client>,
+    pub(super) remote: RemoteClients,
+    /// Its clients are real programs, and its time passes even at rest.
+    pub(super) is_live: bool,
     /// Each virtual host has a channel that declares what no client owns.
     pub(super) operators: SharedMap<Name, ChannelId>,
     /// These are the moves of messages that are under way.
@@ -33,7 +36,7 @@ pub struct Simulation {
     pub(super) load: Load,
     /// Events of this instant that have not been stepped through.
     pub(super) pending_events: VecDeque<Event>,
-    steps: u64,
+    pub(super) steps: u64,
 }
 
 impl Simulation {
@@ -68,16 +71,33 @@ impl Simulation {
     /// If the caller `waits`, time passes even at rest.
     pub(super) fn advance(&mut self, until: Millis, waits: bool) -> Option<Step> {
         loop {
+            if let Outcome::Step(step) = self.outcome(until, waits || self.is_live)? {
+                return Some(step);
+            }
+        }
+    }
+
+    /// Runs to the next step or the next method for a real program, if there is one no later than `until`.
+    pub fn next_outcome(&mut self, until: Millis) -> Option<Outcome> {
+        self.outcome(until, self.is_live)
+    }
+
+    fn outcome(&mut self, until: Millis, waits: bool) -> Option<Outcome> {
+        loop {
             if let Some(event) = self.pending_events.pop_front() {
                 let step = self.next_step(event);
                 self.steps += 1;
-                return Some(step);
+                return Some(Outcome::Step(step));
             }
             if self.load == Load::Overwhelmed {
                 return None;
             }
-            let network_event = self.network.advance(until, waits)?;
-            self.on_network_event(network_event);
+            match self.network.advance(until, waits)? {
+                NetworkEvent::Reply(channel, reply) if self.on_remote_reply(channel, &reply) => {
+                    return Some(Outcome::Reply(channel, reply));
+                }
+                network_event => self.on_network_event(network_event),
+            }
             self.review_load();
         }
     }
@@ -190,6 +210,11 @@ impl Simulation {
         let given = self.given_names.remove(queue)?;
         self.scenario_names.remove(&queue.sibling(&given));
         Some(given)
+    }
+
+    pub(super) fn forget_given_names(&mut self) {
+        self.given_names = SharedMap::new();
+        self.scenario_names = SharedMap::new();
     }
 
     /// Finds a queue by the scenario's name for it.

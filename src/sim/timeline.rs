@@ -2,6 +2,7 @@
 
 mod actions;
 mod checkpoints;
+mod live;
 mod reader;
 
 use std::{borrow::Cow, collections::VecDeque, ops::RangeInclusive, rc::Rc};
@@ -97,10 +98,14 @@ impl Cursor {
 
 impl Timeline {
     pub fn new(scenario: Rc<Scenario>) -> Self {
-        let simulation = Simulation::new(scenario.clone());
+        Self::starting_at(Simulation::new(scenario))
+    }
+
+    fn starting_at(simulation: Simulation) -> Self {
+        let origin = simulation.scenario().clone();
         let cursor = Cursor { simulation, actions_done: 0, step: None, moment: None, before_fault: None };
         Self {
-            origin: scenario,
+            origin,
             checkpoints: Checkpoints::new(cursor.clone()),
             cursor,
             actions: Actions::default(),

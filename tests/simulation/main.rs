@@ -19,6 +19,7 @@ mod patterns;
 mod picture;
 mod quorum;
 mod reading;
+mod remote;
 mod replay;
 mod scaling;
 mod setups;

@@ -146,6 +146,8 @@ impl Subject<'_> {
             | Event::Unheard { client, .. }
             | Event::Unconfirmed { client, .. }
             | Event::Received { client, .. }
+            | Event::RemoteReceives { client, .. }
+            | Event::RemoteAnswers { client, .. }
             | Event::Started { client, .. }
             | Event::Asks { client, .. }
             | Event::AnswerLost { client, .. }

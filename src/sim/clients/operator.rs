@@ -1,9 +1,9 @@
 //! The connections that act on the user's behalf, as the management UI does: one for each virtual host.
 
 use crate::{
-    amqp::{Address, ChannelId, ConnectionId, Get, Name, NoFields, QueuePurge, Reply, Request},
+    amqp::{Address, ChannelId, ConnectionId, Get, Name, NoFields, Publish, QueuePurge, Reply, Request},
     broker::Trust,
-    sim::{Answer, Event, LoginSpec, RequeueMethod, Simulation},
+    sim::{Answer, Draft, Event, LoginSpec, RequeueMethod, Simulation},
 };
 
 /// What sentences call them.
@@ -51,6 +51,13 @@ impl Simulation {
             self.call(channel, method);
         }
         Event::Got { queue: queue.sibling(&name), deliveries, answer }
+    }
+
+    pub(in crate::sim) fn publish_as_operator(&mut self, exchange: &Address, draft: &Draft) -> Event {
+        let channel = self.operator(&exchange.vhost);
+        let message = draft.clone().into_message(self.new_message_id(), &exchange.name);
+        self.network.send(channel, Request::Publish(Box::new(Publish::of(message.clone(), false))));
+        Event::Sent { client: OPERATOR.into(), messages: vec![message.into()], as_calls: false }
     }
 
     pub(in crate::sim) fn purge(&mut self, queue: &Address) -> Event {

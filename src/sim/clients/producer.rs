@@ -41,8 +41,7 @@ impl Simulation {
     }
 
     pub(super) fn publish(&mut self, name: &Name, message: Message, mandatory: bool) -> Rc<Message> {
-        let Message { id, exchange, routing_key, properties, body } = message.clone();
-        let publish = Publish { id, exchange, routing_key, mandatory, immediate: false, properties, body };
+        let publish = Publish::of(message.clone(), mandatory);
         let client = self.client_mut(name);
         client.sent += 1;
         if let Some(channel) = client.channel() {

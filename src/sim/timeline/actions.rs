@@ -52,10 +52,12 @@ impl Actions {
 
     pub fn forget_before(&mut self, oldest: &Cursor) {
         let (Range { start, end }, done) = (self.forgotten.clone(), oldest.actions_done);
-        if oldest.position() <= LONGEST_RETOLD {
+        // No link holds a live run, so it keeps no opening.
+        let has_opening = !oldest.simulation.is_live();
+        if has_opening && oldest.position() <= LONGEST_RETOLD {
             return;
         }
-        if end == 0 {
+        if has_opening && end == 0 {
             self.forgotten = done..done;
         } else if done - end > self.kept.len() / FORGETS_ONE_IN {
             self.kept.drain(start..start + done - end);

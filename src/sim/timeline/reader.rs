@@ -78,7 +78,7 @@ impl Reader {
 
     /// The next step no later than `until`, even if the timeline has yet to reach it.
     pub fn next(&mut self, timeline: &Timeline, until: Millis) -> Option<Step> {
-        self.0.advance(&timeline.actions, until).cloned()
+        self.0.advance(&timeline.actions, until.min(timeline.horizon)).cloned()
     }
 
     /// Tells whether going on would bring it to where the timeline stands. It last moved in that version.
@@ -116,7 +116,7 @@ impl Timeline {
     /// up.
     pub(in crate::sim) fn tapped_reader(&self, position: u64, tap: Rc<dyn Tap>) -> Reader {
         let mut cursor = self.checkpoints.up_to(position).clone();
-        if cursor.position() == 0 {
+        if cursor.position() == 0 && !cursor.simulation.is_live() {
             let mut network = Network::with_version(self.origin.rabbitmq, self.origin.network_delay_ms);
             network.set_tap(tap);
             cursor.simulation = Simulation::on(network, self.origin.clone());

@@ -1,0 +1,187 @@
+//! A live run, whose clients are real programs at the other end of sockets.
+//!
+//! The server gives its run what the sockets say, and logs it. The page gives the log to a run of its own.
+//! Both have legs of zero, and finish all that an input sets off before they take the next, so they agree.
+
+mod client;
+mod clients;
+
+use std::rc::Rc;
+
+pub use client::{Introduction, RemoteClient};
+pub(super) use clients::RemoteClients;
+
+use super::{Event, Problem, Scenario, Simulation, Step, administration::password};
+use crate::{
+    amqp::{
+        Ack, Body, ChannelId, ConnectionId, Login, MessageId, Millis, Nack, Name, Reject, Reply, Request,
+        wire::Transmission,
+    },
+    broker::Input,
+};
+
+/// What a real program does.
+#[derive(Clone, Debug, PartialEq)]
+pub enum RemoteInput {
+    /// It has sent `connection.start-ok`, and gets the [next connection](super::ClientRegistry::next_connection).
+    Connects(Rc<Introduction>),
+    /// It has sent a whole method. `frames` are the bytes as they came, with those of its content.
+    Says { channel: ChannelId, said: Transmission, frames: Body },
+    /// Its socket has closed, for whatever reason. Nothing follows on this connection.
+    HangsUp(ConnectionId),
+}
+
+/// What a live run has for its server.
+#[derive(Debug)]
+pub enum Outcome {
+    Step(Step),
+    /// A method is to be written to a program's socket.
+    Reply(ChannelId, Reply),
+}
+
+impl Simulation {
+    /// Starts a live run with the scenario's topology, and without its clients.
+    ///
+    /// Programs may delete or change any of it, so from then on it is the broker's alone, and the scenario keeps
+    /// only what an administrator set.
+    pub fn live(mut scenario: Scenario) -> Self {
+        scenario.network_delay_ms = 0;
+        scenario.publish_form = None;
+        scenario.producers.clear();
+        scenario.consumers.clear();
+        let owned = scenario.queues.extract_if(.., |queue| queue.exclusive_to.is_some());
+        let owned: Vec<_> = owned.map(|queue| queue.address()).collect();
+        scenario.bindings.retain(|binding| binding.queue().is_none_or(|queue| !owned.contains(&queue)));
+
+        let mut simulation = Self::new(Rc::new(scenario.clone()));
+        scenario.exchanges.clear();
+        scenario.queues.clear();
+        scenario.bindings.clear();
+        scenario.positions.clear();
+        scenario.notes.clear();
+        scenario.import_report.clear();
+        simulation.scenario = Rc::new(scenario);
+        simulation.forget_given_names();
+        simulation.is_live = true;
+        simulation
+    }
+
+    pub fn is_live(&self) -> bool {
+        self.is_live
+    }
+
+    /// Lists the programs that are connected, and the last few that have left.
+    pub fn remote_clients(&self) -> impl Iterator<Item = &RemoteClient> {
+        self.remote.iter()
+    }
+
+    pub fn remote_client(&self, name: &Name) -> Option<&RemoteClient> {
+        self.remote.named(name)
+    }
+
+    /// Lets time pass in which nothing is due. A server first takes every [outcome](Self::next_outcome) up to it.
+    pub fn idle_until(&mut self, time: Millis) {
+        self.network.idle_until(time);
+    }
+
+    /// Does what [`Action::Remote`](super::Action::Remote) does, without copying the input.
+    pub fn take_remote(&mut self, input: RemoteInput) {
+        match input {
+            RemoteInput::Connects(introduction) => self.on_remote_login(introduction),
+            RemoteInput::Says { channel, said: Transmission::Request(request), .. } => {
+                self.on_remote_request(channel, request)
+            }
+            RemoteInput::Says { channel, said: Transmission::TuneOk(tuning), .. } => {
+                self.remote.on_mut(channel.connection).into_iter().for_each(|it| it.tuning = Some(tuning))
+            }
+            RemoteInput::Says { .. } => {}
+            RemoteInput::HangsUp(connection) => {
+                self.network.give(Input::Dropped(connection));
+                self.remote.leave(connection, self.now(), &mut self.registry);
+            }
+        }
+    }
+
+    /// Returns the connection of a program that is logged in.
+    pub fn remote_connection(&self, name: &Name) -> Result<ConnectionId, Problem> {
+        let connection = self.remote_client(name).map(|client| client.connection);
+        connection
+            .filter(|it| self.broker().is_connected(*it))
+            .ok_or_else(|| Problem::NotConnected(name.clone()))
+    }
+
+    /// The server then closes the socket, with nothing said.
+    pub(super) fn drop_remote(&mut self, name: &Name) -> Result<Event, Problem> {
+        let connection = self.remote_connection(name)?;
+        self.network.call(connection, Input::Dropped(connection));
+        Ok(Event::Dropped { connection: name.clone(), clients: vec![name.clone()] })
+    }
+
+    /// The broker refuses a password at once, and the virtual host only when it is named.
+    fn on_remote_login(&mut self, introduction: Rc<Introduction>) {
+        let connection = self.remote.join(introduction.clone(), self.now(), &mut self.registry);
+        if !introduction.has_right_password {
+            let login = Login { user: introduction.user.clone(), ..Login::default() };
+            self.network.send(connection.channel(0), Request::ConnectionOpen(login));
+        }
+    }
+
+    fn on_remote_request(&mut self, channel: ChannelId, mut request: Request) {
+        let Some(client) = self.remote.on_mut(channel.connection) else { return };
+        let method = request.name();
+        match &mut request {
+            Request::ConnectionOpen(login) => {
+                client.vhost = login.virtual_host.clone();
+                login.user = client.introduction.user.clone();
+                // The server has checked the real one, which the engine never sees.
+                login.password = password();
+                login.heartbeat = client.tuning.map_or(0, |tuning| tuning.heartbeat);
+            }
+            Request::Publish(publish) => {
+                self.last_message.0 += 1;
+                publish.id = self.last_message;
+                client.sent += 1;
+                let messages = vec![Rc::new(publish.clone().into_message())];
+                self.pending_events.push_back(Event::Sent {
+                    client: client.name.clone(),
+                    messages,
+                    as_calls: false,
+                });
+            }
+            Request::Ack(Ack { delivery_tag, .. })
+            | Request::Nack(Nack { delivery_tag, .. })
+            | Request::Reject(Reject { delivery_tag, .. }) => {
+                if let Some(message) = self.network.broker().unacked_message(channel, *delivery_tag) {
+                    self.pending_events.push_back(Event::RemoteAnswers {
+                        client: client.name.clone(),
+                        message,
+                        method,
+                    });
+                }
+            }
+            _ => {}
+        }
+        self.network.send(channel, request);
+    }
+
+    /// Notes a method that reaches a real program, and tells whether the channel is a real program's.
+    pub(super) fn on_remote_reply(&mut self, channel: ChannelId, reply: &Reply) -> bool {
+        let Some(client) = self.remote.on_mut(channel.connection) else { return false };
+        let name = || client.name.clone();
+        let received = |message: MessageId| Event::RemoteReceives { client: name(), message };
+        match reply {
+            Reply::Deliver { delivery, .. } | Reply::GetOk { delivery, .. } => {
+                self.pending_events.push_back(received(delivery.message.id));
+                client.received += 1;
+            }
+            Reply::Return { message, .. } => {
+                self.pending_events.push_back(Event::Returned { client: name(), message: message.id });
+                client.returned += 1;
+            }
+            Reply::Ack(_) => client.confirmed += 1,
+            Reply::Nack(_) => client.nacked += 1,
+            _ => {}
+        }
+        true
+    }
+}
