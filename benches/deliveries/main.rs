@@ -12,9 +12,6 @@ mod rabbitmq;
 
 // The client of the conformance tool, of which only a part is needed.
 #[allow(dead_code)]
-#[path = "../../tests/conform/node.rs"]
-mod node;
-#[allow(dead_code)]
 #[path = "../../tests/conform/socket.rs"]
 mod socket;
 #[path = "../../tests/conform/wire.rs"]

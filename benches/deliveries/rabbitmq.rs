@@ -2,6 +2,7 @@
 //! pipelined, acks are written together, and nothing waits for a round trip.
 
 use std::{
+    env,
     io::{BufRead, BufReader, Write},
     net::TcpStream,
     sync::mpsc,
@@ -22,7 +23,10 @@ const CHANNEL: u16 = 1;
 const BATCHES_AHEAD: usize = 10;
 
 pub fn deliver(messages: u64) -> Duration {
-    let [mut publisher, mut consumer] = [(); 2].map(|()| Socket::open(&Login::guest()));
+    let port =
+        env::var("CONFORM_AMQP_PORT").ok().and_then(|it| it.parse().ok()).expect("./dev bench sets it");
+    let [mut publisher, mut consumer] =
+        [(); 2].map(|()| Socket::open(([127, 0, 0, 1], port).into(), &Login::guest()));
     load::set_up().iter().for_each(|request| consumer.request(CHANNEL, request));
     publisher.request(CHANNEL, &load::count_the_rest());
 

@@ -3,11 +3,11 @@
 mod exports;
 #[path = "../scripts/generator/mod.rs"]
 mod generator;
-mod live;
 mod node;
 #[path = "../scripts/recording.rs"]
 mod recording;
 mod socket;
+mod socket_player;
 #[expect(dead_code, reason = "tests/wire.rs and the benchmarks use its encoder")]
 mod wire;
 mod wire_types;
@@ -24,13 +24,18 @@ use std::{
 
 use amqp_lab::formats::script::{Player, ScriptStep};
 use clap::{Parser, Subcommand};
+use node::RabbitMq;
 use recording::{expected, recordings};
 use serde_json::{Value, value::RawValue};
+use socket_player::SocketPlayer;
 use wire_types::{with_wire_types, without_wire_types};
 
 /// The silence that ends a step, in milliseconds. A script that differs is played again more slowly.
 const QUIET: [u64; 4] = [6, 30, 60, 100];
-const RECORDING_QUIET: Duration = Duration::from_millis(30);
+
+fn for_recording() -> RabbitMq {
+    RabbitMq { quiet: Duration::from_millis(30), ctl: node::rabbitmqctl }
+}
 
 /// Plays fresh random scripts against a real RabbitMQ and the engine, and prints the first difference.
 /// Unless it is given a seed, it then checks the exports.
@@ -78,9 +83,10 @@ fn main() -> ExitCode {
         None => compare_all(&arguments) & (arguments.seed.is_some() || exports::check(&[])),
         Some(Task::Exports { scenarios }) => exports::check(&scenarios),
         Some(Task::RecordWireTypes) => {
-            let mut live = live::Live::new(RECORDING_QUIET, node::rabbitmqctl);
+            let mut broker = for_recording();
+            let mut player = SocketPlayer::new(&mut broker);
             let answers: String =
-                wire_types::steps().into_iter().map(|step| format!("{}\n", live.play(step))).collect();
+                wire_types::steps().into_iter().map(|step| format!("{}\n", player.play(step))).collect();
             fs::write(wire_types::RECORDING, answers).expect("the fixture is writable");
             true
         }
@@ -143,7 +149,8 @@ fn compare(seed: u64) -> Comparison {
 
     let mut runs = Vec::new();
     for quiet in QUIET {
-        let real = live::play(&script, Duration::from_millis(quiet), node::quick_ctl);
+        let mut broker = RabbitMq { quiet: Duration::from_millis(quiet), ctl: node::quick_ctl };
+        let real = socket_player::play(&script, &mut broker);
         node::remove_tenant(&generator::tenant(seed));
         let Some(index) = first_difference(&real, &engine) else {
             return if runs.is_empty() { Comparison::Same } else { Comparison::SameWhenSlower };
@@ -184,7 +191,7 @@ fn record(path: &Path) -> Result<(), String> {
     }
     let [answers, repeats @ ..] = [(); 3].map(|()| {
         node::wipe();
-        live::play(&lines, RECORDING_QUIET, node::rabbitmqctl)
+        socket_player::play(&lines, &mut for_recording())
     });
     if let Some((index, other)) =
         repeats.iter().find_map(|other| Some((first_difference(&answers, other)?, other)))

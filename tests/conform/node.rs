@@ -1,20 +1,46 @@
 //! Administering the real broker that `scripts/conform.sh` has started.
 
-use std::{env, process};
+use std::{env, net::SocketAddr, process, time::Duration};
 
 use amqp_lab::broker::{Command, PolicyTier, VhostMetadata};
 use serde_json::{Value, json};
 use ureq::{Agent, http};
 
+use crate::socket_player::BrokerUnderTest;
+
 /// guest:guest
 const LOGIN: &str = "Basic Z3Vlc3Q6Z3Vlc3Q=";
+
+pub struct RabbitMq {
+    /// This is the silence that ends a step.
+    pub quiet: Duration,
+    pub ctl: fn(&[String]) -> Value,
+}
+
+impl BrokerUnderTest for RabbitMq {
+    fn address(&self) -> SocketAddr {
+        address("CONFORM_AMQP_PORT")
+    }
+
+    fn ctl(&mut self, args: &[String]) -> Value {
+        (self.ctl)(args)
+    }
+
+    fn restart(&mut self) {
+        ["stop_app", "start_app"].into_iter().for_each(|verb| drop(rabbitmqctl(&[verb])));
+    }
+
+    fn quiet(&self) -> Option<Duration> {
+        Some(self.quiet)
+    }
+}
 
 pub fn setting(name: &str) -> String {
     env::var(name).expect("this tool is run by ./dev conform")
 }
 
-pub fn address(port_setting: &str) -> String {
-    format!("127.0.0.1:{}", setting(port_setting))
+pub fn address(port_setting: &str) -> SocketAddr {
+    ([127, 0, 0, 1], setting(port_setting).parse().expect("it is a port")).into()
 }
 
 /// The answer to a `ctl` step.

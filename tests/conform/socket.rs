@@ -1,9 +1,9 @@
-//! One TCP connection to the real broker. It acknowledges, retries and hides nothing.
+//! One TCP connection to a broker, RabbitMQ or ours. It acknowledges, retries and hides nothing.
 
 use std::{
     collections::BTreeSet,
-    io::{BufReader, ErrorKind, Read, Write},
-    net::{Shutdown, TcpStream},
+    io::{self, BufReader, ErrorKind, Read, Write},
+    net::{Shutdown, SocketAddr, TcpStream},
     time::Duration,
 };
 
@@ -13,13 +13,14 @@ use amq_protocol::{
     types::{AMQPValue, FieldTable},
 };
 use amqp_lab::amqp::{
-    Flow, Login, NoFields, Properties, Reply, Request,
+    Close, Flow, Login, NoFields, Properties, Reply, Request,
     wire::{FRAME_MAX, Frame, Transmission},
 };
 
-use crate::{node, wire};
+use crate::wire;
 
 const PATIENCE: Duration = Duration::from_secs(60);
+const CHANNEL_MAX: u16 = 2047;
 const CAPABILITIES: [&str; 4] =
     ["consumer_cancel_notify", "basic.nack", "publisher_confirms", "authentication_failure_close"];
 
@@ -33,8 +34,8 @@ pub struct Socket {
 
 impl Socket {
     /// Leaves `connection.open-ok` or the refusal in the inbox.
-    pub fn open(login: &Login) -> Self {
-        let stream = TcpStream::connect(node::address("CONFORM_AMQP_PORT")).expect("the broker listens");
+    pub fn open(address: SocketAddr, login: &Login) -> Self {
+        let stream = TcpStream::connect(address).expect("the broker listens");
         stream.set_nodelay(true).and(stream.set_read_timeout(Some(PATIENCE))).expect("the socket is new");
         let stream = Some(BufReader::new(stream));
         let mut socket =
@@ -52,7 +53,7 @@ impl Socket {
             response,
             locale: "en_US".into(),
         };
-        let tune = connection::TuneOk { channel_max: 2047, frame_max: FRAME_MAX, heartbeat: 0 };
+        let tune = connection::TuneOk { channel_max: CHANNEL_MAX, frame_max: FRAME_MAX, heartbeat: 0 };
 
         socket.write(&wire::bytes(&AMQPFrame::ProtocolHeader(ProtocolVersion::amqp_0_9_1())));
         for answer in [connection::AMQPMethod::StartOk(start), connection::AMQPMethod::TuneOk(tune)] {
@@ -65,6 +66,14 @@ impl Socket {
 
     pub fn is_open(&self) -> bool {
         self.stream.is_some()
+    }
+
+    /// Ends with no closing handshake, and waits until the broker has noticed.
+    pub fn hang_up(&mut self) {
+        if let Some(stream) = &mut self.stream {
+            stream.get_ref().shutdown(Shutdown::Write).and_then(|()| io::copy(stream, &mut io::sink())).ok();
+        }
+        self.kill();
     }
 
     pub fn kill(&mut self) {
@@ -94,10 +103,21 @@ impl Socket {
         }
     }
 
-    fn quietly(&mut self, channel: u16, request: &Request) {
-        if self.exchange(channel, request) {
-            self.inbox.pop();
+    /// One round trip, which does as much as [`Self::flush`] if the broker answers a connection in order.
+    pub fn round_trip(&mut self) {
+        while let Some(&channel) = self.channels.first() {
+            if self.quietly(channel, &Request::ChannelFlow(Flow { active: true })) {
+                return;
+            }
         }
+        self.channels.insert(CHANNEL_MAX);
+        self.quietly(CHANNEL_MAX, &Request::ChannelOpen(NoFields {}));
+        self.quietly(CHANNEL_MAX, &Request::ChannelClose(Close::default()));
+    }
+
+    /// Tells whether it was answered, and keeps the answer out of the inbox.
+    fn quietly(&mut self, channel: u16, request: &Request) -> bool {
+        self.exchange(channel, request) && self.inbox.pop().is_some()
     }
 
     /// Tells whether the last thing in the inbox is the answer to it.

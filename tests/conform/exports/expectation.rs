@@ -11,7 +11,8 @@ use amqp_lab::{
 };
 use serde_json::{Value, json};
 
-use crate::node;
+/// After this many seconds, a program is taken not to end.
+pub const PATIENCE: u64 = 180;
 
 pub struct Expectation {
     scenario: Rc<Scenario>,
@@ -36,7 +37,7 @@ impl Expectation {
             left,
         };
         // A message whose TTL outlasts the program is still there when it ends.
-        let steps = demonstrate(scenario).take_while(|step| step.time < 1000 * super::PATIENCE);
+        let steps = demonstrate(scenario).take_while(|step| step.time < 1000 * PATIENCE);
         steps.for_each(|step| expectation.follow(&step));
         expectation
     }
@@ -128,29 +129,23 @@ impl Expectation {
     }
 
     /// The queues that outlast the program, with the properties of the messages in them.
-    pub fn check_queues(&self, default_vhost: &str, target: Target) -> Result<(), String> {
+    /// `take_all` gives those of a real queue, each as its `routing_key`, `body` and `properties`.
+    pub fn check_queues(
+        &self,
+        target: Target,
+        mut take_all: impl FnMut(&Address) -> Vec<Value>,
+    ) -> Result<(), String> {
         for spec in self.scenario.queues.iter().filter(|it| it.exclusive_to.is_none() && !it.server_named) {
-            // The management API cannot read a stream.
+            // Nothing can be taken from a stream.
             if self.start.is_stream(&spec.address()) {
                 continue;
             }
-            let vhost =
-                if spec.vhost.as_str() == Address::DEFAULT_VHOST { default_vhost } else { &spec.vhost };
-            let request = json!({ "count": 10_000, "ackmode": "ack_requeue_false", "encoding": "auto" });
-            let got = node::api("POST", &["queues", vhost, &spec.name, "get"], request).unwrap_or_default();
-            let real = got.as_array().into_iter().flatten();
-            let real = real
-                .map(|it| self.summary(target, &it["routing_key"], &it["payload"], it["properties"].clone()));
-            let left = self
-                .left
-                .iter()
-                .filter(|(queue, _)| *queue == spec.address())
-                .map(|it| json!(self.copies[it]));
-            let left = left
-                .map(|it| self.summary(target, &it["routing_key"], &it["body"], it["properties"].clone()));
-            let [real, left] = [real.collect(), left.collect()].map(|mut it: Vec<_>| {
-                it.sort();
-                it
+            let left = self.left.iter().filter(|(queue, _)| *queue == spec.address());
+            let left = left.map(|it| json!(self.copies[it])).collect();
+            let [real, left] = [take_all(&spec.address()), left].map(|messages| {
+                let mut summaries: Vec<_> = messages.iter().map(|it| self.summary(target, it)).collect();
+                summaries.sort();
+                summaries
             });
             if real != left {
                 return Err(format!(
@@ -163,8 +158,8 @@ impl Expectation {
     }
 
     /// Without what is made up anew in each run, what the broker adds, or what the program says it cannot send.
-    fn summary(&self, target: Target, key: &Value, body: &Value, properties: Value) -> String {
-        let mut properties = properties.as_object().cloned().unwrap_or_default();
+    fn summary(&self, target: Target, message: &Value) -> String {
+        let mut properties = message["properties"].as_object().cloned().unwrap_or_default();
         let mut headers =
             properties.remove("headers").and_then(|it| it.as_object().cloned()).unwrap_or_default();
         headers.retain(|name, _| !name.starts_with("x-"));
@@ -173,7 +168,8 @@ impl Expectation {
             "cluster_id" => target != Target::Node,
             _ => true,
         });
-        json!([key, body, properties, as_the_api_shows(headers.into())]).to_string()
+        json!([message["routing_key"], message["body"], properties, as_the_api_shows(headers.into())])
+            .to_string()
     }
 }
 

@@ -14,21 +14,19 @@ use std::{
 };
 
 use amqp_lab::{
-    amqp::Name,
+    amqp::{Address, Name},
     broker::Version,
     formats::{Example, Pattern, code::Target, import, scenario},
     sim::Scenario,
     text::{Language, code::program},
 };
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::node;
-use expectation::Expectation;
+use expectation::{Expectation, PATIENCE};
 
 /// Programs mostly sleep, so more run at a time than there are cores.
 const AT_A_TIME: usize = 6;
-/// After this many seconds, a program is taken not to end.
-const PATIENCE: u64 = 180;
 
 struct Case {
     name: String,
@@ -161,8 +159,18 @@ fn run(case: &Case, target: Target, vhost: &str) -> Result<(), String> {
     execute(linter, &file, &url)?;
     let printed = execute(runner, &file, &url)?;
     let expectation = Expectation::new(&case.scenario);
-    let outcome = expectation.check_output(&printed).and_then(|()| expectation.check_queues(vhost, target));
+    let outcome = expectation
+        .check_output(&printed)
+        .and_then(|()| expectation.check_queues(target, |queue| take_all(queue, vhost)));
     outcome.map_err(|why| format!("{why}\n  saved as {}", file.display()))
+}
+
+fn take_all(queue: &Address, default_vhost: &str) -> Vec<Value> {
+    let vhost = if queue.vhost.as_str() == Address::DEFAULT_VHOST { default_vhost } else { &queue.vhost };
+    let request = json!({ "count": 10_000, "ackmode": "ack_requeue_false", "encoding": "auto" });
+    let got = node::api("POST", &["queues", vhost, &queue.name, "get"], request).unwrap_or_default();
+    let message = |it: &Value| json!({ "routing_key": it["routing_key"], "body": it["payload"], "properties": it["properties"] });
+    got.as_array().into_iter().flatten().map(message).collect()
 }
 
 /// A scenario with Chinese names gets Chinese comments, so that those are run too.

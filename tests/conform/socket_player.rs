@@ -1,6 +1,6 @@
-//! Plays a script against the real broker.
+//! Plays a script through sockets, against RabbitMQ or `amqp-lab serve`.
 
-use std::{collections::BTreeMap, thread::sleep, time::Duration};
+use std::{collections::BTreeMap, net::SocketAddr, thread::sleep, time::Duration};
 
 use amqp_lab::{
     amqp::{Login, Name, Reply, Request},
@@ -8,31 +8,37 @@ use amqp_lab::{
 };
 use serde_json::{Value, json};
 
-use crate::{node, socket::Socket, wire_types::with_wire_types};
+use crate::{socket::Socket, wire_types::with_wire_types};
 
 /// Each with the shortest length of the random part that follows it.
 const MADE_UP: [(&str, usize); 3] = [("amq.gen-", 22), ("amq.ctag-", 22), ("amq.rabbitmq.reply-to.", 20)];
 
-/// How `ctl` steps are carried out.
-pub type Ctl = fn(&[String]) -> Value;
+/// What a script needs of a broker besides AMQP.
+pub trait BrokerUnderTest {
+    fn address(&self) -> SocketAddr;
+    /// Returns the answer to a `ctl` step.
+    fn ctl(&mut self, args: &[String]) -> Value;
+    fn restart(&mut self);
+    /// Returns the silence that ends a step, or `None` if the broker finishes with each input before it reads the next.
+    fn quiet(&self) -> Option<Duration>;
+}
 
-/// The broker's answer to each step, with the types of its headers. `quiet` is the silence that ends a step.
-pub fn play(script: &[impl AsRef<str>], quiet: Duration, ctl: Ctl) -> Vec<Value> {
-    let mut player = Live::new(quiet, ctl);
+/// The broker's answer to each step, with the types of its headers.
+pub fn play(script: &[impl AsRef<str>], broker: &mut dyn BrokerUnderTest) -> Vec<Value> {
+    let mut player = SocketPlayer::new(broker);
     script.iter().map(|line| player.play_line(line.as_ref())).collect()
 }
 
-pub struct Live {
+pub struct SocketPlayer<'a> {
+    broker: &'a mut dyn BrokerUnderTest,
     sockets: BTreeMap<Name, Socket>,
     /// Each name that the broker has made up, and the numbered one that scripts have for it.
     names: Vec<(String, String)>,
-    quiet: Duration,
-    ctl: Ctl,
 }
 
-impl Live {
-    pub fn new(quiet: Duration, ctl: Ctl) -> Self {
-        Self { sockets: BTreeMap::new(), names: Vec::new(), quiet, ctl }
+impl<'a> SocketPlayer<'a> {
+    pub fn new(broker: &'a mut dyn BrokerUnderTest) -> Self {
+        Self { broker, sockets: BTreeMap::new(), names: Vec::new() }
     }
 
     fn play_line(&mut self, line: &str) -> Value {
@@ -46,16 +52,20 @@ impl Live {
         let mut outcome = None;
         match step {
             ScriptStep::Wait { ms } => sleep(Duration::from_millis(ms)),
-            ScriptStep::Ctl { args } => outcome = Some((self.ctl)(&args)),
-            ScriptStep::Restart => {
-                ["stop_app", "start_app"].into_iter().for_each(|verb| drop(node::rabbitmqctl(&[verb])))
-            }
-            ScriptStep::Drop { connection } => self.socket(connection).kill(),
+            ScriptStep::Ctl { args } => outcome = Some(self.broker.ctl(&args)),
+            ScriptStep::Restart => self.broker.restart(),
+            ScriptStep::Drop { connection } => self.socket(connection).hang_up(),
             ScriptStep::Method { connection, request: Request::ConnectionOpen(login), .. } => {
-                self.sockets.insert(connection, Socket::open(&login));
+                self.sockets.insert(connection, Socket::open(self.broker.address(), &login));
             }
             ScriptStep::Method { connection, channel, request } => {
-                self.socket(connection).request(channel, &request)
+                let is_in_order = self.broker.quiet().is_none();
+                let socket = self.socket(connection);
+                socket.request(channel, &request);
+                // The broker must have read it before the other connections are asked.
+                if is_in_order {
+                    socket.round_trip();
+                }
             }
         }
         let mut answer = with_wire_types(&self.settle());
@@ -69,31 +79,38 @@ impl Live {
     fn socket(&mut self, name: Name) -> &mut Socket {
         self.sockets.retain(|_, socket| socket.is_open());
         self.sockets.entry(name).or_insert_with(|| {
-            let mut socket = Socket::open(&Login::guest());
+            let mut socket = Socket::open(self.broker.address(), &Login::guest());
             socket.inbox.retain(|(_, reply)| *reply != Reply::ConnectionOpenOk);
             socket
         })
     }
 
-    /// Goes round every channel until two rounds in a row bring nothing new.
     fn settle(&mut self) -> ScriptAnswer {
+        match self.broker.quiet() {
+            Some(quiet) => self.wait_for_silence(quiet),
+            None => self.sockets.values_mut().for_each(Socket::round_trip),
+        }
         let mut answer = ScriptAnswer::default();
+        for (name, socket) in &mut self.sockets {
+            socket.inbox.drain(..).for_each(|(channel, reply)| answer.add(name, channel, reply));
+        }
+        answer
+    }
+
+    /// Goes round every channel until two rounds in a row bring nothing new.
+    fn wait_for_silence(&mut self, quiet: Duration) {
         let mut silent_rounds = 0;
         while silent_rounds < 2 {
-            sleep(self.quiet / 2);
+            sleep(quiet / 2);
             silent_rounds += 1;
-            for (name, socket) in &mut self.sockets {
+            for socket in self.sockets.values_mut() {
                 let before = socket.inbox.len();
                 socket.flush();
                 if socket.inbox.len() > before {
                     silent_rounds = 0;
                 }
-                for (channel, reply) in socket.inbox.drain(..) {
-                    answer.add(name, channel, reply);
-                }
             }
         }
-        answer
     }
 
     fn number_names(&mut self, text: &mut String) {
