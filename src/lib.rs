@@ -8,6 +8,9 @@
 pub mod shared_map;
 
 #[doc(hidden)]
+pub mod encoding;
+
+#[doc(hidden)]
 pub mod amqp;
 
 #[doc(hidden)]

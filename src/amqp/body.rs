@@ -2,14 +2,19 @@
 
 use std::{borrow::Cow, rc::Rc};
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use derive_more::{Debug, Deref, From};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::encoding::{read_shared, write_shared};
+
 /// Any bytes, shared among the copies of a message. In JSON and on the screen they are read as UTF-8.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Deref, From)]
+#[derive(
+    Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Deref, From, BorshSerialize, BorshDeserialize,
+)]
 #[debug("b\"{}\"", _0.escape_ascii())]
 #[from(&[u8], Rc<str>)]
-pub struct Body(Rc<[u8]>);
+pub struct Body(#[borsh(serialize_with = "write_shared", deserialize_with = "read_shared")] Rc<[u8]>);
 
 impl Body {
     /// Whatever is not UTF-8 comes out as the replacement character.
@@ -32,6 +37,6 @@ impl Serialize for Body {
 
 impl<'de> Deserialize<'de> for Body {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Rc::<str>::deserialize(deserializer).map(Self::from)
+        <Rc<str> as Deserialize>::deserialize(deserializer).map(Self::from)
     }
 }

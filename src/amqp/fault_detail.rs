@@ -2,18 +2,19 @@
 
 use std::fmt;
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use derive_more::Display;
 
 use super::{Address, Name, Value, erlang};
 
-#[derive(Clone, Debug, PartialEq, Display)]
+#[derive(Clone, Debug, PartialEq, Display, BorshSerialize, BorshDeserialize)]
 #[display("{} '{}' in vhost '{}'", self.kind(), self.address().name, self.address().vhost)]
 pub enum Resource {
     Queue(Address),
     Exchange(Address),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, BorshSerialize, BorshDeserialize)]
 #[strum(serialize_all = "lowercase")]
 pub enum Right {
     Configure,

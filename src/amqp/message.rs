@@ -1,14 +1,17 @@
 //! A message and its fourteen properties.
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use serde::{Deserialize, Serialize};
 
 use super::{Body, Name, Table, Value};
 
 /// The number that the lab shows on a message and all its copies. It is not on the wire.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, BorshSerialize, BorshDeserialize,
+)]
 pub struct MessageId(pub u64);
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, BorshSerialize, BorshDeserialize)]
 pub struct Message {
     #[serde(skip)]
     pub id: MessageId,
@@ -21,7 +24,7 @@ pub struct Message {
 macro_rules! properties {
     ($($field:ident $(as $wire:literal)?: $kind:ty => $value:expr,)*) => {
         /// The properties of the `basic` class, in the order of the specification.
-        #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+        #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
         #[serde(default, deny_unknown_fields)]
         pub struct Properties {
             $(

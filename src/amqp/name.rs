@@ -2,11 +2,25 @@
 
 use std::{borrow::Borrow, cmp::Ordering, rc::Rc};
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use derive_more::{Deref, Display, Into};
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 /// A string of at most 255 bytes that is cheap to clone.
-#[derive(Clone, derive_more::Debug, Default, PartialEq, Eq, Hash, Deref, Display, Into, Serialize)]
+#[derive(
+    Clone,
+    derive_more::Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    Deref,
+    Display,
+    Into,
+    Serialize,
+    BorshSerialize,
+    BorshDeserialize,
+)]
 #[debug("{_0:?}")]
 #[deref(forward)]
 pub struct Name(Rc<str>);
@@ -62,13 +76,25 @@ impl Borrow<str> for Name {
 
 impl<'de> Deserialize<'de> for Name {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::new(&String::deserialize(deserializer)?)
+        Self::new(&<String as Deserialize>::deserialize(deserializer)?)
             .map_err(|TooLong { bytes }| de::Error::invalid_length(bytes, &"at most 255 bytes"))
     }
 }
 
 /// Where a queue or an exchange lives.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    BorshSerialize,
+    BorshDeserialize,
+)]
 #[serde(deny_unknown_fields)]
 pub struct Address {
     pub vhost: Name,

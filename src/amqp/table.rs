@@ -2,6 +2,8 @@
 
 use std::{fmt, iter, mem, ops::Index, slice};
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::{Name, Value};
 
 type Entry = (Name, Value);
@@ -10,7 +12,18 @@ type Entry = (Name, Value);
 ///
 /// A table that a client sends keeps its order, and even a repeated name: see [`Table::in_order`].
 /// One that is collected or inserted into is sorted by name, as it is when RabbitMQ sets a field.
-#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::IntoIterator)]
+#[derive(
+    Clone,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    derive_more::IntoIterator,
+    BorshSerialize,
+    BorshDeserialize,
+)]
 pub struct Table {
     #[into_iterator(owned)]
     entries: Box<[Entry]>,

@@ -2,10 +2,12 @@
 
 use std::rc::Rc;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::Table;
 
 /// A typed value. With `==` types count, so `1`, `1.0`, `"1"` and a 1 of another width all differ.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, BorshSerialize, BorshDeserialize)]
 pub enum Value {
     Void,
     Bool(bool),
@@ -30,7 +32,7 @@ pub enum Value {
 }
 
 /// An integer with the width that it has on the wire.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, BorshSerialize, BorshDeserialize)]
 pub enum Integer {
     I8(i8),
     U8(u8),

@@ -2,10 +2,12 @@
 
 use std::collections::VecDeque;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::{Broker, Exchange, Pattern};
 use crate::amqp::{ChannelId, Fault, Millis, Name, Resource, Right, Table};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub(super) struct User {
     pub password: Option<Name>,
     pub tags: Vec<Name>,
@@ -18,7 +20,7 @@ impl User {
 }
 
 /// The names of the queues and exchanges that a user has each right to.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, BorshSerialize, BorshDeserialize)]
 pub struct Permissions {
     pub configure: Pattern,
     pub write: Pattern,
@@ -26,7 +28,7 @@ pub struct Permissions {
 }
 
 /// The keys that a user may publish with and bind by, on one topic exchange.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, BorshSerialize, BorshDeserialize)]
 pub struct TopicPermissions {
     pub write: Pattern,
     pub read: Pattern,
@@ -48,7 +50,7 @@ fn allows(pattern: &Pattern, text: &str) -> bool {
 type Grant = (Right, Resource, Option<Name>);
 
 /// A busy channel remembers its latest grants, and so does not notice that they were withdrawn.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub(super) struct GrantCache {
     resources: VecDeque<Grant>,
     topics: VecDeque<Grant>,

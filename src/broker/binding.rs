@@ -2,13 +2,15 @@
 
 use std::{collections::BTreeSet, rc::Rc};
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::{
     Broker, DIRECT_REPLY_TO, ExchangeKind, Fact,
     vhost::{refuse_default_exchange, tidy_address},
 };
 use crate::amqp::{Address, ChannelId, ExchangeBind, Fault, Name, QueueBind, Resource, Right, Table};
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, BorshSerialize, BorshDeserialize)]
 pub struct Binding {
     pub source: Address,
     pub destination: Destination,
@@ -17,7 +19,7 @@ pub struct Binding {
     pub arguments: Table,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, BorshSerialize, BorshDeserialize)]
 pub enum Destination {
     Queue(Name),
     Exchange(Name),

@@ -5,14 +5,17 @@ use std::{
     rc::Rc,
 };
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::{Broker, Ending, Fact, QueueEnd, QueueId, Work, heartbeat::Monitor, next};
 use crate::{
     amqp::{ChannelId, Closure, ConnectionId, Fault, Login, Name, Reply, Request},
+    encoding,
     shared_map::SharedMap,
 };
 
 /// Which checks a connection is spared.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub enum Trust {
     #[default]
     None,
@@ -29,15 +32,17 @@ impl Trust {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub(super) struct Connection {
     pub user: Name,
     pub vhost: Name,
     /// Whether it may publish under another's `user_id`. Tags are read once, at login.
     pub impersonates: bool,
     pub trust: Trust,
+    #[borsh(deserialize_with = "encoding::read_collection")]
     pub exclusive_queues: BTreeSet<QueueId>,
     /// Channels that an error has closed. They ignore everything until they are opened again.
+    #[borsh(deserialize_with = "encoding::read_collection")]
     pub closing: BTreeSet<u16>,
     pub monitor: Monitor,
     /// It has published under the memory alarm.
@@ -45,6 +50,7 @@ pub(super) struct Connection {
     /// What it has sent since, with the number of each channel. Checkpoints share the methods.
     pub unread: VecDeque<(u16, Rc<Request>)>,
     /// Methods that must not overtake copies still on their way: by channel, each with its serial number.
+    #[borsh(skip)]
     held: SharedMap<u16, VecDeque<(u64, Request)>>,
     last_held: u64,
 }

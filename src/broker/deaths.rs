@@ -1,7 +1,12 @@
 //! A message's record of the queues that have dead-lettered it, which clients see as the `x-death` header.
 
+use std::io;
+
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use crate::{
     amqp::{Millis, Name, Table, Value},
+    encoding::{read, read_word},
     shared_map::SharedMap,
 };
 
@@ -9,9 +14,10 @@ pub(super) const HEADER: &str = "x-death";
 pub(super) const REJECTED: &str = "rejected";
 
 /// A further death costs the same however many came before, so the header is made only for those who read it.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub(super) struct Deaths {
     /// There is one entry for each queue and reason.
+    #[borsh(deserialize_with = "read_entries")]
     entries: SharedMap<(Name, &'static str), DeathRecord>,
     total: u64,
     /// This is what `total` was after the latest rejection.
@@ -22,7 +28,7 @@ pub(super) struct Deaths {
 }
 
 /// What an entry keeps from the first time that a queue gave up the message for one reason.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub(super) struct Circumstances {
     pub exchange: Name,
     pub keys: Vec<Name>,
@@ -30,12 +36,20 @@ pub(super) struct Circumstances {
     pub time: Millis,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 struct DeathRecord {
     first: Circumstances,
     count: i64,
     /// This is what `total` was after the latest of these deaths.
     latest: u64,
+}
+
+fn read_entries(reader: &mut impl io::Read) -> io::Result<SharedMap<(Name, &'static str), DeathRecord>> {
+    let mut entries = SharedMap::new();
+    for _ in 0..read::<u32>(reader)? {
+        entries.insert((read(reader)?, read_word(reader)?), read(reader)?);
+    }
+    Ok(entries)
 }
 
 impl Deaths {

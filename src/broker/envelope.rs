@@ -2,19 +2,26 @@
 
 use std::{cell::OnceCell, rc::Rc, slice};
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::{
     QueueId, Reach, Routing,
     deaths::{self, Deaths},
     queue::check_ttl,
     routing::Occasion,
 };
-use crate::amqp::{ArgumentFault, ChannelId, Fault, Message, Millis, Name, Properties, Value};
+use crate::{
+    amqp::{ArgumentFault, ChannelId, Fault, Message, Millis, Name, Properties, Value},
+    encoding::{read_shared, write_shared},
+};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub(super) struct Envelope {
     /// A dead letter lacks its `x-death` header here. See [`Envelope::full_message`].
+    #[borsh(serialize_with = "write_shared", deserialize_with = "read_shared")]
     pub message: Rc<Message>,
     /// Most messages have none, which keeps them quick to move.
+    #[borsh(serialize_with = "write_shared", deserialize_with = "read_shared")]
     extras: Option<Rc<Extras>>,
     /// How often it was rejected, or lost with a channel, in the queues that count this.
     pub failures: u64,
@@ -22,7 +29,7 @@ pub(super) struct Envelope {
     pub property_bytes: u64,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub(super) struct Annotations {
     /// The routing key and those of the `CC` and `BCC` headers, if there are any of these.
     pub several_keys: Option<Rc<[Name]>>,
@@ -32,10 +39,11 @@ pub(super) struct Annotations {
     pub deaths: Deaths,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 struct Extras {
     annotations: Annotations,
     /// The message with its `x-death` header, once somebody has asked for it.
+    #[borsh(skip)]
     full_message: OnceCell<Rc<Message>>,
 }
 

@@ -5,6 +5,8 @@
 
 use std::ops::RangeInclusive;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::{Broker, Ending, Timer};
 use crate::amqp::{ConnectionId, Millis};
 
@@ -23,7 +25,7 @@ pub fn silence_allowed(heartbeat_seconds: u16) -> Option<RangeInclusive<Millis>>
     (interval > 0).then_some(2 * interval..=3 * interval)
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub(super) struct Monitor {
     seconds: u16,
     counted_from: Millis,

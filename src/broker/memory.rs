@@ -2,6 +2,8 @@
 
 use std::{collections::VecDeque, mem, rc::Rc};
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::{Broker, Fact};
 use crate::amqp::{ChannelId, ConnectionId, Reply, Request};
 
@@ -10,7 +12,7 @@ use crate::amqp::{ChannelId, ConnectionId, Reply, Request};
 pub const MOST_MEMORY: usize = 200_000;
 
 /// Amounts are in messages, each counted by its [`crate::amqp::weight`].
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub struct Memory {
     /// Copies in queues or on their way there, and those that transactions and delayed exchanges hold.
     pub used: usize,
@@ -22,6 +24,7 @@ pub struct Memory {
     pub is_alarmed: bool,
     pub is_exhausted: bool,
     /// Connections that are no longer blocked and still have methods unread. They take turns.
+    #[borsh(skip)]
     catching_up: VecDeque<ConnectionId>,
 }
 

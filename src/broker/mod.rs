@@ -26,12 +26,15 @@ mod reachability;
 mod reason;
 mod restart;
 mod routing;
+mod snapshot;
 mod vhost;
 
 use std::{
     collections::{BTreeMap, BTreeSet, VecDeque},
     rc::Rc,
 };
+
+use borsh::{BorshDeserialize, BorshSerialize};
 
 pub use access::{Permissions, TopicPermissions};
 pub use attempts::{died_in, earlier_attempts, first_way_into, returns_header};
@@ -73,6 +76,7 @@ pub use vhost::{is_reserved, made_up_queue_name, open_exchanges, tidy_address};
 
 use crate::{
     amqp::{Address, Cancel, ChannelId, ConnectionId, Login, Millis, Name, Publish, Reply, Request},
+    encoding,
     shared_map::{SharedMap, unshared},
 };
 use access::User;
@@ -118,7 +122,7 @@ pub enum Operation {
 
 /// Something that a real topology has and the engine does not simulate. It is refused until the broker
 /// is told to stand in for it.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, BorshSerialize, BorshDeserialize)]
 pub enum StandIn {
     /// Its exchanges are [`ExchangeKind::Unknown`].
     ExchangeType(Name),
@@ -136,7 +140,7 @@ pub enum Output {
     Fact(Fact),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, BorshSerialize, BorshDeserialize)]
 pub enum Timer {
     /// The TTL of the message at the head runs out, or a stream looks at the age of its oldest messages.
     HeadExpires(QueueId),
@@ -216,10 +220,12 @@ enum Work {
 /// Whatever a client sends is answered with an AMQP error, and never with a panic.
 ///
 /// A clone is a checkpoint: the topology and the queues are shared until one side changes them.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub struct Broker {
     profile: &'static Profile,
+    #[borsh(deserialize_with = "encoding::read_collection")]
     vhosts: BTreeMap<Name, Rc<VirtualHost>>,
+    #[borsh(deserialize_with = "encoding::read_rc_collection")]
     users: Rc<BTreeMap<Name, User>>,
     queues: SharedMap<QueueId, Rc<Queue>>,
     connections: SharedMap<ConnectionId, Connection>,
@@ -229,12 +235,16 @@ pub struct Broker {
     /// These queues have tried all their dead letters, and wait for something to change.
     paused_forwarders: Vec<QueueId>,
     delayed: DelayedMessages,
+    #[borsh(deserialize_with = "encoding::read_rc_collection")]
     stand_ins: Rc<BTreeSet<StandIn>>,
+    #[borsh(skip)]
     pattern_cache: PatternCache,
     memory: Memory,
+    #[borsh(skip)]
     work: VecDeque<Work>,
     serials: Serials,
     now: Millis,
+    #[borsh(skip)]
     outputs: VecDeque<Output>,
 }
 
@@ -249,7 +259,7 @@ impl PartialEq for TopologyVersion {
 }
 
 /// The last number used for each thing that the broker counts or names.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 struct Serials {
     queue: u64,
     restart: u64,

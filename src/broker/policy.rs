@@ -2,6 +2,7 @@
 
 use std::{cmp::Reverse, collections::BTreeSet, rc::Rc};
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::{
@@ -11,9 +12,12 @@ use super::{
         RETRY_TYPES, check_retry_policy, parse_age, stricter_delivery_limit,
     },
 };
-use crate::amqp::{Address, Name, Resource, Table, Value};
+use crate::{
+    amqp::{Address, Name, Resource, Table, Value},
+    encoding::{read_shared, write_shared},
+};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, BorshSerialize, BorshDeserialize)]
 pub struct Policy {
     pub name: Name,
     pub tier: PolicyTier,
@@ -26,7 +30,21 @@ pub struct Policy {
 pub(super) type PolicyId = (PolicyTier, Name);
 
 /// One policy of each tier applies at most. An operator's tightens the user's.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    BorshSerialize,
+    BorshDeserialize,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum PolicyTier {
     #[default]
@@ -34,7 +52,7 @@ pub enum PolicyTier {
     Operator,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub enum ApplyTo {
     #[default]
     All,
@@ -72,7 +90,7 @@ impl Serialize for ApplyTo {
 impl<'de> Deserialize<'de> for ApplyTo {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         const NAMES: [&str; 6] = ["all", "exchanges", "queues", "classic_queues", "quorum_queues", "streams"];
-        let name = String::deserialize(deserializer)?;
+        let name = <String as Deserialize>::deserialize(deserializer)?;
         Self::ALL
             .into_iter()
             .find(|target| target.name() == name)
@@ -207,9 +225,11 @@ impl Policy {
 }
 
 /// The policies that apply to one queue or exchange.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, BorshSerialize, BorshDeserialize)]
 pub struct Policies {
+    #[borsh(serialize_with = "write_shared", deserialize_with = "read_shared")]
     pub user: Option<Rc<Policy>>,
+    #[borsh(serialize_with = "write_shared", deserialize_with = "read_shared")]
     pub operator: Option<Rc<Policy>>,
 }
 

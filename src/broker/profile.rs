@@ -2,6 +2,7 @@
 //!
 //! Nothing else compares version numbers: a rule asks the broker's [`Profile`] for a behaviour by its name.
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -10,7 +11,9 @@ use crate::{
 };
 
 /// Whatever names no version is on 4.2, as is all that users stored before there was a choice.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize,
+)]
 #[serde(try_from = "String", into = "&str")]
 pub enum Version {
     #[default]

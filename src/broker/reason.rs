@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::{Routing, StreamOffset};
 use crate::amqp::{Address, ChannelId, ConnectionId, Fault, MessageId, Millis, Name};
 
@@ -125,7 +127,7 @@ pub enum Precedence {
 }
 
 /// Why a message expires later than its TTL ran out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub enum Overdue {
     /// This message has only now left the head of the queue.
     Behind(MessageId),
@@ -174,7 +176,7 @@ pub enum Choice {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub enum RequeueCause {
     /// `basic.reject`, or `basic.nack` on a version that makes no difference between them.
     Rejected,
@@ -187,7 +189,7 @@ pub enum RequeueCause {
     ToTheBack,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub enum DiscardCause {
     Rejected(ChannelId),
     Expired(Option<Overdue>),

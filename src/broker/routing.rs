@@ -6,27 +6,34 @@ use std::{
     slice,
 };
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::{
     Binding, Broker, Delay, Destination, Exchange, ExchangeKind, QueueId, Verdict, envelope::Envelope,
     exchange::Bucket,
 };
-use crate::amqp::{Address, Fault, Message, Millis, Name};
+use crate::{
+    amqp::{Address, Fault, Message, Millis, Name},
+    encoding::{read_collection, read_shared, write_shared},
+};
 
 /// One routing decision. It holds the exchanges as they were, so it can be explained at any later time.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, BorshSerialize, BorshDeserialize)]
 pub struct Routing {
+    #[borsh(serialize_with = "write_shared", deserialize_with = "read_shared")]
     pub message: Rc<Message>,
     several_keys: Option<Rc<[Name]>>,
     /// The exchanges that looked at the message, beginning with the one that it was sent to.
     pub hops: Vec<Hop>,
     /// Where each exchange but the first is in `hops`.
+    #[borsh(deserialize_with = "read_collection")]
     later_hops: BTreeMap<Name, usize>,
     /// Each queue is listed once, however many bindings lead there.
     pub reached: Vec<Reach>,
     pub(super) occasion: Occasion,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub(super) enum Occasion {
     /// The message has been published or dead-lettered.
     Arrival,
@@ -35,22 +42,24 @@ pub(super) enum Occasion {
     Forecast,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub struct Hop {
+    #[borsh(serialize_with = "write_shared", deserialize_with = "read_shared")]
     pub exchange: Rc<Exchange>,
     pub matched: Vec<Rc<Binding>>,
     /// The alternate exchange that was tried because nothing matched, or because the message is delayed.
     pub fallback: Option<Name>,
     /// Only a delayed exchange has one.
     pub delay: Option<Delay>,
-    /// The exchange's plugin crashes on the message, which goes no further.
+    /// The exchange's plugin crashes on the message, which goes no further. So no snapshot holds a crash.
+    #[borsh(skip)]
     pub crash: Option<Box<Fault>>,
     /// The first hop has none.
     way_in: Option<WayIn>,
 }
 
 /// How a message came from one exchange to another.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 struct WayIn {
     from_hop: usize,
     /// The way to an alternate exchange has none.
@@ -73,7 +82,7 @@ impl PartialEq for Hop {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, BorshSerialize, BorshDeserialize)]
 pub struct Reach {
     pub queue: Address,
     /// The first binding that led here. The default exchange has none to show.
@@ -81,7 +90,7 @@ pub struct Reach {
     pub(super) target: Target,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, BorshSerialize, BorshDeserialize)]
 pub(super) enum Target {
     Queue(QueueId),
     /// A direct reply-to address.

@@ -3,27 +3,41 @@
 use std::{
     cell::OnceCell,
     collections::{BTreeMap, BTreeSet, HashMap},
+    io,
     rc::Rc,
 };
+
+use borsh::{BorshDeserialize, BorshSerialize};
 
 use super::{
     Binding, Broker, Destination, Exchange, ExchangeKind, Permissions, Policies, Policy, QueueId, QueueKind,
     TopicPermissions, pattern::PatternList, policy::PolicyId,
 };
-use crate::amqp::{Address, Fault, Name, Resource, Table};
+use crate::{
+    amqp::{Address, Fault, Name, Resource, Table},
+    encoding::{read, read_collection},
+};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
+#[borsh(init = index_bindings)]
 pub(super) struct VirtualHost {
+    #[borsh(deserialize_with = "read_collection")]
     pub exchanges: BTreeMap<Name, Rc<Exchange>>,
+    #[borsh(deserialize_with = "read_collection")]
     pub queues: BTreeMap<Name, QueueId>,
     /// The bindings again, by destination, so that deleting one does not search every exchange.
+    #[borsh(skip)]
     pub incoming: HashMap<Destination, BTreeSet<Rc<Binding>>>,
     /// Each user has one set of permissions.
+    #[borsh(deserialize_with = "read_collection")]
     pub permissions: BTreeMap<Name, Permissions>,
     /// They are kept by exchange and then by user, and go when their exchange is deleted.
+    #[borsh(deserialize_with = "read_topic_permissions")]
     pub topic_permissions: BTreeMap<Name, BTreeMap<Name, TopicPermissions>>,
+    #[borsh(deserialize_with = "read_collection")]
     pub policies: BTreeMap<PolicyId, Rc<Policy>>,
     /// The policies in a list, and their patterns in the same order. It is made when a name is first matched.
+    #[borsh(skip)]
     pub policy_patterns: OnceCell<(Vec<Rc<Policy>>, Rc<PatternList>)>,
     pub default_queue_type: Name,
     /// `None` until an operator sets any, and again once they are cleared.
@@ -61,6 +75,14 @@ impl VirtualHost {
         });
     }
 
+    fn index_bindings(&mut self) {
+        for exchange in self.exchanges.values() {
+            for binding in exchange.bindings() {
+                self.incoming.entry(binding.destination.clone()).or_default().insert(binding.clone());
+            }
+        }
+    }
+
     fn predeclare(&mut self, address: Address, kind: ExchangeKind, policies: Policies) {
         let name = address.name.clone();
         let mut exchange = Exchange::new(address, kind);
@@ -69,6 +91,16 @@ impl VirtualHost {
         exchange.policies = policies;
         self.exchanges.entry(name).or_insert_with(|| Rc::new(exchange));
     }
+}
+
+fn read_topic_permissions(
+    reader: &mut impl io::Read,
+) -> io::Result<BTreeMap<Name, BTreeMap<Name, TopicPermissions>>> {
+    let mut by_exchange = BTreeMap::new();
+    for _ in 0..read::<u32>(reader)? {
+        by_exchange.insert(read(reader)?, read_collection(reader)?);
+    }
+    Ok(by_exchange)
 }
 
 impl Broker {

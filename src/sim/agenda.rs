@@ -1,10 +1,13 @@
 //! The one list of everything that is yet to happen.
 
-use std::rc::Rc;
+use std::{io, rc::Rc};
+
+use borsh::{BorshDeserialize, BorshSerialize};
 
 use crate::{
     amqp::{ChannelId, MessageId, Millis, Reply, Request},
     broker::{Timer, Transit},
+    encoding::read,
     shared_map::SharedMap,
 };
 
@@ -36,7 +39,9 @@ pub struct Flight<'a> {
 }
 
 /// When an entry is due. The serial number keeps entries of one instant in the order of their making.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, BorshSerialize, BorshDeserialize,
+)]
 pub(super) struct Ticket {
     pub due: Millis,
     serial: u64,
@@ -84,5 +89,27 @@ impl Agenda {
 
     pub fn fresh_bytes(&self) -> usize {
         self.entries.fresh_bytes(&|entry| if Rc::strong_count(entry) == 1 { entry.1.bytes() } else { 0 })
+    }
+}
+
+/// Between two inputs of a live run, only the broker's timers are pending.
+impl BorshSerialize for Agenda {
+    fn serialize<W: io::Write>(&self, writer: &mut W) -> io::Result<()> {
+        let Self { entries, last_serial } = self;
+        let timers = entries.iter().filter_map(|(ticket, entry)| match &**entry {
+            (since, Pending::Timer(timer)) => Some((ticket, since, timer)),
+            _ => None,
+        });
+        (last_serial, Vec::from_iter(timers)).serialize(writer)
+    }
+}
+
+impl BorshDeserialize for Agenda {
+    fn deserialize_reader<R: io::Read>(reader: &mut R) -> io::Result<Self> {
+        let mut agenda = Self { last_serial: read(reader)?, entries: SharedMap::new() };
+        for _ in 0..read::<u32>(reader)? {
+            agenda.entries.insert(read(reader)?, Rc::new((read(reader)?, Pending::Timer(read(reader)?))));
+        }
+        Ok(agenda)
     }
 }

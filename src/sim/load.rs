@@ -1,12 +1,14 @@
 //! The limits on what a run holds outside the broker's queues, where the memory alarm does not look.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::{Event, Simulation};
 use crate::broker::MOST_MEMORY;
 
 /// Producers wait once this much is on its way or in the hands of clients, until half of it is gone.
 pub const MOST_UNDER_WAY: usize = 50_000;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub enum Load {
     #[default]
     Bearable,

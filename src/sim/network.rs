@@ -5,6 +5,8 @@
 
 use std::{collections::VecDeque, fmt::Debug, rc::Rc};
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::agenda::{Agenda, ClientTimer, Flight, Pending, Ticket};
 use crate::{
     amqp::{ChannelId, ConnectionId, Delivery, MessageId, Millis, Name, Reply, Request},
@@ -45,7 +47,8 @@ enum TimerId {
     ClientTimer(ClientTimer),
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
+#[borsh(init = index_timers)]
 pub struct Network {
     broker: Broker,
     agenda: Agenda,
@@ -53,14 +56,20 @@ pub struct Network {
     delay: Millis,
     /// When the last thing to set out arrives. After the delay is cut, nothing may pass it.
     last_arrival: Millis,
+    #[borsh(skip)]
     travelling: usize,
     /// The weight of the methods that are travelling.
+    #[borsh(skip)]
     carried: usize,
+    #[borsh(skip)]
     timers: SharedMap<TimerId, Ticket>,
     /// So many of the timers are timeouts.
+    #[borsh(skip)]
     timeouts: usize,
+    #[borsh(skip)]
     events: VecDeque<NetworkEvent>,
     is_answering: bool,
+    #[borsh(skip)]
     tap: Option<Rc<dyn Tap>>,
 }
 
@@ -350,6 +359,15 @@ impl Network {
         self.carried += what.weight();
         self.tell_tap(TapEvent::Departs(self.agenda.next_ticket(self.last_arrival), &what));
         self.agenda.add(self.now, self.last_arrival, what);
+    }
+
+    fn index_timers(&mut self) {
+        for (ticket, flight) in self.agenda.iter() {
+            if let Pending::Timer(timer) = flight.what {
+                self.timers.insert(TimerId::Timer(*timer), ticket);
+                self.timeouts += usize::from(timer.is_timeout());
+            }
+        }
     }
 
     fn set_timer(&mut self, id: TimerId, at: Option<Millis>) {

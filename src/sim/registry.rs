@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use crate::{
     amqp::{ChannelId, ConnectionId, Name},
     shared_map::SharedMap,
@@ -9,14 +11,14 @@ use crate::{
 
 /// Facts speak of channels, and people of clients. A client gets a new channel each time it connects,
 /// and old ones stay listed, so that old facts can still be worded.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub struct ClientRegistry {
     listed: Rc<SharedMap<ConnectionId, RegisteredConnection>>,
     added: u32,
 }
 
 /// A connection's name, and the clients on its channels from number 1 on.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, BorshSerialize, BorshDeserialize)]
 struct RegisteredConnection(Name, Vec<Name>);
 
 impl PartialEq for ClientRegistry {

@@ -2,6 +2,8 @@
 
 use std::{collections::VecDeque, rc::Rc};
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::{
     BindingSpec, Client, ClientRegistry, ConsumerSpec, Draft, Event, Flight, Limit, Load, Network,
     NetworkEvent, Outcome, QueueSpec, Scenario, Step, clients::Mover, remote::RemoteClients,
@@ -9,15 +11,21 @@ use super::{
 use crate::{
     amqp::{Address, ChannelId, Message, MessageId, Millis, Name},
     broker::{Binding, Broker, Destination, Ending, Fact, Queue, QueueKind, Routing, TransactionStep},
+    encoding::{read_json, write_json},
     shared_map::SharedMap,
 };
 
 /// Everything about a run at one moment. Cloning it is a checkpoint.
-#[derive(Clone, Debug, Default)]
+///
+/// Borsh writes only what a live run has between two inputs: no simulated clients, and nothing on its way.
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
+#[borsh(init = share_pattern_cache)]
 pub struct Simulation {
+    #[borsh(serialize_with = "write_json", deserialize_with = "read_json")]
     pub(super) scenario: Rc<Scenario>,
     pub(super) network: Network,
     pub(super) registry: ClientRegistry,
+    #[borsh(skip)]
     pub(super) clients: SharedMap<Name, Client>,
     pub(super) remote: RemoteClients,
     /// Its clients are real programs, and its time passes even at rest.
@@ -25,16 +33,21 @@ pub struct Simulation {
     /// Each virtual host has a channel that declares what no client owns.
     pub(super) operators: SharedMap<Name, ChannelId>,
     /// These are the moves of messages that are under way.
+    #[borsh(skip)]
     pub(super) movers: Vec<Mover>,
     /// What the broker called each server-named queue when it was last declared.
+    #[borsh(skip)]
     pub(super) given_names: SharedMap<Address, Name>,
     /// The same pairs the other way round: from the broker's address to the scenario's.
+    #[borsh(skip)]
     scenario_names: SharedMap<Address, Address>,
     pub(super) last_message: MessageId,
     /// The weight of the auto-acked jobs and the RPC calls that clients hold.
+    #[borsh(skip)]
     pub(super) held_by_clients: usize,
     pub(super) load: Load,
     /// Events of this instant that have not been stepped through.
+    #[borsh(skip)]
     pub(super) pending_events: VecDeque<Event>,
     pub(super) steps: u64,
 }
@@ -48,7 +61,7 @@ impl Simulation {
     pub(super) fn on(network: Network, scenario: Rc<Scenario>) -> Self {
         let mut simulation = Self { network, scenario, ..Self::default() };
         simulation.network.limit_memory(simulation.scenario.memory_limit_messages as usize);
-        simulation.network.use_pattern_cache(simulation.scenario.pattern_cache.clone());
+        simulation.share_pattern_cache();
         simulation.set_up();
         while let Some(network_event) = simulation.network.next(0) {
             simulation.on_network_event(network_event);
@@ -57,6 +70,10 @@ impl Simulation {
             !matches!(event, Event::Broker(Fact::PoliciesApplied { .. } | Fact::ConsumerActivated { .. }))
         });
         simulation
+    }
+
+    fn share_pattern_cache(&mut self) {
+        self.network.use_pattern_cache(self.scenario.pattern_cache.clone());
     }
 
     pub(super) fn next_step(&self, event: Event) -> Step {

@@ -1,10 +1,12 @@
 //! What is said before `connection.open`. The broker's side is that of RabbitMQ as installed.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::Transmission;
 use crate::amqp::{Login, Name, Reply, Request, Table, Value};
 
 /// The limits that the broker offers, or that the client chooses.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Tuning {
     pub channel_max: u16,
     pub frame_max: u32,

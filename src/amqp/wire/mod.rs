@@ -5,6 +5,7 @@ mod handshake;
 mod methods;
 mod reader;
 mod size;
+mod snapshot;
 mod writer;
 
 use std::rc::Rc;

@@ -2,6 +2,8 @@
 
 use std::mem;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::{Channel, DIRECT_REPLY_TO, Unacked};
 use crate::{
     amqp::{Address, ChannelId, Consume, Delivery, Fault, Get, Name, Qos, Reply, Resource, Right},
@@ -15,7 +17,7 @@ use crate::{
 };
 
 /// The limit that `basic.qos` with `global` puts on all of a channel's consumers together.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub(super) struct SharedLimit {
     limit: usize,
     held: usize,

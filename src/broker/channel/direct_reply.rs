@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use crate::{
     amqp::{Address, ChannelId, Delivery, Fault, Message, Name, Properties, Reply, Resource},
     broker::{Broker, Choice, DeliveryDetails, Fact, next},
@@ -9,7 +11,7 @@ use crate::{
 
 pub const DIRECT_REPLY_TO: &str = "amq.rabbitmq.reply-to";
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub(super) struct ReplyConsumer {
     pub tag: Name,
     /// The address is made up when the first request needs it.

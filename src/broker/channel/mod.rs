@@ -9,9 +9,12 @@ mod transaction;
 
 use std::collections::BTreeSet;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::{Broker, Ending, Fact, QueueId, TransactionStep, access::GrantCache, queue::GateMoment};
 use crate::{
     amqp::{Address, ChannelId, Fault, Flow, Name, Reply, Request},
+    encoding,
     shared_map::SharedMap,
 };
 use consume::SharedLimit;
@@ -22,7 +25,7 @@ pub(super) use settle::{Disposition, Settlement, Unacked};
 use timeout::Checks;
 use transaction::Transaction;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub(super) struct Channel {
     /// What an empty queue name stands for.
     pub last_declared_queue: Option<Name>,
@@ -31,8 +34,10 @@ pub(super) struct Channel {
     prefetch: u16,
     shared_limit: Option<SharedLimit>,
     /// The queues that have found it at its shared limit, and wait to hear that it has room.
+    #[borsh(deserialize_with = "encoding::read_collection")]
     held_back: BTreeSet<QueueId>,
     /// The queues that were held back, and have run out of messages since.
+    #[borsh(deserialize_with = "encoding::read_collection")]
     held_back_empty: BTreeSet<QueueId>,
     consumers: SharedMap<Name, QueueId>,
     reply_consumer: Option<ReplyConsumer>,
@@ -41,6 +46,7 @@ pub(super) struct Channel {
     checks: Checks,
     mode: Mode,
     /// Publishes with copies on their way, by serial number.
+    #[borsh(skip)]
     landing: SharedMap<u64, Landing>,
     /// The channel remembers its first publish to each queue that has a gate.
     publishing_since: SharedMap<QueueId, GateMoment>,
@@ -59,7 +65,7 @@ pub struct ChannelInfo {
     pub uncommitted_acks: usize,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 enum Mode {
     #[default]
     Plain,

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::Mode;
 use crate::{
     amqp::{Ack, Address, ChannelId, Fault, MessageId, Nack, Publish, Reply, Resource, Right},
@@ -18,7 +20,7 @@ use crate::{
 const MAX_BODY_BYTES: usize = 16 * 1024 * 1024;
 
 /// A publish that has been checked and routed.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub(super) struct Routed {
     envelope: Envelope,
     pub routing: Rc<Routing>,

@@ -2,6 +2,8 @@
 
 use std::{collections::BTreeMap, mem};
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::Mode;
 use crate::{
     amqp::{ChannelId, Fault, MessageId, Millis, Recover, Reply},
@@ -12,7 +14,7 @@ use crate::{
 };
 
 /// A channel's record of a delivery that has not been answered. The queue keeps the message.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub(in crate::broker) struct Unacked {
     pub tag: u64,
     pub queue: QueueId,
@@ -25,7 +27,7 @@ pub(in crate::broker) struct Unacked {
     pub deadline: Option<Deadline>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, BorshSerialize, BorshDeserialize)]
 pub(in crate::broker) enum Disposition {
     Ack,
     Requeue(RequeueCause),

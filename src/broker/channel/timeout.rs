@@ -3,6 +3,8 @@
 //! The minutes are worked out and not ticked off, and an answer never stops the timer. So a busy channel sets
 //! its timer about once for each length of the timeout.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::{Channel, Unacked};
 use crate::{
     amqp::{ChannelId, Fault, Millis, Reply},
@@ -13,7 +15,7 @@ const CHECK_PERIOD: Millis = 60_000;
 /// A channel that holds nothing stops counting when it has been idle for this long.
 const SLEEPS_AFTER: Millis = 1000;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub(super) struct Checks {
     counted_from: Millis,
     last_busy: Millis,

@@ -2,13 +2,15 @@
 
 use std::{collections::HashMap, mem};
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::{Channel, Disposition, Mode, Unacked, publish::Routed};
 use crate::{
     amqp::{ChannelId, Fault, MessageId, NoFields, Reply, Request},
     broker::{Broker, Fact, Memory, Reach, TransactionStep, Work, routing::Target},
 };
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub(super) struct Transaction {
     pub publishes: Vec<Routed>,
     answers: Vec<(Disposition, Vec<Unacked>)>,

@@ -111,6 +111,11 @@ impl Ring {
         self.runs.last().map_or(0, |run| run.end)
     }
 
+    /// Lists the bindings that have buckets, in the order of those.
+    pub fn bindings(&self) -> impl Iterator<Item = &Rc<Binding>> {
+        self.runs.iter().map(|run| &run.binding)
+    }
+
     /// A further binding to the same destination adds nothing.
     pub fn insert(&mut self, binding: Rc<Binding>) {
         if self.owner_for(&binding).is_none() {

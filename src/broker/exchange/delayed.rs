@@ -2,10 +2,13 @@
 
 use std::{collections::HashMap, rc::Rc};
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::{Exchange, ExchangeKind};
 use crate::{
     amqp::{Address, ExchangeFault, Fault, Integer, Message, Millis, Name, Properties, Table, Value, erlang},
     broker::{Broker, Countdown, Fact, Output, Routing, Timer, envelope::Envelope, next, routing::Occasion},
+    encoding::{read_shared, read_word, write_shared},
     shared_map::SharedMap,
 };
 
@@ -18,7 +21,7 @@ pub const DELAY: &str = "x-delay";
 pub const MOST_DELAY: Millis = u32::MAX as Millis;
 
 /// What a delayed exchange makes of a message's `x-delay`. Unless it is [`Delay::For`], it routes at once.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub enum Delay {
     For(Millis),
     Missing,
@@ -26,7 +29,7 @@ pub enum Delay {
     NotPositive,
     TooLong,
     /// It holds RabbitMQ's name for the type.
-    WrongType(&'static str),
+    WrongType(#[borsh(deserialize_with = "read_word")] &'static str),
 }
 
 impl Delay {
@@ -73,17 +76,20 @@ pub fn delayed_type(arguments: &Table) -> Result<Name, Fault> {
 }
 
 /// The plugin has one store for all exchanges, which outlasts both a restart and the exchange.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
+#[borsh(init = count_again)]
 pub(in crate::broker) struct DelayedMessages {
     /// They are sorted by when they are due, and then by arrival.
     waiting: SharedMap<(Millis, u64), Rc<Waiting>>,
+    #[borsh(skip)]
     counts: Rc<HashMap<Address, usize>>,
     last_serial: u64,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 struct Waiting {
     /// It is the exchange as it was when the message came.
+    #[borsh(serialize_with = "write_shared", deserialize_with = "read_shared")]
     exchange: Rc<Exchange>,
     envelope: Envelope,
     delay: Millis,
@@ -102,6 +108,12 @@ impl DelayedMessages {
         self.waiting.fresh_bytes(&|it| {
             if Rc::strong_count(it) == 1 { size_of::<Waiting>() + it.envelope.footprint() } else { 0 }
         })
+    }
+
+    fn count_again(&mut self) {
+        for waiting in self.waiting.clone().values() {
+            *self.count_mut(&waiting.exchange.address) += 1;
+        }
     }
 
     fn next_due(&self) -> Option<Millis> {

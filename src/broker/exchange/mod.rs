@@ -9,6 +9,7 @@ mod jump;
 mod kind;
 mod modulus_hash;
 mod phash2;
+mod snapshot;
 
 use std::{collections::BTreeSet, rc::Rc};
 

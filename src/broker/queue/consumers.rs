@@ -1,15 +1,18 @@
 //! Which of a queue's consumers gets the next message.
 
-use std::{cmp::Reverse, collections::BTreeSet, mem};
+use std::{collections::BTreeSet, mem};
+
+use borsh::{BorshDeserialize, BorshSerialize};
 
 use crate::{
     amqp::{ChannelId, Consume, Name, Table},
     broker::{Choice, next},
+    encoding::{Reverse, read_collection},
     shared_map::SharedMap,
 };
 
 /// How one type of queue treats its consumers.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, BorshSerialize, BorshDeserialize)]
 pub(super) struct ConsumerRules {
     /// Prefetch 0 stands for this limit.
     pub default_prefetch: Option<u16>,
@@ -29,14 +32,14 @@ pub(super) struct ConsumerRules {
 pub(super) type ConsumerKey = (ChannelId, Name);
 
 /// On whose account a delivery awaits its answer.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, BorshSerialize, BorshDeserialize)]
 pub(in crate::broker) enum Holder {
     /// A `basic.get`, by its delivery tag.
     Get(u64),
     Consumer(Name),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub(in crate::broker) struct Consumer {
     pub channel: ChannelId,
     pub tag: Name,
@@ -116,7 +119,7 @@ pub(in crate::broker) struct Chosen {
     pub why: Choice,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub(in crate::broker) struct Consumers {
     rules: ConsumerRules,
     all: SharedMap<ConsumerKey, Consumer>,
@@ -125,12 +128,13 @@ pub(in crate::broker) struct Consumers {
     /// These have no room, and will rejoin the rotation at the back.
     blocked: SharedMap<(ChannelId, u64), ConsumerKey>,
     /// Channels found at their shared limit, which get nothing until they say that they have room.
+    #[borsh(deserialize_with = "read_collection")]
     suspended: BTreeSet<ChannelId>,
     last_turn: u64,
     single: Option<SingleActive>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 struct SingleActive {
     active: Option<ConsumerKey>,
     /// It has been outranked, and gets nothing more. It steps down when it has answered everything.

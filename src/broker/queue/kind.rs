@@ -1,5 +1,7 @@
 //! The types of queue, and the fixed rules in which they differ.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::{
     Settings,
     arguments::QUEUE_TYPE,
@@ -14,7 +16,7 @@ use crate::{
     broker::{Profile, Storage},
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub enum QueueKind {
     Classic,
     Quorum,

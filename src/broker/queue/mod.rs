@@ -19,6 +19,8 @@ mod tick;
 
 use std::{ops::Range, rc::Rc};
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::{DiscardCause, Overdue, Policies, Profile, Storage, envelope::Envelope, next};
 use crate::{
     amqp::{Address, ChannelId, ConnectionId, Fault, Message, MessageId, Millis, Table, table_footprint},
@@ -49,10 +51,11 @@ pub(super) use stream::{FILTER_SIZES, MOST_SEGMENT_BYTES};
 pub use stream::{MAX_AGE, Retention, STREAM_OFFSET, StreamOffset, parse_age, write_age};
 
 /// Tells a queue from an earlier one of the same name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, BorshSerialize, BorshDeserialize)]
 pub struct QueueId(u64);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
+#[borsh(init = resolve_settings)]
 pub struct Queue {
     pub address: Address,
     pub kind: QueueKind,
@@ -63,6 +66,7 @@ pub struct Queue {
     /// The arguments are as they were declared, with `x-queue-type` filled in.
     pub arguments: Table,
     pub policies: Policies,
+    #[borsh(skip)]
     pub settings: Settings,
     pub id: QueueId,
     pub(super) consumers: Consumers,
@@ -78,7 +82,7 @@ pub struct Queue {
 }
 
 /// The state of the delivery pass that is due or under way.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub(super) struct Pass {
     due: bool,
     pub new_arrival: bool,
@@ -88,7 +92,7 @@ pub(super) struct Pass {
     last_out: Option<MessageId>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub(super) struct Stored {
     pub envelope: Envelope,
     /// The queue numbers its arrivals.
@@ -117,7 +121,7 @@ impl Stored {
 }
 
 /// A TTL or a delay, from when it began to when it runs out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Countdown {
     pub since: Millis,
     pub until: Millis,
@@ -131,7 +135,7 @@ impl Countdown {
 }
 
 /// Where a message was when its TTL ran out, if it was not among the ready ones.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, BorshSerialize, BorshDeserialize)]
 enum Absence {
     Unacked,
     Delayed,
@@ -284,8 +288,13 @@ impl Queue {
 
     pub(super) fn set_policies(&mut self, policies: Policies) {
         self.before_new_settings();
-        self.settings = Settings::resolve(self.kind, &self.arguments, &policies.definition(), self.profile);
         self.policies = policies;
+        self.resolve_settings();
+    }
+
+    fn resolve_settings(&mut self) {
+        self.settings =
+            Settings::resolve(self.kind, &self.arguments, &self.policies.definition(), self.profile);
     }
 
     /// Comes back after a restart, and returns the messages that did not.

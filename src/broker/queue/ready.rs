@@ -1,11 +1,11 @@
 //! The messages that wait in a queue, in the order in which they will leave it.
 
-use std::cmp::Reverse;
+use borsh::{BorshDeserialize, BorshSerialize};
 
 use super::{Stored, quorum::Turns};
-use crate::shared_map::SharedMap;
+use crate::{encoding::Reverse, shared_map::SharedMap};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub(super) struct Ready {
     /// A higher lane goes before a lower one, and within a lane a lower serial number goes first.
     lanes: SharedMap<Reverse<u8>, SharedMap<u64, Stored>>,

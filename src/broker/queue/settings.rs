@@ -12,8 +12,9 @@ use crate::{
 
 pub const DEFAULT_CONSUMER_TIMEOUT: i64 = 30 * 60_000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Overflow {
+    #[default]
     DropHead,
     RejectPublish,
     RejectPublishDlx,
@@ -29,8 +30,9 @@ impl Overflow {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum DeadLetterStrategy {
+    #[default]
     AtMostOnce,
     /// `at-least-once` was asked for, but it needs the overflow `reject-publish`.
     FellBack,
@@ -38,7 +40,7 @@ pub enum DeadLetterStrategy {
     AtLeastOnce,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Settings {
     pub expires: Option<Millis>,
     pub message_ttl: Option<Millis>,

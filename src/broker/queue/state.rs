@@ -2,6 +2,8 @@
 //!
 //! Each match here names every type. The rules themselves are in the folder of the type.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::{
     Batches, Chosen, Consumer, GateMoment, Holder, Overflow, Queue, QueueKind, Settings, Stored, classic,
     quorum, stream,
@@ -15,7 +17,7 @@ use crate::{
 };
 use State::{Classic, Quorum, Stream};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub(super) enum State {
     Classic(classic::Classic),
     Quorum(Box<quorum::Quorum>),

@@ -1,10 +1,12 @@
 //! A quorum queue or a stream counts its messages every five seconds, from when it started.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use crate::amqp::Millis;
 
 const PERIOD: Millis = 5000;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub(in crate::broker) struct Ticker {
     started: Millis,
     /// The number of messages at the last tick before the latest change, and after that change.

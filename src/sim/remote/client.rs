@@ -2,10 +2,12 @@
 
 use std::rc::Rc;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use crate::amqp::{Body, ConnectionId, Millis, Name, Table, wire::Tuning};
 
 /// What a program says of itself as it logs in. It holds no password.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, BorshSerialize, BorshDeserialize)]
 pub struct Introduction {
     /// This is the address and the port that it connects from.
     pub peer: Name,
@@ -17,7 +19,7 @@ pub struct Introduction {
     pub frames: Body,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub struct RemoteClient {
     /// No other listed client has it.
     pub name: Name,

@@ -5,6 +5,8 @@ use std::{
     rc::Rc,
 };
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::{Introduction, RemoteClient};
 use crate::{
     amqp::{ConnectionId, Millis, Name},
@@ -19,7 +21,7 @@ const LISTED_FOR: Millis = 60_000;
 /// The registry keeps the names of so many closed connections, for the views that look back.
 const NAMES_KEPT: usize = 1000;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub(in crate::sim) struct RemoteClients {
     listed: SharedMap<ConnectionId, RemoteClient>,
     /// The last to close is at the back.

@@ -8,6 +8,8 @@ mod clients;
 
 use std::rc::Rc;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 pub use client::{Introduction, RemoteClient};
 pub(super) use clients::RemoteClients;
 
@@ -21,7 +23,7 @@ use crate::{
 };
 
 /// What a real program does.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, BorshSerialize, BorshDeserialize)]
 pub enum RemoteInput {
     /// It has sent `connection.start-ok`, and gets the [next connection](super::ClientRegistry::next_connection).
     Connects(Rc<Introduction>),
@@ -68,6 +70,11 @@ impl Simulation {
 
     pub fn is_live(&self) -> bool {
         self.is_live
+    }
+
+    /// Tells whether the last input has had all its effects, so that only timers are pending.
+    pub fn is_between_inputs(&self) -> bool {
+        self.pending_events.is_empty() && self.network.busy_until().is_none() && !self.broker().has_work()
     }
 
     /// Lists the programs that are connected, and the last few that have left.

@@ -80,6 +80,11 @@ impl<T: PartialEq> Trie<T> {
 }
 
 impl<T> Trie<T> {
+    /// Those of one pattern come in the order in which they were inserted.
+    pub fn values(&self) -> impl Iterator<Item = &T> {
+        self.nodes.iter().flat_map(|node| &node.values)
+    }
+
     fn child(&self, at: usize, token: Token) -> usize {
         match token {
             Token::Word(word) => self.child_by_word(at, word.as_bytes(), &word_of(word)),

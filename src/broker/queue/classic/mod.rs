@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::{Overflow, Ready, Settings, Stored, arguments::*, consumers::ConsumerRules, kind::Rules};
 use crate::broker::{DiscardCause, Precedence, PriorityEffect, Profile, Storage, envelope::Envelope};
 
@@ -62,7 +64,7 @@ pub(super) const RULES: Rules = Rules {
 };
 
 /// What a classic queue has to do in its next delivery pass.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub(super) struct Classic {
     /// The queue looks at the TTL of its head only after some events. The arrival of a message that
     /// overtakes by priority is not one of them.

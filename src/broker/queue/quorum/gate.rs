@@ -3,15 +3,17 @@
 //! It never refuses the message that takes it over its limit. It then tells the channels that have
 //! published to it to stop, and lets them go on when it has drained to 80% of the limit.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use crate::broker::queue::{Overflow, Settings};
 
 const RESUME_PERCENT: u8 = 80;
 
 /// A point in the history of a gate, which a channel keeps from its first publish to the queue.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, BorshSerialize, BorshDeserialize)]
 pub(in crate::broker) struct GateMoment(u64);
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub(in crate::broker) struct Gate {
     now: GateMoment,
     /// When the queue was last over its limit, unless it has drained since.

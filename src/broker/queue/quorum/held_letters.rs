@@ -2,6 +2,8 @@
 //!
 //! `forwarding.rs` sends them.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::GateMoment;
 use crate::{
     amqp::{MessageId, Millis, Name},
@@ -14,7 +16,7 @@ pub const DEAD_LETTERS_AT_ONCE: usize = 32;
 /// RabbitMQ's `dead_letter_worker_publisher_confirm_timeout`.
 pub const DEAD_LETTER_RETRY_PERIOD: Millis = 180_000;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub(super) struct Letter {
     /// It is as it was in the queue, since the exchange and the key may change between attempts.
     pub envelope: Envelope,
@@ -25,7 +27,7 @@ pub(super) struct Letter {
     bytes: u64,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub(super) struct Progress {
     /// It has been tried, and is not yet due again.
     is_waiting: bool,
@@ -55,7 +57,7 @@ impl Progress {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub(in crate::broker) struct HeldLetters {
     letters: SharedMap<u64, Letter>,
     last_serial: u64,

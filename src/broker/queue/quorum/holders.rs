@@ -1,12 +1,14 @@
 //! A quorum queue counts whoever holds one of its messages as a consumer.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use crate::{
     amqp::ChannelId,
     broker::queue::{Consumer, ConsumerKey, Consumers, Holder},
     shared_map::SharedMap,
 };
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub(in crate::broker) struct Holders {
     /// These consumers were cancelled, and have yet to answer a delivery.
     pub cancelled: SharedMap<ConsumerKey, Consumer>,

@@ -2,6 +2,8 @@
 //!
 //! There are either 32 strict priorities, or two that take turns.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use crate::broker::{
     Precedence, PriorityEffect, Profile, RequeueCause,
     queue::{Ready, Stored},
@@ -18,7 +20,7 @@ pub const DEFAULT_QUORUM_PRIORITY: u8 = 4;
 const TOP_PRIORITY: u8 = 31;
 
 /// Counts turns, because an older normal message goes before a high one on every third.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, BorshSerialize, BorshDeserialize)]
 pub(in crate::broker) struct Turns(u8);
 
 impl Turns {

@@ -10,6 +10,8 @@ mod timeout;
 
 use std::{collections::BTreeMap, mem};
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::{
     Countdown, DeadLetterStrategy, Hold, Overflow, Ready, Settings, Stored, arguments::*,
     consumers::ConsumerRules, kind::Rules, settings::Declared, tick::Ticker,
@@ -95,7 +97,7 @@ pub(super) const RULES: Rules = Rules {
 /// Deliveries that wait for the end of a pass, by the serial number of their consumer, each with its tag.
 pub(in crate::broker) type Batches = BTreeMap<u64, Vec<(Name, OutgoingDelivery)>>;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub(super) struct Quorum {
     pub gate: Gate,
     pub ticker: Ticker,
@@ -104,6 +106,7 @@ pub(super) struct Quorum {
     pub delayed: Delayed,
     pub held_letters: HeldLetters,
     /// The queue sends one consumer's deliveries after another's, in the order of subscription.
+    #[borsh(skip)]
     pub batches: Batches,
     /// More copies of one commit are to come. They reach the queue before any auto-ack or timer.
     pub in_commit: bool,

@@ -1,5 +1,7 @@
 //! Delayed retry: a requeued message waits out of sight before it is ready again.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::lanes::RETURNED;
 use crate::{
     amqp::{Millis, Table, Value},
@@ -106,7 +108,7 @@ pub(in crate::broker) fn check_retry_policy(definition: &Table) -> Result<(), Re
 /// When a message is due, the pass before which it came back, and its place in the order of arrival.
 type Place = (Millis, u64, u64);
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub(in crate::broker) struct Delayed {
     messages: SharedMap<Place, Stored>,
     /// Of messages that come back together, RabbitMQ releases the first before it sorts the rest.

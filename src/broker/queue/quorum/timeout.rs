@@ -4,6 +4,8 @@
 //! so a late answer is no error. Once all of those are in, the queue serves the consumer again, unless
 //! it has lost its turn and the last of them is a requeue.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use crate::{
     amqp::{Cancel, ChannelId, Millis, Reply},
     broker::{
@@ -18,7 +20,7 @@ use crate::{
 /// This is what RabbitMQ quotes as the timeout when it has no consumer to cancel, and so closes the channel.
 const UNKNOWN_TIMEOUT: i64 = -1;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, BorshSerialize, BorshDeserialize)]
 pub(in crate::broker) struct Deadline {
     at: Millis,
     /// What one pass delivers times out together. On a real broker, a later pass is a moment later.
@@ -27,7 +29,7 @@ pub(in crate::broker) struct Deadline {
     order: (u64, u64),
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub(in crate::broker) struct Deadlines {
     deliveries: SharedMap<Deadline, (ChannelId, Unacked)>,
     pass: u64,

@@ -4,10 +4,13 @@
 
 use std::rc::Rc;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::StreamOffset;
 use crate::{
     amqp::{Message, Millis},
     broker::RetentionLimit,
+    encoding::{read_shared, write_shared},
     shared_map::SharedMap,
 };
 
@@ -37,8 +40,9 @@ impl Retention {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 struct Entry {
+    #[borsh(serialize_with = "write_shared", deserialize_with = "read_shared")]
     message: Rc<Message>,
     arrived: Millis,
     /// The stream had written so many bytes before this message.
@@ -47,7 +51,7 @@ struct Entry {
     segment_end: Option<u64>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub struct Log {
     entries: SharedMap<u64, Entry>,
     /// The next message gets this offset.

@@ -7,6 +7,8 @@ mod delivery;
 mod log;
 mod readers;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::{
     Settings, arguments::*, consumers::ConsumerRules, kind::Rules, settings::Declared, tick::Ticker,
 };
@@ -67,7 +69,7 @@ pub(super) const RULES: Rules = Rules {
     lists_details: false,
 };
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub(super) struct Stream {
     pub log: Log,
     pub readers: Readers,

@@ -1,18 +1,21 @@
 //! Each consumer's own place in a stream, and which messages it wants.
 
-use std::{cmp::Reverse, rc::Rc, slice};
+use std::{rc::Rc, slice};
+
+use borsh::{BorshDeserialize, BorshSerialize};
 
 use super::{FILTER, Log, MATCH_UNFILTERED, conversion::FILTER_VALUE};
 use crate::{
     amqp::{ChannelId, Message, Name, Table, Value},
     broker::{Choice, queue::Consumer},
+    encoding::Reverse,
     shared_map::SharedMap,
 };
 
 /// Of the consumers of one channel, the one whose tag comes last gets a new message first.
 type Key = (ChannelId, Reverse<Name>);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 struct Reader {
     /// It reads the message with this offset next.
     place: u64,
@@ -22,7 +25,7 @@ struct Reader {
 }
 
 /// RabbitMQ also lets through some messages that do not match, which the lab never does.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 struct Filter {
     values: Vec<Value>,
     matches_unfiltered: bool,
@@ -56,7 +59,7 @@ pub struct Reading {
     pub why: Choice,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub struct Readers {
     all: SharedMap<Key, Reader>,
     /// These may have something to read. The last of them goes first.
