@@ -280,25 +280,6 @@ fn sender(said: &Transmission) -> Sender {
     if said.is_from_client() { Sender::Client } else { Sender::Broker }
 }
 
-/// Decodes one method with its content, and returns it with its channel.
-fn decode_whole(mut bytes: &[u8], sender: Sender) -> (u16, Transmission) {
-    let (mut said, mut properties, mut announced, mut body) = (None, Properties::default(), 0, Vec::new());
-    while !bytes.is_empty() {
-        let frame = decode(bytes, sender, FRAME_MAX).unwrap().unwrap();
-        bytes = &bytes[frame.size..];
-        match frame.payload {
-            Payload::Method(method) => assert_eq!(said.replace((frame.channel, method)), None),
-            Payload::Header { body_size, properties: read } => (announced, properties) = (body_size, *read),
-            Payload::Body(part) => body.extend(part),
-            Payload::Heartbeat => panic!("a heartbeat is no content"),
-        }
-    }
-    assert_eq!(announced, body.len() as u64);
-    let (channel, mut said) = said.unwrap();
-    said.set_content(properties, body.as_slice().into());
-    (channel, said)
-}
-
 /// Unlike the library's tables, this one is in any order and may repeat a name.
 fn shuffled_table(rng: &mut Rng) -> Table {
     let mut entries: Vec<_> = table(rng, 2).into_iter().chain(table(rng, 2)).collect();
@@ -309,6 +290,12 @@ fn shuffled_table(rng: &mut Rng) -> Table {
 fn every_transmission(rng: &mut Rng) -> Vec<Transmission> {
     let mut all = Vec::from(whole_handshake());
     all.extend([Transmission::ChannelCloseOk, Transmission::ConnectionCloseOk]);
+    all.extend([
+        Transmission::UpdateSecret { secret: b"secret"[..].into(), reason: name(rng) },
+        Transmission::UpdateSecretOk,
+        Transmission::AccessRequest { realm: name(rng), flags: rng.u8(..32) },
+        Transmission::AccessRequestOk,
+    ]);
     all.extend(replies(rng).into_iter().map(Transmission::Reply));
     for method in Request::NAMES {
         let mut request = request(rng, method);
@@ -335,7 +322,11 @@ fn whatever_is_encoded_is_decoded_as_it_was() {
             let bytes = encode(&said, channel);
             let first = decode(&bytes, sender(&said), FRAME_MAX).unwrap().unwrap();
             assert_eq!(decode(&bytes[..rng.usize(..first.size)], sender(&said), FRAME_MAX), Ok(None));
-            assert_eq!(decode_whole(&bytes, sender(&said)), (channel, said), "seed {seed}");
+            let whole = match first.payload {
+                Payload::Method(greeting @ Transmission::ProtocolHeader) => Ok((0, greeting)),
+                _ => decode_whole(&bytes, sender(&said)),
+            };
+            assert_eq!(whole, Ok((channel, said)), "seed {seed}");
         }
     }
 }
@@ -351,7 +342,13 @@ fn recorded_frames_are_decoded_and_written_again_byte_for_byte() {
         for (name, hex) in recording.lines().skip(1).map(|line| line.rsplit_once(' ').unwrap()) {
             let byte = |start| u8::from_str_radix(&hex[start..start + 2], 16).unwrap();
             let bytes: Vec<_> = (0..hex.len()).step_by(2).map(byte).collect();
-            let (channel, said) = decode_whole(&bytes, sender);
+            if bytes == PROTOCOL_HEADER {
+                assert_eq!(encode(&Transmission::ProtocolHeader, 0), bytes);
+                continue;
+            }
+            let (channel, said) = decode_whole(&bytes, sender).unwrap();
+            let labelled = split_frames(&bytes).map(|frame| said.label(frame));
+            assert_eq!(labelled.flat_map(|frame| Vec::from_iter(frame.bytes())).collect::<Vec<_>>(), bytes);
             assert_eq!(said.name(), name);
             let again = encode(&said, channel);
             // pika sets this method's reserved flag, which means nothing.
@@ -410,10 +407,9 @@ fn a_malformed_frame_is_refused_with_its_cause() {
         (frame(1, &[0, 60, 0, 80, 1]), CutShort),
         (frame(1, &[0, 90, 0, 10, 1, 2]), TrailingBytes(2)),
         (frame(2, &[0, 50]), UnknownContentClass(50)),
-        (header(1, &[]), UnknownProperty),
-        (header(0x8000, &[1, 0xff]), NotUtf8),
+        (frame(1, &[0, 20, 0, 10, 1, 0xff]), NotUtf8),
         (header(0x2000, &[0, 0, 0, 2, 0, b'?']), UnknownValueType(b'?')),
-        (header(0x2000, &[0, 0, 0, 6, 0, b'x', 255, 255, 255, 255]), CutShort),
+        (header(0x2000, &[0, 0, 0, 6, 0, b'x', 255, 255, 255, 255]), EntryCutShort),
     ];
     for (bytes, cause) in cases {
         assert_eq!(decode(&bytes, Sender::Client, FRAME_MAX), Err(cause));

@@ -61,7 +61,7 @@ pub fn latin1_binary(bytes: &[u8]) -> String {
     format!("<<{}>>", quoted(&latin1(bytes)).unwrap_or_else(|| numbers(bytes)))
 }
 
-fn numbers(bytes: &[u8]) -> String {
+pub fn numbers(bytes: &[u8]) -> String {
     bytes.iter().map(u8::to_string).collect::<Vec<_>>().join(",")
 }
 

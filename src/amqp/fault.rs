@@ -2,7 +2,7 @@
 
 use super::{
     Address, ArgumentFault, Close, Closure, Deprecated, ExchangeFault, Name, Resource, Right, Setting,
-    Unsimulated, Value, erlang,
+    Unsimulated, Value, WireCause, WireFault, erlang,
 };
 
 /// Why the broker closes a channel or a connection.
@@ -130,6 +130,8 @@ pub enum Fault {
     PartialCommit,
     QueueGoneAtCommit(Address),
     NotImplemented(String),
+    /// Only a real program can commit one of these.
+    Wire(Box<WireFault>),
     /// RabbitMQ's channel crashes on this request.
     Internal,
     /// It crashes on the value of this argument or header. The client is told no more than for `Internal`.
@@ -144,7 +146,10 @@ const ACCESS_REFUSED: Code = (403, "ACCESS_REFUSED");
 const NOT_FOUND: Code = (404, "NOT_FOUND");
 const RESOURCE_LOCKED: Code = (405, "RESOURCE_LOCKED");
 const PRECONDITION_FAILED: Code = (406, "PRECONDITION_FAILED");
+const FRAME_ERROR: Code = (501, "FRAME_ERROR");
+const COMMAND_INVALID: Code = (503, "COMMAND_INVALID");
 const CHANNEL_ERROR: Code = (504, "CHANNEL_ERROR");
+const UNEXPECTED_FRAME: Code = (505, "UNEXPECTED_FRAME");
 const RESOURCE_ERROR: Code = (506, "RESOURCE_ERROR");
 const NOT_ALLOWED: Code = (530, "NOT_ALLOWED");
 const NOT_IMPLEMENTED: Code = (540, "NOT_IMPLEMENTED");
@@ -368,8 +373,26 @@ impl Fault {
                 (RESOURCE_ERROR, format!("failed to deliver message: {{not_found,{resource}}}"))
             }
             Self::NotImplemented(what) => (NOT_IMPLEMENTED, what.clone()),
+            Self::Wire(fault) => {
+                let code = match fault.cause {
+                    WireCause::FrameTooLarge | WireCause::MalformedFrame | WireCause::NotUtf8 => FRAME_ERROR,
+                    WireCause::Unreadable => INTERNAL_ERROR,
+                    WireCause::UnexpectedFrame => UNEXPECTED_FRAME,
+                    WireCause::UnexpectedMethod | WireCause::ChannelState => CHANNEL_ERROR,
+                    WireCause::UnknownMethod => COMMAND_INVALID,
+                    WireCause::TooManyChannels | WireCause::Tuning => NOT_ALLOWED,
+                    WireCause::MessageTooLarge => PRECONDITION_FAILED,
+                    WireCause::SlowHandshake => CONNECTION_FORCED,
+                    WireCause::LabLimit => RESOURCE_ERROR,
+                };
+                (code, fault.detail.clone())
+            }
             Self::Internal | Self::CrashOn(_) => (INTERNAL_ERROR, String::new()),
         }
+    }
+
+    pub(super) fn detail(&self) -> String {
+        self.row().1
     }
 
     pub fn code(&self) -> u16 {

@@ -29,7 +29,7 @@ impl ConnectionId {
 macro_rules! fields {
     ($($(#[$about:meta])* $name:ident { $($(#[$note:meta])* $field:ident: $kind:ty),* $(,)? })*) => {$(
         $(#[$about])*
-        #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+        #[derive(Clone, derive_more::Debug, Default, PartialEq, Serialize, Deserialize)]
         #[serde(default, deny_unknown_fields)]
         pub struct $name { $($(#[$note])* pub $field: $kind),* }
     )*};
@@ -40,7 +40,7 @@ fields! {
     Login {
         virtual_host: Name,
         user: Name,
-        password: Name,
+        #[debug(skip)] password: Name,
         /// The heartbeat interval is in seconds, and 0 turns heartbeats off, as a script's clients do.
         #[serde(skip)] heartbeat: u16,
     }
@@ -92,6 +92,11 @@ impl Close {
     pub fn all_is_well() -> Self {
         Self { reply_code: 200, reply_text: "OK".into(), ..Self::default() }
     }
+
+    /// Tells whether it refuses a user name and password, which is the one refusal that blames no method.
+    pub fn refuses_login(&self) -> bool {
+        (self.reply_code, self.class_id) == (403, 0)
+    }
 }
 
 impl Publish {
@@ -122,6 +127,10 @@ macro_rules! methods {
 
             pub fn name(&self) -> &'static str {
                 match self { $(Self::$variant { .. } => $name,)* }
+            }
+
+            pub fn name_of(ids: (u16, u16)) -> Option<&'static str> {
+                match ids { $(($class, $method) => Some($name),)* _ => None }
             }
 
             /// Returns the class and method numbers, which an error quotes.

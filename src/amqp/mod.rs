@@ -14,6 +14,7 @@ pub mod secret;
 mod table;
 mod value;
 pub mod wire;
+mod wire_fault;
 
 pub use body::Body;
 pub use exchange_fault::ExchangeFault;
@@ -26,6 +27,7 @@ pub use method::*;
 pub use name::{Address, Name, TooLong};
 pub use table::Table;
 pub use value::{Integer, Value};
+pub use wire_fault::{WireCause, WireFault};
 
 /// Virtual time, or a span of it, in milliseconds.
 pub type Millis = u64;

@@ -1,12 +1,19 @@
 //! Short strings, which AMQP uses for every name and key.
 
-use std::{borrow::Borrow, cmp::Ordering, rc::Rc};
+use std::{
+    borrow::{Borrow, Cow},
+    cmp::Ordering,
+    fmt::Write,
+    rc::Rc,
+};
 
 use borsh::{BorshDeserialize, BorshSerialize};
 use derive_more::{Deref, Display, Into};
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 /// A string of at most 255 bytes that is cheap to clone.
+///
+/// Real programs put any bytes in some short strings. See [`Name::from_bytes`].
 #[derive(
     Clone,
     derive_more::Debug,
@@ -44,9 +51,54 @@ impl Name {
         Self(text[..text.floor_char_boundary(Self::MAX_BYTES)].into())
     }
 
+    /// Takes the bytes of a short string, and loses none. Each that is not UTF-8 reads like `\xff`.
+    pub fn from_bytes(bytes: &[u8]) -> Self {
+        if let Ok(text) = str::from_utf8(bytes)
+            && !has_escapes(text)
+        {
+            return Self(text.into());
+        }
+        let mut text = String::new();
+        for chunk in bytes.utf8_chunks() {
+            // What only looks like an escape has its backslash escaped, and so is not taken for one.
+            text += &chunk.valid().replace(ESCAPE, "\u{2060}\u{2060}\\x5cx");
+            for byte in chunk.invalid() {
+                _ = write!(text, "{ESCAPE}{byte:02x}");
+            }
+        }
+        Self(text.into())
+    }
+
+    /// Returns it as it is on the wire.
+    pub fn to_bytes(&self) -> Cow<'_, [u8]> {
+        unescaped(self)
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }
+}
+
+/// It comes before a byte in hexadecimal. The word joiner cannot be seen, and tells it from a typed `\x`.
+const ESCAPE: &str = "\u{2060}\\x";
+
+fn has_escapes(text: &str) -> bool {
+    !text.is_ascii() && text.contains(ESCAPE)
+}
+
+pub(super) fn unescaped(text: &str) -> Cow<'_, [u8]> {
+    if !has_escapes(text) {
+        return text.as_bytes().into();
+    }
+    let mut pieces = text.split(ESCAPE);
+    let mut bytes = Vec::from(pieces.next().unwrap_or_default());
+    for piece in pieces {
+        match piece.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok()) {
+            Some(byte) => bytes.extend([&[byte], &piece.as_bytes()[2..]].concat()),
+            None => bytes.extend([ESCAPE, piece].concat().bytes()),
+        }
+    }
+    bytes.into()
 }
 
 /// A name is most often looked up by a clone of itself.
@@ -126,6 +178,15 @@ mod tests {
     fn the_limit_counts_bytes_not_characters() {
         assert!(Name::new(&"键".repeat(85)).is_ok());
         assert_eq!(Name::new(&"键".repeat(86)), Err(TooLong { bytes: 258 }));
+    }
+
+    #[test]
+    fn any_bytes_come_back_as_they_were() {
+        let looks_escaped = "\u{2060}\\xff\u{2060}\\x".as_bytes();
+        for bytes in [&b"a.\xff\x00\\xff\xe2\x81"[..], looks_escaped, &[0xff; 255], "键".as_bytes()] {
+            assert_eq!(Name::from_bytes(bytes).to_bytes(), bytes);
+        }
+        assert_eq!(Name::from_bytes(b"id-\xff").replace('\u{2060}', ""), "id-\\xff");
     }
 
     #[test]

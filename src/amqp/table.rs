@@ -94,6 +94,17 @@ impl Table {
         self.position(name).map(|index| &self.entries[index].1)
     }
 
+    /// Routing reads a message's headers like this: of a repeated name, the last counts.
+    pub fn last(&self, name: &str) -> Option<&Value> {
+        let candidates = if self.is_unsorted {
+            &self.entries
+        } else {
+            let from_first = &self.entries[self.position(name)?..];
+            &from_first[..from_first.iter().take_while(|(key, _)| key.as_str() == name).count()]
+        };
+        candidates.iter().rfind(|(key, _)| key.as_str() == name).map(|(_, value)| value)
+    }
+
     pub fn get_mut(&mut self, name: &str) -> Option<&mut Value> {
         self.position(name).map(|index| &mut self.entries[index].1)
     }

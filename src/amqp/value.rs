@@ -62,6 +62,10 @@ impl Value {
         Self::Text(text.into())
     }
 
+    pub fn long_string(bytes: &[u8]) -> Self {
+        str::from_utf8(bytes).map_or_else(|_| Self::NonUtf8Text(bytes.into()), Self::text)
+    }
+
     /// Makes an integer as clients do: 32 bits wide if it fits, and 64 otherwise.
     pub fn int(number: i64) -> Self {
         Self::Int(number.try_into().map_or(Integer::I64(number), Integer::I32))

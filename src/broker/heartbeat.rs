@@ -25,8 +25,9 @@ pub fn silence_allowed(heartbeat_seconds: u16) -> Option<RangeInclusive<Millis>>
     (interval > 0).then_some(2 * interval..=3 * interval)
 }
 
+/// Works out when a silence has lasted too long.
 #[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
-pub(super) struct Monitor {
+pub struct Monitor {
     seconds: u16,
     counted_from: Millis,
     last_heard: Option<Millis>,
@@ -37,7 +38,15 @@ impl Monitor {
         Self { seconds, counted_from: now, last_heard: None }
     }
 
-    fn deadline(&self) -> Option<Millis> {
+    pub fn hear(&mut self, now: Millis) {
+        self.last_heard = Some(now);
+    }
+
+    pub fn silent_for(&self, now: Millis) -> Millis {
+        now - self.last_heard.unwrap_or(now)
+    }
+
+    pub fn deadline(&self) -> Option<Millis> {
         let (heard, (least, most)) = (self.last_heard?, silence_allowed(self.seconds)?.into_inner());
         Some(heard + most - heard.saturating_sub(self.counted_from) % (most - least))
     }

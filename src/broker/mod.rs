@@ -39,7 +39,7 @@ use borsh::{BorshDeserialize, BorshSerialize};
 pub use access::{Permissions, TopicPermissions};
 pub use attempts::{died_in, earlier_attempts, first_way_into, returns_header};
 pub use binding::{Binding, Destination};
-pub use channel::{ChannelInfo, DIRECT_REPLY_TO};
+pub use channel::{ChannelInfo, DIRECT_REPLY_TO, MAX_BODY_BYTES};
 pub use connection::Trust;
 pub use ctl::{
     Command, Listing, Printout, Prompt, Query, Refusal, Subject, UnknownName, Usage, VhostMetadata,
@@ -51,7 +51,7 @@ pub use exchange::{
     MOST_DELAY, Share, USUAL_WEIGHT, Verdict, alternate_in, delayed_type, is_weight,
 };
 pub use fact::*;
-pub use heartbeat::{Pulse, silence_allowed};
+pub use heartbeat::{Monitor as HeartbeatMonitor, Pulse, silence_allowed};
 pub use limits::{MAX_CONNECTIONS, MAX_QUEUES, check_limits};
 pub use memory::{MOST_MEMORY, Memory};
 pub use pattern::{Pattern, PatternCache, PatternFault};
@@ -75,7 +75,9 @@ pub use routing::{Hop, Reach, Routing};
 pub use vhost::{is_reserved, made_up_queue_name, open_exchanges, tidy_address};
 
 use crate::{
-    amqp::{Address, Cancel, ChannelId, ConnectionId, Login, Millis, Name, Publish, Reply, Request},
+    amqp::{
+        Address, Cancel, ChannelId, ConnectionId, Login, Millis, Name, Publish, Reply, Request, WireFault,
+    },
     encoding,
     shared_map::{SharedMap, unshared},
 };
@@ -96,6 +98,14 @@ pub enum Input {
     Dropped(ConnectionId),
     /// What the connection shows of being alive. Methods alone do not count.
     Pulse(ConnectionId, Pulse),
+    /// Whoever reads a real socket has found a fault in what came on this channel.
+    WireFault(ChannelId, Box<WireFault>),
+    /// Whoever reads a real socket has given up on it, by a [`HeartbeatMonitor`] of its own.
+    FellSilent {
+        connection: ConnectionId,
+        seconds: u16,
+        silent_for: Millis,
+    },
     /// A copy from [`Output::Copy`] reaches its queue.
     Landed(Box<Transit>),
     Timer(Timer),
@@ -333,6 +343,10 @@ impl Broker {
                 Some(held_by) => self.land_held_letter(*transit, held_by),
                 None => _ = self.land_copy(*transit),
             },
+            Input::WireFault(channel, fault) => self.fail_on_wire(channel, fault),
+            Input::FellSilent { connection, seconds, silent_for } => {
+                self.close_connection(connection, Ending::MissedHeartbeats { seconds, silent_for })
+            }
             Input::Pulse(connection, pulse) => self.note_pulse(connection, pulse),
             Input::Timer(Timer::ChannelChecks(channel)) => self.check_oldest_delivery(channel),
             Input::Timer(Timer::DeliveriesOverdue(queue)) => self.take_back_overdue(queue),

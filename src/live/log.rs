@@ -7,7 +7,10 @@ use std::{collections::VecDeque, io};
 use borsh::BorshDeserialize;
 
 use crate::{
-    amqp::{ChannelId, Millis, wire::Transmission},
+    amqp::{
+        ChannelId, Millis,
+        wire::{Sender, decode_whole},
+    },
     encoding::{from_bytes, malformed, read, to_bytes},
     sim::{Action, RemoteInput},
 };
@@ -119,8 +122,8 @@ fn read_action(entry: &[u8]) -> io::Result<Action> {
     let action = match entry.split_first() {
         Some((&FRAMES, mut frames)) => {
             let channel = ChannelId::deserialize(&mut frames)?;
-            let said = Transmission::from_frames(frames);
-            said.map(|said| Action::Remote(RemoteInput::Says { channel, said, frames: frames.into() }))
+            let said = decode_whole(frames, Sender::Client).ok();
+            said.map(|(_, said)| Action::Remote(RemoteInput::Says { channel, said, frames: frames.into() }))
         }
         Some((&REMOTE, bytes)) => Some(Action::Remote(from_bytes(bytes)?)),
         Some((&JSON, bytes)) => str::from_utf8(bytes).ok().and_then(|json| serde_json::from_str(json).ok()),

@@ -40,6 +40,7 @@ pub mod patterns;
 pub mod picture;
 pub mod pipes;
 pub mod protocol;
+pub mod rejection;
 pub mod route;
 pub mod run;
 pub mod sandbox;

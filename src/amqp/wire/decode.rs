@@ -3,12 +3,11 @@
 use std::rc::Rc;
 
 use super::{
-    BASIC_CLASS, FRAME_END, FRAME_OVERHEAD, MAX_NESTING, Transmission, Tuning,
+    BASIC_CLASS, FRAME_END, FRAME_OVERHEAD, MAX_NESTING, PROTOCOL_HEADER, RawFrame, Transmission, Tuning,
     reader::{Read, Reader},
+    split_frames,
 };
 use crate::amqp::*;
-
-const PROTOCOL_HEADER: &[u8] = b"AMQP\0\0\x09\x01";
 
 /// The side that wrote the bytes. Some methods may come from either, and most from only one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,18 +48,20 @@ pub enum DecodeError {
     UnknownMethod { class_id: u16, method_id: u16 },
     #[error("class {0} has no content")]
     UnknownContentClass(u16),
-    #[error("the flags announce a property beyond the fourteen that a message has")]
-    UnknownProperty,
     #[error("the byte {0} marks no type of value")]
     UnknownValueType(u8),
-    #[error("a field runs past the end of its frame, table or array")]
+    #[error("a field runs past the end of its frame")]
     CutShort,
+    #[error("an entry runs past the end of its table or array")]
+    EntryCutShort,
     #[error("{0} bytes follow the frame's last field")]
     TrailingBytes(usize),
     #[error("a short string is not UTF-8")]
     NotUtf8,
     #[error("tables and arrays are nested more than {MAX_NESTING} deep")]
     NestedTooDeep,
+    #[error("the frames are not those of one method and its content")]
+    NotOneMethod,
 }
 
 /// Reads the frame or the protocol header that the bytes begin with, or returns `None` if more bytes are needed.
@@ -72,35 +73,79 @@ pub fn decode(bytes: &[u8], sender: Sender, frame_max: u32) -> Result<Option<Dec
         return Ok(Some(DecodedFrame { size: PROTOCOL_HEADER.len(), channel: 0, payload }));
     }
     // Nothing is shorter than an empty frame.
-    let Some(start) = bytes.get(..FRAME_OVERHEAD) else { return Ok(None) };
-    let (frame_type, channel, payload_size): (u8, u16, u32) =
-        Reader::read_all(&start[..7], |input| Ok((input.read()?, input.read()?, input.read()?)))?;
-    if !matches!(frame_type, 1..=3 | 8) {
-        return Err(DecodeError::UnknownFrameType(frame_type));
+    let Some(payload_size) = RawFrame::announced_size(bytes).filter(|_| bytes.len() >= FRAME_OVERHEAD) else {
+        return Ok(None);
+    };
+    if !matches!(bytes[0], 1..=3 | 8) {
+        return Err(DecodeError::UnknownFrameType(bytes[0]));
     }
     let size = u64::from(payload_size) + FRAME_OVERHEAD as u64;
     if size > frame_max.into() {
         return Err(DecodeError::FrameTooLarge { size, frame_max });
     }
-    let Some([payload @ .., end]) = bytes.get(7..size as usize) else { return Ok(None) };
-    if *end != FRAME_END {
-        return Err(DecodeError::BadFrameEnd(*end));
+    let Some(frame) = RawFrame::first(bytes) else { return Ok(None) };
+    if let Some(end) = frame.wrong_end() {
+        return Err(DecodeError::BadFrameEnd(end));
     }
-    let payload = match frame_type {
-        1 => Payload::Method(Reader::read_all(payload, |input| method(input, sender))?),
-        2 => Reader::read_all(payload, content_header)?,
-        3 => Payload::Body(payload),
-        _ => Reader::read_all(payload, |_| Ok(Payload::Heartbeat))?,
+    let payload = match frame.frame_type() {
+        1 => Payload::Method(decode_method(frame.payload(), sender)?),
+        2 => {
+            let (body_size, properties) = Reader::read_all(frame.payload(), content_header)?;
+            Payload::Header { body_size, properties: Box::new(properties) }
+        }
+        3 => Payload::Body(frame.payload()),
+        _ => Reader::read_all(frame.payload(), |_| Ok(Payload::Heartbeat))?,
     };
-    Ok(Some(DecodedFrame { size: size as usize, channel, payload }))
+    Ok(Some(DecodedFrame { size: size as usize, channel: frame.channel(), payload }))
 }
 
-fn content_header(input: &mut Reader) -> Result<Payload<'static>, DecodeError> {
-    match input.read()? {
-        BASIC_CLASS => {
-            let body_size = input.skip::<Reserved>()?.read()?;
-            Ok(Payload::Header { body_size, properties: Box::new(input.read()?) })
+/// Reads the payload of a method frame.
+pub fn decode_method(payload: &[u8], sender: Sender) -> Result<Transmission, DecodeError> {
+    Reader::read_all(payload, |input| method(input, sender))
+}
+
+/// Reads a table without its size, as a login with `AMQPLAIN` has it.
+pub fn decode_entries(bytes: &[u8]) -> Result<Table, DecodeError> {
+    Reader::read_all(&[&(bytes.len() as u32).to_be_bytes(), bytes].concat(), Reader::read)
+}
+
+/// Reads all the frames of one method, with those of its content, and returns it with its channel.
+pub fn decode_whole(frames: &[u8], sender: Sender) -> Result<(u16, Transmission), DecodeError> {
+    let first = RawFrame::first(frames).ok_or(DecodeError::NotOneMethod)?;
+    let mut said = decode_method(first.payload(), sender)?;
+    match &frames[first.bytes().len()..] {
+        content if said.content().is_some() => said.decode_content(content)?,
+        [] => {}
+        _ => return Err(DecodeError::NotOneMethod),
+    }
+    Ok((first.channel(), said))
+}
+
+impl Transmission {
+    /// Completes a method from the header frame and the body frames that followed it.
+    pub fn decode_content(&mut self, frames: &[u8]) -> Result<(), DecodeError> {
+        let header = RawFrame::first(frames).ok_or(DecodeError::NotOneMethod)?;
+        let (body_size, properties) = Reader::read_all(header.payload(), content_header)?;
+        let rest = &frames[header.bytes().len()..];
+        let body = match RawFrame::first(rest) {
+            Some(only) if only.bytes().len() == rest.len() => Body::from(only.payload()),
+            _ => {
+                let mut joined = Vec::with_capacity(rest.len());
+                split_frames(rest).for_each(|part| joined.extend_from_slice(part.payload()));
+                Body::from(&joined[..])
+            }
+        };
+        if body.len() as u64 != body_size {
+            return Err(DecodeError::NotOneMethod);
         }
+        self.set_content(properties, body);
+        Ok(())
+    }
+}
+
+fn content_header(input: &mut Reader) -> Result<(u64, Properties), DecodeError> {
+    match input.read()? {
+        BASIC_CLASS => Ok((input.skip::<Reserved>()?.read()?, input.read()?)),
         class_id => Err(DecodeError::UnknownContentClass(class_id)),
     }
 }
@@ -153,7 +198,7 @@ readable! {
 /// A method has only the message's exchange and key.
 impl Read for Rc<Message> {
     fn read(input: &mut Reader) -> Result<Self, DecodeError> {
-        Ok(Self::new(read!(input, Message { exchange routing_key ..Message::default() })))
+        Ok(Self::new(read!(input.take_any_bytes(), Message { exchange routing_key ..Message::default() })))
     }
 }
 
@@ -171,6 +216,10 @@ fn method(input: &mut Reader, sender: Sender) -> Result<Transmission, DecodeErro
         (Sender::Client, (10, 31)) => Transmission::TuneOk(input.read()?),
         (Sender::Client, (10, 51)) => Transmission::ConnectionCloseOk,
         (Sender::Client, (20, 41)) => Transmission::ChannelCloseOk,
+        (Sender::Client, (10, 70)) => read!(input, Transmission::UpdateSecret { secret reason }),
+        (Sender::Broker, (10, 71)) => Transmission::UpdateSecretOk,
+        (Sender::Client, (30, 10)) => read!(input, Transmission::AccessRequest { realm flags }),
+        (Sender::Broker, (30, 11)) => input.skip::<Reserved>().map(|_| Transmission::AccessRequestOk)?,
         (Sender::Client, _) => Transmission::Request(request(input, ids)?),
         (Sender::Broker, _) => Transmission::Reply(reply(input, ids)?),
     })
@@ -205,7 +254,7 @@ fn request(input: &mut Reader, ids: (u16, u16)) -> Result<Request, DecodeError> 
         (60, 20) => Request::Consume(input.skip::<Reserved>()?.read()?),
         (60, 30) => Request::Cancel(input.read()?),
         (60, 40) => {
-            input.skip::<Reserved>()?;
+            input.skip::<Reserved>()?.take_any_bytes();
             let publish =
                 read!(input, Publish { exchange routing_key mandatory immediate ..Publish::default() });
             Request::Publish(Box::new(publish))

@@ -17,8 +17,8 @@ pub struct Tuning {
 pub const FRAME_MAX: u32 = 131_072;
 /// The broker offers this interval, and most clients take it.
 pub const USUAL_HEARTBEAT: u16 = 60;
-const OFFERED: Tuning = Tuning { channel_max: 2047, frame_max: FRAME_MAX, heartbeat: USUAL_HEARTBEAT };
-const PASSWORD_PLACEHOLDER: &str = "made-up-password";
+pub const OFFERED: Tuning = Tuning { channel_max: 2047, frame_max: FRAME_MAX, heartbeat: USUAL_HEARTBEAT };
+pub const PASSWORD_PLACEHOLDER: &str = "made-up-password";
 const LOCALE: &str = "en_US";
 
 const SERVER_CAPABILITIES: &[&str] = &[
@@ -47,16 +47,33 @@ const CLIENT_CAPABILITIES: &[&str] = &[
     "publisher_confirms",
 ];
 
-/// Returns all that the two sides say before a broker of this release gives this answer to a login.
-pub fn handshake(release: &str, login: Login, connection_name: Name, answer: &Reply) -> Vec<Transmission> {
-    let start = Transmission::Start {
-        properties: peer_properties(
-            SERVER_CAPABILITIES,
-            &[SERVER_PROPERTIES, &[("version", release)]].concat(),
-        ),
+/// Libraries choose what to do by `product` and `version`, so those are RabbitMQ's. People read the rest.
+const LIVE_PROPERTIES: &[(&str, &str)] = &[
+    ("cluster_name", "amqp-lab"),
+    ("copyright", "The authors of AMQP Lab. MIT licence"),
+    (
+        "information",
+        "This is not RabbitMQ, but a simulator of it for learning and tests. It keeps nothing on disk.",
+    ),
+    ("platform", "AMQP Lab (simulator)"),
+    ("product", "RabbitMQ"),
+];
+
+/// Returns the `connection.start` that real programs get.
+pub fn start_of_live_server(release: &str) -> Transmission {
+    start(LIVE_PROPERTIES, release)
+}
+
+fn start(properties: &[(&'static str, &str)], release: &str) -> Transmission {
+    Transmission::Start {
+        properties: peer_properties(SERVER_CAPABILITIES, &[properties, &[("version", release)]].concat()),
         mechanisms: b"ANONYMOUS PLAIN AMQPLAIN"[..].into(),
         locales: LOCALE.as_bytes().into(),
-    };
+    }
+}
+
+/// Returns all that the two sides say before a broker of this release gives this answer to a login.
+pub fn handshake(release: &str, login: Login, connection_name: Name, answer: &Reply) -> Vec<Transmission> {
     let client_properties = [("connection_name", connection_name.as_str()), ("product", "AMQP Lab")];
     let start_ok = Transmission::StartOk {
         properties: peer_properties(CLIENT_CAPABILITIES, &client_properties),
@@ -64,9 +81,9 @@ pub fn handshake(release: &str, login: Login, connection_name: Name, answer: &Re
         response: format!("\0{}\0{PASSWORD_PLACEHOLDER}", login.user).as_bytes().into(),
         locale: LOCALE.into(),
     };
-    let mut said = vec![Transmission::ProtocolHeader, start, start_ok];
-    // The refusal of a password quotes no method, and comes at once.
-    if !matches!(answer, Reply::ConnectionClose(close) if close.class_id == 0) {
+    let mut said = vec![Transmission::ProtocolHeader, start(SERVER_PROPERTIES, release), start_ok];
+    // The refusal of a password comes at once.
+    if !matches!(answer, Reply::ConnectionClose(close) if close.refuses_login()) {
         let open = Request::ConnectionOpen(Login { virtual_host: login.virtual_host, ..Login::default() });
         let chosen = Tuning { heartbeat: login.heartbeat, ..OFFERED };
         said.extend([Transmission::Tune(OFFERED), Transmission::TuneOk(chosen), Transmission::Request(open)]);

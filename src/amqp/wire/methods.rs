@@ -27,6 +27,10 @@ pub(super) fn name_and_ids(transmission: &Transmission) -> (&'static str, (u16, 
         Transmission::StartOk { .. } => ("connection.start-ok", (10, 11)),
         Transmission::Tune(_) => ("connection.tune", (10, 30)),
         Transmission::TuneOk(_) => ("connection.tune-ok", (10, 31)),
+        Transmission::UpdateSecret { .. } => ("connection.update-secret", (10, 70)),
+        Transmission::UpdateSecretOk => ("connection.update-secret-ok", (10, 71)),
+        Transmission::AccessRequest { .. } => ("access.request", (30, 10)),
+        Transmission::AccessRequestOk => ("access.request-ok", (30, 11)),
         Transmission::ConnectionCloseOk => of(&Reply::ConnectionCloseOk),
         Transmission::ChannelCloseOk => of(&Reply::ChannelCloseOk),
     }
@@ -49,7 +53,12 @@ pub(super) fn write_arguments(transmission: &Transmission, out: &mut Writer) {
             out.longstr("response", response).shortstr("locale", locale)
         }
         Transmission::Tune(method) | Transmission::TuneOk(method) => tuning(out, method),
-        Transmission::ChannelCloseOk | Transmission::ConnectionCloseOk => out,
+        Transmission::UpdateSecret { secret, reason } => {
+            out.longstr("new_secret", secret).shortstr("reason", reason)
+        }
+        Transmission::AccessRequest { realm, flags } => out.shortstr("realm", realm).octet("flags", *flags),
+        Transmission::AccessRequestOk => out.short("ticket", 1),
+        Transmission::ChannelCloseOk | Transmission::ConnectionCloseOk | Transmission::UpdateSecretOk => out,
     };
 }
 

@@ -1,7 +1,11 @@
-//! Frames: writing methods as bytes, each run of them labelled with its field, and reading them back.
+//! Frames: writing methods as bytes, reading them back, and labelling each run of bytes with its field.
 
+mod capabilities;
 mod decode;
+mod encode;
+mod framing;
 mod handshake;
+mod labels;
 mod methods;
 mod reader;
 mod size;
@@ -10,32 +14,64 @@ mod writer;
 
 use std::rc::Rc;
 
-pub use decode::{DecodeError, DecodedFrame, Payload, Sender, decode};
-pub use handshake::{FRAME_MAX, Tuning, USUAL_HEARTBEAT, handshake};
+pub use capabilities::Capabilities;
+pub use decode::{
+    DecodeError, DecodedFrame, Payload, Sender, decode, decode_entries, decode_method, decode_whole,
+};
+pub use encode::{encode_body_frame, encode_entries};
+pub use framing::{RawFrame, split_frames};
+pub use handshake::{
+    FRAME_MAX, OFFERED, PASSWORD_PLACEHOLDER, Tuning, USUAL_HEARTBEAT, handshake, start_of_live_server,
+};
+pub use labels::{Field, Frame};
 pub use reader::MAX_NESTING;
-use writer::Writer;
 
 use super::{Body, MessageId, Name, Properties, Reply, Request, Table};
 
-const BASIC_CLASS: u16 = 60;
+pub const PROTOCOL_HEADER: &[u8] = b"AMQP\0\0\x09\x01";
+pub const HEARTBEAT: &[u8] = &[8, 0, 0, 0, 0, 0, 0, FRAME_END];
+/// It is the only class whose methods have content.
+pub const BASIC_CLASS: u16 = 60;
 const FRAME_END: u8 = 0xCE;
 /// A frame has its type, channel and size before its payload, and `frame_end` after it.
-const FRAME_OVERHEAD: usize = 8;
+pub const FRAME_OVERHEAD: usize = 8;
 const LONGEST_PAYLOAD: usize = FRAME_MAX as usize - FRAME_OVERHEAD;
 
 /// One thing that a side says: a method, with its content if it has any.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, derive_more::Debug, PartialEq)]
 pub enum Transmission {
     Request(Request),
     Reply(Reply),
     // The broker has no use for the rest, which only accompany a login or a close.
     ProtocolHeader,
-    Start { properties: Table, mechanisms: Rc<[u8]>, locales: Rc<[u8]> },
-    StartOk { properties: Table, mechanism: Name, response: Rc<[u8]>, locale: Name },
+    Start {
+        properties: Table,
+        mechanisms: Rc<[u8]>,
+        locales: Rc<[u8]>,
+    },
+    StartOk {
+        properties: Table,
+        mechanism: Name,
+        #[debug(skip)]
+        response: Rc<[u8]>,
+        locale: Name,
+    },
     Tune(Tuning),
     TuneOk(Tuning),
     ChannelCloseOk,
     ConnectionCloseOk,
+    // RabbitMQ agrees to these two, and they change nothing.
+    UpdateSecret {
+        #[debug(skip)]
+        secret: Rc<[u8]>,
+        reason: Name,
+    },
+    UpdateSecretOk,
+    AccessRequest {
+        realm: Name,
+        flags: u8,
+    },
+    AccessRequestOk,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,49 +83,18 @@ pub enum FrameKind {
     Body = 3,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Frame {
-    pub kind: FrameKind,
-    pub fields: Vec<Field>,
-}
-
-/// A run of bytes.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Field {
-    pub name: String,
-    /// This is the specification's name for the field's type.
-    pub kind: &'static str,
-    /// The field is inside this many tables and arrays.
-    pub depth: usize,
-    pub bytes: Vec<u8>,
-    /// This many of the bytes come before the value: a length, and in a table the name and the type.
-    pub lead: usize,
-    /// It is empty for a table or an array, whose entries follow as fields of their own.
-    pub value: String,
-}
-
 /// The message that follows a method.
 #[derive(Clone, Copy, Debug)]
 pub struct Content<'a> {
     pub id: MessageId,
     properties: &'a Properties,
-    body: &'a [u8],
+    pub body: &'a Body,
 }
 
-impl Frame {
-    pub fn bytes(&self) -> impl Iterator<Item = u8> {
-        self.fields.iter().flat_map(|field| field.bytes.iter().copied())
-    }
-
-    pub fn size(&self) -> usize {
-        self.fields.iter().map(|field| field.bytes.len()).sum()
-    }
-
-    fn new(kind: FrameKind, channel: u16, payload: Writer) -> Self {
-        let mut frame = Writer::default();
-        frame.octet("type", kind as u8).short("channel", channel).long("size", payload.size() as u32);
-        frame.append(payload).octet("frame_end", FRAME_END);
-        Self { kind, fields: frame.finish() }
+impl Content<'_> {
+    /// Counts the bytes of the properties and the body.
+    pub fn size(self) -> usize {
+        self.properties.wire_size() + self.body.len()
     }
 }
 
@@ -99,8 +104,20 @@ impl Transmission {
         methods::name_and_ids(self).0
     }
 
+    /// Returns the class and method numbers.
+    pub fn ids(&self) -> (u16, u16) {
+        methods::name_and_ids(self).1
+    }
+
     pub fn is_from_client(&self) -> bool {
-        !matches!(self, Self::Reply(_) | Self::Start { .. } | Self::Tune(_))
+        !matches!(
+            self,
+            Self::Reply(_)
+                | Self::Start { .. }
+                | Self::Tune(_)
+                | Self::UpdateSecretOk
+                | Self::AccessRequestOk
+        )
     }
 
     pub fn content(&self) -> Option<Content<'_>> {
@@ -147,11 +164,13 @@ impl Transmission {
         }
     }
 
-    /// Returns the method's own fields, without the frame around them.
-    pub fn arguments(&self) -> Vec<Field> {
-        let mut arguments = Writer::default();
-        methods::write_arguments(self, &mut arguments);
-        arguments.finish()
+    /// Returns the answer to a method that needs no broker, as it is always the same.
+    pub fn standing_answer(&self) -> Option<Self> {
+        match self {
+            Self::UpdateSecret { .. } => Some(Self::UpdateSecretOk),
+            Self::AccessRequest { .. } => Some(Self::AccessRequestOk),
+            _ => None,
+        }
     }
 
     /// Returns the kinds of [`Transmission::frames`], without the work of writing them.
@@ -159,41 +178,10 @@ impl Transmission {
         let first =
             if matches!(self, Self::ProtocolHeader) { FrameKind::ProtocolHeader } else { FrameKind::Method };
         let rest = self.content().into_iter().flat_map(|content| {
-            [FrameKind::Header].into_iter().chain(content.parts().map(|_| FrameKind::Body))
+            [FrameKind::Header]
+                .into_iter()
+                .chain(content.body.chunks(LONGEST_PAYLOAD).map(|_| FrameKind::Body))
         });
         [first].into_iter().chain(rest).collect()
-    }
-
-    pub fn frames(&self, channel: u16) -> Vec<Frame> {
-        if matches!(self, Self::ProtocolHeader) {
-            return vec![Frame { kind: FrameKind::ProtocolHeader, fields: self.arguments() }];
-        }
-        let (_, (class_id, method_id)) = methods::name_and_ids(self);
-        let mut method = Writer::default();
-        methods::write_arguments(self, method.short("class_id", class_id).short("method_id", method_id));
-        let mut frames = vec![Frame::new(FrameKind::Method, channel, method)];
-        if let Some(content) = self.content() {
-            frames.push(Frame::new(FrameKind::Header, channel, content.header()));
-            frames.extend(content.parts().map(|part| {
-                let mut body = Writer::default();
-                body.octets("payload", part);
-                Frame::new(FrameKind::Body, channel, body)
-            }));
-        }
-        frames
-    }
-}
-
-impl<'a> Content<'a> {
-    /// An empty body has no frame.
-    fn parts(self) -> impl Iterator<Item = &'a [u8]> {
-        self.body.chunks(LONGEST_PAYLOAD)
-    }
-
-    fn header(self) -> Writer {
-        let mut header = Writer::default();
-        header.short("class_id", BASIC_CLASS).short("weight", 0);
-        header.longlong("body_size", self.body.len() as u64).properties(self.properties);
-        header
     }
 }

@@ -13,6 +13,8 @@ pub(super) struct Reader<'a> {
     /// Neighbouring flags share an octet. This is that octet, and how many of its bits have been read.
     flags: Option<(u8, u8)>,
     depth: usize,
+    /// RabbitMQ wants UTF-8 of a method's short strings, but not of a message's or of the names in a table.
+    takes_any_bytes: bool,
 }
 
 /// A type that a field can have.
@@ -26,7 +28,7 @@ impl<'a> Reader<'a> {
         bytes: &'a [u8],
         read: impl FnOnce(&mut Self) -> Result<T, DecodeError>,
     ) -> Result<T, DecodeError> {
-        let mut input = Self { rest: bytes, flags: None, depth: 0 };
+        let mut input = Self { rest: bytes, flags: None, depth: 0, takes_any_bytes: false };
         let value = read(&mut input)?;
         if input.rest.is_empty() { Ok(value) } else { Err(DecodeError::TrailingBytes(input.rest.len())) }
     }
@@ -40,9 +42,16 @@ impl<'a> Reader<'a> {
         self.read::<T>().map(|_| self)
     }
 
+    /// The short strings that follow need not be UTF-8.
+    pub fn take_any_bytes(&mut self) -> &mut Self {
+        self.takes_any_bytes = true;
+        self
+    }
+
     fn take(&mut self, count: usize) -> Result<&'a [u8], DecodeError> {
         self.flags = None;
-        self.rest.split_off(..count).ok_or(DecodeError::CutShort)
+        let error = if self.depth == 0 { DecodeError::CutShort } else { DecodeError::EntryCutShort };
+        self.rest.split_off(..count).ok_or(error)
     }
 
     fn long_string(&mut self) -> Result<&'a [u8], DecodeError> {
@@ -55,7 +64,8 @@ impl<'a> Reader<'a> {
         if self.depth == MAX_NESTING {
             return Err(DecodeError::NestedTooDeep);
         }
-        let mut inside = Self { rest: self.long_string()?, flags: None, depth: self.depth + 1 };
+        let mut inside =
+            Self { rest: self.long_string()?, flags: None, depth: self.depth + 1, takes_any_bytes: true };
         let mut items = Vec::new();
         while !inside.rest.is_empty() {
             items.push(item(&mut inside)?);
@@ -99,7 +109,9 @@ impl Read for bool {
 impl Read for Name {
     fn read(input: &mut Reader) -> Result<Self, DecodeError> {
         let length = input.read::<u8>()?;
-        str::from_utf8(input.take(length.into())?).map(Self::clipped).map_err(|_| DecodeError::NotUtf8)
+        let bytes = input.take(length.into())?;
+        let is_fit = input.takes_any_bytes || str::from_utf8(bytes).is_ok();
+        if is_fit { Ok(Self::from_bytes(bytes)) } else { Err(DecodeError::NotUtf8) }
     }
 }
 
@@ -131,10 +143,7 @@ impl Read for Value {
             b'f' => Self::Float(input.read()?),
             b'd' => Self::Double(input.read()?),
             b'D' => Self::Decimal { scale: input.read()?, digits: input.read()? },
-            b'S' => {
-                let bytes = input.long_string()?;
-                str::from_utf8(bytes).map_or_else(|_| Self::NonUtf8Text(bytes.into()), Self::text)
-            }
+            b'S' => Self::long_string(input.long_string()?),
             b'x' => Self::Bytes(input.read()?),
             b'T' => Self::Timestamp(input.read()?),
             b'A' => Self::Array(input.items(Reader::read)?),
@@ -146,10 +155,8 @@ impl Read for Value {
 
 impl Read for Properties {
     fn read(input: &mut Reader) -> Result<Self, DecodeError> {
-        let flags = input.read::<u16>()?;
-        if flags & 0b11 != 0 {
-            return Err(DecodeError::UnknownProperty);
-        }
+        // Like RabbitMQ, it overlooks the two flags that stand for no property.
+        let flags = input.take_any_bytes().read::<u16>()?;
         let mut set = (0..16).rev().map(|bit| flags >> bit & 1 == 1);
         macro_rules! read_those_set {
             ($($field:ident)*) => {

@@ -20,7 +20,7 @@ impl Properties {
             &self.app_id,
             &self.cluster_id,
         ];
-        2 + texts.into_iter().flatten().map(|text| 1 + text.len()).sum::<usize>()
+        2 + texts.into_iter().flatten().map(|text| 1 + text.to_bytes().len()).sum::<usize>()
             + self.headers.as_ref().map_or(0, table_size)
             + self.delivery_mode.map_or(0, |_| 1)
             + self.priority.map_or(0, |_| 1)
@@ -29,7 +29,7 @@ impl Properties {
 }
 
 fn table_size(table: &Table) -> usize {
-    LENGTH + table.iter().map(|(key, value)| 1 + key.len() + value_size(value)).sum::<usize>()
+    LENGTH + table.iter().map(|(key, value)| 1 + key.to_bytes().len() + value_size(value)).sum::<usize>()
 }
 
 /// Counts the letter for its type too.
@@ -51,7 +51,7 @@ fn value_size(value: &Value) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::amqp::wire::Writer;
+    use crate::amqp::wire::writer::Writer;
 
     #[test]
     fn the_size_is_that_of_the_bytes_which_are_written() {
@@ -74,7 +74,7 @@ mod tests {
         for properties in [Properties::default(), full] {
             let mut writer = Writer::default();
             writer.properties(&properties);
-            assert_eq!(properties.wire_size(), writer.size());
+            assert_eq!(properties.wire_size(), writer.bytes.len());
         }
     }
 }

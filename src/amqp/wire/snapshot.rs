@@ -4,43 +4,23 @@ use std::io::{Read, Result, Write};
 
 use borsh::{BorshDeserialize, BorshSerialize};
 
-use super::{Payload, Sender, Transmission, decode};
+use super::{FRAME_MAX, Sender, Transmission, decode_whole};
 use crate::{
     amqp::{MessageId, Request},
     encoding::{malformed, read},
 };
 
-impl Transmission {
-    /// Reads all the frames of one method that a client has sent.
-    pub fn from_frames(mut frames: &[u8]) -> Option<Self> {
-        let (mut said, mut content, mut body) = (None, None, Vec::new());
-        while !frames.is_empty() {
-            let frame = decode(frames, Sender::Client, u32::MAX).ok()??;
-            frames = &frames[frame.size..];
-            match frame.payload {
-                Payload::Method(method) => said = Some(method),
-                Payload::Header { properties, .. } => content = Some(properties),
-                Payload::Body(part) => body.extend_from_slice(part),
-                Payload::Heartbeat => {}
-            }
-        }
-        let mut said = said?;
-        if let Some(properties) = content {
-            said.set_content(*properties, body[..].into());
-        }
-        Some(said)
-    }
-}
-
 impl BorshSerialize for Transmission {
     fn serialize<W: Write>(&self, writer: &mut W) -> Result<()> {
-        self.frames(1).iter().flat_map(|frame| frame.bytes()).collect::<Vec<_>>().serialize(writer)
+        let mut frames = Vec::new();
+        self.encode(1, FRAME_MAX, &mut frames);
+        frames.serialize(writer)
     }
 }
 
 impl BorshDeserialize for Transmission {
     fn deserialize_reader<R: Read>(reader: &mut R) -> Result<Self> {
-        Self::from_frames(&read::<Vec<u8>>(reader)?).ok_or_else(malformed)
+        decode_whole(&read::<Vec<u8>>(reader)?, Sender::Client).map(|(_, said)| said).map_err(|_| malformed())
     }
 }
 

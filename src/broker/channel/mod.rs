@@ -13,13 +13,14 @@ use borsh::{BorshDeserialize, BorshSerialize};
 
 use super::{Broker, Ending, Fact, QueueId, TransactionStep, access::GrantCache, queue::GateMoment};
 use crate::{
-    amqp::{Address, ChannelId, Fault, Flow, Name, Reply, Request},
+    amqp::{Address, ChannelId, Fault, Flow, Name, Reply, Request, WireFault},
     encoding,
     shared_map::SharedMap,
 };
 use consume::SharedLimit;
 pub use direct_reply::DIRECT_REPLY_TO;
 use direct_reply::ReplyConsumer;
+pub use publish::MAX_BODY_BYTES;
 use publish::{Landing, Routed};
 pub(super) use settle::{Disposition, Settlement, Unacked};
 use timeout::Checks;
@@ -127,6 +128,16 @@ impl Broker {
             Ok(Some(reply)) => self.send(channel, reply),
             Ok(None) => {}
             Err(fault) => self.fail(channel, method, ids, fault),
+        }
+    }
+
+    pub(super) fn fail_on_wire(&mut self, channel: ChannelId, fault: Box<WireFault>) {
+        let (ids, is_silent) = (fault.ids, fault.is_silent);
+        let (method, fault) = (Request::name_of(ids).unwrap_or("frame"), Fault::Wire(fault));
+        if is_silent {
+            self.close_connection(channel.connection, Ending::Failed { method, fault: Box::new(fault) });
+        } else if fault.closes_connection() || self.is_open(channel) {
+            self.fail(channel, method, ids, fault);
         }
     }
 

@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// RabbitMQ's default `max_message_size`.
-const MAX_BODY_BYTES: usize = 16 * 1024 * 1024;
+pub const MAX_BODY_BYTES: usize = 16 * 1024 * 1024;
 
 /// A publish that has been checked and routed.
 #[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]

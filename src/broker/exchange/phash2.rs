@@ -48,7 +48,7 @@ impl TermHash {
     }
 
     pub fn keys(self, keys: &[Name]) -> Self {
-        keys.iter().fold(self, |hash, key| hash.binary(key.as_bytes())).end_of_list()
+        keys.iter().fold(self, |hash, key| hash.binary(&key.to_bytes())).end_of_list()
     }
 
     /// Feeds a value without its type.

@@ -17,7 +17,7 @@ use super::{Event, Problem, Scenario, Simulation, Step, administration::password
 use crate::{
     amqp::{
         Ack, Body, ChannelId, ConnectionId, Login, MessageId, Millis, Nack, Name, Reject, Reply, Request,
-        wire::Transmission,
+        WireFault, wire::Transmission,
     },
     broker::Input,
 };
@@ -29,6 +29,10 @@ pub enum RemoteInput {
     Connects(Rc<Introduction>),
     /// It has sent a whole method. `frames` are the bytes as they came, with those of its content.
     Says { channel: ChannelId, said: Transmission, frames: Body },
+    /// It has broken the protocol, so the broker closes the channel or the connection.
+    Breaks(ChannelId, Box<WireFault>),
+    /// It has missed its heartbeats, so the broker drops the connection.
+    FallsSilent { connection: ConnectionId, silent_for: Millis },
     /// Its socket has closed, for whatever reason. Nothing follows on this connection.
     HangsUp(ConnectionId),
 }
@@ -102,6 +106,12 @@ impl Simulation {
                 self.remote.on_mut(channel.connection).into_iter().for_each(|it| it.tuning = Some(tuning))
             }
             RemoteInput::Says { .. } => {}
+            RemoteInput::Breaks(channel, fault) => self.network.give(Input::WireFault(channel, fault)),
+            RemoteInput::FallsSilent { connection, silent_for } => {
+                let tuning = self.remote.on_mut(connection).and_then(|client| client.tuning);
+                let seconds = tuning.map_or(0, |tuning| tuning.heartbeat);
+                self.network.give(Input::FellSilent { connection, seconds, silent_for });
+            }
             RemoteInput::HangsUp(connection) => {
                 self.network.give(Input::Dropped(connection));
                 self.remote.leave(connection, self.now(), &mut self.registry);

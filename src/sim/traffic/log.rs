@@ -127,7 +127,7 @@ impl Log {
             TapEvent::Call(Input::Dropped(connection)) => {
                 self.note_closed_connection(*connection, network, now)
             }
-            TapEvent::Call(Input::Urgent(..) | Input::Pulse(..) | Input::Landed(_) | Input::Timer(_)) => {}
+            TapEvent::Call(_) => {}
             TapEvent::Answer(channel, reply) => self.answer(channel, reply, network, now),
         }
     }

@@ -191,6 +191,7 @@ pub fn advice(fault: &Fault) -> Phrase {
         Fault::MessageTooLarge { .. } => too_large(),
         Fault::ConsumeReplyAddress(_) | Fault::GetReplyAddress(_) => reply_address(),
         Fault::Internal => internal_error(),
+        Fault::Wire(fault) => super::wire::cause_advice(fault.cause),
         Fault::ChannelNotOpen | Fault::ChannelAlreadyOpen => channel_state(),
         Fault::NotFound(_) => not_found(),
         Fault::NoPreviousQueue => no_previous_queue(),

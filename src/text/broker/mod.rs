@@ -10,6 +10,7 @@ mod session;
 mod streams;
 mod timeouts;
 mod topology;
+pub mod wire;
 
 pub use control::refusal;
 pub use faults::{advice, need_not_declare};

@@ -18,7 +18,7 @@ catalogue! {
         "The broker closes the connection of {client} over {method}: {error}.",
         "Broker 因{method}关闭了{client}的连接：{error}。"
     }
-    forced(client, error) { "The broker closes the connection of {client}: {error}.", "Broker 关闭了{client}的连接：{error}。" }
+    pub forced(client, error) { "The broker closes the connection of {client}: {error}.", "Broker 关闭了{client}的连接：{error}。" }
     pub channel_opened(client, number) { "{client} opens channel {number}.", "{client}打开信道{number}。" }
     channel_ended(client, number) { "{client} closes channel {number}.", "{client}关闭信道{number}。" }
     channel_failed(client, number, method, error) {
@@ -106,9 +106,10 @@ pub fn connection_closed(client: &Name, ending: &Ending) -> Phrase {
         Ending::MissedHeartbeats { seconds, silent_for } => {
             timeouts::missed_heartbeats(client, *seconds, *silent_for)
         }
-        Ending::Failed { method, fault } => {
-            connection_failed(client, Arg::code(method), error(fault)).then(advice(fault))
-        }
+        Ending::Failed { method, fault } => match &**fault {
+            Fault::Wire(found) => super::wire::connection_closed(client, fault, found),
+            _ => connection_failed(client, Arg::code(method), error(fault)).then(advice(fault)),
+        },
     }
 }
 

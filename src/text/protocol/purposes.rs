@@ -50,6 +50,11 @@ catalogue! {
     confirmed() { "A publisher confirm. The tag counts the channel's publishes.", "发布确认。标签是这个信道上发布的序号。" }
     not_confirmed() { "The broker could not take this publish. The tag counts the channel's publishes.", "Broker 未能接收这次发布。标签是这个信道上发布的序号。" }
     done(method) { "The answer to {method}: it is done.", "对{method}的答复：已完成。" }
+    update_secret() {
+        "The client hands over a new token before the old one runs out. The one shown here is made up.",
+        "客户端在旧令牌过期之前提交新令牌。这里显示的是虚构的。"
+    }
+    access_request() { "This is left over from AMQP 0-8. RabbitMQ always agrees.", "这是 AMQP 0-8 遗留的方法，RabbitMQ 总是同意。" }
     content() {
         "Its properties follow in a header frame, and its body in as many frames as `frame_max` makes necessary.",
         "消息的属性随后放在内容头帧里，消息体则按`frame_max`分成所需数量的帧。"
@@ -63,6 +68,8 @@ pub fn purpose(said: &Transmission) -> Phrase {
         Transmission::StartOk { .. } => start_ok(),
         Transmission::Tune(_) => tune(),
         Transmission::TuneOk(_) => tune_ok(),
+        Transmission::UpdateSecret { .. } => update_secret(),
+        Transmission::AccessRequest { .. } => access_request(),
         Transmission::Request(request) => of_request(request),
         Transmission::Reply(Reply::ConnectionClose(_)) => close_connection(),
         Transmission::Reply(Reply::ConnectionBlocked { .. }) => blocked(),
@@ -74,9 +81,11 @@ pub fn purpose(said: &Transmission) -> Phrase {
         Transmission::Reply(Reply::GetEmpty) => empty(),
         Transmission::Reply(Reply::Ack(_)) => confirmed(),
         Transmission::Reply(Reply::Nack(_)) => not_confirmed(),
-        Transmission::Reply(_) | Transmission::ChannelCloseOk | Transmission::ConnectionCloseOk => {
-            done(Arg::code(said.name().trim_end_matches("-ok")))
-        }
+        Transmission::Reply(_)
+        | Transmission::ChannelCloseOk
+        | Transmission::ConnectionCloseOk
+        | Transmission::UpdateSecretOk
+        | Transmission::AccessRequestOk => done(Arg::code(said.name().trim_end_matches("-ok"))),
     };
     purpose.then(said.content().map(|_| content()))
 }
