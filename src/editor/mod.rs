@@ -9,6 +9,7 @@ pub mod inspector;
 mod journey;
 pub mod lab;
 pub mod lesson_session;
+pub mod live;
 mod pace;
 mod playback;
 mod publish_form;

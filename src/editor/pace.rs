@@ -15,6 +15,8 @@ const WAIT_PER_STEP: f64 = 0.2;
 pub struct FrameTime {
     /// The real time since the one before, in milliseconds.
     pub elapsed: f64,
+    /// The time of day, in milliseconds. Only a live run needs it.
+    pub now: f64,
     /// Whether it has used up its time. The run then falls behind, rather than the page.
     pub is_overdue: Box<dyn Fn() -> bool>,
     /// How many milliseconds it takes to read a step's sentence, as the page words it.
@@ -24,7 +26,7 @@ pub struct FrameTime {
 /// One that has all the time that it needs, and no reader.
 impl From<f64> for FrameTime {
     fn from(elapsed: f64) -> Self {
-        Self { elapsed, is_overdue: Box::new(|| false), reading_time: Box::new(|_| 0.0) }
+        Self { elapsed, now: 0.0, is_overdue: Box::new(|| false), reading_time: Box::new(|_| 0.0) }
     }
 }
 

@@ -4,13 +4,15 @@ use std::rc::Rc;
 
 use super::input::{self, BadInput};
 use crate::{
-    amqp::{Name, Properties},
+    amqp::{Address, Name, Properties},
     sim::{Draft, ProducerSpec, PublishForm, Scenario},
 };
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct PublishFormState {
     pub producer: Name,
+    /// A live run has no producer of the user's, so the message goes straight to an exchange.
+    pub(super) exchange: Option<Address>,
     /// As typed, so perhaps too long.
     pub key: String,
     pub body: Rc<str>,
@@ -99,6 +101,10 @@ impl PublishFormState {
         }
         self.producer = producer.name.clone();
         self.seen = Some((place, sample));
+    }
+
+    pub fn exchange(&self) -> Address {
+        self.exchange.clone().unwrap_or_else(|| Address::in_default_vhost(Name::default()))
     }
 
     pub fn draft(&self) -> Result<Draft, BadInput> {

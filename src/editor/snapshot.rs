@@ -73,6 +73,7 @@ impl Workbench {
         let sent_into = || tried.as_ref().unwrap_or_else(|| self.with_later_edits());
         let preview =
             draft.and_then(|draft| sent_into().preview(&self.publish_form().producer, draft)).map(Rc::new);
+        let preview = preview.or_else(|| self.live_preview().filter(|_| self.may_preview()));
 
         let watching = !self.looking_ahead && tried.is_none();
         let known = if self.may_preview() { &steps } else { past };
@@ -83,6 +84,7 @@ impl Workbench {
             Some(LatestMessage::Sent(client, message)) => {
                 Explanation::preview(simulation.preview_message(client, message).map(Rc::new))
             }
+            None if watching && self.is_live() => None,
             None => Explanation::preview(preview.clone()),
         };
         let explanation = explanation.filter(|it| self.may_preview() || !it.is_preview);

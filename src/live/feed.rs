@@ -222,7 +222,7 @@ impl Feed {
             let hello = Packet::Hello { build: BUILD.into(), amqp_address: self.amqp_address.clone() };
             return Some(to_bytes(&hello));
         }
-        let packet = page.next_packet(&self.log, simulation)?;
+        let packet = page.next_packet(now, &self.log, simulation)?;
         page.is_asking = false;
         self.trim_log();
         Some(to_bytes(&packet))
@@ -270,7 +270,7 @@ impl Feed {
 }
 
 impl Page {
-    fn next_packet(&mut self, log: &Log, simulation: &Simulation) -> Option<Packet> {
+    fn next_packet(&mut self, sent_at: Millis, log: &Log, simulation: &Simulation) -> Option<Packet> {
         match &mut self.stage {
             Stage::TurnedAway => {
                 self.stage = Stage::Finished;
@@ -286,7 +286,7 @@ impl Page {
                 if is_last {
                     self.stage = Stage::Follows(snapshot.bookmark);
                 }
-                Some(Packet::Snapshot { is_first, is_last, bytes })
+                Some(Packet::Snapshot { sent_at, is_first, is_last, bytes })
             }
             Stage::Follows(bookmark) if bookmark.position >= log.start() => {
                 let bytes = log.bytes_from(bookmark.position, BATCH_BYTES).to_vec();
@@ -295,10 +295,10 @@ impl Page {
                 }
                 bookmark.position += bytes.len() as u64;
                 if bookmark.position < log.end() {
-                    return Some(Packet::Log { now: 0, bytes });
+                    return Some(Packet::Log { sent_at, now: None, bytes });
                 }
                 bookmark.steps = simulation.steps();
-                Some(Packet::Log { now: simulation.now(), bytes })
+                Some(Packet::Log { sent_at, now: Some(simulation.now()), bytes })
             }
             Stage::Follows(_) | Stage::Behind => Some(Packet::Behind),
         }

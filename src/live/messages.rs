@@ -87,13 +87,15 @@ pub(super) enum Packet {
         amqp_address: String,
     },
     Snapshot {
+        sent_at: Millis,
         is_first: bool,
         is_last: bool,
         bytes: Vec<u8>,
     },
-    /// `now` is 0 unless the bytes reach the end of the log.
+    /// It has a `now` only if the bytes reach the end of the log.
     Log {
-        now: Millis,
+        sent_at: Millis,
+        now: Option<Millis>,
         bytes: Vec<u8>,
     },
     Behind,
@@ -105,13 +107,26 @@ pub(super) enum Packet {
 pub struct Decoder {
     /// This is the beginning of a snapshot, or of an entry of the log.
     unfinished: Vec<u8>,
+    server_time: Millis,
+    has_more: bool,
 }
 
 impl Decoder {
+    /// Returns the server's time when it sent the last snapshot or piece of the log, which may be of long before.
+    pub fn server_time(&self) -> Millis {
+        self.server_time
+    }
+
+    /// Tells whether the last piece of the log stopped short of its end.
+    pub fn has_more(&self) -> bool {
+        self.has_more
+    }
+
     pub fn decode(&mut self, message: &[u8]) -> Result<FromServer, BadMessage> {
         Ok(match from_bytes(message)? {
             Packet::Hello { build, amqp_address } => FromServer::Hello { build, amqp_address },
-            Packet::Snapshot { is_first, is_last, bytes } => {
+            Packet::Snapshot { sent_at, is_first, is_last, bytes } => {
+                self.server_time = sent_at;
                 if is_first {
                     self.unfinished.clear();
                 }
@@ -121,7 +136,9 @@ impl Decoder {
                 }
                 FromServer::Snapshot(Box::new(from_bytes(&mem::take(&mut self.unfinished))?))
             }
-            Packet::Log { now, bytes } => {
+            Packet::Log { sent_at, now, bytes } => {
+                (self.server_time, self.has_more) = (sent_at, now.is_none());
+                let now = now.unwrap_or(0);
                 self.unfinished.extend_from_slice(&bytes);
                 let entries = log::take_entries(&mut self.unfinished)?;
                 FromServer::Log { now: entries.last().map_or(now, |(time, _)| now.max(*time)), entries }

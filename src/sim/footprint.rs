@@ -50,7 +50,7 @@ impl Pending {
 }
 
 impl Action {
-    pub(super) fn bytes(&self) -> usize {
+    pub fn bytes(&self) -> usize {
         let draft = |it: &Draft| footprint(&it.properties, &it.body);
         size_of::<Self>()
             + match self {

@@ -58,6 +58,8 @@ pub struct Network {
     last_arrival: Millis,
     #[borsh(skip)]
     travelling: usize,
+    /// What set out before this travelled together with the last thing to arrive. The rest is one leg later.
+    next_leg: Ticket,
     /// The weight of the methods that are travelling.
     #[borsh(skip)]
     carried: usize,
@@ -132,6 +134,10 @@ impl Network {
 
     pub(super) fn flights_with_tickets(&self) -> impl Iterator<Item = (Ticket, Flight<'_>)> {
         self.agenda.iter()
+    }
+
+    pub(super) fn next_leg(&self) -> Ticket {
+        self.next_leg
     }
 
     pub(super) fn set_tap(&mut self, tap: Rc<dyn Tap>) {
@@ -317,7 +323,12 @@ impl Network {
         match &what {
             Pending::Timer(timer) => self.set_timer(TimerId::Timer(*timer), None),
             Pending::ClientTimer(timer) => self.set_timer(TimerId::ClientTimer(*timer), None),
-            Pending::ToBroker(..) | Pending::ToQueue(_) | Pending::ToClient(..) => self.travelling -= 1,
+            Pending::ToBroker(..) | Pending::ToQueue(_) | Pending::ToClient(..) => {
+                self.travelling -= 1;
+                if ticket >= self.next_leg {
+                    self.next_leg = self.agenda.next_ticket(self.now);
+                }
+            }
         }
         let input = match what {
             Pending::ToClient(channel, reply) => {

@@ -10,6 +10,7 @@ use std::{borrow::Cow, collections::VecDeque, ops::RangeInclusive, rc::Rc};
 use actions::Actions;
 pub use actions::LONGEST_RETOLD;
 use checkpoints::{CLOSEST, Checkpoints};
+pub use live::{Head, NextStep};
 use reader::Lineage;
 pub use reader::{Reader, TimelineVersion};
 use serde::{Deserialize, Serialize};

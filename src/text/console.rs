@@ -168,6 +168,9 @@ pub fn failure(failure: &Failure) -> Phrase {
         Failure::AfterLaterEdits(cause) => {
             super::page::change_follows_later_edits().then(self::failure(cause))
         }
+        Failure::NoServer => super::live::not_sent(),
+        Failure::PresentUnknown => super::live::present_unknown(),
+        Failure::OnlyTheServerKnows => super::live::only_the_server_knows(),
         Failure::DefaultVhost => default_vhost(),
     }
 }

@@ -29,6 +29,7 @@ pub mod keys;
 pub mod lab;
 pub mod lettering;
 pub mod lint;
+pub mod live;
 pub mod moving;
 pub mod node_card;
 pub mod node_settings;

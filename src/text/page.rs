@@ -1,6 +1,6 @@
 //! The page's frame, its transport and its event list.
 
-use super::{Phrase, scenario::problem};
+use super::{Phrase, live, scenario::problem};
 use crate::editor::Notice;
 
 catalogue! {
@@ -107,6 +107,10 @@ pub fn notice(notice: &Notice) -> Phrase {
         Notice::Held => held(),
         Notice::NoMoreToWatch => no_more_to_watch(),
         Notice::NobodyToSend => nobody_to_send(),
+        Notice::OnlyRewound => live::only_rewound(),
+        Notice::SkippedAhead => live::skipped_ahead(),
+        Notice::NewBroker => live::new_broker(),
+        Notice::NoServer => live::not_sent(),
         Notice::Refused(why) => not_done(problem(why)),
     }
 }

@@ -15,7 +15,7 @@ use super::{
     course::{CourseScreen, LoadedLessons},
     front_door, header, keys,
     lab::LabScreen,
-    modes, preferences,
+    live, modes, preferences,
     sandbox::{Embedded, SandboxScreen},
     workbench::{Shared, WorkbenchScreen, shortcuts},
 };
@@ -23,7 +23,7 @@ use crate::{
     editor::{Workbench, lab::Lab, sandbox::Sandbox},
     formats::{self, Pattern, lab_link, link::BadLink},
     sim::Scenario,
-    text::{Language, Phrase, lab, page, patterns, sandbox},
+    text::{Language, Phrase, lab, live as live_words, page, patterns, sandbox},
 };
 
 pub enum Message {
@@ -44,6 +44,8 @@ pub struct App {
     lab: Rc<RefCell<Lab>>,
     course: Rc<RefCell<LoadedLessons>>,
     sandbox: Rc<RefCell<Sandbox>>,
+    /// The socket closes with the screen, so the next visit starts again from what the server has.
+    live: Option<Rc<RefCell<Sandbox>>>,
     _navigation: EventListener,
     _help: EventListener,
     _presenting: [EventListener; 2],
@@ -65,6 +67,7 @@ impl Component for App {
             lab: Rc::default(),
             course: Rc::default(),
             sandbox: Rc::default(),
+            live: None,
             _navigation: EventListener::new(&gloo::utils::window(), "hashchange", navigated),
             _help: keys::listen_for_help(),
             _presenting: modes::listen(context.link().callback(|()| Message::PresentingChanged)),
@@ -114,6 +117,7 @@ impl Component for App {
 impl App {
     fn enter_route(&mut self) {
         header::follow(&self.route);
+        self.live.take_if(|_| self.route != Route::Live);
         match &self.route {
             Route::FrontDoor => {
                 self.front_door.get_or_insert_with(|| front_door::start(open(formats::front_door())));
@@ -128,7 +132,10 @@ impl App {
                 let make = || (query.clone(), lab_link::decode(query).map(|sheet| open(sheet.scenario())));
                 self.lab_topology.get_or_insert_with(make);
             }
-            Route::Lab | Route::Sandbox | Route::Course | Route::Unknown => {}
+            Route::Live if live::has_server() => {
+                self.live.get_or_insert_with(|| Rc::new(RefCell::new(Sandbox::awaiting_a_server())));
+            }
+            Route::Lab | Route::Sandbox | Route::Course | Route::Live | Route::Unknown => {}
         }
         self.name_window();
     }
@@ -146,6 +153,7 @@ impl App {
             Route::LabTopology(_) => lab::page::introduce_topology().title,
             Route::Sandbox => sandbox::title(),
             Route::Course => page::course(),
+            Route::Live => live_words::title(),
             Route::Unknown => page::no_such_page(),
         }
     }
@@ -178,6 +186,10 @@ impl App {
             (Route::Sandbox, _) => {
                 html! { <SandboxScreen key="sandbox" state={self.sandbox.clone()} {language} /> }
             }
+            (Route::Live, _) => self
+                .live
+                .as_ref()
+                .map_or_else(|| live::how_to_start(language), |it| live::screen(it, language)),
             (Route::Unknown | Route::LabTopology(_), _) => {
                 language.error_page(page::no_such_page(), Route::FrontDoor, page::go_to_first_page())
             }

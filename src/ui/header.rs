@@ -61,7 +61,7 @@ pub fn follow(route: &Route) -> Option<()> {
         Route::Lab | Route::LabTopology(_) => "#to-wildcards",
         Route::Course => "#to-course",
         Route::Sandbox => "#to-sandbox",
-        Route::FrontDoor | Route::Unknown => return None,
+        Route::FrontDoor | Route::Live | Route::Unknown => return None,
     })?;
     if let Route::Pattern(_) = route {
         link.set_attribute("href", &route.href()).ok()?;

@@ -14,6 +14,7 @@ mod front_door;
 mod header;
 mod keys;
 mod lab;
+mod live;
 mod modes;
 mod node_card;
 mod panel;

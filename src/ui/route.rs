@@ -14,6 +14,7 @@ pub enum Route {
     Sandbox,
     /// The index, a lesson or the glossary. The course reads the address itself.
     Course,
+    Live,
     Unknown,
 }
 
@@ -31,6 +32,7 @@ impl Route {
             None if path == "topics" => Self::Lab,
             None if path == "sandbox" || path == "s" => Self::Sandbox,
             Some(("s", _)) => Self::Sandbox,
+            None if path == "live" => Self::Live,
             None if path == "learn" || path == "glossary" => Self::Course,
             Some(("learn" | "lesson", _)) => Self::Course,
             Some(("topics", "run")) => Self::LabTopology(query.into()),
@@ -45,6 +47,7 @@ impl Route {
             Self::LabTopology(query) => format!("#/topics/run?{query}"),
             Self::Sandbox => "#/sandbox".into(),
             Self::Course => "#/learn".into(),
+            Self::Live => "#/live".into(),
             Self::FrontDoor | Self::Unknown => "#/".into(),
         }
     }

@@ -27,10 +27,10 @@ pub fn of_workbench(view: &View, workbench: &Shared, title: &Phrase) -> Html {
 }
 
 /// Makes the popover of the button that was pressed hang below it.
-pub fn hang_below(event: &MouseEvent, popover: &NodeRef) -> Option<HtmlElement> {
+pub fn hang_below(event: &MouseEvent, popover: Option<HtmlElement>) -> Option<HtmlElement> {
     let button = event.target_dyn_into::<web_sys::Element>()?.get_bounding_client_rect();
     let place = format!("--top: {}px; --right: {}px", button.bottom() as i32, button.right() as i32);
-    popover.cast().inspect(|it: &HtmlElement| it.style().set_css_text(&place))
+    popover.inspect(|it| it.style().set_css_text(&place))
 }
 
 /// Puts the text on the clipboard, and tells whether it could. A page that is served without TLS has none.
@@ -98,7 +98,7 @@ impl Component for Share {
                 self.link = context.props().link.emit(());
                 self.grid = context.props().grid.as_ref().map(|route| route.emit(()));
                 self.copied = None;
-                hang_below(&event, &self.popover);
+                hang_below(&event, self.popover.cast());
             }
             Message::OpenInSandbox => {
                 self.link = context.props().link.emit(());

@@ -15,6 +15,7 @@ pub mod icon {
     pub const PAUSE: &str = "M4 3h2.5v10H4zM9.5 3H12v10H9.5z";
     pub const BACK: &str = "M10 3.5 5.5 8l4.5 4.5";
     pub const STEP: &str = "M6 3.5 10.5 8 6 12.5";
+    pub const START: &str = "M12 3.5 7.5 8l4.5 4.5M4 3.5v9";
     pub const END: &str = "M4 3.5 8.5 8 4 12.5M12 3.5v9";
     pub const UP: &str = "M3.5 10 8 5.5l4.5 4.5";
     pub const RESET: &str = "M3 8a5 5 0 1 0 1.7-3.75M3.5 1.5v3.3h3.3";

@@ -4,6 +4,7 @@
 mod change;
 mod completion;
 mod lines;
+mod secrets;
 
 use std::{
     collections::{HashMap, VecDeque},
@@ -13,7 +14,7 @@ use std::{
 pub use completion::{Completion, complete};
 use lines::Line;
 
-use super::{Workbench, sandbox::GestureRefusal};
+use super::{Workbench, live::ConnectionState, sandbox::GestureRefusal};
 use crate::{
     amqp::{Login, Name},
     broker::{Broker, Command, Printout, Refusal, Usage},
@@ -39,6 +40,8 @@ pub struct TranscriptEntry {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Response {
     Done(Command, Printout),
+    /// A server has been given a password, which is forgotten here.
+    PasswordSent(Printout),
     Failed(Failure),
     /// On one command, or on all.
     Help(Option<&'static Usage>),
@@ -62,6 +65,11 @@ pub enum Failure {
     DefaultVhost,
     /// The timeline is rewound, and the command failed on the design rather than on the step that is shown.
     AfterLaterEdits(Box<Failure>),
+    /// A change is asked of a server that is not there.
+    NoServer,
+    /// The page has stopped taking a server's log until the user goes back to live.
+    PresentUnknown,
+    OnlyTheServerKnows,
 }
 
 #[derive(Debug, Default)]
@@ -78,6 +86,8 @@ pub struct Console {
     recalled: Option<(usize, String)>,
     /// The last one typed for each user. They never leave the console.
     passwords: HashMap<Name, Name>,
+    /// A user and a password that are for a server.
+    unsent_password: Option<(Name, Name)>,
 }
 
 /// The words after `rabbitmqctl`, which a line from a manual may have behind a prompt or `sudo`.
@@ -124,12 +134,24 @@ impl Console {
         !self.waiting.is_empty()
     }
 
+    /// Tells whether a command waits and can run. On a server, the one before has to have come back first.
+    pub fn can_run_next(&self, workbench: &Workbench) -> bool {
+        self.has_waiting() && !workbench.live().is_some_and(|live| live.awaits_action())
+    }
+
+    /// Gives the user and the password that go to a server just before the last command's action.
+    pub fn take_password(&mut self) -> Option<(Name, Name)> {
+        self.unsent_password.take()
+    }
+
     /// Runs one command. Gives the action that makes its change, which must be made before the next one runs.
     pub fn run_next(&mut self, workbench: &Workbench) -> Option<Action> {
         let Line { text, is_conditional } = self.waiting.pop_front()?;
         let line = text.trim_start().to_owned();
-        if self.history.front() != Some(&line) {
-            self.history.push_front(line.clone());
+        let harmless = secrets::before_password(&line).filter(|_| workbench.is_live());
+        let recallable = harmless.as_ref().unwrap_or(&line);
+        if self.history.front() != Some(recallable) {
+            self.history.push_front(recallable.clone());
             self.history.truncate(KEPT);
         }
         let has_failed = self.transcript.back().is_some_and(|it| matches!(it.response, Response::Failed(_)));
@@ -139,10 +161,17 @@ impl Console {
             self.transcript.clear();
             return None;
         } else {
-            self.respond(&line, workbench)
+            self.respond(&line, workbench).map_err(|failure| match failure {
+                // A password that begins with a hyphen is taken for an option.
+                Failure::Refused(Refusal::UnknownOption(_, usage)) if harmless.is_some() => {
+                    Failure::Refused(Refusal::WrongArguments(usage))
+                }
+                other => other,
+            })
         };
+        let shown = harmless.map_or(line, |start| start + secrets::HIDDEN);
         let (response, action) = outcome.unwrap_or_else(|failure| (Response::Failed(failure), None));
-        self.record(line, response);
+        self.record(shown, response);
         action
     }
 
@@ -169,9 +198,21 @@ impl Console {
         })?;
 
         // A list only looks, and so shows the current step. A change would come after the design's later edits.
+        // On a server, both are about the present.
         let only_looks = matches!(command, Command::List(_));
-        let simulation =
-            if only_looks { workbench.timeline().simulation() } else { workbench.with_later_edits() };
+        if let Some(live) = workbench.live() {
+            match command {
+                Command::Authenticate { .. } => return Err(Failure::OnlyTheServerKnows),
+                _ if !only_looks && live.state() != ConnectionState::Open => return Err(Failure::NoServer),
+                _ if live.is_held() => return Err(Failure::PresentUnknown),
+                _ => {}
+            }
+        }
+        let simulation = if only_looks && !workbench.is_live() {
+            workbench.timeline().simulation()
+        } else {
+            workbench.with_later_edits()
+        };
         let mut copy = simulation.clone();
         if !only_looks {
             // An action comes after all else of its instant.
@@ -190,6 +231,10 @@ impl Console {
         if let Command::AddUser { user, password } | Command::SetPassword { user, password: Some(password) } =
             &command
         {
+            if workbench.is_live() {
+                self.unsent_password = Some((user.clone(), password.clone()));
+                return Ok((Response::PasswordSent(printout), action));
+            }
             self.passwords.insert(user.clone(), password.clone());
         }
         Ok((Response::Done(command, printout), action))

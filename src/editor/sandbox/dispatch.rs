@@ -6,7 +6,11 @@ use crate::{editor::Command, sim::Action};
 impl Sandbox {
     pub fn apply(&mut self, gesture: Gesture) -> Stale {
         let gesture = self.or_examine(gesture);
-        let gesture = if self.workbench.is_recording() { gesture.for_a_recording() } else { Some(gesture) };
+        let gesture = match gesture {
+            _ if self.workbench.is_recording() => gesture.for_a_recording(),
+            _ if self.workbench.is_live() => gesture.for_a_live_run(),
+            _ => Some(gesture),
+        };
         let Some(gesture) = gesture else { return Stale::Nothing };
         let was_listed = self.overview().is_some();
         let stale = match gesture {
@@ -27,6 +31,7 @@ impl Sandbox {
                 self.bring_into_view(self.note_rect(note));
                 Stale::Overlay
             }
+            Gesture::Hear(event, now) => self.hear(event, now),
             Gesture::Carry(carried) => self.carry(carried),
             Gesture::DrawAll(all) => {
                 self.draws_all = all;
@@ -58,7 +63,7 @@ impl Sandbox {
         self.carried = None;
         self.renamed_by_leaving.take_if(|_| !matches!(gesture, Gesture::Press { .. }));
         match gesture {
-            Gesture::Run(Command::Act(Action::Edit(edits))) => {
+            Gesture::Run(Command::Act(Action::Edit(edits))) if !self.workbench.is_live() => {
                 self.workbench.apply(Command::Preview(Vec::new()));
                 self.propose(edits);
             }
@@ -161,6 +166,7 @@ impl Sandbox {
             | Gesture::Cover(_)
             | Gesture::MovePanel
             | Gesture::DrawAll(_)
+            | Gesture::Hear(..)
             | Gesture::Carry(_)
             | Gesture::VisitNote(_)
             | Gesture::Visit(_) => {}

@@ -3,7 +3,7 @@
 use super::{Addition, Insets, NoLink, Pixel, Selection, Target};
 use crate::{
     amqp::{Name, TooLong},
-    editor::Command,
+    editor::{Command, live::SocketEvent},
     picture::{Kind, LinkId, Point},
     sim::{NodeId, Problem, Prose, Scenario, Step, Timeline},
 };
@@ -118,6 +118,8 @@ pub enum Gesture {
     ShowConnections(bool),
     /// Draws even a large picture in full, so that it can be exported.
     DrawAll(bool),
+    /// This has happened on the socket to a server, at this time of day.
+    Hear(SocketEvent, f64),
 }
 
 impl Gesture {

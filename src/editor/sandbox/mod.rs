@@ -13,6 +13,7 @@ mod free_area;
 mod gesture;
 mod history;
 mod inspected;
+mod live;
 mod menu;
 mod notes;
 mod offered_key;
@@ -211,9 +212,9 @@ impl Sandbox {
         Self { is_embedded: true, ..Self::new(timeline) }
     }
 
-    /// A recording and an embedded run have no menus, and nothing to type in.
+    /// A recording, an embedded run and a live one have no menus, and nothing to type in.
     pub fn is_editable(&self) -> bool {
-        !self.is_embedded && !self.workbench.is_recording()
+        !self.is_embedded && !self.workbench.is_live() && !self.workbench.is_recording()
     }
 
     pub fn places(&self) -> &Places {

@@ -1,7 +1,7 @@
 //! What the user can ask of a workbench, and what it says in return.
 
 use crate::{
-    amqp::{MessageId, Name, Properties},
+    amqp::{Address, MessageId, Name, Properties},
     editor::Experiment,
     picture::ColourBy,
     sim::{Action, Draft, Edit, NodeId, Problem},
@@ -32,12 +32,15 @@ pub enum Command {
     SetBody(String),
     SetProperties(Box<Properties>),
     SetProducer(Name),
+    SetExchange(Address),
     /// Fills the form with the chosen producer's sample of this index.
     UseSample(usize),
     /// Fills the whole form, properties too.
     SetDraft(Box<Draft>),
 
     Act(Action),
+    /// Gives a server this user's password, which no action holds.
+    SetPassword(Name, Name),
     /// Shows what edits that are being typed would do, without making them.
     Preview(Vec<Edit>),
     Pick(Option<MessageId>),
@@ -77,4 +80,11 @@ pub enum Notice {
     /// A recording has no more steps.
     NoMoreToWatch,
     Refused(Problem),
+    /// Reset has gone to the start of a live run's history, and has left the broker alone.
+    OnlyRewound,
+    /// The page could not keep up with a server, and has started again from its present.
+    SkippedAhead,
+    /// The server is back, without what it held.
+    NewBroker,
+    NoServer,
 }

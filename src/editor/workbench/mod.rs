@@ -7,6 +7,7 @@ mod acting;
 mod code_message;
 mod command;
 mod later_edits;
+mod live;
 mod show_me;
 
 use std::{cell::RefCell, rc::Rc};
@@ -15,7 +16,7 @@ pub use command::{Command, Notice};
 use later_edits::LaterEdits;
 use show_me::ShowMe;
 
-use super::{FrameTime, Journey, PublishFormState, pace::Pace, playback::Playback};
+use super::{FrameTime, Journey, PublishFormState, live::Live, pace::Pace, playback::Playback};
 use crate::{
     amqp::Millis,
     analysis::as_played,
@@ -51,6 +52,10 @@ pub struct Workbench {
     /// The run is a recording that starts at this step. It can be played and rewound, but not changed.
     recording_from: Option<u64>,
     has_been_to_the_end: bool,
+    /// The run is a server's.
+    live: Option<Box<Live>>,
+    /// The time of day after which the notices are stale, if no command brought them.
+    notices_expire: Option<f64>,
 }
 
 impl AsRef<Self> for Workbench {
@@ -92,6 +97,8 @@ impl Workbench {
             palette: RefCell::default(),
             recording_from: None,
             has_been_to_the_end: false,
+            live: None,
+            notices_expire: None,
         }
     }
 
@@ -109,6 +116,7 @@ impl Workbench {
     }
 
     pub fn apply(&mut self, command: Command) {
+        let Some(command) = self.apply_live(command) else { return };
         match command {
             Command::Reset if self.is_recording() => {
                 self.on_timeline(|it| it.seek(it.recording_from.unwrap_or(0)))
@@ -130,6 +138,8 @@ impl Workbench {
             Command::SetBody(body) => self.change_form(|form| form.body = body.into()),
             Command::SetProperties(all) => self.change_form(|form| form.properties = *all),
             Command::SetProducer(name) => self.change_form(|form| form.producer = name),
+            Command::SetExchange(exchange) => self.change_form(|form| form.exchange = Some(exchange)),
+            Command::SetPassword(..) => {}
             Command::SetDraft(draft) => self.change_form(|form| form.load(*draft)),
             Command::UseSample(index) => {
                 let sample = self.design().producer(&self.publish_form.producer).map(|it| it.sample(index));
@@ -162,6 +172,9 @@ impl Workbench {
     /// Lets real time pass. Tells whether the page is to be drawn anew, beyond the places of moving things.
     pub fn tick(&mut self, frame: impl Into<FrameTime>) -> bool {
         let frame = frame.into();
+        if self.is_live() {
+            return self.tick_live(&frame);
+        }
         let position = self.timeline.position();
         let motion = |playback: &Playback| (playback.is_moving(), playback.skipping());
         let earlier_motion = motion(&self.playback);
@@ -180,12 +193,13 @@ impl Workbench {
     fn catch_up(&mut self) {
         self.follow_plan();
         self.has_been_to_the_end |= self.timeline.position() == *self.timeline.span().end();
-        // A recording is nobody's document, and its later edits may be what a question is about.
-        if self.is_recording() {
+        // Neither is anybody's document, and a recording's later edits may be what a question is about.
+        if self.is_recording() || self.is_live() {
             self.design = self.timeline.simulation().scenario().clone();
         }
         self.later_edits.follow(&self.timeline, &self.design);
         self.publish_form.follow(&self.design);
+        self.offer_a_queue();
         if let Some(journey) = &mut self.journey {
             journey.follow(&self.timeline);
         }
@@ -306,9 +320,10 @@ impl Workbench {
         self.later_edits.edits()
     }
 
-    /// The current step as an action would find it, which is after the design's later edits.
+    /// The current step as an action would find it, which is after the design's later edits. In a live run an
+    /// action finds the present.
     pub fn with_later_edits(&self) -> &Simulation {
-        self.later_edits.applied_to(self.timeline.simulation())
+        self.live().map_or_else(|| self.later_edits.applied_to(self.timeline.simulation()), Live::present)
     }
 
     /// What the narration tells: the current step or, before the first, the last edit.
@@ -335,12 +350,12 @@ impl Workbench {
 
     /// The virtual time that the picture shows.
     pub fn clock(&self) -> f64 {
-        self.playback.clock
+        self.live().map_or(self.playback.clock, Live::clock)
     }
 
     /// Whether that time stands still: at a step, or while Play waits for a sentence to be read.
     pub fn is_clock_standing(&self) -> bool {
-        !self.playback.is_moving() || self.playback.is_waiting
+        self.live().map_or(!self.playback.is_moving() || self.playback.is_waiting, |live| !live.is_on_a_leg())
     }
 
     /// How much time Play is skipping, since nothing happens in it.
@@ -350,7 +365,8 @@ impl Workbench {
 
     /// How long the user would have to let time pass for a timeout to strike, if nothing else is to come.
     pub fn wait_for_timeout(&self) -> Option<Millis> {
-        let is_idle = !self.is_recording() && !self.is_moving() && self.timeline.is_at_rest();
+        let is_idle =
+            !self.is_recording() && !self.is_live() && !self.is_moving() && self.timeline.is_at_rest();
         is_idle.then(|| self.timeline.simulation().wait_for_timeout())?
     }
 
@@ -370,6 +386,13 @@ impl Workbench {
         self.recording_from.is_some()
     }
 
+    /// Whether Run to the end, which in a live run leads back to the present, has nothing to do.
+    pub fn is_at_the_end(&self) -> bool {
+        let is_live =
+            |live: &Live| live.is_following() && self.timeline.position() == *self.timeline.span().end();
+        self.live().map_or_else(|| self.timeline.is_at_rest(), is_live)
+    }
+
     pub fn has_been_to_the_end(&self) -> bool {
         self.has_been_to_the_end
     }
@@ -380,12 +403,13 @@ impl Workbench {
     }
 
     pub fn is_playing(&self) -> bool {
-        self.playback.is_playing()
+        self.live().map_or(self.playback.is_playing(), Live::is_playing)
     }
 
     /// Whether it wants [`Workbench::tick`] called on each frame.
     pub fn is_moving(&self) -> bool {
-        self.playback.is_moving() || self.is_searching()
+        let is_following = |live: &Live| live.is_moving(&self.timeline) || self.pace.is_rushing();
+        self.live().map_or(self.playback.is_moving(), is_following) || self.is_searching()
     }
 
     /// Whether the picked message's journey is still being worked out.

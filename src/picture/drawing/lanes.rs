@@ -62,7 +62,7 @@ impl<'a> Lane<'a> {
 pub(super) fn all(simulation: &Simulation, marked: Option<MessageId>) -> Vec<Lane<'_>> {
     let mut lanes = Vec::new();
     let mut places = HashMap::new();
-    for flight in simulation.flights() {
+    for flight in simulation.drawn_flights() {
         let Some(id) = lane_of(simulation, flight.what) else { continue };
         let place = *places.entry(id).or_insert_with(|| {
             lanes.push(Lane::default());

@@ -5,6 +5,7 @@
 
 mod client;
 mod clients;
+mod legs;
 
 use std::rc::Rc;
 
@@ -12,6 +13,7 @@ use borsh::{BorshDeserialize, BorshSerialize};
 
 pub use client::{Introduction, RemoteClient};
 pub(super) use clients::RemoteClients;
+pub use legs::LEG;
 
 use super::{Event, Problem, Scenario, Simulation, Step, administration::password};
 use crate::{

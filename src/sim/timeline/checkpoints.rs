@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::{Actions, Cursor};
 
-/// The fewest steps between checkpoints. Each is just after a multiple of it.
+/// The fewest steps between checkpoints. Each is just after a multiple of it, unless large messages call for more.
 pub(super) const CLOSEST: u64 = 256;
 /// The most steps between checkpoints, and so the most that a seek replays.
 const FURTHEST: u64 = 2048;
@@ -61,11 +61,23 @@ impl Checkpoints {
         if position < self.due {
             return;
         }
-        let mut bytes = cursor.simulation.bytes_beyond(&last.simulation);
+        let bytes = cursor.simulation.bytes_beyond(&last.simulation);
         self.due = last.position() + FURTHEST.min(bytes as u64 * WINDOW.steps / WINDOW.bytes as u64);
-        if position < self.due {
-            return;
+        if position >= self.due {
+            self.keep(cursor, actions, bytes);
         }
+    }
+
+    /// Takes a checkpoint now, unless there is one at this step.
+    pub fn insist(&mut self, cursor: &Cursor, actions: &Actions) {
+        let last = &self.all[self.all.len() - 1].cursor;
+        if last.position() < cursor.position() {
+            self.keep(cursor, actions, cursor.simulation.bytes_beyond(&last.simulation));
+        }
+    }
+
+    fn keep(&mut self, cursor: &Cursor, actions: &Actions, mut bytes: usize) {
+        let (position, last) = (cursor.position(), &self.all[self.all.len() - 1].cursor);
         for number in last.actions_done..cursor.actions_done {
             bytes += actions.get(number).map_or(0, |(_, action)| action.bytes());
         }

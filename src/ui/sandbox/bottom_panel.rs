@@ -34,15 +34,15 @@ pub const LESSON_TABS: &[TabDefinition] = &[EVENTS, CODE];
 /// A lesson has these while its question is open.
 pub const QUESTION_TABS: &[TabDefinition] = &[EVENTS, (text::code::tab, |view| code::before_a_guess(view))];
 
-pub const TABS: &[TabDefinition] = &[
-    EVENTS,
-    (text::protocol::title, component::<protocol::Protocol>),
-    (text::tables::title, component::<tables::Tables>),
-    (text::charts::title, component::<charts::Charts>),
-    (text::console::title, component::<console::Terminal>),
-    (text::lint::title, findings::view),
-    CODE,
-];
+const PROTOCOL: TabDefinition = (text::protocol::title, component::<protocol::Protocol>);
+const TABLES: TabDefinition = (text::tables::title, component::<tables::Tables>);
+const CHARTS: TabDefinition = (text::charts::title, component::<charts::Charts>);
+const CONSOLE: TabDefinition = (text::console::title, component::<console::Terminal>);
+const FINDINGS: TabDefinition = (text::lint::title, findings::view);
+
+pub const TABS: &[TabDefinition] = &[EVENTS, PROTOCOL, TABLES, CHARTS, CONSOLE, FINDINGS, CODE];
+/// The code of a live run is the user's own.
+pub const LIVE_TABS: &[TabDefinition] = &[EVENTS, PROTOCOL, TABLES, CHARTS, CONSOLE];
 
 fn event_list(view: &SandboxView) -> Html {
     let node = if let [node] = view.sandbox.selection().nodes() { Some(node) } else { None };

@@ -22,6 +22,7 @@ use crate::{
     sim::NodeId,
     text::Language,
     ui::{
+        live::Socket,
         modes, node_card, preferences, stage,
         workbench::{RunLoop, View},
     },
@@ -107,6 +108,7 @@ pub enum Message {
     Gesture(Gesture),
     Frame(f64),
     Panel(bottom_panel::Change),
+    Reconnect,
 }
 
 pub struct SandboxHost {
@@ -114,6 +116,7 @@ pub struct SandboxHost {
     run: RunLoop,
     canvas: Canvas,
     panel: BottomPanel,
+    socket: Option<Socket>,
 }
 
 impl SandboxHost {
@@ -160,7 +163,9 @@ impl Component for SandboxHost {
                 gesture.emit(Gesture::ShowConnections(true));
             }
         }
+        let connect = || Socket::new(gesture.clone(), link.callback(|()| Message::Reconnect));
         Self {
+            socket: state.borrow().workbench().is_live().then(connect),
             run: RunLoop::new(snapshot, gesture.reform(Gesture::Run), link.callback(Message::Frame)),
             handle: Handle {
                 sandbox: Rc::clone(state),
@@ -187,7 +192,11 @@ impl Component for SandboxHost {
                 if let Gesture::Run(Command::ShowMe(experiment)) = gesture {
                     self.panel.open_for(experiment, &self.handle.tab_state);
                 }
+                let is_from_the_server = matches!(gesture, Gesture::Hear(..));
                 let stale = self.canvas.apply(&mut sandbox, gesture);
+                if is_from_the_server && stale == Stale::Nothing {
+                    self.run.animate(sandbox.workbench());
+                }
                 if stale == Stale::Viewport && sandbox.workbench().examined().is_some() {
                     node_card::place();
                 }
@@ -204,7 +213,14 @@ impl Component for SandboxHost {
                 sandbox.apply(Gesture::MovePanel);
                 Stale::Overlay
             }
+            Message::Reconnect => {
+                self.socket.as_mut().map(Socket::connect);
+                Stale::Nothing
+            }
         };
+        if let Some(socket) = &mut self.socket {
+            socket.serve(&mut sandbox);
+        }
         if stale == Stale::All {
             self.run.snapshot = sandbox.snapshot();
             self.handle.revision += 1;

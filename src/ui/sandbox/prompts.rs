@@ -57,7 +57,10 @@ fn refusal(view: &SandboxView) -> Option<Html> {
 
 fn how_to_link(view: &SandboxView) -> Option<Html> {
     let graph = view.sandbox.graph();
-    let is_stuck = graph.nodes.len() > 1 && graph.edges.is_empty() && view.sandbox.refusal().is_none();
+    let is_stuck = !view.workbench.is_live()
+        && graph.nodes.len() > 1
+        && graph.edges.is_empty()
+        && view.sandbox.refusal().is_none();
     is_stuck.then(|| view.language.paragraph("prompt hint", sandbox::how_to_link()))
 }
 
@@ -89,7 +92,9 @@ pub fn actions(view: &SandboxView) -> Option<Html> {
     let delete = button(sandbox::delete(), "Delete", Gesture::Delete);
     let duplicate = button(sandbox::duplicate(), "Ctrl+D", Gesture::Duplicate);
     let buttons = match (view.sandbox.selection(), view.sandbox.selection().nodes()) {
-        _ if view.sandbox.why_selection_is_not_editable().is_some() => return None,
+        _ if view.workbench.is_live() || view.sandbox.why_selection_is_not_editable().is_some() => {
+            return None;
+        }
         (Selection::Link(_), _) => vec![delete],
         (_, []) => return None,
         (_, [node]) => {

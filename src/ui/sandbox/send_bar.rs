@@ -13,6 +13,7 @@ use crate::{
     },
     ui::{
         form::{Choice, named},
+        live::send_bar::exchange_choice,
         panel::publish,
         widgets::icon,
     },
@@ -24,7 +25,7 @@ pub fn view(view: &SandboxView) -> Html {
     let (more, is_open) = (view.text(message::contents()), view.sandbox.shows_publish_form());
     html! {
         <div class="send-bar">
-            { sender(view) }
+            { if view.workbench.is_live() { exchange_choice(view) } else { sender(view) } }
             { publish::key_box(view) }
             { view.language.button("", panel::send(), view.on(Command::Send)) }
             <>{ other_ways_to_send(view) }</>

@@ -114,17 +114,29 @@ fn with_a_pointer(language: Language) -> Html {
     keys::section(editing::with_a_pointer(), rows.into_iter().map(row).collect(), language)
 }
 
-pub fn of_the_sandbox(language: Language) -> Html {
-    let own = [DRAWING, EDITING, LOOKING].map(|table| table.list(language));
-    let tabs = [
+fn of_the_tabs(language: Language) -> Html {
+    Html::from_iter([
         bottom_panel::SHORTCUTS.list(language),
         bottom_panel::HEIGHT_SHORTCUTS.list(language),
         protocol::SHORTCUTS.list(language),
         super::tables::SHORTCUTS.list(language),
         charts::SHORTCUTS.list(language),
         console::SHORTCUTS.list(language),
-    ];
-    own.into_iter().chain([with_a_pointer(language), run::lists(language)]).chain(tabs).collect()
+    ])
+}
+
+pub fn of_the_sandbox(language: Language) -> Html {
+    let own = [DRAWING, EDITING, LOOKING].map(|table| table.list(language));
+    own.into_iter().chain([with_a_pointer(language), run::lists(language), of_the_tabs(language)]).collect()
+}
+
+pub fn of_a_live_run(language: Language) -> Html {
+    Html::from_iter([
+        run::lists(language),
+        WATCHING.list(language),
+        LOOKING.list(language),
+        of_the_tabs(language),
+    ])
 }
 
 pub fn of_a_challenge(language: Language) -> Html {

@@ -7,7 +7,7 @@ use crate::{
     editor::sandbox::{Addition, Gesture},
     picture::Kind,
     text::{Phrase, editing, inspector::broker, sandbox},
-    ui::{form::Choice, widgets::icon},
+    ui::{form::Choice, live, widgets::icon},
 };
 
 pub(super) const ZOOM_STEP: f64 = 1.25;
@@ -26,12 +26,13 @@ pub enum Tools {
 
 pub fn view(view: &SandboxView, tools: Tools, zoom_label: &NodeRef) -> Option<Html> {
     let (language, can_edit) = (view.language, !view.workbench.is_recording());
+    let live = view.workbench.live();
     let shows_broker = view.sandbox.shows_broker();
     (tools != Tools::None).then(|| html! {
         <div class="tools">
-            if can_edit { { palette(view) } }
+            if let Some(live) = live { { live::status(view, live) } } else if can_edit { { palette(view) } }
             <div class="view-tools">
-                if can_edit { <div class="history">{ history(view) }</div> }
+                if can_edit && live.is_none() { <div class="history">{ history(view) }</div> }
                 <div class="looking">
                     if tools == Tools::All { <Find handle={view.handle} /> }
                     if can_edit {

@@ -52,6 +52,10 @@ impl Countdowns {
         Ok(())
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.rings.is_empty()
+    }
+
     fn add(&mut self, layer: &Element, lettering: Lettering) -> Result<(), JsValue> {
         for (token, face) in lettering.tokens {
             if let Some((_, countdown)) = token.countdown {

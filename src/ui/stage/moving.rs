@@ -42,15 +42,20 @@ pub struct MovingLayer {
 
 impl MovingLayer {
     /// The picture `is_still` for those who want no motion, and `is_resting` while its clock stands.
-    pub fn draw(&mut self, picture: &Rc<Picture>, time: f64, is_still: bool, is_resting: bool) {
-        self.try_draw(picture, time, is_still, is_resting)
+    /// The first of the `times` is the run's. Messages move by the second, which differs in a live run.
+    pub fn draw(&mut self, picture: &Rc<Picture>, times: (f64, f64), is_still: bool, is_resting: bool) {
+        self.try_draw(picture, times, is_still, is_resting)
             .expect("the names of elements and attributes are valid");
+    }
+
+    pub fn has_countdowns(&self) -> bool {
+        !self.countdowns.is_empty()
     }
 
     fn try_draw(
         &mut self,
         picture: &Rc<Picture>,
-        time: f64,
+        (run_time, time): (f64, f64),
         is_still: bool,
         is_resting: bool,
     ) -> Result<(), JsValue> {
@@ -61,7 +66,7 @@ impl MovingLayer {
         };
         ScaleWatcher::follow(&mut self.scale, &layer, picture.bounds);
         if let Some(countdowns) = self.layers.countdowns.cast() {
-            self.countdowns.draw(&countdowns, picture, time)?;
+            self.countdowns.draw(&countdowns, picture, run_time)?;
         }
         if !self.picture.as_ref().is_some_and(|drawn| Rc::ptr_eq(drawn, picture)) {
             layer.set_text_content(None);

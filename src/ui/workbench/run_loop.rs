@@ -12,7 +12,7 @@ use yew::prelude::*;
 
 use super::{View, shortcuts};
 use crate::{
-    editor::{Command, FrameTime, Snapshot, Workbench},
+    editor::{Command, FrameTime, Snapshot, Workbench, live::Live},
     text::{Language, run},
     ui::{
         node_card, preferences,
@@ -69,12 +69,14 @@ impl RunLoop {
     /// Takes the frame that came at `time`.
     pub fn frame(&mut self, time: f64) -> FrameTime {
         self.next_frame = None;
-        let deadline = Date::now() + TIME_FOR_THE_RUN;
+        let now = Date::now();
+        let deadline = now + TIME_FOR_THE_RUN;
         let elapsed = time - self.last_frame.replace(time).unwrap_or(time);
         let elapsed = if self.skips_waiting { f64::MAX } else { elapsed };
         let language = self.language.get();
         FrameTime {
             elapsed,
+            now,
             is_overdue: Box::new(move || Date::now() >= deadline),
             reading_time: Box::new(move |step| run::reading_time(step, language)),
         }
@@ -87,12 +89,17 @@ impl RunLoop {
         }
         let time =
             if self.is_still { workbench.timeline().simulation().now() as f64 } else { workbench.clock() };
-        self.moving.draw(&self.snapshot.picture, time, self.is_still, workbench.is_clock_standing());
+        let (picture, live) = (&self.snapshot.picture, workbench.live());
+        let leg_time = live.map_or(time, Live::leg_clock);
+        self.moving.draw(picture, (time, leg_time), self.is_still, workbench.is_clock_standing());
         if workbench.examined().is_some() {
             node_card::place();
         }
         self.skips_waiting = self.is_still && !workbench.is_playing();
-        if !workbench.is_moving() {
+        // A server's time passes even when nothing happens.
+        let counts_down =
+            !self.is_still && live.is_some_and(Live::shows_the_present) && self.moving.has_countdowns();
+        if !workbench.is_moving() && !counts_down {
             self.next_frame = None;
             self.last_frame = None;
         } else if self.next_frame.is_none() {

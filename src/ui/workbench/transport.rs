@@ -13,7 +13,7 @@ use crate::{
     text::{
         Phrase, alarm,
         common::{clock, duration},
-        page, run,
+        live, page, run,
     },
     ui::{dom, widgets::icon},
 };
@@ -44,12 +44,16 @@ fn narration(view: &View) -> Html {
     let timeline = view.workbench.timeline();
     let opening = match &view.workbench.design().producers[..] {
         _ if view.workbench.is_recording() => page::before_a_recording,
+        _ if view.workbench.is_live() => live::at_the_start,
         [] => page::without_producers,
         _ => page::at_the_start,
     };
     // Play is too quick to be read aloud. Where it stops, the sentence is made anew, and so is announced.
-    let (live, told) =
-        if view.workbench.is_playing() { ("off", u64::MAX) } else { ("polite", timeline.position()) };
+    let (live, told) = if view.workbench.is_playing() && view.workbench.is_moving() {
+        ("off", u64::MAX)
+    } else {
+        ("polite", timeline.position())
+    };
     let sentence = view.workbench.narrated().map_or_else(opening, run::narrate);
     let sentence = match view.snapshot.skipped_before(timeline.position()) {
         Some(span) => page::skipped(duration(span)).then(sentence),
@@ -78,23 +82,46 @@ fn controls(view: &View) -> Html {
     let (play_icon, play) =
         if view.workbench.is_playing() { (icon::PAUSE, page::pause()) } else { (icon::PLAY, page::play()) };
     let button = |class: &'static str, outline, name: Phrase, hint: Phrase, command| {
-        let is_idle = command == Command::RunToTheEnd && timeline.is_at_rest();
+        let is_idle = command == Command::RunToTheEnd && view.workbench.is_at_the_end();
         html! {
             <button {class} title={view.text(hint)} aria-disabled={is_idle.then_some("true")} onclick={view.on(command)}>
                 { icon::show(outline) }<span>{ view.say(name) }</span>
             </button>
         }
     };
+    let (reset, to_the_end) = if view.workbench.is_live() {
+        (
+            button("wordless", icon::START, page::reset(), live::reset_hint(), Command::Reset),
+            button(
+                "to-live",
+                icon::END,
+                live::back_to_live(),
+                live::back_to_live_hint(),
+                Command::RunToTheEnd,
+            ),
+        )
+    } else {
+        (
+            button("wordless", icon::RESET, page::reset(), page::reset_hint(), Command::Reset),
+            button(
+                "wordless",
+                icon::END,
+                page::run_to_the_end(),
+                page::run_to_the_end_hint(),
+                Command::RunToTheEnd,
+            ),
+        )
+    };
     let seek = view
         .command
         .filter_reform(|event: InputEvent| dom::typed_text(&event).parse().ok().map(Command::Seek));
     html! {
         <div class={classes!("transport", (!view.workbench.later_edits().is_empty()).then_some("before-an-edit"))}>
-            { button("wordless", icon::RESET, page::reset(), page::reset_hint(), Command::Reset) }
+            { reset }
             { button("", icon::BACK, page::back(), page::back_hint(), Command::Back) }
             { button("primary play", play_icon, play, page::play_hint(), Command::PlayOrPause) }
             { button("step", icon::STEP, page::step(), page::step_hint(), Command::Step) }
-            { button("wordless", icon::END, page::run_to_the_end(), page::run_to_the_end_hint(), Command::RunToTheEnd) }
+            { to_the_end }
             <input
                 type="range"
                 aria-label={view.text(page::timeline())}

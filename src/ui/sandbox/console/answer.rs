@@ -9,7 +9,7 @@ use yew_autoprops::autoprops;
 use crate::{
     broker::{Printout, Usage},
     editor::console::{Response, TranscriptEntry},
-    text::{Arg, Language, console as words},
+    text::{Arg, Language, console as words, live},
 };
 
 const MOST_ROWS: usize = 2000;
@@ -29,6 +29,9 @@ pub fn ResponseView(entry: &ByAddress<Rc<TranscriptEntry>>, language: Language) 
                 }
             </>
         },
+        Response::PasswordSent(printed) => {
+            Html::from_iter([printout(printed, language), language.paragraph("aside", live::password_sent())])
+        }
         Response::Failed(failure) => language.paragraph("mistake", words::failure(failure)),
         Response::Help(Some(usage)) => help(usage, language),
         Response::Help(None) => overview(language),

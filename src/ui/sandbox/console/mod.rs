@@ -9,7 +9,7 @@ use yew::prelude::*;
 use super::{Handle, HandleProps};
 use crate::{
     editor::{Command, console::complete, sandbox::Gesture},
-    text::{console as words, shortcuts},
+    text::{console as words, live, shortcuts},
     ui::{dom, keys::Shortcuts},
 };
 use answer::ResponseView;
@@ -115,8 +115,12 @@ impl Component for Terminal {
                 self.choices = choices;
             }
             Message::Enter => console.enter(),
+            Message::RunNext if !console.can_run_next(handle.sandbox.borrow().workbench()) => return false,
             Message::RunNext => {
                 let action = console.run_next(handle.sandbox.borrow().workbench());
+                if let Some((user, password)) = console.take_password() {
+                    handle.gesture.emit(Gesture::Run(Command::SetPassword(user, password)));
+                }
                 action.into_iter().for_each(|action| handle.gesture.emit(Gesture::Run(Command::Act(action))));
                 self.wants_scroll = true;
             }
@@ -128,8 +132,17 @@ impl Component for Terminal {
         true
     }
 
+    /// A server may have done what the next command was waiting for.
+    fn changed(&mut self, context: &Context<Self>, _: &HandleProps) -> bool {
+        if context.props().handle.tab_state.console.borrow().has_waiting() {
+            context.link().send_message(Message::RunNext);
+        }
+        true
+    }
+
     fn view(&self, context: &Context<Self>) -> Html {
-        let Handle { tab_state, language, .. } = &context.props().handle;
+        let Handle { sandbox, tab_state, language, .. } = &context.props().handle;
+        let welcome = if sandbox.borrow().workbench().is_live() { live::console() } else { words::welcome() };
         let (console, input) = (tab_state.console.borrow(), self.input.clone());
         // Typing on the transcript is meant for the prompt, not for the transport's shortcuts.
         let redirect = move |event: KeyboardEvent| {
@@ -143,7 +156,7 @@ impl Component for Terminal {
             <div class="console">
                 <div class="transcript" role="log" tabindex="0" aria-label={language.text(words::transcript())} ref={&self.log} onkeydown={redirect}>
                     <div>
-                        { language.paragraph("aside", words::welcome()) }
+                        { language.paragraph("aside", welcome) }
                         for entry in console.transcript() {
                             <ResponseView key={entry.number} entry={ByAddress(entry.clone())} language={*language} />
                         }

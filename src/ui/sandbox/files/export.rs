@@ -157,7 +157,7 @@ pub fn Export(handle: &Handle, name: &Name, send: &Callback<Message>) -> Html {
         }
     };
     let popovers = [menu.clone(), notes.popover.clone()];
-    let onclick = move |event| popovers.iter().for_each(|popover| _ = hang_below(&event, popover));
+    let onclick = move |event| popovers.iter().for_each(|popover| _ = hang_below(&event, popover.cast()));
     html! {
         <>
             <button class="quiet" popovertarget="export" {onclick}>{ language.say(files::export()) }</button>

@@ -27,13 +27,15 @@ use crate::{
 pub fn view(view: &SandboxView) -> Html {
     let settings = view.form(&view.workbench.design().settings());
     let delay = Caption { label: panel::network_delay(), help: Some(panel::network_delay_hint()) };
+    // The rest is fixed when a server starts.
+    let is_simulated = !view.workbench.is_live();
     stack([
         node::heading(view, broker::title()),
         faults(view),
-        part!(settings, network_delay_ms).seconds(delay, Limit::Delay),
+        when(is_simulated, || part!(settings, network_delay_ms).seconds(delay, Limit::Delay)),
         settings.context.option(picture::colour_by().into(), stage::colours::choice(view)),
-        part!(settings, seed).field(broker::seed()),
-        part!(settings, memory_limit_messages).field(broker::memory_limit()),
+        when(is_simulated, || part!(settings, seed).field(broker::seed())),
+        when(is_simulated, || part!(settings, memory_limit_messages).field(broker::memory_limit())),
         pipes::switch(view.handle),
         vhosts(view),
         access::view(view),
@@ -48,7 +50,7 @@ fn faults(view: &SandboxView) -> Html {
         <section>
             <div class="buttons">
                 { view.language.button("small", broker::restart(), view.on(Command::Act(Action::Restart))) }
-                { redeclare(view) }
+                if !view.workbench.is_live() { { redeclare(view) } }
             </div>
             { view.language.paragraph("help", broker::restart_help()) }
             { when(!down.is_empty(), || {

@@ -108,7 +108,7 @@ fn Actions(queue: &Address, context: &Rc<FormContext>, handle: &Handle) -> Html 
         <>
             <div class="buttons">
                 { opener(Opened::Get, topology::get()) }
-                { opener(Opened::Move, moving::move_to()) }
+                if !handle.sandbox.borrow().workbench().is_live() { { opener(Opened::Move, moving::move_to()) } }
                 <button title={language.text(topology::purge_help())} onclick={context.command.reform(move |_| purge.clone())}>
                     { language.say(topology::purge()) }
                 </button>

@@ -7,7 +7,7 @@ use yew_autoprops::autoprops;
 
 use super::{client, draft, why};
 use crate::{
-    amqp::Name,
+    amqp::{Address, Name},
     editor::{Command, input, sandbox::Gesture},
     sim::{Action, Draft, ProducerSpec},
     text::{
@@ -30,37 +30,48 @@ pub fn view(view: &SandboxView) -> Html {
                 <h2>{ view.say(panel::publish()) }</h2>
                 { view.language.cross_button(panel::close(), view.make(Gesture::ShowPublishForm(false))) }
             </div>
-            { producer.map_or_else(|| view.language.hint(message::no_producer()), |producer| form(view, producer)) }
+            { if producer.is_some() || view.workbench.is_live() { form(view, producer) } else { view.language.hint(message::no_producer()) } }
         </section>
     }
 }
 
-fn form(view: &SandboxView, producer: &ProducerSpec) -> Html {
-    let (publish_form, language, name) = (view.workbench.publish_form(), view.language, &producer.name);
+/// A live run has no producer.
+fn form(view: &SandboxView, producer: Option<&ProducerSpec>) -> Html {
+    let (publish_form, language) = (view.workbench.publish_form(), view.language);
+    let name = &publish_form.producer;
     let context = view.form_context(String::new());
     let properties = Form::new(context.clone(), publish_form.properties.clone(), |new| {
         Change::Command(Command::SetProperties(Box::new(new)))
     });
     let outlook = match &view.snapshot.preview {
-        _ if !client::is_up(view, name) => message::is_down(name),
+        _ if producer.is_some() && !client::is_up(view, name) => message::is_down(name),
         Some(routing) => panel::preview(routing),
         None => message::would_be_refused(),
     };
     let has_outlook = publish_form.draft().is_ok() && view.workbench.may_preview();
     let why = html! { <why::Section handle={view.handle} is_preview=true /> };
     stack([
-        when(meets_delayed_exchange(view, producer), || draft::delay(&properties)),
+        when(
+            meets_delayed_exchange(
+                view,
+                &producer.map_or_else(|| publish_form.exchange(), ProducerSpec::target),
+            ),
+            || draft::delay(&properties),
+        ),
         when(has_outlook, || language.paragraph("hint preview", outlook)),
-        when(producer.samples.len() > 1, || publish::samples(view, producer)),
+        producer.filter(|it| it.samples.len() > 1).map(|it| publish::samples(view, it)).unwrap_or_default(),
         context.option(panel::body().into(), publish::body_box(view)),
         draft::properties(&properties),
-        html! { <Burst producer={name.clone()} draft={publish_form.draft().ok()} context={&context} /> },
+        when(
+            producer.is_some(),
+            || html! { <Burst producer={name.clone()} draft={publish_form.draft().ok()} context={&context} /> },
+        ),
         language.fold(inspector::why::title(), [why]),
     ])
 }
 
-fn meets_delayed_exchange(view: &SandboxView, producer: &ProducerSpec) -> bool {
-    let target = view.workbench.with_later_edits().broker().exchange(&producer.target());
+fn meets_delayed_exchange(view: &SandboxView, target: &Address) -> bool {
+    let target = view.workbench.with_later_edits().broker().exchange(target);
     let hops = view.snapshot.preview.iter().flat_map(|routing| &routing.hops);
     hops.map(|hop| &hop.exchange).chain(target).any(|exchange| exchange.is_delayed)
 }

@@ -84,7 +84,10 @@ fn preview(sandbox: &Sandbox, routing: Option<Rc<Routing>>) -> Option<RoutingHis
     let (publish_form, simulation) =
         (sandbox.workbench().publish_form(), sandbox.workbench().with_later_edits());
     let composed = || simulation.preview(&publish_form.producer, publish_form.draft().ok()?).map(Rc::new);
-    Some(RoutingHistory::of_routing(routing.or_else(composed)?, simulation.broker()))
+    Some(RoutingHistory::of_routing(
+        routing.or_else(composed).or_else(|| sandbox.workbench().live_preview())?,
+        simulation.broker(),
+    ))
 }
 
 fn reason(language: Language, outcome: Option<bool>, sentence: Phrase, tried: Option<&Tried>) -> Html {
