@@ -4,7 +4,7 @@ use std::{fs, io, path::Path};
 
 use sha2::{Digest, Sha256};
 
-const ENGINE: [&str; 7] = ["shared_map.rs", "encoding.rs", "amqp", "topic", "broker", "sim", "live"];
+const ENGINE: [&str; 7] = ["shared_map", "encoding.rs", "amqp", "topic", "broker", "sim", "live"];
 
 fn main() -> io::Result<()> {
     let mut hasher = Sha256::new();

@@ -99,25 +99,6 @@ fn recall(index: usize, take: &mut dyn FnMut(&dyn Any)) {
     READ.with_borrow(|known| known.get(index).map(|value| take(&**value)));
 }
 
-/// Reads a `BTreeMap` or a `BTreeSet`. Borsh's own reader would put a sort for each type into the page.
-pub fn read_collection<C>(reader: &mut impl Read) -> Result<C>
-where
-    C: Default + IntoIterator<Item: BorshDeserialize> + Extend<C::Item>,
-{
-    let mut collection = C::default();
-    for _ in 0..read::<u32>(reader)? {
-        collection.extend(Some(read::<C::Item>(reader)?));
-    }
-    Ok(collection)
-}
-
-pub fn read_rc_collection<C>(reader: &mut impl Read) -> Result<Rc<C>>
-where
-    C: Default + IntoIterator<Item: BorshDeserialize> + Extend<C::Item>,
-{
-    read_collection(reader).map(Rc::new)
-}
-
 /// Reads one of the few words that the engine keeps as `&'static str`. Each is leaked once.
 pub fn read_word(reader: &mut impl Read) -> Result<&'static str> {
     thread_local!(static WORDS: RefCell<Vec<&'static str>> = const { RefCell::new(Vec::new()) });

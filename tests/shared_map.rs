@@ -1,8 +1,8 @@
 //! The map that checkpoints share, against the standard library's.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use amqp_lab::shared_map::SharedMap;
+use amqp_lab::shared_map::{SharedMap, SharedSet};
 use fastrand::Rng;
 
 #[test]
@@ -26,7 +26,10 @@ fn the_map_answers_as_a_btree_map_does_while_it_grows_and_drains() {
             assert_eq!((ours.len(), ours.get(&key)), (standard.len(), standard.get(&key)));
             assert!(ours.iter_from(key).take(3).eq(standard.range(key..).take(3)));
             if turn % 1_000 == 0 {
-                assert!(ours.iter().eq(&standard));
+                assert!(ours.iter().eq(&standard) && ours.iter().rev().eq(standard.iter().rev()));
+                assert!(ours.clone().into_iter().eq(standard.clone()));
+                ours.retain(|other, _| other % 7 != key % 7 && other / 100 != key / 100);
+                standard.retain(|other, _| other % 7 != key % 7 && other / 100 != key / 100);
             }
         }
     }
@@ -66,4 +69,21 @@ fn a_shared_map_copies_only_what_changes() {
     map.pop_first();
     map.insert(100_000, 0);
     assert!(map.fresh_bytes(&|_| 0) < 30_000);
+}
+
+#[test]
+fn the_set_answers_as_a_btree_set_does() {
+    let mut random = Rng::with_seed(2);
+    let (mut ours, mut standard) = (SharedSet::new(), BTreeSet::new());
+    for _ in 0..5_000 {
+        let item = random.u16(..300);
+        if random.bool() {
+            assert_eq!(ours.insert(item), standard.insert(item));
+        } else {
+            assert_eq!(ours.remove(&item), standard.remove(&item));
+        }
+        assert_eq!(ours.first_from(&item), standard.range(item..).next());
+    }
+    assert!(ours.iter().eq(&standard));
+    assert_eq!(ours, standard.into_iter().rev().collect());
 }

@@ -2,10 +2,7 @@
 //!
 //! The fields of a JSON object have no order, so a table that is read is sorted, except by [`AsWritten`].
 
-use std::{
-    collections::{BTreeMap, HashMap},
-    fmt,
-};
+use std::{collections::HashMap, fmt};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -81,7 +78,7 @@ impl Serialize for Table {
 
 impl<'de> Deserialize<'de> for Table {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        BTreeMap::deserialize(deserializer).map(|fields| Self::in_order(fields.into_iter().collect()))
+        HashMap::<Name, Value>::deserialize(deserializer).map(Self::from_iter)
     }
 }
 

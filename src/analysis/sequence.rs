@@ -1,9 +1,8 @@
 //! The part of the traffic that the sequence diagram shows.
 
-use std::collections::BTreeSet;
-
 use crate::{
     amqp::{ChannelId, Name},
+    shared_map::SharedSet,
     sim::{ClientRegistry, OPERATOR, Passage, Timeline, Traffic},
 };
 
@@ -55,7 +54,7 @@ impl Party {
     /// Everyone, each client, each shared connection, and the connection that makes the user's edits.
     pub fn all(timeline: &Timeline) -> Vec<Self> {
         let clients = || timeline.simulation().scenario().clients();
-        let shared: BTreeSet<_> = clients().filter_map(|(_, login)| login.connection.clone()).collect();
+        let shared: SharedSet<_> = clients().filter_map(|(_, login)| login.connection.clone()).collect();
         let operator = Name::from(OPERATOR);
         let connections = shared.iter().chain(Some(&operator).filter(|it| !shared.contains(*it)));
         let mut all = vec![Self::Everyone];

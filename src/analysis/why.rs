@@ -1,7 +1,7 @@
 //! Why a message reached a queue, or why it did not.
 
 use std::{
-    collections::{BTreeSet, HashMap, HashSet},
+    collections::{HashMap, HashSet},
     rc::Rc,
 };
 
@@ -11,6 +11,7 @@ use crate::{
     broker::{
         Binding, Broker, DeadLetterStep, Destination, DiscardCause, ExchangeKind, Fact, Fate, Hop, Routing,
     },
+    shared_map::SharedSet,
     sim::{Step, Timeline},
 };
 
@@ -150,13 +151,13 @@ impl RoutingHistory {
     }
 
     /// The queues go by the broker's names for them.
-    pub fn reached(&self) -> BTreeSet<&Address> {
+    pub fn reached(&self) -> SharedSet<&Address> {
         self.0.iter().flat_map(|it| &it.routing.reached).map(|reach| &reach.queue).collect()
     }
 
     /// The queues that it is not known to reach, and that lie beyond an exchange of unknown type.
-    pub fn uncertain(&self) -> BTreeSet<Address> {
-        let mut queues = BTreeSet::new();
+    pub fn uncertain(&self) -> SharedSet<Address> {
+        let mut queues = SharedSet::new();
         for decision in &self.0 {
             let visited = decision.visited();
             let unknown =

@@ -1,6 +1,6 @@
 //! Binding and unbinding, and the auto-delete exchanges that go with their last binding.
 
-use std::{collections::BTreeSet, rc::Rc};
+use std::rc::Rc;
 
 use borsh::{BorshDeserialize, BorshSerialize};
 
@@ -8,7 +8,10 @@ use super::{
     Broker, DIRECT_REPLY_TO, ExchangeKind, Fact,
     vhost::{refuse_default_exchange, tidy_address},
 };
-use crate::amqp::{Address, ChannelId, ExchangeBind, Fault, Name, QueueBind, Resource, Right, Table};
+use crate::{
+    amqp::{Address, ChannelId, ExchangeBind, Fault, Name, QueueBind, Resource, Right, Table},
+    shared_map::SharedSet,
+};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, BorshSerialize, BorshDeserialize)]
 pub struct Binding {
@@ -131,7 +134,7 @@ impl Broker {
     }
 
     pub(super) fn bindings_into(&self, vhost: &Name, destination: &Destination) -> Vec<Rc<Binding>> {
-        self.vhosts[vhost].incoming.get(destination).into_iter().flat_map(BTreeSet::iter).cloned().collect()
+        self.vhosts[vhost].incoming.get(destination).into_iter().flat_map(SharedSet::iter).cloned().collect()
     }
 
     /// An auto-delete exchange that loses its last binding goes too, and so do the bindings into it.

@@ -1,17 +1,13 @@
 //! Connections: logging in, closing, and keeping each channel's methods in order.
 
-use std::{
-    collections::{BTreeSet, VecDeque},
-    rc::Rc,
-};
+use std::{collections::VecDeque, rc::Rc};
 
 use borsh::{BorshDeserialize, BorshSerialize};
 
 use super::{Broker, Ending, Fact, QueueEnd, QueueId, Work, heartbeat::Monitor, next};
 use crate::{
     amqp::{ChannelId, Closure, ConnectionId, Fault, Login, Name, Reply, Request},
-    encoding,
-    shared_map::SharedMap,
+    shared_map::{SharedMap, SharedSet},
 };
 
 /// Which checks a connection is spared.
@@ -39,11 +35,9 @@ pub(super) struct Connection {
     /// Whether it may publish under another's `user_id`. Tags are read once, at login.
     pub impersonates: bool,
     pub trust: Trust,
-    #[borsh(deserialize_with = "encoding::read_collection")]
-    pub exclusive_queues: BTreeSet<QueueId>,
+    pub exclusive_queues: SharedSet<QueueId>,
     /// Channels that an error has closed. They ignore everything until they are opened again.
-    #[borsh(deserialize_with = "encoding::read_collection")]
-    pub closing: BTreeSet<u16>,
+    pub closing: SharedSet<u16>,
     pub monitor: Monitor,
     /// It has published under the memory alarm.
     pub is_blocked: bool,

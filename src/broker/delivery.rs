@@ -188,7 +188,7 @@ impl Broker {
         let waits = queue.batches().is_some() && self.channels[&channel].info().consumers > 1;
         let outgoing = self.take_head_for(id, channel, auto_ack, why)?;
         if waits && let Some(batches) = self.existing_queue_mut(id).batches() {
-            batches.entry(serial).or_default().push((consumer_tag, outgoing));
+            batches.get_or_default(serial).push((consumer_tag, outgoing));
         } else {
             self.deliver(consumer_tag, outgoing);
         }

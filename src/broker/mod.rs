@@ -29,10 +29,7 @@ mod routing;
 mod snapshot;
 mod vhost;
 
-use std::{
-    collections::{BTreeMap, BTreeSet, VecDeque},
-    rc::Rc,
-};
+use std::{collections::VecDeque, rc::Rc};
 
 use borsh::{BorshDeserialize, BorshSerialize};
 
@@ -78,8 +75,7 @@ use crate::{
     amqp::{
         Address, Cancel, ChannelId, ConnectionId, Login, Millis, Name, Publish, Reply, Request, WireFault,
     },
-    encoding,
-    shared_map::{SharedMap, unshared},
+    shared_map::{SharedMap, SharedSet, unshared},
 };
 use access::User;
 use channel::{Channel, Settlement};
@@ -233,10 +229,8 @@ enum Work {
 #[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub struct Broker {
     profile: &'static Profile,
-    #[borsh(deserialize_with = "encoding::read_collection")]
-    vhosts: BTreeMap<Name, Rc<VirtualHost>>,
-    #[borsh(deserialize_with = "encoding::read_rc_collection")]
-    users: Rc<BTreeMap<Name, User>>,
+    vhosts: SharedMap<Name, Rc<VirtualHost>>,
+    users: Rc<SharedMap<Name, User>>,
     queues: SharedMap<QueueId, Rc<Queue>>,
     connections: SharedMap<ConnectionId, Connection>,
     channels: SharedMap<ChannelId, Channel>,
@@ -245,8 +239,7 @@ pub struct Broker {
     /// These queues have tried all their dead letters, and wait for something to change.
     paused_forwarders: Vec<QueueId>,
     delayed: DelayedMessages,
-    #[borsh(deserialize_with = "encoding::read_rc_collection")]
-    stand_ins: Rc<BTreeSet<StandIn>>,
+    stand_ins: Rc<SharedSet<StandIn>>,
     #[borsh(skip)]
     pattern_cache: PatternCache,
     memory: Memory,
@@ -302,7 +295,7 @@ impl Broker {
         let mut vhost = VirtualHost::new(&virtual_host);
         vhost.permissions.insert(user.clone(), Permissions::full());
         let guest = User { password: Some(password), tags: vec!["administrator".into()] };
-        let (mut vhosts, mut users) = (BTreeMap::new(), BTreeMap::new());
+        let (mut vhosts, mut users) = (SharedMap::new(), SharedMap::new());
         vhosts.insert(virtual_host, Rc::new(vhost));
         users.insert(user, guest);
         Self {

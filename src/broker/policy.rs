@@ -1,6 +1,6 @@
 //! Policies: settings that reach queues and exchanges by a pattern over their names.
 
-use std::{cmp::Reverse, collections::BTreeSet, rc::Rc};
+use std::{cmp::Reverse, rc::Rc};
 
 use borsh::{BorshDeserialize, BorshSerialize};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
@@ -15,6 +15,7 @@ use super::{
 use crate::{
     amqp::{Address, Name, Resource, Table, Value},
     encoding::{read_shared, write_shared},
+    shared_map::SharedSet,
 };
 
 #[derive(Clone, Debug, PartialEq, BorshSerialize, BorshDeserialize)]
@@ -176,7 +177,7 @@ impl PolicyTier {
 impl Policy {
     pub(super) fn check(
         &self,
-        stand_ins: &BTreeSet<StandIn>,
+        stand_ins: &SharedSet<StandIn>,
         profile: &'static Profile,
     ) -> Result<(), Refusal> {
         if self.definition.is_empty() {

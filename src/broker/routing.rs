@@ -1,10 +1,6 @@
 //! Which queues a message reaches, through however many exchanges.
 
-use std::{
-    collections::{BTreeMap, VecDeque},
-    rc::Rc,
-    slice,
-};
+use std::{collections::VecDeque, rc::Rc, slice};
 
 use borsh::{BorshDeserialize, BorshSerialize};
 
@@ -14,7 +10,8 @@ use super::{
 };
 use crate::{
     amqp::{Address, Fault, Message, Millis, Name},
-    encoding::{read_collection, read_shared, write_shared},
+    encoding::{read_shared, write_shared},
+    shared_map::SharedMap,
 };
 
 /// One routing decision. It holds the exchanges as they were, so it can be explained at any later time.
@@ -26,8 +23,7 @@ pub struct Routing {
     /// The exchanges that looked at the message, beginning with the one that it was sent to.
     pub hops: Vec<Hop>,
     /// Where each exchange but the first is in `hops`.
-    #[borsh(deserialize_with = "read_collection")]
-    later_hops: BTreeMap<Name, usize>,
+    later_hops: SharedMap<Name, usize>,
     /// Each queue is listed once, however many bindings lead there.
     pub reached: Vec<Reach>,
     pub(super) occasion: Occasion,
@@ -210,7 +206,7 @@ impl Broker {
         let several_keys = envelope.annotations().several_keys.clone();
         let (hops, reached) = (Vec::with_capacity(1), Vec::with_capacity(1));
         let mut routing =
-            Routing { message, several_keys, hops, later_hops: BTreeMap::new(), reached, occasion };
+            Routing { message, several_keys, hops, later_hops: SharedMap::new(), reached, occasion };
         let mut onward = VecDeque::new();
         self.visit(entry, None, envelope, &mut routing, &mut onward);
         while let Some((name, way_in)) = onward.pop_front() {

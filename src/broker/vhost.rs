@@ -1,11 +1,6 @@
 //! A virtual host: one namespace of exchanges and queues, and the bindings between them.
 
-use std::{
-    cell::OnceCell,
-    collections::{BTreeMap, BTreeSet, HashMap},
-    io,
-    rc::Rc,
-};
+use std::{cell::OnceCell, collections::HashMap, rc::Rc};
 
 use borsh::{BorshDeserialize, BorshSerialize};
 
@@ -15,27 +10,22 @@ use super::{
 };
 use crate::{
     amqp::{Address, Fault, Name, Resource, Table},
-    encoding::{read, read_collection},
+    shared_map::{SharedMap, SharedSet},
 };
 
 #[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 #[borsh(init = index_bindings)]
 pub(super) struct VirtualHost {
-    #[borsh(deserialize_with = "read_collection")]
-    pub exchanges: BTreeMap<Name, Rc<Exchange>>,
-    #[borsh(deserialize_with = "read_collection")]
-    pub queues: BTreeMap<Name, QueueId>,
+    pub exchanges: SharedMap<Name, Rc<Exchange>>,
+    pub queues: SharedMap<Name, QueueId>,
     /// The bindings again, by destination, so that deleting one does not search every exchange.
     #[borsh(skip)]
-    pub incoming: HashMap<Destination, BTreeSet<Rc<Binding>>>,
+    pub incoming: HashMap<Destination, SharedSet<Rc<Binding>>>,
     /// Each user has one set of permissions.
-    #[borsh(deserialize_with = "read_collection")]
-    pub permissions: BTreeMap<Name, Permissions>,
+    pub permissions: SharedMap<Name, Permissions>,
     /// They are kept by exchange and then by user, and go when their exchange is deleted.
-    #[borsh(deserialize_with = "read_topic_permissions")]
-    pub topic_permissions: BTreeMap<Name, BTreeMap<Name, TopicPermissions>>,
-    #[borsh(deserialize_with = "read_collection")]
-    pub policies: BTreeMap<PolicyId, Rc<Policy>>,
+    pub topic_permissions: SharedMap<Name, SharedMap<Name, TopicPermissions>>,
+    pub policies: SharedMap<PolicyId, Rc<Policy>>,
     /// The policies in a list, and their patterns in the same order. It is made when a name is first matched.
     #[borsh(skip)]
     pub policy_patterns: OnceCell<(Vec<Rc<Policy>>, Rc<PatternList>)>,
@@ -89,18 +79,8 @@ impl VirtualHost {
         exchange.durable = true;
         exchange.internal = is_for_the_broker(&name);
         exchange.policies = policies;
-        self.exchanges.entry(name).or_insert_with(|| Rc::new(exchange));
+        self.exchanges.get_or_insert_with(name, || Rc::new(exchange));
     }
-}
-
-fn read_topic_permissions(
-    reader: &mut impl io::Read,
-) -> io::Result<BTreeMap<Name, BTreeMap<Name, TopicPermissions>>> {
-    let mut by_exchange = BTreeMap::new();
-    for _ in 0..read::<u32>(reader)? {
-        by_exchange.insert(read(reader)?, read_collection(reader)?);
-    }
-    Ok(by_exchange)
 }
 
 impl Broker {

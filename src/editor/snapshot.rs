@@ -1,12 +1,13 @@
 //! What the page shows of a workbench at one step.
 
-use std::{collections::BTreeMap, rc::Rc};
+use std::rc::Rc;
 
 use super::{Workbench, playback::is_skipped};
 use crate::{
     amqp::{Message, Millis, Name},
     broker::Routing,
     picture::{Explanation, Graph, Layout, Picture},
+    shared_map::SharedMap,
     sim::{Action, Event, Simulation, Step},
 };
 
@@ -50,7 +51,7 @@ impl Workbench {
             let is_in_the_past = !self.later_edits().is_empty() && self.previewed_edits.is_empty();
             let later = is_in_the_past.then(|| self.with_later_edits());
             if let Some(later) = later {
-                graph.add_later(&Graph::of(later), &BTreeMap::new());
+                graph.add_later(&Graph::of(later), &SharedMap::new());
             }
             let layout = lay_out(&graph);
             let picture = Picture::new(simulation, &layout, &layout, past, explanation);

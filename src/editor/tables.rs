@@ -2,13 +2,12 @@
 //!
 //! The rows change only with the topology or the filter. Their counts are looked up for those in view.
 
-use std::collections::BTreeSet;
-
 use super::sandbox::{Sandbox, Selection};
 use crate::{
     amqp::Name,
     analysis::{Origin, Topology, connections::ConnectionView},
     picture::LinkId,
+    shared_map::SharedSet,
     sim::NodeId,
 };
 
@@ -101,7 +100,7 @@ pub fn topology_rows(sandbox: &Sandbox, filter: &str) -> [Vec<Row>; 3] {
     let (graph, simulation, filter) = (sandbox.graph(), sandbox.simulation(), Filter::new(filter));
     let [mut exchanges, mut queues, mut bindings] = [const { Vec::new() }; 3];
     let drawn = graph.nodes.iter().filter(|it| it.origin != Origin::LaterEdit).map(|it| it.id.clone());
-    let drawn = BTreeSet::from_iter(drawn);
+    let drawn = SharedSet::from_iter(drawn);
     let declared =
         Topology::of(simulation).declared_exchanges().map(|it| NodeId::Exchange(it.address.clone()));
     for node in drawn.iter().cloned().chain(declared.filter(|it| !drawn.contains(it))) {

@@ -1,6 +1,6 @@
 //! Guessing what a file is that the lab cannot read, so that the user can be told what to do instead.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use serde_json::{Deserializer, Value, value::RawValue};
 
@@ -68,7 +68,7 @@ impl OtherForm {
     }
 
     fn of_object(text: &str) -> Option<Self> {
-        let fields: BTreeMap<String, &RawValue> = Deserializer::from_str(text).into_iter().next()?.ok()?;
+        let fields: HashMap<String, &RawValue> = Deserializer::from_str(text).into_iter().next()?.ok()?;
         let telling = [
             ("terraform_version", Self::Terraform),
             ("resource", Self::Terraform),

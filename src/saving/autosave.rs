@@ -3,7 +3,6 @@
 
 use std::{
     cell::{Cell, RefCell},
-    collections::{BTreeMap, BTreeSet},
     rc::Rc,
 };
 
@@ -15,7 +14,12 @@ use super::{
     summary::{Stamp, Summary},
     waiting::Waiting,
 };
-use crate::{amqp::Name, editor::sandbox::Sandbox, sim::Timeline};
+use crate::{
+    amqp::Name,
+    editor::sandbox::Sandbox,
+    shared_map::{SharedMap, SharedSet},
+    sim::Timeline,
+};
 
 /// In the tab's own storage: the identifier of its record, or nothing for a blank sandbox.
 const OPEN_WORK: &str = "amqp-lab.v1.open-work";
@@ -38,11 +42,11 @@ pub struct SaveStore<D> {
 #[derive(Default)]
 pub(super) struct SaveState {
     pub open: Open,
-    pub waiting: BTreeMap<RecordKey, Waiting>,
+    pub waiting: SharedMap<RecordKey, Waiting>,
     /// Autosaves of work that was closed unchanged, each with the stamp that it was opened with.
     pub obsolete: Vec<(RecordKey, Option<Stamp>)>,
     /// Records that failed to open, whatever their summaries say.
-    pub unreadable: BTreeSet<RecordKey>,
+    pub unreadable: SharedSet<RecordKey>,
 }
 
 #[derive(Default)]

@@ -62,7 +62,7 @@ impl<D: Database> SaveStore<D> {
             let place =
                 if is_taken && matches!(place, RecordKey::Recent(_)) { self.new_place() } else { place };
             let fresh = Waiting { record: Rc::new(record), local_keys: Vec::new() };
-            waiting.entry(place).or_insert(fresh).local_keys.push(key);
+            waiting.get_or_insert_with(place, || fresh).local_keys.push(key);
         }
     }
 

@@ -1,12 +1,12 @@
 //! What the Saves dialog does: listing work, and saving, renaming and deleting it.
 
-use std::{cmp::Reverse, collections::BTreeMap};
+use std::cmp::Reverse;
 
 use super::{
     BadRecord, Database, NodeNames, Record, RecordKey, SaveLabel, SaveStore, StoreFault, record::Work,
     summary::Summary,
 };
-use crate::amqp::Name;
+use crate::{amqp::Name, shared_map::SharedMap};
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("the save failed: {self:?}")]
@@ -29,7 +29,7 @@ impl<D: Database> SaveStore<D> {
     /// The autosaves and the named saves, the newest first.
     pub async fn entries(&self) -> Vec<SaveEntry> {
         let stored = self.database.summaries().await.unwrap_or_default().into_iter();
-        let mut summaries: BTreeMap<_, _> = stored
+        let mut summaries: SharedMap<_, _> = stored
             .filter_map(|(key, it)| Some((RecordKey::of_key(&key)?, (Summary::read(&it), false))))
             .collect();
         for (place, waiting) in &self.state.borrow().waiting {

@@ -21,6 +21,7 @@ pub struct Record {
     pub text: String,
 }
 
+#[derive(Clone)]
 pub(super) struct Waiting {
     pub record: Rc<Record>,
     /// The keys of its copies in `localStorage`, which go once the database has it.

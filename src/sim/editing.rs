@@ -1,12 +1,9 @@
 //! Bringing the broker and the clients into line with an edited scenario.
 
-use std::{
-    collections::{BTreeSet, HashMap},
-    rc::Rc,
-};
+use std::{collections::HashMap, rc::Rc};
 
 use super::{Edit, Event, NodeId, Part, PartId, Presence, Problem, Simulation};
-use crate::{amqp::Name, broker::ExchangeKind};
+use crate::{amqp::Name, broker::ExchangeKind, shared_map::SharedSet};
 
 /// What became of one part: it is new, gone, or changed under the same identity.
 pub(super) type Change = (Option<Part>, Option<Part>);
@@ -79,7 +76,7 @@ impl Simulation {
     /// A hashing exchange ignores a second binding to a destination, and takes its buckets with either. So
     /// a new weight cannot come before the old one goes, and the exchange is declared again instead.
     fn reweighted_exchanges(&self, changes: &[Change]) -> Vec<Change> {
-        let mut sources = BTreeSet::new();
+        let mut sources = SharedSet::new();
         for change in changes {
             if let (Some(Part::Binding(gone)), None) = change
                 && let Some(source) = self.broker().exchange(&gone.exchange())

@@ -11,7 +11,7 @@ use crate::{
 
 /// Facts speak of channels, and people of clients. A client gets a new channel each time it connects,
 /// and old ones stay listed, so that old facts can still be worded.
-#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
+#[derive(Clone, Debug, Default, PartialEq, BorshSerialize, BorshDeserialize)]
 pub struct ClientRegistry {
     listed: Rc<SharedMap<ConnectionId, RegisteredConnection>>,
     added: u32,
@@ -20,12 +20,6 @@ pub struct ClientRegistry {
 /// A connection's name, and the clients on its channels from number 1 on.
 #[derive(Clone, Debug, PartialEq, BorshSerialize, BorshDeserialize)]
 struct RegisteredConnection(Name, Vec<Name>);
-
-impl PartialEq for ClientRegistry {
-    fn eq(&self, other: &Self) -> bool {
-        self.listed.iter().eq(other.listed.iter())
-    }
-}
 
 impl ClientRegistry {
     /// Returns the connection that will be added next.

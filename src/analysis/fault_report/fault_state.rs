@@ -1,11 +1,12 @@
 //! Reading a fault's consequences from the facts that follow it, and the states before and after.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::HashSet;
 
 use super::{Consequence, Holder, LostWhere, Survival};
 use crate::{
     amqp::{Address, MessageId, Name},
     broker::{Fact, Fate, Queue, TransactionStep},
+    shared_map::{SharedMap, SharedSet},
     sim::{Event, Simulation, Step},
 };
 
@@ -70,7 +71,7 @@ impl FaultState<'_> {
             self.before.broker().queue(queue).is_some() && self.after.broker().queue(queue).is_none()
         };
         let mut found = Vec::new();
-        let mut lost = BTreeMap::<LostWhere, Vec<MessageId>>::new();
+        let mut lost = SharedMap::<LostWhere, Vec<MessageId>>::new();
         for step in self.at_once.iter().chain(later) {
             let client_on = |channel| step.registry.client(channel).clone();
             let place = match &step.event {
@@ -90,7 +91,7 @@ impl FaultState<'_> {
                 Event::Broker(Fact::Stranded { queue, .. }) => LostWhere::Stranded(queue.clone()),
                 _ => continue,
             };
-            lost.entry(place).or_default().extend(step.event.messages().iter());
+            lost.get_or_default(place).extend(step.event.messages().iter());
         }
         lost.retain(|place, _| match place {
             LostWhere::Unheard(client) | LostWhere::Uncommitted(client) => self.victims.contains(client),
@@ -121,7 +122,7 @@ impl FaultState<'_> {
                 .collect();
         }
         let read = self.victims.iter().flat_map(|client| self.after.scenario().queues_read_by(client));
-        let queues = read.collect::<BTreeSet<_>>().into_iter().filter_map(|queue| self.after.queue(&queue));
+        let queues = read.collect::<SharedSet<_>>().into_iter().filter_map(|queue| self.after.queue(&queue));
         queues.map(|queue| Consequence::Kept(Holder::Queue(queue.address.clone()), contents(queue))).collect()
     }
 

@@ -1,12 +1,11 @@
 //! Wildcards that are not wildcards where they stand, and bindings that add nothing.
 
-use std::collections::BTreeMap;
-
 use super::{Finding, Issue, Place};
 use crate::{
     amqp::Name,
     analysis::Topology,
     broker::ExchangeKind,
+    shared_map::SharedMap,
     sim::BindingSpec,
     topic::{self, Token},
 };
@@ -15,11 +14,11 @@ pub(super) fn check(topology: Topology) -> Vec<Finding> {
     let bindings = topology.bindings();
     let finding = |binding: &BindingSpec, issue| Finding { place: Place::Binding(binding.clone()), issue };
     let mut findings = Vec::new();
-    let mut parallel = BTreeMap::new();
+    let mut parallel = SharedMap::new();
     for binding in bindings.iter().map(|(binding, _)| binding.as_ref()) {
         let Some(source) = topology.broker().exchange(&binding.exchange()) else { continue };
         findings.extend(wildcard(&binding.routing_key, source.kind).map(|issue| finding(binding, issue)));
-        parallel.entry(binding.ends()).or_insert_with(|| (source.kind, Vec::new())).1.push(binding);
+        parallel.get_or_insert_with(binding.ends(), || (source.kind, Vec::new())).1.push(binding);
     }
     for (kind, bindings) in parallel.into_values().filter(|(_, bindings)| bindings.len() > 1) {
         let terms: Vec<_> = bindings.iter().map(|spec| (&spec.routing_key, &spec.arguments)).collect();

@@ -3,7 +3,7 @@
 //! They are followed with their keys, so a retry chain that changes the key until it parks the message is
 //! no cycle, though its picture has one.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use super::{
     CycleKind, Finding, Issue, Place, RoutingProbes, dead_letters::DeadLetter, retries::RetryReturn,
@@ -11,6 +11,7 @@ use super::{
 use crate::{
     amqp::{Address, Name},
     broker::Queue,
+    shared_map::{SharedMap, SharedSet},
 };
 
 /// A letter reaches the queue, and on dying there becomes another letter.
@@ -31,11 +32,11 @@ impl Death<'_> {
 pub(super) fn check(
     first: Vec<DeadLetter>,
     probes: &mut RoutingProbes,
-) -> (Vec<Finding>, BTreeSet<RetryReturn>) {
+) -> (Vec<Finding>, SharedSet<RetryReturn>) {
     let (letters, deaths) = follow(first, probes);
-    let mut retry_returns = BTreeSet::new();
+    let mut retry_returns = SharedSet::new();
     // Loops that share their first waiting queue are one arrangement, and get one finding.
-    let mut cycles = BTreeMap::<(CycleKind, &Address), (BTreeSet<&Address>, &Name)>::new();
+    let mut cycles = SharedMap::<(CycleKind, &Address), (SharedSet<&Address>, &Name)>::new();
     for kind in [CycleKind::Immediate, CycleKind::Expiring, CycleKind::Retry] {
         let counts = |death: &&Death| match kind {
             CycleKind::Immediate => !death.can_expire(),
@@ -56,7 +57,8 @@ pub(super) fn check(
             let rejected = round.iter().filter(|it| kind == CycleKind::Retry && !it.can_expire());
             retry_returns.extend(rejected.map(|it| (it.queue.address.clone(), letters[it.from].clone())));
             let (_, key) = &letters[anchor.to];
-            let (queues, _) = cycles.entry((kind, &anchor.queue.address)).or_insert((BTreeSet::new(), key));
+            let (queues, _) =
+                cycles.get_or_insert_with((kind, &anchor.queue.address), || (SharedSet::new(), key));
             queues.extend(round.iter().map(|death| &death.queue.address));
         }
     }

@@ -1,12 +1,13 @@
 //! Exchanges from which no queue can be reached, and alternate exchanges that are missing.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 use super::{Finding, Issue, Place, RoutingProbes};
 use crate::{
     amqp::{Address, Name},
     analysis::reachable,
     broker::{Destination, Exchange, ExchangeKind},
+    shared_map::SharedMap,
     sim::NodeId,
 };
 
@@ -24,7 +25,7 @@ pub(super) fn check(probes: &RoutingProbes, earlier: &[Finding]) -> Vec<Finding>
 
     let published_to = topology.publish_targets();
     let mut findings = Vec::new();
-    let mut missing = BTreeMap::<Address, Vec<Name>>::new();
+    let mut missing = SharedMap::<Address, Vec<Name>>::new();
     for exchange in topology.declared_exchanges().filter(|exchange| !exchange.is_default()) {
         let address = &exchange.address;
         let has_bindings = exchange.binding_count() > 0;
@@ -35,7 +36,7 @@ pub(super) fn check(probes: &RoutingProbes, earlier: &[Finding]) -> Vec<Finding>
         }
         let alternate = exchange.alternate().map(|name| address.sibling(&name));
         if let Some(alternate) = alternate.filter(|it| topology.broker().exchange(it).is_none()) {
-            missing.entry(alternate).or_default().push(address.name.clone());
+            missing.get_or_default(alternate).push(address.name.clone());
         }
         if !spared.contains(address) {
             let issue = Issue::LeadsNowhere { exchange: address.name.clone(), has_bindings, is_fed };

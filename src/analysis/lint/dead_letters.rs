@@ -1,11 +1,12 @@
 //! Dead-letter exchanges that are missing, or cannot route what they will get.
 
-use std::{collections::BTreeMap, rc::Rc};
+use std::rc::Rc;
 
 use super::{Finding, Issue, LostKeys, Place, RoutingProbes, dead_ends::leading_to_a_queue};
 use crate::{
     amqp::{Address, Name},
     broker::{Destination, Exchange, Exit, Routing, RoutingPath},
+    shared_map::SharedMap,
     topic::{self, Search},
 };
 
@@ -19,16 +20,16 @@ pub(super) type DeadLetter = (Address, Name);
 pub(super) fn check(probes: &mut RoutingProbes) -> (Vec<Finding>, Vec<DeadLetter>) {
     let leading_on = leading_to_a_queue(probes);
     let mut letters = Vec::new();
-    let mut missing = BTreeMap::<(Address, bool), Vec<Name>>::new();
+    let mut missing = SharedMap::<(Address, bool), Vec<Name>>::new();
     // By the exchange, the loss, the key that the queues give, and whether they hold dead letters.
     // Each has one key that is lost.
-    let mut losing = BTreeMap::<(Address, LostKeys, Option<Name>, bool), (Name, Vec<Name>)>::new();
+    let mut losing = SharedMap::<(Address, LostKeys, Option<Name>, bool), (Name, Vec<Name>)>::new();
     for (scenario_name, queue) in probes.topology.declared_queues() {
         let Some(name) = &queue.settings.dead_letter_exchange else { continue };
         let address = queue.address.sibling(name);
         let (given_key, are_held) = (&queue.settings.dead_letter_key, queue.settings.holds_dead_letters());
         let Some(exchange) = probes.topology.broker().exchange(&address) else {
-            missing.entry((address, are_held)).or_default().push(scenario_name.name.clone());
+            missing.get_or_default((address, are_held)).push(scenario_name.name.clone());
             continue;
         };
         let (keys, loss) = match given_key {
@@ -44,7 +45,8 @@ pub(super) fn check(probes: &mut RoutingProbes) -> (Vec<Finding>, Vec<DeadLetter
             (Some((LostKeys::EveryKey, queue.address.name.clone())), None)
         };
         if let Some((loss, key)) = loss {
-            let (_, queues) = losing.entry((address, loss, given_key, are_held)).or_insert((key, Vec::new()));
+            let (_, queues) =
+                losing.get_or_insert_with((address, loss, given_key, are_held), || (key, Vec::new()));
             queues.push(scenario_name.name.clone());
         }
     }

@@ -1,9 +1,9 @@
 //! Fanout exchanges whose bindings have keys that look as if they chose between them.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
 use super::{Finding, Issue, Place, dead_letters::DeadLetter};
-use crate::{analysis::Topology, broker::Exchange, sim::NodeId, topic};
+use crate::{analysis::Topology, broker::Exchange, shared_map::SharedSet, sim::NodeId, topic};
 
 pub(super) fn check(topology: Topology, letters: &[DeadLetter]) -> Vec<Finding> {
     let dead_lettered: HashSet<_> = letters.iter().cloned().collect();
@@ -11,8 +11,8 @@ pub(super) fn check(topology: Topology, letters: &[DeadLetter]) -> Vec<Finding> 
     let finding = |exchange: &Exchange| {
         let mut keyed: Vec<_> = exchange.bindings().collect();
         keyed.retain(|binding| !binding.key.is_empty() && binding.key.as_str() != topic::ANY_KEY);
-        let keys: BTreeSet<_> = keyed.iter().map(|it| &it.key).collect();
-        let destinations: BTreeSet<_> = keyed.iter().map(|it| &it.destination).collect();
+        let keys: SharedSet<_> = keyed.iter().map(|it| &it.key).collect();
+        let destinations: SharedSet<_> = keyed.iter().map(|it| &it.destination).collect();
         let pairs: HashSet<_> = keyed.iter().map(|it| (&it.key, &it.destination)).collect();
         let is_sent = |sent: &HashSet<DeadLetter>| {
             keys.iter().any(|&key| sent.contains(&(exchange.address.clone(), key.clone())))

@@ -1,12 +1,11 @@
 //! Policies that fit a queue or an exchange and do not apply to it, because only one can.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::{Finding, Hiding, Issue, Place};
 use crate::{
     amqp::{Address, Name},
     analysis::Topology,
     broker::{ALTERNATE_EXCHANGE, DEAD_LETTER_EXCHANGE, Policies, Policy, Queue, QueueKind, policy_key},
+    shared_map::{SharedMap, SharedSet},
     sim::NodeId,
 };
 
@@ -33,11 +32,11 @@ pub(super) fn check(topology: Topology) -> Vec<Finding> {
     for (name, Queue { address, kind, policies, .. }) in topology.declared_queues() {
         targets.push(Target { node: NodeId::Queue(name.clone()), address, kind: Some(*kind), policies });
     }
-    let mut fitted = BTreeMap::new();
+    let mut fitted = SharedMap::new();
     for target in &targets {
         for policy in topology.broker().fitting_policies(target.address, target.kind) {
             let id = (&target.address.vhost, policy.tier, &policy.name);
-            fitted.entry(id).or_insert_with(|| (policy, Vec::new())).1.push(target);
+            fitted.get_or_insert_with(id, || (policy, Vec::new())).1.push(target);
         }
     }
     fitted.iter().filter_map(|((vhost, ..), (policy, targets))| hidden(vhost, policy, targets)).collect()
@@ -64,7 +63,7 @@ fn hidden(vhost: &Name, policy: &Policy, fitted: &[&Target]) -> Option<Finding> 
         lost.retain(|it| !lacking(it).is_empty());
         Hiding::InPlaces
     };
-    let distinct = |names: BTreeSet<Name>| names.iter().cloned().collect();
+    let distinct = |names: SharedSet<Name>| names.iter().cloned().collect();
     Some(Finding {
         place: Place::Policy(policy.tier, Address::new(vhost, &policy.name), lost.first()?.0.node.clone()),
         issue: Issue::PolicyHidden {

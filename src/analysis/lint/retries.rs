@@ -1,18 +1,16 @@
 //! Retries that come back through an exchange which copies them to other queues too.
 
-use std::collections::BTreeSet;
-
 use super::{
     Finding, Issue, Place, RoutingProbes,
     dead_letters::{DeadLetter, likely_keys},
 };
-use crate::amqp::Address;
+use crate::{amqp::Address, shared_map::SharedSet};
 
 /// A queue on a retry loop whose consumer rejects, and the letter as which a message comes back to it.
 pub(super) type RetryReturn = (Address, DeadLetter);
 
 /// A queue gets one finding, for the first of its returns that is copied.
-pub(super) fn check(retry_returns: &BTreeSet<RetryReturn>, probes: &mut RoutingProbes) -> Vec<Finding> {
+pub(super) fn check(retry_returns: &SharedSet<RetryReturn>, probes: &mut RoutingProbes) -> Vec<Finding> {
     let mut findings = Vec::new();
     let mut last_reported = None;
     for (queue, (exchange, key)) in retry_returns {
@@ -35,7 +33,10 @@ pub(super) fn check(retry_returns: &BTreeSet<RetryReturn>, probes: &mut RoutingP
 }
 
 /// Dead letters of these queues whose keys also suit another binding of the exchange that they come back by.
-pub(super) fn shared_letters(returns: &BTreeSet<RetryReturn>, probes: &mut RoutingProbes) -> Vec<DeadLetter> {
+pub(super) fn shared_letters(
+    returns: &SharedSet<RetryReturn>,
+    probes: &mut RoutingProbes,
+) -> Vec<DeadLetter> {
     let broker = probes.topology.broker();
     let mut letters = Vec::new();
     let mut returns: Vec<_> = returns.iter().map(|(queue, (exchange, _))| (queue, exchange)).collect();

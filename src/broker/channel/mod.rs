@@ -7,15 +7,12 @@ mod settle;
 mod timeout;
 mod transaction;
 
-use std::collections::BTreeSet;
-
 use borsh::{BorshDeserialize, BorshSerialize};
 
 use super::{Broker, Ending, Fact, QueueId, TransactionStep, access::GrantCache, queue::GateMoment};
 use crate::{
     amqp::{Address, ChannelId, Fault, Flow, Name, Reply, Request, WireFault},
-    encoding,
-    shared_map::SharedMap,
+    shared_map::{SharedMap, SharedSet},
 };
 use consume::SharedLimit;
 pub use direct_reply::DIRECT_REPLY_TO;
@@ -35,11 +32,9 @@ pub(super) struct Channel {
     prefetch: u16,
     shared_limit: Option<SharedLimit>,
     /// The queues that have found it at its shared limit, and wait to hear that it has room.
-    #[borsh(deserialize_with = "encoding::read_collection")]
-    held_back: BTreeSet<QueueId>,
+    held_back: SharedSet<QueueId>,
     /// The queues that were held back, and have run out of messages since.
-    #[borsh(deserialize_with = "encoding::read_collection")]
-    held_back_empty: BTreeSet<QueueId>,
+    held_back_empty: SharedSet<QueueId>,
     consumers: SharedMap<Name, QueueId>,
     reply_consumer: Option<ReplyConsumer>,
     last_delivery_tag: u64,

@@ -1,6 +1,6 @@
 //! A consumer's answer to a delivery: ack, reject, or back into the queue.
 
-use std::{collections::BTreeMap, mem};
+use std::mem;
 
 use borsh::{BorshDeserialize, BorshSerialize};
 
@@ -11,6 +11,7 @@ use crate::{
         Broker, DiscardCause, Fact, Profile, QueueId, RequeueCause, TransactionStep, Work,
         queue::{Deadline, Holder, Setback},
     },
+    shared_map::SharedMap,
 };
 
 /// A channel's record of a delivery that has not been answered. The queue keeps the message.
@@ -145,8 +146,8 @@ impl Broker {
 
     /// Each queue takes back at once everything that a closed channel held.
     pub(super) fn abandon(&mut self, channel: ChannelId, deliveries: impl Iterator<Item = Unacked>) {
-        let mut by_queue = BTreeMap::<_, Vec<_>>::new();
-        deliveries.for_each(|delivery| by_queue.entry(delivery.queue).or_default().push(delivery));
+        let mut by_queue = SharedMap::<_, Vec<_>>::new();
+        deliveries.for_each(|delivery| by_queue.get_or_default(delivery.queue).push(delivery));
         for (id, mut deliveries) in by_queue {
             if let Some(queue) = self.queues.get(&id) {
                 queue.sort_abandoned(channel, &mut deliveries);

@@ -206,8 +206,7 @@ impl Broker {
                 self.known_user(&user)?;
                 self.known_vhost(&vhost)?
                     .topic_permissions
-                    .entry(exchange)
-                    .or_default()
+                    .get_or_default(exchange)
                     .insert(user, permissions);
             }
             Command::ClearTopicPermissions { vhost, user, exchange } => {
@@ -255,7 +254,7 @@ impl Broker {
         if let Some(kind) = default_queue_type.as_ref().filter(|kind| QueueKind::named(kind).is_none()) {
             return Err(Refusal::UnknownQueueType(kind.clone()));
         }
-        self.vhosts.entry(name.clone()).or_insert_with(|| Rc::new(VirtualHost::new(&name)));
+        self.vhosts.get_or_insert_with(name.clone(), || Rc::new(VirtualHost::new(&name)));
         let vhost = self.vhost_mut(&name);
         description.into_iter().for_each(|given| vhost.description = given);
         tags.into_iter().for_each(|given| vhost.tags = given);

@@ -1,11 +1,12 @@
 //! From the words of a `rabbitmqctl` line to a [`Command`].
 
-use std::{collections::BTreeMap, fmt, rc::Rc};
+use std::{fmt, rc::Rc};
 
 use super::{Command, Query, Refusal, Subject, VhostMetadata};
 use crate::{
     amqp::{Address, Name, Table, TooLong},
     broker::{ApplyTo, Pattern, Permissions, Policy, PolicyTier, QueueKind, TopicPermissions},
+    shared_map::SharedMap,
 };
 
 type Parsed<T = Command> = Result<T, Refusal>;
@@ -206,7 +207,7 @@ impl Command {
 #[derive(Default)]
 pub(super) struct Line<'a> {
     pub arguments: Vec<&'a str>,
-    options: BTreeMap<&'a str, Option<&'a str>>,
+    options: SharedMap<&'a str, Option<&'a str>>,
     lacks_value: bool,
 }
 

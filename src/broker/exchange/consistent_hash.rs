@@ -1,11 +1,12 @@
 //! `x-consistent-hash`: a binding's key is its number of buckets, and a hash of the message picks one bucket.
 
-use std::{collections::BTreeSet, rc::Rc};
+use std::rc::Rc;
 
 use super::{Bucket, Share, jump, phash2::TermHash};
 use crate::{
     amqp::{ExchangeFault, Fault, Name, Properties, Table, Unsimulated, Value, erlang},
     broker::{Binding, Profile},
+    shared_map::SharedSet,
 };
 
 pub const HASH_HEADER: &str = "hash-header";
@@ -92,7 +93,7 @@ pub(super) fn check_weight(key: &Name, profile: &Profile) -> Result<(), Fault> {
 pub(super) struct Ring {
     runs: Vec<Run>,
     /// The bindings of the runs again, sorted by destination.
-    owners: BTreeSet<Rc<Binding>>,
+    owners: SharedSet<Rc<Binding>>,
 }
 
 #[derive(Clone, Debug)]
@@ -125,9 +126,9 @@ impl Ring {
     }
 
     /// The destination loses its buckets with any of its bindings, unless one of `the_rest` may keep them.
-    pub fn unbind(&mut self, binding: &Binding, the_rest: &BTreeSet<Rc<Binding>>, profile: &Profile) {
+    pub fn unbind(&mut self, binding: &Binding, the_rest: &SharedSet<Rc<Binding>>, profile: &Profile) {
         let first = Binding { arguments: Table::new(), ..binding.clone() };
-        let next = the_rest.range::<Binding, _>(&first..).next();
+        let next = the_rest.first_from(&first);
         match next.filter(|it| it.destination == binding.destination && it.key == binding.key) {
             Some(heir) if profile.same_key_keeps_buckets => self.hand_over(binding, heir),
             _ => self.remove(binding),
@@ -155,7 +156,7 @@ impl Ring {
     }
 
     /// At a restart, each destination that is bound and has no buckets gets those of its first key.
-    pub fn mend(&mut self, bindings: &BTreeSet<Rc<Binding>>) {
+    pub fn mend(&mut self, bindings: &SharedSet<Rc<Binding>>) {
         let mut missing: Vec<_> =
             bindings.iter().filter(|it| self.owner_for(it).is_none()).cloned().collect();
         missing.sort_by(|a, b| {
@@ -178,7 +179,7 @@ impl Ring {
     /// Finds the binding that gave this one's destination its buckets.
     fn owner_for(&self, binding: &Binding) -> Option<&Rc<Binding>> {
         let first = Binding { key: Name::default(), arguments: Table::new(), ..binding.clone() };
-        self.owners.range::<Binding, _>(&first..).next().filter(|it| it.destination == binding.destination)
+        self.owners.first_from(&first).filter(|it| it.destination == binding.destination)
     }
 }
 

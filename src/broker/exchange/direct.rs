@@ -1,18 +1,19 @@
 //! The index of a direct exchange: binding keys are compared whole, byte for byte.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    rc::Rc,
+use std::rc::Rc;
+
+use crate::{
+    amqp::Name,
+    broker::Binding,
+    shared_map::{SharedMap, SharedSet},
 };
 
-use crate::{amqp::Name, broker::Binding};
-
 #[derive(Clone, Debug, Default)]
-pub(super) struct KeyIndex(BTreeMap<Name, BTreeSet<Rc<Binding>>>);
+pub(super) struct KeyIndex(SharedMap<Name, SharedSet<Rc<Binding>>>);
 
 impl KeyIndex {
     pub fn insert(&mut self, binding: Rc<Binding>) {
-        self.0.entry(binding.key.clone()).or_default().insert(binding);
+        self.0.get_or_default(binding.key.clone()).insert(binding);
     }
 
     pub fn remove(&mut self, binding: &Binding) {

@@ -11,11 +11,12 @@ mod modulus_hash;
 mod phash2;
 mod snapshot;
 
-use std::{collections::BTreeSet, rc::Rc};
+use std::rc::Rc;
 
 use super::{Binding, Policies, Profile};
 use crate::{
     amqp::{Address, ExchangeFault, Fault, Name, Properties, Table, secret},
+    shared_map::SharedSet,
     topic::{self, Alignment, Trie},
 };
 use consistent_hash::Ring;
@@ -44,7 +45,7 @@ pub struct Exchange {
     pub internal: bool,
     pub arguments: Table,
     pub policies: Policies,
-    bindings: BTreeSet<Rc<Binding>>,
+    bindings: SharedSet<Rc<Binding>>,
     index: Index,
     /// Whether a binding's key has had a secret hidden in it. The index cannot find such a binding.
     has_hidden_keys: bool,
@@ -135,7 +136,7 @@ impl Exchange {
             internal: false,
             arguments: Table::new(),
             policies: Policies::default(),
-            bindings: BTreeSet::new(),
+            bindings: SharedSet::new(),
             index,
             has_hidden_keys: false,
         }

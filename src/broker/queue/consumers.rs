@@ -1,14 +1,14 @@
 //! Which of a queue's consumers gets the next message.
 
-use std::{collections::BTreeSet, mem};
+use std::mem;
 
 use borsh::{BorshDeserialize, BorshSerialize};
 
 use crate::{
     amqp::{ChannelId, Consume, Name, Table},
     broker::{Choice, next},
-    encoding::{Reverse, read_collection},
-    shared_map::SharedMap,
+    encoding::Reverse,
+    shared_map::{SharedMap, SharedSet},
 };
 
 /// How one type of queue treats its consumers.
@@ -128,8 +128,7 @@ pub(in crate::broker) struct Consumers {
     /// These have no room, and will rejoin the rotation at the back.
     blocked: SharedMap<(ChannelId, u64), ConsumerKey>,
     /// Channels found at their shared limit, which get nothing until they say that they have room.
-    #[borsh(deserialize_with = "read_collection")]
-    suspended: BTreeSet<ChannelId>,
+    suspended: SharedSet<ChannelId>,
     last_turn: u64,
     single: Option<SingleActive>,
 }
@@ -149,7 +148,7 @@ impl Consumers {
             all: SharedMap::new(),
             rotation: SharedMap::new(),
             blocked: SharedMap::new(),
-            suspended: BTreeSet::new(),
+            suspended: SharedSet::new(),
             last_turn: 0,
             single: single_active.then(SingleActive::default),
         }

@@ -1,7 +1,7 @@
 //! Which keys reach a queue: each path to it from an exchange, and what a message must have to get through.
 
 use std::{
-    collections::{BTreeMap, HashMap, VecDeque},
+    collections::{HashMap, VecDeque},
     rc::Rc,
     slice,
 };
@@ -9,6 +9,7 @@ use std::{
 use crate::{
     amqp::{Address, Name, Properties},
     broker::{Binding, Broker, Destination, Exchange, HashedPart, MatchCondition, Share},
+    shared_map::SharedMap,
     topic::{self, Search},
 };
 
@@ -47,13 +48,13 @@ pub struct EntryExchange {
     pub is_internal: bool,
     pub paths: Vec<RoutingPath>,
     /// The queues whose dead letters can take those paths, by the key that they give them, if any.
-    pub dead_letters: BTreeMap<Option<Name>, Vec<Address>>,
+    pub dead_letters: SharedMap<Option<Name>, Vec<Address>>,
 }
 
 #[derive(Clone, Debug)]
 pub struct EntryExchanges {
     /// The default exchange is among them, and has no paths.
-    pub by_name: BTreeMap<Name, EntryExchange>,
+    pub by_name: SharedMap<Name, EntryExchange>,
     pub is_cut: bool,
 }
 
@@ -161,18 +162,17 @@ impl<'a> IncomingRoutes<'a> {
     /// Every exchange from which a published message or a dead letter gets to the queue.
     pub fn entry_exchanges(&self, queue: &Address) -> EntryExchanges {
         let RoutingPaths { list, is_cut } = self.all_paths_to(queue);
-        let mut by_name = BTreeMap::from([(Name::default(), EntryExchange::default())]);
+        let mut by_name = SharedMap::from_iter([(Name::default(), EntryExchange::default())]);
         for path in list {
-            let entry_exchange = by_name.entry(path.entry().address.name.clone()).or_default();
+            let entry_exchange = by_name.get_or_default(path.entry().address.name.clone());
             entry_exchange.is_internal = path.entry().internal;
             entry_exchange.paths.push(path);
         }
-        let mut senders = BTreeMap::<_, Vec<_>>::new();
+        let mut senders = SharedMap::<_, Vec<_>>::new();
         for sender in self.broker.queues().filter(|sender| sender.address.vhost == queue.vhost) {
             if let Some(exchange) = &sender.settings.dead_letter_exchange {
                 senders
-                    .entry((exchange, &sender.settings.dead_letter_key))
-                    .or_default()
+                    .get_or_default((exchange, &sender.settings.dead_letter_key))
                     .push(sender.address.clone());
             }
         }

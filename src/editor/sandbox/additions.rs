@@ -1,6 +1,6 @@
 //! New nodes, and copies of nodes.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 use super::wiring::sample;
 use crate::{
@@ -8,6 +8,7 @@ use crate::{
     broker::{ExchangeKind, Exit, IncomingRoutes, MATCH, MatchCondition, USUAL_WEIGHT},
     editor::recipes::{fresh_name, is_in_use},
     picture::Kind,
+    shared_map::SharedMap,
     sim::{
         BindingSpec, ConsumerSpec, Draft, ExchangeSpec, NodeId, Part, ProducerSpec, QueueSpec, Revision,
         Scenario, Simulation, name_of_copy,
@@ -113,8 +114,8 @@ fn keys_to_bind(simulation: &Simulation, address: &Address) -> Vec<Name> {
 
 /// Copies keep their links: to each other where both ends are copied, and otherwise to the same node.
 /// Gives each original with its copy.
-pub(super) fn duplicate(revision: &mut Revision, nodes: &[NodeId]) -> BTreeMap<NodeId, NodeId> {
-    let mut copies = BTreeMap::new();
+pub(super) fn duplicate(revision: &mut Revision, nodes: &[NodeId]) -> SharedMap<NodeId, NodeId> {
+    let mut copies = SharedMap::new();
     for node in nodes {
         let Some((_, mut part)) = revision.scenario().find(&node.clone().into()) else { continue };
         part.rename_node(name_of_copy(node.name(), &|name| is_in_use(revision.scenario(), name)));

@@ -1,10 +1,9 @@
 //! Asking before a change that would lose messages.
 
-use std::collections::BTreeSet;
-
 use super::{Sandbox, history::Direction};
 use crate::{
     amqp::Address,
+    shared_map::SharedSet,
     sim::{Edit, Part},
 };
 
@@ -77,7 +76,7 @@ impl Sandbox {
             self.workbench.later_edits().iter().filter(|_| redeclares).chain(edits).filter_map(changed_queue);
         let deleted =
             edits.iter().filter(|_| !matches!(change, Wanted::Edits(_))).filter_map(Edit::deleted_queue);
-        let mut emptied: BTreeSet<_> = changed.chain(deleted).filter(|queue| held(queue) > 0).collect();
+        let mut emptied: SharedSet<_> = changed.chain(deleted).filter(|queue| held(queue) > 0).collect();
         if !emptied.is_empty()
             && let Ok(edited) = self.workbench.design().edited(edits)
         {

@@ -1,18 +1,19 @@
 //! The canvas shows more than the design: also what was deleted or renamed later, and what only the run has.
 //! This tells them apart, so that only the design is edited, saved and undone.
 
-use std::{collections::BTreeMap, rc::Rc};
+use std::rc::Rc;
 
 use super::{NoLink, Sandbox, Selection};
 use crate::{
     analysis::Origin,
     picture::{Graph, Places, place_aside},
+    shared_map::SharedMap,
     sim::{Edit, NodeId},
 };
 
 /// For each node that the edits change, its name before the first of them.
-fn former_names(edits: &[Edit]) -> BTreeMap<NodeId, NodeId> {
-    let mut names = BTreeMap::new();
+fn former_names(edits: &[Edit]) -> SharedMap<NodeId, NodeId> {
+    let mut names = SharedMap::new();
     for [old, new] in edits.iter().map(Edit::nodes) {
         let first = old.map(|old| names.remove(&old).unwrap_or(old));
         names.extend(new.zip(first));

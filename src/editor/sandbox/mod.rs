@@ -30,7 +30,7 @@ mod viewport;
 mod weights;
 mod wiring;
 
-use std::{cell::OnceCell, collections::BTreeMap, rc::Rc};
+use std::{cell::OnceCell, rc::Rc};
 
 pub use consent::Proposal;
 pub use creating::Addition;
@@ -47,6 +47,7 @@ use super::{FrameTime, Workbench};
 use crate::{
     amqp::Name,
     picture::{Graph, GraphInputs, GraphPart, Layout, Places, Point, Rect, Window, growth_to_fit, point},
+    shared_map::SharedMap,
     sim::{NodeId, Position, Run, Scenario, Simulation, Timeline, default_vhost},
 };
 use history::{Direction, UndoHistory};
@@ -64,7 +65,7 @@ pub struct Sandbox {
     /// The graph of the design alone. Its nodes are those whose places the design has.
     design_graph: Rc<Graph>,
     /// What the design calls the nodes that were renamed after the current step.
-    new_names: BTreeMap<NodeId, NodeId>,
+    new_names: SharedMap<NodeId, NodeId>,
     /// The part of the graph that is on the canvas, and what it was chosen by.
     shown: Rc<Graph>,
     shown_scope: Scope,
@@ -147,7 +148,7 @@ impl Sandbox {
             graph: Rc::default(),
             graph_inputs: None,
             design_graph: Rc::default(),
-            new_names: BTreeMap::new(),
+            new_names: SharedMap::new(),
             shown: Rc::default(),
             shown_scope: Scope::All,
             shows_one_vhost: false,

@@ -1,9 +1,6 @@
 //! What is selected, and what can be done to it.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    rc::Rc,
-};
+use std::rc::Rc;
 
 use super::{GestureRefusal, Sandbox, additions, wiring};
 use crate::{
@@ -11,6 +8,7 @@ use crate::{
     analysis::is_left_out,
     editor::Command,
     picture::{LinkId, Point, Rect, Vertex, footprint, note_box, point},
+    shared_map::{SharedMap, SharedSet},
     sim::{Edit, NodeId, Part},
 };
 
@@ -30,7 +28,7 @@ impl From<NodeId> for Selection {
 
 impl Selection {
     pub fn of(nodes: impl IntoIterator<Item = NodeId>) -> Self {
-        Self::Nodes(BTreeSet::from_iter(nodes).into_iter().collect())
+        Self::Nodes(SharedSet::from_iter(nodes).into_iter().collect())
     }
 
     pub fn nodes(&self) -> &[NodeId] {
@@ -98,7 +96,7 @@ impl Sandbox {
     }
 
     pub(super) fn toggle(&mut self, node: &NodeId) {
-        let mut nodes = BTreeSet::from_iter(self.selection.nodes().iter().cloned());
+        let mut nodes = SharedSet::from_iter(self.selection.nodes().iter().cloned());
         if !nodes.remove(node) {
             nodes.insert(node.clone());
         }
@@ -158,7 +156,7 @@ impl Sandbox {
 
     /// The copies lie below the originals, at the first distance at which they cover nothing.
     pub(super) fn duplicate_selection(&mut self) {
-        let mut copies = BTreeMap::new();
+        let mut copies = SharedMap::new();
         let edits =
             self.workbench.design().revise(|it| copies = additions::duplicate(it, self.selection.nodes()));
         let room = |node: &Vertex| footprint(node.kind, node.rect(&self.places)).grown(0, 13);

@@ -1,9 +1,8 @@
 //! The bindings of an exchange that comes to hash, whose keys then have to be weights.
 
-use std::collections::BTreeSet;
-
 use crate::{
     broker::{ExchangeKind, USUAL_WEIGHT, is_weight},
+    shared_map::SharedSet,
     sim::{BindingSpec, Edit, Part, Scenario},
 };
 
@@ -15,7 +14,7 @@ pub(super) fn with_weights(design: &Scenario, mut edits: Vec<Edit>) -> Vec<Edit>
     if new.routing_kind() != ExchangeKind::ConsistentHash || old.routing_kind() == new.routing_kind() {
         return edits;
     }
-    let (source, mut bound, mut changes) = (old.address(), BTreeSet::new(), Vec::new());
+    let (source, mut bound, mut changes) = (old.address(), SharedSet::new(), Vec::new());
     for binding in design.bindings.iter().filter(|it| it.exchange() == source) {
         let [_, destination] = binding.ends();
         if !bound.insert(destination) {

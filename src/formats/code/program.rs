@@ -1,10 +1,6 @@
 //! A finished program.
 
-use std::{
-    collections::{BTreeSet, HashSet},
-    fmt,
-    ops::Range,
-};
+use std::{collections::HashSet, fmt, ops::Range};
 
 use super::{
     Target,
@@ -12,6 +8,7 @@ use super::{
 };
 use crate::{
     amqp::Name,
+    shared_map::SharedSet,
     sim::{Simulation, Step},
 };
 
@@ -56,7 +53,7 @@ impl Program {
         let lines = |marks: &Vec<Mark>| {
             // Several excerpts may declare one thing, and only the first is lit.
             let mut wanted: HashSet<_> = marks.iter().collect();
-            let mut lines = BTreeSet::new();
+            let mut lines = SharedSet::new();
             for (mark, range) in &self.marks {
                 let may_repeat = matches!(mark, Mark::Client(..));
                 let is_lit = if may_repeat { wanted.contains(mark) } else { wanted.remove(mark) };

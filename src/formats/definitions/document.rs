@@ -1,11 +1,14 @@
 //! A JSON file cut into its sections, which are read only when they are asked for.
 
-use std::{cell::OnceCell, collections::BTreeMap};
+use std::{cell::OnceCell, collections::HashMap};
 
 use serde_json::{Value, value::RawValue};
 
 use super::reader::is_section;
-use crate::formats::{json, scenario::Unreadable};
+use crate::{
+    formats::{json, scenario::Unreadable},
+    shared_map::SharedSet,
+};
 
 const ONLY_IN_DEFINITIONS: [&str; 6] = [
     "rabbit_version",
@@ -26,7 +29,7 @@ pub enum FileKind {
 pub struct Document<'a> {
     text: &'a str,
     /// There are none if the file is not an object.
-    fields: BTreeMap<String, &'a RawValue>,
+    fields: HashMap<String, &'a RawValue>,
     line_starts: OnceCell<Vec<usize>>,
 }
 
@@ -35,7 +38,7 @@ impl<'a> Document<'a> {
         let fields = if text.trim_start().starts_with('{') {
             serde_json::from_str(text)
         } else {
-            serde_json::from_str::<&RawValue>(text).map(|_| BTreeMap::new())
+            serde_json::from_str::<&RawValue>(text).map(|_| HashMap::new())
         };
         let fields = fields.map_err(|why| syntax_error(text, why))?;
         Ok(Self { text, fields, line_starts: OnceCell::new() })
@@ -66,7 +69,7 @@ impl<'a> Document<'a> {
     }
 
     pub(super) fn field_names(&self) -> impl Iterator<Item = &str> {
-        self.fields.keys().map(String::as_str)
+        SharedSet::from_iter(self.fields.keys().map(String::as_str)).into_iter()
     }
 
     pub(super) fn entries(&self, section: &str) -> Result<Vec<&'a RawValue>, Unreadable> {

@@ -1,6 +1,6 @@
 //! From definitions to a scenario and its import report.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use super::{
     Document, LAB_SECTION,
@@ -14,6 +14,7 @@ use crate::{
     },
     broker::Version,
     formats::{json, scenario::Unreadable},
+    shared_map::SharedSet,
     sim::{About, Limit, Note, NoteKind, Part, PartId, Scenario, UserSpec, VhostSpec, default_vhost},
 };
 
@@ -60,19 +61,19 @@ pub(super) struct Importer {
     /// The parts are in the file's order.
     pub parts: Vec<Part>,
     places: HashMap<PartId, usize>,
-    notes: BTreeSet<Note>,
+    notes: SharedSet<Note>,
     /// The passwords are kept only so that no description repeats one.
     pub passwords: Vec<String>,
-    pub inert_policy_keys: BTreeSet<Name>,
+    pub inert_policy_keys: SharedSet<Name>,
     /// These virtual hosts have limits only where RabbitMQ's import does not look for them.
-    pub misplaced_limits: BTreeSet<Name>,
+    pub misplaced_limits: SharedSet<Name>,
     pub lists_default_vhost: bool,
     /// It is true if an exchange has the field `internal`, which `rabbitmqctl` never writes.
     pub tells_what_is_internal: bool,
     /// It is true if any entry says which virtual host it is in.
     names_vhosts: bool,
     /// These sections have entries that name no virtual host.
-    without_vhost: BTreeSet<&'static str>,
+    without_vhost: SharedSet<&'static str>,
 }
 
 /// Returns what a newly installed broker would have after importing the file, if it went on after each refusal.
@@ -189,7 +190,7 @@ impl Importer {
     fn note_what_a_whole_broker_lacks(
         &mut self,
         document: &Document,
-        used_vhosts: &BTreeSet<Name>,
+        used_vhosts: &SharedSet<Name>,
     ) -> Result<(), Unreadable> {
         let has_users = !document.entries("users")?.is_empty();
         if !has_users && !self.names_vhosts && document.entries("vhosts")?.is_empty() {
@@ -213,9 +214,9 @@ impl Importer {
     }
 
     /// Returns the virtual hosts that the file's entries name.
-    fn used_vhosts(&self) -> BTreeSet<Name> {
+    fn used_vhosts(&self) -> SharedSet<Name> {
         let guest = UserSpec::guest();
-        let mut named = BTreeSet::new();
+        let mut named = SharedSet::new();
         for part in &self.parts {
             named.extend(part.vhost().cloned());
             let Part::User(user) = part else { continue };
@@ -229,7 +230,7 @@ impl Importer {
     }
 
     /// RabbitMQ wants them to be there already, as they may well be on the broker that the file is for.
-    fn add_unlisted_vhosts(&mut self, used: &BTreeSet<Name>) {
+    fn add_unlisted_vhosts(&mut self, used: &SharedSet<Name>) {
         for name in used.iter().filter(|name| **name != default_vhost()) {
             if self.find(&PartId::Vhost(name.clone())).is_none() {
                 self.note(&About::Vhost(name.clone()), NoteKind::Unlisted, &[]);

@@ -1,7 +1,5 @@
 //! Reading exchanges, queues and bindings.
 
-use std::collections::BTreeSet;
-
 use super::{
     entries::{Entry, Parsed},
     reader::Importer,
@@ -9,6 +7,7 @@ use super::{
 use crate::{
     amqp::{Address, Name, Value, secret::Keep},
     broker::{ExchangeKind, QUEUE_TYPE, QueueKind, is_reserved},
+    shared_map::SharedSet,
     sim::{About, BindingSpec, DestinationType, ExchangeSpec, NodeId, NoteKind, Part, QueueSpec},
 };
 
@@ -80,7 +79,7 @@ impl Importer {
     pub(super) fn add_omitted_exchanges(&mut self) {
         let bindings =
             self.parts.iter().filter_map(|it| if let Part::Binding(it) = it { Some(it) } else { None });
-        for end in bindings.flat_map(BindingSpec::ends).collect::<BTreeSet<_>>() {
+        for end in bindings.flat_map(BindingSpec::ends).collect::<SharedSet<_>>() {
             let NodeId::Exchange(address) = &end else { continue };
             let is_built_in = address.name.is_empty() || is_reserved(&address.name);
             if !is_built_in && self.find(&end.clone().into()).is_none() {

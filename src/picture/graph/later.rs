@@ -1,14 +1,12 @@
 //! The graph of a past step, together with what the design has gained since.
 
-use std::collections::BTreeMap;
-
 use super::{Edge, Graph, Vertex};
-use crate::{analysis::Origin, sim::NodeId};
+use crate::{analysis::Origin, shared_map::SharedMap, sim::NodeId};
 
 impl Graph {
     /// Adds the nodes and links that only the `design` has. A node that was renamed is drawn once, under
     /// its `former_names` entry.
-    pub fn add_later(&mut self, design: &Self, former_names: &BTreeMap<NodeId, NodeId>) {
+    pub fn add_later(&mut self, design: &Self, former_names: &SharedMap<NodeId, NodeId>) {
         let origin = Origin::LaterEdit;
         let new_vhosts: Vec<_> =
             design.vhosts.iter().filter(|it| !self.vhosts.contains(it)).cloned().collect();

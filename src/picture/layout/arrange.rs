@@ -3,7 +3,7 @@
 //! What would be too tall that way uses the width. Queues that nobody reads move up to their exchanges, or each
 //! connected part has columns of its own, tall parts are folded, and all is packed.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use super::{
     Places, boxes,
@@ -48,7 +48,7 @@ struct Plan<'a> {
 impl Plan<'_> {
     fn places(mut self) -> Places {
         let graph = self.layers.graph;
-        let mut members = BTreeMap::<&Name, Vec<usize>>::new();
+        let mut members = HashMap::<&Name, Vec<usize>>::new();
         for node in graph.flow_order() {
             members.entry(&graph.nodes[node].vhost).or_default().push(node);
         }

@@ -1,11 +1,10 @@
 //! The room that a node takes, and the box around each virtual host.
 
-use std::collections::BTreeMap;
-
 use super::{EXCHANGE_SLANT, Places, routes::label_row, trunks::runs_back};
 use crate::{
     amqp::Name,
     picture::{Graph, Kind, Point, Rect, Vertex, point},
+    shared_map::SharedMap,
 };
 
 /// Where the box of a virtual host with nothing in it lies, unless others push it down.
@@ -56,8 +55,8 @@ pub(super) fn caption(frame: Rect) -> Rect {
 }
 
 /// Gives the box of each virtual host that has an exchange or a queue with a place.
-pub(super) fn filled(graph: &Graph, places: &Places) -> BTreeMap<Name, Rect> {
-    let mut boxes = BTreeMap::<Name, Rect>::new();
+pub(super) fn filled(graph: &Graph, places: &Places) -> SharedMap<Name, Rect> {
+    let mut boxes = SharedMap::<Name, Rect>::new();
     let is_crowded = graph.is_crowded();
     let loops = graph.edges.iter().filter(|edge| !is_crowded && runs_back(graph, edge));
     let loops: Vec<_> = loops.map(|edge| &graph.nodes[edge.to].vhost).collect();
@@ -77,7 +76,7 @@ pub(super) fn filled(graph: &Graph, places: &Places) -> BTreeMap<Name, Rect> {
         let top = noticed.y.min(footprint(node.kind, rect).y - LOOP.y * count.min(2)) - CAPTION - trunks;
         let right = rect.right() + SIDE + trunks + LOOP.x * (count - 1).clamp(0, 3);
         let room = Rect::between(point(rect.x - SIDE - trunks, top), point(right, noticed.bottom() + 4));
-        let all = boxes.entry(node.vhost.clone()).or_insert(room);
+        let all = boxes.get_or_insert_with(node.vhost.clone(), || room);
         *all = all.union(room);
     }
     boxes.values_mut().for_each(|it| *it = it.grown((LEAST_WIDTH - it.width).max(0) / 2, 0));
@@ -117,7 +116,7 @@ pub fn keep_vhosts_apart(graph: &Graph, places: &mut Places) {
     let before = filled(graph, places);
     let mut boxes: Vec<_> = before.iter().collect();
     boxes.sort_by_cached_key(|(_, rect)| rect.y);
-    let mut after = BTreeMap::<Name, Rect>::new();
+    let mut after = SharedMap::<Name, Rect>::new();
     for (vhost, rect) in boxes {
         let in_the_way = after.values().filter(|above| above.x < rect.right() && rect.x < above.right());
         let y = in_the_way.map(|above| above.bottom() + GAP / 2).fold(rect.y, i32::max);

@@ -14,7 +14,7 @@ mod trunks;
 mod upright;
 mod window;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 pub use arrange::{arrange, arrange_closely};
 pub use boxes::{footprint, keep_vhosts_apart};
@@ -26,6 +26,7 @@ pub use window::{LEAST_LEGIBLE, Sketch, Window};
 use crate::{
     amqp::Name,
     picture::{Edge, Graph, LinkId, Path, Point, Rect},
+    shared_map::SharedMap,
     sim::NodeId,
 };
 
@@ -37,7 +38,7 @@ pub const CONSUMER: (i32, i32) = (180, 76);
 pub const EXCHANGE_SLANT: i32 = 28;
 
 /// The middle of each node.
-pub type Places = BTreeMap<NodeId, Point>;
+pub type Places = SharedMap<NodeId, Point>;
 
 #[derive(Clone, Debug, Default)]
 pub struct Layout {
@@ -45,8 +46,8 @@ pub struct Layout {
     pub bounds: Rect,
     /// A box for each virtual host.
     pub vhosts: Vec<(Name, Rect)>,
-    pub nodes: BTreeMap<NodeId, Rect>,
-    pub links: BTreeMap<LinkId, LinkRoute>,
+    pub nodes: SharedMap<NodeId, Rect>,
+    pub links: SharedMap<LinkId, LinkRoute>,
     /// The links that are drawn for this many bindings.
     pub bundles: HashMap<LinkId, usize>,
 }

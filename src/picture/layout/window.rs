@@ -1,15 +1,12 @@
 //! The part of a large picture that is drawn: what is in view or near it, and from afar only a sketch.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    fmt::Write,
-    rc::Rc,
-};
+use std::{fmt::Write, rc::Rc};
 
 use super::{Layout, footprint};
 use crate::{
     amqp::Name,
     picture::{Graph, Kind, Path, Point, Rect, columns, fitted_apart, point},
+    shared_map::{SharedMap, SharedSet},
 };
 
 /// A picture with no more nodes and links than this is always drawn in full.
@@ -41,7 +38,7 @@ pub struct Window {
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Sketch {
     pub is_far: bool,
-    pub nodes: BTreeMap<Kind, String>,
+    pub nodes: SharedMap<Kind, String>,
     pub links: String,
     /// The names that can be read at this scale, each with its middle.
     pub names: Vec<(String, Point)>,
@@ -67,7 +64,7 @@ impl Window {
             detail.nodes = nodes.iter().map(|(node, rect)| (node.id.clone(), *rect)).collect();
         } else {
             for (node, Rect { x, y, width, height }) in &nodes {
-                _ = write!(sketch.nodes.entry(node.kind).or_default(), "M{x} {y}h{width}v{height}h-{width}z");
+                _ = write!(sketch.nodes.get_or_default(node.kind), "M{x} {y}h{width}v{height}h-{width}z");
             }
         }
 
@@ -130,7 +127,7 @@ fn legible<'a>(names: impl Iterator<Item = (&'a Name, Rect)>, scale: f64) -> Vec
 struct Lines {
     /// Each has whether it is level, the row or column that it lies on, its start and its end.
     straight: Vec<(bool, i32, i32, i32)>,
-    others: BTreeSet<String>,
+    others: SharedSet<String>,
 }
 
 impl Lines {

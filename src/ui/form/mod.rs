@@ -42,6 +42,9 @@ macro_rules! shared {
     };
 }
 
+/// Puts a part into a whole.
+type Put<T, U> = Rc<dyn Fn(&mut T, U)>;
+
 #[derive(Clone)]
 pub struct Form<T> {
     pub value: Rc<T>,
@@ -100,20 +103,25 @@ impl<T: Clone + 'static> Form<T> {
 
     /// The form of something in this value, which `put` puts back.
     pub fn with<U: Clone + 'static>(&self, value: U, put: impl Fn(&mut T, U) + 'static) -> Form<U> {
-        let form = self.clone();
-        Form::new(self.context.clone(), value, move |part| form.changed(|whole| put(whole, part)))
+        self.with_shared(value, Rc::new(put))
     }
 
-    fn changed(&self, change: impl FnOnce(&mut T)) -> Change {
+    /// It is compiled once for each pair of types, and not for each field.
+    fn with_shared<U: Clone + 'static>(&self, value: U, put: Put<T, U>) -> Form<U> {
+        let form = self.clone();
+        Form::new(self.context.clone(), value, move |part| form.changed(&put, part))
+    }
+
+    fn changed<U>(&self, put: &Put<T, U>, part: U) -> Change {
         let mut value = T::clone(&self.value);
-        change(&mut value);
+        put(&mut value, part);
         (self.save)(value)
     }
 
     /// A handler that makes the change.
     pub fn on<E: 'static>(&self, change: impl Fn(&mut T, E) + 'static) -> Callback<E> {
-        let form = self.clone();
-        Callback::from(move |event| form.changed(|value| change(value, event)).make(&form.context.command))
+        let (form, change) = (self.clone(), Rc::new(change) as Put<T, E>);
+        Callback::from(move |event| form.changed(&change, event).make(&form.context.command))
     }
 
     pub fn bare_field(

@@ -8,7 +8,7 @@ mod lanes;
 mod retry;
 mod timeout;
 
-use std::{collections::BTreeMap, mem};
+use std::mem;
 
 use borsh::{BorshDeserialize, BorshSerialize};
 
@@ -19,6 +19,7 @@ use super::{
 use crate::{
     amqp::{MessageId, Millis, Name},
     broker::{Profile, RequeueCause, Storage, delivery::OutgoingDelivery, envelope::Envelope},
+    shared_map::SharedMap,
 };
 use gate::Gate;
 pub(in crate::broker) use gate::GateMoment;
@@ -95,7 +96,7 @@ pub(super) const RULES: Rules = Rules {
 };
 
 /// Deliveries that wait for the end of a pass, by the serial number of their consumer, each with its tag.
-pub(in crate::broker) type Batches = BTreeMap<u64, Vec<(Name, OutgoingDelivery)>>;
+pub(in crate::broker) type Batches = SharedMap<u64, Vec<(Name, OutgoingDelivery)>>;
 
 #[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub(super) struct Quorum {

@@ -9,7 +9,7 @@ mod timetable;
 mod topology;
 
 use std::{
-    collections::{BTreeSet, HashMap, HashSet},
+    collections::{HashMap, HashSet},
     rc::Rc,
 };
 
@@ -19,6 +19,7 @@ use super::{CodeComment, Target};
 use crate::{
     amqp::{Address, Name, wire::USUAL_HEARTBEAT},
     broker::{ExchangeKind, Profile, QueueKind},
+    shared_map::SharedSet,
     sim::{
         Answer, BindingSpec, LAB_USER, LoginSpec, Presence, Scenario, Simulation, Transactions, default_vhost,
     },
@@ -108,7 +109,7 @@ impl<'a> Planner<'a> {
         let is_plain = *users == Scenario::default().users;
         let users = users.iter().filter(|it| !is_plain && it.name.as_str() != LAB_USER);
         let declared = exchanges.iter().filter(|it| !it.is_typeless());
-        let types: BTreeSet<_> = declared.flat_map(|it| it.plugin_types()).collect();
+        let types: SharedSet<_> = declared.flat_map(|it| it.plugin_types()).collect();
         let mut note = |comment: fn(Vec<Name>) -> CodeComment, names: Vec<Name>| {
             self.plan.notes.extend((!names.is_empty()).then(|| comment(names)));
         };

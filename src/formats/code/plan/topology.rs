@@ -1,12 +1,13 @@
 //! The declarations.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use super::{Actor, Planner, Statement};
 use crate::{
     amqp::{Address, Name},
     broker::{Binding, Destination, is_reserved, tidy_address},
     formats::code::{CodeComment, Target, syntax::Code},
+    shared_map::SharedSet,
     sim::{BindingSpec, Part, QueueSpec, default_vhost},
 };
 
@@ -17,7 +18,7 @@ impl<'a> Planner<'a> {
     /// Declares all but the exclusive queues, in a section for each virtual host.
     pub(super) fn topology(&mut self) {
         let scenario = self.scenario;
-        let mut by_vhost = BTreeMap::<&Name, Vec<Statement>>::new();
+        let mut by_vhost = HashMap::<&Name, Vec<Statement>>::new();
         let mut add = |vhost, statement| by_vhost.entry(vhost).or_default().push(statement);
         for spec in &scenario.exchanges {
             if self.start.broker().exchange(&tidy_address(&spec.vhost, &spec.name)).is_none() {
@@ -55,7 +56,8 @@ impl<'a> Planner<'a> {
                 _ => add(&spec.vhost, self.bind(spec)),
             }
         }
-        for (vhost, declarations) in by_vhost {
+        for vhost in SharedSet::from_iter(by_vhost.keys().copied()) {
+            let declarations = by_vhost.remove(vhost).unwrap_or_default();
             let vhost = Some(vhost).filter(|it| **it != default_vhost());
             let name = Name::clipped(&format!("setup {}", vhost.map_or("", |it| it)));
             let who = Actor { is_client: false, ..self.identifiers.actor(&name, "declares") };

@@ -41,7 +41,7 @@ fn KeysReaching(queue: &Address, handle: &Handle) -> Html {
     let lists = use_long_lists(language);
     let answer = use_memo((queue.clone(), broker.topology_version(), lists.clone()), |_| {
         let EntryExchanges { mut by_name, is_cut } = IncomingRoutes::new(broker).entry_exchanges(queue);
-        let default = by_name.remove_entry(&Name::default());
+        let default = by_name.remove("").map(|it| (Name::default(), it));
         let shown = |entry: &_| entry_exchange(language, &lists, &queue.name, entry);
         stack([
             lists.view("exchanges".into(), &Vec::from_iter(by_name), shown),

@@ -1,6 +1,14 @@
 //! A sorted map whose clones share what neither has changed, so that a checkpoint of a long one costs little.
+//!
+//! The page uses no other sorted map, since each type of `BTreeMap` adds several times as much to the download.
+
+mod iter;
+mod set;
 
 use std::{borrow::Borrow, cmp::Ordering, fmt, mem, ops::Index, rc::Rc};
+
+pub use iter::Iter;
+pub use set::SharedSet;
 
 /// The most entries in a run. It is small, because the first change after a clone copies the run.
 const LONGEST_RUN: usize = 32;
@@ -32,21 +40,41 @@ impl<K: Clone, V: Clone> SharedMap<K, V> {
         self.len == 0
     }
 
-    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (&K, &V)> + Clone {
-        self.runs.iter().flat_map(|run| run.iter()).map(|(key, value)| (key, value))
+    pub fn iter(&self) -> Iter<'_, K, V> {
+        Iter::new(&[], &self.runs)
     }
 
     pub fn keys(&self) -> impl DoubleEndedIterator<Item = &K> + Clone {
-        self.runs.iter().flat_map(|run| run.iter()).map(|(key, _)| key)
+        self.iter().map(|(key, _)| key)
     }
 
     pub fn values(&self) -> impl DoubleEndedIterator<Item = &V> + Clone {
-        self.runs.iter().flat_map(|run| run.iter()).map(|(_, value)| value)
+        self.iter().map(|(_, value)| value)
+    }
+
+    pub fn into_values(self) -> impl Iterator<Item = V> {
+        self.into_iter().map(|(_, value)| value)
     }
 
     /// This stops sharing every entry, so it is for what seldom happens.
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (&K, &mut V)> {
         self.runs.iter_mut().flat_map(|run| unshared(run).iter_mut()).map(|(key, value)| (&*key, value))
+    }
+
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut V> {
+        self.iter_mut().map(|(_, value)| value)
+    }
+
+    /// Like [`SharedMap::iter_mut`], it stops sharing every entry.
+    pub fn retain(&mut self, mut keeps: impl FnMut(&K, &mut V) -> bool) {
+        for run in mem::take(self).runs {
+            let mut entries = Rc::unwrap_or_clone(run);
+            entries.retain_mut(|(key, value)| keeps(key, value));
+            if !entries.is_empty() {
+                self.len += entries.len();
+                self.runs.push(entries.into());
+            }
+        }
     }
 
     pub fn first(&self) -> Option<&(K, V)> {
@@ -132,9 +160,16 @@ impl<K: Ord + Clone, V: Clone> SharedMap<K, V> {
     }
 
     /// The entries from this key on, whether or not it is there.
-    pub fn iter_from(&self, key: K) -> impl Iterator<Item = (&K, &V)> {
-        let (Ok(Place { run, index }) | Err(Place { run, index })) = self.find(&key);
-        self.runs[run..].iter().flat_map(|run| run.iter()).skip(index).map(|(key, value)| (key, value))
+    pub fn iter_from(&self, key: K) -> Iter<'_, K, V> {
+        self.iter_at(self.find(&key))
+    }
+
+    fn iter_at(&self, found: Result<Place, Place>) -> Iter<'_, K, V> {
+        let (Ok(Place { run, index }) | Err(Place { run, index })) = found;
+        match &self.runs[run..] {
+            [first, rest @ ..] => Iter::new(&first[index..], rest),
+            [] => Iter::new(&[], &[]),
+        }
     }
 
     /// Gives back the value that it replaces.
@@ -149,6 +184,13 @@ impl<K: Ord + Clone, V: Clone> SharedMap<K, V> {
     pub fn get_or_insert_with(&mut self, key: K, value: impl FnOnce() -> V) -> &mut V {
         let place = self.find(&key).unwrap_or_else(|place| self.insert_at(place, (key, value())));
         self.value_at(place)
+    }
+
+    pub fn get_or_default(&mut self, key: K) -> &mut V
+    where
+        V: Default,
+    {
+        self.get_or_insert_with(key, V::default)
     }
 
     pub fn remove<Q: Ord + ?Sized>(&mut self, key: &Q) -> Option<V>
@@ -189,6 +231,14 @@ impl<K: Clone, V: Clone> Default for SharedMap<K, V> {
         Self::new()
     }
 }
+
+impl<K: Clone + PartialEq, V: Clone + PartialEq> PartialEq for SharedMap<K, V> {
+    fn eq(&self, other: &Self) -> bool {
+        self.len == other.len && self.iter().eq(other)
+    }
+}
+
+impl<K: Clone + Eq, V: Clone + Eq> Eq for SharedMap<K, V> {}
 
 impl<K: Ord + Clone + Borrow<Q>, Q: Ord + ?Sized, V: Clone> Index<&Q> for SharedMap<K, V> {
     type Output = V;
