@@ -17,6 +17,10 @@ fn main() -> io::Result<()> {
 }
 
 fn hash(path: &Path, hasher: &mut Sha256) -> io::Result<()> {
+    // The page has none of this.
+    if path.ends_with("live/server") {
+        return Ok(());
+    }
     if path.is_dir() {
         let mut paths = fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
         paths.sort();

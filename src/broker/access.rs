@@ -74,6 +74,11 @@ impl GrantCache {
 }
 
 impl Broker {
+    /// Tells whether the user has a password, if there is such a user.
+    pub fn has_password(&self, user: &Name) -> Option<bool> {
+        self.users.get(user).map(|account| account.password.is_some())
+    }
+
     pub(super) fn require(&mut self, channel: ChannelId, right: Right, on: Resource) -> Result<(), Fault> {
         self.require_grant(channel, (right, on.with_permission_name(), None))
     }

@@ -21,6 +21,9 @@ const wishes = [query.get("lang"), remembered("language"), ...navigator.language
 const language = wishes.map((tag) => tag?.toLowerCase().split(/[-_.]/)[0]).find((it) => it === "en" || it === "zh");
 root.lang = language === "zh" ? "zh-CN" : "en";
 
+// Whoever opens the page of `amqp-lab serve` has come to watch its broker.
+if (!location.hash && document.querySelector('meta[name="amqp-lab-live"]')) history.replaceState(null, "", "#/live");
+
 /** @type {HTMLElement | null} */
 let frontDoor = null;
 

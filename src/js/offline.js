@@ -2,8 +2,10 @@
 
 const root = document.documentElement;
 const release = root.dataset.release;
-// There are none without TLS. A build that is not packed has no release, and an embedded view is only passing by.
-const workers = release === "./" || root.hasAttribute("data-embedded") ? undefined : navigator.serviceWorker;
+// An embedded view is only passing by, and the address of `amqp-lab serve` may be RabbitMQ's own tomorrow.
+const isPassing = root.hasAttribute("data-embedded") || document.querySelector('meta[name="amqp-lab-live"]');
+// There are none without TLS, and a build that is not packed has no release.
+const workers = release === "./" || isPassing ? undefined : navigator.serviceWorker;
 
 const news = /** @type {HTMLElement} */ (document.querySelector("#update > div"));
 workers?.addEventListener("message", ({ data: newest }) => (news.hidden = newest === release));

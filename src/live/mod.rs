@@ -4,6 +4,8 @@ mod connection;
 mod feed;
 mod log;
 mod messages;
+#[cfg(feature = "cli")]
+pub mod server;
 
 pub use connection::{
     HANDSHAKE_TIME, MOST_ANSWER_BYTES, MOST_ASSEMBLY_BYTES, Rejection, WireConnection, WireEvent,

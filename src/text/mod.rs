@@ -47,6 +47,8 @@ pub mod run;
 pub mod sandbox;
 pub mod scenario;
 pub mod script;
+#[cfg(feature = "cli")]
+pub mod serve;
 pub mod share;
 pub mod shortcuts;
 pub mod starters;

@@ -38,19 +38,26 @@ impl Failure {
 
 /// A scenario file, a broker's definitions, or a pattern or an example by its name. A `version` overrides its own.
 pub fn open(source: &Path, version: Option<Version>) -> Result<Scenario, Failure> {
+    open_with_bytes(source, version).map(|(scenario, _)| scenario)
+}
+
+/// Does the same, and also returns the file as it was read. What is built in has none.
+pub fn open_with_bytes(source: &Path, version: Option<Version>) -> Result<(Scenario, Vec<u8>), Failure> {
     let name = source.to_str().unwrap_or_default();
     if let Some(pattern) = Pattern::named(name) {
-        return Ok(pattern.scenario().moved_to(version));
+        return Ok((pattern.scenario().moved_to(version), Vec::new()));
     }
     if let Some(example) = Example::named(name).filter(|_| !source.is_file()) {
-        return Ok(example.scenario().moved_to(version));
+        return Ok((example.scenario().moved_to(version), Vec::new()));
     }
     if source != Path::new("-") && !source.exists() {
         let patterns =
             [&Pattern::ALL.map(Pattern::name)[..], &Example::ALL.map(Example::name)].concat().join(", ");
         return Err(Failure::in_file(source, cli::neither_file_nor_pattern(Arg::plain(&patterns))));
     }
-    import::read_for(&bytes(source)?, version).map_err(|why| Failure::in_file(source, files::bad_file(&why)))
+    let bytes = bytes(source)?;
+    let scenario = import::read_for(&bytes, version);
+    Ok((scenario.map_err(|why| Failure::in_file(source, files::bad_file(&why)))?, bytes))
 }
 
 /// Reads the text of a file: UTF-8, or UTF-16 with a byte-order mark.
@@ -109,8 +116,12 @@ pub struct Console {
 }
 
 impl Console {
-    pub fn new(language: Language) -> Self {
-        Self { language, output: BufWriter::new(io::stdout().lock()) }
+    /// Runs a command, and writes out its results, so that they come before any problem.
+    pub fn with(language: Language, command: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
+        let mut console = Self { language, output: BufWriter::new(io::stdout().lock()) };
+        let outcome = command(&mut console);
+        let flushed = console.output.flush().map_err(Failure::writing);
+        outcome.and_then(|status| flushed.map(|()| status))
     }
 
     /// A sentence after a label. It may have users' names in it, so it is made [`harmless`].
@@ -126,11 +137,5 @@ impl Console {
     /// All output comes through here, so none of it can steer the terminal.
     pub fn print(&mut self, lines: impl Display) -> Result<(), Failure> {
         writeln!(self.output, "{}", harmless_lines(&lines.to_string())).map_err(Failure::writing)
-    }
-
-    /// Writes out the results so far, so that they come before any problem.
-    pub fn finish(mut self, outcome: Outcome) -> Outcome {
-        let flushed = self.output.flush().map_err(Failure::writing);
-        outcome.and_then(|status| flushed.map(|()| status))
     }
 }

@@ -8,6 +8,7 @@ mod matching;
 mod route;
 mod run;
 mod script;
+mod serve;
 
 use std::{path::PathBuf, process::ExitCode};
 
@@ -67,6 +68,8 @@ enum Command {
         #[arg(long)]
         explain: bool,
     },
+    /// Runs a broker for your own programs, and a page that shows what it does and why
+    Serve(serve::ServeArgs),
 }
 
 fn language(tag: &str) -> Result<Language, &'static str> {
@@ -83,18 +86,20 @@ fn main() -> ExitCode {
             return ExitCode::from(2);
         }
     };
-    let mut console = Console::new(lang);
     let outcome = match command {
-        Command::Export(args) => export::print(&args, rabbitmq, &mut console),
-        Command::Lint { file } => lint::report(&file, rabbitmq, &mut console),
-        Command::Match { pattern, key, steps } => matching::explain(&pattern, &key, steps, &mut console),
-        Command::Route(args) => route::answer(&args, rabbitmq, &mut console),
-        Command::Run { source } => run::play(&source, rabbitmq, &mut console),
-        Command::Script { file, explain } => {
-            script::play(&file, rabbitmq.unwrap_or_default(), explain, &mut console)
+        Command::Export(args) => Console::with(lang, |console| export::print(&args, rabbitmq, console)),
+        Command::Lint { file } => Console::with(lang, |console| lint::report(&file, rabbitmq, console)),
+        Command::Match { pattern, key, steps } => {
+            Console::with(lang, |console| matching::explain(&pattern, &key, steps, console))
         }
+        Command::Route(args) => Console::with(lang, |console| route::answer(&args, rabbitmq, console)),
+        Command::Run { source } => Console::with(lang, |console| run::play(&source, rabbitmq, console)),
+        Command::Script { file, explain } => {
+            Console::with(lang, |console| script::play(&file, rabbitmq.unwrap_or_default(), explain, console))
+        }
+        Command::Serve(args) => serve::run(&args, rabbitmq, lang),
     };
-    match console.finish(outcome) {
+    match outcome {
         Ok(status) => status,
         Err(Failure::ReaderLeft) => ExitCode::SUCCESS,
         Err(Failure::Problem(problem)) => {

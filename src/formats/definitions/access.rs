@@ -19,9 +19,9 @@ use crate::{
 };
 
 /// Erlang skips white space in Base64, and spare bits at the end too.
-fn is_base64(hash: &str) -> bool {
+pub(super) fn decode_hash(hash: &str) -> Option<Vec<u8>> {
     let reader = GeneralPurpose::new(&alphabet::STANDARD, PAD.with_decode_allow_trailing_bits(true));
-    reader.decode(hash.split_ascii_whitespace().collect::<String>()).is_ok()
+    reader.decode(hash.split_ascii_whitespace().collect::<String>()).ok()
 }
 
 impl Importer {
@@ -90,7 +90,7 @@ impl Importer {
         let about = About::User(name.clone());
         let flaws = [
             (has_password && has_hash, NoteKind::TwoPasswords),
-            (has_hash && !hash.is_some_and(is_base64), NoteKind::BadHash),
+            (has_hash && hash.and_then(decode_hash).is_none(), NoteKind::BadHash),
             (!has_tags, NoteKind::NoTags),
         ];
         flaws.into_iter().filter(|(is_so, _)| *is_so).for_each(|(_, kind)| self.note(&about, kind, &[]));

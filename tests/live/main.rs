@@ -1,0 +1,3 @@
+//! Serving real programs, without any I/O.
+
+mod server;
