@@ -1,8 +1,8 @@
 //! The one table of errors, with RabbitMQ's codes and texts.
 
 use super::{
-    Address, ArgumentFault, Close, Closure, Deprecated, ExchangeFault, Name, Resource, Right, Setting,
-    Unsimulated, Value, WireCause, WireFault, erlang,
+    Address, ArgumentFault, Capacity, Close, Closure, Deprecated, ExchangeFault, Name, Resource, Right,
+    Setting, Unsimulated, Value, WireCause, WireFault, erlang,
 };
 
 /// Why the broker closes a channel or a connection.
@@ -40,6 +40,13 @@ pub enum Fault {
     Exchange(ExchangeFault),
     /// RabbitMQ would take it. The words are the lab's own, and say so.
     NotSimulated(Unsimulated),
+    /// This and the next two are the lab's own limits on real programs.
+    OverCapacity(Capacity),
+    TooManyCopies {
+        copies: usize,
+        megabytes: usize,
+    },
+    TooMuchUncommitted(usize),
     Inequivalent {
         resource: Resource,
         field: &'static str,
@@ -155,6 +162,8 @@ const NOT_ALLOWED: Code = (530, "NOT_ALLOWED");
 const NOT_IMPLEMENTED: Code = (540, "NOT_IMPLEMENTED");
 const INTERNAL_ERROR: Code = (541, "INTERNAL_ERROR");
 
+const BY_WEIGHT: &str = ", counting each full kilobyte as one more";
+
 /// RabbitMQ calls an exchange type invalid if the word happens to occur in its own code, and unknown
 /// otherwise. These are the likely mistakes that do.
 const FAMILIAR_WORDS: &[&str] = &[
@@ -246,6 +255,19 @@ impl Fault {
                 fault.text().map_or((INTERNAL_ERROR, String::new()), |text| (PRECONDITION_FAILED, text))
             }
             Self::NotSimulated(what) => (NOT_IMPLEMENTED, format!("AMQP Lab does not simulate {what}")),
+            // A channel that never opened cannot be closed.
+            Self::OverCapacity(kind) => (
+                if *kind == Capacity::Channels { NOT_ALLOWED } else { PRECONDITION_FAILED },
+                format!("AMQP Lab allows {} {kind} in all{BY_WEIGHT}", kind.limit()),
+            ),
+            Self::TooManyCopies { copies, megabytes } => (
+                PRECONDITION_FAILED,
+                format!("AMQP Lab allows {megabytes} MB for all copies of a message, and this has {copies}"),
+            ),
+            Self::TooMuchUncommitted(limit) => (
+                PRECONDITION_FAILED,
+                format!("AMQP Lab allows {limit} uncommitted messages in all{BY_WEIGHT}"),
+            ),
             Self::Inequivalent { resource, field, received, current } => (
                 PRECONDITION_FAILED,
                 format!(

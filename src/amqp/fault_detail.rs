@@ -81,6 +81,25 @@ pub enum Unsimulated {
     HashWeight(u32),
 }
 
+/// What real programs may have only so much of, in all.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Capacity {
+    Channels,
+    Queues,
+    Exchanges,
+    Bindings,
+    Consumers,
+}
+
+impl Capacity {
+    pub const COUNT: usize = Self::Consumers as usize + 1;
+
+    pub fn limit(self) -> usize {
+        if self == Self::Bindings { 30_000 } else { 10_000 }
+    }
+}
+
 impl Resource {
     pub fn address(&self) -> &Address {
         let (Self::Queue(address) | Self::Exchange(address)) = self;

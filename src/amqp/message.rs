@@ -74,11 +74,14 @@ fn weight_of_size(bytes: usize) -> usize {
 }
 
 fn content_size(properties: &Properties, body: &[u8]) -> usize {
-    properties.headers.as_ref().map_or(0, table_size) + body.len()
+    properties.headers.as_ref().map_or(0, Table::size) + body.len()
 }
 
-fn table_size(table: &Table) -> usize {
-    table.iter().map(|(name, value)| name.len() + value.size()).sum()
+impl Table {
+    /// Estimates its bytes in memory.
+    pub fn size(&self) -> usize {
+        self.iter().map(|(name, value)| name.len() + value.size()).sum()
+    }
 }
 
 impl Value {
@@ -86,7 +89,7 @@ impl Value {
     pub fn size(&self) -> usize {
         32 + match self {
             Self::Array(items) => items.iter().map(Self::size).sum(),
-            Self::Table(table) => table_size(table),
+            Self::Table(table) => table.size(),
             other => other.as_bytes().map_or(0, <[u8]>::len),
         }
     }

@@ -19,7 +19,7 @@ mod wire_fault;
 pub use body::Body;
 pub use exchange_fault::ExchangeFault;
 pub use fault::Fault;
-pub use fault_detail::{ArgumentFault, Closure, Deprecated, Resource, Right, Setting, Unsimulated};
+pub use fault_detail::{ArgumentFault, Capacity, Closure, Deprecated, Resource, Right, Setting, Unsimulated};
 pub use footprint::{footprint, table_footprint};
 pub use json::AsWritten;
 pub use message::{Message, MessageId, Properties, weight};

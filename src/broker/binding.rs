@@ -96,6 +96,9 @@ impl Broker {
         }
         source.check_binding(&binding, self.profile)?;
         self.check_destination_access(channel, &binding)?;
+        if !source.has_binding(&binding) {
+            self.reserve_binding(channel.connection, &binding)?;
+        }
 
         let binding = Rc::new(binding);
         let vhost = self.vhost_mut(&binding.source.vhost);

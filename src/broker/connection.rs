@@ -4,7 +4,7 @@ use std::{collections::VecDeque, rc::Rc};
 
 use borsh::{BorshDeserialize, BorshSerialize};
 
-use super::{Broker, Ending, Fact, QueueEnd, QueueId, Work, heartbeat::Monitor, next};
+use super::{Broker, Ending, Fact, QueueEnd, QueueId, Work, heartbeat::Monitor, live::Unsent, next};
 use crate::{
     amqp::{ChannelId, Closure, ConnectionId, Fault, Login, Name, Reply, Request},
     shared_map::{SharedMap, SharedSet},
@@ -39,6 +39,7 @@ pub(super) struct Connection {
     /// Channels that an error has closed. They ignore everything until they are opened again.
     pub closing: SharedSet<u16>,
     pub monitor: Monitor,
+    pub unsent: Unsent,
     /// It has published under the memory alarm.
     pub is_blocked: bool,
     /// What it has sent since, with the number of each channel. Checkpoints share the methods.
@@ -180,6 +181,7 @@ impl Broker {
         channels.iter().for_each(|channel| self.drop_unread(*channel));
         let connection = self.connections.remove(&id);
         self.memory.waiting -= connection.as_ref().map_or(0, Connection::waiting);
+        self.memory.free(connection.as_ref().map_or(0, |it| it.unsent.weight()));
         // Its own queues go first, so that nothing is requeued only to be deleted.
         let channels: Vec<_> =
             channels.into_iter().filter_map(|id| Some((id, self.channels.remove(&id)?))).collect();

@@ -34,7 +34,7 @@ impl Broker {
             return;
         }
         let (address, message) = (queue.address.clone(), envelope.message.id);
-        let mut to_delay = None;
+        let (mut to_delay, mut refusal) = (None, None);
         let fate = match exchange {
             None => Fate::Dropped,
             Some(name) => match self.exchange(&address.sibling(name)) {
@@ -42,26 +42,30 @@ impl Broker {
                 Some(exchange) => {
                     let replaces_history = envelope.annotations().deaths.is_empty()
                         && envelope.message.properties.header(deaths::HEADER).is_some();
-                    let (letter, routing, cycles) =
-                        self.route_dead_letter(queue, exchange, envelope, why, self.now);
-                    let routing = Rc::new(routing);
-                    self.memory.take(letter.weight().saturating_mul(routing.reached.len()));
-                    for reach in routing.reached.iter().cloned() {
-                        let transit = self.transit_without_publisher(reach, &routing, &letter, None);
-                        self.outputs.push_back(Output::Copy(transit));
+                    match self.route_dead_letter(queue, exchange, envelope, why, self.now) {
+                        Ok((letter, routing, cycles)) => {
+                            let routing = Rc::new(routing);
+                            self.send_without_publisher(&routing, &letter);
+                            to_delay = Some((routing.clone(), letter));
+                            Fate::DeadLettered { routing, cycles, replaces_history }
+                        }
+                        Err(fact) => {
+                            refusal = Some(*fact);
+                            Fate::Dropped
+                        }
                     }
-                    to_delay = Some((routing.clone(), letter));
-                    Fate::DeadLettered { routing, cycles, replaces_history }
                 }
             },
         };
         self.tell(Fact::Discarded { queue: address, message, why, fate });
+        refusal.into_iter().for_each(|fact| self.tell(fact));
         if let Some((routing, letter)) = to_delay {
             self.start_delays(&routing, &letter, false);
         }
     }
 
-    /// Returns the dead letter, where it goes, and the queues that it skips so as not to circle.
+    /// Returns the dead letter, where it goes, and the queues that it skips so as not to circle. The error says
+    /// why a live broker makes no copies.
     pub(super) fn route_dead_letter(
         &self,
         queue: &Queue,
@@ -69,9 +73,9 @@ impl Broker {
         envelope: Envelope,
         why: DiscardCause,
         died_at: Millis,
-    ) -> (Envelope, Routing, Vec<Name>) {
-        let letter = envelope
-            .after_death(&queue.address.name, why.reason(), died_at)
+    ) -> Result<(Envelope, Routing, Vec<Name>), Box<Fact>> {
+        let mut letter = envelope
+            .after_death(&queue.address.name, why.reason(), self.start_date() + died_at)
             .readdressed(&exchange.address.name, queue.settings.dead_letter_key.as_ref());
         // A headers exchange does not get to see `x-death`.
         let mut routing = self.route(exchange, &letter);
@@ -79,7 +83,20 @@ impl Broker {
             .reached
             .extract_if(.., |reach| letter.annotations().deaths.would_circle(&reach.queue.name));
         let cycles = circling.map(|reach| reach.queue.name).collect();
-        (letter, routing, cycles)
+        if let Some(refusal) = self.refusal_to_copy(&routing, &letter) {
+            return Err(Box::new(refusal));
+        }
+        letter.annotations_mut().deaths.note_copies(routing.copies());
+        Ok((letter, routing, cycles))
+    }
+
+    /// Sends a dead letter or a delayed message to each queue that it reaches.
+    pub(super) fn send_without_publisher(&mut self, routing: &Rc<Routing>, envelope: &Envelope) {
+        self.memory.take(envelope.weight().saturating_mul(routing.reached.len()));
+        for reach in routing.reached.iter().cloned() {
+            self.outputs
+                .push_back(Output::Copy(self.transit_without_publisher(reach, routing, envelope, None)));
+        }
     }
 
     /// Makes a copy that no publisher waits for.

@@ -14,7 +14,7 @@ pub(super) const HEADER: &str = "x-death";
 pub(super) const REJECTED: &str = "rejected";
 
 /// A further death costs the same however many came before, so the header is made only for those who read it.
-#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub(super) struct Deaths {
     /// There is one entry for each queue and reason.
     #[borsh(deserialize_with = "read_entries")]
@@ -23,6 +23,8 @@ pub(super) struct Deaths {
     /// This is what `total` was after the latest rejection.
     last_rejection: u64,
     last_queue: Option<Name>,
+    /// This is the product of the numbers of queues that it was dead-lettered to, since the latest rejection.
+    siblings: u32,
     /// This is the size of the header's entries, as the memory alarm counts it.
     size: usize,
 }
@@ -52,9 +54,22 @@ fn read_entries(reader: &mut impl io::Read) -> io::Result<SharedMap<(Name, &'sta
     Ok(entries)
 }
 
+impl Default for Deaths {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
 impl Deaths {
     pub const fn new() -> Self {
-        Self { entries: SharedMap::new(), total: 0, last_rejection: 0, last_queue: None, size: 0 }
+        Self {
+            entries: SharedMap::new(),
+            total: 0,
+            last_rejection: 0,
+            last_queue: None,
+            siblings: 1,
+            size: 0,
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -75,6 +90,7 @@ impl Deaths {
         self.last_queue = Some(queue.clone());
         if reason == REJECTED {
             self.last_rejection = self.total;
+            self.siblings = 1;
         }
         let entry = self.entries.get_or_insert_with((queue.clone(), reason), || {
             let entry = DeathRecord { first: circumstances, count: 0, latest: 0 };
@@ -83,6 +99,15 @@ impl Deaths {
         });
         entry.count += 1;
         entry.latest = self.total;
+    }
+
+    /// Estimates how many dead letters have come of one message, this one included.
+    pub fn siblings(&self) -> usize {
+        self.siblings as usize
+    }
+
+    pub fn note_copies(&mut self, copies: usize) {
+        self.siblings = self.siblings.saturating_mul(copies as u32);
     }
 
     /// Tells whether it has died in this queue before, and no consumer has rejected it since.

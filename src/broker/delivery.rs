@@ -72,6 +72,8 @@ impl Broker {
             .anyone_ready(|channel| self.channels.get(&channel).is_some_and(Channel::has_room))
         {
             Outlook::ConsumerReady
+        } else if queue.consumers.is_any_stalled() {
+            Outlook::ConsumerStalled
         } else {
             Outlook::ConsumersFull
         };
@@ -237,6 +239,7 @@ impl Broker {
             acquired_count,
             auto_ack,
         }));
+        self.count_unsent(channel.connection, &message);
         Some(OutgoingDelivery { channel, message, redelivered, kept_as })
     }
 }

@@ -242,6 +242,17 @@ pub enum Fact {
         channel: ChannelId,
         messages: Vec<MessageId>,
     },
+    /// A real program has so much to read that queues pass over its consumers, or has caught up again.
+    FlowControl {
+        connection: ConnectionId,
+        is_stalled: bool,
+    },
+    /// A live broker does not pass on a dead letter or a delayed message, which would become too many.
+    CopiesRefused {
+        exchange: Address,
+        message: MessageId,
+        copies: usize,
+    },
 
     /// A `rabbitmqctl` command is carried out. What it brings about follows.
     Administered(Rc<Command>),
@@ -307,6 +318,8 @@ impl Fact {
             | Self::AlarmCleared { .. }
             | Self::Blocked { .. }
             | Self::NeverRead { .. }
+            | Self::FlowControl { .. }
+            | Self::CopiesRefused { .. }
             | Self::Administered(_)
             | Self::Listed(_)
             | Self::CommandRefused(_)
@@ -362,6 +375,7 @@ impl Fact {
             | Self::Acked { message, .. }
             | Self::LateAnswer { message, .. }
             | Self::Blocked { message, .. }
+            | Self::CopiesRefused { message, .. }
             | Self::RetryDelayed { message, .. }
             | Self::RetryDue { message, .. }
             | Self::Discarded { message, .. }

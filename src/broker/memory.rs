@@ -8,7 +8,7 @@ use super::{Broker, Fact};
 use crate::amqp::{ChannelId, ConnectionId, Reply, Request};
 
 /// The alarm stops publishers, but not dead letters that multiply. At this total a broker with a limit
-/// is exhausted, and what it tells from then on is incomplete.
+/// is exhausted, and what it tells from then on is incomplete. A live broker has `live/copies.rs` instead.
 pub const MOST_MEMORY: usize = 200_000;
 
 /// Amounts are in messages, each counted by its [`crate::amqp::weight`].
@@ -16,6 +16,8 @@ pub const MOST_MEMORY: usize = 200_000;
 pub struct Memory {
     /// Copies in queues or on their way there, and those that transactions and delayed exchanges hold.
     pub used: usize,
+    /// Transactions hold so much of that.
+    pub(super) uncommitted: usize,
     /// Methods that have arrived and wait their turn. They do not count towards the alarm.
     pub waiting: usize,
     limit: Option<usize>,
@@ -23,6 +25,7 @@ pub struct Memory {
     is_relieved: bool,
     pub is_alarmed: bool,
     pub is_exhausted: bool,
+    is_inexhaustible: bool,
     /// Connections that are no longer blocked and still have methods unread. They take turns.
     #[borsh(skip)]
     catching_up: VecDeque<ConnectionId>,
@@ -41,7 +44,21 @@ impl Memory {
 
     pub(super) fn take(&mut self, weight: usize) {
         self.used = self.used.saturating_add(weight);
-        self.is_exhausted |= self.used >= MOST_MEMORY && self.limit.is_some();
+        self.is_exhausted |= self.used >= MOST_MEMORY && self.limit.is_some() && !self.is_inexhaustible;
+    }
+
+    pub(super) fn make_inexhaustible(&mut self) {
+        self.is_inexhaustible = true;
+    }
+
+    pub(super) fn take_uncommitted(&mut self, weight: usize) {
+        self.uncommitted = self.uncommitted.saturating_add(weight);
+        self.take(weight);
+    }
+
+    pub(super) fn free_uncommitted(&mut self, weight: usize) {
+        self.uncommitted = self.uncommitted.saturating_sub(weight);
+        self.free(weight);
     }
 
     pub(super) fn free(&mut self, weight: usize) {
@@ -101,7 +118,10 @@ impl Broker {
     /// Raises or clears the alarm, or else reads one method that waited. Tells whether it did any.
     pub(super) fn review_memory(&mut self) -> bool {
         if self.memory.alarm_must_change() {
-            self.toggle_alarm();
+            let makes_room = !self.memory.is_alarmed && self.live.is_some() && self.trim_streams();
+            if !makes_room {
+                self.toggle_alarm();
+            }
             return true;
         }
         let Some(id) = self.memory.catching_up.pop_front() else { return false };

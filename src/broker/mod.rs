@@ -17,6 +17,7 @@ mod exchange;
 mod fact;
 mod heartbeat;
 mod limits;
+mod live;
 mod memory;
 mod pattern;
 mod policy;
@@ -50,6 +51,7 @@ pub use exchange::{
 pub use fact::*;
 pub use heartbeat::{Monitor as HeartbeatMonitor, Pulse, silence_allowed};
 pub use limits::{MAX_CONNECTIONS, MAX_QUEUES, check_limits};
+pub use live::LIVE_MEMORY_LIMIT;
 pub use memory::{MOST_MEMORY, Memory};
 pub use pattern::{Pattern, PatternCache, PatternFault};
 pub use policy::{ApplyTo, Policies, Policy, PolicyTier, policy_key};
@@ -81,6 +83,7 @@ use access::User;
 use channel::{Channel, Settlement};
 use connection::Connection;
 use exchange::DelayedMessages;
+use live::Live;
 use vhost::VirtualHost;
 
 #[derive(Clone, Debug)]
@@ -102,6 +105,8 @@ pub enum Input {
         seconds: u16,
         silent_for: Millis,
     },
+    /// All that the connection has been sent has been written to its socket. Only a live broker asks for this.
+    CaughtUp(ConnectionId),
     /// A copy from [`Output::Copy`] reaches its queue.
     Landed(Box<Transit>),
     Timer(Timer),
@@ -243,6 +248,7 @@ pub struct Broker {
     #[borsh(skip)]
     pattern_cache: PatternCache,
     memory: Memory,
+    live: Option<Live>,
     #[borsh(skip)]
     work: VecDeque<Work>,
     serials: Serials,
@@ -311,6 +317,7 @@ impl Broker {
             stand_ins: Rc::default(),
             pattern_cache: PatternCache::default(),
             memory: Memory::default(),
+            live: None,
             work: VecDeque::new(),
             serials: Serials::default(),
             now: 0,
@@ -340,6 +347,7 @@ impl Broker {
             Input::FellSilent { connection, seconds, silent_for } => {
                 self.close_connection(connection, Ending::MissedHeartbeats { seconds, silent_for })
             }
+            Input::CaughtUp(connection) => self.catch_up(connection),
             Input::Pulse(connection, pulse) => self.note_pulse(connection, pulse),
             Input::Timer(Timer::ChannelChecks(channel)) => self.check_oldest_delivery(channel),
             Input::Timer(Timer::DeliveriesOverdue(queue)) => self.take_back_overdue(queue),
@@ -432,6 +440,11 @@ impl Broker {
 
     pub fn policies(&self, vhost: &Name) -> impl Iterator<Item = &Rc<Policy>> {
         self.vhosts.get(vhost).into_iter().flat_map(|vhost| vhost.policies.values())
+    }
+
+    /// Counts the exchanges, queues and bindings.
+    pub fn topology_size(&self) -> usize {
+        self.exchanges().fold(self.queues.len(), |total, exchange| total + 1 + exchange.binding_count())
     }
 
     pub fn topology_version(&self) -> TopologyVersion {

@@ -79,6 +79,8 @@ pub enum Outlook {
     ConsumerReady,
     NoConsumer,
     ConsumersFull,
+    /// No consumer has room, and flow control holds back at least one.
+    ConsumerStalled,
     /// It stays in a stream, which so many consumers are reading.
     Appended {
         offset: u64,
@@ -100,6 +102,8 @@ pub struct ReaderStart {
 pub enum RetentionLimit {
     Size,
     Age,
+    /// The memory of a live broker is full.
+    Memory,
 }
 
 /// What came of a message's `priority` as it was enqueued.
@@ -163,6 +167,8 @@ pub enum Choice {
         full: ChannelId,
         more: usize,
     },
+    /// Flow control holds back this other consumer.
+    OtherStalled(ChannelId),
     HighestPriority,
     SingleActive,
     Get,

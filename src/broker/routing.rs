@@ -122,6 +122,11 @@ impl Routing {
         self.occasion != Occasion::Forecast && hop.held_for().is_some()
     }
 
+    /// Counts the queues that get the message, and the exchanges that hold it.
+    pub(super) fn copies(&self) -> usize {
+        self.reached.len() + self.delays().count()
+    }
+
     pub fn is_waiting(&self) -> bool {
         self.hops.iter().any(|hop| self.waits_at(hop))
     }

@@ -84,6 +84,15 @@ impl VirtualHost {
 }
 
 impl Broker {
+    /// Real programs make up names without end, so a live broker does not remember which policies a past one had.
+    pub(super) fn forget_name(&self, address: &Address) {
+        if self.live.is_some()
+            && let Some((_, patterns)) = self.vhosts[&address.vhost].policy_patterns.get()
+        {
+            patterns.forget(&address.name);
+        }
+    }
+
     /// RabbitMQ declares this one as it starts, in the default virtual host.
     pub(super) fn add_log_exchange(&mut self) {
         let address = Address::in_default_vhost("amq.rabbitmq.log".into());
@@ -113,9 +122,11 @@ pub fn tidy_address(vhost: &Name, name: &Name) -> Address {
     Address::new(vhost, &Name::clipped(&name.replace(['\n', '\r'], "")))
 }
 
-/// Returns what the broker calls a queue that was declared without a name.
+pub(super) const MADE_UP_QUEUE: &str = "amq.gen-";
+
+/// Returns what the broker of a simulated run calls a queue that was declared without a name.
 pub fn made_up_queue_name(serial: u64) -> Name {
-    Name::clipped(&format!("amq.gen-{serial}"))
+    Name::clipped(&format!("{MADE_UP_QUEUE}{serial}"))
 }
 
 pub fn is_reserved(name: &str) -> bool {

@@ -233,6 +233,7 @@ impl Event {
                         | Fact::AlarmCleared { .. }
                         | Fact::Blocked { .. }
                         | Fact::NeverRead { .. }
+                        | Fact::CopiesRefused { .. }
                         | Fact::Stranded { .. }
                         | Fact::Discarded { .. }
                         | Fact::DeadLetter { .. }

@@ -25,7 +25,8 @@ impl Simulation {
         if !Rc::ptr_eq(scenario, &latest.scenario)
             || self.broker().topology_version() != latest.broker().topology_version()
         {
-            bytes += PART * (scenario.exchanges.len() + scenario.queues.len() + scenario.bindings.len());
+            let designed = scenario.exchanges.len() + scenario.queues.len() + scenario.bindings.len();
+            bytes += PART * if self.is_live { self.broker().topology_size() } else { designed };
         }
         if self.registry.next_connection() > latest.registry.next_connection() {
             bytes += CONNECTION * self.registry.connections();

@@ -28,7 +28,11 @@ impl Simulation {
         self.network.carried() + self.broker().memory().waiting + self.held_by_clients
     }
 
+    /// A live run has no producers of its own to hold back and must never end, so its broker has the limits.
     pub(super) fn review_load(&mut self) {
+        if self.is_live {
+            return;
+        }
         let (under_way, memory) = (self.under_way(), self.broker().memory());
         let load = match self.load {
             Load::Overwhelmed => return,

@@ -120,6 +120,14 @@ impl Network {
         self.broker.limit_memory(self.now, limit);
     }
 
+    pub(super) fn go_live(&mut self) {
+        self.broker.go_live();
+    }
+
+    pub(super) fn set_start_date(&mut self, date: Millis) {
+        self.broker.set_start_date(date);
+    }
+
     pub(super) fn use_pattern_cache(&mut self, cache: PatternCache) {
         self.broker.use_pattern_cache(cache);
     }

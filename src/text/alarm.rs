@@ -43,6 +43,15 @@ catalogue! {
         "The lab's limit: {most} messages are on their way or held by clients, so producers wait until half are done.",
         "模拟上限：在途或由客户端持有的消息达到{most}条，生产者会等到其中一半处理完。"
     }
+    pub copies_refused(exchange, message, copies) {
+        "The lab's limit: {exchange} makes none of its {copies} copies of message {message}, as messages have multiplied too far. Look for a cycle or a wide fanout.",
+        "模拟上限：消息增殖过多，{exchange}不再生成消息{message}的{copies}个副本。请检查是否有循环或过宽的 fanout。"
+    }
+    pub stalled(client) {
+        "Flow control: {client} has yet to read what it was sent, so queues hold back its deliveries.",
+        "流量控制：{client}还没读完已发给它的消息，队列暂停向它投递。"
+    }
+    pub caught_up(client) { "{client} has caught up, so its deliveries go on.", "{client}已经读完，投递继续。" }
     room_again() { "There is room again, so producers carry on.", "又有空间了，生产者继续运行。" }
     overwhelmed(most) {
         "The lab's limit: messages have multiplied to {most}, so the run ends. Go Back or press Reset, and look for a cycle or a wide fanout.",
@@ -79,6 +88,7 @@ pub fn notice(simulation: &Simulation, is_still: bool) -> Option<Phrase> {
     let memory = simulation.broker().memory();
     let mut notice = match simulation.load() {
         Load::Overwhelmed => return Some(load(Load::Overwhelmed)),
+        _ if memory.is_alarmed && simulation.is_live() => return Some(holds(memory.low_mark())),
         _ if memory.is_alarmed => {
             let has_log = simulation.broker().queues().any(|it| it.kind.is_log() && it.ready_count() > 0);
             holds(memory.low_mark()).then(has_log.then(streams_count))

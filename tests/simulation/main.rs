@@ -20,6 +20,7 @@ mod picture;
 mod quorum;
 mod reading;
 mod remote;
+mod remote_limits;
 mod replay;
 mod scaling;
 mod setups;

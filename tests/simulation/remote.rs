@@ -23,7 +23,10 @@ pub struct Live {
 
 impl Live {
     pub fn new(scenario: Scenario) -> Self {
-        let server = Simulation::live(scenario);
+        Self::of(Simulation::live(scenario))
+    }
+
+    pub fn of(server: Simulation) -> Self {
         Self { page: Timeline::live(server.clone()), server, steps: Vec::new(), replies: Vec::new() }
     }
 
@@ -82,7 +85,7 @@ impl Live {
         self.server.remote_clients().map(|client| client.name.as_str()).collect()
     }
 
-    fn assert_the_page_agrees(&mut self) {
+    pub fn assert_the_page_agrees(&mut self) {
         self.page.run_until(Millis::MAX, |_| false);
         assert_eq!(self.page.steps(self.page.span()).collect::<Vec<_>>(), self.steps);
     }

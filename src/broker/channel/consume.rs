@@ -6,7 +6,7 @@ use borsh::{BorshDeserialize, BorshSerialize};
 
 use super::{Channel, DIRECT_REPLY_TO, Unacked};
 use crate::{
-    amqp::{Address, ChannelId, Consume, Delivery, Fault, Get, Name, Qos, Reply, Resource, Right},
+    amqp::{Address, Capacity, ChannelId, Consume, Delivery, Fault, Get, Name, Qos, Reply, Resource, Right},
     broker::{
         Broker, Choice, Fact, PrefetchScope, QueueEnd, QueueId, Work,
         delivery::OutgoingDelivery,
@@ -165,13 +165,17 @@ impl Broker {
             return Err(Fault::ExclusiveUse(address));
         }
         let queue = queue.id;
+        self.reserve(channel.connection, Capacity::Consumers, &method.arguments)?;
         let consumer_tag = self.tag_or_made_up(&method.consumer_tag);
         let state = self.channel_mut(channel);
         state.consumers.insert(consumer_tag.clone(), queue);
         let consumer =
             Consumer::new(channel, consumer_tag.clone(), method, priority, state.prefetch, timeout);
-        let now = self.now;
-        let start = self.existing_queue_mut(queue).add_consumer(consumer, now);
+        let (now, start_date) = (self.now, self.start_date());
+        let start = self.existing_queue_mut(queue).add_consumer(consumer, now, start_date);
+        if self.connections[&channel.connection].unsent.is_stalled() {
+            self.existing_queue_mut(queue).set_stalled(channel, &consumer_tag, true);
+        }
         self.tell(Fact::ConsumerStarted { channel, queue: address.clone() });
         if let Some(start) = start {
             self.tell(Fact::ReaderPlaced { channel, queue: address, start });
@@ -183,7 +187,8 @@ impl Broker {
 
     pub(super) fn tag_or_made_up(&mut self, tag: &Name) -> Name {
         if tag.is_empty() {
-            Name::clipped(&format!("amq.ctag-{}", next(&mut self.serials.consumer_tag)))
+            let serial = next(&mut self.serials.consumer_tag);
+            self.made_up_name("amq.ctag-", serial)
         } else {
             tag.clone()
         }

@@ -55,13 +55,16 @@ impl Broker {
         if properties.reply_to.as_deref() != Some(DIRECT_REPLY_TO) {
             return Ok(());
         }
-        let consumer = self.channels.get_mut(&channel).and_then(|channel| channel.reply_consumer.as_mut());
-        let address = consumer.ok_or(Fault::NoReplyConsumer)?.address.get_or_insert_with(|| {
-            let name = Name::clipped(&format!("{DIRECT_REPLY_TO}.{}", next(&mut self.serials.reply_address)));
-            Address::new(&self.connections[&channel.connection].vhost, &name)
+        let consumer = self.channels[&channel].reply_consumer.as_ref().ok_or(Fault::NoReplyConsumer)?;
+        let address = consumer.address.clone().unwrap_or_else(|| {
+            let serial = next(&mut self.serials.reply_address);
+            Address::new(self.vhost_of(channel), &self.reply_address(serial))
         });
         properties.reply_to = Some(address.name.clone());
         self.reply_listeners.insert(address.clone(), channel);
+        if let Some(consumer) = &mut self.channel_mut(channel).reply_consumer {
+            consumer.address = Some(address);
+        }
         Ok(())
     }
 
@@ -69,7 +72,9 @@ impl Broker {
     pub(in crate::broker) fn is_reply_address(&self, address: &Address) -> bool {
         let number =
             address.name.strip_prefix(DIRECT_REPLY_TO).and_then(|rest| rest.strip_prefix('.')?.parse().ok());
-        number.is_some_and(|number| (1..=self.serials.reply_address).contains(&number))
+        number.is_some_and(|number| {
+            (self.reply_addresses_begin() + 1..=self.serials.reply_address).contains(&number)
+        })
     }
 
     /// Declaring a reply address is how a server asks whether its caller is still there.
@@ -101,6 +106,7 @@ impl Broker {
             acquired_count: None,
             auto_ack: true,
         }));
+        self.count_unsent(channel.connection, &message);
         let delivery = Delivery { delivery_tag, redelivered: false, message };
         self.send(channel, Reply::Deliver { consumer_tag, delivery });
     }

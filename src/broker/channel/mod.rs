@@ -11,7 +11,7 @@ use borsh::{BorshDeserialize, BorshSerialize};
 
 use super::{Broker, Ending, Fact, QueueId, TransactionStep, access::GrantCache, queue::GateMoment};
 use crate::{
-    amqp::{Address, ChannelId, Fault, Flow, Name, Reply, Request, WireFault},
+    amqp::{Address, Capacity, ChannelId, Fault, Flow, Name, Reply, Request, Table, WireFault},
     shared_map::{SharedMap, SharedSet},
 };
 use consume::SharedLimit;
@@ -35,7 +35,7 @@ pub(super) struct Channel {
     held_back: SharedSet<QueueId>,
     /// The queues that were held back, and have run out of messages since.
     held_back_empty: SharedSet<QueueId>,
-    consumers: SharedMap<Name, QueueId>,
+    pub consumers: SharedMap<Name, QueueId>,
     reply_consumer: Option<ReplyConsumer>,
     last_delivery_tag: u64,
     unacked: SharedMap<u64, Unacked>,
@@ -238,6 +238,7 @@ impl Broker {
         if self.is_open(channel) {
             return Err(Fault::ChannelAlreadyOpen);
         }
+        self.reserve(channel.connection, Capacity::Channels, &Table::new())?;
         self.connection_mut(channel.connection).closing.remove(&channel.number);
         self.channels.insert(channel, Channel { checks: Checks::new(self.now), ..Channel::default() });
         self.tell(Fact::ChannelOpened { channel });

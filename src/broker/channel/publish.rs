@@ -75,13 +75,15 @@ impl Broker {
         if let Some(fault) = routing.crash() {
             return Err(fault.clone());
         }
+        let is_uncommitted = matches!(self.channels[&channel].mode, Mode::Transacting(_));
+        self.check_publish_weight(&routing, &envelope, is_uncommitted)?;
         let to_delay = routing.is_waiting().then(|| (routing.clone(), envelope.clone()));
         let routed = Routed { routing, envelope, mandatory };
-        if let Mode::Transacting(transaction) = &mut self.channel_mut(channel).mode {
+        if is_uncommitted && let Mode::Transacting(transaction) = &mut self.channel_mut(channel).mode {
             let step = TransactionStep::PublishHeld(routed.envelope.message.id);
             let weight = routed.weight();
             transaction.publishes.push(routed);
-            self.memory.take(weight);
+            self.memory.take_uncommitted(weight);
             self.tell(Fact::Transaction { channel, step });
         } else {
             let message = &routed.envelope.message;
@@ -93,7 +95,6 @@ impl Broker {
             self.send_copies(channel, routed, |_| false);
         }
         if let Some((routing, envelope)) = to_delay {
-            let is_uncommitted = matches!(self.channels[&channel].mode, Mode::Transacting(_));
             self.start_delays(&routing, &envelope, is_uncommitted);
         }
         Ok(())
@@ -160,7 +161,15 @@ impl Broker {
 
     /// Tells whether the queue, whose gate is at this moment, has told the channel to stop publishing.
     fn is_shut_out(&mut self, channel: ChannelId, id: QueueId, now: GateMoment) -> bool {
-        let since = *self.channel_mut(channel).publishing_since.get_or_insert_with(id, || now);
+        let queues = &self.queues;
+        let Some(known) = self.channels.get_mut(&channel).map(|it| &mut it.publishing_since) else {
+            return false;
+        };
+        // A channel can outlast any number of queues.
+        if known.len() > 2 * queues.len() {
+            known.retain(|id, _| queues.contains_key(id));
+        }
+        let since = *known.get_or_insert_with(id, || now);
         self.queues[&id].shuts_out(since)
     }
 

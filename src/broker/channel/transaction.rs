@@ -46,7 +46,7 @@ impl Channel {
         for delivery in answers.into_iter().flat_map(|(_, deliveries)| deliveries) {
             self.unacked.insert(delivery.tag, delivery);
         }
-        memory.free(publishes.iter().map(Routed::weight).sum());
+        memory.free_uncommitted(publishes.iter().map(Routed::weight).sum());
         publishes.iter().map(|routed| routed.routing.message.id).collect()
     }
 }
@@ -87,7 +87,7 @@ impl Broker {
         let last_for: HashMap<_, _> =
             reaches(&publishes).map(|(index, reach)| (reach.target, index)).collect();
         for (index, routed) in publishes.into_iter().enumerate() {
-            self.memory.free(routed.weight());
+            self.memory.free_uncommitted(routed.weight());
             self.send_copies(channel, routed, |target| index < last_for[&target]);
         }
         if let Some((_, fault)) = failed {

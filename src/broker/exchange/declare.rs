@@ -5,7 +5,8 @@ use std::rc::Rc;
 use super::{ALTERNATE_EXCHANGE, Exchange, ExchangeKind, HashedPart, delayed_type};
 use crate::{
     amqp::{
-        Address, ChannelId, ExchangeDeclare, ExchangeDelete, Fault, Name, Resource, Right, Unsimulated, Value,
+        Address, Capacity, ChannelId, ExchangeDeclare, ExchangeDelete, Fault, Name, Resource, Right,
+        Unsimulated, Value,
     },
     broker::{
         Binding, Broker, Destination, Fact, Policies, StandIn,
@@ -46,6 +47,7 @@ impl Broker {
         if kind == ExchangeKind::ConsistentHash {
             HashedPart::of(&arguments)?;
         }
+        self.reserve(channel.connection, Capacity::Exchanges, &arguments)?;
         let declared = Exchange {
             is_delayed,
             type_name,
@@ -117,6 +119,7 @@ impl Broker {
             return Vec::new();
         };
         self.vhost_mut(&address.vhost).topic_permissions.remove(&address.name);
+        self.forget_name(address);
         self.tell(Fact::ExchangeDeleted { exchange: address.clone(), auto_delete });
         let mut orphans = self.bindings_into(&address.vhost, &Destination::Exchange(address.name.clone()));
         orphans.extend(exchange.bindings().cloned());

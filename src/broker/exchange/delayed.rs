@@ -7,7 +7,7 @@ use borsh::{BorshDeserialize, BorshSerialize};
 use super::{Exchange, ExchangeKind};
 use crate::{
     amqp::{Address, ExchangeFault, Fault, Integer, Message, Millis, Name, Properties, Table, Value, erlang},
-    broker::{Broker, Countdown, Fact, Output, Routing, Timer, envelope::Envelope, next, routing::Occasion},
+    broker::{Broker, Countdown, Fact, Routing, Timer, envelope::Envelope, next, routing::Occasion},
     encoding::{read_shared, read_word, write_shared},
     shared_map::SharedMap,
 };
@@ -164,6 +164,9 @@ impl Broker {
         self.set_timer(Timer::DelayEnds, self.delayed.next_due());
         let Waiting { exchange, mut envelope, delay } = Rc::unwrap_or_clone(waiting);
         *self.delayed.count_mut(&exchange.address) -= 1;
+        if self.delayed_count(&exchange.address) == 0 {
+            Rc::make_mut(&mut self.delayed.counts).remove(&exchange.address);
+        }
         self.memory.free(envelope.weight());
         envelope.set_header(DELAY, Value::long(-(delay as i64)));
 
@@ -171,11 +174,10 @@ impl Broker {
         let exchange_is_gone = current.is_none();
         let exchange = current.unwrap_or_else(|| Rc::new(exchange.without_bindings()));
         let routing = Rc::new(self.route_on(Occasion::DelayEnded, &exchange, &envelope));
-        self.memory.take(envelope.weight().saturating_mul(routing.reached.len()));
-        for reach in routing.reached.iter().cloned() {
-            self.outputs
-                .push_back(Output::Copy(self.transit_without_publisher(reach, &routing, &envelope, None)));
+        if let Some(refusal) = self.refusal_to_copy(&routing, &envelope) {
+            return self.tell(refusal);
         }
+        self.send_without_publisher(&routing, &envelope);
         self.tell(Fact::DelayEnded { routing, delay, exchange_is_gone });
     }
 }

@@ -88,6 +88,10 @@ impl PatternList {
         Some(self.search(name, limit)?.work).filter(|work| *work <= limit)
     }
 
+    pub fn forget(&self, name: &Name) {
+        self.known.borrow_mut().remove(name);
+    }
+
     fn search(&self, name: &Name, limit: u64) -> Option<Outcome> {
         if let Some(known) = self.known.borrow().get(name) {
             return Some(known.clone());

@@ -129,6 +129,8 @@ pub(in crate::broker) struct Consumers {
     blocked: SharedMap<(ChannelId, u64), ConsumerKey>,
     /// Channels found at their shared limit, which get nothing until they say that they have room.
     suspended: SharedSet<ChannelId>,
+    /// Channels that flow control holds back.
+    stalled: SharedSet<ChannelId>,
     last_turn: u64,
     single: Option<SingleActive>,
 }
@@ -149,6 +151,7 @@ impl Consumers {
             rotation: SharedMap::new(),
             blocked: SharedMap::new(),
             suspended: SharedSet::new(),
+            stalled: SharedSet::new(),
             last_turn: 0,
             single: single_active.then(SingleActive::default),
         }
@@ -234,6 +237,7 @@ impl Consumers {
         self.blocked.remove(&(channel, consumer.turn));
         if self.all.iter_from((channel, Name::default())).next().is_none_or(|(other, _)| other.0 != channel) {
             self.suspended.remove(&channel);
+            self.stalled.remove(&channel);
         }
         if let Some(single) = &mut self.single {
             single.active.take_if(|active| *active == key);
@@ -334,6 +338,18 @@ impl Consumers {
         }
     }
 
+    pub(super) fn set_stalled(&mut self, channel: ChannelId, is_stalled: bool) {
+        if is_stalled {
+            self.stalled.insert(channel);
+        } else if self.stalled.remove(&channel) {
+            self.readmit(channel);
+        }
+    }
+
+    pub fn is_any_stalled(&self) -> bool {
+        !self.stalled.is_empty()
+    }
+
     /// Lets all of the channel's consumers that are under their own limit back in, keeping their order.
     fn readmit(&mut self, channel: ChannelId) {
         let own = self.blocked.iter_from((channel, 0)).take_while(|(place, _)| place.0 == channel);
@@ -350,6 +366,7 @@ impl Consumers {
         let consumer = &self.all[key];
         !consumer.is_full()
             && !consumer.is_timed_out()
+            && !self.stalled.contains(&key.0)
             && (!self.rules.obeys_shared_prefetch
                 || (channel_has_room(key.0) && !self.suspended.contains(&key.0)))
     }
@@ -394,7 +411,7 @@ impl Consumers {
                 continue;
             }
             consumer.turn = turn;
-            if !consumer.is_full() {
+            if !consumer.is_full() && !self.stalled.contains(&key.0) {
                 self.suspended.insert(key.0);
             }
             self.blocked.insert((key.0, turn), key);
@@ -405,6 +422,9 @@ impl Consumers {
     /// Says why a consumer was chosen, while that consumer is out of the rotation.
     fn reason_for(&self, priority: i64) -> Choice {
         if let Some((full, _)) = self.blocked.first().map(|(place, _)| place) {
+            if let Some(stalled) = self.stalled.first() {
+                return Choice::OtherStalled(*stalled);
+            }
             return Choice::OthersFull { full: *full, more: self.blocked.len() - 1 };
         }
         match self.rotation.iter().find(|(_, key)| !self.all[*key].is_timed_out()) {

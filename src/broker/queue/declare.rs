@@ -8,13 +8,15 @@ use super::{
     kind::{check_nameless, fill_in_type, stated_kind},
 };
 use crate::{
-    amqp::{Address, ChannelId, Deprecated, Fault, Name, QueueDeclare, Reply, Resource, Right, Value},
+    amqp::{
+        Address, Capacity, ChannelId, Deprecated, Fault, Name, QueueDeclare, Reply, Resource, Right, Value,
+    },
     broker::{
         Broker, Fact, Policies, Profile,
         channel::DIRECT_REPLY_TO,
         equivalence::Equivalence,
         next,
-        vhost::{made_up_queue_name, refuse_reserved, tidy_address},
+        vhost::{MADE_UP_QUEUE, refuse_reserved, tidy_address},
     },
     shared_map::SharedMap,
 };
@@ -77,7 +79,8 @@ impl Broker {
                 if !self.asks_for_default_type(&method) {
                     check_nameless(&method)?;
                 }
-                address.name = made_up_queue_name(next(&mut self.serials.queue_name));
+                let serial = next(&mut self.serials.queue_name);
+                address.name = self.made_up_name(MADE_UP_QUEUE, serial);
             } else {
                 refuse_reserved(Resource::Queue(address.clone()))?;
             }
@@ -136,6 +139,7 @@ impl Broker {
         self.check_queue_limit(&address)?;
         kind.check_properties(&address, &method)?;
         (kind.rules().check_last)(&method.arguments, self.profile)?;
+        self.reserve(channel.connection, Capacity::Queues, &method.arguments)?;
         let reply = self.declared(channel, address.clone(), true, None, (0, 0));
 
         let policies = self.policies_for(&address, Some(kind));

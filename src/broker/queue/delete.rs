@@ -1,6 +1,6 @@
 //! Purging a queue, and the several ways of deleting it.
 
-use super::QueueId;
+use super::{DEFAULT_CONSUMER_TIMEOUT, QueueId};
 use crate::{
     amqp::{Address, ChannelId, Fault, QueueDelete, QueuePurge, Reply, Resource, Right},
     broker::{Broker, Destination, Fact, QueueEnd, Timer, vhost::tidy_address},
@@ -111,12 +111,13 @@ impl Broker {
         let address = &queue.address;
         self.memory.free(queue.weight());
         self.vhost_mut(&address.vhost).queues.remove(&address.name);
+        self.forget_name(address);
         if let Some(owner) = queue.owner.and_then(|owner| self.connections.get_mut(&owner)) {
             owner.exclusive_queues.remove(&id);
         }
         self.set_timer(Timer::HeadExpires(id), None);
         self.set_timer(Timer::QueueExpires(id), None);
-        if queue.unacked_count() > 0 {
+        if queue.unacked_count() > 0 && queue.settings.consumer_timeout != Some(DEFAULT_CONSUMER_TIMEOUT) {
             // Their channels still wait for answers, now with the default timeout.
             self.watch_all_channels();
         }

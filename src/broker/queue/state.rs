@@ -233,11 +233,16 @@ impl Queue {
     }
 
     /// Returns where the consumer starts, if it has a place of its own.
-    pub(in crate::broker) fn add_consumer(&mut self, consumer: Consumer, now: Millis) -> Option<ReaderStart> {
+    pub(in crate::broker) fn add_consumer(
+        &mut self,
+        consumer: Consumer,
+        now: Millis,
+        start_date: Millis,
+    ) -> Option<ReaderStart> {
         let (earlier, start) = match &mut self.state {
             Classic(_) => (None, None),
             Quorum(quorum) => (quorum.holders.cancelled.remove(&consumer.key()), None),
-            Stream(stream) => (None, Some(stream.add_reader(&consumer, now))),
+            Stream(stream) => (None, Some(stream.add_reader(&consumer, now, start_date))),
         };
         self.consumers.add(consumer, earlier);
         start
@@ -249,6 +254,14 @@ impl Queue {
             Classic(_) => {}
             Quorum(quorum) => quorum.holders.cancel(consumer),
             Stream(stream) => stream.readers.remove(channel, tag),
+        }
+    }
+
+    /// Flow control holds back the consumer, or lets it go on.
+    pub(in crate::broker) fn set_stalled(&mut self, channel: ChannelId, tag: &Name, is_stalled: bool) {
+        match &mut self.state {
+            Classic(_) | Quorum(_) => self.consumers.set_stalled(channel, is_stalled),
+            Stream(stream) => stream.readers.set_stalled(channel, tag, is_stalled),
         }
     }
 

@@ -198,6 +198,7 @@ impl Subject<'_> {
                 self.client(registry.name(*connection));
                 self.clients(registry.clients_of(*connection));
             }
+            Fact::FlowControl { connection, .. } => self.clients(registry.clients_of(*connection)),
             Fact::AlarmCleared { unblocked, .. } => {
                 unblocked.iter().for_each(|connection| self.clients(registry.clients_of(*connection)))
             }
@@ -208,7 +209,7 @@ impl Subject<'_> {
             Fact::Delivered(DeliveryDetails { queue, channel, why, .. }) => {
                 self.queue(queue);
                 self.channel(*channel);
-                if let Choice::OthersFull { full, .. } = why {
+                if let Choice::OthersFull { full, .. } | Choice::OtherStalled(full) = why {
                     self.channel(*full);
                 }
             }
@@ -256,6 +257,7 @@ impl Subject<'_> {
             Fact::ExchangeDeclared { exchange, .. }
             | Fact::ExchangeDeleted { exchange, .. }
             | Fact::PoliciesApplied { target: Resource::Exchange(exchange), .. }
+            | Fact::CopiesRefused { exchange, .. }
             | Fact::Delayed { exchange, .. } => self.exchange(exchange),
             Fact::Bound { binding, .. } | Fact::Unbound { binding, .. } => self.binding(binding),
             Fact::Routed { .. }

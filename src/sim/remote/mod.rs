@@ -21,7 +21,7 @@ use crate::{
         Ack, Body, ChannelId, ConnectionId, Login, MessageId, Millis, Nack, Name, Reject, Reply, Request,
         WireFault, wire::Transmission,
     },
-    broker::Input,
+    broker::{Input, LIVE_MEMORY_LIMIT},
 };
 
 /// What a real program does.
@@ -35,6 +35,9 @@ pub enum RemoteInput {
     Breaks(ChannelId, Box<WireFault>),
     /// It has missed its heartbeats, so the broker drops the connection.
     FallsSilent { connection: ConnectionId, silent_for: Millis },
+    /// All that it was sent has been written. This is due when the broker
+    /// [awaits](crate::broker::Broker::awaits_catching_up) it.
+    CatchesUp(ConnectionId),
     /// Its socket has closed, for whatever reason. Nothing follows on this connection.
     HangsUp(ConnectionId),
 }
@@ -71,7 +74,18 @@ impl Simulation {
         simulation.scenario = Rc::new(scenario);
         simulation.forget_given_names();
         simulation.is_live = true;
+        simulation.network.go_live();
+        // A file that lowers the limit means to show the alarm.
+        if simulation.scenario.memory_limit_messages == Scenario::default().memory_limit_messages {
+            simulation.network.limit_memory(LIVE_MEMORY_LIMIT);
+        }
         simulation
+    }
+
+    /// Gives a live run the date of its time 0, in milliseconds since 1970, before any program connects.
+    pub fn started_at(mut self, date: Millis) -> Self {
+        self.network.set_start_date(date);
+        self
     }
 
     pub fn is_live(&self) -> bool {
@@ -114,6 +128,7 @@ impl Simulation {
                 let seconds = tuning.map_or(0, |tuning| tuning.heartbeat);
                 self.network.give(Input::FellSilent { connection, seconds, silent_for });
             }
+            RemoteInput::CatchesUp(connection) => self.network.give(Input::CaughtUp(connection)),
             RemoteInput::HangsUp(connection) => {
                 self.network.give(Input::Dropped(connection));
                 self.remote.leave(connection, self.now(), &mut self.registry);

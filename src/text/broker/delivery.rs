@@ -26,6 +26,7 @@ catalogue! {
     }
     no_consumer() { "the queue has no consumer", "这个队列没有消费者" }
     consumers_full() { "no consumer has room under its prefetch limit", "消费者都已达到预取上限" }
+    consumer_stalled() { "a consumer has yet to read what it was sent, and no other has room", "有消费者还没读完已发给它的消息，也没有别的消费者可以接收" }
     priority_ignored() { "Its priority is ignored, as the queue has no `x-max-priority`.", "队列没有设置`x-max-priority`，所以它的优先级被忽略。" }
     nothing_to_sort() {
         "Its priority makes no difference: priority sorts only what waits, and nothing does.",
@@ -53,6 +54,7 @@ catalogue! {
         ", because {other} and {more} more are at their prefetch limit",
         "，因为{other}和另外{more}个消费者已达到预取上限"
     }
+    other_stalled(other) { ", because {other} has yet to read what it was sent", "，因为{other}还没读完已发给它的消息" }
     highest_priority() { ", the consumer with the highest priority", "，因为它的消费者优先级最高" }
     single_active() { ", its single active consumer", "，即它的单一活动消费者" }
     asked() { ", who asked with `basic.get`", "，因为它用`basic.get`来取" }
@@ -151,6 +153,7 @@ pub fn enqueued(queue: &Name, message: MessageId, ahead: usize, outlook: Outlook
         }
         Outlook::NoConsumer => no_consumer(),
         Outlook::ConsumersFull => consumers_full(),
+        Outlook::ConsumerStalled => consumer_stalled(),
     };
     if ahead == 0 { waits(message, queue, reason) } else { waits_behind(message, queue, ahead, reason) }
 }
@@ -172,6 +175,7 @@ pub fn delivered(handover: &DeliveryDetails, registry: &ClientRegistry) -> Phras
         Choice::RoundRobin => turn(),
         Choice::OthersFull { full, more: 0 } => one_full(client(registry, full)),
         Choice::OthersFull { full, more } => several_full(client(registry, full), more),
+        Choice::OtherStalled(other) => other_stalled(client(registry, other)),
         Choice::HighestPriority => highest_priority(),
         Choice::SingleActive => single_active(),
         Choice::Get => asked(),

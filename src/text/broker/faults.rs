@@ -146,6 +146,8 @@ catalogue! {
         "A queue was deleted between the publish and the commit. Earlier publishes of the commit have taken effect, and the rest are lost.",
         "有队列在发布之后、提交之前被删除了。事务中更早的发布已经生效，其余的都已丢失。"
     }
+    over_capacity() { "This limit is the lab's own. Close or delete what the program no longer uses.", "这是模拟器自己的上限，请关闭或删除程序不再使用的资源。" }
+    too_heavy() { "This limit is the lab's own. Send less at once.", "这是模拟器自己的上限，请减少一次发送的量。" }
     not_implemented() { "AMQP has this option, but RabbitMQ does not. Leave it out.", "AMQP 规范里有这个选项，但 RabbitMQ 不支持，请不要使用。" }
 }
 
@@ -176,6 +178,8 @@ pub fn advice(fault: &Fault) -> Phrase {
         Fault::NotForStreams(..) => not_for_streams(),
         Fault::SizeOutOfRange { argument, .. } => bad_argument(Arg::code(argument)),
         Fault::QueueLimit { .. } => queue_limit(),
+        Fault::OverCapacity(_) => over_capacity(),
+        Fault::TooManyCopies { .. } | Fault::TooMuchUncommitted(_) => too_heavy(),
         Fault::ConnectionLimit { .. } => connection_limit(),
         Fault::InvalidProperty { .. } | Fault::NeedsName(_) => quorum_flags(),
         Fault::Deprecated(Deprecated::TransientQueues) => transient_queue(),

@@ -129,6 +129,11 @@ pub fn narrate(fact: &Fact, registry: &ClientRegistry) -> Phrase {
             alarm::blocked(client(channel), *message, *waits, *owes_acks)
         }
         Fact::NeverRead { channel, messages } => alarm::never_read(client(channel), messages),
+        Fact::FlowControl { connection, is_stalled: true } => alarm::stalled(registry.name(*connection)),
+        Fact::FlowControl { connection, is_stalled: false } => alarm::caught_up(registry.name(*connection)),
+        Fact::CopiesRefused { exchange, message, copies } => {
+            alarm::copies_refused(super::common::exchange(&exchange.name), *message, *copies)
+        }
 
         Fact::Administered(command) => control::administered(command),
         Fact::Listed(listing) => control::listed(listing),

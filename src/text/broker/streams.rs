@@ -59,6 +59,10 @@ catalogue! {
         "{queue} removes its oldest segment, with {messages}, whether or not they have been read: {reason}.",
         "{queue}删除最早的一个分段，其中的{messages}不论是否读过都一并删除：{reason}。"
     }
+    trimmed(queue, messages) {
+        "The lab's limit: memory is full, so the stream {queue} drops its oldest, {messages}. RabbitMQ would keep them on disk.",
+        "模拟上限：内存已满，流{queue}删除最早的{messages}。真实的 RabbitMQ 会把它们存在磁盘上。"
+    }
     too_large() { "the stream is over its `max-length-bytes`", "流超出了`max-length-bytes`" }
     too_old() { "all of it is older than `max-age`", "其中的消息都已超过`max-age`" }
 }
@@ -104,6 +108,7 @@ pub fn truncated(queue: &Name, lost: &[MessageId], limit: RetentionLimit) -> Phr
     let reason = match limit {
         RetentionLimit::Size => too_large(),
         RetentionLimit::Age => too_old(),
+        RetentionLimit::Memory => return trimmed(queue, messages(lost)),
     };
     removes(queue, messages(lost), reason)
 }

@@ -42,15 +42,23 @@ impl Broker {
         let next = self.queues.get(&id).and_then(|queue| queue.quorum()?.held_letters.next_to_try());
         let Some((serial, letter)) = next.map(|(serial, letter)| (serial, letter.clone())) else { return };
         self.work.push_front(Work::Forward(id));
-        let (now, message, is_retry) = (self.now, letter.envelope.message.id, letter.progress.is_retry);
-        let attempt = self.send_letter(id, serial, letter);
+        let (message, is_retry) = (letter.envelope.message.id, letter.progress.is_retry);
+        let attempt = match self.send_letter(id, serial, letter) {
+            Ok(attempt) => attempt,
+            Err(refusal) => {
+                self.note_attempt(id, serial, 0, false);
+                self.tell(*refusal);
+                if !is_retry {
+                    self.set_letter_timer(id);
+                }
+                return;
+            }
+        };
         let copies = attempt.routing.as_ref().map_or(0, |routing| routing.reached.len());
         // On a retry, RabbitMQ waits for a confirm even from a queue that it skips as part of a cycle.
         let fell_short = is_retry && !attempt.cycles.is_empty();
         let is_done = attempt.ends_the_wait;
-        if let Some(letter) = self.held_letters(id).and_then(|letters| letters.get_mut(serial)) {
-            letter.progress.note_attempt(now, copies, fell_short);
-        }
+        self.note_attempt(id, serial, copies, fell_short);
         self.tell_letter(id, message, DeadLetterStep::Tried(Box::new(attempt)));
         if is_done {
             self.release_letter(id, serial);
@@ -59,7 +67,14 @@ impl Broker {
         }
     }
 
-    fn send_letter(&mut self, id: QueueId, serial: u64, letter: Letter) -> Attempt {
+    fn note_attempt(&mut self, id: QueueId, serial: u64, copies: usize, fell_short: bool) {
+        let now = self.now;
+        if let Some(letter) = self.held_letters(id).and_then(|letters| letters.get_mut(serial)) {
+            letter.progress.note_attempt(now, copies, fell_short);
+        }
+    }
+
+    fn send_letter(&mut self, id: QueueId, serial: u64, letter: Letter) -> Result<Attempt, Box<Fact>> {
         let Letter { envelope, why, died_at, progress, .. } = letter;
         let queue = &self.queues[&id];
         let exchange = queue.settings.dead_letter_exchange.clone().unwrap_or_default();
@@ -72,8 +87,11 @@ impl Broker {
             confirmed: Vec::new(),
             ends_the_wait: false,
         };
-        let Some(exchange) = self.exchange(&queue.address.sibling(&attempt.exchange)) else { return attempt };
-        let (envelope, mut routing, cycles) = self.route_dead_letter(queue, exchange, envelope, why, died_at);
+        let Some(exchange) = self.exchange(&queue.address.sibling(&attempt.exchange)) else {
+            return Ok(attempt);
+        };
+        let (envelope, mut routing, cycles) =
+            self.route_dead_letter(queue, exchange, envelope, why, died_at)?;
         // One confirm is enough once nothing else is bound. What an unknown exchange does is not simulated.
         attempt.ends_the_wait = routing.reached.is_empty()
             && cycles.is_empty()
@@ -90,7 +108,7 @@ impl Broker {
         if !progress.is_retry {
             self.start_delays(&routing, &envelope, false);
         }
-        Attempt { routing: Some(routing), cycles, confirmed: progress.confirmed, ..attempt }
+        Ok(Attempt { routing: Some(routing), cycles, confirmed: progress.confirmed, ..attempt })
     }
 
     fn shuts_out_letters(&mut self, source: QueueId, target: Target) -> bool {

@@ -4,9 +4,9 @@ use std::{mem, rc::Rc};
 
 use super::{STREAM_OFFSET, Stream, StreamOffset, conversion::as_delivered, readers::Reading};
 use crate::{
-    amqp::{ChannelId, Millis},
+    amqp::{ChannelId, Message, Millis},
     broker::{
-        Broker, DeliveryDetails, Fact, Outlook, QueueId, ReaderStart, Timer, Work,
+        Broker, DeliveryDetails, Fact, Outlook, QueueId, ReaderStart, RetentionLimit, Timer, Work,
         channel::{Disposition, Unacked},
         delivery::OutgoingDelivery,
         envelope::Envelope,
@@ -15,9 +15,9 @@ use crate::{
 };
 
 impl Stream {
-    pub fn add_reader(&mut self, consumer: &Consumer, now: Millis) -> ReaderStart {
+    pub fn add_reader(&mut self, consumer: &Consumer, now: Millis, start_date: Millis) -> ReaderStart {
         let asked = StreamOffset::parse(consumer.arguments.get(STREAM_OFFSET)).unwrap_or(StreamOffset::Next);
-        let (offset, end) = (self.log.find(asked, now), self.log.end());
+        let (offset, end) = (self.log.find(asked, now, start_date), self.log.end());
         self.readers.add(consumer, offset);
         let skipped = offset.min(end) - self.log.start();
         ReaderStart { asked, offset, skipped, waiting: end.saturating_sub(offset) }
@@ -25,7 +25,7 @@ impl Stream {
 }
 
 impl Broker {
-    fn stream_mut(&mut self, id: QueueId) -> &mut Stream {
+    pub(super) fn stream_mut(&mut self, id: QueueId) -> &mut Stream {
         self.existing_queue_mut(id).stream_mut().expect("the caller has seen that the queue is a log")
     }
 
@@ -65,12 +65,11 @@ impl Broker {
                 acquired_count: None,
                 auto_ack: false,
             }));
+            self.count_unsent(channel.connection, &message);
             let kept_as = Some((id, offset));
             self.deliver(tag, OutgoingDelivery { channel, message, redelivered: false, kept_as });
         } else if let Some((limit, removed)) = stream.log.truncate(&retention, now) {
-            self.memory.free(removed.iter().map(|message| message.weight()).sum());
-            let lost = removed.iter().map(|message| message.id).collect();
-            self.tell(Fact::Truncated { queue: address, lost, limit });
+            self.note_removed(id, &removed, limit);
         } else {
             let review = stream.log.review;
             let queue = self.existing_queue_mut(id);
@@ -81,6 +80,12 @@ impl Broker {
             return;
         }
         self.work.push_front(Work::Serve(id));
+    }
+
+    pub(super) fn note_removed(&mut self, id: QueueId, removed: &[Rc<Message>], limit: RetentionLimit) {
+        self.memory.free(removed.iter().map(|message| message.weight()).sum());
+        let lost = removed.iter().map(|message| message.id).collect();
+        self.tell(Fact::Truncated { queue: self.queues[&id].address.clone(), lost, limit });
     }
 
     /// Every answer does the same to a stream: it makes room for one more delivery.

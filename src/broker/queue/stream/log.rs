@@ -125,14 +125,14 @@ impl Log {
     }
 
     /// Returns the offset of the first message that a new consumer reads. It may lie beyond the end.
-    pub fn find(&self, wanted: StreamOffset, now: Millis) -> u64 {
+    pub fn find(&self, wanted: StreamOffset, now: Millis, start_date: Millis) -> u64 {
         match wanted {
             StreamOffset::First => self.start(),
             StreamOffset::Last => self.end.saturating_sub(1),
             StreamOffset::Next | StreamOffset::Unstated => self.end,
             StreamOffset::Number(offset) => offset.max(self.start()),
             StreamOffset::Ago(span) => self.first_since(now.saturating_sub(span)),
-            StreamOffset::Since(time) => self.first_since(time),
+            StreamOffset::Since(date) => self.first_since(date.saturating_sub(start_date)),
         }
     }
 
@@ -167,8 +167,26 @@ impl Log {
             RetentionLimit::Age
         };
         self.review_at_once();
-        let removed = (self.start()..end).filter_map(|_| self.entries.pop_first());
-        Some((limit, removed.map(|(_, entry)| entry.message).collect()))
+        Some((limit, self.remove_oldest((end - self.start()) as usize)))
+    }
+
+    /// What is left of a segment is still one.
+    pub fn remove_oldest(&mut self, count: usize) -> Vec<Rc<Message>> {
+        let (mut removed, mut segment_end) = (Vec::new(), None);
+        while removed.len() < count
+            && let Some((_, entry)) = self.entries.pop_first()
+        {
+            segment_end = entry.segment_end.or(segment_end);
+            removed.push(entry.message);
+        }
+        let start = self.start();
+        self.open_segment = self.open_segment.max(start);
+        if segment_end > Some(start)
+            && let Some(first) = self.entries.get_mut(&start)
+        {
+            first.segment_end = segment_end;
+        }
+        removed
     }
 }
 

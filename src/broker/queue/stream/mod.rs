@@ -6,6 +6,7 @@ mod conversion;
 mod delivery;
 mod log;
 mod readers;
+mod trimming;
 
 use borsh::{BorshDeserialize, BorshSerialize};
 

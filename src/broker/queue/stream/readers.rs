@@ -22,6 +22,8 @@ struct Reader {
     /// It may get so many more deliveries. Answers to an earlier consumer with its tag add to them too.
     credit: u64,
     filter: Option<Filter>,
+    /// Flow control holds it back.
+    is_stalled: bool,
 }
 
 /// RabbitMQ also lets through some messages that do not match, which the lab never does.
@@ -70,7 +72,10 @@ impl Readers {
     pub fn add(&mut self, consumer: &Consumer, place: u64) {
         let key = (consumer.channel, Reverse(consumer.tag.clone()));
         let filter = Filter::of(&consumer.arguments);
-        self.all.insert(key.clone(), Reader { place, credit: consumer.prefetch.into(), filter });
+        self.all.insert(
+            key.clone(),
+            Reader { place, credit: consumer.prefetch.into(), filter, is_stalled: false },
+        );
         self.due.push(key);
     }
 
@@ -84,6 +89,14 @@ impl Readers {
         if let Some(reader) = self.all.get_mut(&key) {
             reader.credit += 1;
             self.due.push(key);
+        }
+    }
+
+    pub fn set_stalled(&mut self, channel: ChannelId, tag: &Name, is_stalled: bool) {
+        let key = (channel, Reverse(tag.clone()));
+        if let Some(reader) = self.all.get_mut(&key) {
+            reader.is_stalled = is_stalled;
+            self.due.extend((!is_stalled).then_some(key));
         }
     }
 
@@ -116,7 +129,7 @@ impl Readers {
 
 impl Reader {
     fn read(&mut self, (channel, Reverse(tag)): &Key, log: &Log) -> Option<Reading> {
-        let credit = self.credit.checked_sub(1)?;
+        let credit = self.credit.checked_sub(1).filter(|_| !self.is_stalled)?;
         let missed = log.start().saturating_sub(self.place);
         self.place += missed;
         loop {
