@@ -236,6 +236,16 @@ fn a_blocked_program_is_not_read_but_is_written_to_and_goes_on_once_there_is_roo
 }
 
 #[test]
+fn a_program_that_stops_reading_leaves_its_messages_in_the_queue_until_it_reads_again() {
+    let mut rig = Rig::new(EMPTY);
+    let (reader, writer) = (rig.connect(), rig.connect());
+    rig.turn(reader, &[bytes::declare("q"), bytes::consume("q")].concat());
+    rig.turn(writer, &bytes::publish("q", &[0; 100_000]).repeat(20));
+    assert_eq!(rig.ready(), Some(17));
+    assert_eq!((rig.replies(reader, &[]).len(), rig.ready()), (20, Some(0)));
+}
+
+#[test]
 fn what_a_dead_program_had_sent_is_read_after_a_write_to_it_fails() {
     let mut rig = Rig::new(EMPTY);
     let socket = rig.connect();

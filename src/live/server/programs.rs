@@ -188,8 +188,13 @@ impl Server {
         let wire = &mut self.programs.get(socket).wire;
         let was_paused = !wire.wants_bytes();
         wire.written(now, count);
+        let caught_up = wire.connection().filter(|_| !wire.has_output());
         if was_paused && wire.wants_bytes() {
             self.programs.change(socket);
+        }
+        if let Some(connection) = caught_up.filter(|it| self.simulation.broker().awaits_catching_up(*it)) {
+            self.advance_to(now);
+            self.take_remote(now, RemoteInput::CatchesUp(connection));
         }
     }
 

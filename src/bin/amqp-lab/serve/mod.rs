@@ -15,10 +15,11 @@ use std::{
     path::PathBuf,
     process::ExitCode,
     rc::Rc,
-    time::Duration,
+    time::{Duration, SystemTime},
 };
 
 use amqp_lab::{
+    amqp::Millis,
     broker::Version,
     live::server::{Gate, Server, is_loopback},
     text::{Arg, Language, Phrase, serve as words},
@@ -91,7 +92,8 @@ async fn serve(args: &ServeArgs, start: Start, site: Site, terminal: Terminal) -
         port: web.address.port(),
         language: terminal.language,
     };
-    let server = Server::new(simulation, accounts, reachable(amqp.address), args.quiet);
+    let date = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as Millis;
+    let server = Server::new(simulation.started_at(date), accounts, reachable(amqp.address), args.quiet);
     let shared = Rc::new(Shared::new(server, terminal));
 
     let listening = [
