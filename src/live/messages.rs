@@ -10,7 +10,7 @@ use borsh::{BorshDeserialize, BorshSerialize};
 use super::log;
 use crate::{
     amqp::{Millis, Name},
-    encoding::{from_bytes, read_json, to_bytes, write_json},
+    encoding::{from_bytes, malformed, read, read_json, to_bytes, write_json},
     sim::{Action, Simulation},
 };
 
@@ -47,10 +47,17 @@ pub enum FromPage {
     Act(#[borsh(serialize_with = "write_json", deserialize_with = "read_json")] Action),
     /// Only the server keeps the password. It is in no action, and so never comes back.
     SetPassword {
+        #[borsh(deserialize_with = "read_name")]
         user: Name,
         #[debug(skip)]
+        #[borsh(deserialize_with = "read_name")]
         password: Name,
     },
+}
+
+/// Unlike a name in a snapshot, one from a page may be too long.
+fn read_name(reader: &mut impl io::Read) -> io::Result<Name> {
+    Name::new(&read::<String>(reader)?).map_err(|_| malformed())
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
