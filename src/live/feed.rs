@@ -170,7 +170,9 @@ impl Feed {
         self.needed_from = positions.filter(|position| *position >= self.log.start()).min();
         match self.needed_from {
             Some(position) => self.log.forget_before(position),
-            None => self.log.free(),
+            None if self.pages.is_empty() => self.log.free(),
+            // In a flood a page falls behind again and again, and growing the log anew each time would be slow.
+            None => self.log.forget_before(self.log.end()),
         }
     }
 
