@@ -6,7 +6,7 @@ use super::{BUILD, FromPage, MOST_BYTES_TO_PAGE, log::Log, messages::Packet};
 use crate::{
     amqp::{Millis, Name},
     encoding::to_bytes,
-    sim::{Action, Load, RemoteInput, Simulation},
+    sim::{Action, RemoteInput, Simulation},
 };
 
 pub const MOST_PAGES: usize = 32;
@@ -104,10 +104,7 @@ enum Stage {
 
 impl Snapshot {
     fn take(simulation: &Simulation, now: Millis, position: u64) -> Rc<Self> {
-        debug_assert!(
-            simulation.load() == Load::Overwhelmed || simulation.is_between_inputs(),
-            "a snapshot was taken before the last input had had its effects"
-        );
+        debug_assert!(simulation.is_between_inputs(), "the last input has yet to have all its effects");
         let bookmark = Bookmark { position, steps: simulation.steps() };
         Rc::new(Self { bytes: to_bytes(simulation), taken_at: now, bookmark })
     }

@@ -3,11 +3,11 @@
 use std::{collections::BTreeSet, fs, rc::Rc};
 
 use amqp_lab::{
-    amqp::{Address, Login, QueueBind, Request, Table},
+    amqp::{Address, Consume, Login, QueueBind, Request, Table},
     broker::{ExchangeKind, QueueKind, Version},
     encoding::{from_bytes, to_bytes},
     formats::script::ScriptStep,
-    sim::{Scenario, Simulation},
+    sim::{Action, RemoteInput, Scenario, Simulation},
 };
 use fastrand::Rng;
 
@@ -178,6 +178,24 @@ fn delayed_messages_and_what_a_transaction_has_routed_go_on_alike() {
     let mut coverage = Coverage::default();
     check(Scenario::default(), &lines, "the script", &mut coverage);
     coverage.assert_has(&["delayed message", "uncommitted publish"]);
+}
+
+#[test]
+fn a_program_that_does_not_read_gets_the_same_deliveries_once_it_catches_up() {
+    let mut run = Run::new(Scenario::default());
+    run.declare("q", Table::new());
+    let reader = run.simulation.registry().next_connection();
+    run.say("reader", Request::Consume(Consume { queue: "q".into(), ..Consume::default() }));
+    (0..5).for_each(|_| run.publish("", "q", 200_000));
+    assert!(run.simulation.broker().awaits_catching_up(reader));
+
+    let (mut copy, mut outcomes) = (read_back(&run.simulation), Outcomes::default());
+    let action = Action::Remote(RemoteInput::CatchesUp(reader));
+    outcomes.take(&mut copy, 0, Some(&action));
+    run.outcomes = Outcomes::default();
+    run.act(action);
+    assert_eq!(outcomes.replies.len(), 2);
+    assert!(outcomes == run.outcomes);
 }
 
 fn bind(run: &mut Run, queue: &'static str, exchange: &'static str) {
