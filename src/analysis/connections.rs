@@ -7,7 +7,8 @@ use crate::{
         ChannelId, Close, ConnectionId, MessageId, Name, Reply,
         wire::{FrameKind, Transmission},
     },
-    sim::{LAB_USER, Presence, Simulation},
+    broker::Broker,
+    sim::{LAB_USER, Presence, RemoteClient, Simulation},
 };
 
 /// How many frames are listed for each direction.
@@ -92,12 +93,47 @@ impl ConnectionView {
             channels.insert(channels.partition_point(|earlier| earlier.number <= number), view);
             close_reply.into_iter().for_each(|reply| connections[place].note_close(number, reply));
         }
+        for client in simulation.remote_connections() {
+            // One that has left in good order would only litter the list.
+            if broker.is_connected(client.connection) || (client.error.is_some() && !client.vhost.is_empty())
+            {
+                places.insert(client.connection, connections.len());
+                connections.push(Self::of_program(client, broker));
+            }
+        }
         for (channel, transmission) in simulation.flights().filter_map(|flight| flight.what.transmission()) {
             if let Some(place) = places.get(&channel.connection) {
                 connections[*place].add_in_flight(channel.number, &transmission);
             }
         }
         connections
+    }
+
+    fn of_program(client: &RemoteClient, broker: &Broker) -> Self {
+        let (connection, is_open) = (client.connection, broker.is_connected(client.connection));
+        let view = |number, state| ChannelView { number, client: client.name.clone(), state };
+        let mut channels: Vec<_> =
+            broker.open_channels(connection).map(|it| view(it, Status::Open)).collect();
+        let mut state = if is_open { Status::Open } else { Status::Gone };
+        match client.error.clone() {
+            Some((0, close)) => state = Status::Refused(close),
+            Some((number, close)) => {
+                let place = channels.partition_point(|earlier| earlier.number < number);
+                channels.insert(place, view(number, Status::Refused(close)));
+            }
+            None => {}
+        }
+        Self {
+            connection,
+            name: client.name.clone(),
+            vhost: client.vhost.clone(),
+            user: client.introduction.user.clone(),
+            state,
+            is_blocked: (broker.memory().is_alarmed && is_open).then(|| broker.is_blocked(connection)),
+            channels,
+            to_broker: FramesInFlight::default(),
+            to_clients: FramesInFlight::default(),
+        }
     }
 
     fn add_in_flight(&mut self, channel: u16, transmission: &Transmission) {

@@ -65,6 +65,10 @@ impl Row {
         match self {
             Self::Node(node) => node.clone().into(),
             Self::Link(link) => Selection::Link(link.clone()),
+            // A real program may have no channel, and its connection has its name.
+            Self::Connection(at) if connections[*at].channels.is_empty() => {
+                client(&connections[*at].name).into()
+            }
             Self::Connection(at) => {
                 Selection::of(connections[*at].channels.iter().map(|it| client(&it.client)))
             }
@@ -133,7 +137,8 @@ pub fn client_rows(connections: &[ConnectionView], filter: &str) -> [Vec<Row>; 2
                 channels.push(Row::Channel(at, index));
             }
         }
-        rows.extend((channels.len() > before).then_some(Row::Connection(at)));
+        let passes = filter.passes(&[&connection.name, &connection.user, &connection.vhost]);
+        rows.extend((passes || channels.len() > before).then_some(Row::Connection(at)));
     }
     [rows, channels]
 }

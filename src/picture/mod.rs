@@ -14,8 +14,8 @@ mod shortening;
 pub use distance::{Distance, LEAST_NAME};
 pub use drawing::{
     BodyPlace, Capacity, Caveat, ColourBy, ConsumerFace, Ending, ExchangeFace, Explanation, Face, Glyph,
-    Label, Link, Loss, LossCause, Node, NodeSettings, Palette, Picture, ProducerFace, QueueFace, Reader,
-    RestingPlace, Setting, Sprite, Swatch, Token, named_nodes, shows_keys,
+    Label, Link, Loss, LossCause, Node, NodeSettings, Palette, Picture, ProducerFace, Program, QueueFace,
+    Reader, RestingPlace, Setting, Sprite, Swatch, Token, named_nodes, shows_keys,
 };
 pub use geometry::{
     Point, Rect, and_more, columns, fitted, lines_cross, persistence_mark, point, priority_mark, token_number,

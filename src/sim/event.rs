@@ -121,6 +121,14 @@ pub enum Event {
         client: Name,
         message: MessageId,
         method: &'static str,
+        multiple: bool,
+        /// An ack has none.
+        requeue: Option<bool>,
+    },
+    /// What a connection does shows that it is not the program that it was taken for.
+    RemoteRenamed {
+        client: Name,
+        former: Name,
     },
 
     /// `newly_bound_to` are the exchanges that feed its queues, if those came to be only now.
@@ -271,6 +279,7 @@ impl Event {
             Self::Killed { busy_with, .. } => busy_with.iter().copied().collect(),
             Self::Connected { .. }
             | Self::TriesToConnect { .. }
+            | Self::RemoteRenamed { .. }
             | Self::Dropped { .. }
             | Self::Paused { .. }
             | Self::Said { .. }

@@ -26,7 +26,10 @@ pub use event::{Event, Step};
 pub use load::{Load, MOST_UNDER_WAY};
 pub use network::{Network, NetworkEvent};
 pub use registry::ClientRegistry;
-pub use remote::{Introduction, LEG, Outcome, RemoteClient, RemoteInput};
+pub use remote::{
+    Introduction, LEG, Outcome, RemoteClient, RemoteCounts, RemoteInput, RemoteRole, Sample, Source, Target,
+    Terms, Usage,
+};
 pub use scenario::*;
 pub use scratch_broker::{Rejection, ScratchBroker};
 pub use simulation::Simulation;

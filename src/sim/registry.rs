@@ -42,6 +42,12 @@ impl ClientRegistry {
         connection.channel(clients.len() as u16)
     }
 
+    /// Gives another name to a real program's connection, and so to its one client.
+    pub(super) fn rename(&mut self, connection: ConnectionId, name: &Name) {
+        Rc::make_mut(&mut self.listed)
+            .insert(connection, RegisteredConnection(name.clone(), vec![name.clone()]));
+    }
+
     /// Real programs connect without end, so a live run drops the connections that closed long ago.
     pub(super) fn forget(&mut self, connection: ConnectionId) {
         Rc::make_mut(&mut self.listed).remove(&connection);

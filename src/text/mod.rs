@@ -40,6 +40,7 @@ pub mod panel;
 pub mod patterns;
 pub mod picture;
 pub mod pipes;
+pub mod programs;
 pub mod protocol;
 pub mod rejection;
 pub mod route;

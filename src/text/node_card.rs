@@ -1,6 +1,6 @@
 //! What a kind of node is, and what one of them holds.
 
-use super::Phrase;
+use super::{Phrase, programs};
 use crate::{
     amqp::Name,
     broker::{Exchange, ExchangeKind, Queue, QueueKind},
@@ -8,12 +8,12 @@ use crate::{
 };
 
 catalogue! {
-    producer() { "A producer is a program that sends messages to an exchange.", "生产者是向交换机发送消息的程序。" }
-    caller() {
+    pub producer() { "A producer is a program that sends messages to an exchange.", "生产者是向交换机发送消息的程序。" }
+    pub caller() {
         "An RPC client is a producer that sends a request and waits for the reply.",
         "RPC 客户端是发出请求后等待回复的生产者。"
     }
-    consumer() {
+    pub consumer() {
         "A consumer is a program that gets messages from a queue and works on them.",
         "消费者是从队列取得消息并加以处理的程序。"
     }
@@ -51,6 +51,9 @@ catalogue! {
 /// Says what such a thing is, to someone who has never met one.
 pub fn about(simulation: &Simulation, node: &NodeId) -> Phrase {
     match node {
+        NodeId::Client(name) if let Some(client) = simulation.remote_client(name) => {
+            programs::about(client.role())
+        }
         NodeId::Client(name) => match simulation.scenario().producer(name) {
             Some(spec) if spec.calls.is_some() => caller(),
             Some(_) => producer(),
@@ -104,6 +107,9 @@ fn how_it_decides(exchange: &Exchange) -> Option<Phrase> {
 /// Says what this very node holds.
 pub fn holding(simulation: &Simulation, node: &NodeId) -> Phrase {
     let held = match node {
+        NodeId::Client(name) if let Some(client) = simulation.remote_client(name) => {
+            Some(programs::state(client, simulation.broker()))
+        }
         NodeId::Client(name) => simulation.client(name).map(|client| of_client(simulation, name, client)),
         NodeId::Exchange(address) => simulation.broker().exchange(address).map(|exchange| {
             let held = if exchange.is_delayed {

@@ -64,6 +64,7 @@ pub fn setting(setting: &Setting) -> Phrase {
         Setting::Mandatory => phrase!("`mandatory`", "`mandatory`"),
         Setting::Prefetch(0) => phrase!("no prefetch limit", "不限预取"),
         Setting::Prefetch(count) => edit::prefetch(*count),
+        Setting::Polls => phrase!("`basic.get`", "`basic.get`"),
         Setting::AutoAck => edit::auto_ack(),
         Setting::ManualAck => edit::manual_ack(),
         Setting::WorkTime(span) => a_job(duration(*span)),

@@ -10,9 +10,9 @@ use crate::{
     broker::{Hold, Queue, QueueKind},
     picture::{
         Caveat, ColourBy, ConsumerFace, Ending, ExchangeFace, Face, Label, LossCause, Node, ProducerFace,
-        Reader, Swatch, Token, fitted, fitted_apart,
+        Program, Reader, Swatch, Token, fitted, fitted_apart,
     },
-    sim::{NodeId, Presence},
+    sim::{NodeId, Presence, RemoteRole},
 };
 
 /// A tooltip has no more of a body.
@@ -71,6 +71,8 @@ catalogue! {
     count_confirmed(count) { "{count} confirmed", "已确认{count}" }
     pub redelivered() { "redelivered", "重新投递" }
     cancelled() { "cancelled by broker", "订阅已被取消" }
+    connected() { "connected", "已连接" }
+    side_by_side(one, other) { "{one} · {other}", "{one} · {other}" }
     idle() { "idle", "空闲" }
     pub received(count) { "{count} received", "收到{count}" }
     sent(count) { "{count} sent", "已发{count}" }
@@ -83,6 +85,7 @@ catalogue! {
     consumer_label(name, received) { "Consumer {name}: {received} received", "消费者{name}：已收到{received}" }
     count_returned(count) { "{count} returned", "退回{count}" }
     count_answered(count) { "{count} answered", "收到回复{count}" }
+    client_label(name) { "Client {name}: nothing published or consumed", "客户端{name}：尚未发布或消费" }
     busy(message) { "busy with message {message}", "正在处理消息{message}" }
 
     not_simulated() { "not simulated", "未模拟" }
@@ -124,7 +127,14 @@ pub fn name(node: &Node) -> Arg {
 
 /// Returns a node's accessible name.
 pub fn label(node: &Node) -> Phrase {
+    let role = node.program.map(|program| program.role);
     let (label, more) = match &node.face {
+        Face::Producer(ProducerFace { presence, channel_closed, .. })
+        | Face::Consumer(ConsumerFace { presence, channel_closed, .. })
+            if role == Some(RemoteRole::Unknown) =>
+        {
+            (client_label(name(node)), vec![absence(*presence, false, *channel_closed)])
+        }
         Face::Producer(face) => (
             producer_label(name(node), face.sent),
             vec![
@@ -149,6 +159,10 @@ pub fn label(node: &Node) -> Phrase {
         Face::Consumer(face) => (
             consumer_label(name(node), face.received),
             vec![
+                node.program.filter(|it| it.unacked > 0).map(|it| unacked(it.unacked)),
+                node.program
+                    .filter(|it| it.counts.sent > 0)
+                    .map(|it| producer_label(name(node), it.counts.sent)),
                 face.tokens.first().map(|job| busy(job.message)),
                 face.asking.then(asking),
                 face.cancelled.then(cancelled),
@@ -289,10 +303,28 @@ fn key_in_label(key: &str) -> Arg {
     if key.is_empty() { empty_key().into() } else { Arg::plain(&visible(key)) }
 }
 
+/// Gives the word on top of a client, which for a real program goes by what it has done.
+pub fn client_role(node: &Node) -> Phrase {
+    match node.program.map(|program| program.role) {
+        Some(RemoteRole::Unknown) => phrase!("CLIENT", "客户端"),
+        Some(RemoteRole::Both) => phrase!("CONSUMER + PRODUCER", "消费者 + 生产者"),
+        Some(RemoteRole::RpcClient) => phrase!("RPC CLIENT", "RPC 客户端"),
+        Some(RemoteRole::RpcServer) => phrase!("RPC SERVER", "RPC 服务端"),
+        _ if matches!(node.face, Face::Consumer(_)) => consumer(),
+        _ => producer(),
+    }
+}
+
 /// Gives what there is to say, and then ever shorter forms of it.
-pub fn producer_status(face: &ProducerFace) -> Vec<Phrase> {
-    if let Some(absence) = absence(face.presence, face.paused, face.channel_closed) {
-        return vec![absence];
+pub fn producer_status(face: &ProducerFace, program: Option<Program>) -> Vec<Phrase> {
+    let absence = absence(face.presence, face.paused, face.channel_closed);
+    if program.is_some_and(|it| it.role == RemoteRole::Unknown) {
+        return vec![absence.unwrap_or_else(connected)];
+    }
+    if let Some(absence) = absence {
+        // A script that has ended is still worth its count.
+        let with_count = program.map(|_| side_by_side(sent(face.sent), absence.clone()));
+        return with_count.into_iter().chain([absence]).collect();
     }
     let both = match (face.answered, face.returned, face.confirmed) {
         (Some(answered), ..) => Some(sent_and_answered(sent(face.sent), answered)),
@@ -302,11 +334,15 @@ pub fn producer_status(face: &ProducerFace) -> Vec<Phrase> {
     both.into_iter().chain([sent(face.sent)]).collect()
 }
 
-/// Says why a consumer has no job.
-pub fn consumer_status(face: &ConsumerFace) -> Phrase {
-    absence(face.presence, face.paused, face.channel_closed)
-        .or(face.cancelled.then(cancelled))
-        .unwrap_or_else(idle)
+/// Says why a consumer has no job. Of a real program, only what the broker sees is known.
+pub fn consumer_status(face: &ConsumerFace, program: Option<Program>) -> Phrase {
+    let reason = absence(face.presence, face.paused, face.channel_closed).or(face.cancelled.then(cancelled));
+    reason.unwrap_or_else(|| match program {
+        None => idle(),
+        Some(it) if it.unacked > 0 => unacked(it.unacked),
+        Some(it) if it.counts.sent > 0 && it.role != RemoteRole::Unknown => sent(it.counts.sent),
+        Some(_) => connected(),
+    })
 }
 
 pub fn loss(cause: LossCause) -> Phrase {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{
     Arg, Language, Phrase, alarm, broker,
     common::{duration, exchange, key, messages, seconds},
-    edit,
+    edit, programs,
     scenario::problem,
 };
 use crate::{
@@ -40,8 +40,6 @@ buffers(client, message, other) {
     "{client} receives message {message} and puts it aside, because it is still busy with message {other}.",
     "{client}收到消息{message}，但还在处理消息{other}，只好先放在一边。"
 }
-program_receives(client, message) { "Message {message} goes down the socket to {client}.", "消息{message}通过套接字发给了{client}。" }
-program_answers(client, message, method) { "{client} answers message {message} with {method}.", "{client}用{method}答复消息{message}。" }
 starts(client, message) { "{client} starts on message {message}, the next that it holds.", "{client}开始处理手里的下一条：消息{message}。" }
 finishes(client, message) { "{client} finishes message {message} and sends its ack.", "{client}处理完消息{message}，发出确认（ack）。" }
 finishes_silently(client, message) {
@@ -155,10 +153,11 @@ pub fn narrate(step: &Step) -> Phrase {
         Event::Received { client, message, paused: true, .. } => holds(client, *message),
         Event::Received { client, message, busy_with: None, .. } => receives(client, *message),
         Event::Received { client, message, busy_with: Some(other), .. } => buffers(client, *message, *other),
-        Event::RemoteReceives { client, message } => program_receives(client, *message),
-        Event::RemoteAnswers { client, message, method } => {
-            program_answers(client, *message, Arg::code(method))
+        Event::RemoteReceives { client, message } => programs::receives(client, *message),
+        Event::RemoteAnswers { client, message, method, multiple, requeue } => {
+            programs::answers(client, *message, method, *multiple, *requeue)
         }
+        Event::RemoteRenamed { client, former } => programs::renamed(former, client),
         Event::Started { client, message } => starts(client, *message),
         Event::Asks { client, message } => asks_user(client, *message),
         Event::Finished { client, message, answer, requeues_with, auto_ack, rule, reply, forwarded } => {

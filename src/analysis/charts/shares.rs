@@ -22,6 +22,13 @@ pub fn shares(simulation: &Simulation, queues: &[Address], rows: usize) -> Vec<C
     let consumers = simulation.scenario().consumers.iter().filter(counts);
     let mut all: Vec<_> =
         consumers.map(|it| (&it.name, simulation.client(&it.name).map_or(0, |it| it.received))).collect();
+    for client in simulation.remote_clients().filter(|it| it.usage.role().is_a_consumer()) {
+        let reads =
+            |queue: &Address| queue.vhost == client.vhost && client.usage.source(&queue.name).is_some();
+        if queues.is_empty() || queues.iter().any(reads) {
+            all.push((&client.name, client.counts().received));
+        }
+    }
     let total = all.iter().map(|(_, received)| received).sum::<u64>().max(1);
     let mut rest = Vec::new();
     if all.len() > rows {

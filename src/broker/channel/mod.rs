@@ -2,6 +2,7 @@
 
 mod consume;
 mod direct_reply;
+mod lookup;
 mod publish;
 mod settle;
 mod timeout;

@@ -59,11 +59,6 @@ pub(in crate::broker) struct Settlement {
 }
 
 impl Broker {
-    /// Returns the message that the channel has been sent under this tag, and has yet to answer.
-    pub fn unacked_message(&self, id: ChannelId, tag: u64) -> Option<MessageId> {
-        Some(self.channels.get(&id)?.unacked.get(&tag)?.message)
-    }
-
     pub(super) fn answer(
         &mut self,
         id: ChannelId,

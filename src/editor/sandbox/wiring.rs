@@ -169,6 +169,7 @@ pub(super) fn unwire(scenario: &Scenario, link: &LinkId) -> Result<Edit, NoLink>
         LinkId::Binding(binding) => return Ok(Edit::remove(binding.clone())),
         LinkId::Implicit(_) => return Err(NoLink::DefaultExchange),
         LinkId::Publish(client)
+        | LinkId::PublishTo { client, .. }
         | LinkId::Reply(client)
         | LinkId::DirectReply(client)
         | LinkId::Deliver { client, .. } => NodeId::Client(client.clone()),

@@ -88,7 +88,7 @@ fn message_in(pending: &Pending) -> Option<MessageId> {
 enum LaneId<'a> {
     Publish {
         channel: ChannelId,
-        to_default_exchange: bool,
+        exchange: &'a Name,
     },
     ToQueue {
         queue: QueueId,
@@ -101,6 +101,7 @@ enum LaneId<'a> {
         channel: ChannelId,
         consumer_tag: &'a Name,
     },
+    Get(ChannelId),
     Job(ChannelId),
     /// An ack, a nack or a reject goes back to its queue.
     Answer {
@@ -115,16 +116,16 @@ enum LaneId<'a> {
 fn lane_of<'a>(simulation: &'a Simulation, pending: &'a Pending) -> Option<LaneId<'a>> {
     Some(match pending {
         Pending::ToBroker(channel, Request::Publish(publish)) => {
-            LaneId::Publish { channel: *channel, to_default_exchange: publish.exchange.is_empty() }
+            LaneId::Publish { channel: *channel, exchange: &publish.exchange }
         }
         Pending::ToBroker(channel, request) => {
             let (delivery_tag, _) = answer_in(request)?;
-            let client = simulation.client(simulation.registry().client(*channel))?;
-            LaneId::Answer { channel: *channel, queue: &client.job_answered_by(delivery_tag)?.queue.name }
+            LaneId::Answer { channel: *channel, queue: &answered(simulation, *channel, delivery_tag)?.1.name }
         }
         Pending::ToClient(channel, Reply::Deliver { consumer_tag, .. }) => {
             LaneId::Deliver { channel: *channel, consumer_tag }
         }
+        Pending::ToClient(channel, Reply::GetOk { .. }) => LaneId::Get(*channel),
         Pending::ToClient(channel, Reply::Return { .. } | Reply::Ack(_) | Reply::Nack(_)) => {
             LaneId::ToPublisher(*channel)
         }
@@ -149,5 +150,18 @@ pub(super) fn answer_in(request: &Request) -> Option<(u64, &'static str)> {
         Request::Nack(nack) => Some((nack.delivery_tag, "nack")),
         Request::Reject(reject) => Some((reject.delivery_tag, "reject")),
         _ => None,
+    }
+}
+
+/// Gives the message that a client's answer on its way is about, and the queue that it came from.
+pub(super) fn answered(
+    simulation: &Simulation,
+    channel: ChannelId,
+    tag: u64,
+) -> Option<(MessageId, &Address)> {
+    let broker = simulation.broker();
+    match simulation.client(simulation.registry().client(channel)) {
+        Some(client) => client.job_answered_by(tag).map(|job| (job.message.id, &job.queue)),
+        None => Some((broker.unacked_message(channel, tag)?.0, broker.queue_of_delivery(channel, tag)?)),
     }
 }

@@ -8,6 +8,7 @@ mod losses;
 mod neighbours;
 mod nodes;
 mod obstacles;
+mod programs;
 mod resting;
 mod settings;
 mod sprites;
@@ -20,6 +21,7 @@ pub use nodes::{
     BodyPlace, Caveat, ConsumerFace, Ending, ExchangeFace, Face, Node, ProducerFace, QueueFace, Reader, Token,
 };
 use obstacles::Obstacles;
+pub use programs::Program;
 pub use resting::RestingPlace;
 pub use settings::{Capacity, NodeSettings, Setting};
 pub use sprites::{Glyph, Sprite};
@@ -176,14 +178,20 @@ fn describe(
     simulation: &Simulation,
     explanation: Option<&Explanation>,
 ) -> (Option<Label>, Option<bool>, bool) {
-    let is_down = |client: &Name| simulation.client(client).and_then(|it| it.channel()).is_none();
+    let is_down = |client: &Name| match simulation.remote_client(client) {
+        Some(program) => !programs::is_in_use(simulation, program, None),
+        None => simulation.client(client).and_then(|it| it.channel()).is_none(),
+    };
     let routing = explanation.map(|it| &it.routing);
     match id {
         LinkId::Publish(client) => {
             let forward = simulation.scenario().consumer(client).and_then(|it| it.forward.as_ref());
             (forward.and_then(|it| it.routing_key.clone()).map(Label::Onward), None, is_down(client))
         }
-        LinkId::Reply(client) => (None, None, is_down(client)),
+        LinkId::PublishTo { client, .. } | LinkId::Reply(client) => (None, None, is_down(client)),
+        LinkId::Deliver { client, queue } if let Some(program) = simulation.remote_client(client) => {
+            (None, None, !programs::is_in_use(simulation, program, Some(queue)))
+        }
         LinkId::Deliver { client, queue } => {
             (None, None, !simulation.client(client).is_some_and(|it| it.is_subscribed_to(queue)))
         }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{NodeSettings, shows_keys};
+use super::{NodeSettings, Program, programs, shows_keys};
 use crate::{
     amqp::{Address, Message, MessageId, Name},
     broker::{Countdown, ExchangeKind, Hold, Queue, QueueKind, Slot},
@@ -24,6 +24,8 @@ pub struct Node {
     pub rect: Rect,
     pub face: Face,
     pub settings: NodeSettings,
+    /// Only a real program has one.
+    pub program: Option<Program>,
     pub caveat: Option<Caveat>,
     /// An edit that lies ahead on the timeline adds it.
     pub is_later: bool,
@@ -207,7 +209,11 @@ impl Token {
 /// The nodes are in the order in which messages pass through them, which is also the order of the Tab key.
 pub(super) fn all(simulation: &Simulation, layout: &Layout, explanation: Option<&Explanation>) -> Vec<Node> {
     let node = |(id, rect): (&NodeId, &Rect)| {
+        let remote = if let NodeId::Client(name) = id { simulation.remote_client(name) } else { None };
         let (name, face) = match id {
+            NodeId::Client(name) if let Some(remote) = remote => {
+                (name, Some(programs::face(simulation, remote)))
+            }
             NodeId::Client(name) => (name, client(simulation, name)),
             NodeId::Exchange(address) => (&address.name, exchange(simulation, address, explanation)),
             NodeId::Queue(name) => (simulation.queue_name(name), queue(simulation, name, explanation)),
@@ -217,9 +223,20 @@ pub(super) fn all(simulation: &Simulation, layout: &Layout, explanation: Option<
             let with_owner = spec.is_some_and(|queue| queue.exclusive_to.is_some());
             (Face::Absent { with_owner }, NodeSettings::default())
         });
-        let caveat = caveat(simulation, id);
+        let (caveat, program) = (caveat(simulation, id), remote.map(|it| programs::program(simulation, it)));
         let (id, name, differences) = (id.clone(), name.clone(), Differences::default());
-        Node { id, name, differences, rect: *rect, face, settings, caveat, is_later: false, is_marked: false }
+        Node {
+            id,
+            name,
+            differences,
+            rect: *rect,
+            face,
+            settings,
+            program,
+            caveat,
+            is_later: false,
+            is_marked: false,
+        }
     };
     let mut nodes: Vec<_> = layout.nodes.iter().map(node).collect();
     nodes.sort_by_cached_key(|node| (node.rect.x, node.rect.y));

@@ -39,6 +39,8 @@ pub enum Setting {
 
     /// 0 is no limit.
     Prefetch(u16),
+    /// It reads with `basic.get`.
+    Polls,
     AutoAck,
     ManualAck,
     WorkTime(Millis),
@@ -67,11 +69,11 @@ pub struct NodeSettings {
 }
 
 impl NodeSettings {
-    fn add(&mut self, setting: Option<Setting>) {
+    pub(super) fn add(&mut self, setting: Option<Setting>) {
         self.shown.extend(setting);
     }
 
-    fn add_if(&mut self, holds: bool, setting: Setting) {
+    pub(super) fn add_if(&mut self, holds: bool, setting: Setting) {
         self.add(holds.then_some(setting));
     }
 

@@ -2,9 +2,12 @@
 
 use std::rc::Rc;
 
-use super::lanes::{self, Group, Lane};
+use super::{
+    lanes::{self, Group, Lane},
+    programs,
+};
 use crate::{
-    amqp::{ChannelId, MessageId, Millis, Name, Properties, Reply, Request},
+    amqp::{Address, ChannelId, MessageId, Millis, Name, Properties, Reply, Request},
     analysis::Topology,
     broker::{Binding, Transit},
     picture::{Layout, LinkId, Path, Point, Rect, point},
@@ -149,34 +152,56 @@ fn glyph_and_path(simulation: &Simulation, layout: &Layout, what: &Pending) -> O
     let name = |channel: &ChannelId| simulation.registry().client(*channel).clone();
     let client = |channel: &ChannelId| simulation.client(&name(channel));
     let along = |link: LinkId| layout.links.get(&link).map(|route| route.path.clone());
+    let program = |channel: &ChannelId| simulation.remote_client_on(channel.connection);
+    let to_exchange = |channel: &ChannelId, exchange: &Name| {
+        along(
+            program(channel)
+                .map_or_else(|| LinkId::Publish(name(channel)), |it| programs::link_to(it, exchange)),
+        )
+    };
     let confirm = |channel, delivery_tag, word| {
-        let message = client(channel)?.message_confirmed_by(delivery_tag)?;
-        Some((Glyph::Word(message, word), along(LinkId::Publish(name(channel)))?.reversed()))
+        // A live run settles each publish before it takes the next.
+        let (message, exchange) = match program(channel).and_then(|it| it.usage.samples.back()) {
+            Some(latest) => (latest.message.id, latest.message.exchange.clone()),
+            None => (client(channel)?.message_confirmed_by(delivery_tag)?, Name::default()),
+        };
+        Some((Glyph::Word(message, word), to_exchange(channel, &exchange)?.reversed()))
     };
     Some(match what {
         Pending::ToBroker(channel, Request::Publish(publish)) => {
             let reply = along(LinkId::Reply(name(channel))).filter(|_| publish.exchange.is_empty());
-            let path = reply.or_else(|| along(LinkId::Publish(name(channel))))?;
+            let by_hand = || path_from_the_user(simulation, layout).filter(|_| program(channel).is_none());
+            let path = reply.or_else(|| to_exchange(channel, &publish.exchange)).or_else(by_hand)?;
             (message(publish.id, &publish.properties), path)
         }
         Pending::ToBroker(channel, request) => {
             let (delivery_tag, word) = lanes::answer_in(request)?;
-            let job = client(channel)?.job_answered_by(delivery_tag)?;
-            let path = along(LinkId::Deliver { queue: job.queue.clone(), client: name(channel) })?;
-            (Glyph::Word(job.message.id, word), path.reversed())
+            let (message, queue) = lanes::answered(simulation, *channel, delivery_tag)?;
+            let path = along(LinkId::Deliver { queue: queue.clone(), client: name(channel) })?;
+            (Glyph::Word(message, word), path.reversed())
         }
         Pending::ToQueue(transit) => {
             let copy = transit.message();
             (message(copy.id, &copy.properties), path_to_queue(simulation, layout, transit)?)
         }
         Pending::ToClient(channel, Reply::Deliver { consumer_tag, delivery }) => {
-            let queue = client(channel)?.queue_of(consumer_tag)?.clone();
-            let path = along(LinkId::Deliver { queue, client: name(channel) })
+            let queue = match client(channel) {
+                Some(client) => Some(client.queue_of(consumer_tag)?),
+                None => simulation.broker().queue_of_consumer(*channel, consumer_tag),
+            };
+            let path = queue
+                .and_then(|queue| along(LinkId::Deliver { queue: queue.clone(), client: name(channel) }))
                 .or_else(|| along(LinkId::DirectReply(name(channel))))?;
             (message(delivery.message.id, &delivery.message.properties), path)
         }
+        Pending::ToClient(channel, Reply::GetOk { delivery, .. }) => {
+            let program = program(channel)?;
+            let queue = Address::new(&program.vhost, &program.usage.sources.last()?.queue);
+            let path = along(LinkId::Deliver { queue, client: name(channel) })?;
+            (message(delivery.message.id, &delivery.message.properties), path)
+        }
         Pending::ToClient(channel, Reply::Return { message: returned, .. }) => {
-            (message(returned.id, &returned.properties), along(LinkId::Publish(name(channel)))?.reversed())
+            (message(returned.id, &returned.properties), to_exchange(channel, &returned.exchange)?.reversed())
         }
         Pending::ToClient(channel, Reply::Ack(ack)) => confirm(channel, ack.delivery_tag, "ack")?,
         Pending::ToClient(channel, Reply::Nack(nack)) => confirm(channel, nack.delivery_tag, "nack")?,
@@ -185,6 +210,12 @@ fn glyph_and_path(simulation: &Simulation, layout: &Layout, what: &Pending) -> O
         }
         _ => return None,
     })
+}
+
+/// The user has no node, so their message comes in from the side of its exchange.
+fn path_from_the_user(simulation: &Simulation, layout: &Layout) -> Option<Path> {
+    let exchange = layout.nodes.get(&NodeId::Exchange(simulation.published_by_hand()?.0.clone()))?;
+    Some(Path::level(&[exchange.left_port(-110) - point(70, 0), exchange.left_port(0) + point(10, 0)]))
 }
 
 fn message(id: MessageId, properties: &Properties) -> Glyph {

@@ -108,6 +108,12 @@ impl Subject<'_> {
         }
     }
 
+    /// Gives the virtual host of a real program or, in a live run, of the user.
+    fn vhost_of_publisher(&self, client: &Name) -> Option<Name> {
+        let by_hand = self.simulation.published_by_hand().map(|(exchange, _)| &exchange.vhost);
+        self.simulation.remote_client(client).map(|it| &it.vhost).or(by_hand).cloned()
+    }
+
     fn binding(&mut self, Binding { source, destination, .. }: &Binding) {
         self.exchange(source);
         match destination {
@@ -121,7 +127,9 @@ impl Subject<'_> {
             Event::Broker(fact) => self.fact(fact),
             Event::Sent { client, messages, as_calls } => {
                 self.client(client);
-                if !as_calls {
+                if let Some(vhost) = self.vhost_of_publisher(client) {
+                    self.exchange(&Address::new(&vhost, &messages[0].exchange));
+                } else if !as_calls {
                     self.used_by(client, &[messages[0].exchange.clone()], Self::exchange);
                 }
             }
@@ -148,6 +156,7 @@ impl Subject<'_> {
             | Event::Received { client, .. }
             | Event::RemoteReceives { client, .. }
             | Event::RemoteAnswers { client, .. }
+            | Event::RemoteRenamed { client, .. }
             | Event::Started { client, .. }
             | Event::Asks { client, .. }
             | Event::AnswerLost { client, .. }

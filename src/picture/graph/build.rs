@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Edge, Graph, Kind, LinkId, Vertex, labels};
 use crate::{
-    amqp::{Address, Name},
+    amqp::{Address, ConnectionId, Name},
     analysis::{Origin, Topology},
     broker::{TopologyVersion, default_route},
     sim::{About, ConsumerSpec, NodeId, ProducerSpec, Scenario, Simulation},
@@ -17,6 +17,9 @@ pub struct GraphInputs {
     broker: TopologyVersion,
     linked_producers: Vec<bool>,
     other_consumers: Vec<(Address, Name)>,
+    /// Each real program's connection, and its revision.
+    programs: Vec<(ConnectionId, u64)>,
+    published_by_hand: Option<(Address, Name)>,
 }
 
 impl GraphInputs {
@@ -27,6 +30,8 @@ impl GraphInputs {
             broker: simulation.broker().topology_version(),
             linked_producers: scenario.producers.iter().map(|it| is_linked(it, simulation)).collect(),
             other_consumers: Topology::of(simulation).other_consumers(),
+            programs: simulation.remote_clients().map(|it| (it.connection, it.revision)).collect(),
+            published_by_hand: simulation.published_by_hand().cloned(),
         }
     }
 }
@@ -37,6 +42,8 @@ impl PartialEq for GraphInputs {
             && self.broker == other.broker
             && self.linked_producers == other.linked_producers
             && self.other_consumers == other.other_consumers
+            && self.programs == other.programs
+            && self.published_by_hand == other.published_by_hand
     }
 }
 
@@ -47,9 +54,9 @@ fn is_linked(producer: &ProducerSpec, simulation: &Simulation) -> bool {
         || simulation.client(&producer.name).is_some_and(|client| client.sent > 0)
 }
 
-struct Builder<'a> {
-    simulation: &'a Simulation,
-    graph: Graph,
+pub(super) struct Builder<'a> {
+    pub simulation: &'a Simulation,
+    pub graph: Graph,
 }
 
 impl Graph {
@@ -83,6 +90,7 @@ impl Graph {
             builder.link(LinkId::Binding(binding.into_owned()), ends, has_label, origin);
         }
         scenario.consumers.iter().for_each(|consumer| builder.link_consumer(consumer));
+        builder.add_programs();
         for (queue, name) in topology.other_consumers() {
             let client = builder.client(&name, Kind::Consumer, &queue.vhost, Origin::Run);
             builder.link_delivery(queue, client, Origin::Run);
@@ -106,12 +114,12 @@ impl Graph {
 }
 
 impl Builder<'_> {
-    fn client(&mut self, name: &Name, kind: Kind, vhost: &Name, origin: Origin) -> usize {
+    pub fn client(&mut self, name: &Name, kind: Kind, vhost: &Name, origin: Origin) -> usize {
         let id = NodeId::Client(name.clone());
         self.graph.add(Vertex { id, kind, vhost: vhost.clone(), exchange_kind: None, origin })
     }
 
-    fn exchange(&mut self, address: &Address, origin: Origin) -> usize {
+    pub fn exchange(&mut self, address: &Address, origin: Origin) -> usize {
         self.node(NodeId::Exchange(address.clone()), &address.vhost, origin)
     }
 
@@ -135,13 +143,13 @@ impl Builder<'_> {
         self.graph.add(Vertex { id, kind, vhost: vhost.clone(), exchange_kind, origin })
     }
 
-    fn link(&mut self, id: LinkId, [from, to]: [usize; 2], has_label: bool, origin: Origin) {
+    pub fn link(&mut self, id: LinkId, [from, to]: [usize; 2], has_label: bool, origin: Origin) {
         let label_width = if has_label { labels::width(&id, self.simulation) } else { 0 };
         self.graph.edges.push(Edge { id, from, to, label_width, stands_for: 1, origin });
     }
 
     /// The default exchange leads to every queue, so only the routes that something takes are drawn.
-    fn link_by_name(&mut self, exchange: &Address, key: &Name, origin: Origin) {
+    pub fn link_by_name(&mut self, exchange: &Address, key: &Name, origin: Origin) {
         if let Some(queue) = default_route(exchange, key)
             && let Some(to) = self.graph.index(&NodeId::Queue(queue.clone()))
         {
@@ -189,7 +197,7 @@ impl Builder<'_> {
         }
     }
 
-    fn link_delivery(&mut self, queue: Address, client: usize, origin: Origin) {
+    pub fn link_delivery(&mut self, queue: Address, client: usize, origin: Origin) {
         let ends = [self.queue(&queue, origin), client];
         let client = self.graph.nodes[client].id.name().clone();
         self.link(LinkId::Deliver { queue, client }, ends, false, origin);

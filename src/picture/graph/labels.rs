@@ -42,7 +42,7 @@ pub(super) fn width(link: &LinkId, simulation: &Simulation) -> i32 {
         }
         LinkId::Alternate(_) => WORDS,
         LinkId::DirectReply(_) => WORDS + 3,
-        LinkId::Reply(_) | LinkId::Deliver { .. } => 0,
+        LinkId::PublishTo { .. } | LinkId::Reply(_) | LinkId::Deliver { .. } => 0,
     };
     let has_mark = matches!(link, LinkId::Binding(_) | LinkId::Alternate(_));
     plate(words.min(MOST_COLUMNS) + MARK * usize::from(has_mark))

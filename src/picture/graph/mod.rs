@@ -4,6 +4,7 @@ mod build;
 mod labels;
 mod later;
 mod parts;
+mod programs;
 mod relatives;
 
 use std::{collections::HashMap, rc::Rc};
@@ -73,6 +74,11 @@ impl Vertex {
 pub enum LinkId {
     /// It leads from a producer, or from a consumer that publishes onward.
     Publish(Name),
+    /// It leads from a real program to one of the exchanges that it has published to.
+    PublishTo {
+        client: Name,
+        exchange: Name,
+    },
     /// It leads from an RPC server to the default exchange.
     Reply(Name),
     Binding(BindingSpec),

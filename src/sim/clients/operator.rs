@@ -56,6 +56,7 @@ impl Simulation {
     pub(in crate::sim) fn publish_as_operator(&mut self, exchange: &Address, draft: &Draft) -> Event {
         let channel = self.operator(&exchange.vhost);
         let message = draft.clone().into_message(self.new_message_id(), &exchange.name);
+        self.remote.published_by_hand = self.is_live.then(|| (exchange.clone(), draft.routing_key.clone()));
         self.network.send(channel, Request::Publish(Box::new(Publish::of(message.clone(), false))));
         Event::Sent { client: OPERATOR.into(), messages: vec![message.into()], as_calls: false }
     }

@@ -6,21 +6,21 @@
 mod client;
 mod clients;
 mod legs;
+mod observing;
+mod usage;
 
 use std::rc::Rc;
 
 use borsh::{BorshDeserialize, BorshSerialize};
 
-pub use client::{Introduction, RemoteClient};
+pub use client::{Introduction, RemoteClient, RemoteCounts};
 pub(super) use clients::RemoteClients;
 pub use legs::LEG;
+pub use usage::{RemoteRole, Sample, Source, Target, Terms, Usage};
 
 use super::{Event, Problem, Scenario, Simulation, Step, administration::password};
 use crate::{
-    amqp::{
-        Ack, Body, ChannelId, ConnectionId, Login, MessageId, Millis, Nack, Name, Reject, Reply, Request,
-        WireFault, wire::Transmission,
-    },
+    amqp::{Address, Body, ChannelId, ConnectionId, Login, Millis, Name, Reply, Request, WireFault, wire::Transmission},
     broker::{Input, LIVE_MEMORY_LIMIT},
 };
 
@@ -102,6 +102,20 @@ impl Simulation {
         self.remote.iter()
     }
 
+    /// Also lists a program's earlier connections that are still open.
+    pub fn remote_connections(&self) -> impl Iterator<Item = &RemoteClient> {
+        self.remote.connections()
+    }
+
+    pub fn remote_client_on(&self, connection: ConnectionId) -> Option<&RemoteClient> {
+        self.remote.on(connection)
+    }
+
+    /// Returns the exchange and the routing key of the last message that the user published to a live run.
+    pub fn published_by_hand(&self) -> Option<&(Address, Name)> {
+        self.remote.published_by_hand.as_ref()
+    }
+
     pub fn remote_client(&self, name: &Name) -> Option<&RemoteClient> {
         self.remote.named(name)
     }
@@ -161,8 +175,10 @@ impl Simulation {
     }
 
     fn on_remote_request(&mut self, channel: ChannelId, mut request: Request) {
+        self.recognise_remote(channel, &request);
         let Some(client) = self.remote.on_mut(channel.connection) else { return };
-        let method = request.name();
+        let answers = client.note_request(channel, &request, self.network.broker(), self.network.now());
+        self.pending_events.extend(answers);
         match &mut request {
             Request::ConnectionOpen(login) => {
                 client.vhost = login.virtual_host.clone();
@@ -174,24 +190,13 @@ impl Simulation {
             Request::Publish(publish) => {
                 self.last_message.0 += 1;
                 publish.id = self.last_message;
-                client.sent += 1;
                 let messages = vec![Rc::new(publish.clone().into_message())];
+                client.note_publish(&messages[0], publish.mandatory);
                 self.pending_events.push_back(Event::Sent {
                     client: client.name.clone(),
                     messages,
                     as_calls: false,
                 });
-            }
-            Request::Ack(Ack { delivery_tag, .. })
-            | Request::Nack(Nack { delivery_tag, .. })
-            | Request::Reject(Reject { delivery_tag, .. }) => {
-                if let Some(message) = self.network.broker().unacked_message(channel, *delivery_tag) {
-                    self.pending_events.push_back(Event::RemoteAnswers {
-                        client: client.name.clone(),
-                        message,
-                        method,
-                    });
-                }
             }
             _ => {}
         }
@@ -201,21 +206,7 @@ impl Simulation {
     /// Notes a method that reaches a real program, and tells whether the channel is a real program's.
     pub(super) fn on_remote_reply(&mut self, channel: ChannelId, reply: &Reply) -> bool {
         let Some(client) = self.remote.on_mut(channel.connection) else { return false };
-        let name = || client.name.clone();
-        let received = |message: MessageId| Event::RemoteReceives { client: name(), message };
-        match reply {
-            Reply::Deliver { delivery, .. } | Reply::GetOk { delivery, .. } => {
-                self.pending_events.push_back(received(delivery.message.id));
-                client.received += 1;
-            }
-            Reply::Return { message, .. } => {
-                self.pending_events.push_back(Event::Returned { client: name(), message: message.id });
-                client.returned += 1;
-            }
-            Reply::Ack(_) => client.confirmed += 1,
-            Reply::Nack(_) => client.nacked += 1,
-            _ => {}
-        }
+        self.pending_events.extend(client.note_reply(channel, reply));
         true
     }
 }

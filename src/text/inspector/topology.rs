@@ -117,7 +117,7 @@ pub fn after_get(answer: Answer) -> Phrase {
 pub fn link_kind(link: &LinkId) -> Phrase {
     match link {
         LinkId::Binding(_) => phrase!("Binding", "绑定"),
-        LinkId::Publish(_) => phrase!("Publishing", "发布"),
+        LinkId::Publish(_) | LinkId::PublishTo { .. } => phrase!("Publishing", "发布"),
         LinkId::Reply(_) => phrase!("Replies", "回复"),
         LinkId::Implicit(_) => phrase!("Implicit binding", "隐式绑定"),
         LinkId::Deliver { .. } => phrase!("Subscription", "订阅"),

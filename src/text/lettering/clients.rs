@@ -23,12 +23,12 @@ impl Writer<'_> {
         // The ends are round, so the lines near the top and the bottom have less room.
         let ([role, name, status], status_room) =
             if settings.is_empty() { ([-18, -1, 16], width - 14) } else { ([-24, -8, 23], width - 30) };
-        self.centred(Look::Role, &self.plain(picture::producer()), role, width);
+        self.centred(Look::Role, &self.plain(picture::client_role(self.node)), role, width);
         self.centred(NAME, &self.name_within(Distance::Near, width - 14), name, width);
         if !settings.is_empty() {
             self.centred(Look::Note, &self.one_line(&settings, width - 10), 9, width);
         }
-        let forms = picture::producer_status(face).into_iter().map(|it| self.plain(it));
+        let forms = picture::producer_status(face, self.node.program).into_iter().map(|it| self.plain(it));
         let fitting =
             forms.reduce(|long, short| if Look::Count.width(&long) <= status_room { long } else { short });
         self.centred(Look::Count, &fitting.unwrap_or_default(), status, status_room);
@@ -39,7 +39,8 @@ impl Writer<'_> {
     pub(super) fn consumer(&mut self, face: &ConsumerFace) {
         let frame = self.node.rect;
         let (left, room) = (frame.x + PADDING, frame.width - 2 * PADDING);
-        let (role, name) = (self.plain(picture::consumer()), self.name_within(Distance::Near, room));
+        let (role, name) =
+            (self.plain(picture::client_role(self.node)), self.name_within(Distance::Near, room));
         // A long name has a line to itself.
         let is_beside = NAME.width(&name) + Look::Role.width(&role) + 2 <= room;
         let [role_row, name_row, settings_row] =
@@ -79,7 +80,12 @@ impl Writer<'_> {
             (point(frame.x + PADDING, bar.centre().y), point(frame.right() - PADDING, bar.centre().y));
         let used = match face.tokens.first() {
             None => self
-                .write(Look::Count, self.plain(picture::consumer_status(face)), start, Align::Start)
+                .write(
+                    Look::Count,
+                    self.plain(picture::consumer_status(face, self.node.program)),
+                    start,
+                    Align::Start,
+                )
                 .right(),
             Some(_) => {
                 match if face.asking { Some("?") } else { face.paused.then_some("‖") } {

@@ -6,7 +6,7 @@ use yew_autoprops::autoprops;
 use super::shapes::{self, rect};
 use crate::{
     picture::{Face, Kind, Node, Point, Rect, footprint},
-    sim::Presence,
+    sim::{Presence, RemoteRole},
     text::{Language, lettering::Lettering, picture},
 };
 
@@ -21,6 +21,8 @@ pub fn NodeView(node: &Node, selected: &Option<bool>, language: Language) -> Htm
         Face::Consumer(face) => ("consumer", presence(face.presence)),
         Face::Absent { .. } => ("absent", None),
     };
+    let has_no_role = node.program.is_some_and(|it| it.role == RemoteRole::Unknown);
+    let kind = if has_no_role { "client" } else { kind };
     html! {
         <g
             class={classes!("node", kind, state, node.is_later.then_some("later"))}

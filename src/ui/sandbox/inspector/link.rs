@@ -57,6 +57,7 @@ fn settings(view: &SandboxView, link: &LinkId) -> Option<Html> {
             fallback(&part!(form, arguments), ALTERNATE_EXCHANGE, &exchange.vhost, Html::default())
         }
         LinkId::Publish(name)
+        | LinkId::PublishTo { client: name, .. }
         | LinkId::Reply(name)
         | LinkId::DirectReply(name)
         | LinkId::Deliver { client: name, .. } => match (client(name)?, link) {
