@@ -45,6 +45,7 @@ fields! {
         #[serde(skip)] heartbeat: u16,
     }
     NoFields {}
+    #[derive(BorshSerialize, BorshDeserialize)]
     Close { reply_code: u16, reply_text: Name, class_id: u16, method_id: u16 }
     Flow { active: bool }
     ExchangeDeclare {

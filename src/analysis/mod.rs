@@ -2,6 +2,7 @@
 
 mod absence;
 mod as_played;
+mod as_seen;
 pub mod charts;
 pub mod connections;
 mod demonstration;
@@ -19,6 +20,7 @@ use std::{collections::HashSet, hash::Hash};
 
 pub use absence::Absence;
 pub use as_played::as_played;
+pub use as_seen::{AsSeen, Omission};
 pub use demonstration::{batches_unattended, demonstrate, demonstrate_with_timeouts};
 pub use dispatch::{Dispatch, DispatchRun};
 pub use restoring::{is_left_out, with_restored_bindings};

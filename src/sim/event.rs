@@ -147,6 +147,7 @@ pub enum Event {
         busy_with: Option<MessageId>,
         alone: bool,
     },
+    /// No client goes down with the connection of a real program, which may well connect again.
     Dropped {
         connection: Name,
         clients: Vec<Name>,

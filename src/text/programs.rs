@@ -1,10 +1,11 @@
 //! The words for the real programs of a live run.
 
-use super::{Arg, Phrase, node_card};
+use super::{Arg, Language, Phrase, node_card};
 use crate::{
     amqp::{MessageId, Name},
+    analysis::Omission,
     broker::Broker,
-    sim::{RemoteClient, RemoteCounts, RemoteRole},
+    sim::{Prose, RemoteClient, RemoteCounts, RemoteRole},
 };
 
 catalogue! {
@@ -27,6 +28,10 @@ catalogue! {
     with_multiple() {
         "With `multiple`, that also answers every earlier delivery that is unacknowledged on the channel.",
         "由于带了`multiple`，这个信道上此前未确认的投递也一并得到同样的答复。"
+    }
+    pub dropped(client) {
+        "You cut the connection of {client}, as a failing network would. It is up to the program to connect again.",
+        "你切断了{client}的连接，就像网络故障那样。是否重连由程序自己决定。"
     }
     pub renamed(former, client) {
         "The connection that came as {former} turns out, by what it does, to be another program: {client}.",
@@ -52,6 +57,25 @@ catalogue! {
     is_blocked() { "The memory alarm has blocked its connection.", "内存告警阻塞了它的连接。" }
     lost_channel(number, error) { "The broker closed its channel {number}: {error}.", "Broker 关闭了它的信道{number}：{error}。" }
     lost_connection(error) { "The broker closed its connection: {error}.", "Broker 关闭了它的连接：{error}。" }
+
+    pub open_in_sandbox() { "Open in sandbox", "在沙盒中打开" }
+    pub about_opening() {
+        "Makes a scenario of this step, with a simulated client for each program",
+        "把这一步做成场景，每个程序由一个模拟客户端代替"
+    }
+    pub scenario_name() { "From the live broker", "来自实时 Broker" }
+    left_out() { "Left out of the live run:", "实时运行中未带过来的内容：" }
+    no_messages(count) { "The {count} {count|message|messages} that the queues held.", "队列里原有的{count}条消息。" }
+    no_secrets() { "Passwords and tokens in messages and arguments.", "消息和参数中的密码与令牌。" }
+    no_binary_body(client) { "A body from {client} that is not text.", "{client}发出的非文本消息体。" }
+    no_large_message(client) { "The body and headers of a large message from {client}.", "{client}发出的大消息的消息体和消息头。" }
+    no_idle_client(client) {
+        "{client}, which has nothing to publish or read at this step.",
+        "{client}：在这一步，它没有可发布或可消费的对象。"
+    }
+    no_polling(client) { "The `basic.get` of {client}, which subscribes here instead.", "{client}的`basic.get`，这里改为订阅。" }
+    no_more_clients() { "The clients beyond what a scenario may have.", "超出场景上限的客户端。" }
+    and_more(count) { "And {count} more.", "另有{count}项。" }
 
     pub client() { "Client", "客户端" }
     pub connection() { "Connection", "连接" }
@@ -108,4 +132,26 @@ pub fn state(client: &RemoteClient, broker: &Broker) -> Phrase {
         .then(error)
         .then(broker.is_blocked(client.connection).then(is_blocked))
         .then((!client.is_present(broker)).then(has_left))
+}
+
+/// Writes the note that says what a scenario lacks of the run that it was made from.
+pub fn omissions(omissions: &[Omission]) -> Prose {
+    // So many always fit in a note.
+    const MOST_TOLD: usize = 6;
+    let mut lines = vec![left_out()];
+    for omission in omissions.iter().take(MOST_TOLD) {
+        lines.push(match omission {
+            Omission::Messages(count) => no_messages(*count),
+            Omission::Secrets => no_secrets(),
+            Omission::BinaryBody(client) => no_binary_body(client),
+            Omission::LargeMessage(client) => no_large_message(client),
+            Omission::IdleClient(client) => no_idle_client(client),
+            Omission::Polling(client) => no_polling(client),
+            Omission::Clients => no_more_clients(),
+        });
+    }
+    lines.extend((omissions.len() > MOST_TOLD).then(|| and_more(omissions.len() - MOST_TOLD)));
+    let [en, zh] = [Language::English, Language::Chinese]
+        .map(|language| Vec::from_iter(lines.iter().map(|line| line.plain(language))).join("\n• "));
+    Prose::Both { en, zh }
 }

@@ -190,6 +190,7 @@ pub fn narrate(step: &Step) -> Phrase {
         Event::Killed { client, alone: false, .. } => dies_among_others(client),
         Event::Killed { client, busy_with: None, .. } => dies(client),
         Event::Killed { client, busy_with: Some(message), .. } => dies_at_work(client, *message),
+        Event::Dropped { connection, clients } if clients.is_empty() => programs::dropped(connection),
         Event::Dropped { connection, clients } => dropped(connection, Arg::list(clients)),
         Event::Paused { client, paused: true } => paused(client),
         Event::Paused { client, .. } => resumed(client),

@@ -43,6 +43,9 @@ pub fn choices(view: &View, node: &NodeId) -> Vec<(Phrase, Command)> {
     let simulation = view.workbench.with_later_edits();
     match node {
         _ if view.workbench.is_recording() => Vec::new(),
+        NodeId::Client(name) if simulation.remote_connection(name).is_ok() => {
+            vec![(clients::drop_connection(), Command::Act(Action::Drop(name.clone())))]
+        }
         NodeId::Client(name) => of_client(view, name),
         NodeId::Queue(address) if simulation.queue(address).is_some_and(|it| !it.kind.is_log()) => {
             vec![(node_card::purge(), Command::Act(Action::Purge(address.clone())))]

@@ -4,6 +4,7 @@ mod files;
 mod labels;
 mod misconceptions;
 mod mistakes;
+mod overlaps;
 mod playing;
 mod studying;
 mod versions;

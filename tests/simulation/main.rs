@@ -15,8 +15,11 @@ mod gallery;
 mod growth;
 mod limits;
 mod moving;
+#[path = "../course/overlaps.rs"]
+mod overlaps;
 mod patterns;
 mod picture;
+mod programs;
 mod quorum;
 mod reading;
 mod remote;

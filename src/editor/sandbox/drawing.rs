@@ -20,8 +20,9 @@ impl Sandbox {
     pub(super) fn catch_up(&mut self) {
         let before = self.graph.clone();
         let inputs = GraphInputs::of(self.simulation());
-        let design = self.workbench.design();
+        let design = &self.workbench.design().clone();
         if !self.graph_inputs.as_ref().is_some_and(|known| known.0 == inputs && Rc::ptr_eq(&known.1, design))
+            && !self.may_put_off_reading()
         {
             self.graph_inputs = Some((inputs, design.clone()));
             self.read_graphs();
@@ -51,7 +52,12 @@ impl Sandbox {
         if self.design_graph.nodes.iter().any(|node| !self.places.contains_key(&node.id)) {
             place_newcomers(&self.design_graph, Rc::make_mut(&mut self.places));
         }
-        self.place_nodes_outside_the_design();
+        let is_live = self.simulation().is_live();
+        if is_live {
+            self.place_live_nodes()
+        } else {
+            self.place_nodes_outside_the_design()
+        }
         let places = self.shown_places().clone();
         let lay_out = if self.is_upright() { Layout::upright } else { Layout::of };
         let mut layout = lay_out(self.shown(), &places);
@@ -60,6 +66,9 @@ impl Sandbox {
         self.laid_out = Some(places);
         self.make_room_for_pipes();
         self.window = None;
+        if is_live {
+            return self.keep_live_picture_fitted(has_new_scope);
+        }
         let needs_fitting = has_new_scope || !self.viewport.shows(self.layout.bounds);
         if needs_fitting && self.is_fitted && self.drag.is_none() {
             if has_new_scope { _ = self.fit() } else { self.fit_with_detail() }
@@ -79,7 +88,13 @@ impl Sandbox {
         let is_one_part =
             self.focus.is_some() && self.shown.nodes.len() + self.shown.edges.len() <= MOST_UPRIGHT;
         let stands = self.may_be_upright() && (!self.shown.is_crowded() || is_one_part);
-        self.upright = stands.then(|| Rc::new(arrange_upright(&self.shown)));
+        self.upright = stands.then(|| {
+            if self.simulation().is_live() {
+                self.upright_live_places()
+            } else {
+                Rc::new(arrange_upright(&self.shown))
+            }
+        });
         // A drag would put back places that may lack a new node.
         if stands {
             self.drag = None;
@@ -98,10 +113,15 @@ impl Sandbox {
     /// Outside a focus only the design is arranged, and what only the run has finds new places around it.
     pub(super) fn arrange(&mut self) {
         let before = self.places.clone();
+        if self.simulation().is_live() && self.focus.is_none() {
+            self.unpin_live_nodes();
+        }
         let arranged = if self.is_upright() {
             arrange_upright(self.shown())
         } else if self.focus.is_some() {
             arrange_closely(self.shown())
+        } else if self.simulation().is_live() {
+            Places::new()
         } else if Rc::ptr_eq(&self.graph, &self.design_graph) {
             arrange(self.shown())
         } else {

@@ -1,6 +1,7 @@
 //! The sandbox: a workbench whose topology the user draws.
 
 mod additions;
+mod as_seen;
 mod clipboard;
 mod consent;
 mod creating;
@@ -14,6 +15,7 @@ mod gesture;
 mod history;
 mod inspected;
 mod live;
+mod live_layout;
 mod menu;
 mod notes;
 mod offered_key;
@@ -91,6 +93,7 @@ pub struct Sandbox {
     is_embedded: bool,
     /// Where the nodes are while the picture stands upright. These places are no part of the design.
     upright: Option<Rc<Places>>,
+    live_layout: live_layout::LiveLayout,
     history: UndoHistory,
     offered_key: Name,
     selection: Selection,
@@ -160,6 +163,7 @@ impl Sandbox {
             draws_all: false,
             is_embedded: false,
             upright: None,
+            live_layout: live_layout::LiveLayout::default(),
             layout: Rc::default(),
             laid_out: None,
             above_pipes: None,
@@ -262,7 +266,7 @@ impl Sandbox {
         self.workbench.timeline().simulation()
     }
 
-    pub fn graph(&self) -> &Graph {
+    pub fn graph(&self) -> &Rc<Graph> {
         &self.graph
     }
 

@@ -178,6 +178,10 @@ impl Sandbox {
     pub(super) fn abandon_drag(&mut self) {
         if let Some(drag) = self.drag.take() {
             *self.shown_places_mut() = drag.places;
+            if drag.has_moved && drag.target.can_be_moved() {
+                // A live run has pinned what was being moved.
+                self.shift_selection(Point::default());
+            }
         }
     }
 

@@ -122,6 +122,9 @@ impl Sandbox {
         for node in &nodes {
             places.get_mut(node).into_iter().for_each(|place| *place = super::within_reach(*place + by));
         }
+        if self.simulation().is_live() {
+            self.pin_live_nodes(&nodes);
+        }
         self.shift_selected_notes(by);
     }
 

@@ -10,6 +10,8 @@ use crate::{
 /// The most room that a link's label takes, and that a caption beside it does.
 const LABEL: (i32, i32) = (170, 24);
 pub(super) const CAPTION: (i32, i32) = (108, 14);
+/// The corner of a broker's box that has its title.
+const TITLE: (i32, i32) = (116, 27);
 /// A picture with more links than this is no place to learn what a binding is.
 const MOST_CAPTIONED: usize = 60;
 /// So many of the keys that producers send are told apart from each other.
@@ -113,7 +115,8 @@ impl Picture {
         });
         let labels = self.links.iter().filter_map(|link| Some(Rect::around(link.label.as_ref()?.1, LABEL)));
         let captions = self.links.iter().filter_map(|link| Some(Rect::around(link.caption?, CAPTION)));
+        let titles = self.vhosts.iter().map(|(_, frame)| Rect { width: TITLE.0, height: TITLE.1, ..*frame });
         self.bounds.grown(0, 10).encloses(room)
-            && !nodes.chain(labels).chain(captions).any(|it| it.overlaps(room))
+            && !nodes.chain(labels).chain(captions).chain(titles).any(|it| it.overlaps(room))
     }
 }

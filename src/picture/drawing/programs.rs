@@ -2,9 +2,9 @@
 
 use super::{ConsumerFace, Face, NodeSettings, ProducerFace, Setting};
 use crate::{
-    amqp::{Address, Name},
+    amqp::{Address, Name, Reply},
     picture::LinkId,
-    sim::{Presence, RemoteClient, RemoteCounts, RemoteRole, Simulation},
+    sim::{Pending, Presence, RemoteClient, RemoteCounts, RemoteRole, Simulation},
 };
 
 /// What the node of a real program has beyond its face.
@@ -28,10 +28,15 @@ pub(super) fn program(simulation: &Simulation, client: &RemoteClient) -> Program
 pub(super) fn face(simulation: &Simulation, client: &RemoteClient) -> (Face, NodeSettings) {
     let (broker, connection, usage) = (simulation.broker(), client.connection, &client.usage);
     let RemoteCounts { sent, received, returned, confirmed, .. } = client.counts();
-    let has_failed = client.error.is_some() && broker.open_channels(connection).next().is_none();
-    let channel_closed = has_failed && client.error.as_ref().is_some_and(|(number, _)| *number > 0);
+    let closed = broker
+        .open_channels(connection)
+        .next()
+        .is_none()
+        .then(|| closed_channel(simulation, client))
+        .flatten();
+    let channel_closed = closed.is_some_and(|number| number > 0);
     let presence = match client.is_present(broker) {
-        _ if has_failed => Presence::Down,
+        _ if closed.is_some() => Presence::Down,
         true => Presence::Up(connection.channel(0)),
         false => Presence::Away,
     };
@@ -75,6 +80,18 @@ pub(super) fn face(simulation: &Simulation, client: &RemoteClient) -> (Face, Nod
         })
     };
     (face, settings)
+}
+
+/// Gives the channel that the broker has closed, even if the news is still on its way. The connection is 0.
+fn closed_channel(simulation: &Simulation, client: &RemoteClient) -> Option<u16> {
+    for flight in simulation.flights().take_while(|flight| flight.due <= simulation.now()) {
+        if let Pending::ToClient(channel, Reply::ChannelClose(_) | Reply::ConnectionClose(_)) = flight.what
+            && channel.connection == client.connection
+        {
+            return Some(channel.number);
+        }
+    }
+    client.error.as_ref().map(|(number, _)| *number)
 }
 
 /// Tells whether messages could take the program's link now. `queue` is the one that the link comes from, if any.

@@ -127,7 +127,7 @@ impl Subject<'_> {
             Event::Broker(fact) => self.fact(fact),
             Event::Sent { client, messages, as_calls } => {
                 self.client(client);
-                if let Some(vhost) = self.vhost_of_publisher(client) {
+                if let Some(vhost) = self.vhost_of_publisher(client).filter(|_| !as_calls) {
                     self.exchange(&Address::new(&vhost, &messages[0].exchange));
                 } else if !as_calls {
                     self.used_by(client, &[messages[0].exchange.clone()], Self::exchange);
@@ -169,6 +169,7 @@ impl Subject<'_> {
             | Event::Killed { client, .. }
             | Event::Paused { client, .. }
             | Event::Said { client, .. } => self.client(client),
+            Event::Dropped { connection, clients } if clients.is_empty() => self.client(connection),
             Event::Dropped { clients, .. } => self.clients(clients),
             Event::MoveBegins { from, to, .. } | Event::MoveEnds { from, to, .. } => {
                 self.queue(from);

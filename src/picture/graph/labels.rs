@@ -12,7 +12,7 @@ const BEFORE_A_KEY: usize = 7;
 const EMPTY_KEY: usize = 9;
 /// The tick or the cross before a label, when a message is explained.
 const MARK: usize = 2;
-pub(super) const WIDEST_LABEL: i32 = plate(MOST_COLUMNS + MARK);
+pub const WIDEST_LABEL: i32 = plate(MOST_COLUMNS + MARK);
 
 const fn plate(columns: usize) -> i32 {
     columns as i32 * 73 / 10 + 18

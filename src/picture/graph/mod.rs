@@ -10,6 +10,7 @@ mod relatives;
 use std::{collections::HashMap, rc::Rc};
 
 pub use build::GraphInputs;
+pub(super) use labels::WIDEST_LABEL;
 pub use parts::GraphPart;
 pub(super) use relatives::is_a_crowd;
 

@@ -40,6 +40,13 @@ pub fn arrange_closely(graph: &Graph) -> Places {
     Plan { layers: Layers::new(graph), expects_consumers: false }.places()
 }
 
+/// This is for places that stay while nodes and labels are added, and so keeps to plain columns with room for any label.
+pub(super) fn arrange_roomily(graph: &Graph) -> Places {
+    let mut layers = Layers::new(graph);
+    layers.expects_labels = true;
+    Plan { layers, expects_consumers: true }.places()
+}
+
 struct Plan<'a> {
     layers: Layers<'a>,
     expects_consumers: bool,
@@ -65,6 +72,9 @@ impl Plan<'_> {
             if screens(&other) * 115 < screens(&plain) * 100 { other } else { plain }
         };
         let in_line = self.stacked(vhosts);
+        if self.layers.expects_labels {
+            return in_line;
+        }
         self.layers.has_early_queues = true;
         let stacked = better(in_line, self.stacked(vhosts));
         // Between parts that stand side by side, a client would be inside the broker.

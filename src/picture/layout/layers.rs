@@ -2,7 +2,7 @@
 //! again from the left, so a link that leads back has no say in where a node goes.
 
 use super::{routes::label_row, trunks::runs_back};
-use crate::picture::{Edge, Graph, Kind, LinkId, Point, lines_cross, point};
+use crate::picture::{Edge, Graph, Kind, LinkId, Point, graph::WIDEST_LABEL, lines_cross, point};
 
 /// A longer chain of exchanges is folded into this many columns.
 const DEEPEST: usize = 6;
@@ -38,6 +38,8 @@ pub(super) struct Layers<'a> {
     pub graph: &'a Graph,
     /// A queue that nobody reads stands right after its exchanges, rather than in line with the other queues.
     pub has_early_queues: bool,
+    /// Each gap in the broker has room for the widest label that there could be.
+    pub expects_labels: bool,
     pub outgoing: Vec<Vec<&'a Edge>>,
     pub incoming: Vec<Vec<&'a Edge>>,
     is_crowded: bool,
@@ -58,6 +60,7 @@ impl<'a> Layers<'a> {
         let mut layers = Self {
             graph,
             has_early_queues: false,
+            expects_labels: false,
             outgoing,
             incoming,
             is_crowded: graph.is_crowded(),
@@ -124,6 +127,7 @@ impl<'a> Layers<'a> {
         widths[0] = Kind::Producer.size().0;
         widths[queues] = Kind::Queue.size().0;
         let (least, beside_label) = if self.has_early_queues { CLOSE_GAP } else { INNER_GAP };
+        let least = if self.expects_labels { WIDEST_LABEL + beside_label } else { least };
         let mut gaps = vec![if self.is_crowded { CROWDED_GAP } else { least }; queues + 2];
         for &node in nodes {
             let is_read = || self.outgoing[node].iter().any(|edge| !self.kind(edge.to).is_in_the_broker());

@@ -4,6 +4,7 @@ mod arrange;
 mod bands;
 mod boxes;
 mod columns;
+mod growing;
 mod layers;
 mod loops;
 mod newcomers;
@@ -18,6 +19,7 @@ use std::collections::HashMap;
 
 pub use arrange::{arrange, arrange_closely};
 pub use boxes::{footprint, keep_vhosts_apart};
+pub use growing::GrowingLayout;
 pub use newcomers::{place_aside, place_newcomers};
 pub use stored::{growth_to_fit, spread_by};
 pub use upright::{NARROW, arrange_upright};

@@ -162,7 +162,7 @@ impl Simulation {
     pub(super) fn drop_remote(&mut self, name: &Name) -> Result<Event, Problem> {
         let connection = self.remote_connection(name)?;
         self.network.call(connection, Input::Dropped(connection));
-        Ok(Event::Dropped { connection: name.clone(), clients: vec![name.clone()] })
+        Ok(Event::Dropped { connection: name.clone(), clients: Vec::new() })
     }
 
     /// The broker refuses a password at once, and the virtual host only when it is named.
@@ -195,7 +195,8 @@ impl Simulation {
                 self.pending_events.push_back(Event::Sent {
                     client: client.name.clone(),
                     messages,
-                    as_calls: false,
+                    as_calls: publish.properties.reply_to.is_some()
+                        && publish.properties.correlation_id.is_some(),
                 });
             }
             _ => {}

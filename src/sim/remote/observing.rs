@@ -74,7 +74,8 @@ impl RemoteClient {
         let (message, delivered_at) = delivery.filter(|_| multiple || delivery_tag > 0)?;
         let answer = requeue.map_or(Answer::Ack, |it| if it { Answer::Requeue } else { Answer::Reject });
         self.usage.answers.note(answer, delivered_at, now);
-        self.usage.answers.requeues_with_reject |= answer == Answer::Requeue && matches!(request, Request::Reject(_));
+        self.usage.answers.requeues_with_reject |=
+            answer == Answer::Requeue && matches!(request, Request::Reject(_));
         Some(Event::RemoteAnswers {
             client: self.name.clone(),
             message,

@@ -40,7 +40,7 @@ pub fn narrate(fact: &Fact, registry: &ClientRegistry) -> Phrase {
             session::channel_closed(client(channel), channel.number, ending)
         }
         Fact::PrefetchSet { channel, count, scope } => session::prefetch_set(client(channel), *count, *scope),
-        Fact::ConsumerStarted { channel, queue } => session::consuming(client(channel), &queue.name),
+        Fact::ConsumerStarted { channel, queue } => session::consumer_started(client(channel), &queue.name),
         Fact::ConsumerCancelled { channel, queue, by_broker: false } => {
             session::cancelled(client(channel), &queue.name)
         }

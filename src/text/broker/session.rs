@@ -3,7 +3,7 @@
 use super::{advice, timeouts};
 use crate::{
     amqp::{Fault, MessageId, Name},
-    broker::{Ending, PrefetchScope, TransactionStep},
+    broker::{DIRECT_REPLY_TO, Ending, PrefetchScope, TransactionStep},
     text::{Arg, Phrase},
 };
 
@@ -13,13 +13,19 @@ catalogue! {
         "{client}以用户{user}的身份连接到虚拟主机{vhost}。"
     }
     disconnected(client) { "{client} closes its connection.", "{client}关闭了连接。" }
-    dropped(client) { "The connection of {client} is lost.", "{client}的连接断了。" }
+    dropped(client) {
+        "The connection of {client} is lost: its socket has closed without a `connection.close`.",
+        "{client}的连接断了：套接字已关闭，却没有发过`connection.close`。"
+    }
     connection_failed(client, method, error) {
         "The broker closes the connection of {client} over {method}: {error}.",
         "Broker 因{method}关闭了{client}的连接：{error}。"
     }
     pub forced(client, error) { "The broker closes the connection of {client}: {error}.", "Broker 关闭了{client}的连接：{error}。" }
-    pub channel_opened(client, number) { "{client} opens channel {number}.", "{client}打开信道{number}。" }
+    pub channel_opened(client, number) {
+        "{client} opens channel {number}, on which it can declare, publish and consume.",
+        "{client}打开信道{number}，声明、发布和消费都在信道上进行。"
+    }
     channel_ended(client, number) { "{client} closes channel {number}.", "{client}关闭信道{number}。" }
     channel_failed(client, number, method, error) {
         "The broker closes channel {number} of {client} over {method}: {error}.",
@@ -39,7 +45,14 @@ catalogue! {
         "It asked for one limit for the whole channel, but since RabbitMQ 4.3 `global` is ignored.",
         "它要求的是整个信道共用一个上限，但从 RabbitMQ 4.3 起`global`会被忽略。"
     }
-    pub consuming(client, queue) { "{client} starts consuming from {queue}.", "{client}开始消费{queue}。" }
+    consuming(client, queue) {
+        "{client} starts consuming from {queue}, so the broker can push its messages without being asked.",
+        "{client}开始消费{queue}，此后 Broker 可以主动把其中的消息推送过来。"
+    }
+    awaiting_replies(client) {
+        "{client} listens for direct replies. They go straight to its channel, with no queue between.",
+        "{client}开始等待直接回复。回复会直达它的信道，中间不经过队列。"
+    }
     pub activated(client, queue) {
         "{client} becomes the single active consumer of {queue}. Any others stand by.",
         "{client}成为{queue}的单一活动消费者，其他消费者只是待命。"
@@ -125,6 +138,10 @@ pub fn channel_closed(client: Arg, number: u16, ending: &Ending) -> Phrase {
             channel_ended(client, number)
         }
     }
+}
+
+pub fn consumer_started(client: Arg, queue: &Name) -> Phrase {
+    if queue.as_str() == DIRECT_REPLY_TO { awaiting_replies(client) } else { consuming(client, queue) }
 }
 
 pub fn prefetch_set(client: Arg, count: u16, scope: PrefetchScope) -> Phrase {

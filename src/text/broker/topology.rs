@@ -2,7 +2,7 @@
 
 use crate::{
     amqp::{MessageId, Name},
-    broker::{Binding, QueueEnd},
+    broker::{Binding, QueueEnd, is_reserved},
     sim::ClientRegistry,
     text::{
         Phrase,
@@ -11,8 +11,13 @@ use crate::{
 };
 
 catalogue! {
-    pub exchange_created(exchange) { "Exchange {exchange} is created.", "交换机{exchange}已创建。" }
-    pub queue_created(queue) { "Queue {queue} is created.", "队列{queue}已创建。" }
+    pub exchange_created(exchange) {
+        "Exchange {exchange} is created. It has no bindings yet.",
+        "交换机{exchange}已创建，目前还没有绑定。"
+    }
+    created(queue) { "Queue {queue} is created.", "队列{queue}已创建。" }
+    named_by_broker() { "It was declared without a name, so the broker has made one up.", "声明时没有给名字，所以由 Broker 命名。" }
+    reached_by_name() { "The default exchange reaches it by its name.", "默认交换机凭队列名就能把消息送到它。" }
     pub already_there(name) {
         "{name} exists already, so declaring it changes nothing.",
         "{name}已经存在，再次声明不会改变它。"
@@ -66,8 +71,8 @@ catalogue! {
         "{queue}被清空，丢弃了{count}条就绪消息，未确认的消息保留。"
     }
     newly_bound(destination, source, key) {
-        "{destination} is bound to {source} with {key}.",
-        "{destination}以{key}绑定到{source}。"
+        "{destination} is bound to {source} with {key}, so the exchange can route to it from now on.",
+        "{destination}以{key}绑定到{source}，此后交换机就能把消息路由给它。"
     }
     bound_again(destination, source, key) {
         "{destination} is already bound to {source} with {key}, so nothing changes.",
@@ -81,6 +86,10 @@ catalogue! {
         "{destination} is not bound to {source} with {key}, so unbinding changes nothing.",
         "{destination}并没有以{key}绑定到{source}，解绑没有任何效果。"
     }
+}
+
+pub fn queue_created(queue: &Name) -> Phrase {
+    created(queue).then(if is_reserved(queue) { named_by_broker() } else { reached_by_name() })
 }
 
 pub fn queue_deleted(queue: &Name, why: QueueEnd, lost: &[MessageId], registry: &ClientRegistry) -> Phrase {

@@ -57,7 +57,9 @@ impl Lettering {
                 };
                 let shown =
                     differences.shorten(name, &|shown| look.width(&caption(shown)) <= frame.width - 32);
-                let word = Word::new(look, caption(&shown), point(frame.x + 16, frame.y + 21), Align::Start);
+                // From afar it has to clear the name of a queue that stands right below it.
+                let row = frame.y + if look == Look::Name(Distance::Far) { 20 } else { 21 };
+                let word = Word::new(look, caption(&shown), point(frame.x + 16, row), Align::Start);
                 let at_middle = if look == Look::Note { AtMiddle::Goes } else { AtMiddle::Stays };
                 words.push(Word { at_middle, ..word });
             }

@@ -7,11 +7,14 @@ use yew::prelude::*;
 use yew_autoprops::autoprops;
 
 use super::{
-    SandboxView,
+    HandleProps, SandboxView,
     long_list::{LongLists, use_long_lists},
 };
 use crate::{
-    analysis::lint::{Finding, Place, Severity, lint_file, other_notes},
+    analysis::{
+        AsSeen,
+        lint::{Finding, Place, Severity, lint_file, other_notes},
+    },
     course::links,
     editor::sandbox::Gesture,
     picture::LinkId,
@@ -21,8 +24,20 @@ use crate::{
 };
 
 pub fn view(view: &SandboxView) -> Html {
+    if view.sandbox.simulation().is_live() {
+        return html! { <OfALiveRun handle={view.handle} /> };
+    }
     let design = ByAddress(view.workbench.design().clone());
     html! { <Findings {design} gesture={&view.handle.gesture} language={view.language} /> }
+}
+
+/// The findings are those of the scenario that the current step would make, which changes only with the graph.
+#[component]
+fn OfALiveRun(HandleProps { handle }: &HandleProps) -> Html {
+    let sandbox = handle.sandbox.borrow();
+    let as_seen = |_: &_| AsSeen::for_findings(sandbox.simulation()).scenario;
+    let design = ByAddress(use_memo(ByAddress(sandbox.graph().clone()), as_seen));
+    html! { <Findings {design} gesture={&handle.gesture} language={handle.language} /> }
 }
 
 /// The design is compared by its address, so that a run that plays costs nothing here.

@@ -49,6 +49,7 @@ use crate::{
     text::{course, sandbox},
 };
 pub use embedded::Embedded;
+pub use files::open_in_sandbox;
 pub use host::{Arrangement, Handle, HandleProps, SandboxHost, SandboxView};
 pub use tools::Tools;
 

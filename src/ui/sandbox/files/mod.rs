@@ -25,12 +25,23 @@ use crate::{
     saving::{Opened, Record, RecordKey},
     sim::{Scenario, Timeline},
     text::{Language, Phrase, files, lab::advice::bad_link, patterns::Introduction},
-    ui::{route, storage::save_store},
+    ui::{Route, route, storage::save_store},
 };
 use autosave::AutosaveTrigger;
 
 /// What the tab had open before the page loaded, until it is taken up.
 pub type LastWork = ByAddress<Rc<Cell<Option<(RecordKey, Rc<Record>)>>>>;
+
+thread_local! {
+    /// Another screen has made this for the sandbox, which begins it as new work once it is on the page.
+    static HANDED_OVER: Cell<Option<(Name, Scenario)>> = const { Cell::new(None) };
+}
+
+/// Goes to the sandbox with this scenario. The work that was open there is kept, as it is when a link is opened.
+pub fn open_in_sandbox(name: Name, scenario: Scenario) {
+    HANDED_OVER.set(Some((name, scenario)));
+    route::go_to(&Route::Sandbox.href());
+}
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -128,6 +139,9 @@ impl Component for Files {
             None => files.autosave.save_now(),
         }
         files.follow_link(handle);
+        if let Some((name, scenario)) = HANDED_OVER.take() {
+            files.begin(handle, name, Timeline::new(scenario.into()), false);
+        }
         files
     }
 

@@ -14,6 +14,7 @@ mod link;
 mod messages;
 mod node;
 mod producer;
+mod program;
 mod publish;
 mod queue;
 mod run_only;
@@ -79,13 +80,19 @@ fn selected(view: &SandboxView) -> Html {
 }
 
 fn options(view: &SandboxView) -> (&'static str, Html) {
-    let not_editable = view.sandbox.why_selection_is_not_editable();
+    let simulation = view.sandbox.simulation();
+    // A live run has no design, so not even a built-in exchange can be edited.
+    let of_a_live_run = simulation.is_live().then_some(NoLink::OnlyInTheRun);
+    let not_editable = of_a_live_run.or_else(|| view.sandbox.why_selection_is_not_editable());
     let node = match view.sandbox.selection() {
         _ if not_editable == Some(NoLink::OnlyInThePast) => return ("past", only_in_the_past(view)),
         Selection::Link(link) if not_editable.is_some() => return ("run-link", run_only::link(view, link)),
         Selection::Link(link) => return ("link", link::view(view, link)),
         Selection::Nodes(nodes) => match &nodes[..] {
             [] => return ("broker", broker::view(view)),
+            [node @ NodeId::Client(name)] if let Some(client) = simulation.remote_client(name) => {
+                return ("program", program::view(view, node, client));
+            }
             [node] if not_editable.is_some() => return ("run-node", run_only::node(view, node)),
             [node] => node,
             several => return ("several", several::view(view, several)),

@@ -15,7 +15,7 @@ use crate::{
     text::{
         Arg, Phrase, common,
         inspector::{self, settings as words, topology},
-        picture, sandbox,
+        picture, programs, sandbox,
     },
     ui::{
         field::FieldOptions,
@@ -106,7 +106,14 @@ pub fn links(view: &SandboxView, node: &NodeId) -> Html {
 
 pub fn reveal_button(view: &SandboxView, node: &NodeId) -> Html {
     let Some(vertex) = view.sandbox.graph().node(node) else { return Html::default() };
-    let name = if node.name().is_empty() { picture::default_name().into() } else { Arg::from(node.name()) };
-    let label = inspector::node(sandbox::kind(vertex.kind), name);
+    let is_a_program = view.sandbox.simulation().is_live() && matches!(node, NodeId::Client(_));
+    let label = inspector::node(
+        if is_a_program { programs::client() } else { sandbox::kind(vertex.kind) },
+        name(node),
+    );
     view.language.button("way", label, view.make(Gesture::Reveal(node.clone())))
+}
+
+pub fn name(node: &NodeId) -> Arg {
+    if node.name().is_empty() { picture::default_name().into() } else { Arg::from(node.name()) }
 }

@@ -1,17 +1,22 @@
-//! What only the run has, such as a queue that a client declared by hand. It is described, and has no form.
+//! What only the run has: a queue that was declared by hand, say, or all of a live run. It is described, and has no form.
 
 use yew::prelude::*;
 
 use super::{broker, keys, link, messages, node};
 use crate::{
-    amqp::{Address, Table},
+    amqp::{Address, Table, Value},
+    broker::{ALTERNATE_EXCHANGE, Policies},
     picture::LinkId,
     sim::NodeId,
     text::{
         inspector::{self, topology},
         sandbox,
     },
-    ui::{form::stack, node_card, sandbox::SandboxView},
+    ui::{
+        form::{stack, when},
+        node_card,
+        sandbox::SandboxView,
+    },
 };
 
 pub fn node(view: &SandboxView, id: &NodeId) -> Html {
@@ -22,9 +27,9 @@ pub fn node(view: &SandboxView, id: &NodeId) -> Html {
         NodeId::Client(_) => Html::default(),
     };
     stack([
-        node::heading(view, inspector::node(sandbox::kind(vertex.kind), id.name())),
+        node::heading(view, inspector::node(sandbox::kind(vertex.kind), node::name(id))),
         node_card::about(view, id),
-        view.language.hint(sandbox::only_in_the_run()),
+        why_there_is_no_form(view),
         details,
         node::links(view, id),
     ])
@@ -37,7 +42,12 @@ pub fn link(view: &SandboxView, id: &LinkId) -> Html {
         }
         _ => Html::default(),
     };
-    link::with_settings(view, id, stack([view.language.hint(sandbox::only_in_the_run()), details]))
+    link::with_settings(view, id, stack([why_there_is_no_form(view), details]))
+}
+
+/// In a live run there never is one, which needs no saying.
+fn why_there_is_no_form(view: &SandboxView) -> Html {
+    when(!view.sandbox.simulation().is_live(), || view.language.hint(sandbox::only_in_the_run()))
 }
 
 fn exchange_details(view: &SandboxView, address: &Address) -> Html {
@@ -52,6 +62,10 @@ fn exchange_details(view: &SandboxView, address: &Address) -> Html {
     ];
     stack([
         as_declared(view, &fields, &exchange.arguments),
+        when(exchange.policies != Policies::default(), || {
+            let alternate = exchange.alternate().map(|name| (ALTERNATE_EXCHANGE, Value::text(&name)));
+            broker::in_effect(view, &exchange.policies, Vec::from_iter(alternate))
+        }),
         super::exchange::delayed_messages(view, address),
         keys::going(view, address),
     ])
@@ -60,6 +74,7 @@ fn exchange_details(view: &SandboxView, address: &Address) -> Html {
 fn queue_details(view: &SandboxView, address: &Address) -> Option<Html> {
     let queue = view.sandbox.simulation().queue(address)?;
     let fields = [
+        ("type", queue.kind.name().into()),
         ("durable", queue.durable.to_string()),
         ("exclusive", queue.owner.is_some().to_string()),
         ("auto_delete", queue.auto_delete.to_string()),
