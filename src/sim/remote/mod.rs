@@ -20,7 +20,10 @@ pub use usage::{RemoteRole, Sample, Source, Target, Terms, Usage};
 
 use super::{Event, Problem, Scenario, Simulation, Step, administration::password};
 use crate::{
-    amqp::{Address, Body, ChannelId, ConnectionId, Login, Millis, Name, Reply, Request, WireFault, wire::Transmission},
+    amqp::{
+        Address, Body, ChannelId, ConnectionId, Login, Millis, Name, Reply, Request, WireFault,
+        wire::Transmission,
+    },
     broker::{Input, LIVE_MEMORY_LIMIT},
 };
 

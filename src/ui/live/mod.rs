@@ -13,15 +13,18 @@ use super::{
     header::Slot,
     keys::{Help, Lists},
     picture_export,
-    sandbox::{Arrangement, SandboxHost, SandboxView, Tools, bottom_panel, inspector, shortcuts},
+    sandbox::{
+        Arrangement, SandboxHost, SandboxView, Tools, bottom_panel, inspector, open_in_sandbox, shortcuts,
+    },
     share,
 };
 use crate::{
+    amqp::Name,
     editor::{
         live::{ConnectionState, Live},
         sandbox::Sandbox,
     },
-    text::{Arg, Language, Phrase, files, live as words},
+    text::{Arg, Language, Phrase, files, live as words, programs},
 };
 pub use socket::Socket;
 
@@ -69,8 +72,17 @@ fn arrange(view: &SandboxView, host: &SandboxHost) -> Html {
 
 fn bar(view: &SandboxView) -> Html {
     let hang = |event| _ = share::hang_below(&event, dom::find("#export"));
+    let sandbox = view.handle.sandbox.clone();
+    let name = Name::clipped(&view.text(programs::scenario_name()));
+    let open = move |_| {
+        let scenario = sandbox.borrow().as_seen(programs::omissions);
+        open_in_sandbox(name.clone(), scenario)
+    };
     html! {
         <>
+            <button class="quiet" title={view.text(programs::about_opening())} onclick={open}>
+                { view.say(programs::open_in_sandbox()) }
+            </button>
             <button class="quiet" popovertarget="export" onclick={hang}>{ view.say(files::export()) }</button>
             <div id="export" class="hanging" popover="auto">{ picture_export::of_sandbox(&"live".into(), view.handle) }</div>
         </>

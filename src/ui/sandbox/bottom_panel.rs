@@ -42,7 +42,7 @@ const FINDINGS: TabDefinition = (text::lint::title, findings::view);
 
 pub const TABS: &[TabDefinition] = &[EVENTS, PROTOCOL, TABLES, CHARTS, CONSOLE, FINDINGS, CODE];
 /// The code of a live run is the user's own.
-pub const LIVE_TABS: &[TabDefinition] = &[EVENTS, PROTOCOL, TABLES, CHARTS, CONSOLE];
+pub const LIVE_TABS: &[TabDefinition] = &[EVENTS, PROTOCOL, TABLES, CHARTS, CONSOLE, FINDINGS];
 
 fn event_list(view: &SandboxView) -> Html {
     let node = if let [node] = view.sandbox.selection().nodes() { Some(node) } else { None };

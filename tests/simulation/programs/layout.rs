@@ -164,7 +164,7 @@ fn thousands_of_queues_are_not_laid_out_at_each_step() {
     live.run_script((0..3000).map(declare_numbered).chain(send_hello()));
     let mut timeline = live.watched().workbench().timeline().clone();
     timeline.seek(2700);
-    let mut page = Sandbox::new(timeline);
+    let mut page = Sandbox::live(timeline);
     page.apply(Gesture::Run(Command::Seek(2700)));
     page.apply(Gesture::Run(Command::PlayOrPause));
     let (mut graphs, mut positions) = (0, 0);
