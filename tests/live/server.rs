@@ -4,15 +4,15 @@
 mod bytes;
 
 use amqp_lab::{
-    amqp::{Address, Millis, QueueDeclare, Reply, Request, Value, wire::HEARTBEAT},
+    amqp::{Address, Body, Millis, Publish, QueueDeclare, Reply, Request, Value, wire::HEARTBEAT},
     formats::{
         definitions::{Document, passwords},
         import,
     },
     live::{
-        BUILD, FromPage, HANDSHAKE_TIME,
+        BUILD, FromPage, HANDSHAKE_TIME, MOST_ANSWER_BYTES,
         server::{
-            Gate, GateRefusal, LoginRefusal, MOST_BYTES_HELD, MOST_CONNECTIONS, MOST_ERRORS_TOLD,
+            Admission, Gate, GateRefusal, LoginRefusal, MOST_BYTES_HELD, MOST_CONNECTIONS, MOST_ERRORS_TOLD,
             MOST_STEPS_TOLD, Notice, Server, SocketId, Visit,
         },
     },
@@ -163,27 +163,70 @@ fn a_page_may_neither_edit_the_topology_nor_move_the_clock() {
     assert_eq!((rig.ready(), rig.server.deadline()), (None, None));
 }
 
+fn visit_from(peer: &str) -> Visit<'static> {
+    let (peer, host) = (peer.parse().unwrap(), Some("lab.example:15672"));
+    Visit { peer, path: "/", query: None, host, origin: None, cookies: None }
+}
+
 #[test]
-fn the_gate_wants_our_host_our_origin_and_from_elsewhere_the_token() {
-    let gate = Gate::new("lab.example", "right");
-    let visit = |peer: &str, host, origin, token| {
-        gate.admit(Visit { peer: peer.parse().unwrap(), host: Some(host), origin, token })
-    };
+fn the_gate_wants_our_own_host_and_origin_even_with_the_token() {
+    let gate = Gate::new("lab.example", 15672, "right");
+    let visit = Visit { cookies: Some("amqp-lab-15672=right"), ..visit_from("127.0.0.1") };
+    let with_host = |host| gate.admit(Visit { host: Some(host), ..visit });
     for host in ["localhost:15672", "LOCALHOST", "127.0.0.1:80", "[::1]:15672", "[::1]", "lab.example:15672"]
     {
-        assert_eq!(visit("127.0.0.1", host, None, None), Ok(()), "{host}");
+        assert_eq!(with_host(host), Ok(Admission::Granted), "{host}");
     }
     for host in
         ["other.example:15672", "localhost.other.example", "127.0.0.1.other.example", "localhost:x", ""]
     {
-        assert_eq!(visit("127.0.0.1", host, None, Some("right")), Err(GateRefusal::ForeignHost), "{host}");
+        assert_eq!(with_host(host), Err(GateRefusal::ForeignHost), "{host}");
     }
-    let from_elsewhere = |origin, token| visit("203.0.113.7", "203.0.113.1:15672", Some(origin), token);
-    assert_eq!(from_elsewhere("http://203.0.113.1:15672", Some("right")), Ok(()));
-    assert_eq!(from_elsewhere("http://203.0.113.1:8080", Some("right")), Err(GateRefusal::ForeignOrigin));
-    for token in [None, Some(""), Some("righ"), Some("right ")] {
-        assert_eq!(from_elsewhere("http://203.0.113.1:15672", token), Err(GateRefusal::NoToken));
+    let with_origin = |origin| gate.admit(Visit { origin: Some(origin), ..visit });
+    assert_eq!(with_origin("http://lab.example:15672"), Ok(Admission::Granted));
+    assert_eq!(with_origin("http://lab.example:8080"), Err(GateRefusal::ForeignOrigin));
+}
+
+#[test]
+fn another_machine_needs_the_token_which_moves_from_the_address_to_a_cookie() {
+    let (gate, visit) = (Gate::new("lab.example", 15672, "right"), visit_from("203.0.113.7"));
+    assert_eq!(gate.admit(visit_from("::ffff:127.0.0.1")), Ok(Admission::Granted));
+    for (query, cookies) in [
+        (None, None),
+        (Some("token="), Some("amqp-lab-15672=")),
+        (Some("token=righ"), Some("amqp-lab-15672=rightly")),
+        (Some("my-token=right"), Some("amqp-lab-80=right")),
+    ] {
+        assert_eq!(gate.admit(Visit { query, cookies, ..visit }), Err(GateRefusal::NoToken), "{query:?}");
     }
+
+    let first = gate.admit(Visit { query: Some("token=right&lang=zh"), ..visit });
+    let Ok(Admission::Redirected { address, cookie }) = first else { panic!("{first:?}") };
+    assert_eq!(address, "/?lang=zh");
+    let cookies = format!("theme=dark; {}", cookie.split(';').next().unwrap());
+    assert_eq!(gate.admit(Visit { cookies: Some(&cookies), ..visit }), Ok(Admission::Granted));
+    let of_a_script = Visit { path: "/live/socket", query: Some("token=right"), ..visit };
+    assert_eq!(gate.admit(of_a_script), Ok(Admission::Granted));
+}
+
+#[test]
+fn a_program_whose_answers_pile_up_is_not_read_until_it_has_read_them() {
+    let mut rig = Rig::new(EMPTY);
+    let socket = rig.connect();
+    let body = Body::from(&vec![0; MOST_ANSWER_BYTES / 4][..]);
+    let returned = Request::Publish(Box::new(Publish { mandatory: true, body, ..Publish::default() }));
+    rig.server.handle_bytes(
+        0,
+        socket,
+        &[bytes::request(1, returned).repeat(4), bytes::declare("q")].concat(),
+    );
+    assert!(rig.server.needs(0, socket).is_some_and(|needs| needs.writes && !needs.reads));
+    assert_eq!(rig.ready(), None);
+
+    while rig.server.next_changed().is_some() {}
+    assert_eq!(rig.replies(socket, &[]).len(), 4);
+    assert_eq!(rig.server.next_changed(), Some(socket));
+    assert_eq!(rig.replies(socket, &[])[0].name(), "queue.declare-ok");
 }
 
 #[test]

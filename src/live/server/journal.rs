@@ -72,6 +72,7 @@ fn is_error(event: &Event) -> bool {
         Event::Broker(
             Fact::AlarmRaised { .. }
             | Fact::AlarmCleared { .. }
+            | Fact::CopiesRefused { .. }
             | Fact::ConnectionClosed { ending: Ending::MissedHeartbeats { .. }, .. },
         )
         | Event::Load(_) => true,

@@ -9,7 +9,7 @@ mod programs;
 use std::net::{IpAddr, SocketAddr};
 
 pub use accounts::{Accounts, Hashing, LoginRefusal, Password};
-pub use gate::{Gate, GateRefusal, Visit};
+pub use gate::{Admission, Gate, GateRefusal, Visit};
 use journal::Journal;
 pub use journal::{MOST_ERRORS_TOLD, MOST_STEPS_TOLD, Notice, Tally};
 use programs::Programs;

@@ -5,7 +5,7 @@ use std::{net::SocketAddr, rc::Rc, sync::Arc, time::Duration};
 use amqp_lab::{
     live::{
         MOST_BYTES_FROM_PAGE,
-        server::{Gate, Visit},
+        server::{Admission, Gate, Visit},
     },
     text::{Language, Phrase, serve as words},
 };
@@ -52,10 +52,9 @@ const ON_EVERY_RESPONSE: [(HeaderName, &str); 6] = [
 ];
 
 /// What the answer to a request depends on.
-pub struct Door {
+pub struct Settings {
     pub gate: Gate,
     pub site: Site,
-    pub port: u16,
     pub language: Language,
 }
 
@@ -68,16 +67,16 @@ struct Connection {
     pages: mpsc::UnboundedSender<(WebSocket, Arc<OwnedSemaphorePermit>)>,
 }
 
-pub async fn accept_all(mut listener: Listener, door: Door, shared: Rc<Shared>) {
-    let (door, (pages, mut opened)) = (Arc::new(door), mpsc::unbounded_channel());
+pub async fn accept_all(mut listener: Listener, settings: Settings, shared: Rc<Shared>) {
+    let (settings, (pages, mut opened)) = (Arc::new(settings), mpsc::unbounded_channel());
     let router = Router::new()
         .route("/live/socket", get(open_socket))
         .route("/api", any(refuse_api))
         .route("/api/", any(refuse_api))
         .route("/api/{*rest}", any(refuse_api))
         .fallback(get(send_file))
-        .layer(middleware::from_fn_with_state(door.clone(), guard))
-        .with_state(door);
+        .layer(middleware::from_fn_with_state(settings.clone(), guard))
+        .with_state(settings);
     let room = Arc::new(Semaphore::new(MOST_CONNECTIONS));
     loop {
         // While there is no room, connections wait in the listener's backlog.
@@ -111,51 +110,41 @@ async fn answer(stream: TcpStream, router: Router) {
     _ = timeout(TIME_FOR_RESPONSE, connection.with_upgrades()).await;
 }
 
-impl Door {
+impl Settings {
     fn refuse(&self, status: StatusCode, why: &Phrase) -> Response {
         (status, format!("{}\n", why.plain(self.language))).into_response()
     }
+}
 
-    /// A browser sends a host's cookies to all its ports, so the name keeps two servers' apart.
-    fn cookie_prefix(&self) -> String {
-        format!("amqp-lab-{}=", self.port)
-    }
-
-    /// Returns the answer to a request that goes no further.
-    fn intercept(&self, peer: SocketAddr, request: &Request) -> Option<Response> {
-        // A header that is no text is there all the same, and matches nothing.
-        let header = |name| request.headers().get(name).map(|value| value.to_str().unwrap_or_default());
-        let parameters = || request.uri().query().into_iter().flat_map(|query| query.split('&'));
-        let in_address = parameters().find_map(|parameter| parameter.strip_prefix("token="));
-        let mut cookies = header(COOKIE).into_iter().flat_map(|cookies| cookies.split(';'));
-        let token =
-            in_address.or_else(|| cookies.find_map(|it| it.trim().strip_prefix(&self.cookie_prefix())));
-
-        let visit = Visit { peer: peer.ip(), host: header(HOST), origin: header(ORIGIN), token };
-        if let Err(why) = self.gate.admit(visit) {
-            return Some(self.refuse(StatusCode::FORBIDDEN, &words::visit_refused(why)));
-        }
-        // The token moves to a cookie, so that the page's other requests have it and no shared link does.
-        let token = in_address.filter(|token| request.uri().path() == "/" && self.gate.is_token(token))?;
-        let cookie = format!("{}{token}; HttpOnly; SameSite=Lax", self.cookie_prefix());
-        let rest: Vec<_> = parameters().filter(|parameter| !parameter.starts_with("token=")).collect();
-        let address = if rest.is_empty() { "/".into() } else { format!("/?{}", rest.join("&")) };
-        Some(([(SET_COOKIE, cookie)], Redirect::to(&address)).into_response())
+fn visit(peer: SocketAddr, request: &Request) -> Visit<'_> {
+    // A header that is no text is there all the same, and matches nothing.
+    let header = |name| request.headers().get(name).map(|value| value.to_str().unwrap_or_default());
+    Visit {
+        peer: peer.ip(),
+        path: request.uri().path(),
+        query: request.uri().query(),
+        host: header(HOST),
+        origin: header(ORIGIN),
+        cookies: header(COOKIE),
     }
 }
 
 async fn guard(
-    State(door): State<Arc<Door>>,
+    State(settings): State<Arc<Settings>>,
     Extension(connection): Extension<Connection>,
     request: Request,
     next: Next,
 ) -> Response {
-    let mut response = match door.intercept(connection.peer, &request) {
-        Some(response) => response,
-        None => next.run(request).await,
+    let mut response = match settings.gate.admit(visit(connection.peer, &request)) {
+        Ok(Admission::Granted) => next.run(request).await,
+        Ok(Admission::Redirected { address, cookie }) => {
+            ([(SET_COOKIE, cookie)], Redirect::to(&address)).into_response()
+        }
+        Err(why) => settings.refuse(StatusCode::FORBIDDEN, &words::visit_refused(why)),
     };
     let headers = response.headers_mut();
     headers.extend(ON_EVERY_RESPONSE.map(|(name, value)| (name, HeaderValue::from_static(value))));
+    // With one request to a connection, its limit on time cuts off no later one. A WebSocket has a header of its own.
     headers.entry(CONNECTION).or_insert(HeaderValue::from_static("close"));
     response
 }
@@ -165,21 +154,21 @@ async fn open_socket(Extension(connection): Extension<Connection>, upgrade: WebS
     upgrade.on_upgrade(move |socket| async move { _ = connection.pages.send((socket, connection.place)) })
 }
 
-async fn refuse_api(State(door): State<Arc<Door>>) -> Response {
+async fn refuse_api(State(settings): State<Arc<Settings>>) -> Response {
     // Clients of the management API read its errors in this form.
-    let reason = words::no_management_api().plain(door.language);
+    let reason = words::no_management_api().plain(settings.language);
     let error = serde_json::json!({ "error": "not_implemented", "reason": reason });
     (StatusCode::NOT_IMPLEMENTED, [(CONTENT_TYPE, "application/json")], format!("{error}\n")).into_response()
 }
 
-async fn send_file(State(door): State<Arc<Door>>, uri: Uri) -> Response {
+async fn send_file(State(settings): State<Arc<Settings>>, uri: Uri) -> Response {
     let path = uri.path().strip_prefix('/').filter(|path| !path.is_empty()).unwrap_or(INDEX).to_owned();
     let kind = mime_guess::from_path(&path).first_or_octet_stream();
     // Reading a large file must not hold up the broker.
-    let read = spawn_blocking(move || match door.site.file(&path) {
+    let read = spawn_blocking(move || match settings.site.file(&path) {
         Some(bytes) => ([(CONTENT_TYPE, kind.as_ref())], bytes).into_response(),
-        None if door.site.has_page() => door.refuse(StatusCode::NOT_FOUND, &words::no_such_file()),
-        None => door.refuse(StatusCode::NOT_FOUND, &words::no_page()),
+        None if settings.site.has_page() => settings.refuse(StatusCode::NOT_FOUND, &words::no_such_file()),
+        None => settings.refuse(StatusCode::NOT_FOUND, &words::no_page()),
     });
     read.await.unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())
 }

@@ -5,7 +5,7 @@ use std::{
     io::{self, ErrorKind},
     net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr},
     task::Poll,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use amqp_lab::text::{Arg, serve as words};
@@ -23,10 +23,12 @@ const BACKLOG: u32 = 1024;
 const MOST_TRIES: usize = 10;
 /// Without a pause, a lack of file descriptors would be met again at once, and for ever.
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_millis(100);
+const PAUSE_BETWEEN_WARNINGS: Duration = Duration::from_secs(60);
 
 pub struct Listener {
     pub address: SocketAddr,
     sockets: Vec<TcpListener>,
+    warned_at: Option<Instant>,
 }
 
 fn listen(address: SocketAddr) -> io::Result<TcpListener> {
@@ -65,14 +67,13 @@ impl Listener {
                 Err(_) => {}
             }
         }
-        Ok(Self { address, sockets })
+        Ok(Self { address, sockets, warned_at: None })
     }
 
-    /// Waits for the next connection. Of a run of failures, it tells the terminal the first.
+    /// Waits for the next connection.
     pub async fn accept(&mut self, shared: &Shared) -> (TcpStream, SocketAddr) {
         // They take turns to be asked first.
         self.sockets.rotate_left(1);
-        let mut has_told = false;
         loop {
             let accepted = poll_fn(|context| {
                 let mut polled = self.sockets.iter().map(|socket| socket.poll_accept(context));
@@ -86,7 +87,8 @@ impl Listener {
                 }
                 Err(error) if error.kind() == ErrorKind::ConnectionAborted => {}
                 Err(error) => {
-                    if !std::mem::replace(&mut has_told, true) {
+                    if self.warned_at.is_none_or(|time| time.elapsed() > PAUSE_BETWEEN_WARNINGS) {
+                        self.warned_at = Some(Instant::now());
                         shared.say(&words::cannot_accept(Arg::plain(&error.to_string())));
                     }
                     sleep(PAUSE_AFTER_FAILURE).await;

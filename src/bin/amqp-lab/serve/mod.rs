@@ -12,8 +12,9 @@ mod terminal;
 use std::{
     io,
     net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs},
+    panic,
     path::PathBuf,
-    process::ExitCode,
+    process::{self, ExitCode},
     rc::Rc,
     time::{Duration, SystemTime},
 };
@@ -66,10 +67,20 @@ pub fn run(args: &ServeArgs, version: Option<Version>, language: Language) -> Ou
     let site = Site::open(args.site.as_deref())?;
     let start = Start::read(args.source.as_deref(), version)?;
     let runtime = runtime::Builder::new_current_thread().enable_all().build().map_err(cannot_start)?;
+    end_on_panic();
     let (terminal, writer) = Terminal::open(language);
     let served = LocalSet::new().block_on(&runtime, serve(args, start, site, terminal));
     writer.finish();
     served.map(|()| ExitCode::SUCCESS)
+}
+
+/// Tokio would end only the task, and the others would go on with a broker that is left halfway through a change.
+fn end_on_panic() {
+    let report = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        report(panic);
+        process::exit(101);
+    }));
 }
 
 fn cannot_start(cause: impl ToString) -> Failure {
@@ -86,19 +97,15 @@ async fn serve(args: &ServeArgs, start: Start, site: Site, terminal: Terminal) -
     let Start { simulation, accounts, report } = start;
     let greeting = greeting(simulation.scenario().rabbitmq, amqp.address, web.address, &token, &site);
     greeting.iter().chain(&report).for_each(|sentence| terminal.say(sentence));
-    let door = http::Door {
-        gate: Gate::new(&args.host, &token),
-        site,
-        port: web.address.port(),
-        language: terminal.language,
-    };
+    let gate = Gate::new(&args.host, web.address.port(), &token);
+    let settings = http::Settings { gate, site, language: terminal.language };
     let date = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as Millis;
     let server = Server::new(simulation.started_at(date), accounts, reachable(amqp.address), args.quiet);
     let shared = Rc::new(Shared::new(server, terminal));
 
     let listening = [
         spawn_local(program::accept_all(amqp, shared.clone())),
-        spawn_local(http::accept_all(web, door, shared.clone())),
+        spawn_local(http::accept_all(web, settings, shared.clone())),
     ];
     select! {
         () = stop => {}
