@@ -41,7 +41,7 @@ fn a_consumer_that_stops_reading_holds_nobody_up_and_later_gets_everything() {
     sleeper.expect("basic.consume-ok");
     let message = bytes::publish("q", &[7; 100_000]);
     (0..MESSAGES).for_each(|_| sender.send(&message));
-    let _waiting = sender.count("q");
+    assert!(sender.count("q") > 0, "what the socket has no room for has not stayed in the queue");
     for tag in 1..=MESSAGES {
         let reply = sleeper.expect("basic.deliver");
         assert!(matches!(reply, Reply::Deliver { delivery, .. } if delivery.delivery_tag == tag));

@@ -47,6 +47,8 @@ struct Program {
     next_probe: Option<Millis>,
     /// This is its share of [`Programs::bytes_held`].
     bytes_held: usize,
+    /// Its last turn stopped short, so it may hold bytes that have to be dealt with before more are read.
+    is_paused: bool,
     is_changed: bool,
 }
 
@@ -122,8 +124,15 @@ impl Server {
             return None;
         }
         let wire = WireConnection::new(now, self.simulation.scenario().rabbitmq.profile().release);
-        let program =
-            Program { wire, peer, phase: Phase::Open, next_probe: None, bytes_held: 0, is_changed: false };
+        let program = Program {
+            wire,
+            peer,
+            phase: Phase::Open,
+            next_probe: None,
+            bytes_held: 0,
+            is_paused: false,
+            is_changed: false,
+        };
         self.programs.last_socket += 1;
         let socket = SocketId(self.programs.last_socket);
         self.programs.all.insert(socket, Box::new(program));
@@ -162,6 +171,8 @@ impl Server {
         self.take_events(now, socket);
         self.programs.get(socket).handle_timeout(now);
         self.take_events(now, socket);
+        let program = self.programs.get(socket);
+        program.is_paused = !program.wire.wants_bytes();
         self.limit_bytes_held(now, socket);
     }
 
@@ -185,11 +196,10 @@ impl Server {
     }
 
     pub fn written(&mut self, now: Millis, socket: SocketId, count: usize) {
-        let wire = &mut self.programs.get(socket).wire;
-        let was_paused = !wire.wants_bytes();
+        let Program { wire, is_paused, .. } = self.programs.get(socket);
         wire.written(now, count);
         let caught_up = wire.connection().filter(|_| !wire.has_output());
-        if was_paused && wire.wants_bytes() {
+        if *is_paused && wire.wants_bytes() {
             self.programs.change(socket);
         }
         if let Some(connection) = caught_up.filter(|it| self.simulation.broker().awaits_catching_up(*it)) {
@@ -205,11 +215,11 @@ impl Server {
             self.hang_up(now, socket, Phase::Closed);
             return None;
         }
-        let Program { wire, phase, next_probe, .. } = self.programs.get(socket);
+        let Program { wire, phase, next_probe, is_paused, .. } = self.programs.get(socket);
         Some(match *phase {
             Phase::OnlyWriting(until) => Needs { reads: false, writes: true, deadline: Some(until) },
             phase => Needs {
-                reads: wire.wants_bytes(),
+                reads: !*is_paused,
                 writes: phase == Phase::Open && wire.has_output(),
                 deadline: wire.deadline().into_iter().chain(*next_probe).min(),
             },
