@@ -170,7 +170,7 @@ pub enum Event {
         to: Name,
         count: usize,
     },
-    /// A move has come to a message that died in the queue that it is moved to.
+    /// A move publishes the copy of a message.
     SendsBack {
         message: MessageId,
         queue: Address,

@@ -32,8 +32,16 @@ catalogue! {
         "消息{message}经默认交换机送回，BCC 消息头里写着{queue}。这样它不会进入别的队列，又保留了路由键{key}，以备再次成为死信。"
     }
     by_name(message, queue) {
-        "No way with its first key takes message {message} to {queue} alone, so its key becomes that queue's name. If it dies again, it may find no route.",
-        "用最初的路由键无法把消息{message}只送到{queue}，所以改用这个队列的名字作为路由键。它若再次成为死信，可能无法路由。"
+        "Message {message} goes to {queue} through the default exchange, so its routing key becomes that queue's name, as with RabbitMQ's shovel.",
+        "消息{message}经默认交换机发往{queue}，所以路由键变成这个队列的名字，RabbitMQ 的 Shovel 也是如此。"
+    }
+    gives_up_its_key(message, queue) {
+        "No way with its first key takes message {message} to {queue} alone, so its key becomes that queue's name, as with RabbitMQ's shovel.",
+        "用最初的路由键无法把消息{message}只送到{queue}，所以改用这个队列的名字作为路由键，RabbitMQ 的 Shovel 也是如此。"
+    }
+    may_be_lost(exchange) {
+        "If it dies there it can be lost, since {exchange} routes that key to no other queue. Give the queue an `x-dead-letter-routing-key`.",
+        "{exchange}不会把这个键路由到别的队列，所以它若在那里成为死信就可能丢失。请给队列设置`x-dead-letter-routing-key`。"
     }
     moved(count, from, to) { "{count} {count|message has|messages have} been moved from {from} to {to}.", "已有{count}条消息从{from}移到{to}。" }
     refused(from, to) { "{to} refuses the next, so the rest stay in {from}.", "{to}拒收下一条，其余的留在{from}。" }
@@ -47,7 +55,11 @@ pub fn sends_back(message: MessageId, queue: &Name, way: &WayBack) -> Phrase {
             as_it_came(message, queue, common::exchange(exchange), common::key(key))
         }
         WayBack::BlindCopy { key } => blind_copy(message, queue, common::key(key)),
-        WayBack::ByName => by_name(message, queue),
+        WayBack::ByName { has_died_there, lost_at } => {
+            let told =
+                if *has_died_there { gives_up_its_key(message, queue) } else { by_name(message, queue) };
+            told.then(lost_at.as_ref().map(|it| may_be_lost(common::exchange(it))))
+        }
     }
 }
 

@@ -66,6 +66,37 @@ fn what_a_full_target_refuses_stays_even_at_its_delivery_limit() {
 }
 
 #[test]
+fn a_message_that_is_put_back_as_a_new_one_keeps_its_key() {
+    let full = r#""x-max-length": 0, "x-overflow": "reject-publish""#;
+    let mut run = Run::of(&format!(
+        r#""queues": [{{"name": "jobs", "arguments": {{{full}}}}},
+            {{"name": "parked", "arguments": {{"x-queue-type": "quorum", "x-delivery-limit": 0}}}}],
+        "bindings": [{{"source": "amq.direct", "destination": "parked", "routing_key": "late"}}],
+        "producers": [{{"name": "p", "exchange": "amq.direct", "batch": 1, "samples": [{{"routing_key": "late"}}]}}]"#
+    ));
+    run.batch().rest().move_back(1).rest();
+    assert_event!(run, Event::SendsBack { way: WayBack::BlindCopy { .. }, .. });
+    assert_eq!(run.queue("parked").slots().next().unwrap().message.routing_key.as_str(), "late");
+}
+
+#[test]
+fn the_step_warns_exactly_when_the_new_key_would_lose_a_dead_letter() {
+    for (exchange, key, is_lost) in [
+        ("amq.direct", "", true),
+        ("", "", true),
+        ("missing", "", true),
+        ("", r#", "x-dead-letter-routing-key": "parked""#, false),
+    ] {
+        let target = format!(r#""x-message-ttl": 0, "x-dead-letter-exchange": "{exchange}"{key}"#);
+        let mut run = parked("4.3", "", &target);
+        run.move_back(1).rest();
+        assert_eq!(run.ready("parked") == 2, is_lost, "{target}");
+        let expected = WayBack::ByName { has_died_there: false, lost_at: is_lost.then(|| exchange.into()) };
+        assert_event!(run, Event::SendsBack { way, .. } if *way == expected);
+    }
+}
+
+#[test]
 fn nothing_is_lost_whenever_the_target_goes_or_the_broker_restarts() {
     for delay in (50..500).step_by(100) {
         for restarts in [false, true] {
@@ -142,7 +173,7 @@ fn a_first_key_that_is_another_queues_name_is_given_up() {
     let mut run = failing(ORDERS);
     run.edit(Edit::add(QueueSpec::durable(address("order.placed"))));
     run.act(Action::Move { from: address("parked"), to: "payments".into(), count: 1 }).rest();
-    assert_event!(run, Event::SendsBack { way: WayBack::ByName, .. });
+    assert_event!(run, Event::SendsBack { way: WayBack::ByName { has_died_there: true, .. }, .. });
     assert_eq!((run.ready("order.placed"), run.received("billing").len()), (0, 3));
 }
 

@@ -43,7 +43,7 @@ pub enum MoveEnding {
     CutOff,
 }
 
-/// How a message is sent to a queue in which it has died.
+/// How a message is sent to the queue that it is moved to.
 #[derive(Clone, Debug, PartialEq)]
 pub enum WayBack {
     AsItCame {
@@ -54,8 +54,13 @@ pub enum WayBack {
     BlindCopy {
         key: Name,
     },
-    /// Its first key would take it to another queue too, so the key becomes the queue's name.
-    ByName,
+    /// Its key becomes the queue's name, as with the shovel.
+    ByName {
+        /// If it has, its first key would take it to another queue too.
+        has_died_there: bool,
+        /// This is the queue's dead-letter exchange, if that would route the new key to no other queue.
+        lost_at: Option<Name>,
+    },
 }
 
 impl WayBack {
@@ -68,7 +73,7 @@ impl WayBack {
                 headers.insert("BCC".into(), Value::Array(vec![Value::text(queue)]));
                 (Name::default(), key.clone())
             }
-            Self::ByName => (Name::default(), queue.clone()),
+            Self::ByName { .. } => (Name::default(), queue.clone()),
         };
         copy
     }
@@ -101,12 +106,8 @@ impl Simulation {
         let mut mover = self.movers.remove(place);
         match reply {
             Reply::GetOk { delivery, .. } => {
-                let queue = mover.from.sibling(&mover.to);
-                let way = self.way_back(&queue, &delivery.message);
-                let message = delivery.message.id;
-                self.pending_events.extend(way.clone().map(|way| Event::SendsBack { message, queue, way }));
-                mover.in_hand =
-                    Some(self.publish_copy(&mover, &mover.to, way.unwrap_or(WayBack::ByName), delivery));
+                let way = self.way_into(&mover.from.sibling(&mover.to), &delivery.message);
+                mover.in_hand = Some(self.publish_copy(&mover, &mover.to, way, delivery));
             }
             Reply::Return { .. } => mover.in_hand.iter_mut().for_each(|it| it.target = None),
             Reply::Ack(_) => self.settle_move(&mut mover, true),
@@ -135,24 +136,47 @@ impl Simulation {
         }
     }
 
-    /// Takes the first way that leads to the queue alone, and at once. Gives `None` unless the message died there.
-    fn way_back(&self, queue: &Address, message: &Message) -> Option<WayBack> {
-        let (exchange, key) = first_way_into(&queue.name, message)?;
-        let leads_only_there = |way: &WayBack| {
-            self.broker().preview(&queue.vhost, way.address(message, &queue.name)).is_some_and(|routing| {
-                matches!(&routing.reached[..], [only] if only.queue == *queue)
-                    && routing.is_certain()
-                    && routing.delays().next().is_none()
-            })
+    /// A message that died in the queue takes the first way that keeps its first key.
+    fn way_into(&self, queue: &Address, message: &Message) -> WayBack {
+        let Some((exchange, key)) = first_way_into(&queue.name, message) else {
+            return self.by_name(queue, message, false);
         };
         let ways = [WayBack::AsItCame { exchange, key: key.clone() }, WayBack::BlindCopy { key }];
-        Some(ways.into_iter().find(leads_only_there).unwrap_or(WayBack::ByName))
+        let way = ways.into_iter().find(|way| self.leads_only_to(queue, way, message));
+        way.unwrap_or_else(|| self.by_name(queue, message, true))
+    }
+
+    fn leads_only_to(&self, queue: &Address, way: &WayBack, message: &Message) -> bool {
+        self.broker().preview(&queue.vhost, way.address(message, &queue.name)).is_some_and(|routing| {
+            matches!(&routing.reached[..], [only] if only.queue == *queue)
+                && routing.is_certain()
+                && routing.delays().next().is_none()
+        })
+    }
+
+    fn by_name(&self, queue: &Address, message: &Message, has_died_there: bool) -> WayBack {
+        let settings = self.broker().queue(queue).map(|it| &it.settings);
+        let exchange =
+            settings.filter(|it| it.dead_letter_key.is_none()).and_then(|it| it.dead_letter_exchange.clone());
+        let has_no_route = |exchange: &Name| {
+            let letter =
+                Message { exchange: exchange.clone(), routing_key: queue.name.clone(), ..message.clone() };
+            self.broker().preview(&queue.vhost, letter).is_none_or(|routing| {
+                routing.reached.iter().all(|it| it.queue == *queue) && routing.delays().next().is_none()
+            })
+        };
+        WayBack::ByName { has_died_there, lost_at: exchange.filter(has_no_route) }
     }
 
     /// The copy keeps the message's number, so that its journey goes on.
     fn publish_copy(&mut self, mover: &Mover, queue: &Name, way: WayBack, delivery: Delivery) -> InHand {
         let Message { id, exchange, routing_key, properties, body, .. } =
             way.address(&delivery.message, queue);
+        self.pending_events.push_back(Event::SendsBack {
+            message: id,
+            queue: mover.from.sibling(queue),
+            way,
+        });
         let publish =
             Publish { id, exchange, routing_key, mandatory: true, properties, body, ..Publish::default() };
         self.network.send(mover.channel, Request::Publish(Box::new(publish)));
@@ -173,9 +197,13 @@ impl Simulation {
         }
         if mover.ending.is_none() {
             mover.ending = Some(if has_target { MoveEnding::TargetRefuses } else { MoveEnding::TargetGone });
-            // A requeue past the delivery limit would lose it, so it goes back as a new message.
+            // A requeue past the delivery limit would lose it, so it goes back as a new message, with its key if it can.
             if self.broker().queue(&mover.from).is_some_and(|it| it.is_spent_by_nack(delivery.message.id)) {
-                mover.in_hand = Some(self.publish_copy(mover, &mover.from.name, WayBack::ByName, delivery));
+                let (home, message) = (&mover.from, &delivery.message);
+                let way = Some(WayBack::BlindCopy { key: message.routing_key.clone() })
+                    .filter(|way| self.leads_only_to(home, way, message))
+                    .unwrap_or_else(|| self.by_name(home, message, false));
+                mover.in_hand = Some(self.publish_copy(mover, &home.name, way, delivery));
                 return;
             }
         }
