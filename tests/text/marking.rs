@@ -63,6 +63,18 @@ fn sentence(step: &Step) -> String {
     narrate(step).plain(Language::English)
 }
 
+/// Lists the room of each node, and of each word in either language.
+fn nodes_and_labels(drawn: &Picture) -> Vec<(String, Rect)> {
+    let mut labels: Vec<_> = drawn.nodes.iter().map(|node| (node.name.to_string(), node.rect)).collect();
+    for language in [Language::English, Language::Chinese] {
+        let nodes = drawn.nodes.iter().map(|node| Lettering::of_node(node, language));
+        let links = drawn.links.iter().map(|link| Lettering::of_link(link, language));
+        labels.extend(nodes.chain(links).flat_map(|it| it.rooms(Distance::Near)));
+        labels.extend(Lettering::of_vhosts(&drawn.vhosts, language).rooms(Distance::Near));
+    }
+    labels
+}
+
 #[test]
 fn the_marked_nodes_are_those_that_the_sentence_names() {
     let (mut faults, mut marks) = (Vec::new(), 0);
@@ -128,16 +140,36 @@ fn the_sentence_s_message_is_drawn_and_lies_on_top() {
 }
 
 #[test]
+fn a_moving_message_is_clear_of_every_label_and_node_at_every_moment() {
+    let (mut faults, mut journeys, mut leaps) = (Vec::new(), 0, 0);
+    at_each_step(|step, drawn| {
+        let labels = nodes_and_labels(drawn);
+        for sprite in &drawn.sprites {
+            let Some(outline) = sprite.outline() else { continue };
+            let moments = (step.time..).step_by(7).map(|it| it as f64);
+            let moments = moments.take_while(|it| sprite.progress(*it) < 1.0).take(300).chain([f64::MAX]);
+            let places: Vec<_> = moments.map(|time| sprite.place(time)).collect();
+            for (x, y) in &places {
+                let room =
+                    Rect { x: outline.x + x.round() as i32, y: outline.y + y.round() as i32, ..outline };
+                let covered = labels.iter().find(|(_, label)| label.overlaps(room));
+                faults.extend(covered.map(|(text, _)| format!("{text} after: {}", sentence(step))));
+            }
+            journeys += 1;
+            leaps += usize::from(places.array_windows().any(|[from, to]| (to.0 - from.0).abs() > 60.0));
+        }
+    });
+    assert_none(faults);
+    assert!(journeys > 2000 && leaps * 8 < journeys, "{leaps} of {journeys} leap in place of swerving");
+}
+
+#[test]
 fn no_message_at_rest_and_no_loss_lies_on_a_label_or_a_node() {
     let (mut faults, mut checked, mut tags, mut hidden_tags) = (Vec::new(), 0, 0, 0);
     at_each_step(|step, drawn| {
-        let mut labels: Vec<_> = drawn.nodes.iter().map(|node| (node.name.to_string(), node.rect)).collect();
+        let labels = nodes_and_labels(drawn);
         let mut rooms: Vec<Rect> = drawn.aside.iter().map(|(_, room)| *room).collect();
         for language in [Language::English, Language::Chinese] {
-            let nodes = drawn.nodes.iter().map(|node| Lettering::of_node(node, language));
-            let links = drawn.links.iter().map(|link| Lettering::of_link(link, language));
-            labels.extend(nodes.chain(links).flat_map(|it| it.rooms(Distance::Near)));
-            labels.extend(Lettering::of_vhosts(&drawn.vhosts, language).rooms(Distance::Near));
             for loss in &drawn.losses {
                 assert!(
                     columns(&picture::loss(loss.cause).plain(language)) as i32 * 73 / 10 + 40

@@ -13,6 +13,7 @@ mod resting;
 mod settings;
 mod sprites;
 mod subject;
+mod way;
 
 pub use colours::{ColourBy, Palette, Swatch};
 pub use explanation::Explanation;

@@ -1,4 +1,4 @@
-//! The room that nodes and labels take, which a loss or a message at rest has to keep clear of.
+//! The room that nodes and labels take, which a loss or a message has to keep clear of.
 
 use super::{BodyPlace, ConsumerFace, Face, Label, Link, Node, Picture, neighbours::CAPTION};
 use crate::picture::{Kind, Point, Rect, columns, footprint, point};
@@ -42,7 +42,11 @@ impl Obstacles {
     }
 
     pub(super) fn is_clear(&self, room: Rect) -> bool {
-        self.bounds.encloses(room) && !self.rects.iter().any(|it| it.overlaps(room))
+        self.bounds.encloses(room) && !self.cover(room)
+    }
+
+    pub(super) fn cover(&self, room: Rect) -> bool {
+        self.rects.iter().any(|it| it.overlaps(room))
     }
 
     pub(super) fn add(&mut self, room: Rect) {
@@ -56,10 +60,13 @@ impl Obstacles {
         room
     }
 
+    /// Gives only those that lie in the area, which are quicker to ask.
+    pub(super) fn around(&self, area: Rect) -> Self {
+        Self { rects: self.rects.iter().copied().filter(|it| it.overlaps(area)).collect(), ..*self }
+    }
+
     pub(super) fn room_near(&self, wanted: Rect) -> Option<Rect> {
-        let area = wanted.grown(RINGS * PITCH, RINGS * PITCH);
-        let nearby =
-            Self { rects: self.rects.iter().copied().filter(|it| it.overlaps(area)).collect(), ..*self };
+        let nearby = self.around(wanted.grown(RINGS * PITCH, RINGS * PITCH));
         let ring = |radius: i32| {
             (0..=radius).flat_map(move |aside| {
                 let down = radius - aside;

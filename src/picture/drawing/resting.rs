@@ -1,8 +1,9 @@
-//! A message passes beneath labels, but where it stands still it is in the open.
+//! The room that a message takes, and where it stands still, clear of the others and with its tag in the open.
 
 use super::{
     Glyph, Picture, Sprite,
     obstacles::{Obstacles, plate, shifted},
+    way::Way,
 };
 use crate::picture::{Point, Rect, columns, point, priority_mark};
 
@@ -36,17 +37,21 @@ impl Picture {
         places
     }
 
-    /// No message sets out from beneath a label, and no count of a stream stands there.
+    /// No message passes beneath a label or a node, and no count of a stream stands there.
     pub(super) fn keep_sprites_clear(&mut self) {
-        for sprite in &mut self.sprites {
+        for index in 0..self.sprites.len() {
+            let sprite = &self.sprites[index];
+            // Those that travel together share a way, and so stay side by side.
+            let mut outline: Option<Rect> = None;
+            for other in self.sprites.iter().filter(|it| it.travels_with(sprite)) {
+                let room = other.outline().map(|it| shifted(it, point(0, other.below_its_way())));
+                outline = room.map(|it| it.union(outline.unwrap_or(it))).or(outline);
+            }
+            let sprite = &mut self.sprites[index];
             if let Glyph::Stream { count_at, .. } = &mut sprite.glyph {
                 *count_at = self.obstacles.take_room_near(Rect::around(*count_at, (44, 14))).centre();
-            } else if let Some(outline) = sprite.outline() {
-                let mut parts =
-                    (0..MOST_STEPS).map(|steps| sprite.part_of(steps)).take_while(|part| *part < 0.6);
-                let start =
-                    parts.find(|part| self.obstacles.is_clear(shifted(outline, sprite.point_along(*part))));
-                sprite.start = start.unwrap_or(0.0);
+            } else if let Some(outline) = outline {
+                sprite.way = Way::along(&sprite.path, outline, &self.obstacles);
             }
         }
     }

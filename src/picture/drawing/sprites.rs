@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::{
     lanes::{self, Group, Lane},
     programs,
+    way::Way,
 };
 use crate::{
     amqp::{Address, ChannelId, MessageId, Millis, Name, Properties, Reply, Request},
@@ -14,11 +15,8 @@ use crate::{
     sim::{ClientTimer, Flight, NodeId, Pending, Simulation},
 };
 
-/// How far a message keeps from the nodes at the start and the end of its link. The start leaves room
-/// for a tag, and for the links out of one exchange to part.
-const CLEARANCE: (f64, f64) = (46.0, 18.0);
 /// The gap between messages that travel side by side.
-const PITCH: f64 = 28.0;
+const PITCH: i32 = 28;
 /// No more than this are drawn. Those that are due first come first.
 const MOST_SPRITES: usize = 150;
 /// The gaps between the beads of a stream, and between a stream of answers and the messages that it meets.
@@ -32,8 +30,8 @@ pub struct Sprite {
     since: Millis,
     due: Millis,
     pub(super) path: Path,
-    /// The part of its path that it leaves out, to set out in the open.
-    pub(super) start: f64,
+    /// It follows the path, and keeps clear of nodes and labels.
+    pub(super) way: Way,
     /// How far along it stands for those who want no motion. A link's messages are spread out in order.
     pub(super) still_at: f64,
     /// Its place among those that travel with it, and how many of them are drawn.
@@ -74,9 +72,17 @@ impl Sprite {
     }
 
     pub(super) fn place_along(&self, part: f64) -> (f64, f64) {
-        let (x, y) = self.path.place(self.start + part * (1.0 - self.start), CLEARANCE);
+        let (x, y) = self.way.place(part);
+        (x, y + f64::from(self.below_its_way()))
+    }
+
+    pub(super) fn below_its_way(&self) -> i32 {
         let (rank, drawn) = self.rank;
-        (x, y + (rank as f64 - (drawn - 1) as f64 / 2.0) * PITCH)
+        (2 * rank as i32 + 1 - drawn as i32) * PITCH / 2
+    }
+
+    pub(super) fn travels_with(&self, other: &Self) -> bool {
+        (self.since, self.due) == (other.since, other.due) && self.path == other.path
     }
 
     /// Something that arrives without a step of its own is still listed for a while after.
@@ -108,7 +114,8 @@ pub(super) fn all(
     let sprite = |&Flight { since, due, what }: &Flight| {
         let (glyph, path) = glyph_and_path(simulation, layout, what)?;
         let extent = if let Glyph::Progress(consumer) = glyph { consumer } else { path.extent() };
-        let sprite = Sprite { glyph, since, due, path, start: 0.0, still_at: 0.0, rank: (0, 1), more: 0 };
+        let sprite =
+            Sprite { glyph, since, due, path, way: Way::default(), still_at: 0.0, rank: (0, 1), more: 0 };
         extent.overlaps(area).then_some(sprite)
     };
     let mut sprites = Vec::new();
