@@ -14,11 +14,14 @@ use crate::{
     text::{Language, Phrase, share},
 };
 
-/// Draws the button for a workbench outside the sandbox.
+/// Draws the button for a workbench outside the sandbox. An embedded one only exports its picture.
 pub fn of_workbench(view: &View, workbench: &Shared, title: &Phrase) -> Html {
     let (workbench, language) = (workbench.clone(), view.language);
     let name = Name::clipped(&title.plain(language));
     let picture = picture_export::of_workbench(&name, &workbench, view);
+    if modes::is_embedded() {
+        return picture_export::menu(picture, language);
+    }
     let link = move |()| {
         let workbench = workbench.borrow();
         run_link::share(name.clone(), workbench.run(), workbench.document().into())

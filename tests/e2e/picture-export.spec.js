@@ -3,8 +3,8 @@ import { readFile } from "node:fs/promises";
 import { expect, test } from "./workbench.js";
 
 /** Gives the file's name, and the words in it. */
-async function exported(lab, isClean) {
-  await lab.press("Share");
+async function exported(lab, isClean, menu = "Share") {
+  await lab.press(menu);
   await lab.page.getByRole("checkbox", { name: "Without messages, counters and previews" }).setChecked(isClean);
   const button = lab.page.getByRole("button", { name: "Diagram as SVG" });
   const [download] = await Promise.all([lab.page.waitForEvent("download"), button.click()]);
@@ -59,4 +59,27 @@ test("the front door's example is exported, and opens in the sandbox", async ({ 
   await lab.press("Open in sandbox");
   await expect(lab.fileMenu).toBeVisible();
   await expect(lab.node("cashier")).toBeVisible();
+});
+
+test("an embedded run, pattern and lesson export their pictures", async ({ lab, page }) => {
+  await lab.open("routing");
+  await lab.press("Share");
+  const run = new URL(await lab.box("Link").inputValue()).hash;
+  for (const [route, menu] of [[run, "Export"], ["#/pattern/topic", "Export"], ["#/learn/first-message", "Share"]]) {
+    await page.goto("about:blank");
+    await page.goto(`./?embed${route}`);
+    await expect(lab.narration).toBeVisible();
+    const name = await page.locator(".node .name").first().textContent();
+    expect((await exported(lab, false, menu))[1], route).toContain(name);
+  }
+});
+
+test("the wildcard lab's trie is exported", async ({ page }) => {
+  await page.goto("./#/topics");
+  await page.locator("details:has(.trie) > summary").click();
+  const words = await page.locator(".trie text").allTextContents();
+  const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name: "Diagram as SVG" }).click()]);
+  const svg = await readFile(await download.path(), "utf8");
+  expect(words.length).toBeGreaterThan(3);
+  expect([...svg.matchAll(/>([^<]*)<\/text>/g)].map((it) => it[1])).toEqual(words);
 });

@@ -10,6 +10,7 @@ use crate::{
     editor::lab::Side,
     text::lab::{self, page, why},
     topic::{self, Branch, Reach, Token},
+    ui::picture_export,
 };
 
 /// A larger trie would slow typing down, so it is drawn only on request.
@@ -66,7 +67,7 @@ pub fn view(view: &View) -> Html {
     };
     let caption = key.map(|key| page::trie_paths(lab::brief(Side::Key, key)).then(page::trie_legend()));
     let caption = caption.map(|caption| view.language.hint(caption)).unwrap_or_default();
-    folded(view, div("", vec![caption, drawing]))
+    folded(view, div("", vec![caption, drawing, picture_export::of_trie(view.language)]))
 }
 
 fn folded(view: &View, content: Html) -> Html {

@@ -111,7 +111,7 @@ fn add_legend(world: &Element, legend: &Element) -> Result<(), JsValue> {
 
 impl Drawing {
     pub fn of_screen(is_clean: bool) -> Result<Self, JsValue> {
-        let shown = found(dom::find("main svg.picture"))?;
+        let shown = found(dom::find("main svg.picture, main .trie svg"))?;
         let copy: Element = shown.clone_node_with_deep(true)?.unchecked_into();
         // A file has all the detail, however small the picture is on the screen.
         copy.remove_attribute("data-distance")?;

@@ -11,6 +11,7 @@ use yew_autoprops::autoprops;
 use super::{
     dom, download,
     sandbox::Handle,
+    share::hang_below,
     workbench::{Shared, View, events::Source},
 };
 use crate::{
@@ -29,7 +30,7 @@ struct Pictured {
 
 pub fn of_sandbox(name: &Name, handle: &Handle) -> Html {
     let pictured = Pictured { source: ByAddress(handle.sandbox.clone()), gesture: handle.gesture.clone() };
-    html! { <PictureExport name={name.clone()} {pictured} language={handle.language} /> }
+    html! { <PictureExport name={name.clone()} pictured={Some(pictured)} language={handle.language} /> }
 }
 
 /// Outside the sandbox all of a picture is always drawn, so only commands matter.
@@ -41,13 +42,32 @@ pub fn of_workbench(name: &Name, workbench: &Shared, view: &View) -> Html {
         }
     });
     let pictured = Pictured { source: ByAddress(workbench.0.clone()), gesture };
-    html! { <PictureExport name={name.clone()} {pictured} language={view.language} /> }
+    html! { <PictureExport name={name.clone()} pictured={Some(pictured)} language={view.language} /> }
 }
 
-/// It stands in a popover, which closes once the file is made.
+/// The wildcard lab's trie has no run.
+pub fn of_trie(language: Language) -> Html {
+    html! { <PictureExport name={Name::from("trie")} pictured={None::<Pictured>} {language} /> }
+}
+
+/// An embedded screen has no Share and no file menu, so the `controls` get a button of their own.
+pub fn menu(controls: Html, language: Language) -> Html {
+    let popover = NodeRef::default();
+    let hung = popover.clone();
+    html! {
+        <div class="own-export">
+            <button class="quiet small" popovertarget="export" onclick={move |event| _ = hang_below(&event, &hung)}>
+                { language.say(files::export()) }
+            </button>
+            <div id="export" class="hanging" popover="auto" ref={popover}>{ controls }</div>
+        </div>
+    }
+}
+
+/// A popover that it stands in closes once the file is made.
 #[autoprops]
 #[component]
-fn PictureExport(name: &Name, pictured: &Pictured, language: Language) -> Html {
+fn PictureExport(name: &Name, pictured: &Option<Pictured>, language: Language) -> Html {
     let (is_clean, has_failed) = (use_state(|| false), use_state(|| false));
     let checked = *is_clean;
     let button = |label: Phrase, purpose: Phrase, is_png: bool| {
@@ -58,7 +78,10 @@ fn PictureExport(name: &Name, pictured: &Pictured, language: Language) -> Html {
             let (pictured, has_failed, file_name) = (pictured.clone(), has_failed.clone(), file_name.clone());
             yew::platform::spawn_local(async move {
                 let saving = async {
-                    let drawing = whole_drawing(pictured, checked).await?;
+                    let drawing = match pictured {
+                        Some(pictured) => whole_drawing(pictured, checked).await?,
+                        None => Drawing::of_screen(false)?,
+                    };
                     let file = if is_png { drawing.png().await } else { drawing.svg() }?;
                     dom::closest(&event, "[popover]").map(|popover| popover.hide_popover());
                     download::save(&file_name, &file)
@@ -72,9 +95,11 @@ fn PictureExport(name: &Name, pictured: &Pictured, language: Language) -> Html {
         <div class="picture-export">
             { button(files::svg(), files::about_svg(), false) }
             { button(files::png(), files::about_png(), true) }
-            <label class="check">
-                <input type="checkbox" {checked} onchange={move |_| is_clean.set(!checked)} />{ language.say(files::clean_picture()) }
-            </label>
+            if pictured.is_some() {
+                <label class="check">
+                    <input type="checkbox" {checked} onchange={move |_| is_clean.set(!checked)} />{ language.say(files::clean_picture()) }
+                </label>
+            }
             { language.paragraph("hint while-rewound", files::picture_of_latest_step()) }
             if *has_failed {
                 <p class="mistake" role="alert">{ language.say(files::not_exported()) }</p>

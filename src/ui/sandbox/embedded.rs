@@ -13,7 +13,7 @@ use crate::{
     text::{Language, lab::advice::bad_link, page},
     ui::{
         keys::{self, Help, Lists},
-        route, share,
+        picture_export, route, share,
     },
 };
 
@@ -37,6 +37,7 @@ pub fn Embedded(language: Language) -> Html {
                 <div class="bar">
                     <h1>{ if name.is_empty() { "AMQP Lab" } else { name.as_str() } }</h1>
                     <a href={whole} target="_blank">{ view.say(page::open_in_full()) }</a>
+                    { picture_export::menu(picture_export::of_sandbox(&name, view.handle), view.language) }
                     { keys::button(view.language) }
                 </div>
                 { host.canvas(view, Tools::None, Html::default()) }
