@@ -142,6 +142,15 @@ test("menus open by pointer and by keyboard, and offer a node's actions", async 
   await expect(lab.node("worker")).toBeHidden();
 });
 
+test("a menu keeps the focus while the picture makes room for the inspector", async ({ lab, page }) => {
+  await lab.press("Routing");
+  await lab.node("pager").click({ button: "right" });
+  await expect(item(page, "Rename")).toBeFocused();
+  await lab.settle();
+  await page.keyboard.press("ArrowUp");
+  await expect(item(page, "Delete")).toBeFocused();
+});
+
 test("a selection is pasted into another tab, and a field keeps its own clipboard", async ({ lab, page, context }) => {
   await add(lab, "queue", "jobs");
   await add(lab, "consumer", "worker");

@@ -1,4 +1,6 @@
 // The sandbox's frame: the picture gets the room, and nothing that floats covers a node.
+import { fileURLToPath } from "node:url";
+
 import { expect, test } from "./workbench.js";
 
 const FLOATING = ".palette, .view-tools, .history, .looking, .scope, .linking-prompt.shown, .prompt, .banner, .fault-report, .panel, .bottom-panel, .notice";
@@ -132,3 +134,46 @@ for (const [width, height] of [[390, 844], [768, 1024]]) {
     });
   });
 }
+
+test.describe("a picture that is taller than a phone", () => {
+  test.use({ viewport: { width: 390, height: 844 }, hasTouch: true });
+
+  /** Lists the hints and bars that have some of a node drawn beneath them. */
+  const overNodes = (page) =>
+    page.locator(".palette, .view-tools > div, .prompt, .banner, .notice").evaluateAll((all) =>
+      all.flatMap((bar) => {
+        const { left, top, right, bottom } = bar.getBoundingClientRect();
+        for (let x = left + 1; x < right; x += 10) {
+          for (let y = top + 1; y < bottom; y += 6) if (document.elementsFromPoint(x, y).some((it) => it.closest(".node"))) return [bar.className];
+        }
+        return [];
+      }),
+    );
+
+  test("ends at the banner and the tools, and follows the sentence", async ({ lab, page }) => {
+    await page.goto("./#/sandbox");
+    await page.getByLabel("Import", { exact: true }).setInputFiles(fileURLToPath(new URL("../../scenarios/gallery/retry.json", import.meta.url)));
+    await expect(page.locator(".banner")).toBeVisible();
+    await expect(lab.node("wait-2s")).not.toBeInViewport();
+    await expect.poll(() => overNodes(page)).toEqual([]);
+    await lab.press("Send", "Pause");
+    await lab.fast();
+    await lab.stepUntil("wait-2s");
+    await lab.step();
+    await expectClear(lab, "where the message is", lab.node("wait-2s"));
+    await expect.poll(() => overNodes(page)).toEqual([]);
+  });
+
+  test("scrolls in a pattern page's frame to the node that the sentence is about", async ({ lab, page }) => {
+    await lab.openFast("pubsub");
+    await page.setViewportSize({ width: 390, height: 640 });
+    await lab.run("Add temporary", "Add temporary");
+    await page.evaluate(() => scrollTo(0, 0));
+    const last = page.locator('.node[aria-label^="Consumer"]').last();
+    await expect(last).not.toBeInViewport();
+    await lab.run("Send");
+    await page.evaluate(() => scrollTo(0, 0));
+    await expect(page.locator(".node:has(.mark)").last()).toBeInViewport({ ratio: 0.99 });
+    expect(await page.locator(".frame").evaluate((frame) => frame.scrollTop)).toBeGreaterThan(0);
+  });
+});

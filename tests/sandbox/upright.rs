@@ -6,7 +6,7 @@ use crate::{
     undo::{change, changes, starts},
 };
 use amqp_lab::{
-    editor::sandbox::Gesture,
+    editor::{Command, sandbox::Gesture},
     formats::Example,
     picture::{Kind, Rect, point},
 };
@@ -36,6 +36,29 @@ fn a_picture_that_turns_upright_can_be_read_whatever_was_done_to_it_before() {
     }
     bench.make(LAPTOP);
     assert!(bench.0.viewport().shows(bench.0.layout().bounds));
+}
+
+#[test]
+fn a_tall_picture_follows_the_sentence_until_the_user_pans() {
+    let mut bench = Bench::of(Example::Retry.scenario());
+    bench.make(Gesture::Resize((390.0, 400.0))).make(Gesture::Run(Command::Send));
+    let mut views = Vec::new();
+    while bench.0.workbench().is_moving() {
+        bench.0.tick(50.0);
+        let (view, picture) = (bench.0.viewport(), bench.0.snapshot().picture);
+        let marked: Vec<_> = picture.nodes.iter().filter(|it| it.is_marked).map(|it| it.rect).collect();
+        let all = marked.iter().copied().reduce(Rect::union).unwrap_or_default();
+        let must_show = if all.height + 100 < view.free().height { marked.len() } else { 1 };
+        assert!(marked.iter().filter(|it| view.shows(**it)).count() >= must_show, "{marked:?} in {view:?}");
+        views.push(view);
+    }
+    views.dedup();
+    assert!(views.len() >= 3 && views.iter().all(|it| it.scale == 0.75), "{views:?}");
+
+    let last = bench.0.viewport();
+    assert_ne!(bench.make(Gesture::Run(Command::Seek(1))).0.viewport(), last, "it follows a rewind too");
+    let panned = bench.make(Gesture::Pan((0.0, 5.0))).0.viewport();
+    assert_eq!(bench.make(Gesture::Run(Command::Seek(u64::MAX))).0.viewport(), panned);
 }
 
 #[test]

@@ -13,11 +13,14 @@ impl Sandbox {
         };
         let Some(gesture) = gesture else { return Stale::Nothing };
         let was_listed = self.overview().is_some();
+        let position = matches!(gesture, Gesture::Run(_)).then(|| self.workbench.timeline().position());
         let stale = match gesture {
             Gesture::PointAt(at) => self.point_at(at),
-            Gesture::Pan(by) => self.move_view(|viewport| viewport.pan(by)),
-            Gesture::Zoom(factor, at) => self.move_view(|it| it.zoom(factor, at.unwrap_or(it.middle()))),
-            Gesture::Pinch(from, to) => self.move_view(|viewport| viewport.pinch(from, to)),
+            Gesture::Pan(by) => self.move_view_by_hand(|viewport| viewport.pan(by)),
+            Gesture::Zoom(factor, at) => {
+                self.move_view_by_hand(|it| it.zoom(factor, at.unwrap_or(it.middle())))
+            }
+            Gesture::Pinch(from, to) => self.move_view_by_hand(|viewport| viewport.pinch(from, to)),
             Gesture::Fit if self.menu.take().is_some() => {
                 self.show_all();
                 Stale::Overlay
@@ -50,6 +53,9 @@ impl Sandbox {
             self.catch_up();
             self.drop_typing_in_what_is_gone();
         }
+        if position.is_some_and(|before| before != self.workbench.timeline().position()) {
+            self.follow();
+        }
         if self.move_window() || self.overview().is_some() != was_listed { Stale::All } else { stale }
     }
 
@@ -71,6 +77,7 @@ impl Sandbox {
                 if self.overview().is_none() && self.focus.is_none() {
                     self.finish_opening();
                 }
+                self.has_panned &= !matches!(command, Command::Reset | Command::ShowMe(_));
                 self.run_command(command)
             }
             Gesture::Open(timeline) => {

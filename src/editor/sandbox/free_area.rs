@@ -24,7 +24,10 @@ impl Sandbox {
                 self.viewport = before;
             }
         }
-        subject.into_iter().for_each(|area| self.uncover(area));
+        match subject {
+            Some(area) => self.uncover(area),
+            None => self.follow(),
+        }
         if self.viewport == before { Stale::Nothing } else { Stale::Overlay }
     }
 
@@ -63,7 +66,7 @@ impl Sandbox {
     }
 
     /// An area that is larger than the free one is left where it is, along that axis.
-    fn uncover(&mut self, area: Rect) {
+    pub(super) fn uncover(&mut self, area: Rect) {
         let (free, scale) = (self.viewport.free(), self.viewport.scale);
         // The gaps on either side of the area are negative where it is covered.
         let shift = |before: i32, after: i32| {

@@ -10,6 +10,7 @@ mod dispatch;
 mod drawing;
 mod edits;
 mod examining;
+mod following;
 mod free_area;
 mod gesture;
 mod history;
@@ -105,6 +106,8 @@ pub struct Sandbox {
     viewport: Viewport,
     /// The user has not panned or zoomed since the picture was fitted, so it is kept in view.
     is_fitted: bool,
+    /// The user has moved the view, so it no longer follows the run.
+    has_panned: bool,
     drag: Option<pointer::Drag>,
     linking: Option<Linking>,
     notes: notes::Notes,
@@ -176,6 +179,7 @@ impl Sandbox {
             vhost: default_vhost(),
             viewport: Viewport::default(),
             is_fitted: true,
+            has_panned: false,
             drag: None,
             linking: None,
             notes: notes::Notes::default(),
@@ -233,6 +237,7 @@ impl Sandbox {
         before.inspect(|before| self.record_change_from(before));
         if changed {
             self.catch_up();
+            self.follow();
             self.move_window();
         }
         changed

@@ -110,7 +110,7 @@ impl Sandbox {
                 Stale::All
             }
             Some(Drag { extends: true, .. }) => Stale::Overlay,
-            Some(_) => self.move_view(|viewport| viewport.pan(step)),
+            Some(_) => self.move_view_by_hand(|viewport| viewport.pan(step)),
         }
     }
 

@@ -16,6 +16,11 @@ impl Sandbox {
         Stale::Viewport
     }
 
+    pub(super) fn move_view_by_hand(&mut self, change: impl FnOnce(&mut Viewport)) -> Stale {
+        self.has_panned = true;
+        self.move_view(change)
+    }
+
     pub(super) fn resize(&mut self, size: Pixel) -> Stale {
         let could_be_upright = self.may_be_upright();
         self.viewport.resize(size);
@@ -33,11 +38,14 @@ impl Sandbox {
         } else if self.is_fitted {
             self.fit();
         }
+        if !self.has_selection() {
+            self.follow();
+        }
         if has_turned { Stale::All } else { Stale::Viewport }
     }
 
     pub(super) fn show_all(&mut self) -> Stale {
-        self.is_opening = false;
+        (self.is_opening, self.has_panned) = (false, false);
         self.fit()
     }
 

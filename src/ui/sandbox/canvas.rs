@@ -61,9 +61,10 @@ impl Canvas {
             | Gesture::Focus(_) => Some(Focus::Selection),
             Gesture::Confirm if sandbox.proposal().is_some_and(|it| !it.redeclares) => Some(Focus::Selection),
             Gesture::ShowBroker(true) | Gesture::ShowPublishForm(true) => Some(Focus::Inspector),
-            Gesture::Press { .. } => None,
-            _ => sandbox.menu().map(|_| Focus::Selection),
+            _ => None,
         };
+        // A press puts the focus where it lands.
+        let is_from_a_menu = sandbox.menu().is_some() && !matches!(gesture, Gesture::Press { .. });
         let was_listed = sandbox.overview().is_some();
         let is_about_scope = matches!(gesture, Gesture::ShowOverview | Gesture::Cancel | Gesture::Fit);
         let mut stale = sandbox.apply(gesture);
@@ -74,6 +75,7 @@ impl Canvas {
         if stale == Stale::Viewport && sandbox.typing().is_some() {
             stale = Stale::Overlay;
         }
+        let focus = focus.or((is_from_a_menu && sandbox.menu().is_none()).then_some(Focus::Selection));
         // The picture and the overview take each other's places, and the focus goes with them.
         let focus = match (was_listed, sandbox.overview().is_some()) {
             (false, true) if is_about_scope => Some(Focus::Overview),
@@ -96,7 +98,14 @@ impl Canvas {
         if let Some(label) = self.zoom_label.cast::<Element>() {
             label.set_text_content(Some(&format!("{}%", (scale * 100.0).round())));
         }
-        stage::show_at_scale(&self.frame.cast()?, scale);
+        let svg: Element = self.frame.cast()?;
+        stage::show_at_scale(&svg, scale);
+        let (free, bounds) = (sandbox.viewport().free(), sandbox.layout().bounds);
+        _ = svg.toggle_attribute_with_force(
+            "data-overflows",
+            bounds.y < free.y || bounds.bottom() > free.bottom(),
+        );
+        _ = svg.toggle_attribute_with_force("data-following", sandbox.is_following());
         let transform = format!("translate({x} {y}) scale({scale})");
         self.world.cast::<Element>()?.set_attribute("transform", &transform).ok()
     }
@@ -140,7 +149,8 @@ impl Canvas {
             menu::open(menu, &frame, handle);
         }
         self.menu = menu;
-        if dom::find(".canvas > div:focus-within").is_some() {
+        // In Chromium, the focus in a popover does not count as `:focus-within` the elements around it.
+        if dom::find(".canvas > div :focus").is_some() {
             self.focus = None;
         }
     }

@@ -7,7 +7,7 @@ use std::{cell::Cell, rc::Rc};
 
 use gloo::{events::EventListener, timers::callback::Timeout, utils::document};
 use wasm_bindgen::{JsCast, closure::Closure};
-use web_sys::{Element, ResizeObserver};
+use web_sys::{Element, HtmlElement, ResizeObserver};
 use yew::Callback;
 
 use super::Handle;
@@ -115,10 +115,14 @@ impl Watcher {
             inspector.inspect(dom::reveal);
         }
         let (canvas, free) = (self.svg.get_bounding_client_rect(), self.free_area.get_bounding_client_rect());
+        let (top, bottom) = (free.top() - canvas.top(), canvas.bottom() - free.bottom());
+        // The style sheet ends a tall picture there, so that no hint or bar lies over a node.
+        let covered = format!("--covered-above: {}px; --covered-below: {}px", top as i32, bottom as i32);
+        self.screen.unchecked_ref::<HtmlElement>().style().set_css_text(&covered);
         self.gesture.emit(Gesture::Cover(Insets {
-            top: free.top() - canvas.top(),
+            top,
             right: canvas.right() - free.right(),
-            bottom: canvas.bottom() - free.bottom(),
+            bottom,
             left: free.left() - canvas.left(),
         }));
         let size = (canvas.width(), canvas.height());

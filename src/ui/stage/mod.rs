@@ -6,11 +6,12 @@ mod distance;
 mod links;
 mod moving;
 mod nodes;
+pub mod scrolling;
 pub mod shapes;
 
 use std::collections::HashSet;
 
-use web_sys::{Element, MediaQueryList};
+use web_sys::MediaQueryList;
 use yew::prelude::*;
 
 use super::{dom, node_card, workbench::View};
@@ -129,14 +130,6 @@ pub fn links_and_nodes(view: &View, moving: &Layers, selection: Option<&Selectio
             <g class="countdowns" aria-hidden="true" lang={language.tag()} ref={&moving.countdowns} />
         </>
     }
-}
-
-/// A picture that is too tall to fit opens at its middle, where the producer and the exchange are.
-/// An upright one has them at its top.
-pub fn centre(part: &NodeRef) -> Option<()> {
-    let frame = part.cast::<Element>()?.closest(".frame").ok()?.filter(|_| !narrow_screen().matches())?;
-    frame.set_scroll_top((frame.scroll_height() - frame.client_height()) / 2);
-    Some(())
 }
 
 pub fn vhost_boxes(view: &View) -> Html {

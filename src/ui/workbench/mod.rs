@@ -73,6 +73,8 @@ pub struct WorkbenchScreen {
     run: RunLoop,
     shows_events: bool,
     tab: panel::Tab,
+    /// How far the picture was last scrolled, to follow the run.
+    scrolled_to: i32,
     _resizing: EventListener,
 }
 
@@ -91,6 +93,7 @@ impl Component for WorkbenchScreen {
             run: RunLoop::new(snapshot, link.callback(Message::Command), link.callback(Message::Frame)),
             shows_events: false,
             tab: panel::Tab::Settings,
+            scrolled_to: 0,
             _resizing: EventListener::new(&stage::narrow_screen(), "change", move |_| {
                 link.send_message(Message::Resized)
             }),
@@ -133,7 +136,10 @@ impl Component for WorkbenchScreen {
         if context.props().page.is_none() {
             front_door::remove_still_picture();
         } else if first {
-            stage::centre(&self.run.layers().tokens);
+            stage::scrolling::centre(&self.run.layers().tokens);
+        }
+        if !context.props().workbench.borrow().is_rushing() {
+            stage::scrolling::follow(&self.run.layers().tokens, &mut self.scrolled_to);
         }
         self.run.animate(&context.props().workbench.borrow());
     }
