@@ -50,16 +50,13 @@ pub fn of_trie(language: Language) -> Html {
     html! { <PictureExport name={Name::from("trie")} pictured={None::<Pictured>} {language} /> }
 }
 
-/// An embedded screen has no Share and no file menu, so the `controls` get a button of their own.
+/// On a screen with no Share and no file menu, the `controls` get a button of their own.
 pub fn menu(controls: Html, language: Language) -> Html {
-    let popover = NodeRef::default();
-    let hung = popover.clone();
+    let onclick = |event| _ = hang_below(&event, dom::find("#export"));
     html! {
         <div class="own-export">
-            <button class="quiet small" popovertarget="export" onclick={move |event| _ = hang_below(&event, &hung)}>
-                { language.say(files::export()) }
-            </button>
-            <div id="export" class="hanging" popover="auto" ref={popover}>{ controls }</div>
+            <button class="quiet" popovertarget="export" {onclick}>{ language.say(files::export()) }</button>
+            <div id="export" class="hanging" popover="auto">{ controls }</div>
         </div>
     }
 }
