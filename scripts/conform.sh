@@ -4,12 +4,13 @@
 # Ports of its own, so that it can run beside a broker that is in real use.
 export CONFORM_AMQP_PORT=5674 CONFORM_HTTP_PORT=15674
 
-start_rabbitmq() {
+# Installs it, and gives it a home with these plugins. The shell's end removes that.
+set_up_rabbitmq() {
   have micromamba || die "Please install micromamba, which fetches RabbitMQ from conda-forge, then try again"
   conda_install rabbitmq rabbitmq-server=4.2.5
   PATH=$cache/rabbitmq/lib/rabbitmq/sbin:$PATH
   rabbitmq_home=$(mktemp -d)
-  echo '[rabbitmq_management,rabbitmq_federation,rabbitmq_shovel,rabbitmq_consistent_hash_exchange].' >"$rabbitmq_home/plugins"
+  echo "[$1]." >"$rabbitmq_home/plugins"
   cat >"$rabbitmq_home/rabbitmq.conf" <<CONF
 listeners.tcp.1 = 127.0.0.1:$CONFORM_AMQP_PORT
 management.tcp.ip = 127.0.0.1
@@ -22,11 +23,14 @@ CONF
   export RABBITMQ_MNESIA_BASE=$rabbitmq_home/data RABBITMQ_LOG_BASE=$rabbitmq_home/log
   export ERL_CRASH_DUMP=$rabbitmq_home/erl_crash.dump
   export RABBITMQ_CTL_ERL_ARGS='-kernel inet_dist_use_interface {127,0,0,1}'
+  trap stop_rabbitmq EXIT
+}
 
+start_rabbitmq() {
+  set_up_rabbitmq rabbitmq_management,rabbitmq_federation,rabbitmq_shovel,rabbitmq_consistent_hash_exchange
   say "Starting RabbitMQ"
   HOME=$rabbitmq_home rabbitmq-server >"$rabbitmq_home/output" 2>&1 </dev/null &
   rabbitmq_pid=$!
-  trap stop_rabbitmq EXIT
   until grep -q 'completed with' "$rabbitmq_home/output"; do
     kill -0 "$rabbitmq_pid" 2>/dev/null || die "RabbitMQ did not start: $(tail -n 20 "$rabbitmq_home/output")"
     sleep 0.5
@@ -35,7 +39,7 @@ CONF
 
 stop_rabbitmq() {
   say "Stopping RabbitMQ"
-  if kill "$rabbitmq_pid" 2>/dev/null; then wait "$rabbitmq_pid" || true; fi
+  if kill "${rabbitmq_pid:-}" 2>/dev/null; then wait "$rabbitmq_pid" || true; fi
   epmd -kill >/dev/null || true
   rm -rf "$rabbitmq_home"
 }
