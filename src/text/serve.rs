@@ -24,8 +24,8 @@ catalogue! {
         "在那些机器上，请把这两个地址里的主机换成本机的 IP 地址。"
     }
     pub no_page() {
-        "This amqp-lab was built without its page. To get it, run `./dev live` in a clone of AMQP Lab, or run `./dev build` there and add `--site dist`.",
-        "这个 amqp-lab 在构建时没有包含页面。请在 AMQP Lab 的源码目录里运行`./dev live`，或者先运行`./dev build`，再加上`--site dist`。"
+        "This amqp-lab was built without its page. To get it, run `./dev live` in a clone of AMQP Lab, or give `--site` the folder that `./dev build` makes there.",
+        "这个 amqp-lab 在构建时没有包含页面。请在 AMQP Lab 的源码目录里运行`./dev live`，或者把`./dev build`生成的目录传给`--site`。"
     }
     pub stopped() { "The broker has stopped, and all that it held is gone.", "Broker 已停止，其中的内容都已丢弃。" }
 
