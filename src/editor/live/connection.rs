@@ -83,6 +83,7 @@ impl Connection {
             Ok(FromServer::Hello { .. }) | Err(_) => self.state = ConnectionState::OtherBuild,
             Ok(FromServer::TooManyPages) => self.state = ConnectionState::TooManyPages,
             Ok(FromServer::Part) => self.outbox.push(FromPage::More),
+            Ok(FromServer::Behind) if self.opened_at.is_none() => self.outbox.push(FromPage::StartAfresh),
             Ok(FromServer::Behind) => (self.is_answered, self.is_lost) = (true, true),
             Ok(FromServer::Snapshot(simulation)) => {
                 let notice = self.why_it_starts(server_time, now);

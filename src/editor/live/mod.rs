@@ -13,7 +13,7 @@ use super::{Command, FrameTime, Notice};
 use crate::{
     amqp::Millis,
     live::FromPage,
-    sim::{Action, Head, Simulation, Timeline},
+    sim::{Action, Head, LEG, Simulation, Timeline},
 };
 use connection::{Connection, News};
 use follower::{Follower, Motion};
@@ -98,8 +98,7 @@ impl Live {
         if self.is_following() {
             self.bytes_ahead = 0;
             // What happened before the page came is history, and is not played.
-            let is_history = self.connection.is_history(self.head.simulation().now());
-            if timeline.trails(&self.head) && (is_history || self.connection.has_more()) {
+            if timeline.trails(&self.head) && (!self.follows_news() || self.connection.has_more()) {
                 self.follower.catch_up(timeline, &self.head);
             }
         }
@@ -176,6 +175,7 @@ impl Live {
     pub(super) fn is_moving(&self, timeline: &Timeline) -> bool {
         self.has_work
             || self.is_due_to_ask()
+            || self.is_flooded()
             || self.is_following() && self.next_start.is_some()
             || self.follower.is_moving(timeline, &self.head)
     }
@@ -192,9 +192,18 @@ impl Live {
         self.follower.motion != Motion::Paused && self.follower.is_on_a_leg()
     }
 
-    /// The time by which messages move, which is that of [`crate::sim::LEG`].
-    pub fn leg_clock(&self) -> f64 {
+    pub(super) fn leg_clock(&self) -> f64 {
         self.follower.leg_clock()
+    }
+
+    /// It runs steadily, and has passed the end of any leg.
+    pub(super) fn stream_clock(&self) -> f64 {
+        self.follower.present + (2 * LEG) as f64
+    }
+
+    /// Tells whether it follows what has happened since the page came.
+    pub(super) fn follows_news(&self) -> bool {
+        self.is_following() && !self.connection.is_history(self.present().now())
     }
 
     /// The broker as the page last heard of it, wherever the timeline stands.

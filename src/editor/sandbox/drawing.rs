@@ -142,7 +142,10 @@ impl Sandbox {
         self.workbench.snapshot_in(&|simulation, past, explanation| {
             // An edit that is only being previewed may have nodes and links of its own.
             if Rc::ptr_eq(simulation.scenario(), self.simulation().scenario()) {
-                let picture = Picture::new(simulation, &self.layout, self.drawn(), past, explanation);
+                let mut picture = Picture::new(simulation, &self.layout, self.drawn(), past, explanation);
+                if self.workbench.is_live() && self.workbench.is_rushing() {
+                    picture.show_flow(self.workbench.timeline(), &self.layout);
+                }
                 if !self.is_before_edits() {
                     return picture;
                 }

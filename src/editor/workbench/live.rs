@@ -41,6 +41,11 @@ impl Workbench {
         self.start_again(now) || has_changed
     }
 
+    /// The time by which messages move. In a live run it is that of [`crate::sim::LEG`], unless they are streams.
+    pub fn leg_clock(&self) -> Option<f64> {
+        self.live().map(|live| if self.is_rushing() { live.stream_clock() } else { live.leg_clock() })
+    }
+
     /// Returns what is to be sent to the server, and forgets it.
     pub fn take_outbox(&mut self) -> Vec<FromPage> {
         self.live.as_mut().map(|live| live.take_outbox()).unwrap_or_default()
@@ -101,6 +106,7 @@ impl Workbench {
         let steps = self.timeline.position().abs_diff(position).max(self.timeline.span().end() - end);
         let refreshes = self.pace.refreshes(steps.max(has_changed.into()), frame.elapsed)
             || !self.pace.is_rushing() && before != look(live, &self.timeline)
+            || !live.is_following() && self.timeline.position() != position
             || has_started
             || self.is_searching();
         if refreshes {

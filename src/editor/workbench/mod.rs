@@ -419,6 +419,7 @@ impl Workbench {
 
     /// Whether steps go by faster than anyone could read them.
     pub fn is_rushing(&self) -> bool {
-        self.is_playing() && self.pace.is_rushing()
+        let is_rushing = |live: &Live| live.is_flooded() || live.follows_news() && self.pace.is_rushing();
+        self.live().map_or(self.is_playing() && self.pace.is_rushing(), is_rushing)
     }
 }

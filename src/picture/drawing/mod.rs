@@ -2,6 +2,7 @@
 
 mod colours;
 mod explanation;
+mod flow;
 mod lanes;
 mod later;
 mod losses;

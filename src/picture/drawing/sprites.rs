@@ -53,7 +53,7 @@ pub enum Glyph {
     Word(MessageId, &'static str),
     /// The job of the consumer in this box.
     Progress(Rect),
-    /// Too many to draw one by one. The sprite's times are those of the foremost.
+    /// Too many to draw one by one. The sprite's times are those of the foremost. A `count` of 0 is unknown.
     Stream { count: usize, count_at: Point, of_words: bool, last_departure: Millis },
 }
 

@@ -63,7 +63,7 @@ fn arrange(view: &SandboxView, host: &SandboxHost) -> Html {
             { host.canvas(view, Tools::All, html! { <>{ invitation(view) }</> }) }
             { inspector::view(view) }
             { Slot::Work.fill(bar(view)) }
-            { Slot::Version.fill(html! { <span class="version">{ "RabbitMQ " }{ version }</span> }) }
+            { Slot::Version.fill(html! { <p class="version"><span>{ "RabbitMQ\u{a0}" }</span>{ version }</p> }) }
             { host.bottom_panel(view, bottom_panel::LIVE_TABS) }
             <Help lists={shortcuts::of_a_live_run as Lists} language={view.language} />
         </main>
@@ -80,7 +80,7 @@ fn bar(view: &SandboxView) -> Html {
     };
     html! {
         <>
-            <button class="quiet" title={view.text(programs::about_opening())} onclick={open}>
+            <button class="quiet apart" title={view.text(programs::about_opening())} onclick={open}>
                 { view.say(programs::open_in_sandbox()) }
             </button>
             <button class="quiet" popovertarget="export" onclick={hang}>{ view.say(files::export()) }</button>
@@ -107,7 +107,8 @@ fn invitation(view: &SandboxView) -> Option<Html> {
     let address = format!("amqp://{}", live.amqp_address()?);
     let program = format!(
         "import pika\n\
-         connection = pika.BlockingConnection(pika.URLParameters(\"{address}\"))\n\
+         broker = pika.URLParameters(\"{address}\")\n\
+         connection = pika.BlockingConnection(broker)\n\
          channel = connection.channel()\n\
          channel.queue_declare(\"hello\", durable=True)\n\
          channel.basic_publish(\"\", \"hello\", \"Hello World!\")\n\

@@ -115,6 +115,7 @@ fn create(
     let (id, word) = match &sprite.glyph {
         Glyph::Progress(consumer) => return add_rect(layer, "progress", progress_bar(*consumer), 3),
         Glyph::Stream { of_words: true, .. } => return add(streams, "path", "words", &[]),
+        Glyph::Stream { count: 0, .. } => return add(streams, "path", "", &[]),
         Glyph::Stream { count, count_at: Point { x, y }, .. } => {
             add(messages, "text", "stream-count", &[("x", *x), ("y", *y)])?
                 .set_text_content(Some(&format!("×{count}")));

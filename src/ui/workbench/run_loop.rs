@@ -90,7 +90,7 @@ impl RunLoop {
         let time =
             if self.is_still { workbench.timeline().simulation().now() as f64 } else { workbench.clock() };
         let (picture, live) = (&self.snapshot.picture, workbench.live());
-        let leg_time = live.map_or(time, Live::leg_clock);
+        let leg_time = workbench.leg_clock().unwrap_or(time);
         self.moving.draw(picture, (time, leg_time), self.is_still, workbench.is_clock_standing());
         if workbench.examined().is_some() {
             node_card::place();
