@@ -38,6 +38,7 @@ test("each card leads to its screen, and Patterns to the one last seen", async (
   for (const [card, title = card] of [
     ["Simple"], ["Work queue"], ["Publish/Subscribe"], ["Routing"], ["Topic"], ["RPC"],
     ["Start the course", "Course"], ["Open the wildcard lab", "Wildcard lab"], ["Open the sandbox", "Sandbox"],
+    ["See how", "Watch your own program"],
   ]) {
     await page.getByRole("main").getByRole("link", { name: card, exact: true }).click();
     await expect(page).toHaveTitle(`${title} · AMQP Lab`);

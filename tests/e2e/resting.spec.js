@@ -1,8 +1,6 @@
 // A page at rest sleeps, and a busy one goes on answering.
-import { countWakeups } from "./wakeups.js";
+import { awake, countWakeups } from "./wakeups.js";
 import { expect, test } from "./workbench.js";
-
-const awake = (page) => page.evaluate(() => window.wakeups.waiting.size + document.getAnimations().length);
 
 async function importFlood(page) {
   const flood = {

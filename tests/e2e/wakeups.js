@@ -21,3 +21,6 @@ export function countWakeups() {
     page[cancel] = (/** @type {number} */ id) => (waiting.delete(kind + id), realCancel(id));
   }
 }
+
+/** Counts the frames, timers and animations that keep the page from sleeping. */
+export const awake = (page) => page.evaluate(() => window.wakeups.waiting.size + document.getAnimations().length);

@@ -7,6 +7,7 @@ mod generator;
 mod recording;
 
 mod feed;
+mod page;
 mod run;
 mod server;
 mod snapshots;
