@@ -261,7 +261,7 @@ fn the_broker_s_side_is_what_rabbitmq_sent() {
         (1, Reply::QueueDeclareOk { queue: "q".into(), message_count: 0, consumer_count: 0 }),
         (1, Reply::GetEmpty),
         (1, Reply::GetOk { message_count: 0, delivery }),
-        (0, Reply::ConnectionClose(Fault::LoginRefused.close((0, 0)))),
+        (0, Reply::ConnectionClose(Fault::login_refused().close((0, 0)))),
         (0, Reply::ConnectionBlocked { reason: "low on memory".into() }),
         (0, Reply::ConnectionUnblocked),
     ];

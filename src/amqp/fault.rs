@@ -9,7 +9,9 @@ use super::{
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{}", self.reply_text())]
 pub enum Fault {
-    LoginRefused,
+    LoginRefused {
+        mechanism: Name,
+    },
     NoVhost(Name),
     VhostRefused {
         user: Name,
@@ -190,14 +192,20 @@ const FAMILIAR_WORDS: &[&str] = &[
 ];
 
 impl Fault {
+    /// The lab's own clients log in with `PLAIN`.
+    pub fn login_refused() -> Self {
+        Self::LoginRefused { mechanism: "PLAIN".into() }
+    }
+
     fn row(&self) -> (Code, String) {
         let queue = |address: &Address| Resource::Queue(address.clone());
         let exchange = |address: &Address| Resource::Exchange(address.clone());
         match self {
-            Self::LoginRefused => (
+            Self::LoginRefused { mechanism } => (
                 ACCESS_REFUSED,
-                "Login was refused using authentication mechanism PLAIN. For details see the broker logfile."
-                    .into(),
+                format!(
+                    "Login was refused using authentication mechanism {mechanism}. For details see the broker logfile."
+                ),
             ),
             Self::NoVhost(vhost) => (NOT_ALLOWED, format!("vhost {vhost} not found")),
             Self::VhostRefused { user, vhost } => {

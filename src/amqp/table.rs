@@ -53,12 +53,20 @@ impl Table {
         }
     }
 
-    /// Sorts the entries by name, and keeps only the first of each name.
-    pub fn sort_and_dedup(&mut self) {
+    /// Sorts the entries by name, and keeps only the first of each name. Returns the others, in their order.
+    pub fn sort_and_dedup(&mut self) -> Vec<Entry> {
         self.sort();
         let mut entries = mem::take(&mut self.entries).into_vec();
-        entries.dedup_by(|(later, _), (earlier, _)| later == earlier);
+        let mut repeats = Vec::new();
+        entries.dedup_by(|later, (earlier, _)| {
+            let is_repeat = later.0 == *earlier;
+            if is_repeat {
+                repeats.push(later.clone());
+            }
+            is_repeat
+        });
         self.entries = entries.into();
+        repeats
     }
 
     pub fn len(&self) -> usize {
@@ -92,17 +100,6 @@ impl Table {
     /// Of a repeated name, the first counts.
     pub fn get(&self, name: &str) -> Option<&Value> {
         self.position(name).map(|index| &self.entries[index].1)
-    }
-
-    /// Routing reads a message's headers like this: of a repeated name, the last counts.
-    pub fn last(&self, name: &str) -> Option<&Value> {
-        let candidates = if self.is_unsorted {
-            &self.entries
-        } else {
-            let from_first = &self.entries[self.position(name)?..];
-            &from_first[..from_first.iter().take_while(|(key, _)| key.as_str() == name).count()]
-        };
-        candidates.iter().rfind(|(key, _)| key.as_str() == name).map(|(_, value)| value)
     }
 
     pub fn get_mut(&mut self, name: &str) -> Option<&mut Value> {

@@ -48,6 +48,8 @@ pub enum Earlier {
     AtStep(u64),
     /// History starts at this step.
     Forgotten(u64),
+    /// The server had them before the page was there to hear.
+    BeforeSnapshot,
 }
 
 impl Party {
@@ -59,12 +61,17 @@ impl Party {
         let connections = shared.iter().chain(Some(&operator).filter(|it| !shared.contains(*it)));
         let mut all = vec![Self::Everyone];
         all.extend(clients().map(|(name, _)| Self::Client(name.clone())));
+        for client in timeline.simulation().remote_clients() {
+            all.push(Self::Client(client.name.clone()));
+        }
         all.extend(connections.cloned().map(Self::Connection));
         all
     }
 
     fn is_on(&self, channel: ChannelId, registry: &ClientRegistry) -> bool {
         match self {
+            // A live run forgets the connections that closed long ago.
+            _ if !registry.knows(channel.connection) => false,
             Self::Everyone => true,
             Self::Client(name) if channel.number == 0 => {
                 registry.clients_of(channel.connection).contains(name)
@@ -102,6 +109,7 @@ impl Sequence {
         let start = *timeline.span().start();
         let earlier = match traffic.missing_until() {
             _ if shown.start > 0 => Earlier::OnThePageBefore,
+            None if traffic.began_late() => Earlier::BeforeSnapshot,
             None => Earlier::Nowhere,
             Some(step) if step > start || start == 0 => Earlier::AtStep(step),
             Some(_) => Earlier::Forgotten(start),

@@ -132,7 +132,7 @@ impl Broker {
         let Login { virtual_host: vhost, user, password, heartbeat } = login;
         let account = self.users.get(&user).filter(|account| account.accepts(&password));
         if account.is_none() && !trusted {
-            return self.fail_connection(id, "connection.start-ok", (0, 0), Fault::LoginRefused);
+            return self.refuse_login(id, Fault::login_refused());
         }
         let impersonates = trust == Trust::Operator
             || account.is_some_and(|account| account.tags.contains(&"impersonator".into()));
@@ -150,6 +150,10 @@ impl Broker {
         self.connections
             .insert(id, Connection { user, vhost, impersonates, trust, monitor, ..Connection::default() });
         self.send(id.channel(0), Reply::ConnectionOpenOk);
+    }
+
+    pub(super) fn refuse_login(&mut self, id: ConnectionId, fault: Fault) {
+        self.fail_connection(id, "connection.start-ok", (0, 0), fault);
     }
 
     pub(super) fn fail_connection(

@@ -11,7 +11,7 @@ use super::{
     routing::Occasion,
 };
 use crate::{
-    amqp::{ArgumentFault, ChannelId, Fault, Message, Millis, Name, Properties, Value},
+    amqp::{ArgumentFault, ChannelId, Fault, Message, Millis, Name, Properties, Table, Value},
     encoding::{read_shared, write_shared},
 };
 
@@ -35,6 +35,8 @@ pub(super) struct Annotations {
     pub several_keys: Option<Rc<[Name]>>,
     /// These are the keys of the `BCC` header, which `x-death` must not give away.
     pub bcc_keys: Option<Rc<[Name]>>,
+    /// Of a header that is repeated, consumers get the first value, but exchanges go by the last. These are those.
+    last_values: Option<Table>,
     pub ttl: Option<Millis>,
     pub deaths: Deaths,
 }
@@ -122,12 +124,23 @@ impl Envelope {
         if keys.len() > 1 {
             self.annotations_mut().several_keys = Some(keys.into());
         }
-        if let Some(headers) = &mut self.properties_mut().headers {
-            headers.remove("BCC");
-            // RabbitMQ passes headers on in this form.
-            headers.sort_and_dedup();
+        let headers = self.properties_mut().headers.get_or_insert_default();
+        headers.remove("BCC");
+        // RabbitMQ passes headers on in this form.
+        let repeats = headers.sort_and_dedup();
+        if !repeats.is_empty() {
+            self.annotations_mut().last_values = Some(repeats.into_iter().collect());
         }
         Ok(())
+    }
+
+    /// Returns the message as exchanges see it.
+    pub fn routed_message(&self) -> Rc<Message> {
+        let mut message = self.message.clone();
+        if let Some(values) = &self.annotations().last_values {
+            Rc::make_mut(&mut message).properties.headers.get_or_insert_default().extend(values.clone());
+        }
+        message
     }
 
     /// The routing key, then those of the `CC` and `BCC` headers.
@@ -136,8 +149,13 @@ impl Envelope {
     }
 
     pub fn annotations(&self) -> &Annotations {
-        const BLANK: &Annotations =
-            &Annotations { several_keys: None, bcc_keys: None, ttl: None, deaths: Deaths::new() };
+        const BLANK: &Annotations = &Annotations {
+            several_keys: None,
+            bcc_keys: None,
+            last_values: None,
+            ttl: None,
+            deaths: Deaths::new(),
+        };
         self.extras.as_ref().map_or(BLANK, |extras| &extras.annotations)
     }
 
@@ -166,7 +184,11 @@ impl Envelope {
 
     pub fn set_header(&mut self, name: &'static str, value: Value) {
         if let Some(extras) = &mut self.extras {
-            Rc::make_mut(extras).full_message.take();
+            let extras = Rc::make_mut(extras);
+            extras.full_message.take();
+            if let Some(values) = &mut extras.annotations.last_values {
+                values.remove(name);
+            }
         }
         self.properties_mut().headers.get_or_insert_default().insert(name.into(), value);
     }

@@ -75,7 +75,8 @@ pub use vhost::{is_reserved, made_up_queue_name, open_exchanges, tidy_address};
 
 use crate::{
     amqp::{
-        Address, Cancel, ChannelId, ConnectionId, Login, Millis, Name, Publish, Reply, Request, WireFault,
+        Address, Cancel, ChannelId, ConnectionId, Fault, Login, Millis, Name, Publish, Reply, Request,
+        WireFault,
     },
     shared_map::{SharedMap, SharedSet, unshared},
 };
@@ -97,6 +98,8 @@ pub enum Input {
     Dropped(ConnectionId),
     /// What the connection shows of being alive. Methods alone do not count.
     Pulse(ConnectionId, Pulse),
+    /// Whoever reads a real socket has checked a password that came by this mechanism, and found it wrong.
+    WrongPassword(ConnectionId, Name),
     /// Whoever reads a real socket has found a fault in what came on this channel.
     WireFault(ChannelId, Box<WireFault>),
     /// Whoever reads a real socket has given up on it, by a [`HeartbeatMonitor`] of its own.
@@ -343,6 +346,9 @@ impl Broker {
                 Some(held_by) => self.land_held_letter(*transit, held_by),
                 None => _ = self.land_copy(*transit),
             },
+            Input::WrongPassword(connection, mechanism) => {
+                self.refuse_login(connection, Fault::LoginRefused { mechanism })
+            }
             Input::WireFault(channel, fault) => self.fail_on_wire(channel, fault),
             Input::FellSilent { connection, seconds, silent_for } => {
                 self.close_connection(connection, Ending::MissedHeartbeats { seconds, silent_for })

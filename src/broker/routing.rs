@@ -207,7 +207,7 @@ impl Broker {
     }
 
     pub(super) fn route_on(&self, occasion: Occasion, entry: &Rc<Exchange>, envelope: &Envelope) -> Routing {
-        let message = envelope.message.clone();
+        let message = envelope.routed_message();
         let several_keys = envelope.annotations().several_keys.clone();
         let (hops, reached) = (Vec::with_capacity(1), Vec::with_capacity(1));
         let mut routing =
@@ -239,7 +239,7 @@ impl Broker {
         routing: &mut Routing,
         onward: &mut VecDeque<(Name, WayIn)>,
     ) {
-        let (from_hop, properties) = (routing.hops.len(), &envelope.message.properties);
+        let (from_hop, properties) = (routing.hops.len(), &routing.message.properties);
         let (mut delay, crash) = match exchange.read_headers(properties, self.profile) {
             Ok(delay) => (delay, None),
             Err(fault) => (None, Some(Box::new(fault))),

@@ -50,7 +50,7 @@ fn about_fact(fact: &Fact) -> Option<&'static str> {
 
 pub fn about_fault(fault: &Fault) -> &'static str {
     match fault {
-        Fault::LoginRefused
+        Fault::LoginRefused { .. }
         | Fault::NoVhost(_)
         | Fault::VhostRefused { .. }
         | Fault::QueueLimit { .. }

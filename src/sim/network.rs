@@ -7,7 +7,10 @@ use std::{collections::VecDeque, fmt::Debug, rc::Rc};
 
 use borsh::{BorshDeserialize, BorshSerialize};
 
-use super::agenda::{Agenda, ClientTimer, Flight, Pending, Ticket};
+use super::{
+    RemoteInput,
+    agenda::{Agenda, ClientTimer, Flight, Pending, Ticket},
+};
 use crate::{
     amqp::{ChannelId, ConnectionId, Delivery, MessageId, Millis, Name, Reply, Request},
     broker::{Broker, Fact, Input, Operation, Output, PatternCache, Pulse, Timer, Version},
@@ -39,6 +42,8 @@ pub(super) enum TapEvent<'a> {
     Call(&'a Input),
     /// A method that answers a call.
     Answer(ChannelId, &'a Reply),
+    /// A real program does something that the run has yet to see. If it is logging in, it gets this connection.
+    Remote(&'a RemoteInput, ConnectionId),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

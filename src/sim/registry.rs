@@ -53,6 +53,10 @@ impl ClientRegistry {
         Rc::make_mut(&mut self.listed).remove(&connection);
     }
 
+    pub fn knows(&self, connection: ConnectionId) -> bool {
+        self.listed.contains_key(&connection)
+    }
+
     pub(super) fn connections(&self) -> usize {
         self.listed.len()
     }

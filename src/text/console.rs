@@ -161,7 +161,7 @@ pub fn failure(failure: &Failure) -> Phrase {
         Failure::UnknownCommand(word, near) => {
             unknown(Arg::code(word)).then(nearest(Arg::list(near.iter().map(|name| Arg::code(name)))))
         }
-        Failure::Refused(Refusal::Fault(fault)) if **fault == Fault::LoginRefused => wrong_login(),
+        Failure::Refused(Refusal::Fault(fault)) if **fault == Fault::login_refused() => wrong_login(),
         Failure::Refused(refusal) => broker::refusal(refusal),
         Failure::PasswordNeverTyped(user) => wrong_login().then(never_typed(user)),
         Failure::Unfit(refusal) => sandbox::refusal(refusal),

@@ -3,7 +3,10 @@
 mod exports;
 #[path = "../scripts/generator/mod.rs"]
 mod generator;
+mod misuse;
+mod misuse_recorder;
 mod node;
+mod raw_frames;
 #[path = "../scripts/recording.rs"]
 mod recording;
 mod socket;
@@ -74,6 +77,8 @@ enum Task {
     },
     /// Records what the real broker does with the types that a script cannot write, for tests/wire.rs
     RecordWireTypes,
+    /// Records what the real broker answers to malformed and out-of-order frames, for tests/live
+    RecordMisuse,
 }
 
 fn main() -> ExitCode {
@@ -82,6 +87,7 @@ fn main() -> ExitCode {
         _ if arguments.check_arguments => true,
         None => compare_all(&arguments) & (arguments.seed.is_some() || exports::check(&[])),
         Some(Task::Exports { scenarios }) => exports::check(&scenarios),
+        Some(Task::RecordMisuse) => misuse_recorder::record(),
         Some(Task::RecordWireTypes) => {
             let mut broker = for_recording();
             let mut player = SocketPlayer::new(&mut broker);

@@ -11,3 +11,4 @@ mod page;
 mod run;
 mod server;
 mod snapshots;
+mod wire;

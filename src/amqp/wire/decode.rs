@@ -56,6 +56,8 @@ pub enum DecodeError {
     EntryCutShort,
     #[error("{0} bytes follow the frame's last field")]
     TrailingBytes(usize),
+    #[error("a number is infinite or NaN")]
+    NotFinite,
     #[error("a short string is not UTF-8")]
     NotUtf8,
     #[error("tables and arrays are nested more than {MAX_NESTING} deep")]

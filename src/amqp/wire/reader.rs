@@ -140,8 +140,8 @@ impl Read for Value {
             b'i' => Self::Int(Integer::U32(input.read()?)),
             // RabbitMQ reads both as signed.
             b'l' | b'L' => Self::long(input.read()?),
-            b'f' => Self::Float(input.read()?),
-            b'd' => Self::Double(input.read()?),
+            b'f' => Self::Float(finite(input.read()?, |bits| f32::from_bits(bits).is_finite())?),
+            b'd' => Self::Double(finite(input.read()?, |bits| f64::from_bits(bits).is_finite())?),
             b'D' => Self::Decimal { scale: input.read()?, digits: input.read()? },
             b'S' => Self::long_string(input.long_string()?),
             b'x' => Self::Bytes(input.read()?),
@@ -151,6 +151,11 @@ impl Read for Value {
             letter => return Err(DecodeError::UnknownValueType(letter)),
         })
     }
+}
+
+/// Erlang has no infinity and no NaN, so RabbitMQ cannot read them.
+fn finite<T: Copy>(bits: T, is_finite: fn(T) -> bool) -> Result<T, DecodeError> {
+    if is_finite(bits) { Ok(bits) } else { Err(DecodeError::NotFinite) }
 }
 
 impl Read for Properties {

@@ -191,7 +191,7 @@ impl Broker {
                 self.users
                     .get(&user)
                     .filter(|account| account.accepts(&password))
-                    .ok_or(Fault::LoginRefused)?;
+                    .ok_or_else(Fault::login_refused)?;
             }
             Command::SetPermissions { vhost, user, permissions } => {
                 self.known_user(&user)?;

@@ -46,7 +46,7 @@ impl<'a> HashedPart<'a> {
         let text = |name: &Name| Value::long_string(&name.to_bytes());
         let found = match self {
             Self::Key => keys.first().map(text),
-            Self::Header(name) => properties.headers.as_ref().and_then(|all| all.last(name)).cloned(),
+            Self::Header(name) => properties.header(name).cloned(),
             Self::Property("correlation_id") => properties.correlation_id.as_ref().map(text),
             Self::Property("message_id") => properties.message_id.as_ref().map(text),
             Self::Property(_) => properties.timestamp.map(|seconds| Value::text(&seconds.to_string())),

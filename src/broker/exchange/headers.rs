@@ -57,7 +57,7 @@ impl HeaderMode {
         headers: Option<&'a Table>,
     ) -> impl Iterator<Item = (&'a Name, &'a Value, HeaderCheck<'a>)> {
         arguments.iter().filter(|(name, _)| name.as_str() != MATCH).map(move |(name, wanted)| {
-            let check = match headers.and_then(|headers| headers.last(name)) {
+            let check = match headers.and_then(|headers| headers.get(name)) {
                 _ if !self.with_x && name.starts_with("x-") => HeaderCheck::Ignored,
                 None => HeaderCheck::Missing,
                 Some(_) if *wanted == Value::Void => HeaderCheck::Present,

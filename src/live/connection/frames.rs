@@ -113,6 +113,10 @@ impl WireConnection {
             (0, Some(Part::Method(ids))) => match Method::of(frame, ids) {
                 Method::Read(said) => self.on_connection_method(said, frame.bytes()),
                 Method::Unused => self.refuse_on_connection(ids),
+                // On this channel RabbitMQ takes fields that do not fit for a crash of its own.
+                Method::Faulty(fault) if fault.cause == WireCause::MalformedFrame => {
+                    self.fail(0, WireFault::new(WireCause::Unreadable, ""))
+                }
                 Method::Faulty(fault) => self.fail(0, fault.blaming(ids)),
                 Method::Unknown => self.crash(unknown_method(ids)),
             },

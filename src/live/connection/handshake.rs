@@ -14,8 +14,6 @@ use crate::amqp::{
 
 /// RabbitMQ answers a header that it does not know with that of AMQP 1.0, its newest protocol.
 const HEADER_OF_1_0: &[u8] = b"AMQP\x03\x01\0\0";
-/// RabbitMQ blames a refused `connection.tune-ok` on `connection.tune`.
-const TUNE: (u16, u16) = (10, 30);
 
 /// Why a client did not get as far as a login.
 #[derive(Clone, Debug, PartialEq)]
@@ -125,7 +123,7 @@ impl WireConnection {
                 (self.state, self.tuning) = (State::Opening, tuning);
                 self.heartbeats = Heartbeats::new(tuning.heartbeat, self.now);
             }
-            Err(detail) => self.fail(0, WireFault::new(WireCause::Tuning, detail).blaming(TUNE)),
+            Err(detail) => self.fail(0, WireFault::new(WireCause::Tuning, detail)),
         }
     }
 }

@@ -61,22 +61,29 @@ impl Credentials {
         let properties = self.hide_in(properties);
         let response = self.harmless_response[..].into();
         let mut frames = Vec::new();
-        Transmission::StartOk { properties: properties.clone(), mechanism, response, locale }.encode(
-            0,
-            FRAME_MAX,
-            &mut frames,
-        );
+        Transmission::StartOk {
+            properties: properties.clone(),
+            mechanism: mechanism.clone(),
+            response,
+            locale,
+        }
+        .encode(0, FRAME_MAX, &mut frames);
         let user = Name::from_bytes(&self.user[..self.user.len().min(Name::MAX_BYTES)]);
-        Introduction { user, properties, frames: frames[..].into(), ..Introduction::default() }
+        Introduction { user, mechanism, properties, frames: frames[..].into(), ..Introduction::default() }
     }
 
     /// Hides secrets, and keeps the order of the entries, which the Protocol view shows.
     fn hide_in(&self, table: &Table) -> Table {
-        let hide = |(name, value): (&Name, &Value)| match self.without_password(value) {
-            value @ Value::Table(_) => Table::from([(name.clone(), value)]),
-            value => hide_in_table(&Table::from([(name.clone(), value)]), Keep::Nothing),
-        };
-        Table::in_order(table.iter().flat_map(hide).collect())
+        let mut entries = Vec::new();
+        for (name, value) in table {
+            let value = self.without_password(value);
+            for (name, hidden) in hide_in_table(&Table::from([(name.clone(), value.clone())]), Keep::Nothing)
+            {
+                // A table that is no secret as a whole has been gone through already, and in its order.
+                entries.push((name, if matches!(hidden, Value::Table(_)) { value.clone() } else { hidden }));
+            }
+        }
+        Table::in_order(entries)
     }
 
     /// Programs name their connections after addresses such as `user:password@host`, with or without a scheme.
@@ -86,6 +93,7 @@ impl Credentials {
             (Value::Array(items), _) => {
                 Value::Array(items.iter().map(|item| self.without_password(item)).collect())
             }
+            (_, Some(bytes)) if bytes == self.password && bytes != self.user => Value::text(MARK),
             (_, Some(bytes)) => {
                 let in_address = format!(":{}@", String::from_utf8_lossy(&self.password));
                 Value::text(&String::from_utf8_lossy(bytes).replace(&in_address, &format!(":{MARK}@")))

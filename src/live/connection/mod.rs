@@ -292,7 +292,6 @@ impl WireConnection {
         fault.is_silent |= match self.state {
             State::Running => false,
             State::Opening => fault.cause == WireCause::Unreadable,
-            State::Tuning => fault.cause != WireCause::Tuning,
             _ => true,
         };
         if fault.is_silent {
@@ -306,7 +305,7 @@ impl WireConnection {
 
     fn closing_time(&self) -> Millis {
         match (self.state, self.tuning.heartbeat) {
-            (State::Securing | State::Tuning, _) => REFUSAL_DELAY,
+            (State::Securing, _) => REFUSAL_DELAY,
             (_, 0) => CLOSING_TIME,
             (_, seconds) => CLOSING_TIME.min(Millis::from(seconds) * 1000),
         }

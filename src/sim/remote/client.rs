@@ -18,6 +18,8 @@ pub struct Introduction {
     pub peer: Name,
     pub user: Name,
     pub has_right_password: bool,
+    /// This is how the password came, such as `PLAIN`.
+    pub mechanism: Name,
     /// These are the `client_properties`.
     pub properties: Table,
     /// This is the `connection.start-ok` as it came, but with a made-up password.

@@ -18,11 +18,10 @@ pub(super) use clients::RemoteClients;
 pub use legs::LEG;
 pub use usage::{RemoteRole, Sample, Source, Target, Terms, Usage};
 
-use super::{Event, Problem, Scenario, Simulation, Step, administration::password};
+use super::{Event, Problem, Scenario, Simulation, Step, administration::password, network::TapEvent};
 use crate::{
     amqp::{
-        Address, Body, ChannelId, ConnectionId, Login, Millis, Name, Reply, Request, WireFault,
-        wire::Transmission,
+        Address, Body, ChannelId, ConnectionId, Millis, Name, Reply, Request, WireFault, wire::Transmission,
     },
     broker::{Input, LIVE_MEMORY_LIMIT},
 };
@@ -130,6 +129,7 @@ impl Simulation {
 
     /// Does what [`Action::Remote`](super::Action::Remote) does, without copying the input.
     pub fn take_remote(&mut self, input: RemoteInput) {
+        self.network.tell_tap(TapEvent::Remote(&input, self.registry.next_connection()));
         match input {
             RemoteInput::Connects(introduction) => self.on_remote_login(introduction),
             RemoteInput::Says { channel, said: Transmission::Request(request), .. } => {
@@ -172,8 +172,7 @@ impl Simulation {
     fn on_remote_login(&mut self, introduction: Rc<Introduction>) {
         let connection = self.remote.join(introduction.clone(), self.now(), &mut self.registry);
         if !introduction.has_right_password {
-            let login = Login { user: introduction.user.clone(), ..Login::default() };
-            self.network.send(connection.channel(0), Request::ConnectionOpen(login));
+            self.network.give(Input::WrongPassword(connection, introduction.mechanism.clone()));
         }
     }
 

@@ -6,14 +6,15 @@ use std::{
     rc::Rc,
 };
 
+use super::{Passage, Stamp, TransitStatus, passage::Framing, remote::Programs};
 use crate::{
     amqp::{
         ChannelId, ConnectionId, Login, Millis, Name, Reply, Request,
-        wire::{Transmission, handshake},
+        wire::{FRAME_MAX, Transmission, handshake},
     },
     broker::Input,
     sim::{
-        Network, Pending, Simulation, Step,
+        Network, Pending, Simulation,
         agenda::Ticket,
         network::{Tap, TapEvent},
     },
@@ -21,52 +22,6 @@ use crate::{
 
 /// Older passages are forgotten, unless they are on their way or belong to the current step.
 const KEPT: usize = 2000;
-
-/// One arrow of the sequence diagram.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Passage {
-    /// The numbers start wherever the listening began.
-    pub serial: usize,
-    pub channel: ChannelId,
-    /// `None` is the socket closing with nothing said.
-    pub said: Option<Rc<Transmission>>,
-    pub sent: Stamp,
-    pub progress: TransitStatus,
-}
-
-/// A time, and the first step that is taken once it has happened. The set-up is step 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Stamp {
-    pub time: Millis,
-    pub step: u64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TransitStatus {
-    OnItsWay,
-    Arrived(Stamp),
-    /// The other side had gone.
-    Lost(Stamp),
-}
-
-impl Passage {
-    pub fn is_from_client(&self) -> bool {
-        self.said.as_ref().is_none_or(|said| said.is_from_client())
-    }
-
-    /// Tells whether it left or arrived with this step.
-    pub fn belongs_to(&self, step: &Step) -> bool {
-        let stamp = Stamp { time: step.time, step: step.number };
-        self.sent == stamp || self.ended() == Some(stamp)
-    }
-
-    fn ended(&self) -> Option<Stamp> {
-        match self.progress {
-            TransitStatus::OnItsWay => None,
-            TransitStatus::Arrived(stamp) | TransitStatus::Lost(stamp) => Some(stamp),
-        }
-    }
-}
 
 #[derive(Debug, Default)]
 pub(super) struct Log {
@@ -81,6 +36,7 @@ pub(super) struct Log {
     login: Option<(Login, Name)>,
     /// The name of the connection that is about to log in.
     next_name: Name,
+    pub programs: Programs,
 }
 
 impl Tap for RefCell<Log> {
@@ -93,6 +49,7 @@ impl Log {
     /// Where the listening begins in mid-run, what is already on its way is taken from the agenda.
     pub fn join(&mut self, simulation: &Simulation) {
         self.step = simulation.steps();
+        self.programs = Programs::of(simulation);
         if self.step > 0 {
             self.missing_until = Some(self.step);
             for (ticket, flight) in simulation.network.flights_with_tickets() {
@@ -128,13 +85,20 @@ impl Log {
                 self.note_closed_connection(*connection, network, now)
             }
             TapEvent::Call(_) => {}
+            TapEvent::Remote(input, next_connection) => {
+                self.note_remote(input, next_connection, network, now)
+            }
             TapEvent::Answer(channel, reply) => self.answer(channel, reply, network, now),
         }
     }
 
     fn depart(&mut self, ticket: Ticket, what: &Pending, time: Millis) {
         let Some((channel, said)) = what.transmission() else { return };
-        let serial = self.add(channel, Some(said), Stamp { time, step: self.step }, TransitStatus::OnItsWay);
+        let sent = Stamp { time, step: self.step };
+        if self.programs.has(channel.connection) {
+            return self.note_remote_method(channel, said, sent);
+        }
+        let serial = self.add(channel, Some(said), sent, TransitStatus::OnItsWay).serial;
         self.travelling.insert(ticket, serial);
     }
 
@@ -182,16 +146,23 @@ impl Log {
         }
     }
 
-    fn add(
+    pub(super) fn add(
         &mut self,
         channel: ChannelId,
         said: Option<Transmission>,
         sent: Stamp,
         progress: TransitStatus,
-    ) -> usize {
-        let serial = self.forgotten + self.passages.len();
-        self.passages.push_back(Passage { serial, channel, said: said.map(Rc::new), sent, progress });
-        serial
+    ) -> &mut Passage {
+        let (index, said, framing) = (self.passages.len(), said.map(Rc::new), Framing::Ours(FRAME_MAX));
+        self.passages.push_back(Passage {
+            serial: self.forgotten + index,
+            channel,
+            said,
+            framing,
+            sent,
+            progress,
+        });
+        &mut self.passages[index]
     }
 
     fn end(&mut self, ticket: Ticket, progress: TransitStatus) -> Option<&mut Passage> {

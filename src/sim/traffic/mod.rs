@@ -3,6 +3,8 @@
 //! A run keeps none of it. It is heard by replaying the run with a tap on the network.
 
 mod log;
+mod passage;
+mod remote;
 
 use std::{
     cell::{Ref, RefCell},
@@ -10,7 +12,7 @@ use std::{
     rc::Rc,
 };
 
-pub use log::{Passage, Stamp, TransitStatus};
+pub use passage::{Passage, Stamp, TransitStatus};
 
 use super::{Reader, Timeline, TimelineVersion};
 use log::Log;
@@ -57,6 +59,11 @@ impl Traffic {
     /// Returns the passages in the order in which they were sent.
     pub fn passages(&self) -> Ref<'_, VecDeque<Passage>> {
         Ref::map(self.log.borrow(), |log| &log.passages)
+    }
+
+    /// Tells whether a live run had traffic before the point from which it is heard.
+    pub fn began_late(&self) -> bool {
+        self.log.borrow().programs.began_late
     }
 
     /// The last step of which something may be missing. With none, all is there from the first handshake.

@@ -159,7 +159,7 @@ pub fn need_not_declare(method: &str, fault: &Fault) -> Option<Phrase> {
 
 pub fn advice(fault: &Fault) -> Phrase {
     match fault {
-        Fault::LoginRefused => login(),
+        Fault::LoginRefused { .. } => login(),
         Fault::NoVhost(_) => no_vhost(),
         Fault::VhostRefused { .. } => no_access(),
         Fault::AccessRefused { right, key: None, .. } => lacks_right(Arg::code(&right.to_string())),

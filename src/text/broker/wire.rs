@@ -41,8 +41,8 @@ pub fn cause_advice(cause: WireCause) -> Phrase {
             phrase!("Names, tags and binding keys must be UTF-8.", "名字、标签和绑定键必须是 UTF-8。")
         }
         WireCause::Unreadable => phrase!(
-            "A table or the properties cannot be read. Look for a value of an unusual type in the headers or the arguments.",
-            "无法读取某个字段表或消息属性。请检查消息头或参数里是否有类型特殊的值。"
+            "A method or the properties cannot be read. Look for NaN, infinity or a value of an unusual type in the headers or the arguments.",
+            "无法读取某个方法或消息属性。请检查消息头或参数里是否有 NaN、无穷大或类型特殊的值。"
         ),
         WireCause::UnexpectedMethod => phrase!(
             "Channel 0 is only for the methods of `connection`, and those have a fixed order.",
@@ -57,8 +57,8 @@ pub fn cause_advice(cause: WireCause) -> Phrase {
             "请关闭用完的信道，或复用信道，不要每条消息都新开一个。"
         ),
         WireCause::Tuning => phrase!(
-            "Take the `frame_max` and `channel_max` that the broker offers. Old releases of amqplib ask for too small a frame.",
-            "请采用 Broker 提供的`frame_max`和`channel_max`。旧版 amqplib 要求的帧太小。"
+            "Take the `frame_max` and `channel_max` that the broker offers. Some old libraries ask for a frame of 4,096 bytes, which is too small.",
+            "请采用 Broker 提供的`frame_max`和`channel_max`。有些旧版客户端库要求 4096 字节的帧，这太小了。"
         ),
         WireCause::MessageTooLarge => advice(&Fault::MessageTooLarge { size: 0, limit: 0 }),
         WireCause::SlowHandshake => {

@@ -31,6 +31,14 @@ catalogue! {
     pub earlier() { "Earlier methods", "更早的方法" }
     pub later() { "Later methods", "更晚的方法" }
     pub earlier_at(step) { "Go back to step {step} for earlier methods", "回到第{step}步查看更早的方法" }
+    pub before_snapshot() {
+        "Earlier traffic is missing: the page joined this run after it had begun.",
+        "更早的通信不在这里：页面是在运行开始之后才加入的。"
+    }
+    pub real_bytes() {
+        "These are the real bytes, but with made-up passwords. Heartbeats and refused frames are not logged.",
+        "这些是真实的字节，只有密码是虚构的。心跳和被拒绝的帧不记入日志。"
+    }
     pub short_channel(number) { "ch {number}", "信道{number}" }
     pub socket_closes() { "the socket closes, with no `connection.close`", "套接字直接关闭，没有`connection.close`" }
     to_broker(client, channel, connection) {
@@ -51,6 +59,7 @@ catalogue! {
     pub value() { "Value", "值" }
     pub none_set() { "none set", "均未设置" }
     pub show_all(bytes) { "Show all {bytes} bytes", "显示全部{bytes}字节" }
+    pub show_more(frames) { "Show more ({frames} {frames|frame|frames} in all)", "显示更多（共{frames}帧）" }
     pub show_fewer() { "Show fewer", "收起" }
     pub how_to_read() {
         "Bytes are in hexadecimal. Underlined ones lead up to a value: its length and, in a table, its name and a letter for its type.",

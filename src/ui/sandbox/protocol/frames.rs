@@ -7,7 +7,7 @@ use yew::prelude::*;
 use yew_autoprops::autoprops;
 
 use crate::{
-    amqp::wire::{Field, Frame},
+    amqp::wire::{Field, Frame, split_frames},
     analysis::sequence::Arrow,
     text::{Language, protocol},
     ui::widgets::hue,
@@ -15,6 +15,9 @@ use crate::{
 
 /// How many bytes of a field are shown until the user asks for all. A short string fits.
 const AT_FIRST: usize = 260;
+/// A real message may have thousands of frames, or of headers. Each "Show more" adds this many.
+const FRAMES_AT_A_TIME: usize = 8;
+const FIELDS_AT_A_TIME: usize = 300;
 
 #[autoprops]
 #[component]
@@ -24,7 +27,21 @@ pub fn Frames(arrow: &Arrow, language: Language, onclose: &Callback<Event>) -> H
     // It is closed rather than just removed, so that the browser gives the focus back.
     let shut = use_callback(dialog.clone(), |_, dialog| _ = dialog.cast().inspect(HtmlDialogElement::close));
     let said = arrow.passage.said.as_deref();
-    let frames = said.map(|said| said.frames(arrow.passage.channel.number)).unwrap_or_default();
+    let portions = use_state(|| 1);
+    let bytes = arrow.passage.bytes();
+    let (mut tables, mut count, mut has_more) = (Vec::new(), 0_u64, false);
+    for raw in split_frames(&bytes) {
+        count += 1;
+        match said {
+            Some(said) if tables.len() < *portions * FRAMES_AT_A_TIME => {
+                let frame = said.label(raw);
+                has_more |= frame.fields.len() > *portions * FIELDS_AT_A_TIME;
+                tables.push(table(frame, *portions * FIELDS_AT_A_TIME, language));
+            }
+            _ => has_more = true,
+        }
+    }
+    let show_more = Callback::from(move |_| portions.set(*portions + 1));
     html! {
         <dialog class="frames" ref={dialog} closedby="any" aria-labelledby="frames-title" {onclose}>
             <header>
@@ -37,12 +54,13 @@ pub fn Frames(arrow: &Arrow, language: Language, onclose: &Callback<Event>) -> H
             </header>
             <p>{ said.map(|said| language.say(protocol::purpose(said))) }</p>
             { language.hint(protocol::route(arrow).then(protocol::how_to_read())) }
-            { for frames.into_iter().map(|frame| table(frame, language)) }
+            { tables }
+            { has_more.then(|| language.button("link", protocol::show_more(count), show_more)) }
         </dialog>
     }
 }
 
-fn table(frame: Frame, language: Language) -> Html {
+fn table(frame: Frame, most_fields: usize, language: Language) -> Html {
     html! {
         <table>
             <caption>
@@ -57,7 +75,7 @@ fn table(frame: Frame, language: Language) -> Html {
                 </tr>
             </thead>
             <tbody>
-                for field in frame.fields {
+                for field in frame.fields.into_iter().take(most_fields) {
                     <FieldRow {field} {language} />
                 }
             </tbody>

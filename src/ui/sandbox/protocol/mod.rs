@@ -117,6 +117,7 @@ impl Component for Protocol {
             Earlier::AtStep(step) => {
                 go(protocol::earlier_at(step), gesture.reform(move |_| Gesture::Run(Command::Seek(step))))
             }
+            Earlier::BeforeSnapshot => language.hint(protocol::before_snapshot()),
             Earlier::Forgotten(step) => language.hint(page::history_starts(step)),
         };
         let parties = Party::all(timeline);
@@ -149,6 +150,7 @@ impl Component for Protocol {
                         { for arrows.into_iter().enumerate().map(row) }
                     </ol>
                     { has_later.then(|| go(protocol::later(), link.callback(|_| Message::TurnPage(1)))) }
+                    { timeline.simulation().is_live().then(|| language.hint(protocol::real_bytes())) }
                 </div>
                 if let Some(arrow) = &self.opened {
                     <frames::Frames arrow={arrow.clone()} {language} onclose={link.callback(|_| Message::Open(None))} />
