@@ -90,12 +90,12 @@ need_wasm_bindgen() {
 
 need_trunk() {
   need_rust
-  if have micromamba; then
-    { have trunk && have wasm-opt; } || conda_install trunk trunk binaryen
-  else
-    # Trunk fetches wasm-opt by itself.
-    have trunk || cargo_install trunk trunk --locked
-  fi
+  have trunk || if have micromamba; then conda_install trunk trunk binaryen; else cargo_install trunk trunk --locked; fi
+}
+
+# Debian's and Ubuntu's are too old to sort functions by name.
+need_wasm_opt() {
+  have wasm-opt || if have micromamba; then conda_install binaryen binaryen; else cargo_install wasm-opt wasm-opt --locked; fi
 }
 
 # need_program PROGRAM: one whose package has the same name.
@@ -136,10 +136,12 @@ need_firefox() {
   fi
 }
 
+need_node() {
+  have npm || if have micromamba; then conda_install node nodejs; else apt_install nodejs npm; fi
+}
+
 need_node_packages() {
-  if ! have npm; then
-    if have micromamba; then conda_install node nodejs; else apt_install nodejs npm; fi
-  fi
+  need_node
   if [[ ! node_modules/.package-lock.json -nt package-lock.json ]]; then
     say "Installing the linters and Playwright with npm"
     npm ci --no-audit --no-fund --loglevel error
