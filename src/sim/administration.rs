@@ -135,6 +135,17 @@ impl Simulation {
         }
     }
 
+    /// The broker forgets those of a deleted exchange. If the scenario kept them, they would come back with the next
+    /// change to their user, and setting them again would change nothing.
+    pub(super) fn forget_topic_permissions(&mut self, exchange: &Address) {
+        let is_on_it = |it: &TopicPermissionSpec| it.vhost == exchange.vhost && it.exchange == exchange.name;
+        if self.scenario.users.iter().any(|user| user.topic_permissions.iter().any(is_on_it)) {
+            for user in &mut Rc::make_mut(&mut self.scenario).users {
+                user.topic_permissions.retain(|it| !is_on_it(it));
+            }
+        }
+    }
+
     pub(super) fn set_up_topic_permissions(&mut self) {
         for user in &self.scenario.clone().users {
             user.topic_permissions.iter().for_each(|it| self.put_topic_permission(&user.name, it));

@@ -120,6 +120,11 @@ impl Simulation {
     }
 
     fn on_network_event(&mut self, network_event: NetworkEvent) {
+        if let NetworkEvent::Fact(Fact::ExchangeDeleted { exchange, .. }) = &network_event
+            && self.is_live
+        {
+            self.forget_topic_permissions(exchange);
+        }
         match network_event {
             // Without a step, a method that was sent by hand would never be seen to arrive.
             NetworkEvent::Fact(fact) if self.network.is_answering() => {
