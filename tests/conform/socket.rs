@@ -105,14 +105,17 @@ impl Socket {
 
     /// One round trip, which does as much as [`Self::flush`] if the broker answers a connection in order.
     pub fn round_trip(&mut self) {
-        while let Some(&channel) = self.channels.first() {
-            if self.quietly(channel, &Request::ChannelFlow(Flow { active: true })) {
-                return;
-            }
+        let mut is_answered = false;
+        while self.is_open() && !is_answered {
+            is_answered = match self.channels.first().copied() {
+                Some(channel) => self.quietly(channel, &Request::ChannelFlow(Flow { active: true })),
+                None => {
+                    self.channels.insert(CHANNEL_MAX);
+                    self.quietly(CHANNEL_MAX, &Request::ChannelOpen(NoFields {}))
+                        && self.quietly(CHANNEL_MAX, &Request::ChannelClose(Close::default()))
+                }
+            };
         }
-        self.channels.insert(CHANNEL_MAX);
-        self.quietly(CHANNEL_MAX, &Request::ChannelOpen(NoFields {}));
-        self.quietly(CHANNEL_MAX, &Request::ChannelClose(Close::default()));
     }
 
     /// Tells whether it was answered, and keeps the answer out of the inbox.

@@ -16,7 +16,7 @@ use crate::{
     server::{PATIENCE, Server},
 };
 
-struct Page {
+pub struct Page {
     socket: WebSocket<TcpStream>,
     decoder: Decoder,
     /// It has all that the server has sent.
@@ -24,7 +24,7 @@ struct Page {
 }
 
 impl Page {
-    fn open(server: &Server, build: &str) -> Self {
+    pub fn open(server: &Server, build: &str) -> Self {
         let stream = TcpStream::connect(server.http).unwrap();
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
         let (socket, _) = tungstenite::client(format!("ws://{}/live/socket", server.http), stream).unwrap();
@@ -34,11 +34,11 @@ impl Page {
         page
     }
 
-    fn send(&mut self, message: FromPage) {
+    pub fn send(&mut self, message: FromPage) {
         self.socket.send(Message::binary(message.encode())).unwrap();
     }
 
-    fn next(&mut self) -> Option<FromServer> {
+    pub fn next(&mut self) -> Option<FromServer> {
         let Message::Binary(bytes) = self.socket.read().unwrap() else { return None };
         self.received.extend(&bytes);
         Some(self.decoder.decode(&bytes).unwrap())
