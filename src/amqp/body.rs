@@ -8,18 +8,25 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::encoding::{read_shared, write_shared};
 
-/// Any bytes, shared among the copies of a message. In JSON and on the screen they are read as UTF-8.
-#[derive(
-    Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Deref, From, BorshSerialize, BorshDeserialize,
-)]
+/// Any bytes, shared among the copies of a message. In JSON they are read as UTF-8, and on the screen they are an
+/// [`Excerpt`](super::Excerpt).
+#[derive(Clone, Debug, Default, Eq, PartialOrd, Ord, Hash, Deref, From, BorshSerialize, BorshDeserialize)]
 #[debug("b\"{}\"", _0.escape_ascii())]
 #[from(&[u8], Rc<str>)]
+#[expect(clippy::derived_hash_with_manual_eq, reason = "equality only takes a shortcut")]
 pub struct Body(#[borsh(serialize_with = "write_shared", deserialize_with = "read_shared")] Rc<[u8]>);
 
 impl Body {
     /// Whatever is not UTF-8 comes out as the replacement character.
     pub fn text(&self) -> Cow<'_, str> {
         String::from_utf8_lossy(&self.0)
+    }
+}
+
+/// The page compares messages whenever it draws, and has no time to read a large body for that.
+impl PartialEq for Body {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0) || self.0 == other.0
     }
 }
 

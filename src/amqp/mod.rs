@@ -2,6 +2,7 @@
 
 mod body;
 pub mod erlang;
+mod excerpt;
 mod exchange_fault;
 mod fault;
 mod fault_detail;
@@ -17,6 +18,7 @@ pub mod wire;
 mod wire_fault;
 
 pub use body::Body;
+pub use excerpt::{Excerpt, hex};
 pub use exchange_fault::ExchangeFault;
 pub use fault::Fault;
 pub use fault_detail::{ArgumentFault, Capacity, Closure, Deprecated, Resource, Right, Setting, Unsimulated};

@@ -8,6 +8,7 @@ mod phrase;
 
 pub mod alarm;
 pub mod api;
+pub mod body;
 pub mod broker;
 pub mod charts;
 pub mod cli;

@@ -10,13 +10,10 @@ use crate::{
     broker::{Hold, Queue, QueueKind},
     picture::{
         Caveat, ColourBy, ConsumerFace, Ending, ExchangeFace, Face, Label, LossCause, Node, ProducerFace,
-        Program, Reader, Swatch, Token, fitted, fitted_apart,
+        Program, Reader, Swatch, Token, fitted_apart,
     },
     sim::{NodeId, Presence, RemoteRole},
 };
-
-/// A tooltip has no more of a body.
-const LONGEST_BODY: usize = 200;
 
 catalogue! {
     share_of_keys(buckets, total) { "share {buckets}/{total}", "份额{buckets}/{total}" }
@@ -57,7 +54,6 @@ catalogue! {
     pub expires_in(span) { "expires in {span}", "{span}后过期" }
     pub retried_in(span) { "retry in {span}", "{span}后重试" }
     routed_in(span) { "due in {span}", "{span}后路由" }
-    pub quoted(body) { "“{body}”", "“{body}”" }
     pub persistent() { "persistent", "持久化" }
     priority(number) { "priority {number}", "优先级{number}" }
     routing_key(key) { "key {key}", "路由键{key}" }
@@ -210,16 +206,11 @@ pub fn token_tooltip(token: &Token) -> Option<Phrase> {
         token.is_persistent().then(persistent),
         token.redelivered.then(redelivered),
     ];
-    let body = labelled(common::message(token.message), quoted(Arg::plain(&body(token))));
+    let body = labelled(
+        common::message(token.message),
+        super::body::line(token.content.as_ref().map_or(&[], |it| &it.body)),
+    );
     Some(details.into_iter().flatten().fold(body, with_detail))
-}
-
-/// Gives the beginning of the body, on one line.
-pub fn body(token: &Token) -> String {
-    let Some(message) = &token.content else { return String::new() };
-    // A body may be huge, and no character has more than four bytes.
-    let beginning = String::from_utf8_lossy(&message.body[..message.body.len().min(4 * LONGEST_BODY + 4)]);
-    fitted(&beginning.replace(char::is_control, " "), LONGEST_BODY)
 }
 
 /// Tells the time that is left, to a tenth of a second and never less than it is or, from a minute on, in its largest unit.

@@ -6,6 +6,7 @@ use super::{Arg, Phrase, rejection::rejected, run};
 use crate::{
     amqp::Name,
     live::server::{GateRefusal, LoginRefusal, MOST_BYTES_HELD, MOST_CONNECTIONS, Notice, Tally},
+    sim::Event,
 };
 
 catalogue! {
@@ -118,7 +119,7 @@ fn peer(address: &SocketAddr) -> Arg {
 
 pub fn notice(notice: &Notice) -> Phrase {
     match notice {
-        Notice::Step(step) => run::narrate(step),
+        Notice::Step(step) => run::narrate(step).then(body_sent(&step.event)),
         Notice::Flood(tally) => summary(tally),
         Notice::Rejected(address, why) => rejected(&address.to_string(), why),
         Notice::LoginRefused { peer: address, user, why } => login_failure(user, peer(address), *why),
@@ -152,4 +153,14 @@ pub fn visit_refused(why: GateRefusal) -> Phrase {
         GateRefusal::ForeignOrigin => foreign_origin(),
         GateRefusal::NoToken => no_token(),
     }
+}
+
+catalogue! {
+    its_body(body) { "Its body: {body}", "消息体：{body}" }
+}
+
+/// The terminal has no message to click on, so it tells the body as that is published.
+fn body_sent(event: &Event) -> Option<Phrase> {
+    let Event::Sent { messages, .. } = event else { return None };
+    messages.first().filter(|it| !it.body.is_empty()).map(|it| its_body(super::body::line(&it.body)))
 }

@@ -162,7 +162,9 @@ impl Writer {
             Value::Double(bits) | Value::Timestamp(bits) => &bits.to_be_bytes(),
             Value::Decimal { scale, digits } => &[&[*scale], &digits.to_be_bytes()[..]].concat(),
         };
-        self.put(name, value.type_name(), bytes, &|| value.to_string())
+        self.put(name, value.type_name(), bytes, &|| {
+            value.as_text().map_or_else(|| value.shown(), |_| value.to_string())
+        })
     }
 
     fn length(&mut self, length: usize) -> &mut Self {

@@ -49,7 +49,7 @@ impl Palette {
         match &self.by {
             ColourBy::Number => None,
             ColourBy::Key => Some(key.to_string()),
-            ColourBy::Header(name) => properties.header(name).map(ToString::to_string),
+            ColourBy::Header(name) => properties.header(name).map(|value| value.shown()),
         }
     }
 

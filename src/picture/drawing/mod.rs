@@ -80,8 +80,10 @@ impl Label {
             Self::Headers(table) => {
                 let mode = table.get(MATCH).and_then(|it| it.as_text()).map(|mode| format!("{mode}:"));
                 let others = table.iter().filter(|(name, _)| name.as_str() != MATCH);
-                let fields: Vec<_> =
-                    mode.into_iter().chain(others.map(|(name, value)| format!("{name}={value}"))).collect();
+                let fields: Vec<_> = mode
+                    .into_iter()
+                    .chain(others.map(|(name, value)| format!("{name}={}", value.shown())))
+                    .collect();
                 Some(fields.join(" "))
             }
             Self::Share(_) | Self::More(_) | Self::Unroutable | Self::DirectReply => None,

@@ -114,7 +114,7 @@ pub fn hashed(routing: &Routing, hop: &Hop) -> Phrase {
             picks(Arg::list(hop.exchange.hashed_keys(routing.keys()).iter().map(|it| key(it))))
         }
         (_, Value::Void) => hashes_nothing(hashed_part(part), destination),
-        (_, value) => picks(with_value(hashed_part(part), Arg::code(&value.to_string())).into()),
+        (_, value) => picks(with_value(hashed_part(part), Arg::code(&value.shown())).into()),
     };
     if hop.exchange.has_binding(bucket.binding) { reason } else { left_by_restart(reason) }
 }

@@ -153,7 +153,7 @@ pub fn headers(Tried { routing, binding }: &Tried) -> Vec<(Option<bool>, Phrase)
 }
 
 fn header(name: Arg, wanted: &Value, check: HeaderCheck) -> Phrase {
-    let shown = |value: &Value| Arg::code(&value.to_string());
+    let shown = |value: &Value| Arg::code(&value.shown());
     let kind = |value| super::value_kind(super::ValueKind::of(value));
     match check {
         HeaderCheck::Equal => header_equal(name, shown(wanted)),

@@ -3,7 +3,7 @@
 use super::{Align, Look, Writer, fitted, messages::first_of};
 use crate::{
     picture::{BodyPlace, ConsumerFace, Distance, ProducerFace, Rect, and_more, point},
-    text::{Arg, picture},
+    text::{body, picture},
 };
 
 const NAME: Look = Look::Name(Distance::Near);
@@ -48,15 +48,18 @@ impl Writer<'_> {
         self.write(Look::Role, role, point(left + room, role_row), Align::End);
         self.write(NAME, name, point(left, name_row), Align::Start);
 
-        let body = face.tokens.first().map(picture::body).filter(|body| !body.is_empty());
-        let quoted = |look: Look, body: &str, room| {
-            let quote = |body: &str| self.plain(picture::quoted(Arg::plain(body)));
-            quote(&fitted(look, body, room - look.width(&quote("")) + look.width("")))
+        let body =
+            face.tokens.first().and_then(|it| Some(&it.content.as_ref()?.body)).filter(|it| !it.is_empty());
+        let quoted = |look: Look, body: &[u8], room| {
+            let line = body::Line::of(body);
+            let words = |shown: &str| self.plain(line.phrase(shown));
+            let shown = fitted(look, &line.shown, room - look.width(&words("")) + look.width(""));
+            fitted(look, &words(&shown), room)
         };
         let (mut line, mut tag) = (self.one_line(&self.settings(), room + 4), None);
         match face.body.zip(body) {
-            Some((BodyPlace::Tag(at), body)) => tag = Some((quoted(Look::Tag, &body, frame.width), at)),
-            Some((BodyPlace::Inside, body)) => line = quoted(Look::Note, &body, room),
+            Some((BodyPlace::Tag(at), body)) => tag = Some((quoted(Look::Tag, body, frame.width), at)),
+            Some((BodyPlace::Inside, body)) => line = quoted(Look::Note, body, room),
             None => {}
         }
         self.write(Look::Note, line, point(left, settings_row), Align::Start);

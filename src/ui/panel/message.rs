@@ -6,11 +6,16 @@ use yew::prelude::*;
 use yew_autoprops::autoprops;
 
 use crate::{
-    amqp::{Message, MessageId},
+    amqp::{Excerpt, Message, MessageId},
     editor::Command,
-    text::{Language, common::clock, panel, picture, run},
+    text::{Language, body, common::clock, panel, picture, run},
     ui::{dom, widgets::hue, workbench::View},
 };
+
+/// So many bytes of a body are shown.
+const MOST_OF_A_BODY: usize = 16 * 1024;
+/// A longer body, or one of several lines, gets the whole width.
+const SHORT_BODY: usize = 60;
 
 thread_local! {
     static AWAITS_FOCUS: Cell<Option<MessageId>> = const { Cell::new(None) };
@@ -89,14 +94,37 @@ pub fn contents(language: Language, message: &Message) -> Html {
             <dl>
                 { row(language.say(panel::exchange()), &message.exchange, picture::default_name()) }
                 { row(language.say(panel::routing_key()), &message.routing_key, picture::empty_key()) }
-                { row(language.say(panel::body()), &message.body.text(), panel::empty()) }
+                if message.body.is_empty() {
+                    { row(language.say(panel::body()), "", panel::empty()) }
+                } else {
+                    { body_row(language, &message.body) }
+                }
                 for (name, value) in &properties {
-                    { row(html! { <code>{ *name }</code> }, &value.to_string(), panel::empty()) }
+                    { row(html! { <code>{ *name }</code> }, &value.shown(), panel::empty()) }
                 }
             </dl>
             if properties.is_empty() {
                 { language.hint(panel::no_properties()) }
             }
+        </>
+    }
+}
+
+fn body_row(language: Language, body: &[u8]) -> Html {
+    let excerpt = Excerpt::of(body, MOST_OF_A_BODY);
+    let note = match excerpt {
+        Excerpt { is_text: false, .. } => Some(body::not_text(body.len())),
+        Excerpt { is_cut, .. } => is_cut.then(|| body::beginning(body.len())),
+    };
+    let shown = excerpt.indented().unwrap_or(excerpt.shown);
+    let is_long = shown.len() > SHORT_BODY || shown.contains('\n');
+    html! {
+        <>
+            <dt>{ language.say(panel::body()) }</dt>
+            // The keyboard has to be able to scroll a long one.
+            <dd class={is_long.then_some("long-body")} tabindex={is_long.then_some("0")}>
+                { note.map(|note| language.hint(note)) }<code>{ shown }</code>
+            </dd>
         </>
     }
 }

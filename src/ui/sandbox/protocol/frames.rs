@@ -1,13 +1,14 @@
 //! A method, opened into its frames and their bytes.
 
-use std::fmt::Write;
-
 use web_sys::HtmlDialogElement;
 use yew::prelude::*;
 use yew_autoprops::autoprops;
 
 use crate::{
-    amqp::wire::{Field, Frame, split_frames},
+    amqp::{
+        hex,
+        wire::{Field, Frame, split_frames},
+    },
     analysis::sequence::Arrow,
     text::{Language, protocol},
     ui::widgets::hue,
@@ -111,13 +112,6 @@ fn FieldRow(field: &Field, language: Language) -> Html {
             <td>{ value }</td>
         </tr>
     }
-}
-
-fn hex(bytes: &[u8]) -> String {
-    let mut text = String::with_capacity(3 * bytes.len());
-    bytes.iter().for_each(|byte| _ = write!(text, "{byte:02X} "));
-    text.pop();
-    text
 }
 
 pub(super) fn clipped(text: &str) -> String {
