@@ -1,8 +1,11 @@
 //! The errors of the exchange types that plugins add, in the plugins' words.
 
-use super::{Name, erlang};
+use borsh::{BorshDeserialize, BorshSerialize};
 
-#[derive(Clone, Debug, PartialEq)]
+use super::{Name, erlang};
+use crate::encoding::read_word;
+
+#[derive(Clone, Debug, PartialEq, BorshSerialize, BorshDeserialize)]
 pub enum ExchangeFault {
     HeaderAndProperty,
     UnsupportedProperty(String),
@@ -13,7 +16,7 @@ pub enum ExchangeFault {
     NoDelayedType,
     DelayedTwice,
     /// This argument of a hashing exchange has another type.
-    NotText(&'static str),
+    NotText(#[borsh(deserialize_with = "read_word")] &'static str),
     /// The header of this name is to be hashed, and is an empty array or table.
     EmptyHashedHeader(Name),
     UnreadableDelay,

@@ -1,12 +1,15 @@
 //! The one table of errors, with RabbitMQ's codes and texts.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::{
     Address, ArgumentFault, Capacity, Close, Closure, Deprecated, ExchangeFault, Name, Resource, Right,
     Setting, Unsimulated, Value, WireCause, WireFault, erlang,
 };
+use crate::encoding::read_word;
 
 /// Why the broker closes a channel or a connection.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error, BorshSerialize, BorshDeserialize)]
 #[error("{}", self.reply_text())]
 pub enum Fault {
     LoginRefused {
@@ -51,35 +54,42 @@ pub enum Fault {
     TooMuchUncommitted(usize),
     Inequivalent {
         resource: Resource,
+        #[borsh(deserialize_with = "read_word")]
         field: &'static str,
         received: Box<Setting>,
         current: Box<Setting>,
     },
     InvalidArgument {
         queue: Address,
+        #[borsh(deserialize_with = "read_word")]
         argument: &'static str,
         why: ArgumentFault,
     },
     ForeignArgument {
         queue: Address,
+        #[borsh(deserialize_with = "read_word")]
         argument: &'static str,
+        #[borsh(deserialize_with = "read_word")]
         module: &'static str,
     },
     InvalidProperty {
         queue: Address,
+        #[borsh(deserialize_with = "read_word")]
         property: &'static str,
     },
-    NeedsName(&'static str),
+    NeedsName(#[borsh(deserialize_with = "read_word")] &'static str),
     Deprecated(Deprecated),
-    ConditionalDelete(Address, &'static str),
+    ConditionalDelete(Address, #[borsh(deserialize_with = "read_word")] &'static str),
     SharedPrefetch(Address),
     GetWithSingleActive(Address),
     StreamNeedsPrefetch(Address),
     StreamNeedsAcks(Address),
     /// It holds the name of the method.
-    NotForStreams(Address, &'static str),
+    NotForStreams(Address, #[borsh(deserialize_with = "read_word")] &'static str),
     SizeOutOfRange {
+        #[borsh(deserialize_with = "read_word")]
         complaint: &'static str,
+        #[borsh(deserialize_with = "read_word")]
         argument: &'static str,
     },
     QueueLimit {
@@ -93,7 +103,9 @@ pub enum Fault {
     },
     ExchangeArgumentType {
         resource: Resource,
+        #[borsh(deserialize_with = "read_word")]
         argument: &'static str,
+        #[borsh(deserialize_with = "read_word")]
         found: &'static str,
     },
     TooManyHashes {
@@ -120,7 +132,9 @@ pub enum Fault {
         why: ArgumentFault,
     },
     InvalidRoutingHeader {
+        #[borsh(deserialize_with = "read_word")]
         header: &'static str,
+        #[borsh(deserialize_with = "read_word")]
         found: &'static str,
     },
     MessageTooLarge {
@@ -144,7 +158,7 @@ pub enum Fault {
     /// RabbitMQ's channel crashes on this request.
     Internal,
     /// It crashes on the value of this argument or header. The client is told no more than for `Internal`.
-    CrashOn(&'static str),
+    CrashOn(#[borsh(deserialize_with = "read_word")] &'static str),
 }
 
 /// A reply code and its name.

@@ -6,6 +6,7 @@ use borsh::{BorshDeserialize, BorshSerialize};
 use derive_more::Display;
 
 use super::{Address, Name, Value, erlang};
+use crate::encoding::read_word;
 
 #[derive(Clone, Debug, PartialEq, Display, BorshSerialize, BorshDeserialize)]
 #[display("{} '{}' in vhost '{}'", self.kind(), self.address().name, self.address().vhost)]
@@ -23,7 +24,7 @@ pub enum Right {
 }
 
 /// Why the broker closes a connection that has done nothing wrong.
-#[derive(Clone, Debug, PartialEq, Display)]
+#[derive(Clone, Debug, PartialEq, Display, BorshSerialize, BorshDeserialize)]
 pub enum Closure {
     #[display("broker forced connection closure with reason 'shutdown'")]
     Shutdown,
@@ -36,7 +37,7 @@ pub enum Closure {
 }
 
 /// A feature on its way out of RabbitMQ, which the default configuration no longer permits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub enum Deprecated {
     /// Queues that are neither durable nor exclusive.
     TransientQueues,
@@ -44,7 +45,7 @@ pub enum Deprecated {
 }
 
 /// One side of a comparison between two declarations.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, BorshSerialize, BorshDeserialize)]
 pub enum Setting {
     Absent,
     Plain(Value),
@@ -53,27 +54,27 @@ pub enum Setting {
 }
 
 /// What is wrong with the value of an argument.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error, BorshSerialize, BorshDeserialize)]
 pub enum ArgumentFault {
-    NotInteger(&'static str),
-    WrongType(&'static str),
+    NotInteger(#[borsh(deserialize_with = "read_word")] &'static str),
+    WrongType(#[borsh(deserialize_with = "read_word")] &'static str),
     Negative(i64),
     Zero,
     /// It holds the digits, which may be more than any integer type holds.
     TooLarge(String),
     AboveMaximum(i64),
     /// The value is none of the allowed words. This holds RabbitMQ's name for the mistake.
-    UnknownWord(&'static str),
+    UnknownWord(#[borsh(deserialize_with = "read_word")] &'static str),
     KeyWithoutExchange,
     InvalidOffset(Value),
     /// It holds the word `mode`, `version` or `type`, and the value that was asked for.
-    Unsupported(&'static str, String),
+    Unsupported(#[borsh(deserialize_with = "read_word")] &'static str, String),
     /// This text follows the digits of an expiration.
     Leftover(String),
 }
 
 /// What the lab refuses although RabbitMQ, or one of its plugins, would take it.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error, BorshSerialize, BorshDeserialize)]
 pub enum Unsimulated {
     #[error("the exchange type '{0}'")]
     ExchangeType(Name),
@@ -82,7 +83,7 @@ pub enum Unsimulated {
 }
 
 /// What real programs may have only so much of, in all.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, BorshSerialize, BorshDeserialize)]
 #[strum(serialize_all = "lowercase")]
 pub enum Capacity {
     Channels,

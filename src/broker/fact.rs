@@ -352,6 +352,16 @@ impl Fact {
         }
     }
 
+    /// Tells whether the broker cuts a client off for something that the client did, or failed to do.
+    pub fn is_clients_mistake(&self) -> bool {
+        self.error().is_some()
+            || matches!(
+                self,
+                Self::ConnectionClosed { ending: Ending::MissedHeartbeats { .. }, .. }
+                    | Self::AckOverdue { check: TimeoutCheck::Queue { cancels: true, .. }, .. }
+            )
+    }
+
     /// The messages that the fact is about.
     pub fn messages(&self) -> &[MessageId] {
         match self {

@@ -5,9 +5,12 @@ use std::rc::Rc;
 use borsh::{BorshDeserialize, BorshSerialize};
 
 use super::{Routing, StreamOffset};
-use crate::amqp::{Address, ChannelId, ConnectionId, Fault, MessageId, Millis, Name};
+use crate::{
+    amqp::{Address, ChannelId, ConnectionId, Fault, MessageId, Millis, Name},
+    encoding::read_word,
+};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, BorshSerialize, BorshDeserialize)]
 pub enum Ending {
     Asked,
     Dropped,
@@ -15,6 +18,7 @@ pub enum Ending {
     Forced(Box<Fault>),
     /// `method` is the name of the method that the broker refused.
     Failed {
+        #[borsh(deserialize_with = "read_word")]
         method: &'static str,
         fault: Box<Fault>,
     },
@@ -28,7 +32,7 @@ pub enum Ending {
 }
 
 /// Who has found that a delivery is past the consumer timeout.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, BorshSerialize, BorshDeserialize)]
 pub enum TimeoutCheck {
     /// The channel looks once a minute, and closes.
     Channel { held_for: Millis },

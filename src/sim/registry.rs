@@ -15,6 +15,8 @@ use crate::{
 pub struct ClientRegistry {
     listed: Rc<SharedMap<ConnectionId, RegisteredConnection>>,
     added: u32,
+    /// Real programs have none of the switches and buttons that advice to a scenario's clients speaks of.
+    pub has_real_programs: bool,
 }
 
 /// A connection's name, and the clients on its channels from number 1 on.

@@ -6,7 +6,9 @@ use borsh::{BorshDeserialize, BorshSerialize};
 
 use super::{
     BindingSpec, Client, ClientRegistry, ConsumerSpec, Draft, Event, Flight, Limit, Load, Network,
-    NetworkEvent, Outcome, QueueSpec, Scenario, Step, clients::Mover, remote::RemoteClients,
+    NetworkEvent, Outcome, QueueSpec, Scenario, Step,
+    clients::Mover,
+    remote::{LatestError, RemoteClients},
 };
 use crate::{
     amqp::{Address, ChannelId, Message, MessageId, Millis, Name},
@@ -30,6 +32,7 @@ pub struct Simulation {
     pub(super) remote: RemoteClients,
     /// Its clients are real programs, and its time passes even at rest.
     pub(super) is_live: bool,
+    pub(super) latest_error: Option<Box<LatestError>>,
     /// Each virtual host has a channel that declares what no client owns.
     pub(super) operators: SharedMap<Name, ChannelId>,
     /// These are the moves of messages that are under way.
@@ -104,6 +107,11 @@ impl Simulation {
             if let Some(event) = self.pending_events.pop_front() {
                 let step = self.next_step(event);
                 self.steps += 1;
+                if self.is_live
+                    && let Some(error) = LatestError::of(&step)
+                {
+                    self.latest_error = Some(Box::new(error));
+                }
                 return Some(Outcome::Step(step));
             }
             if self.load == Load::Overwhelmed {

@@ -20,6 +20,8 @@ catalogue! {
         "它用于学习、调试和测试，不在磁盘上保存任何东西，不能用于生产环境。"
     }
 
+    pub show_error() { "Go to this step", "转到这一步" }
+
     pub waiting() { "Waiting for your program", "等待你的程序连接" }
     pub try_these_lines(address) {
         "Connect any RabbitMQ client to {address}, or try this after `pip install pika`:",

@@ -121,7 +121,29 @@ test("a 406 is explained, with how to fix it, after the program has ended", asyn
   await expect(channel.assertQueue("jobs", { durable: false })).rejects.toThrow("406");
   await new Promise((closed) => channel.connection.close(closed));
   await expect(lab.button("Back to live")).toBeDisabled();
-  await expect(page.locator("main")).toContainText(/406.*durable/);
+  const error = page.getByRole("alert").filter({ hasText: "406" });
+  await expect(error).toContainText("jobs exists with durable=true, but this asks for durable=false");
+  await expect(error.getByRole("link")).toHaveAttribute("href", "#/learn/channels");
+  await audit(page, "with an error");
+  await lab.press("Go to this step");
+  await expect(lab.narration).toContainText("406 PRECONDITION_FAILED");
+  await error.getByRole("button", { name: "Dismiss" }).click();
+  await expect(error).toHaveCount(0);
+});
+
+test("JSON is indented, and other bytes are in hexadecimal", async ({ lab, page, broker }) => {
+  const channel = await broker.connect("script");
+  await channel.assertQueue("jobs");
+  channel.sendToQueue("jobs", Buffer.from('{"b":1.50,"a":[]}'), { headers: { trace: Buffer.from([255, 0]) } });
+  channel.sendToQueue("jobs", Buffer.alloc(100_000, 0x8b));
+  await watch(lab, broker);
+  await lab.shows("Queue jobs: 2 ready");
+  await lab.node("jobs").press("Enter");
+  for (const title of await page.locator(".held summary").all()) await title.click();
+  const bodies = page.locator(".held .long-body");
+  expect(await bodies.first().textContent()).toBe('{\n  "b": 1.50,\n  "a": []\n}');
+  await expect(page.locator(".held").first()).toContainText('{"trace":<FF 00, 2 B>}');
+  await expect(bodies.last()).toHaveText(/^100000 bytes, not text(8B ){255}8B…$/);
 });
 
 test("the history outlasts the server, and a new one is found by itself", async ({ lab, page, broker }) => {

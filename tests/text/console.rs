@@ -53,7 +53,7 @@ impl Session {
 
     fn says(&mut self, line: &str) -> String {
         match self.enter(line) {
-            Response::Done(_, printout) => {
+            Response::Done(_, printout) | Response::PasswordSent(printout) => {
                 let header =
                     printout.listing.iter().filter(|_| printout.has_header).map(|it| it.columns.join("\t"));
                 let rows = printout.listing.iter().flat_map(|it| &it.rows).map(|row| row.join("\t"));

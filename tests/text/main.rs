@@ -8,7 +8,9 @@ mod run;
 mod setups;
 
 mod alarm;
+mod bodies;
 mod console;
+mod errors;
 mod fault_report;
 mod lettering;
 mod marking;

@@ -13,7 +13,7 @@ use super::{Command, FrameTime, Notice};
 use crate::{
     amqp::Millis,
     live::FromPage,
-    sim::{Action, Head, LEG, Simulation, Timeline},
+    sim::{Action, Head, LEG, Simulation, Step, Timeline},
 };
 use connection::{Connection, News};
 use follower::{Follower, Motion};
@@ -37,6 +37,7 @@ pub struct Live {
     /// The user has acted, and the head has yet to come to that.
     awaits_action: bool,
     has_heard_action: bool,
+    dismissed_error: Option<Step>,
 }
 
 impl Live {
@@ -51,6 +52,7 @@ impl Live {
             bytes_ahead: 0,
             awaits_action: false,
             has_heard_action: false,
+            dismissed_error: None,
         }
     }
 
@@ -77,7 +79,9 @@ impl Live {
         let is_following = self.is_following();
         let (simulation, notice) = self.next_start.take_if(|_| is_following)?;
         *timeline = Timeline::live(*simulation);
-        *self = Self { connection: std::mem::take(&mut self.connection), ..Self::new(timeline) };
+        let (connection, dismissed_error) =
+            (std::mem::take(&mut self.connection), self.dismissed_error.take());
+        *self = Self { connection, dismissed_error, ..Self::new(timeline) };
         Some(notice)
     }
 
@@ -209,6 +213,21 @@ impl Live {
     /// The broker as the page last heard of it, wherever the timeline stands.
     pub fn present(&self) -> &Simulation {
         self.head.simulation()
+    }
+
+    /// Gives the latest error of the present, wherever the timeline stands, until it is dismissed.
+    pub fn error(&self) -> Option<Step> {
+        let error = self.present().latest_error()?;
+        // Steps are numbered anew when the run starts again.
+        let is_dismissed = self
+            .dismissed_error
+            .as_ref()
+            .is_some_and(|it| (it.time, &it.event) == (error.time, &error.event));
+        (!is_dismissed).then_some(error)
+    }
+
+    pub(super) fn dismiss_error(&mut self) {
+        self.dismissed_error = self.present().latest_error();
     }
 
     /// Tells whether the present has yet to show what the user has just done.

@@ -47,6 +47,8 @@ pub enum Command {
     ColourBy(ColourBy),
     /// Opens the card on a node, or closes it.
     Examine(Option<NodeId>),
+    /// Takes a real program's latest error out of view.
+    DismissError,
     /// For an audience, whom the route preview would tell the answer.
     Present(bool),
 }

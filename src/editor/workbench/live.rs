@@ -83,6 +83,10 @@ impl Workbench {
                 live.send(FromPage::SetPassword { user, password });
                 return None;
             }
+            Command::DismissError => {
+                live.dismiss_error();
+                return None;
+            }
             Command::SendBatch
             | Command::RestoreExample
             | Command::ShowMe(_)

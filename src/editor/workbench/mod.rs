@@ -139,7 +139,7 @@ impl Workbench {
             Command::SetProperties(all) => self.change_form(|form| form.properties = *all),
             Command::SetProducer(name) => self.change_form(|form| form.producer = name),
             Command::SetExchange(exchange) => self.change_form(|form| form.exchange = Some(exchange)),
-            Command::SetPassword(..) => {}
+            Command::SetPassword(..) | Command::DismissError => {}
             Command::SetDraft(draft) => self.change_form(|form| form.load(*draft)),
             Command::UseSample(index) => {
                 let sample = self.design().producer(&self.publish_form.producer).map(|it| it.sample(index));

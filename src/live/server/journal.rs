@@ -5,7 +5,7 @@ use std::{mem, net::SocketAddr};
 use super::LoginRefusal;
 use crate::{
     amqp::{Millis, Name},
-    broker::{Ending, Fact},
+    broker::Fact,
     live::Rejection,
     sim::{Event, Step},
 };
@@ -69,14 +69,9 @@ impl Tally {
 /// Tells whether it would explain a program that fails or hangs.
 fn is_error(event: &Event) -> bool {
     match event {
-        Event::Broker(
-            Fact::AlarmRaised { .. }
-            | Fact::AlarmCleared { .. }
-            | Fact::CopiesRefused { .. }
-            | Fact::ConnectionClosed { ending: Ending::MissedHeartbeats { .. }, .. },
-        )
+        Event::Broker(Fact::AlarmRaised { .. } | Fact::AlarmCleared { .. } | Fact::CopiesRefused { .. })
         | Event::Load(_) => true,
-        Event::Broker(fact) => fact.error().is_some(),
+        Event::Broker(fact) => fact.is_clients_mistake(),
         _ => false,
     }
 }

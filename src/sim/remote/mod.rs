@@ -5,6 +5,7 @@
 
 mod client;
 mod clients;
+mod latest_error;
 mod legs;
 mod observing;
 mod usage;
@@ -15,6 +16,7 @@ use borsh::{BorshDeserialize, BorshSerialize};
 
 pub use client::{Introduction, RemoteClient, RemoteCounts};
 pub(super) use clients::RemoteClients;
+pub(super) use latest_error::LatestError;
 pub use legs::LEG;
 pub use usage::{RemoteRole, Sample, Source, Target, Terms, Usage};
 
@@ -76,6 +78,7 @@ impl Simulation {
         simulation.scenario = Rc::new(scenario);
         simulation.forget_given_names();
         simulation.is_live = true;
+        simulation.registry.has_real_programs = true;
         simulation.network.go_live();
         // A file that lowers the limit means to show the alarm.
         if simulation.scenario.memory_limit_messages == Scenario::default().memory_limit_messages {

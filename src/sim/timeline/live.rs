@@ -43,6 +43,7 @@ impl Timeline {
     /// Starts from a server's run between two inputs. Its steps are numbered from there.
     pub fn live(mut simulation: Simulation) -> Self {
         simulation.steps = 0;
+        simulation.latest_error.iter_mut().for_each(|error| error.number = 0);
         Self { horizon: simulation.now(), ..Self::starting_at(simulation) }
     }
 

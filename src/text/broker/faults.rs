@@ -2,13 +2,19 @@
 
 use super::plugins;
 use crate::{
-    amqp::{ArgumentFault, Deprecated, Fault},
+    amqp::{ArgumentFault, Deprecated, Fault, Resource, Setting},
     text::{Arg, Phrase},
 };
 
 catalogue! {
-    login() { "The user name or the password is wrong.", "用户名或密码不对。" }
-    no_vhost() { "Create the virtual host first, or check its spelling.", "请先创建这个虚拟主机，或检查拼写。" }
+    login() {
+        "The user name or the password is wrong, or `guest` has come from another machine. Correct them, or make the user with `add_user`.",
+        "用户名或密码不对，或者`guest`来自别的机器。请改正，或用`add_user`创建这个用户。"
+    }
+    no_vhost() {
+        "Connecting does not create a virtual host. Check its spelling (in a URL, `/` is `%2F`), or make it with `add_vhost`.",
+        "连接不会创建虚拟主机。请检查拼写（在 URL 里`/`要写成`%2F`），或用`add_vhost`创建它。"
+    }
     no_access() {
         "Give the user permissions in this virtual host (Users and permissions, or `set_permissions`). No tag replaces them.",
         "请在“用户与权限”里或用`set_permissions`给用户授予这个虚拟主机的权限，任何标签都不能代替权限。"
@@ -33,8 +39,8 @@ catalogue! {
     foreign_argument(argument) { "{argument} belongs to another type of queue. Leave it out.", "{argument}属于另一种队列类型，请去掉它。" }
     queue_type() { "The types are `classic`, `quorum` and `stream`.", "队列类型只有`classic`、`quorum`和`stream`。" }
     transient_queue() {
-        "Since RabbitMQ 4.3 a queue must be durable or exclusive. If it should not stay for ever, make it durable and give it `x-expires`.",
-        "从 RabbitMQ 4.3 起，队列必须是持久化的或独占的。如果不想让它一直存在，请设为持久化并加上`x-expires`。"
+        "Since RabbitMQ 4.3 a queue must be durable or exclusive. Declare it with `durable` set and, if it should not stay for ever, with `x-expires`.",
+        "从 RabbitMQ 4.3 起，队列必须是持久化的或独占的。请在声明时设置`durable`；如果不想让它一直存在，再加上`x-expires`。"
     }
     master_locator() {
         "Since RabbitMQ 4.3 `x-queue-master-locator` is refused. Use `x-queue-leader-locator`.",
@@ -74,7 +80,10 @@ catalogue! {
         "The virtual host has as many connections as its `max-connections` allows. Let clients share one, or raise the limit with `set_vhost_limits`.",
         "这个虚拟主机的连接数已达到`max-connections`。请让客户端共用连接，或用`set_vhost_limits`提高上限。"
     }
-    conditional_delete() { "A quorum queue can only be deleted without conditions.", "仲裁队列只能无条件删除。" }
+    conditional_delete() {
+        "A quorum queue can only be deleted without conditions. Leave out `if_unused` and `if_empty`.",
+        "仲裁队列只能无条件删除，请去掉`if_unused`和`if_empty`。"
+    }
     shared_prefetch() {
         "A quorum queue or a stream takes only a prefetch limit for each consumer. Leave `global` out of `basic.qos`.",
         "仲裁队列和流只支持按消费者设置的预取上限，请去掉`basic.qos`的`global`。"
@@ -95,7 +104,10 @@ catalogue! {
         "RabbitMQ 处理这个请求时自己出了错。请检查其中的名字和`x-queue-type`。"
     }
     channel_state() { "Open a channel once, before its first use.", "信道须在使用前打开，且只能打开一次。" }
-    not_found() { "Declare it first, in the same virtual host, or check its spelling.", "请先在同一个虚拟主机里声明它，或检查拼写。" }
+    not_found() {
+        "Nothing has declared it in this virtual host, or it has been deleted since. Declare it before it is used, or check its spelling.",
+        "这个虚拟主机里没有声明过它，或者它已被删除。请在使用之前声明它，或检查拼写。"
+    }
     no_previous_queue() {
         "An empty name means the queue that this channel declared last. Name the queue.",
         "空名字指这个信道最近声明的队列。请写出队列名。"
@@ -114,10 +126,11 @@ catalogue! {
         "The lab has `direct`, `fanout`, `topic`, `headers`, `x-consistent-hash` and `x-delayed-message`, and on RabbitMQ 4.3 also `x-modulus-hash`.",
         "这里支持`direct`、`fanout`、`topic`、`headers`、`x-consistent-hash`和`x-delayed-message`，RabbitMQ 4.3 上还有`x-modulus-hash`。"
     }
-    inequivalent(field) {
-        "Declaring again never changes anything. Use the same {field}, or delete it and declare it anew.",
-        "再次声明不会修改任何设置。请使用相同的{field}，或先删除再重新声明。"
+    inequivalent(name, current, received, deleting) {
+        "{name} exists with {current}, but this asks for {received}, and declaring again never changes anything. Either declare it with {current}, or {deleting} and declare it anew.",
+        "{name}现有的设置是{current}，这次声明却是{received}，而再次声明不会修改任何设置。要么按{current}声明，要么先{deleting}再重新声明。"
     }
+    without(field) { "no {field}", "不带{field}" }
     bad_argument(argument) { "Check the type and the range of {argument}.", "请检查{argument}的类型和取值范围。" }
     not_an_integer(argument) { "{argument} must be a whole number, without quotes.", "{argument}必须是整数，且不带引号。" }
     key_without_exchange() {
@@ -129,8 +142,8 @@ catalogue! {
     exclusive_use() { "An exclusive consumer must be the queue's only one. Wait for the other to leave.", "独占消费者必须是队列唯一的消费者，请等另一个离开。" }
     tag_in_use() { "Each consumer on a channel needs its own tag. Leave it empty to get one.", "同一信道上每个消费者的标签必须不同。留空即可由 Broker 生成。" }
     unknown_tag() {
-        "Answer each delivery once, on the channel that it came by, and never under auto-ack.",
-        "每次投递只能答复一次，必须在收到它的信道上答复，自动确认模式下则不能答复。"
+        "That delivery has been answered already, came under auto-ack, or came on another channel. Turn auto-ack off, and answer each once, on its own channel.",
+        "这次投递已经答复过，或是自动确认的，或来自另一个信道。请关闭自动确认，并且每次投递只在收到它的信道上答复一次。"
     }
     user_id() { "`user_id` must be the user who logged in. Correct it, or leave it out.", "`user_id`必须是登录的用户。请改正，或不设置。" }
     expiration() { "`expiration` is a whole number of milliseconds, written as text.", "`expiration`是写成字符串的整数毫秒数。" }
@@ -139,12 +152,18 @@ catalogue! {
         "Consume `amq.rabbitmq.reply-to` once, with auto-ack, on the channel that publishes, before it does.",
         "请在发布请求之前，在同一信道上以自动确认模式消费一次`amq.rabbitmq.reply-to`。"
     }
-    not_transactional() { "Send `tx.select` first.", "请先发送`tx.select`。" }
+    not_transactional() {
+        "Only a channel in a transaction can commit or roll back. Send `tx.select` first.",
+        "只有开启了事务的信道才能提交或回滚，请先发送`tx.select`。"
+    }
     one_mode() { "A channel has confirms or transactions, never both. Open another channel.", "一个信道只能使用发布确认或事务中的一种，请另开一个信道。" }
-    partial_commit() { "A queue that is full, or was declared anew, refused part of the commit. The rest has taken effect.", "有队列已满或被重新声明，拒收了事务中的一部分消息，其余部分已经生效。" }
+    partial_commit() {
+        "A queue that is full, or was declared anew, refused part of the commit. The rest has taken effect. Use publisher confirms to learn which messages to send again.",
+        "有队列已满或被重新声明，拒收了事务中的一部分消息，其余部分已经生效。要知道该重发哪些消息，请改用发布确认。"
+    }
     gone_at_commit() {
-        "A queue was deleted between the publish and the commit. Earlier publishes of the commit have taken effect, and the rest are lost.",
-        "有队列在发布之后、提交之前被删除了。事务中更早的发布已经生效，其余的都已丢失。"
+        "A queue was deleted between the publish and the commit. Earlier publishes of the commit have taken effect, and the rest are lost. Declare it again, and send those anew.",
+        "有队列在发布之后、提交之前被删除了。事务中更早的发布已经生效，其余的都已丢失。请重新声明它，再重发丢失的消息。"
     }
     over_capacity() { "This limit is the lab's own. Close or delete what the program no longer uses.", "这是模拟器自己的上限，请关闭或删除程序不再使用的资源。" }
     too_heavy() { "This limit is the lab's own. Send less at once.", "这是模拟器自己的上限，请减少一次发送的量。" }
@@ -157,6 +176,14 @@ pub fn need_not_declare(method: &str, fault: &Fault) -> Option<Phrase> {
     (declares && matches!(fault, Fault::AccessRefused { .. })).then(untick_declares)
 }
 
+fn setting(field: &str, setting: &Setting) -> Arg {
+    match setting {
+        Setting::Absent => without(Arg::code(field)).into(),
+        Setting::Plain(value) | Setting::Typed(value) => Arg::code(&format!("{field}={}", value.shown())),
+    }
+}
+
+/// Gives the reason for the error, and the way to fix it. It follows RabbitMQ's own text, wherever that is told.
 pub fn advice(fault: &Fault) -> Phrase {
     match fault {
         Fault::LoginRefused { .. } => login(),
@@ -206,7 +233,28 @@ pub fn advice(fault: &Fault) -> Phrase {
         Fault::UnknownExchangeType(_) => exchange_type(),
         Fault::Exchange(fault) => plugins::advice(fault),
         Fault::NotSimulated(what) => plugins::not_simulated(what),
-        Fault::Inequivalent { field, .. } => inequivalent(Arg::code(field)),
+        Fault::Inequivalent { resource, field, received, current } => {
+            let deleting = match resource {
+                Resource::Queue(_) => {
+                    phrase!(
+                        "delete it with its messages (`delete_queue`)",
+                        "把它连同消息一起删除（`delete_queue`），"
+                    )
+                }
+                Resource::Exchange(_) => {
+                    phrase!(
+                        "delete it with its bindings (`exchange.delete`)",
+                        "把它连同绑定一起删除（`exchange.delete`），"
+                    )
+                }
+            };
+            inequivalent(
+                &resource.address().name,
+                setting(field, current),
+                setting(field, received),
+                deleting,
+            )
+        }
         Fault::InvalidArgument { why: ArgumentFault::KeyWithoutExchange, .. } => key_without_exchange(),
         Fault::InvalidArgument { argument, why: ArgumentFault::NotInteger(_), .. } => {
             not_an_integer(Arg::code(argument))

@@ -146,6 +146,9 @@ pub fn narrate(fact: &Fact, registry: &ClientRegistry) -> Phrase {
 
 /// Adds to [`narrate`] the advice that only a scenario's clients can follow.
 pub fn narrate_in_scenario(fact: &Fact, registry: &ClientRegistry) -> Phrase {
+    if registry.has_real_programs {
+        return narrate(fact, registry);
+    }
     // The queue serves the consumer again, but a scenario's client has forgotten its subscription.
     if let Fact::LateAnswer { channel, queue, message, resumes: true } = fact {
         let name = registry.client(*channel);

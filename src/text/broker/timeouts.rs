@@ -48,9 +48,9 @@ catalogue! {
         "The time counts from the delivery, so waiting in the prefetch buffer counts too. Ack sooner, lower the prefetch, or raise `x-consumer-timeout`.",
         "时间从投递时算起，在预取缓冲区里等待的时间也算在内。请更早确认、调低预取数，或调高`x-consumer-timeout`。"
     }
-    silent(client, span, interval) {
-        "The broker drops the connection of {client} for missed heartbeats: it has heard nothing for {span}, and the interval is {interval}. Work in another thread, so that heartbeats go on.",
-        "Broker 因收不到心跳而断开{client}的连接：已有{span}没有任何数据，而心跳间隔是{interval}。请在另一个线程里处理消息，让心跳照常发送。"
+    silent(client, span, logged) {
+        "The broker drops the connection of {client}, having heard nothing for {span}. It only logs why: {logged}. Work in another thread, so that heartbeats go on, or ask for a longer `heartbeat`.",
+        "Broker 已有{span}没有收到任何数据，于是断开{client}的连接，原因只写在日志里：{logged}。请在另一个线程里处理消息，让心跳照常发送，或者调大`heartbeat`。"
     }
 }
 
@@ -60,7 +60,7 @@ pub fn ack_overdue(client: Arg, ids: &[MessageId], timeout: Millis, check: &Time
         TimeoutCheck::Channel { held_for } => held_too_long(client, messages, duration(*held_for), timeout),
         TimeoutCheck::Queue { queue, cancels: has_consumer } => {
             overdue(client, messages, &queue.name, timeout).then(Some(if *has_consumer {
-                cancels()
+                cancels().then(ack_sooner())
             } else {
                 closes()
             }))
@@ -73,5 +73,9 @@ pub fn late_answer(client: Arg, message: MessageId, queue: &Name, resumes: bool)
 }
 
 pub fn missed_heartbeats(client: &Name, seconds: u16, silent_for: Millis) -> Phrase {
-    silent(client, duration(silent_for), duration(Millis::from(seconds) * 1000))
+    silent(
+        client,
+        duration(silent_for),
+        Arg::code(&format!("missed heartbeats from client, timeout: {seconds}s")),
+    )
 }

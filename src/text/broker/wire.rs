@@ -38,7 +38,10 @@ pub fn cause_advice(cause: WireCause) -> Phrase {
             "帧已损坏或顺序不对。最常见的原因是两个线程共用了不支持并发的信道或连接。"
         ),
         WireCause::NotUtf8 => {
-            phrase!("Names, tags and binding keys must be UTF-8.", "名字、标签和绑定键必须是 UTF-8。")
+            phrase!(
+                "Names, tags and binding keys must be UTF-8. Write other bytes in hexadecimal or Base64.",
+                "名字、标签和绑定键必须是 UTF-8，其他字节请写成十六进制或 Base64。"
+            )
         }
         WireCause::Unreadable => phrase!(
             "A method or the properties cannot be read. Look for NaN, infinity or a value of an unusual type in the headers or the arguments.",
@@ -49,7 +52,10 @@ pub fn cause_advice(cause: WireCause) -> Phrase {
             "信道 0 只用于`connection`类的方法，而且它们的顺序是固定的。"
         ),
         WireCause::UnknownMethod => {
-            phrase!("RabbitMQ takes no such method from a client.", "RabbitMQ 不接受客户端发来的这个方法。")
+            phrase!(
+                "RabbitMQ takes no such method from a client. Leave it out.",
+                "RabbitMQ 不接受客户端发来的这个方法，请不要发送。"
+            )
         }
         WireCause::ChannelState => advice(&Fault::ChannelNotOpen),
         WireCause::TooManyChannels => phrase!(
@@ -62,7 +68,10 @@ pub fn cause_advice(cause: WireCause) -> Phrase {
         ),
         WireCause::MessageTooLarge => advice(&Fault::MessageTooLarge { size: 0, limit: 0 }),
         WireCause::SlowHandshake => {
-            phrase!("A client has 10 seconds to open its connection.", "客户端必须在 10 秒内打开连接。")
+            phrase!(
+                "A client has 10 seconds to open its connection. Do not pause it there, as a breakpoint does.",
+                "客户端必须在 10 秒内打开连接，请不要让它停在这一步（例如断点）。"
+            )
         }
         WireCause::LabLimit => phrase!("RabbitMQ itself has no such limit.", "RabbitMQ 本身没有这个限制。"),
     }

@@ -1,5 +1,6 @@
 //! The screen of a server's broker: the sandbox's views, on a run that real programs make.
 
+mod error;
 pub mod send_bar;
 mod socket;
 
@@ -60,7 +61,7 @@ fn arrange(view: &SandboxView, host: &SandboxHost) -> Html {
     html! {
         <main class="workbench sandbox live">
             <h1 class="spoken">{ view.say(words::title()) }</h1>
-            { host.canvas(view, Tools::All, html! { <>{ invitation(view) }</> }) }
+            { host.canvas(view, Tools::All, html! { <><>{ invitation(view) }</>{ error::view(view) }</> }) }
             { inspector::view(view) }
             { Slot::Work.fill(bar(view)) }
             { Slot::Version.fill(html! { <p class="version"><span>{ "RabbitMQ\u{a0}" }</span>{ version }</p> }) }

@@ -1,6 +1,7 @@
 //! The `#/live` screen without its DOM, against a real feed.
 
 mod acting;
+mod errors;
 mod floods;
 mod following;
 
