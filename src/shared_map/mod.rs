@@ -207,6 +207,14 @@ impl<K: Ord + Clone, V: Clone> SharedMap<K, V> {
         K: Borrow<Q>,
     {
         let (mut run, mut end) = (0, self.runs.len());
+        // Most long maps are queues, which grow at one end and shrink at the other.
+        if let [_, second, .., last] = &self.runs[..] {
+            if key < second[0].0.borrow() {
+                end = 1;
+            } else if last[0].0.borrow() <= key {
+                run = end - 1;
+            }
+        }
         while run + 1 < end {
             let middle = (run + end) / 2;
             if self.runs[middle][0].0.borrow() <= key { run = middle } else { end = middle }

@@ -1,6 +1,6 @@
 //! The one list of everything that is yet to happen.
 
-use std::{io, rc::Rc};
+use std::{io, iter, mem, rc::Rc};
 
 use borsh::{BorshDeserialize, BorshSerialize};
 
@@ -49,6 +49,9 @@ pub(super) struct Ticket {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Agenda {
+    /// This is earlier than all in `entries`. With legs of zero nearly everything leaves from here, as soon as
+    /// it has come, and so costs no allocation and no search.
+    next: Option<(Ticket, (Millis, Pending))>,
     /// Each entry has the time at which it was made. Behind a pointer, it is quick to move and to share.
     entries: SharedMap<Ticket, Rc<(Millis, Pending)>>,
     last_serial: u64,
@@ -62,20 +65,32 @@ impl Agenda {
     pub fn add(&mut self, now: Millis, due: Millis, what: Pending) -> Ticket {
         let ticket = self.next_ticket(due);
         self.last_serial += 1;
-        self.entries.insert(ticket, Rc::new((now, what)));
+        let mut later = Some((ticket, (now, what)));
+        if due == now && self.first().is_none_or(|first| ticket < first) {
+            mem::swap(&mut self.next, &mut later);
+        }
+        if let Some((ticket, entry)) = later {
+            self.entries.insert(ticket, Rc::new(entry));
+        }
         ticket
     }
 
     pub fn remove(&mut self, ticket: Ticket) -> Option<Pending> {
-        self.entries.remove(&ticket).map(|entry| Rc::unwrap_or_clone(entry).1)
+        match self.next.take_if(|(next, _)| *next == ticket) {
+            Some((_, (_, what))) => Some(what),
+            None => self.entries.remove(&ticket).map(|entry| Rc::unwrap_or_clone(entry).1),
+        }
     }
 
     pub fn first(&self) -> Option<Ticket> {
-        self.entries.first().map(|(ticket, _)| *ticket)
+        match &self.next {
+            Some((ticket, _)) => Some(*ticket),
+            None => self.entries.first().map(|(ticket, _)| *ticket),
+        }
     }
 
     pub fn len(&self) -> usize {
-        self.entries.len()
+        usize::from(self.next.is_some()) + self.entries.len()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Ticket, Flight<'_>)> {
@@ -83,8 +98,15 @@ impl Agenda {
     }
 
     pub fn iter_from(&self, first: Ticket) -> impl Iterator<Item = (Ticket, Flight<'_>)> {
-        let entries = self.entries.iter_from(first);
-        entries.map(|(ticket, entry)| (*ticket, Flight { since: entry.0, due: ticket.due, what: &entry.1 }))
+        let mut next = self.next.as_ref().filter(|(ticket, _)| *ticket >= first);
+        let mut entries = self.entries.iter_from(first);
+        iter::from_fn(move || {
+            let (ticket, (since, what)) = match next.take() {
+                Some((ticket, entry)) => (ticket, entry),
+                None => entries.next().map(|(ticket, entry)| (ticket, &**entry))?,
+            };
+            Some((*ticket, Flight { since: *since, due: ticket.due, what }))
+        })
     }
 
     pub fn fresh_bytes(&self) -> usize {
@@ -95,18 +117,17 @@ impl Agenda {
 /// Between two inputs of a live run, only the broker's timers are pending.
 impl BorshSerialize for Agenda {
     fn serialize<W: io::Write>(&self, writer: &mut W) -> io::Result<()> {
-        let Self { entries, last_serial } = self;
-        let timers = entries.iter().filter_map(|(ticket, entry)| match &**entry {
-            (since, Pending::Timer(timer)) => Some((ticket, since, timer)),
+        let timers = self.iter().filter_map(|(ticket, flight)| match flight.what {
+            Pending::Timer(timer) => Some((ticket, flight.since, timer)),
             _ => None,
         });
-        (last_serial, Vec::from_iter(timers)).serialize(writer)
+        (self.last_serial, Vec::from_iter(timers)).serialize(writer)
     }
 }
 
 impl BorshDeserialize for Agenda {
     fn deserialize_reader<R: io::Read>(reader: &mut R) -> io::Result<Self> {
-        let mut agenda = Self { last_serial: read(reader)?, entries: SharedMap::new() };
+        let mut agenda = Self { last_serial: read(reader)?, ..Self::default() };
         for _ in 0..read::<u32>(reader)? {
             agenda.entries.insert(read(reader)?, Rc::new((read(reader)?, Pending::Timer(read(reader)?))));
         }

@@ -15,6 +15,7 @@ pub(super) struct Writer {
 
 macro_rules! numbers {
     ($($kind:ident: $number:ty,)*) => {$(
+        #[inline]
         pub fn $kind(&mut self, name: &str, number: $number) -> &mut Self {
             self.put(name, stringify!($kind), &number.to_be_bytes(), &|| number.to_string())
         }
@@ -181,17 +182,19 @@ impl Writer {
     fn put(&mut self, name: &str, kind: &'static str, bytes: &[u8], value: &dyn Fn() -> String) -> &mut Self {
         self.bytes.extend_from_slice(bytes);
         if self.labels.is_some() {
-            self.label(name, kind, bytes.len(), value());
+            self.label(name, kind, bytes.len(), value);
         }
         self
     }
 
     /// The label gets its bytes at the end, when every size is known.
-    fn label(&mut self, name: &str, kind: &'static str, value_size: usize, value: String) {
+    #[cold]
+    #[inline(never)]
+    fn label(&mut self, name: &str, kind: &'static str, value_size: usize, value: &dyn Fn() -> String) {
         let size = self.bytes.len() - self.labelled_up_to;
         self.labelled_up_to = self.bytes.len();
         let (bytes, lead) = (vec![0; size], size - value_size);
-        let field = Field { name: name.into(), kind, depth: self.depth, bytes, lead, value };
+        let field = Field { name: name.into(), kind, depth: self.depth, bytes, lead, value: value() };
         self.labels.get_or_insert_default().push(field);
     }
 }

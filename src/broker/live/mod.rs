@@ -14,7 +14,7 @@ use super::Broker;
 use crate::amqp::{Capacity, ConnectionId, Millis};
 
 /// Where the memory alarm of a live broker goes off. It is above what a large test leaves waiting, and the
-/// server then has well under 256 MB.
+/// server then has 60 to 190 MB, by the size of the messages.
 pub const LIVE_MEMORY_LIMIT: usize = 110_000;
 
 #[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]

@@ -20,7 +20,8 @@ pub const MOST_ASSEMBLY_BYTES: usize = 64 * 1024 * 1024;
 #[derive(Default)]
 pub(super) struct Channels {
     states: BTreeMap<u16, ChannelState>,
-    assemblies: BTreeMap<u16, Assembly>,
+    /// There is seldom more than one, and a map would move each several times.
+    assemblies: Vec<Assembly>,
     assembly_bytes: usize,
     /// The next assembly uses the buffer of the last.
     spare: Vec<u8>,
@@ -35,6 +36,7 @@ enum ChannelState {
 
 /// A method that waits for its content. Properties are read last, since they take far more room once they are.
 struct Assembly {
+    channel: u16,
     said: Transmission,
     frames: Vec<u8>,
     method_size: usize,
@@ -87,15 +89,15 @@ impl Channels {
 
     /// A channel counts from its first frame, even if that is not `channel.open`.
     fn count(&self) -> usize {
-        self.states.len() + self.assemblies.keys().filter(|it| !self.states.contains_key(it)).count()
+        self.states.len() + self.assemblies.iter().filter(|it| !self.states.contains_key(&it.channel)).count()
     }
 
     fn begin(&mut self, said: Transmission, frame: RawFrame) {
         let mut frames = mem::take(&mut self.spare);
         frames.extend_from_slice(frame.bytes());
         self.assembly_bytes += frames.len();
-        let assembly = Assembly { said, method_size: frames.len(), frames, body_size: None, received: 0 };
-        self.assemblies.insert(frame.channel(), assembly);
+        let (channel, method_size) = (frame.channel(), frames.len());
+        self.assemblies.push(Assembly { channel, said, method_size, frames, body_size: None, received: 0 });
     }
 
     fn recycle(&mut self, mut frames: Vec<u8>) {
@@ -109,8 +111,8 @@ impl Channels {
 impl WireConnection {
     pub(super) fn on_channel_frame(&mut self, frame: RawFrame, part: Part) {
         let (channel, most) = (frame.channel(), self.tuning.channel_max);
-        if self.channels.assemblies.contains_key(&channel) {
-            return self.on_content_frame(frame, part);
+        if let Some(index) = self.channels.assemblies.iter().rposition(|it| it.channel == channel) {
+            return self.on_content_frame(index, frame, part);
         }
         // The limit is on how many there are, and not on their numbers.
         if !self.channels.states.contains_key(&channel) && self.channels.count() >= most.into() {
@@ -132,15 +134,15 @@ impl WireConnection {
         }
     }
 
-    fn on_content_frame(&mut self, frame: RawFrame, part: Part) {
-        let (channel, channels) = (frame.channel(), &mut self.channels);
-        let Some(assembly) = channels.assemblies.get_mut(&channel) else { return };
+    fn on_content_frame(&mut self, index: usize, frame: RawFrame, part: Part) {
+        let channels = &mut self.channels;
+        let assembly = &mut channels.assemblies[index];
         let size_before = assembly.frames.len();
         let added = assembly.add(frame, part);
         channels.assembly_bytes += assembly.frames.len() - size_before;
         match added {
             Err(fault) => self.fail(0, fault),
-            Ok(true) => self.complete(channel),
+            Ok(true) => self.complete(index),
             Ok(false) if channels.assembly_bytes > MOST_ASSEMBLY_BYTES => {
                 let detail = format!(
                     "AMQP Lab holds at most {MOST_ASSEMBLY_BYTES} bytes of a connection's unfinished messages"
@@ -151,10 +153,10 @@ impl WireConnection {
         }
     }
 
-    fn complete(&mut self, channel: u16) {
-        let Some(assembly) = self.channels.assemblies.remove(&channel) else { return };
+    fn complete(&mut self, index: usize) {
+        let assembly = self.channels.assemblies.swap_remove(index);
         let is_too_large = assembly.is_too_large();
-        let Assembly { mut said, frames, method_size, received, .. } = assembly;
+        let Assembly { channel, mut said, frames, method_size, received, .. } = assembly;
         self.channels.assembly_bytes -= frames.len();
         let read = if is_too_large {
             let fault = Fault::MessageTooLarge { size: received as usize, limit: MAX_BODY_BYTES };

@@ -299,7 +299,10 @@ impl Server {
         let (peer, held) = (program.peer, program.wire.bytes_held());
         let before = mem::replace(&mut program.bytes_held, held);
         self.programs.bytes_held = self.programs.bytes_held - before + held;
-        if self.programs.bytes_held > MOST_BYTES_HELD && held > before.max(MOST_BYTES_HELD / MOST_CONNECTIONS)
+        // Each connection that the alarm blocks has left one whole message with the broker.
+        let unread = 1000 * self.simulation.broker().memory().waiting;
+        if self.programs.bytes_held + unread > MOST_BYTES_HELD
+            && held > before.max(MOST_BYTES_HELD / MOST_CONNECTIONS)
         {
             self.journal.note_error(now, Notice::HoldsTooMuch(peer));
             self.cut_off(now, socket);

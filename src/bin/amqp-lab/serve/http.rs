@@ -151,6 +151,8 @@ async fn guard(
 
 async fn open_socket(Extension(connection): Extension<Connection>, upgrade: WebSocketUpgrade) -> Response {
     let upgrade = upgrade.max_message_size(MOST_BYTES_FROM_PAGE).max_frame_size(MOST_BYTES_FROM_PAGE);
+    // The whole buffer is zeroed for each read, and nearly all that a page sends is one byte.
+    let upgrade = upgrade.read_buffer_size(4096);
     upgrade.on_upgrade(move |socket| async move { _ = connection.pages.send((socket, connection.place)) })
 }
 
