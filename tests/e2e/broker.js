@@ -5,6 +5,8 @@ import { resolve } from "node:path";
 import { createInterface } from "node:readline";
 import amqp from "amqplib";
 
+import { test as base } from "./workbench.js";
+
 const ROOT = resolve(import.meta.dirname, "../..");
 /** `cargo test` has built it. */
 const COMMAND = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug/amqp-lab");
@@ -36,3 +38,13 @@ export class Broker {
     return channel;
   }
 }
+
+/** Each test gets a broker of its own. */
+export const test = base.extend({
+  // eslint-disable-next-line no-empty-pattern
+  broker: async ({}, use) => {
+    const broker = await new Broker().start();
+    await use(broker);
+    await broker.stop();
+  },
+});

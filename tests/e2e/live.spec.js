@@ -2,18 +2,9 @@
 import { once } from "node:events";
 
 import { audit } from "./audit.js";
-import { Broker } from "./broker.js";
+import { test } from "./broker.js";
 import { awake, countWakeups } from "./wakeups.js";
-import { test as base, expect } from "./workbench.js";
-
-const test = base.extend({
-  // eslint-disable-next-line no-empty-pattern
-  broker: async ({}, use) => {
-    const broker = await new Broker().start();
-    await use(broker);
-    await broker.stop();
-  },
-});
+import { expect } from "./workbench.js";
 
 const state = (page) => page.getByRole("group", { name: "Connection to the broker" });
 const slider = (page) => page.getByRole("slider", { name: "Timeline" });

@@ -84,7 +84,7 @@ fn gist(said: &Transmission) -> String {
         match said {
             Transmission::ProtocolHeader => false,
             Transmission::Start { .. } | Transmission::StartOk { .. } => {
-                ["product", "version", "mechanism"].contains(&field.name.as_str())
+                ["platform", "product", "version", "mechanism"].contains(&field.name.as_str())
             }
             // A delivery's tag and key say more than its consumer's tag.
             _ if said.content().is_some() && field.name == "consumer_tag" => false,
