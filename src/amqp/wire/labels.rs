@@ -70,15 +70,18 @@ impl Transmission {
 impl Field {
     /// Another program writes the same fields as the lab does, but may fill in those that are reserved.
     fn take_real_bytes(&mut self, rest: &mut &[u8]) {
-        let size = match rest.first() {
-            Some(length) if self.kind == "shortstr" => 1 + usize::from(*length),
+        let number =
+            |bytes: &[u8]| bytes.iter().fold(0_usize, |number, byte| number << 8 | usize::from(*byte));
+        let size = match rest.get(..self.lead) {
+            Some(length) if self.name == "reserved" && self.depth == 0 && self.lead > 0 => {
+                self.lead + number(length)
+            }
             _ => self.bytes.len(),
         };
         let Some(real) = rest.split_off(..size) else { return };
-        let number = || real.iter().fold(0_u64, |number, byte| number << 8 | u64::from(*byte));
         match self.kind {
             _ if self.depth > 0 => {}
-            "octet" | "short" | "long" => self.value = number().to_string(),
+            "octet" | "short" | "long" => self.value = number(real).to_string(),
             _ if self.name != "reserved" || real == self.bytes => {}
             "bits" => self.value = self.name.clone(),
             _ => self.value = quoted(&real[self.lead..]),

@@ -60,3 +60,8 @@ fn whatever_is_decoded_survives_a_round_trip() {
     }
     assert!(decoded > 2000, "only {decoded} were decoded");
 }
+
+#[test]
+fn a_reserved_long_string_keeps_its_bytes() {
+    assert!(check_decoder(&raw_frames::method(1, 20, 11, &[&raw_frames::long("filled in")])));
+}
