@@ -35,6 +35,7 @@ catalogue! {
     is_live() { "Live", "实时" }
     behind(span) { "Live, {span} behind", "实时，落后{span}" }
     too_fast() { "Live, too fast to show every step", "实时，快得无法逐步显示" }
+    too_fast_and_behind(span) { "Live, {span} behind, too fast to show every step", "实时，落后{span}，快得无法逐步显示" }
     in_the_past() { "Not live: your programs go on", "非实时：你的程序仍在继续" }
     gone() { "The broker has stopped. Waiting for it to start again…", "Broker 已停止，正在等待它重新启动……" }
     unreachable() { "The broker does not answer. Trying again…", "Broker 没有响应，正在重试……" }
@@ -84,10 +85,11 @@ pub fn state(live: &Live, workbench: &Workbench) -> Phrase {
         ConnectionState::OtherBuild => other_build(),
         ConnectionState::TooManyPages => too_many_pages(),
         ConnectionState::Open if !live.is_following() => in_the_past(),
-        ConnectionState::Open if live.is_flooded() || workbench.is_rushing() => too_fast(),
-        ConnectionState::Open => match live.behind(workbench.timeline()) {
-            Some(span @ NOTICEABLE..) => behind(duration(span / 1000 * 1000)),
-            _ => is_live(),
+        ConnectionState::Open => match (live.behind(workbench.timeline()), workbench.is_rushing()) {
+            (Some(span @ NOTICEABLE..), true) => too_fast_and_behind(duration(span / 1000 * 1000)),
+            (Some(span @ NOTICEABLE..), false) => behind(duration(span / 1000 * 1000)),
+            (_, true) => too_fast(),
+            (_, false) => is_live(),
         },
     }
 }

@@ -1,5 +1,6 @@
 // `#/live`, with the real command and a real client.
 import { once } from "node:events";
+import { readFile } from "node:fs/promises";
 
 import { audit } from "./audit.js";
 import { test } from "./broker.js";
@@ -65,9 +66,13 @@ test("a page that is closed and opened again has all that happened", async ({ la
   await expect(page.getByText("Only the view went back.")).toBeVisible();
   await lab.press("Back to live");
   await lab.shows("Consumer worker: 3 received");
+
+  await lab.press("Export");
+  const [picture] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name: "Diagram as SVG" }).click()]);
+  expect(await readFile(await picture.path(), "utf8")).toContain("worker");
 });
 
-test("the user publishes to their consumer, even from the past, and their own sandbox is left alone", async ({ lab, page, broker }) => {
+test("the user publishes to their consumer, even from the past, and their own sandbox is left alone", async ({ lab, broker }) => {
   const { bodies } = await startPrograms(broker);
   await watch(lab, broker);
   await expect(lab.box("Routing key")).toHaveValue("jobs");

@@ -251,8 +251,10 @@ impl Live {
 
     /// Returns how long the oldest step that is not yet shown has waited, at the last frame.
     pub fn behind(&self, timeline: &Timeline) -> Option<Millis> {
-        let next = timeline.steps(timeline.position() + 1..=u64::MAX).next()?;
-        Some((self.follower.present as Millis).saturating_sub(next.time))
+        let is_cut_short = self.has_work || self.connection.has_more() || self.connection.is_lost();
+        let next = timeline.steps(timeline.position() + 1..=u64::MAX).next().map(|step| step.time);
+        let time = next.or(is_cut_short.then(|| timeline.simulation().now()))?;
+        Some((self.follower.present as Millis).saturating_sub(time))
     }
 
     pub fn state(&self) -> ConnectionState {

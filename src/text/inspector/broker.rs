@@ -7,8 +7,12 @@ catalogue! {
     pub restart() { "Restart broker", "重启 Broker" }
     pub redeclare() { "Declare again", "重新声明" }
     pub restart_help() {
-        "A restart closes every connection. It loses queues that are not durable, and messages in classic queues that are not persistent. Exchanges stay, durable or not. Declare again brings back missing exchanges, queues and bindings.",
-        "重启会关闭所有连接，非持久化的队列和经典队列中非持久化的消息会丢失；交换机无论是否持久化都会保留。“重新声明”可恢复缺失的交换机、队列和绑定。"
+        "A restart closes every connection. It loses queues that are not durable, and messages in classic queues that are not persistent. Exchanges stay, durable or not.",
+        "重启会关闭所有连接，非持久化的队列和经典队列中非持久化的消息会丢失；交换机无论是否持久化都会保留。"
+    }
+    pub redeclare_help() {
+        "Declare again brings back missing exchanges, queues and bindings.",
+        "“重新声明”可恢复缺失的交换机、队列和绑定。"
     }
     pub reconnect_help(count) { "{count} {count|client is|clients are} down:", "有{count}个客户端已断开：" }
 

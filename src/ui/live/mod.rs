@@ -17,7 +17,6 @@ use super::{
     sandbox::{
         Arrangement, SandboxHost, SandboxView, Tools, bottom_panel, inspector, open_in_sandbox, shortcuts,
     },
-    share,
 };
 use crate::{
     amqp::Name,
@@ -25,7 +24,7 @@ use crate::{
         live::{ConnectionState, Live},
         sandbox::Sandbox,
     },
-    text::{Arg, Language, Phrase, files, live as words, programs},
+    text::{Arg, Language, Phrase, live as words, programs},
 };
 pub use socket::Socket;
 
@@ -72,7 +71,6 @@ fn arrange(view: &SandboxView, host: &SandboxHost) -> Html {
 }
 
 fn bar(view: &SandboxView) -> Html {
-    let hang = |event| _ = share::hang_below(&event, dom::find("#export"));
     let sandbox = view.handle.sandbox.clone();
     let name = Name::clipped(&view.text(programs::scenario_name()));
     let open = move |_| {
@@ -84,8 +82,7 @@ fn bar(view: &SandboxView) -> Html {
             <button class="quiet apart" title={view.text(programs::about_opening())} onclick={open}>
                 { view.say(programs::open_in_sandbox()) }
             </button>
-            <button class="quiet" popovertarget="export" onclick={hang}>{ view.say(files::export()) }</button>
-            <div id="export" class="hanging" popover="auto">{ picture_export::of_sandbox(&"live".into(), view.handle) }</div>
+            { picture_export::menu(picture_export::of_sandbox(&"live".into(), view.handle), view.language) }
         </>
     }
 }

@@ -52,6 +52,7 @@ fn a_page_that_cannot_keep_up_starts_afresh_at_a_calm_rate_and_keeps_its_view() 
     let view = (page.sandbox.viewport(), page.sandbox.selection().clone());
     page.steps_per_frame = 10;
     page.flood(16_000 / FRAME, 4, 4000);
+    assert!(page.live().behind(page.timeline()).is_some_and(|span| span > 0));
     assert!((1..=5).contains(&page.fresh_starts()), "{}", page.fresh_starts());
     assert_eq!(page.workbench().notices(), [Notice::SkippedAhead]);
     assert_eq!((page.sandbox.viewport(), page.sandbox.selection().clone()), view);

@@ -52,7 +52,7 @@ fn faults(view: &SandboxView) -> Html {
                 { view.language.button("small", broker::restart(), view.on(Command::Act(Action::Restart))) }
                 if !view.workbench.is_live() { { redeclare(view) } }
             </div>
-            { view.language.paragraph("help", broker::restart_help()) }
+            { view.language.paragraph("help", broker::restart_help().then((!view.workbench.is_live()).then(broker::redeclare_help))) }
             { when(!down.is_empty(), || {
                 let row = |name: &&Name| html! { <div class="line"><b>{ name.as_str() }</b>{ view.kill_or_reconnect(name) }</div> };
                 node::caution(view, broker::reconnect_help(down.len()), view.language.rows(&down, row))
