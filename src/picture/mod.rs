@@ -23,8 +23,8 @@ pub use geometry::{
 pub use graph::{Edge, Graph, GraphInputs, GraphPart, Kind, LinkId, Vertex};
 pub use layout::{
     EXCHANGE_SLANT, GrowingLayout, LEAST_LEGIBLE, Layout, NARROW, Places, Sketch, Window, arrange,
-    arrange_closely, arrange_upright, footprint, growth_to_fit, keep_vhosts_apart, place_aside,
-    place_newcomers, spread_by,
+    arrange_closely, arrange_upright, arrange_upright_like, footprint, growth_to_fit, keep_vhosts_apart,
+    place_aside, place_newcomers, spread_by,
 };
 pub use note::{NOTE_LINE, NOTE_PADDING, clear_of, note_box, note_height, note_lines};
 pub use path::Path;

@@ -1,11 +1,11 @@
 //! The words for the real programs of a live run.
 
-use super::{Arg, Language, Phrase, node_card};
+use super::{Arg, Phrase, node_card};
 use crate::{
     amqp::{MessageId, Name},
     analysis::Omission,
     broker::Broker,
-    sim::{Prose, RemoteClient, RemoteCounts, RemoteRole},
+    sim::{RemoteClient, RemoteCounts, RemoteRole},
 };
 
 catalogue! {
@@ -64,18 +64,15 @@ catalogue! {
         "把这一步做成场景，每个程序由一个模拟客户端代替"
     }
     pub scenario_name() { "From the live broker", "来自实时 Broker" }
-    left_out() { "Left out of the live run:", "实时运行中未带过来的内容：" }
-    no_messages(count) { "The {count} {count|message|messages} that the queues held.", "队列里原有的{count}条消息。" }
-    no_secrets() { "Passwords and tokens in messages and arguments.", "消息和参数中的密码与令牌。" }
-    no_binary_body(client) { "A body from {client} that is not text.", "{client}发出的非文本消息体。" }
-    no_large_message(client) { "The body and headers of a large message from {client}.", "{client}发出的大消息的消息体和消息头。" }
-    no_idle_client(client) {
-        "{client}, which has nothing to publish or read at this step.",
-        "{client}：在这一步，它没有可发布或可消费的对象。"
-    }
-    no_polling(client) { "The `basic.get` of {client}, which subscribes here instead.", "{client}的`basic.get`，这里改为订阅。" }
-    no_more_clients() { "The clients beyond what a scenario may have.", "超出场景上限的客户端。" }
-    and_more(count) { "And {count} more.", "另有{count}项。" }
+    stand_ins() { "Simulated clients stand in for your programs here.", "这里由模拟客户端代替你的程序。" }
+    left_out(things) { "Left out: {things}.", "未带过来的有：{things}。" }
+    no_messages(count) { "the {count} {count|message|messages} in the queues", "队列里的{count}条消息" }
+    no_secrets() { "passwords and tokens", "密码与令牌" }
+    no_binary_body(client) { "a binary body from {client}", "{client}发出的二进制消息体" }
+    no_large_message(client) { "the contents of a large message from {client}", "{client}发出的大消息的内容" }
+    no_idle_client(client) { "{client} (with nothing to publish or read at that step)", "{client}（在那一步无可发布或消费）" }
+    no_polling(client) { "the `basic.get` of {client} (it subscribes instead)", "{client}的`basic.get`（改为订阅）" }
+    no_more_clients() { "the clients beyond a scenario's limit", "超出场景上限的客户端" }
 
     pub client() { "Client", "客户端" }
     pub connection() { "Connection", "连接" }
@@ -134,24 +131,16 @@ pub fn state(client: &RemoteClient, broker: &Broker) -> Phrase {
         .then((!client.is_present(broker)).then(has_left))
 }
 
-/// Writes the note that says what a scenario lacks of the run that it was made from.
-pub fn omissions(omissions: &[Omission]) -> Prose {
-    // So many always fit in a note.
-    const MOST_TOLD: usize = 6;
-    let mut lines = vec![left_out()];
-    for omission in omissions.iter().take(MOST_TOLD) {
-        lines.push(match omission {
-            Omission::Messages(count) => no_messages(*count),
-            Omission::Secrets => no_secrets(),
-            Omission::BinaryBody(client) => no_binary_body(client),
-            Omission::LargeMessage(client) => no_large_message(client),
-            Omission::IdleClient(client) => no_idle_client(client),
-            Omission::Polling(client) => no_polling(client),
-            Omission::Clients => no_more_clients(),
-        });
-    }
-    lines.extend((omissions.len() > MOST_TOLD).then(|| and_more(omissions.len() - MOST_TOLD)));
-    let [en, zh] = [Language::English, Language::Chinese]
-        .map(|language| Vec::from_iter(lines.iter().map(|line| line.plain(language))).join("\n• "));
-    Prose::Both { en, zh }
+/// Introduces a scenario that was made from a live run, and says what it lacks.
+pub fn made_from_a_run(omissions: &[Omission]) -> Phrase {
+    let things = omissions.iter().map(|omission| match omission {
+        Omission::Messages(count) => no_messages(*count),
+        Omission::Secrets => no_secrets(),
+        Omission::BinaryBody(client) => no_binary_body(client),
+        Omission::LargeMessage(client) => no_large_message(client),
+        Omission::IdleClient(client) => no_idle_client(client),
+        Omission::Polling(client) => no_polling(client),
+        Omission::Clients => no_more_clients(),
+    });
+    stand_ins().then((!omissions.is_empty()).then(|| left_out(Arg::list(things))))
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::Sandbox;
 use crate::{
-    picture::{Graph, GrowingLayout, Places, arrange_upright},
+    picture::{Graph, GrowingLayout, Places, arrange_upright_like},
     sim::NodeId,
 };
 
@@ -67,6 +67,7 @@ impl Sandbox {
 
     /// The places stay for as long as they were made for all that is shown, as they are when the user rewinds.
     pub(super) fn upright_live_places(&mut self) -> Rc<Places> {
+        self.place_live_nodes();
         let ((known, moved), shown) = (&mut self.live_layout.upright, &self.shown);
         let has_all = shown.nodes.iter().all(|node| known.node(&node.id).is_some())
             && shown.edges.iter().all(|edge| known.edge(&edge.id).is_some());
@@ -75,7 +76,7 @@ impl Sandbox {
             before => before.unwrap_or_default(),
         };
         *known = shown.clone();
-        let mut places = arrange_upright(shown);
+        let mut places = arrange_upright_like(shown, &self.places);
         for node in moved {
             places.extend(before.get(node).map(|at| (node.clone(), *at)));
         }

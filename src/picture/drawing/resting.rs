@@ -5,13 +5,15 @@ use super::{
     obstacles::{Obstacles, plate, shifted},
     way::Way,
 };
-use crate::picture::{Point, Rect, columns, point, priority_mark};
+use crate::picture::{Point, Rect, columns, fitted, point, priority_mark};
 
 /// A message goes up to so many steps of so many units along its path to find room, before it leaves the path.
 const MOST_STEPS: i32 = 20;
 const STEP: f64 = 6.0;
 /// More messages than this could not all keep clear of each other.
 const MOST_KEPT_APART: usize = 40;
+/// A value in a tag has no more columns, which a UUID or a name that the broker made up would exceed.
+const TAG_ROOM: usize = 23;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct RestingPlace {
@@ -82,8 +84,10 @@ impl Sprite {
     pub fn tag(&self) -> Option<(Vec<String>, Rect)> {
         let Glyph::Message { correlation_id, reply_to, .. } = &self.glyph else { return None };
         let fields = [("id", correlation_id), ("↩", reply_to)];
-        let lines: Vec<_> =
-            fields.iter().filter_map(|(name, value)| Some(format!("{name} {}", value.as_ref()?))).collect();
+        let lines: Vec<_> = fields
+            .iter()
+            .filter_map(|(name, value)| Some(format!("{name} {}", fitted(value.as_ref()?, TAG_ROOM))))
+            .collect();
         let (rank, abreast) = self.rank;
         let width = plate(lines.iter().map(|line| columns(line)).max()?) - 14;
         let height = 15 * lines.len() as i32 + 4;

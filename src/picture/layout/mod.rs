@@ -22,7 +22,7 @@ pub use boxes::{footprint, keep_vhosts_apart};
 pub use growing::GrowingLayout;
 pub use newcomers::{place_aside, place_newcomers};
 pub use stored::{growth_to_fit, spread_by};
-pub use upright::{NARROW, arrange_upright};
+pub use upright::{NARROW, arrange_upright, arrange_upright_like};
 pub use window::{LEAST_LEGIBLE, Sketch, Window};
 
 use crate::{

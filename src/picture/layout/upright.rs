@@ -63,7 +63,21 @@ fn home(graph: &Graph, client: usize, column: &[usize]) -> Option<usize> {
 }
 
 pub fn arrange_upright(graph: &Graph) -> Places {
-    let (order, mut places, mut top) = (graph.flow_order(), Places::new(), 0);
+    arrange_in_order(graph, &graph.flow_order())
+}
+
+/// Queues that follow one another keep the order of their rows in the `wide` places, so a new one comes last.
+pub fn arrange_upright_like(graph: &Graph, wide: &Places) -> Places {
+    let mut order = graph.flow_order();
+    let is_a_queue = |node: &usize| graph.nodes[*node].kind == Kind::Queue;
+    for queues in order.chunk_by_mut(|one, next| is_a_queue(one) && is_a_queue(next)) {
+        queues.sort_by_cached_key(|queue| wide[&graph.nodes[*queue].id].y);
+    }
+    arrange_in_order(graph, &order)
+}
+
+fn arrange_in_order(graph: &Graph, order: &[usize]) -> Places {
+    let (mut places, mut top) = (Places::new(), 0);
     let around_origin =
         |node: usize| room(graph, node, Rect::around(Point::default(), size(graph.nodes[node].kind)));
     let height = |client: &usize| {

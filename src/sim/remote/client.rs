@@ -38,6 +38,8 @@ pub struct RemoteClient {
     pub vhost: Name,
     pub tuning: Option<Tuning>,
     pub(super) joined_at: Millis,
+    /// It came so long after the connection whose place it has taken had left.
+    pub(super) came_after: Millis,
     pub left_at: Option<Millis>,
     pub(super) has_logged_in: bool,
     /// One side has sent `connection.close`, though the socket may still be open.
@@ -81,6 +83,8 @@ pub struct RemoteCounts {
 const LONGEST_NAME: usize = 200;
 /// For so long, a connection that has done its work without subscribing is expected to close.
 const SHORT_LIFE: Millis = 1000;
+/// No new process connects so soon after another has left.
+const NO_PAUSE: Millis = 20;
 
 impl Introduction {
     /// Returns one of its `client_properties`, unless that is blank or no text.
@@ -111,6 +115,7 @@ impl RemoteClient {
             vhost: Name::default(),
             tuning: None,
             joined_at: now,
+            came_after: 0,
             left_at: None,
             has_logged_in: false,
             is_closed: false,
@@ -153,10 +158,20 @@ impl RemoteClient {
         self.earlier + self.own_counts()
     }
 
-    /// A connection that has done nothing yet is taken for the program before it only if that has come back before.
+    /// A connection that has done nothing yet has no role, unless its program keeps coming back without a pause.
     pub fn role(&self) -> RemoteRole {
-        let is_in_doubt = !self.is_recognised && self.left_at.is_none() && self.earlier.connections < 2;
-        if is_in_doubt { RemoteRole::Unknown } else { self.usage.role() }
+        let keeps_coming = self.earlier.connections > 1 && self.came_after < NO_PAUSE;
+        let is_known = self.is_recognised || self.left_at.is_some() || keeps_coming;
+        if is_known { self.usage.role() } else { RemoteRole::Unknown }
+    }
+
+    pub(super) fn has_own_name(&self) -> bool {
+        self.introduction.property("connection_name").is_some()
+    }
+
+    /// Tells whether it has more in common with the connection before it than a library.
+    pub(super) fn is_likely_the_same(&self) -> bool {
+        self.has_own_name() || self.came_after < SHORT_LIFE
     }
 
     /// Tells whether it is logged in, or is still logging in.

@@ -89,7 +89,7 @@ impl RemoteClients {
             }
             (client.is_followed, client.earlier) = (false, RemoteCounts::default());
             client.name = self.free_name(&client.wanted_name);
-        } else if client.usage.first_use.as_ref() != Some(&first_use) {
+        } else if !client.usage.may_begin_with(&first_use, client.is_likely_the_same()) {
             if client.usage.first_use.is_some() {
                 self.reinstate(&client.name, |_| true);
                 (client.usage, client.earlier) = Default::default();
@@ -142,8 +142,10 @@ impl RemoteClients {
                 && !it.is_followed
                 && match first_use {
                     None => it.has_ended() || it.is_short_lived(now),
-                    Some(_) => {
-                        it.has_ended() && it.usage.first_use.as_ref() == first_use && it.vhost == client.vhost
+                    Some(first_use) => {
+                        it.has_ended()
+                            && it.usage.may_begin_with(first_use, client.has_own_name())
+                            && it.vhost == client.vhost
                     }
                 }
         };
@@ -153,6 +155,7 @@ impl RemoteClients {
             return false;
         };
         earlier.is_followed = true;
+        client.came_after = earlier.left_at.map_or(0, |time| now - time);
         (client.name, client.vhost) = (earlier.name.clone(), earlier.vhost.clone());
         (client.usage, client.earlier) = (earlier.usage.clone(), earlier.counts());
         true

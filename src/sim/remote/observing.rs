@@ -17,15 +17,17 @@ use crate::{
 impl Simulation {
     /// A connection's first publish or read shows which program it is.
     pub(super) fn recognise_remote(&mut self, channel: ChannelId, request: &Request) {
-        let queue = match request {
-            Request::Publish(_) => None,
-            Request::Consume(Consume { queue, .. }) | Request::Get(Get { queue, .. }) => Some(queue),
+        let client = self.remote.on(channel.connection).filter(|it| !it.is_recognised || it.is_followed);
+        let first_use = match (client, request) {
+            (Some(_), Request::Publish(it)) => {
+                FirstUse::Publishes(it.exchange.clone(), it.routing_key.clone())
+            }
+            (Some(client), Request::Consume(Consume { queue, .. }) | Request::Get(Get { queue, .. })) => {
+                client.way_to_read(queue, self.broker())
+            }
             _ => return,
         };
-        let client = self.remote.on(channel.connection).filter(|it| !it.is_recognised || it.is_followed);
-        let Some(client) = client else { return };
-        let first_use = queue.map_or(FirstUse::Publishes, |queue| client.way_to_read(queue, self.broker()));
-        let (former, now) = (client.name.clone(), self.now());
+        let (former, now) = (self.registry.name(channel.connection).clone(), self.now());
         self.remote.recognise(channel.connection, first_use, now);
         if let Some(client) = self.remote.on(channel.connection).filter(|client| client.name != former) {
             self.registry.rename(channel.connection, &client.name);

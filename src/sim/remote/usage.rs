@@ -19,7 +19,8 @@ const HEAVIEST_SAMPLE: usize = 10;
 /// How a connection begins its work. Two of one name that begin alike are taken for one program.
 #[derive(Clone, Debug, PartialEq, BorshSerialize, BorshDeserialize)]
 pub(super) enum FirstUse {
-    Publishes,
+    /// It has the exchange and the routing key.
+    Publishes(Name, Name),
     Reads(Name),
     /// It reads a temporary queue that it has bound.
     Subscribes,
@@ -113,6 +114,12 @@ pub struct Answers {
     last_at: Millis,
 }
 
+impl Target {
+    fn is(&self, exchange: &Name, key: &Name) -> bool {
+        self.exchange == *exchange && (!exchange.is_empty() || self.key == *key)
+    }
+}
+
 impl Answers {
     pub(super) fn note(&mut self, answer: Answer, delivered_at: Millis, now: Millis) {
         *match answer {
@@ -151,6 +158,16 @@ impl Usage {
         samples + size_of_val(&self.targets[..]) + size_of_val(&self.sources[..])
     }
 
+    /// Tells whether a connection that begins so may be this program's. One that `is_likely` to be may publish anywhere.
+    pub(super) fn may_begin_with(&self, first_use: &FirstUse, is_likely: bool) -> bool {
+        match (&self.first_use, first_use) {
+            (Some(FirstUse::Publishes(..)), FirstUse::Publishes(exchange, key)) => {
+                is_likely || self.targets.iter().any(|target| target.is(exchange, key))
+            }
+            (own, _) => own.as_ref() == Some(first_use),
+        }
+    }
+
     pub fn source(&self, queue: &Name) -> Option<&Source> {
         self.sources.iter().find(|source| source.queue == *queue)
     }
@@ -174,8 +191,7 @@ impl Usage {
                 source.is_for_replies |= Some(&source.queue) == self.reply_to.as_ref();
             }
         }
-        let is_same = |it: &&mut Target| it.exchange == *exchange && (!exchange.is_empty() || it.key == *key);
-        if let Some(target) = self.targets.iter_mut().rfind(is_same) {
+        if let Some(target) = self.targets.iter_mut().rfind(|target| target.is(exchange, key)) {
             if target.key != *key {
                 (target.key, target.has_had_other_keys) = (key.clone(), true);
             }

@@ -20,6 +20,7 @@ use super::{
 };
 use crate::{
     amqp::Name,
+    analysis::AsSeen,
     editor::{
         live::{ConnectionState, Live},
         sandbox::Sandbox,
@@ -74,8 +75,8 @@ fn bar(view: &SandboxView) -> Html {
     let sandbox = view.handle.sandbox.clone();
     let name = Name::clipped(&view.text(programs::scenario_name()));
     let open = move |_| {
-        let scenario = sandbox.borrow().as_seen(programs::omissions);
-        open_in_sandbox(name.clone(), scenario)
+        let AsSeen { scenario, omissions, .. } = sandbox.borrow().as_seen();
+        open_in_sandbox(name.clone(), scenario, programs::made_from_a_run(&omissions))
     };
     html! {
         <>

@@ -11,7 +11,7 @@ use amqp_lab::{
     editor::sandbox::Sandbox,
     formats::scenario::parse,
     sim::{Action, Answer, NodeId, Scenario, Simulation, Timeline},
-    text::programs::omissions,
+    text::{Language, programs::made_from_a_run},
 };
 
 use super::{
@@ -27,7 +27,7 @@ use crate::{
 
 /// It goes through a file, as it does when it is saved.
 fn opened(page: &Sandbox) -> Scenario {
-    let scenario = page.as_seen(omissions);
+    let scenario = page.as_seen().scenario;
     scenario.check().unwrap();
     parse(&serde_json::to_string(&scenario).unwrap()).unwrap()
 }
@@ -77,10 +77,8 @@ fn workers_keep_their_prefetch_and_their_pace() {
     let scenario = opened(&work().watched_to_the_end());
     let terms = Vec::from_iter(scenario.consumers.iter().map(|it| (it.prefetch, it.auto_ack, it.work_ms)));
     assert_eq!(terms, [(1, false, 4000), (1, false, 2000)]);
-    assert_eq!(
-        scenario.notes[0].text.texts()[0],
-        "Left out of the live run:\n• The 1 message that the queues held."
-    );
+    let notice = made_from_a_run(&AsSeen::of(&work().server).omissions).plain(Language::English);
+    assert!(notice.ends_with("Left out: the 1 message in the queues."), "{notice}");
 }
 
 #[test]

@@ -47,6 +47,25 @@ fn a_sender_finds_its_own_node_though_a_receiver_has_ended_since() {
 }
 
 #[test]
+fn a_script_that_publishes_elsewhere_is_another_program_unless_it_follows_at_once() {
+    let mut live = Live::empty();
+    for key in ["hello", "task_queue", "hello"] {
+        live.run_script([publish(key)]);
+    }
+    let at_once = live.connect(PIKA);
+    live.say(at_once, publish("third"));
+    assert_eq!(live.client_labels(), ["Producer Pika: 3 sent", "Producer Pika 2: 1 sent, offline"]);
+}
+
+#[test]
+fn a_connection_that_only_waits_is_not_called_what_the_last_script_was() {
+    let mut live = hello();
+    live.wait(300);
+    live.connect(PIKA);
+    assert_eq!(live.client_labels()[0], "Client Pika 2: nothing published or consumed");
+}
+
+#[test]
 fn a_connection_for_each_message_is_one_node_even_if_they_overlap() {
     for publishes_before_the_last_closes in [false, true] {
         let mut live = Live::empty();

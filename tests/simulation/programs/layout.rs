@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use amqp_lab::{
-    amqp::{ExchangeBind, Name, QueueDeclare, QueueDelete, Request},
+    amqp::{ExchangeBind, Name, QueueBind, QueueDeclare, QueueDelete, Request, Table},
     editor::{
         Command,
         sandbox::{Gesture, Sandbox},
@@ -17,7 +17,11 @@ use super::{
     seek,
     tutorials::{PIKA, hello, message, send_hello, work},
 };
-use crate::{overlaps::Overlaps, remote::Live, run::address};
+use crate::{
+    overlaps::Overlaps,
+    remote::{Live, declare},
+    run::address,
+};
 
 const PHONE: Gesture = Gesture::Resize((390.0, 560.0));
 
@@ -121,6 +125,22 @@ fn what_the_user_has_moved_stays_until_all_is_arranged_and_a_view_that_was_panne
         page.apply(Gesture::Arrange);
         assert!(page.layout().nodes[&queue].y < 500);
     }
+}
+
+#[test]
+fn on_a_phone_a_new_subscriber_comes_below_the_others_whatever_its_queue_is_called() {
+    let mut live = Live::empty();
+    let subscriber = live.connect(PIKA);
+    let names = ["m", "z", "a"];
+    for queue in names {
+        let bind = QueueBind { queue: queue.into(), exchange: "amq.fanout".into(), ..QueueBind::default() };
+        live.say(subscriber, declare(queue, Table::new()));
+        live.say(subscriber, Request::QueueBind(bind));
+    }
+    let mut page = live.watched();
+    page.apply(PHONE);
+    (1..=live.steps.len()).for_each(|step| seek(&mut page, step));
+    assert!(names.map(|queue| page.layout().nodes[&NodeId::Queue(address(queue))].y).is_sorted());
 }
 
 #[test]

@@ -34,12 +34,12 @@ pub type LastWork = ByAddress<Rc<Cell<Option<(RecordKey, Rc<Record>)>>>>;
 
 thread_local! {
     /// Another screen has made this for the sandbox, which begins it as new work once it is on the page.
-    static HANDED_OVER: Cell<Option<(Name, Scenario)>> = const { Cell::new(None) };
+    static HANDED_OVER: Cell<Option<(Name, Scenario, Phrase)>> = const { Cell::new(None) };
 }
 
 /// Goes to the sandbox with this scenario. The work that was open there is kept, as it is when a link is opened.
-pub fn open_in_sandbox(name: Name, scenario: Scenario) {
-    HANDED_OVER.set(Some((name, scenario)));
+pub fn open_in_sandbox(name: Name, scenario: Scenario, notice: Phrase) {
+    HANDED_OVER.set(Some((name, scenario, notice)));
     route::go_to(&Route::Sandbox.href());
 }
 
@@ -139,8 +139,9 @@ impl Component for Files {
             None => files.autosave.save_now(),
         }
         files.follow_link(handle);
-        if let Some((name, scenario)) = HANDED_OVER.take() {
+        if let Some((name, scenario, notice)) = HANDED_OVER.take() {
             files.begin(handle, name, Timeline::new(scenario.into()), false);
+            files.notice = Some(notice.then(files.notice.take()));
         }
         files
     }

@@ -74,7 +74,6 @@ fn exchange_details(view: &SandboxView, address: &Address) -> Html {
 fn queue_details(view: &SandboxView, address: &Address) -> Option<Html> {
     let queue = view.sandbox.simulation().queue(address)?;
     let fields = [
-        ("type", queue.kind.name().into()),
         ("durable", queue.durable.to_string()),
         ("exclusive", queue.owner.is_some().to_string()),
         ("auto_delete", queue.auto_delete.to_string()),
