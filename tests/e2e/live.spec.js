@@ -110,6 +110,23 @@ test("the user purges, uses the console, drops a connection and restarts the bro
   await Promise.all([isClosed(keeper), page.getByRole("button", { name: /^Restart/ }).click()]);
 });
 
+test("a program is described, and Open in sandbox makes a scenario that plays as it did", async ({ lab, page, broker }) => {
+  await watch(lab, broker);
+  const { send } = await startPrograms(broker);
+  await lab.shows("Client sender: nothing published or consumed");
+  send("first");
+  send([0xff, 0xfe]);
+  await lab.shows("Producer sender: 2 sent", "Consumer worker: 2 received");
+  await lab.node("worker").press("Enter");
+  await expect(page.getByRole("complementary")).toContainText(/Client worker.*amqplib.*guest.*Channel 1/s);
+
+  await lab.button("Open in sandbox").click();
+  await expect(page.getByText("Left out: a binary body from sender.")).toBeVisible();
+  await lab.fast();
+  await lab.press("Send");
+  await lab.shows("Producer sender: 1 sent", "Consumer worker: 1 received");
+});
+
 test("a 406 is explained, with how to fix it, after the program has ended", async ({ lab, page, broker }) => {
   await watch(lab, broker);
   const channel = await broker.connect("script");
