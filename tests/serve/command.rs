@@ -111,7 +111,6 @@ fn an_output_that_is_not_read_or_is_closed_holds_nothing_up() {
         let mut server = Server::start(&[]);
         if closes {
             server.close_output();
-            server.signal(Signal::SIGHUP);
         }
         let mut program = Program::connect(server.amqp, &name);
         for number in 0..300 {

@@ -165,8 +165,6 @@ fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
 
     let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    // A signal that has once been listened for no longer ends the process, so closing the terminal does not.
-    drop(signal(SignalKind::hangup())?);
     Ok(async move {
         select! {
             _ = interrupt.recv() => {}
