@@ -12,7 +12,9 @@ use crate::remote::{Live, consume, declare};
 
 pub const PIKA: &str = "Pika Python Client Library";
 
-pub const TUTORIALS: [(&str, fn() -> Live); 6] = [
+type Play = fn() -> Live;
+
+pub const TUTORIALS: [(&str, Play); 6] = [
     ("hello", hello),
     ("work", work),
     ("fanout", || logs("fanout", [&[""], &[""]], &["", ""])),
