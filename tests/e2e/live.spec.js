@@ -116,7 +116,7 @@ test("a program is described, and Open in sandbox makes a scenario that plays as
   await lab.shows("Client sender: nothing published or consumed");
   send("first");
   send([0xff, 0xfe]);
-  await lab.shows("Producer sender: 2 sent", "Consumer worker: 2 received");
+  await lab.shows("Producer sender: 2 sent", "Consumer worker: 2 received", "Queue jobs: 0 ready, 0 unacked");
   await lab.node("worker").press("Enter");
   await expect(page.getByRole("complementary")).toContainText(/Client worker.*amqplib.*guest.*Channel 1/s);
 
