@@ -4,7 +4,7 @@ use std::{collections::VecDeque, rc::Rc};
 
 use borsh::{BorshDeserialize, BorshSerialize};
 
-use super::{Broker, Ending, Fact, QueueEnd, QueueId, Work, heartbeat::Monitor, live::Unsent, next};
+use super::{Broker, Ending, Fact, QueueEnd, QueueId, Work, heartbeat::Monitor, next, serving::Unsent};
 use crate::{
     amqp::{ChannelId, Closure, ConnectionId, Fault, Login, Name, Reply, Request},
     shared_map::{SharedMap, SharedSet},

@@ -17,7 +17,6 @@ mod exchange;
 mod fact;
 mod heartbeat;
 mod limits;
-mod live;
 mod memory;
 mod pattern;
 mod policy;
@@ -27,6 +26,7 @@ mod reachability;
 mod reason;
 mod restart;
 mod routing;
+mod serving;
 mod snapshot;
 mod vhost;
 
@@ -51,7 +51,6 @@ pub use exchange::{
 pub use fact::*;
 pub use heartbeat::{Monitor as HeartbeatMonitor, Pulse, silence_allowed};
 pub use limits::{MAX_CONNECTIONS, MAX_QUEUES, check_limits};
-pub use live::LIVE_MEMORY_LIMIT;
 pub use memory::{MOST_MEMORY, Memory};
 pub use pattern::{Pattern, PatternCache, PatternFault};
 pub use policy::{ApplyTo, Policies, Policy, PolicyTier, policy_key};
@@ -71,6 +70,7 @@ pub use reachability::{
 pub use reason::*;
 pub use restart::Storage;
 pub use routing::{Hop, Reach, Routing};
+pub use serving::LIVE_MEMORY_LIMIT;
 pub use vhost::{is_reserved, made_up_queue_name, open_exchanges, tidy_address};
 
 use crate::{
@@ -84,7 +84,7 @@ use access::User;
 use channel::{Channel, Settlement};
 use connection::Connection;
 use exchange::DelayedMessages;
-use live::Live;
+use serving::Live;
 use vhost::VirtualHost;
 
 #[derive(Clone, Debug)]

@@ -2,18 +2,18 @@
 
 mod actions;
 mod checkpoints;
-mod live;
 mod reader;
+mod server_log;
 
 use std::{borrow::Cow, collections::VecDeque, ops::RangeInclusive, rc::Rc};
 
 use actions::Actions;
 pub use actions::LONGEST_RETOLD;
 use checkpoints::{CLOSEST, Checkpoints};
-pub use live::{Head, NextStep};
 use reader::Lineage;
 pub use reader::{Reader, TimelineVersion};
 use serde::{Deserialize, Serialize};
+pub use server_log::{Head, NextStep};
 
 use super::{Action, Edit, Problem, Scenario, Simulation, Step};
 use crate::amqp::{MessageId, Millis};

@@ -7,7 +7,10 @@ use yew_autoprops::autoprops;
 
 use crate::{
     amqp::Address,
-    analysis::why::{RoutingHistory, Tried},
+    analysis::{
+        Topology,
+        why::{RoutingHistory, Tried},
+    },
     broker::{Routing, Verdict},
     editor::{Journey, sandbox::Sandbox},
     text::{
@@ -41,7 +44,7 @@ pub fn Section(handle: &Handle, is_preview: bool, #[prop_or_default] routing: &O
     let wanted =
         choice.as_ref().filter(|(since, _)| *since == selected).map(|(_, queue)| queue).or(selected.as_ref());
 
-    let queues: Vec<_> = simulation.scenario().queues.iter().map(|queue| queue.address()).collect();
+    let queues: Vec<_> = Topology::of(simulation).queues().into_iter().map(|queue| queue.address).collect();
     let history = match history.as_ref() {
         _ if queues.is_empty() => return language.hint(words::no_queues()),
         None => return language.hint(words::not_routed(is_preview)),
