@@ -34,8 +34,8 @@ catalogue! {
         "你切断了{client}的连接，就像网络故障那样。是否重连由程序自己决定。"
     }
     pub renamed(former, client) {
-        "The connection that came as {former} turns out, by what it does, to be another program: {client}.",
-        "以{former}之名连入的这条连接，从行为来看是另一个程序：{client}。"
+        "Going by what it does, the program that connected as {former} is called {client} from here on.",
+        "根据它的行为，以{former}之名连入的程序从此称为{client}。"
     }
 
     real_program() { "This is a real program, connected over TCP.", "这是一个通过 TCP 连入的真实程序。" }

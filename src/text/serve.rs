@@ -89,8 +89,8 @@ catalogue! {
     password_cleared() { "Its password has been cleared.", "它的密码已被清除。" }
     wrong_password() { "The password is wrong.", "密码不对。" }
     not_the_default_password() {
-        "The password is wrong: no other is known for this user, so it is `guest`.",
-        "密码不对：这个用户没有已知的密码，所以密码是`guest`。"
+        "The password is wrong. This user was given none here, and so has the password `guest`.",
+        "密码不对。这个用户在这里没有设置过密码，所以密码是`guest`。"
     }
     guest_from_elsewhere() {
         "The user `guest` and the password `guest` work only on this machine. Add a user with a password of its own.",

@@ -171,7 +171,7 @@ impl RemoteClient {
 
     /// Tells whether it has more in common with the connection before it than a library.
     pub(super) fn is_likely_the_same(&self) -> bool {
-        self.has_own_name() || self.came_after < SHORT_LIFE
+        self.has_own_name() || self.came_after < NO_PAUSE
     }
 
     /// Tells whether it is logged in, or is still logging in.
@@ -181,6 +181,10 @@ impl RemoteClient {
 
     pub(super) fn has_ended(&self) -> bool {
         self.left_at.is_some() || self.is_closed
+    }
+
+    pub(super) fn has_just_left(&self, now: Millis) -> bool {
+        self.left_at.is_none_or(|time| now - time < NO_PAUSE)
     }
 
     /// Tells whether it looks like one of those that a program opens for each message.

@@ -1,8 +1,8 @@
 //! The real programs of a live run: how each gets its name, and how long it is remembered.
 //!
 //! A script that is run again should be one node, but all that a new connection says of itself may be the name of
-//! its library. So it first takes the place of the likeliest connection before it, and its first publish or
-//! read shows whether that was right.
+//! its library. So it gets a name of its own until its first publish or read shows that it is an earlier program.
+//! Only one with a `connection_name`, or that follows another without a pause, takes that one's place at once.
 
 use std::{
     collections::{HashSet, VecDeque},
@@ -141,7 +141,8 @@ impl RemoteClients {
             it.wanted_name == client.wanted_name
                 && !it.is_followed
                 && match first_use {
-                    None => it.has_ended() || it.is_short_lived(now),
+                    None if it.has_ended() => client.has_own_name() || it.has_just_left(now),
+                    None => it.is_short_lived(now),
                     Some(first_use) => {
                         it.has_ended()
                             && it.usage.may_begin_with(first_use, client.has_own_name())

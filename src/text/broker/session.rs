@@ -58,8 +58,8 @@ catalogue! {
         "{client}成为{queue}的单一活动消费者，其他消费者只是待命。"
     }
     pub cancelled(client, queue) {
-        "{client} stops consuming from {queue}. What it already holds stays unacknowledged.",
-        "{client}停止消费{queue}，已经拿到的消息仍处于未确认状态。"
+        "{client} stops consuming from {queue}. Any deliveries that await its ack stay unacknowledged.",
+        "{client}停止消费{queue}，还在等它确认的消息（如果有）仍处于未确认状态。"
     }
     pub cancelled_by_broker(client, queue) {
         "The broker cancels the consumer of {client}, because {queue} is gone.",

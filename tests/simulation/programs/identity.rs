@@ -23,8 +23,12 @@ fn a_script_that_is_run_again_is_one_producer() {
 fn a_receiver_that_starts_after_the_sender_has_ended_is_another_program() {
     let mut live = Live::empty();
     live.run_script(send_hello());
+    live.wait(100);
     let receiver = live.connect(PIKA);
-    assert_eq!(live.client_labels(), ["Client Pika: nothing published or consumed"]);
+    assert_eq!(
+        live.client_labels(),
+        ["Producer Pika: 1 sent, offline", "Client Pika 2: nothing published or consumed"]
+    );
     live.consume_without_acks(receiver, "hello".into());
     live.run_script(send_hello());
     assert_eq!(
@@ -62,7 +66,18 @@ fn a_connection_that_only_waits_is_not_called_what_the_last_script_was() {
     let mut live = hello();
     live.wait(300);
     live.connect(PIKA);
-    assert_eq!(live.client_labels()[0], "Client Pika 2: nothing published or consumed");
+    assert!(live.client_labels().contains(&"Client Pika 3: nothing published or consumed".into()));
+}
+
+#[test]
+fn an_error_is_not_put_down_to_a_program_that_has_ended() {
+    let mut live = hello();
+    live.hang_up(live.server.remote_client(&"Pika".into()).unwrap().connection);
+    live.run_script([consume("missing")]);
+    live.wait(100);
+    live.log_in(PIKA, false);
+    let with_errors = live.server.remote_clients().filter(|client| client.error.is_some());
+    assert_eq!(with_errors.map(|client| &*client.name).collect::<Vec<_>>(), ["Pika 3", "Pika 4"]);
 }
 
 #[test]

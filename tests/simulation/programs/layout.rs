@@ -96,10 +96,10 @@ fn nothing_moves_when_the_user_rewinds() {
         let places = page.layout().nodes.clone();
         for step in (0..live.steps.len()).rev().chain(0..=live.steps.len()) {
             seek(&mut page, step);
-            assert!(
-                page.layout().nodes.iter().all(|(node, at)| places[node].centre() == at.centre()),
-                "{step}"
-            );
+            // A script that is run again has a node of its own until it publishes, which is gone by the end.
+            let mut lasting =
+                page.layout().nodes.iter().filter_map(|(node, at)| Some((places.get(node)?, at)));
+            assert!(lasting.all(|(last, at)| last.centre() == at.centre()), "{step}");
         }
         assert_eq!(page.is_upright(), is_upright);
     }
