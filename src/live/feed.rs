@@ -293,11 +293,11 @@ impl Page {
                     return None;
                 }
                 bookmark.position += bytes.len() as u64;
-                if bookmark.position < log.end() {
-                    return Some(Packet::Log { sent_at, now: None, bytes });
+                let bytes_left = log.end() - bookmark.position;
+                if bytes_left == 0 {
+                    bookmark.steps = simulation.steps();
                 }
-                bookmark.steps = simulation.steps();
-                Some(Packet::Log { sent_at, now: Some(simulation.now()), bytes })
+                Some(Packet::Log { sent_at, now: simulation.now(), bytes_left, bytes })
             }
             Stage::Follows(_) | Stage::Behind => Some(Packet::Behind),
         }

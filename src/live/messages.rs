@@ -99,10 +99,11 @@ pub(super) enum Packet {
         is_last: bool,
         bytes: Vec<u8>,
     },
-    /// It has a `now` only if the bytes reach the end of the log.
+    /// The run is known up to `now` only if no bytes are left after these.
     Log {
         sent_at: Millis,
-        now: Option<Millis>,
+        now: Millis,
+        bytes_left: u64,
         bytes: Vec<u8>,
     },
     Behind,
@@ -115,7 +116,7 @@ pub struct Decoder {
     /// This is the beginning of a snapshot, or of an entry of the log.
     unfinished: Vec<u8>,
     server_time: Millis,
-    has_more: bool,
+    bytes_left: u64,
 }
 
 impl Decoder {
@@ -124,9 +125,9 @@ impl Decoder {
         self.server_time
     }
 
-    /// Tells whether the last piece of the log stopped short of its end.
-    pub fn has_more(&self) -> bool {
-        self.has_more
+    /// Returns how much of the log followed its last piece, when that was sent.
+    pub fn bytes_left(&self) -> u64 {
+        self.bytes_left
     }
 
     pub fn decode(&mut self, message: &[u8]) -> Result<FromServer, BadMessage> {
@@ -143,9 +144,9 @@ impl Decoder {
                 }
                 FromServer::Snapshot(Box::new(from_bytes(&mem::take(&mut self.unfinished))?))
             }
-            Packet::Log { sent_at, now, bytes } => {
-                (self.server_time, self.has_more) = (sent_at, now.is_none());
-                let now = now.unwrap_or(0);
+            Packet::Log { sent_at, now, bytes_left, bytes } => {
+                (self.server_time, self.bytes_left) = (sent_at, bytes_left);
+                let now = if bytes_left == 0 { now } else { 0 };
                 self.unfinished.extend_from_slice(&bytes);
                 let entries = log::take_entries(&mut self.unfinished)?;
                 FromServer::Log { now: entries.last().map_or(now, |(time, _)| now.max(*time)), entries }

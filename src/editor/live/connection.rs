@@ -52,8 +52,8 @@ pub(super) struct Connection {
     last_message: (Millis, f64),
     /// The time of day of the last snapshot.
     started_at: f64,
-    /// These are how far the page was behind the server, and the time of day, when that was last judged.
-    lag: Option<(Millis, f64)>,
+    /// These are how many bytes the page was behind, and the time of day, when that was last judged.
+    lag: Option<(u64, f64)>,
     /// The server's time when the socket's first snapshot came.
     opened_at: Option<Millis>,
 }
@@ -94,7 +94,7 @@ impl Connection {
             }
             Ok(FromServer::Log { entries, now: until }) => {
                 (self.is_answered, self.last_message) = (true, (server_time, now));
-                self.judge_lag(server_time.saturating_sub(until), now);
+                self.judge_lag(self.decoder.bytes_left(), now);
                 return Some(News::Log(entries, until));
             }
         }
@@ -112,9 +112,10 @@ impl Connection {
         }
     }
 
-    fn judge_lag(&mut self, lag: Millis, now: f64) {
+    /// It goes by bytes and not by time, since a page that is reading a burst which has ended will catch up.
+    fn judge_lag(&mut self, lag: u64, now: f64) {
         match self.lag {
-            _ if !self.decoder.has_more() => (self.lag, self.has_skipped) = (None, false),
+            _ if lag == 0 => (self.lag, self.has_skipped) = (None, false),
             Some((_, since)) if now - since < TIME_TO_GAIN => {}
             Some((earlier, _)) if lag >= earlier => self.is_lost = true,
             _ => self.lag = Some((lag, now)),

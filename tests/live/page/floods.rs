@@ -63,6 +63,17 @@ fn a_page_that_cannot_keep_up_starts_afresh_at_a_calm_rate_and_keeps_its_view() 
 }
 
 #[test]
+fn a_burst_that_has_ended_is_kept_however_slowly_the_page_reads_it() {
+    let mut page = Page::open(with_a_consumer());
+    page.steps_per_frame = 1;
+    page.flood(1, 300, 20_000);
+    page.wait(60_000);
+    assert_eq!(page.fresh_starts(), 0);
+    assert_eq!((*page.timeline().span().start(), page.timeline().simulation().last_message().0), (0, 300));
+    assert!(page.is_at_the_head());
+}
+
+#[test]
 fn large_messages_shorten_the_history() {
     let mut page = Page::open(with_a_consumer());
     for _ in 0..150 {
