@@ -9,7 +9,7 @@ use crate::{
     broker::DIRECT_REPLY_TO,
     sim::{
         Answer, CallSpec, ConsumerSpec, Draft, Forward, Limit, LoginSpec, ProducerSpec, QueueSpec,
-        RemoteClient, RemoteRole, RequeueMethod, Rule, Sample, Simulation, Target, Transactions,
+        RemoteClient, RemoteRole, RequeueMethod, Rule, Sample, Simulation, Target, Terms, Transactions,
     },
 };
 
@@ -56,9 +56,9 @@ impl AsSeen {
             }
         }
 
-        let mut consumer = self.consumer(client, &login, simulation);
+        let mut consumers = self.consumers(client, &login, simulation);
         let counts = client.counts();
-        if let (Some(consumer), [target]) = (&mut consumer, &usage.targets[..])
+        if let ([consumer], [target]) = (&mut consumers[..], &usage.targets[..])
             && !usage.publishes_unprompted
             && counts.sent + 1 >= counts.received
         {
@@ -67,13 +67,15 @@ impl AsSeen {
             consumer.forward = Some(Forward { exchange: target.exchange.clone(), routing_key });
             targets.clear();
         }
-        match targets.len() + usize::from(consumer.is_some()) {
+        match targets.len() + consumers.len() {
             0 => return self.omit(Omission::IdleClient(name.clone())),
             1 => {}
             _ => login.connection = Some(name.clone()),
         }
-        let mut own_name = consumer.is_none().then(|| name.clone());
-        self.scenario.consumers.extend(consumer.map(|it| ConsumerSpec { login: login.clone(), ..it }));
+        let mut own_name = consumers.is_empty().then(|| name.clone());
+        for consumer in consumers {
+            self.scenario.consumers.push(ConsumerSpec { login: login.clone(), ..consumer });
+        }
         for target in targets {
             let exchange = if target.exchange.is_empty() { "default" } else { &target.exchange };
             let name = own_name.take().unwrap_or_else(|| self.free_name(&format!("{name} → {exchange}")));
@@ -82,34 +84,58 @@ impl AsSeen {
         }
     }
 
-    fn consumer(
+    /// A simulated consumer reads all its queues on the same terms, so each set of terms needs one.
+    fn consumers(
         &mut self,
         client: &RemoteClient,
         login: &LoginSpec,
         simulation: &Simulation,
+    ) -> Vec<ConsumerSpec> {
+        let (sources, mut consumers) = (&client.usage.sources, Vec::new());
+        for (place, source) in sources.iter().enumerate().rev() {
+            if !sources[place + 1..].iter().any(|later| later.terms.is_like(&source.terms))
+                && let Some(mut consumer) = self.consumer(client, &source.terms, login, simulation)
+            {
+                if !consumers.is_empty() {
+                    consumer.name = self.free_name(&format!("{} ← {}", client.name, consumer.queues[0]));
+                }
+                consumers.push(consumer);
+            }
+        }
+        consumers
+    }
+
+    fn consumer(
+        &mut self,
+        client: &RemoteClient,
+        terms: &Terms,
+        login: &LoginSpec,
+        simulation: &Simulation,
     ) -> Option<ConsumerSpec> {
         let (usage, broker) = (&client.usage, simulation.broker());
-        let terms = usage.terms.as_ref().filter(|_| usage.role() != RemoteRole::RpcClient)?;
         let mut read = Vec::new();
         for (channel, queues) in broker.consumers_by_channel() {
             read.extend(queues.filter(|_| channel.connection == client.connection).cloned());
         }
         // A subscription that it has cancelled is no part of what it does, unless it has no other.
         let is_subscribed = !read.is_empty();
-        for source in usage.sources.iter().filter(|source| source.is_polled || !is_subscribed) {
+        for source in usage.sources.iter().filter(|source| source.terms.is_polling() || !is_subscribed) {
             read.push(login.address(&source.queue));
         }
         let mut consumer = ConsumerSpec::idle(client.name.clone(), client.vhost.clone());
         for queue in read.iter().filter(|queue| broker.queue(queue).is_some()) {
             let name = self.queue_name(queue);
-            if !consumer.queues.contains(&name)
-                && !usage.source(&queue.name).is_some_and(|it| it.is_for_replies)
-            {
+            // A queue that is no longer among its sources is taken to be read on the latest terms.
+            let is_own = match usage.source(&queue.name) {
+                Some(source) => !source.is_for_replies && source.terms.is_like(terms),
+                None => usage.terms() == Some(terms) && usage.role() != RemoteRole::RpcClient,
+            };
+            if is_own && !consumer.queues.contains(&name) {
                 consumer.queues.push(name);
             }
         }
         consumer.queues.first()?;
-        if terms.prefetch.is_none() {
+        if terms.is_polling() {
             self.omit(Omission::Polling(client.name.clone()));
         }
 

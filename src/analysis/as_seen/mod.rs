@@ -99,6 +99,12 @@ impl AsSeen {
         }
         for (binding, _) in topology.bindings() {
             let mut binding = binding.into_owned();
+            // Some libraries bind with the queue's name when given no key, and that name may be about to change.
+            let ignores_keys =
+                topology.broker().exchange(&binding.exchange()).is_some_and(|it| it.kind.reads_nothing());
+            if ignores_keys && binding.routing_key == binding.destination {
+                binding.routing_key = Name::default();
+            }
             binding.destination =
                 binding.queue().map_or(binding.destination.clone(), |it| seen.queue_name(&it));
             binding.arguments = seen.without_secrets(&binding.arguments, Keep::Fingerprint);

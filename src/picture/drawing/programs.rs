@@ -43,8 +43,8 @@ pub(super) fn face(simulation: &Simulation, client: &RemoteClient) -> (Face, Nod
     let (blocked, role) = (broker.is_blocked(connection), usage.role());
 
     let mut settings = NodeSettings::default();
-    if let Some(terms) = usage.terms.as_ref().filter(|_| role.is_a_consumer()) {
-        settings.add_if(terms.prefetch.is_none(), Setting::Polls);
+    if let Some(terms) = usage.terms().filter(|_| role.is_a_consumer()) {
+        settings.add_if(terms.is_polling(), Setting::Polls);
         settings.add(terms.prefetch.filter(|_| !terms.auto_ack).map(Setting::Prefetch));
         settings.shown.push(if terms.auto_ack { Setting::AutoAck } else { Setting::ManualAck });
         settings.add_if(terms.priority != 0, Setting::Priority(terms.priority));
@@ -96,7 +96,8 @@ fn closed_channel(simulation: &Simulation, client: &RemoteClient) -> Option<u16>
 
 /// Tells whether messages could take the program's link now. `queue` is the one that the link comes from, if any.
 pub(super) fn is_in_use(simulation: &Simulation, client: &RemoteClient, queue: Option<&Address>) -> bool {
-    let is_polled = |queue: &Address| client.usage.source(&queue.name).is_some_and(|source| source.is_polled);
+    let is_polled =
+        |queue: &Address| client.usage.source(&queue.name).is_some_and(|source| source.terms.is_polling());
     client.is_present(simulation.broker())
         && queue
             .is_none_or(|queue| is_polled(queue) || simulation.broker().consumes(client.connection, queue))

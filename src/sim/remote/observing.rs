@@ -131,9 +131,7 @@ impl RemoteClient {
     fn note_read(&mut self, queue: &Name, terms: Terms, broker: &Broker) {
         let may_be_for_replies = self.way_to_read(queue, broker) == FirstUse::AwaitsReplies;
         let queue = broker.last_declared_queue(terms.channel).filter(|_| queue.is_empty()).unwrap_or(queue);
-        self.revision +=
-            u64::from(self.usage.note_source(queue, terms.prefetch.is_none(), may_be_for_replies));
-        self.usage.terms = Some(terms);
+        self.revision += u64::from(self.usage.note_source(queue, terms, may_be_for_replies));
     }
 
     /// Notes a method that is written to its socket. One that carries a message makes an event.

@@ -51,8 +51,6 @@ pub struct Usage {
     pub sources: Vec<Source>,
     /// Its latest messages, with the newest last.
     pub samples: VecDeque<Sample>,
-    /// The terms of its latest `basic.consume` or `basic.get`.
-    pub terms: Option<Terms>,
     /// The `reply_to` of its latest request.
     pub reply_to: Option<Name>,
     /// The `reply_to` of the latest request that it has received.
@@ -78,8 +76,8 @@ pub struct Target {
 pub struct Source {
     pub queue: Name,
     pub is_for_replies: bool,
-    /// It reads with `basic.get`, and so has no subscription that could end.
-    pub is_polled: bool,
+    /// These are of its latest `basic.consume` or `basic.get` on the queue.
+    pub terms: Terms,
 }
 
 #[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
@@ -90,7 +88,7 @@ pub struct Sample {
     pub is_reply: bool,
 }
 
-#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
+#[derive(Clone, Debug, PartialEq, BorshSerialize, BorshDeserialize)]
 pub struct Terms {
     pub channel: ChannelId,
     pub auto_ack: bool,
@@ -117,6 +115,18 @@ pub struct Answers {
 impl Target {
     fn is(&self, exchange: &Name, key: &Name) -> bool {
         self.exchange == *exchange && (!exchange.is_empty() || self.key == *key)
+    }
+}
+
+impl Terms {
+    /// A client that reads with `basic.get` has no subscription that could end.
+    pub fn is_polling(&self) -> bool {
+        self.prefetch.is_none()
+    }
+
+    /// Tells whether they differ at most in their channels.
+    pub fn is_like(&self, other: &Self) -> bool {
+        Self { channel: other.channel, ..self.clone() } == *other
     }
 }
 
@@ -166,6 +176,11 @@ impl Usage {
             }
             (own, _) => own.as_ref() == Some(first_use),
         }
+    }
+
+    /// Returns the terms of its latest `basic.consume` or `basic.get`.
+    pub fn terms(&self) -> Option<&Terms> {
+        self.sources.last().map(|source| &source.terms)
     }
 
     pub fn source(&self, queue: &Name) -> Option<&Source> {
@@ -221,7 +236,7 @@ impl Usage {
     }
 
     /// Tells whether the queue is new to it.
-    pub(super) fn note_source(&mut self, queue: &Name, is_polled: bool, may_be_for_replies: bool) -> bool {
+    pub(super) fn note_source(&mut self, queue: &Name, terms: Terms, may_be_for_replies: bool) -> bool {
         let place = self.sources.iter().position(|source| source.queue == *queue);
         let known = place.map(|place| self.sources.remove(place));
         if self.sources.len() == MOST_SOURCES {
@@ -229,7 +244,7 @@ impl Usage {
         }
         let is_for_replies = known.as_ref().is_some_and(|source| source.is_for_replies)
             || self.reply_to.as_ref().is_some_and(|reply_to| may_be_for_replies || reply_to == queue);
-        self.sources.push(Source { queue: queue.clone(), is_for_replies, is_polled });
+        self.sources.push(Source { queue: queue.clone(), is_for_replies, terms });
         known.is_none()
     }
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use amqp_lab::{
-    amqp::{Body, Millis, Properties, Publish, Reject, Request, Table, Value},
+    amqp::{Body, Get, Millis, Properties, Publish, Qos, QueueBind, Reject, Request, Table, Value},
     analysis::{
         AsSeen, Omission,
         lint::{Issue, Place, Severity, lint},
@@ -21,7 +21,7 @@ use super::{
 };
 use crate::{
     overlaps::Overlaps,
-    remote::{Live, declare, publish},
+    remote::{Live, consume, declare, publish},
     run::address,
 };
 
@@ -161,5 +161,45 @@ fn policies_come_along_and_the_findings_name_the_run_s_own_nodes() {
     for finding in findings {
         let Place::DeadLetters(queue) = finding.place else { panic!("{finding:?}") };
         assert!(live.server.queue(&queue).is_some());
+    }
+}
+
+#[test]
+fn each_queue_is_read_on_the_terms_that_the_program_used_for_it() {
+    let mut live = Live::empty();
+    let program = live.connect(PIKA);
+    live.say(program, declare("log", [("x-queue-type".into(), Value::text("stream"))].into_iter().collect()));
+    live.say(program, declare("q", Table::new()));
+    live.say(program, Request::Qos(Qos { prefetch_count: 10, ..Qos::default() }));
+    live.say(program, consume("log"));
+    live.say(program, Request::Get(Get { queue: "q".into(), no_ack: true }));
+
+    let scenario = opened(&live.watched_to_the_end());
+    let terms: Vec<_> =
+        scenario.consumers.iter().map(|it| (&*it.name, &*it.queues[0], it.auto_ack)).collect();
+    assert_eq!(terms, [("Pika", "q", true), ("Pika ← log", "log", false)]);
+    assert_eq!(Simulation::new(scenario.into()).clients_down().count(), 0);
+}
+
+#[test]
+fn a_key_that_the_library_filled_in_for_a_fanout_is_no_finding() {
+    let mut live = Live::empty();
+    for _ in 0..2 {
+        let subscriber = live.connect(PIKA);
+        let queue = live.temporary_queue(subscriber);
+        let (exchange, routing_key) = ("amq.fanout".into(), queue.clone());
+        live.say(
+            subscriber,
+            Request::QueueBind(QueueBind {
+                queue: queue.clone(),
+                exchange,
+                routing_key,
+                ..Default::default()
+            }),
+        );
+        live.consume_without_acks(subscriber, queue);
+    }
+    for seen in [AsSeen::of(&live.server), AsSeen::for_findings(&live.server)] {
+        assert_eq!(lint(seen.scenario.into()), []);
     }
 }
