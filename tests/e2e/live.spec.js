@@ -159,6 +159,16 @@ test("JSON is indented, and other bytes are in hexadecimal", async ({ lab, page,
   await expect(bodies.last()).toHaveText(/^100000 bytes, not text(8B ){255}8B…$/);
 });
 
+test("a message says why it is in its queue", async ({ lab, page, broker }) => {
+  const channel = await broker.connect("script");
+  await channel.assertQueue("jobs");
+  channel.sendToQueue("jobs", Buffer.from("x"));
+  await watch(lab, broker);
+  await lab.shows("Queue jobs: 1 ready");
+  await page.locator(".node .token").click();
+  await expect(page.locator(".why")).toContainText("It was routed to jobs");
+});
+
 test("the history outlasts the server, and a new one is found by itself", async ({ lab, page, broker }) => {
   await startPrograms(broker);
   await watch(lab, broker);

@@ -104,13 +104,14 @@ pub fn status(view: &SandboxView, live: &Live) -> Html {
 fn invitation(view: &SandboxView) -> Option<Html> {
     let live = view.workbench.live().filter(|live| live.state() == ConnectionState::Open)?;
     let address = format!("amqp://{}", live.amqp_address()?);
+    // The tutorials declare `hello` in other ways, and would be refused after this.
     let program = format!(
         "import pika\n\
          broker = pika.URLParameters(\"{address}\")\n\
          connection = pika.BlockingConnection(broker)\n\
          channel = connection.channel()\n\
-         channel.queue_declare(\"hello\", durable=True)\n\
-         channel.basic_publish(\"\", \"hello\", \"Hello World!\")\n\
+         channel.queue_declare(\"first\", durable=True)\n\
+         channel.basic_publish(\"\", \"first\", \"Hello World!\")\n\
          connection.close()"
     );
     let is_empty = view.sandbox.graph().nodes.is_empty() && *view.workbench.timeline().span().end() == 0;
