@@ -52,6 +52,10 @@ fn affordable_steps(run: &Run) -> Option<u64> {
                 size.add_drafts(drafts);
                 1
             }
+            Action::Publish { draft, .. } => {
+                size.add_drafts(std::slice::from_ref(draft));
+                1
+            }
             Action::Edit(edits) | Action::LaterEdits(edits) => {
                 edits.iter().flat_map(|edit| &edit.new).for_each(|part| size.add(part));
                 size.declaring().div_ceil(2) + edits.len() as u64 * (1 + size.parts / 64)

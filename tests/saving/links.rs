@@ -137,6 +137,8 @@ fn an_endless_or_costly_replay_is_refused() {
     };
     let headers: serde_json::Map<_, _> = (0..20_000).map(|it| (it.to_string(), 0.into())).collect();
     let send = json!([0, {"send": {"producer": "p", "drafts": [{"routing_key": "q"}]}}]);
+    let draft = json!({"routing_key": "q", "properties": {"headers": headers}});
+    let publish = json!([0, {"publish": {"exchange": {"vhost": "/", "name": ""}, "draft": draft}}]);
     let rejecting = json!({
         "queues": [{"name": "q", "arguments": {"x-dead-letter-exchange": ""}}],
         "producers": [{"name": "p"}],
@@ -155,6 +157,7 @@ fn an_endless_or_costly_replay_is_refused() {
             vec![],
             1,
         ),
+        ("huge headers in a loop", rejecting.clone(), vec![publish], 600_000),
         ("a dead-letter loop", rejecting.clone(), vec![send.clone()], YEAR),
         ("many edits", json!({}), many(4000, add), YEAR),
         ("many restarts", json!({"queues": queues(1000)}), vec![json!([0, "restart"]); 1000], YEAR),
